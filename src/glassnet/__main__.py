@@ -1,0 +1,3 @@
+from glassnet.cli.app import main
+
+main()

@@ -1,0 +1,51 @@
+"""The `glassnet` command. Each subcommand imports its libraries only when it runs."""
+
+import io
+import logging
+import sys
+
+import typer
+
+from glassnet.cli.console import note
+from glassnet.errors import GlassnetError
+
+app = typer.Typer(
+    help="Small neural networks that you can train in a blink and see inside.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback()
+def _root() -> None:
+    pass
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a cp1252 console lacks most letters
+    logger = logging.getLogger("glassnet")
+    logger.setLevel(logging.INFO)
+    logger.addHandler(_Notes())
+    try:
+        app(prog_name="glassnet")
+    except GlassnetError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except MemoryError:
+        _fail("This computer ran out of memory. Try less data or a smaller network.")
+
+
+def _fail(message: str) -> None:
+    note(f"Error: {message}")
+    sys.exit(2)

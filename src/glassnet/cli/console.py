@@ -1,0 +1,69 @@
+"""What every command shares: results go to stdout, progress and notes to stderr."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document instead.")]
+ModelArgument = Annotated[
+    str, typer.Argument(metavar="MODEL", help="A model file, or `digits` for the shipped one.")
+]
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def show(text: str = "") -> None:
+    """Print a result."""
+    print(_harmless(text))
+
+
+def note(text: str) -> None:
+    """Print progress, advice or an error."""
+    print(_harmless(text), file=sys.stderr)
+
+
+def show_json(document: object) -> None:
+    print(json.dumps(document, allow_nan=False))
+
+
+def show_table(rows: Sequence[Sequence[object]], text_columns: int = 1) -> None:
+    """Print rows in columns: the first `text_columns` flush left, and the figures flush right."""
+    cells = [[" ".join(str(cell).split()) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = (
+            cell.ljust(width) if column < text_columns else cell.rjust(width)
+            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        show("  ".join(padded).rstrip())
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float, str], None]]:
+    """Give a function that takes the fraction done and a status. Only a terminal gets a bar."""
+    if not sys.stderr.isatty():
+        yield lambda fraction, status: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(bar_width=20),
+        TimeRemainingColumn(),
+        TextColumn("{task.fields[status]}", markup=False),
+    )
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=1, status="")
+        yield lambda fraction, status: bar.update(task, completed=fraction, status=status)
+
+
+def _harmless(text: str) -> str:
+    """Names from users' files must not drive the terminal."""
+    return _CONTROL_CHARACTERS.sub(lambda match: repr(match[0])[1:-1], text)

@@ -1,0 +1,73 @@
+"""Writing files whole or not at all, and never over something the user did not name."""
+
+import itertools
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from glassnet.errors import GlassnetError
+
+
+def check_writable(path: Path) -> None:
+    """Fail now, before any long work, if a file cannot be written at `path`."""
+    try:
+        if path.is_dir():
+            raise GlassnetError(f"Cannot write {path}: it is a folder. Name a file in it.")
+        if not path.parent.is_dir():
+            raise GlassnetError(f"Cannot write {path}: there is no folder {path.parent}.")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise GlassnetError(f"Cannot write {path}: the file is read-only.")
+        if not _is_device(path):
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+    except OSError as error:
+        raise _write_failure(path, error) from error
+
+
+def check_not_an_input(output: Path, *inputs: Path) -> None:
+    """Refuse an output that would replace one of the files that the command reads."""
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise GlassnetError(f"{output} is also an input of this command. Choose another name.")
+
+
+def unused_path(path: Path) -> Path:
+    """`path` if nothing is there, or else the first free one of name-2.ext, name-3.ext, ..."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(p for p in itertools.chain([path], numbered) if not os.path.lexists(p))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a scratch path to write to, which becomes `path` only if the block succeeds."""
+    check_writable(path)
+    if _is_device(path):
+        yield path
+        return
+    target = path.resolve()
+    scratch = target.with_name(f".glassnet-{secrets.token_hex(4)}{path.suffix}")
+    try:
+        yield scratch
+        if target.exists():
+            scratch.chmod(target.stat().st_mode)
+        scratch.replace(target)
+    except OSError as error:
+        raise _write_failure(path, error) from error
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: bytes | str) -> None:
+    """Write bytes, or text as UTF-8, so that a failure leaves what was there before."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def _is_device(path: Path) -> bool:
+    """Things like /dev/null are written to, never replaced."""
+    return path.exists() and not path.is_file()
+
+
+def _write_failure(path: Path, error: OSError) -> GlassnetError:
+    return GlassnetError(f"Cannot write {path}: {error.strerror or error}. Choose another place.")

@@ -1,0 +1,61 @@
+"""Fixtures for the whole suite."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
+)
+settings.load_profile("seeded")
+
+
+def _missing(what):
+    """Skip on a user's machine, but never in CI, where a skip would hide a test."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of outside test data, beside the checkout."""
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    return folder if folder.is_dir() else _missing("../shared/data")
+
+
+@pytest.fixture(scope="session")
+def program():
+    """program("beef") is the path of that system program."""
+    return lambda name: shutil.which(name) or _missing(f"the program {name}")
+
+
+@pytest.fixture(scope="session")
+def fashion_mnist():
+    """The folder of Fashion-MNIST's IDX files."""
+    folder = Path("/usr/share/datasets/fashion-mnist")
+    return folder if folder.is_dir() else _missing("Debian's dataset-fashion-mnist")
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Run the real command in `tmp_path`, and check its exit status. Bytes in gives bytes out."""
+
+    def run(*arguments, status=0, stdin="", env=None):
+        result = subprocess.run(
+            [sys.executable, "-m", "glassnet", *map(str, arguments)],
+            cwd=tmp_path,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8" if isinstance(stdin, str) else None,
+            env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
+            timeout=900,
+        )
+        assert "Traceback" not in str(result.stderr), result.stderr
+        assert result.returncode == status, result.stderr
+        return result
+
+    return run
