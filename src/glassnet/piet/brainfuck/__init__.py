@@ -1,0 +1,1 @@
+"""Brainfuck: reading it, optimising it and running it."""

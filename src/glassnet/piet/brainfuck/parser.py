@@ -1,0 +1,58 @@
+"""Brainfuck text to its commands. Every character but the eight commands is a comment."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+from glassnet.errors import GlassnetError
+
+EndOfInput = Literal["0", "255", "unchanged"]
+"""What `,` leaves in the cell once the input has ended."""
+
+MAX_SOURCE_LENGTH = 2**26
+
+_COMMENT = re.compile(r"[^-+<>.,\[\]]+")
+_BRACKET = re.compile(r"[\[\]]")
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+def parse(text: str, name: str = "the program") -> str:
+    """The commands of `text`, once its brackets are known to balance."""
+    _check_length(len(text), name)
+    unclosed: list[int] = []
+    for bracket in _BRACKET.finditer(text):
+        if bracket[0] == "[":
+            unclosed.append(bracket.start())
+        elif unclosed:
+            unclosed.pop()
+        else:
+            raise _unbalanced(text, bracket.start(), name, "this ] has no [ before it")
+    if unclosed:
+        raise _unbalanced(text, unclosed[-1], name, "this [ is never closed by a ]")
+    return _COMMENT.sub("", text)
+
+
+def read_program(path: Path) -> str:
+    """The commands in a Brainfuck file."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_SOURCE_LENGTH + 1)
+    except OSError as error:
+        raise GlassnetError(f"Cannot read {path}: {error.strerror or error}.") from error
+    _check_length(len(data), str(path))
+    return parse(data.decode("utf-8-sig", errors="replace"), str(path))
+
+
+def _check_length(length: int, name: str) -> None:
+    if length > MAX_SOURCE_LENGTH:
+        raise GlassnetError(
+            f"Cannot read {name}: it is longer than the limit of {MAX_SOURCE_LENGTH:,} characters."
+        )
+
+
+def _unbalanced(text: str, position: int, name: str, fault: str) -> GlassnetError:
+    lines = _LINE_END.split(text[:position])
+    return GlassnetError(
+        f"In {name}, line {len(lines)}, column {len(lines[-1]) + 1}: {fault}. "
+        "Brackets must balance, in comments too."
+    )
