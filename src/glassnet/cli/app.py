@@ -6,6 +6,7 @@ import sys
 
 import typer
 
+from glassnet.cli import evaluate, predict, train
 from glassnet.cli.console import note
 from glassnet.errors import GlassnetError
 
@@ -17,11 +18,11 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-
-@app.callback()
-def _root() -> None:
-    pass
+app.command()(train.train)
+app.command()(evaluate.evaluate)
+# So that a row which starts with a minus sign is not taken for an option.
+app.command(context_settings={"ignore_unknown_options": True})(predict.predict)
+app.command()(predict.press)
 
 
 class _Notes(logging.Handler):

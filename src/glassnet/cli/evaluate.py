@@ -1,0 +1,54 @@
+"""`glassnet evaluate`."""
+
+from typing import Annotated
+
+import typer
+
+from glassnet.cli.console import JsonOption, ModelArgument, note, show, show_json, show_table
+
+_WIDEST_MATRIX = 30
+
+
+def evaluate(
+    model_name: ModelArgument,
+    data: Annotated[str, typer.Argument(metavar="DATA", help="Anything that `train` takes.")],
+    as_json: JsonOption = False,
+) -> None:
+    """Score a model: its accuracy, figures for each class, and the confusion matrix."""
+    from glassnet.cli.phrases import describe_score
+    from glassnet.model import load
+    from glassnet.recipes.catalog import examples_for
+    from glassnet.training import evaluation
+
+    model = load(model_name)
+    result = evaluation.evaluate(model, examples_for(model, data))
+    figures = evaluation.class_figures(result)
+    if as_json:
+        show_json(
+            {
+                result.metric: result.score,
+                "baseline": result.baseline,
+                "examples": result.examples,
+                "classes": [row._asdict() for row in figures],
+                "confusion_matrix": result.confusion,
+            }
+        )
+        return
+
+    score, guess = (describe_score(result.metric, s) for s in (result.score, result.baseline))
+    show(f"{result.examples:,} examples: {score}. Always guessing the same would give {guess}.")
+    if not figures:
+        return
+    show()
+    rows = [(f.name, f"{f.examples:,}", _percent(f.recall), _percent(f.precision)) for f in figures]
+    show_table([("class", "examples", "recall", "precision"), *rows])
+    if len(figures) > _WIDEST_MATRIX:
+        note("The confusion matrix is too wide to print. --json has it.")
+        return
+    show("\nConfusion matrix: each row is a true class, and each column an answer.")
+    matrix = [(name, *row) for name, row in zip(result.classes, result.confusion, strict=True)]
+    show_table([("", *result.classes), *matrix])
+
+
+def _percent(fraction: float | None) -> str:
+    return "-" if fraction is None else f"{fraction:.1%}"

@@ -1,0 +1,1 @@
+"""From files and raw values to arrays, and from outputs back to answers."""

@@ -1,0 +1,10 @@
+"""Every encoder and decoder that a model file can name.
+
+An encoder has `kind`, `shape` (of one encoded example) and `encode(raw)`.
+"""
+
+from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder, SequenceDecoder
+from glassnet.data.encoders import NumbersEncoder, PixelsEncoder
+
+Encoder = NumbersEncoder | PixelsEncoder
+Decoder = ClassDecoder | BitsDecoder | NumberDecoder | SequenceDecoder

@@ -1,0 +1,1 @@
+"""The arithmetic of nn/, compiled. The only place for SIMD and speed tricks."""

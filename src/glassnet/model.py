@@ -1,0 +1,79 @@
+"""A model is an encoder, a network and a decoder: raw input in, the user's own terms out."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from glassnet import model_file
+from glassnet.data.codecs import Decoder, Encoder
+from glassnet.errors import GlassnetError
+from glassnet.files import write_whole
+from glassnet.nn import Array, Network, Ragged
+from glassnet.recipe import Recipe
+from glassnet.records import Epoch, Evaluation
+
+SHIPPED_MODELS = Path(__file__).with_name("models")
+
+# Under this many multiplications, NumPy is done before the compiled engine has loaded.
+_WORTH_COMPILING = 10**10
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    encoder: Encoder
+    network: Network
+    decoder: Decoder
+    recipe: Recipe
+    history: tuple[Epoch, ...] = ()
+    # The lowest and highest value seen in training: of the input, then of each layer's output.
+    ranges: tuple[tuple[float, float], ...] = ()
+    evaluation: Evaluation | None = None  # on examples that it did not learn from
+    built_in: str | None = None  # the built-in dataset that it learned, such as "mnist"
+
+    def predict(self, x: object) -> Array:
+        """One answer for each example of raw input: a class, bits, a number or a text."""
+        return self.decoder.decode(self.outputs(self.encoder.encode(x)))
+
+    def predict_proba(self, x: object) -> Any:
+        """For each example, the probability of each class, or of each bit being 1."""
+        return self.decoder.probabilities(self.outputs(self.encoder.encode(x)))
+
+    def outputs(self, inputs: Array | Ragged) -> Any:
+        """The last layer's activations for encoded inputs: an array, or Ragged for strips."""
+        count = len(inputs.values) if isinstance(inputs, Ragged) else len(inputs)
+        if count * self.network.multiplications > _WORTH_COMPILING:
+            from glassnet.kernels.learner import predict
+
+            outputs = predict(self.network, inputs)
+        else:
+            with np.errstate(over="ignore", invalid="ignore"):
+                outputs = self.network.predict(inputs)
+        if not np.isfinite(outputs.values if isinstance(outputs, Ragged) else outputs).all():
+            raise GlassnetError("The input is so large that the network's sums overflow.")
+        return outputs
+
+    def save(self, path: str | PathLike[str]) -> None:
+        write_whole(Path(path), self.to_bytes())
+
+    def to_bytes(self, half_precision: bool = False) -> bytes:
+        """The content of a model file. Half precision rounds the weights and halves the size."""
+        fields = {name: value for name, value in vars(self).items() if name != "network"}
+        description = model_file.Description(layers=self.network.layers, **fields)
+        return model_file.pack(description, self.network, half_precision)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Model: {self.encoder.kind} to {self.decoder.kind},"
+            f" {self.network.parameters:,} parameters>"
+        )
+
+
+def load(path: str | PathLike[str]) -> Model:
+    """Open a model file. The name "digits" means the digit reader that ships with glassnet."""
+    file = SHIPPED_MODELS / "digits.safetensors" if path == "digits" else Path(path)
+    description, network = model_file.read(file)
+    fields = {name: value for name, value in description if name != "layers"}
+    return Model(network=network, **fields)

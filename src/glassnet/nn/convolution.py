@@ -1,0 +1,128 @@
+"""Layers for pictures, which are (n, height, width, channels)."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from glassnet.errors import GlassnetError
+from glassnet.nn.activations import Activation
+from glassnet.nn.arrays import ANY_WIDTH, Array, Shape
+from glassnet.nn.layer import Gradient, Layer, check_activation, check_count, without_weights
+from glassnet.nn.window import Pair, Window
+
+MAX_WINDOW = 4096  # for sizes, strides, padding and dilation alike
+
+
+@dataclass(frozen=True)
+class Conv(Layer):
+    """One small dense layer, applied to the patch under a window at every place in the picture.
+
+    Its weights are (kernel height, kernel width, channels, filters). Each size is one number, or
+    a pair (down, across). With stride 1, padding="same" keeps the picture's size.
+    """
+
+    filters: int
+    kernel: int | Pair = 3
+    activation: Activation = "relu"
+    stride: int | Pair = 1
+    padding: int | Pair | Literal["same"] = 0
+    dilation: int | Pair = 1
+    kind: Literal["conv"] = field(default="conv", repr=False)
+
+    def __post_init__(self) -> None:
+        check_count("The number of filters", self.filters)
+        check_activation(self.activation)
+        self.window()
+
+    def window(self) -> Window:
+        size, dilation = _pair("kernel", self.kernel), _pair("dilation", self.dilation)
+        if self.padding == "same":
+            down, across = ((taps - 1) * gap for taps, gap in zip(size, dilation, strict=True))
+            before, after = (down // 2, across // 2), ((down + 1) // 2, (across + 1) // 2)
+        else:
+            before = after = _pair("padding", self.padding, least=0)
+        return Window(size, _pair("stride", self.stride), dilation, before, after)
+
+    def output_shape(self, input_shape: Shape) -> Shape:
+        return (*self.window().places(input_shape), self.filters)
+
+    def weight_shape(self, input_shape: Shape) -> Shape:
+        return (*self.window().size, input_shape[-1], self.filters)
+
+    def forward(self, x: Array, w: Array, b: Array, keys: Array | None) -> Array:
+        patches = self.window().patches(x)  # (n, down, across, taps, channels)
+        matrix = w.reshape(-1, self.filters)
+        z: Array = patches.reshape(-1, len(matrix)) @ matrix + b
+        return z.reshape(*patches.shape[:3], self.filters)
+
+    def backward(self, x: Array, w: Array, delta: Array, keys: Array | None) -> Gradient:
+        """The same three lines as Dense, with each patch in the part of an example."""
+        window = self.window()
+        patches = window.patches(x)
+        matrix = w.reshape(-1, self.filters)
+        delta = delta.reshape(-1, self.filters)
+        return Gradient(
+            x=window.add_up((delta @ matrix.T).reshape(patches.shape), x),
+            w=(patches.reshape(-1, len(matrix)).T @ delta).reshape(w.shape),
+            b=delta.sum(axis=0),
+        )
+
+
+@dataclass(frozen=True)
+class MaxPool(Layer):
+    """Keeps the largest value in each tile, so that small shifts stop mattering."""
+
+    size: int | Pair = 2
+    kind: Literal["max-pool"] = field(default="max-pool", repr=False)
+
+    def __post_init__(self) -> None:
+        self.window()
+
+    def window(self) -> Window:
+        size = _pair("pool size", self.size)
+        return Window(size, stride=size)
+
+    def output_shape(self, input_shape: Shape) -> Shape:
+        return (*self.window().places(input_shape), input_shape[-1])
+
+    def forward(self, x: Array, w: Array, b: Array, keys: Array | None) -> Array:
+        largest: Array = self.window().patches(x).max(axis=3)
+        return largest
+
+    def backward(self, x: Array, w: Array, delta: Array, keys: Array | None) -> Gradient:
+        """Only the winner of each tile affected the cost. In a tie, the first one won."""
+        window = self.window()
+        patches = window.patches(x)
+        blame = np.zeros_like(patches)
+        winners = patches.argmax(axis=3, keepdims=True)
+        np.put_along_axis(blame, winners, delta[:, :, :, None], axis=3)
+        return without_weights(window.add_up(blame, x), w)
+
+
+@dataclass(frozen=True)
+class Flatten(Layer):
+    """Lays a picture out as one row of numbers, for a Dense layer."""
+
+    kind: Literal["flatten"] = field(default="flatten", repr=False)
+
+    def output_shape(self, input_shape: Shape) -> Shape:
+        if ANY_WIDTH in input_shape:
+            raise GlassnetError("Strips differ in width, so they take Conv layers, not Dense.")
+        return (math.prod(input_shape),)
+
+    def forward(self, x: Array, w: Array, b: Array, keys: Array | None) -> Array:
+        return x.reshape(len(x), math.prod(x.shape[1:]))
+
+    def backward(self, x: Array, w: Array, delta: Array, keys: Array | None) -> Gradient:
+        return without_weights(delta.reshape(x.shape), w)
+
+
+def _pair(name: str, value: int | Pair, least: int = 1) -> Pair:
+    down, across = value if isinstance(value, tuple | list) else (value, value)
+    for number in (down, across):
+        check_count(f"The {name}", number, least)
+        if number > MAX_WINDOW:
+            raise GlassnetError(f"The {name} is {number:,}, and the limit is {MAX_WINDOW:,}.")
+    return int(down), int(across)

@@ -1,0 +1,82 @@
+"""A recipe is everything about a training run except the data."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from glassnet.data.augmentation import Augmentation
+from glassnet.data.codecs import Decoder
+from glassnet.data.decoders import NumberDecoder, SequenceDecoder
+from glassnet.errors import GlassnetError
+from glassnet.nn import AnyLayer, Conv, Dense, Flatten, Shape
+from glassnet.nn.layer import check_count
+from glassnet.nn.losses import OUTPUT_ACTIVATIONS, Loss
+from glassnet.nn.rule import Rule, check_choice, check_range
+
+Schedule = Literal["constant", "cosine", "one-cycle"]
+Engine = Literal["compiled", "reference"]
+
+MAX_EPOCHS = 1_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe(Rule):
+    """`layers` are the hidden ones. The output layer follows from the data and the loss."""
+
+    layers: tuple[AnyLayer, ...] = (Dense(64, "relu"),)
+    loss: Loss | None = None  # None is the natural one for the data
+    learning_rate: float = 0.003
+    schedule: Schedule = "cosine"
+    epochs: int = 10
+    class_weights: Literal["balanced"] | tuple[float, ...] | None = None
+    augmentation: Augmentation | None = None
+    validation: float = 0.0  # the fraction of the training examples to set aside
+    patience: int | None = None  # stop after this many epochs with no better validation score
+    tolerance: float | None = None  # stop once every output is this close to its target
+    restarts: int = 0  # the fresh starts allowed, if the epochs run out before that
+    engine: Engine = "compiled"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "layers", tuple(self.layers))
+        check_choice("schedule", self.schedule, get_args(Schedule))
+        check_choice("engine", self.engine, get_args(Engine))
+        check_count("The number of epochs", self.epochs)
+        check_count("The number of restarts", self.restarts, least=0)
+        check_range("The validation fraction", self.validation, below=1)
+        if not 0 < self.learning_rate < float("inf"):
+            raise GlassnetError(f"The learning rate must be above 0, not {self.learning_rate}.")
+        if self.epochs > MAX_EPOCHS:
+            raise GlassnetError(f"The limit is {MAX_EPOCHS:,} epochs, not {self.epochs:,}.")
+        if self.patience is not None:
+            check_count("Patience", self.patience)
+            if not self.validation:
+                raise GlassnetError("Early stopping needs a validation fraction, such as 0.1.")
+
+    def loss_for(self, decoder: Decoder) -> Loss:
+        if self.loss is None:
+            return decoder.losses[0]
+        if self.loss not in decoder.losses:
+            fitting = " or ".join(decoder.losses)
+            raise GlassnetError(f"The loss {self.loss} does not suit this data. Use {fitting}.")
+        return self.loss
+
+    def all_layers(self, input_shape: Shape, decoder: Decoder) -> list[AnyLayer]:
+        """The hidden layers and the output layer, with Flatten where a picture meets a Dense."""
+        layers: list[AnyLayer] = []
+        is_picture = len(input_shape) > 1
+        for layer in (*self.layers, self._output_layer(decoder)):
+            if is_picture and isinstance(layer, Dense):
+                layers.append(Flatten())
+            is_picture = is_picture and not isinstance(layer, Dense | Flatten)
+            layers.append(layer)
+        return layers
+
+    def _output_layer(self, decoder: Decoder) -> AnyLayer:
+        loss = self.loss_for(decoder)
+        if isinstance(decoder, SequenceDecoder):
+            return Conv(decoder.size, 1, "softmax")
+        if loss == "squared-error":
+            return Dense(
+                decoder.size, "linear" if isinstance(decoder, NumberDecoder) else "sigmoid"
+            )
+        return Dense(decoder.size, OUTPUT_ACTIVATIONS[loss][0])

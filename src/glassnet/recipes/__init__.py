@@ -1,0 +1,1 @@
+"""Ready-made datasets and recipes, and the defaults for what users bring."""

@@ -1,0 +1,1 @@
+"""The training loop, its schedules, and evaluation. Nothing here prints."""

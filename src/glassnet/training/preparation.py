@@ -1,0 +1,59 @@
+"""What happens to the examples around a run: weighting, the validation split, and ranges."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from glassnet.data.dataset import Dataset
+from glassnet.data.decoders import ClassDecoder
+from glassnet.errors import GlassnetError
+from glassnet.nn import Array, Examples, Network, Ragged
+from glassnet.recipe import Recipe
+
+_RANGE_EXAMPLES = 1024
+_RANGE_PASSES = 16
+
+
+def weighted_examples(dataset: Dataset, recipe: Recipe) -> Examples:
+    """The training examples, with the recipe's class weights multiplied in."""
+    examples, labels = dataset.train, dataset.train.targets
+    if recipe.class_weights is None:
+        return examples
+    if not isinstance(dataset.decoder, ClassDecoder) or isinstance(labels, Ragged):
+        raise GlassnetError("Class weights need data whose answers are classes.")
+    classes = dataset.decoder.size
+    if isinstance(recipe.class_weights, str):
+        counts = np.bincount(labels, minlength=classes)
+        per_class = len(labels) / np.count_nonzero(counts) / np.maximum(counts, 1)
+    else:
+        per_class = np.array(recipe.class_weights, np.float64)
+    if per_class.shape != (classes,) or not (per_class >= 0).all() or not per_class.any():
+        raise GlassnetError(f"Give {classes} class weights of 0 or more, one for each class.")
+    weights = per_class[labels] * (1 if examples.weights is None else examples.weights)
+    return replace(examples, weights=weights.astype(np.float32))
+
+
+def split_rows(count: int, fraction: float, rng: np.random.Generator) -> tuple[Array, Array]:
+    """The rows to learn from, and the rows to validate on."""
+    held_out = max(1, round(count * fraction)) if fraction else 0
+    if count - held_out < 1:
+        raise GlassnetError(f"Of the {count:,} examples, none is left to learn from.")
+    rows = rng.permutation(count) if held_out else np.arange(count)
+    return np.sort(rows[held_out:]), np.sort(rows[:held_out])
+
+
+def activation_ranges(network: Network, inputs: Array | Ragged) -> tuple[tuple[float, float], ...]:
+    """The extremes of the input and of each layer's output, over a sample of the examples."""
+    rows = np.random.default_rng(0).choice(len(inputs), min(len(inputs), _RANGE_EXAMPLES), False)
+    if isinstance(inputs, Ragged):
+        batches = [inputs[row][None, None] for row in rows[:_RANGE_PASSES]]
+    else:
+        batches = np.array_split(inputs[rows], min(_RANGE_PASSES, len(rows)))
+    extremes = np.array(
+        [
+            [(values.min(), values.max()) for values in (steps[0].x, *(step.a for step in steps))]
+            for steps in map(network.forward, batches)
+        ]
+    )
+    lows, highs = extremes[..., 0].min(axis=0), extremes[..., 1].max(axis=0)
+    return tuple(zip(lows.tolist(), highs.tolist(), strict=True))

@@ -1,0 +1,27 @@
+"""How the learning rate changes over a run."""
+
+import numpy as np
+
+from glassnet.nn import Array
+from glassnet.recipe import Schedule
+
+_WARM_UP = 0.2  # the part of a one-cycle run in which the rate climbs
+
+
+def rate_factors(schedule: Schedule, progress: Array) -> Array:
+    """What to multiply the learning rate by, where `progress` runs from 0 to 1."""
+    match schedule:
+        case "constant":
+            return np.ones_like(progress)
+        case "cosine":
+            return _fall(progress)
+        case "one-cycle":
+            climb = 0.04 + 0.96 * progress / _WARM_UP
+            return np.where(
+                progress < _WARM_UP, climb, _fall((progress - _WARM_UP) / (1 - _WARM_UP))
+            )
+
+
+def _fall(progress: Array) -> Array:
+    factors: Array = (1 + np.cos(np.pi * progress)) / 2
+    return factors

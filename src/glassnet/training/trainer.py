@@ -1,0 +1,199 @@
+"""The one training loop. It yields progress, so that a caller can draw, pause or stop."""
+
+import math
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any, Protocol
+
+import numpy as np
+
+from glassnet.data.dataset import Dataset
+from glassnet.errors import DivergedError, GlassnetError
+from glassnet.model import Model
+from glassnet.nn import Array, Examples, Network
+from glassnet.nn.examples import wanted_outputs
+from glassnet.nn.learner import Learner
+from glassnet.recipe import Recipe
+from glassnet.records import Epoch
+from glassnet.training.evaluation import evaluate_outputs
+from glassnet.training.preparation import activation_ranges, split_rows, weighted_examples
+from glassnet.training.schedules import rate_factors
+
+_DIVERGED = 100  # an epoch that costs this many times what an untrained network did has blown up
+
+
+class Engine(Protocol):
+    """What the reference `Learner` and the `CompiledLearner` both do."""
+
+    def learn(self, examples: Examples, order: Array, rates: Array) -> float: ...
+    def outputs(self, examples: Examples) -> Any: ...
+    def network(self) -> Network: ...
+
+
+@dataclass(frozen=True)
+class Progress:
+    epochs_done: float  # in this attempt, counting the part of the current epoch
+    loss: float  # the mean over the current epoch so far
+    finished: Epoch | None = None  # set when an epoch has just ended
+
+
+def train(dataset: Dataset, recipe: Recipe | None = None) -> Model:
+    """Run a recipe to its end."""
+    trainer = Trainer(dataset, recipe or Recipe())
+    for _ in trainer.run():
+        pass
+    return trainer.model()
+
+
+class Trainer:
+    """One run of a recipe on a dataset. How it is cut into slices never changes the result."""
+
+    def __init__(self, dataset: Dataset, recipe: Recipe) -> None:
+        self.dataset = dataset
+        self.recipe = recipe
+        self.history: list[Epoch] = []
+        self.restarts = 0
+        self.solved = False  # whether the recipe's tolerance was met
+        self.kept_epoch = 0  # the epoch that `model` gives: the last, or with patience the best
+
+        self._loss = recipe.loss_for(dataset.decoder)
+        self._layers = recipe.all_layers(dataset.encoder.shape, dataset.decoder)
+        self._kept = Network.random(dataset.encoder.shape, self._layers, recipe.seed)
+        self._examples = weighted_examples(dataset, recipe)
+        for examples in filter(None, (self._examples, dataset.test)):
+            examples.check_fits(self._kept, self._loss)
+        if recipe.tolerance is not None and self._loss == "ctc":
+            raise GlassnetError("A tolerance needs a target for each output, and strips have none.")
+
+        self._rng = np.random.default_rng([recipe.seed, 1])
+        self._rows, held_out = split_rows(len(self._examples), recipe.validation, self._rng)
+        self._validation = self._examples.take(held_out) if held_out.size else None
+        self._engine = self._new_engine(self._kept)
+        self._slice_batches = 1
+        self._untrained_loss: float | None = None
+
+    def run(self, slice_seconds: float = 0.05) -> Iterator[Progress]:
+        """Train, yielding about every `slice_seconds` and at the end of each epoch."""
+        while True:
+            while len(self.history) < self.recipe.epochs and not self._should_stop():
+                loss, seconds = yield from self._learn_epoch(slice_seconds)
+                epoch = self._finish_epoch(loss, seconds)
+                yield Progress(len(self.history), loss, epoch)
+            is_stuck = self.recipe.tolerance is not None and not self.solved
+            if not is_stuck or self.restarts == self.recipe.restarts:
+                return
+            self._restart()
+
+    def network(self) -> Network:
+        """A copy of the weights as they are right now, even in the middle of an epoch."""
+        return self._engine.network()
+
+    def model(self) -> Model:
+        """The model of the kept epoch. Before any has finished, that is the untrained one."""
+        dataset, network, test = self.dataset, self._kept, self.dataset.test
+        evaluation = None
+        if test:
+            outputs = self._new_engine(network).outputs(test)
+            evaluation = evaluate_outputs(dataset.decoder, outputs, test.targets)
+        return Model(
+            dataset.encoder,
+            network.copy(),
+            dataset.decoder,
+            self.recipe,
+            history=tuple(self.history),
+            ranges=activation_ranges(network, self._examples.inputs),
+            evaluation=evaluation,
+            built_in=dataset.built_in,
+        )
+
+    def _learn_epoch(self, slice_seconds: float) -> Generator[Progress, None, tuple[float, float]]:
+        """One pass over the shuffled examples. Returns the mean loss and the seconds spent."""
+        started = perf_counter()
+        recipe, examples, size = self.recipe, self._examples, self.recipe.batch_size
+        if recipe.augmentation is not None:
+            examples = recipe.augmentation.apply(examples, self._rng)
+        order = self._rng.permutation(self._rows)
+        batches = math.ceil(len(order) / size)
+        progress = (len(self.history) + np.arange(batches) / batches) / recipe.epochs
+        rates = recipe.learning_rate * rate_factors(recipe.schedule, progress)
+        seconds, cost, done = perf_counter() - started, 0.0, 0
+
+        while done < batches:
+            started, end = perf_counter(), min(done + self._slice_batches, batches)
+            cost += self._engine.learn(examples, order[done * size : end * size], rates[done:end])
+            elapsed = perf_counter() - started
+            self._slice_batches = max(1, int((end - done) * min(slice_seconds / elapsed, 16)))
+            seconds, done = seconds + elapsed, end
+
+            loss = cost / min(done * size, len(order))
+            if self._untrained_loss is None:
+                self._untrained_loss = max(loss, 1)
+            if not math.isfinite(loss) or (
+                done == batches and loss > _DIVERGED * self._untrained_loss
+            ):
+                raise self._diverged(f"the loss reached {loss:.3g}")
+            if done < batches:
+                yield Progress(len(self.history) + done / batches, loss)
+        return loss, seconds
+
+    def _finish_epoch(self, loss: float, seconds: float) -> Epoch:
+        network = self._engine.network()
+        if not network.is_finite():
+            raise self._diverged("the weights became infinite or NaN")
+        epoch = Epoch(
+            loss=loss,
+            seconds=seconds,
+            train_score=None if self.recipe.tolerance is None else self._check_solved(),
+            validation_score=self._score(self._validation),
+            test_score=self._score(self.dataset.test),
+        )
+        self.history.append(epoch)
+        best = self.history[self.kept_epoch - 1].validation_score if self.kept_epoch else None
+        if self.recipe.patience is None or best is None or (epoch.validation_score or 0) >= best:
+            self._kept, self.kept_epoch = network, len(self.history)
+        return epoch
+
+    def _outputs(self, examples: Examples) -> Any:
+        outputs = self._engine.outputs(examples)
+        if isinstance(outputs, np.ndarray) and not np.isfinite(outputs).all():
+            raise self._diverged("the outputs became infinite or NaN")
+        return outputs
+
+    def _score(self, examples: Examples | None) -> float | None:
+        if not examples:
+            return None
+        targets: Any = examples.targets
+        return self.dataset.decoder.score(self._outputs(examples), targets)
+
+    def _check_solved(self) -> float:
+        """Note whether every output is within the tolerance. Returns the training score."""
+        outputs = self._outputs(self._examples)
+        targets: Any = self._examples.targets
+        errors = np.abs(outputs - wanted_outputs(targets, outputs.shape[1]))
+        self.solved = bool(errors.max() <= self.recipe.tolerance)
+        return self.dataset.decoder.score(outputs, targets)
+
+    def _should_stop(self) -> bool:
+        patience = self.recipe.patience or math.inf
+        return self.solved or len(self.history) - self.kept_epoch >= patience
+
+    def _restart(self) -> None:
+        seed = int(self._rng.integers(2**63))
+        self._engine = self._new_engine(Network.random(self._kept.input_shape, self._layers, seed))
+        self.history, self.kept_epoch = [], 0
+        self.restarts += 1
+
+    def _new_engine(self, network: Network) -> Engine:
+        if self.recipe.engine == "reference":
+            return Learner(network, self._loss, self.recipe)
+        from glassnet.kernels.learner import CompiledLearner
+
+        return CompiledLearner(network, self._loss, self.recipe)
+
+    def _diverged(self, symptom: str) -> DivergedError:
+        rate = self.recipe.learning_rate
+        return DivergedError(
+            f"Training diverged in epoch {len(self.history) + 1}: {symptom}. The steps are too"
+            f" large. Try a lower learning rate than {rate:g}, such as {min(rate / 10, 0.01):g}."
+        )
