@@ -5,6 +5,7 @@ An encoder has `kind`, `shape` (of one encoded example) and `encode(raw)`.
 
 from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder, SequenceDecoder
 from glassnet.data.encoders import NumbersEncoder, PixelsEncoder
+from glassnet.data.tables.encoder import TableEncoder
 
-Encoder = NumbersEncoder | PixelsEncoder
+Encoder = NumbersEncoder | PixelsEncoder | TableEncoder
 Decoder = ClassDecoder | BitsDecoder | NumberDecoder | SequenceDecoder
