@@ -1,0 +1,129 @@
+"""One neuron at a time: what it looks for, its arithmetic, and the network without it."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from glassnet.errors import GlassnetError
+from glassnet.explain.passes import input_gradient, responses, steps_to
+from glassnet.nn import Array, Conv, Network
+from glassnet.nn.activations import Activation
+from glassnet.nn.network import Step
+
+_ASCENT_STEPS = 24
+_SILENCING_BIAS = -1e4  # so low that sigmoid, ReLU and softmax all give 0
+
+
+class Neuron(NamedTuple):
+    layer: int  # one of `network.weighted`
+    number: int  # from 0. In a Conv layer, this is a filter
+
+
+class Arithmetic(NamedTuple):
+    """z = sum(inputs * weights) + bias, and a = activation(z)."""
+
+    inputs: Array  # for a filter, the patch under it: (kernel height, kernel width, channels)
+    weights: Array  # of the same shape
+    bias: float
+    z: float
+    a: float
+    activation: Activation
+    place: tuple[int, ...]  # the filter's row and column in its feature map; () if dense
+
+
+def arithmetic(network: Network, neuron: Neuron, x: Array) -> Arithmetic:
+    """A neuron's sum for one example. A filter is taken at the place where it is strongest."""
+    position, number = _checked(network, neuron)
+    layer, step = network.layers[position], steps_to(network, position, x[None])[-1]
+    weights, sums = network.weights[position][..., number], step.z[0, ..., number]
+    place = tuple(int(i) for i in np.unravel_index(sums.argmax(), sums.shape))
+    seen = layer.window().patches(step.x) if isinstance(layer, Conv) else step.x
+    return Arithmetic(
+        inputs=seen[0][place].reshape(weights.shape),
+        weights=weights,
+        bias=float(network.biases[position][number]),
+        z=float(sums[place]),
+        a=float(step.a[0][place][number]),
+        activation=layer.activation,
+        place=place,
+    )
+
+
+def strongest_examples(network: Network, neuron: Neuron, inputs: Array, count: int = 9) -> Array:
+    """The rows of `inputs` that excite a neuron most, strongest first."""
+    layer, number = _checked(network, neuron)
+    return np.argsort(-responses(network, layer, inputs)[:, number], kind="stable")[:count]
+
+
+def effective_weights(network: Network, neuron: Neuron, inputs: Array) -> Array:
+    """How each input value moves a neuron's sum, on average over a few `inputs`.
+
+    For a first-layer dense neuron, these are exactly its weights. For a deeper one, they are the
+    weights of the first-layer neuron that would come closest to it. A filter is taken at the
+    middle of the picture.
+    """
+    layer, number = _checked(network, neuron)
+    steps = steps_to(network, layer, inputs)
+    mean: Array = _sum_gradient(network, steps, [number] * len(inputs)).mean(axis=0)
+    return mean
+
+
+def preferred_inputs(
+    network: Network, layer: int, numbers: Sequence[int], limits: tuple[float, float] = (0, 1)
+) -> Array:
+    """For each of these neurons of a layer, an input made to excite it.
+
+    Each starts blank and climbs the gradient of the neuron's sum, within `limits`. It also fades
+    a little at each step, so that only the values that matter to the neuron stay lit.
+    """
+    for number in numbers:
+        _checked(network, Neuron(layer, number))
+    low, high = limits
+    blank = min(max(0, low), high)
+    shape = (len(numbers), *network.input_shape)
+    # On a perfectly even input, ReLUs are shut and pools are tied, and no gradient gets through.
+    noise = np.random.default_rng(0).uniform(0, 0.1 * (high - low), shape[1:])
+    x = np.broadcast_to(np.clip(blank + noise, low, high), shape).astype(np.float32)
+    for step in range(_ASCENT_STEPS):
+        slope = _sum_gradient(network, steps_to(network, layer, x), numbers)
+        steepest = np.abs(slope).max(axis=tuple(range(1, x.ndim)), keepdims=True)
+        wanted = blank + 1.5 * (high - low) * slope / np.maximum(steepest, 1e-30)
+        x = np.clip(x + (wanted - x) * 2 / (step + 6), low, high)
+    return x
+
+
+def switched_off(network: Network, neurons: Iterable[Neuron]) -> Network:
+    """A copy of the network in which these neurons give 0, whatever the input."""
+    copy = network.copy()
+    for neuron in neurons:
+        layer, number = _checked(network, neuron)
+        is_zero_at_zero = network.layers[layer].activation in ("linear", "tanh")
+        copy.weights[layer][..., number] = 0
+        copy.biases[layer][number] = 0 if is_zero_at_zero else _SILENCING_BIAS
+    return copy
+
+
+def feature_maps(network: Network, x: Array) -> dict[int, Array]:
+    """For each Conv layer, its activations for one picture: (filters, height, width)."""
+    steps = network.forward(x[None])
+    return {
+        position: np.moveaxis(steps[position].a[0], -1, 0)
+        for position, layer in enumerate(network.layers)
+        if isinstance(layer, Conv)
+    }
+
+
+def _sum_gradient(network: Network, steps: list[Step], numbers: Sequence[int]) -> Array:
+    """For example i, the gradient of the sum of neuron numbers[i] in the last of the steps."""
+    delta = np.zeros_like(steps[-1].z)
+    middle = tuple(length // 2 for length in delta.shape[1:-1])
+    delta[(np.arange(len(delta)), *middle, np.asarray(numbers))] = 1
+    return input_gradient(network, steps, delta)
+
+
+def _checked(network: Network, neuron: Neuron) -> Neuron:
+    layer, number = neuron
+    if layer not in network.weighted or not 0 <= number < len(network.biases[layer]):
+        raise GlassnetError(f"This network has no neuron {number} in layer {layer}.")
+    return neuron
