@@ -1,0 +1,1 @@
+"""From a drawing, scan or photo to the marks that a pen left, and from those to MNIST's form."""
