@@ -1,0 +1,160 @@
+"""Piet pictures as grids of codels, the squares of one colour that a program is made of.
+
+A grid is an array of colour numbers: 3 * hue + lightness for the 18 colours, then white and black.
+"""
+
+import io
+import logging
+import warnings
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, UnidentifiedImageError
+
+from glassnet.errors import GlassnetError
+
+Codels: TypeAlias = NDArray[np.uint8]  # (rows, columns)
+
+HUES, LIGHTNESSES = 6, 3
+COLOURS = HUES * LIGHTNESSES
+WHITE, BLACK, _UNKNOWN = COLOURS, COLOURS + 1, COLOURS + 2
+MAX_PIXELS = 64_000_000
+
+_HUE_CHANNELS = [(1, 0, 0), (1, 1, 0), (0, 1, 0), (0, 1, 1), (0, 0, 1), (1, 0, 1)]
+_OFF_AND_ON = [(0xC0, 0xFF), (0x00, 0xFF), (0x00, 0xC0)]  # light, normal, dark
+PALETTE = np.array(
+    [[levels[on] for on in hue] for hue in _HUE_CHANNELS for levels in _OFF_AND_ON]
+    + [[0xFF] * 3, [0x00] * 3],
+    dtype=np.uint8,
+)
+
+_FORMATS = ["PNG", "GIF", "PPM", "BMP", "TIFF", "WEBP", "JPEG"]
+_LEAST_SHARP_SHARE = 0.2  # of the edges of colour blocks; see _is_blurred
+
+_log = logging.getLogger(__name__)
+
+
+def read_codels(path: Path, codel_size: int | None = None) -> Codels:
+    """The codels of a picture file. Without `codel_size`, the largest that fits is taken."""
+    return decode_codels(path.read_bytes(), str(path), codel_size)
+
+
+def decode_codels(content: bytes, name: str, codel_size: int | None = None) -> Codels:
+    """The same, for a file's content. `name` stands for the file in messages."""
+    pixels, file_format = _decode(content, name)
+    if codel_size is not None:
+        pixels = _sample(pixels, codel_size, name)
+    colours = _colour_numbers(pixels)
+    unknown = colours == _UNKNOWN
+    if unknown.any():
+        _check_colours(pixels, colours, file_format, name)
+        _log.info("%s has colours that are not among Piet's twenty. They count as white.", name)
+        colours[unknown] = WHITE
+    size = 1 if codel_size else guess_codel_size(colours)
+    return np.ascontiguousarray(colours[::size, ::size])
+
+
+def guess_codel_size(colours: Codels) -> int:
+    """The largest size that puts every change of colour on a border between codels."""
+    colours = without_padding(colours)  # black margins need not be whole codels
+    columns = np.flatnonzero((colours[:, 1:] != colours[:, :-1]).any(axis=0)) + 1
+    rows = np.flatnonzero((colours[1:] != colours[:-1]).any(axis=1)) + 1
+    return int(np.gcd.reduce([*colours.shape, *columns, *rows]))
+
+
+def without_padding(codels: Codels) -> Codels:
+    """Drop black rows from the bottom and black columns from the right. They change nothing."""
+    painted = codels != BLACK
+    last_row = np.flatnonzero(painted.any(axis=1)).max(initial=0)
+    last_column = np.flatnonzero(painted.any(axis=0)).max(initial=0)
+    return codels[: last_row + 1, : last_column + 1]
+
+
+def to_picture(codels: Codels, codel_size: int = 1) -> Image.Image:
+    """Paint a grid, with `codel_size` pixels to the side of each codel."""
+    height, width = (side * codel_size for side in codels.shape)
+    check_size(width, height, "The picture")
+    picture = Image.fromarray(codels)
+    picture.putpalette(PALETTE.tobytes())
+    return picture.resize((width, height), Image.Resampling.NEAREST).convert("RGB")
+
+
+def check_size(width: int, height: int, name: str) -> None:
+    if width * height > MAX_PIXELS:
+        raise GlassnetError(
+            f"{name} is too large: {width:,} by {height:,} pixels, "
+            f"and the limit is {MAX_PIXELS:,} pixels in all."
+        )
+
+
+def _decode(content: bytes, name: str) -> tuple[NDArray[np.uint8], str | None]:
+    """Red, green and blue of each pixel. Transparency is dropped, as npiet drops it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of size and transparency, handled here
+            picture = Image.open(io.BytesIO(content), formats=_FORMATS)
+            check_size(*picture.size, name)
+            return np.asarray(picture.convert("RGB")), picture.format
+    except GlassnetError:
+        raise
+    except Image.DecompressionBombError as error:
+        raise GlassnetError(f"{name} is too large: the limit is {MAX_PIXELS:,} pixels.") from error
+    except UnidentifiedImageError as error:
+        raise GlassnetError(f"{name} is not a PNG, GIF, PPM or BMP picture.") from error
+    except (OSError, SyntaxError, ValueError) as error:
+        raise GlassnetError(f"{name} is a damaged picture: {error}.") from error
+
+
+def _sample(pixels: NDArray[np.uint8], codel_size: int, name: str) -> NDArray[np.uint8]:
+    """The top left pixel of each whole codel."""
+    height, width = pixels.shape[:2]
+    if not 1 <= codel_size <= min(height, width):
+        raise GlassnetError(
+            f"{name} is {width} by {height} pixels, so its codel size cannot be {codel_size}."
+        )
+    return pixels[: height - codel_size + 1 : codel_size, : width - codel_size + 1 : codel_size]
+
+
+def _colour_numbers(pixels: NDArray[np.uint8]) -> Codels:
+    numbers = np.full(4**3, _UNKNOWN, dtype=np.uint8)
+    numbers[_pack(PALETTE)] = np.arange(len(PALETTE))
+    return numbers[_pack(pixels)]
+
+
+def _pack(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Two bits for each channel: one of Piet's three levels, or any other."""
+    level = np.full(256, 3, dtype=np.uint8)
+    level[[0x00, 0xC0, 0xFF]] = 0, 1, 2
+    return level[pixels[..., 0]] << 4 | level[pixels[..., 1]] << 2 | level[pixels[..., 2]]
+
+
+def _check_colours(
+    pixels: NDArray[np.uint8], colours: Codels, file_format: str | None, name: str
+) -> None:
+    """Unknown colours may be a painter's decoration, but not damage to the program itself."""
+    if file_format in ("JPEG", "MPO"):
+        raise GlassnetError(
+            f"{name} is a JPEG. Its compression shifts colours, and Piet needs them exact. "
+            "Use the original PNG or GIF: converting this file will not bring them back."
+        )
+    if _is_blurred(pixels, colours):
+        raise GlassnetError(
+            f"The colours of {name} are not Piet's twenty. Smooth rescaling, JPEG compression "
+            "and colour profiles all blend or shift them. Use the original picture, and "
+            "rescale only by a whole number with nearest neighbour."
+        )
+
+
+def _is_blurred(pixels: NDArray[np.uint8], colours: Codels) -> bool:
+    """In a program, blocks border on Piet's colours. Blurring puts many shades in between."""
+    sharp, shades = 0, []
+    for turns in range(4):
+        grid = np.rot90(colours, turns)
+        edge = (grid[:-1] < COLOURS) & (grid[:-1] != grid[1:])
+        soft = edge & (grid[1:] == _UNKNOWN)
+        sharp += np.count_nonzero(edge) - np.count_nonzero(soft)
+        shades.append(np.rot90(pixels, turns)[1:][soft] @ np.array([1 << 16, 1 << 8, 1]))
+    beside = np.concatenate(shades)
+    one_background = len(np.unique(beside)) == 1
+    return not one_background and bool(sharp <= _LEAST_SHARP_SHARE * (sharp + len(beside)))

@@ -1,0 +1,1 @@
+"""Piet, the language whose programs are pictures, and its translation to Brainfuck."""

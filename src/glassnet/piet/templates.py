@@ -1,0 +1,54 @@
+"""The Piet commands that the compiler writes for each Brainfuck command.
+
+Between commands the stack holds, from the top: the current cell; the stack's own height; the cells
+to the right, nearest first; a seam, which is -1; and the cells to the left, nearest last. So the
+tape is a ring that `roll` turns, and it gains a cell whenever the seam comes round.
+
+No value that is divided is negative, and no roll is too deep: interpreters differ over those.
+"""
+
+from enum import Enum, auto
+from typing import TypeAlias
+
+from glassnet.piet.commands import Command
+
+
+class Jump(Enum):
+    """Jumps nest like brackets. Those that leave are a POINTER, taken on 1 and not on 0."""
+
+    SKIP = auto()  # leaves forwards, for the matching SKIPPED
+    SKIPPED = auto()
+    AGAIN = auto()
+    REPEAT = auto()  # leaves backwards, for the matching AGAIN
+
+
+Step: TypeAlias = Command | Jump | int  # a plain int is pushed; test for Command first
+
+_SWAP = (2, 1, Command.ROLL)
+_ZERO = (1, Command.NOT)
+_MINUS_ONE = (1, 2, Command.SUBTRACT)
+_256 = (4, Command.DUPLICATE, Command.MULTIPLY, Command.DUPLICATE, Command.MULTIPLY)
+_BURY_CELL = (*_SWAP, Command.DUPLICATE, 3, 1, Command.ROLL, 1, Command.ROLL)
+_DIG_UP_CELL = (*_SWAP, Command.DUPLICATE, *_MINUS_ONE, Command.ROLL)
+_NEW_CELL = (1, Command.ADD, *_ZERO)  # with the height on top
+
+
+def _if_minus_one(*body: Step) -> tuple[Step, ...]:
+    test = (Command.DUPLICATE, 1, Command.ADD, Command.NOT, Command.NOT)
+    # The NOOP keeps the block that branches to one codel, whatever the body pushes first.
+    return (*test, Jump.SKIP, Command.NOOP, *body, Jump.SKIPPED)
+
+
+PRELUDE: tuple[Step, ...] = (*_MINUS_ONE, 3, *_ZERO)
+
+TEMPLATES: dict[str, tuple[Step, ...]] = {
+    "+": (1, Command.ADD, *_256, Command.MOD),
+    "-": (1, Command.SUBTRACT, *_256, Command.ADD, *_256, Command.MOD),
+    ">": (*_BURY_CELL, *_SWAP, *_if_minus_one(*_SWAP, *_NEW_CELL)),
+    "<": (*_DIG_UP_CELL, *_if_minus_one(*_BURY_CELL, *_NEW_CELL)),
+    ".": (Command.DUPLICATE, Command.OUT_CHAR),
+    # At the end of input IN_CHAR is ignored, which leaves the -1 on top.
+    ",": (Command.POP, *_MINUS_ONE, Command.IN_CHAR, *_if_minus_one(*_ZERO), *_SWAP, Command.POP),
+    "[": (Command.DUPLICATE, Command.NOT, Jump.SKIP, Jump.AGAIN),
+    "]": (Command.DUPLICATE, Command.NOT, Command.NOT, Jump.REPEAT, Jump.SKIPPED),
+}
