@@ -21,6 +21,7 @@ HUES, LIGHTNESSES = 6, 3
 COLOURS = HUES * LIGHTNESSES
 WHITE, BLACK, _UNKNOWN = COLOURS, COLOURS + 1, COLOURS + 2
 MAX_PIXELS = 64_000_000
+PICTURE_SUFFIXES = (".png", ".gif", ".ppm", ".bmp")
 
 _HUE_CHANNELS = [(1, 0, 0), (1, 1, 0), (0, 1, 0), (0, 1, 1), (0, 0, 1), (1, 0, 1)]
 _OFF_AND_ON = [(0xC0, 0xFF), (0x00, 0xFF), (0x00, 0xC0)]  # light, normal, dark
