@@ -1,0 +1,43 @@
+"""`glassnet lab`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from glassnet.cli.console import note, show
+
+
+def lab(
+    model: Annotated[
+        str | None,
+        typer.Argument(metavar="[MODEL]", help="A model file to open, or `digits`."),
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="Without it, a free one is found.")
+    ] = None,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address.")
+    ] = False,
+) -> None:
+    """Train, draw and look inside every neuron, in the browser."""
+    import threading
+    import webbrowser
+
+    from glassnet.lab.server import Server
+    from glassnet.lab.tabs import Setup
+    from glassnet.model import load
+
+    folder = (Path.cwd() if os.access(".", os.W_OK) else Path.home()) / "glassnet-models"
+    setup = Setup(folder) if model is None else Setup(folder, load(model), Path(model).stem)
+    server = Server(setup, port)
+    server.stop_with_terminal()
+    show(f"The lab is at {server.address}")
+    sys.stdout.flush()
+    note("Press Ctrl-C to stop it.")
+    if not no_browser:
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+    server.run()

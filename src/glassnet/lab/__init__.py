@@ -1,0 +1,1 @@
+"""The lab: a local web server, and the pages that it shows."""

@@ -1,0 +1,7 @@
+/**
+ * The pages, in the order of the navigation bar. `mount` fills `root`, and `signal` aborts when the
+ * user leaves the page.
+ * @typedef {{mount: (root: HTMLElement, signal: AbortSignal) => unknown}} PageModule
+ * @type {{name: string, title: string, load: () => Promise<PageModule>}[]}
+ */
+export const PAGES = [{ name: "digits", title: "Digits", load: () => import("./digits.js") }];

@@ -1,0 +1,143 @@
+/** The controls that every page is made of. styles/controls.css dresses them. */
+
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+
+/** @import { Child } from "./dom.js" */
+/** @import { IconName } from "./icons.js" */
+/** @typedef {[value: string, label: string][]} Options */
+
+/**
+ * A titled panel.
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export function card(title, ...children) {
+  return h("section", { class: "card" }, h("h2", {}, title), ...children);
+}
+
+/**
+ * @param {string} label
+ * @param {() => unknown} action
+ * @param {{icon?: IconName, primary?: boolean}} style
+ */
+export function button(label, action, style = {}) {
+  const element = h(
+    "button",
+    { type: "button", class: style.primary ? "button primary" : "button" },
+    style.icon && icon(style.icon),
+    label,
+  );
+  element.addEventListener("click", () => whileBusy(element, action));
+  return element;
+}
+
+/**
+ * @param {IconName} name
+ * @param {string} label
+ * @param {() => unknown} action
+ */
+export function iconButton(name, label, action) {
+  const attributes = { type: "button", class: "button square", title: label, "aria-label": label };
+  return h("button", { ...attributes, onclick: () => action() }, icon(name));
+}
+
+/**
+ * A control under its label.
+ * @param {string} label
+ * @param {Child[]} control
+ */
+export function field(label, ...control) {
+  return h("label", { class: "field" }, h("span", {}, label), ...control);
+}
+
+/**
+ * @param {Options} options
+ * @param {string} chosen
+ * @param {(value: string) => unknown} choose
+ */
+export function select(options, chosen, choose) {
+  return h(
+    "select",
+    { onchange: (event) => choose(event.target.value) },
+    ...options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
+}
+
+/**
+ * A few choices side by side. They are radio buttons, so the arrow keys work.
+ * @param {string} label for screen readers
+ * @param {Options} options
+ * @param {string} chosen
+ * @param {(value: string) => unknown} choose
+ */
+export function segmented(label, options, chosen, choose) {
+  const name = crypto.randomUUID();
+  const radios = options.map(([value, text]) => {
+    const radio = { type: "radio", name, value, checked: value === chosen };
+    return h("label", {}, h("input", { ...radio, onchange: () => choose(value) }), text);
+  });
+  return h("div", { class: "segmented", role: "radiogroup", "aria-label": label }, ...radios);
+}
+
+/**
+ * A large figure over its caption. Change it through `value.textContent`.
+ * @param {string} caption
+ */
+export function stat(caption, text = "–") {
+  const value = h("strong", {}, text);
+  const label = h("span", {}, caption);
+  return { element: h("p", { class: "stat" }, value, label), value, label };
+}
+
+/**
+ * A button that asks for a file.
+ * @param {string} label
+ * @param {string} accept such as "image/*", or "" for any
+ * @param {(file: File) => unknown} take
+ */
+export function fileButton(label, accept, take) {
+  const input = h("input", { type: "file", accept, class: "visually-hidden" });
+  const element = h("label", { class: "button" }, icon("upload"), label, input);
+  input.addEventListener("change", () => {
+    const file = input.files?.[0];
+    input.value = "";
+    return file && whileBusy(element, () => take(file));
+  });
+  return element;
+}
+
+/**
+ * Let a file be dropped on an element.
+ * @template {HTMLElement} Target
+ * @param {Target} element
+ * @param {(file: File) => unknown} take
+ */
+export function acceptDrops(element, take) {
+  element.addEventListener("dragover", () => element.classList.add("drop-ready"));
+  element.addEventListener("dragleave", () => element.classList.remove("drop-ready"));
+  element.addEventListener("drop", (event) => {
+    element.classList.remove("drop-ready");
+    const files = event.dataTransfer?.files ?? [];
+    return whileBusy(element, () => {
+      if (files.length > 1) throw new Error("Drop one file at a time.");
+      return files[0] && take(files[0]);
+    });
+  });
+  return element;
+}
+
+/**
+ * Mark an element as busy while an action lasts, and ignore a second go meanwhile.
+ * @param {HTMLElement} element
+ * @param {() => unknown} action
+ */
+export async function whileBusy(element, action) {
+  if (element.classList.contains("busy")) return;
+  element.classList.add("busy");
+  try {
+    await action();
+  } finally {
+    element.classList.remove("busy");
+  }
+}

@@ -1,0 +1,40 @@
+"""Helpers for driving the lab."""
+
+import threading
+from contextlib import contextmanager
+
+from axe_playwright_python.sync_playwright import Axe
+
+from glassnet.lab.server import Server
+
+
+@contextmanager
+def serving(setup):
+    """Run a real server on a free port, and give its address."""
+    server = Server(setup, port=0)
+    thread = threading.Thread(target=server.run)
+    thread.start()
+    try:
+        yield server.address
+    finally:
+        server.stop()
+        thread.join()
+
+
+def assert_accessible(page):
+    """axe finds nothing serious, and nothing sticks out sideways."""
+    found = Axe().run(page, options={"preload": False}).response["violations"]
+    serious = [
+        (problem["id"], [node["html"] for node in problem["nodes"]])
+        for problem in found
+        if problem["impact"] in ("serious", "critical")
+    ]
+    assert not serious
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def download(page, button_name):
+    """Click a button, and give the name and content of the file that it saves."""
+    with page.expect_download() as started:
+        page.get_by_role("button", name=button_name).click()
+    return started.value.suggested_filename, started.value.path().read_bytes()
