@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from glassnet.cli import evaluate, lab, predict, train
+from glassnet.cli import evaluate, lab, piet, predict, train
 from glassnet.cli.console import note
 from glassnet.errors import GlassnetError
 
@@ -24,6 +24,7 @@ app.command()(evaluate.evaluate)
 app.command(context_settings={"ignore_unknown_options": True})(predict.predict)
 app.command()(predict.press)
 app.command()(lab.lab)
+app.add_typer(piet.app, name="piet")
 
 
 class _Notes(logging.Handler):

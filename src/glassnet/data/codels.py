@@ -7,13 +7,16 @@ import io
 import logging
 import warnings
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, UnidentifiedImageError
 
 from glassnet.errors import GlassnetError
+from glassnet.files import replacing
+
+if TYPE_CHECKING:  # Pillow is imported on use, since loading any model imports this module
+    from PIL import Image
 
 Codels: TypeAlias = NDArray[np.uint8]  # (rows, columns)
 
@@ -32,6 +35,7 @@ PALETTE = np.array(
 )
 
 _FORMATS = ["PNG", "GIF", "PPM", "BMP", "TIFF", "WEBP", "JPEG"]
+_LONGEST_GIF_SIDE = 65_535
 _LEAST_SHARP_SHARE = 0.2  # of the edges of colour blocks; see _is_blurred
 
 _log = logging.getLogger(__name__)
@@ -39,22 +43,16 @@ _log = logging.getLogger(__name__)
 
 def read_codels(path: Path, codel_size: int | None = None) -> Codels:
     """The codels of a picture file. Without `codel_size`, the largest that fits is taken."""
-    return decode_codels(path.read_bytes(), str(path), codel_size)
+    try:
+        with path.open("rb") as file:
+            return _load(file, str(path), codel_size)
+    except OSError as error:
+        raise GlassnetError(f"Cannot read {path}: {error.strerror or error}.") from error
 
 
 def decode_codels(content: bytes, name: str, codel_size: int | None = None) -> Codels:
     """The same, for a file's content. `name` stands for the file in messages."""
-    pixels, file_format = _decode(content, name)
-    if codel_size is not None:
-        pixels = _sample(pixels, codel_size, name)
-    colours = _colour_numbers(pixels)
-    unknown = colours == _UNKNOWN
-    if unknown.any():
-        _check_colours(pixels, colours, file_format, name)
-        _log.info("%s has colours that are not among Piet's twenty. They count as white.", name)
-        colours[unknown] = WHITE
-    size = 1 if codel_size else guess_codel_size(colours)
-    return np.ascontiguousarray(colours[::size, ::size])
+    return _load(io.BytesIO(content), name, codel_size)
 
 
 def guess_codel_size(colours: Codels) -> int:
@@ -73,13 +71,23 @@ def without_padding(codels: Codels) -> Codels:
     return codels[: last_row + 1, : last_column + 1]
 
 
-def to_picture(codels: Codels, codel_size: int = 1) -> Image.Image:
+def to_picture(codels: Codels, codel_size: int = 1) -> "Image.Image":
     """Paint a grid, with `codel_size` pixels to the side of each codel."""
+    from PIL import Image
+
     height, width = (side * codel_size for side in codels.shape)
     check_size(width, height, "The picture")
     picture = Image.fromarray(codels)
     picture.putpalette(PALETTE.tobytes())
     return picture.resize((width, height), Image.Resampling.NEAREST).convert("RGB")
+
+
+def save_picture(picture: "Image.Image", path: Path) -> None:
+    """In the format that the name's suffix says, which is one of PICTURE_SUFFIXES."""
+    if path.suffix.lower() == ".gif" and max(picture.size) > _LONGEST_GIF_SIDE:
+        raise GlassnetError(f"A GIF ends at {_LONGEST_GIF_SIDE:,} pixels a side. Save a PNG.")
+    with replacing(path) as scratch:
+        picture.save(scratch)
 
 
 def check_size(width: int, height: int, name: str) -> None:
@@ -90,11 +98,27 @@ def check_size(width: int, height: int, name: str) -> None:
         )
 
 
-def _decode(content: bytes, name: str) -> tuple[NDArray[np.uint8], str | None]:
+def _load(file: BinaryIO, name: str, codel_size: int | None) -> Codels:
+    pixels, file_format = _decode(file, name)
+    if codel_size is not None:
+        pixels = _sample(pixels, codel_size, name)
+    colours = _colour_numbers(pixels)
+    unknown = colours == _UNKNOWN
+    if unknown.any():
+        _check_colours(pixels, colours, file_format, name)
+        _log.info("%s has colours that are not among Piet's twenty. They count as white.", name)
+        colours[unknown] = WHITE
+    size = 1 if codel_size else guess_codel_size(colours)
+    return np.ascontiguousarray(colours[::size, ::size])
+
+
+def _decode(file: BinaryIO, name: str) -> tuple[NDArray[np.uint8], str | None]:
     """Red, green and blue of each pixel. Transparency is dropped, as npiet drops it."""
+    from PIL import Image, UnidentifiedImageError
+
     try:
         with warnings.catch_warnings(action="ignore"):  # of size and transparency, handled here
-            picture = Image.open(io.BytesIO(content), formats=_FORMATS)
+            picture = Image.open(file, formats=_FORMATS)
             check_size(*picture.size, name)
             return np.asarray(picture.convert("RGB")), picture.format
     except GlassnetError:

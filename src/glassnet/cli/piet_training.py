@@ -1,0 +1,76 @@
+"""`glassnet piet dataset` and `glassnet piet train`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from glassnet.cli.console import JsonOption, note, progress_bar, show, show_json
+from glassnet.files import check_writable, unused_path, write_whole
+
+SeedOption = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
+
+
+def dataset(
+    output: Annotated[Path, typer.Option("-o", "--output", help="A new or empty folder.")],
+    count: Annotated[int, typer.Option(help="Programs in all, a third in each tier.")] = 3000,
+    seed: SeedOption = 0,
+    pad: Annotated[
+        bool, typer.Option("--pad", help="Pad with black to the largest size in the set.")
+    ] = False,
+    min_length: Annotated[int, typer.Option(help="The fewest commands in a program.")] = 4,
+    max_length: Annotated[int, typer.Option(help="The most commands in a program.")] = 24,
+    codel_size: Annotated[int, typer.Option(min=1, help="Pixels to the side of a codel.")] = 1,
+) -> None:
+    """Make random Brainfuck programs, each with a marked and an unmarked picture."""
+    from glassnet.piet.neural.dataset import Plan, write_dataset
+    from glassnet.piet.neural.programs import Lengths
+
+    plan = Plan(count, seed, Lengths(min_length, max_length), codel_size, pad)
+    with progress_bar("Compiling") as update:
+        entries = write_dataset(output, plan, lambda fraction: update(fraction, ""))
+    splits = Counter(entry.split for entry in entries)
+    show(
+        f"Saved {splits['train']:,} programs to train on and {splits['test']:,} to test, "
+        f"in {output / 'marked'} and {output / 'unmarked'}."
+    )
+
+
+def train(
+    folders: Annotated[
+        list[Path],
+        typer.Argument(metavar="DIR...", help="Folder trees of NAME.png with NAME.bf beside it."),
+    ],
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", help="The model file to write.")
+    ] = None,
+    test: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Pairs to score on, besides any under a folder `test`."),
+    ] = None,
+    epochs: Annotated[
+        int | None, typer.Option(min=1, help="Passes over the pictures. By default, enough.")
+    ] = None,
+    seed: SeedOption = 0,
+    half: Annotated[
+        bool, typer.Option("--half", help="Save in half precision, at half the size.")
+    ] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Train a network to read the pictures of any compiler back as Brainfuck."""
+    output = output or unused_path(Path("piet.safetensors"))
+    check_writable(output)
+
+    from glassnet.cli.training import report_training, run_with_progress
+    from glassnet.piet.neural.pairs import load_dataset
+    from glassnet.piet.neural.recipe import reading_recipe
+    from glassnet.training.trainer import Trainer
+
+    note("Reading the pictures.")
+    pictures = load_dataset(folders, test)
+    trainer = Trainer(pictures, reading_recipe(len(pictures.train), epochs, seed))
+    interrupted = run_with_progress(trainer)
+    model = trainer.model()
+    write_whole(output, model.to_bytes(half_precision=half))
+    report_training(trainer, model, output, interrupted, as_json)

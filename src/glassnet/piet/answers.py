@@ -1,0 +1,70 @@
+"""A picture's Brainfuck: from the network, checked by the rules, or from the rules alone."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from glassnet.errors import GlassnetError
+from glassnet.piet.brainfuck.parser import parse
+from glassnet.piet.exact.recovery import recover
+from glassnet.piet.exact.translation import translate
+from glassnet.piet.graph import Graph
+
+if TYPE_CHECKING:  # the exact way starts sooner without the engine
+    from glassnet.piet.neural.reading import Reading
+
+
+class UnreadableError(GlassnetError):
+    """The network has no answer that deserves to be printed."""
+
+
+class Answer(NamedTuple):
+    brainfuck: str
+    way: Literal["neural", "recovered", "compiled"]
+    confidence: float
+    verified: bool  # whether the picture's own commands have shown it to be this program
+    notes: tuple[str, ...]
+    bits: int | None = None  # the size of a compiled translation's integers
+
+
+def exact_answer(graph: Graph, bits: int | None = None, recover_source: bool = True) -> Answer:
+    found = translate(graph, bits, recover_source)
+    return Answer(found.brainfuck, found.way, 1.0, True, found.notes, found.bits)
+
+
+def neural_answer(reading: "Reading", graph: Graph) -> Answer:
+    """The network's reading, unchanged. The graph only says how far it can be trusted."""
+    recovery = recover(graph)
+    if recovery and recovery.source == reading.brainfuck:
+        note = f"Read by the network, and verified as the work of {recovery.compiler}."
+        notes = (note, *recovery.differences)
+        return Answer(reading.brainfuck, "neural", reading.confidence, True, notes)
+    if fault := _fault(reading):
+        raise UnreadableError(f"The network cannot read this picture: {fault}. Try --method exact.")
+    doubt = (
+        "the picture's commands spell another program, which --method exact prints"
+        if recovery
+        else "the picture is not exactly what a known compiler makes"
+    )
+    note = f"Read by the network, but unverified: {doubt}."
+    return Answer(reading.brainfuck, "neural", reading.confidence, False, (note,))
+
+
+def best_answer(reading: "Reading", graph: Graph, bits: int | None = None) -> Answer:
+    """A user's network may know a compiler that the rules do not. If it fails, they take over."""
+    with suppress(UnreadableError):
+        answer = neural_answer(reading, graph)
+        if answer.verified or not recover(graph):
+            return answer
+    return exact_answer(graph, bits)
+
+
+def _fault(reading: "Reading") -> str | None:
+    if not reading.is_familiar:
+        return "it is unlike the compiled Brainfuck that the network learned from"
+    if not reading.symbols:
+        return "it finds no commands"
+    try:
+        parse(reading.brainfuck)
+    except GlassnetError:
+        return "the brackets that it finds do not balance"
+    return None

@@ -1,0 +1,1 @@
+"""Reading Brainfuck back from compiled pictures with a network: examples, training and reading."""
