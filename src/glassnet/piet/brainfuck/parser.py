@@ -19,17 +19,25 @@ _LINE_END = re.compile(r"\r\n?|\n")
 def parse(text: str, name: str = "the program") -> str:
     """The commands of `text`, once its brackets are known to balance."""
     _check_length(len(text), name)
-    unclosed: list[int] = []
+    match_brackets(text, name)
+    return _COMMENT.sub("", text)
+
+
+def match_brackets(text: str, name: str = "the program") -> dict[int, int]:
+    """For the position of each bracket, that of its partner."""
+    partners, unclosed = {}, []
     for bracket in _BRACKET.finditer(text):
+        position = bracket.start()
         if bracket[0] == "[":
-            unclosed.append(bracket.start())
+            unclosed.append(position)
         elif unclosed:
-            unclosed.pop()
+            partners[position] = unclosed.pop()
+            partners[partners[position]] = position
         else:
-            raise _unbalanced(text, bracket.start(), name, "this ] has no [ before it")
+            raise _unbalanced(text, position, name, "this ] has no [ before it")
     if unclosed:
         raise _unbalanced(text, unclosed[-1], name, "this [ is never closed by a ]")
-    return _COMMENT.sub("", text)
+    return partners
 
 
 def read_program(path: Path) -> str:

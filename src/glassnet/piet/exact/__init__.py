@@ -1,0 +1,1 @@
+"""Piet to Brainfuck by rule: recover the source of a compiled picture, or compile any other."""

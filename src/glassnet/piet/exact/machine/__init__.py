@@ -1,0 +1,1 @@
+"""A stack machine written in Brainfuck: the run-time half of a compiled picture."""
