@@ -1,13 +1,72 @@
 """Random changes to training pictures, drawn afresh for every epoch."""
 
+from dataclasses import replace
+from typing import Annotated, Literal
+
 import numpy as np
+from pydantic import Field, NonNegativeFloat
 
 from glassnet.data.frozen import Frozen
-from glassnet.nn import Examples
+from glassnet.errors import GlassnetError
+from glassnet.nn import Array, Examples, Ragged
+
+Fraction = Annotated[float, Field(ge=0, lt=1)]
+
+_KNOTS = 5  # elastic distortion moves a grid of this many points a side
+_UNCHANGED = 0.1  # resampling blurs a little, so some pictures stay as sharp as later ones will be
 
 
 class Augmentation(Frozen):
-    shift: float = 0.0  # the furthest move, in pixels
+    """The most that each change may be. Small changes are drawn more often than large ones."""
+
+    shift: NonNegativeFloat = 0.0  # in pixels
+    rotation: NonNegativeFloat = 0.0  # in degrees
+    scale: Fraction = 0.0  # 0.1 is up to a tenth larger or smaller
+    stretch: Fraction = 0.0  # the same, for the width alone
+    shear: NonNegativeFloat = 0.0  # sideways, in pixels for each pixel down
+    elastic: NonNegativeFloat = 0.0  # in pixels, as if the picture were on rubber
+    stroke: Fraction = 0.0  # in pixels, on each side of a bright stroke
+    mirror: bool = False  # left for right, half of the time
+    edges: Literal["black", "repeat"] = "black"  # what comes in from outside the picture
+    # These two are for MNIST alone. `data.penmanship` describes them.
+    world_styles: Fraction = 0.0  # the share that is written again in a style that MNIST lacks
+    non_digits: Fraction = 0.0  # the share that is replaced by something that is no digit
 
     def apply(self, examples: Examples, rng: np.random.Generator) -> Examples:
-        raise NotImplementedError
+        """Changed copies of the examples, in the same order."""
+        from glassnet.data import penmanship
+        from glassnet.kernels.augment import warp
+
+        if isinstance(examples.inputs, Ragged) or examples.inputs.ndim != 4:
+            raise GlassnetError("Augmentation changes pictures, and these examples are not.")
+        if self.world_styles or self.non_digits:
+            examples = penmanship.rewrite(examples, self.world_styles, self.non_digits, rng)
+        pictures = np.ascontiguousarray(examples.inputs)
+        strength = (rng.random(len(pictures)) >= _UNCHANGED).astype(np.float32)
+
+        def draw(most: float, *shape: int) -> Array:
+            size = (*shape, len(pictures))
+            spread = rng.random(size, np.float32) - rng.random(size, np.float32)
+            amounts: Array = np.ascontiguousarray((most * strength * spread).T)
+            return amounts
+
+        is_mirrored = self.mirror & (rng.random(len(pictures)) < 0.5)
+        heights = 1 + draw(self.scale)
+        widths = heights * (1 + draw(self.stretch)) * np.where(is_mirrored, -1, 1)
+        linear = _undoing(heights, widths, np.radians(draw(self.rotation)), draw(self.shear))
+        centre = (np.array(pictures.shape[1:3]) - 1) / 2
+        offsets = centre - linear @ centre + draw(self.shift, 2)
+        maps = np.dstack([linear, offsets]).astype(np.float32)
+
+        changed = np.empty_like(pictures)
+        bends, strokes = draw(self.elastic, _KNOTS, _KNOTS, 2), draw(self.stroke)
+        warp(pictures, maps, bends, strokes, self.edges == "repeat", changed)
+        return replace(examples, inputs=changed)
+
+
+def _undoing(heights: Array, widths: Array, angles: Array, shears: Array) -> Array:
+    """(n, 2, 2) matrices that lead from a place in a changed picture back to the original."""
+    cos, sin = np.cos(angles), np.sin(angles)
+    row = np.stack([cos, -sin], axis=1)
+    column = np.stack([sin, cos], axis=1) + shears[:, None] * row
+    return np.stack([row / heights[:, None], column / widths[:, None]], axis=1)

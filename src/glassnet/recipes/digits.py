@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from glassnet.nn import AnyLayer, Dense
 from glassnet.recipe import Recipe
+from glassnet.recipes.convolutional import best_recipe, cnn_recipe
 
 TEXTBOOK_LAYERS = (Dense(16, "sigmoid"), Dense(16, "sigmoid"))
 _NARROW = 32  # up to this width, a first layer gains from L1
@@ -22,4 +23,4 @@ def strokes_recipe() -> Recipe:
     return replace(dense_recipe(), l1=4e-4)
 
 
-PRESETS = {"strokes": strokes_recipe}
+PRESETS = {"strokes": strokes_recipe, "cnn": cnn_recipe, "best": best_recipe}

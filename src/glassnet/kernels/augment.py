@@ -1,0 +1,138 @@
+"""The per-pixel work of augmentation. `data.augmentation` draws the random numbers."""
+
+import numpy as np
+
+from glassnet.kernels.compiling import jit
+from glassnet.nn import Array
+
+
+@jit
+def warp(
+    pictures: Array, maps: Array, bends: Array, strokes: Array, repeat_edges: bool, out: Array
+) -> None:
+    """Resample (n, height, width, channels) pictures into `out`, each in its own way.
+
+    The pixel at (row, column) comes from maps[i] @ (row, column, 1), moved on by a blend of
+    bends[i], which is a coarse (2, knots, knots) grid of offsets that spans the picture.
+    strokes[i] first thins (to -1) or thickens (to 1) whatever is bright.
+    """
+    count, height, width, channels = pictures.shape
+    rounding = np.float32(0.5 if out.itemsize == 1 else 0)
+    framed = np.zeros((height + 3, width + 3), np.float32)
+    spare = np.zeros_like(framed)
+    places = np.empty((2, height, width), np.float32)
+    down, across = _blends(height, bends.shape[2]), _blends(width, bends.shape[3])
+    for i in range(count):
+        _find_places(maps[i], bends[i], down, across, places)
+        for channel in range(channels):
+            for row in range(height):
+                for column in range(width):
+                    framed[row + 1, column + 1] = pictures[i, row, column, channel]
+            if repeat_edges:
+                _repeat_edges(framed)
+            if strokes[i] != 0:
+                _change_strokes(framed, np.float32(strokes[i]), spare)
+            for row in range(height):
+                for column in range(width):
+                    value = _between(framed, places[0, row, column], places[1, row, column])
+                    out[i, row, column, channel] = value + rounding
+
+
+@jit
+def draw_lines(pictures: Array, paths: Array, widths: Array) -> None:
+    """Draw paths[i], which is (points, 2) rows and columns, on (height, width) bytes pictures[i]."""
+    count, height, width = pictures.shape
+    for i in range(count):
+        reach = widths[i] / 2 + 0.5  # the last half pixel fades, which smooths the edge
+        for point in range(paths.shape[1] - 1):
+            y, x = paths[i, point]
+            dy, dx = paths[i, point + 1, 0] - y, paths[i, point + 1, 1] - x
+            for row in _span(y, y + dy, reach, height):
+                for column in _span(x, x + dx, reach, width):
+                    along = ((row - y) * dy + (column - x) * dx) / (dy * dy + dx * dx + 1e-9)
+                    along = min(max(along, 0), 1)
+                    distance = np.sqrt((row - y - along * dy) ** 2 + (column - x - along * dx) ** 2)
+                    ink = int(255 * min(reach - distance, 1))
+                    pictures[i, row, column] = max(int(pictures[i, row, column]), ink)
+
+
+@jit
+def _span(start: float, end: float, reach: float, length: int) -> range:
+    return range(
+        max(int(min(start, end) - reach), 0), min(int(max(start, end) + reach) + 1, length)
+    )
+
+
+@jit
+def _blends(length: int, knots: int) -> Array:
+    """(knots, length): how much each knot counts at each pixel. It eases, so nothing creases."""
+    blends = np.empty((knots, length), np.float32)
+    for knot in range(knots):
+        for pixel in range(length):
+            nearness = max(1 - abs(pixel * (knots - 1) / max(length - 1, 1) - knot), 0)
+            blends[knot, pixel] = nearness * nearness * (3 - 2 * nearness)
+    return blends
+
+
+@jit
+def _find_places(matrix: Array, bend: Array, down: Array, across: Array, places: Array) -> None:
+    """Where in the framed picture each pixel comes from, held within the frame."""
+    _, height, width = places.shape
+    for axis in range(2):
+        last = np.float32(places.shape[axis + 1] + 1)
+        step = np.float32(matrix[axis, 1])
+        for row in range(height):
+            line = places[axis, row]
+            start = np.float32(matrix[axis, 0] * row + matrix[axis, 2] + 1)
+            for column in range(width):
+                line[column] = start + step * np.float32(column)
+            for knot in range(len(across)):
+                offset = np.float32(0)
+                for above in range(len(down)):
+                    offset += down[above, row] * np.float32(bend[axis, above, knot])
+                for column in range(width):
+                    line[column] += offset * across[knot, column]
+            for column in range(width):
+                line[column] = min(max(line[column], np.float32(0)), last)
+
+
+@jit
+def _between(framed: Array, y: np.float32, x: np.float32) -> np.float32:
+    """Bilinear interpolation. Unsigned indices spare Numba its check for negative ones."""
+    top, left = np.uint32(y), np.uint32(x)
+    bottom, right = top + np.uint32(1), left + np.uint32(1)
+    down, across = y - np.float32(top), x - np.float32(left)
+    upper = framed[top, left] + across * (framed[top, right] - framed[top, left])
+    lower = framed[bottom, left] + across * (framed[bottom, right] - framed[bottom, left])
+    return np.float32(upper + down * (lower - upper))
+
+
+@jit
+def _repeat_edges(framed: Array) -> None:
+    height, width = framed.shape
+    for row in range(height):
+        framed[row, 0], framed[row, width - 2] = framed[row, 1], framed[row, width - 3]
+    for column in range(width):
+        framed[0, column], framed[height - 2, column] = (
+            framed[1, column],
+            framed[height - 3, column],
+        )
+
+
+@jit
+def _change_strokes(framed: Array, amount: np.float32, spare: Array) -> None:
+    """Move each pixel towards its brightest neighbour, or its darkest. The peak stays as it was."""
+    height, width = framed.shape
+    sign = np.float32(1 if amount > 0 else -1)
+    old_peak = new_peak = np.float32(1e-9)
+    for row in range(1, height - 2):
+        for column in range(1, width - 2):
+            own = framed[row, column]
+            upright = max(sign * framed[row - 1, column], sign * framed[row + 1, column])
+            level = max(sign * framed[row, column - 1], sign * framed[row, column + 1])
+            spare[row, column] = own + amount * max(max(upright, level) - sign * own, np.float32(0))
+            old_peak, new_peak = max(old_peak, own), max(new_peak, spare[row, column])
+    gain = old_peak / new_peak
+    for row in range(1, height - 2):
+        for column in range(1, width - 2):
+            framed[row, column] = spare[row, column] * gain
