@@ -1,0 +1,204 @@
+"""The two ends of the C function: raw input to the first layer, and the last layer to an answer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder
+from glassnet.data.encoders import PixelsEncoder
+from glassnet.data.tables.encoder import CategoryColumn, Column, NumberColumn
+from glassnet.export import c_text as c
+from glassnet.export.columns import number_columns, precision, scaling
+from glassnet.nn.activations import Activation
+
+_MATCHES = """\
+// Whether a cell is this category. Stray spaces and the case of A to Z do not count.
+static inline int {name}_matches(const char *cell, const char *category) {{
+    if (cell == NULL) return 0;
+    while ({name}_is_space(*cell)) cell++;
+    for (;; category++) {{
+        char wanted = (char){NAME}_INT8(*category);
+        if (wanted == '\\0' || wanted == ' ') {{
+            const char *start = cell;
+            while ({name}_is_space(*cell)) cell++;
+            if (wanted == '\\0') return *cell == '\\0';
+            if (cell == start) return 0;
+        }} else if ({name}_lower(*cell++) != {name}_lower(wanted)) {{
+            return 0;
+        }}
+    }}
+}}"""
+
+
+@dataclass
+class End:
+    """What an encoder or a decoder adds to each part of the header."""
+
+    sizes: dict[str, int] = field(default_factory=dict)  # macros, without their prefix
+    parameters: dict[str, str] = field(default_factory=dict)  # name: declaration
+    definitions: list[str] = field(default_factory=list)
+    statements: list[str] = field(default_factory=list)
+    example: list[str] = field(default_factory=list)  # in a decoder's, CALL stands for the call
+    returns: str = "void"
+    flash_bytes: int = 0
+
+
+def pixel_input(name: str, encoder: PixelsEncoder) -> End:
+    count = f"{name.upper()}_PIXELS"
+    order = "row by row" if encoder.channels == 1 else "row by row, as red, green, blue"
+    style = ", a light digit centred on black" if encoder.style == "digit" else ""
+    return End(
+        sizes={
+            "HEIGHT": encoder.height,
+            "WIDTH": encoder.width,
+            "PIXELS": encoder.height * encoder.width * encoder.channels,
+        },
+        parameters={"pixels": "const uint8_t *pixels"},
+        example=[f"static uint8_t pixels[{count}];  // 0 to 255, {order}{style}"],
+    )
+
+
+def column_input(name: str, columns: Sequence[Column], store: Callable[[str], str]) -> End:
+    """Fills `x` with the network's inputs. `store` gives the C that turns a float into one."""
+    end, numbers = End(), number_columns(columns)
+    categories = [column for column in columns if isinstance(column, CategoryColumn)]
+    if numbers:
+        _add_numbers(end, name, numbers)
+    if categories:
+        _add_categories(end, name, categories)
+
+    number = category = 0
+    for column, count in _runs(columns):
+        if isinstance(column, NumberColumn):
+            index = f"{number} + i" if number else "i"
+            value = f"{name}_scaled(numbers, {index})"
+            number += count
+        else:
+            value = f"(float){name}_matches(categories[{category}], {name}_categories{category}[i])"
+            category += 1
+        end.statements.append(c.loop("i", count, [f"*x++ = {store(value)};"]))
+    return end
+
+
+def _runs(columns: Sequence[Column]) -> list[tuple[Column, int]]:
+    """Each category column, or first of several number columns in a row, with its inputs."""
+    runs: list[tuple[Column, int]] = []
+    for column in columns:
+        if runs and isinstance(column, NumberColumn) and isinstance(runs[-1][0], NumberColumn):
+            runs[-1] = (runs[-1][0], runs[-1][1] + 1)
+        else:
+            runs.append((column, column.width))
+    return runs
+
+
+def _add_numbers(end: End, name: str, columns: Sequence[NumberColumn]) -> None:
+    dtype, macro = precision(columns), name.upper()
+    c_type, table = c.C_TYPES[dtype.name], np.stack(scaling(columns, dtype), axis=1)
+    read = f"{macro}_FLOAT({name}_scaling[i][{{}}])".format
+    end.sizes["NUMBERS"] = len(columns)
+    end.parameters["numbers"] = f"const {c_type} *numbers"
+    end.flash_bytes += table.nbytes
+    end.definitions += [
+        "// For each number: its centre, its scale, the centre's rounding error, and the\n"
+        "// input that stands for an empty cell.\n"
+        + c.array(f"{name}_scaling", table, f"{macro}_FLASH"),
+        c.function(
+            "Number i, scaled as in training.",
+            f"float {name}_scaled(const {c_type} *numbers, size_t i)",
+            [
+                f"if (isnan(numbers[i])) return (float){read(3)};",
+                f"{c_type} distance = numbers[i] - {read(0)};",
+                f"return (float)(distance / {read(1)} + {read(2)});",
+            ],
+        ),
+    ]
+    typical = c.literals(np.array([column.fill for column in columns], dtype))
+    cells = [
+        f"{value},  // {c.string(column.name)}"
+        + (", in days since 1970-01-01" if column.kind == "date" else "")
+        for column, value in zip(columns, typical, strict=True)
+    ]
+    declaration = f"{c_type} numbers[{macro}_NUMBERS] ="
+    end.example += ["// NAN stands for an empty cell.", c.block(declaration, cells) + ";"]
+
+
+def _add_categories(end: End, name: str, columns: Sequence[CategoryColumn]) -> None:
+    macro = name.upper()
+    end.sizes["CATEGORIES"] = len(columns)
+    end.parameters["categories"] = "const char *const *categories"
+    for number, column in enumerate(columns):
+        texts = [" ".join(category.split()) for category in column.categories]
+        longest = max(len(text.encode()) for text in texts) + 1
+        declaration = f"static const char {name}_categories{number}[][{longest}] {macro}_FLASH ="
+        table = c.block(declaration, [f"{c.string(text)}," for text in texts])
+        end.definitions.append(f"// The categories of {c.string(column.name)}.\n{table};")
+        end.flash_bytes += longest * len(texts)
+    end.definitions += [
+        f"static inline int {name}_is_space(char c) {{ return c == ' ' || (c >= 9 && c <= 13); }}\n"
+        f"static inline int {name}_lower(char c) {{ return c >= 'A' && c <= 'Z' ? c + 32 : c; }}",
+        _MATCHES.format(name=name, NAME=macro),
+    ]
+    cells = [f"{c.string(col.categories[0])},  // {c.string(col.name)}" for col in columns]
+    end.example += [
+        "// NULL, or a category that training never met, stands for an empty cell.",
+        c.block(f"const char *categories[{macro}_CATEGORIES] =", cells) + ";",
+    ]
+
+
+def class_output(name: str, decoder: ClassDecoder, activation: Activation) -> End:
+    end, count = _probability_output(name, decoder), f"{name.upper()}_OUTPUTS"
+    end.returns = "int"
+    end.statements = [
+        "size_t best = 0;",
+        c.loop("k", count, ["if (probabilities[k] > probabilities[best]) best = k;"]),
+    ]
+    total = ["total += probabilities[k];"]
+    if activation == "softmax":
+        end.statements.append("float largest = probabilities[best];")
+        total.insert(0, "probabilities[k] = expf(probabilities[k] - largest);")
+    end.statements += [
+        "float total = 0.0f;",
+        c.loop("k", count, total),
+        c.loop("k", count, ["probabilities[k] /= total;"]),
+        "return (int)best;",
+    ]
+    end.example += [
+        "int best = CALL;",
+        f"const char *answer = {name}_name(best);",
+        "float confidence = probabilities[best];",
+    ]
+    return end
+
+
+def bits_output(name: str, decoder: BitsDecoder) -> End:
+    end = _probability_output(name, decoder)
+    end.example += ["CALL;", f"int answer = probabilities[0] > 0.5f;  // for {name}_name(0)"]
+    return end
+
+
+def number_output(decoder: NumberDecoder) -> End:
+    dtype = precision([decoder])
+    c_type = c.C_TYPES[dtype.name]
+    scale, centre = c.literals(np.array([decoder.scale, decoder.centre], dtype))
+    return End(
+        statements=[f"return output[0] * {scale} + {centre};"],
+        example=[f"{c_type} answer = CALL;  // {c.string(decoder.name)}"],
+        returns=c_type,
+    )
+
+
+def _probability_output(name: str, decoder: ClassDecoder | BitsDecoder) -> End:
+    texts = [f"{c.string(str(text))}," for text in decoder.names]
+    names = c.block("static const char *const names[] =", texts) + ";"
+    lookup = c.function(
+        "The name of an output, in UTF-8.",
+        f"const char *{name}_name(int output)",
+        [names, f'return output >= 0 && output < {name.upper()}_OUTPUTS ? names[output] : "";'],
+    )
+    return End(
+        sizes={"OUTPUTS": decoder.size},
+        parameters={"probabilities": "float *probabilities"},
+        definitions=[lookup],
+        example=[f"float probabilities[{name.upper()}_OUTPUTS];"],
+    )

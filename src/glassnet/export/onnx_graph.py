@@ -1,0 +1,80 @@
+"""An ONNX graph, built a node at a time."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import DTypeLike
+from onnx import helper, numpy_helper
+
+from glassnet.nn import Array
+
+# The oldest operator sets that will do, so that older runtimes can open the file.
+_OPSET = 13
+_OPSET_WITH_PATTERNS = 20
+
+
+class Graph:
+    """A value is known by its name. An operand is such a name, or an array to store."""
+
+    def __init__(self, reserved: Iterable[str]) -> None:
+        """`reserved` are the user's own names, which no other value may have."""
+        self._taken = set(reserved)
+        self._counts: Counter[str] = Counter()
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[onnx.TensorProto] = []
+        self._inputs: list[onnx.ValueInfoProto] = []
+        self._outputs: list[onnx.ValueInfoProto] = []
+
+    def fresh_name(self, stem: str) -> str:
+        name = stem
+        while name in self._taken:
+            self._counts[stem] += 1
+            name = f"{stem}_{self._counts[stem] + 1}"
+        self._taken.add(name)
+        return name
+
+    def add_input(self, name: str, dtype: DTypeLike, shape: Sequence[int], about: str) -> str:
+        self._inputs.append(_batch_of(name, dtype, shape, about))
+        return name
+
+    def add_output(self, stem: str, value: str, dtype: DTypeLike, shape: Sequence[int]) -> None:
+        name = self.fresh_name(stem)
+        self._nodes.append(helper.make_node("Identity", [value], [name], name))
+        self._outputs.append(_batch_of(name, dtype, shape, ""))
+
+    def apply(self, operator: str, *operands: str | Array | np.generic, **attributes: Any) -> str:
+        """Add a node, and give the name of its result."""
+        name = self.fresh_name(operator)
+        inputs = [x if isinstance(x, str) else self._constant(name, x) for x in operands]
+        self._nodes.append(helper.make_node(operator, inputs, [name], name, **attributes))
+        return name
+
+    def cast(self, value: str, dtype: DTypeLike) -> str:
+        return self.apply("Cast", value, to=helper.np_dtype_to_tensor_dtype(np.dtype(dtype)))
+
+    def reshape(self, value: str, *shape: int) -> str:
+        """Give each example of a batch this shape."""
+        return self.apply("Reshape", value, np.array([-1, *shape], np.int64))
+
+    def finish(self, name: str, metadata: dict[str, str]) -> onnx.ModelProto:
+        has_patterns = any(node.op_type == "RegexFullMatch" for node in self._nodes)
+        opset = helper.make_opsetid("", _OPSET_WITH_PATTERNS if has_patterns else _OPSET)
+        graph = helper.make_graph(self._nodes, name, self._inputs, self._outputs, self._constants)
+        model = helper.make_model_gen_version(
+            graph, opset_imports=[opset], producer_name="glassnet"
+        )
+        helper.set_model_props(model, metadata)
+        return model
+
+    def _constant(self, user: str, values: Array | np.generic) -> str:
+        name = self.fresh_name(f"{user}_constant")
+        self._constants.append(numpy_helper.from_array(np.asarray(values), name))
+        return name
+
+
+def _batch_of(name: str, dtype: DTypeLike, shape: Sequence[int], about: str) -> onnx.ValueInfoProto:
+    element = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+    return helper.make_tensor_value_info(name, element, ["batch", *shape], about)

@@ -1,0 +1,190 @@
+"""A model as ONNX: its encoder, its network and its decoder, all inside one graph."""
+
+import json
+from collections.abc import Sequence
+
+import numpy as np
+import onnx
+
+from glassnet.data.decoders import BitsDecoder, ClassDecoder, ClassName, NumberDecoder
+from glassnet.data.encoders import PixelsEncoder
+from glassnet.data.tables.encoder import CategoryColumn, Column, NumberColumn
+from glassnet.export.columns import columns_of, number_columns, precision, scaling
+from glassnet.export.onnx_graph import Graph
+from glassnet.export.quantise import Int8Layer, Int8Network
+from glassnet.model import Model
+from glassnet.nn import Array, Conv, Dense, Flatten, MaxPool, Network
+from glassnet.nn.activations import Activation
+
+_OPERATORS = {"sigmoid": "Sigmoid", "tanh": "Tanh", "relu": "Relu", "softmax": "Softmax"}
+_SPACE = r"[\s\pZ\x0b\x1c-\x1f\x85]"  # in RE2's syntax, what str.split takes for a space
+_WEIGHT_ZERO = 128
+
+
+def onnx_model(model: Model, int8: Int8Network | None, name: str) -> onnx.ModelProto:
+    columns, decoder = columns_of(model.encoder), model.decoder
+    graph = Graph(reserved=(column.name for column in columns))
+    if isinstance(model.encoder, PixelsEncoder):
+        x = _pixels(graph, model.encoder)
+    elif any(isinstance(column, CategoryColumn) for column in columns):
+        x = _named_columns(graph, columns)
+    else:
+        x = _matrix(graph, number_columns(columns))
+    z = _last_sums(graph, x, model.network, int8.layers if int8 else {})
+
+    activation = model.network.layers[-1].activation
+    metadata = {"columns": json.dumps([column.name for column in columns])} if columns else {}
+    match decoder:
+        case ClassDecoder():
+            _class_outputs(graph, z, activation, decoder.names)
+            metadata["classes"] = json.dumps(decoder.names)
+        case BitsDecoder():
+            _bit_outputs(graph, _activate(graph, z, activation), decoder.size)
+            metadata["classes"] = json.dumps(decoder.names)
+        case NumberDecoder():
+            _number_output(graph, _activate(graph, z, activation), decoder)
+            metadata["target"] = decoder.name
+    return graph.finish(name, metadata)
+
+
+def _pixels(graph: Graph, encoder: PixelsEncoder) -> str:
+    """ONNX's pictures have their channels first, where glassnet's have them last."""
+    is_grey = encoder.channels == 1
+    shape = encoder.shape[:2] if is_grey else encoder.shape
+    pixels = graph.add_input(graph.fresh_name("pixels"), np.float32, shape, "From 0 to 255")
+    x = graph.apply("Mul", pixels, np.float32(1 / 255))
+    return (
+        graph.reshape(x, 1, *shape) if is_grey else graph.apply("Transpose", x, perm=[0, 3, 1, 2])
+    )
+
+
+def _matrix(graph: Graph, columns: Sequence[NumberColumn]) -> str:
+    dtype, name = precision(columns), graph.fresh_name("numbers")
+    values = graph.add_input(name, dtype, [len(columns)], "In the order of the metadata's columns")
+    return _scaled(graph, values, columns, dtype)
+
+
+def _named_columns(graph: Graph, columns: Sequence[Column]) -> str:
+    dtype, parts = precision(number_columns(columns)), []
+    for column in columns:
+        name = column.name or graph.fresh_name("unnamed")
+        if isinstance(column, NumberColumn):
+            about = "Days since 1970-01-01" if column.kind == "date" else "A number"
+            values = graph.add_input(name, dtype, [1], f"{about}, or NaN if empty")
+            parts.append(_scaled(graph, values, [column], dtype))
+        else:
+            cells = graph.add_input(name, object, [1], f"One of {json.dumps(column.categories)}")
+            parts.append(_one_hot(graph, cells, column))
+    return graph.apply("Concat", *parts, axis=1)
+
+
+def _scaled(
+    graph: Graph, values: str, columns: Sequence[NumberColumn], dtype: np.dtype[np.floating]
+) -> str:
+    centre, scale, shift, empty = scaling(columns, dtype)
+    x = graph.apply("Add", graph.apply("Div", graph.apply("Sub", values, centre), scale), shift)
+    x = graph.cast(x, np.float32)
+    return graph.apply("Where", graph.apply("IsNaN", values), empty.astype(np.float32), x)
+
+
+def _one_hot(graph: Graph, cells: str, column: CategoryColumn) -> str:
+    matches = [graph.apply("RegexFullMatch", cells, pattern=_pattern(c)) for c in column.categories]
+    return graph.cast(graph.apply("Concat", *matches, axis=1), np.float32)
+
+
+def _pattern(category: str) -> str:
+    """Matches a category whatever its letter case and stray spaces, as the encoder does."""
+    words = (
+        "".join(c if c.isascii() and c.isalnum() else f"\\x{{{ord(c):x}}}" for c in word)
+        for word in category.split()
+    )
+    return f"(?i){_SPACE}*{f'{_SPACE}+'.join(words)}{_SPACE}*"
+
+
+def _last_sums(graph: Graph, x: str, network: Network, rounded: dict[int, Int8Layer]) -> str:
+    """Every layer, short of the last one's activation. Dropout does nothing after training."""
+    shapes = network.shapes
+    for position, layer in enumerate(network.layers):
+        if isinstance(layer, Dense | Conv):
+            weights, biases = network.weights[position], network.biases[position]
+            if position in rounded:
+                x = _integer_sums(graph, x, layer, rounded[position], biases)
+            elif isinstance(layer, Dense):
+                x = graph.apply("Gemm", x, weights, biases)
+            else:
+                x = graph.apply("Conv", x, _filters_first(weights), biases, **_geometry(layer))
+            if position != network.weighted[-1]:
+                x = _activate(graph, x, layer.activation)
+        elif isinstance(layer, MaxPool):
+            size = layer.window().size
+            x = graph.apply("MaxPool", x, kernel_shape=size, strides=size)
+        elif isinstance(layer, Flatten) and len(shapes[position]) == 3:
+            if shapes[position][-1] > 1:
+                x = graph.apply("Transpose", x, perm=[0, 2, 3, 1])
+            x = graph.reshape(x, *shapes[position + 1])
+    return x
+
+
+def _integer_sums(
+    graph: Graph, x: str, layer: Dense | Conv, rounded: Int8Layer, biases: Array
+) -> str:
+    zeros = np.uint8(rounded.grid.zero), np.uint8(_WEIGHT_ZERO)
+    levels = graph.apply("QuantizeLinear", x, np.float32(rounded.grid.step), zeros[0])
+    # Unsigned, since onnxruntime's unsigned-by-signed products saturate on x86 without VNNI.
+    weights = (rounded.weights.values.astype(np.int16) + _WEIGHT_ZERO).astype(np.uint8)
+    scales = rounded.sum_scales
+    if isinstance(layer, Dense):
+        sums = graph.apply("MatMulInteger", levels, weights, *zeros)
+    else:
+        filters = _filters_first(weights)
+        sums = graph.apply("ConvInteger", levels, filters, *zeros, **_geometry(layer))
+        scales, biases = scales[:, None, None], biases[:, None, None]
+    return graph.apply("Add", graph.apply("Mul", graph.cast(sums, np.float32), scales), biases)
+
+
+def _filters_first(weights: Array) -> Array:
+    return weights.transpose(3, 2, 0, 1)
+
+
+def _geometry(layer: Conv) -> dict[str, Sequence[int]]:
+    window = layer.window()
+    return {
+        "kernel_shape": window.size,
+        "strides": window.stride,
+        "dilations": window.dilation,
+        "pads": (*window.before, *window.after),
+    }
+
+
+def _activate(graph: Graph, z: str, activation: Activation) -> str:
+    return z if activation == "linear" else graph.apply(_OPERATORS[activation], z)
+
+
+def _class_outputs(
+    graph: Graph, z: str, activation: Activation, names: Sequence[ClassName]
+) -> None:
+    if activation == "sigmoid":
+        # Sigmoids divided by their total are the softmax of their logarithms. The division itself
+        # would magnify the error of a runtime's approximate sigmoid whenever all are small.
+        floored = graph.apply("Max", z, np.float32(-80))
+        z = graph.apply("Neg", graph.apply("Softplus", graph.apply("Neg", floored)))
+    probabilities = graph.apply("Softmax", z)
+    graph.add_output("probabilities", probabilities, np.float32, [len(names)])
+    labels = np.array(names)
+    if labels.dtype.kind not in "bif":
+        labels = np.array([str(name) for name in names], dtype=object)
+    best = graph.apply("ArgMax", probabilities, axis=1, keepdims=0)
+    graph.add_output("prediction", graph.apply("Gather", labels, best), labels.dtype, [])
+
+
+def _bit_outputs(graph: Graph, a: str, count: int) -> None:
+    graph.add_output("probabilities", a, np.float32, [count])
+    bits = graph.cast(graph.apply("Greater", a, np.float32(0.5)), np.int64)
+    graph.add_output("prediction", bits, np.int64, [count])
+
+
+def _number_output(graph: Graph, a: str, decoder: NumberDecoder) -> None:
+    dtype = precision([decoder])
+    scaled = graph.apply("Mul", graph.cast(a, dtype), dtype.type(decoder.scale))
+    value = graph.apply("Add", scaled, dtype.type(decoder.centre))
+    graph.add_output("prediction", graph.reshape(value), dtype, [])

@@ -1,0 +1,118 @@
+"""A network in 8-bit integers: one byte for each weight, and one for each activation.
+
+A neuron adds up (input level - zero) * weight in 32-bit integers. Only then does it turn to
+floats, once, to scale that sum, add its bias and apply its activation.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from glassnet.errors import GlassnetError
+from glassnet.model import Model
+from glassnet.nn import Array, Network
+from glassnet.nn.activations import ACTIVATIONS
+from glassnet.nn.arrays import as_floats
+
+TOP_LEVEL = 255
+_LARGEST_WEIGHT = 127
+_SMALLEST_STEP = 1e-12  # for values that are all zero, and so would have no step at all
+_VALUES_PER_PASS = 1_000_000
+
+
+class Quantised(NamedTuple):
+    values: Array  # int8, shaped like the weights
+    scales: Array  # one for each neuron, so that a strong one does not blur a weak one
+
+    def restored(self) -> Array:
+        weights: Array = self.values * self.scales
+        return weights
+
+
+class Grid(NamedTuple):
+    """256 evenly spaced values. Level n stands for (n - zero) * step."""
+
+    step: float
+    zero: int
+
+    @classmethod
+    def covering(cls, low: float, high: float) -> "Grid":
+        """0 is always on the grid, since padding and resting ReLUs must stay exactly 0."""
+        below, above = max(-low, 0), max(high, _SMALLEST_STEP)
+        zero = min(math.ceil(TOP_LEVEL * below / (below + above)), TOP_LEVEL - 1)
+        step = max(below / max(zero, 1), above / (TOP_LEVEL - zero))
+        return cls(float(np.float32(step)), zero)
+
+    def levels(self, x: Array) -> Array:
+        levels: Array = np.clip(np.rint(x / self.step) + self.zero, 0, TOP_LEVEL)
+        return levels
+
+    def nearest(self, x: Array) -> Array:
+        return (self.levels(x) - self.zero) * self.step
+
+
+PIXEL_GRID = Grid.covering(0, 1)  # on which a pixel's level is the pixel itself
+
+
+class Int8Layer(NamedTuple):
+    weights: Quantised
+    grid: Grid  # of the layer's input
+
+    @property
+    def sum_scales(self) -> Array:
+        """What one unit of each neuron's integer sum is worth."""
+        return self.weights.scales * np.float32(self.grid.step)
+
+
+@dataclass(frozen=True, eq=False)
+class Int8Network:
+    original: Network
+    layers: dict[int, Int8Layer]  # by position, for the layers that have weights
+
+    def predict(self, inputs: Array) -> Array:
+        """The last layer's activations, with the rounding that an exported model does."""
+        count = max(1, _VALUES_PER_PASS // sum(map(math.prod, self.original.shapes)))
+        starts = range(0, len(inputs), count)
+        return np.concatenate([self._forward(as_floats(inputs[i : i + count])) for i in starts])
+
+    def _forward(self, x: Array) -> Array:
+        network = self.original
+        for position, layer in enumerate(network.layers):
+            w = network.weights[position]
+            if rounded := self.layers.get(position):
+                x, w = rounded.grid.nearest(x), rounded.weights.restored()
+            x = ACTIVATIONS[layer.activation](layer.forward(x, w, network.biases[position], None))
+        return x
+
+
+def quantise_weights(weights: Array) -> Quantised:
+    largest = np.abs(weights).reshape(-1, weights.shape[-1]).max(axis=0)
+    scales = np.maximum(largest / _LARGEST_WEIGHT, _SMALLEST_STEP).astype(np.float32)
+    return Quantised(np.rint(weights / scales).astype(np.int8), scales)
+
+
+def quantise(model: Model) -> Int8Network:
+    """Each layer's grid covers the range of values that its input had in training."""
+    if not model.ranges:
+        raise GlassnetError(
+            "This model has no record of its activations' ranges, which 8-bit numbers need."
+            " Train it again, or export it in floats."
+        )
+    network, layers = model.network, {}
+    for position in network.weighted:
+        sees_pixels = model.encoder.kind == "pixels" and position == network.weighted[0]
+        grid = PIXEL_GRID if sees_pixels else Grid.covering(*model.ranges[position])
+        layers[position] = Int8Layer(quantise_weights(network.weights[position]), grid)
+        _check_sums_fit(layers[position].weights.values)
+    return Int8Network(network, layers)
+
+
+def _check_sums_fit(weights: Array) -> None:
+    totals = np.abs(weights).reshape(-1, weights.shape[-1]).sum(axis=0, dtype=np.int64)
+    if totals.max() * TOP_LEVEL >= 2**31:
+        raise GlassnetError(
+            f"A neuron here has {weights[..., 0].size:,} inputs, whose sum could overflow 32 bits."
+            " Export this model in floats."
+        )
