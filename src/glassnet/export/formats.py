@@ -1,6 +1,7 @@
 """From a model to the bytes of an exported file."""
 
-from typing import Literal, get_args
+from pathlib import Path
+from typing import Any, Literal, cast, get_args
 
 from glassnet.errors import GlassnetError
 from glassnet.export.c_header import Header
@@ -16,7 +17,7 @@ SUFFIXES: dict[Format, str] = {"onnx": ".onnx", "c": ".h"}
 def export(model: Model, to: Format, *, int8: bool = False, name: str = "model") -> bytes:
     """`name` is the name of an ONNX graph, or the prefix of everything in a C header."""
     check_choice("format", to, get_args(Format))
-    check_exportable(model)
+    _check_exportable(model)
     rounded = quantise(model) if int8 else None
     if to == "c":
         return Header(model, rounded, name).text().encode("ascii")
@@ -27,7 +28,36 @@ def export(model: Model, to: Format, *, int8: bool = False, name: str = "model")
     return content
 
 
-def check_exportable(model: Model) -> None:
+def describe(model: Model, to: Format, *, int8: bool, name: str) -> dict[str, Any]:
+    """The sizes of what `export` gives, and how to call it."""
+    rounded, float_bytes = quantise(model) if int8 else None, 4 * model.network.parameters
+    facts: dict[str, Any] = {
+        "parameter_bytes": rounded.parameter_bytes if rounded else float_bytes,
+        "float_parameter_bytes": float_bytes,
+    }
+    if to == "c":
+        header = Header(model, rounded, name)
+        memory = {"flash_bytes": header.flash_bytes, "ram_bytes": header.ram_bytes}
+        return facts | memory | {"function": f"{header.name}_predict"}
+
+    from glassnet.export.onnx_graph import interface
+    from glassnet.export.onnx_model import onnx_model
+
+    return facts | interface(onnx_model(model, rounded, identifier(name)))
+
+
+def choose_format(named: str | None, output: Path | None) -> Format:
+    """The format that the user named, or else the one that the file's name shows."""
+    if named is not None:
+        check_choice("format", named.lower(), get_args(Format))
+        return cast(Format, named.lower())
+    for to, suffix in SUFFIXES.items():
+        if output is not None and output.suffix.lower() == suffix:
+            return to
+    raise GlassnetError("Say which format to write: --to onnx, or --to c.")
+
+
+def _check_exportable(model: Model) -> None:
     if model.encoder.kind not in ("numbers", "pixels", "table") or model.decoder.kind == "sequence":
         raise GlassnetError(
             "This model reads pictures of any size through glassnet's own code, so it cannot be"

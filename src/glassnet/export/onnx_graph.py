@@ -75,6 +75,22 @@ class Graph:
         return name
 
 
+def interface(model: onnx.ModelProto) -> dict[str, list[dict[str, Any]]]:
+    """The name, type and shape of each input and output."""
+
+    def describe(value: onnx.ValueInfoProto) -> dict[str, Any]:
+        tensor = value.type.tensor_type
+        dtype = helper.tensor_dtype_to_np_dtype(tensor.elem_type)
+        return {
+            "name": value.name,
+            "type": "string" if dtype.kind == "O" else dtype.name,
+            "shape": [length.dim_param or length.dim_value for length in tensor.shape.dim],
+        }
+
+    graph = model.graph
+    return {"inputs": [*map(describe, graph.input)], "outputs": [*map(describe, graph.output)]}
+
+
 def _batch_of(name: str, dtype: DTypeLike, shape: Sequence[int], about: str) -> onnx.ValueInfoProto:
     element = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
     return helper.make_tensor_value_info(name, element, ["batch", *shape], about)

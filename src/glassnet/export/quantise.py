@@ -71,6 +71,12 @@ class Int8Network:
     original: Network
     layers: dict[int, Int8Layer]  # by position, for the layers that have weights
 
+    @property
+    def parameter_bytes(self) -> int:
+        """A byte for each weight, and for each neuron, a bias and a scale in floats."""
+        weights = (layer.weights for layer in self.layers.values())
+        return sum(w.values.nbytes + 2 * w.scales.nbytes for w in weights)
+
     def predict(self, inputs: Array) -> Array:
         """The last layer's activations, with the rounding that an exported model does."""
         count = max(1, _VALUES_PER_PASS // sum(map(math.prod, self.original.shapes)))

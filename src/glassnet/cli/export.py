@@ -1,0 +1,113 @@
+"""`glassnet export`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from glassnet.cli.console import JsonOption, ModelArgument, note, progress_bar, show, show_json
+from glassnet.errors import GlassnetError
+from glassnet.files import check_not_an_input, check_writable, unused_path, write_whole
+
+if TYPE_CHECKING:
+    from glassnet.model import Model
+
+_POOR_AGREEMENT = 0.95
+
+
+def export(
+    model_name: ModelArgument,
+    to: Annotated[
+        str | None,
+        typer.Option("--to", metavar="onnx|c", help="The format, unless the file's name shows it."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", metavar="FILE", help="The .onnx or .h file to write."),
+    ] = None,
+    int8: Annotated[
+        bool, typer.Option("--int8", help="Use 8-bit integers, for a quarter of the size.")
+    ] = False,
+    data: Annotated[
+        str | None,
+        typer.Option("--data", metavar="DATA", help="Examples on which to check the --int8 model."),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a model as an ONNX graph, or as one C header for a microcontroller."""
+    from glassnet.export import formats
+    from glassnet.model import load
+
+    if data is not None and not int8:
+        raise GlassnetError("--data is for checking an --int8 export. Add --int8, or leave it out.")
+    chosen = formats.choose_format(to, output)
+    model = load(model_name)
+    output = output or unused_path(Path(Path(model_name).stem + formats.SUFFIXES[chosen]))
+    check_not_an_input(output, *(Path(name) for name in (model_name, data) if name))
+    check_writable(output)
+
+    content = formats.export(model, chosen, int8=int8, name=output.stem)
+    facts: dict[str, Any] = {"file": str(output), "format": chosen, "bytes": len(content)}
+    facts |= formats.describe(model, chosen, int8=int8, name=output.stem)
+    if int8:
+        facts |= _agreement(model, data)
+    write_whole(output, content)
+    if as_json:
+        show_json(facts)
+        return
+    show(f"Wrote {output} ({len(content):,} bytes).")
+    _show_interface(facts)
+    if int8:
+        _show_agreement(facts, model.decoder.metric)
+
+
+def _agreement(model: "Model", data: str | None) -> dict[str, Any]:
+    from glassnet.cli.examples import known_examples
+    from glassnet.export.agreement import measure_agreement
+
+    examples, metric = known_examples(model, data), model.decoder.metric
+    with progress_bar("Comparing with the original") as update:
+        result = measure_agreement(model, examples, lambda fraction: update(fraction, ""))
+    return {
+        "agreement": result.fraction,
+        "examples": result.examples,
+        "made_up_examples": examples is None,
+        metric: result.int8_score,
+        f"original_{metric}": result.original_score,
+    }
+
+
+def _show_interface(facts: dict[str, Any]) -> None:
+    if facts["format"] == "onnx":
+        for side in ("inputs", "outputs"):
+            show(f"{side.capitalize()}:")
+            for value in facts[side]:
+                show(
+                    f"  {value['name']!r}: {value['type']} [{', '.join(map(str, value['shape']))}]"
+                )
+        return
+    show(
+        f"It needs {facts['flash_bytes']:,} bytes of flash for its constants, and {facts['ram_bytes']:,} of RAM."
+    )
+    show(f"Call {facts['function']}(), as in the example at the top of the file.")
+
+
+def _show_agreement(facts: dict[str, Any], metric: str) -> None:
+    from glassnet.cli.phrases import describe_score
+    from glassnet.export.agreement import CLOSE_ENOUGH
+
+    show(
+        f"In 8 bits, its parameters take {facts['parameter_bytes']:,} bytes, down from {facts['float_parameter_bytes']:,}."
+    )
+    kind = "made-up inputs" if facts["made_up_examples"] else "examples"
+    closeness = f", to within {CLOSE_ENOUGH:.0%} of the target's spread," if metric == "r2" else ""
+    show(
+        f"It agrees with the original{closeness} on {facts['agreement']:.2%} of {facts['examples']:,} {kind}."
+    )
+    if facts["made_up_examples"]:
+        note("A model keeps no training rows. Add `--data DATA` to compare on real ones.")
+    else:
+        scores = (describe_score(metric, facts[key]) for key in (metric, f"original_{metric}"))
+        show("It has {}, and the original has {}.".format(*scores))
+    if facts["agreement"] < _POOR_AGREEMENT:
+        note("This model loses a lot in 8 bits. If there is room, export it without --int8.")

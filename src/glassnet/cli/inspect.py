@@ -1,0 +1,102 @@
+"""`glassnet inspect`."""
+
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from glassnet.cli.console import JsonOption, ModelArgument, note, show, show_json, show_table
+from glassnet.errors import GlassnetError
+
+if TYPE_CHECKING:
+    from glassnet.explain.findings import Findings
+
+
+def inspect(
+    model_name: ModelArgument,
+    folder: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", metavar="DIR", help="Draw the figures in this folder."),
+    ] = None,
+    data: Annotated[
+        str | None,
+        typer.Option(
+            "--data",
+            metavar="DATA",
+            help="Examples to try it on: anything that `evaluate` takes. Built-in data is found.",
+        ),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Look inside a model: its layers, its weights, how it learned, and what it gets wrong."""
+    from glassnet.cli.examples import known_examples
+    from glassnet.explain.findings import examine
+    from glassnet.model import load
+
+    model = load(model_name)
+    examples = known_examples(model, data)
+    if folder is not None:
+        _make_folder(folder)
+    findings, files = examine(model, examples), []
+    if not as_json:
+        _show_findings(findings)
+    if folder is None:
+        note("Add `-o DIR` to draw the weights, the learning curves and the mistakes.")
+    else:
+        from glassnet.explain.report import write_report
+
+        files = write_report(findings, folder, Path(model_name).stem, lambda p: note(f"Drew {p}"))
+        if examples is None and model.encoder.kind == "pixels":
+            note("A model keeps no examples. Add `--data DATA` to see the hardest ones.")
+    if as_json:
+        show_json(_document(findings) | {"files": [str(file) for file in files]})
+    elif files:
+        show(f"\nOpen {files[-1]} to see all {len(files) - 1} figures.")
+
+
+def _make_folder(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise GlassnetError(f"{folder} is a file. Name a folder for the figures after -o.")
+    folder.mkdir(parents=True, exist_ok=True)
+
+
+def _show_findings(findings: "Findings") -> None:
+    from glassnet.cli.phrases import describe_score
+    from glassnet.explain.summary import layer_rows, shape_text
+
+    network, result = findings.model.network, findings.evaluation
+    rows = [
+        (row.kind, row.description, shape_text(row.shape), f"{row.parameters:,}")
+        for row in layer_rows(network)
+    ]
+    total = ("total", "", "", f"{network.parameters:,}")
+    show_table([("layer", "", "output", "parameters"), *rows, total], text_columns=2)
+    if result:
+        show(f"\nOn {result.examples:,} examples: {describe_score(result.metric, result.score)}.")
+    for question, verdict in findings.verdicts().items():
+        show(f"\n{question}\n{textwrap.fill(verdict, 80)}")
+
+
+def _document(findings: "Findings") -> dict[str, object]:
+    from glassnet.explain.summary import layer_rows
+
+    network = findings.model.network
+    document: dict[str, object] = {
+        "parameters": network.parameters,
+        "input_shape": network.input_shape,
+        "layers": [
+            row._asdict() | {"parameters": row.parameters} for row in layer_rows(network)[1:]
+        ],
+    }
+    if result := findings.evaluation:
+        document |= {result.metric: result.score, "examples": result.examples}
+    if edges := findings.edges:
+        document["edges"] = {"footprints": edges.footprints.tolist(), "fits": edges.fits.tolist()}
+    if parts := findings.parts:
+        document["loops"] = {
+            "parts": parts.names,
+            "overall": parts.overall.tolist(),
+            "within_digit": parts.within_digit.tolist(),
+        }
+    return document

@@ -1,0 +1,1 @@
+"""Matplotlib figures. Call each inside `style.drawing()`, which keeps users' names plain text."""

@@ -1,0 +1,88 @@
+"""The textbook's two claims, beside what is really there."""
+
+import numpy as np
+from matplotlib.ticker import PercentFormatter
+
+from glassnet.explain.figures import style
+from glassnet.explain.figures.style import Page, Tiles
+from glassnet.explain.neurons import Neuron, effective_weights
+from glassnet.explain.passes import responses
+from glassnet.explain.textbook import DETECTS, Edges, Parts
+from glassnet.nn import Array, Network
+from glassnet.nn.arrays import as_floats
+
+_MOST_NEURONS = 16
+
+
+def edges_page(pictures: Array, edges: Edges) -> Page:
+    """Each neuron above the edge or stroke that is most like it."""
+    ranked = np.argsort(-edges.fits, kind="stable")
+    shown = ranked[np.unique(np.linspace(0, len(ranked) - 1, _MOST_NEURONS).round().astype(int))]
+    pairs = style.unit_scaled(np.concatenate([pictures, edges.templates], axis=1)[shown])
+    labels = [f"neuron {neuron + 1}: {edges.fits[neuron]:.0%}" for neuron in shown]
+    heading = (
+        "Each neuron's weights, above the edge or stroke most like them, and how much that explains"
+    )
+    caption = edges.verdict() + " Those shown run evenly from best to worst." * (
+        len(shown) < len(ranked)
+    )
+    tiles = Tiles(pairs, 8, style.SIGNED, labels, pairs.shape[1] / pairs.shape[2])
+    return style.tiles_page("edges", "Does the first layer find edges?", caption, {heading: tiles})
+
+
+def loops_page(network: Network, digits: Array, parts: Parts) -> Page:
+    """A row for each second-layer neuron: its scores, what moves it, and the digits it likes."""
+    layer, scores = network.weighted[1], np.minimum(parts.overall, parts.within_digit)
+    shown = np.argsort(-scores, kind="stable")[:_MOST_NEURONS]
+    caption = parts.verdict() + f" These are the best {len(shown)}." * (len(shown) < len(scores))
+    page = style.new_page(
+        "loops", "Does the second layer find loops?", caption, 0.5 * len(shown) + 1.1
+    )
+    weights, liked, disliked, chart = page.figure.subplots(
+        1, 4, sharey=True, width_ratios=[1, 4, 4, 7.2]
+    )
+    ranks = np.argsort(responses(network, layer, digits), axis=0)
+    for row, number in enumerate(shown):
+        picture = effective_weights(network, Neuron(layer, int(number)), digits[:256])[None, ..., 0]
+        span = (row + 0.47, row - 0.47)
+        weights.imshow(
+            style.unit_scaled(picture)[0],
+            style.SIGNED,
+            vmin=-1,
+            vmax=1,
+            extent=(0, 1, *span),
+            aspect="auto",
+        )
+        for axes, rows in ((liked, ranks[:-5:-1, number]), (disliked, ranks[:4, number])):
+            strip = np.hstack(list(as_floats(digits[rows, ..., 0])))
+            axes.imshow(strip, style.GREY, vmin=0, vmax=1, extent=(0, 1, *span), aspect="auto")
+    for axes, title in (
+        (weights, "Weights"),
+        (liked, "Excite it most"),
+        (disliked, "Quiet it most"),
+    ):
+        axes.set(title=title, xticks=[])
+        axes.spines[:].set_visible(False)
+        axes.tick_params(length=0)
+
+    rows = np.arange(len(shown))
+    overall, within = parts.overall[shown], parts.within_digit[shown]
+    chart.axvspan(DETECTS, 1, color=style.TEAL, alpha=0.08, linewidth=0)
+    chart.hlines(rows, within, overall, style.FAINT, linewidth=2)
+    chart.scatter(
+        overall, rows, 36, "white", edgecolors=style.MUTED, zorder=2, label="any two digits"
+    )
+    chart.scatter(within, rows, 36, style.TEAL, zorder=3, label="two of the same digit")
+    chart.set(title="Tells its part's presence", xlim=(min(0.48, within.min() - 0.02), 1))
+    chart.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    chart.tick_params(left=False)
+    chart.legend(
+        loc="upper center",
+        bbox_to_anchor=(0.5, -0.3 / (0.5 * len(shown))),
+        ncols=2,
+        columnspacing=0.5,
+        handletextpad=0,
+    )
+    weights.set_yticks(rows, [f"neuron {number + 1}\n{parts.names[number]}" for number in shown])
+    weights.set_ylim(len(shown) - 0.5, -0.5)
+    return page

@@ -1,0 +1,119 @@
+"""The network as a whole: its layers, and its wiring."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.offsetbox import AnnotationBbox, OffsetImage
+
+from glassnet.explain.figures import style
+from glassnet.explain.figures.style import Page
+from glassnet.explain.summary import input_names, layer_rows, output_names, shape_text
+from glassnet.explain.textbook import weight_pictures
+from glassnet.model import Model
+from glassnet.nn import Array, Dense, Network
+
+_MOST_ROWS = 60
+_WIDEST_WIRING = 64  # neurons in a layer
+_WIDEST_WITH_PICTURES = 24
+_DEEPEST_WIRING = 10
+
+
+def layers_page(network: Network) -> Page:
+    every_row = layer_rows(network)
+    rows, weights = every_row[:_MOST_ROWS], sum(row.weights for row in every_row)
+    caption = (
+        f"{network.parameters:,} parameters: {weights:,} weights and"
+        f" {network.parameters - weights:,} biases."
+        + f" These are the first {len(rows) - 1} layers."
+        * (len(rows) < len(every_row))
+    )
+    page = style.new_page("layers", "The layers", caption, 0.34 * (len(rows) + 1))
+    axes, largest = page.figure.subplots(), max(row.parameters for row in every_row)
+    lefts = (0, 0.1, 0.5, 0.62)
+    for left, heading in zip(lefts, ("Layer", "", "Output", "Parameters"), strict=True):
+        axes.text(left, 0, heading, va="center", color=style.MUTED, size=8.5)
+    for line, row in enumerate(rows, start=1):
+        colour = style.INK if row.parameters else style.MUTED
+        for left, text in zip(
+            lefts, (row.kind, row.description, shape_text(row.shape)), strict=False
+        ):
+            axes.text(left, line, text, va="center", color=colour)
+        axes.axhline(line - 0.5, color=style.FAINT, linewidth=0.6)
+        if row.parameters:
+            length = max(0.28 * row.parameters / largest, 0.002)
+            axes.barh(line, length, 0.55, left=lefts[-1], color=style.TEAL)
+            axes.text(lefts[-1] + length + 0.01, line, f"{row.parameters:,}", va="center")
+    axes.set(xlim=(0, 1), ylim=(len(rows) + 0.5, -0.5))
+    axes.set_axis_off()
+    return page
+
+
+def wiring_page(model: Model) -> Page | None:
+    """Every weight as a line, if there are few enough. Pictures stand in for those from pixels."""
+    network, names = model.network, input_names(model)
+    if not all(isinstance(network.layers[i], Dense) for i in network.weighted):
+        return None
+    matrices = [network.weights[i] for i in network.weighted[0 if names else 1 :]]
+    if not 0 < len(matrices) <= _DEEPEST_WIRING:
+        return None
+    sizes = [len(matrices[0]), *(w.shape[1] for w in matrices)]
+    if max(sizes) > (_WIDEST_WIRING if names else _WIDEST_WITH_PICTURES):
+        return None
+
+    caption = "Each line is a weight: blue if positive, red if negative, and thicker if larger."
+    if not names:
+        caption += " On the left, each first-layer neuron is drawn as its own weights, one a pixel."
+    gap = min(0.8, max(5 / max(sizes), 0.15)) if names else 0.48  # inches between neurons
+    page = style.new_page("wiring", "The wiring", caption, gap * max(sizes))
+    axes = page.figure.subplots()
+    # A short column spreads out, so that its lines and names have room.
+    heights = [(np.arange(n) - (n - 1) / 2) * min(max(sizes) / n, max(1, 0.4 / gap)) for n in sizes]
+    for column, weights in enumerate(matrices):
+        _draw_weights(axes, column, weights, heights[column], heights[column + 1])
+    for column, ys in enumerate(heights):
+        area = min(72 * gap * 0.6, 17) ** 2
+        axes.scatter(
+            [column] * len(ys), ys, area, "white", edgecolors=style.INK, zorder=2, clip_on=False
+        )
+    if names:
+        _draw_names(axes, names, 0, heights[0], side=-1)
+    else:
+        _draw_pictures(axes, weight_pictures(network).sum(axis=-1), heights[0], 72 * gap * 0.88)
+    _draw_names(axes, output_names(model), len(matrices), heights[-1], side=1)
+    axes.set(xlim=(0, len(matrices)), ylim=(max(sizes) / 2, -max(sizes) / 2))
+    axes.set_axis_off()
+    return page
+
+
+def _draw_weights(axes: Axes, column: int, weights: Array, starts: Array, ends: Array) -> None:
+    """The strongest go on top."""
+    sources, targets = np.unravel_index(np.argsort(np.abs(weights), axis=None), weights.shape)
+    values = weights[sources, targets] / max(np.abs(weights).max(), 1e-30)
+    colours = to_rgba_array([style.RED, style.BLUE])[(values > 0).astype(int)]
+    colours[:, 3] = 0.06 + 0.8 * np.abs(values) ** 1.3
+    lines = [
+        [(column, starts[i]), (column + 1, ends[k])] for i, k in zip(sources, targets, strict=True)
+    ]
+    thickest = np.clip(36 / np.sqrt(weights.size), 1.4, 6)
+    widths = 0.2 + thickest * np.abs(values)
+    axes.add_collection(LineCollection(lines, colors=colours, linewidths=widths, zorder=1))
+
+
+def _draw_names(axes: Axes, names: list[str], column: int, heights: Array, side: int) -> None:
+    for name, y in zip(names, heights, strict=True):
+        axes.annotate(
+            style.label(name),
+            (column, y),
+            (14 * side, 0),
+            textcoords="offset points",
+            ha="left" if side > 0 else "right",
+            va="center",
+        )
+
+
+def _draw_pictures(axes: Axes, pictures: Array, heights: Array, points: float) -> None:
+    for picture, y in zip(style.unit_scaled(pictures), heights, strict=True):
+        image = OffsetImage(style.SIGNED((picture + 1) / 2), zoom=points / max(picture.shape))
+        frame = {"edgecolor": style.MUTED, "linewidth": 0.6}
+        axes.add_artist(AnnotationBbox(image, (0, y), pad=0, bboxprops=frame))

@@ -1,0 +1,165 @@
+"""What all figures share. Positive is blue and negative is red, so nothing else is either."""
+
+import math
+import textwrap
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import matplotlib.style
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.colors import Colormap, LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.patches import Rectangle
+
+from glassnet.nn import Array
+
+BLUE, RED = "#2468c8", "#d63a3a"
+INK, MUTED, FAINT = "#1d2433", "#667085", "#dfe3ea"
+TEAL, AMBER, VIOLET = "#0f8b7d", "#d98a0b", "#7552c4"
+
+SIGNED = LinearSegmentedColormap.from_list(
+    "signed", ["#8f1420", RED, "#f3a99c", "white", "#9cc3f0", BLUE, "#123a80"], N=255
+)
+GLOW = LinearSegmentedColormap.from_list("glow", ["#10141f", "#15756f", "#e9c46a", "#fffbea"])
+GREY = LinearSegmentedColormap.from_list("grey", ["#10141f", "white"])
+
+WIDTH = 10.0  # inches
+_MARGIN = 0.35
+_LONGEST_NAME = 32
+_LETTERS_PER_LINE = 128
+# For the scripts that Matplotlib's own font lacks, on Linux, Windows and macOS.
+_MORE_FONTS = (
+    "Noto Sans CJK JP",
+    "Microsoft YaHei",
+    "Malgun Gothic",
+    "Nirmala UI",
+    "Arial Unicode MS",
+)
+
+
+class Page(NamedTuple):
+    name: str  # of its file
+    title: str
+    caption: str
+    figure: Figure
+
+
+@contextmanager
+def drawing() -> Iterator[None]:
+    installed = font_manager.get_font_names()
+    settings = {
+        "text.parse_math": False,  # or "$5 to $10" would be set as mathematics
+        "font.family": ["DejaVu Sans", *(font for font in _MORE_FONTS if font in installed)],
+        "font.size": 9.5,
+        "text.color": INK,
+        "axes.edgecolor": FAINT,
+        "axes.labelcolor": MUTED,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.titlelocation": "left",
+        "axes.titlesize": 10.5,
+        "axes.axisbelow": True,
+        "grid.color": "#eef0f4",
+        "xtick.color": FAINT,
+        "ytick.color": FAINT,
+        "xtick.labelcolor": MUTED,
+        "ytick.labelcolor": MUTED,
+        "legend.frameon": False,
+        "image.interpolation": "nearest",
+        "savefig.dpi": 150,
+    }
+    with matplotlib.style.context(["default", settings]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
+
+
+def new_page(name: str, title: str, caption: str, height: float) -> Page:
+    """An empty figure under its heading, with `height` inches to draw in."""
+    lines = textwrap.wrap(caption, _LETTERS_PER_LINE)
+    total = height + 0.8 + 0.2 * len(lines) + _MARGIN / 2
+    left = _MARGIN / WIDTH
+    area = (left, _MARGIN / 2 / total, 1 - 2 * left, height / total)
+    figure = Figure((WIDTH, total), layout=ConstrainedLayoutEngine(rect=area))
+    figure.text(left, 1 - 0.45 / total, title, size=15, weight="bold")
+    figure.text(left, 1 - 0.6 / total, "\n".join(lines), va="top", color=MUTED, linespacing=1.45)
+    return Page(name, title, caption, figure)
+
+
+def label(name: str, longest: int = _LONGEST_NAME) -> str:
+    """A user's name on one short line. Its two ends are what tell it from its neighbours."""
+    line = "".join(c if c.isprintable() else " " for c in name)
+    return line if len(line) <= longest else f"{line[: longest // 2]}…{line[1 - longest // 2 :]}"
+
+
+def unit_scaled(pictures: Array) -> Array:
+    """Each picture divided by its own largest magnitude."""
+    largest = np.abs(pictures).max(axis=tuple(range(1, pictures.ndim)), keepdims=True)
+    scaled: Array = pictures / np.maximum(largest, 1e-30)
+    return scaled
+
+
+class Tiles(NamedTuple):
+    """Pictures in rows. Signed ones run from -1 to 1, and the others from 0 to 1."""
+
+    pictures: Array  # (n, height, width), or (n, height, width, 3) in colour
+    columns: int
+    colours: Colormap = SIGNED
+    labels: Sequence[str] = ()
+    aspect: float = 1.0  # of a tile: its height over its width
+
+    @property
+    def height(self) -> float:
+        """In inches, when the rows fill the page's width."""
+        return math.ceil(len(self.pictures) / self.columns) * self._row_inches
+
+    @property
+    def _column_inches(self) -> float:
+        return (WIDTH - 2 * _MARGIN) / self.columns
+
+    @property
+    def _row_inches(self) -> float:
+        lines = max((text.count("\n") + 1 for text in self.labels), default=0)
+        return self._column_inches * (0.92 * self.aspect + 0.08) + 0.17 * lines
+
+    def draw(self, axes: Axes) -> None:
+        width = 0.92 * self._column_inches
+        height, lowest = width * self.aspect, -1 if self.colours is SIGNED else 0
+        for i, picture in enumerate(self.pictures):
+            row, column = divmod(i, self.columns)
+            left, top = column * self._column_inches, row * self._row_inches
+            extent = (left, left + width, top + height, top)
+            axes.imshow(picture, self.colours, vmin=lowest, vmax=1, extent=extent, aspect="auto")
+            if self.colours is SIGNED:
+                frame = Rectangle(
+                    (left, top), width, height, fill=False, color=FAINT, clip_on=False
+                )
+                axes.add_patch(frame)
+            if self.labels:
+                place = (left + width / 2, top + height + 0.05)
+                axes.text(*place, self.labels[i], ha="center", va="top", size=8, color=MUTED)
+        axes.set(xlim=(0, self.columns * self._column_inches), ylim=(self.height, 0))
+        axes.set_axis_off()
+
+
+def tiles_page(name: str, title: str, caption: str, sections: dict[str, Tiles]) -> Page:
+    """Groups of tiles, one under another, each under its heading unless that is empty."""
+    heights = [tiles.height for tiles in sections.values()]
+    page = new_page(
+        name, title, caption, sum(heights) + sum(0.33 for text in sections if text) + 0.1
+    )
+    grid = page.figure.add_gridspec(len(sections), height_ratios=heights, hspace=0)
+    for row, (heading, tiles) in enumerate(sections.items()):
+        axes = page.figure.add_subplot(grid[row])
+        axes.set_title(heading)
+        tiles.draw(axes)
+    return page
+
+
+def viewable(pictures: Array) -> Array:
+    """(n, height, width, channels) as `Tiles` takes them."""
+    return pictures[..., 0] if pictures.shape[-1] == 1 else pictures

@@ -1,0 +1,51 @@
+"""Everything that `glassnet inspect` measures about a model."""
+
+from dataclasses import dataclass
+
+from glassnet.data import idx
+from glassnet.data.encoders import PixelsEncoder
+from glassnet.explain import textbook
+from glassnet.model import Model
+from glassnet.nn import Array, Dense, Examples
+from glassnet.records import Evaluation
+from glassnet.training.evaluation import evaluate
+
+_MOST_NEURONS = 2_048
+_PROBE_DIGITS = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    model: Model
+    examples: Examples | None
+    evaluation: Evaluation | None  # on those examples, or else as the model remembers it
+    digits: Array | None  # some of MNIST's test digits, if the model reads pictures like them
+    edges: textbook.Edges | None
+    parts: textbook.Parts | None
+
+    def verdicts(self) -> dict[str, str]:
+        claims = {
+            "Does the first layer find edges?": self.edges,
+            "Does the second layer find loops?": self.parts,
+        }
+        return {question: found.verdict() for question, found in claims.items() if found}
+
+
+def examine(model: Model, examples: Examples | None = None) -> Findings:
+    encoder, network = model.encoder, model.network
+    hidden = [network.layers[position] for position in network.weighted[:-1]]
+    dense = [
+        layer for layer in hidden if isinstance(layer, Dense) and layer.neurons <= _MOST_NEURONS
+    ]
+    is_textbook = isinstance(encoder, PixelsEncoder) and bool(hidden) and dense == hidden
+    digits = edges = parts = None
+    if is_textbook:
+        edges = textbook.measure_edges(textbook.weight_pictures(network).sum(axis=-1))
+    if encoder == PixelsEncoder(height=28, width=28, style="digit"):
+        test = idx.read_split(idx.MNIST_FOLDER, "test")
+        assert test is not None
+        digits = test.images[:_PROBE_DIGITS, ..., None]
+        if is_textbook and len(hidden) > 1:
+            parts = textbook.second_layer_parts(network, digits, test.labels[:_PROBE_DIGITS])
+    evaluation = model.evaluation if examples is None else evaluate(model, examples)
+    return Findings(model, examples, evaluation, digits, edges, parts)

@@ -1,0 +1,128 @@
+"""A folder of figures about a model, with one web page that shows them all."""
+
+import io
+from collections.abc import Callable, Iterator
+from html import escape
+from pathlib import Path
+
+import numpy as np
+
+from glassnet.data.decoders import ClassDecoder, NumberDecoder
+from glassnet.data.encoders import PixelsEncoder
+from glassnet.explain.figures import claims, network, results, style, weights
+from glassnet.explain.figures.style import Page
+from glassnet.explain.findings import Findings
+from glassnet.explain.summary import input_names, output_names
+from glassnet.explain.textbook import weight_pictures
+from glassnet.files import write_whole
+from glassnet.nn import Array, Conv, Shape
+
+_SIGNATURE = "Drawn by glassnet inspect"  # near the start of every file, to know it again
+
+_INDEX = """\
+<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="generator" content="{signature}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Inside {name}</title>
+<style>
+body {{ max-width: 62rem; margin: 2rem auto; padding: 0 1rem; background: #f3f4f7;
+       color: #1d2433; font-family: system-ui, sans-serif; overflow-wrap: anywhere }}
+img {{ display: block; width: 100%; margin: 1.5rem 0; border-radius: 0.6rem;
+      box-shadow: 0 1px 4px #1d243322 }}
+</style>
+<main>
+<h1>Inside {name}</h1>
+{images}
+</main>
+</html>
+"""
+
+
+def write_report(
+    findings: Findings,
+    folder: Path,
+    name: str,
+    on_figure: Callable[[Path], None] = lambda path: None,
+) -> list[Path]:
+    """Returns the files written, the web page last."""
+    paths, images = [], []
+    with style.drawing():
+        for page in pages(findings):
+            picture = io.BytesIO()
+            page.figure.savefig(picture, format="png", metadata={"Software": _SIGNATURE})
+            paths.append(_write(folder / f"{page.name}.png", picture.getvalue()))
+            on_figure(paths[-1])
+            description = escape(f"{page.title}. {page.caption}")
+            images.append(f'<img src="{paths[-1].name}" alt="{description}">')
+    index = _INDEX.format(signature=_SIGNATURE, name=escape(name), images="\n".join(images))
+    return [*paths, _write(folder / "index.html", index.encode(errors="replace"))]
+
+
+def pages(findings: Findings) -> Iterator[Page]:
+    """Every figure that suits this model."""
+    model = findings.model
+    yield network.layers_page(model.network)
+    if wiring := network.wiring_page(model):
+        yield wiring
+    yield from _inner_pages(findings)
+    if model.history:
+        yield results.curves_page(model.history, model.decoder.metric)
+    if findings.evaluation and findings.evaluation.confusion:
+        yield results.confusion_page(findings.evaluation)
+    if examples := findings.examples:
+        if isinstance(model.decoder, NumberDecoder):
+            outputs, targets = model.outputs(examples.inputs), np.asarray(examples.targets)
+            yield results.predictions_page(model.decoder, outputs, targets)
+        elif isinstance(model.encoder, PixelsEncoder) and isinstance(model.decoder, ClassDecoder):
+            yield results.hardest_page(model, examples)
+            yield results.evidence_page(model, examples)
+
+
+def _inner_pages(findings: Findings) -> Iterator[Page]:
+    model, net = findings.model, findings.model.network
+    if isinstance(net.layers[net.weighted[0]], Conv):
+        yield weights.filters_page(net)
+        if isinstance(model.encoder, PixelsEncoder):
+            yield weights.feature_maps_page(net, *_sample_picture(findings))
+            yield weights.preferred_inputs_page(net, output_names(model))
+    elif names := input_names(model):
+        yield weights.named_weights_page(net, names)
+    else:
+        yield from weights.picture_weight_pages(net)
+    if findings.edges:
+        yield claims.edges_page(weight_pictures(net).sum(axis=-1), findings.edges)
+    if findings.parts and findings.digits is not None:
+        yield claims.loops_page(net, findings.digits, findings.parts)
+
+
+def _sample_picture(findings: Findings) -> tuple[Array, str]:
+    if findings.examples:
+        return findings.examples.inputs[0], "the first example"
+    if findings.digits is not None:
+        return findings.digits[0], "a digit from MNIST"
+    return _test_card(findings.model.encoder.shape), "a test card, as no data was given"
+
+
+def _test_card(shape: Shape) -> Array:
+    """A ring with a cross in it, which has edges at every angle."""
+    y, x = np.meshgrid(*(np.linspace(-1, 1, length) for length in shape[:2]), indexing="ij")
+    radius = np.hypot(x, y)
+    is_lit = (abs(radius - 0.7) < 0.11) | ((radius < 0.7) & (np.minimum(abs(x), abs(y)) < 0.08))
+    return np.broadcast_to(is_lit[..., None], shape).astype(np.float32)
+
+
+def _write(path: Path, content: bytes) -> Path:
+    """Replace a file of an earlier report, but step aside from any other."""
+    while path.exists() and not _is_ours(path):
+        path = path.with_stem(f"{path.stem}-glassnet")
+    write_whole(path, content)
+    return path
+
+
+def _is_ours(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return _SIGNATURE.encode() in file.read(256)

@@ -1,0 +1,162 @@
+"""Textbooks say that the first hidden layer finds edges, and the second finds loops and lines.
+
+This measures both claims on a dense network of pictures.
+"""
+
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+
+from glassnet.explain.passes import responses
+from glassnet.nn import Array, Network
+
+EDGE_LIKE = 0.5  # a neuron counts as an edge or a stroke if one explains this much of its weights
+DETECTS = 0.8  # and as a detector if it tells a digit with a part from one without this often
+
+_FOOTPRINT_SHARE = 0.9
+_REACH = 10  # pixels from the middle of a template to its side
+_ANGLES = 12
+_LENGTHS = (1.5, 3.0, 4.5)  # a template's spread along its line, in pixels
+_WIDTHS = (0.8, 1.3, 2.0)  # and across it
+_INK = 100  # out of 255
+_LINE_LENGTH = 15
+
+
+class Edges(NamedTuple):
+    """Each array has one entry for each first-layer neuron."""
+
+    footprints: Array  # the fewest pixels that hold 90% of its squared weight
+    fits: Array  # the share of its squared weight that the best single edge or stroke explains
+    templates: Array  # that edge or stroke: (neurons, height, width)
+
+    def verdict(self) -> str:
+        return (
+            f"{(self.fits >= EDGE_LIKE).sum()} of the {len(self.fits)} first-layer neurons are"
+            f" mostly one edge or stroke. For the median neuron, the best single one explains"
+            f" {np.median(self.fits):.0%} of the squared weight, and 90% of that weight lies in"
+            f" {np.median(self.footprints):.0f} of the {self.templates[0].size} pixels."
+        )
+
+
+class Parts(NamedTuple):
+    """For each second-layer neuron, the part of a digit that it comes closest to detecting.
+
+    A score is how often the neuron ranks a digit that has the part and a digit that lacks it the
+    same way round: 0.5 is a coin's score. A neuron that merely likes 6s and 8s scores well on
+    loops `overall`, but only a real detector tells a looped 2 from a plain 2.
+    """
+
+    names: list[str]
+    overall: Array
+    within_digit: Array  # on pairs that are the same digit
+
+    @property
+    def detectors(self) -> Array:
+        return np.minimum(self.overall, self.within_digit) >= DETECTS
+
+    def verdict(self) -> str:
+        return (
+            f"{self.detectors.sum()} of the {len(self.names)} second-layer neurons detect a loop or"
+            f" a line. The median neuron tells digits with its best part from digits without"
+            f" {np.median(self.overall):.0%} of the time, and {np.median(self.within_digit):.0%}"
+            f" of the time when both are the same digit. A coin scores 50%, and a detector"
+            f" {DETECTS:.0%} or more on both."
+        )
+
+
+def weight_pictures(network: Network) -> Array:
+    """The weights of a first dense layer over pictures: (neurons, height, width, channels)."""
+    position = network.weighted[0]
+    picture = next(shape for shape in network.shapes[position::-1] if len(shape) == 3)
+    return network.weights[position].T.reshape(-1, *picture)
+
+
+def measure_edges(pictures: Array) -> Edges:
+    """Slide edges and strokes of every angle and several sizes over (n, height, width) weights."""
+    count, height, width = pictures.shape
+    squares = np.sort(np.square(pictures, dtype=np.float64).reshape(count, -1))[:, ::-1]
+    totals = np.maximum(squares.sum(axis=1), 1e-300)
+    footprints = (squares.cumsum(axis=1) < _FOOTPRINT_SHARE * totals[:, None]).sum(axis=1) + 1
+
+    padded = (height + 2 * _REACH, width + 2 * _REACH)
+    spectra = np.fft.rfft2(pictures, padded)
+    strengths, templates = np.zeros(count), np.zeros((count, *padded))
+    for template in _templates():
+        # Multiplying spectra gives the template's match at every place at once.
+        matches = np.fft.irfft2(spectra * np.fft.rfft2(template[::-1, ::-1], padded), padded)
+        matches = matches[:, _REACH:-_REACH, _REACH:-_REACH]
+        places = np.abs(matches).reshape(count, -1).argmax(axis=1)
+        best = matches.reshape(count, -1)[np.arange(count), places]
+        for neuron in np.flatnonzero(np.abs(best) > strengths):
+            top, left = divmod(int(places[neuron]), width)
+            strengths[neuron], templates[neuron] = abs(best[neuron]), 0
+            patch = templates[neuron, top : top + len(template), left : left + len(template)]
+            patch[:] = best[neuron] * template
+    return Edges(footprints, strengths**2 / totals, templates[:, _REACH:-_REACH, _REACH:-_REACH])
+
+
+def _templates() -> Iterator[Array]:
+    """Of length 1, so that a match squared is the squared weight that the template explains."""
+    y, x = np.mgrid[-_REACH : _REACH + 1, -_REACH : _REACH + 1]
+    angles = np.arange(_ANGLES) * np.pi / _ANGLES
+    for angle, length, width in itertools.product(angles, _LENGTHS, _WIDTHS):
+        along = (x * np.cos(angle) + y * np.sin(angle)) / length
+        across = (y * np.cos(angle) - x * np.sin(angle)) / width
+        stroke = np.exp(-(along**2 + across**2) / 2)
+        for template in (stroke, stroke * across, stroke * (1 - across**2)):  # bare, edge, outlined
+            yield (template / np.linalg.norm(template)).astype(np.float32)
+
+
+def find_parts(digits: Array) -> dict[str, Array]:
+    """Which of these (n, height, width) digits, from 0 to 255, really have each part."""
+    ink = digits > _INK
+    sideways = ndimage.generate_binary_structure(2, 1)[None]
+    holes = ndimage.binary_fill_holes(ink, sideways) & ~ink
+    middle = digits.shape[1] // 2
+    parts = {
+        "upper loop": holes[:, :middle].sum(axis=(1, 2)) >= 3,
+        "lower loop": holes[:, middle:].sum(axis=(1, 2)) >= 3,
+    }
+    lines = (ndimage.binary_erosion(ink, _line(lean)[None]) for lean in np.linspace(-0.3, 0.6, 7))
+    parts["long line"] = np.any([line.any(axis=(1, 2)) for line in lines], axis=0)
+    return parts | {"any loop": parts["upper loop"] | parts["lower loop"]}
+
+
+def _line(lean: float) -> Array:
+    """An upright line that moves `lean` pixels to the right for each pixel up."""
+    rows = np.arange(_LINE_LENGTH) - _LINE_LENGTH // 2
+    line: Array = rows == -np.rint(lean * rows)[:, None]
+    return line
+
+
+def measure_parts(sums: Array, parts: dict[str, Array], labels: Array) -> Parts:
+    """`sums` are the neurons' responses to the digits, (n, neurons)."""
+    overall = np.array([_ranking_score(sums, has, np.zeros_like(labels)) for has in parts.values()])
+    within = np.array([_ranking_score(sums, has, labels) for has in parts.values()])
+    is_inverted = overall < 0.5  # going quiet for a part detects it just as well
+    overall, within = (np.where(is_inverted, 1 - score, score) for score in (overall, within))
+    best = np.minimum(overall, within).argmax(axis=0)
+    neurons, names = np.arange(sums.shape[1]), list(parts)
+    return Parts([names[i] for i in best], overall[best, neurons], within[best, neurons])
+
+
+def second_layer_parts(network: Network, digits: Array, labels: Array) -> Parts:
+    """`digits` are uint8, (n, height, width, 1)."""
+    sums = responses(network, network.weighted[1], digits)
+    return measure_parts(sums, find_parts(digits[..., 0]), labels)
+
+
+def _ranking_score(sums: Array, has: Array, groups: Array) -> Array:
+    """Of the pairs in one group where only one has the part, how often its sum is the larger."""
+    wins, pairs = np.zeros(sums.shape[1]), 0
+    for group in np.unique(groups):
+        present, absent = sums[(groups == group) & has], sums[(groups == group) & ~has]
+        pairs += len(present) * len(absent)
+        for neuron, others in enumerate(np.sort(absent.T)):
+            below = np.searchsorted(others, present[:, neuron], "left")
+            below_or_tied = np.searchsorted(others, present[:, neuron], "right")
+            wins[neuron] += (below + below_or_tied).sum() / 2
+    return wins / pairs if pairs else wins + 0.5

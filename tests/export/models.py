@@ -1,0 +1,125 @@
+"""Untrained models of every kind, with raw inputs for them."""
+
+import numpy as np
+
+from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder
+from glassnet.data.encoders import NumbersEncoder, PixelsEncoder
+from glassnet.data.tables.encoder import CategoryColumn, NumberColumn, TableEncoder
+from glassnet.export.quantise import quantise
+from glassnet.model import Model
+from glassnet.nn import Conv, Dense, Dropout, Flatten, MaxPool, Network
+from glassnet.recipe import Recipe
+from glassnet.training.preparation import activation_ranges
+
+AWKWARD_NAMES = (
+    'say "hi"',
+    "*/ int oops; /*",
+    "two\nlines",
+    "=1+1",
+    "ends in \\",
+    "??/",
+    "é1 猫",
+    "%s CALL {name} $x^$",
+)
+THREE_CLASSES = ClassDecoder(names=("a", "b", "c"))
+ROWS = 24
+
+
+def model_of(encoder, layers, decoder, raw, seed=0):
+    network = Network.random(encoder.shape, layers, seed)
+    rng = np.random.default_rng(seed)
+    for biases in network.biases:
+        biases += rng.normal(0, 0.3, biases.shape)
+    ranges = activation_ranges(network, encoder.encode(raw))
+    return Model(encoder, network, decoder, Recipe(), ranges=ranges)
+
+
+def picture_case(shape, layers, decoder=THREE_CLASSES):
+    encoder = PixelsEncoder(height=shape[0], width=shape[1], channels=(*shape, 1)[2])
+    raw = np.random.default_rng(1).integers(0, 256, (ROWS, *shape), np.uint8)
+    return model_of(encoder, layers, decoder, raw), raw
+
+
+def table_case(columns, layers, decoder):
+    rng, raw = np.random.default_rng(2), {}
+    for column in columns:
+        if isinstance(column, NumberColumn):
+            values = rng.normal(column.centre, column.scale, ROWS)
+            values[rng.integers(ROWS)] = np.nan
+            raw[column.name] = values if column.centre > 1e6 else np.float32(values).astype(float)
+        else:
+            cells = [*column.categories, "", "never met", column.categories[0][:-1]]
+            cells.append(" " + column.categories[0].upper().replace(" ", " \t ") + "  ")
+            raw[column.name] = [cells[row % len(cells)] for row in range(ROWS)]
+    return model_of(TableEncoder(columns=columns), layers, decoder, raw), raw
+
+
+def switches_case():
+    encoder = NumbersEncoder(names=tuple("wxyz"), centre=0.5, scale=0.5, switches=True)
+    raw = np.random.default_rng(3).integers(0, 2, (ROWS, 4))
+    layers = [Dense(6, "tanh"), Dense(5, "linear"), Dense(3, "sigmoid")]
+    return model_of(encoder, layers, BitsDecoder(names=tuple("abc")), raw), raw
+
+
+def number(name, centre=5.0, scale=2.0):
+    return NumberColumn(name=name, fill=centre + scale / 3, centre=centre, scale=scale)
+
+
+CASES = {
+    "dense digits": lambda: picture_case(
+        (9, 8),
+        [Flatten(), Dense(7, "sigmoid"), Dropout(0.5), Dense(6, "sigmoid"), Dense(10, "softmax")],
+        ClassDecoder(names=tuple(range(10))),
+    ),
+    "no hidden layer": lambda: picture_case((4, 5, 3), [Flatten(), Dense(3, "sigmoid")]),
+    "conv": lambda: picture_case(
+        (15, 13),
+        [
+            *(Conv(4, 5, padding=2), Dropout(0.2), MaxPool(), Conv(5, 3, "tanh"), MaxPool((2, 1))),
+            *(Flatten(), Dense(8), Dense(3, "softmax")),
+        ],
+    ),
+    "odd conv": lambda: picture_case(
+        (22, 25, 3),
+        [
+            MaxPool((1, 2)),
+            Conv(3, (2, 4), "tanh", padding="same", dilation=(3, 1)),
+            Conv(4, (3, 2), "linear", stride=(2, 1), padding=(1, 2), dilation=(1, 2)),
+            *(MaxPool(2), MaxPool((2, 3)), Flatten(), Dense(3, "softmax")),
+        ],
+    ),
+    "switches": switches_case,
+    "numbers to number": lambda: table_case(
+        (number("year", 2008.03, 0.81), number("mass", 4200.0, 800.0)),
+        [Dense(6), Dense(1, "linear")],
+        NumberDecoder(name="*/ price\n", centre=23.5, scale=7.8),
+    ),
+    "timestamps": lambda: table_case(
+        (number("seconds", 1.7e9 + 0.3, 12.0), number("size")),
+        [Dense(6), Dense(1, "linear")],
+        NumberDecoder(centre=1.7e9, scale=5.0),
+    ),
+    "categories alone": lambda: table_case(
+        (CategoryColumn(name="probabilities", categories=("New York", "York")),),
+        [Dense(2, "softmax")],
+        ClassDecoder(names=(False, True)),
+    ),
+    "awkward table": lambda: table_case(
+        (
+            *map(number, AWKWARD_NAMES[:2]),
+            CategoryColumn(name=AWKWARD_NAMES[2], categories=AWKWARD_NAMES),
+            *map(number, AWKWARD_NAMES[3:]),
+            CategoryColumn(name="Gemm", categories=("a.c", "abc", "(")),
+        ),
+        [Dense(12), Dense(len(AWKWARD_NAMES), "softmax")],
+        ClassDecoder(names=AWKWARD_NAMES),
+    ),
+}
+
+
+def expected(model, raw, int8):
+    """Glassnet's own probabilities, or predicted numbers."""
+    inputs = model.encoder.encode(raw)
+    outputs = quantise(model).predict(inputs) if int8 else model.outputs(inputs)
+    is_number = isinstance(model.decoder, NumberDecoder)
+    return model.decoder.decode(outputs) if is_number else model.decoder.probabilities(outputs)
