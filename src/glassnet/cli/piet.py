@@ -113,12 +113,12 @@ def _run_picture(
 ) -> bool:
     from glassnet.data.codels import BLACK, save_picture
     from glassnet.piet import interpreter
-    from glassnet.piet.graph import build_graph
+    from glassnet.piet.graph import LazyGraph
     from glassnet.piet.trace import Trace
 
     if codels[0, 0] == BLACK:
         note("The top left codel is black, so the program ends before it starts.")
-    graph = build_graph(codels)
+    graph = LazyGraph(codels)
     trace = Trace(graph)
     try:
         return interpreter.run(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from glassnet.cli.console import JsonOption, note, progress_bar, show, show_json
+from glassnet.cli.console import JsonOption, note, progress_bar, show
 from glassnet.files import check_writable, unused_path, write_whole
 
 SeedOption = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]

@@ -29,7 +29,7 @@ def translate(
     ] = None,
     bits: Annotated[
         int | None,
-        typer.Option(min=8, max=1024, help="The size of a compiled translation's integers (32)."),
+        typer.Option(help="Bits in a compiled translation's integers: 32 unless given."),
     ] = None,
     no_recover: Annotated[
         bool,
@@ -72,7 +72,7 @@ def _translator(
 
     if model and (method == "exact" or not recover_source):
         raise GlassnetError("--model is for the network, not for --method exact or --no-recover.")
-    if method == "neural" and (bits or not recover_source):
+    if method == "neural" and (bits is not None or not recover_source):
         raise GlassnetError("--bits and --no-recover are for --method exact, not the network.")
     if method != "neural" and not model:
         return lambda codels: exact_answer(build_graph(codels), bits, recover_source)

@@ -151,7 +151,9 @@ def _pack(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Two bits for each channel: one of Piet's three levels, or any other."""
     level = np.full(256, 3, dtype=np.uint8)
     level[[0x00, 0xC0, 0xFF]] = 0, 1, 2
-    return level[pixels[..., 0]] << 4 | level[pixels[..., 1]] << 2 | level[pixels[..., 2]]
+    red, green, blue = (level[pixels[..., channel]] for channel in range(3))
+    packed: NDArray[np.uint8] = red << 4 | green << 2 | blue
+    return packed
 
 
 def _check_colours(
@@ -178,7 +180,7 @@ def _is_blurred(pixels: NDArray[np.uint8], colours: Codels) -> bool:
         grid = np.rot90(colours, turns)
         edge = (grid[:-1] < COLOURS) & (grid[:-1] != grid[1:])
         soft = edge & (grid[1:] == _UNKNOWN)
-        sharp += np.count_nonzero(edge) - np.count_nonzero(soft)
+        sharp += int(np.count_nonzero(edge & ~soft))
         shades.append(np.rot90(pixels, turns)[1:][soft] @ np.array([1 << 16, 1 << 8, 1]))
     beside = np.concatenate(shades)
     one_background = len(np.unique(beside)) == 1

@@ -143,7 +143,7 @@ def _patterns(columns: Array) -> Array:
 def _as_codels(picture: object) -> Codels:
     if isinstance(picture, str | PathLike):
         return read_codels(Path(picture))
-    grid = picture if isinstance(picture, np.ndarray) else np.empty(0)
+    grid = picture if isinstance(picture, np.ndarray) else np.empty(0, np.uint8)
     if grid.ndim != 2 or grid.dtype != np.uint8 or not grid.size or grid.max() > BLACK:
         raise GlassnetError("This model reads Piet pictures. Try `glassnet piet translate`.")
     return grid

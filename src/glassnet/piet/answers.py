@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from glassnet.errors import GlassnetError
 from glassnet.piet.brainfuck.parser import parse
+from glassnet.piet.exact.compiler import DEFAULT_BITS
 from glassnet.piet.exact.recovery import recover
 from glassnet.piet.exact.translation import translate
 from glassnet.piet.graph import Graph
@@ -27,7 +28,7 @@ class Answer(NamedTuple):
 
 
 def exact_answer(graph: Graph, bits: int | None = None, recover_source: bool = True) -> Answer:
-    found = translate(graph, bits, recover_source)
+    found = translate(graph, DEFAULT_BITS if bits is None else bits, recover_source)
     return Answer(found.brainfuck, found.way, 1.0, True, found.notes, found.bits)
 
 

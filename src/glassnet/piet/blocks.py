@@ -1,5 +1,7 @@
 """A picture's colour blocks: their sizes, and the codel by which each is left."""
 
+from bisect import bisect_right
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
@@ -25,18 +27,17 @@ class Blocks:
         flat = framed.ravel()
         first, last = _runs(flat)
         count, block = _join(flat, first, self.stride)
-        self._first, self._block = first, block
+        self._first, self._block = first.data, block.data  # views, which give plain ints quickly
         self.sizes: list[int] = np.bincount(block, last - first + 1).astype(int).tolist()
-        self._exits = _exits(first, last, block, count, self.stride)
+        self._exits = _exits(first, last, block, count, self.stride).ravel().data
 
     def at(self, codel: int) -> int:
         """The block of a coloured codel."""
-        return int(self._block[self._first.searchsorted(codel, "right") - 1])
+        return self._block[bisect_right(self._first, codel) - 1]
 
-    def exits(self, block: int) -> list[int]:
-        """The block's last codel for each DP and CC, at index 2 * DP + CC."""
-        exits: list[int] = self._exits[block].tolist()
-        return exits
+    def exit(self, block: int, dp: int, cc: int) -> int:
+        """The codel from which the program tries to leave the block."""
+        return self._exits[8 * block + 2 * dp + cc]
 
     def place(self, codel: int) -> tuple[int, int]:
         """A codel's (x, y) in the picture."""

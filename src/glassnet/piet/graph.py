@@ -30,42 +30,51 @@ class Graph(NamedTuple):
     nodes: list[Node]  # only those that can be reached
     entry: int  # 0, or HALT if the program cannot make a single move
 
+    def node(self, number: int) -> Node:
+        return self.nodes[number]
+
 
 # The codel that a move starts from, with DP (0 to 3, clockwise from right) and CC (0 is left).
 _Move: TypeAlias = tuple[int, int, int]
 
 
 def build_graph(codels: Codels) -> Graph:
-    return _Explorer(Blocks(codels)).explore()
+    return LazyGraph(codels).whole()
 
 
-class _Explorer:
-    def __init__(self, blocks: Blocks) -> None:
-        self.blocks = blocks
-        self.colours = blocks.colours
-        self.ahead = [x + y * blocks.stride for x, y in DIRECTIONS]
-        self.moves: list[tuple[_Move, int]] = []  # each with the size of the block that it leaves
-        self.numbers: dict[_Move, int] = {}
-        self.last_white: dict[tuple[int, int], int] = {}
+class LazyGraph:
+    """A graph that works out each node when asked. A run meets only a part of most pictures."""
 
-    def explore(self) -> Graph:
-        corner = self.blocks.stride + 1
-        if self.colours[corner] == BLACK:
-            return Graph([], HALT)
-        if self.colours[corner] == WHITE:
-            entry = self._number((corner, 0, 0), size=0)
-        else:
-            entry = self._leave(self.blocks.at(corner), 0, 0)
+    def __init__(self, codels: Codels) -> None:
+        self._blocks = Blocks(codels)
+        self._colours = self._blocks.colours
+        self._ahead = [x + y * self._blocks.stride for x, y in DIRECTIONS]
+        self._moves: list[tuple[_Move, int]] = []  # each with the size of the block that it leaves
+        self._numbers: dict[_Move, int] = {}
+        self._last_white: dict[tuple[int, int], int] = {}
+        self.entry = self._start(corner=self._blocks.stride + 1)
+
+    def node(self, number: int) -> Node:
+        move, size = self._moves[number]
+        return self._node(*move, size)
+
+    def whole(self) -> Graph:
         # Making a node appends the moves that follow it, until there are no new ones.
-        return Graph([self._node(*move, size) for move, size in self.moves], entry)
+        return Graph([self._node(*move, size) for move, size in self._moves], self.entry)
+
+    def _start(self, corner: int) -> int:
+        if self._colours[corner] == BLACK:
+            return HALT
+        if self._colours[corner] == WHITE:
+            return self._number((corner, 0, 0), size=0)
+        return self._leave(self._blocks.at(corner), 0, 0)
 
     def _leave(self, block: int, dp: int, cc: int) -> int:
         """The node for the first of eight tries that is not blocked."""
-        exits = self.blocks.exits(block)
         for attempt in range(8):
-            codel = exits[2 * dp + cc]
-            if self.colours[codel + self.ahead[dp]] != BLACK:
-                return self._number((codel, dp, cc), self.blocks.sizes[block])
+            codel = self._blocks.exit(block, dp, cc)
+            if self._colours[codel + self._ahead[dp]] != BLACK:
+                return self._number((codel, dp, cc), self._blocks.sizes[block])
             if attempt % 2:
                 dp = (dp + 1) % 4
             else:
@@ -73,26 +82,26 @@ class _Explorer:
         return HALT
 
     def _number(self, move: _Move, size: int) -> int:
-        number = self.numbers.setdefault(move, len(self.moves))
-        if number == len(self.moves):
+        number = self._numbers.setdefault(move, len(self._moves))
+        if number == len(self._moves):
             if number == MAX_NODES:
                 raise GlassnetError(f"The picture is too intricate: over {MAX_NODES:,} moves.")
-            self.moves.append((move, size))
+            self._moves.append((move, size))
         return number
 
     def _node(self, codel: int, dp: int, cc: int, size: int) -> Node:
-        entered = codel + self.ahead[dp]
-        command = COMMAND_BETWEEN.get((self.colours[codel], self.colours[entered]))
+        entered = codel + self._ahead[dp]
+        command = COMMAND_BETWEEN.get((self._colours[codel], self._colours[entered]))
         if command is None:
             return self._slide(codel, dp, cc)
-        block = self.blocks.at(entered)
+        block = self._blocks.at(entered)
         if command is Command.POINTER:
             successors = tuple(self._leave(block, (dp + turns) % 4, cc) for turns in range(4))
         elif command is Command.SWITCH:
             successors = (self._leave(block, dp, cc), self._leave(block, dp, cc ^ 1))
         else:
             successors = (self._leave(block, dp, cc),)
-        route = (self.blocks.place(codel), self.blocks.place(entered))
+        route = (self._blocks.place(codel), self._blocks.place(entered))
         return Node(command, size if command is Command.PUSH else 0, successors, route)
 
     def _slide(self, codel: int, dp: int, cc: int) -> Node:
@@ -101,20 +110,20 @@ class _Explorer:
         while (codel, dp) not in turns:
             turns.add((codel, dp))
             codel = self._far_side(codel, dp)
-            entered = codel + self.ahead[dp]
-            if self.colours[entered] != BLACK:
+            entered = codel + self._ahead[dp]
+            if self._colours[entered] != BLACK:
                 route.append(entered)
-                successor = self._leave(self.blocks.at(entered), dp, cc)
+                successor = self._leave(self._blocks.at(entered), dp, cc)
                 break
             route.append(codel)
             dp, cc = (dp + 1) % 4, cc ^ 1
-        return Node(Command.NOOP, 0, (successor,), tuple(map(self.blocks.place, route)))
+        return Node(Command.NOOP, 0, (successor,), tuple(map(self._blocks.place, route)))
 
     def _far_side(self, start: int, dp: int) -> int:
         """The last white codel in a straight line from `start`."""
-        if (start, dp) not in self.last_white:
-            codel, step, colours = start, self.ahead[dp], self.colours
+        if (start, dp) not in self._last_white:
+            codel, step, colours = start, self._ahead[dp], self._colours
             while colours[codel + step] == WHITE:
                 codel += step
-            self.last_white[start, dp] = codel
-        return self.last_white[start, dp]
+            self._last_white[start, dp] = codel
+        return self._last_white[start, dp]

@@ -6,7 +6,7 @@ from itertools import pairwise
 from PIL import Image, ImageDraw
 
 from glassnet.data.codels import Codels, to_picture
-from glassnet.piet.graph import HALT, Graph
+from glassnet.piet.graph import HALT, LazyGraph
 
 _LARGEST_CODEL = 24  # pixels
 _PIXEL_BUDGET = 16_000_000
@@ -18,8 +18,8 @@ Place = tuple[int, int]
 class Trace:
     """Give `visit` to the interpreter. A move is kept once, so a long run takes no more memory."""
 
-    def __init__(self, graph: Graph) -> None:
-        self._nodes = graph.nodes
+    def __init__(self, graph: LazyGraph) -> None:
+        self._graph = graph
         self._moves: set[tuple[int, int]] = set()
         self._last = HALT
 
@@ -31,7 +31,7 @@ class Trace:
         """Straight lines between codels: across each block, and from it into the next."""
         segments: set[tuple[Place, Place]] = set()
         for previous, node in self._moves:
-            segments.update(pairwise((self._end_of(previous), *self._nodes[node].route)))
+            segments.update(pairwise((self._end_of(previous), *self._graph.node(node).route)))
         return segments
 
     def draw(self, codels: Codels) -> Image.Image:
@@ -54,4 +54,4 @@ class Trace:
         return picture
 
     def _end_of(self, node: int) -> Place:
-        return (0, 0) if node == HALT else self._nodes[node].route[-1]
+        return (0, 0) if node == HALT else self._graph.node(node).route[-1]

@@ -1,0 +1,67 @@
+"""What makes the interpreter quick: steps whose effect can be worked out once.
+
+Piet can push only the size of a block, so programs spend most of their steps building constants.
+A stretch of steps that uses no values but its own does the same thing every time.
+"""
+
+import io
+from typing import TypeAlias
+
+from glassnet.piet.actions import Action, stack_actions
+from glassnet.piet.commands import Command
+from glassnet.piet.graph import HALT, Graph, LazyGraph
+from glassnet.piet.streams import Streams
+
+Stretch: TypeAlias = tuple[int, tuple[int, ...], tuple[int, ...], bytes, Action, tuple[int, ...]]
+"""The number of steps, their nodes, the values pushed and the bytes written. Then the action and
+successors of the last step, which needs the real stack. A plain tuple unpacks fastest."""
+
+_LONGEST = 128  # steps
+_OPERAND_BITS = 31  # larger numbers are left to the run, which holds them to its limit
+_ARITHMETIC = frozenset(
+    (Command.ADD, Command.SUBTRACT, Command.MULTIPLY, Command.DIVIDE, Command.MOD, Command.GREATER)
+)
+_INPUT = frozenset((Command.IN_CHAR, Command.IN_NUMBER))
+
+
+class Stretches:
+    """Finds stretches by rehearsing them on a stack of its own."""
+
+    def __init__(
+        self, graph: Graph | LazyGraph, actions: dict[Command, Action], unicode: bool
+    ) -> None:
+        self._graph, self._actions = graph, actions
+        self._stack: list[int] = []
+        self._output = io.BytesIO()
+        streams = Streams(io.BytesIO(), self._output, unicode)
+        self._rehearse = stack_actions(self._stack, streams, 2 * _OPERAND_BITS)
+
+    def starting_at(self, number: int, most_steps: int = _LONGEST) -> Stretch:
+        visited: list[int] = []
+        while number != HALT and len(visited) < most_steps:
+            visited.append(number)
+            command, value, successors, _ = self._graph.node(number)
+            if command is Command.PUSH:
+                self._stack.append(value)
+                number = successors[0]
+            elif self._is_known(command):
+                number = successors[self._rehearse[command]() or 0]
+            else:
+                return self._finish(visited, command, successors)
+        return self._finish(visited, Command.NOOP, (number,))
+
+    def _is_known(self, command: Command) -> bool:
+        """Whether the command needs only values that the stretch itself has pushed."""
+        stack = self._stack
+        if command in _ARITHMETIC:
+            return len(stack) >= 2 and abs(stack[-1]) + abs(stack[-2]) < 2**_OPERAND_BITS
+        if command is Command.ROLL:
+            return len(stack) >= 2 and stack[-2] <= len(stack) - 2
+        return command is Command.NOOP or (bool(stack) and command not in _INPUT)
+
+    def _finish(self, visited: list[int], last: Command, successors: tuple[int, ...]) -> Stretch:
+        pushed, written = tuple(self._stack), self._output.getvalue()
+        self._stack.clear()
+        self._output.seek(0)
+        self._output.truncate()
+        return len(visited), tuple(visited), pushed, written, self._actions[last], successors
