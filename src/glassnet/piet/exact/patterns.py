@@ -41,7 +41,7 @@ class Dialect(NamedTuple):
     patterns: dict[str, Pattern]
 
 
-_JUMPS: dict[object, Piece] = {
+_JUMPS: dict[templates.Jump, Piece] = {
     templates.Jump.SKIP: Fork(Command.POINTER, {0: None, 1: "skipped"}),
     templates.Jump.SKIPPED: Label("skipped"),
     templates.Jump.AGAIN: Label("again"),
@@ -50,7 +50,11 @@ _JUMPS: dict[object, Piece] = {
 
 
 def _with_labels(steps: tuple[templates.Step, ...]) -> Pattern:
-    return tuple(_JUMPS[step] if isinstance(step, templates.Jump) else step for step in steps)
+    return tuple(
+        _JUMPS[step] if isinstance(step, templates.Jump) else step
+        for step in steps
+        if step is not Command.NOOP
+    )
 
 
 GLASSNET = Dialect(

@@ -50,7 +50,8 @@ def _guess(graph: Graph, dialect: Dialect) -> str | None:
     prelude = _follow(graph, graph.entry, _straight_path(dialect.prelude))
     if prelude is None:
         return None
-    number, source, ways_past, seen = prelude.successors[0], [], [], set()
+    number, source, seen = prelude.successors[0], [], set()
+    ways_past: list[int] = []
     while number != HALT:
         found = (
             (command, last) for command in paths if (last := _follow(graph, number, paths[command]))
@@ -83,10 +84,15 @@ def _follow(graph: Graph, number: int, path: list[tuple[Command, int]]) -> Node 
     """The last node of `path`, if that is what runs from node `number` on."""
     node = None
     for expected in path:
-        if number == HALT or (node := graph.nodes[number])[:2] != expected:
+        if not _runs(graph, number, expected):
             return None
+        node = graph.nodes[number]
         number = node.successors[0]
     return node
+
+
+def _runs(graph: Graph, number: int, expected: tuple[Command, int]) -> bool:
+    return number != HALT and (graph.nodes[number].command, graph.nodes[number].value) == expected
 
 
 def _command_of(piece: Command | int | Fork) -> tuple[Command, int]:
@@ -131,7 +137,7 @@ class _Expansion:
         piece, _ = self.pieces[place]
         if isinstance(piece, Label | GoTo):
             return True
-        return number != HALT and graph.nodes[number][:2] == _command_of(piece)
+        return _runs(graph, number, _command_of(piece))
 
     def _onward(self, place: int, graph: Graph, number: int) -> Iterator[tuple[int, int]]:
         """The pairs of a piece and a node that must agree next."""

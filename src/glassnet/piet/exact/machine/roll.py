@@ -79,14 +79,16 @@ def _choose_slots(m: Machine, depth: Number) -> None:
         m.move(depth.digits[0], first_unchosen, times=weight)
         magnitudes.drop_units(m, depth)
     _spread_marks(m)
-    with magnitudes.while_nonzero(m, depth), m.scratch() as possible:
+
+    def another_trip() -> None:
         magnitudes.decrement(m, depth)
         m.scan(first_unchosen, -m.layout.width)
         m.add(first_unchosen, _SLOTS_A_TRIP)
         _spread_marks(m)
+
+    with magnitudes.while_nonzero(m, depth), m.scratch() as possible:
         _test_chosen(m, possible)
-        with m.unless(possible):
-            m.clear_number(depth)
+        m.switch(possible, {0: lambda: m.clear_number(depth), 1: another_trip})
 
 
 def _spread_marks(m: Machine) -> None:
