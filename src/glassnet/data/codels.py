@@ -152,8 +152,7 @@ def _pack(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
     level = np.full(256, 3, dtype=np.uint8)
     level[[0x00, 0xC0, 0xFF]] = 0, 1, 2
     red, green, blue = (level[pixels[..., channel]] for channel in range(3))
-    packed: NDArray[np.uint8] = red << 4 | green << 2 | blue
-    return packed
+    return np.asarray(red << 4 | green << 2 | blue, dtype=np.uint8)
 
 
 def _check_colours(

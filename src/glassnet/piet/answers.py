@@ -17,6 +17,10 @@ if TYPE_CHECKING:  # the exact way starts sooner without the engine
 class UnreadableError(GlassnetError):
     """The network has no answer that deserves to be printed."""
 
+    def __init__(self, reason: str) -> None:
+        self.reason = f"The network cannot read this picture: {reason}."
+        super().__init__(f"{self.reason} Try --method exact.")
+
 
 class Answer(NamedTuple):
     brainfuck: str
@@ -40,9 +44,9 @@ def neural_answer(reading: "Reading", graph: Graph) -> Answer:
         notes = (note, *recovery.differences)
         return Answer(reading.brainfuck, "neural", reading.confidence, True, notes)
     if fault := _fault(reading):
-        raise UnreadableError(f"The network cannot read this picture: {fault}. Try --method exact.")
+        raise UnreadableError(fault)
     doubt = (
-        "the picture's commands spell another program, which --method exact prints"
+        "the picture's commands spell another program, which the exact method recovers"
         if recovery
         else "the picture is not exactly what a known compiler makes"
     )

@@ -45,7 +45,8 @@ def build_graph(codels: Codels) -> Graph:
 class LazyGraph:
     """A graph that works out each node when asked. A run meets only a part of most pictures."""
 
-    def __init__(self, codels: Codels) -> None:
+    def __init__(self, codels: Codels, max_nodes: int = MAX_NODES) -> None:
+        self._max_nodes = max_nodes
         self._blocks = Blocks(codels)
         self._colours = self._blocks.colours
         self._ahead = [x + y * self._blocks.stride for x, y in DIRECTIONS]
@@ -84,8 +85,10 @@ class LazyGraph:
     def _number(self, move: _Move, size: int) -> int:
         number = self._numbers.setdefault(move, len(self._moves))
         if number == len(self._moves):
-            if number == MAX_NODES:
-                raise GlassnetError(f"The picture is too intricate: over {MAX_NODES:,} moves.")
+            if number == self._max_nodes:
+                raise GlassnetError(
+                    f"The picture is too intricate: the limit is {number:,} moves between blocks."
+                )
             self._moves.append((move, size))
         return number
 

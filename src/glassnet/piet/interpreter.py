@@ -10,6 +10,7 @@ from glassnet.piet.streams import Streams
 from glassnet.piet.stretches import Stretch, Stretches
 
 _STEPS_BETWEEN_CHECKS = 4096  # how often output is flushed and the stack is measured
+_LONGEST_STRETCH = 128
 
 
 class Limits(NamedTuple):
@@ -32,9 +33,13 @@ def run(
     unicode: bool = False,
     limits: Limits = Limits(),  # noqa: B008 (immutable)
     visit: Callable[[int], object] | None = None,
+    stack: list[int] | None = None,
 ) -> Outcome:
-    """Run until the program halts. A step is one node, and `visit` hears the number of each."""
-    stack: list[int] = []
+    """Run until the program halts. A step is one node.
+
+    `visit` hears each node's number just before its command runs. To watch the stack, pass one in.
+    """
+    stack = [] if stack is None else stack
     actions = stack_actions(stack, Streams(stdin, stdout, unicode), limits.integer_bits)
     stretches = Stretches(graph, actions, unicode)
     known: dict[int, Stretch] = {}
@@ -44,16 +49,15 @@ def run(
         left = allowed
         while node != HALT:
             if node not in known:
-                known[node] = stretches.starting_at(node)
-            length, visited, pushed, written, action, successors = known[node]
+                known[node] = stretches.starting_at(node, 1 if visit else _LONGEST_STRETCH)
+            length, pushed, written, action, successors = known[node]
             if length > left:
                 if left < allowed:
                     break
                 known[node] = stretches.starting_at(node, left)
                 continue
             if visit:
-                for number in visited:
-                    visit(number)
+                visit(node)
             if pushed:
                 stack.extend(pushed)
             if written:

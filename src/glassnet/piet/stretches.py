@@ -12,11 +12,10 @@ from glassnet.piet.commands import Command
 from glassnet.piet.graph import HALT, Graph, LazyGraph
 from glassnet.piet.streams import Streams
 
-Stretch: TypeAlias = tuple[int, tuple[int, ...], tuple[int, ...], bytes, Action, tuple[int, ...]]
-"""The number of steps, their nodes, the values pushed and the bytes written. Then the action and
+Stretch: TypeAlias = tuple[int, tuple[int, ...], bytes, Action, tuple[int, ...]]
+"""The number of steps, the values pushed and the bytes written. Then the action and
 successors of the last step, which needs the real stack. A plain tuple unpacks fastest."""
 
-_LONGEST = 128  # steps
 _OPERAND_BITS = 31  # larger numbers are left to the run, which holds them to its limit
 _ARITHMETIC = frozenset(
     (Command.ADD, Command.SUBTRACT, Command.MULTIPLY, Command.DIVIDE, Command.MOD, Command.GREATER)
@@ -36,10 +35,10 @@ class Stretches:
         streams = Streams(io.BytesIO(), self._output, unicode)
         self._rehearse = stack_actions(self._stack, streams, 2 * _OPERAND_BITS)
 
-    def starting_at(self, number: int, most_steps: int = _LONGEST) -> Stretch:
-        visited: list[int] = []
-        while number != HALT and len(visited) < most_steps:
-            visited.append(number)
+    def starting_at(self, number: int, most_steps: int) -> Stretch:
+        steps = 0
+        while number != HALT and steps < most_steps:
+            steps += 1
             command, value, successors, _ = self._graph.node(number)
             if command is Command.PUSH:
                 self._stack.append(value)
@@ -47,8 +46,8 @@ class Stretches:
             elif self._is_known(command):
                 number = successors[self._rehearse[command]() or 0]
             else:
-                return self._finish(visited, command, successors)
-        return self._finish(visited, Command.NOOP, (number,))
+                return self._finish(steps, command, successors)
+        return self._finish(steps, Command.NOOP, (number,))
 
     def _is_known(self, command: Command) -> bool:
         """Whether the command needs only values that the stretch itself has pushed."""
@@ -59,9 +58,9 @@ class Stretches:
             return len(stack) >= 2 and stack[-2] <= len(stack) - 2
         return command is Command.NOOP or (bool(stack) and command not in _INPUT)
 
-    def _finish(self, visited: list[int], last: Command, successors: tuple[int, ...]) -> Stretch:
+    def _finish(self, steps: int, last: Command, successors: tuple[int, ...]) -> Stretch:
         pushed, written = tuple(self._stack), self._output.getvalue()
         self._stack.clear()
         self._output.seek(0)
         self._output.truncate()
-        return len(visited), tuple(visited), pushed, written, self._actions[last], successors
+        return steps, pushed, written, self._actions[last], successors

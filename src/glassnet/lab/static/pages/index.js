@@ -4,4 +4,7 @@
  * @typedef {{mount: (root: HTMLElement, signal: AbortSignal) => unknown}} PageModule
  * @type {{name: string, title: string, load: () => Promise<PageModule>}[]}
  */
-export const PAGES = [{ name: "digits", title: "Digits", load: () => import("./digits.js") }];
+export const PAGES = [
+  { name: "digits", title: "Digits", load: () => import("./digits.js") },
+  { name: "piet", title: "Piet", load: () => import("./piet.js") },
+];
