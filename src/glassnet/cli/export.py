@@ -87,7 +87,8 @@ def _show_interface(facts: dict[str, Any]) -> None:
                 )
         return
     show(
-        f"It needs {facts['flash_bytes']:,} bytes of flash for its constants, and {facts['ram_bytes']:,} of RAM."
+        f"It needs {facts['flash_bytes']:,} bytes of flash for its constants,"
+        f" and {facts['ram_bytes']:,} of RAM."
     )
     show(f"Call {facts['function']}(), as in the example at the top of the file.")
 
@@ -97,12 +98,14 @@ def _show_agreement(facts: dict[str, Any], metric: str) -> None:
     from glassnet.export.agreement import CLOSE_ENOUGH
 
     show(
-        f"In 8 bits, its parameters take {facts['parameter_bytes']:,} bytes, down from {facts['float_parameter_bytes']:,}."
+        f"In 8 bits, its parameters take {facts['parameter_bytes']:,} bytes,"
+        f" down from {facts['float_parameter_bytes']:,}."
     )
     kind = "made-up inputs" if facts["made_up_examples"] else "examples"
     closeness = f", to within {CLOSE_ENOUGH:.0%} of the target's spread," if metric == "r2" else ""
     show(
-        f"It agrees with the original{closeness} on {facts['agreement']:.2%} of {facts['examples']:,} {kind}."
+        f"It agrees with the original{closeness}"
+        f" on {facts['agreement']:.2%} of {facts['examples']:,} {kind}."
     )
     if facts["made_up_examples"]:
         note("A model keeps no training rows. Add `--data DATA` to compare on real ones.")

@@ -10,7 +10,7 @@ from glassnet.nn import Array, Dense, Examples
 from glassnet.records import Evaluation
 from glassnet.training.evaluation import evaluate
 
-_MOST_NEURONS = 2_048
+_MOST_WEIGHTS = 1_100_000  # in a layer. Past this, testing the textbook's claims takes too long
 _PROBE_DIGITS = 5_000
 
 
@@ -34,10 +34,11 @@ class Findings:
 def examine(model: Model, examples: Examples | None = None) -> Findings:
     encoder, network = model.encoder, model.network
     hidden = [network.layers[position] for position in network.weighted[:-1]]
-    dense = [
-        layer for layer in hidden if isinstance(layer, Dense) and layer.neurons <= _MOST_NEURONS
-    ]
-    is_textbook = isinstance(encoder, PixelsEncoder) and bool(hidden) and dense == hidden
+    is_textbook = (
+        isinstance(encoder, PixelsEncoder)
+        and {type(layer) for layer in hidden} == {Dense}
+        and max(network.weights[position].size for position in network.weighted) <= _MOST_WEIGHTS
+    )
     digits = edges = parts = None
     if is_textbook:
         edges = textbook.measure_edges(textbook.weight_pictures(network).sum(axis=-1))

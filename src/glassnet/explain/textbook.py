@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
+from scipy import fft, ndimage
 
 from glassnet.explain.passes import responses
 from glassnet.nn import Array, Network
@@ -19,8 +19,9 @@ DETECTS = 0.8  # and as a detector if it tells a digit with a part from one with
 _FOOTPRINT_SHARE = 0.9
 _REACH = 10  # pixels from the middle of a template to its side
 _ANGLES = 12
-_LENGTHS = (1.5, 3.0, 4.5)  # a template's spread along its line, in pixels
-_WIDTHS = (0.8, 1.3, 2.0)  # and across it
+_LENGTHS = (1.6, 2.8, 4.5)  # a template's spread along its line, in pixels
+_WIDTHS = (0.7, 1.1, 1.8)  # and across it
+_OFFSETS = (0, 0.5)  # a line may run through pixels or between them
 _INK = 100  # out of 255
 _LINE_LENGTH = 15
 
@@ -82,11 +83,11 @@ def measure_edges(pictures: Array) -> Edges:
     footprints = (squares.cumsum(axis=1) < _FOOTPRINT_SHARE * totals[:, None]).sum(axis=1) + 1
 
     padded = (height + 2 * _REACH, width + 2 * _REACH)
-    spectra = np.fft.rfft2(pictures, padded)
+    spectra = fft.rfft2(pictures, padded)
     strengths, templates = np.zeros(count), np.zeros((count, *padded))
     for template in _templates():
         # Multiplying spectra gives the template's match at every place at once.
-        matches = np.fft.irfft2(spectra * np.fft.rfft2(template[::-1, ::-1], padded), padded)
+        matches = fft.irfft2(spectra * fft.rfft2(template[::-1, ::-1], padded), padded)
         matches = matches[:, _REACH:-_REACH, _REACH:-_REACH]
         places = np.abs(matches).reshape(count, -1).argmax(axis=1)
         best = matches.reshape(count, -1)[np.arange(count), places]
@@ -102,9 +103,9 @@ def _templates() -> Iterator[Array]:
     """Of length 1, so that a match squared is the squared weight that the template explains."""
     y, x = np.mgrid[-_REACH : _REACH + 1, -_REACH : _REACH + 1]
     angles = np.arange(_ANGLES) * np.pi / _ANGLES
-    for angle, length, width in itertools.product(angles, _LENGTHS, _WIDTHS):
+    for angle, length, width, offset in itertools.product(angles, _LENGTHS, _WIDTHS, _OFFSETS):
         along = (x * np.cos(angle) + y * np.sin(angle)) / length
-        across = (y * np.cos(angle) - x * np.sin(angle)) / width
+        across = (y * np.cos(angle) - x * np.sin(angle) - offset) / width
         stroke = np.exp(-(along**2 + across**2) / 2)
         for template in (stroke, stroke * across, stroke * (1 - across**2)):  # bare, edge, outlined
             yield (template / np.linalg.norm(template)).astype(np.float32)

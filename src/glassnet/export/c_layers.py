@@ -78,7 +78,7 @@ def stages_of(network: Network, int8: Int8Network | None, takes_pixels: bool) ->
 
 def level(name: str, value: str, grid: Grid) -> str:
     """The C for rounding a value onto a grid."""
-    [per_unit] = c.literals(np.float32([1 / grid.step]))
+    [per_unit] = c.literals(np.array([1 / grid.step], np.float32))
     return f"{name}_level({value} * {per_unit}{f' + {grid.zero}.0f' if grid.zero else ''})"
 
 

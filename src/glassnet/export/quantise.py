@@ -41,9 +41,8 @@ class Grid(NamedTuple):
     def covering(cls, low: float, high: float) -> "Grid":
         """0 is always on the grid, since padding and resting ReLUs must stay exactly 0."""
         below, above = max(-low, 0), max(high, _SMALLEST_STEP)
-        zero = min(math.ceil(TOP_LEVEL * below / (below + above)), TOP_LEVEL - 1)
-        step = max(below / max(zero, 1), above / (TOP_LEVEL - zero))
-        return cls(float(np.float32(step)), zero)
+        step = (below + above) / (TOP_LEVEL - 1 if below else TOP_LEVEL)  # one spare, to line up 0
+        return cls(float(np.float32(step)), math.ceil(below / step))
 
     def levels(self, x: Array) -> Array:
         levels: Array = np.clip(np.rint(x / self.step) + self.zero, 0, TOP_LEVEL)
@@ -63,7 +62,8 @@ class Int8Layer(NamedTuple):
     @property
     def sum_scales(self) -> Array:
         """What one unit of each neuron's integer sum is worth."""
-        return self.weights.scales * np.float32(self.grid.step)
+        scales: Array = self.weights.scales * np.float32(self.grid.step)
+        return scales
 
 
 @dataclass(frozen=True, eq=False)

@@ -57,11 +57,12 @@ def loops_page(network: Network, digits: Array, parts: Parts) -> Page:
             strip = np.hstack(list(as_floats(digits[rows, ..., 0])))
             axes.imshow(strip, style.GREY, vmin=0, vmax=1, extent=(0, 1, *span), aspect="auto")
     for axes, title in (
-        (weights, "Weights"),
+        (weights, "Overall weights"),
         (liked, "Excite it most"),
         (disliked, "Quiet it most"),
     ):
-        axes.set(title=title, xticks=[])
+        axes.set_title(title, loc="right" if axes is weights else "center")
+        axes.set_xticks([])
         axes.spines[:].set_visible(False)
         axes.tick_params(length=0)
 
@@ -73,7 +74,8 @@ def loops_page(network: Network, digits: Array, parts: Parts) -> Page:
         overall, rows, 36, "white", edgecolors=style.MUTED, zorder=2, label="any two digits"
     )
     chart.scatter(within, rows, 36, style.TEAL, zorder=3, label="two of the same digit")
-    chart.set(title="Tells its part's presence", xlim=(min(0.48, within.min() - 0.02), 1))
+    chart.set_title("How often it spots its part (shaded: a detector)", loc="center")
+    chart.set_xlim(min(0.48, within.min() - 0.02), 1)
     chart.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     chart.tick_params(left=False)
     chart.legend(

@@ -64,7 +64,7 @@ def wiring_page(model: Model) -> Page | None:
     caption = "Each line is a weight: blue if positive, red if negative, and thicker if larger."
     if not names:
         caption += " On the left, each first-layer neuron is drawn as its own weights, one a pixel."
-    gap = min(0.8, max(5 / max(sizes), 0.15)) if names else 0.48  # inches between neurons
+    gap = min(0.8, max(5 / max(sizes), 0.15)) if names else 0.55  # inches between neurons
     page = style.new_page("wiring", "The wiring", caption, gap * max(sizes))
     axes = page.figure.subplots()
     # A short column spreads out, so that its lines and names have room.
@@ -79,7 +79,7 @@ def wiring_page(model: Model) -> Page | None:
     if names:
         _draw_names(axes, names, 0, heights[0], side=-1)
     else:
-        _draw_pictures(axes, weight_pictures(network).sum(axis=-1), heights[0], 72 * gap * 0.88)
+        _draw_pictures(axes, weight_pictures(network).sum(axis=-1), heights[0], 72 * gap * 0.84)
     _draw_names(axes, output_names(model), len(matrices), heights[-1], side=1)
     axes.set(xlim=(0, len(matrices)), ylim=(max(sizes) / 2, -max(sizes) / 2))
     axes.set_axis_off()
@@ -115,5 +115,7 @@ def _draw_names(axes: Axes, names: list[str], column: int, heights: Array, side:
 def _draw_pictures(axes: Axes, pictures: Array, heights: Array, points: float) -> None:
     for picture, y in zip(style.unit_scaled(pictures), heights, strict=True):
         image = OffsetImage(style.SIGNED((picture + 1) / 2), zoom=points / max(picture.shape))
-        frame = {"edgecolor": style.MUTED, "linewidth": 0.6}
-        axes.add_artist(AnnotationBbox(image, (0, y), pad=0, bboxprops=frame))
+        frame = {"edgecolor": style.MUTED, "linewidth": 1.2}
+        axes.add_artist(
+            AnnotationBbox(image, (0, y), pad=0, bboxprops=frame, annotation_clip=False)
+        )

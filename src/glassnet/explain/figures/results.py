@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from matplotlib.artist import setp
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import PercentFormatter
@@ -72,7 +73,7 @@ def confusion_page(evaluation: Evaluation) -> Page:
     is_right = np.eye(len(kept), dtype=bool)
     recall = np.diag(counts) / np.maximum(counts.sum(axis=1), 1)
     counts, mistakes = counts[np.ix_(kept, kept)], mistakes[np.ix_(kept, kept)]
-    colours = _WRONG(mistakes / max(mistakes.max(), 0.05 * counts.max(), 1))
+    colours = _WRONG(mistakes / max(mistakes.max(), 0.025 * counts.max(), 1))
     colours[is_right] = _RIGHT(recall[kept])
 
     names = [style.label(evaluation.classes[i], 22) for i in kept]
@@ -95,8 +96,9 @@ def confusion_page(evaluation: Evaluation) -> Page:
             size=size,
             color=colour,
         )
-    slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_slanted else {}
-    axes.set_xticks(range(len(kept)), names, color=style.INK, **slant)
+    axes.set_xticks(range(len(kept)), names, color=style.INK)
+    if is_slanted:
+        setp(axes.get_xticklabels(), rotation=40, ha="right", rotation_mode="anchor")
     axes.set_yticks(range(len(kept)), names, color=style.INK)
     axes.set(xlabel="the model's answer", ylabel="the right answer")
     axes.tick_params(length=0, pad=6)

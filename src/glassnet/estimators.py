@@ -1,0 +1,194 @@
+"""glassnet's networks as scikit-learn estimators. scikit-learn checks; glassnet learns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from numbers import Integral, Real
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from glassnet.data.arrays import from_arrays
+from glassnet.data.dataset import Dataset
+from glassnet.data.tables.encoder import TableEncoder
+from glassnet.errors import GlassnetError
+from glassnet.nn import Array
+from glassnet.nn.activations import Activation
+from glassnet.nn.optimizers import Optimizer
+from glassnet.recipes.choices import Choices
+from glassnet.training.defaults import default_recipe
+from glassnet.training.trainer import train
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+    from sklearn.utils import check_random_state
+    from sklearn.utils.class_weight import compute_class_weight
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import check_is_fitted, validate_data
+except ImportError as error:
+    raise ImportError(
+        'glassnet.estimators needs scikit-learn 1.6 or newer: pip install "scikit-learn>=1.6"'
+    ) from error
+
+_INPUT_RULES = {"dtype": (np.float64, np.float32), "ensure_all_finite": "allow-nan"}
+
+
+class _GlassEstimator(BaseEstimator):  # type: ignore[misc]
+    def __init__(
+        self,
+        hidden_layer_sizes: int | Sequence[int] | None = None,
+        *,
+        activation: Activation | None = None,
+        optimizer: Optimizer | None = None,
+        learning_rate: float | None = None,
+        epochs: int | None = None,
+        batch_size: int | None = None,
+        dropout: float | None = None,
+        weight_decay: float | None = None,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.hidden_layer_sizes = hidden_layer_sizes
+        self.activation = activation
+        self.optimizer = optimizer
+        self.learning_rate = learning_rate
+        self.epochs = epochs
+        self.batch_size = batch_size
+        self.dropout = dropout
+        self.weight_decay = weight_decay
+        self.random_state = random_state
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _train(self, dataset: Dataset, class_weights: tuple[float, ...] | None = None) -> Self:
+        for name in ("learning_rate", "dropout", "weight_decay"):
+            if not isinstance(value := getattr(self, name), Real | None):
+                raise GlassnetError(f"{name} must be a number or None, not {value!r}.")
+        sizes, state = self.hidden_layer_sizes, self.random_state
+        choices = Choices(
+            sizes=None if sizes is None else tuple(np.ravel(sizes).tolist()),
+            activation=self.activation,
+            optimizer=self.optimizer,
+            learning_rate=self.learning_rate,
+            epochs=self.epochs,
+            batch_size=self.batch_size,
+            dropout=self.dropout,
+            weight_decay=self.weight_decay,
+            class_weights=class_weights,
+            seed=int(
+                state
+                if isinstance(state, Integral)
+                else check_random_state(state).randint(2**31 - 1)
+            ),
+        )
+        self.model_ = train(
+            self._with_feature_names(dataset), choices.apply(default_recipe(dataset))
+        )
+        self.loss_curve_ = [epoch.loss for epoch in self.model_.history]
+        return self
+
+    def _with_feature_names(self, dataset: Dataset) -> Dataset:
+        """So that the model, once saved or exported, knows a frame's columns by name."""
+        if not hasattr(self, "feature_names_in_"):
+            return dataset
+        assert isinstance(dataset.encoder, TableEncoder)
+        names = tuple(self.feature_names_in_)
+        pairs = zip(dataset.encoder.columns, names, strict=True)
+        columns = tuple(column.model_copy(update={"name": name}) for column, name in pairs)
+        return replace(dataset, encoder=TableEncoder(columns=columns, header=names))
+
+    def _outputs(self, X: Any) -> Array:
+        """In float64, so that a row's answer does not depend on which rows come with it."""
+        check_is_fitted(self, "model_")
+        inputs = self.model_.encoder.encode(validate_data(self, X, reset=False, **_INPUT_RULES))
+        return np.asarray(self.model_.network.predict(np.asarray(inputs, np.float64)))
+
+
+class GlassClassifier(ClassifierMixin, _GlassEstimator):  # type: ignore[misc]
+    """A dense network that sorts rows of numbers into classes.
+
+    It scales each column and fills NaN by itself. A parameter left at None takes the value that
+    `glassnet train` would choose for a table of this size.
+
+    Parameters
+    ----------
+    hidden_layer_sizes : int or sequence of int
+    activation : {"relu", "tanh", "sigmoid", "linear"}
+    optimizer : {"adam", "sgd"}
+        Naming one gives it plain, without the default weight decay.
+    learning_rate, dropout, weight_decay : float
+    epochs, batch_size : int
+    class_weight : "balanced" or dict from class to weight
+    random_state : int, RandomState or None, default 0
+
+    Attributes
+    ----------
+    model_ : glassnet.Model
+        To save, inspect or export. `model_.recipe` has the settings that were used.
+    loss_curve_ : list of float
+        The mean training loss of each epoch.
+    classes_ : ndarray
+    """
+
+    def __init__(
+        self,
+        hidden_layer_sizes: int | Sequence[int] | None = None,
+        *,
+        activation: Activation | None = None,
+        optimizer: Optimizer | None = None,
+        learning_rate: float | None = None,
+        epochs: int | None = None,
+        batch_size: int | None = None,
+        dropout: float | None = None,
+        weight_decay: float | None = None,
+        class_weight: Literal["balanced"] | Mapping[Any, float] | None = None,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        super().__init__(
+            hidden_layer_sizes,
+            activation=activation,
+            optimizer=optimizer,
+            learning_rate=learning_rate,
+            epochs=epochs,
+            batch_size=batch_size,
+            dropout=dropout,
+            weight_decay=weight_decay,
+            random_state=random_state,
+        )
+        self.class_weight = class_weight
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = validate_data(self, X, y, **_INPUT_RULES)
+        check_classification_targets(y)
+        self.classes_ = np.unique(y)
+        dataset = from_arrays(X, y, task="classification")
+        if self.class_weight is None:
+            return self._train(dataset)
+        weights = compute_class_weight(self.class_weight, classes=self.classes_, y=y)
+        return self._train(dataset, tuple(weights.tolist()))
+
+    def predict_proba(self, X: Any) -> Array:
+        """One column for each of `classes_`."""
+        return self._outputs(X)
+
+    def predict(self, X: Any) -> Array:
+        best = self.predict_proba(X).argmax(axis=1)
+        answers: Array = self.classes_[best]
+        return answers
+
+
+class GlassRegressor(RegressorMixin, _GlassEstimator):  # type: ignore[misc]
+    """A dense network that predicts one number from a row of numbers.
+
+    It scales each column and the target, and fills NaN, by itself. Its parameters and attributes
+    are those of `GlassClassifier`, without `class_weight` and `classes_`.
+    """
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = validate_data(self, X, y, y_numeric=True, **_INPUT_RULES)
+        return self._train(from_arrays(X, y, task="regression"))
+
+    def predict(self, X: Any) -> Array:
+        outputs: Any = self._outputs(X)
+        return self.model_.decoder.decode(outputs)
