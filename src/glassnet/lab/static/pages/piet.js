@@ -77,8 +77,8 @@ export async function mount(root, signal) {
     "aria-label": "Brainfuck program",
     spellcheck: "false",
     autocapitalize: "off",
-    oninput: () => compile({ source: editor.value }),
   });
+  editor.addEventListener("input", () => compile({ source: editor.value }));
   editor.value = kept.source;
 
   const examples = select([["", "Examples"], ...EXAMPLES], "", (source) => {
