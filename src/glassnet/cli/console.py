@@ -32,7 +32,12 @@ def show_json(document: object) -> None:
 
 
 def show_table(rows: Sequence[Sequence[object]], text_columns: int = 1) -> None:
-    """Print rows in columns: the first `text_columns` flush left, and the figures flush right."""
+    for line in aligned(rows, text_columns):
+        show(line)
+
+
+def aligned(rows: Sequence[Sequence[object]], text_columns: int) -> Iterator[str]:
+    """Rows in columns: the first `text_columns` flush left, and the figures flush right."""
     cells = [[" ".join(str(cell).split()) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
@@ -40,7 +45,7 @@ def show_table(rows: Sequence[Sequence[object]], text_columns: int = 1) -> None:
             cell.ljust(width) if column < text_columns else cell.rjust(width)
             for column, (cell, width) in enumerate(zip(row, widths, strict=True))
         )
-        show("  ".join(padded).rstrip())
+        yield "  ".join(padded).rstrip()
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from glassnet.cli.console import JsonOption, ModelArgument, note, show, show_json, show_table
+from glassnet.cli.options import Dates, Decimal, Encoding, Sheet, Target
 
 _WIDEST_MATRIX = 30
 
@@ -12,16 +13,25 @@ _WIDEST_MATRIX = 30
 def evaluate(
     model_name: ModelArgument,
     data: Annotated[str, typer.Argument(metavar="DATA", help="Anything that `train` takes.")],
+    target: Target = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    decimal: Decimal = None,
+    dates: Dates = None,
     as_json: JsonOption = False,
 ) -> None:
     """Score a model: its accuracy, figures for each class, and the confusion matrix."""
-    from glassnet.cli.phrases import describe_score
+    from glassnet.cli.phrases import describe_baseline, describe_score
     from glassnet.model import load
     from glassnet.recipes.catalog import examples_for
+    from glassnet.recipes.job import DataOptions
     from glassnet.training import evaluation
 
     model = load(model_name)
-    result = evaluation.evaluate(model, examples_for(model, data))
+    options = DataOptions(
+        target=target, encoding=encoding, sheet=sheet, decimal=decimal, dates=dates
+    )
+    result = evaluation.evaluate(model, examples_for(model, data, options))
     figures = evaluation.class_figures(result)
     if as_json:
         show_json(
@@ -35,8 +45,9 @@ def evaluate(
         )
         return
 
-    score, guess = (describe_score(result.metric, s) for s in (result.score, result.baseline))
-    show(f"{result.examples:,} examples: {score}. Always guessing the same would give {guess}.")
+    score = describe_score(result.metric, result.score)
+    guess = describe_baseline(result.metric, result.baseline)
+    show(f"{result.examples:,} examples: {score}. {guess}")
     if not figures:
         return
     show()

@@ -1,32 +1,61 @@
 """`glassnet predict` and `glassnet press`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from glassnet.cli.console import JsonOption, ModelArgument, show, show_json
+from glassnet.cli.console import JsonOption, ModelArgument, note, show, show_json
+from glassnet.cli.options import Dates, Decimal, Encoding, Sheet, option
 from glassnet.errors import GlassnetError
+from glassnet.files import check_not_an_input, check_writable, write_whole
 
 if TYPE_CHECKING:
-    from glassnet.model import Model
-    from glassnet.nn import Array
+    from glassnet.recipes.predictions import Predictions
+
+_NOT_CSV = (".xlsx", ".xls", ".ods", ".json", ".safetensors")
 
 
 def predict(
     model_name: ModelArgument,
-    inputs: Annotated[list[str], typer.Argument(metavar="INPUT...", help="Such as 1,0,1.")],
+    inputs: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="INPUT...",
+            help="A table or .npz file; pictures, or folders of them; or rows such as 1,0,1 or"
+            " size=3,colour=red.",
+        ),
+    ],
+    output: Annotated[
+        Path | None, option("A CSV or TSV file for the rows and their answers.", "-o", "--output")
+    ] = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    decimal: Decimal = None,
+    dates: Dates = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Give a model some input, and print its answer."""
+    """Give a model some input, and print its answers."""
     from glassnet.model import load
+    from glassnet.recipes.answering import answer_typed, names_a_file
 
+    files = [Path(text) for text in inputs if names_a_file(text)]
+    if output:
+        _check_output(output, Path(model_name), *files)
     model = load(model_name)
-    answers = [_answer(model, model.encoder.encode([_parse_numbers(text)])) for text in inputs]
-    if as_json:
-        show_json(answers)
+    if not files and not output:
+        _show([answer_typed(model, text) for text in inputs], as_json)
+        return
+
+    from glassnet.recipes.job import DataOptions
+    from glassnet.recipes.predictions import listing, predict_files
+
+    if files:
+        options = DataOptions(encoding=encoding, sheet=sheet, decimal=decimal, dates=dates)
+        predictions = predict_files(model, [Path(text) for text in inputs], options)
     else:
-        for answer in answers:
-            show(_in_words(answer))
+        predictions = listing("input", inputs, [answer_typed(model, text) for text in inputs])
+    _deliver(predictions, output, as_json)
 
 
 def press(
@@ -48,25 +77,39 @@ def press(
         show(draw_display(displays[-1]))
 
 
-def _parse_numbers(text: str) -> list[float]:
-    try:
-        return [float(part) for part in text.split(",")]
-    except ValueError:
-        raise GlassnetError(f"{text!r} is not numbers with commas between, like 1,0,1.") from None
+def _check_output(output: Path, *inputs: Path) -> None:
+    if output.suffix.lower() in _NOT_CSV:
+        raise GlassnetError(f"Predictions are written as CSV or TSV. Try -o {output.stem}.csv.")
+    check_not_an_input(output, *inputs)
+    check_writable(output)
 
 
-def _answer(model: "Model", encoded: "Array") -> dict[str, Any]:
-    from glassnet.data.segments import symbol_for
+def _deliver(predictions: "Predictions", output: Path | None, as_json: bool) -> None:
+    answers = predictions.answers
+    errors = [answer["error"] for answer in answers if "error" in answer]
+    if len(errors) == len(answers) == 1:
+        raise GlassnetError(errors[0])
+    for text in (*predictions.notes, *(f"Error: {error}" for error in errors)):
+        note(text)
+    if output:
+        write_whole(output, predictions.to_csv("\t" if output.suffix.lower() == ".tsv" else None))
+        note(f"Saved {output}")
+    if as_json or (not output and "file" in answers[0]):
+        _show(answers, as_json)
+    elif not output:
+        show(predictions.to_csv().decode("utf-8-sig").removesuffix("\n"))
+    if errors:
+        raise typer.Exit(2)
 
-    decoder, outputs = model.decoder, model.outputs(encoded)
-    answer = {"prediction": decoder.decode(outputs).tolist()[0]}
-    if decoder.kind == "class":
-        answer["confidence"] = float(decoder.probabilities(outputs).max())
-    elif decoder.kind == "bits":
-        answer["outputs"] = outputs[0].tolist()
-        if decoder.seven_segment:
-            answer["display"] = symbol_for(answer["prediction"])
-    return answer
+
+def _show(answers: list[dict[str, Any]], as_json: bool) -> None:
+    if as_json:
+        show_json(answers)
+        return
+    for answer in answers:
+        if "error" not in answer:
+            is_one_of_many = "file" in answer and len(answers) > 1
+            show(f"{answer['file']}: {_in_words(answer)}" if is_one_of_many else _in_words(answer))
 
 
 def _in_words(answer: dict[str, Any]) -> str:
@@ -81,4 +124,4 @@ def _in_words(answer: dict[str, Any]) -> str:
         return f"{','.join(map(str, prediction))} (output {outputs})"
     if "confidence" in answer:
         return f"{prediction} ({answer['confidence']:.1%} sure)"
-    return f"{prediction:g}"
+    return f"{prediction:.7g}"

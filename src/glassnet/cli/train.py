@@ -1,70 +1,91 @@
 """`glassnet train`."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from glassnet.cli.console import JsonOption, note
+from glassnet.cli.console import JsonOption
+from glassnet.cli.options import Dates, Decimal, Encoding, Sheet, Target, option
 from glassnet.errors import GlassnetError
-from glassnet.files import check_writable, unused_path
-
-
-def _option(help_text: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=help_text, metavar=metavar, show_default=False)
+from glassnet.files import check_not_an_input, check_writable, unused_path, write_whole
 
 
 def train(
     data: Annotated[
         str,
-        typer.Argument(metavar="DATA", help="mnist, counter, register, xor, or a folder of IDX."),
+        typer.Argument(
+            metavar="DATA",
+            help="mnist, counter, register or xor; a CSV, TSV or xlsx table; a folder or zip with"
+            " a subfolder of pictures for each class; an .npz file; or a folder of IDX files.",
+        ),
     ],
-    output: Annotated[Path | None, _option("The model file to write.", "-o", "--output")] = None,
-    preset: Annotated[str | None, _option("For digits: strokes, cnn or best.")] = None,
-    boxes: Annotated[int | None, _option("For the counter: 1 to 15 inputs.")] = None,
-    layers: Annotated[str | None, _option("Hidden layer sizes, or none.", metavar="16,16")] = None,
+    output: Annotated[Path | None, option("The model file to write.", "-o", "--output")] = None,
+    target: Target = None,
+    ignore: Annotated[list[str] | None, option("Columns to leave out.", metavar="A,B")] = None,
+    keep: Annotated[
+        list[str] | None, option("Columns to use though they look like identifiers.", metavar="A,B")
+    ] = None,
+    task: Annotated[
+        Literal["classification", "regression"] | None, option("Predict classes, or amounts.")
+    ] = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    decimal: Decimal = None,
+    dates: Dates = None,
+    size: Annotated[int | None, option("For pictures: the pixels a side to resize to.")] = None,
+    colour: Annotated[
+        bool | None,
+        option("For pictures: keep colour, or not.", "--colour/--grey", "--color/--gray"),
+    ] = None,
+    preset: Annotated[str | None, option("For digits: strokes, cnn or best.")] = None,
+    boxes: Annotated[int | None, option("For the counter: 1 to 15 inputs.")] = None,
+    layers: Annotated[str | None, option("Hidden layer sizes, or none.", metavar="16,16")] = None,
     activation: Annotated[
-        Literal["sigmoid", "tanh", "relu", "linear"] | None, _option("Of the hidden layers.")
+        Literal["sigmoid", "tanh", "relu", "linear"] | None, option("Of the hidden layers.")
     ] = None,
-    dropout: Annotated[float | None, _option("The fraction of neurons silenced.")] = None,
+    dropout: Annotated[float | None, option("The fraction of neurons silenced.")] = None,
     optimizer: Annotated[
-        Literal["sgd", "adam"] | None, _option("Use it plain, without the recipe's penalties.")
+        Literal["sgd", "adam"] | None, option("Use it plain, without the recipe's penalties.")
     ] = None,
-    lr: Annotated[float | None, _option("The learning rate at its highest.")] = None,
+    lr: Annotated[float | None, option("The learning rate at its highest.")] = None,
     schedule: Annotated[
-        Literal["constant", "cosine", "one-cycle"] | None, _option("How the rate changes.")
+        Literal["constant", "cosine", "one-cycle"] | None, option("How the rate changes.")
     ] = None,
-    momentum: Annotated[float | None, _option("For sgd, such as 0.9.")] = None,
+    momentum: Annotated[float | None, option("For sgd, such as 0.9.")] = None,
     loss: Annotated[
         Literal["cross-entropy", "binary-cross-entropy", "squared-error"] | None,
-        _option("The cost to make small."),
+        option("The cost to make small."),
     ] = None,
-    l1: Annotated[float | None, _option("A pull to zero on the first layer's weights.")] = None,
-    weight_decay: Annotated[float | None, _option("How fast all weights shrink.")] = None,
+    l1: Annotated[float | None, option("A pull to zero on the first layer's weights.")] = None,
+    weight_decay: Annotated[float | None, option("How fast all weights shrink.")] = None,
     class_weights: Annotated[
-        str | None, _option("balanced, or a weight for each class.", metavar="1,1,5")
+        str | None, option("balanced, or a weight for each class.", metavar="1,1,5")
     ] = None,
-    batch_size: Annotated[int | None, _option("Examples for each update.")] = None,
-    epochs: Annotated[int | None, _option("Passes over the data.")] = None,
+    batch_size: Annotated[int | None, option("Examples for each update.")] = None,
+    epochs: Annotated[int | None, option("Passes over the data.")] = None,
     validation: Annotated[
-        float | None, _option("The part of the training data to set aside.", metavar="FRACTION")
+        float | None, option("The part of the training data to set aside.", metavar="FRACTION")
     ] = None,
     patience: Annotated[
-        int | None, _option("Stop after this many epochs with no better validation score.")
+        int | None, option("Stop after this many epochs with no better validation score.")
     ] = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same model.")] = 0,
     engine: Annotated[
         Literal["compiled", "reference"], typer.Option(help="The reference is plain NumPy.")
     ] = "compiled",
+    half: Annotated[bool, option("Save in half precision, at half the size.", "--half")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Train a network and save it. Every option has a default that suits the data."""
     check_writable(output or unused_path(Path("model.safetensors")))
+    if output:
+        check_not_an_input(output, Path(data))
 
-    from glassnet.cli.training import report_training, run_with_progress
+    from glassnet.cli.training import report_training, run_job
     from glassnet.recipes.catalog import prepare
     from glassnet.recipes.choices import Choices
-    from glassnet.training.trainer import Trainer
+    from glassnet.recipes.job import DataOptions
 
     choices = Choices(
         sizes=_parse_sizes(layers),
@@ -85,15 +106,24 @@ def train(
         seed=seed,
         engine=engine,
     )
-    job = prepare(data, choices, preset, boxes)
-    for text in job.notes:
-        note(text)
-    trainer = Trainer(job.dataset, job.recipe)
-    interrupted = run_with_progress(trainer)
-    model = trainer.model()
+    options = DataOptions(
+        boxes=boxes,
+        target=target,
+        ignore=ignore or None,
+        keep=keep or None,
+        task=task,
+        size=size,
+        colour=colour,
+        encoding=encoding,
+        sheet=sheet,
+        decimal=decimal,
+        dates=dates,
+    )
+    job = prepare(data, choices, preset, options)
+    trainer, model, interrupted = run_job(job)
     output = output or unused_path(Path(f"{job.name}.safetensors"))
-    model.save(output)
-    report_training(trainer, model, output, interrupted, as_json)
+    write_whole(output, model.to_bytes(half_precision=half))
+    report_training(trainer, model, output, interrupted, as_json, job)
 
 
 def _parse_sizes(text: str | None) -> tuple[int, ...] | None:

@@ -1,20 +1,187 @@
-"""A dataset from arrays that are already in memory."""
+"""Datasets from what is already in memory: arrays, frames, or columns that have been read."""
+
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, get_args
 
 import numpy as np
 
+from glassnet.data.answers import Answers, Task, looks_like_classes
+from glassnet.data.codecs import Decoder, Encoder
 from glassnet.data.dataset import Dataset
-from glassnet.data.decoders import BitsDecoder, ClassDecoder
-from glassnet.data.encoders import NumbersEncoder, finite_numbers
-from glassnet.nn import Examples
+from glassnet.data.digits import looks_like_mnist
+from glassnet.data.encoders import PixelsEncoder, finite_numbers
+from glassnet.data.study import Builder
+from glassnet.data.tables.encoder import TableEncoder
+from glassnet.data.tables.values import Values, encode_columns, number_columns
+from glassnet.data.wording import quoted
+from glassnet.errors import GlassnetError
+from glassnet.nn import Array, Examples
+from glassnet.nn.rule import check_choice
 
 
-def from_arrays(x: object, y: object) -> Dataset:
-    """Rows of numbers with a class for each, or with a row of bits for each."""
-    inputs, answers = finite_numbers(x), np.asarray(y)
-    encoder = NumbersEncoder(names=tuple(f"x{i + 1}" for i in range(inputs.shape[1])))
-    decoder = (
-        ClassDecoder(names=tuple(np.unique(answers).tolist()))
-        if answers.ndim == 1
-        else BitsDecoder(names=tuple(f"y{i + 1}" for i in range(answers.shape[1])))
-    )
-    return Dataset(encoder, decoder, Examples(encoder.encode(inputs), decoder.encode(answers)))
+def from_arrays(
+    x: object, y: object, *, task: Task | None = None, x_test: object = None, y_test: object = None
+) -> Dataset:
+    """A dataset that learns from all of `x`, and is scored on `x_test` if that is given.
+
+    `x` is a table (a matrix, a frame, a dict of columns or a list of rows), whose numbers are
+    scaled and whose gaps are filled, or pictures: (n, height, width), with 1 or 3 channels after
+    that if you like, and pixels from 0 to 255. `y` has a class or an amount for each example, or
+    a row of bits.
+    """
+    if (x_test is None) != (y_test is None):
+        raise GlassnetError("Give both x_test and y_test, or neither.")
+    answers = read_answers(y, task)
+    dataset = array_builder(x, answers)(np.arange(len(answers.values)), None)
+    if x_test is None:
+        return dataset
+    test = encode_arrays(dataset.encoder, dataset.decoder, x_test, y_test)
+    return replace(dataset, test=test)
+
+
+def encode_arrays(encoder: Encoder, decoder: Decoder, x: object, y: object) -> Examples:
+    """More examples, for an encoder and a decoder that are already fitted."""
+    values = _answer_array(y)
+    if decoder.kind != "class":
+        values = finite_numbers(values)
+    if values.size != len(values) * (decoder.size if decoder.kind == "bits" else 1):
+        raise GlassnetError(f"y has shape {values.shape}, which does not fit the model's answers.")
+    return Examples(encoder.encode(x), decoder.encode(values))
+
+
+def read_answers(y: object, task: Task | None = None) -> Answers:
+    if task is not None:
+        check_choice("task", task, get_args(Task))
+    values, name = _answer_array(y), getattr(y, "name", None)
+    name = name if name and isinstance(name, str) else "value"
+    if values.ndim == 2:
+        if task == "regression" or not np.isin(values, (0, 1)).all():
+            raise GlassnetError(
+                f"y has shape {values.shape}. Give one answer for each example, or rows of 0 and 1."
+            )
+        return Answers(values.astype(np.float32), name=name)
+    is_numeric = values.dtype.kind in "iuf"
+    if task == "regression" or (task is None and is_numeric and not looks_like_classes(values)):
+        return Answers(finite_numbers(values).astype(np.float64), name=name)
+    classes, codes = np.unique(values, return_inverse=True)
+    if len(classes) < 2:
+        raise GlassnetError(f"y has only one class, {quoted(classes[0])}. Learning needs two.")
+    return Answers(codes, tuple(classes.tolist()), name)
+
+
+def array_builder(x: object, answers: Answers) -> Builder:
+    matrix = _numeric_array(x)
+    if matrix is not None and matrix.ndim > 2:
+        return pictures_builder(matrix, answers)
+    if matrix is None:
+        columns, header = _read_frame(x)
+    else:
+        if matrix.ndim == 0 or not matrix.size:
+            raise GlassnetError(f"x has shape {matrix.shape}, so there is nothing to learn from.")
+        cells = number_columns(matrix.reshape(len(matrix), -1))
+        columns = {f"x{number}": values for number, values in enumerate(cells, 1)}
+        header = tuple(columns)
+    _check_lengths(len(next(iter(columns.values()))), answers)
+    return table_builder(columns, answers, header, answers.name * (answers.name not in header))
+
+
+def table_builder(
+    columns: Mapping[str, Values], answers: Answers, header: tuple[str, ...], target: str
+) -> Builder:
+    def build(train: Array, test: Array | None) -> Dataset:
+        fitted = tuple(values.fit(name, train) for name, values in columns.items())
+        encoder = TableEncoder(columns=fitted, target=target, header=header)
+        return _dataset(
+            encoder,
+            lambda rows: encode_columns(fitted, columns.values(), rows),
+            answers,
+            train,
+            test,
+        )
+
+    return build
+
+
+def pictures_builder(images: Array, answers: Answers) -> Builder:
+    _check_lengths(len(images), answers)
+    shape = images.shape[1:] if images.ndim > 3 else (*images.shape[1:], 1)
+    if len(shape) != 3 or shape[2] not in (1, 3) or not images.size:
+        raise GlassnetError(
+            f"x has shape {images.shape}. Pictures are (n, height, width), or that and then 1 or 3"
+            " channels."
+        )
+    encoder = PixelsEncoder(height=shape[0], width=shape[1], channels=1 if shape[2] == 1 else 3)
+    pixels = encoder.encode(images)
+    sample = pixels[:200, ..., 0] * (1 if pixels.dtype == np.uint8 else 255)
+    if encoder.channels == 1 and looks_like_mnist(sample):
+        encoder = encoder.model_copy(update={"style": "digit"})
+    return lambda train, test: _dataset(encoder, pixels.__getitem__, answers, train, test)
+
+
+def _dataset(
+    encoder: Encoder,
+    inputs: Callable[[Array], Array],
+    answers: Answers,
+    train: Array,
+    test: Array | None,
+) -> Dataset:
+    decoder = answers.fit(train)
+
+    def examples(rows: Array) -> Examples:
+        return Examples(inputs(rows), answers.targets(decoder, rows))
+
+    return Dataset(encoder, decoder, examples(train), None if test is None else examples(test))
+
+
+def _answer_array(y: Any) -> Array:
+    """Numbers, booleans or text, with none missing. A single column is flattened."""
+    try:
+        values = np.asarray(y)
+    except ValueError as error:
+        raise GlassnetError(f"y is not a regular array: {error}") from error
+    values = values[:, 0] if values.ndim == 2 and values.shape[1] == 1 else values
+    if values.ndim not in (1, 2) or not values.size or values.dtype.kind not in "biufUSOT":
+        raise GlassnetError(f"y must hold an answer for each example, not {y!r:.40}.")
+    is_missing = np.zeros(1, bool)
+    if values.dtype.kind == "f":
+        is_missing = ~np.isfinite(values)
+    elif values.dtype.kind == "O":
+        is_missing = np.array([v is None or str(v) in ("nan", "<NA>") for v in values.flat])
+    if is_missing.any():
+        row = np.unravel_index(is_missing.argmax(), values.shape)[0]
+        raise GlassnetError(f"y is missing or infinite in row {row + 1:,}. Leave that row out.")
+    values = np.array(values.tolist()) if values.dtype.kind in "OT" else values
+    return values.astype(str) if values.dtype.kind in "SO" else values
+
+
+def _numeric_array(x: object) -> Array | None:
+    """`x` as an array, if it has nothing but numbers and no column names."""
+    if hasattr(x, "columns") or isinstance(x, Mapping):
+        return None
+    try:
+        array = np.asarray(x)
+    except ValueError:
+        return None
+    if array.dtype.kind == "c":
+        raise GlassnetError("x has complex numbers. A network takes real ones.")
+    return array if array.dtype.kind in "biuf" else None
+
+
+def _read_frame(x: object) -> tuple[dict[str, Values], tuple[str, ...]]:
+    # Imported here because Polars is slow to load, and plain arrays have no need of it.
+    from glassnet.data.tables.frames import as_table
+    from glassnet.data.tables.roles import read_inputs, used_columns
+
+    table = as_table(x, "x")
+    readings = read_inputs(table, np.arange(len(table))).values()
+    for (name, _, detail), values, note in readings:
+        if note or values is None:
+            logging.getLogger(__name__).warning(note or f"Set aside {quoted(name)}: {detail}.")
+    return used_columns(readings), table.names
+
+
+def _check_lengths(examples: int, answers: Answers) -> None:
+    if examples != len(answers.values):
+        raise GlassnetError(f"x has {examples:,} examples, but y has {len(answers.values):,}.")

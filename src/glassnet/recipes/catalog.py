@@ -1,6 +1,7 @@
 """What the name or path after `train` and `evaluate` means."""
 
-from dataclasses import dataclass, field, replace
+import logging
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,49 +17,51 @@ from glassnet.nn.rule import check_choice
 from glassnet.recipe import Recipe
 from glassnet.recipes import digits, logic
 from glassnet.recipes.choices import Choices
+from glassnet.recipes.convolutional import suited_to
+from glassnet.recipes.job import DataOptions, Job
 from glassnet.training.preparation import split_rows
 
 TRUTH_TABLES = ("xor", "counter", "register")
 BUILT_IN = ("mnist", *TRUTH_TABLES)
-
-
-@dataclass(frozen=True)
-class Job:
-    """Something ready to train."""
-
-    name: str
-    dataset: Dataset
-    recipe: Recipe
-    notes: list[str] = field(default_factory=list)  # decisions that the user should hear of
+_NO_OPTIONS = DataOptions()
 
 
 def prepare(
-    data: str, choices: Choices, preset: str | None = None, boxes: int | None = None
+    data: str, choices: Choices, preset: str | None = None, options: DataOptions = _NO_OPTIONS
 ) -> Job:
-    if boxes is not None and data.lower() != "counter":
-        raise GlassnetError("--boxes is for `glassnet train counter`.")
-    if data.lower() in TRUTH_TABLES:
-        if preset is not None:
-            raise GlassnetError(f"--preset is for mnist and other IDX pictures, not for {data}.")
-        dataset, recipe = _truth_table(data.lower(), 9 if boxes is None else boxes)
-        return Job(data.lower(), dataset, choices.apply(recipe))
-    return _picture_job(_idx_folder(data), choices, preset)
+    name = data.lower()
+    folder = None if name in TRUTH_TABLES else _idx_folder(data)
+    if folder is not None:
+        options.allow_only(data)
+        return _idx_job(folder, choices, preset)
+    if preset is not None:
+        raise GlassnetError(f"--preset is for mnist and other IDX pictures, not for {data}.")
+    if name in TRUTH_TABLES:
+        options.allow_only(data, *(["boxes"] if name == "counter" else []))
+        dataset, recipe = _truth_table(name, 9 if options.boxes is None else options.boxes)
+        return Job(name, dataset, choices.apply(recipe))
+
+    from glassnet.recipes.own_data import file_job  # Polars and Pillow are slow to load
+
+    return file_job(Path(data), choices, options)
 
 
-def examples_for(model: Model, data: str) -> Examples:
+def examples_for(model: Model, data: str, options: DataOptions = _NO_OPTIONS) -> Examples:
     """The examples that `data` offers for scoring, encoded as this model needs them."""
     if data.lower() in TRUTH_TABLES:
         dataset, _ = _truth_table(data.lower(), min(model.encoder.shape[0], logic.MAX_BOXES))
         if (dataset.encoder, dataset.decoder) != (model.encoder, model.decoder):
             raise GlassnetError(f"This model does not have the inputs and outputs of {data}.")
         return dataset.train
-    folder = _idx_folder(data)
-    split = idx.read_split(folder, "test") or idx.read_split(folder, "train")
-    if split is None:
-        raise GlassnetError(f"{folder} has no IDX files whose names say train, test or t10k.")
-    if model.encoder.kind != "pixels" or not isinstance(model.decoder, ClassDecoder):
-        raise GlassnetError(f"{data} holds pictures in classes, which this model did not learn.")
-    return Examples(model.encoder.encode(split.images), model.decoder.encode(split.labels))
+    if (folder := _idx_folder(data)) is not None:
+        return _idx_examples(model, folder, data)
+
+    from glassnet.recipes.own_data import file_examples
+
+    examples, notes = file_examples(model, Path(data), options)
+    for note in notes:
+        logging.getLogger(__name__).warning(note)
+    return examples
 
 
 def _truth_table(name: str, boxes: int) -> tuple[Dataset, Recipe]:
@@ -69,7 +72,7 @@ def _truth_table(name: str, boxes: int) -> tuple[Dataset, Recipe]:
     return logic.xor(), logic.xor_recipe()
 
 
-def _picture_job(folder: Path, choices: Choices, preset: str | None) -> Job:
+def _idx_job(folder: Path, choices: Choices, preset: str | None) -> Job:
     if preset is None:
         recipe = choices.apply(digits.dense_recipe(), digits.dense_recipe)
     else:
@@ -82,15 +85,24 @@ def _picture_job(folder: Path, choices: Choices, preset: str | None) -> Job:
             dataset, train=dataset.train.take(kept), test=dataset.train.take(held_out)
         )
         notes.append(f"{folder} has no test files, so a tenth of its pictures is kept for testing.")
-    return Job(folder.resolve().name, dataset, recipe, notes)
+    return Job(folder.resolve().name, dataset, suited_to(dataset, recipe), tuple(notes))
 
 
-def _idx_folder(data: str) -> Path:
+def _idx_examples(model: Model, folder: Path, data: str) -> Examples:
+    split = idx.read_split(folder, "test") or idx.read_split(folder, "train")
+    if split is None:
+        raise GlassnetError(f"{folder} has no IDX files whose names say train, test or t10k.")
+    if model.encoder.kind != "pixels" or not isinstance(model.decoder, ClassDecoder):
+        raise GlassnetError(f"{data} holds pictures in classes, which this model did not learn.")
+    # A model that learned from folders has the class "7", where IDX files have 7.
+    decoder = model.decoder.model_copy(update={"names": tuple(map(str, model.decoder.names))})
+    return Examples(model.encoder.encode(split.images), decoder.encode(split.labels.astype(str)))
+
+
+def _idx_folder(data: str) -> Path | None:
     if data.lower() == "mnist":
         return idx.MNIST_FOLDER
     path = Path(data)
-    if not path.exists():
+    if not data or not path.exists():
         raise GlassnetError(f"{data} does not exist. Name your data, or {', '.join(BUILT_IN)}.")
-    if not idx.is_idx_folder(path):
-        raise GlassnetError(f"{data} is not a folder of IDX files.")
-    return path
+    return path if idx.is_idx_folder(path) else None

@@ -1,0 +1,25 @@
+"""Options that `train`, `evaluate` and `predict` share: how to read a user's table."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+
+
+def option(help_text: str, *names: str, metavar: str | None = None) -> Any:
+    """An option whose default follows from the data, so that none is shown."""
+    return typer.Option(*names, help=help_text, metavar=metavar, show_default=False)
+
+
+Target = Annotated[
+    str | None, option("The column to predict: its name, or its position from 1.", metavar="COLUMN")
+]
+Encoding = Annotated[
+    str | None, option("Of a text table, if not UTF-8, UTF-16 or Windows-1252.", metavar="NAME")
+]
+Sheet = Annotated[str | None, option("The sheet of a workbook to read.", metavar="NAME")]
+Decimal = Annotated[
+    Literal["point", "comma"] | None, option("The decimal mark, where 1.234 leaves it in doubt.")
+]
+Dates = Annotated[
+    Literal["day-first", "month-first"] | None, option("Where 01/02/2024 leaves it in doubt.")
+]

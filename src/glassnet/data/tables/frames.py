@@ -1,0 +1,86 @@
+"""A Table from what a Python program holds: a frame, a dict, a list of rows or an array."""
+
+import datetime
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from glassnet.data.tables.table import Table, unique_names
+from glassnet.errors import GlassnetError
+
+
+def as_table(raw: Any, name: str = "The input") -> Table:
+    if isinstance(raw, Table):
+        return raw
+    names, columns = _columns(raw.collect() if isinstance(raw, pl.LazyFrame) else raw)
+    series = [_series(cells).rename(str(position)) for position, cells in enumerate(columns)]
+    lengths = {len(cells) for cells in series}
+    if len(lengths) != 1:
+        problem = "has columns of different lengths" if series else "is empty"
+        raise GlassnetError(f"{name} {problem}.")
+    # pandas numbers the columns that have no names.
+    has_header = bool(names) and names != list(range(len(series)))
+    cells = [str(cell) for cell in names] if has_header else [""] * len(series)
+    lines = np.arange(1, lengths.pop() + 1)
+    return Table(name, unique_names(cells), [pl.DataFrame(series)], lines, has_header=has_header)
+
+
+def _columns(raw: Any) -> tuple[list[Any], Sequence[Any]]:
+    """The column names, if there are any, and each column's cells."""
+    if isinstance(raw, pl.DataFrame):
+        return raw.columns, raw.get_columns()
+    if isinstance(raw, np.ndarray) and raw.dtype.names:
+        return list(raw.dtype.names), [np.atleast_1d(raw[name]) for name in raw.dtype.names]
+    if hasattr(raw, "items"):  # a dict, or a pandas frame or row
+        pairs = list(raw.items())
+        return [name for name, _ in pairs], [c if _is_many(c) else [c] for _, c in pairs]
+    if not _is_many(raw):
+        raise GlassnetError(
+            f"A table model takes a frame, a dict, a list of rows or an array, not {raw!r:.40}."
+        )
+    if isinstance(raw, np.ndarray) and raw.ndim == 2:
+        return [], list(raw.T)
+    rows = list(raw)
+    if rows and all(isinstance(row, Mapping) for row in rows):
+        names = list(dict.fromkeys(name for row in rows for name in row))
+        return names, [[row.get(name) for row in rows] for name in names]
+    if not any(map(_is_many, rows)):
+        rows = [rows]
+    for number, row in enumerate(rows, 1):
+        if not _is_many(row) or len(row) != len(rows[0]):
+            raise GlassnetError(f"Row {number:,} of the input is not as long as the first.")
+    return [], list(zip(*rows, strict=True))
+
+
+def _series(cells: Any) -> pl.Series:
+    """One column as numbers, dates, booleans or text."""
+    if isinstance(cells, pl.Series):
+        dtype = cells.dtype
+        if dtype.is_numeric() or dtype in (pl.Boolean, pl.String, pl.Date, pl.Datetime):
+            return cells
+    elif hasattr(cells, "dtype") and (array := np.asarray(cells)).ndim == 1:
+        if array.dtype.kind in "biuf":
+            return pl.Series(array.astype(np.float64) if array.dtype.kind == "f" else array)
+        if array.dtype.kind == "M":
+            return pl.Series(array.astype("datetime64[ms]"))
+    values = list(cells)
+    if any(map(_is_many, values)):
+        raise GlassnetError("A cell of the input holds several values. Give one row of cells each.")
+    known = [value for value in values if value is not None]
+    if all(isinstance(value, Real) and not isinstance(value, bool | int) for value in known):
+        return pl.Series(np.array(values, np.float64))
+    return pl.Series([_text(value) for value in values], dtype=pl.String)
+
+
+def _text(value: object) -> str | None:
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    return None if value is None else str(value)
+
+
+def _is_many(value: object) -> bool:
+    is_scalar = isinstance(value, str | bytes) or getattr(value, "ndim", 1) == 0
+    return isinstance(value, Iterable) and not is_scalar

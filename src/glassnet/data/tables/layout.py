@@ -1,0 +1,146 @@
+"""Finding the table on a sheet: below any title, header and units, and above totals and notes."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from glassnet.data.tables.spelling import NO_NUMBER, key, name_key
+
+HEAD_ROWS = 120  # enough to tell what each column holds
+_DEEPEST_HEADER = 60
+_FIGURE = re.compile(r"[-+(\s]*(?:[a-z]{0,3}[$€£¥₹])?[-+\s]*[.,]?\d[^a-z]*(?:[et][-+]?\d.*)?")
+_TOTAL = re.compile(
+    r"(grand |sub-?)?(totals?|sum|average|mean|summe|gesamt|totale|totaal|somme|suma)\b.{0,20}"
+)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell.strip()]
+
+
+class Layout(NamedTuple):
+    header: Row | None
+    start: int  # how many of the first rows are not data
+    width: int
+
+
+def find_layout(head: Sequence[Row], expected: Collection[str]) -> Layout:
+    """`head` is the first rows that are not blank. `expected` names may be in the header."""
+    body = _Body(head)
+    wanted = {name_key(name) for name in expected if not name.strip().isdecimal()}
+    best, header_at, data_rows = (0, 0), None, 0
+    for at, row in enumerate(head[:_DEEPEST_HEADER]):
+        if _is_remark(row, body):
+            continue
+        named = body.names_among(row, wanted)
+        if named or body.is_heading(row):
+            rank = (named, len(set(row.filled)))
+            follows_gap = at > 0 and row.line > head[at - 1].line + 1
+            if rank > best or (rank == best and follows_gap and not body.is_units(row)):
+                best, header_at = rank, at
+        elif len(row.filled) >= body.filled:
+            data_rows += 1
+            if data_rows > (0 if header_at is not None and best[1] >= body.filled > 2 else 3):
+                break
+    if header_at is None:
+        start = next((at for at, row in enumerate(head) if not _is_title(row, body)), 0)
+        return Layout(None, start, body.width)
+    header, start = head[header_at], header_at + 1
+    while start < min(len(head) - 1, header_at + 3) and body.is_units(head[start]):
+        start += 1
+    return Layout(header, start, len(header.cells))
+
+
+def count_footer(tail: Sequence[Row], width: int) -> int:
+    """How many of the last rows are totals or notes."""
+    first_cells = Counter(key(row.filled[0]) for row in tail)
+    for count, at in enumerate(range(len(tail) - 1, 0, -1)):
+        row, first = tail[at], key(tail[at].filled[0])
+        has_figures_only = not any(map(_is_word, row.filled[1:]))
+        is_total = _TOTAL.fullmatch(first) and has_figures_only
+        stands_apart = row.line > tail[at - 1].line + 1 or " " in first or first[:1] in "#`*"
+        is_alone = len(row.filled) == 1 and (width > 2 or len(row.cells) < width)
+        is_note = is_alone and stands_apart and _is_word(first)
+        if first_cells[first] > 1 or not (is_total or is_note):
+            return count
+    return max(len(tail) - 1, 0)
+
+
+class _Body:
+    """What the rows further down, which are surely data, look like."""
+
+    def __init__(self, head: Sequence[Row]) -> None:
+        sample = head[len(head) // 2 :]
+        self.width = _commonest([len(row.cells) for row in sample])
+        self.filled = _commonest([len(row.filled) for row in sample])
+        rows = [row.cells for row in head if len(row.cells) >= self.width]
+        self._counts = [Counter(cells) for cells in zip(*rows, strict=False)]
+        rows = [row.cells for row in sample if len(row.cells) >= self.width]
+        self._numeric = [
+            position
+            for position, cells in enumerate(zip(*rows, strict=False))
+            if sum(map(_is_figure, set(cells))) > sum(map(_is_word, set(cells)))
+        ]
+
+    def names_among(self, row: Row, wanted: Collection[str]) -> int:
+        """How many wanted names the row has. A value that recurs in its column is no name."""
+        pairs = zip(row.cells, self._counts, strict=False)
+        return sum(counts[cell] < 3 and name_key(cell) in wanted for cell, counts in pairs)
+
+    def is_heading(self, row: Row) -> bool:
+        """Whether the row has words where the data has numbers, or values that never recur."""
+        if not self._numeric:
+            return not self._recurs(row)
+        cells = self._numeric_cells(row)
+        words, figures = sum(map(_is_word, cells)), sum(map(_is_figure, cells))
+        return (words > 0 and words >= figures) or _counts_up(row.filled)
+
+    def is_units(self, row: Row) -> bool:
+        cells = self._numeric_cells(row)
+        has_words = any(map(_is_word, cells)) and not any(map(_is_figure, cells))
+        is_rule = all(set(cell.strip()) <= set("-=:") for cell in row.filled)
+        has_company = len(cells) > 1 or len(row.filled) == 1 or not self._recurs(row)
+        return (has_words and has_company) or (is_rule and len(row.filled[0].strip()) > 2)
+
+    def _numeric_cells(self, row: Row) -> list[str]:
+        return [row.cells[i] for i in self._numeric if i < len(row.cells) and row.cells[i].strip()]
+
+    def _recurs(self, row: Row) -> bool:
+        pairs = zip(row.cells, self._counts, strict=False)
+        return any(counts[cell] > 1 for cell, counts in pairs if cell.strip())
+
+
+def _is_remark(row: Row, body: _Body) -> bool:
+    """Too few cells for a header: a title, a comment, or names for groups of columns."""
+    return 2 * len(row.filled) <= body.filled
+
+
+def _is_title(row: Row, body: _Body) -> bool:
+    is_sparse = len(row.cells) != body.width or len(row.filled) == 1
+    return _is_remark(row, body) and is_sparse and _is_word(row.filled[0])
+
+
+def _counts_up(cells: Sequence[str]) -> bool:
+    """Whether these are names such as 0, 1, 2, 3 or 2021, 2022, 2023, with a word or two."""
+    numbers = [int(cell) for cell in cells if cell.strip().isdecimal() and len(cell) < 9]
+    has_run = len(numbers) > 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    is_all = len(numbers) == sum(map(_is_figure, cells))
+    return has_run and is_all and (numbers[0] > 1000 or (numbers[0] == 0 and len(cells) > 3))
+
+
+def _is_figure(cell: str) -> bool:
+    return _FIGURE.fullmatch(key(cell[:60])) is not None
+
+
+def _is_word(cell: str) -> bool:
+    return not _is_figure(cell) and key(cell) not in NO_NUMBER
+
+
+def _commonest(counts: list[int]) -> int:
+    return max(Counter(counts).items(), key=lambda item: (item[1], item[0]))[0]

@@ -1,0 +1,85 @@
+"""Tables whose rows are pictures, as Kaggle publishes MNIST: a label and 784 pixels."""
+
+import math
+import re
+from collections.abc import Collection
+
+import numpy as np
+import polars as pl
+
+from glassnet.data.encoders import PixelsEncoder
+from glassnet.data.tables.cells import Cells
+from glassnet.data.tables.table import Table
+from glassnet.errors import GlassnetError
+from glassnet.nn import Array
+
+SIDE = 28
+PIXELS = SIDE * SIDE
+
+
+def pixel_positions(table: Table, count: int, others: Collection[int] = ()) -> list[int] | None:
+    """The `count` columns of pixels in reading order, if the table has them besides `others`."""
+    positions = [i for i in range(len(table.names)) if i not in others]
+    numbered = {i: re.findall(r"[0-9]{1,9}", table.names[i]) for i in positions}
+    patterns = {i: re.sub(r"\d+", "", table.names[i].lower()) for i in positions if numbered[i]}
+    if patterns:
+        usual = pl.Series(list(patterns.values())).mode()[0]
+        alike = [i for i, pattern in patterns.items() if pattern == usual]
+        if len(alike) == count and len(positions) <= count + 2:
+            return sorted(alike, key=lambda i: [int(number) for number in numbered[i]])
+    return positions if len(positions) == count else None
+
+
+def label_position(table: Table, count: int) -> int | None:
+    """The one column of a table of pictures that is not a pixel."""
+    if len(table.names) not in (count + 1, count + 2):
+        return None
+    if (pixels := pixel_positions(table, count)) is not None:
+        others = set(range(len(table.names))).difference(pixels)
+        return others.pop() if len(others) == 1 else table.find("label")
+    if len(table.names) != count + 1:
+        return None
+    # Without names, the label is at one end, and a corner pixel is blank more often than it is.
+    first, last = (table.column(i).cast(pl.String).is_in(["0", "0.0"]).sum() for i in (0, count))
+    return count if last < first else 0
+
+
+def read_pixels(table: Table, positions: list[int]) -> Array:
+    """One row of bytes for each picture. Pixels may run from 0 to 255, or from 0 to 1."""
+    pixels, start = np.empty((len(table), len(positions)), np.float32), 0
+    for chunk in table.chunks(positions):
+        block = chunk.cast(pl.Float32, strict=False).to_numpy()
+        pixels[start : start + len(block)] = block
+        start += len(block)
+    for index in np.flatnonzero(~((pixels.min(axis=0) >= 0) & (pixels.max(axis=0) <= 255))):
+        cells = Cells(table, positions[index])
+        values = pixels[:, index] = cells.numbers().values
+        if (is_wrong := ~((values >= 0) & (values <= 255))).any():
+            row = int(is_wrong.argmax())
+            raise GlassnetError(f"{cells.describe(row)} is not a pixel from 0 to 255. Correct it.")
+    if pixels.max() <= 1:
+        pixels *= 255
+    return np.rint(pixels, out=pixels).astype(np.uint8)
+
+
+def has_pixels(table: Table, positions: list[int]) -> bool:
+    """Whether the first rows are like pictures, and not just 784 measurements."""
+    head = next(table.chunks(positions)).head(100).cast(pl.String)
+    values = head.select(pl.all().str.strip_chars().cast(pl.Float32, strict=False)).to_numpy()
+    known = values[~np.isnan(values)]
+    if known.size < 0.99 * values.size or np.mean((known >= 0) & (known <= 255)) < 0.999:
+        return False
+    return bool(known.max() <= 1 or (known == known.round()).all())
+
+
+def pixels_for(encoder: PixelsEncoder, table: Table) -> Array:
+    """The pictures in a table, with or without a label, for a model that takes pictures."""
+    count = math.prod(encoder.shape)
+    label = label_position(table, count)
+    positions = pixel_positions(table, count, () if label is None else (label,))
+    if positions is None:
+        raise GlassnetError(
+            f"This model takes pictures, or rows of {count:,} pixels, but {table.name} has"
+            f" {len(table.names):,} columns."
+        )
+    return encoder.encode(read_pixels(table, positions))

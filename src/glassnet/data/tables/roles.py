@@ -1,0 +1,169 @@
+"""Deciding what each column is: a number, a date, a category, or something to set aside."""
+
+import re
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from glassnet.data.study import Decision
+from glassnet.data.tables.cells import Cells
+from glassnet.data.tables.spelling import words_of
+from glassnet.data.tables.table import Table
+from glassnet.data.tables.values import Labels, Numbers, Values
+from glassnet.data.wording import counted, listed, quoted
+from glassnet.errors import GlassnetError
+from glassnet.nn import Array
+
+SET_ASIDE = "set aside"
+_ID_WORDS = {"id", "uuid", "guid", "key", "nr", "no", "number", "phone", "ssn", "serial", "#"}
+_COUNTER_NAMES = re.compile(r"(unnamed \d+|index|idx|row|row number|rownames)")
+_PERSONAL_WORDS = {"name", "surname", "email", "phone", "address", "id", "user", "username"}
+_FEW = 20  # distinct values, up to which a column is plainly a set of categories
+_MOST_STRAYS = 0.2
+
+
+class Reading(NamedTuple):
+    decision: Decision
+    values: Values | None = None  # None for a column that is set aside
+    note: str | None = None
+
+
+def read_inputs(
+    table: Table, rows: Array, skipped: Collection[int] = (), kept: Collection[int] = ()
+) -> dict[int, Reading]:
+    """What each column is, by its position."""
+    positions = [i for i in range(len(table.names)) if i not in skipped]
+    # The only input cannot be a mere row number: think of x from 1 to 100.
+    is_alone = len(positions) == 1
+    readings = {}
+    for i in positions:
+        cells = Cells(table, i)
+        keep = i in kept or (is_alone and cells.quantities() is not None)
+        readings[i] = _read_column(cells, rows, keep)
+    if not used_columns(readings.values()):
+        reasons = [f"{quoted(r.decision.name)} ({r.decision.detail})" for r in readings.values()]
+        why = f"These were set aside: {', '.join(reasons[:8])}." if reasons else "It has no other."
+        raise GlassnetError(f"{table.name} has no column to learn the target from. {why}")
+    return readings
+
+
+def used_columns(readings: Iterable[Reading]) -> dict[str, Values]:
+    return {r.decision.name: r.values for r in readings if r.values is not None}
+
+
+def _read_column(cells: Cells, rows: Array, keep: bool) -> Reading:
+    """`rows` are those in use. With `keep`, a column is not taken for an identifier."""
+    name = cells.table.names[cells.position]
+    numbers = None if _has_codes(cells) else cells.quantities()
+    if numbers is not None and _is_numeric(cells, numbers):
+        reason = _why_not_numbers(name, numbers, rows, keep)
+        if reason:
+            return Reading(Decision(name, SET_ASIDE, reason))
+        note = None
+        if len(cells.strays):
+            note = f"{cells.describe_strays(numbers.kind)}, and counts as empty."
+        return Reading(Decision(name, numbers.kind, _of_numbers(numbers, rows)), numbers, note)
+    if cells.series.n_unique() > max(len(cells.series) / 2, 10_000):
+        return Reading(Decision(name, SET_ASIDE, _unrepeated(cells)))
+    labels = cells.labels()
+    if reason := _why_not_labels(cells, labels, rows, keep):
+        return Reading(Decision(name, SET_ASIDE, reason))
+    return Reading(Decision(name, "category", _of_labels(labels, rows)), labels)
+
+
+def _has_codes(cells: Cells) -> bool:
+    """Postcodes and the like: 01234 is no amount."""
+    sample = cells.series.head(1000)
+    return cells.is_text and bool(sample.str.contains(r"^0\d{3,}$").any())
+
+
+def _is_numeric(cells: Cells, numbers: Numbers) -> bool:
+    """A slip among numbers is still numbers, but 0, 1, 2, 3+ are categories."""
+    strays = len(cells.strays)
+    if not strays:
+        return True
+    recurs = strays >= 3 * cells.series.gather(cells.strays).n_unique()
+    if recurs:
+        return cells.series.n_unique() > _FEW
+    return strays <= max(1, _MOST_STRAYS * np.count_nonzero(~numbers.is_empty))
+
+
+def _why_not_numbers(name: str, numbers: Numbers, rows: Array, keep: bool) -> str | None:
+    values = numbers.values[rows]
+    values = values[~np.isnan(values)]
+    if not values.size:
+        return "it is empty"
+    if values.min() == values.max():
+        return "it has only one value"
+    if keep or numbers.kind == "date" or numbers.unit or (values != values.round()).any():
+        return None
+    words, distinct = words_of(name) or [""], len(np.unique(values))
+    is_unique = distinct == len(values)
+    if words[-1] == "id" and distinct > min(_FEW, len(values) / 2):
+        return "an identifier"
+    if is_unique and (words[-1] in _ID_WORDS or _COUNTER_NAMES.fullmatch(" ".join(words))):
+        return "an identifier"
+    # Rows that were left out leave gaps, so the whole column is judged. Years count up too.
+    span = np.nanmax(numbers.values) - np.nanmin(numbers.values) + 1
+    is_run = is_unique and span == len(numbers) >= 10
+    return "it numbers the rows" if is_run and not 1 < values.min() < 2200 else None
+
+
+def _why_not_labels(cells: Cells, labels: Labels, rows: Array, keep: bool) -> str | None:
+    counts = labels.counts(rows)
+    distinct, filled = np.count_nonzero(counts), counts.sum()
+    if not distinct:
+        return "it is empty"
+    if distinct == 1 and filled == len(rows):
+        return "it has only one value"
+    common = counts[labels.common(rows)].sum()
+    if not common or (not keep and distinct > max(filled / 2, 2)):
+        return _unrepeated(cells)
+    if keep or distinct <= _FEW:
+        return None
+    words = words_of(cells.table.names[cells.position])
+    if _PERSONAL_WORDS.intersection(words[-1:]) or all("@" in n for n in labels.names[:_FEW]):
+        return "names or identifiers"
+    if _is_prose(cells):
+        return "free text"
+    return f"too many different values ({distinct:,})" if common < filled / 4 else None
+
+
+def _unrepeated(cells: Cells) -> str:
+    return "free text" if _is_prose(cells) else "names or identifiers: few of its values recur"
+
+
+def _is_prose(cells: Cells) -> bool:
+    sample = cells.series.cast(pl.String).drop_nulls().head(1000)
+    return bool(sample.str.count_matches(r"\s\S").sum() > 4 * (sample != "").sum())
+
+
+def describe_range(numbers: Numbers, rows: Array) -> str:
+    ends = np.nanmin(numbers.values[rows]), np.nanmax(numbers.values[rows])
+    if numbers.kind == "date":
+        return " to ".join(str(np.datetime64(int(np.floor(day)), "D")) for day in ends)
+    unit = {"": "", "%": " (100% is 1)"}.get(numbers.unit, f" {numbers.unit}")
+    return f"{ends[0]:.10g} to {ends[1]:.10g}{unit}"
+
+
+def _of_numbers(numbers: Numbers, rows: Array) -> str:
+    empty = int(numbers.is_empty[rows].sum())
+    filled = f"; the median fills {counted(empty, 'empty cell')}" if empty else ""
+    return f"{describe_range(numbers, rows)}, scaled{filled}"
+
+
+def _of_labels(labels: Labels, rows: Array) -> str:
+    common = labels.common(rows)
+    parts = [f"one input each for {listed([labels.names[code] for code in common], 5)}"]
+    if rare := int(np.count_nonzero(labels.counts(rows))) - len(common):
+        parts.append(f"none for {counted(rare, 'rare value')}")
+    if empty := int(labels.is_empty[rows].sum()):
+        parts.append(f"none for {counted(empty, 'empty cell')}")
+    return "; ".join(parts + respellings(labels))
+
+
+def respellings(labels: Labels) -> list[str]:
+    pairs = [f"{quoted(other)} is read as {quoted(name)}" for other, name in labels.respelled[:3]]
+    return [", ".join(pairs)] if pairs else []

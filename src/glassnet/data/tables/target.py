@@ -1,0 +1,136 @@
+"""The column to predict: whether it holds classes or amounts, and which rows have an answer."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from glassnet.data.answers import Answers, Task, looks_like_classes
+from glassnet.data.decoders import ClassDecoder, ClassName, NumberDecoder
+from glassnet.data.study import FEWEST, Decision
+from glassnet.data.tables.cells import Cells
+from glassnet.data.tables.roles import describe_range, respellings
+from glassnet.data.tables.spelling import words_of
+from glassnet.data.tables.values import EMPTY, Labels, Numbers
+from glassnet.data.wording import counted, listed, quoted
+from glassnet.errors import GlassnetError
+from glassnet.nn import Array
+
+MAX_CLASSES = 1_000
+_CLASS_WORDS = {"class", "label", "category", "type", "code", "id", "group", "cluster"}
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    answers: Answers
+    rows: Array  # those that have an answer
+    decision: Decision
+    notes: list[str]
+
+
+def read_target(cells: Cells, task: Task | None) -> Target:
+    table, name = cells.table, cells.table.names[cells.position]
+    where = f"The target column {quoted(name)} of {table.name}"
+    values = _amounts(cells) if _holds_amounts(cells, task) else cells.labels()
+    rows = np.flatnonzero(~values.is_empty)
+    if not rows.size:
+        raise GlassnetError(f"{where} is empty. Name the column that holds the answers.")
+    if len(rows) < FEWEST:
+        raise GlassnetError(
+            f"{table.name} has too few rows: {len(rows)} with a value for {quoted(name)}."
+            f" Learning and then testing takes at least {FEWEST}."
+        )
+    if isinstance(values, Labels):
+        _check_classes(values, len(rows), where)
+        answers = Answers(values.codes, _class_names(cells, values), name)
+        classes = f"{counted(len(values.names), 'class')} ({listed(values.names, 6)})"
+        detail = "; ".join([f"classification: {classes}", *respellings(values)])
+    else:
+        answers = Answers(values.values, name=name)
+        low, high = np.nanmin(values.values), np.nanmax(values.values)
+        if low == high:
+            raise GlassnetError(f"{where} is {low:g} in every row, so there is nothing to learn.")
+        detail = f"regression: {describe_range(values, rows)}"
+    notes = _left_out(cells, values.is_empty) + answers.notes_on_rare_classes(rows)
+    return Target(answers, rows, Decision(name, "target", detail), notes)
+
+
+def read_known_target(
+    cells: Cells, decoder: ClassDecoder | NumberDecoder
+) -> tuple[Array, Array, list[str]]:
+    """For scoring a model: the rows that have an answer, their targets, and notes."""
+    if isinstance(decoder, NumberDecoder):
+        amounts = _amounts(cells)
+        is_empty, targets = amounts.is_empty, decoder.encode(amounts.values)
+    else:
+        labels = cells.labels(known=[str(name) for name in decoder.names])
+        is_empty, targets = labels.is_empty, labels.positions_in(decoder.names)
+        if (is_new := (targets == EMPTY) & ~is_empty).any():
+            raise GlassnetError(
+                f"{cells.describe(int(is_new.argmax()))} is not one of the model's classes:"
+                f" {listed(decoder.names)}."
+            )
+    if is_empty.all():
+        name = quoted(cells.table.names[cells.position])
+        raise GlassnetError(f"The column {name} is empty, so there is nothing to score against.")
+    rows = np.flatnonzero(~is_empty)
+    return rows, targets[rows], _left_out(cells, is_empty)
+
+
+def _holds_amounts(cells: Cells, task: Task | None) -> bool:
+    if task is not None:
+        return task == "regression"
+    numbers = cells.quantities()
+    if numbers is None or numbers.is_empty.all():
+        return False
+    known = numbers.values[~numbers.is_empty]
+    has_words = len(cells.strays) > max(2, len(known) / 10) and cells.series.n_unique() <= 50
+    is_named = _CLASS_WORDS.intersection(words_of(cells.table.names[cells.position])[-1:])
+    return not (has_words or looks_like_classes(known, bool(is_named)))
+
+
+def _amounts(cells: Cells) -> Numbers:
+    numbers = cells.numbers()
+    if len(cells.strays) or numbers.kind == "date":
+        problem = (
+            cells.describe_strays("number") if cells.is_text else f"{cells.describe(0)} is a date"
+        )
+        raise GlassnetError(
+            f"{problem}. The target must be numbers throughout, or classes: correct the cell, or"
+            " use --task classification."
+        )
+    return numbers
+
+
+def _check_classes(labels: Labels, rows: int, where: str) -> None:
+    count = len(labels.names)
+    if count == 1:
+        raise GlassnetError(
+            f"{where} has only one class, {quoted(labels.names[0])}. Learning needs rows of"
+            " at least two."
+        )
+    if count > min(MAX_CLASSES, rows / 2):
+        raise GlassnetError(
+            f"{where} has {count:,} different values in {rows:,} rows, too many for classes."
+            " Choose another column, or use --task regression if these are amounts."
+        )
+
+
+def _class_names(cells: Cells, labels: Labels) -> tuple[ClassName, ...]:
+    """Classes that are written as plain numbers are numbers in the model's answers."""
+    if cells.series.dtype == pl.Boolean:
+        return (False, True)
+    names = pl.Series(labels.names)
+    values = names.cast(pl.Float64, strict=False)
+    is_plain = values.abs().lt(1e15).fill_null(False) & ~names.str.contains(r"^(0\d|\+)")
+    if not is_plain.all() or values.n_unique() < len(values):
+        return labels.names
+    return tuple(int(value) if (values == values.round()).all() else value for value in values)
+
+
+def _left_out(cells: Cells, is_empty: Array) -> list[str]:
+    table = cells.table
+    lines = table.lines[is_empty]
+    name = quoted(table.names[cells.position])
+    where = f"{table.line_word} {listed(lines.tolist(), 5)}"
+    return [f"Left out {counted(len(lines), 'row')} with no {name}: {where}."] * bool(len(lines))

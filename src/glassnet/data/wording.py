@@ -1,0 +1,25 @@
+"""Small pieces of the sentences in which glassnet tells users about their data."""
+
+from collections.abc import Sequence
+
+_LONGEST_QUOTE = 40
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 row" or "1,200 rows"."""
+    plural = noun + ("es" if noun.endswith("s") else "s")
+    return f"{count:,} {noun if count == 1 else plural}"
+
+
+def listed(items: Sequence[object], most: int = 12) -> str:
+    """Such as "a, b, c and 4 more"."""
+    shown = ", ".join(_shortened(str(item)) for item in items[:most])
+    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+
+
+def quoted(text: object) -> str:
+    return repr(_shortened(str(text)))
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
