@@ -48,6 +48,8 @@ def activation_ranges(network: Network, inputs: Array | Ragged) -> tuple[tuple[f
     if isinstance(inputs, Ragged):
         batches = [inputs[row][None, None] for row in rows[:_RANGE_PASSES]]
     else:
+        if inputs.ndim == 2:  # a table's outliers are too rare to leave to the sample
+            rows = np.r_[rows, inputs.min(axis=1).argmin(), inputs.max(axis=1).argmax()]
         batches = np.array_split(inputs[rows], min(_RANGE_PASSES, len(rows)))
     extremes = np.array(
         [
