@@ -68,21 +68,21 @@ def _translator(
     method: Method | None, model: Path | None, bits: int | None, recover_source: bool
 ) -> Callable[["Codels"], "Answer"]:
     from glassnet.piet.answers import best_answer, exact_answer, neural_answer
-    from glassnet.piet.graph import build_graph
+    from glassnet.piet.graph import LazyGraph
 
     if model and (method == "exact" or not recover_source):
         raise GlassnetError("--model is for the network, not for --method exact or --no-recover.")
     if method == "neural" and (bits is not None or not recover_source):
         raise GlassnetError("--bits and --no-recover are for --method exact, not the network.")
     if method != "neural" and not model:
-        return lambda codels: exact_answer(build_graph(codels), bits, recover_source)
+        return lambda codels: exact_answer(LazyGraph(codels), bits, recover_source)
 
     from glassnet.piet.neural.reading import Reader
 
     reader = Reader(model)
     if method == "neural":
-        return lambda codels: neural_answer(reader.read(codels), build_graph(codels))
-    return lambda codels: best_answer(reader.read(codels), build_graph(codels), bits)
+        return lambda codels: neural_answer(reader.read(codels), LazyGraph(codels))
+    return lambda codels: best_answer(reader.read(codels), LazyGraph(codels), bits)
 
 
 def _naming(

@@ -8,7 +8,7 @@ from glassnet.piet.brainfuck.parser import parse
 from glassnet.piet.exact.compiler import DEFAULT_BITS
 from glassnet.piet.exact.recovery import recover
 from glassnet.piet.exact.translation import translate
-from glassnet.piet.graph import Graph
+from glassnet.piet.graph import Graph, LazyGraph
 
 if TYPE_CHECKING:  # the exact way starts sooner without the engine
     from glassnet.piet.neural.reading import Reading
@@ -31,12 +31,14 @@ class Answer(NamedTuple):
     bits: int | None = None  # the size of a compiled translation's integers
 
 
-def exact_answer(graph: Graph, bits: int | None = None, recover_source: bool = True) -> Answer:
+def exact_answer(
+    graph: Graph | LazyGraph, bits: int | None = None, recover_source: bool = True
+) -> Answer:
     found = translate(graph, DEFAULT_BITS if bits is None else bits, recover_source)
     return Answer(found.brainfuck, found.way, 1.0, True, found.notes, found.bits)
 
 
-def neural_answer(reading: "Reading", graph: Graph) -> Answer:
+def neural_answer(reading: "Reading", graph: Graph | LazyGraph) -> Answer:
     """The network's reading, unchanged. The graph only says how far it can be trusted."""
     recovery = recover(graph)
     if recovery and recovery.source == reading.brainfuck:
@@ -54,7 +56,7 @@ def neural_answer(reading: "Reading", graph: Graph) -> Answer:
     return Answer(reading.brainfuck, "neural", reading.confidence, False, (note,))
 
 
-def best_answer(reading: "Reading", graph: Graph, bits: int | None = None) -> Answer:
+def best_answer(reading: "Reading", graph: Graph | LazyGraph, bits: int | None = None) -> Answer:
     """A user's network may know a compiler that the rules do not. If it fails, they take over."""
     with suppress(UnreadableError):
         answer = neural_answer(reading, graph)

@@ -3,6 +3,7 @@ import itertools
 import operator
 from random import Random
 
+import numpy as np
 import pytest
 
 from glassnet.errors import GlassnetError
@@ -12,7 +13,8 @@ from glassnet.piet.exact import compiler
 from glassnet.piet.exact.compiler import compile_graph
 from glassnet.piet.exact.machine import assembler
 from glassnet.piet.exact.machine.dispatch import overflow_message
-from glassnet.piet.graph import HALT, Graph
+from glassnet.piet.exact.translation import translate
+from glassnet.piet.graph import HALT, Graph, LazyGraph
 from tests.piet.brainfuck.plain import run_plainly
 from tests.piet.exact.programs import assemble, run_brainfuck, run_piet
 
@@ -198,9 +200,11 @@ def test_bits_have_a_range(bits):
         compile_graph(assemble("1"), bits)
 
 
-def test_a_graph_past_the_limit_is_refused():
-    with pytest.raises(GlassnetError, match="limit is 200,000"):
-        compile_graph(Graph(assemble("1").nodes * (compiler.MAX_MOVES + 1), 0))
+def test_a_picture_past_the_limit_is_refused_without_being_explored(monkeypatch):
+    monkeypatch.setattr(compiler, "MAX_COMMANDS", 1000)
+    noise = np.random.default_rng(2).integers(18, size=(200, 200), dtype=np.uint8)
+    with pytest.raises(GlassnetError, match="limit of 1,000 commands"):
+        translate(LazyGraph(noise, max_nodes=3000))
 
 
 def test_a_translation_too_long_to_run_is_refused(monkeypatch):

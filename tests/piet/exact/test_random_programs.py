@@ -3,8 +3,6 @@
 import io
 from random import Random
 
-import pytest
-
 from glassnet.errors import GlassnetError
 from glassnet.piet import interpreter
 from glassnet.piet.exact.compiler import compile_graph

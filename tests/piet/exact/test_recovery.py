@@ -1,18 +1,18 @@
-import zipfile
 from random import Random
 
 import numpy as np
 import pytest
 
-from glassnet.data.codels import BLACK, WHITE, decode_codels, read_codels
-from glassnet.piet.commands import Command, colour_after
+from glassnet.data.codels import BLACK, read_codels
+from glassnet.piet.commands import Command
 from glassnet.piet.compiler import compile_brainfuck
 from glassnet.piet.exact.compiler import compile_graph
 from glassnet.piet.exact.recovery import Recovery, recover
 from glassnet.piet.exact.translation import translate
-from glassnet.piet.graph import HALT, Graph, build_graph
+from glassnet.piet.graph import HALT, Graph, LazyGraph, build_graph
 from tests.piet.brainfuck.plain import run_plainly
 from tests.piet.exact.programs import assemble, run_brainfuck, run_piet
+from tests.piet.painting import bf2piet_pairs, recoloured, spliced
 
 
 def random_source(random, depth=0):
@@ -24,35 +24,28 @@ def random_source(random, depth=0):
     )
 
 
-def graph_of(source, marked=False):
-    return build_graph(compile_brainfuck(source, marked).codels)
+def graph_of(source):
+    return build_graph(compile_brainfuck(source).codels)
 
 
 @pytest.fixture(scope="module")
 def outside(shared):
     """Each bf2piet.rb picture's codels, with its source."""
-    with zipfile.ZipFile(shared / "piet" / "bf2piet-pictures.zip") as archive:
-        return [
-            (
-                decode_codels(archive.read(name), name),
-                archive.read(name.removesuffix("png") + "bf").decode().strip(),
-            )
-            for name in sorted(archive.namelist())
-            if name.endswith(".png")
-        ]
+    return bf2piet_pairs(shared, "")
 
 
 def test_a_thousand_of_our_own_pictures():
     random = Random(0)
     for count in range(1000):
         source = random_source(random)
-        assert recover(graph_of(source, marked=count % 2)) == (source, "glassnet")
+        codels = compile_brainfuck(source, marked=count % 2).codels
+        assert recover(LazyGraph(codels)) == (source, "glassnet")
 
 
 def test_every_bf2piet_picture(outside):
     assert len(outside) == 2700
     for codels, source in outside:
-        assert recover(build_graph(codels)) == (source, "bf2piet.rb")
+        assert recover(LazyGraph(codels)) == (source, "bf2piet.rb")
 
 
 def test_bf2piet_pictures_with_their_marks(shared):
@@ -60,6 +53,11 @@ def test_bf2piet_pictures_with_their_marks(shared):
         path = shared / "piet" / "glyphs" / name
         recovery = recover(build_graph(read_codels(path.with_suffix(".png"))))
         assert recovery.source == path.with_suffix(".bf").read_text(encoding="ascii").strip()
+
+
+def test_a_long_bf2piet_picture(outside):
+    codels, source = spliced(outside, Random(0), 500)
+    assert recover(LazyGraph(codels)) == (source, "bf2piet.rb")
 
 
 def test_deep_nesting():
@@ -70,8 +68,7 @@ def test_deep_nesting():
 def test_recolouring_and_padding_change_nothing():
     codels = compile_brainfuck("+[>,[-]<.]").codels
     for change in Command:
-        palette = np.array([*(colour_after(colour, change) for colour in range(18)), WHITE, BLACK])
-        padded = np.pad(palette[codels].astype(np.uint8), (0, change), constant_values=BLACK)
+        padded = np.pad(recoloured(codels, change), (0, change), constant_values=BLACK)
         assert recover(build_graph(padded)).source == "+[>,[-]<.]"
 
 

@@ -1,6 +1,7 @@
 """Brainfuck text to its commands. Every character but the eight commands is a comment."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
@@ -9,7 +10,7 @@ from glassnet.errors import GlassnetError
 EndOfInput = Literal["0", "255", "unchanged"]
 """What `,` leaves in the cell once the input has ended."""
 
-MAX_SOURCE_LENGTH = 2**26
+MAX_SOURCE_LENGTH = 2**25
 
 _COMMENT = re.compile(r"[^-+<>.,\[\]]+")
 _BRACKET = re.compile(r"[\[\]]")
@@ -19,25 +20,24 @@ _LINE_END = re.compile(r"\r\n?|\n")
 def parse(text: str, name: str = "the program") -> str:
     """The commands of `text`, once its brackets are known to balance."""
     _check_length(len(text), name)
-    match_brackets(text, name)
+    for _ in bracket_pairs(text, name):
+        pass
     return _COMMENT.sub("", text)
 
 
-def match_brackets(text: str, name: str = "the program") -> dict[int, int]:
-    """For the position of each bracket, that of its partner."""
-    partners, unclosed = {}, []
+def bracket_pairs(text: str, name: str = "the program") -> Iterator[tuple[int, int]]:
+    """The positions of each `[` and its `]`."""
+    unclosed = []
     for bracket in _BRACKET.finditer(text):
         position = bracket.start()
         if bracket[0] == "[":
             unclosed.append(position)
         elif unclosed:
-            partners[position] = unclosed.pop()
-            partners[partners[position]] = position
+            yield unclosed.pop(), position
         else:
             raise _unbalanced(text, position, name, "this ] has no [ before it")
     if unclosed:
         raise _unbalanced(text, unclosed[-1], name, "this [ is never closed by a ]")
-    return partners
 
 
 def read_program(path: Path) -> str:

@@ -1,13 +1,16 @@
 """Any Piet program to standard Brainfuck with the same input and output."""
 
+from collections import deque
+
 from glassnet.errors import GlassnetError
 from glassnet.piet.exact.folding import fold
 from glassnet.piet.exact.machine.dispatch import write_program
 from glassnet.piet.exact.machine.layout import FLOOR_SLOTS
-from glassnet.piet.graph import Graph
+from glassnet.piet.exact.slides import WithoutSlides
+from glassnet.piet.graph import HALT, Graph, LazyGraph
 
 DEFAULT_BITS, MIN_BITS, MAX_BITS = 32, 8, 512
-MAX_MOVES = 200_000
+MAX_COMMANDS = 150_000
 
 
 def check_bits(bits: int) -> None:
@@ -15,14 +18,25 @@ def check_bits(bits: int) -> None:
         raise GlassnetError(f"--bits must be from {MIN_BITS} to {MAX_BITS}, not {bits}.")
 
 
-def compile_graph(graph: Graph, bits: int = DEFAULT_BITS) -> str:
+def compile_graph(graph: Graph | LazyGraph, bits: int = DEFAULT_BITS) -> str:
     """Brainfuck that does what the picture does, or prints an error if a value outgrows `bits`."""
     check_bits(bits)
-    if len(graph.nodes) > MAX_MOVES:
-        raise GlassnetError(
-            f"The picture is too large to compile to Brainfuck: it has {len(graph.nodes):,} moves "
-            f"between blocks, and the limit is {MAX_MOVES:,}."
-        )
+    commands = WithoutSlides(graph)
+    _check_size(commands)
     # The code to move a slot grows with the square of its width, and each fixed roll has its own.
     deepest_fixed_roll = FLOOR_SLOTS if bits <= 64 else 2
-    return write_program(fold(graph, bits, deepest_fixed_roll), bits)
+    return write_program(fold(commands, bits, deepest_fixed_roll), bits)
+
+
+def _check_size(graph: WithoutSlides) -> None:
+    """Count the commands only as far as the limit, so that a refusal is quick."""
+    found, waiting = {HALT}, deque([graph.entry])
+    while waiting:
+        if (number := waiting.popleft()) not in found:
+            found.add(number)
+            waiting += graph.node(number).successors
+        if len(found) - 1 > MAX_COMMANDS:
+            raise GlassnetError(
+                "The picture is too large to compile to Brainfuck: its graph passes the limit of "
+                f"{MAX_COMMANDS:,} commands."
+            )

@@ -6,7 +6,7 @@ cell that has reached a multiple of 256. And it has no cells to the left of the 
 
 from collections import defaultdict
 
-from glassnet.piet.brainfuck.parser import match_brackets
+from glassnet.piet.brainfuck.parser import bracket_pairs
 
 _MOST_STEPS = 200_000
 
@@ -30,7 +30,8 @@ _MAY_GO_LEFT = (
 
 def bf2piet_differences(source: str) -> tuple[str, ...]:
     """Run the source with cells that do not wrap, for as long as input has no say in its path."""
-    partners = match_brackets(source)
+    partners = dict(bracket_pairs(source))
+    partners |= {end: start for start, end in partners.items()}
     tape: defaultdict[int, int | None] = defaultdict(int)  # None came from the input
     position = pointer = 0
     for _ in range(_MOST_STEPS + len(source)):

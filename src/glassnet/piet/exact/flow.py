@@ -14,7 +14,8 @@ from typing import NamedTuple, TypeAlias
 
 from glassnet.piet.commands import Command, roll
 from glassnet.piet.exact.operations import ARITHMETIC, DIVISIONS, INPUTS, OPERANDS, fits
-from glassnet.piet.graph import HALT, Graph, Node
+from glassnet.piet.exact.slides import WithoutSlides
+from glassnet.piet.graph import HALT, Node
 
 _PLACES = 8
 _MOST_VALUES = 3  # a larger set becomes ANY, so each can grow only a few times
@@ -37,7 +38,7 @@ class Fact(NamedTuple):
     ignored: bool  # the stack is always too short for the command
 
 
-def analyse(graph: Graph, bits: int) -> dict[int, Fact]:
+def analyse(graph: WithoutSlides, bits: int) -> dict[int, Fact]:
     """A fact for each node that a run can reach."""
     stacks: dict[int, _Stack] = {graph.entry: (_ABSENT,) * _PLACES}
     facts = {}
@@ -48,7 +49,7 @@ def analyse(graph: Graph, bits: int) -> dict[int, Fact]:
         queued.remove(number)
         if number == HALT:
             continue
-        node, before = graph.nodes[number], stacks[number]
+        node, before = graph.node(number), stacks[number]
         after, ignored = _after(node, before, bits)
         facts[number] = Fact(_ways(node, before[0]), ignored)
         for successor in facts[number].ways.values():

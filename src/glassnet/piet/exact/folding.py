@@ -12,13 +12,13 @@ from typing import NamedTuple
 from glassnet.piet.commands import Command, roll
 from glassnet.piet.exact.flow import analyse
 from glassnet.piet.exact.operations import ARITHMETIC, BRANCHES, DIVISIONS, INPUTS, OPERANDS, fits
-from glassnet.piet.exact.slides import without_slides
+from glassnet.piet.exact.slides import WithoutSlides
 from glassnet.piet.exact.states import Branch, FixedRoll, Routine, State, Step, Stop
-from glassnet.piet.graph import HALT, Graph, Node
+from glassnet.piet.graph import HALT, Node
 
 
-def fold(graph: Graph, bits: int, deepest_fixed_roll: int) -> list[State]:
-    return _Folder(without_slides(graph), bits, deepest_fixed_roll).states()
+def fold(graph: WithoutSlides, bits: int, deepest_fixed_roll: int) -> list[State]:
+    return _Folder(graph, bits, deepest_fixed_roll).states()
 
 
 class _Start(NamedTuple):
@@ -27,7 +27,7 @@ class _Start(NamedTuple):
 
 
 class _Folder:
-    def __init__(self, graph: Graph, bits: int, deepest_fixed_roll: int) -> None:
+    def __init__(self, graph: WithoutSlides, bits: int, deepest_fixed_roll: int) -> None:
         self.graph, self.bits, self.deepest_fixed_roll = graph, bits, deepest_fixed_roll
         self.facts = analyse(graph, bits)
         ways_in = Counter(node for fact in self.facts.values() for node in {*fact.ways.values()})
@@ -57,7 +57,7 @@ class _Folder:
     def _step(self, number: int) -> Step:
         held = _Constants(self.deepest_fixed_roll)
         while number != HALT:
-            node, (ways, ignored) = self.graph.nodes[number], self.facts[number]
+            node, (ways, ignored) = self.graph.node(number), self.facts[number]
             routine: Routine = Command.NOOP
             following = next(iter(ways.values()))
             if node.command in BRANCHES and held.values:

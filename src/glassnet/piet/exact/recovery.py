@@ -20,8 +20,8 @@ from glassnet.piet.exact.patterns import (
     Label,
     Pattern,
 )
-from glassnet.piet.exact.slides import without_slides
-from glassnet.piet.graph import HALT, Graph, Node
+from glassnet.piet.exact.slides import WithoutSlides
+from glassnet.piet.graph import HALT, Graph, LazyGraph, Node
 
 
 class Recovery(NamedTuple):
@@ -34,17 +34,17 @@ class Recovery(NamedTuple):
         return bf2piet_differences(self.source) if self.compiler == BF2PIET.name else ()
 
 
-def recover(graph: Graph) -> Recovery | None:
+def recover(graph: Graph | LazyGraph) -> Recovery | None:
     """The source, if the whole graph is what a known compiler makes of it."""
-    graph = without_slides(graph)
+    commands = WithoutSlides(graph)
     for dialect in (GLASSNET, BF2PIET):
-        source = _guess(graph, dialect)
-        if source is not None and _Expansion(source, dialect).matches(graph):
+        source = _guess(commands, dialect)
+        if source is not None and _Expansion(source, dialect).matches(commands):
             return Recovery(source, dialect.name)
     return None
 
 
-def _guess(graph: Graph, dialect: Dialect) -> str | None:
+def _guess(graph: WithoutSlides, dialect: Dialect) -> str | None:
     """Read patterns off the path that enters each loop, and then leaves by the way past it."""
     paths = {command: _straight_path(pattern) for command, pattern in dialect.patterns.items()}
     prelude = _follow(graph, graph.entry, _straight_path(dialect.prelude))
@@ -80,19 +80,22 @@ def _straight_path(pattern: Pattern) -> list[tuple[Command, int]]:
     return path
 
 
-def _follow(graph: Graph, number: int, path: list[tuple[Command, int]]) -> Node | None:
+def _follow(graph: WithoutSlides, number: int, path: list[tuple[Command, int]]) -> Node | None:
     """The last node of `path`, if that is what runs from node `number` on."""
     node = None
     for expected in path:
         if not _runs(graph, number, expected):
             return None
-        node = graph.nodes[number]
+        node = graph.node(number)
         number = node.successors[0]
     return node
 
 
-def _runs(graph: Graph, number: int, expected: tuple[Command, int]) -> bool:
-    return number != HALT and (graph.nodes[number].command, graph.nodes[number].value) == expected
+def _runs(graph: WithoutSlides, number: int, expected: tuple[Command, int]) -> bool:
+    if number == HALT:
+        return False
+    node = graph.node(number)
+    return (node.command, node.value) == expected
 
 
 def _command_of(piece: Command | int | Fork) -> tuple[Command, int]:
@@ -118,7 +121,7 @@ class _Expansion:
             if isinstance(piece, Label)
         }
 
-    def matches(self, graph: Graph) -> bool:
+    def matches(self, graph: WithoutSlides) -> bool:
         """Walk both in step. One piece can stand for two nodes that differ only in their CC."""
         waiting = [(0, graph.entry)]
         seen = set(waiting)
@@ -131,7 +134,7 @@ class _Expansion:
             waiting += onward
         return True
 
-    def _agrees(self, place: int, graph: Graph, number: int) -> bool:
+    def _agrees(self, place: int, graph: WithoutSlides, number: int) -> bool:
         if place == len(self.pieces):
             return number == HALT
         piece, _ = self.pieces[place]
@@ -139,7 +142,7 @@ class _Expansion:
             return True
         return _runs(graph, number, _command_of(piece))
 
-    def _onward(self, place: int, graph: Graph, number: int) -> Iterator[tuple[int, int]]:
+    def _onward(self, place: int, graph: WithoutSlides, number: int) -> Iterator[tuple[int, int]]:
         """The pairs of a piece and a node that must agree next."""
         if place == len(self.pieces):
             return
@@ -151,6 +154,6 @@ class _Expansion:
         elif isinstance(piece, Fork):
             for outcome, label in piece.ways.items():
                 target = self.labels[label, scope] if label else place + 1
-                yield target, graph.nodes[number].successors[outcome]
+                yield target, graph.node(number).successors[outcome]
         else:
-            yield place + 1, graph.nodes[number].successors[0]
+            yield place + 1, graph.node(number).successors[0]

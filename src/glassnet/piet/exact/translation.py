@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from glassnet.piet.exact.compiler import DEFAULT_BITS, check_bits, compile_graph
 from glassnet.piet.exact.recovery import recover
-from glassnet.piet.graph import Graph
+from glassnet.piet.graph import Graph, LazyGraph
 
 
 class Translation(NamedTuple):
@@ -14,7 +14,9 @@ class Translation(NamedTuple):
     notes: tuple[str, ...]  # the way in words, and then any differences from the picture
 
 
-def translate(graph: Graph, bits: int = DEFAULT_BITS, recover_source: bool = True) -> Translation:
+def translate(
+    graph: Graph | LazyGraph, bits: int = DEFAULT_BITS, recover_source: bool = True
+) -> Translation:
     """Without `recover_source`, the result follows the picture even where its source would not."""
     check_bits(bits)
     if recover_source and (recovery := recover(graph)):
