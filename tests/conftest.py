@@ -40,6 +40,13 @@ def fashion_mnist():
     return folder if folder.is_dir() else _missing("Debian's dataset-fashion-mnist")
 
 
+@pytest.fixture(scope="session")
+def arduino_core():
+    """The source of Arduino's library for AVR boards."""
+    folder = Path("/usr/share/arduino/hardware/arduino/avr")
+    return folder if folder.is_dir() else _missing("Debian's arduino-core-avr")
+
+
 @pytest.fixture
 def cli(tmp_path):
     """Run the real command in `tmp_path`, and check its exit status. Bytes in gives bytes out."""
