@@ -49,7 +49,7 @@ def table_case(columns, layers, decoder):
             raw[column.name] = values if column.centre > 1e6 else np.float32(values).astype(float)
         else:
             cells = [*column.categories, "", "never met", column.categories[0][:-1]]
-            cells.append(" " + column.categories[0].upper().replace(" ", " \t ") + "  ")
+            cells.append(" " + column.categories[0].upper().replace(" ", " \t ") + ". ")
             raw[column.name] = [cells[row % len(cells)] for row in range(ROWS)]
     return model_of(TableEncoder(columns=columns), layers, decoder, raw), raw
 
@@ -63,6 +63,13 @@ def switches_case():
 
 def number(name, centre=5.0, scale=2.0):
     return NumberColumn(name=name, fill=centre + scale / 3, centre=centre, scale=scale)
+
+
+def outliers_case():
+    layers = [Dense(6), Dense(5, "tanh"), Dense(3, "softmax")]
+    model, raw = table_case((number("a"), number("b")), layers, THREE_CLASSES)
+    raw["a"][0] = 100
+    return model_of(model.encoder, layers, THREE_CLASSES, raw), raw
 
 
 CASES = {
@@ -99,6 +106,7 @@ CASES = {
         [Dense(6), Dense(1, "linear")],
         NumberDecoder(centre=1.7e9, scale=5.0),
     ),
+    "outliers": outliers_case,
     "categories alone": lambda: table_case(
         (CategoryColumn(name="probabilities", categories=("New York", "York")),),
         [Dense(2, "softmax")],
@@ -109,7 +117,7 @@ CASES = {
             *map(number, AWKWARD_NAMES[:2]),
             CategoryColumn(name=AWKWARD_NAMES[2], categories=AWKWARD_NAMES),
             *map(number, AWKWARD_NAMES[3:]),
-            CategoryColumn(name="Gemm", categories=("a.c", "abc", "(")),
+            CategoryColumn(name="Gemm", categories=("a.c", "abc", "(", "etc.")),
         ),
         [Dense(12), Dense(len(AWKWARD_NAMES), "softmax")],
         ClassDecoder(names=AWKWARD_NAMES),

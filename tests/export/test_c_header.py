@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -179,6 +180,28 @@ def test_it_runs_on_an_arduino_uno(case, int8, tmp_path, shell):
     result = shell("simavr", "-m", "atmega328p", "-f", "16000000", "a.out")
     found = np.array(re.findall(rb"<([-\d.]+)>", result.stdout + result.stderr), float)
     np.testing.assert_allclose(found, wanted, atol=1e-4)
+
+
+def test_the_sketch_in_the_manual_runs_on_an_uno(tmp_path, shell, arduino_core):
+    model, raw = textbook_case()
+    write_header(tmp_path, model, int8=True, name="digits")
+    manual = (Path(__file__).parents[2] / "docs" / "export.md").read_text(encoding="utf-8")
+    sketch = re.search(r"```cpp\n(.*?)```", manual, re.DOTALL)[1]
+    start = "int main() { init(); setup(); Serial.flush(); cli(); sleep_mode(); }"
+    source = f"#include <Arduino.h>\n#include <avr/sleep.h>\n{sketch}{start}\n"
+    (tmp_path / "sketch.cpp").write_text(source, encoding="utf-8")
+    core = arduino_core / "cores" / "arduino"
+    parts = ["wiring.c", "HardwareSerial.cpp", "HardwareSerial0.cpp", "Print.cpp", "abi.cpp"]
+    board = ["-mmcu=atmega328p", "-DF_CPU=16000000L", f"-I{arduino_core}/variants/standard"]
+    options = ["-std=gnu++11", "-Os", "-ffunction-sections", "-Wl,--gc-sections", f"-I{core}"]
+    shell("avr-gcc", *board, *options, "sketch.cpp", *(core / part for part in parts), "-lm")
+    result = shell("simavr", "-m", "atmega328p", "-f", "16000000", "a.out")
+    picture = np.zeros_like(raw[:1])
+    picture[0, 5:24, 13:15] = 255
+    assert (
+        f"I see a {expected(model, picture, True).argmax()}".encode()
+        in result.stdout + result.stderr
+    )
 
 
 def test_a_model_too_large_for_an_avr_says_so(tmp_path, shell):

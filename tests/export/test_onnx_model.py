@@ -7,10 +7,18 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from glassnet.data.tables.encoder import CategoryColumn
 from glassnet.errors import GlassnetError
 from glassnet.export.formats import export
 from glassnet.nn import Conv, Dense, Flatten, MaxPool
-from tests.export.models import AWKWARD_NAMES, CASES, expected, picture_case
+from tests.export.models import (
+    AWKWARD_NAMES,
+    CASES,
+    THREE_CLASSES,
+    expected,
+    picture_case,
+    table_case,
+)
 
 TYPES = {"tensor(float)": np.float32, "tensor(double)": np.float64, "tensor(string)": object}
 
@@ -74,6 +82,16 @@ def test_names_are_carried_as_text():
     metadata = session.get_modelmeta().custom_metadata_map
     assert json.loads(metadata["classes"]) == list(AWKWARD_NAMES)
     assert json.loads(metadata["columns"]) == [i.name for i in session.get_inputs()] == list(raw)
+
+
+def test_a_category_is_known_in_the_spellings_that_glassnet_knows():
+    categories = ("7", "-2", "Café", "Straße", "O'Neil-Smith", "St. Ives", "U.S.")
+    column = CategoryColumn(name="c", categories=categories)
+    model, _ = table_case((column,), [Dense(3, "softmax")], THREE_CLASSES)
+    cells = ["007", "7.0", "70", "\u22122", "2", "CAFE\u0301", "cafe", "STRASSE", "straße", "u.s"]
+    raw = {"c": [*cells, "o\u2019neil\u2013smith", "st.\u00a0ives.", "stx ives", *categories]}
+    probabilities, _ = run(open_session(export(model, "onnx")), raw)
+    np.testing.assert_allclose(probabilities, model.predict_proba(raw), atol=1e-6)
 
 
 def test_sigmoid_outputs_that_are_all_tiny_keep_their_shares():

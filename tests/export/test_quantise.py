@@ -66,6 +66,16 @@ def test_agreement_is_measured_on_made_up_inputs_when_there_are_no_others(case):
     assert result.examples == 1000 and 0.7 < result.fraction <= 1 and result.int8_score is None
 
 
+@pytest.mark.parametrize(("outlier", "rounds_activations"), [(0, True), (500, False)])
+def test_one_far_outlier_does_not_blur_a_table_model(outlier, rounds_activations):
+    x = np.random.default_rng(0).normal(size=(20_000, 3))
+    x[123, 0] = outlier
+    dataset = glassnet.from_arrays(x, x[:, 1] + np.sin(x[:, 2]))
+    model = glassnet.train(dataset, glassnet.Recipe(epochs=1))
+    assert quantise(model).rounds_activations == rounds_activations
+    assert measure_agreement(model, dataset.train).fraction > 0.95
+
+
 def test_a_model_without_ranges_is_refused():
     with pytest.raises(GlassnetError, match="ranges"):
         quantise(replace(CASES["switches"]()[0], ranges=()))

@@ -101,6 +101,8 @@ def _show_agreement(facts: dict[str, Any], metric: str) -> None:
         f"In 8 bits, its parameters take {facts['parameter_bytes']:,} bytes,"
         f" down from {facts['float_parameter_bytes']:,}."
     )
+    if not facts["int8_activations"]:
+        show("Its activations stay in floats, since its table had outliers too far out for 8 bits.")
     kind = "made-up inputs" if facts["made_up_examples"] else "examples"
     closeness = f", to within {CLOSE_ENOUGH:.0%} of the target's spread," if metric == "r2" else ""
     show(

@@ -13,7 +13,8 @@ from glassnet.export.columns import number_columns, precision, scaling
 from glassnet.nn.activations import Activation
 
 _MATCHES = """\
-// Whether a cell is this category. Stray spaces and the case of A to Z do not count.
+// Whether a cell is this category. The case of A to Z, stray spaces and a final full stop
+// do not count.
 static inline int {name}_matches(const char *cell, const char *category) {{
     if (cell == NULL) return 0;
     while ({name}_is_space(*cell)) cell++;
@@ -21,6 +22,7 @@ static inline int {name}_matches(const char *cell, const char *category) {{
         char wanted = (char){NAME}_INT8(*category);
         if (wanted == '\\0' || wanted == ' ') {{
             const char *start = cell;
+            if (wanted == '\\0' && *cell == '.') cell++;
             while ({name}_is_space(*cell)) cell++;
             if (wanted == '\\0') return *cell == '\\0';
             if (cell == start) return 0;
@@ -128,7 +130,7 @@ def _add_categories(end: End, name: str, columns: Sequence[CategoryColumn]) -> N
     end.sizes["CATEGORIES"] = len(columns)
     end.parameters["categories"] = "const char *const *categories"
     for number, column in enumerate(columns):
-        texts = [" ".join(category.split()) for category in column.categories]
+        texts = [" ".join(category.split()).removesuffix(".") for category in column.categories]
         longest = max(len(text.encode()) for text in texts) + 1
         declaration = f"static const char {name}_categories{number}[][{longest}] {macro}_FLASH ="
         table = c.block(declaration, [f"{c.string(text)}," for text in texts])

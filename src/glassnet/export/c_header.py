@@ -43,6 +43,7 @@ class Header:
             )
         self.name = c.identifier(name)
         self._model, self._int8 = model, int8
+        self._in_bytes = int8 is not None and int8.rounds_activations
         self._takes_pixels = isinstance(model.encoder, PixelsEncoder)
         self._stages = stages_of(model.network, int8, self._takes_pixels)
         self._code = [StageCode(s, self.name, i + 1) for i, s in enumerate(self._stages)]
@@ -58,7 +59,7 @@ class Header:
     @property
     def ram_bytes(self) -> int:
         """The scratch memory, apart from the caller's own input and output."""
-        return sum(self._buffer_sizes().values()) * (1 if self._int8 else 4)
+        return sum(self._buffer_sizes().values()) * (1 if self._in_bytes else 4)
 
     @property
     def fits_avr(self) -> bool:
@@ -99,7 +100,7 @@ class Header:
         return c_ends.column_input(
             self.name,
             columns_of(encoder),
-            store=lambda value: level(self.name, value, rounded.grid) if rounded else value,
+            store=lambda value: level(self.name, value, rounded.grid if rounded else None),
         )
 
     def _output_end(self) -> c_ends.End:
@@ -116,10 +117,10 @@ class Header:
         call = f"{self.name}_predict({', '.join(self._parameters)})"
         answer = (line.replace("CALL", call, 1) for line in self._output.example)
         example = textwrap.indent("\n".join([*self._input.example, *answer]), c.INDENT)
-        numbers = "8-bit integers" if self._int8 else "floats"
+        numbers = "8-bit" if self._int8 else "float"
         return c.comment(
             f"{self.name}: a neural network of {self._model.network.parameters:,} parameters,"
-            f" in {numbers}, exported by glassnet.\n"
+            f" with {numbers} weights, exported by glassnet.\n"
             f"It takes {self.flash_bytes:,} bytes of constants and {self.ram_bytes:,} of RAM,"
             " and allocates nothing.\n"
             "Include it from C99, C++ or an Arduino sketch. On a PC, link with -lm.\n\n"
@@ -133,7 +134,7 @@ class Header:
             for activation, value in ACTIVATIONS.items()
             if activation in used
         ]
-        if self._int8:
+        if self._in_bytes:
             nearest = "return x >= 255.0f ? 255 : x > 0.0f ? (uint8_t)(x + 0.5f) : 0;"
             about = "Between layers, each value is kept as the nearest of 256 levels."
             helpers.append(c.function(about, f"uint8_t {self.name}_level(float x)", [nearest]))
@@ -155,7 +156,7 @@ class Header:
         return sizes
 
     def _scratch_type(self) -> str:
-        c_type = "uint8_t" if self._int8 else "float"
+        c_type = "uint8_t" if self._in_bytes else "float"
         fields = [
             f"{c_type} {field}[{size}];" for field, size in sorted(self._buffer_sizes().items())
         ]
@@ -177,7 +178,7 @@ class Header:
         parameters = ", ".join([f"{self.name}_scratch *scratch", *self._parameters.values()])
         return c.function(
             f"{self.name}_predict, in memory of your own. Give each thread its own scratch.",
-            f"{self._output.returns} {self.name}_predict_with(\n{c.INDENT}{parameters})",
+            f"{self._output.returns} {self.name}_predict_with({parameters})",
             [*lines, *self._output.statements],
         )
 

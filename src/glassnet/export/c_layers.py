@@ -54,6 +54,7 @@ def stages_of(network: Network, int8: Int8Network | None, takes_pixels: bool) ->
     """Flatten and Dropout need no code: a picture is one row in memory, and training is over."""
     rounded, shapes = int8.layers if int8 else {}, network.shapes
     grids = (layer.grid for layer in list(rounded.values())[1:])
+    in_bytes = int8 is not None and int8.rounds_activations
     stages: list[Stage] = []
     for i, layer in enumerate(network.layers):
         stage = Stage(
@@ -63,8 +64,8 @@ def stages_of(network: Network, int8: Int8Network | None, takes_pixels: bool) ->
             weights=network.weights[i],
             biases=network.biases[i],
             sees_pixels=takes_pixels and i <= network.weighted[0],
-            takes_bytes=bool(int8) or (takes_pixels and not stages),
-            gives_bytes=bool(int8) and i < network.weighted[-1],
+            takes_bytes=in_bytes or (takes_pixels and not stages),
+            gives_bytes=in_bytes and i < network.weighted[-1],
         )
         if isinstance(layer, Dense | Conv):
             grid = next(grids, None)
@@ -76,8 +77,10 @@ def stages_of(network: Network, int8: Int8Network | None, takes_pixels: bool) ->
     return stages
 
 
-def level(name: str, value: str, grid: Grid) -> str:
-    """The C for rounding a value onto a grid."""
+def level(name: str, value: str, grid: Grid | None) -> str:
+    """The C for rounding a value onto a grid, if there is one."""
+    if grid is None:
+        return value
     [per_unit] = c.literals(np.array([1 / grid.step], np.float32))
     return f"{name}_level({value} * {per_unit}{f' + {grid.zero}.0f' if grid.zero else ''})"
 
@@ -88,7 +91,7 @@ class StageCode:
     def __init__(self, stage: Stage, name: str, number: int) -> None:
         self.stage, self.name, self.number = stage, name, number
         self.function_name = f"{name}_layer{number}"
-        self._sum_type = "int32_t" if stage.rounded else "float"
+        self._sum_type = "int32_t" if stage.rounded and stage.takes_bytes else "float"
 
     def arrays(self) -> list[str]:
         return [
@@ -121,7 +124,7 @@ class StageCode:
         if stage.pool != (1, 1):
             parts.append(f"the largest of each {_size(stage.pool)} tile")
         shapes = f"{_size(stage.input_shape)} values in, {_size(stage.output_shape)} out"
-        return f"Layer {self.number}: {', then '.join(parts)}. {shapes}."
+        return f"Layer {self.number}: {', then '.join(parts)}.\n{shapes}."
 
     def _dense_loop(self) -> str:
         inputs, neurons = self.stage.weights.shape
@@ -164,8 +167,8 @@ class StageCode:
         tap = [f"size_t y = {y}, x = {x};"]
         if any((*window.before, *window.after)):
             tap.append(f"if (y >= {height} || x >= {width}) continue;  // padding: -1 wraps round")
-        pixel = f"in[(y * {width} + x) * {channels} + c]"
-        weight = f"(i * {window.size[1]} + j) * {channels} + c"
+        pixel = f"in[{_times(f'(y * {width} + x)', channels)} + c]"
+        weight = _times(f"(i * {window.size[1]} + j)", channels) + " + c"
         tap.append(c.loop("c", channels, [self._add(pixel, weight)]))
         taps = c.loop("i", window.size[0], [c.loop("j", window.size[1], tap)])
         return c.function(
@@ -178,7 +181,8 @@ class StageCode:
     def _add(self, value: str, index: str) -> str:
         """A level times a weight is at most 255 * 127, which even a 16-bit int holds."""
         if rounded := self.stage.rounded:
-            value = f"({value} - {rounded.grid.zero})" if rounded.grid.zero else value
+            if rounded.grid and rounded.grid.zero:
+                value = f"({value} - {rounded.grid.zero})"
             weight = f"{self.name.upper()}_INT8({self.name}_weights{self.number}[k][{index}])"
             return f"sum += {value} * {weight};"
         return f"sum += {value} * {self._float('weights', f'[k][{index}]')};"
@@ -192,7 +196,7 @@ class StageCode:
             total = "sum / 255.0f"
         activation = stage.layer.activation if stage.layer else "linear"
         a = f"{self.name}_{activation}(z)" if activation in ACTIVATIONS else "z"
-        stored = level(self.name, a, stage.next_grid) if stage.next_grid else a
+        stored = level(self.name, a, stage.next_grid)
         return [f"float z = {total} + {self._float('biases', '[k]')};", f"*out++ = {stored};"]
 
     def _float(self, role: str, index: str) -> str:

@@ -13,6 +13,7 @@ INDENT = "    "
 # Quotes, backslashes, trigraphs, the marks of comments, and whatever is not printable ASCII.
 _UNSAFE_BYTE = re.compile(rb'["\\]|(?<=\?)\?|(?<=\*)/|(?<=/)\*|[^ -~]')
 _READABLE_ESCAPES = {b'"': rb"\"", b"\\": rb"\\", b"?": rb"\?", b"\n": rb"\n", b"\t": rb"\t"}
+_LONGEST_LINE = 98
 _NUMBERS_PER_LINE = {"float": 6, "double": 4, "int8_t": 16}
 
 
@@ -66,7 +67,10 @@ def loop(counter: str, count: int | str, lines: Iterable[str]) -> str:
 
 def function(about: str, signature: str, lines: Iterable[str]) -> str:
     """`inline` keeps compilers from warning about a function that a program does not use."""
-    return comment(about) + "\n" + block(f"static inline {signature}", lines)
+    opening = f"static inline {signature}"
+    if len(opening) > _LONGEST_LINE:
+        opening = opening.replace("(", f"(\n{INDENT}").replace(", ", f",\n{INDENT}")[:-1] + "\n)"
+    return comment(about) + "\n" + block(opening, lines)
 
 
 def comment(text: str) -> str:

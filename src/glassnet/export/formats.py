@@ -34,6 +34,7 @@ def describe(model: Model, to: Format, *, int8: bool, name: str) -> dict[str, An
     facts: dict[str, Any] = {
         "parameter_bytes": rounded.parameter_bytes if rounded else float_bytes,
         "float_parameter_bytes": float_bytes,
+        "int8_activations": rounded is not None and rounded.rounds_activations,
     }
     if to == "c":
         header = Header(model, rounded, name)

@@ -52,7 +52,7 @@ class Graph:
         self._nodes.append(helper.make_node(operator, inputs, [name], name, **attributes))
         return name
 
-    def cast(self, value: str, dtype: DTypeLike) -> str:
+    def cast(self, value: str | Array, dtype: DTypeLike) -> str:
         return self.apply("Cast", value, to=helper.np_dtype_to_tensor_dtype(np.dtype(dtype)))
 
     def reshape(self, value: str, *shape: int) -> str:

@@ -9,6 +9,7 @@ import onnx
 from glassnet.data.decoders import BitsDecoder, ClassDecoder, ClassName, NumberDecoder
 from glassnet.data.encoders import PixelsEncoder
 from glassnet.data.tables.encoder import CategoryColumn, Column, NumberColumn
+from glassnet.export.categories import pattern
 from glassnet.export.columns import columns_of, number_columns, precision, scaling
 from glassnet.export.onnx_graph import Graph
 from glassnet.export.quantise import Int8Layer, Int8Network
@@ -17,7 +18,6 @@ from glassnet.nn import Array, Conv, Dense, Flatten, MaxPool, Network
 from glassnet.nn.activations import Activation
 
 _OPERATORS = {"sigmoid": "Sigmoid", "tanh": "Tanh", "relu": "Relu", "softmax": "Softmax"}
-_SPACE = r"[\s\pZ\x0b\x1c-\x1f\x85]"  # in RE2's syntax, what str.split takes for a space
 _WEIGHT_ZERO = 128
 
 
@@ -88,17 +88,8 @@ def _scaled(
 
 
 def _one_hot(graph: Graph, cells: str, column: CategoryColumn) -> str:
-    matches = [graph.apply("RegexFullMatch", cells, pattern=_pattern(c)) for c in column.categories]
+    matches = [graph.apply("RegexFullMatch", cells, pattern=pattern(c)) for c in column.categories]
     return graph.cast(graph.apply("Concat", *matches, axis=1), np.float32)
-
-
-def _pattern(category: str) -> str:
-    """Matches a category whatever its letter case and stray spaces, as the encoder does."""
-    words = (
-        "".join(c if c.isascii() and c.isalnum() else f"\\x{{{ord(c):x}}}" for c in word)
-        for word in category.split()
-    )
-    return f"(?i){_SPACE}*{f'{_SPACE}+'.join(words)}{_SPACE}*"
 
 
 def _last_sums(graph: Graph, x: str, network: Network, rounded: dict[int, Int8Layer]) -> str:
@@ -108,7 +99,7 @@ def _last_sums(graph: Graph, x: str, network: Network, rounded: dict[int, Int8La
         if isinstance(layer, Dense | Conv):
             weights, biases = network.weights[position], network.biases[position]
             if position in rounded:
-                x = _integer_sums(graph, x, layer, rounded[position], biases)
+                x = _int8_sums(graph, x, layer, rounded[position], biases)
             elif isinstance(layer, Dense):
                 x = graph.apply("Gemm", x, weights, biases)
             else:
@@ -125,9 +116,10 @@ def _last_sums(graph: Graph, x: str, network: Network, rounded: dict[int, Int8La
     return x
 
 
-def _integer_sums(
-    graph: Graph, x: str, layer: Dense | Conv, rounded: Int8Layer, biases: Array
-) -> str:
+def _int8_sums(graph: Graph, x: str, layer: Dense | Conv, rounded: Int8Layer, biases: Array) -> str:
+    if rounded.grid is None:
+        restored = graph.cast(rounded.weights.values, np.float32)
+        return graph.apply("Gemm", x, graph.apply("Mul", restored, rounded.sum_scales), biases)
     zeros = np.uint8(rounded.grid.zero), np.uint8(_WEIGHT_ZERO)
     levels = graph.apply("QuantizeLinear", x, np.float32(rounded.grid.step), zeros[0])
     # Unsigned, since onnxruntime's unsigned-by-signed products saturate on x86 without VNNI.

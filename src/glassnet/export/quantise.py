@@ -19,6 +19,7 @@ from glassnet.nn.arrays import as_floats
 TOP_LEVEL = 255
 _LARGEST_WEIGHT = 127
 _SMALLEST_STEP = 1e-12  # for values that are all zero, and so would have no step at all
+_WIDEST_TABLE = 12  # in spreads, from a table's lowest scaled number to its highest
 _VALUES_PER_PASS = 1_000_000
 
 
@@ -57,12 +58,12 @@ PIXEL_GRID = Grid.covering(0, 1)  # on which a pixel's level is the pixel itself
 
 class Int8Layer(NamedTuple):
     weights: Quantised
-    grid: Grid  # of the layer's input
+    grid: Grid | None  # of the layer's input, unless that stays in floats
 
     @property
     def sum_scales(self) -> Array:
-        """What one unit of each neuron's integer sum is worth."""
-        scales: Array = self.weights.scales * np.float32(self.grid.step)
+        """What one unit of each neuron's sum is worth."""
+        scales: Array = self.weights.scales * np.float32(self.grid.step if self.grid else 1)
         return scales
 
 
@@ -70,6 +71,10 @@ class Int8Layer(NamedTuple):
 class Int8Network:
     original: Network
     layers: dict[int, Int8Layer]  # by position, for the layers that have weights
+
+    @property
+    def rounds_activations(self) -> bool:
+        return all(layer.grid for layer in self.layers.values())
 
     @property
     def parameter_bytes(self) -> int:
@@ -88,7 +93,7 @@ class Int8Network:
         for position, layer in enumerate(network.layers):
             w = network.weights[position]
             if rounded := self.layers.get(position):
-                x, w = rounded.grid.nearest(x), rounded.weights.restored()
+                x, w = rounded.grid.nearest(x) if rounded.grid else x, rounded.weights.restored()
             x = ACTIVATIONS[layer.activation](layer.forward(x, w, network.biases[position], None))
         return x
 
@@ -108,11 +113,21 @@ def quantise(model: Model) -> Int8Network:
         )
     network, layers = model.network, {}
     for position in network.weighted:
-        sees_pixels = model.encoder.kind == "pixels" and position == network.weighted[0]
-        grid = PIXEL_GRID if sees_pixels else Grid.covering(*model.ranges[position])
-        layers[position] = Int8Layer(quantise_weights(network.weights[position]), grid)
-        _check_sums_fit(layers[position].weights.values)
+        weights = quantise_weights(network.weights[position])
+        _check_sums_fit(weights.values)
+        layers[position] = Int8Layer(weights, _input_grid(model, position))
     return Int8Network(network, layers)
+
+
+def _input_grid(model: Model, position: int) -> Grid | None:
+    """A grid wide enough for a table's far outliers would blur its other rows, so it gets none."""
+    if model.encoder.kind != "pixels":
+        low, high = model.ranges[0]
+        if high - low > _WIDEST_TABLE:
+            return None
+    elif position == model.network.weighted[0]:
+        return PIXEL_GRID
+    return Grid.covering(*model.ranges[position])
 
 
 def _check_sums_fit(weights: Array) -> None:

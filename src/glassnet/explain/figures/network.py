@@ -64,7 +64,7 @@ def wiring_page(model: Model) -> Page | None:
     caption = "Each line is a weight: blue if positive, red if negative, and thicker if larger."
     if not names:
         caption += " On the left, each first-layer neuron is drawn as its own weights, one a pixel."
-    gap = min(0.8, max(5 / max(sizes), 0.15)) if names else 0.55  # inches between neurons
+    gap = min(1.4, max(5 / max(sizes), 0.15)) if names else 0.55  # inches between neurons
     page = style.new_page("wiring", "The wiring", caption, gap * max(sizes))
     axes = page.figure.subplots()
     # A short column spreads out, so that its lines and names have room.
@@ -95,7 +95,7 @@ def _draw_weights(axes: Axes, column: int, weights: Array, starts: Array, ends: 
     lines = [
         [(column, starts[i]), (column + 1, ends[k])] for i, k in zip(sources, targets, strict=True)
     ]
-    thickest = np.clip(36 / np.sqrt(weights.size), 1.4, 6)
+    thickest = np.clip(28 / np.sqrt(weights.size), 1.4, 5)
     widths = 0.2 + thickest * np.abs(values)
     axes.add_collection(LineCollection(lines, colors=colours, linewidths=widths, zorder=1))
 

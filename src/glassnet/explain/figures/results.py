@@ -33,8 +33,9 @@ def curves_page(history: Sequence[Epoch], metric: str) -> Page:
     scores = {name: curve for name, curve in scores.items() if None not in curve[0]}
     seconds = sum(epoch.seconds for epoch in history)
     caption = (
-        f"An epoch is one pass over the training examples. This run took {len(history):,},"
-        f" in {seconds:,.2f} seconds. The loss is how wrong the network was as it met them."
+        f"An epoch is one pass over the training examples, and the loss is how wrong the network"
+        f" was as it met them. This run made {len(history):,} of those passes, in {seconds:,.2f}"
+        " seconds."
     )
     page = style.new_page("learning-curves", "Learning curves", caption, 3.4)
     panels = page.figure.subplots(1, 2 if scores else 1, squeeze=False)[0]
@@ -155,8 +156,8 @@ def predictions_page(decoder: NumberDecoder, outputs: Array, targets: Array) -> 
     every = len(targets) // _MOST_POINTS + 1
     actual, predicted = decoder.decode(targets[::every]), decoder.decode(outputs[::every])
     caption = (
-        f"R² is {decoder.score(outputs, targets):.3f} on {len(targets):,} examples. A perfect model"
-        " would put every point on the line, so the hardest examples are those furthest from it."
+        f"R² is {decoder.score(outputs, targets):.3f} on {len(targets):,} examples. The hardest"
+        " are those furthest from the line."
     )
     page = style.new_page("predictions", "Predicted against actual", caption, 5.5)
     axes, name = page.figure.subplots(), style.label(decoder.name)

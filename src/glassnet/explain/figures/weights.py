@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from glassnet.explain.figures import style
 from glassnet.explain.figures.style import Page, Tiles
@@ -14,6 +15,7 @@ from glassnet.nn.arrays import as_floats
 _TILES_PER_PAGE = 256
 _MOST_PAGES = 8
 _MOST_INPUTS = 80
+_MOST_NUMBERED = 16  # neurons whose weights have room to be written out
 _MOST_CONV_LAYERS = 8
 _MOST_MAPS = 64
 _MOST_PREFERRED = 16
@@ -59,12 +61,22 @@ def named_weights_page(network: Network, names: list[str]) -> Page:
     grid.locator_params(axis="x", integer=True, min_n_ticks=1)
     grid.set_xlabel("neuron")
     grid.spines[:].set_visible(True)
+    if weights.shape[1] <= _MOST_NUMBERED:
+        _number_cells(grid, weights[rows], limit)
     bars.barh(range(len(rows)), strengths[rows], 0.6, color=style.TEAL)
     bars.tick_params(left=False)
     page.figure.colorbar(
         image, ax=grid, location="bottom", shrink=0.4, aspect=30, fraction=0.12 / height
     )
     return page
+
+
+def _number_cells(axes: Axes, weights: Array, limit: float) -> None:
+    for (row, column), weight in np.ndenumerate(weights):
+        colour = "white" if abs(weight) > 0.55 * limit else style.INK
+        axes.text(
+            column + 1, row, f"{weight:.2f}", ha="center", va="center", size=7.5, color=colour
+        )
 
 
 def filters_page(network: Network) -> Page:
@@ -119,6 +131,7 @@ def preferred_inputs_page(network: Network, output_names: list[str]) -> Page:
     for heading, (layer, names) in groups.items():
         labels = [style.label(name, 14) for name in names[:_MOST_PREFERRED]]
         pictures = style.viewable(preferred_inputs(network, layer, range(len(labels))))
+        pictures = style.unit_scaled(pictures)
         sections[f"{heading}.{_first(len(labels), len(names), 'of them')}"] = Tiles(
             pictures,
             10 if len(labels) == 10 else 8,
