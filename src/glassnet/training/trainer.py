@@ -56,6 +56,7 @@ class Trainer:
         self.restarts = 0
         self.solved = False  # whether the recipe's tolerance was met
         self.kept_epoch = 0  # the epoch that `model` gives: the last, or with patience the best
+        self.next_stop = math.inf  # a caller sets this, in epochs, to make a slice end there
 
         self._loss = recipe.loss_for(dataset.decoder)
         self._layers = recipe.all_layers(dataset.encoder.shape, dataset.decoder)
@@ -120,7 +121,8 @@ class Trainer:
         seconds, cost, done = perf_counter() - started, 0.0, 0
 
         while done < batches:
-            started, end = perf_counter(), min(done + self._slice_batches, batches)
+            stop = math.ceil(min(self.next_stop - len(self.history), 1) * batches)
+            started, end = perf_counter(), min(done + self._slice_batches, max(stop, done + 1))
             cost += self._engine.learn(examples, order[done * size : end * size], rates[done:end])
             elapsed = perf_counter() - started
             self._slice_batches = max(1, int((end - done) * min(slice_seconds / elapsed, 16)))
