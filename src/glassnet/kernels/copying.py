@@ -1,0 +1,96 @@
+"""The kernels that move numbers: in from the dataset, between layouts, and out again."""
+
+import numpy as np
+
+from glassnet.kernels.compiling import Kernel
+from glassnet.kernels.pointers import (
+    Bytes,
+    Chunk,
+    Floats,
+    Longs,
+    copy_floats,
+    prefetch,
+    skip,
+    zero_floats,
+)
+
+# In these kernels, example `row` begins at starts[row] * size. A strip's `size` is for one column,
+# and its columns follow one another.
+
+
+@Kernel
+def fetch_floats(
+    chunk: Chunk,
+    rows: Longs,
+    source: Floats,
+    target: Floats,
+    size: int,
+    starts: Longs,
+    is_strip: int,
+) -> None:
+    if is_strip:
+        copy_floats(target, skip(source, starts[rows[0]] * size), chunk.count * size)
+        return
+    for i in range(chunk.count):
+        for at in range(0, size, 16):  # a cache line at a time
+            prefetch(source, rows[i + 2] * size + at)
+        copy_floats(skip(target, i * size), skip(source, rows[i] * size), size)
+
+
+@Kernel
+def fetch_bytes(
+    chunk: Chunk,
+    rows: Longs,
+    source: Bytes,
+    target: Floats,
+    size: int,
+    starts: Longs,
+    is_strip: int,
+) -> None:
+    examples, length = (1, chunk.count * size) if is_strip else (chunk.count, size)
+    for i in range(examples):
+        for at in range(0, size, 64):
+            prefetch(source, rows[i + 2] * size + at)
+        example = skip(source, (starts[rows[0]] if is_strip else rows[i]) * size)
+        for at in range(length):
+            target[i * size + at] = np.float32(example[at]) * np.float32(1 / 255)
+
+
+@Kernel
+def deliver(
+    chunk: Chunk,
+    rows: Longs,
+    z: Floats,
+    pitch: int,
+    outputs: Floats,
+    size: int,
+    starts: Longs,
+    is_strip: int,
+) -> None:
+    """Copy the last layer's sums out, without their padding."""
+    for i in range(chunk.count):
+        place = starts[rows[0]] + i if is_strip else rows[i]
+        copy_floats(skip(outputs, place * size), skip(z, i * pitch), size)
+
+
+@Kernel
+def spread(
+    chunk: Chunk,
+    rows: Longs,
+    source: Floats,
+    pixels: int,
+    pitch: int,
+    target: Floats,
+    places: Longs,
+    tail: int,
+) -> None:
+    """Copy pixel i to places[i], among zeros. A strip also needs `tail` fresh zeros after it."""
+    count = chunk.count * pixels
+    for i in range(count):
+        copy_floats(skip(target, places[i]), skip(source, i * pitch), pitch)
+    zero_floats(skip(target, places[count - 1] + pitch), tail)
+
+
+@Kernel
+def clear(chunk: Chunk, rows: Longs, values: Floats, size: int) -> None:
+    zero_floats(values, size)

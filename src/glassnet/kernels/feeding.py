@@ -1,0 +1,117 @@
+"""Checked examples, in the forms that kernels read, and the calls that read them."""
+
+import math
+
+import numpy as np
+
+from glassnet.errors import GlassnetError
+from glassnet.kernels import losses
+from glassnet.kernels.copying import deliver, fetch_bytes, fetch_floats
+from glassnet.kernels.ctc import ctc, scratch_size
+from glassnet.kernels.driver import Call
+from glassnet.kernels.memory import Buffer, aligned_zeros, padded
+from glassnet.kernels.sparse import SparseRows, sparse_rows
+from glassnet.nn import Array, Dense, Examples, Flatten, Network, Ragged
+from glassnet.nn.examples import check_inputs
+from glassnet.nn.losses import Loss
+
+MAX_CTC_STATES = 500_000_000  # a strip's columns times twice its labels
+
+_LOSSES = {
+    "cross-entropy": losses.cross_entropy,
+    "binary-cross-entropy": losses.binary_cross_entropy,
+    "squared-error": losses.squared_error,
+}
+
+
+class InputFeed:
+    """Whatever is used as an index is copied before it is checked, so it cannot change later."""
+
+    def __init__(self, network: Network, inputs: Array | Ragged) -> None:
+        inputs = _with_own_starts(inputs)
+        check_inputs(inputs, network.input_shape)
+        self.count, self.shape = len(inputs), network.input_shape
+        self.widths: Array | None = None
+        self.sparse: SparseRows | None = None
+        if isinstance(inputs, Ragged):
+            self.values, self.starts = np.ascontiguousarray(inputs.values), inputs.starts
+            self.widths = inputs.lengths
+            self.shape = (1, int(self.widths.max(initial=1)), self.shape[-1])
+            return
+        self.values, self.starts = np.ascontiguousarray(inputs), np.zeros(0, np.int64)
+        first = next(layer for layer in network.layers if not isinstance(layer, Flatten))
+        if isinstance(first, Dense):
+            self.sparse = sparse_rows(self.values.reshape(self.count, math.prod(self.shape)))
+
+    def fetch(self, examples: int) -> tuple[Call, Buffer]:
+        """A buffer for a chunk's inputs, and the call that fills it."""
+        x = Buffer.zeros(examples, self.shape, self.shape[-1], self.widths is not None)
+        kernel = fetch_bytes if self.values.dtype == np.uint8 else fetch_floats
+        return (kernel, self.values, x.values, x.size, self.starts, x.is_strip), x
+
+    def deliver(self, z: Buffer, outputs: Array) -> Call:
+        return deliver, z.values, z.pitch, outputs, z.channels, self.starts, z.is_strip
+
+
+class TargetFeed:
+    def __init__(
+        self, network: Network, examples: Examples, loss: Loss, smoothing: float, inputs: InputFeed
+    ) -> None:
+        targets = _with_own_starts(examples.targets)
+        if isinstance(targets, Ragged):
+            targets = Ragged(targets.values.copy(), targets.starts)
+        Examples(examples.inputs, targets, examples.weights).check_fits(network, loss)
+        if len(targets) != inputs.count:
+            raise GlassnetError("The examples have changed since they were first used.")
+        self._loss, self._smoothing, self._widths = loss, smoothing, inputs.widths
+        weights = np.ones(1) if examples.weights is None else examples.weights
+        self._weights = (np.array(weights, np.float32), examples.weights is not None)
+
+        self._targets: Array | Ragged
+        if isinstance(targets, Ragged):
+            self._targets = Ragged(targets.values.astype(np.int64), targets.starts)
+        elif targets.ndim == 1:
+            self._targets = targets.astype(np.float32)
+        else:
+            padding = padded(targets.shape[1]) - targets.shape[1]
+            self._targets = np.pad(targets.astype(np.float32), [(0, 0), (0, padding)])
+
+    def loss_calls(self, output: Buffer, delta: Buffer) -> list[Call]:
+        """The calls that add up the chunk's cost, and fill `delta`."""
+        targets, buffers = self._targets, (output.values, delta.values, output.pitch)
+        if isinstance(targets, Ragged):
+            labels = (output.channels, targets.values, targets.starts)
+            return [(ctc, *buffers, *labels, self._ctc_scratch(targets), *self._weights)]
+
+        numbers = np.arange(output.pitch, dtype=np.float32)
+        wanted: Call
+        if targets.ndim == 1:
+            low = self._smoothing / output.channels
+            levels = np.array([low, low + 1 - self._smoothing], np.float32)
+            wanted = (losses.one_hot, targets, numbers, levels, delta.values, delta.pitch)
+        else:
+            wanted = (
+                fetch_floats,
+                targets,
+                delta.values,
+                delta.pitch,
+                np.zeros(0, np.int64),
+                False,
+            )
+        real = (numbers < output.channels).astype(np.float32)
+        return [wanted, (_LOSSES[self._loss], *buffers, real, *self._weights)]
+
+    def _ctc_scratch(self, labels: Ragged) -> Array:
+        size = int(scratch_size(self._widths, labels.lengths).max(initial=0))
+        if size > MAX_CTC_STATES:
+            raise GlassnetError(
+                f"A strip and its labels make {size:,} states to align, and the limit is"
+                f" {MAX_CTC_STATES:,}. Train on shorter ones."
+            )
+        return aligned_zeros(size)
+
+
+def _with_own_starts(batch: Array | Ragged) -> Array | Ragged:
+    if isinstance(batch, Ragged):
+        return Ragged(batch.values, batch.starts.astype(np.int64))
+    return batch

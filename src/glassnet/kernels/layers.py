@@ -1,0 +1,225 @@
+"""Turns each layer into kernel calls, and builds the tables that keep them within bounds.
+
+Every `Stage` has its output, its forward calls, and a way to make its backward calls.
+"""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+
+from glassnet.kernels.activations import drop
+from glassnet.kernels.copying import spread
+from glassnet.kernels.driver import Call
+from glassnet.kernels.memory import Buffer, aligned_zeros, padded
+from glassnet.kernels.pooling import pool, unpool
+from glassnet.kernels.products import add_rows, multiply, transpose
+from glassnet.kernels.sparse import SparseRows, sparse_forward, sparse_gradient
+from glassnet.kernels.vectors import widest_lanes
+from glassnet.nn import Array, Conv, Dense, Dropout, MaxPool
+from glassnet.nn.window import Window
+
+
+class Weights(NamedTuple):
+    """A layer's stretch of the parameters, and the stretch that its gradient is added to."""
+
+    w: Array
+    b: Array
+    gradient_w: Array
+    gradient_b: Array
+
+
+class Matrix(NamedTuple):
+    """The left side of a product: element (i, k) is values[places[i] + taps[k]]."""
+
+    values: Array
+    places: Array
+    taps: Array
+    height: int  # for each unit of `chunk.count`
+
+    def times(self, b: Array, bias: Array, c: Array) -> Call:
+        width, depth = len(bias), len(self.taps)
+        tables = (self.places, self.taps)
+        return (
+            multiply,
+            widest_lanes(width),
+            self.values,
+            *tables,
+            b,
+            c,
+            bias,
+            self.height,
+            depth,
+            width,
+            False,
+        )
+
+    def add_gradient(self, delta: Array, width: int, c: Array) -> Call:
+        tables = (self.taps, self.places)
+        sizes = (len(self.taps), self.height, width)
+        return multiply, widest_lanes(width), self.values, *tables, delta, c, c, *sizes, True
+
+
+class Stage(ABC):
+    output: Buffer
+    forward: list[Call]
+
+    def add_gradients(self, delta: Buffer) -> list[Call]:
+        """The calls that add to the gradients of this layer's parameters."""
+        return []
+
+    @abstractmethod
+    def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
+        """The calls that find the input's gradient, and where they put it.
+
+        Work that is needed only once a batch is added to `before`.
+        """
+
+
+class _Neurons(Stage):
+    """What dense layers and convolutions share."""
+
+    def __init__(self, x: Buffer, matrix: Matrix, output: Buffer, weights: Weights) -> None:
+        self.x, self.matrix, self.output, self.weights = x, matrix, output, weights
+        self.forward = [matrix.times(weights.w, weights.b, output.values)]
+
+    def add_gradients(self, delta: Buffer) -> list[Call]:
+        product = self.matrix.add_gradient(delta.values, delta.pitch, self.weights.gradient_w)
+        return [product, _bias_gradient(delta, self.weights)]
+
+    def _transposed(self, columns: Array, pitch: int, size: int, before: list[Call]) -> Array:
+        turned, output = aligned_zeros(size), self.output
+        shape = (len(columns), output.channels, output.pitch)
+        before.append((transpose, self.weights.w, *shape, turned, columns, pitch))
+        return turned
+
+
+class DenseStage(_Neurons):
+    def __init__(self, layer: Dense, x: Buffer, weights: Weights) -> None:
+        output = x.resized(1, 1, layer.neurons, padded(layer.neurons))
+        super().__init__(x, _as_rows(x), output, weights)
+
+    def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
+        size, gradient = self.x.size, self.x.twin()
+        turned = self._transposed(self.matrix.taps, size, delta.channels * size, before)
+        return [_as_rows(delta).times(turned, aligned_zeros(size), gradient.values)], gradient
+
+
+class ConvStage(_Neurons):
+    def __init__(self, layer: Conv, x: Buffer, weights: Weights) -> None:
+        self.window = window = layer.window()
+        places = window.places((x.height, x.width, x.channels))
+        output = x.resized(*places, layer.filters, padded(layer.filters))
+        size = np.add((x.height, x.width), window.before) + window.after
+        framing, framed = _frame(x, size, window.before, (1, 1), x.pitch)
+        matrix = Matrix(framed.values, *_window_tables(framed, window, places), output.pixels)
+        super().__init__(x, matrix, output, weights)
+        self.forward = framing + self.forward
+
+    def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
+        """Another convolution: of delta, spaced out by the stride, with the window turned round."""
+        x, window, gradient = self.x, self.window, self.x.twin()
+        reach = (window.span(0) - 1, window.span(1) - 1)
+        size = np.add((x.height, x.width), window.before) + np.maximum(reach, window.after)
+        framing, framed = _frame(delta, size, reach, window.stride, delta.pitch)
+        places = framed.places(
+            *(np.arange(n) + at for n, at in zip((x.height, x.width), window.before, strict=True))
+        )
+        taps = framed.taps(*(offsets[::-1] for offsets in _tap_offsets(window)))
+
+        blocks = np.arange(np.prod(window.size)) * delta.channels * x.pitch
+        columns = (blocks[:, None] + np.arange(x.channels)).ravel()
+        turned = self._transposed(columns, x.pitch, len(taps) * x.pitch, before)
+        matrix = Matrix(framed.values, places, taps, x.pixels)
+        return [*framing, matrix.times(turned, aligned_zeros(x.pitch), gradient.values)], gradient
+
+
+class SparseStage(Stage):
+    """A first dense layer that reads packed rows straight from the dataset."""
+
+    def __init__(self, layer: Dense, x: SparseRows, examples: int, weights: Weights) -> None:
+        self.weights, pitch = weights, padded(layer.neurons)
+        self.output = Buffer.zeros(examples, (layer.neurons,), pitch, is_strip=False)
+        self.source = (widest_lanes(pitch), *x)
+        self.forward = [
+            (sparse_forward, *self.source, weights.w, weights.b, self.output.values, pitch)
+        ]
+
+    def add_gradients(self, delta: Buffer) -> list[Call]:
+        product = (
+            sparse_gradient,
+            *self.source,
+            delta.values,
+            self.weights.gradient_w,
+            delta.pitch,
+        )
+        return [product, _bias_gradient(delta, self.weights)]
+
+    def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
+        raise AssertionError("Nothing comes before the first layer.")
+
+
+class PoolStage(Stage):
+    def __init__(self, layer: MaxPool, x: Buffer) -> None:
+        # The dataset's own pixels are not yet padded to whole vectors.
+        framing, x = _frame(x, np.array([x.height, x.width]), (0, 0), (1, 1), padded(x.pitch))
+        window = layer.window()
+        places = window.places((x.height, x.width, x.channels))
+        self.x, self.output = x, x.resized(*places, x.channels, x.pitch)
+        corners, taps = _window_tables(x, window, places, channels=1)
+        tiles = (corners, self.output.pixels, taps, len(taps), x.pitch)
+        self.arguments = (x.values, self.output.values, *tiles)
+        self.forward = [*framing, (pool, *self.arguments)]
+
+    def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
+        gradient = self.x.twin()
+        return [(unpool, *self.arguments, delta.values, gradient.values)], gradient
+
+
+class DropoutStage(Stage):
+    def __init__(self, layer: Dropout, x: Buffer, index: int) -> None:
+        self.output = x.twin()
+        self.mask = (x.pixels, x.channels, x.pitch, index, layer.threshold, x.is_strip)
+        self.forward = [(drop, x.values, self.output.values, *self.mask)]
+
+    def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
+        return [(drop, delta.values, delta.values, *self.mask)], delta
+
+
+def _as_rows(x: Buffer) -> Matrix:
+    """Each example as one row, which is all that Flatten means."""
+    origin = np.arange(1)
+    return Matrix(
+        x.values, x.places(origin, origin), x.taps(np.arange(x.height), np.arange(x.width)), 1
+    )
+
+
+def _bias_gradient(delta: Buffer, weights: Weights) -> Call:
+    return add_rows, delta.values, weights.gradient_b, delta.pixels, delta.pitch
+
+
+def _tap_offsets(window: Window) -> list[Array]:
+    return [np.arange(taps) * gap for taps, gap in zip(window.size, window.dilation, strict=True)]
+
+
+def _window_tables(
+    x: Buffer, window: Window, places: tuple[int, int], channels: int | None = None
+) -> tuple[Array, Array]:
+    corners = [np.arange(count) * step for count, step in zip(places, window.stride, strict=True)]
+    rows, columns = _tap_offsets(window)
+    return x.places(*corners), x.taps(rows, columns, channels)
+
+
+def _frame(
+    x: Buffer, size: Array, corner: tuple[int, int], spacing: tuple[int, int], pitch: int
+) -> tuple[list[Call], Buffer]:
+    """x among zeros, in a picture of `size`, with its pixels `spacing` apart from `corner` on."""
+    height, width = map(int, size)
+    if (height, width, pitch) == (x.height, x.width, x.pitch):
+        return [], x
+    framed = x.resized(height, width, x.channels, pitch)
+    rows = corner[0] + np.arange(x.height) * spacing[0]
+    columns = corner[1] + np.arange(x.width) * spacing[1]
+    tail = (width - corner[1] - x.width) * pitch if x.is_strip else 0
+    places = framed.places(rows, columns)
+    return [(spread, x.values, x.pixels, x.pitch, framed.values, places, tail)], framed

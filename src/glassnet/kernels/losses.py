@@ -1,0 +1,121 @@
+"""The losses. Each turns the wanted outputs y, which `delta` holds on entry, into delta.
+
+`real` is 1 for an output and 0 for padding. An example's weight is weights[row * weighted], so
+that a single 1 serves when all count the same.
+"""
+
+import math
+
+from glassnet.kernels.compiling import Kernel
+from glassnet.kernels.pointers import LOOKAHEAD, Chunk, Floats, Longs, prefetch
+from glassnet.kernels.vectors import (
+    LANES,
+    exp,
+    highest,
+    if_less,
+    larger,
+    load,
+    log,
+    magnitude,
+    store,
+    total,
+    zeros,
+)
+
+
+@Kernel
+def one_hot(
+    chunk: Chunk,
+    rows: Longs,
+    labels: Floats,
+    numbers: Floats,
+    levels: Floats,
+    y: Floats,
+    width: int,
+) -> None:
+    """y is levels[1] where `numbers` (0, 1, 2, ...) has the label, and levels[0] elsewhere."""
+    for i in range(chunk.count):
+        prefetch(labels, rows[i + LOOKAHEAD])
+        for at in range(0, width, LANES):
+            distance = magnitude(load(numbers, at) - labels[rows[i]])
+            store(y, i * width + at, if_less(distance, 0.5, levels[1], levels[0]))
+
+
+@Kernel
+def cross_entropy(
+    chunk: Chunk,
+    rows: Longs,
+    z: Floats,
+    delta: Floats,
+    width: int,
+    real: Floats,
+    weights: Floats,
+    weighted: int,
+) -> None:
+    # Three short loops, not one long one, so that the CPU overlaps the examples.
+    end = chunk.count * width
+    for start in range(0, end, width):
+        top = load(z, start) + if_less(0, load(real, 0), 0, -math.inf)
+        for at in range(LANES, width, LANES):
+            top = larger(top, if_less(0, load(real, at), load(z, start + at), -math.inf))
+        peak = highest(top)
+        for at in range(start, start + width, LANES):
+            store(z, at, load(z, at) - peak)
+    costs = zeros(LANES)
+    for i in range(chunk.count):
+        start, weight = i * width, weights[rows[i] * weighted]
+        sums = zeros(LANES)
+        for at in range(0, width, LANES):
+            sums += exp(load(z, start + at)) * load(real, at)
+        denominator = zeros(LANES) + total(sums)
+        for at in range(0, width, LANES):
+            shifted, y = load(z, start + at), load(delta, start + at) * load(real, at)
+            costs += weight * y * (log(denominator) - shifted)
+            a = exp(shifted) * load(real, at) / denominator
+            store(delta, start + at, (a - y) * (weight * chunk.scale))
+    chunk.cost += total(costs)
+
+
+@Kernel
+def binary_cross_entropy(
+    chunk: Chunk,
+    rows: Longs,
+    z: Floats,
+    delta: Floats,
+    width: int,
+    real: Floats,
+    weights: Floats,
+    weighted: int,
+) -> None:
+    costs = zeros(LANES)
+    for i in range(chunk.count):
+        for at in range(0, width, LANES):
+            weight = load(real, at) * weights[rows[i] * weighted]
+            sums, y = load(z, i * width + at), load(delta, i * width + at)
+            small = exp(0 - magnitude(sums))
+            costs += weight * (larger(sums, 0) - y * sums + log(1 + small))
+            a = if_less(sums, 0, small, 1) / (1 + small)
+            store(delta, i * width + at, (a - y) * weight * chunk.scale)
+    chunk.cost += total(costs)
+
+
+@Kernel
+def squared_error(
+    chunk: Chunk,
+    rows: Longs,
+    a: Floats,
+    delta: Floats,
+    width: int,
+    real: Floats,
+    weights: Floats,
+    weighted: int,
+) -> None:
+    """Takes the activations, and leaves their slope to the next kernel."""
+    costs = zeros(LANES)
+    for i in range(chunk.count):
+        for at in range(0, width, LANES):
+            weight = load(real, at) * weights[rows[i] * weighted]
+            error = load(a, i * width + at) - load(delta, i * width + at)
+            costs += 0.5 * weight * error * error
+            store(delta, i * width + at, error * weight * chunk.scale)
+    chunk.cost += total(costs)

@@ -1,0 +1,114 @@
+"""How the compiled engine lays out activations and parameters."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from glassnet.errors import GlassnetError
+from glassnet.kernels.vectors import LANES
+from glassnet.nn import Array, Network
+
+
+def padded(width: int) -> int:
+    return -(-width // LANES) * LANES
+
+
+def aligned_zeros(size: int) -> Array:
+    """Floats that start on a cache line, so that no vector straddles two."""
+    room = np.zeros(size + LANES, np.float32)
+    start = -room.ctypes.data % (4 * LANES) // 4
+    return room[start : start + size]
+
+
+@dataclass(frozen=True)
+class Buffer:
+    """A chunk's values as (examples, height, width, pitch), of which `channels` a pixel are real.
+
+    A dense layer's output is a picture of one pixel. Flatten thus moves nothing. A strip is one
+    example, as wide as the widest.
+    """
+
+    values: Array
+    examples: int
+    height: int
+    width: int
+    channels: int
+    pitch: int
+    is_strip: bool
+
+    @classmethod
+    def zeros(cls, examples: int, shape: tuple[int, ...], pitch: int, is_strip: bool) -> "Buffer":
+        height, width, channels = (1, 1, *shape)[-3:]
+        values = aligned_zeros(examples * height * width * pitch)
+        return cls(values, examples, height, width, channels, pitch, is_strip)
+
+    def resized(self, height: int, width: int, channels: int, pitch: int) -> "Buffer":
+        return Buffer.zeros(self.examples, (height, width, channels), pitch, self.is_strip)
+
+    def twin(self) -> "Buffer":
+        return replace(self, values=aligned_zeros(self.values.size))
+
+    @property
+    def pixels(self) -> int:
+        """For each unit of `chunk.count`: an example, or one column of a strip."""
+        return 1 if self.is_strip else self.height * self.width
+
+    @property
+    def size(self) -> int:
+        return self.pixels * self.pitch
+
+    def places(self, rows: Array, columns: Array) -> Array:
+        """Where those pixels are, in every example."""
+        examples = np.arange(self.examples) * self.height * self.width
+        return _sums(examples, rows * self.width, columns) * self.pitch
+
+    def taps(self, rows: Array, columns: Array, channels: int | None = None) -> Array:
+        """How far each real number of those pixels is from pixel (0, 0)."""
+        pixels = _sums(rows * self.width, columns) * self.pitch
+        return _sums(pixels, np.arange(channels or self.channels))
+
+
+class Parameters:
+    """All of a network's parameters in one array: padded weight matrices, and then the biases."""
+
+    def __init__(self, network: Network) -> None:
+        self._template = network.copy()
+        self._shapes = {}
+        for i, (layer, shape) in enumerate(zip(network.layers, network.shapes, strict=False)):
+            size = layer.weight_shape(shape)
+            if (network.weights[i].shape, network.biases[i].shape) != (size, size[-1:]):
+                raise GlassnetError(
+                    f"Layer {i + 1} needs weights of shape {size}, and a bias each."
+                )
+            if 0 not in size:
+                self._shapes[i] = (math.prod(size[:-1]), padded(size[-1]))
+
+        sizes = [rows * pitch for rows, pitch in self._shapes.values()]
+        sizes += [pitch for _, pitch in self._shapes.values()]
+        ends = np.cumsum(sizes).tolist()
+        spans = [slice(end - size, end) for end, size in zip(ends, sizes, strict=True)]
+        self.weight_spans = dict(zip(self._shapes, spans, strict=False))
+        self.bias_spans = dict(zip(self._shapes, spans[len(self._shapes) :], strict=True))
+        self.values = aligned_zeros(ends[-1])
+        for i in self._shapes:
+            w, b = self._real_parts(i)
+            w[:], b[:] = network.weights[i].reshape(w.shape), network.biases[i]
+
+    def network(self) -> Network:
+        network = self._template.copy()
+        for i in self._shapes:
+            w, b = self._real_parts(i)
+            network.weights[i] = w.astype(np.float32).reshape(network.weights[i].shape)
+            network.biases[i] = b.copy()
+        return network
+
+    def _real_parts(self, i: int) -> tuple[Array, Array]:
+        neurons = len(self._template.biases[i])
+        matrix = self.values[self.weight_spans[i]].reshape(self._shapes[i])
+        return matrix[:, :neurons], self.values[self.bias_spans[i]][:neurons]
+
+
+def _sums(*axes: Array) -> Array:
+    """Every sum of one number from each list, with the last list changing fastest."""
+    return np.asarray(sum(np.ix_(*axes)), np.int64).ravel()

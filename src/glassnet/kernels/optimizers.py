@@ -1,0 +1,65 @@
+"""The optimizers, over one stretch of the parameters.
+
+Each thread has summed its own gradient. Those copies lie `spacing` apart, and are added here.
+"""
+
+from glassnet.kernels.compiling import Kernel
+from glassnet.kernels.pointers import Chunk, Floats, Longs
+from glassnet.kernels.vectors import LANES, if_less, load, magnitude, sqrt, store
+from glassnet.nn.optimizers import BETA_1, BETA_2, EPSILON
+
+L1, DECAY, MOMENTUM = range(3)  # what `settings` holds
+_TINY = 1e-30  # averages that fade below this become 0, as denormal numbers are slow
+
+
+@Kernel
+def sgd(
+    chunk: Chunk,
+    rows: Longs,
+    parameters: Floats,
+    size: int,
+    gradients: Floats,
+    copies: int,
+    spacing: int,
+    settings: Floats,
+    velocities: Floats,
+) -> None:
+    l1, decay, momentum, rate = settings[L1], settings[DECAY], settings[MOMENTUM], chunk.rate
+    for at in range(0, size, LANES):
+        w = load(parameters, at)
+        gradient = if_less(w, 0, -l1, if_less(0, w, l1, 0))
+        for copy in range(copies):
+            gradient += load(gradients, copy * spacing + at)
+        velocity = momentum * load(velocities, at) + gradient
+        store(velocities, at, if_less(magnitude(velocity), _TINY, 0, velocity))
+        w -= rate * (velocity + decay * w)
+        store(parameters, at, if_less(magnitude(w), _TINY, 0, w))
+
+
+@Kernel
+def adam(
+    chunk: Chunk,
+    rows: Longs,
+    parameters: Floats,
+    size: int,
+    gradients: Floats,
+    copies: int,
+    spacing: int,
+    settings: Floats,
+    means: Floats,
+    mean_squares: Floats,
+) -> None:
+    l1, shrink = settings[L1], 1 - chunk.rate * settings[DECAY]
+    rate = chunk.rate / (1 - BETA_1 ** float(chunk.step))
+    square_correction = 1 / (1 - BETA_2 ** float(chunk.step))
+    for at in range(0, size, LANES):
+        w = load(parameters, at)
+        gradient = if_less(w, 0, -l1, if_less(0, w, l1, 0))
+        for copy in range(copies):
+            gradient += load(gradients, copy * spacing + at)
+        mean = BETA_1 * load(means, at) + (1 - BETA_1) * gradient
+        square = BETA_2 * load(mean_squares, at) + (1 - BETA_2) * gradient * gradient
+        store(means, at, if_less(magnitude(mean), _TINY, 0, mean))
+        store(mean_squares, at, if_less(square, _TINY, 0, square))
+        w = shrink * w - rate * mean / (sqrt(square * square_correction) + EPSILON)
+        store(parameters, at, if_less(magnitude(w), _TINY, 0, w))

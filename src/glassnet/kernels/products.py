@@ -1,0 +1,107 @@
+"""Matrix products: nearly all of the arithmetic, for dense layers and convolutions alike."""
+
+from glassnet.kernels.compiling import Constant, Kernel
+from glassnet.kernels.pointers import Chunk, Floats, Longs, skip
+from glassnet.kernels.vectors import LANES, load, load_like, store, zeros
+
+_DEPTH_BLOCK = 256  # this much of b stays in the cache while all of a's rows pass over it
+
+
+@Kernel
+def multiply(
+    chunk: Chunk,
+    rows: Longs,
+    lanes: Constant,
+    a: Floats,
+    a_rows: Longs,
+    a_columns: Longs,
+    b: Floats,
+    c: Floats,
+    bias: Floats,
+    height: int,
+    depth: int,
+    width: int,
+    is_gradient: int,
+) -> None:
+    """c = a @ b + bias, where element (i, k) of `a` is at a_rows[i] + a_columns[k].
+
+    Those two tables make one kernel enough. Swapping them transposes `a`, and a table of a
+    window's taps turns the product into a convolution.
+
+    c is (height, width), with `height` rows for each example. A weight gradient instead sums
+    over the examples: then `depth` is for each example, and the product is added to c.
+    """
+    if is_gradient:
+        depth *= chunk.count
+    else:
+        height *= chunk.count
+    zero = zeros(lanes)
+    first = 0
+    while first < depth:
+        end = min(first + _DEPTH_BLOCK, depth)
+        source, pitch = bias, 0
+        if is_gradient | first:
+            source, pitch = c, width
+        column = 0
+        while column < width:
+            # Six rows of c stay in registers. At the end the last row is repeated, harmlessly.
+            r0, last = 0, height - 1
+            while r0 < height:
+                r1, r2, r3 = min(r0 + 1, last), min(r0 + 2, last), min(r0 + 3, last)
+                r4, r5 = min(r0 + 4, last), min(r0 + 5, last)
+                a0, c0 = skip(a, a_rows[r0]), load_like(zero, source, r0 * pitch + column)
+                a1, c1 = skip(a, a_rows[r1]), load_like(zero, source, r1 * pitch + column)
+                a2, c2 = skip(a, a_rows[r2]), load_like(zero, source, r2 * pitch + column)
+                a3, c3 = skip(a, a_rows[r3]), load_like(zero, source, r3 * pitch + column)
+                a4, c4 = skip(a, a_rows[r4]), load_like(zero, source, r4 * pitch + column)
+                a5, c5 = skip(a, a_rows[r5]), load_like(zero, source, r5 * pitch + column)
+                k = first
+                while k < end:
+                    at, row_of_b = a_columns[k], load_like(zero, b, k * width + column)
+                    c0 += a0[at] * row_of_b
+                    c1 += a1[at] * row_of_b
+                    c2 += a2[at] * row_of_b
+                    c3 += a3[at] * row_of_b
+                    c4 += a4[at] * row_of_b
+                    c5 += a5[at] * row_of_b
+                    k += 1
+                store(c, r0 * width + column, c0)
+                store(c, r1 * width + column, c1)
+                store(c, r2 * width + column, c2)
+                store(c, r3 * width + column, c3)
+                store(c, r4 * width + column, c4)
+                store(c, r5 * width + column, c5)
+                r0 += 6
+            column += lanes
+        first = end
+
+
+@Kernel
+def add_rows(
+    chunk: Chunk, rows: Longs, delta: Floats, sums: Floats, height: int, width: int
+) -> None:
+    """sums += delta.sum(axis=0), which is the biases' gradient."""
+    for column in range(0, width, LANES):
+        running = zeros(LANES)
+        for row in range(height * chunk.count):
+            running += load(delta, row * width + column)
+        store(sums, column, load(sums, column) + running)
+
+
+@Kernel
+def transpose(
+    chunk: Chunk,
+    rows: Longs,
+    w: Floats,
+    height: int,
+    width: int,
+    pitch: int,
+    turned: Floats,
+    turned_columns: Longs,
+    turned_pitch: int,
+) -> None:
+    """Row k of w, whose rows are `pitch` apart, becomes column turned_columns[k] of `turned`."""
+    for k in range(height):
+        source, target = skip(w, k * pitch), skip(turned, turned_columns[k])
+        for j in range(width):
+            target[j * turned_pitch] = source[j]

@@ -1,0 +1,67 @@
+"""The compiled engine gives what the NumPy one gives, whatever the shapes and settings."""
+
+from unittest import mock
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from glassnet.kernels import learner as compiled
+from glassnet.nn import Ragged
+from glassnet.nn.learner import Learner
+from glassnet.nn.rule import Rule
+from tests import networks
+
+
+@st.composite
+def rules(draw):
+    optimizer = draw(st.sampled_from(["sgd", "adam"]))
+    return Rule(
+        optimizer=optimizer,
+        batch_size=draw(st.sampled_from([10, 1, 7, 32, 150, 1000])),
+        momentum=draw(st.sampled_from([0, 0.9])) if optimizer == "sgd" else 0,
+        weight_decay=draw(st.sampled_from([0, 0, 0.5])),
+        l1=draw(st.sampled_from([0, 0, 0.01])),
+        label_smoothing=draw(st.sampled_from([0, 0.1])),
+        seed=draw(st.integers(0, 2**40)),
+    )
+
+
+def flat(network):
+    return np.concatenate([array.ravel() for array in (*network.weights, *network.biases)])
+
+
+def values(outputs):
+    return outputs.values if isinstance(outputs, Ragged) else outputs
+
+
+@pytest.mark.parametrize("kind", ["dense", "picture", "strip"])
+@settings(max_examples=120)
+@given(data=st.data(), rule=rules(), shards=st.integers(1, 3))
+def test_learning_and_predicting(kind, data, rule, shards):
+    problem = data.draw(getattr(networks, f"{kind}_problems")())
+    examples, start = problem.examples, flat(problem.network)
+    order = np.random.default_rng(0).permutation(len(examples))[: 2 * rule.batch_size + 3]
+    rates = np.linspace(2e-3, 1e-3, -(-len(order) // rule.batch_size)) / (
+        10 if kind == "strip" else 1
+    )
+    reference = Learner(problem.network, problem.loss, rule)
+    engine = compiled.CompiledLearner(problem.network, problem.loss, rule)
+
+    with mock.patch.object(compiled, "_shards", return_value=shards):
+        np.testing.assert_allclose(
+            values(engine.outputs(examples)),
+            values(reference.outputs(examples)),
+            atol=3e-5,
+            rtol=1e-4,
+        )
+        for _ in range(2):  # the second call must carry on from the first
+            cost = reference.learn(examples, order, rates)
+            assert engine.learn(examples, order, rates) == pytest.approx(cost, rel=1e-3, abs=1e-4)
+
+    expected, found = flat(reference.network()) - start, flat(engine.network()) - start
+    # Rounding can tip a ReLU or the sign of a tiny gradient, which moves a few weights further.
+    close = np.isclose(found, expected, rtol=1e-2, atol=5e-7 + 1e-3 * np.abs(expected).mean())
+    assert close.mean() >= 0.99
+    assert np.linalg.norm(found - expected) <= 0.02 * np.linalg.norm(expected) + 1e-5

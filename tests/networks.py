@@ -1,0 +1,109 @@
+"""Random networks with examples to match, for the property tests of both engines."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from hypothesis import strategies as st
+
+from glassnet.nn import ANY_WIDTH, Conv, Dense, Dropout, Examples, Flatten, MaxPool, Network, Ragged
+
+activations = st.sampled_from(["sigmoid", "tanh", "relu", "linear"])
+widths = st.one_of(st.integers(1, 40), st.sampled_from([16, 32, 48, 64, 128, 300]))
+filters = st.sampled_from([1, 2, 3, 5, 16, 17, 32, 64])
+dropouts = st.lists(st.builds(Dropout, st.sampled_from([0.1, 0.5])), max_size=1)
+heads = st.sampled_from(
+    [
+        ("cross-entropy", "softmax"),
+        ("binary-cross-entropy", "sigmoid"),
+        ("squared-error", "linear"),
+        ("squared-error", "sigmoid"),
+        ("squared-error", "tanh"),
+    ]
+)
+
+
+@dataclass
+class Problem:
+    network: Network
+    loss: str
+    examples: Examples
+
+
+def pairs(low, high):
+    return st.tuples(st.integers(low, high), st.integers(low, high))
+
+
+@st.composite
+def dense_problems(draw):
+    layers = draw(dropouts) if draw(st.integers(0, 4)) == 4 else []
+    for _ in range(draw(st.integers(0, 3))):
+        layers += [Dense(draw(widths), draw(activations)), *draw(dropouts)]
+    return _finish(draw, (draw(st.one_of(widths, st.integers(64, 600))),), layers)
+
+
+@st.composite
+def picture_problems(draw):
+    shape = start = (*draw(pairs(3, 12)), draw(st.sampled_from([1, 3, 16])))
+    layers = []
+    for _ in range(draw(st.integers(1, 3))):
+        conv = st.builds(
+            Conv,
+            filters,
+            kernel=pairs(1, 4),
+            activation=activations,
+            stride=pairs(1, 3),
+            padding=st.one_of(pairs(0, 4), st.just("same")),
+            dilation=pairs(1, 3),
+        )
+        layer = draw(st.one_of(conv, st.builds(MaxPool, pairs(1, 3))))
+        window = layer.window()
+        if all(shape[i] + window.before[i] + window.after[i] >= window.span(i) for i in (0, 1)):
+            layers += [layer, *draw(dropouts)]
+            shape = layer.output_shape(shape)
+    return _finish(draw, start, [*layers, Flatten(), *draw(dropouts)])
+
+
+@st.composite
+def strip_problems(draw):
+    rng = np.random.default_rng(draw(st.integers(0, 2**16)))
+    channels, symbols, layers = draw(widths), draw(st.integers(2, 20)), []
+    for _ in range(draw(st.integers(0, 3))):
+        kernel, dilation = (1, draw(st.integers(1, 5))), (1, draw(st.integers(1, 4)))
+        conv = Conv(draw(filters), kernel, draw(activations), padding="same", dilation=dilation)
+        layers += [conv, *draw(dropouts)]
+    network = _network((1, ANY_WIDTH, channels), [*layers, Conv(symbols, 1, "softmax")], rng)
+    lengths = rng.integers(1, 60, draw(st.integers(1, 8)))
+    inputs = Ragged.of(rng.normal(size=(n, channels)).astype(np.float32) for n in lengths)
+    if draw(st.booleans()):
+        inputs = Ragged((inputs.values > 0).astype(np.uint8) * 255, inputs.starts)
+    labels = Ragged.of(rng.integers(1, symbols, rng.integers(0, n * 0.7 + 2)) for n in lengths)
+    return Problem(network, "ctc", Examples(inputs, labels, _weights(draw, rng, len(lengths))))
+
+
+def _finish(draw, shape, layers):
+    rng = np.random.default_rng(draw(st.integers(0, 2**16)))
+    (loss, activation), outputs, count = draw(heads), draw(widths), int(rng.integers(1, 200))
+    network = _network(shape, [*layers, Dense(outputs, activation)], rng)
+    if draw(st.booleans()):
+        inputs = rng.integers(0, 256, (count, *shape), np.uint8)
+    else:
+        inputs = rng.normal(size=(count, *shape)).astype(np.float32)
+    inputs *= rng.random(inputs.shape) < draw(st.sampled_from([1, 0.15]))
+    if draw(st.booleans()):
+        targets = rng.integers(0, outputs, count)
+    else:
+        targets = rng.dirichlet(np.ones(outputs), count).astype(np.float32)
+    return Problem(network, loss, Examples(inputs, targets, _weights(draw, rng, count)))
+
+
+def _network(shape, layers, rng):
+    network = Network.random(shape, layers, int(rng.integers(2**16)))
+    network.biases = [rng.normal(0, 0.1, b.shape).astype(np.float32) for b in network.biases]
+    return network
+
+
+def _weights(draw, rng, count):
+    return rng.uniform(0, 2, count).astype(np.float32) if draw(st.booleans()) else None
+
+
+problems = st.one_of(dense_problems(), picture_problems(), strip_problems())
