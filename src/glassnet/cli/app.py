@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from glassnet.cli import evaluate, export, inspect, lab, piet, predict, train
+from glassnet.cli import evaluate, export, inspect, lab, microbit, piet, predict, train
 from glassnet.cli.console import note
 from glassnet.errors import GlassnetError
 
@@ -26,6 +26,7 @@ app.command()(predict.press)
 app.command()(inspect.inspect)
 app.command()(export.export)
 app.command()(lab.lab)
+app.add_typer(microbit.app, name="microbit")
 app.add_typer(piet.app, name="piet")
 
 

@@ -1,0 +1,3 @@
+# Leaves the sum as it is.
+def activate(total):
+    return total

@@ -1,0 +1,3 @@
+# Keeps what is positive.
+def activate(total):
+    return max(total, 0)

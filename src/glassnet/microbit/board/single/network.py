@@ -1,0 +1,34 @@
+# The whole network. The weights stay in a file, and only one input's are in memory at a time.
+#
+# For each layer, weights.bin holds a row of weights for each input, as bytes ("b") or floats
+# ("f"). Then it holds two floats for each neuron: the size of one step of its weights, and its bias.
+import struct
+from array import array
+
+from settings import LAYERS, WEIGHT_TYPE
+
+ACTIVATE = {}
+for _, activation in LAYERS:
+    ACTIVATE[activation] = __import__(activation).activate
+
+
+def run(values):
+    with open("weights.bin", "rb") as file:
+        for size, activation in LAYERS:
+            sums = [0] * size
+            weights = array(WEIGHT_TYPE, sums)
+            for value in values:
+                file.readinto(weights)
+                if value:
+                    for i in range(size):
+                        sums[i] += value * weights[i]
+            for i in range(size):
+                step, bias = struct.unpack("<ff", file.read(8))
+                sums[i] = sums[i] * step + bias
+            values = weights = None  # A V1 needs the room.
+            if activation == "softmax":
+                return ACTIVATE[activation](sums)
+            for i in range(size):
+                sums[i] = ACTIVATE[activation](sums[i])
+            values = sums
+    return values

@@ -1,0 +1,5 @@
+# Answers the buttons.
+import network
+import switches
+
+switches.play()

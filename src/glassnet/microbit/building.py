@@ -1,0 +1,113 @@
+"""From a model to kits, or to a refusal that says what would fit."""
+
+import dataclasses
+import hashlib
+import logging
+from collections.abc import Iterator
+
+import numpy as np
+
+from glassnet.errors import GlassnetError
+from glassnet.microbit import learning, single
+from glassnet.microbit.kit import Kit, Mode
+from glassnet.microbit.layers import DenseLayer, dense_layers, layer_sizes, shape_in_words
+from glassnet.microbit.neurons import MAX_BOARDS, Wiring
+from glassnet.microbit.sources import program_files
+from glassnet.model import Model
+
+# Even channels do not overlap, and these keep clear of 7, where other programs are by default.
+CHANNELS = range(10, 82, 2)
+MAX_FILES = 500  # of 2 MB each
+
+_log = logging.getLogger(__name__)
+
+
+def build_kits(
+    model: Model,
+    mode: Mode,
+    *,
+    learn: bool = False,
+    teams: int | None = None,
+    seed: int | None = None,
+    own_main: bytes | None = None,
+) -> list[Kit]:
+    """One kit, or one for each team.
+
+    Without a seed, every build is a network of its own on the radio. Two people who build the
+    same model in one room then do not hear each other.
+    """
+    layers = dense_layers(model)
+    _check_options(model, mode, learn, teams, own_main)
+    if mode == "neurons":
+        _check_boards(model, layers, teams or 1)
+    rng = np.random.default_rng(seed)
+    kits = []
+    for team, channel in _teams(teams):
+        weights = learning.untrained(layers, rng) if learn else layers
+        if mode == "neurons":
+            boards = Wiring(model, weights, learn, channel, _network_number(weights, rng)).boards()
+            kits.append(Kit("neurons", boards, model, learn, team, channel))
+        elif learn or not kits:
+            kits.append(_single_kit(model, weights, learn, team, own_main))
+        else:
+            kits.append(dataclasses.replace(kits[0], team=team))
+    return kits
+
+
+def logger_kit() -> Kit:
+    """The program that `glassnet microbit log` listens to."""
+    return Kit("logger", {"logger": program_files("logger")})
+
+
+def _teams(teams: int | None) -> Iterator[tuple[int | None, int]]:
+    return zip([None] if teams is None else range(1, teams + 1), CHANNELS, strict=False)
+
+
+def _network_number(layers: list[DenseLayer], rng: np.random.Generator) -> int:
+    """Different for different weights, even with one seed. 29 bits are a small int on a board."""
+    content = b"".join([rng.bytes(8), *(layer.weights.tobytes() for layer in layers)])
+    return int.from_bytes(hashlib.sha256(content).digest()[:4]) >> 3
+
+
+def _single_kit(
+    model: Model, layers: list[DenseLayer], learn: bool, team: int | None, own_main: bytes | None
+) -> Kit:
+    if learn:
+        board = single.learning_board(layers)
+    else:
+        board = single.trained_board(model, layers, own_main)
+    if board.is_int8:
+        _log.info("To fit, the weights are rounded to one byte each (int8).")
+    return Kit(board.program, {"board": board.files}, model, learn, team)
+
+
+def _check_options(
+    model: Model, mode: Mode, learn: bool, teams: int | None, own_main: bytes | None
+) -> None:
+    if teams is not None and not 1 <= teams <= len(CHANNELS):
+        raise GlassnetError(
+            f"There are radio channels for 1 to {len(CHANNELS)} teams, not {teams}."
+        )
+    if own_main is not None and (mode != "single" or learn):
+        raise GlassnetError("--main goes with --mode single, and not with --learn.")
+    if own_main is not None and not own_main.strip():
+        raise GlassnetError("The program given with --main is empty.")
+
+
+def _check_boards(model: Model, layers: list[DenseLayer], teams: int) -> None:
+    boards = sum(layer_sizes(layers))
+    if boards > MAX_BOARDS:
+        try:
+            single.trained_board(model, layers)
+            advice = "It fits on one board: use --mode single."
+        except GlassnetError as error:
+            advice = f"It does not fit --mode single either. {error}"
+        raise GlassnetError(
+            f"This {shape_in_words(layers)} network would take {boards:,} boards, and the limit is"
+            f" {MAX_BOARDS}. {advice}"
+        )
+    if boards * teams > MAX_FILES:
+        raise GlassnetError(
+            f"{teams} teams of {boards} boards make {boards * teams:,} files of 2 MB, and the limit"
+            f" is {MAX_FILES}. Up to {MAX_FILES // boards} teams fit, or use --mode single."
+        )

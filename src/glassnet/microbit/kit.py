@@ -1,0 +1,28 @@
+"""A kit is everything that one team needs: the files for each board, and facts for its sheet."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from glassnet.model import Model
+
+Mode = Literal["neurons", "single"]
+# What the boards run: a neuron each, or one of the programs for a single board.
+Program = Literal["neurons", "switches", "rows", "pictures", "own", "logger"]
+Files = dict[str, bytes]
+
+
+@dataclass(frozen=True)
+class Kit:
+    program: Program
+    boards: dict[str, Files]  # by name, from the first input to the last output
+    model: Model | None = None  # the logger has none
+    learns: bool = False
+    team: int | None = None
+    channel: int | None = None  # None if the radio is not used
+
+
+def short_name(board: str) -> str:
+    """What a board calls itself on its LEDs: in0, h0-1 or out0."""
+    for long, short in (("input-", "in"), ("hidden-", "h"), ("output-", "out")):
+        board = board.replace(long, short)
+    return board

@@ -1,0 +1,152 @@
+"""The printable sheet: the network, what to do, and a card to cut out for each board."""
+
+import ast
+from html import escape
+from pathlib import Path
+from string import Template
+
+from glassnet.microbit.kit import Files, Kit, short_name
+from glassnet.microbit.layers import dense_layers, layer_sizes, output_names, switches
+from glassnet.microbit.neurons import board_names
+from glassnet.microbit.single import ACCELEROMETER_COLUMNS, columns
+from glassnet.model import Model
+
+_PAGE = Path(__file__).with_name("sheet.html")
+_WIDTH, _MARGIN, _RADIUS, _TALLEST = 720, 130, 19, 12
+_LONGEST_LABEL = 17
+
+_FLASH = "Plug in a board, and copy {} to the MICROBIT drive. The same file suits a V1 and a V2."
+_ROLES = "Each board scrolls its short name when it starts, and again when you press B."
+_MISSING = "A board that scrolls “?h0-1” is waiting for h0-1. Check that one's power and file."
+_ANSWERS = {
+    "bits": "An output board shows 0 or 1.",
+    "class": "The output board of the winning class shows 1, and the others show 0.",
+    "number": "The output board scrolls its number.",
+}
+
+
+def sheet(kit: Kit, model: Model) -> str:
+    sizes = layer_sizes(dense_layers(model))
+    is_spread = kit.program == "neurons"
+    meanings = [switch.name for switch in switches(model)], output_names(model)
+    title = "XOR, learned" if kit.learns else f"A {'-'.join(map(str, sizes))} network"
+    title += f" on {len(kit.boards)} micro:bits" if is_spread else " on one micro:bit"
+    facts = [f"Team {kit.team}"] if kit.team else []
+    facts += [f"Radio channel {kit.channel}"] if is_spread else []
+    return Template(_PAGE.read_text(encoding="utf-8")).substitute(
+        title=title,
+        facts=" · ".join(facts),
+        diagram=_diagram(sizes, *meanings, named=is_spread),
+        steps="".join(f"<li>{escape(step)}</li>" for step in _steps(kit, model)),
+        cards=_cards(kit, *meanings) if is_spread else "",
+    )
+
+
+def _steps(kit: Kit, model: Model) -> list[str]:
+    if kit.program != "neurons":
+        return [_FLASH.format("board.hex"), *_single_steps(kit, model)]
+    steps = [_FLASH.format("the file on its card"), f"Switch on in any order. {_ROLES}"]
+    if kit.learns:
+        steps.append(
+            "The boards flicker while they learn, for a minute or two. They start again by"
+            " themselves if they stall, and keep what they know without power. To make them"
+            " forget, hold A on out0 while it starts."
+        )
+    playing = (
+        "Press A on an input board to switch it between 0 and 1. The brighter a hidden neuron,"
+        f" the higher its activation. {_ANSWERS[model.decoder.kind]}"
+    )
+    return [*steps, playing, _MISSING]
+
+
+def _single_steps(kit: Kit, model: Model) -> list[str]:
+    names = [column.name for column in columns(model.encoder)]
+    if kit.program == "own":
+        return ["It runs your own program."]
+    if kit.program == "pictures":
+        return [
+            "Leave it plugged in, and run: glassnet microbit send IMAGE",
+            "It shows its answer.",
+        ]
+    if kit.program == "rows":
+        typing = (
+            f"To ask about a row, type it in a serial terminal (115200 baud): {', '.join(names)}"
+        )
+        senses = tuple(sorted(names)) == ACCELEROMETER_COLUMNS
+        return ["Move the board, and it shows its answer.", typing] if senses else [typing]
+    learning = "Four LEDs brighten as it learns the four rows. Hold A at the start to learn again."
+    return [
+        *([learning] if kit.learns else []),
+        "The two left columns of LEDs are the inputs, downwards. The other three draw the answer.",
+        "Press A to switch the first input, and B to switch the second."
+        if len(names) == 2
+        else "Press B to move the blinking cursor, and A to switch the input under it.",
+    ]
+
+
+def _diagram(sizes: tuple[int, ...], inputs: list[str], outputs: list[str], named: bool) -> str:
+    """Circles and wires. A very wide layer is drawn with a gap in its middle."""
+    tallest = min(max(sizes), _TALLEST)
+    pitch = 70 if tallest <= 4 else 44
+    height, across = tallest * pitch + 30, max(_WIDTH - 2 * _MARGIN, 50 * len(sizes))
+    wires, marks = [], []
+    previous: list[tuple[float, float]] = []
+    for layer, names in enumerate(board_names(sizes)):
+        x, drawn = _MARGIN + across * layer / (len(sizes) - 1), _drawn_places(len(names))
+        points = []
+        for row, place in enumerate(drawn):
+            y = 15 + height / 2 + pitch * (row - (len(drawn) - 1) / 2)
+            if place is None:
+                marks.append(_text(x, y, "⋮"))
+                continue
+            points.append((x, y))
+            marks.append(f'<circle cx="{x:.0f}" cy="{y:.0f}" r="{_RADIUS}"/>')
+            marks.append(_text(x, y, short_name(names[place]) if named else ""))
+            if layer == 0:
+                marks.append(_text(x - _RADIUS - 6, y, inputs[place], "end"))
+            elif layer == len(sizes) - 1:
+                marks.append(_text(x + _RADIUS + 6, y, outputs[place], "start"))
+        role = {0: "input", len(sizes) - 1: "output"}.get(layer, "hidden")
+        marks.append(_text(x, 12, f"{len(names)} {role}" if len(sizes) < 9 else str(len(names))))
+        wires += [f"M{a:.0f} {b:.0f}L{c:.0f} {d:.0f}" for a, b in previous for c, d in points]
+        previous = points
+    return (
+        f'<svg viewBox="0 0 {across + 2 * _MARGIN} {height}" role="img" aria-label="The network">'
+        f'<path d="{"".join(wires)}"/>{"".join(marks)}</svg>'
+    )
+
+
+def _drawn_places(size: int) -> list[int | None]:
+    if size <= _TALLEST:
+        return list(range(size))
+    return [*range(_TALLEST // 2), None, *range(size - _TALLEST // 2 + 1, size)]
+
+
+def _text(x: float, y: float, text: str, anchor: str = "middle") -> str:
+    short = text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+    return f'<text x="{x:.0f}" y="{y + 4:.0f}" text-anchor="{anchor}">{escape(short)}</text>'
+
+
+def _cards(kit: Kit, inputs: list[str], outputs: list[str]) -> str:
+    cards = []
+    team = f" · team {kit.team}" if kit.team else ""
+    for name, files in kit.boards.items():
+        role, place = name.partition("-")[0], int(name.rpartition("-")[2])
+        meaning = {"input": inputs, "output": outputs}.get(role)
+        lines = [escape(meaning[place])] if meaning else []
+        lines += ["Button A: 0 or 1"] if role == "input" else _neuron_lines(kit, files)
+        cards.append(
+            f'<div class="card"><b>{short_name(name)}</b>{team}<code>{name}.hex</code>'
+            f"{'<br>'.join(lines)}</div>"
+        )
+    return f'<h2>Which file goes on which board</h2><div class="cards">{"".join(cards)}</div>'
+
+
+def _neuron_lines(kit: Kit, files: Files) -> list[str]:
+    """The figures come from the board's own settings, so that the card cannot disagree."""
+    statements = (s for s in ast.parse(files["settings.py"]).body if isinstance(s, ast.Assign))
+    settings = {ast.unparse(s.targets[0]): s.value for s in statements}
+    figures, activation = (ast.literal_eval(settings[name]) for name in ("WEIGHTS", "ACTIVATION"))
+    *weights, bias = (f"{weight:.2f}".replace("-", "\N{MINUS SIGN}") for weight in figures)
+    start = "Starting weights" if kit.learns else "Weights"
+    return [f"{start} {', '.join(weights)}", f"Bias {bias}, {activation}"]

@@ -1,0 +1,1 @@
+"""Virtual micro:bits that run the boards' own source files, on a virtual clock."""

@@ -1,0 +1,144 @@
+"""A virtual board. Its program is a greenlet, which gives way to the others whenever it waits."""
+
+import array
+import builtins
+import functools
+import math
+import random
+import struct
+import traceback
+from collections import deque
+from types import CodeType, ModuleType, SimpleNamespace
+from typing import Any
+
+from greenlet import getcurrent, greenlet
+
+from glassnet.microbit.kit import Files
+from glassnet.microbit.simulator import parts
+from glassnet.microbit.simulator.air import Air, Radio
+from glassnet.microbit.simulator.clock import Clock
+
+# In milliseconds, like a V1, the slower board.
+_STARTING = (300, 600)
+_WAKING = (1, 3)  # a late wake-up, and the arithmetic before the next sleep
+_SERIAL_BYTE = 0.087
+_LONGEST_TURN = 4  # A program that never sleeps must still let the others run.
+_LINES_KEPT = 1000
+
+
+class VirtualBoard:
+    def __init__(self, name: str, files: Files, clock: Clock, air: Air, rng: random.Random) -> None:
+        self.name = name
+        self.files = dict(files)
+        self.printed: deque[str] = deque(maxlen=_LINES_KEPT)
+        self.error: str | None = None  # what stopped the program
+        self.display = parts.Display(self._sleep)
+        self.accelerometer = parts.Accelerometer()
+        self.buttons = {"a": parts.Button(), "b": parts.Button()}
+        self.modules: dict[str, Any] = {}
+        self._clock, self._air, self._rng = clock, air, rng
+        self._program: Any = None
+        self._time = self._started = 0.0  # The board's time runs a little ahead of the clock.
+        self.plug_in()
+
+    @property
+    def is_plugged_in(self) -> bool:
+        return self._program is not None
+
+    def plug_in(self) -> None:
+        """Start afresh. Only the files remain from before."""
+        self.unplug()
+        self._radio, self._uart = Radio(self._air, self.name, self._spend), parts.Uart(self._spend)
+        self.error, self._started = None, self._clock.now
+        self._time = self._clock.now + self._rng.uniform(*_STARTING)
+        self.buttons = {"a": parts.Button(), "b": parts.Button()}
+        self.modules = self._built_in_modules()
+        self._program = greenlet(self._run)
+        self._wake_later()
+
+    def unplug(self) -> None:
+        program, self._program = self._program, None
+        if program is not None:
+            program.throw()
+            self._radio.off()
+            self.display.clear()
+
+    def type(self, data: bytes) -> None:
+        """Send bytes over USB serial."""
+        for count, byte in enumerate(data, start=1):
+            arrival = self._clock.now + count * _SERIAL_BYTE
+            self._clock.at(arrival, functools.partial(self._uart.arrive, byte))
+
+    def _run(self) -> None:
+        try:
+            self._import("main")
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            places = [
+                f"{f.filename}, line {f.lineno}: " for f in frames if f.filename in self.files
+            ]
+            self.error = f"{''.join(places[-1:])}{type(error).__name__}: {error}"
+
+    def _built_in_modules(self) -> dict[str, Any]:
+        microbit = SimpleNamespace(
+            accelerometer=self.accelerometer,
+            button_a=self.buttons["a"],
+            button_b=self.buttons["b"],
+            display=self.display,
+            Image=parts.Image,
+            running_time=self._running_time,
+            sleep=self._sleep,
+            uart=self._uart,
+        )
+        return {
+            "array": array,
+            "gc": SimpleNamespace(collect=lambda: None),
+            "math": math,
+            "microbit": microbit,
+            "radio": self._radio,
+            "random": random.Random(self._rng.random()),
+            "struct": struct,
+        }
+
+    def _import(self, name: str, *how: object) -> Any:
+        if name not in self.modules:
+            filename = f"{name}.py"
+            if filename not in self.files:
+                raise ImportError(f"the simulator has no module named {name!r}")
+            module = self.modules[name] = ModuleType("__main__" if name == "main" else name)
+            opener = functools.partial(parts.open_file, self.files)
+            own = {"__import__": self._import, "open": opener, "print": self._print}
+            vars(module)["__builtins__"] = vars(builtins) | own
+            exec(_compiled(self.files[filename], filename), vars(module))
+        return self.modules[name]
+
+    def _print(self, *values: object, sep: str = " ") -> None:
+        line = sep.join(map(str, values))
+        self.printed.append(line)
+        self._spend(_SERIAL_BYTE * (len(line) + 2))
+
+    def _running_time(self) -> int:
+        return int(self._spend(0.02) - self._started)
+
+    def _spend(self, milliseconds: float) -> float:
+        self._time += milliseconds
+        if self._time > self._clock.now + _LONGEST_TURN:
+            self._give_way()
+        return self._time
+
+    def _sleep(self, milliseconds: float) -> None:
+        self._time += milliseconds + self._rng.uniform(*_WAKING)
+        self._give_way()
+
+    def _give_way(self) -> None:
+        self._wake_later()
+        getcurrent().parent.switch()
+
+    def _wake_later(self) -> None:
+        """Waking a program that has been unplugged since does nothing."""
+        self._clock.at(self._time, self._program.switch)
+
+
+@functools.lru_cache(maxsize=256)
+def _compiled(source: bytes, filename: str) -> CodeType:
+    return compile(source, filename, "exec")

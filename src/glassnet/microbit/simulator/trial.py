@@ -1,0 +1,204 @@
+"""Play with virtual boards as a class would, and check every answer against the model."""
+
+import itertools
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from glassnet.data.idx import MNIST_FOLDER, read_split
+from glassnet.microbit import usb
+from glassnet.microbit.kit import Kit
+from glassnet.microbit.layers import switches
+from glassnet.microbit.simulator.board import VirtualBoard
+from glassnet.microbit.simulator.room import Room, VirtualPort
+from glassnet.microbit.single import columns
+from glassnet.model import Model
+from glassnet.nn import Array
+
+Verdict = Literal["right", "wrong", "stuck"]
+
+PATIENCE = 30_000  # milliseconds without an answer, after which the boards count as stuck
+TIME_TO_LEARN = 1_200_000
+_USUAL_CHANGES = 15
+_LOOK_EVERY = 10
+_TOLERANCE = 1e-4
+
+
+@dataclass(frozen=True)
+class Answer:
+    inputs: str
+    outputs: list[float] | str  # the values printed, or a class's name
+    seconds: float
+    verdict: Verdict
+
+
+@dataclass
+class Report:
+    team: int | None
+    learning_seconds: float | None = None
+    answers: list[Answer] = field(default_factory=list)
+    printed: list[str] = field(default_factory=list)  # by a program that has no answers to check
+
+
+def run_trials(
+    room: Room,
+    kits: list[Kit],
+    changes: int | None = None,
+    on_progress: Callable[[float], None] = lambda fraction: None,
+) -> list[Report]:
+    """All the teams play at once. Each gets a first answer, and then one for each change."""
+    players = [_Player(room, kit, changes) for kit in kits]
+    games = [player.play() for player in players]
+    while games:
+        room.clock.run(_LOOK_EVERY)
+        room.check_running()
+        games = [game for game in games if next(game, False)]
+        on_progress(min(len(p.report.answers) / (p.changes + 1) for p in players))
+    return [player.report for player in players]
+
+
+class _Player:
+    """Its generators yield True whenever they wait for the boards."""
+
+    def __init__(self, room: Room, kit: Kit, changes: int | None) -> None:
+        self.room, self.kit = room, kit
+        self.boards = room.add(kit)
+        self.report = Report(kit.team)
+        self.rng = random.Random(room.rng.random())
+        self.inputs = 0 if kit.model is None else len(switches(kit.model))
+        is_small = kit.program in ("neurons", "switches") and self.inputs <= 4
+        self.changes = (
+            (2**self.inputs - 1 if is_small else _USUAL_CHANGES) if changes is None else changes
+        )
+        self._tries_every_row = is_small and changes is None
+        self._last = list(self.boards.values())[-1]
+        self._cursor = 0
+
+    def play(self) -> Iterator[bool]:
+        model = self.kit.model
+        if model is None or self.kit.program == "own":
+            yield from self._wait(lambda: False, 5000)
+            self.report.printed = list(self._last.printed)
+        elif self.kit.program == "rows":
+            yield from self._type_rows(model)
+        elif self.kit.program == "pictures":
+            yield from self._send_pictures(model)
+        else:
+            yield from self._press_buttons(model)
+
+    def _wait(self, condition: Callable[[], bool], milliseconds: float) -> Iterator[bool]:
+        end = self.room.clock.now + milliseconds
+        while not condition() and self.room.clock.now < end:
+            yield True
+
+    def _record(self, inputs: str, outputs: list[float] | str, start: float, right: bool) -> None:
+        verdict: Verdict = "right" if right else "wrong" if outputs else "stuck"
+        seconds = round((self.room.clock.now - start) / 1000, 2)
+        self.report.answers.append(Answer(inputs, outputs, seconds, verdict))
+
+    def _press_buttons(self, model: Model) -> Iterator[bool]:
+        outputs = [b for name, b in self.boards.items() if name.startswith(("output", "board"))]
+        if self.kit.learns:
+            yield from self._wait(lambda: bool(_said(self._last, "learned")), TIME_TO_LEARN)
+            if _said(self._last, "learned"):
+                self.report.learning_seconds = round(self.room.clock.now / 1000, 1)
+        bits = [0] * self.inputs
+        for switch in itertools.chain([None], self._switches_to_change()):
+            if switch is not None:
+                bits[switch] ^= 1
+                for board in outputs:
+                    board.printed.clear()
+                yield from self._toggle(switch)
+            start = self.room.clock.now
+            yield from self._wait(lambda: all(_said(b, "output") for b in outputs), PATIENCE)
+            answers = [_said(board, "output") for board in outputs]
+            values = (
+                [float(v) for said in answers for v in said[-1].split()] if all(answers) else []
+            )
+            self._record(
+                "".join(map(str, bits)), values, start, self._is_right(model, bits, values)
+            )
+            if not values:
+                return
+
+    def _switches_to_change(self) -> Iterator[int]:
+        for step in range(1, self.changes + 1):
+            gray_code = (step & -step).bit_length() - 1  # which visits every row once
+            yield gray_code if self._tries_every_row else self.rng.randrange(self.inputs)
+
+    def _toggle(self, switch: int) -> Iterator[bool]:
+        if self.kit.program == "neurons":
+            self.boards[f"input-{switch}"].buttons["a"].press()
+        elif self.inputs == 2:
+            self._last.buttons["ab"[switch]].press()
+        else:
+            for _ in range((switch - self._cursor) % self.inputs):
+                self._last.buttons["b"].press()
+            self._cursor = switch
+            yield from self._wait(lambda: False, 100)
+            self._last.buttons["a"].press()
+
+    def _is_right(self, model: Model, bits: list[int], values: list[float]) -> bool:
+        if self.kit.learns:
+            return [round(value) for value in values] == [bits[0] ^ bits[1]]
+        levels = [s.on if bit else s.off for s, bit in zip(switches(model), bits, strict=True)]
+        wanted = model.outputs(np.array(levels, np.float32).reshape(1, *model.encoder.shape))
+        wanted = model.decoder.decode(wanted) if model.decoder.kind == "number" else wanted[0]
+        if self.kit.program == "switches":  # whose weights may have been rounded
+            return [value > 0.5 for value in values] == list(wanted > 0.5)
+        return len(values) == len(wanted) and np.allclose(values, wanted, atol=_TOLERANCE)
+
+    def _type_rows(self, model: Model) -> Iterator[bool]:
+        yield from self._wait(lambda: "ready" in self._last.printed, PATIENCE)
+        for _ in range(self.changes + 1):
+            row = {
+                column.name: self.rng.choice(column.categories)
+                if column.kind == "category"
+                else float(f"{self.rng.gauss(column.centre, column.scale):.4g}")
+                for column in columns(model.encoder)
+            }
+            line, start = ",".join(map(str, row.values())), self.room.clock.now
+            self._last.printed.clear()
+            self._last.type(f"{line}\n".encode())
+            yield from self._wait(lambda: bool(_said(self._last, "answer")), PATIENCE)
+            said = "".join(_said(self._last, "answer")[-1:])
+            self._record(line, said, start, bool(said) and _agrees(model, row, said))
+
+    def _send_pictures(self, model: Model) -> Iterator[bool]:
+        port = VirtualPort(self.room, self._last)
+        usb.ask_for_encoder(port)
+        for label, pixels in itertools.islice(_pictures(model, self.rng), self.changes + 1):
+            start, said = self.room.clock.now, usb.send_picture(port, pixels).name
+            self._record(label, said, start, said == str(model.predict(pixels)[0]))
+            yield True
+
+
+def _said(board: VirtualBoard, word: str) -> list[str]:
+    return [line[len(word) + 1 :] for line in board.printed if line.startswith(f"{word} ")]
+
+
+def _agrees(model: Model, row: dict[str, str | float], said: str) -> bool:
+    encoder, decoder = model.encoder, model.decoder
+    if encoder.kind == "numbers":  # A model of switches would refuse numbers outside 0 to 1.
+        inputs = (np.array([list(row.values())], np.float32) - encoder.centre) / encoder.scale
+    else:
+        inputs = np.asarray(encoder.encode([row]))
+    wanted = decoder.decode(model.outputs(inputs)).tolist()[0]
+    if decoder.kind == "number":
+        return bool(abs(float(said) - wanted) <= 0.05 * decoder.scale)
+    return said == str(wanted)
+
+
+def _pictures(model: Model, rng: random.Random) -> Iterator[tuple[str, Array]]:
+    """MNIST's test digits for a model of digits, and noise for any other."""
+    digits = read_split(MNIST_FOLDER, "test") if model.encoder.shape == (28, 28, 1) else None
+    noise = np.random.default_rng(rng.getrandbits(32))
+    while True:
+        if digits is None:
+            yield "noise", noise.integers(0, 256, model.encoder.shape, dtype=np.uint8)
+        else:
+            number = rng.randrange(len(digits.labels))
+            yield f"test digit {number}, a {digits.labels[number]}", digits.images[number]

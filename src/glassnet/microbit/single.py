@@ -1,0 +1,208 @@
+"""The whole network on one board: its weights as a file, and a program that suits its inputs."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from glassnet.data.codecs import Encoder
+from glassnet.data.segments import SEGMENTS
+from glassnet.data.tables.encoder import Column, NumberColumn
+from glassnet.errors import GlassnetError
+from glassnet.export.quantise import quantise_weights
+from glassnet.microbit import learning
+from glassnet.microbit.hexfile import FILE_SPACE, space_needed
+from glassnet.microbit.kit import Files, Program
+from glassnet.microbit.layers import DenseLayer, layer_sizes, shape_in_words, switches
+from glassnet.microbit.sources import Setting, answer_settings, program_files, settings_file
+from glassnet.model import Model
+
+# Of a V1's 9,376 bytes of heap, what the largest program leaves after 1 KB is set aside.
+HEAP_FOR_DATA = 3_000
+ACCELEROMETER_COLUMNS = ("x", "y", "z")
+
+_MODULES: dict[Program, tuple[str, ...]] = {
+    "switches": ("single/switches_main", "single/switches", "single/model"),
+    "rows": ("single/rows", "single/model", "single/lines"),
+    "pictures": ("single/pictures", "single/lines"),
+}
+_HEADING = "The settings of a network that runs on one board."
+_DOTS = 15  # The outputs are drawn on three columns of five LEDs, counted along each row.
+_SEGMENT_DOTS = ((0, 1, 2), (2, 5, 8), (8, 11, 14), (12, 13, 14), (6, 9, 12), (0, 3, 6), (6, 7, 8))
+_FLOAT_STEP = 2**-21  # the relative gap between neighbouring floats on a V1
+
+
+class Single(NamedTuple):
+    program: Program
+    files: Files
+    is_int8: bool = False
+
+
+def trained_board(model: Model, layers: list[DenseLayer], own_main: bytes | None = None) -> Single:
+    """Weights stay floats if there is room, and otherwise take one byte each."""
+    program = _program_for(model)
+    _check_heap(model, layers)
+    for weight_type in "fb":
+        settings = [*_network_settings(layers, weight_type), *_model_settings(model, program)]
+        files = program_files(*_MODULES[program], *_network_modules(layers))
+        files |= settings_file(_HEADING, settings)
+        files["weights.bin"] = b"".join(_weight_rows(model, layers, weight_type))
+        if program != "pictures":
+            files["columns.txt"] = "".join(map(_column_line, columns(model.encoder))).encode()
+        if own_main is not None:
+            files["main.py"] = own_main
+        if space_needed(files) <= FILE_SPACE:
+            return Single(program if own_main is None else "own", files, weight_type == "b")
+    raise GlassnetError(_no_file_space(layers, files))
+
+
+def learning_board(layers: list[DenseLayer]) -> Single:
+    hidden, output = (np.vstack([layer.weights, layer.biases]).T for layer in layers)
+    settings = [
+        Setting("HIDDEN", [list(row) for row in hidden], "each neuron's weights, then its bias"),
+        Setting("OUTPUT", list(output[0])),
+        *learning.STEP_SETTINGS,
+        *learning.STOP_SETTINGS,
+        *_network_settings(layers, "f"),
+        *_switch_settings(2, (0, 1), _strokes(1, seven_segment=False)),
+    ]
+    modules = ("single/learning_main", "single/learning", "single/backprop", "single/switches")
+    files = program_files(*modules, *_network_modules(layers))
+    files |= settings_file(_HEADING, settings)
+    return Single("switches", files)
+
+
+def columns(encoder: Encoder) -> tuple[Column, ...]:
+    """The cells of a row. Plain numbers are a table whose columns are all scaled alike."""
+    if encoder.kind != "numbers":
+        return encoder.columns if encoder.kind == "table" else ()
+    centre, scale = encoder.centre, encoder.scale
+    return tuple(
+        NumberColumn(name=n, fill=centre, centre=centre, scale=scale) for n in encoder.names
+    )
+
+
+def heap_needed(model: Model, layers: list[DenseLayer]) -> int:
+    """Bytes of a V1's heap that grow with the model, beyond the program itself."""
+    sizes = layer_sizes(layers)
+    # A layer's inputs, its sums and a row of weights take 4 bytes a value. Softmax makes two lists.
+    working = max(4 * before + 8 * size for before, size in zip((0, *sizes[1:]), sizes[1:]))
+    names = model.decoder.names if model.decoder.kind == "class" else ()
+    answers = sum(56 + len(str(name).encode()) for name in names if isinstance(name, str))
+    if model.encoder.kind == "pixels":
+        inputs = sizes[0]
+    else:  # The longest line of columns.txt is held twice, and once more in pieces.
+        lines = [_column_line(column).encode() for column in columns(model.encoder)]
+        inputs = 8 * len(lines) + max(3 * len(line) + 36 * line.count(b"\t") for line in lines)
+    return working + 16 * sizes[-1] + 64 * len(layers) + answers + inputs
+
+
+def _program_for(model: Model) -> Program:
+    encoder, decoder = model.encoder, model.decoder
+    if encoder.kind == "pixels" and decoder.kind == "class":
+        return "pictures"
+    if encoder.kind == "numbers" or encoder.kind == "table":
+        has_switches = encoder.kind == "numbers" and encoder.switches
+        can_draw = decoder.kind == "bits" and decoder.size <= _DOTS
+        return "switches" if has_switches and can_draw else "rows"
+    raise GlassnetError(
+        "A micro:bit runs models of switches, of a table's rows, or of pictures to classes."
+        f" This one goes from {encoder.kind} to {decoder.kind}."
+    )
+
+
+def _network_modules(layers: list[DenseLayer]) -> list[str]:
+    return ["single/network", *(f"activations/{layer.activation}" for layer in layers)]
+
+
+def _network_settings(layers: list[DenseLayer], weight_type: str) -> list[Setting]:
+    shapes = tuple((len(layer.biases), layer.activation) for layer in layers)
+    return [Setting("LAYERS", shapes), Setting("WEIGHT_TYPE", weight_type)]
+
+
+def _model_settings(model: Model, program: Program) -> list[Setting]:
+    encoder, decoder = model.encoder, model.decoder
+    classes = Setting("CLASSES", decoder.names if decoder.kind == "class" else ())
+    if encoder.kind == "pixels":
+        picture = " ".join(map(str, (*encoder.shape, encoder.style)))
+        return [classes, Setting("PICTURE", picture), Setting("PIXELS", math.prod(encoder.shape))]
+    names = [column.name for column in columns(encoder)]
+    settings = [classes, *answer_settings(decoder), Setting("COLUMNS", len(names))]
+    if program == "switches" and decoder.kind == "bits":
+        strokes = _strokes(decoder.size, decoder.seven_segment)
+        return [*settings, *_switch_settings(len(names), switches(model)[0][1:], strokes)]
+    senses = tuple(sorted(names)) == ACCELEROMETER_COLUMNS
+    return [*settings, Setting("USES_ACCELEROMETER", senses)]
+
+
+def _switch_settings(
+    inputs: int, levels: tuple[float, float], strokes: tuple[int, ...]
+) -> list[Setting]:
+    return [
+        Setting("INPUTS", inputs),
+        Setting("LEVELS", levels, "what the network sees for 0 and for 1"),
+        Setting("STROKES", strokes, "one bit for each of 15 dots, along the rows from the top"),
+    ]
+
+
+def _strokes(outputs: int, seven_segment: bool) -> tuple[int, ...]:
+    """For each output, the dots that it lights when off and when on."""
+
+    def mask(segments: str) -> int:
+        lit = (dots for dots, bit in zip(_SEGMENT_DOTS, segments, strict=True) if bit == "1")
+        return sum(1 << dot for dot in set().union(*lit))
+
+    if outputs == 1:
+        return (mask(SEGMENTS["0"]), mask(SEGMENTS["1"]))
+    if seven_segment:
+        return tuple(dots for i in range(7) for dots in (0, mask(f"{64 >> i:07b}")))
+    return tuple(dots for i in range(outputs) for dots in (0, 1 << i))
+
+
+def _weight_rows(model: Model, layers: list[DenseLayer], weight_type: str) -> Iterator[bytes]:
+    # Pixels stay whole numbers, which a V1 multiplies far faster than floats.
+    input_step = 1 / 255 if model.encoder.kind == "pixels" else 1
+    for weights, biases, _ in layers:
+        if weight_type == "b":
+            rows, steps = quantise_weights(weights)
+        else:
+            rows, steps = weights.astype("<f4"), np.ones_like(biases)
+        yield rows.tobytes()
+        yield np.column_stack([steps * input_step, biases]).astype("<f4").tobytes()
+        input_step = 1
+
+
+def _column_line(column: Column) -> str:
+    if column.kind == "category":
+        fields = [column.name, "category", *column.categories]
+    elif abs(column.centre) * _FLOAT_STEP > column.scale / 100:
+        raise GlassnetError(
+            f"The column {column.name!r} is about {column.centre:g} but varies by only"
+            f" {column.scale:g}, which a micro:bit's six digits cannot follow. Subtract a round"
+            " number from it, or leave it out, and train again."
+        )
+    else:
+        figures = (column.fill, column.centre, column.scale)
+        fields = [column.name, "number", *(f"{figure:.8g}" for figure in figures)]
+    return "\t".join(" ".join(field.split()) for field in fields) + "\n"
+
+
+def _check_heap(model: Model, layers: list[DenseLayer]) -> None:
+    needed = heap_needed(model, layers)
+    if needed > HEAP_FOR_DATA:
+        raise GlassnetError(
+            f"This {shape_in_words(layers)} network needs about {needed:,} bytes of a V1's heap,"
+            f" and {HEAP_FOR_DATA:,} are free beside the program. Layers of up to 128 neurons fit,"
+            " with some 20 classes, or 20 categories in a column, or 1,000 pixels."
+        )
+
+
+def _no_file_space(layers: list[DenseLayer], files: Files) -> str:
+    needed, weights = space_needed(files), sum(layer.weights.size for layer in layers)
+    room = max(0, weights - (needed - FILE_SPACE) - 128) // 100 * 100
+    return (
+        f"Even at one byte a weight, this {shape_in_words(layers)} network and its program need"
+        f" {needed:,} bytes of file space, and a micro:bit V2 has {FILE_SPACE:,}. It has"
+        f" {weights:,} weights, and about {room:,} would fit: 784-16-16-10 has 12,960."
+    )

@@ -1,0 +1,63 @@
+"""A board's files: the MicroPython in board/, and a settings.py written for that one board."""
+
+import textwrap
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from glassnet.data.codecs import Decoder
+from glassnet.microbit.kit import Files
+
+_BOARD_CODE = Path(__file__).with_name("board")
+_LINE_LENGTH = 96
+
+
+class Setting(NamedTuple):
+    name: str
+    value: object
+    meaning: str = ""  # always glassnet's own words, since it becomes a comment
+
+
+def program_files(main: str, *modules: str) -> Files:
+    """`main` becomes main.py, which a board runs when it starts. The modules keep their names."""
+    return {"main.py": source(main)} | {f"{Path(name).name}.py": source(name) for name in modules}
+
+
+def settings_file(heading: str, settings: list[Setting]) -> Files:
+    lines = [f"# {heading}"]
+    for name, value, meaning in settings:
+        line = f"{name} = {_literal(value)}"
+        if meaning and len(line) + len(meaning) > _LINE_LENGTH:
+            lines += [f"# {meaning}", line]
+        else:
+            lines.append(f"{line}  # {meaning}" if meaning else line)
+    return {"settings.py": "\n".join([*lines, ""]).encode("ascii")}
+
+
+def answer_settings(decoder: Decoder) -> list[Setting]:
+    centre, scale = (decoder.centre, decoder.scale) if decoder.kind == "number" else (0, 1)
+    return [
+        Setting("ANSWER", decoder.kind, "what the outputs stand for"),
+        Setting("SCALE", scale, "a number is output * SCALE + CENTRE"),
+        Setting("CENTRE", centre),
+    ]
+
+
+def source(name: str) -> bytes:
+    return (_BOARD_CODE / f"{name}.py").read_text(encoding="ascii").encode()
+
+
+def _literal(value: object) -> str:
+    """Source code for a value. Texts are escaped, so that a name in a model stays a name."""
+    if isinstance(value, np.floating):
+        return str(np.float32(value))  # no more digits than a board can hold
+    if not isinstance(value, tuple | list):
+        return ascii(value)
+    items = [_literal(item) for item in value]
+    inside = ", ".join(items) + ("," if isinstance(value, tuple) and len(items) == 1 else "")
+    if len(inside) > _LINE_LENGTH - 16:
+        per_line = max(1, _LINE_LENGTH // (max(map(len, items)) + 2))
+        rows = (", ".join(items[i : i + per_line]) for i in range(0, len(items), per_line))
+        inside = "\n" + textwrap.indent(",\n".join(rows), "    ") + ",\n"
+    return f"({inside})" if isinstance(value, tuple) else f"[{inside}]"

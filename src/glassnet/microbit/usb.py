@@ -1,0 +1,123 @@
+"""Talking to a board over USB serial: giving it a picture, and taking its sensor's readings."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, Protocol
+
+import serial
+from serial.tools import list_ports
+
+from glassnet.data.encoders import PixelsEncoder
+from glassnet.errors import GlassnetError
+from glassnet.nn import Array
+
+_MICROBIT_USB = (0x0D28, 0x0204)  # vendor and product
+_BAUD = 115_200
+_PIXELS_PER_LINE = 28  # 59 bytes with the number and the newline: a V1's buffer holds 63
+_SILENT_SECONDS = 10  # A V1 takes some seconds over a picture without dark pixels.
+_STRAY_LINES = 100
+_TRIES = 3
+
+
+class Port(Protocol):
+    def write(self, data: bytes, /) -> object: ...
+
+    def reset_input_buffer(self) -> None: ...
+
+    def readline(self) -> bytes:
+        """A line, or whatever has come after about a second."""
+
+
+class Reply(NamedTuple):
+    name: str
+    confidence: float
+
+
+@contextmanager
+def open_port(name: str | None) -> Iterator[Port]:
+    """The named serial port, or else that of the one micro:bit that is plugged in."""
+    name = name or _find_port()
+    try:
+        with serial.Serial(name, _BAUD, timeout=1, write_timeout=5) as port:
+            port.reset_input_buffer()
+            yield port
+    except serial.SerialException as error:
+        raise GlassnetError(
+            f"Cannot use {name}: {error}. Check the cable, and close any editor or terminal that"
+            " is connected to the board."
+        ) from error
+
+
+def ask_for_encoder(port: Port) -> PixelsEncoder:
+    """The kind of picture that the board's model takes."""
+    for _ in range(_TRIES):
+        port.write(b"\n?\n")  # The first newline ends whatever an interrupted sender left.
+        match _await(port, "picture", seconds=2):
+            case ["picture", height, width, channels, style]:
+                fields = {"height": height, "width": width, "channels": int(channels)}
+                return PixelsEncoder.model_validate({**fields, "style": style})
+    raise GlassnetError(
+        "The board does not ask for pictures. Give it the board.hex that `glassnet microbit build"
+        " MODEL --mode single` makes from a model of digits."
+    )
+
+
+def send_picture(port: Port, pixels: Array) -> Reply:
+    """The board's answer for pixels from 0 to 255. If bytes go astray, the picture is sent again."""
+    for _ in range(_TRIES):
+        if _send_lines(port, pixels.astype("u1").tobytes()):
+            match _await(port, "answer", _SILENT_SECONDS):
+                case ["answer", *name, confidence] if name:
+                    return Reply(" ".join(name), float(confidence))
+        port.write(b"\n")
+    raise GlassnetError("The board stopped answering. Press its reset button, and try again.")
+
+
+def readings(port: Port) -> Iterator[tuple[int, int, int]]:
+    """The logger's x, y and z, for as long as they are wanted."""
+    while words := _await(port, "reading", seconds=3):
+        try:
+            x, y, z = map(int, words[1:])
+        except ValueError:
+            continue  # a line that lost some bytes
+        yield x, y, z
+    raise GlassnetError(
+        "The board sends no readings. Give it the logger.hex that `glassnet microbit logger` makes."
+    )
+
+
+def _send_lines(port: Port, pixels: bytes) -> bool:
+    for number, start in enumerate(range(0, len(pixels), _PIXELS_PER_LINE)):
+        part = pixels[start : start + _PIXELS_PER_LINE]
+        port.write(f"{number:02x}{part.hex()}\n".encode())
+        if _await(port, "got", seconds=2) != ["got", str(start + len(part))]:
+            return False
+    return True
+
+
+def _await(port: Port, word: str, seconds: int) -> list[str]:
+    """The words of the next line that starts with this one, or none if it does not come."""
+    line, strays = b"", 0
+    while seconds and strays < _STRAY_LINES:
+        line += port.readline()
+        if not line.endswith(b"\n"):
+            seconds -= 1
+            continue
+        words = line.decode(errors="replace").strip("\0").split()  # A V1 starts with a zero byte.
+        if words[:1] == [word]:
+            return words
+        line, strays = b"", strays + 1
+    return []
+
+
+def _find_port() -> str:
+    found = [str(p.device) for p in list_ports.comports() if (p.vid, p.pid) == _MICROBIT_USB]
+    if not found:
+        raise GlassnetError(
+            "No micro:bit is plugged in. Use a USB cable that carries data, or name its --port."
+        )
+    if len(found) > 1:
+        raise GlassnetError(
+            f"Several micro:bits are plugged in. Choose a --port: {', '.join(found)}."
+        )
+    return found[0]

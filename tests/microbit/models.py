@@ -1,0 +1,68 @@
+"""Models of any shape, with random weights, and the engine's own way to learn XOR."""
+
+import numpy as np
+
+from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder
+from glassnet.data.encoders import NumbersEncoder, PixelsEncoder
+from glassnet.data.tables.encoder import NumberColumn, TableEncoder
+from glassnet.microbit import learning
+from glassnet.model import Model
+from glassnet.nn import Dense, Flatten, Network
+from glassnet.recipe import Recipe
+
+_LAST_ACTIVATION = {"bits": "sigmoid", "class": "softmax", "number": "linear"}
+
+
+def random_model(encoder, hidden, decoder, activation="sigmoid", last=None):
+    layers = [Flatten()] if encoder.kind == "pixels" else []
+    layers += [Dense(size, activation) for size in hidden]
+    layers.append(Dense(decoder.size, last or _LAST_ACTIVATION[decoder.kind]))
+    network = Network.random(encoder.shape, layers, seed=1)
+    for weights, biases in zip(network.weights, network.biases, strict=True):
+        weights *= 2
+        biases += np.random.default_rng(2).normal(0, 0.3, biases.shape).astype(np.float32)
+    return Model(encoder, network, decoder, Recipe())
+
+
+def switch_model(sizes, activation="sigmoid"):
+    encoder = NumbersEncoder(names=tuple(f"x{i}" for i in range(sizes[0])), switches=True)
+    decoder = BitsDecoder(names=tuple(f"y{i}" for i in range(sizes[-1])))
+    return random_model(encoder, sizes[1:-1], decoder, activation)
+
+
+def table_model(sizes, activation="relu", names=None, last=None):
+    """One output is a number, and more are classes."""
+    columns = [
+        NumberColumn(name=name, fill=0.2, centre=0.3 + i / 7, scale=0.7 + i / 3)
+        for i, name in enumerate(names or [f"column {i}" for i in range(sizes[0])])
+    ]
+    decoder = ClassDecoder(names=tuple(f"class {i}" for i in range(sizes[-1])))
+    if sizes[-1] == 1:
+        decoder = NumberDecoder(centre=20, scale=3)
+    return random_model(TableEncoder(columns=columns), sizes[1:-1], decoder, activation, last)
+
+
+def picture_model(side, hidden, classes=10):
+    decoder = ClassDecoder(names=tuple(range(classes)))
+    return random_model(PixelsEncoder(height=side, width=side), hidden, decoder, "relu")
+
+
+def settings_of(files):
+    names = {}
+    exec(files["settings.py"], names)
+    return names
+
+
+def engine_after(model, hidden, output, steps):
+    """The engine's neurons after these steps of XOR. A neuron is its weights, then its bias."""
+    layers = [np.array(neurons, np.float32).T for neurons in (hidden, [output])]
+    weights, biases = [layer[:-1] for layer in layers], [layer[-1] for layer in layers]
+    network = Network((2,), model.network.layers, weights, biases)
+    for step in range(steps):
+        a, b = step & 1, step >> 1 & 1
+        x, y = np.array([[a, b]], np.float32), np.array([[a ^ b]], np.float32)
+        gradients = network.backpropagate(x, y, "binary-cross-entropy").gradients
+        for w, bias, gradient in zip(weights, biases, gradients, strict=True):
+            w -= learning.RATE * gradient.w
+            bias -= learning.RATE * gradient.b
+    return layers[0].T, layers[1].T[0]
