@@ -25,7 +25,14 @@ def table_recipe(rows: int) -> Recipe:
 
 def picture_recipe(pictures: int, side: int) -> Recipe:
     return Recipe(
-        layers=(Conv(16, 3), MaxPool(), Conv(32, 3), MaxPool(), Dropout(0.25), Dense(64, "relu")),
+        layers=(
+            Conv(16, 3, padding="same"),
+            MaxPool(),
+            Conv(32, 3),
+            MaxPool(),
+            Dropout(0.25),
+            Dense(64, "relu"),
+        ),
         epochs=min(60, max(5, math.ceil(30_000 / pictures))),
         schedule="one-cycle",
         augmentation=Augmentation(shift=2, rotation=8, scale=0.1, edges="repeat"),

@@ -32,6 +32,10 @@ class Cells:
     def is_text(self) -> bool:
         return self.series.dtype == pl.String
 
+    @property
+    def strays_recur(self) -> bool:
+        return len(self.strays) >= 3 * self.series.gather(self.strays).n_unique()
+
     def quantities(self) -> Numbers | None:
         """Numbers or dates, if most of the filled cells are that."""
         if not self.is_text:
@@ -102,7 +106,8 @@ class Cells:
             for other in spellings[label]
             if other != name
         )
-        return Labels(cells.replace_strict(counts["cell"], codes).to_numpy(), names, respelled)
+        coded = cells.replace_strict(counts["cell"], codes).cast(pl.Int32)
+        return Labels(coded.to_numpy(), names, respelled)
 
     def describe(self, row: int) -> str:
         return f"{self.table.place(row, self.position)}: {quoted(self.series[int(row)])}"

@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import math
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
@@ -13,6 +14,7 @@ import polars as pl
 from glassnet.data.tables.layout import Row
 from glassnet.errors import GlassnetError
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the strictest first
 _SEPARATORS = (",", ";", "\t", "|", " ")
 _ENCODING_SAMPLE = 4_000_000  # bytes
 _SEPARATOR_SAMPLE = 8_000  # characters
@@ -32,6 +34,8 @@ class Delimited:
         except LookupError:
             raise GlassnetError(f"There is no encoding {encoding!r}. Try utf-8.") from None
         first = self._text.readline(_BLOCK).removeprefix("\ufeff")
+        if first.lstrip().lower().startswith(("<!doctype", "<html", "<?xml", '{"', "[{")):
+            raise GlassnetError(f"{name} is a web page, XML or JSON. Get the table as CSV or xlsx.")
         self._ahead = [first, *self._text.readlines(_BLOCK)]
         self.separator = _detect_separator(self._ahead)
 
@@ -101,15 +105,16 @@ def _detect_encoding(stream: BinaryIO, name: str) -> str:
     if sample.startswith(b"\xff\xfe") and len(sample) % 2:
         sample += stream.read(1)  # the other half of a UTF-16 line end
     stream.seek(0)
-    match = charset_normalizer.from_bytes(
-        sample, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
-    ).best()
-    if match is None:
+    # No threshold: to a judge of prose, a table full of symbols looks like the wrong encoding.
+    matches = charset_normalizer.from_bytes(
+        sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    if not matches:
         raise GlassnetError(
             f"{name} is not a table in UTF-8, UTF-16 or Windows text. Save it as CSV or xlsx,"
             " or name its encoding, such as --encoding shift_jis."
         )
-    return match.encoding
+    return min((match.encoding for match in matches), key=_ENCODINGS.index)
 
 
 def _detect_separator(lines: list[str]) -> str:

@@ -1,5 +1,6 @@
 """Finding the table on a sheet: below any title, header and units, and above totals and notes."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -9,9 +10,10 @@ from glassnet.data.tables.spelling import NO_NUMBER, key, name_key
 
 HEAD_ROWS = 120  # enough to tell what each column holds
 _DEEPEST_HEADER = 60
+_DETAIL_ROWS = 3  # lines such as "Exported,2024-01-17" can pass for data in a narrow table
 _FIGURE = re.compile(r"[-+(\s]*(?:[a-z]{0,3}[$€£¥₹])?[-+\s]*[.,]?\d[^a-z]*(?:[et][-+]?\d.*)?")
 _TOTAL = re.compile(
-    r"(grand |sub-?)?(totals?|sum|average|mean|summe|gesamt|totale|totaal|somme|suma)\b.{0,20}"
+    r"(grand |sub-?)?(total[se]?|sum|average|mean|summe|gesamt|totaal|somme|suma)\b"
 )
 
 
@@ -33,43 +35,63 @@ class Layout(NamedTuple):
 def find_layout(head: Sequence[Row], expected: Collection[str]) -> Layout:
     """`head` is the first rows that are not blank. `expected` names may be in the header."""
     body = _Body(head)
-    wanted = {name_key(name) for name in expected if not name.strip().isdecimal()}
-    best, header_at, data_rows = (0, 0), None, 0
+    at = _find_header(head, body, {name_key(n) for n in expected if not n.strip().isdecimal()})
+    if at is None:
+        start = next((at for at, row in enumerate(head) if not _is_title(row, body)), 0)
+        return Layout(None, start, body.width)
+    start = at + 1
+    while start < min(len(head) - 1, at + 3) and body.is_units(head[start]):
+        start += 1
+    return Layout(head[at], start, len(head[at].cells))
+
+
+def _find_header(head: Sequence[Row], body: "_Body", wanted: Collection[str]) -> int | None:
+    """Of the rows that could be a header, the one with most wanted names, then most names."""
+    header, best, data_rows = None, (0, 0), 0
     for at, row in enumerate(head[:_DEEPEST_HEADER]):
         if _is_remark(row, body):
             continue
+        follows_gap = at > 0 and row.line > head[at - 1].line + 1
         named = body.names_among(row, wanted)
-        if named or body.is_heading(row):
+        if named or ((follows_gap or not data_rows) and body.is_heading(row)):
             rank = (named, len(set(row.filled)))
-            follows_gap = at > 0 and row.line > head[at - 1].line + 1
-            if rank > best or (rank == best and follows_gap and not body.is_units(row)):
-                best, header_at = rank, at
+            if rank > best:
+                header, best = at, rank
         elif len(row.filled) >= body.filled:
             data_rows += 1
-            if data_rows > (0 if header_at is not None and best[1] >= body.filled > 2 else 3):
+            if data_rows > _DETAIL_ROWS:
                 break
-    if header_at is None:
-        start = next((at for at, row in enumerate(head) if not _is_title(row, body)), 0)
-        return Layout(None, start, body.width)
-    header, start = head[header_at], header_at + 1
-    while start < min(len(head) - 1, header_at + 3) and body.is_units(head[start]):
-        start += 1
-    return Layout(header, start, len(header.cells))
+    return header
 
 
 def count_footer(tail: Sequence[Row], width: int) -> int:
     """How many of the last rows are totals or notes."""
     first_cells = Counter(key(row.filled[0]) for row in tail)
-    for count, at in enumerate(range(len(tail) - 1, 0, -1)):
-        row, first = tail[at], key(tail[at].filled[0])
-        has_figures_only = not any(map(_is_word, row.filled[1:]))
-        is_total = _TOTAL.fullmatch(first) and has_figures_only
-        stands_apart = row.line > tail[at - 1].line + 1 or " " in first or first[:1] in "#`*"
-        is_alone = len(row.filled) == 1 and (width > 2 or len(row.cells) < width)
-        is_note = is_alone and stands_apart and _is_word(first)
-        if first_cells[first] > 1 or not (is_total or is_note):
-            return count
-    return max(len(tail) - 1, 0)
+    count = 0
+    for above, row in reversed(list(itertools.pairwise(tail))):
+        follows_gap = row.line > above.line + 1
+        is_footer = _is_total(row, width, follows_gap) or _is_note(row, width, follows_gap)
+        if not is_footer or first_cells[key(row.filled[0])] > 1:
+            break
+        count += 1
+    return count
+
+
+def _is_total(row: Row, width: int, follows_gap: bool) -> bool:
+    label, *others = row.filled
+    match = _TOTAL.match(key(label))
+    if match is None or any(map(_is_word, others)):
+        return False
+    return follows_gap or len(row.filled) < width or key(label).rstrip(": ") == match[0]
+
+
+def _is_note(row: Row, width: int, follows_gap: bool) -> bool:
+    first = row.filled[0].strip()
+    is_marked = first[0] in "#`*(" or ": " in first or first.endswith(":")
+    is_alone = len(row.filled) == 1 and width > 2
+    if is_alone:
+        return _is_word(first) and (follows_gap or is_marked or " " in first)
+    return len(row.cells) != width and _is_word(first) and (follows_gap or is_marked)
 
 
 class _Body:
@@ -96,17 +118,18 @@ class _Body:
     def is_heading(self, row: Row) -> bool:
         """Whether the row has words where the data has numbers, or values that never recur."""
         if not self._numeric:
-            return not self._recurs(row)
+            return not self._recurs(row) and 2 * sum(map(_is_figure, row.filled)) < len(row.filled)
         cells = self._numeric_cells(row)
         words, figures = sum(map(_is_word, cells)), sum(map(_is_figure, cells))
-        return (words > 0 and words >= figures) or _counts_up(row.filled)
+        is_tie = words == figures > 0
+        return words > figures or (is_tie and not self._recurs(row)) or _counts_up(row.filled)
 
     def is_units(self, row: Row) -> bool:
         cells = self._numeric_cells(row)
         has_words = any(map(_is_word, cells)) and not any(map(_is_figure, cells))
         is_rule = all(set(cell.strip()) <= set("-=:") for cell in row.filled)
         has_company = len(cells) > 1 or len(row.filled) == 1 or not self._recurs(row)
-        return (has_words and has_company) or (is_rule and len(row.filled[0].strip()) > 2)
+        return (has_words and has_company) or is_rule
 
     def _numeric_cells(self, row: Row) -> list[str]:
         return [row.cells[i] for i in self._numeric if i < len(row.cells) and row.cells[i].strip()]

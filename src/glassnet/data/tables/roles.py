@@ -84,8 +84,7 @@ def _is_numeric(cells: Cells, numbers: Numbers) -> bool:
     strays = len(cells.strays)
     if not strays:
         return True
-    recurs = strays >= 3 * cells.series.gather(cells.strays).n_unique()
-    if recurs:
+    if cells.strays_recur:
         return cells.series.n_unique() > _FEW
     return strays <= max(1, _MOST_STRAYS * np.count_nonzero(~numbers.is_empty))
 

@@ -17,6 +17,7 @@ from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 
 MAX_CLASSES = 1_000
+_MOST_MIXED_CLASSES = 50
 _CLASS_WORDS = {"class", "label", "category", "type", "code", "id", "group", "cluster"}
 
 
@@ -83,10 +84,12 @@ def _holds_amounts(cells: Cells, task: Task | None) -> bool:
     numbers = cells.quantities()
     if numbers is None or numbers.is_empty.all():
         return False
-    known = numbers.values[~numbers.is_empty]
-    has_words = len(cells.strays) > max(2, len(known) / 10) and cells.series.n_unique() <= 50
+    if len(
+        cells.strays
+    ):  # 0, 1, 2, 3+ are classes, but a slip among numbers is for the user to see
+        return not (cells.strays_recur and cells.series.n_unique() <= _MOST_MIXED_CLASSES)
     is_named = _CLASS_WORDS.intersection(words_of(cells.table.names[cells.position])[-1:])
-    return not (has_words or looks_like_classes(known, bool(is_named)))
+    return not looks_like_classes(numbers.values[~numbers.is_empty], bool(is_named))
 
 
 def _amounts(cells: Cells) -> Numbers:

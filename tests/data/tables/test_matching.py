@@ -1,0 +1,129 @@
+import datetime
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+from glassnet.data.tables.encoder import CategoryColumn, NumberColumn, TableEncoder
+from glassnet.data.tables.matching import encode_table
+from glassnet.errors import GlassnetError
+from tests.data.tables.samples import table_of
+
+ENCODER = TableEncoder(
+    columns=(
+        NumberColumn(name="mass_g", fill=12, centre=10, scale=2),
+        CategoryColumn(name="colour", categories=("blue", "red")),
+    ),
+    target="y",
+    header=("id", "mass_g", "y", "colour"),
+)
+INPUTS = [[2, 0, 1], [1, 1, 0]]
+COLUMNS = {"colour": ["red", "blue"], "extra": [1, 2], "mass_g": [14, None]}
+
+
+def one_number(**fields):
+    return TableEncoder(
+        columns=(NumberColumn(name="a", **{"fill": 0, "centre": 0, "scale": 1, **fields}),)
+    )
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        COLUMNS,
+        pd.DataFrame(COLUMNS, index=[7, 3]),
+        pd.DataFrame(COLUMNS).convert_dtypes(),
+        pd.DataFrame(COLUMNS).astype({"colour": "category"}),
+        pd.DataFrame([[14, "red"], [None, "blue"]]),
+        pl.DataFrame(COLUMNS),
+        pl.DataFrame(COLUMNS).cast({"colour": pl.Categorical}).lazy(),
+        [{"Mass (g)": "14", "COLOUR": " Red"}, {"COLOUR": "blue"}],
+        [[14, "red"], [None, "blue"]],
+        [(1, 14.0, "red"), (2, np.nan, "blue")],
+        np.array([[1, 14, "?", "red"], [2, np.nan, "?", "blue"]], object),
+        np.array([("red", 14), ("blue", np.nan)], [("colour", "U4"), ("mass_g", "f4")]),
+        table_of("colour;mass_g\nred;14,0\nblue;\n"),
+        table_of("14,red\nNA,blue\n"),
+    ],
+)
+def test_whatever_users_hold_is_encoded_alike(raw):
+    inputs = ENCODER.encode(raw)
+    assert inputs.dtype == np.float32 and inputs.tolist() == INPUTS
+
+
+@pytest.mark.parametrize(
+    "raw", [{"mass_g": 14, "colour": "red"}, [14, "red"], pd.DataFrame(COLUMNS).iloc[0]]
+)
+def test_one_row_needs_no_list_around_it(raw):
+    assert ENCODER.encode(raw).tolist() == INPUTS[:1]
+
+
+def test_an_unseen_category_counts_as_empty_and_is_named():
+    inputs, notes = encode_table(ENCODER, table_of("mass_g,colour\n10,green\n10,\n"))
+    assert inputs.tolist() == [[0, 0, 0]] * 2
+    assert len(notes) == 1 and "'green'" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("raw", "message"),
+    [
+        ({"mass_g": 1, "color": "red"}, "lacks the column 'colour'.* Did you mean 'color'"),
+        ({"mass_g": "heavy", "colour": "red"}, "row 1, column 'mass_g': 'heavy'"),
+        ({"mass_g": np.inf, "colour": "red"}, "infinite"),
+        ({"mass_g": [1, 2], "colour": ["red"]}, "different lengths"),
+        ([[1]], r"takes 2 values a row \(mass_g, colour\), not 1"),
+        ([[1, "red"], [2]], "Row 2"),
+        (np.zeros((2, 2, 2)), "several values"),
+        ("rows.csv", "takes a frame"),
+        ([], "empty"),
+    ],
+)
+def test_bad_input_gets_its_cause(raw, message):
+    with pytest.raises(GlassnetError, match=message):
+        ENCODER.encode(raw)
+
+
+def test_a_frame_without_rows_has_no_answers():
+    assert ENCODER.encode(pd.DataFrame(COLUMNS).head(0)).shape == (0, 3)
+
+
+def test_large_values_keep_their_small_differences():
+    encoder = one_number(centre=1.7e9)
+    assert encoder.encode(np.array([[1.7e9 + 1]])) == encoder.encode({"a": "1700000001"}) == 1
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["01/02/1970"],
+        ["1970-02-01"],
+        ["25600"],
+        [datetime.date(1970, 2, 1)],
+        pd.to_datetime(["1970-02-01"]),
+        pd.Series(pd.to_datetime(["1970-02-01"], utc=True)),
+        pl.Series([datetime.date(1970, 2, 1)]),
+    ],
+)
+def test_dates_are_read_as_in_training(cells):
+    assert one_number(kind="date", day_first=True).encode({"a": cells}) == 31
+
+
+def test_a_unit_other_than_the_training_one_is_refused():
+    assert one_number(unit="kg").encode({"a": ["3 kg", "4"]}).tolist() == [[3], [4]]
+    with pytest.raises(GlassnetError, match="'300 g'"):
+        one_number(unit="kg").encode({"a": "300 g"})
+
+
+@pytest.mark.parametrize(
+    ("unit", "centre", "cell"),
+    [("%", 0.12, "12%"), ("%", 0.12, 0.12), ("%", 0.12, 12), ("", 12, "12%"), ("", 0.12, "12%")],
+)
+def test_percent_signs_may_come_and_go(unit, centre, cell):
+    encoder = one_number(unit=unit, centre=centre, scale=centre / 2)
+    assert encoder.encode({"a": cell}) == pytest.approx(0, abs=1e-6)
+
+
+def test_a_value_far_from_the_training_data_gets_a_note():
+    _, (note,) = encode_table(ENCODER, table_of("mass_g,colour\n14000,red\n"))
+    assert "line 2, column 'mass_g': '14000' is far" in note

@@ -1,0 +1,216 @@
+import csv
+import datetime
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from glassnet.data.tables import delimited, reading
+from glassnet.data.tables.cells import Cells
+from glassnet.data.tables.studies import study_table
+from glassnet.errors import GlassnetError
+from tests.data.tables.samples import HEADER, fruit, table_of, text_of, workbook_of
+
+ROWS = fruit()
+CLEAN = text_of([HEADER, *ROWS])
+BODY = text_of(ROWS)
+
+SAME_TABLE = {
+    "semicolons": text_of([HEADER, *ROWS], ";"),
+    "tabs": text_of([HEADER, *ROWS], "\t"),
+    "bars": text_of([HEADER, *ROWS], "|"),
+    "spaces after commas": text_of([HEADER, *ROWS], ", "),
+    "windows line ends": text_of([HEADER, *ROWS], end="\r\n"),
+    "old mac line ends": text_of([HEADER, *ROWS], end="\r"),
+    "separator after each row": text_of([HEADER, *ROWS], end=",\n"),
+    "separator after the header": text_of([HEADER], end=",\n") + BODY,
+    "separator after the data": text_of([HEADER]) + text_of(ROWS, end=",\n"),
+    "quotes": text_of([[f'"{cell}"' for cell in row] for row in [HEADER, *ROWS]]),
+    "blank rows": "\n\n" + text_of([HEADER, *ROWS], end="\n \n,,,\n"),
+    "utf-8 with a mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "windows-1252": CLEAN.encode("cp1252"),
+    "workbook": workbook_of({"data": [HEADER, *ROWS]}),
+}
+WITH_ROWS_TO_SKIP = {
+    "title": "Fruit of 2024\n\n" + CLEAN,
+    "padded title": "Fruit of 2024,,,\n,,,\n" + CLEAN,
+    "title with commas": "Fruit, nuts, and berries\n" + CLEAN,
+    "details": "Exported,2024-01-17\nBy,Orchard 4\n\n" + CLEAN,
+    "groups": "Shape,Shape,Other,Other\n" + CLEAN,
+    "sep line": "sep=,\n" + CLEAN,
+    "units": text_of([HEADER, ["cm", "", "g", ""]]) + BODY,
+    "all units": text_of([HEADER, ["cm", "name", "g", "label"]]) + BODY,
+    "dashes": text_of([HEADER, ["-", "", "-", ""]]) + BODY,
+    "totals": CLEAN + "Total,,75210.3,\n",
+    "source": CLEAN + "\nSource: our orchard\n",
+    "source with commas": CLEAN + "\nSource: our orchard, weighed by hand\n",
+    "code fence": "```csv\n" + CLEAN + "```\n",
+    "two files joined": text_of([HEADER, *ROWS[:9], HEADER, *ROWS[9:]]),
+    "workbook": workbook_of({"data": [["Fruit"], [], HEADER, *ROWS, ["Total", None, 75210.3]]}),
+}
+
+
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_every_way_to_save_a_table_gives_the_same_cells(form):
+    table = table_of(SAME_TABLE[form])
+    assert (list(table.names), table.preview(99), table.notes) == (HEADER, ROWS, ())
+
+
+@pytest.mark.parametrize("expected", [[], ["kind"]])
+@pytest.mark.parametrize("form", WITH_ROWS_TO_SKIP)
+def test_rows_around_the_data_are_skipped_with_a_note(form, expected):
+    table = table_of(WITH_ROWS_TO_SKIP[form], expected=expected)
+    assert (list(table.names), table.preview(99)) == (HEADER, ROWS)
+    assert "Skipped" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ROWS,
+        [["NA", "Oslo", "NA", "lime"], *ROWS],
+        [["about 5", "Oslo", "912", "lime"], *ROWS],
+        [[row[1], row[3]] for row in ROWS],
+        [[i % 2, i % 3, i % 5, 1] for i in range(30)],
+    ],
+)
+def test_a_table_without_a_header_loses_no_row(rows):
+    table = table_of(rows)
+    assert not table.has_header and len(table) == len(rows)
+    assert table.names[0] == "column 1"
+
+
+@pytest.mark.parametrize(
+    "header", [["0", "1", "2", "3"], ["name", "2021", "2022", "2023"], ["0", "1", "2", "y"]]
+)
+def test_numbers_can_be_column_names(header):
+    rows = [[i * 0.5, i + 7, i % 4, i * i] for i in range(1, 20)]
+    assert list(table_of([header, *rows]).names) == header
+
+
+def test_a_name_that_is_asked_for_shows_where_the_header_is():
+    rows = [["400", "450", "520", "kind"], *([i, i / 2, i * 3, "ab"[i % 2]] for i in range(20))]
+    assert table_of(rows, expected=["Kind"]).has_header
+
+
+def test_blank_and_repeated_names_become_distinct():
+    table = table_of([["", "size", "size", " kind "], *ROWS])
+    assert table.names == ("column 1", "size", "size (2)", "kind")
+
+
+def test_columns_lined_up_with_spaces():
+    table = table_of("".join(f"  {i / 4:6.2f}  {i * 37:5} {i % 2}\n" for i in range(30)))
+    assert table.preview(2) == [["0.00", "0", "0"], ["0.25", "37", "1"]]
+
+
+def test_a_last_row_of_data_is_not_taken_for_a_footer():
+    rows = [[["mean", "kind"][i % 2], i, i * 2] for i in range(11)]
+    assert len(table_of([["mood", "a", "b"], *rows])) == 11
+    assert len(table_of([HEADER, *ROWS, ["5.5", "", "", ""]])) == len(ROWS) + 1
+    assert len(table_of([["shop", "a", "b"], *rows, ["Total Wine", 3, 4]])) == 12
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("5.5,Oslo,lime", "line 12 has 3 cells, but the header has 4"),
+        ("5,5,Oslo,900,lime", "line 12 has 5 cells, but the header has 4"),
+        ('5.5,Oslo,900,"lime', "line 12: a quotation mark is never closed"),
+    ],
+)
+def test_a_broken_row_is_named(line, message):
+    with pytest.raises(GlassnetError, match=message):
+        table_of(text_of([HEADER, *ROWS[:10], [line], *ROWS[10:]]))
+
+
+def test_a_file_cut_short_in_its_last_row_is_named():
+    with pytest.raises(GlassnetError, match="line 42 has 2 cells"):
+        table_of(CLEAN + "5.5,Os")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "is empty"),
+        (b" \n,,\n", "is empty"),
+        (b"a,b\n", "no rows"),
+        (b"PK\x03\x04 and no more", "damaged"),
+        (bytes(range(256)) * 9, "not a table"),
+        (b"<!DOCTYPE html>\n<html><body>Not found</body></html>\n", "web page"),
+        (b"1," * 30_000, "limit of 20,000 columns"),
+    ],
+)
+def test_what_is_no_table_is_refused(content, message):
+    with pytest.raises(GlassnetError, match=message):
+        table_of(content)
+
+
+@pytest.mark.parametrize("text", ["\u22123", "№ ℃", "É", "½ ± ×"])  # noqa: RUF001
+def test_a_few_odd_characters_do_not_hide_utf_8(text):
+    assert table_of(f"a,b\n{text},1\n").preview(1) == [[text, "1"]]
+
+
+def test_another_encoding_can_be_named():
+    content = text_of([["名前", "x"], ["東京", 1]]).encode("shift_jis")
+    assert table_of(content, encoding="shift_jis").preview(1) == [["東京", "1"]]
+    with pytest.raises(GlassnetError, match="no encoding 'klingon'"):
+        table_of(content, encoding="klingon")
+    with pytest.raises(GlassnetError, match="encoding"):
+        table_of(content, encoding="utf-8")
+
+
+def test_the_sheet_with_the_data_is_chosen_and_named():
+    notes = [["column", "meaning"], *([name, "see the book"] for name in HEADER)]
+    content = workbook_of({"About": notes, "Empty": [], "Data": [HEADER, *ROWS]})
+    table = table_of(content, expected=["kind"])
+    assert len(table) == len(ROWS) and "'Data'" in table.notes[0]
+    assert table_of(content, sheet="about").names == ("column", "meaning")
+    with pytest.raises(GlassnetError, match=r"no sheet 'Prices'. It has: About, Empty, Data"):
+        table_of(content, sheet="Prices")
+
+
+def test_a_workbook_keeps_tiny_numbers_and_dates():
+    rows = [["mass", "day"], [1.25e-12, datetime.date(1970, 1, 11)], [1.234, None]]
+    table = table_of(workbook_of({"data": rows}))
+    assert Cells(table, 0).quantities().values.tolist() == [1.25e-12, 1.234]
+    assert Cells(table, 1).quantities().values[0] == 10
+
+
+def test_a_long_file_is_read_in_parts_with_the_right_line_numbers(monkeypatch):
+    monkeypatch.setattr(reading, "_CELLS_IN_MEMORY", 900)
+    monkeypatch.setattr(delimited, "_BLOCK", 700)
+    rows = fruit(1000)
+    rows[500][1] = '"two\nlines"'
+    rows[900][0] = "inf"
+    table = table_of(text_of([HEADER, *rows]) + "Total,,5,\n")
+    assert len(table.parts) > 3 and table.column(2).to_list() == [row[2] for row in rows]
+    with pytest.raises(GlassnetError, match="line 903, column 'size': 'inf' is infinite"):
+        Cells(table, 0).numbers()
+
+
+CELL = st.text('ab1.é ,;"\n\t', max_size=6).map(lambda text: text.strip() or "x")
+
+
+@settings(max_examples=40)
+@given(st.lists(st.tuples(CELL, CELL), min_size=1, max_size=9), st.sampled_from(",;\t"))
+def test_whatever_the_csv_module_writes_comes_back(pairs, separator):
+    rows = [*ROWS[:10], *(["1.5", a, "2.5", b] for a, b in pairs), *ROWS[10:]]
+    file = io.StringIO()
+    csv.writer(file, delimiter=separator).writerows([HEADER, *rows])
+    assert table_of(file.getvalue()).preview(99) == rows
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.tuples(st.integers(0, 330), st.text('1,;"\n -%/e\x00\\', max_size=3)), max_size=6)
+)
+def test_a_damaged_file_gives_a_study_or_a_message(damage):
+    text = text_of([HEADER, *fruit(14)])
+    for place, insert in damage:
+        text = text[:place] + insert + text[place + 1 :]
+    try:
+        assert len(study_table(table_of(text), "4").dataset.train) >= 10
+    except GlassnetError as error:
+        assert "t.csv" in str(error)

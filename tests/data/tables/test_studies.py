@@ -1,0 +1,190 @@
+import numpy as np
+import pytest
+
+import glassnet
+from glassnet.data import study
+from glassnet.data.digits import mnist
+from glassnet.data.tables.pixels import pixels_for
+from glassnet.data.tables.studies import study_table
+from glassnet.errors import GlassnetError
+from tests.data.tables.samples import study_of, table_of
+
+N = 120
+RNG = np.random.default_rng(0)
+X = RNG.normal(size=N).round(3)
+Y = np.where(X + RNG.normal(size=N) > 0, "yes", "no")
+
+
+def cycle(*values):
+    return [values[i % len(values)] for i in range(N)]
+
+
+def decided(result):
+    return {column.name: column for column in result.columns}
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "role", "detail"),
+    [
+        ("a", cycle(1.5, "", 3), "number", "the median fills 40 empty cells"),
+        ("year", range(1900, 1900 + N), "number", "1900 to 2019"),
+        ("income", RNG.choice(90_000, N, replace=False), "number", "scaled"),
+        ("a", cycle("2024-01-05", "2024-03-01"), "date", "2024-01-05 to 2024-03-01"),
+        ("a", cycle("red", "Red ", "red", "blue"), "category", "'Red' is read as 'red'"),
+        ("children", cycle(0, 1, 2, 0, 1, "3+"), "category", "0, 1, 2, 3+"),
+        ("zip", cycle("01234", "90210"), "category", "01234, 90210"),
+        ("ticked", cycle("x", ""), "category", "60 empty cells"),
+        ("", range(N), "set aside", "numbers the rows"),
+        ("PassengerId", RNG.permutation(N) * 7, "set aside", "identifier"),
+        ("customer_id", cycle(*range(500, 560)), "set aside", "identifier"),
+        ("a", [f"AB-{i}" for i in range(N)], "set aside", "identifiers"),
+        ("name", cycle(*(f"Person {c}" for c in range(30))), "set aside", "names"),
+        ("a", [f"it came on day {i} in a wet box" for i in range(N)], "set aside", "free text"),
+        ("a", cycle(7), "set aside", "only one value"),
+        ("a", cycle("", "NA"), "set aside", "empty"),
+    ],
+)
+def test_each_column_gets_a_role_and_a_reason(name, cells, role, detail):
+    decision = study_of({name: cells, "x": X, "y": Y}).columns[0]
+    assert decision.role == role and detail in decision.detail
+
+
+def test_ignore_and_keep_overrule_the_defaults():
+    columns = decided(study_of({"n": range(N), "x": X, "y": Y}, ignore=["X"], keep=["1"]))
+    assert (columns["n"].role, columns["x"].role) == ("number", "set aside")
+
+
+def test_the_only_input_is_not_taken_for_a_row_number():
+    assert decided(study_of({"x": range(N), "y": X}))["x"].role == "number"
+
+
+@pytest.mark.parametrize(
+    ("cells", "task", "names"),
+    [
+        (Y, None, ("no", "yes")),
+        (cycle(3, 10, 5), None, (3, 5, 10)),
+        (cycle("1.0", "0.0"), None, (0, 1)),
+        (cycle("007", "010"), None, ("007", "010")),
+        (cycle("none", "mild"), None, ("mild", "none")),
+        (cycle(0, 1, 2, "3+"), None, ("0", "1", "2", "3+")),
+        (cycle(0.5, 1.5, 2.5), "classification", (0.5, 1.5, 2.5)),
+        (X, None, None),
+        (RNG.integers(100, 900, N), None, None),
+        ([f"${1000 + 37 * i:,}" for i in range(N)], None, None),
+        (cycle(3, 10, 5), "regression", None),
+    ],
+)
+def test_the_task_follows_from_the_target(cells, task, names):
+    decoder = study_of({"x": X, "y": cells}, task=task).dataset.decoder
+    assert getattr(decoder, "names", None) == names
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "message"),
+    [
+        ({"x": X, "y": cycle("a", "A ")}, {}, "only one class"),
+        ({"x": X, "y": cycle(4.5)}, {"task": "regression"}, "4.5 in every row"),
+        ({"x": X[:6], "y": Y[:6]}, {}, "too few rows: 6"),
+        ({"x": X, "y": cycle("")}, {}, "'y' of t.csv is empty"),
+        ({"x": X, "species": Y}, {"target": "speces"}, "Did you mean 'species'"),
+        ({"x": X, "y": Y}, {"target": "3"}, "no column '3'"),
+        ({"x": X, "y": Y}, {"target": ""}, "no column ''"),
+        ({"x": X, "y": Y}, {"ignore": ["z"]}, "no column 'z'"),
+        ({"x": X, "y": Y}, {"ignore": ["y"]}, "is the target"),
+        ({"x": X, "y": Y}, {"ignore": ["x"]}, "no column to learn"),
+        ({"x": X, "y": Y}, {"task": "regression"}, "line 2, column 'y'"),
+        ({"x": X, "y": [*X[:-1], "lots"]}, {}, "line 121, column 'y': 'lots'"),
+        ({"x": [*X[:-1], "-inf"], "y": Y}, {}, "line 121, column 'x': '-inf' is infinite"),
+        ({"x": X, "y": [f"name {i}" for i in range(N)]}, {}, "too many for classes"),
+    ],
+)
+def test_what_cannot_be_learned_gets_its_cause(columns, options, message):
+    with pytest.raises(GlassnetError, match=message):
+        study_of(columns, **options)
+
+
+def test_nothing_is_left_out_without_a_note():
+    result = study_of({"x": ["oops", *X[1:]], "y": [*Y[:-3], "odd", "", "NA"]})
+    notes = " ".join(result.notes)
+    assert len(result.dataset.train) == N - 2
+    assert "Left out 2 rows with no 'y': line 120, 121" in notes
+    assert "line 2, column 'x': 'oops'" in notes and "odd (1)" in notes
+
+
+@pytest.mark.parametrize(
+    ("leak", "target"),
+    [
+        (np.where(Y == "yes", "paid", "open"), Y),
+        (np.where(Y == "yes", 1, 0), Y),
+        (np.where(Y == "yes", 50, 0) + RNG.random(N).round(3), Y),
+        (np.where(Y == "yes", X.astype(str), ""), Y),
+        ((X * 1.2 + 3).round(2), X),
+    ],
+)
+def test_a_column_that_gives_the_target_away_is_pointed_out(leak, target):
+    honest = (X + RNG.normal(size=N) / 3).round(3)
+    (note,) = study_of({"leak": leak, "honest": honest, "y": target}).notes
+    assert "'leak' gives the target away" in note
+
+
+def test_folds_share_out_sorted_classes_and_fit_on_their_own_rows():
+    x = np.array([1e6, *X[1:]])
+    result = study_of({"x": x, "y": ["a"] * 100 + ["b"] * 20})
+    assert len(result.dataset.train) == N and result.dataset.test is None
+    assert [np.bincount(fold.test.targets).tolist() for fold in result.folds] == [[20, 4]] * 5
+    assert sum(fold.encoder.columns[0].scale < 2 for fold in result.folds) == 1
+
+
+def test_a_large_table_has_rows_held_out_instead(monkeypatch):
+    monkeypatch.setattr(study, "SMALL", 100)
+    result = study_of({"x": X, "y": X * 2})
+    assert (len(result.dataset.train), len(result.dataset.test), result.folds) == (96, 24, ())
+    assert result.dataset.train.inputs.mean() == pytest.approx(0, abs=1e-6)
+
+
+def test_a_model_file_holds_no_private_cell():
+    columns = {
+        "who": [f"secret{i}" for i in range(N)],
+        "contact": cycle(*(f"secret{i}@example.org" for i in range(30))),
+        "remark": [f"a secret that row {i} told us" for i in range(N)],
+        "job": ["secret agent", "secret agent", *cycle("cook", "nurse")[2:]],
+        "x": X,
+        "y": Y,
+    }
+    recipe = glassnet.Recipe(epochs=1, engine="reference")
+    content = glassnet.train(study_of(columns).dataset, recipe).to_bytes()
+    assert b"nurse" in content and b"secret" not in content
+
+
+@pytest.fixture(scope="module")
+def digits():
+    examples = mnist().test
+    return examples.inputs[:40], examples.targets[:40]
+
+
+@pytest.mark.parametrize("form", ["header", "no header", "label last", "shuffled", "with an id"])
+def test_784_pixels_and_a_label_are_pictures(digits, form):
+    images, labels = digits
+    names = ["label", *(f"pixel{i}" for i in range(784))]
+    grid = np.array([names, *np.c_[labels, images.reshape(-1, 784)].tolist()])
+    rows = {
+        "header": grid,
+        "no header": grid[1:],
+        "label last": np.roll(grid[1:], -1, axis=1),
+        "shuffled": grid[:, RNG.permutation(785)],
+        "with an id": np.c_[["id", *range(40)], grid],
+    }[form]
+    table = table_of(rows.tolist())
+    dataset = study_table(table, None).dataset
+    assert dataset.encoder.style == "digit"
+    np.testing.assert_array_equal(dataset.train.inputs, images)
+    np.testing.assert_array_equal(np.array(dataset.decoder.names)[dataset.train.targets], labels)
+    np.testing.assert_array_equal(pixels_for(dataset.encoder, table), images)
+
+
+def test_a_wrong_pixel_is_named(digits):
+    images, labels = digits
+    rows = np.c_[labels, images.reshape(-1, 784)].tolist()
+    rows[7][300] = 256
+    with pytest.raises(GlassnetError, match="line 8, column 301: '256' is not a pixel"):
+        study_table(table_of(rows), "1")

@@ -1,0 +1,94 @@
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from glassnet import GlassnetError, from_arrays
+
+RNG = np.random.default_rng(0)
+X = RNG.normal([5, -3000], [0.1, 200], (30, 2))
+Y = np.arange(30) % 3
+
+
+def test_numbers_are_scaled_and_gaps_filled():
+    x = np.c_[X, np.ones(30)]
+    x[0, 0] = np.nan
+    inputs = from_arrays(x, Y).train.inputs
+    np.testing.assert_allclose(inputs[:, 1], (X[:, 1] - X[:, 1].mean()) / X[:, 1].std(), atol=1e-6)
+    assert inputs[0, 0] == pytest.approx(np.median(inputs[1:, 0])) and not inputs[:, 2].any()
+
+
+@pytest.mark.parametrize(
+    ("y", "task", "kind"),
+    [
+        (Y, None, "class"),
+        (Y[:, None], None, "class"),
+        (Y > 0, None, "class"),
+        (pd.Series(["a", "A", "b"] * 10), None, "class"),
+        (np.arange(30), "classification", "class"),
+        (X[:, 1], None, "number"),
+        (Y, "regression", "number"),
+        (np.eye(3)[Y], None, "bits"),
+    ],
+)
+def test_answers_come_back_as_they_were_given(y, task, kind):
+    dataset = from_arrays(X, y, task=task)
+    targets = dataset.train.targets
+    outputs = np.eye(dataset.decoder.size)[targets] if kind == "class" else targets
+    assert dataset.decoder.kind == kind
+    assert dataset.decoder.decode(outputs).ravel().tolist() == pytest.approx(
+        np.ravel(y).tolist(), abs=1e-3
+    )
+
+
+def test_four_rows_of_a_truth_table_are_classes():
+    assert from_arrays([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]).decoder.names == (0, 1)
+
+
+def test_a_frame_keeps_its_names_and_categories(caplog):
+    frame = pd.DataFrame({"id": range(30), "size": X[:, 0], "town": ["Oslo", "Rome"] * 15})
+    encoder = from_arrays(frame, pd.Series(Y, name="grade")).encoder
+    assert [(c.name, c.width) for c in encoder.columns] == [("size", 1), ("town", 2)]
+    assert encoder.target == "grade" and "Set aside 'id'" in caplog.text
+
+
+@pytest.mark.parametrize("shape", [(30, 9, 12), (30, 9, 12, 3)])
+def test_pictures(shape):
+    dataset = from_arrays(RNG.integers(0, 256, shape, np.uint8), Y)
+    assert dataset.encoder.shape == (*shape[1:], 1)[:3] and dataset.train.inputs.dtype == np.uint8
+
+
+def test_test_examples_have_no_say_in_the_scaling():
+    dataset = from_arrays(X, Y, x_test=X[:5] + 1000, y_test=Y[:5])
+    assert dataset.encoder == from_arrays(X, Y).encoder and len(dataset.test) == 5
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "message"),
+    [
+        (X, Y[:-1], "x has 30 examples, but y has 29"),
+        (X, np.zeros(30), "only one class"),
+        (X, [*Y[:-1], None], "y is missing or infinite in row 30"),
+        (X, X, "one answer for each example"),
+        (X, [], "an answer for each example"),
+        (np.where(X > 5, np.inf, X), Y, "column 1 of the input is infinite"),
+        (X * 1j, Y, "complex"),
+        (np.zeros((30, 0)), Y, "nothing to learn"),
+        ([[1, 2], [3]], [0, 1], "Row 2"),
+        (np.zeros((30, 8, 8, 2)), Y, "1 or 3 channels"),
+    ],
+)
+def test_bad_arrays_get_their_cause(x, y, message):
+    with pytest.raises(GlassnetError, match=message):
+        from_arrays(x, y)
+
+
+def test_plain_arrays_and_built_in_data_do_not_load_the_table_libraries():
+    code = (
+        "import sys, numpy, glassnet, glassnet.cli.training, glassnet.recipes.catalog;"
+        "glassnet.from_arrays([[0], [1]], [0, 1]).encoder.encode(numpy.ones((3, 1)));"
+        "assert not {'polars', 'PIL', 'clevercsv'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,0 +1,94 @@
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from glassnet.data import albums
+from glassnet.data.folders import labelled, pixels_of, read_folder, read_zip, study_pictures
+from glassnet.data.pictures import open_picture
+from glassnet.errors import GlassnetError
+
+FORMS = [
+    ("png", (40, 40)),
+    ("JPG", (90, 50)),
+    ("bmp", (33, 70)),
+    ("webp", (12, 12)),
+    ("tif", (64, 64)),
+]
+
+
+def paint(folder, classes=("red", "blue")):
+    for colour in classes:
+        (folder / colour).mkdir(parents=True)
+        for suffix, size in FORMS:
+            Image.new("RGB", size, colour).save(folder / colour / f"one.{suffix}")
+    return folder
+
+
+def test_any_mix_of_sizes_and_formats(tmp_path):
+    pictures = read_folder(paint(tmp_path))
+    assert pictures.pixels.shape == (10, 32, 32, 3) and pictures.classes == ("blue", "red")
+    assert (pictures.pixels[:, 0, 0].argmax(axis=1) == np.array([2, 0])[pictures.labels]).all()
+    assert read_folder(tmp_path, size=16, colour=False).pixels.shape == (10, 16, 16, 1)
+
+
+def test_small_grey_pictures_stay_small_and_grey():
+    drawn = [(name, Image.new("RGB", (20, 20), name)) for name in ("black", "white")]
+    assert labelled(drawn).pixels.shape == (2, 20, 20, 1)
+
+
+def test_a_picture_is_prepared_for_prediction_as_for_training(tmp_path):
+    noise = np.random.default_rng(0).integers(0, 256, (70, 45, 3), np.uint8)
+    Image.fromarray(noise).save(paint(tmp_path) / "blue" / "a.png")
+    dataset = study_pictures(read_folder(tmp_path), 0).dataset
+    again = pixels_of(dataset.encoder, open_picture(tmp_path / "blue" / "a.png"))
+    np.testing.assert_array_equal(again, dataset.train.inputs[0])
+
+
+def test_strays_damage_and_empty_folders_are_named(tmp_path):
+    paint(tmp_path)
+    (tmp_path / "green").mkdir()
+    for name in ("red/notes.txt", "red/broken.png", "red/.DS_Store", "red/Thumbs.db"):
+        (tmp_path / name).write_bytes(b"hello")
+    pictures = read_folder(tmp_path)
+    notes = " ".join(pictures.notes)
+    assert len(pictures.labels) == 10 and pictures.classes == ("blue", "red")
+    assert "red/notes.txt" in notes and "broken.png" in notes and "green" in notes
+    assert "DS_Store" not in notes and "Thumbs" not in notes
+
+
+def test_train_and_test_folders_are_respected(tmp_path):
+    paint(tmp_path / "train"), paint(tmp_path / "Test", ["red"])
+    study = study_pictures(read_folder(tmp_path), 0)
+    assert (len(study.dataset.train), len(study.dataset.test), study.folds) == (10, 5, ())
+
+
+def test_one_class_with_folders_inside_is_still_one_class(tmp_path):
+    paint(tmp_path), paint(tmp_path / "red" / "more", ["pink"])
+    assert np.bincount(read_folder(tmp_path).labels).tolist() == [5, 10]
+
+
+def test_a_zip_is_read_as_its_folder_is(tmp_path, monkeypatch):
+    folder = paint(tmp_path / "all" / "photos")
+    paint(tmp_path / "all" / "__MACOSX")
+    shutil.make_archive(tmp_path / "photos", "zip", tmp_path / "all")
+    content = (tmp_path / "photos.zip").read_bytes()
+    np.testing.assert_array_equal(read_zip(content, "z").pixels, read_folder(folder).pixels)
+    with pytest.raises(GlassnetError, match="not a zip"):
+        read_zip(content[:500], "z")
+    monkeypatch.setattr(albums, "MAX_UNZIPPED_BYTES", 1000)
+    with pytest.raises(GlassnetError, match="past the limit"):
+        read_zip(content, "z")
+
+
+def test_what_cannot_be_learned_gets_its_cause(tmp_path):
+    with pytest.raises(GlassnetError, match="no subfolders of pictures"):
+        read_folder(tmp_path)
+    (paint(tmp_path, ["red"]) / "blue").mkdir()
+    with pytest.raises(GlassnetError, match=r"only one class, red.* not classes: blue"):
+        read_folder(tmp_path)
+    with pytest.raises(GlassnetError, match="from 8 to 256"):
+        read_folder(tmp_path, size=100_000)
+    with pytest.raises(GlassnetError, match="too few pictures"):
+        study_pictures(labelled([(name, Image.new("L", (9, 9))) for name in "ab"]), 0)
