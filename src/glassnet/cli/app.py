@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from glassnet.cli import evaluate, export, inspect, lab, microbit, piet, predict, train
+from glassnet.cli import evaluate, export, inspect, lab, microbit, piet, predict, read, train
 from glassnet.cli.console import note
 from glassnet.errors import GlassnetError
 
@@ -23,6 +23,7 @@ app.command()(evaluate.evaluate)
 # So that a row which starts with a minus sign is not taken for an option.
 app.command(context_settings={"ignore_unknown_options": True})(predict.predict)
 app.command()(predict.press)
+app.command()(read.read)
 app.command()(inspect.inspect)
 app.command()(export.export)
 app.command()(lab.lab)

@@ -1,0 +1,183 @@
+"""Telling ink from paper, whatever their colours and the light.
+
+The paper is what is left when every dark thing as narrow as a stroke is filled in. Shadows and
+the table are wider than that, so they count as paper, and only the strokes stand out from it.
+Pictures here are planes of bytes, (colours, height, width).
+"""
+
+import math
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from glassnet.data.ink.morphology import dilate, fill_valleys
+from glassnet.nn import Array
+
+_MOST_PIXELS = 3_200_000  # a larger picture is shrunk: a 12-megapixel photo to half its width
+_LEAST_SIDE = 112  # a smaller one is enlarged, so that edges can fall between its pixels
+_STROKE_WIDTHS = np.array([1 / 48, 1 / 24, 1 / 12, 1 / 6, 1 / 3])  # tried, as parts of the picture
+_GRAIN = 4  # steps between neighbouring pixels up to this are noise
+_DARK_INK_ODDS = 1.2  # how much better light ink must explain a picture, since it is rarer
+
+
+def ink_strength(picture: Image.Image) -> Array:
+    """How strongly each pixel is inked, from 0 to 255, at a size that is quick to work on."""
+    picture = _working_copy(picture)
+    side = max(picture.size)
+    planes, small = _planes(picture), _planes(_resized(picture, min(max(side // 4, 96), 400)))
+
+    agrees = _agreeing_colours(small)
+    planes, small = planes[agrees], small[agrees]
+
+    edges, light_edges = _edges_by_width(small), _edges_by_width(~small)
+    # Strokes are narrower than the gaps between them, which tells dark ink from light.
+    narrowness, odds = _STROKE_WIDTHS**-1.25, np.sqrt(_odds_of_dark_ink(small))
+    is_light = narrowness @ (light_edges / odds) > narrowness @ (edges * odds)
+    if is_light:
+        planes, small, edges = ~planes, ~small, light_edges
+    width = _STROKE_WIDTHS[np.argmax(edges / _STROKE_WIDTHS**0.75)]
+    reach = max(2 * width, 1 / 12)  # with room for the places where strokes meet
+    if _is_close_up(small, reach):
+        ink = _darkening(planes, _paper(_with_margin(planes), 1.5 * reach)[:, 1:-1, 1:-1], is_light)
+        return _less(ink, np.uint8(min(2 * np.quantile(ink, 0.2), 255)))
+    paper = _paper(planes, reach)
+    ink = _darkening(planes, paper, is_light)
+    grain = _grain(ink, tile=math.ceil(1.3 * side * reach))
+    return _less(ink, np.maximum(grain, _table_grain(ink, paper[-1])))
+
+
+def _working_copy(picture: Image.Image) -> Image.Image:
+    if max(picture.size) < _LEAST_SIDE:
+        return _resized(picture, _LEAST_SIDE)
+    factor = math.ceil(math.sqrt(picture.width * picture.height / _MOST_PIXELS))
+    return picture.reduce(factor) if factor > 1 else picture
+
+
+def _resized(picture: Image.Image, side: int) -> Image.Image:
+    scale = side / max(picture.size)
+    size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
+    return picture.resize(size, Image.Resampling.BICUBIC if scale > 1 else Image.Resampling.BOX)
+
+
+def _planes(picture: Image.Image) -> Array:
+    planes = np.stack([np.asarray(band) for band in picture.split()])
+    return planes[:1] if (planes == planes[0]).all() else planes
+
+
+def _paper(planes: Array, reach: float) -> Array:
+    side = max(3, round(reach * max(planes.shape[1:])))
+    return fill_valleys(planes, (min(side, planes.shape[1]), min(side, planes.shape[2])))
+
+
+def _flat_paper(planes: Array) -> Array:
+    colour: Array = np.quantile(planes, 0.9, axis=(1, 2), keepdims=True).astype(np.uint8)
+    return colour
+
+
+def _with_margin(planes: Array) -> Array:
+    colours, height, width = planes.shape
+    framed = np.broadcast_to(_flat_paper(planes), (colours, height + 2, width + 2)).copy()
+    framed[:, 1:-1, 1:-1] = planes
+    return framed
+
+
+def _edges_by_width(planes: Array) -> Array:
+    """For each stroke width, how much sharp edge belongs to dark things that narrow or narrower."""
+    depths = np.stack([(_paper(planes, width) - planes).max(axis=0) for width in _STROKE_WIDTHS])
+    depths = depths.astype(np.int16)
+    corner = depths[:, :-1, :-1]
+    steps = np.maximum(abs(depths[:, 1:, :-1] - corner), abs(depths[:, :-1, 1:] - corner))
+    steps = np.maximum(steps - _GRAIN, 0, dtype=np.float32)
+    steps *= np.sqrt(steps)
+    middle = steps[:, *_middle(steps.shape[1:], margin=1 / 8)]  # counts most: tables lie outside
+    edges: Array = steps.sum(axis=(1, 2)) + 2 * middle.sum(axis=(1, 2))
+    return edges
+
+
+def _odds_of_dark_ink(planes: Array) -> Array:
+    """For each stroke width. Of two tones, the paper is likely the one that covers more.
+
+    A fat digit may cover half of its picture, but it still leaves most of the border alone.
+    """
+    plane = planes[planes.std(axis=(1, 2)).argmax()].astype(np.float32)
+    lightness = (plane - plane.min()) / max(np.ptp(plane), 1) * 2 - 1  # from -1 to 1
+    border = np.concatenate([lightness[0], lightness[-1], lightness[:, 0], lightness[:, -1]])
+    two_toned = np.abs(lightness).mean() ** 2
+    hints = lightness.mean() + 1.2 * border.mean() * (_STROKE_WIDTHS > 1 / 16)
+    odds: Array = _DARK_INK_ODDS * np.exp(two_toned * hints)
+    return odds
+
+
+def _agreeing_colours(planes: Array) -> Array:
+    """Yellow on navy is light ink, except in the blue plane, which must be left out."""
+    steps = np.diff(planes.astype(np.float32)).reshape(len(planes), -1)
+    together = steps @ steps.T  # positive where two planes have their edges the same way round
+    agrees: Array = together[together.diagonal().argmax()] >= 0
+    return agrees
+
+
+def _is_close_up(planes: Array, reach: float) -> bool:
+    """Whether one figure fills the picture, so that dark parts along the edge are its strokes."""
+    depth = _less(_flat_paper(planes), planes).max(axis=0)
+    is_dark = depth > depth.max() / 2
+    labels, count = ndimage.label(is_dark, np.ones((3, 3)))
+    if not count:
+        return False
+    figure = labels == np.bincount(labels[is_dark]).argmax()
+    is_stroke = (_paper(planes, reach) - planes).max(axis=0) > depth.max() / 2
+    return bool(
+        figure.any(axis=1).mean() > 0.8
+        and figure.sum() > 0.9 * is_dark.sum()
+        and figure[_middle(figure.shape, margin=1 / 6)].any()
+        and is_stroke[figure].mean() > 0.4
+    )
+
+
+def _darkening(planes: Array, paper: Array, is_inverted: bool) -> Array:
+    """The part of the light that is lost, which a shadow does not change."""
+    lost = _less(paper, planes).astype(np.float32)
+    if not is_inverted:
+        softening = np.float32(0.2 * paper.max() + 10)  # or a dark table's noise would be ink
+        lost *= (255 + softening) / (paper + softening)
+    # The plane that loses most shows a yellow pen, and the mean is the least noisy.
+    ink: Array = np.minimum((lost.max(axis=0) + lost.mean(axis=0)) / 2, 255).astype(np.uint8)
+    return ink
+
+
+def _grain(ink: Array, tile: int) -> Array:
+    """How high the texture of paper or table reaches around each pixel."""
+    height, width = ink.shape
+    step = max(tile // 16, 1)
+    sample, side = ink[::step, ::step], math.ceil(tile / step)
+    sample = np.pad(sample, [(0, -length % side) for length in sample.shape], "reflect")
+    tiles = sample.reshape(len(sample) // side, side, -1, side)
+    lowest, low = np.quantile(tiles, [0.05, 0.3], axis=(1, 3))
+    typical = np.minimum(low, 4 * lowest)  # a tile full of ink still has some clean paper
+    levels = np.minimum(2.0 * dilate(typical, (3, 3)), 255).astype(np.uint8)
+    return np.asarray(Image.fromarray(levels).resize((width, height), Image.Resampling.BILINEAR))
+
+
+def _table_grain(ink: Array, paper: Array) -> Array:
+    """The same for a strip of table too narrow for a tile, which is known by its shade."""
+    shades = paper // 16
+    step = max(ink.shape) // 200 + 1
+    is_rim = np.ones_like(ink[::step, ::step], bool)
+    is_rim[_middle(is_rim.shape, margin=1 / 16)] = False
+    rim_ink, rim_shades = ink[::step, ::step][is_rim], shades[::step, ::step][is_rim]
+    levels = np.zeros(16, np.uint8)
+    for shade in np.flatnonzero(np.bincount(rim_shades) > rim_shades.size / 30):
+        levels[shade] = min(3 * np.median(rim_ink[rim_shades == shade]), 255)
+    grain: Array = levels[shades]
+    grain[_middle(grain.shape, margin=1 / 5)] = 0
+    return grain
+
+
+def _middle(shape: tuple[int, ...], margin: float) -> tuple[slice, ...]:
+    return tuple(slice(round(side * margin), side - round(side * margin)) for side in shape)
+
+
+def _less(values: Array, amount: Array | np.uint8) -> Array:
+    """Subtraction of bytes that stops at 0."""
+    difference: Array = np.maximum(values, amount) - amount
+    return difference

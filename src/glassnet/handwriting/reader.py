@@ -1,0 +1,95 @@
+"""From a picture to lines of digits."""
+
+from dataclasses import dataclass
+from os import PathLike
+
+import numpy as np
+from PIL import Image
+
+from glassnet.data.ink.digit import SIDE
+from glassnet.data.ink.marks import writing_size
+from glassnet.data.ink.paper import ink_strength
+from glassnet.data.ink.writing import find_writing
+from glassnet.data.pictures import open_picture, plain_picture
+from glassnet.errors import GlassnetError
+from glassnet.handwriting.guesses import Guess
+from glassnet.handwriting.joining import join_pieces
+from glassnet.handwriting.lines import reading_order
+from glassnet.handwriting.splitting import split_touching
+from glassnet.model import Model, load
+from glassnet.nn import Array
+
+SURE = 0.9  # a reading with less confidence is marked as unsure
+
+_NO_DIGIT = 0.3  # and a mark with less than this is left out
+_SHORTEST = 0.4  # as is one under this part of the others' height
+
+
+@dataclass(frozen=True, eq=False)
+class Digit:
+    text: str
+    confidence: float
+    box: tuple[int, int, int, int]  # left, top, right, bottom, in the upright picture's pixels
+    pixels: Array  # the 28 by 28 input that the network saw
+
+    @property
+    def is_unsure(self) -> bool:
+        return self.confidence < SURE
+
+    def __str__(self) -> str:
+        return f"{self.text}?" if self.is_unsure else self.text
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    picture: Image.Image
+    digits: list[list[Digit]]  # line by line
+
+    @property
+    def lines(self) -> list[str]:
+        return ["".join(digit.text for digit in line) for line in self.digits]
+
+
+def read_page(
+    source: Image.Image | str | PathLike[str] | bytes, model: Model | None = None
+) -> Page:
+    """Find and read the digits in a picture or a picture file, by default with the shipped model."""
+    model = model or load("digits")
+    check_reads_digits(model)
+    picture = plain_picture(source) if isinstance(source, Image.Image) else open_picture(source)
+    ink = ink_strength(picture)
+    guesses = _find_digits(model, ink)
+    if not guesses:
+        return Page(picture, [])
+
+    scale = np.tile(np.divide(picture.size, ink.shape[::-1]), 2)
+    boxes = np.array([guess.mark.box for guess in guesses])
+    names = model.decoder.decode(np.stack([guess.probabilities for guess in guesses]))
+    digits = [
+        Digit(str(name), guess.confidence, tuple(box), guess.pixels)
+        for name, guess, box in zip(
+            names, guesses, np.rint(boxes * scale).astype(int).tolist(), strict=True
+        )
+    ]
+    return Page(picture, [[digits[i] for i in line] for line in reading_order(boxes)])
+
+
+def check_reads_digits(model: Model) -> None:
+    encoder = model.encoder
+    takes_digits = encoder.kind == "pixels" and encoder.style == "digit"
+    if not takes_digits or encoder.shape != (SIDE, SIDE, 1) or model.decoder.kind != "class":
+        raise GlassnetError("This model does not read digits. Use one that was trained on mnist.")
+
+
+def _find_digits(model: Model, ink: Array) -> list[Guess]:
+    marks = find_writing(ink)
+    if not marks:
+        return []
+    wholes = join_pieces(model, marks)
+    size = writing_size([whole.mark for whole in wholes])
+    parts = [part for whole in wholes for part in split_touching(model, whole, size)]
+    guesses = [guess for guess in parts if guess.confidence >= _NO_DIGIT]
+    if not guesses:
+        return []
+    size = writing_size([guess.mark for guess in guesses])
+    return [guess for guess in guesses if guess.mark.height >= _SHORTEST * size]

@@ -1,0 +1,222 @@
+"""Made-up drawings, scans and photos of digits, for the tests and the benchmark."""
+
+import io
+from functools import cache
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFilter
+from scipy import ndimage
+
+from glassnet.data.digits import mnist
+from glassnet.data.penmanship import SHAPES, pen_paths
+
+PENS = [(15, 15, 20), (30, 50, 160), (190, 30, 40), (20, 110, 60), (105, 105, 110), (110, 40, 140)]
+PAPERS = [(250, 250, 248), (225, 220, 205), (250, 240, 150), (245, 200, 210), (190, 215, 240)]
+CANVASES = [
+    ("white", "black"),
+    ("white", "black"),
+    ("black", "white"),
+    ("black", "white"),
+    ("white", "orange"),
+    ("navy", "yellow"),
+    ("green", "red"),
+    ("grey", "black"),
+]
+
+
+@cache
+def _mnist():
+    return mnist()
+
+
+class Scribe:
+    """Writes with MNIST's digits from one split, and with a round pen."""
+
+    def __init__(self, seed, split="train"):
+        self.rng = np.random.default_rng(seed)
+        self.examples = getattr(_mnist(), split)
+
+    def pick(self, options):
+        return options[self.rng.integers(len(options))]
+
+    def glyph(self, digit, height, pen):
+        """One digit's ink, from 0 to 1, with strokes about `pen` times its height wide."""
+        size = max(2 * height, 120)
+        if self.rng.random() < 0.5:
+            mask = self._with_pen(digit, size, pen)
+        else:
+            mask = self._from_mnist(digit, size, pen)
+        mask = mask.crop(mask.getbbox())
+        scale = height / max(mask.size)
+        shrunk = [max(1, round(side * scale)) for side in mask.size]
+        return np.asarray(mask.resize(shrunk, Image.Resampling.BOX), np.float32) / 255
+
+    def _with_pen(self, digit, size, pen):
+        mask, width = Image.new("L", (3 * size, 2 * size)), max(2, round(pen * size))
+        draw = ImageDraw.Draw(mask)
+        for path in pen_paths(self.pick(SHAPES[digit]), 1, self.rng):
+            points = [tuple(point) for point in path[0, :, ::-1] * size / 9 + (size, size / 2)]
+            draw.line(points, 255, width)
+            for point in points:
+                draw.circle(point, width / 2 - 0.5, 255)
+        return mask
+
+    def _from_mnist(self, digit, size, pen):
+        row = self.pick(np.flatnonzero(self.examples.targets == digit))
+        large = Image.fromarray(self.examples.inputs[row, ..., 0]).resize((168, 168), 3)
+        shape = np.asarray(large) > 110
+        depth = ndimage.distance_transform_edt(shape)
+        ridge = shape & (depth >= ndimage.maximum_filter(depth, 3) - 0.6)
+        if pen < 0.1:
+            shape = ndimage.distance_transform_edt(~ridge) <= pen * 60
+        return Image.fromarray(shape.astype(np.uint8) * 255).resize((size * 7 // 5,) * 2, 2)
+
+    def write(self, lines, size, height, pen, gap=(0.2, 0.6), slope=0.0):
+        """The ink of some lines of digits, somewhere in the middle of a sheet of (width, height)."""
+        placed = []
+        for number, line in enumerate(lines):
+            left = self.rng.uniform(0, 0.4) * height
+            for digit in line:
+                glyph = self.glyph(int(digit), round(height * self.rng.uniform(0.85, 1.1)), pen)
+                top = (1.7 * number + self.rng.uniform(0, 0.15)) * height + slope * left
+                placed.append((top, left, glyph))
+                left += glyph.shape[1] + self.rng.uniform(*gap) * height
+        ink = np.zeros(size[::-1], np.float32)
+        if not placed:
+            return ink
+        first = np.min([(top, left) for top, left, _ in placed], axis=0)
+        last = np.max([np.add((top, left), glyph.shape) for top, left, glyph in placed], axis=0)
+        start = (ink.shape - (last - first)) * self.rng.uniform(0.25, 0.75, 2) - first
+        for top, left, glyph in placed:
+            row, column = np.maximum(start + np.array([top, left]), 0).astype(int)
+            patch = ink[row : row + glyph.shape[0], column : column + glyph.shape[1]]
+            np.maximum(patch, glyph[: patch.shape[0], : patch.shape[1]], out=patch)
+        return ink
+
+    def clouds(self, shape, cells):
+        """Smooth noise of about unit size, with that many bumps (down, across)."""
+        coarse = self.rng.normal(size=cells).astype(np.float32)
+        return np.asarray(Image.fromarray(coarse).resize(shape[::-1], Image.Resampling.BICUBIC))
+
+    def drawing(self, ink):
+        canvas, pen = (Image.new("RGB", ink.shape[::-1], c) for c in self.pick(CANVASES))
+        return Image.composite(pen, canvas, Image.fromarray((ink * 255).astype(np.uint8)))
+
+    def photo(self, ink, *, ruling=None, spacing=40, shadow=False, table=False, specks=0):
+        """Ink on paper under uneven light, a little blurred and grainy, and saved as a JPEG."""
+        rng, shape = self.rng, ink.shape
+        pixels = np.ones((*shape, 3), np.float32) * np.float32(self.pick(PAPERS))
+        if ruling:
+            colour = self.pick([(150, 180, 220), (170, 170, 170), (110, 130, 170), (70, 70, 80)])
+            _paint(pixels, self._ruling(shape, ruling, spacing), colour)
+        pressure = np.clip(0.9 + 0.12 * self.clouds(shape, (30, 30)), 0, 1)
+        _paint(pixels, ink * pressure, self.pick(PENS))
+        for row, column in rng.integers(0, shape, (specks, 2)):
+            side = rng.integers(1, 3 + max(shape) // 500)
+            pixels[row : row + side, column : column + side] *= rng.uniform(0.2, 0.8)
+        if table:
+            self._lay_on_table(pixels)
+        light = rng.uniform(0.6, 0.95) * (1 + 0.07 * self.clouds(shape, (3, 3)))
+        if shadow:
+            edge = self.clouds(shape, (3, 4)) * self.pick([3, 10, 40])
+            light *= 1 - rng.uniform(0.25, 0.55) * (1 + np.tanh(edge)) / 2
+        pixels *= light[..., None]
+        pixels += rng.standard_normal((*shape, 1), np.float32) * rng.uniform(1, 6)
+        picture = Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
+        blurred = picture.filter(ImageFilter.GaussianBlur(rng.uniform(0.3, 0.8)))
+        return Image.open(io.BytesIO(saved(blurred, "JPEG", quality=int(rng.integers(50, 95)))))
+
+    def _ruling(self, shape, ruling, spacing):
+        rows, columns = np.indices(shape, np.float32)
+        slope, thickness = self.rng.normal(0, 0.04), max(0.9, spacing / 35)
+        bow = self.clouds(shape, (2, 3)) * max(shape) / 600
+        places = [rows + slope * columns + bow, columns - slope * rows + bow]
+        offsets = [abs((p + self.rng.uniform(0, spacing)) % spacing - spacing / 2) for p in places]
+        nearest = offsets[0] if ruling == "ruled" else np.minimum(*offsets)
+        return np.clip(thickness / 2 + 0.5 - nearest, 0, 1)
+
+    def _lay_on_table(self, pixels):
+        shape = pixels.shape[:2]
+        corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+        corners = (corners + (1 - 2 * corners) * self.rng.uniform(-0.04, 0.12, (4, 2))) * shape[
+            ::-1
+        ]
+        outside = Image.new("L", shape[::-1], 1)
+        ImageDraw.Draw(outside).polygon([tuple(corner) for corner in corners], 0)
+        grain = 1 + self.rng.uniform(0.02, 0.15) * self.clouds(
+            shape, self.pick([(150, 8), (9, 120)])
+        )
+        wood = np.float32(self.pick([(140, 95, 55), (40, 40, 45), (190, 160, 120)]))
+        _paint(pixels, np.asarray(outside, np.float32), wood * grain[..., None])
+
+    def single(self, kind, digit):
+        """A picture of one digit, of a kind in SINGLES."""
+        rng, text = self.rng, [str(digit)]
+        if kind == "tiny":
+            return self.drawing(
+                self.write(text, (28, 28), rng.integers(12, 25), rng.uniform(0.05, 0.18))
+            )
+        if kind in ("cropped", "cropped photo"):
+            glyph = self.glyph(digit, int(rng.integers(30, 200)), rng.uniform(0.04, 0.2))
+            ink = np.pad(glyph, rng.integers(0, 5) + (4 if digit == 1 else 0))
+            return self.drawing(ink) if kind == "cropped" else self.photo(ink)
+        side = int(rng.integers(120, 640))
+        size = (round(side * self.pick([1, 1, 1.33, 1.7])), side)
+        height = round(side * rng.uniform(0.2, 0.55 if kind == "table" else 0.8))
+        pens = {"hairline": (0.003, 0.012), "thick": (0.17, 0.26), "drawing": (0.03, 0.15)}
+        pen = rng.uniform(*pens.get(kind, (max(0.02, 2 / height), 0.1)))
+        ink = self.write(text, size, height, pen)
+        if kind == "broken":
+            cells = (12 * side // height, 12 * size[0] // height)
+            ink *= self.clouds(ink.shape, cells) > -0.9
+        if kind == "framed":
+            inset, width = self.pick([0, 0, 2, side // 40]), self.pick([1, 2, side // 40])
+            frame = np.pad(
+                np.zeros(np.subtract(ink.shape, 2 * (inset + width))), width, constant_values=1
+            )
+            ink = np.maximum(ink, np.pad(frame, inset))
+        if kind in (*pens, "framed"):
+            return self.drawing(ink)
+        return self._photo_of_kind(kind, ink, height * rng.uniform(0.3, 1.2))
+
+    def page(self, kind, size=(1200, 900), blank=False):
+        """A picture of a kind in PAGES, and the lines that are written on it."""
+        rng = self.rng
+        height = round(size[0] * rng.uniform(0.025, 0.07))
+        columns, rows = min(int(0.55 * size[0] / height), 10), min(int(0.3 * size[1] / height), 5)
+        lengths = rng.integers(3, columns + 1, 0 if blank else rng.integers(1, rows + 1))
+        lines = ["".join(map(str, rng.integers(0, 10, length))) for length in lengths]
+        gap = (-0.08, 0.15) if kind == "touching" else (0.15, 0.5)
+        slope = rng.uniform(-0.25, 0.25) if kind == "slanted" else rng.normal(0, 0.02)
+        ink = self.write(lines, size, height, rng.uniform(0.05, 0.11), gap, slope)
+        if kind == "drawing":
+            return self.drawing(ink), lines
+        return self._photo_of_kind(kind, ink, height * rng.uniform(0.7, 1.8)), lines
+
+    def _photo_of_kind(self, kind, ink, spacing):
+        return self.photo(
+            ink,
+            ruling=kind if kind in ("ruled", "squared") else None,
+            spacing=max(spacing, 16),
+            shadow=kind == "shadow",
+            table=kind == "table",
+            specks=self.pick([0, 3, 20]) if min(ink.shape) > 200 else 0,
+        )
+
+
+PAPER_KINDS = ("photo", "shadow", "ruled", "squared", "table")
+SINGLES = (
+    *("tiny", "drawing", "hairline", "thick", "framed", "cropped", "cropped photo", "broken"),
+    *PAPER_KINDS,
+)
+PAGES = ("drawing", *PAPER_KINDS, "slanted", "touching")
+
+
+def saved(picture, file_format="PNG", **options):
+    buffer = io.BytesIO()
+    picture.save(buffer, file_format, **options)
+    return buffer.getvalue()
+
+
+def _paint(pixels, cover, colour):
+    pixels += cover[..., None] * (np.float32(colour) - pixels)
