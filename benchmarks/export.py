@@ -33,10 +33,11 @@ def main(names: list[str]) -> int:
         floats, int8 = (probabilities(export(model, "onnx", int8=q), pixels) for q in (False, True))
         before, after = (np.mean(p.argmax(axis=1) == test.targets) for p in (own, int8))
         same = np.mean(own.argmax(axis=1) == int8.argmax(axis=1))
+        error = np.abs(floats - own).max()
         sizes = describe(model, "c", int8=True, name="model")
         print(
             f"| {Path(name).stem} | {before:.2%} | {after:.2%} | {same:.2%} |"
-            f" {sizes['flash_bytes']:,} | {sizes['ram_bytes']:,} | {np.abs(floats - own).max():.0e} |"
+            f" {sizes['flash_bytes']:,} | {sizes['ram_bytes']:,} | {error:.0e} |"
         )
         losses.append(100 * (before - after))
     return int(max(losses) > MOST_POINTS_LOST)

@@ -182,11 +182,26 @@ def test_it_runs_on_an_arduino_uno(case, int8, tmp_path, shell):
     np.testing.assert_allclose(found, wanted, atol=1e-4)
 
 
-def test_the_sketch_in_the_manual_runs_on_an_uno(tmp_path, shell, arduino_core):
+def from_the_manual(language, folder):
+    """That program from the manual, and what it should print. Its header goes in `folder`."""
     model, raw = textbook_case()
-    write_header(tmp_path, model, int8=True, name="digits")
+    write_header(folder, model, int8=True, name="digits")
+    picture = np.zeros_like(raw[:1])
+    picture[0, 5:24, 13:15] = 255
     manual = (Path(__file__).parents[2] / "docs" / "export.md").read_text(encoding="utf-8")
-    sketch = re.search(r"```cpp\n(.*?)```", manual, re.DOTALL)[1]
+    source = re.search(rf"```{language}\n(.*?)```", manual, re.DOTALL)[1]
+    return source, f"I see a {expected(model, picture, int8=True).argmax()}".encode()
+
+
+def test_the_program_in_the_manual_runs(tmp_path, shell):
+    source, answer = from_the_manual("c", tmp_path)
+    (tmp_path / "main.c").write_text(source, encoding="utf-8")
+    shell("gcc", "-std=c99", *STRICT, "main.c", "-o", "main", "-lm")
+    assert shell(str(tmp_path / "main")).stdout.strip() == answer
+
+
+def test_the_sketch_in_the_manual_runs_on_an_uno(tmp_path, shell, arduino_core):
+    sketch, answer = from_the_manual("cpp", tmp_path)
     start = "int main() { init(); setup(); Serial.flush(); cli(); sleep_mode(); }"
     source = f"#include <Arduino.h>\n#include <avr/sleep.h>\n{sketch}{start}\n"
     (tmp_path / "sketch.cpp").write_text(source, encoding="utf-8")
@@ -196,12 +211,7 @@ def test_the_sketch_in_the_manual_runs_on_an_uno(tmp_path, shell, arduino_core):
     options = ["-std=gnu++11", "-Os", "-ffunction-sections", "-Wl,--gc-sections", f"-I{core}"]
     shell("avr-gcc", *board, *options, "sketch.cpp", *(core / part for part in parts), "-lm")
     result = shell("simavr", "-m", "atmega328p", "-f", "16000000", "a.out")
-    picture = np.zeros_like(raw[:1])
-    picture[0, 5:24, 13:15] = 255
-    assert (
-        f"I see a {expected(model, picture, True).argmax()}".encode()
-        in result.stdout + result.stderr
-    )
+    assert answer in result.stdout + result.stderr
 
 
 def test_a_model_too_large_for_an_avr_says_so(tmp_path, shell):

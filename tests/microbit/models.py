@@ -3,12 +3,15 @@
 import numpy as np
 
 from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder
+from glassnet.data.digits import mnist
 from glassnet.data.encoders import NumbersEncoder, PixelsEncoder
-from glassnet.data.tables.encoder import NumberColumn, TableEncoder
+from glassnet.data.tables.encoder import CategoryColumn, NumberColumn, TableEncoder
 from glassnet.microbit import learning
 from glassnet.model import Model
 from glassnet.nn import Dense, Flatten, Network
 from glassnet.recipe import Recipe
+from glassnet.recipes import logic
+from glassnet.training.trainer import train
 
 _LAST_ACTIVATION = {"bits": "sigmoid", "class": "softmax", "number": "linear"}
 
@@ -66,3 +69,27 @@ def engine_after(model, hidden, output, steps):
             w -= learning.RATE * gradient.w
             bias -= learning.RATE * gradient.b
     return layers[0].T, layers[1].T[0]
+
+
+def trained_xor():
+    return train(logic.xor(), logic.xor_recipe())
+
+
+def trained_counter():
+    return train(logic.counter(), logic.counter_recipe())
+
+
+def trained_digits(epochs):
+    layers = (Dense(16, "sigmoid"),) * 2
+    return train(mnist(), Recipe(layers=layers, epochs=epochs, learning_rate=0.01))
+
+
+def penguin_model():
+    """Numbers and categories together, with names that would break careless source code."""
+    columns = (
+        NumberColumn(name="bill\tlength", fill=44, centre=43.9, scale=5.5),
+        CategoryColumn(name="island", categories=("Biscoe", "Dream  Isle", "Tórgersen")),
+        NumberColumn(name="mass", fill=4050, centre=4200, scale=800),
+    )
+    decoder = ClassDecoder(names=("Adélie", 'Chin"strap\\', "<b>'Gentoo"))
+    return random_model(TableEncoder(columns=columns), (8,), decoder, "tanh")

@@ -44,7 +44,7 @@ def write_kits(
     folder.mkdir(parents=True, exist_ok=True)
     boards, done = sum(len(kit.boards) for kit in kits), 0
     with tempfile.TemporaryDirectory(prefix=".glassnet-", dir=folder) as scratch:
-        moves = {}
+        moves: dict[Path, Path] = {}
         for name, content in _contents(kits):
             target, waiting = folder / name, Path(scratch, str(len(moves)))
             _check_replaceable(target, folder, earlier)

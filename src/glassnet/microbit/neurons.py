@@ -11,6 +11,7 @@ from glassnet.microbit.kit import Files, short_name
 from glassnet.microbit.layers import DenseLayer, layer_sizes, switches
 from glassnet.microbit.sources import Setting, answer_settings, program_files, settings_file, source
 from glassnet.model import Model
+from glassnet.nn import Array
 from glassnet.nn.activations import ACTIVATIONS
 
 MAX_BOARDS = 64  # so that a pattern of inputs fits the 64 bits of a packet's tag
@@ -136,7 +137,7 @@ class Wiring:
     def _glow_ranges(self) -> list[tuple[float, float]]:
         """Each layer's activations for the dimmest and the brightest LEDs."""
         off, on = np.array([switch[1:] for switch in switches(self.model)]).T
-        values = np.where(np.random.default_rng(0).random((256, len(on))) < 0.5, on, off)
+        values: Array = off + (on - off) * np.random.default_rng(0).integers(0, 2, (256, len(on)))
         ranges: list[tuple[float, float]] = []
         for weights, biases, activation in self.layers:
             values = ACTIVATIONS[activation](values @ weights + biases)

@@ -1,5 +1,6 @@
 """The whole network on one board: its weights as a file, and a program that suits its inputs."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -87,7 +88,7 @@ def heap_needed(model: Model, layers: list[DenseLayer]) -> int:
     """Bytes of a V1's heap that grow with the model, beyond the program itself."""
     sizes = layer_sizes(layers)
     # A layer's inputs, its sums and a row of weights take 4 bytes a value. Softmax makes two lists.
-    working = max(4 * before + 8 * size for before, size in zip((0, *sizes[1:]), sizes[1:]))
+    working = max(4 * before + 8 * size for before, size in itertools.pairwise((0, *sizes[1:])))
     names = model.decoder.names if model.decoder.kind == "class" else ()
     answers = sum(56 + len(str(name).encode()) for name in names if isinstance(name, str))
     if model.encoder.kind == "pixels":

@@ -63,7 +63,7 @@ def ask_for_encoder(port: Port) -> PixelsEncoder:
 
 
 def send_picture(port: Port, pixels: Array) -> Reply:
-    """The board's answer for pixels from 0 to 255. If bytes go astray, the picture is sent again."""
+    """The board's answer for pixels from 0 to 255. If bytes go astray, they are sent again."""
     for _ in range(_TRIES):
         if _send_lines(port, pixels.astype("u1").tobytes()):
             match _await(port, "answer", _SILENT_SECONDS):

@@ -11,6 +11,7 @@ import random
 from tests.microbit.rig.chip import SLICE, Chip
 
 BOARD_IDS = {1: 0x9900, 2: 0x9903}
+_DEBOUNCE = 0.08  # seconds for the firmware to believe a button
 
 
 def load_hex(text, version):
@@ -54,18 +55,24 @@ class Board:
         self.chip = Chip(self.version, self.chip.flash(), self.bench.random)
         self.powered = True
 
+    def hold(self, button):
+        self.chip.pins &= ~(1 << self.chip.model.button_pins[button])
+
+    def release(self, button):
+        self.chip.pins |= 1 << self.chip.model.button_pins[button]
+        self.bench.run(_DEBOUNCE)
+
     def press(self, button):
-        pin = 1 << self.chip.model.button_pins[button]
-        for _ in ("down", "up"):
-            self.chip.pins ^= pin
-            self.bench.run(0.1)
+        self.hold(button)
+        self.bench.run(_DEBOUNCE)
+        self.release(button)
 
     def type(self, data):
         self.chip.typed.extend(data)
 
     def text(self):
         """Everything printed since the board was plugged in."""
-        return self.chip.printed.decode(errors="replace").replace("\r\n", "\n")
+        return self.chip.printed.decode(errors="replace").replace("\r\n", "\n").lstrip("\0")
 
     def lines(self, word):
         """The rest of each complete line that starts with this word."""
@@ -86,8 +93,10 @@ class Board:
 
     def leds(self):
         """The display as five rows of digits. This stops the program."""
-        pixel = "__import__('microbit').display.get_pixel(i%5,i//5)"
-        digits = "".join(map(str, self.evaluate(f"[{pixel} for i in range(25)]")))
+        self.evaluate("from microbit import display; 0")
+        digits = "".join(
+            map(str, self.evaluate("[display.get_pixel(i%5,i//5) for i in range(25)]"))
+        )
         return ":".join(digits[start : start + 5] for start in range(0, 25, 5))
 
 

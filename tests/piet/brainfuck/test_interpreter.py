@@ -48,8 +48,8 @@ def test_agrees_with_beef(program, tmp_path):
 
 
 def test_simple_loops_and_moves_cost_no_jumps():
-    ops = [instruction.op for instruction in optimise(">>+++[-<++>>+<]<[<<]")]
-    assert ops == [Op.ADD, Op.DRAIN, Op.SPREAD, Op.SPREAD, Op.SCAN, Op.HALT]
+    ops = optimise(">>+++[-<++>>+<]<[<<]")["op"].tolist()
+    assert ops == [Op.DRAIN, Op.SPREAD, Op.SPREAD, Op.SCAN, Op.HALT]
 
 
 def test_input_and_output_longer_than_the_buffers():

@@ -4,9 +4,10 @@ from io import BufferedIOBase
 from typing import BinaryIO, NamedTuple, cast, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from glassnet.errors import GlassnetError
-from glassnet.piet.brainfuck.loop import INSTRUCTION, STATE, UNCHANGED, Pause, resume
+from glassnet.piet.brainfuck.loop import STATE, UNCHANGED, Pause, resume
 from glassnet.piet.brainfuck.optimiser import optimise
 from glassnet.piet.brainfuck.parser import EndOfInput, parse
 
@@ -33,7 +34,7 @@ def run(
     max_steps: int | None = None,
 ) -> Outcome:
     """Run a program. `stdin` is read only when the program asks for a byte that has not come."""
-    code = np.array(optimise(parse(source)), dtype=INSTRUCTION)
+    code = optimise(parse(source))
     state = _first_state(code, eof)
     # The system lends these pages only as they are touched.
     tape = np.zeros(2 * state["pointer"] + 1, np.uint8)
@@ -58,11 +59,11 @@ def run(
             return Outcome(last_step, halted=False)
 
 
-def _first_state(code: np.ndarray, eof: EndOfInput) -> np.void:
+def _first_state(code: NDArray[np.void], eof: EndOfInput) -> np.void:
     if eof not in get_args(EndOfInput):
         raise GlassnetError(f"eof must be one of {get_args(EndOfInput)}, not {eof!r}.")
     state: np.void = np.zeros(1, STATE)[0]
-    state["margin"] = np.abs(code["offset"]).max()
+    state["margin"] = max(np.abs(code[field]).max() for field in ("offset", "added_at"))
     state["pointer"] = state["margin"] + MAX_TAPE_REACH
     state["end_value"] = UNCHANGED if eof == "unchanged" else int(eof)
     return state

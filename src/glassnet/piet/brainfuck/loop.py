@@ -3,12 +3,10 @@
 from enum import IntEnum
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from glassnet.piet.brainfuck.optimiser import Instruction, Op
-
-INSTRUCTION = np.dtype([(field, np.int32) for field in Instruction._fields])
+from glassnet.kernels.compiling import jit
+from glassnet.piet.brainfuck.optimiser import Op
 
 STATE = np.dtype(
     [
@@ -28,14 +26,15 @@ Bytes = NDArray[np.uint8]
 
 
 class Pause(IntEnum):
-    HALTED = 0
-    OUT_OF_STEPS = 1
-    OUTPUT_FULL = 2
-    NEEDS_INPUT = 3
-    OFF_THE_TAPE = 4
+    NONE = 0
+    HALTED = 1
+    OUT_OF_STEPS = 2
+    OUTPUT_FULL = 3
+    NEEDS_INPUT = 4
+    OFF_THE_TAPE = 5
 
 
-@njit(cache=True, nogil=True)
+@jit
 def resume(
     code: NDArray[np.void],
     state: np.void,
@@ -47,55 +46,55 @@ def resume(
     """Run on from `state`, and update it. No instruction starts that would pass `last_step`."""
     index, pointer, steps = state["next"], state["pointer"], state["steps"]
     first_cell, last_cell = state["margin"], len(tape) - 1 - state["margin"]
-    while True:
+    pause = Pause.NONE
+    while pause == Pause.NONE:
         # Unsigned indices spare Numba the test for Python's negative ones.
         now = code[np.uint64(index)]
         op, cell = now["op"], np.uint64(pointer + now["offset"])
         if steps + now["steps"] > last_step:
             pause = Pause.OUT_OF_STEPS
             break
-        following = index + 1
-        if op == Op.ADD:
-            tape[cell] += now["amount"]
-        elif op == Op.DRAIN:
+        if op == Op.READ and state["bytes_read"] == len(given) and not state["input_ended"]:
+            pause = Pause.NEEDS_INPUT
+            break
+        steps += now["steps"]
+        tape[np.uint64(pointer + now["added_at"])] += now["added"]
+        index += 1
+        if op == Op.DRAIN:
             turns = tape[cell] * now["amount"] & 255
             tape[cell] = 0
-            following = now["jump"]
-            for spread in range(index + 1, following):
-                target = code[np.uint64(spread)]
-                tape[np.uint64(pointer + target["offset"])] += turns * target["amount"]
             steps += turns * now["steps_a_turn"]
-        elif op <= Op.SCAN:
+            while index < now["jump"]:
+                spread = code[np.uint64(index)]
+                tape[np.uint64(pointer + spread["offset"])] += turns * spread["amount"]
+                index += 1
+        elif op == Op.OPEN:
             pointer += now["offset"]
-            if op == Op.SCAN:
-                while first_cell <= pointer <= last_cell and tape[np.uint64(pointer)]:
-                    pointer += now["amount"]
-                    steps += now["steps_a_turn"]
-            elif (tape[cell] == 0) == (op == Op.OPEN):
-                following = now["jump"]
-            if not first_cell <= pointer <= last_cell:
-                pause = Pause.OFF_THE_TAPE
-                break
+            if tape[cell] == 0:
+                index = now["jump"]
+        elif op == Op.CLOSE:
+            pointer += now["offset"]
+            if tape[cell] != 0:
+                index = now["jump"]
+        elif op == Op.SCAN:
+            pointer += now["offset"]
+            while first_cell <= pointer <= last_cell and tape[np.uint64(pointer)]:
+                pointer += now["amount"]
+                steps += now["steps_a_turn"]
         elif op == Op.WRITE:
-            if state["bytes_written"] == len(written):
-                pause = Pause.OUTPUT_FULL
-                break
             written[state["bytes_written"]] = tape[cell]
             state["bytes_written"] += 1
+            if state["bytes_written"] == len(written):
+                pause = Pause.OUTPUT_FULL
         elif op == Op.READ:
             if state["bytes_read"] < len(given):
                 tape[cell] = given[state["bytes_read"]]
                 state["bytes_read"] += 1
-            elif not state["input_ended"]:
-                pause = Pause.NEEDS_INPUT
-                break
             elif state["end_value"] != UNCHANGED:
                 tape[cell] = state["end_value"]
-        else:
-            steps += now["steps"]
+        elif op == Op.HALT:
             pause = Pause.HALTED
-            break
-        index = following
-        steps += now["steps"]
+        if not first_cell <= pointer <= last_cell:
+            pause = Pause.OFF_THE_TAPE
     state["next"], state["pointer"], state["steps"] = index, pointer, steps
     return pause

@@ -21,6 +21,8 @@ def translate(
     check_bits(bits)
     if recover_source and (recovery := recover(graph)):
         note = f"Recovered the source: every command matches what {recovery.compiler} compiles."
-        return Translation(recovery.source, "recovered", None, (note, *recovery.differences))
+        differences = recovery.differences
+        advice = ("--no-recover gives Brainfuck that follows the picture.",) if differences else ()
+        return Translation(recovery.source, "recovered", None, (note, *differences, *advice))
     note = f"Compiled the picture's commands, with {bits}-bit integers."
     return Translation(compile_graph(graph, bits), "compiled", bits, (note,))

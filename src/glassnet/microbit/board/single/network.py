@@ -1,7 +1,7 @@
 # The whole network. The weights stay in a file, and only one input's are in memory at a time.
 #
 # For each layer, weights.bin holds a row of weights for each input, as bytes ("b") or floats
-# ("f"). Then it holds two floats for each neuron: the size of one step of its weights, and its bias.
+# ("f"). Then come two floats for each neuron: the size of one step of its weights, and its bias.
 import struct
 from array import array
 

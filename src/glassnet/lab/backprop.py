@@ -1,0 +1,91 @@
+"""One step of plain gradient descent on one example, with every number, on a copy of the network."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from glassnet.errors import GlassnetError
+from glassnet.lab.bench import Bench
+from glassnet.lab.diagram import diagram, edges, steps_activity, strongest, weight_tiles
+from glassnet.lab.inspection import source_name
+from glassnet.lab.reports import target_text
+from glassnet.lab.wire import Json
+from glassnet.model import Model
+from glassnet.nn import Array
+from glassnet.nn.examples import wanted_outputs
+from glassnet.nn.network import Trace
+
+
+def lesson(bench: Bench, wanted: int | None, rate: float) -> Json:
+    """`wanted` is the right class. Without it, that is the example's own, or the model's answer."""
+    model = replace(bench.model(), network=bench.frame.network)
+    x, target = _example(bench, model, wanted)
+    network, loss = model.network, model.recipe.loss_for(model.decoder)
+    y = wanted_outputs(target[None], model.decoder.size)
+    before = network.backpropagate(x[None], y, loss)
+
+    updated = network.copy()
+    for layer in network.weighted:
+        updated.weights[layer] -= rate * before.gradients[layer].w
+        updated.biases[layer] -= rate * before.gradients[layer].b
+    with np.errstate(all="ignore"):
+        after = updated.backpropagate(x[None], y, loss)
+    if not np.isfinite(after.costs).all():
+        raise GlassnetError("That step is so large that the sums overflow. Try a lower rate.")
+
+    return {
+        "truth": target_text(model.decoder, target),
+        "wanted": strongest(y[0]),
+        "loss": loss,
+        "rate": rate,
+        "before": _side(model, before),
+        "after": _side(replace(model, network=updated), after),
+        "layers": [_layer(model, layer, before, rate) for layer in network.weighted],
+    }
+
+
+def _example(bench: Bench, model: Model, wanted: int | None) -> tuple[Array, Array]:
+    x, row = bench.x, bench.row
+    examples: Any = bench.subject.examples
+    if model.decoder.kind == "class":
+        if wanted is None:
+            wanted = model.outputs(x[None]).argmax() if row is None else examples.targets[row]
+        if not 0 <= wanted < model.decoder.size:
+            raise GlassnetError(f"This model has no class {wanted}.")
+        return x, np.array(wanted)
+    if not examples:
+        raise GlassnetError("A step needs a right answer, and a saved model holds no examples.")
+    if row is None:  # only the examples have right answers, so take the nearest
+        distances = np.square(examples.inputs - x).reshape(len(examples), -1).sum(axis=1)
+        row = distances.argmin()
+    return examples.inputs[row], examples.targets[row]
+
+
+def _side(model: Model, trace: Trace) -> Json:
+    activity = steps_activity(model.network, trace.steps)
+    return {"cost": float(trace.costs[0]), "activity": activity, "diagram": diagram(model)}
+
+
+def _layer(model: Model, layer: int, trace: Trace, rate: float) -> Json:
+    """The layer's deltas and gradients, and the one weight that moves most as a worked example."""
+    network, gradient = model.network, trace.gradients[layer].w
+    by_neuron = gradient.reshape(-1, gradient.shape[-1])
+    source, neuron = np.unravel_index(np.abs(by_neuron).argmax(), by_neuron.shape)
+    weight = float(network.weights[layer].reshape(by_neuron.shape)[source, neuron])
+    step, is_dense = trace.steps[layer], gradient.ndim == 2
+    return {
+        "sums": strongest(step.z[0]),
+        "deltas": strongest(trace.deltas[layer][0]),
+        "edges": edges(network, layer, gradient),
+        "tiles": weight_tiles(network, layer, gradient, float(np.abs(gradient).max()) / 2),
+        "steepest": {
+            "source": source_name(model, layer, int(source)),
+            "neuron": int(neuron),
+            "input": float(step.x[0, source]) if is_dense else None,
+            "delta": float(trace.deltas[layer][0, neuron]) if is_dense else None,
+            "gradient": float(by_neuron[source, neuron]),
+            "weight": weight,
+            "updated": weight - rate * float(by_neuron[source, neuron]),
+        },
+    }

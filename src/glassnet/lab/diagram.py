@@ -1,0 +1,158 @@
+"""A model as the network view draws it: a column for the input and for each layer of neurons."""
+
+import math
+
+import numpy as np
+
+from glassnet.data.codecs import Decoder
+from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder
+from glassnet.lab import wire
+from glassnet.lab.inputs import input_names
+from glassnet.lab.wire import Json
+from glassnet.model import Model
+from glassnet.nn import Array, Conv, Network
+from glassnet.nn.network import Step
+
+MAX_SHOWN = 256  # neurons drawn in a column. The others can be reached by number
+_MAX_EDGES = 320  # between two columns: the strongest into each neuron
+_MAX_PIXEL_EDGES = 128
+_YOUNG = 6  # in spreads of untrained weights: drawn against this, weights visibly grow
+
+
+def diagram(model: Model, plane: Array | None = None) -> Json:
+    """With `plane`, a (side, side, 2) grid of inputs, each neuron gets a map of its activation."""
+    network = model.network
+    columns = [_input_column(model), *(_column(model, layer) for layer in network.weighted)]
+    if plane is not None:
+        for column, values in zip(columns, _column_arrays(network, plane), strict=True):
+            maps = np.moveaxis(values, -1, 0)[:MAX_SHOWN, ..., None]
+            column["tiles"] = _plane_tiles(maps, column["activation"])
+    return {"columns": columns}
+
+
+def activity(model: Model, x: Array) -> Json:
+    """What each column does for one encoded example."""
+    return steps_activity(model.network, model.network.forward(x[None]))
+
+
+def steps_activity(network: Network, steps: list[Step]) -> Json:
+    x, arrays = steps[0].x, [steps[layer].a[0] for layer in network.weighted]
+    is_picture = x.ndim > 2
+    return {
+        "picture": wire.pictures(x) if is_picture else None,
+        "values": [[] if is_picture else strongest(x[0]), *map(strongest, arrays)],
+        "maps": [None, *map(_feature_maps, arrays)],
+    }
+
+
+def strongest(values: Array) -> list[float]:
+    """One number for each drawn neuron. A filter counts where it is furthest from zero."""
+    places = values.reshape(-1, values.shape[-1])[:, :MAX_SHOWN]
+    chosen = np.take_along_axis(places, np.abs(places).argmax(axis=0)[None], axis=0)
+    listed: list[float] = np.nan_to_num(chosen[0]).tolist()
+    return listed
+
+
+def edges(network: Network, layer: int, weights: Array, least_scale: float = 0) -> Json:
+    """The strongest of a layer's weights, or of their gradients, as [source, neuron, weight]."""
+    matrix = _edge_matrix(network, layer, weights)[:, :MAX_SHOWN]
+    is_from_pixels = layer == network.weighted[0] and len(network.input_shape) > 1
+    matrix = matrix if is_from_pixels else matrix[:MAX_SHOWN]
+    budget = _MAX_PIXEL_EDGES if is_from_pixels else _MAX_EDGES
+    each = min(max(budget // matrix.shape[1], 1), len(matrix))
+    sources = np.argpartition(-np.abs(matrix), each - 1, axis=0)[:each]
+    neurons = np.broadcast_to(np.arange(matrix.shape[1]), sources.shape)
+    chosen = matrix[sources, neurons].ravel().tolist()
+    return {
+        "lines": list(zip(sources.ravel().tolist(), neurons.ravel().tolist(), chosen, strict=True)),
+        "scale": max(float(np.abs(matrix).max()), least_scale, 1e-30),
+    }
+
+
+def weight_tiles(network: Network, layer: int, weights: Array, least: float = 0) -> Json | None:
+    """Each neuron's weights as a picture, if it is a filter or looks straight at pixels."""
+    if isinstance(network.layers[layer], Conv):
+        tiles = np.moveaxis(weights, -1, 0)
+    elif layer == network.weighted[0] and _sees_every_pixel(network):
+        tiles = weights.T.reshape(-1, *network.input_shape)
+    else:
+        return None
+    tiles = tiles[:MAX_SHOWN].sum(axis=3, keepdims=True)
+    return wire.signed_pictures(tiles, np.maximum(wire.extremes(tiles), least))
+
+
+def output_names(decoder: Decoder) -> list[str]:
+    if isinstance(decoder, ClassDecoder | BitsDecoder):
+        return [str(name) for name in decoder.names]
+    return [decoder.name] if isinstance(decoder, NumberDecoder) else []
+
+
+def _input_column(model: Model) -> Json:
+    shape = model.network.input_shape
+    return {
+        "kind": "picture" if len(shape) > 1 else "inputs",
+        "layer": -1,
+        "size": math.prod(shape),
+        "shape": shape,
+        "activation": "linear",
+        "names": input_names(model.encoder)[:MAX_SHOWN],
+        "edges": None,
+        "tiles": None,
+    }
+
+
+def _column(model: Model, layer: int) -> Json:
+    network, weights = model.network, model.network.weights[layer]
+    young = _YOUNG / math.sqrt(math.prod(weights.shape[:-1]))
+    is_last = layer == network.weighted[-1]
+    return {
+        "kind": "filters" if isinstance(network.layers[layer], Conv) else "neurons",
+        "layer": layer,
+        "size": weights.shape[-1],
+        "shape": network.shapes[layer + 1],
+        "activation": network.layers[layer].activation,
+        "names": output_names(model.decoder)[:MAX_SHOWN] if is_last else [],
+        "edges": edges(network, layer, weights, young),
+        "tiles": weight_tiles(network, layer, weights, young / 2),
+    }
+
+
+def _edge_matrix(network: Network, layer: int, weights: Array) -> Array:
+    """One weight from each drawn source. A feature map's many weights are added up."""
+    place, neurons = network.weighted.index(layer), weights.shape[-1]
+    if place > 0:
+        sources = len(network.biases[network.weighted[place - 1]])
+    elif len(network.input_shape) == 1:
+        sources = network.input_shape[0]
+    elif _sees_every_pixel(network):
+        by_pixel: Array = weights.reshape(-1, network.input_shape[2], neurons).sum(axis=1)
+        return by_pixel
+    else:
+        sources = 1
+    summed: Array = weights.reshape(-1, sources, neurons).sum(axis=0)
+    return summed
+
+
+def _sees_every_pixel(network: Network) -> bool:
+    shape = network.input_shape
+    return len(shape) > 1 and network.weights[network.weighted[0]].shape[:-1] == (math.prod(shape),)
+
+
+def _feature_maps(values: Array) -> Json | None:
+    if values.ndim == 1:
+        return None
+    maps = np.moveaxis(values, -1, 0)[:MAX_SHOWN, ..., None]
+    # Partly against its own extreme, so that a quiet map is dimmer but still has a shape.
+    scale = np.sqrt(wire.extremes(maps) * np.abs(maps).max())
+    return wire.pictures(maps / np.maximum(scale, 1e-30))
+
+
+def _column_arrays(network: Network, plane: Array) -> list[Array]:
+    steps = network.forward(plane.reshape(-1, plane.shape[-1]))
+    return [plane, *(steps[layer].a.reshape(*plane.shape[:2], -1) for layer in network.weighted)]
+
+
+def _plane_tiles(maps: Array, activation: str) -> Json:
+    if activation in ("sigmoid", "softmax"):
+        return wire.signed_pictures(maps - 0.5, 0.5)
+    return wire.signed_pictures(maps, np.maximum(wire.extremes(maps), 1))

@@ -1,0 +1,135 @@
+"""Closer looks at the model on a bench: one neuron, the evidence for an answer, the mistakes."""
+
+from typing import Any
+
+import numpy as np
+
+from glassnet.explain import answers, neurons
+from glassnet.explain.neurons import Arithmetic, Neuron
+from glassnet.lab import inputs, wire
+from glassnet.lab.bench import Bench
+from glassnet.lab.reports import answer_text, examples_report, target_text
+from glassnet.lab.wire import Json
+from glassnet.model import Model
+from glassnet.nn import Array, Network
+from glassnet.nn.activations import ACTIVATIONS
+from glassnet.nn.arrays import as_floats
+from glassnet.training.evaluation import evaluate_outputs
+
+MAX_CONFUSION_CLASSES = 16
+_TERMS = 4
+_EXAMPLES = 24
+_SEARCH_MULTIPLICATIONS = 2_000_000_000  # bounds the search for a neuron's favourite examples
+
+
+def portrait(bench: Bench, neuron: Neuron) -> Json:
+    """What a neuron looks for, whether or not it is switched off."""
+    model, network = bench.model(), bench.frame.network
+    report: Json = {"pictures": [], "favourites": None, "searched": 0}
+    examples: Any = bench.subject.examples
+    if examples:
+        searched = examples.inputs[: max(_SEARCH_MULTIPLICATIONS // network.multiplications, 100)]
+        rows = neurons.strongest_examples(network, neuron, searched, count=8)
+        report |= {"favourites": examples_report(bench, model, rows), "searched": len(searched)}
+    if len(network.input_shape) > 1:
+        sample = examples.inputs[:16] if examples else bench.x[None]
+        weights = neurons.effective_weights(network, neuron, sample)
+        preferred = neurons.preferred_inputs(network, neuron.layer, [neuron.number])
+        report["pictures"] = [wire.signed_pictures(weights[None]), wire.pictures(preferred)]
+    return report
+
+
+def sums(bench: Bench, neuron: Neuron) -> Json:
+    """A neuron's arithmetic for the current input, as it would be if it were on."""
+    model, x = bench.model(), bench.x
+    network = neurons.switched_off(bench.frame.network, bench.off - {neuron})
+    worked = neurons.arithmetic(network, neuron, x)
+    products = (worked.inputs * worked.weights).ravel()
+    largest = np.argsort(-np.abs(products), kind="stable")[:_TERMS]
+    return {
+        "terms": [
+            {
+                "name": source_name(model, neuron.layer, int(i)),
+                "input": float(worked.inputs.flat[i]),
+                "weight": float(worked.weights.flat[i]),
+                "product": float(products[i]),
+            }
+            for i in largest
+        ],
+        "others": len(products) - len(largest),
+        "rest": float(np.delete(products, largest).sum()),
+        "bias": worked.bias,
+        "z": worked.z,
+        "a": worked.a,
+        "activation": worked.activation,
+        "place": worked.place,
+        "curve": _curve(network, neuron, x, worked),
+    }
+
+
+def source_name(model: Model, layer: int, index: int) -> str:
+    """What the weight at this flat index of a neuron's weights is joined to."""
+    network = model.network
+    if network.weights[layer].ndim > 2:
+        row, column, channel = np.unravel_index(index, network.weights[layer].shape[:-1])
+        return f"map {channel + 1} ({row + 1}, {column + 1})"
+    place = network.weighted.index(layer)
+    before = network.shapes[network.weighted[place - 1] + 1] if place else network.input_shape
+    if len(before) == 1:
+        return f"neuron {index + 1}" if place else inputs.input_names(model.encoder)[index]
+    shape = next(shape for shape in reversed(network.shapes[: layer + 1]) if len(shape) > 1)
+    row, column, channel = np.unravel_index(index, shape)
+    return f"{f'map {channel + 1}' if place else 'pixel'} ({row + 1}, {column + 1})"
+
+
+def evidence(bench: Bench, output: int | None) -> Json:
+    """How each pixel or field argues for an output, which is the winning one unless named."""
+    model, x = bench.model(), bench.x
+    output = int(model.outputs(x[None]).argmax()) if output is None else output
+    examples: Any = bench.subject.examples
+    # Against the average picture, ink that is missing counts too.
+    blank = as_floats(examples.inputs[:200]).mean(axis=0) if examples and x.ndim > 1 else None
+    credits = answers.evidence(model.network, x, output, blank, points=8)
+    if x.ndim > 1:
+        return {"output": output, "picture": wire.signed_pictures(credits[None]), "fields": []}
+    by_field = inputs.totals_by_field(model.encoder, credits)
+    return {"output": output, "picture": None, "fields": wire.numbers(by_field)}
+
+
+def mistakes(bench: Bench, cell: tuple[str, str] | None) -> Json:
+    """The confusion matrix, with the examples in one cell (truth, answer), or else the hardest."""
+    model = bench.model()
+    examples: Any = bench.subject.examples
+    evaluation, listed = model.evaluation, None
+    if examples:
+        outputs = model.outputs(examples.inputs)
+        evaluation = evaluate_outputs(model.decoder, outputs, examples.targets)
+        if cell is None:
+            rows = answers.hardest_examples(model, examples, _EXAMPLES).rows
+        else:
+            rows = _rows_in_cell(model, outputs, examples.targets, cell)
+        listed = examples_report(bench, model, rows)
+    if evaluation is None or len(evaluation.classes) > MAX_CONFUSION_CLASSES + 1:
+        return {"classes": [], "confusion": [], "examples": listed}
+    return {"classes": evaluation.classes, "confusion": evaluation.confusion, "examples": listed}
+
+
+def _rows_in_cell(model: Model, outputs: Array, targets: Array, cell: tuple[str, str]) -> Array:
+    rows = [
+        row
+        for row, target in enumerate(targets)
+        if target_text(model.decoder, target) == cell[0]
+        and answer_text(model.decoder, outputs[row]) == cell[1]
+    ]
+    return np.array(rows[:_EXAMPLES], np.int64)
+
+
+def _curve(network: Network, neuron: Neuron, x: Array, worked: Arithmetic) -> Any:
+    """Points of the activation around this sum. For softmax, the other sums stay as they are."""
+    rivals = np.zeros(0)
+    if worked.activation == "softmax":
+        rivals = np.delete(network.forward(x[None])[-1].z[0], neuron.number)
+    reach = max(5, 1.2 * abs(worked.z), np.abs(rivals.max(initial=0)) + 5)
+    z = np.linspace(-reach, reach, 81)
+    rows = np.column_stack([z, np.broadcast_to(rivals, (len(z), len(rivals)))])
+    return wire.numbers(np.column_stack([z, ACTIVATIONS[worked.activation](rows)[:, 0]]))

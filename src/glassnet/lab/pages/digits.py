@@ -1,0 +1,48 @@
+"""The Digits page opens with a network that is already trained."""
+
+from functools import cache
+from typing import Literal
+
+from fastapi import APIRouter
+
+from glassnet.data.frozen import Frozen
+from glassnet.lab import built_in, reports
+from glassnet.lab.bench import Bench
+from glassnet.lab.benches import Benches
+from glassnet.lab.run import Run
+from glassnet.lab.tabs import CurrentTab, Tab
+from glassnet.lab.wire import Json
+from glassnet.model import SHIPPED_MODELS, Model, load
+
+router = APIRouter(prefix="/digits")
+
+
+class Shipped(Frozen):
+    name: Literal["textbook", "digits"]
+
+
+@router.post("/open")
+def open_page(tab: CurrentTab) -> Json:
+    return reports.state(_bench(tab))
+
+
+@router.post("/shipped")
+def choose_shipped(choice: Shipped, tab: CurrentTab) -> Json:
+    bench = _bench(tab)
+    bench.replace_run(_shipped_run(choice.name))
+    return reports.state(bench)
+
+
+def _bench(tab: Tab) -> Bench:
+    return tab.state(Benches).get_or_make(
+        "digits", lambda: Bench(_shipped_run("textbook"), tab.setup.folder)
+    )
+
+
+def _shipped_run(name: str) -> Run:
+    return Run(built_in.digits(), _shipped(name))
+
+
+@cache
+def _shipped(name: str) -> Model:
+    return load(SHIPPED_MODELS / f"{name}.safetensors")

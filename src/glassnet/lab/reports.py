@@ -1,0 +1,130 @@
+"""A bench as its page shows it: the run, the network, and the answer to the current input."""
+
+from typing import Any
+
+import numpy as np
+
+from glassnet.data.codecs import Decoder
+from glassnet.data.segments import symbol_for
+from glassnet.lab import inputs, wire
+from glassnet.lab.bench import Bench
+from glassnet.lab.diagram import activity, diagram
+from glassnet.lab.run import Run
+from glassnet.lab.subject import MAX_LAYERS, MAX_NEURONS, settings_of
+from glassnet.lab.wire import Json
+from glassnet.model import Model
+from glassnet.nn import Array
+
+
+def state(bench: Bench) -> Json:
+    with bench.lock:
+        run, subject = bench.run, bench.subject
+        # Read first: if the run ends while this report is made, the page will ask once more.
+        status = run.status
+        frame, model = bench.frame, bench.model()
+    if frame.score is None and status not in ("running", "starting") and not bench.off:
+        frame.score = bench.score(model)
+    evaluation, saved = run.model.evaluation, bench.keeper and bench.keeper.path_of(run)
+    return {
+        "name": subject.name,
+        "noun": subject.noun,
+        "examples": len(subject.examples or ()),
+        "tested": bool(subject.dataset.test if subject.dataset else evaluation),
+        "trainable": subject.dataset is not None,
+        "limits": {"layers": MAX_LAYERS, "neurons": MAX_NEURONS},
+        "status": status,
+        "problem": run.problem,
+        "pace": bench.pace,
+        "restarts": run.restarts,
+        "epochs": run.epochs_done if bench.frame_number is None else frame.epochs,
+        "frame": bench.frame_number,
+        "frames": [each.epochs for each in run.film.frames],
+        "run": _curves(run),
+        "previous": bench.previous and _curves(bench.previous),
+        "metric": model.decoder.metric,
+        "score": bench.score(model) if bench.off else frame.score,
+        "scoreAllOn": frame.score,
+        "heldOut": evaluation and {"score": evaluation.score, "baseline": evaluation.baseline},
+        "off": sorted(bench.off),
+        "parameters": model.network.parameters,
+        "decoder": model.decoder.kind,
+        "form": inputs.form(model.encoder),
+        "drawable": model.encoder.kind == "pixels" and model.encoder.style == "digit",
+        "saved": str(saved or ""),
+        "diagram": diagram(model, subject.plane),
+        "look": look(bench, model),
+        "details": subject.details and subject.details(model),
+    }
+
+
+def look(bench: Bench, model: Model) -> Json:
+    x, row, decoder = bench.x, bench.row, model.decoder
+    outputs = model.outputs(x[None])[0]
+    examples: Any = bench.subject.examples
+    return {
+        "activity": activity(model, x),
+        "answer": answer_text(decoder, outputs),
+        "best": int(outputs.argmax()),
+        "confidence": confidence(decoder, outputs),
+        "blank": x.ndim > 1 and not x.any(),
+        "values": inputs.values_of(model.encoder, x),
+        "row": row,
+        "truth": None if row is None else target_text(decoder, examples.targets[row]),
+    }
+
+
+def examples_report(bench: Bench, model: Model, rows: Array) -> Json:
+    """Some of the subject's examples, with the right answers and the model's."""
+    examples: Any = bench.subject.examples
+    chosen, decoder = examples.take(rows), model.decoder
+    outputs = model.outputs(chosen.inputs)
+    return {
+        "pictures": wire.pictures(chosen.inputs) if chosen.inputs.ndim > 2 and len(rows) else None,
+        "items": [
+            {
+                "row": int(row),
+                "values": inputs.values_of(model.encoder, x),
+                "truth": target_text(decoder, target),
+                "answer": answer_text(decoder, output),
+            }
+            for row, x, target, output in zip(
+                rows, chosen.inputs, chosen.targets, outputs, strict=True
+            )
+        ],
+    }
+
+
+def answer_text(decoder: Decoder, outputs: Any) -> str:
+    answer = decoder.decode(outputs[None])[0]
+    if decoder.kind == "bits":
+        return symbol_for(answer) if decoder.seven_segment else "".join(map(str, answer))
+    if decoder.kind == "class":
+        return str(decoder.names[int(outputs.argmax())])
+    return f"{answer:,.0f}" if abs(answer) >= 1e4 else f"{answer:.4g}"
+
+
+def target_text(decoder: Decoder, target: Array) -> str:
+    if decoder.kind == "class":
+        return str(decoder.names[int(target)])
+    return answer_text(decoder, target)
+
+
+def confidence(decoder: Decoder, outputs: Array) -> float | None:
+    if decoder.kind != "class":
+        return None
+    return float(np.nan_to_num(decoder.probabilities(outputs[None]).max()))
+
+
+def _curves(run: Run) -> Json:
+    """Points of (epochs, loss, score). A saved model has only its history, an epoch at a time."""
+    points = [(frame.epochs, frame.loss, frame.score) for frame in run.film.frames]
+    if len(points) == 1 and run.model.history:
+        points = [
+            (
+                number,
+                epoch.loss,
+                epoch.train_score if epoch.test_score is None else epoch.test_score,
+            )
+            for number, epoch in enumerate(run.model.history, 1)
+        ]
+    return {"settings": settings_of(run.model.recipe), "points": points}

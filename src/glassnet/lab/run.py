@@ -1,0 +1,175 @@
+"""One network, from untrained to trained, in a thread that can be paced, paused and resumed."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from time import monotonic
+from typing import Any, Literal
+
+from glassnet.data.dataset import Dataset
+from glassnet.errors import GlassnetError
+from glassnet.lab.film import Film, Frame
+from glassnet.lab.subject import Subject
+from glassnet.model import Model
+from glassnet.nn import Network
+from glassnet.recipe import Recipe
+from glassnet.training.trainer import Progress, Trainer
+
+MAX_RUNNING = 4
+MAX_PARAMETERS = 2_000_000
+
+Status = Literal["untrained", "starting", "running", "paused", "testing", "finished", "failed"]
+Pace = Literal["slow", "watch", "full"]
+
+_FRAME_SECONDS: dict[Pace, float] = {"slow": 0.4, "watch": 0.08, "full": 0}
+_CHEAP_SCORE = 1_000_000  # multiplications
+_places = threading.BoundedSemaphore(MAX_RUNNING)
+
+
+class _Interrupted(Exception):
+    pass
+
+
+class Run:
+    def __init__(self, subject: Subject, model: Model, status: Status = "finished") -> None:
+        """A run that begins from, or has already ended in, this model."""
+        self.subject = subject
+        self.model = model
+        self.status = status
+        self.pace: Pace = "watch"
+        self.problem = ""
+        self.restarts = 0
+        self.epochs_done = float(len(model.history))
+        score = model.evaluation and model.evaluation.score
+        self.film = Film(Frame(self.epochs_done, model.network, score=score), model.recipe.epochs)
+        self.on_rest: Callable[[Run], None] = lambda run: None  # called as the thread ends
+        self._kept: Frame | None = None
+        self._work = self._train()
+        self._halt = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    @classmethod
+    def untrained(cls, subject: Subject, recipe: Recipe) -> "Run":
+        dataset = _dataset_of(subject)
+        shape = dataset.encoder.shape
+        layers = recipe.all_layers(shape, dataset.decoder)
+        network = Network.random(shape, layers, recipe.seed)
+        if network.parameters > MAX_PARAMETERS:
+            raise GlassnetError(
+                f"That network has {network.parameters:,} parameters, and the lab trains up to"
+                f" {MAX_PARAMETERS:,}. Use smaller layers, or `glassnet train`."
+            )
+        model = Model(dataset.encoder, network, dataset.decoder, recipe, built_in=dataset.built_in)
+        return cls(subject, model, "untrained")
+
+    @property
+    def latest(self) -> Frame:
+        """The newest weights, or once the run is over, those that were kept."""
+        return self._kept or self.film.frames[-1]
+
+    @property
+    def is_busy(self) -> bool:
+        return self._thread is not None and self._thread.is_alive()
+
+    def newest_model(self) -> Model:
+        return replace(self.model, network=self.latest.network)
+
+    def resume(self) -> None:
+        if self.is_busy and not self._halt.is_set():
+            return
+        self.wait()
+        if self.status in ("finished", "failed"):
+            return
+        if not _dataset_of(self.subject).train:
+            raise GlassnetError(f"There are no {self.subject.noun} to learn from yet.")
+        if not _places.acquire(blocking=False):
+            raise GlassnetError(
+                f"{MAX_RUNNING} networks are training already, which is the limit. Pause one first."
+            )
+        self._halt.clear()
+        self.status = "running" if self.epochs_done else "starting"
+        self._thread = threading.Thread(target=self._go, daemon=True)
+        self._thread.start()
+
+    def pause(self) -> None:
+        """Ask the thread to end after its current slice."""
+        self._halt.set()
+
+    def wait(self, seconds: float | None = None) -> None:
+        if self._thread:
+            self._thread.join(seconds)
+
+    def _go(self) -> None:
+        status: Status = "failed"
+        try:
+            is_halted = any(self._halt.is_set() for _ in self._work)
+            status = "paused" if is_halted else "finished"
+            self.on_rest(self)
+        except GlassnetError as error:
+            self.problem = str(error)
+        except Exception:
+            logging.getLogger(__name__).exception("Training failed.")
+            self.problem = "glassnet itself went wrong. Its terminal has the details."
+        finally:
+            _places.release()
+            self.status = status
+
+    def _train(self) -> Iterator[None]:
+        """The whole run. Wherever it yields, it can be left and later taken up again."""
+        trainer = Trainer(_dataset_of(self.subject), self.model.recipe)
+        trainer.next_stop = self.film.next_stop
+        self._score(self.film.frames[0])
+        shown_at = monotonic()
+        for progress in trainer.run():
+            if trainer.restarts > self.restarts:
+                self.restarts = trainer.restarts
+                self.film = Film(self.film.frames[0], trainer.recipe.epochs)
+            self.status, self.epochs_done = "running", progress.epochs_done
+            if self.film.is_due(progress) or trainer.solved:
+                self._add_frame(progress, trainer.network())
+                self._halt.wait(shown_at + _FRAME_SECONDS[self.pace] - monotonic())
+                shown_at = monotonic()
+            trainer.next_stop = self.film.next_stop
+            yield
+        self.model = trainer.model()
+        score = self.model.evaluation and self.model.evaluation.score
+        self._kept = Frame(trainer.kept_epoch, self.model.network, score=score)
+        yield from self._test()
+
+    def _test(self) -> Iterator[None]:
+        while self.subject.held_out and not self.model.evaluation:
+            self.status = "testing"
+            with suppress(_Interrupted):
+                evaluation = self.subject.held_out(self.model.recipe, self._check_halt)
+                self.model = replace(self.model, evaluation=evaluation)
+                return
+            yield
+
+    def _check_halt(self, fraction: float) -> None:
+        if self._halt.is_set():
+            raise _Interrupted
+
+    def _add_frame(self, progress: Progress, network: Network) -> None:
+        if not network.is_finite():
+            return  # the trainer is about to say that it diverged
+        frame, epoch = self.film.add(progress, network), progress.finished
+        if epoch:
+            frame.score = epoch.train_score if epoch.test_score is None else epoch.test_score
+        is_cheap = len(self.subject.examples or ()) * network.multiplications < _CHEAP_SCORE
+        if frame.score is None and (is_cheap or self.pace != "full"):
+            self._score(frame)
+
+    def _score(self, frame: Frame) -> None:
+        from glassnet.kernels.learner import predict
+
+        examples: Any = self.subject.examples
+        outputs: Any = predict(frame.network, examples.inputs)
+        frame.score = self.model.decoder.score(outputs, examples.targets)
+
+
+def _dataset_of(subject: Subject) -> Dataset:
+    if subject.dataset is None:
+        raise GlassnetError("A saved model holds no examples. To train again, bring its data.")
+    return subject.dataset

@@ -1,0 +1,87 @@
+"""The Piet page and its routes."""
+
+import io
+
+import pytest
+from playwright.sync_api import expect
+
+from glassnet.data.codels import decode_codels, to_picture
+from glassnet.piet.commands import Command
+from tests.lab.browsing import assert_accessible, download
+from tests.piet.painting import strip
+from tests.piet.peers import run_picture
+
+SQUARE = strip(Command.IN_NUMBER, Command.DUPLICATE, Command.MULTIPLY, Command.OUT_NUMBER)
+
+
+def picture_file(codels, file_format="PNG"):
+    file = io.BytesIO()
+    to_picture(codels, 3).save(file, file_format)
+    return file.getvalue()
+
+
+def test_an_endless_run_is_stopped(api):
+    api.post("piet/compile", json={"source": "+.[]"})
+    run = api.post("piet/run", json={}).json()
+    assert (run["output"], run["steps"], len(run["path"])) == ([1], 500_000, 30_000)
+    assert "still running" in run["fault"]
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [("+\n+]", "line 2, column 2"), ("+" * 701, "limit is 700"), ("[" * 350 + "]" * 350, "a side")],
+    ids=["unbalanced", "long", "deep"],
+)
+def test_programs_that_are_refused(source, message, api):
+    assert message in api.post("piet/compile", json={"source": source}).json()["error"]
+    assert "No picture is open" in api.post("piet/run", json={}).json()["error"]
+
+
+def test_a_bad_upload_leaves_the_open_picture(api):
+    api.post("piet/compile", json={"source": "+."})
+    refusal = api.post("piet/upload?name=a.jpg", content=picture_file(SQUARE, "JPEG"))
+    assert "a.jpg is a JPEG" in refusal.json()["error"]
+    assert api.post("piet/exact").json()["start"] == "+."
+
+
+def test_type_run_and_watch_it_read(visit):
+    page = visit("piet")
+    network = page.get_by_role("group", name="The network")
+    page.get_by_label("Brainfuck program").fill(",[.,")
+    expect(page.get_by_role("status").filter(has_text="line 1, column 2")).to_be_visible()
+    page.get_by_label("Brainfuck program").fill(",[+.,] shift")
+    expect(network).to_have_text(",[+.,]")
+    expect(page.get_by_role("group", name="The rules")).to_have_text(",[+.,]")
+    expect(page.get_by_text("verified", exact=True)).to_be_visible()
+
+    page.get_by_label("Input").fill("HAL")
+    page.get_by_role("button", name="One step").click()
+    expect(page.get_by_text("Step 1: slide through white")).to_be_visible()
+    page.get_by_role("button", name="Run").click()
+    expect(page.get_by_role("log")).to_have_text("IBM")
+    expect(page.get_by_text("Ended after")).to_be_visible()
+    assert page.locator(".trail").get_attribute("d").count("M") > 50
+
+    page.get_by_role("button", name="Watch it read").click()
+    expect(page.locator(".scanner")).to_have_count(0)
+    expect(network).to_have_text(",[+.,]")
+    assert_accessible(page)
+    name, content = download(page, "Save picture")
+    assert run_picture(decode_codels(content, name), b"HAL")[0] == b"IBM"
+
+
+def test_a_painted_picture_is_left_to_the_rules(visit):
+    page = visit("piet")
+    page.set_viewport_size({"width": 390, "height": 800})
+    file = {"name": "square.gif", "mimeType": "image/gif", "buffer": picture_file(SQUARE, "GIF")}
+    page.get_by_label("Upload a picture").set_input_files(file)
+    expect(page.get_by_text("compiled", exact=True)).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("cannot read", exact=True)).to_be_visible()
+    page.get_by_label("Input").fill("-12")
+    page.get_by_role("button", name="Run").click()
+    expect(page.get_by_role("log")).to_have_text("144")
+    assert_accessible(page)
+    name, content = download(page, "Save Brainfuck")
+    assert name == "square.bf"
+    assert set(content.decode()) == set("+-<>.,[]\n")

@@ -1,0 +1,171 @@
+"""The whole network on one board, on the real firmware. A V1 always has 1 KB taken from its heap."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+from glassnet.data.decoders import ClassDecoder
+from glassnet.data.idx import MNIST_FOLDER, read_split
+from glassnet.data.tables.encoder import CategoryColumn, TableEncoder
+from glassnet.errors import GlassnetError
+from glassnet.microbit import usb
+from glassnet.microbit.building import build_kits, logger_kit
+from tests.microbit import emulated, models
+from tests.microbit.rig import Bench
+
+BOTH = pytest.mark.parametrize("version", [1, 2])
+
+
+def start(model, version, first_word, **options):
+    kit = build_kits(model, "single", seed=1, **options)[0]
+    board = emulated.plug_in(Bench(), kit, [version], ballast=1024)["board"]
+    board.bench.run_until(lambda: first_word in board.text() and board.text()[-1] == "\n", 30)
+    return board
+
+
+def reply(board, line):
+    before = len(board.text())
+    board.type(line.encode() + b"\r\n")
+    board.bench.run_until(lambda: board.text()[before:].endswith("\n"), seconds=10)
+    return board.text()[before:-1]
+
+
+@BOTH
+def test_the_counter_draws_its_digit(counter, version):
+    board = start(counter, version, "output")
+    emulated.answer_after_press(board, board)
+    board.press("b")
+    board.press("b")
+    values, _ = emulated.answer_after_press(board, board)
+    assert values == pytest.approx(counter.predict_proba([1, 0, 1, *[0] * 6])[0], abs=1e-4)
+    assert [row[2:] for row in board.leds().split(":")] == ["999", "009", "999", "900", "999"]
+
+
+@BOTH
+def test_digits_arrive_over_serial(digits, version):
+    port = emulated.EmulatedPort(start(digits, version, "picture"))
+    assert usb.ask_for_encoder(port) == digits.encoder
+    for image in read_split(MNIST_FOLDER, "test").images[:3]:
+        name, confidence = usb.send_picture(port, image)
+        assert name == str(digits.predict(image)[0])
+        assert confidence == pytest.approx(digits.predict_proba(image).max(), abs=0.02)
+
+
+@BOTH
+def test_a_table_model_answers_rows(version):
+    model = models.penguin_model()
+    board = start(model, version, "ready")
+    rows = [[39.1, "biscoe", 3750], [None, " dream isle", 6000], [60, "Tórgersen", 2000]]
+    rows += [[30, "Atlantis", 5000], [55, "Biscoe", 6000]]
+    wanted = model.predict(rows).tolist()
+    assert len(set(wanted)) > 1
+    lines = [",".join("" if cell is None else str(cell) for cell in row) for row in rows]
+    assert [reply(board, line) for line in lines] == [f"answer {name}" for name in wanted]
+    assert reply(board, "1,2") == "error a row has 3 cells"
+    assert reply(board, "long,Biscoe,1").startswith("error")
+    board.type(b"\xff\xfe\n")
+    board.bench.run(0.1)
+    assert reply(board, lines[0]) == f"answer {wanted[0]}"
+
+
+@BOTH
+def test_a_users_own_program_imports_predict(version):
+    model = models.table_model((3, 64, 64, 1), names=["x", "y", "z"])
+    own = b"""from model import predict
+def ask():
+    print("got", predict(1, 2, 3), predict([1, 2, 3]), predict({"z": 3, "y": 2, "x": 1}))
+ask()
+"""
+    got = start(model, version, "got", own_main=own).lines("got")[0]
+    assert list(map(float, got.split())) == pytest.approx([model.predict([[1, 2, 3]])[0]] * 3, 1e-3)
+
+
+@BOTH
+def test_the_accelerometer_is_logged_and_then_classified(version):
+    logger = emulated.plug_in(Bench(), logger_kit(), [version], ballast=1024)["logger"]
+    logger.chip.acceleration = (320, -640, 800)
+    *_, reading = itertools.islice(usb.readings(emulated.EmulatedPort(logger)), 4)
+    assert sorted(map(abs, reading)) == pytest.approx([320, 640, 800], abs=20)
+
+    model = models.table_model((3, 8, 3), names=["z", "x", "y"])
+    board = start(model, version, "sensed")
+    board.chip.acceleration = logger.chip.acceleration
+    board.bench.run(0.6)
+    assert board.lines("sensed")[-1] == model.predict(dict(zip("xyz", reading, strict=True)))[0]
+
+
+@pytest.mark.parametrize(("version", "sizes"), [(1, (2, 6, 1)), (2, (2, 2, 1))])
+def test_one_board_learns_xor_and_remembers(version, sizes):
+    board = start(models.switch_model(sizes, "tanh"), version, "output", learn=True)
+    assert "learned" in board.text()
+    board.plug_in()
+    board.bench.run_until(lambda: board.lines("output"), seconds=3)
+    assert "learned" not in board.text()
+    values = [emulated.answer_after_press(board, board, button)[0][0] for button in "abab"]
+    assert np.round(values).tolist() == [1, 0, 1, 0]
+
+
+def test_one_board_takes_the_engines_steps(xor):
+    settings = models.settings_of(build_kits(xor, "single", learn=True, seed=1)[0].boards["board"])
+    board = start(xor, 1, "output", learn=True)
+    assert "again" not in board.text()
+    steps = int(board.lines("learned")[0].split()[1])
+    hidden, output = models.engine_after(xor, settings["HIDDEN"], settings["OUTPUT"], steps)
+    np.testing.assert_allclose(board.evaluate("learning.HIDDEN"), hidden, atol=2e-3)
+    np.testing.assert_allclose(board.evaluate("learning.OUTPUT"), output, atol=2e-3)
+
+
+def category_model(count):
+    column = CategoryColumn(name="town", categories=[f"town number {i}" for i in range(count)])
+    return models.random_model(TableEncoder(columns=[column]), (8,), ClassDecoder(names=(0, 1)))
+
+
+def largest(make):
+    """The largest model of a family that is not refused."""
+    low, high = 2, 1000
+    while high - low > 1:
+        middle = (low + high) // 2
+        try:
+            build_kits(make(middle), "single")
+            low = middle
+        except GlassnetError:
+            high = middle
+    return make(low)
+
+
+GROWING = {
+    "neurons": lambda n: models.table_model((2, n, 2)),
+    "layers": lambda n: models.table_model((2, *[2] * n, 2)),
+    "two wide layers": lambda n: models.table_model((2, n, n, 2)),
+    "columns": lambda n: models.table_model((n, 4, 2)),
+    "classes": lambda n: models.table_model((2, 4, n)),
+    "categories": category_model,
+}
+
+
+@pytest.mark.parametrize("family", GROWING)
+def test_the_largest_table_models_that_build_also_run_on_v1(family):
+    model = largest(GROWING[family])
+    board = start(model, 1, "ready")
+    row = ["town number 1"] if family == "categories" else [1.25] * len(model.encoder.columns)
+    for _ in range(3):
+        assert reply(board, ",".join(map(str, row))) == f"answer {model.predict([row])[0]}"
+
+
+@pytest.mark.parametrize(
+    "make", [lambda n: models.picture_model(n, (2,)), lambda n: models.picture_model(2, (n,))]
+)
+def test_the_largest_picture_models_that_build_also_run_on_v1(make):
+    model = largest(make)
+    port = emulated.EmulatedPort(start(model, 1, "picture"))
+    pixels = np.eye(model.encoder.height, dtype=np.uint8) * 255
+    assert usb.send_picture(port, pixels).name == str(model.predict(pixels)[0])
+
+
+def test_the_most_switches_that_build_also_run_on_v1():
+    model = largest(lambda n: models.switch_model((n, 4, 15)))
+    board = start(model, 1, "output")
+    values, _ = emulated.answer_after_press(board, board)
+    row = [1] + [0] * (len(model.encoder.names) - 1)
+    assert values == pytest.approx(model.predict_proba(row)[0], abs=1e-4)
