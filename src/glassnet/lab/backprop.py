@@ -1,4 +1,4 @@
-"""One step of plain gradient descent on one example, with every number, on a copy of the network."""
+"""One step of plain gradient descent on one example, with every number, on a copy."""
 
 from dataclasses import replace
 from typing import Any
@@ -9,12 +9,14 @@ from glassnet.errors import GlassnetError
 from glassnet.lab.bench import Bench
 from glassnet.lab.diagram import diagram, edges, steps_activity, strongest, weight_tiles
 from glassnet.lab.inspection import source_name
-from glassnet.lab.reports import target_text
+from glassnet.lab.reports import answer_text, target_text
 from glassnet.lab.wire import Json
 from glassnet.model import Model
-from glassnet.nn import Array
+from glassnet.nn import Array, Network
 from glassnet.nn.examples import wanted_outputs
 from glassnet.nn.network import Trace
+
+_SAME_INPUT = 1e-4
 
 
 def lesson(bench: Bench, wanted: int | None, rate: float) -> Json:
@@ -36,11 +38,12 @@ def lesson(bench: Bench, wanted: int | None, rate: float) -> Json:
 
     return {
         "truth": target_text(model.decoder, target),
+        "isNearest": not np.allclose(x, bench.x, atol=_SAME_INPUT),
         "wanted": strongest(y[0]),
         "loss": loss,
         "rate": rate,
-        "before": _side(model, before),
-        "after": _side(replace(model, network=updated), after),
+        "before": _side(model, before, bench.subject.plane),
+        "after": _side(replace(model, network=updated), after, bench.subject.plane),
         "layers": [_layer(model, layer, before, rate) for layer in network.weighted],
     }
 
@@ -62,9 +65,20 @@ def _example(bench: Bench, model: Model, wanted: int | None) -> tuple[Array, Arr
     return examples.inputs[row], examples.targets[row]
 
 
-def _side(model: Model, trace: Trace) -> Json:
+def _side(model: Model, trace: Trace, plane: Array | None) -> Json:
     activity = steps_activity(model.network, trace.steps)
-    return {"cost": float(trace.costs[0]), "activity": activity, "diagram": diagram(model)}
+    return {
+        "cost": float(trace.costs[0]),
+        "answer": answer_text(model.decoder, trace.steps[-1].a[0]),
+        "activity": activity,
+        "diagram": diagram(model, plane),
+    }
+
+
+def _drawn(network: Network, layer: int, amounts: Array) -> Json:
+    """An amount for each weight, as the network view draws the weights themselves."""
+    tiles = weight_tiles(network, layer, amounts, float(np.abs(amounts).max()) / 2)
+    return {"edges": edges(network, layer, amounts), "tiles": tiles}
 
 
 def _layer(model: Model, layer: int, trace: Trace, rate: float) -> Json:
@@ -77,8 +91,8 @@ def _layer(model: Model, layer: int, trace: Trace, rate: float) -> Json:
     return {
         "sums": strongest(step.z[0]),
         "deltas": strongest(trace.deltas[layer][0]),
-        "edges": edges(network, layer, gradient),
-        "tiles": weight_tiles(network, layer, gradient, float(np.abs(gradient).max()) / 2),
+        "gradient": _drawn(network, layer, gradient),
+        "change": _drawn(network, layer, -rate * gradient),
         "steepest": {
             "source": source_name(model, layer, int(source)),
             "neuron": int(neuron),

@@ -14,7 +14,7 @@ from glassnet.lab.keeper import Keeper
 from glassnet.lab.run import Pace, Run
 from glassnet.lab.subject import Settings, Subject
 from glassnet.model import Model
-from glassnet.nn import Array
+from glassnet.nn import Array, Network
 from glassnet.recipe import Recipe
 
 _PAUSE_SECONDS = 1  # how long to wait for a slice to end. Compiling can take far longer
@@ -24,13 +24,15 @@ class Bench:
     def __init__(self, run: Run, folder: Path) -> None:
         self.run = run
         self.previous: Run | None = None
-        self.pace: Pace = "watch"
+        self.pace: Pace = "steady"
         self.frame_number: int | None = None  # where the user has scrubbed to, if not the end
         self.off: frozenset[Neuron] = frozenset()
         self.x: Array = np.zeros(run.model.encoder.shape, np.float32)
         self.row: int | None = None  # of the subject's examples, if x is one of them
         self.keeper = Keeper(folder) if run.subject.is_own else None
         self.lock = threading.RLock()  # for changing the run. Trying an input needs none
+        self._switched: tuple[Frame, frozenset[Neuron], Network] | None = None
+        self._answered: tuple[Network, Array] | None = None
         if self.subject.examples:
             self.try_example(0)
 
@@ -47,8 +49,11 @@ class Bench:
     def model(self) -> Model:
         """The model on the screen: the chosen frame, without the neurons that are off."""
         with self.lock:
-            network = switched_off(self.frame.network, self.off) if self.off else self.frame.network
-            return replace(self.run.model, network=network)
+            frame, off = self.frame, self.off
+            if not self._switched or self._switched[0] is not frame or self._switched[1] != off:
+                network = switched_off(frame.network, off) if off else frame.network
+                self._switched = (frame, off, network)
+            return replace(self.run.model, network=self._switched[2])
 
     def model_to_keep(self) -> Model:
         """The run's own model, with every neuron on, wherever the user has scrubbed to."""
@@ -56,9 +61,17 @@ class Bench:
             raise GlassnetError("This network has not learned anything yet. Train it first.")
         return self.run.newest_model()
 
+    def outputs(self, model: Model) -> Array:
+        """For all the examples. The last are remembered, as a large network takes seconds."""
+        examples: Any = self.subject.examples
+        answered = self._answered
+        if not answered or answered[0] is not model.network:
+            answered = self._answered = (model.network, model.outputs(examples.inputs))
+        return answered[1]
+
     def score(self, model: Model) -> float | None:
         examples: Any = self.subject.examples
-        return examples and model.decoder.score(model.outputs(examples.inputs), examples.targets)
+        return model.decoder.score(self.outputs(model), examples.targets) if examples else None
 
     def try_input(self, x: Array) -> None:
         self.x, self.row = x, None
@@ -105,12 +118,12 @@ class Bench:
             self.run, self.frame_number, self.off = run, None, frozenset()
 
     def change_subject(self, run: Run) -> None:
-        """Other examples with the same inputs. If it was training, it goes on training."""
+        """Other examples with the same inputs. Unless it was waiting, it starts to learn them."""
         with self.lock:
-            was_busy = self.run.is_busy
+            was_under_way = self.run.is_busy or self.run.status == "finished"
             self.replace_run(run)
             self.previous, self.row = None, None
-            if was_busy and run.subject.examples:
+            if was_under_way and run.subject.examples:
                 self.train()
 
     def swap(self) -> None:

@@ -26,7 +26,7 @@ def diagram(model: Model, plane: Array | None = None) -> Json:
     if plane is not None:
         for column, values in zip(columns, _column_arrays(network, plane), strict=True):
             maps = np.moveaxis(values, -1, 0)[:MAX_SHOWN, ..., None]
-            column["tiles"] = _plane_tiles(maps, column["activation"])
+            column["planes"] = _plane_tiles(maps, column["activation"])
     return {"columns": columns}
 
 
@@ -62,7 +62,7 @@ def edges(network: Network, layer: int, weights: Array, least_scale: float = 0) 
     each = min(max(budget // matrix.shape[1], 1), len(matrix))
     sources = np.argpartition(-np.abs(matrix), each - 1, axis=0)[:each]
     neurons = np.broadcast_to(np.arange(matrix.shape[1]), sources.shape)
-    chosen = matrix[sources, neurons].ravel().tolist()
+    chosen = [float(f"{weight:.3g}") for weight in matrix[sources, neurons].ravel().tolist()]
     return {
         "lines": list(zip(sources.ravel().tolist(), neurons.ravel().tolist(), chosen, strict=True)),
         "scale": max(float(np.abs(matrix).max()), least_scale, 1e-30),
@@ -93,11 +93,13 @@ def _input_column(model: Model) -> Json:
         "kind": "picture" if len(shape) > 1 else "inputs",
         "layer": -1,
         "size": math.prod(shape),
+        "shown": 1 if len(shape) > 1 else min(shape[0], MAX_SHOWN),
         "shape": shape,
         "activation": "linear",
         "names": input_names(model.encoder)[:MAX_SHOWN],
         "edges": None,
         "tiles": None,
+        "planes": None,
     }
 
 
@@ -109,11 +111,13 @@ def _column(model: Model, layer: int) -> Json:
         "kind": "filters" if isinstance(network.layers[layer], Conv) else "neurons",
         "layer": layer,
         "size": weights.shape[-1],
+        "shown": min(weights.shape[-1], MAX_SHOWN),
         "shape": network.shapes[layer + 1],
         "activation": network.layers[layer].activation,
         "names": output_names(model.decoder)[:MAX_SHOWN] if is_last else [],
         "edges": edges(network, layer, weights, young),
         "tiles": weight_tiles(network, layer, weights, young / 2),
+        "planes": None,
     }
 
 

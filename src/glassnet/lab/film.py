@@ -1,4 +1,4 @@
-"""Snapshots of a run, to watch and to scrub through. They crowd at the start, where most happens."""
+"""Snapshots of a run, to watch and to scrub through. They crowd at the eventful start."""
 
 import math
 from dataclasses import dataclass

@@ -9,6 +9,7 @@ from PIL import Image
 from pydantic import Base64Bytes, Field
 
 from glassnet.data.codecs import Encoder
+from glassnet.data.folders import pixels_of
 from glassnet.data.frozen import Frozen
 from glassnet.data.tables.encoder import CategoryColumn, NumberColumn, TableEncoder
 from glassnet.errors import GlassnetError
@@ -31,8 +32,6 @@ class Drawing(Frozen):
 
 
 def from_picture(encoder: Encoder, picture: Image.Image) -> Array:
-    from glassnet.data.folders import pixels_of
-
     if encoder.kind != "pixels":
         raise GlassnetError("This model does not take pictures.")
     return pixels_of(encoder, picture)

@@ -1,5 +1,6 @@
 """Closer looks at the model on a bench: one neuron, the evidence for an answer, the mistakes."""
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,15 +12,15 @@ from glassnet.lab.bench import Bench
 from glassnet.lab.reports import answer_text, examples_report, target_text
 from glassnet.lab.wire import Json
 from glassnet.model import Model
-from glassnet.nn import Array, Network
+from glassnet.nn import Array, Examples, Network
 from glassnet.nn.activations import ACTIVATIONS
 from glassnet.nn.arrays import as_floats
 from glassnet.training.evaluation import evaluate_outputs
 
-MAX_CONFUSION_CLASSES = 16
+MAX_CONFUSION_CLASSES = 17  # the hexadecimal digits, and what is no digit
 _TERMS = 4
 _EXAMPLES = 24
-_SEARCH_MULTIPLICATIONS = 2_000_000_000  # bounds the search for a neuron's favourite examples
+_SEARCH_MULTIPLICATIONS = 3_000_000_000  # bounds the search for a neuron's favourite examples
 
 
 def portrait(bench: Bench, neuron: Neuron) -> Json:
@@ -102,26 +103,35 @@ def mistakes(bench: Bench, cell: tuple[str, str] | None) -> Json:
     examples: Any = bench.subject.examples
     evaluation, listed = model.evaluation, None
     if examples:
-        outputs = model.outputs(examples.inputs)
+        outputs = bench.outputs(model)
         evaluation = evaluate_outputs(model.decoder, outputs, examples.targets)
         if cell is None:
-            rows = answers.hardest_examples(model, examples, _EXAMPLES).rows
+            rows = _hardest_rows(model, examples, outputs)
         else:
             rows = _rows_in_cell(model, outputs, examples.targets, cell)
         listed = examples_report(bench, model, rows)
-    if evaluation is None or len(evaluation.classes) > MAX_CONFUSION_CLASSES + 1:
+    if evaluation is None or len(evaluation.classes) > MAX_CONFUSION_CLASSES:
         return {"classes": [], "confusion": [], "examples": listed}
     return {"classes": evaluation.classes, "confusion": evaluation.confusion, "examples": listed}
 
 
+def _hardest_rows(model: Model, examples: Examples, outputs: Array) -> Array:
+    """Only the likely ones pass through the network again."""
+    suspects = np.arange(len(outputs))
+    if model.decoder.kind == "class":
+        targets: Any = examples.targets
+        suspects = np.argsort(outputs[suspects, targets], kind="stable")[: 10 * _EXAMPLES]
+    return suspects[answers.hardest_examples(model, examples.take(suspects), _EXAMPLES).rows]
+
+
 def _rows_in_cell(model: Model, outputs: Array, targets: Array, cell: tuple[str, str]) -> Array:
-    rows = [
+    rows = (
         row
         for row, target in enumerate(targets)
         if target_text(model.decoder, target) == cell[0]
         and answer_text(model.decoder, outputs[row]) == cell[1]
-    ]
-    return np.array(rows[:_EXAMPLES], np.int64)
+    )
+    return np.fromiter(islice(rows, _EXAMPLES), np.int64)
 
 
 def _curve(network: Network, neuron: Neuron, x: Array, worked: Arithmetic) -> Any:

@@ -1,5 +1,6 @@
 """A bench as its page shows it: the run, the network, and the answer to the current input."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from glassnet.lab import inputs, wire
 from glassnet.lab.bench import Bench
 from glassnet.lab.diagram import activity, diagram
 from glassnet.lab.run import Run
-from glassnet.lab.subject import MAX_LAYERS, MAX_NEURONS, settings_of
+from glassnet.lab.subject import MAX_EPOCHS, MAX_LAYERS, MAX_NEURONS, filters_of, settings_of
 from glassnet.lab.wire import Json
 from glassnet.model import Model
 from glassnet.nn import Array
@@ -22,8 +23,8 @@ def state(bench: Bench) -> Json:
         # Read first: if the run ends while this report is made, the page will ask once more.
         status = run.status
         frame, model = bench.frame, bench.model()
-    if frame.score is None and status not in ("running", "starting") and not bench.off:
-        frame.score = bench.score(model)
+    if frame.score is None and status not in ("running", "starting"):
+        frame.score = bench.score(replace(model, network=frame.network))
     evaluation, saved = run.model.evaluation, bench.keeper and bench.keeper.path_of(run)
     return {
         "name": subject.name,
@@ -31,14 +32,14 @@ def state(bench: Bench) -> Json:
         "examples": len(subject.examples or ()),
         "tested": bool(subject.dataset.test if subject.dataset else evaluation),
         "trainable": subject.dataset is not None,
-        "limits": {"layers": MAX_LAYERS, "neurons": MAX_NEURONS},
+        "limits": {"layers": MAX_LAYERS, "neurons": MAX_NEURONS, "epochs": MAX_EPOCHS},
         "status": status,
         "problem": run.problem,
         "pace": bench.pace,
         "restarts": run.restarts,
         "epochs": run.epochs_done if bench.frame_number is None else frame.epochs,
         "frame": bench.frame_number,
-        "frames": [each.epochs for each in run.film.frames],
+        "frames": len(run.film.frames),
         "run": _curves(run),
         "previous": bench.previous and _curves(bench.previous),
         "metric": model.decoder.metric,
@@ -127,4 +128,10 @@ def _curves(run: Run) -> Json:
             )
             for number, epoch in enumerate(run.model.history, 1)
         ]
-    return {"settings": settings_of(run.model.recipe), "points": points}
+    scores = [score for _, _, score in points if score is not None]
+    return {
+        "settings": settings_of(run.model.recipe),
+        "filters": filters_of(run.model.recipe),
+        "points": points,
+        "score": scores[-1] if scores and run.latest.score is None else run.latest.score,
+    }

@@ -8,6 +8,8 @@ from dataclasses import replace
 from time import monotonic
 from typing import Any, Literal
 
+import numpy as np
+
 from glassnet.data.dataset import Dataset
 from glassnet.errors import GlassnetError
 from glassnet.lab.film import Film, Frame
@@ -21,10 +23,12 @@ MAX_RUNNING = 4
 MAX_PARAMETERS = 2_000_000
 
 Status = Literal["untrained", "starting", "running", "paused", "testing", "finished", "failed"]
-Pace = Literal["slow", "watch", "full"]
+# A small network learns too fast to watch, so the slower paces hold each frame for a moment.
+Pace = Literal["slow", "steady", "full"]
 
-_FRAME_SECONDS: dict[Pace, float] = {"slow": 0.4, "watch": 0.08, "full": 0}
-_CHEAP_SCORE = 1_000_000  # multiplications
+_FRAME_SECONDS: dict[Pace, float] = {"slow": 0.4, "steady": 0.08, "full": 0}
+_SCORING_REST = 30  # between two scores within an epoch, in multiples of the time that one takes
+_LARGEST_SUM = 1e20  # past this a network is blowing up, and other inputs would overflow it
 _places = threading.BoundedSemaphore(MAX_RUNNING)
 
 
@@ -38,7 +42,7 @@ class Run:
         self.subject = subject
         self.model = model
         self.status = status
-        self.pace: Pace = "watch"
+        self.pace: Pace = "steady"
         self.problem = ""
         self.restarts = 0
         self.epochs_done = float(len(model.history))
@@ -46,6 +50,7 @@ class Run:
         self.film = Film(Frame(self.epochs_done, model.network, score=score), model.recipe.epochs)
         self.on_rest: Callable[[Run], None] = lambda run: None  # called as the thread ends
         self._kept: Frame | None = None
+        self._scored_at = self._scoring_seconds = 0.0
         self._work = self._train()
         self._halt = threading.Event()
         self._thread: threading.Thread | None = None
@@ -152,21 +157,28 @@ class Run:
             raise _Interrupted
 
     def _add_frame(self, progress: Progress, network: Network) -> None:
-        if not network.is_finite():
+        examples: Any = self.subject.examples
+        with np.errstate(all="ignore"):
+            steps = network.forward(examples.inputs[:1])
+        if not all(np.abs(step.z).max() < _LARGEST_SUM for step in steps):
             return  # the trainer is about to say that it diverged
         frame, epoch = self.film.add(progress, network), progress.finished
         if epoch:
             frame.score = epoch.train_score if epoch.test_score is None else epoch.test_score
-        is_cheap = len(self.subject.examples or ()) * network.multiplications < _CHEAP_SCORE
-        if frame.score is None and (is_cheap or self.pace != "full"):
+        has_time = self._scoring_seconds < _FRAME_SECONDS[self.pace] / 2
+        is_overdue = monotonic() - self._scored_at > _SCORING_REST * self._scoring_seconds
+        if frame.score is None and (has_time or is_overdue):
             self._score(frame)
 
     def _score(self, frame: Frame) -> None:
         from glassnet.kernels.learner import predict
 
         examples: Any = self.subject.examples
+        started = monotonic()
         outputs: Any = predict(frame.network, examples.inputs)
         frame.score = self.model.decoder.score(outputs, examples.targets)
+        self._scored_at = monotonic()
+        self._scoring_seconds = self._scored_at - started
 
 
 def _dataset_of(subject: Subject) -> Dataset:

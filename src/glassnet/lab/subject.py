@@ -73,15 +73,18 @@ class Subject:
 
 
 def settings_of(recipe: Recipe) -> Json:
-    front, back = _split(recipe.layers)
+    _, back = _split(recipe.layers)
     hidden = [layer for layer in recipe.layers if isinstance(layer, Dense | Conv)]
     return {
-        "filters": [layer.filters for layer in front if isinstance(layer, Conv)],
         "sizes": _sizes(back),
         "activation": hidden[0].activation if hidden else "tanh",
         "learning_rate": recipe.learning_rate,
         "epochs": recipe.epochs,
     }
+
+
+def filters_of(recipe: Recipe) -> list[int]:
+    return [layer.filters for layer in recipe.layers if isinstance(layer, Conv)]
 
 
 def _split(layers: tuple[AnyLayer, ...]) -> tuple[tuple[AnyLayer, ...], tuple[AnyLayer, ...]]:

@@ -1,6 +1,7 @@
 """The Digits page opens with a network that is already trained."""
 
 from functools import cache
+from importlib import import_module
 from typing import Literal
 
 from fastapi import APIRouter
@@ -18,29 +19,30 @@ router = APIRouter(prefix="/digits")
 
 
 class Shipped(Frozen):
-    name: Literal["textbook", "digits"]
+    kind: Literal["dense", "convolutional"]
 
 
 @router.post("/open")
 def open_page(tab: CurrentTab) -> Json:
+    import_module("glassnet.data.ink.digit")  # it loads SciPy, which would delay the first stroke
     return reports.state(_bench(tab))
 
 
 @router.post("/shipped")
 def choose_shipped(choice: Shipped, tab: CurrentTab) -> Json:
     bench = _bench(tab)
-    bench.replace_run(_shipped_run(choice.name))
+    bench.replace_run(_shipped_run(choice.kind))
     return reports.state(bench)
 
 
 def _bench(tab: Tab) -> Bench:
     return tab.state(Benches).get_or_make(
-        "digits", lambda: Bench(_shipped_run("textbook"), tab.setup.folder)
+        "digits", lambda: Bench(_shipped_run("dense"), tab.setup.folder)
     )
 
 
-def _shipped_run(name: str) -> Run:
-    return Run(built_in.digits(), _shipped(name))
+def _shipped_run(kind: str) -> Run:
+    return Run(built_in.digits(), _shipped("textbook" if kind == "dense" else "digits"))
 
 
 @cache

@@ -5,7 +5,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from glassnet.data.albums import ENOUGH_PIXELS
 from glassnet.data.frozen import Frozen
+from glassnet.data.pictures import open_picture
 from glassnet.explain.neurons import Neuron
 from glassnet.lab import backprop, inputs, inspection, reports
 from glassnet.lab.bench import Bench
@@ -37,9 +39,7 @@ def try_drawing(drawing: Drawing, bench: CurrentBench) -> Json:
 
 @router.post("/picture")
 def try_picture(file: Uploaded, bench: CurrentBench) -> Json:
-    from glassnet.data.pictures import open_picture
-
-    picture = open_picture(file.content, file.name)
+    picture = open_picture(file.content, file.name, enough=ENOUGH_PIXELS)
     return _tried(bench, inputs.from_picture(bench.run.model.encoder, picture))
 
 

@@ -4,16 +4,18 @@ from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Response
-from pydantic import StringConstraints
+from pydantic import NonNegativeInt, StringConstraints
 
+from glassnet.data.albums import is_picture
 from glassnet.data.frozen import Frozen
 from glassnet.errors import GlassnetError
 from glassnet.lab import reports
 from glassnet.lab.bench import Bench
 from glassnet.lab.benches import Benches
 from glassnet.lab.built_in import open_model
+from glassnet.lab.drawings import Drawings
 from glassnet.lab.inputs import Drawing
-from glassnet.lab.own_data import OwnData, Reading, open_table
+from glassnet.lab.own_data import OwnData, Reading, open_table, without_flags
 from glassnet.lab.run import Run
 from glassnet.lab.tabs import CurrentTab, Tab
 from glassnet.lab.transfer import Upload, Uploaded, attachment
@@ -22,26 +24,35 @@ from glassnet.model import load
 
 router = APIRouter(prefix="/data")
 
+Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
+
 
 class Labelled(Drawing):
-    label: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
+    label: Label
+
+
+class Renaming(Frozen):
+    old: Label
+    label: Label
 
 
 class Removal(Frozen):
-    number: int
+    number: NonNegativeInt
 
 
 @router.get("/summary")
 def summary(tab: CurrentTab) -> Json:
     bench = tab.state(Benches).get("data")
-    return {**tab.state(OwnData).report(), "state": bench and reports.state(bench)}
+    return {
+        **tab.state(OwnData).report(),
+        "drawings": tab.state(Drawings).report(),
+        "state": bench and reports.state(bench),
+    }
 
 
 @router.post("/file")
 def take_file(file: Uploaded, tab: CurrentTab) -> Json:
     """Answers with the bench that has it: a saved model may belong on another page."""
-    from glassnet.data.albums import is_picture
-
     own, path = tab.state(OwnData), Path(file.name)
     if is_picture(path):
         raise GlassnetError(
@@ -78,21 +89,30 @@ def close(tab: CurrentTab) -> Json:
 
 @router.post("/drawings")
 def add_drawing(drawing: Labelled, tab: CurrentTab) -> Json:
-    own = tab.state(OwnData)
-    own.add_drawing(drawing.label, drawing)
-    return own.report()
+    tab.state(Drawings).add(drawing.label, drawing)
+    return summary(tab)
 
 
 @router.post("/drawings/remove")
 def remove_drawing(removal: Removal, tab: CurrentTab) -> Json:
-    own = tab.state(OwnData)
-    own.drawings = [kept for number, kept in enumerate(own.drawings) if number != removal.number]
-    return own.report()
+    tab.state(Drawings).remove(removal.number)
+    return summary(tab)
+
+
+@router.post("/drawings/rename")
+def rename_class(renaming: Renaming, tab: CurrentTab) -> Json:
+    tab.state(Drawings).rename(renaming.old, renaming.label)
+    return summary(tab)
+
+
+@router.post("/drawings/zip")
+def download_drawings(tab: CurrentTab) -> Response:
+    return attachment("drawings.zip", tab.state(Drawings).to_zip())
 
 
 @router.post("/drawings/learn")
 def learn_drawings(tab: CurrentTab) -> Json:
-    _set_run(tab, tab.state(OwnData).read_drawings())
+    _set_run(tab, tab.state(OwnData).read_drawings(tab.state(Drawings).job()))
     return summary(tab)
 
 
@@ -101,13 +121,22 @@ def predict_rows(file: Uploaded, tab: CurrentTab) -> Response:
     from glassnet.recipes.own_data import expected_names
     from glassnet.recipes.predictions import predict_table
 
-    bench = tab.state(Benches).get("data")
+    own, bench = tab.state(OwnData), tab.state(Benches).get("data")
     if bench is None:
         raise GlassnetError("There is no model to answer yet. Train one first.")
     model = bench.model_to_keep()
-    table = open_table(file, Reading(), expected_names(model))
-    name = f"{Path(file.name).stem}-predictions.csv"
-    return attachment(name, predict_table(model, table).to_csv())
+    reading = Reading(decimal=own.reading.decimal, dates=own.reading.dates)
+    try:
+        predictions = predict_table(model, open_table(file, reading, expected_names(model)))
+    except GlassnetError as error:
+        raise GlassnetError(without_flags(str(error))) from error
+    own.notes_on_answers = [without_flags(note) for note in predictions.notes]
+    return attachment(f"{Path(file.name).stem}-predictions.csv", predictions.to_csv())
+
+
+@router.get("/predictions/notes")
+def notes_on_answers(tab: CurrentTab) -> list[str]:
+    return tab.state(OwnData).notes_on_answers
 
 
 def _open_saved(tab: Tab, file: Upload) -> str:

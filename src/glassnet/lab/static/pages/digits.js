@@ -1,6 +1,32 @@
-import { card } from "../shell/controls.js";
+/** The Digits page: draw a digit, and watch a network read it. */
 
-/** @param {HTMLElement} root */
-export function mount(root) {
-  root.append(card("Digits"));
+import { post } from "../shell/api.js";
+import { segmented } from "../shell/controls.js";
+import { fill } from "../shell/dom.js";
+import { answerCard } from "../views/answer.js";
+import { Bench } from "../views/bench.js";
+import { inputCard } from "../views/input.js";
+import { workbench } from "../views/workbench.js";
+
+/** @import { Options } from "../shell/controls.js" */
+
+/** @type {Options} */
+const KINDS = [
+  ["dense", "Dense"],
+  ["convolutional", "Convolutional"],
+];
+
+/**
+ * @param {HTMLElement} root
+ * @param {AbortSignal} signal
+ */
+export async function mount(root, signal) {
+  const bench = new Bench("digits", await post("digits/open"), signal);
+  const kinds = segmented("Kind of network", KINDS, "", (kind) =>
+    bench.act("/digits/shipped", { kind }),
+  );
+  bench.watch(["state"], () => {
+    kinds.querySelectorAll("input")[bench.state.run.filters.length ? 1 : 0].checked = true;
+  });
+  fill(root, workbench(bench, inputCard(bench, kinds), answerCard(bench)));
 }

@@ -6,5 +6,16 @@
  */
 export const PAGES = [
   { name: "digits", title: "Digits", load: () => import("./digits.js") },
+  { name: "counter", title: "Counter", load: () => import("./counter.js") },
+  { name: "playground", title: "Playground", load: () => import("./playground.js") },
+  { name: "data", title: "My data", load: () => import("./data.js") },
   { name: "piet", title: "Piet", load: () => import("./piet.js") },
 ];
+
+/**
+ * Where the bench of that name is shown. The Counter page has several.
+ * @param {string} bench
+ */
+export function addressOf(bench) {
+  return PAGES.some(({ name }) => name === bench) ? `#${bench}` : `#counter/${bench}`;
+}

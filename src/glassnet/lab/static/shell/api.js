@@ -25,25 +25,18 @@ export async function post(path, message = {}) {
  * @param {File} file
  */
 export async function upload(path, file) {
-  const { max_upload_bytes: limit } = await get("start");
-  if (file.size > limit) {
-    const size = (file.size / 1e6).toFixed(1);
-    throw new Error(`${file.name} is ${size} MB, and the lab's limit is ${limit / 1e6} MB.`);
-  }
-  const content = await file.arrayBuffer().catch(() => {
-    throw new Error(`${file.name} cannot be read. If it is a folder, zip it first.`);
-  });
-  const address = `${path}?${new URLSearchParams({ name: file.name })}`;
-  return (await call("POST", address, content)).json();
+  return (await send(path, file)).json();
 }
 
 /**
  * Save the file that a POST route answers with.
  * @param {string} path
- * @param {unknown} message
+ * @param {unknown} message which may be a file to upload
  */
 export async function download(path, message = {}) {
-  const response = await call("POST", path, JSON.stringify(message));
+  const response = await (message instanceof File
+    ? send(path, message)
+    : call("POST", path, JSON.stringify(message)));
   const name = response.headers.get("Content-Disposition")?.split("''")[1] ?? "download";
   const href = URL.createObjectURL(await response.blob());
   h("a", { href, download: decodeURIComponent(name) }).click();
@@ -80,6 +73,22 @@ export function newestOnly(task) {
     running ??= drain();
     return running;
   };
+}
+
+/**
+ * @param {string} path
+ * @param {File} file
+ */
+async function send(path, file) {
+  const { max_upload_bytes: limit } = await get("start");
+  if (file.size > limit) {
+    const size = (file.size / 1e6).toFixed(1);
+    throw new Error(`${file.name} is ${size} MB, and the lab's limit is ${limit / 1e6} MB.`);
+  }
+  const content = await file.arrayBuffer().catch(() => {
+    throw new Error(`${file.name} cannot be read. If it is a folder, zip it first.`);
+  });
+  return call("POST", `${path}?${new URLSearchParams({ name: file.name })}`, content);
 }
 
 /**

@@ -43,6 +43,29 @@ export function iconButton(name, label, action) {
 }
 
 /**
+ * Buttons that drop down from an icon.
+ * @param {IconName} name
+ * @param {string} label
+ * @param {Child[]} buttons
+ */
+export function menu(name, label, ...buttons) {
+  const opener = h(
+    "summary",
+    { class: "button square", title: label, "aria-label": label },
+    icon(name),
+  );
+  const list = h("div", {}, h("h3", {}, label), ...buttons);
+  const element = h("details", { class: "menu" }, opener, list);
+  const close = () => {
+    element.open = false;
+    opener.focus();
+  };
+  list.addEventListener("click", close);
+  element.addEventListener("keydown", (event) => event.key === "Escape" && close());
+  return element;
+}
+
+/**
  * A control under its label.
  * @param {string} label
  * @param {Child[]} control

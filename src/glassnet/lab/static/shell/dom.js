@@ -35,6 +35,23 @@ export function fill(element, ...children) {
   element.replaceChildren(...present.map((child) => (child instanceof Node ? child : `${child}`)));
 }
 
+/** @type {WeakMap<Element, string>} */
+const fillings = new WeakMap();
+
+/**
+ * Replace an element's children only if the key has changed, so that they keep the focus.
+ * @param {Element} element
+ * @param {string} key
+ * @param {() => Child[]} children
+ */
+export function refill(element, key, children) {
+  if (fillings.get(element) === key) return;
+  fillings.set(element, key);
+  const focused = document.activeElement;
+  fill(element, ...children());
+  if (focused instanceof HTMLElement && element.contains(focused)) focused.focus();
+}
+
 /**
  * Change a text only if it differs, so that screen readers do not repeat it.
  * @param {Element} element
@@ -42,6 +59,17 @@ export function fill(element, ...children) {
  */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Set an element's position or size, in pixels.
+ * @template {HTMLElement} Placed
+ * @param {Placed} element
+ * @param {{left?: number, top?: number, width?: number, height?: number}} box
+ */
+export function place(element, box) {
+  for (const [name, pixels] of Object.entries(box)) element.style.setProperty(name, `${pixels}px`);
+  return element;
 }
 
 /** @param {HTMLCanvasElement} canvas */

@@ -1,6 +1,6 @@
 /** The frame around the pages: navigation, the theme and errors. */
 
-import { PAGES } from "../pages/index.js";
+import { addressOf, PAGES } from "../pages/index.js";
 import { get } from "./api.js";
 import { iconButton } from "./controls.js";
 import { fill, h } from "./dom.js";
@@ -14,7 +14,8 @@ const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 let visit = new AbortController();
 
 async function showPage() {
-  const page = PAGES.find(({ name }) => `#${name}` === location.hash) ?? PAGES[0];
+  const [wanted] = location.hash.slice(1).split("/");
+  const page = PAGES.find(({ name }) => name === wanted) ?? PAGES[0];
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
@@ -36,8 +37,8 @@ async function showPage() {
 }
 
 async function start() {
-  const { page } = await get("start");
-  if (!location.hash) history.replaceState(null, "", `#${page}`);
+  const { bench } = await get("start");
+  if (!location.hash) history.replaceState(null, "", addressOf(bench));
   addEventListener("hashchange", showPage);
   setInterval(() => get("start"), HEARTBEAT_MS);
   await showPage();

@@ -1,0 +1,86 @@
+/** The My data page: learn from a table, pictures or drawings, or open a saved model. */
+
+import { get, post, upload } from "../shell/api.js";
+import { acceptDrops, button, card, fileButton } from "../shell/controls.js";
+import { fill, h } from "../shell/dom.js";
+import { icon } from "../shell/icons.js";
+import { visits } from "../shell/visits.js";
+import { answerCard } from "../views/answer.js";
+import { Bench } from "../views/bench.js";
+import { inputCard } from "../views/input.js";
+import { workbench } from "../views/workbench.js";
+import { drawingsCard } from "./data/drawings.js";
+import { sourceCard } from "./data/source.js";
+import { addressOf } from "./index.js";
+
+/** @import { Summary } from "./data/source.js" */
+
+const KINDS = [
+  ["A table", "CSV or Excel, with a row for each example and a column to predict."],
+  ["A zip of pictures", "With a folder for each class, such as cats and dogs."],
+  ["A saved model", "A .safetensors file, from here or from the command line."],
+];
+
+/**
+ * @param {HTMLElement} root
+ * @param {AbortSignal} pageSignal
+ */
+export async function mount(root, pageSignal) {
+  const nextVisit = visits(pageSignal);
+
+  /** @param {File} file */
+  async function take(file) {
+    const { bench } = await upload("data/file", file);
+    if (bench === "data") show(await get("data/summary"));
+    else location.hash = addressOf(bench);
+  }
+
+  /** @param {Summary} summary */
+  function show(summary) {
+    const signal = nextVisit();
+    const focused = document.activeElement?.id;
+    const bench = summary.state && new Bench("data", summary.state, signal);
+    if (!summary.source && !bench) {
+      fill(
+        root,
+        h(
+          "div",
+          { class: "welcome" },
+          acceptDrops(dropCard(take), take),
+          drawingsCard(summary.drawings, show),
+        ),
+      );
+      return;
+    }
+    const label = summary.source === "drawings" ? "Back to the drawings" : "Close";
+    const close = button(label, async () => show(await post("data/close")), { icon: "close" });
+    const heading = h("h2", {}, "Try an input");
+    fill(
+      root,
+      acceptDrops(
+        sourceCard(summary, bench, show, fileButton("Open another", "", take), close),
+        take,
+      ),
+      bench && workbench(bench, inputCard(bench, heading), answerCard(bench)),
+    );
+    if (focused) document.getElementById(focused)?.focus();
+  }
+  show(await get("data/summary"));
+}
+
+/** @param {(file: File) => unknown} take */
+function dropCard(take) {
+  const kinds = KINDS.flatMap(([name, words]) => [
+    h("dt", {}, name),
+    h("dd", { class: "hint" }, words),
+  ]);
+  const zone = h(
+    "div",
+    { class: "drop-zone" },
+    icon("upload"),
+    h("strong", {}, "Drop a file here"),
+    fileButton("Choose a file", "", take),
+    h("dl", {}, ...kinds),
+  );
+  return card("Bring a file", zone, h("p", { class: "hint" }, "Nothing leaves this computer."));
+}

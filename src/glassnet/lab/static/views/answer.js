@@ -1,0 +1,97 @@
+/** The network's answer, and which parts of the input argue for and against it. */
+
+import { select } from "../shell/controls.js";
+import { fill, h, refill, setText } from "../shell/dom.js";
+import { pictureCanvas } from "./pictures.js";
+import { figure, percent } from "./words.js";
+
+/** @import { Bench } from "./bench.js" */
+/** @import { Field, Pictures } from "./types.js" */
+/** @typedef {{output: number, picture: Pictures | null, fields: number[]}} Evidence */
+
+const FIELDS_SHOWN = 5;
+
+/** @param {Bench} bench */
+export function answerCard(bench) {
+  const [answer, remark] = [h("strong"), h("span", { class: "hint" })];
+  const verdict = h(
+    "p",
+    { class: "verdict", role: "status", "aria-label": "Answer" },
+    answer,
+    remark,
+  );
+  bench.watch(["look"], () => {
+    const { look, decoder } = bench.state;
+    const sureness = look.confidence === null ? "" : `${percent(look.confidence, 1)} sure`;
+    const label =
+      look.truth === null
+        ? ""
+        : `${decoder === "number" ? "It was" : "The label is"} ${look.truth}`;
+    setText(answer, look.blank ? "–" : look.answer);
+    setText(remark, look.blank ? "The pad is blank" : [sureness, label].filter(Boolean).join("\n"));
+    answer.classList.toggle("long", answer.textContent.length > 3);
+    verdict.ariaLive = bench.isTraining ? "off" : "polite";
+  });
+  return h("section", { class: "card answer" }, verdict, evidence(bench));
+}
+
+/** @param {Bench} bench */
+function evidence(bench) {
+  const body = h("div", { class: "grounds" });
+  const outputs = select([], "", () => refresh());
+  const refresh = bench.follow(["look"], bench.signal, async () => {
+    const { diagram, form } = bench.state;
+    const { names } = diagram.columns[diagram.columns.length - 1];
+    refill(outputs, `${names}`, () => [
+      h("option", { value: "" }, "the answer"),
+      ...(names.length > 1 ? names : []).map((name, value) => h("option", { value }, name)),
+    ]);
+    /** @type {Evidence} */
+    const found = await bench.ask("evidence", outputs.value ? { output: outputs.value } : {});
+    const input = bench.state.look.activity.picture;
+    if (found.picture && input) {
+      const label = `The pixels that argue for and against ${names[found.output] ?? "the answer"}`;
+      fill(
+        body,
+        h(
+          "div",
+          { class: "overlay" },
+          pictureCanvas(input),
+          pictureCanvas(found.picture, 0, label),
+        ),
+      );
+    } else {
+      fill(body, fieldBars(form, found.fields));
+    }
+  });
+  const words = [
+    h("b", { class: "positive" }, "For"),
+    " and ",
+    h("b", { class: "negative" }, "against"),
+  ];
+  return h(
+    "div",
+    { class: "stack evidence" },
+    h("label", { class: "toolbar" }, h("span", {}, ...words), outputs),
+    body,
+  );
+}
+
+/**
+ * @param {Field[]} form
+ * @param {number[]} credits
+ */
+function fieldBars(form, credits) {
+  const ranked = [...credits.keys()].sort((a, b) => Math.abs(credits[b]) - Math.abs(credits[a]));
+  const largest = Math.abs(credits[ranked[0]]) || 1;
+  const rows = ranked.slice(0, FIELDS_SHOWN).flatMap((i) => {
+    const bar = h("i", { class: credits[i] < 0 ? "negative" : "positive" });
+    bar.style.scale = `${credits[i] / largest} 1`;
+    return [
+      h("span", { title: form[i].name }, form[i].name),
+      bar,
+      h("span", {}, figure(credits[i])),
+    ];
+  });
+  return h("div", { class: "credits" }, ...rows);
+}

@@ -1,0 +1,182 @@
+/** The page's end of a bench on the server: one network, its run, and the input being tried. */
+
+import { get, newestOnly, post, upload } from "../shell/api.js";
+
+/** @import { Look, Neuron, State } from "./types.js" */
+/** @typedef {"state" | "look" | "select"} Change A new state brings a new look with it. */
+
+const POLL_MS = 80;
+const CLOSER_LOOK_MS = 400;
+// While a network trains, a view rests this many times as long as its question took.
+const POLL_REST = 3;
+const CLOSER_LOOK_REST = 12;
+
+export class Bench {
+  /** @type {Neuron} */
+  selected;
+  /** @type {string | null} the kind of input that the newest look answers, if it was just tried */
+  tried = null;
+  #changes = new EventTarget();
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
+  #isPolling = false;
+
+  /**
+   * @param {string} name
+   * @param {State} state
+   * @param {AbortSignal} signal aborts when the bench leaves the screen
+   */
+  constructor(name, state, signal) {
+    this.path = `bench/${name}`;
+    this.state = state;
+    this.signal = signal;
+    this.selected = liveliestNeuron(state);
+    this.#poll();
+  }
+
+  get isTraining() {
+    return ["starting", "running", "testing"].includes(this.state.status);
+  }
+
+  /**
+   * Call a view now, and after each of these changes.
+   * @param {Change[]} changes
+   * @param {() => unknown} view
+   * @param {AbortSignal} signal for a view that leaves before the bench does
+   */
+  watch(changes, view, signal = this.signal) {
+    for (const change of changes) this.#changes.addEventListener(change, () => view(), { signal });
+    addEventListener("themechange", () => view(), { signal });
+    view();
+  }
+
+  /**
+   * The same for a view that must ask the server, and so may skip some changes.
+   * @param {Change[]} changes
+   * @param {AbortSignal} signal
+   * @param {() => Promise<unknown>} view
+   */
+  follow(changes, signal, view) {
+    let isStale = false;
+    const refresh = newestOnly(async () => {
+      if (signal.aborted) return;
+      const started = performance.now();
+      isStale = false;
+      await view().catch(async (error) => {
+        await this.#queue; // it may have asked about a network that was just replaced
+        if (!isStale && !signal.aborted) throw error;
+      });
+      const spent = performance.now() - started;
+      await this.#rest(
+        this.isTraining ? Math.max(CLOSER_LOOK_MS, CLOSER_LOOK_REST * spent) : 2 * spent,
+      );
+    });
+    const ask = () => {
+      isStale = true;
+      return refresh();
+    };
+    this.watch(changes, ask, signal);
+    return ask;
+  }
+
+  /**
+   * Change the run or the network.
+   * @param {string} route of this bench, or from the root of the API if it starts with a slash
+   * @param {unknown} [message]
+   */
+  act(route, message) {
+    const path = route.startsWith("/") ? route.slice(1) : `${this.path}/${route}`;
+    return this.#inTurn(async () => this.#take(await post(path, message)));
+  }
+
+  /** Try an input: a "drawing", "values", an "example", or a file as a "picture". */
+  tryInput = newestOnly((/** @type {string} */ kind, /** @type {unknown} */ input) =>
+    this.#inTurn(async () => {
+      const path = `${this.path}/${kind}`;
+      /** @type {Look} */
+      const look = await (input instanceof File ? upload(path, input) : post(path, input));
+      [this.state.look, this.tried] = [look, kind];
+      this.#announce("look");
+    }),
+  );
+
+  /**
+   * @param {string} route
+   * @param {Record<string, string | number>} [query]
+   */
+  ask(route, query) {
+    return get(`${this.path}/${route}`, query);
+  }
+
+  /** @param {Neuron} neuron */
+  select(neuron) {
+    this.selected = neuron;
+    this.#announce("select");
+  }
+
+  /**
+   * One request at a time, so that an old answer can never overwrite a newer one.
+   * @param {() => Promise<void>} request
+   */
+  #inTurn(request) {
+    const done = this.#queue.then(() => (this.signal.aborted ? undefined : request()));
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  /** @param {State} state */
+  #take(state) {
+    [this.state, this.tried] = [state, null];
+    const [layer, number] = this.selected;
+    if (!state.diagram.columns.some((column) => column.layer === layer && number < column.size)) {
+      this.selected = liveliestNeuron(state);
+    }
+    this.#announce("state");
+    this.#announce("look");
+    this.#poll();
+  }
+
+  async #poll() {
+    if (this.#isPolling) return;
+    this.#isPolling = true;
+    try {
+      for (let spent = 0; this.isTraining && !this.signal.aborted; ) {
+        await this.#rest(Math.max(POLL_MS - spent, POLL_REST * spent, document.hidden ? 1000 : 0));
+        const started = performance.now();
+        await this.#inTurn(async () => this.#take(await this.ask("state")));
+        spent = performance.now() - started;
+      }
+    } catch (error) {
+      if (!this.signal.aborted) throw error;
+    } finally {
+      this.#isPolling = false;
+    }
+  }
+
+  /**
+   * Wait that long, or until training stops or the user picks a neuron.
+   * @param {number} ms
+   */
+  #rest(ms) {
+    return new Promise((resolve) => {
+      const signal = AbortSignal.timeout(Math.ceil(ms));
+      signal.addEventListener("abort", resolve);
+      this.#changes.addEventListener("select", resolve, { signal });
+      this.#changes.addEventListener("state", () => this.isTraining || resolve(null), { signal });
+    });
+  }
+
+  /** @param {Change} change */
+  #announce(change) {
+    this.#changes.dispatchEvent(new Event(change));
+  }
+}
+
+/**
+ * @param {State} state
+ * @returns {Neuron}
+ */
+function liveliestNeuron({ diagram, look }) {
+  const values = look.activity.values[1];
+  return [diagram.columns[1].layer, values.indexOf(Math.max(...values))];
+}

@@ -1,0 +1,71 @@
+/** The words around the network: headings, the inputs' names, and each output's name and value. */
+
+import { fill, h, place, setText } from "../../shell/dom.js";
+import { columnName, figure, percent, whole } from "../words.js";
+import { hasNames } from "./layout.js";
+
+/** @import { Activity, Column, Diagram } from "../types.js" */
+/** @import { Layout } from "./layout.js" */
+
+export class Labels {
+  element = h("div", { class: "labels" });
+  /** @type {{row: HTMLElement, bar: HTMLElement, value: HTMLElement}[]} */
+  #outputs = [];
+
+  /**
+   * @param {Diagram} diagram
+   * @param {Layout} layout
+   */
+  arrange(diagram, { blocks, after }) {
+    const [first, last] = [diagram.columns[0], diagram.columns[blocks.length - 1]];
+    const [inputs, outputs] = [blocks[0], blocks[blocks.length - 1]];
+    const headings = blocks.map(({ left, right }, at) => {
+      const lines = [
+        h("b", {}, columnName(diagram, at)),
+        h("span", {}, makeUp(diagram.columns[at])),
+      ];
+      return place(h("p", { class: "heading" }, ...lines), { left: (left + right) / 2 });
+    });
+    const inputNames = (hasNames(first) ? first.names : []).map((name, number) => {
+      const box = { top: inputs.nodes[number].y, width: inputs.left };
+      return place(h("span", { class: "input", title: name }, name), box);
+    });
+    const names = hasNames(last) ? last.names : [];
+    const longest = Math.max(...names.map((name) => name.length));
+    this.#outputs = names.map((name, number) => {
+      const [bar, value] = [h("i"), h("span")];
+      const parts = [h("b", { title: name }, name), h("span", { class: "meter" }, bar), value];
+      const row = h("p", { class: "output" }, ...parts);
+      row.style.setProperty("--name", `${longest + 0.3}ch`);
+      place(row, { left: outputs.right, top: outputs.nodes[number].y, width: after });
+      return { row, bar, value };
+    });
+    fill(this.element, ...headings, ...inputNames, ...this.#outputs.map(({ row }) => row));
+  }
+
+  /**
+   * @param {Diagram} diagram
+   * @param {Activity} activity
+   */
+  update({ columns }, activity) {
+    const { activation, blamed } = columns[columns.length - 1];
+    const values = activity.values[columns.length - 1];
+    const isShare = !blamed && ["softmax", "sigmoid"].includes(activation);
+    const least = activation === "softmax" ? Math.max(...values) : 0.5;
+    for (const [number, { row, bar, value }] of this.#outputs.entries()) {
+      const amount = values[number];
+      row.classList.toggle("chosen", isShare && amount >= least);
+      row.classList.toggle("plain", !isShare);
+      bar.style.scale = `${amount} 1`;
+      const share = activation === "softmax" ? percent(amount) : amount.toFixed(2);
+      setText(value, isShare ? share : figure(amount));
+    }
+  }
+}
+
+/** @param {Column} column */
+function makeUp({ kind, size, shape, activation }) {
+  if (kind === "picture") return `${shape[0]} × ${shape[1]} pixels`;
+  if (kind === "inputs") return whole(size);
+  return `${whole(size)} ${kind === "filters" ? "filters" : activation}`;
+}

@@ -1,0 +1,139 @@
+/** Where each neuron goes, for any network in a box of any size. */
+
+/** @import { Column, Diagram } from "../types.js" */
+
+/**
+ * @typedef {{x: number, y: number, size: number}} Square by its centre
+ * @typedef {Square & {tile: Square | null}} Node `tile` is for weights drawn beside a neuron
+ *
+ * @typedef {object} Block A column's place. Edges arrive at `left` and leave from `right`.
+ * @property {Node[]} nodes
+ * @property {boolean} isSquare whether its neurons are pictures rather than discs
+ * @property {number} left
+ * @property {number} right
+ * @property {number} pitch from one row to the next
+ *
+ * @typedef {{blocks: Block[], before: number, after: number}} Layout with the room for names
+ */
+
+const TALLEST = 32; // discs in one file. More are set side by side
+const HEADING = 2.5; // in rem, as are the other lengths here
+const ROOM_FOR_EDGES = 0.4; // as a part of the width
+
+/**
+ * @param {Diagram} diagram
+ * @param {number} width
+ * @param {number} height
+ * @param {number} rem
+ * @returns {Layout}
+ */
+export function layOut({ columns }, width, height, rem) {
+  const [top, room] = [HEADING * rem, height - HEADING * rem - 4];
+  const last = columns.length - 1;
+  const before = Math.min(namesWidth(columns[0]) * rem, 0.22 * width) + 0.5 * rem;
+  const after = Math.min((namesWidth(columns[last]) + 5.6) * rem, 0.27 * width);
+
+  /** @param {number} zoom */
+  const blocksAt = (zoom) =>
+    columns.map((column, place) => block(column, room, rem, zoom, place === last));
+  const free = (/** @type {Block[]} */ blocks) =>
+    width - before - after - blocks.reduce((sum, { right }) => sum + right, 0);
+  let zoom = 1;
+  while (zoom > 0.1 && free(blocksAt(zoom)) < ROOM_FOR_EDGES * (width - before - after))
+    zoom *= 0.92;
+
+  const blocks = blocksAt(zoom);
+  // A picture's edges carry less to see than those between neurons.
+  /** @type {number[]} */
+  const shares = columns.map(({ kind }, place) =>
+    place === last ? 0 : kind === "picture" ? 0.45 : 1,
+  );
+  const gap = free(blocks) / shares.reduce((sum, share) => sum + share);
+  let x = before;
+  for (const [place, each] of blocks.entries()) {
+    for (const square of each.nodes.flatMap((node) => (node.tile ? [node, node.tile] : [node]))) {
+      square.x += x;
+      square.y += top + room / 2;
+    }
+    Object.assign(each, { left: x, right: x + each.right });
+    x = each.right + gap * shares[place];
+  }
+  return { blocks, before, after };
+}
+
+/**
+ * A column whose left side is at 0, and its middle at the height of 0.
+ * @param {Column} column
+ * @param {number} room
+ * @param {number} rem
+ * @param {number} zoom under 1 where the box is too narrow
+ * @param {boolean} isLast
+ */
+function block(column, room, rem, zoom, isLast) {
+  const count = column.shown;
+  if (column.kind === "picture") return grid(1, 1, room, Math.min(7.5 * rem * zoom, room), true);
+
+  const hasTiles = column.tiles !== null;
+  if (column.kind === "filters" || column.planes || (hasTiles && count > TALLEST && !isLast)) {
+    const largest = (column.planes ? 4.2 : 3.6) * rem * zoom;
+    const wanted = (column.planes ? 2.2 : count > 64 ? 1.2 : 2.4) * rem * zoom;
+    const files = Math.ceil(count / Math.floor(room / wanted));
+    return grid(count, files, room, largest, true);
+  }
+  const files = Math.ceil(count / TALLEST);
+  const discs = grid(count, files, room, (files > 1 ? 0.8 : 2.2) * rem * zoom, false);
+  return hasTiles && files === 1 ? withTiles(discs, 3.6 * rem * zoom) : discs;
+}
+
+/**
+ * @param {number} count
+ * @param {number} files
+ * @param {number} room
+ * @param {number} largest
+ * @param {boolean} isSquare
+ * @returns {Block}
+ */
+function grid(count, files, room, largest, isSquare) {
+  const rows = Math.ceil(count / files);
+  const pitch = Math.min(room / (rows + (isSquare ? 0 : 0.8)), largest * (files > 1 ? 1.2 : 1.9));
+  const size = Math.min(pitch * (isSquare ? 0.86 : 0.76), largest);
+  const across = size * 1.16;
+  const nodes = Array.from({ length: count }, (_, number) => ({
+    x: Math.floor(number / rows) * across + size / 2,
+    y: ((number % rows) - (rows - 1) / 2) * pitch,
+    size,
+    tile: null,
+  }));
+  return { nodes, isSquare, left: 0, right: (files - 1) * across + size, pitch };
+}
+
+/**
+ * Put each neuron's weights before it. Staggered in two files, they can be twice as large.
+ * @param {Block} discs
+ * @param {number} largest
+ * @returns {Block}
+ */
+function withTiles(discs, largest) {
+  const isStaggered = largest > 1.25 * discs.pitch;
+  const size = Math.min(discs.pitch * (isStaggered ? 1.8 : 0.9), largest);
+  const width = size * (isStaggered ? 2.3 : 1.2);
+  for (const [number, node] of discs.nodes.entries()) {
+    node.tile = { x: size * (isStaggered && number % 2 ? 1.6 : 0.5), y: node.y, size };
+    node.x += width;
+  }
+  return { ...discs, right: discs.right + width };
+}
+
+/** @param {Column} column */
+function namesWidth({ names }) {
+  const longest = Math.max(0, ...names.map((name) => name.length));
+  return longest && names.length <= TALLEST ? 0.6 + 0.42 * longest : 0;
+}
+
+/**
+ * Whether there is room to write each neuron's name beside it.
+ * @param {Column} column
+ */
+export function hasNames(column) {
+  return namesWidth(column) > 0;
+}

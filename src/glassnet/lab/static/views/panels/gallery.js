@@ -1,0 +1,46 @@
+/** Examples to pick from. A click makes one the input. */
+
+import { h, refill } from "../../shell/dom.js";
+import { pictureCanvas } from "../pictures.js";
+
+/** @import { Bench } from "../bench.js" */
+/** @import { Example, Examples } from "../types.js" */
+
+/**
+ * @param {HTMLElement} element
+ * @param {Bench} bench
+ * @param {Examples | null} examples
+ */
+export function showGallery(element, bench, examples) {
+  const { pictures, items } = examples ?? { pictures: null, items: [] };
+  element.className = pictures ? "gallery" : "gallery rows";
+  refill(element, JSON.stringify(items), () =>
+    items.map((item, index) => {
+      const { row, truth, answer } = item;
+      const title = `Example ${row + 1} is ${truth}, and the network says ${answer}`;
+      const isWrong = truth !== answer && bench.state.decoder !== "number";
+      return h(
+        "button",
+        { type: "button", title, onclick: () => bench.tryInput("example", { row }) },
+        pictures
+          ? pictureCanvas(pictures, index, `Example ${row + 1}`)
+          : h("span", {}, cells(item)),
+        h(
+          "small",
+          { class: isWrong ? "bad" : "" },
+          truth === answer ? truth : `${truth}→${answer}`,
+        ),
+      );
+    }),
+  );
+}
+
+/** @param {Example} example */
+function cells({ values }) {
+  const isSwitches = values.every((value) => value === "0" || value === "1");
+  if (isSwitches) return values.map((value) => (value === "1" ? "●" : "○")).join("");
+  return values
+    .slice(0, 12)
+    .map((value) => value.replace(/(\.\d\d)\d+$/, "$1"))
+    .join(", ");
+}

@@ -1,0 +1,93 @@
+/** One update of backpropagation on the current input, a step at a time. */
+
+import { button, field, select } from "../../shell/controls.js";
+import { fill, h, refill, setText } from "../../shell/dom.js";
+import { stepsOf } from "./steps.js";
+
+/** @import { Bench } from "../bench.js" */
+/** @import { Stage } from "../stage.js" */
+/** @import { Step } from "./steps.js" */
+
+const RATES = [0.01, 0.1, 0.5, 1, 3];
+
+/**
+ * @param {Bench} bench
+ * @param {Stage} stage
+ * @param {AbortSignal} signal
+ */
+export function lessonPanel(bench, stage, signal) {
+  const [title, body] = [h("h2"), h("div", { class: "stack" })];
+  const dots = h("div", { class: "steps", "aria-hidden": true });
+  /** @type {Step[]} */
+  let steps = [];
+  let [at, rate, wanted] = [0, 0.1, ""];
+
+  /** @param {boolean} isNews */
+  function show(isNews) {
+    const step = steps[at];
+    stage.isLent = true;
+    stage.view.show(step.diagram);
+    stage.view.light(step.activity, isNews && step.spreads);
+    if (isNews) for (const place of step.pulses) stage.view.pulse(place, true);
+    setText(title, `${at + 1}. ${step.title}`);
+    fill(body, ...step.body);
+    fill(dots, ...steps.map((_, number) => h("i", { class: number <= at ? "done" : "" })));
+    // A disabled button would drop the keyboard's focus.
+    back.ariaDisabled = `${at === 0}`;
+    next.ariaDisabled = `${at === steps.length - 1}`;
+  }
+
+  /** @param {number} by */
+  function move(by) {
+    if (!steps[at + by]) return;
+    at += by;
+    show(true);
+  }
+  const back = button("Back", () => move(-1), { icon: "back" });
+  const next = button("Next step", () => move(1), { icon: "forward", primary: true });
+
+  const refresh = bench.follow(["look"], signal, async () => {
+    const lesson = await bench.ask("backprop", wanted ? { rate, wanted } : { rate });
+    if (signal.aborted) return;
+    steps = stepsOf(lesson);
+    at = Math.min(at, steps.length - 1);
+    show(!bench.isTraining);
+  });
+  signal.addEventListener("abort", () => stage.giveBack());
+
+  const rates = select(
+    RATES.map((each) => [`${each}`, `${each}`]),
+    `${rate}`,
+    (value) => {
+      rate = Number(value);
+      return refresh();
+    },
+  );
+  const answers = select([], "", (value) => {
+    wanted = value;
+    return refresh();
+  });
+  const offerAnswers = () => {
+    const { diagram, look } = bench.state;
+    const usual = look.truth ?? look.answer;
+    const names = diagram.columns[diagram.columns.length - 1].names;
+    refill(answers, `${names}`, () => [
+      h("option", { value: "" }),
+      ...names.map((name, value) => h("option", { value }, name)),
+    ]);
+    setText(answers.options[0], `${usual} (${look.truth === null ? "its own" : "the label"})`);
+  };
+  bench.watch(["look"], offerAnswers, signal);
+
+  return [
+    h(
+      "div",
+      { class: "pair" },
+      bench.state.decoder === "class" && field("Right answer", answers),
+      field("Step size", rates),
+    ),
+    h("div", { class: "toolbar" }, back, dots, next),
+    h("div", { role: "status" }, title),
+    body,
+  ];
+}

@@ -1,0 +1,91 @@
+/** The confusion matrix, and the examples that the network finds hardest. */
+
+import { h, refill, setText } from "../../shell/dom.js";
+import { whole } from "../words.js";
+import { showGallery } from "./gallery.js";
+
+/** @import { Bench } from "../bench.js" */
+/** @import { Examples } from "../types.js" */
+/** @typedef {{classes: string[], confusion: number[][], examples: Examples | null}} Mistakes */
+/** @typedef {{truth: string, answer: string}} Cell */
+
+const LEGIBLE = 11; // with more classes than this, a cell has no room for its count
+
+/**
+ * @param {Bench} bench
+ * @param {AbortSignal} signal
+ */
+export function mistakesPanel(bench, signal) {
+  const [matrix, gallery, lead] = [h("div", { class: "stack" }), h("div"), h("h3", {}, "Scoring…")];
+  /** @type {Cell | null} */
+  let cell = null;
+
+  /** @param {Cell | null} chosen */
+  function choose(chosen) {
+    cell = chosen;
+    return refresh();
+  }
+  const back = h(
+    "button",
+    { type: "button", class: "link", hidden: true, onclick: () => choose(null) },
+    "Hardest",
+  );
+
+  const refresh = bench.follow(["state"], signal, async () => {
+    const asked = cell;
+    /** @type {Mistakes} */
+    const { classes, confusion, examples } = await bench.ask("mistakes", asked ?? {});
+    const { noun, tested } = bench.state;
+    const group = `${tested ? "test " : ""}${noun}`;
+    refill(matrix, JSON.stringify([classes, confusion]), () =>
+      classes.length ? confusionTable(classes, confusion, examples && choose) : [],
+    );
+    for (const button of matrix.querySelectorAll("button")) {
+      button.ariaPressed = `${button.value === JSON.stringify(asked)}`;
+    }
+    const title = asked ? `“${asked.truth}” answered as “${asked.answer}”` : `The hardest ${group}`;
+    setText(lead, examples ? title : "There are no examples here to look through.");
+    back.hidden = !asked;
+    showGallery(gallery, bench, examples);
+  });
+  return [matrix, h("div", { class: "toolbar" }, lead, back), gallery];
+}
+
+/**
+ * @param {string[]} classes
+ * @param {number[][]} confusion
+ * @param {((cell: Cell) => unknown) | null} choose
+ */
+function confusionTable(classes, confusion, choose) {
+  const worst = Math.max(1, ...confusion.flatMap((row, i) => row.filter((_, j) => i !== j)));
+  const heading = (/** @type {string} */ name, /** @type {string} */ scope) =>
+    h("th", { scope, title: name }, name);
+  const rows = confusion.map((counts, i) => {
+    const cells = counts.map((count, j) => {
+      if (!count) return h("td");
+      const cell = { truth: classes[i], answer: classes[j] };
+      const label = `${whole(count)} of “${cell.truth}” answered as “${cell.answer}”`;
+      const attributes = {
+        type: "button",
+        title: label,
+        "aria-label": label,
+        value: JSON.stringify(cell),
+      };
+      const text = classes.length <= LEGIBLE && count;
+      const button = h("button", { ...attributes, onclick: () => choose?.(cell) }, text);
+      button.style.setProperty("--share", `${i === j ? 0.6 : Math.sqrt(count / worst)}`);
+      return h("td", { class: i === j ? "right" : "wrong" }, button);
+    });
+    return h("tr", {}, heading(classes[i], "row"), ...cells);
+  });
+  const head = h("tr", {}, h("td"), ...classes.map((name) => heading(name, "col")));
+  return [
+    h("p", { class: "hint" }, "Each row is a right answer, and each column the network's."),
+    h(
+      "table",
+      { class: "confusion", "aria-label": "Confusion matrix" },
+      h("thead", {}, head),
+      h("tbody", {}, ...rows),
+    ),
+  ];
+}

@@ -1,0 +1,229 @@
+/** The steps of the backpropagation lesson: what each says, and what the network view shows. */
+
+import { h } from "../../shell/dom.js";
+import { columnName, figure, neuronName } from "../words.js";
+import { signed } from "./arithmetic.js";
+
+/** @import { Child } from "../../shell/dom.js" */
+/** @import { Activity, Diagram, Edges, Pictures } from "../types.js" */
+
+/**
+ * @typedef {{cost: number, answer: string, activity: Activity, diagram: Diagram}} Side
+ * @typedef {{edges: Edges, tiles: Pictures | null}} Weights
+ * @typedef {object} Steepest The weight that moves most. A filter's has no one input and delta.
+ * @property {string} source
+ * @property {number} neuron
+ * @property {number | null} input
+ * @property {number | null} delta
+ * @property {number} gradient
+ * @property {number} weight
+ * @property {number} updated
+ *
+ * @typedef {object} Lesson
+ * @property {string} truth
+ * @property {boolean} isNearest whether the nearest example stands in for the input
+ * @property {number[]} wanted
+ * @property {string} loss
+ * @property {number} rate
+ * @property {Side} before
+ * @property {Side} after
+ * @property {{sums: number[], deltas: number[], gradient: Weights, change: Weights, steepest: Steepest}[]} layers
+ *
+ * @typedef {object} Step
+ * @property {string} title
+ * @property {Child[]} body
+ * @property {Diagram} diagram
+ * @property {Activity} activity
+ * @property {boolean} spreads whether the activity spreads from the input
+ * @property {number[]} pulses the columns from which a spark runs back
+ */
+
+const ROWS = 10;
+/** @type {Record<string, string>} */
+const COSTS = {
+  "cross-entropy": "−ln(the right answer's output)",
+  "binary-cross-entropy": "the sum of −ln(1 − |output − wanted|)",
+  "squared-error": "half the sum of (output − wanted)²",
+};
+
+/**
+ * @param {Lesson} lesson
+ * @returns {Step[]}
+ */
+export function stepsOf(lesson) {
+  const places = lesson.layers.map((_, layer) => layer + 1);
+  const backs = places.toReversed().map((place) => backward(lesson, place));
+  return [forward(lesson), cost(lesson), ...backs, update(lesson, places), result(lesson)];
+}
+
+/** @param {Lesson} lesson */
+function forward({ before, layers, isNearest }) {
+  const { sums } = layers[layers.length - 1];
+  const outputs = outputsOf(before);
+  const body = [
+    isNearest && say("This input has no known answer, so the nearest example stands in for it."),
+    say(
+      "Each neuron adds up its weighted inputs and its bias, and passes the sum through its activation.",
+    ),
+    table(["Output", "Sum", "Activation"], names(before.diagram, layers.length), outputs, [
+      sums,
+      outputs,
+    ]),
+  ];
+  return { ...before, title: "Forward", body, spreads: true, pulses: [] };
+}
+
+/** @param {Lesson} lesson */
+function cost({ before, wanted, truth, loss, layers }) {
+  const outputs = outputsOf(before);
+  const misses = outputs.map((output, i) => output - wanted[i]);
+  const body = [
+    say(`The right answer is ${truth}. The cost is one number for how far off the outputs are.`),
+    equation(`cost = ${COSTS[loss]}`, figure(before.cost)),
+    table(["Output", "Activation", "Wanted"], names(before.diagram, layers.length), misses, [
+      outputs,
+      wanted,
+    ]),
+  ];
+  return { ...before, title: "The cost", body, spreads: false, pulses: [] };
+}
+
+/**
+ * @param {Lesson} lesson
+ * @param {number} place
+ */
+function backward({ before, layers }, place) {
+  const { deltas, steepest } = layers[place - 1];
+  const { source, neuron, input, delta, gradient } = steepest;
+  const words =
+    place === layers.length
+      ? "An output's blame δ is how fast the cost rises with its sum."
+      : "A neuron's blame δ is the next layer's blame, sent back along the weights, times its activation's slope.";
+  const product =
+    input === null || delta === null
+      ? "summed over the picture"
+      : `${figure(input)} × ${figure(delta)}`;
+  const body = [
+    say(`${words} A weight's gradient is its input × δ. The edges now show gradients.`),
+    equation(
+      `Steepest, from ${source} to ${neuronName(before.diagram, place, neuron)}: ${product}`,
+      figure(gradient),
+    ),
+    table(
+      ["Neuron", "Activation", "Blame δ"],
+      names(before.diagram, place),
+      deltas,
+      [before.activity.values[place], deltas],
+      true,
+    ),
+  ];
+  const columns = before.diagram.columns.map((column, at) =>
+    at < place ? column : { ...column, ...layers[at - 1].gradient, blamed: true },
+  );
+  const values = before.activity.values.map((each, at) =>
+    at < place ? each : layers[at - 1].deltas,
+  );
+  const title = `Back through ${place === layers.length ? "the output" : `layer ${place}`}`;
+  return {
+    title,
+    body,
+    diagram: { columns },
+    activity: { ...before.activity, values },
+    spreads: false,
+    pulses: [place],
+  };
+}
+
+/**
+ * @param {Lesson} lesson
+ * @param {number[]} places
+ */
+function update({ before, layers, rate }, places) {
+  const worked = layers.map(
+    ({ steepest: { source, neuron, weight, gradient, updated } }, layer) => {
+      const which = `From ${source} to ${neuronName(before.diagram, layer + 1, neuron)}`;
+      const slope = gradient < 0 ? `(${figure(gradient)})` : figure(gradient);
+      return equation(`${which}:\n${figure(weight)} − ${rate} × ${slope}`, figure(updated));
+    },
+  );
+  const words =
+    "Every weight and bias steps against its gradient. The edges show the changes. Each layer's largest is:";
+  const columns = before.diagram.columns.map((column, at) =>
+    at ? { ...column, ...layers[at - 1].change } : column,
+  );
+  const body = [say(words), ...worked];
+  return {
+    ...before,
+    title: "The weights change",
+    body,
+    diagram: { columns },
+    spreads: false,
+    pulses: places,
+  };
+}
+
+/** @param {Lesson} lesson */
+function result({ before, after, layers, wanted }) {
+  const outputs = [outputsOf(before), outputsOf(after)];
+  const misses = outputs[0].map((output, i) => output - wanted[i]);
+  const verdict = after.cost <= before.cost ? "" : " The step was too large, and overshot.";
+  const body = [
+    say(
+      `With the new weights, the answer is ${after.answer}.${verdict} This was a copy: your network is as it was.`,
+    ),
+    equation(`The cost was ${figure(before.cost)}. Now it`, figure(after.cost)),
+    table(["Output", "Before", "After"], names(before.diagram, layers.length), misses, outputs),
+  ];
+  return { ...after, title: "Forward again", body, spreads: true, pulses: [] };
+}
+
+/** @param {Side} side */
+function outputsOf({ activity: { values } }) {
+  return values[values.length - 1];
+}
+
+/**
+ * @param {Diagram} diagram
+ * @param {number} place
+ */
+function names(diagram, place) {
+  const { names, shown } = diagram.columns[place];
+  return names.length
+    ? names
+    : Array.from({ length: shown }, (_, i) => `${columnName(diagram, place)}, no. ${i + 1}`);
+}
+
+/** @param {string} words */
+function say(words) {
+  return h("p", { class: "prose" }, words);
+}
+
+/**
+ * @param {string} working
+ * @param {string} value
+ */
+function equation(working, value) {
+  return h("p", { class: "well equation" }, `${working} = `, h("strong", {}, value));
+}
+
+/**
+ * A row for each of the neurons that matter most, in their own order.
+ * @param {string[]} heads
+ * @param {string[]} labels
+ * @param {number[]} importance
+ * @param {number[][]} columns
+ */
+function table(heads, labels, importance, [first, second], isSigned = false) {
+  const ranked = [...importance.keys()].sort(
+    (a, b) => Math.abs(importance[b]) - Math.abs(importance[a]),
+  );
+  const rows = ranked
+    .slice(0, ROWS)
+    .sort((a, b) => a - b)
+    .map((i) => {
+      const last = isSigned ? signed(second[i]) : h("td", {}, figure(second[i]));
+      return h("tr", {}, h("th", { scope: "row" }, labels[i]), h("td", {}, figure(first[i])), last);
+    });
+  const head = h("tr", {}, ...heads.map((text) => h("th", {}, text)));
+  return h("table", { class: "numbers" }, h("thead", {}, head), h("tbody", {}, ...rows));
+}

@@ -1,0 +1,80 @@
+/**
+ * What the server sends. lab/wire.py, diagram.py and reports.py build these.
+ *
+ * @typedef {object} Pictures Bytes in base64. In a signed picture, 128 is zero.
+ * @property {number} count
+ * @property {number} height
+ * @property {number} width
+ * @property {number} channels
+ * @property {boolean} signed
+ * @property {string} data
+ *
+ * @typedef {{lines: [source: number, neuron: number, weight: number][], scale: number}} Edges
+ *
+ * @typedef {object} Column
+ * @property {"picture" | "inputs" | "neurons" | "filters"} kind
+ * @property {number} layer its position in the network, or -1 for the input
+ * @property {number} size
+ * @property {number} shown how many of them are drawn
+ * @property {number[]} shape
+ * @property {string} activation
+ * @property {string[]} names
+ * @property {Edges | null} edges from the column before
+ * @property {Pictures | null} tiles each neuron's weights
+ * @property {Pictures | null} planes each neuron's activation over a plane of two inputs
+ * @property {boolean} [blamed] whether it shows gradients in place of activations and weights
+ *
+ * @typedef {{columns: Column[]}} Diagram
+ * @typedef {{picture: Pictures | null, values: number[][], maps: (Pictures | null)[]}} Activity
+ * @typedef {[layer: number, number: number]} Neuron
+ *
+ * @typedef {object} Look What the network makes of the current input.
+ * @property {Activity} activity
+ * @property {string} answer
+ * @property {number} best the strongest output
+ * @property {number | null} confidence
+ * @property {boolean} blank
+ * @property {string[]} values one for each field of the form
+ * @property {number | null} row which of the examples it is
+ * @property {string | null} truth
+ *
+ * @typedef {{sizes: number[], activation: string, learning_rate: number, epochs: number}} Settings
+ * @typedef {[epochs: number, loss: number | null, score: number | null]} Point
+ * @typedef {{settings: Settings, filters: number[], points: Point[], score: number | null}} Curves
+ * @typedef {{name: string, kind: "number" | "date" | "category", categories: string[]}} Field
+ *
+ * @typedef {object} State
+ * @property {string} name
+ * @property {string} noun what the examples are called
+ * @property {number} examples
+ * @property {boolean} tested whether the score is on examples that were not learned from
+ * @property {boolean} trainable
+ * @property {{layers: number, neurons: number, epochs: number}} limits
+ * @property {"untrained" | "starting" | "running" | "paused" | "testing" | "finished" | "failed"} status
+ * @property {string} problem
+ * @property {string} pace
+ * @property {number} restarts
+ * @property {number} epochs
+ * @property {number | null} frame where the user has scrubbed to, if not the end
+ * @property {number} frames
+ * @property {Curves} run
+ * @property {Curves | null} previous
+ * @property {string} metric
+ * @property {number | null} score
+ * @property {number | null} scoreAllOn
+ * @property {{score: number, baseline: number} | null} heldOut
+ * @property {Neuron[]} off
+ * @property {number} parameters
+ * @property {"class" | "bits" | "number"} decoder
+ * @property {Field[]} form
+ * @property {boolean} drawable
+ * @property {string} saved where the model is kept
+ * @property {Diagram} diagram
+ * @property {Look} look
+ * @property {any} details what only one page shows
+ *
+ * @typedef {{row: number, values: string[], truth: string, answer: string}} Example
+ * @typedef {{pictures: Pictures | null, items: Example[]}} Examples
+ */
+
+export {};

@@ -1,0 +1,76 @@
+/** The layout that the training pages share: their own cards, the network, and closer looks. */
+
+import { download } from "../shell/api.js";
+import { button, menu } from "../shell/controls.js";
+import { h, setText } from "../shell/dom.js";
+import { inspector } from "./panels/inspector.js";
+import { settingsForm } from "./settings.js";
+import { Stage } from "./stage.js";
+import { trainingCard } from "./training.js";
+import { whole } from "./words.js";
+
+/** @import { Child } from "../shell/dom.js" */
+/** @import { Bench } from "./bench.js" */
+
+const FORMATS = [
+  ["safetensors", "Model file"],
+  ["onnx", "ONNX"],
+  ["c", "C header"],
+];
+
+/**
+ * @param {Bench} bench
+ * @param {Child[]} cards for the column on the left
+ */
+export function workbench(bench, ...cards) {
+  const stage = new Stage(bench);
+  const downloads = FORMATS.map(([format, label]) =>
+    button(label, () => download(`${bench.path}/download`, { format })),
+  );
+  const network = h(
+    "section",
+    { class: "card stage", "aria-label": "Network" },
+    h(
+      "div",
+      { class: "toolbar" },
+      bench.state.trainable ? settingsForm(bench) : h("h2", {}, bench.state.name),
+      menu("download", "Download", ...downloads),
+    ),
+    stage.view.element,
+    legend(bench),
+  );
+  return h(
+    "div",
+    { class: "workbench" },
+    h("div", { class: "stack side" }, ...cards),
+    h("div", { class: "stack middle" }, network, trainingCard(bench)),
+    inspector(bench, stage),
+  );
+}
+
+/** @param {Bench} bench */
+function legend(bench) {
+  const count = h("span");
+  const below = h("span", { class: "key unlit" }, "below zero");
+  bench.watch(["state"], () => {
+    const { parameters, diagram } = bench.state;
+    const isThinned = diagram.columns.some(
+      ({ edges, size }, place) =>
+        edges && edges.lines.length < size * diagram.columns[place - 1].size,
+    );
+    setText(count, `${whole(parameters)} parameters${isThinned ? ", the strongest drawn" : ""}`);
+    below.hidden = !diagram.columns.some(
+      ({ kind, activation, planes }) =>
+        kind !== "picture" && !planes && ["tanh", "linear"].includes(activation),
+    );
+  });
+  return h(
+    "p",
+    { class: "legend" },
+    h("span", { class: "key positive" }, "positive"),
+    h("span", { class: "key negative" }, "negative"),
+    h("span", { class: "key lit" }, "firing"),
+    below,
+    count,
+  );
+}
