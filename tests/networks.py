@@ -42,6 +42,15 @@ def dense_problems(draw):
 
 
 @st.composite
+def sparse_problems(draw):
+    layers = []
+    for _ in range(draw(st.integers(0, 2))):
+        layers += [Dense(draw(widths), draw(activations)), *draw(dropouts)]
+    density = draw(st.sampled_from([0.2, 0.02, 0.0005]))
+    return _finish(draw, (draw(st.integers(64, 1000)),), layers, density)
+
+
+@st.composite
 def picture_problems(draw):
     shape = start = (*draw(pairs(3, 12)), draw(st.sampled_from([1, 3, 16])))
     layers = []
@@ -80,7 +89,7 @@ def strip_problems(draw):
     return Problem(network, "ctc", Examples(inputs, labels, _weights(draw, rng, len(lengths))))
 
 
-def _finish(draw, shape, layers):
+def _finish(draw, shape, layers, density=1):
     rng = np.random.default_rng(draw(st.integers(0, 2**16)))
     (loss, activation), outputs, count = draw(heads), draw(widths), int(rng.integers(1, 200))
     network = _network(shape, [*layers, Dense(outputs, activation)], rng)
@@ -88,7 +97,7 @@ def _finish(draw, shape, layers):
         inputs = rng.integers(0, 256, (count, *shape), np.uint8)
     else:
         inputs = rng.normal(size=(count, *shape)).astype(np.float32)
-    inputs *= rng.random(inputs.shape) < draw(st.sampled_from([1, 0.15]))
+    inputs *= rng.random(inputs.shape) < density
     if draw(st.booleans()):
         targets = rng.integers(0, outputs, count)
     else:

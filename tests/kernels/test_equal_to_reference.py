@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glassnet.kernels import learner as compiled
+from glassnet.kernels import sharing
 from glassnet.nn import Ragged
 from glassnet.nn.learner import Learner
 from glassnet.nn.rule import Rule
@@ -36,10 +37,10 @@ def values(outputs):
     return outputs.values if isinstance(outputs, Ragged) else outputs
 
 
-@pytest.mark.parametrize("kind", ["dense", "picture", "strip"])
-@settings(max_examples=120)
-@given(data=st.data(), rule=rules(), shards=st.integers(1, 3))
-def test_learning_and_predicting(kind, data, rule, shards):
+@pytest.mark.parametrize("kind", ["dense", "sparse", "picture", "strip"])
+@settings(max_examples=100)
+@given(data=st.data(), rule=rules(), shards=st.integers(1, 3), by_columns=st.booleans())
+def test_learning_and_predicting(kind, data, rule, shards, by_columns):
     problem = data.draw(getattr(networks, f"{kind}_problems")())
     examples, start = problem.examples, flat(problem.network)
     order = np.random.default_rng(0).permutation(len(examples))[: 2 * rule.batch_size + 3]
@@ -49,7 +50,13 @@ def test_learning_and_predicting(kind, data, rule, shards):
     reference = Learner(problem.network, problem.loss, rule)
     engine = compiled.CompiledLearner(problem.network, problem.loss, rule)
 
-    with mock.patch.object(compiled, "_shards", return_value=shards):
+    def column_shards(network, inputs, batch_size):
+        return shards if by_columns and inputs.is_sparse else 1
+
+    with (
+        mock.patch.object(sharing, "_example_shards", return_value=shards),
+        mock.patch.object(sharing, "column_shards", column_shards),
+    ):
         np.testing.assert_allclose(
             values(engine.outputs(examples)),
             values(reference.outputs(examples)),

@@ -1,5 +1,7 @@
 """The `glassnet` command. Each subcommand imports its libraries only when it runs."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -37,6 +39,9 @@ class _Notes(logging.Handler):
 
 
 def main() -> None:
+    # Numba makes many lasting objects. Searching them for garbage took a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a cp1252 console lacks most letters

@@ -1,14 +1,13 @@
 """MNIST's IDX files, and folders of them such as Fashion-MNIST, zipped or not."""
 
-import gzip
 import math
 import re
-import zlib
 from io import BufferedIOBase
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from isal import igzip, isal_zlib  # three times as fast as gzip
 
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
@@ -19,7 +18,6 @@ MAX_IDX_BYTES = 2_000_000_000
 _NAME = re.compile(r"(images|labels)[-._]idx[13]([-._]ubyte)?(\.gz)?$", re.IGNORECASE)
 _SPLITS = {"train": re.compile("train"), "test": re.compile("t10k|test")}
 _UNSIGNED_BYTES = b"\0\0\x08"
-_PIECE = 1 << 23  # zlib works without the GIL, so large pieces let other threads get on
 
 
 class Labelled(NamedTuple):
@@ -57,10 +55,10 @@ def read_idx(path: Path, dimensions: int) -> Array:
         # Browsers unzip downloads and keep the name, so the content decides.
         is_zipped = file.peek(2)[:2] == b"\x1f\x8b"
         try:
-            return _parse(gzip.GzipFile(fileobj=file) if is_zipped else file, path, dimensions)
+            return _parse(igzip.IGzipFile(fileobj=file) if is_zipped else file, path, dimensions)
         except EOFError as error:
             raise _bad_file(path, "is truncated: its compressed data stops early") from error
-        except (gzip.BadGzipFile, zlib.error) as error:
+        except (igzip.BadGzipFile, isal_zlib.error) as error:
             raise _bad_file(path, f"is a damaged gzip file ({error})") from error
 
 
@@ -70,7 +68,7 @@ def _parse(stream: BufferedIOBase, path: Path, dimensions: int) -> Array:
     if not 0 < size <= MAX_IDX_BYTES:
         raise _bad_file(path, f"claims {size:,} values, and the limits are 1 and {MAX_IDX_BYTES:,}")
     values = np.empty(size, np.uint8)
-    found = sum(stream.readinto(values[at : at + _PIECE].data) for at in range(0, size, _PIECE))
+    found = stream.readinto(values.data)
     if found < size:
         raise _bad_file(path, f"is truncated: it holds {found:,} of its {size:,} values")
     if stream.read(1):

@@ -91,15 +91,9 @@ def _cached(compiler: Callable[..., Any], function: Callable[..., Any]) -> Any:
 def _fingerprint() -> str:
     """Changes with the files whose contents get compiled into other files' kernels."""
     package = Path(__file__).parents[1]
-    shared = (
-        "kernels/vectors.py",
-        "kernels/primitives.py",
-        "kernels/pointers.py",
-        "nn/optimizers.py",
-    )
-    return hashlib.sha256(b"".join((package / name).read_bytes() for name in shared)).hexdigest()[
-        :8
-    ]
+    shared = [package / "kernels" / f"{name}.py" for name in ("vectors", "primitives", "pointers")]
+    sources = b"".join(path.read_bytes() for path in [*shared, package / "nn" / "optimizers.py"])
+    return hashlib.sha256(sources).hexdigest()[:8]
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
@@ -111,7 +105,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
         if not self.announced and started.data["module"].startswith("glassnet."):
             self.announced = True
             logging.getLogger("glassnet").info(
-                "Compiling for this computer. That takes a few seconds, and is cached for next time."
+                "Compiling for this computer. It takes a few seconds, and is cached for next time."
             )
 
     def on_end(self, ended: Any) -> None:

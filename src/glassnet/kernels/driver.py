@@ -1,9 +1,9 @@
 """Runs programs over batches, on one thread or several, without returning to Python.
 
-A batch is cut into *shards*, each with its own program, buffers and gradient. It takes two
-phases: every shard sums its gradient, then every shard updates its part of the parameters. A
-thread takes its own shard, and then any that nobody has begun. So a thread that is late costs
-little, and the result never depends on which thread did what.
+The work is cut into *shards*, each with its own program and buffers. A batch takes two phases,
+and a phase begins when every shard has finished the one before. A thread takes its own shard, and
+then any that nobody has begun. So a thread that is late costs little, and the result never depends
+on which thread did what.
 """
 
 import ctypes
@@ -11,12 +11,12 @@ import os
 import sys
 import threading
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from glassnet.errors import GlassnetError
-from glassnet.kernels.compiling import Kernel
+from glassnet.kernels.compiling import Kernel, jit
 from glassnet.kernels.pointers import (
     CALL_WORDS,
     CHUNK,
@@ -27,9 +27,11 @@ from glassnet.kernels.pointers import (
     call_address,
     call_kernel,
     claim,
-    count_up,
+    flush_denormals,
+    publish,
     read_count,
     record_at,
+    restore_denormals,
     skip,
 )
 from glassnet.nn import Array
@@ -37,21 +39,36 @@ from glassnet.nn import Array
 Call = tuple[Any, ...]  # a kernel, and its arguments after `chunk` and `rows`
 
 _LINE = 16  # counters are this many words apart, so that each has a cache line to itself
-_SPINS = 20_000  # a waiting thread looks this many times before it offers its core to others
-_SYSTEM_YIELD = (
-    ctypes.windll.kernel32.SwitchToThread
-    if sys.platform == "win32"
-    else ctypes.CDLL(None).sched_yield
+_PATIENCE = 4_000  # a thread looks this many times at a shard before it tries to take it over
+_SPINS = 40_000  # and this many before it offers its core to others
+_LEAST_AHEAD = 8  # examples: nearer ones would not arrive from memory in time
+if sys.platform == "win32":
+    _SYSTEM_YIELD = ctypes.windll.kernel32.SwitchToThread
+else:
+    _SYSTEM_YIELD = ctypes.CDLL(None).sched_yield
+
+_PLAN = np.dtype(
+    [
+        (name, np.int64)
+        for name in (
+            *("shards", "sharers", "batch_size", "chunk_size", "is_strip", "is_direct"),
+            *("count", "steps_done", "key", "yield_address"),
+        )
+    ]
 )
-_YIELD_ADDRESS = ctypes.cast(_SYSTEM_YIELD, ctypes.c_void_p).value
+_Plan = Annotated[Any, _PLAN]
 
 
 class Program(NamedTuple):
-    """One shard's calls. It works through its part of a batch a *chunk* at a time."""
+    """One shard's calls for a batch. The phases change after `opening` and after `chunk`."""
 
-    before: list[Call]  # once for each batch
-    chunk: list[Call]
-    update: list[Call]  # once every shard's gradient is ready
+    opening: Sequence[Call] = ()  # on the whole batch
+    before: Sequence[Call] = ()  # once
+    chunk: Sequence[Call] = ()  # on this shard's share of the examples, a chunk at a time
+    closing: Sequence[Call] = ()  # on the whole batch
+
+
+_CHUNK = Program._fields.index("chunk")
 
 
 def available_threads() -> int:
@@ -76,42 +93,26 @@ class Driver:
     ) -> None:
         self._programs = programs  # which keeps their arrays alive
         self._chunks = np.zeros(len(programs), CHUNK)
-        self._table = np.array(
-            [[self._link(call) for part in p for call in part] for p in programs]
-        )
+        parts = [part for program in programs for part in program]
+        self._calls = np.array([self._link(call) for part in parts for call in part], np.int64)
+        self._part_starts = np.cumsum([0, *map(len, parts)], dtype=np.int64)
         self._widths = np.zeros(1, np.int64) if widths is None else widths
-        ends = np.cumsum([len(part) for part in programs[0]])
-        self._plan = np.array(
-            [*ends, len(programs), batch_size, chunk_size, widths is not None, direct]
-        )
+        sharers = sum(bool(program.chunk) for program in programs)
+        self._shape = (len(programs), sharers, batch_size, chunk_size, widths is not None, direct)
 
     def run(self, order: Array, rates: Array, steps_done: int = 0, key: int = 0) -> float:
         """Run checked rows, with a rate for each batch of them. Returns their summed cost."""
-        shards = len(self._programs)
+        shards, yielder = len(self._programs), ctypes.cast(_SYSTEM_YIELD, ctypes.c_void_p).value
+        plan = np.array([(*self._shape, len(order), steps_done, key, yielder)], _PLAN)
         rows = np.concatenate([order, np.zeros(LOOKAHEAD + 1, np.int64)], dtype=np.int64)
-        counters = np.zeros((shards + 1) * _LINE, np.int64)
+        counters = np.zeros(2 * shards * _LINE, np.int64)
         self._chunks["cost"] = 0
+        shared = (plan, self._calls, self._part_starts, self._chunks, rows, rates, self._widths)
 
-        def work(thread: int) -> None:
-            _drive(
-                thread,
-                self._plan,
-                self._table,
-                self._chunks,
-                counters,
-                rows,
-                len(order),
-                rates,
-                self._widths,
-                steps_done,
-                key,
-                _YIELD_ADDRESS,
-            )
-
-        helpers = [threading.Thread(target=work, args=(thread,)) for thread in range(1, shards)]
-        for helper in helpers:
-            helper.start()
-        work(0)  # this returns only when all the work is done, so the helpers need no waiting for
+        _drive.link(0, counters, *shared)  # compiling can be interrupted only in this thread
+        for thread in range(1, shards):
+            threading.Thread(target=_drive, args=(thread, counters, *shared)).start()
+        _drive(0, counters, *shared)  # it returns when all is done, so nobody needs waiting for
         return float(self._chunks["cost"].sum())
 
     def _link(self, call: Call) -> list[int]:
@@ -123,48 +124,70 @@ class Driver:
 @Kernel
 def _drive(
     thread: int,
-    plan: Longs,
-    table: Longs,
-    chunks: Chunk,
     counters: Longs,
+    plan: _Plan,
+    calls: Longs,
+    part_starts: Longs,
+    chunks: Chunk,
     order: Longs,
-    count: int,
     rates: Floats,
     widths: Longs,
-    steps_done: int,
-    key: int,
-    yield_address: int,
 ) -> None:
-    before_end, chunk_end, calls, shards = plan[0], plan[1], plan[2], plan[3]
-    batch_size, chunk_size, is_strip, is_direct = plan[4], plan[5], plan[6], plan[7]
-    finished = skip(counters, shards * _LINE)
-    phase = 0
-    while (phase >> 1) * batch_size < count:
-        batch_start = (phase >> 1) * batch_size
-        size, rate = min(batch_size, count - batch_start), rates[phase >> 1]
-        shard = thread
+    """Each shard counts the phases that it has begun, and those that it has finished."""
+    float_mode, patience = flush_denormals(), _PATIENCE
+    for phase in range(2 * ((plan.count - 1) // plan.batch_size + 1) + 1):
+        shards = plan.sharers if phase & 1 else plan.shards
+        shard = thread if thread < shards else 0
         for _ in range(shards):
-            if shards == 1 or claim(skip(counters, shard * _LINE), phase):
-                chunk, program = record_at(chunks, shard), skip(table, shard * calls * CALL_WORDS)
-                chunk.rate, chunk.step = rate, steps_done + (phase >> 1) + 1
-                chunk.scale = (-rate if is_direct else 1) / size
-                first, last = (chunk_end, calls) if phase & 1 else (0, before_end)
-                for call in range(first, last):
-                    call_kernel(skip(program, call * CALL_WORDS), chunk, order)
-                at = batch_start + size * shard // shards
-                end = at if phase & 1 else batch_start + size * (shard + 1) // shards
-                while at < end:
-                    chunk.count = widths[order[at]] if is_strip else min(chunk_size, end - at)
-                    chunk.key = key + at
-                    for call in range(before_end, chunk_end):
-                        call_kernel(skip(program, call * CALL_WORDS), chunk, skip(order, at))
-                    at += chunk_size
-                if shards > 1:
-                    count_up(finished)
+            begun = skip(counters, 2 * shard * _LINE)
+            finished, looks = skip(begun, _LINE), 0
+            while read_count(finished) <= phase:
+                if looks == (0 if shard == thread else patience):
+                    is_mine = plan.shards == 1 or claim(begun, phase + 1)
+                    if is_mine:
+                        parts, chunk = skip(part_starts, 4 * shard), record_at(chunks, shard)
+                        _work(phase, shard, plan, calls, parts, chunk, order, rates, widths)
+                        publish(finished, phase + 1)
+                    if shard != thread:  # while another thread is away, waiting for it is futile
+                        patience = 0 if is_mine and thread < shards else _PATIENCE
+                looks += 1
+                if looks > _SPINS:
+                    call_address(plan.yield_address)
             shard = shard + 1 if shard + 1 < shards else 0
-        phase += 1
-        looks = 0
-        while shards > 1 and read_count(finished) < phase * shards:
-            looks += 1
-            if looks > _SPINS:
-                call_address(yield_address)
+    restore_denormals(float_mode)
+
+
+@jit
+def _work(
+    phase: int,
+    shard: int,
+    plan: _Plan,
+    calls: Longs,
+    parts: Longs,
+    chunk: Chunk,
+    order: Longs,
+    rates: Floats,
+    widths: Longs,
+) -> None:
+    """One shard's phase. One batch's closing and the next one's opening make a single phase."""
+    for step in range(2 * phase - 1, 2 * phase + 1):
+        batch, part = step >> 2, step & 3
+        at = batch * plan.batch_size
+        size = min(plan.batch_size, plan.count - at)
+        if batch < 0 or size <= 0 or parts[part] == parts[part + 1]:
+            continue
+        chunk.rate, chunk.step = rates[batch], plan.steps_done + batch + 1
+        chunk.scale = (-chunk.rate if plan.is_direct else 1) / size
+        end, stride = at + size, size
+        if part == _CHUNK:
+            at, end = at + size * shard // plan.sharers, at + size * (shard + 1) // plan.sharers
+            stride = plan.chunk_size
+        next_share = at + size
+        while at < end:
+            examples = min(stride, end - at)
+            chunk.count = widths[order[at]] if plan.is_strip else examples
+            chunk.key, ahead = plan.key + at, stride if at + stride < end else next_share - at
+            chunk.ahead = min(max(ahead, _LEAST_AHEAD), plan.count - at - examples)
+            for call in range(parts[part], parts[part + 1]):
+                call_kernel(skip(calls, call * CALL_WORDS), chunk, skip(order, at))
+            at += stride

@@ -10,7 +10,8 @@ from glassnet.kernels.copying import deliver, fetch_bytes, fetch_floats
 from glassnet.kernels.ctc import ctc, scratch_size
 from glassnet.kernels.driver import Call
 from glassnet.kernels.memory import Buffer, aligned_zeros, padded
-from glassnet.kernels.sparse import SparseRows, sparse_rows
+from glassnet.kernels.sparse import SparseRows, is_worth_packing, sparse_rows
+from glassnet.kernels.vectors import LANES
 from glassnet.nn import Array, Dense, Examples, Flatten, Network, Ragged
 from glassnet.nn.examples import check_inputs
 from glassnet.nn.losses import Loss
@@ -32,7 +33,8 @@ class InputFeed:
         check_inputs(inputs, network.input_shape)
         self.count, self.shape = len(inputs), network.input_shape
         self.widths: Array | None = None
-        self.sparse: SparseRows | None = None
+        self.is_sparse, self.nonzero = False, 0
+        self._packed: dict[int, list[SparseRows]] = {}
         if isinstance(inputs, Ragged):
             self.values, self.starts = np.ascontiguousarray(inputs.values), inputs.starts
             self.widths = inputs.lengths
@@ -41,7 +43,14 @@ class InputFeed:
         self.values, self.starts = np.ascontiguousarray(inputs), np.zeros(0, np.int64)
         first = next(layer for layer in network.layers if not isinstance(layer, Flatten))
         if isinstance(first, Dense):
-            self.sparse = sparse_rows(self.values.reshape(self.count, math.prod(self.shape)))
+            self.values = self.values.reshape(self.count, math.prod(self.shape))
+            self.nonzero = int(np.count_nonzero(self.values))
+            self.is_sparse = is_worth_packing(self.values, self.nonzero)
+
+    def packed(self, parts: int) -> list[SparseRows]:
+        if parts not in self._packed:
+            self._packed[parts] = sparse_rows(self.values, self.nonzero, parts)
+        return self._packed[parts]
 
     def fetch(self, examples: int) -> tuple[Call, Buffer]:
         """A buffer for a chunk's inputs, and the call that fills it."""
@@ -99,7 +108,10 @@ class TargetFeed:
                 False,
             )
         real = (numbers < output.channels).astype(np.float32)
-        return [wanted, (_LOSSES[self._loss], *buffers, real, *self._weights)]
+        call: Call = (_LOSSES[self._loss], *buffers, real, *self._weights)
+        if self._loss == "cross-entropy":
+            call += (aligned_zeros(2 * (output.examples + LANES)),)
+        return [wanted, call]
 
     def _ctc_scratch(self, labels: Ragged) -> Array:
         size = int(scratch_size(self._widths, labels.lengths).max(initial=0))

@@ -13,9 +13,9 @@ from glassnet.kernels.copying import spread
 from glassnet.kernels.driver import Call
 from glassnet.kernels.memory import Buffer, aligned_zeros, padded
 from glassnet.kernels.pooling import pool, unpool
-from glassnet.kernels.products import add_rows, multiply, transpose
+from glassnet.kernels.products import add, add_rows, multiply, transpose
 from glassnet.kernels.sparse import SparseRows, sparse_forward, sparse_gradient
-from glassnet.kernels.vectors import widest_lanes
+from glassnet.kernels.vectors import LANES, widest_lanes
 from glassnet.nn import Array, Conv, Dense, Dropout, MaxPool
 from glassnet.nn.window import Window
 
@@ -42,7 +42,7 @@ class Matrix(NamedTuple):
         tables = (self.places, self.taps)
         return (
             multiply,
-            widest_lanes(width),
+            widest_lanes(width, vectors=8),
             self.values,
             *tables,
             b,
@@ -57,7 +57,17 @@ class Matrix(NamedTuple):
     def add_gradient(self, delta: Array, width: int, c: Array) -> Call:
         tables = (self.taps, self.places)
         sizes = (len(self.taps), self.height, width)
-        return multiply, widest_lanes(width), self.values, *tables, delta, c, c, *sizes, True
+        return (
+            multiply,
+            widest_lanes(width, vectors=8),
+            self.values,
+            *tables,
+            delta,
+            c,
+            c,
+            *sizes,
+            True,
+        )
 
 
 class Stage(ABC):
@@ -88,9 +98,13 @@ class _Neurons(Stage):
         return [product, _bias_gradient(delta, self.weights)]
 
     def _transposed(self, columns: Array, pitch: int, size: int, before: list[Call]) -> Array:
+        """Row k of the weights becomes column columns[k], in rows that are `pitch` apart."""
         turned, output = aligned_zeros(size), self.output
-        shape = (len(columns), output.channels, output.pitch)
-        before.append((transpose, self.weights.w, *shape, turned, columns, pitch))
+        tiles, tile_of_row = np.unique(columns // LANES * LANES, return_inverse=True)
+        sources = np.full((len(tiles), LANES), -1, np.int64)
+        sources[tile_of_row, columns % LANES] = np.arange(len(columns)) * output.pitch
+        tables = (sources, tiles, len(tiles))
+        before.append((transpose, self.weights.w, *tables, output.channels, turned, pitch))
         return turned
 
 
@@ -125,7 +139,8 @@ class ConvStage(_Neurons):
         places = framed.places(
             *(np.arange(n) + at for n, at in zip((x.height, x.width), window.before, strict=True))
         )
-        taps = framed.taps(*(offsets[::-1] for offsets in _tap_offsets(window)))
+        down, across = _tap_offsets(window)
+        taps = framed.taps(down[::-1], across[::-1])
 
         blocks = np.arange(np.prod(window.size)) * delta.channels * x.pitch
         columns = (blocks[:, None] + np.arange(x.channels)).ravel()
@@ -135,25 +150,36 @@ class ConvStage(_Neurons):
 
 
 class SparseStage(Stage):
-    """A first dense layer that reads packed rows straight from the dataset."""
+    """A first dense layer that reads packed rows straight from the dataset.
 
-    def __init__(self, layer: Dense, x: SparseRows, examples: int, weights: Weights) -> None:
+    Each part of the inputs has its own calls, which a thread of its own can make.
+    """
+
+    def __init__(
+        self, layer: Dense, parts: list[SparseRows], examples: int, weights: Weights
+    ) -> None:
         self.weights, pitch = weights, padded(layer.neurons)
         self.output = Buffer.zeros(examples, (layer.neurons,), pitch, is_strip=False)
-        self.source = (widest_lanes(pitch), *x)
-        self.forward = [
-            (sparse_forward, *self.source, weights.w, weights.b, self.output.values, pitch)
-        ]
+        self.spans = [slice(x.span.start * pitch, x.span.stop * pitch) for x in parts]
+        self.forward, self.parts_forward = [], []
+        self._sources: list[Call] = []
+        for x, span in zip(parts, self.spans, strict=True):
+            lanes, cursors = widest_lanes(pitch, vectors=4), np.zeros(examples + LANES, np.int64)
+            source = (lanes, *x[:3], cursors, x.span.stop - x.span.start, pitch)
+            bias, sums = weights.b, self.output.values
+            if self._sources:
+                bias, sums = aligned_zeros(pitch), self.output.twin().values
+                self.forward.append((add, sums, self.output.values, pitch))
+            self.parts_forward.append((sparse_forward, *source, weights.w[span], bias, sums))
+            self._sources.append(source)
 
     def add_gradients(self, delta: Buffer) -> list[Call]:
-        product = (
-            sparse_gradient,
-            *self.source,
-            delta.values,
-            self.weights.gradient_w,
-            delta.pitch,
-        )
-        return [product, _bias_gradient(delta, self.weights)]
+        """The first calls are one for each part."""
+        products = [
+            (sparse_gradient, *source, delta.values, self.weights.gradient_w[span])
+            for source, span in zip(self._sources, self.spans, strict=True)
+        ]
+        return [*products, _bias_gradient(delta, self.weights)]
 
     def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
         raise AssertionError("Nothing comes before the first layer.")

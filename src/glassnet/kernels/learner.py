@@ -1,25 +1,22 @@
 """The compiled engine. It checks all that it is given, because its kernels check nothing."""
 
-import math
 import threading
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from glassnet.errors import GlassnetError
+from glassnet.kernels import sharing
 from glassnet.kernels.copying import clear
-from glassnet.kernels.driver import Call, Driver, Program, available_threads
+from glassnet.kernels.driver import Call, Driver, Program
 from glassnet.kernels.feeding import InputFeed, TargetFeed
-from glassnet.kernels.memory import Parameters, aligned_zeros, padded
+from glassnet.kernels.memory import Parameters, aligned_zeros
 from glassnet.kernels.programs import OptimizerState, Pass
+from glassnet.kernels.vectors import LANES
 from glassnet.nn import Array, Examples, Network, Ragged
 from glassnet.nn.activations import ACTIVATIONS
 from glassnet.nn.losses import Loss
 from glassnet.nn.rule import Rule
-
-_CHUNK_FLOATS = 100_000  # a chunk's activations should stay in a core's own cache
-_CHUNK_SIZES = range(12, 133, 6)  # products work on six rows at a time
-_SHARD_WORK = 250_000  # multiplications
 
 
 class CompiledLearner:
@@ -68,26 +65,66 @@ class CompiledLearner:
         return self._feeds[examples]
 
     def _driver(self, examples: Examples) -> Driver:
-        network, parameters, rule = self._network, self._parameters, self._rule
-        inputs = self._feed(examples)
+        network, rule, inputs = self._network, self._rule, self._feed(examples)
         targets = TargetFeed(network, examples, self._loss, rule.label_smoothing, inputs)
-        shards, chunk_size = _divide(network, inputs, min(rule.batch_size, inputs.count))
-
-        # Plain SGD needs no gradient: delta, scaled by the rate, goes straight into the weights.
-        is_plain = rule.optimizer == "sgd" and not (rule.momentum or rule.l1 or rule.weight_decay)
-        direct = is_plain and shards == 1 and rule.batch_size <= chunk_size
-        size = parameters.values.size
-        gradients = (parameters.values if direct else aligned_zeros(shards * size)).reshape(
-            -1, size
-        )
-        programs = []
-        for shard, gradient in enumerate(gradients):
-            before: list[Call] = [] if direct else [(clear, gradient, size)]
-            way = Pass(network, parameters, inputs, chunk_size, gradient)
-            chunk = way.learning_calls(targets, self._loss, before)
-            update = [] if direct else self._optimizer.update_calls(gradients, shard)
-            programs.append(Program(before, chunk, update))
+        # An order may repeat rows, so a batch can be larger than the dataset.
+        parts = sharing.column_shards(network, inputs, rule.batch_size)
+        if parts > 1:
+            chunk_size, direct = rule.batch_size, _is_plain(rule)
+            programs = self._by_columns(inputs, targets, parts, direct)
+        else:
+            usual_batch = min(rule.batch_size, inputs.count)
+            shards, chunk_size = sharing.by_examples(network, inputs, usual_batch)
+            direct = _is_plain(rule) and shards == 1 and rule.batch_size <= chunk_size
+            programs = self._by_examples(inputs, targets, shards, chunk_size, direct)
         return Driver(programs, min(rule.batch_size, 2**48), chunk_size, inputs.widths, direct)
+
+    def _by_examples(
+        self, inputs: InputFeed, targets: TargetFeed, shards: int, chunk_size: int, direct: bool
+    ) -> list[Program]:
+        """Each shard sums the gradient of its examples, and then updates a span of the weights."""
+        gradients, programs = self._gradients(shards, direct), []
+        size = gradients.shape[1]
+        cuts = [size // LANES * shard // shards * LANES for shard in range(shards + 1)]
+        for shard, gradient in enumerate(gradients):
+            way = Pass(self._network, self._parameters, inputs, chunk_size, gradient)
+            before, deltas, sums = way.learning(targets, self._loss)
+            update: list[Call] = []
+            if not direct:
+                before.append((clear, gradient, size))
+                update = self._optimizer.update_calls(gradients, slice(*cuts[shard : shard + 2]))
+            programs.append(Program([], before, way.openers + deltas + sums, update))
+        return programs
+
+    def _by_columns(
+        self, inputs: InputFeed, targets: TargetFeed, parts: int, direct: bool
+    ) -> list[Program]:
+        """Each shard keeps its part of the first layer. The first also has the other layers."""
+        gradients, batch_size = self._gradients(1, direct), self._rule.batch_size
+        way = Pass(self._network, self._parameters, inputs, batch_size, gradients[0], parts)
+        before, deltas, sums = way.learning(targets, self._loss)
+
+        def closing(calls: list[Call], span: slice) -> list[Call]:
+            if direct:
+                return calls
+            update = self._optimizer.update_calls(gradients, span)
+            return [(clear, gradients[0, span], span.stop - span.start), *calls, *update]
+
+        first, *others = (
+            Program(opening=[opener], closing=closing([product], span))
+            for opener, product, span in zip(way.openers, sums[:parts], way.spans, strict=True)
+        )
+        rest = closing(sums[parts:], slice(way.spans[-1].stop, gradients.shape[1]))
+        return [Program([*before, *first.opening], [], deltas, [*rest, *first.closing]), *others]
+
+    def _gradients(self, copies: int, direct: bool) -> Array:
+        values = self._parameters.values
+        return (values if direct else aligned_zeros(copies * values.size)).reshape(copies, -1)
+
+
+def _is_plain(rule: Rule) -> bool:
+    """Plain SGD needs no gradient: delta, scaled by the rate, can go straight into the weights."""
+    return rule.optimizer == "sgd" and not (rule.momentum or rule.l1 or rule.weight_decay)
 
 
 def predict(network: Network, inputs: Array | Ragged) -> Array | Ragged:
@@ -101,10 +138,11 @@ class _Predictor:
         if inputs.widths is None and len(network.shapes[-1]) > 1:
             raise GlassnetError("The network must end in a Dense layer.")
         self._sums = np.zeros((len(inputs.values), network.shapes[-1][-1]), np.float32)
-        shards, chunk_size = _divide(network, inputs, inputs.count // 20)
+        shards, chunk_size = sharing.by_examples(network, inputs, inputs.count // 20)
         passes = [Pass(network, parameters, inputs, chunk_size) for _ in range(shards)]
         programs = [
-            Program([], [*p.calls, inputs.deliver(p.output, self._sums)], []) for p in passes
+            Program(chunk=[*way.openers, *way.calls, inputs.deliver(way.output, self._sums)])
+            for way in passes
         ]
         self._driver = Driver(programs, max(inputs.count, 1), chunk_size, inputs.widths)
 
@@ -113,26 +151,3 @@ class _Predictor:
         with np.errstate(all="ignore"):
             a = self._activation(self._sums.copy())
         return a if self._inputs.widths is None else Ragged(a, self._inputs.starts.copy())
-
-
-def _divide(network: Network, inputs: InputFeed, batch_size: int) -> tuple[int, int]:
-    """How many shards to cut a batch into, and how many examples make a chunk."""
-    shards = _shards(network, inputs, batch_size)
-    if inputs.widths is not None:
-        return shards, 1
-    floats = sum(math.prod(shape[:-1]) * padded(shape[-1]) for shape in network.shapes[1:])
-    fitting = [size for size in _CHUNK_SIZES if size * floats <= _CHUNK_FLOATS]
-    chunk_size = max(fitting, default=_CHUNK_SIZES[0] if floats < 10 * _CHUNK_FLOATS else 1)
-    return shards, max(1, min(chunk_size, -(-batch_size // shards)))
-
-
-def _shards(network: Network, inputs: InputFeed, batch_size: int) -> int:
-    """Each shard must have enough work to repay its waiting, and its copy of the gradient."""
-    work = float(network.multiplications)
-    if inputs.sparse is not None:  # an input that is visited costs about double
-        first = network.weights[network.weighted[0]]
-        work -= first.size - 2 * first.shape[1] * inputs.sparse.starts[-1] / max(inputs.count, 1)
-    if inputs.widths is not None:
-        work *= len(inputs.values) / max(inputs.count, 1)
-    worthwhile = work * batch_size // max(_SHARD_WORK, 4 * network.parameters)
-    return int(max(1, min(worthwhile, batch_size, available_threads())))

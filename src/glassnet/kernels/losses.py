@@ -7,7 +7,7 @@ that a single 1 serves when all count the same.
 import math
 
 from glassnet.kernels.compiling import Kernel
-from glassnet.kernels.pointers import LOOKAHEAD, Chunk, Floats, Longs, prefetch
+from glassnet.kernels.pointers import LOOKAHEAD, Chunk, Floats, Longs, prefetch, skip
 from glassnet.kernels.vectors import (
     LANES,
     exp,
@@ -51,9 +51,11 @@ def cross_entropy(
     real: Floats,
     weights: Floats,
     weighted: int,
+    scratch: Floats,
 ) -> None:
-    # Three short loops, not one long one, so that the CPU overlaps the examples.
-    end = chunk.count * width
+    """`scratch` has room for two padded numbers an example: softmax's divisor, and its log."""
+    # Several short loops, not one long one, so that the CPU overlaps the examples.
+    end, logs = chunk.count * width, skip(scratch, chunk.count + LANES)
     for start in range(0, end, width):
         top = load(z, start) + if_less(0, load(real, 0), 0, -math.inf)
         for at in range(LANES, width, LANES):
@@ -63,15 +65,22 @@ def cross_entropy(
             store(z, at, load(z, at) - peak)
     costs = zeros(LANES)
     for i in range(chunk.count):
+        start, weight, sums = i * width, weights[rows[i] * weighted], zeros(LANES)
+        for at in range(0, width, LANES):
+            shifted = load(z, start + at)
+            costs -= weight * load(delta, start + at) * load(real, at) * shifted
+            raised = exp(shifted) * load(real, at)
+            store(z, start + at, raised)
+            sums += raised
+        scratch[i] = total(sums)
+    for i in range(0, chunk.count, LANES):
+        store(logs, i, log(load(scratch, i)))
+        store(scratch, i, 1 / load(scratch, i))
+    for i in range(chunk.count):
         start, weight = i * width, weights[rows[i] * weighted]
-        sums = zeros(LANES)
         for at in range(0, width, LANES):
-            sums += exp(load(z, start + at)) * load(real, at)
-        denominator = zeros(LANES) + total(sums)
-        for at in range(0, width, LANES):
-            shifted, y = load(z, start + at), load(delta, start + at) * load(real, at)
-            costs += weight * y * (log(denominator) - shifted)
-            a = exp(shifted) * load(real, at) / denominator
+            a, y = load(z, start + at) * scratch[i], load(delta, start + at) * load(real, at)
+            costs += weight * logs[i] * y
             store(delta, start + at, (a - y) * (weight * chunk.scale))
     chunk.cost += total(costs)
 

@@ -5,11 +5,10 @@ Each thread has summed its own gradient. Those copies lie `spacing` apart, and a
 
 from glassnet.kernels.compiling import Kernel
 from glassnet.kernels.pointers import Chunk, Floats, Longs
-from glassnet.kernels.vectors import LANES, if_less, load, magnitude, sqrt, store
+from glassnet.kernels.vectors import LANES, if_less, load, sqrt, store
 from glassnet.nn.optimizers import BETA_1, BETA_2, EPSILON
 
 L1, DECAY, MOMENTUM = range(3)  # what `settings` holds
-_TINY = 1e-30  # averages that fade below this become 0, as denormal numbers are slow
 
 
 @Kernel
@@ -31,9 +30,8 @@ def sgd(
         for copy in range(copies):
             gradient += load(gradients, copy * spacing + at)
         velocity = momentum * load(velocities, at) + gradient
-        store(velocities, at, if_less(magnitude(velocity), _TINY, 0, velocity))
-        w -= rate * (velocity + decay * w)
-        store(parameters, at, if_less(magnitude(w), _TINY, 0, w))
+        store(velocities, at, velocity)
+        store(parameters, at, w - rate * (velocity + decay * w))
 
 
 @Kernel
@@ -59,7 +57,7 @@ def adam(
             gradient += load(gradients, copy * spacing + at)
         mean = BETA_1 * load(means, at) + (1 - BETA_1) * gradient
         square = BETA_2 * load(mean_squares, at) + (1 - BETA_2) * gradient * gradient
-        store(means, at, if_less(magnitude(mean), _TINY, 0, mean))
-        store(mean_squares, at, if_less(square, _TINY, 0, square))
+        store(means, at, mean)
+        store(mean_squares, at, square)
         w = shrink * w - rate * mean / (sqrt(square * square_correction) + EPSILON)
-        store(parameters, at, if_less(magnitude(w), _TINY, 0, w))
+        store(parameters, at, w)

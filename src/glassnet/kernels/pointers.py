@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba.core import cgutils, types
 
 from glassnet.kernels.primitives import ADDRESS, I32, I64, call_intrinsic, primitive
@@ -19,11 +19,12 @@ CHUNK = np.dtype(
     [
         ("count", np.int64),  # of examples; or of columns, as a chunk of strips is one strip
         ("key", np.int64),  # dropout's number for the first example
+        ("ahead", np.int64),  # how far on in `rows` a chunk begins that is worth prefetching
         ("step", np.int64),  # the batches begun so far
         ("rate", np.float32),  # the learning rate
         ("scale", np.float32),  # what the loss multiplies delta by
         ("cost", np.float64),  # summed over every example so far
-        ("padding", np.int64, 11),  # keeps each thread's chunk on cache lines of its own
+        ("padding", np.int64, 10),  # keeps each thread's chunk on cache lines of its own
     ]
 )
 Chunk = Annotated[Any, CHUNK]
@@ -46,9 +47,9 @@ def record_at(builder: Any, first: Any, index: Any) -> Any:
 
 @primitive(types.void)
 def prefetch(builder: Any, pointer: Any, index: Any) -> None:
-    """Start bringing pointer[index] into the cache. Any index is harmless."""
+    """Start bringing pointer[index] into the second cache. Any index is harmless."""
     address = builder.bitcast(builder.gep(pointer, [index]), ADDRESS)
-    call_intrinsic(builder, "llvm.prefetch.p0", ir.VoidType(), address, I32(0), I32(3), I32(1))
+    call_intrinsic(builder, "llvm.prefetch.p0", ir.VoidType(), address, I32(0), I32(2), I32(1))
 
 
 @primitive(types.void)
@@ -62,21 +63,44 @@ def zero_floats(builder: Any, target: Any, count: Any) -> None:
 
 
 @primitive(types.boolean)
-def claim(builder: Any, counter: Any, expected: Any) -> Any:
-    """Add 1 to a counter if it is still `expected`. Of the threads that try, one succeeds."""
-    outcome = builder.cmpxchg(counter, expected, builder.add(expected, I64(1)), "seq_cst")
-    return builder.extract_value(outcome, 1)
+def claim(builder: Any, counter: Any, value: Any) -> Any:
+    """Raise a counter to `value`. Of the threads that try, one is told that it did so."""
+    return builder.icmp_signed("<", builder.atomic_rmw("max", counter, value, "seq_cst"), value)
 
 
 @primitive(types.void)
-def count_up(builder: Any, counter: Any) -> None:
-    """Add 1. A thread that reads the new count also sees all that this one wrote before."""
-    builder.atomic_rmw("add", counter, I64(1), "seq_cst")
+def publish(builder: Any, counter: Any, value: Any) -> None:
+    """Set a counter. A thread that reads the new count also sees all that this one wrote before."""
+    builder.store_atomic(value, counter, "release", 8)
 
 
 @primitive(types.int64)
 def read_count(builder: Any, counter: Any) -> Any:
     return builder.load_atomic(counter, "acquire", 8)
+
+
+@primitive(types.int32)
+def flush_denormals(builder: Any) -> Any:
+    """Make this thread treat the tiniest floats as 0, since x86 is a hundred times slower on them.
+
+    Returns the mode to restore.
+    """
+    mode = _float_mode(builder, "stmxcsr", I32(0))
+    _float_mode(builder, "ldmxcsr", builder.or_(mode, I32(0x8040)))  # for results and for inputs
+    return mode
+
+
+@primitive(types.void)
+def restore_denormals(builder: Any, mode: Any) -> None:
+    _float_mode(builder, "ldmxcsr", mode)
+
+
+def _float_mode(builder: Any, instruction: str, value: Any) -> Any:
+    slot = cgutils.alloca_once_value(builder, value)
+    if binding.get_process_triple().startswith("x86_64"):
+        address = builder.bitcast(slot, ADDRESS)
+        call_intrinsic(builder, f"llvm.x86.sse.{instruction}", ir.VoidType(), address)
+    return builder.load(slot)
 
 
 @primitive(types.void)

@@ -2,7 +2,7 @@
 
 from glassnet.kernels.compiling import Constant, Kernel
 from glassnet.kernels.pointers import Chunk, Floats, Longs, skip
-from glassnet.kernels.vectors import LANES, load, load_like, store, zeros
+from glassnet.kernels.vectors import LANES, load, load_like, store, turn_tile, zeros
 
 _DEPTH_BLOCK = 256  # this much of b stays in the cache while all of a's rows pass over it
 
@@ -77,6 +77,13 @@ def multiply(
 
 
 @Kernel
+def add(chunk: Chunk, rows: Longs, part: Floats, sums: Floats, size: int) -> None:
+    """sums += part. `size` is for each example."""
+    for at in range(0, chunk.count * size, LANES):
+        store(sums, at, load(sums, at) + load(part, at))
+
+
+@Kernel
 def add_rows(
     chunk: Chunk, rows: Longs, delta: Floats, sums: Floats, height: int, width: int
 ) -> None:
@@ -93,15 +100,15 @@ def transpose(
     chunk: Chunk,
     rows: Longs,
     w: Floats,
-    height: int,
-    width: int,
-    pitch: int,
+    sources: Longs,
+    targets: Longs,
+    tiles: int,
+    neurons: int,
     turned: Floats,
-    turned_columns: Longs,
-    turned_pitch: int,
+    pitch: int,
 ) -> None:
-    """Row k of w, whose rows are `pitch` apart, becomes column turned_columns[k] of `turned`."""
-    for k in range(height):
-        source, target = skip(w, k * pitch), skip(turned, turned_columns[k])
-        for j in range(width):
-            target[j * turned_pitch] = source[j]
+    """Tile t turns the LANES rows of w that start at sources[t] into columns from targets[t] on."""
+    for tile in range(tiles):
+        for first in range(0, neurons, LANES):
+            target, last = skip(turned, targets[tile] + first * pitch), neurons - first - 1
+            turn_tile(skip(w, first), skip(sources, tile * LANES), target, pitch, last)

@@ -1,5 +1,7 @@
 """Strings the layers' calls together into programs that learn or predict."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from glassnet.kernels import optimizers
@@ -16,16 +18,24 @@ from glassnet.kernels.layers import (
     Weights,
 )
 from glassnet.kernels.memory import Buffer, Parameters, aligned_zeros
-from glassnet.kernels.vectors import LANES
 from glassnet.nn import Array, Conv, Dense, Dropout, MaxPool, Network
 from glassnet.nn.losses import Loss
 from glassnet.nn.rule import Rule
 
 
-class Pass:
-    """One shard's way through the network. `calls` end with the last layer's sums in `output`.
+class Learning(NamedTuple):
+    """The calls that learn from a chunk, in the order in which they are made."""
 
-    `gradient` is where learning adds its gradient. Without one, dropout is left out.
+    before: list[Call]  # needed only once a batch
+    deltas: list[Call]  # forward, the loss, and back
+    gradients: list[Call]  # the first layer's come first
+
+
+class Pass:
+    """One shard's way through the network: `openers`, then `calls`, leave the sums in `output`.
+
+    `gradient` is where learning adds its gradient. Without one, dropout is left out. Sparse inputs
+    come in `parts`, each with its own opener and its own span of the first layer's weights.
     """
 
     def __init__(
@@ -35,27 +45,31 @@ class Pass:
         inputs: InputFeed,
         examples: int,
         gradient: Array | None = None,
+        parts: int = 1,
     ) -> None:
         self._network, self._parameters, self._gradient = network, parameters, gradient
         self._stages: dict[int, Stage] = {}
         self.calls: list[Call] = []
+        self.output: Buffer
         first = 0
-        if inputs.sparse is not None:
+        if inputs.is_sparse:
             first = network.weighted[0]
             layer = network.layers[first]
             assert isinstance(layer, Dense)
-            self._add(first, SparseStage(layer, inputs.sparse, examples, self._weights(first)))
+            sparse = SparseStage(layer, inputs.packed(parts), examples, self._weights(first))
+            self.openers, self.spans = sparse.parts_forward, sparse.spans
+            self._add(first, sparse)
             first += 1
         else:
             fetch, self.output = inputs.fetch(examples)
-            self.calls.append(fetch)
+            self.openers, self.spans = [fetch], []
         for i in range(first, len(network.layers)):
             if stage := self._stage(i):
                 self._add(i, stage)
 
-    def learning_calls(self, targets: TargetFeed, loss: Loss, before: list[Call]) -> list[Call]:
-        """Forward, the loss, and back. What is needed once a batch is added to `before`."""
-        network, calls, delta = self._network, list(self.calls), self.output.twin()
+    def learning(self, targets: TargetFeed, loss: Loss) -> Learning:
+        network, delta = self._network, self.output.twin()
+        before, calls, gradients = learning = Learning([], list(self.calls), [])
         last = len(network.layers) - 1
         if loss == "squared-error":  # the other losses include the last activation and its slope
             calls += self._activation(last)
@@ -64,12 +78,12 @@ class Pass:
             kind = KINDS.get(network.layers[i].activation)
             if kind is not None and (i < last or loss == "squared-error"):
                 calls.append((apply_slope, kind, stage.output.values, delta.values, delta.size))
-            calls += stage.add_gradients(delta)
+            gradients[:0] = stage.add_gradients(delta)
             if i == network.weighted[0]:
                 break
             passing, delta = stage.pass_back(delta, before)
             calls += passing
-        return calls
+        return learning
 
     def _stage(self, i: int) -> Stage | None:
         layer, x = self._network.layers[i], self.output
@@ -86,7 +100,7 @@ class Pass:
 
     def _add(self, i: int, stage: Stage) -> None:
         self._stages[i] = stage
-        self.output: Buffer = stage.output
+        self.output = stage.output
         self.calls += stage.forward
         if i < len(self._network.layers) - 1:
             self.calls += self._activation(i)
@@ -110,9 +124,9 @@ class OptimizerState:
         averages = 2 if rule.optimizer == "adam" else 1
         self._averages = [aligned_zeros(parameters.values.size) for _ in range(averages)]
 
-    def update_calls(self, gradients: Array, shard: int) -> list[Call]:
-        """Update one shard's part of the parameters. `gradients` has a row for every shard."""
-        rule, values, (shards, size) = self._rule, self._parameters.values, gradients.shape
+    def update_calls(self, gradients: Array, span: slice) -> list[Call]:
+        """Update that span of the parameters, by the sum of the rows of `gradients`."""
+        rule, values, (copies, size) = self._rule, self._parameters.values, gradients.shape
         first_layer, *_, last_layer = [*self._parameters.weight_spans.values()] * 2
         stretches = [
             (0, first_layer.stop, rule.l1, rule.weight_decay),
@@ -122,10 +136,10 @@ class OptimizerState:
         kernel = optimizers.adam if rule.optimizer == "adam" else optimizers.sgd
         calls = []
         for start, end, l1, decay in stretches:
-            vectors = (end - start) // LANES
-            low, high = (start + vectors * n // shards * LANES for n in (shard, shard + 1))
-            settings = np.array([l1, decay, rule.momentum], np.float32)
-            averages = [average[low:] for average in self._averages]
-            summed = (gradients[0, low:], shards, size)
-            calls.append((kernel, values[low:], high - low, *summed, settings, *averages))
+            low, high = max(start, span.start), min(end, span.stop)
+            if low < high:
+                settings = np.array([l1, decay, rule.momentum], np.float32)
+                averages = [average[low:] for average in self._averages]
+                summed = (gradients[0, low:], copies, size)
+                calls.append((kernel, values[low:], high - low, *summed, settings, *averages))
         return calls

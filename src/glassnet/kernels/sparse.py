@@ -1,60 +1,79 @@
-"""A first layer that visits only the inputs that are not zero: a fifth of MNIST's pixels."""
+"""A first layer that visits only the inputs that are not zero: a fifth of MNIST's pixels.
 
+A row is a list of *groups*, each of four columns and then their four values, in one stream of
+memory. A wide layer's weights are taken a *band* of columns at a time, so that they stay in the
+fastest cache while a whole chunk passes over them.
+"""
+
+import itertools
 from typing import NamedTuple
 
 import numpy as np
 
+from glassnet.errors import GlassnetError
 from glassnet.kernels.compiling import Constant, Kernel
 from glassnet.kernels.pointers import LOOKAHEAD, Chunk, Floats, Longs, Shorts, prefetch, skip
 from glassnet.kernels.vectors import load_like, store, zeros
 from glassnet.nn import Array
 from glassnet.nn.arrays import as_floats
 
-_GROUP = 4  # each row is padded with zeros to a multiple of this, so that loops can be unrolled
+_GROUP = 4
+_SHORTS, _FLOATS, _FIRST_VALUE = 12, 6, 2  # a group's size in each unit, and its values' place
+_BAND_FLOATS = 12_800
 _DENSEST = 0.3  # above this, the plain product is faster
 _NARROWEST, _WIDEST = 64, 2**16
+_SAMPLE = 1000  # rows, to see where the values lie
 _PACKING_VALUES = 200_000  # converted to floats at a time, which keeps them in the cache
 
 
 class SparseRows(NamedTuple):
-    """Row i has values[j] in columns[j], for j from starts[i] up to starts[i + 1]."""
+    """Row i is the groups from starts[i] up to starts[i + 1]. The last is padded with zeros."""
 
     starts: Array
-    columns: Array
-    values: Array
+    columns: Array  # counted from the start of `span`
+    values: Array  # the same memory as `columns`
+    span: slice  # the columns of the dataset that these rows hold
 
 
-def sparse_rows(x: Array) -> SparseRows | None:
-    """Pack (n, features) inputs, or return None if skipping their zeros would not pay."""
+def is_worth_packing(x: Array, nonzero: int) -> bool:
+    return _NARROWEST <= x.shape[1] <= _WIDEST and nonzero <= _DENSEST * x.size
+
+
+def sparse_rows(x: Array, nonzero: int, parts: int) -> list[SparseRows]:
+    """Pack (n, features) inputs, in spans of columns that have about as many values each."""
     count, width = x.shape
-    if not _NARROWEST <= width <= _WIDEST or (nonzero := np.count_nonzero(x)) > _DENSEST * x.size:
-        return None
-    room = int(nonzero) + _GROUP * count
-    starts = np.zeros(count + 1, np.int64)
-    columns, values = (np.empty(room + _PACKING_VALUES + 2 * width, t) for t in ("u2", "f4"))
-    step = max(1, _PACKING_VALUES // (width + _GROUP))
+    so_far = np.cumsum(np.count_nonzero(x[:: count // _SAMPLE + 1], axis=0))
+    cuts = np.searchsorted(so_far, so_far[-1] * np.arange(1, parts) / parts).tolist()
+    room, step = nonzero // _GROUP + count, max(1, _PACKING_VALUES // width)
+    packs = []
+    for low, high in itertools.pairwise([0, *cuts, width]):
+        values = np.empty((room + step * (width // _GROUP + 1)) * _FLOATS, np.float32)
+        starts = np.zeros(count + 1, np.int64)
+        packs.append(SparseRows(starts, values.view(np.uint16), values, slice(low, high)))
+    found = np.empty(width + 1, np.int64)
     for first in range(0, count, step):
-        if starts[first] > room:  # the caller's array changed meanwhile
-            return None
-        block = as_floats(x[first : first + step])
-        _pack(block, len(block), width, starts[first:], columns, values)
-    return SparseRows(starts, columns, values)
+        for starts, columns, values, span in packs:
+            if starts[first] > room:
+                raise GlassnetError("The examples have changed since they were first used.")
+            block = np.ascontiguousarray(as_floats(x[first : first + step, span]))
+            _pack(block, *block.shape, found, starts[first:], columns, values)
+    return packs
 
 
 @Kernel
 def _pack(
-    x: Floats, count: int, width: int, starts: Longs, columns: Shorts, values: Floats
+    x: Floats, count: int, width: int, found: Longs, starts: Longs, columns: Shorts, values: Floats
 ) -> None:
-    j = starts[0]
-    for row in range(count):
+    for i in range(count):
+        row, nonzero = skip(x, i * width), 0
         for column in range(width):  # always writing is faster than a test that mispredicts
-            value = x[row * width + column]
-            columns[j], values[j] = column, value
-            j += value != 0
-        while j % _GROUP:
-            columns[j], values[j] = j % _GROUP, 0
-            j += 1
-        starts[row + 1] = j
+            found[nonzero] = column
+            nonzero += row[column] != 0
+        starts[i + 1] = starts[i] + (nonzero + _GROUP - 1) // _GROUP
+        for j in range((starts[i + 1] - starts[i]) * _GROUP):
+            group, column = starts[i] + j // _GROUP, found[j] if j < nonzero else j % width
+            columns[group * _SHORTS + j % _GROUP] = column
+            values[group * _FLOATS + _FIRST_VALUE + j % _GROUP] = row[column] * (j < nonzero)
 
 
 @Kernel
@@ -65,32 +84,33 @@ def sparse_forward(
     starts: Longs,
     columns: Shorts,
     values: Floats,
+    cursors: Longs,
+    inputs: int,
+    width: int,
     w: Floats,
     bias: Floats,
     z: Floats,
-    width: int,
 ) -> None:
-    """z = x @ w + bias."""
-    zero = zeros(lanes)
-    part = 0
-    while part < width:
+    """z = x @ w + bias. cursors[i] is the group that example i has come to."""
+    zero, band = zeros(lanes), _BAND_FLOATS // lanes
+    for part in range(0, width, lanes):
         weights = skip(w, part)
         for i in range(chunk.count):
-            # Shuffled rows come from slow memory, so fetch a later one while working on this.
-            prefetch(starts, rows[i + LOOKAHEAD])
-            j, end = starts[rows[i]], starts[rows[i] + 1]
-            ahead = starts[rows[i + 4]] - j
-            z0, z1, z2, z3 = load_like(zero, bias, part), zero, zero, zero  # four, to overlap them
-            while j < end:
-                prefetch(values, j + ahead)
-                prefetch(columns, j + ahead)
-                z0 += values[j] * load_like(zero, weights, columns[j] * width)
-                z1 += values[j + 1] * load_like(zero, weights, columns[j + 1] * width)
-                z2 += values[j + 2] * load_like(zero, weights, columns[j + 2] * width)
-                z3 += values[j + 3] * load_like(zero, weights, columns[j + 3] * width)
-                j += _GROUP
-            store(z, i * width + part, (z0 + z1) + (z2 + z3))
-        part += lanes
+            cursors[i] = starts[rows[i]]
+            store(z, i * width + part, load_like(zero, bias, part))
+        for limit in range(band, inputs + band, band):
+            for i in range(chunk.count):
+                group, end = cursors[i], starts[rows[i] + 1]
+                sums = load_like(zero, z, i * width + part)
+                while group < end and columns[group * _SHORTS] < limit:
+                    at, x = skip(columns, group * _SHORTS), skip(values, group * _FLOATS)
+                    four = x[_FIRST_VALUE] * load_like(zero, weights, at[0] * width)
+                    for j in range(1, _GROUP):
+                        four += x[_FIRST_VALUE + j] * load_like(zero, weights, at[j] * width)
+                    sums += four
+                    group += 1
+                store(z, i * width + part, sums)
+                cursors[i] = group
 
 
 @Kernel
@@ -101,21 +121,33 @@ def sparse_gradient(
     starts: Longs,
     columns: Shorts,
     values: Floats,
+    cursors: Longs,
+    inputs: int,
+    width: int,
     delta: Floats,
     gradient: Floats,
-    width: int,
 ) -> None:
-    """gradient += x.T @ delta."""
-    zero = zeros(lanes)
-    part = 0
-    while part < width:
+    """gradient += x.T @ delta. Meanwhile the next chunk's rows come in from slow memory."""
+    zero, band, coming = zeros(lanes), _BAND_FLOATS // lanes, skip(rows, chunk.ahead)
+    for part in range(0, width, lanes):
         sums = skip(gradient, part)
         for i in range(chunk.count):
-            blame = load_like(zero, delta, i * width + part)
-            j, end = starts[rows[i]], starts[rows[i] + 1]
-            while j < end:
-                for unrolled in range(_GROUP):
-                    at = columns[j + unrolled] * width
-                    store(sums, at, load_like(zero, sums, at) + values[j + unrolled] * blame)
-                j += _GROUP
-        part += lanes
+            cursors[i] = starts[rows[i]]
+            prefetch(starts, coming[i + LOOKAHEAD])
+        for limit in range(band, inputs + band, band):
+            for i in range(chunk.count):
+                group, end = cursors[i], starts[rows[i] + 1]
+                later = skip(values, (starts[coming[i]] - starts[rows[i]]) * _FLOATS)
+                blame = load_like(zero, delta, i * width + part)
+                while group < end and columns[group * _SHORTS] < limit:
+                    prefetch(later, group * _FLOATS)
+                    at, x = skip(columns, group * _SHORTS), skip(values, group * _FLOATS)
+                    # All is read before anything is written: a load that follows a store may wait.
+                    a, b, c, d = at[0] * width, at[1] * width, at[2] * width, at[3] * width
+                    xa, xb, xc, xd = x[2], x[3], x[4], x[5]
+                    store(sums, a, load_like(zero, sums, a) + xa * blame)
+                    store(sums, b, load_like(zero, sums, b) + xb * blame)
+                    store(sums, c, load_like(zero, sums, c) + xc * blame)
+                    store(sums, d, load_like(zero, sums, d) + xd * blame)
+                    group += 1
+                cursors[i] = group

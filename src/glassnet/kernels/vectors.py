@@ -9,23 +9,26 @@ import operator
 from typing import Any
 
 import numpy as np
-from llvmlite import binding, ir
-from numba.core import types
+from llvmlite import ir
+from numba.core import config, types
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import lower_builtin, models, register_model
 
-from glassnet.kernels.primitives import I32, call_intrinsic, declare, primitive
+from glassnet.kernels.primitives import I32, I64, call_intrinsic, declare, primitive
 
 LANES = 16  # every row of numbers is padded to a multiple of this
 _FLOAT = ir.FloatType()
 _FUSE = ("contract",)  # allows fused multiply-add, and unlike fastmath keeps NaN visible
 
 
-def widest_lanes(width: int) -> int:
-    """The longest vector that divides `width`, and of which six fit in the CPU's registers."""
-    return math.gcd(width, 64 if _HAS_AVX512 else LANES)
+# The floats that the CPU's registers hold: 32 of 16 with AVX-512, and else 16 of 8 or 32 of 4.
+_REGISTER_FLOATS = 512 if "+avx512f" in (config.CPU_FEATURES or get_host_cpu_features()) else 128
 
 
-_HAS_AVX512 = bool(binding.get_host_cpu_features().get("avx512f"))
+def widest_lanes(width: int, vectors: int) -> int:
+    """The longest vector that divides `width`, and of which that many fit in the registers."""
+    choices = range(LANES, _REGISTER_FLOATS // vectors + 1, LANES)
+    return max(lanes for lanes in choices if width % lanes == 0)
 
 
 class Vector(types.Type):  # type: ignore[misc]
@@ -99,10 +102,37 @@ def load_like(builder: Any, model: Any, pointer: Any, index: Any) -> Any:
     return _load(builder, pointer, index, model.type.count)
 
 
-@primitive(types.void)
-def store(builder: Any, pointer: Any, index: Any, vector: Any) -> None:
+def _store(builder: Any, pointer: Any, index: Any, vector: Any) -> None:
     address = builder.bitcast(builder.gep(pointer, [index]), vector.type.as_pointer())
     builder.store(vector, address, align=4)
+
+
+@primitive(types.void)
+def store(builder: Any, pointer: Any, index: Any, vector: Any) -> None:
+    _store(builder, pointer, index, vector)
+
+
+@primitive(types.void)
+def turn_tile(builder: Any, source: Any, starts: Any, target: Any, pitch: Any, last: Any) -> None:
+    """Transpose the LANES rows at `starts`, where -1 means zeros. Write rows 0 to `last` only."""
+    rows = []
+    for i in range(LANES):
+        start = builder.load(builder.gep(starts, [I64(i)]))
+        is_real = builder.icmp_signed(">=", start, I64(0))
+        row = _load(builder, source, builder.select(is_real, start, I64(0)), LANES)
+        rows.append(builder.select(is_real, row, ir.Constant(row.type, None)))
+    # Riffling the first half of the rows into the second, four times over, transposes them.
+    half = LANES // 2
+    riffles = [
+        ir.Constant(ir.VectorType(I32, LANES), [at + i // 2 + i % 2 * LANES for i in range(LANES)])
+        for at in (0, half)
+    ]
+    for _ in range(4):
+        pairs = zip(rows[:half], rows[half:], strict=True)
+        rows = [builder.shuffle_vector(a, b, riffle) for a, b in pairs for riffle in riffles]
+    for i in reversed(range(LANES)):  # rows past the last land on it, and are then overwritten
+        place = builder.select(builder.icmp_signed("<", last, I64(i)), last, I64(i))
+        _store(builder, target, builder.mul(place, pitch), rows[i])
 
 
 def zeros(lanes: int) -> Any:

@@ -68,10 +68,9 @@ class Choices:
         dropout = [Dropout(self.dropout)] if self.dropout else []
         kept = [layer for layer in layers if not isinstance(layer, Dropout)]
         result: list[AnyLayer] = []
-        for layer in kept:
-            result += (
-                [layer, *dropout] if isinstance(layer, Dense) or layer is kept[-1] else [layer]
-            )
+        for place, layer in enumerate(kept, start=1):
+            is_followed = isinstance(layer, Dense) or place == len(kept)
+            result += [layer, *dropout] if is_followed else [layer]
         return tuple(result)
 
     def _plain(self, recipe: Recipe, optimizer: Optimizer) -> Recipe:

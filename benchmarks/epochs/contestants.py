@@ -1,0 +1,130 @@
+"""Each library, written as its own manual would have it for speed.
+
+A contestant takes a workload and examples, and gives two functions: one trains an epoch, and the
+other predicts classes.
+"""
+
+import itertools
+
+import numpy as np
+
+
+def glassnet(workload, x, y, threads):
+    import glassnet as g
+    from glassnet.data.dataset import Dataset
+    from glassnet.data.decoders import ClassDecoder
+    from glassnet.data.encoders import PixelsEncoder
+    from glassnet.nn import Examples
+
+    front = (g.Conv(16, 5), g.MaxPool(), g.Conv(32, 3), g.MaxPool())
+    recipe = g.Recipe(
+        layers=front * workload.convolutional
+        + tuple(g.Dense(size, workload.activation) for size in workload.hidden),
+        optimizer=workload.optimizer,
+        learning_rate=workload.rate,
+        schedule="constant",
+        batch_size=workload.batch_size,
+        weight_decay=workload.decay,
+        epochs=1000,
+    )
+    encoder, decoder = PixelsEncoder(height=28, width=28), ClassDecoder(names=tuple(range(10)))
+    trainer = g.Trainer(Dataset(encoder, decoder, Examples(x.reshape(-1, 28, 28, 1), y)), recipe)
+    epochs = (progress for progress in trainer.run() if progress.finished)
+    return (
+        lambda: next(epochs),
+        lambda rows: trainer.network().predict(rows.reshape(-1, 28, 28, 1)).argmax(axis=1),
+    )
+
+
+def jax(workload, x, y, threads):
+    """The whole epoch, with its shuffle, is one jitted scan."""
+    import jax
+    import jax.numpy as jnp
+    import optax
+
+    rng, sizes = np.random.default_rng(0), (784, *workload.hidden, 10)
+    parameters = [
+        (jnp.asarray(rng.normal(0, m**-0.5, (m, n)), "float32"), jnp.zeros(n))
+        for m, n in itertools.pairwise(sizes)
+    ]
+    activation = getattr(jax.nn, workload.activation)
+    optimizer = getattr(optax, workload.optimizer)(workload.rate)
+
+    def sums(parameters, a):
+        for w, b in parameters[:-1]:
+            a = activation(a @ w + b)
+        return a @ parameters[-1][0] + parameters[-1][1]
+
+    def cost(parameters, rows, labels):
+        logits = sums(parameters, rows)
+        return optax.softmax_cross_entropy_with_integer_labels(logits, labels).mean()
+
+    @jax.jit
+    def scan(carry, x, y, batches):
+        def step(carry, rows):
+            parameters, state = carry
+            updates, state = optimizer.update(jax.grad(cost)(parameters, x[rows], y[rows]), state)
+            return (optax.apply_updates(parameters, updates), state), None
+
+        return jax.lax.scan(step, carry, batches)[0]
+
+    carry, x, y = (parameters, optimizer.init(parameters)), jnp.asarray(x), jnp.asarray(y)
+    whole = len(x) - len(x) % workload.batch_size  # a scan cannot take a short last batch
+
+    def epoch():
+        nonlocal carry
+        batches = rng.permutation(len(x))[:whole].reshape(-1, workload.batch_size)
+        carry = jax.block_until_ready(scan(carry, x, y, batches))
+
+    return epoch, lambda rows: np.asarray(sums(carry[0], rows).argmax(axis=1))
+
+
+def pytorch(workload, x, y, threads):
+    """With fused Adam, and pictures in channels-last order."""
+    import torch
+    from torch import nn
+
+    torch.manual_seed(0)
+    torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)
+    layers, inputs, shape = [], 784, (-1, 784)
+    if workload.convolutional:  # pooling before ReLU gives the same for a quarter of the work
+        layers += [nn.Conv2d(1, 16, 5), nn.MaxPool2d(2), nn.ReLU()]
+        layers += [nn.Conv2d(16, 32, 3), nn.MaxPool2d(2), nn.ReLU(), nn.Flatten()]
+        inputs, shape = 800, (-1, 1, 28, 28)
+    activation = {"sigmoid": nn.Sigmoid, "relu": nn.ReLU}[workload.activation]
+    for m, n in itertools.pairwise((inputs, *workload.hidden)):
+        layers += [nn.Linear(m, n), activation()]
+    network = nn.Sequential(*layers, nn.Linear(workload.hidden[-1], 10))
+    network = network.to(memory_format=torch.channels_last)
+    kind = torch.optim.SGD if workload.optimizer == "sgd" else torch.optim.AdamW
+    optimizer = kind(network.parameters(), workload.rate, weight_decay=workload.decay, fused=True)
+    x, y = torch.from_numpy(x).reshape(shape), torch.from_numpy(y)
+
+    def epoch():
+        for rows in torch.randperm(len(x)).split(workload.batch_size):
+            optimizer.zero_grad()
+            nn.functional.cross_entropy(network(x[rows]), y[rows]).backward()
+            optimizer.step()
+
+    @torch.no_grad()
+    def predict(rows):
+        return network(torch.from_numpy(rows).reshape(shape)).argmax(dim=1).numpy()
+
+    return epoch, predict
+
+
+def scikit_learn(workload, x, y, threads):
+    from sklearn.neural_network import MLPClassifier
+
+    network = MLPClassifier(
+        workload.hidden,
+        activation={"sigmoid": "logistic", "relu": "relu"}[workload.activation],
+        solver=workload.optimizer,
+        learning_rate_init=workload.rate,
+        batch_size=workload.batch_size,
+        alpha=0,
+        momentum=0,
+        random_state=np.random.RandomState(0),
+    )
+    return lambda: network.partial_fit(x, y, classes=np.arange(10)), network.predict
