@@ -4,7 +4,7 @@ import io
 from functools import cache
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from scipy import ndimage
 
 from glassnet.data.digits import mnist
@@ -102,22 +102,35 @@ class Scribe:
         canvas, pen = (Image.new("RGB", ink.shape[::-1], c) for c in self.pick(CANVASES))
         return Image.composite(pen, canvas, Image.fromarray((ink * 255).astype(np.uint8)))
 
-    def photo(self, ink, *, ruling=None, spacing=40, shadow=False, table=False, specks=0):
+    def photo(self, ink, kind="photo", spacing=40):
         """Ink on paper under uneven light, a little blurred and grainy, and saved as a JPEG."""
         rng, shape = self.rng, ink.shape
         pixels = np.ones((*shape, 3), np.float32) * np.float32(self.pick(PAPERS))
-        if ruling:
+        if kind in ("ruled", "squared", "notebook"):
             colour = self.pick([(150, 180, 220), (170, 170, 170), (110, 130, 170), (70, 70, 80)])
-            _paint(pixels, self._ruling(shape, ruling, spacing), colour)
+            _paint(pixels, self._ruling(shape, kind, max(spacing, 16)), colour)
         pressure = np.clip(0.9 + 0.12 * self.clouds(shape, (30, 30)), 0, 1)
-        _paint(pixels, ink * pressure, self.pick(PENS))
+        if kind == "notebook":
+            self._bind(pixels, ink)
+        if kind in ("pencil", "chalk"):
+            tooth = self.clouds(shape, np.floor_divide(shape, rng.integers(1, 4)))
+            pressure *= np.clip(rng.uniform(0.45, 0.8) + 0.25 * tooth, 0, 1)
+        if kind == "chalk":
+            pixels[:] = self.pick([(45, 70, 55), (40, 40, 42)])
+            _paint(pixels, np.clip(0.05 * self.clouds(shape, (9, 6)), 0, 1), (255, 255, 255))
+        pen = {"pencil": (80, 80, 85), "chalk": (245, 245, 235)}.get(kind) or self.pick(PENS)
+        _paint(pixels, ink * pressure, pen)
+        specks = self.pick([0, 3, 20]) if min(shape) > 200 else 0
         for row, column in rng.integers(0, shape, (specks, 2)):
             side = rng.integers(1, 3 + max(shape) // 500)
             pixels[row : row + side, column : column + side] *= rng.uniform(0.2, 0.8)
-        if table:
+        if kind == "table":
             self._lay_on_table(pixels)
         light = rng.uniform(0.6, 0.95) * (1 + 0.07 * self.clouds(shape, (3, 3)))
-        if shadow:
+        if kind == "vignette":
+            down, across = np.ogrid[-1 : 1 : shape[0] * 1j, -1 : 1 : shape[1] * 1j]
+            light *= 1 - rng.uniform(0.15, 0.35) * (down**2 + across**2)
+        if kind == "shadow":
             edge = self.clouds(shape, (3, 4)) * self.pick([3, 10, 40])
             light *= 1 - rng.uniform(0.25, 0.55) * (1 + np.tanh(edge)) / 2
         pixels *= light[..., None]
@@ -132,15 +145,24 @@ class Scribe:
         bow = self.clouds(shape, (2, 3)) * max(shape) / 600
         places = [rows + slope * columns + bow, columns - slope * rows + bow]
         offsets = [abs((p + self.rng.uniform(0, spacing)) % spacing - spacing / 2) for p in places]
-        nearest = offsets[0] if ruling == "ruled" else np.minimum(*offsets)
+        nearest = np.minimum(*offsets) if ruling == "squared" else offsets[0]
         return np.clip(thickness / 2 + 0.5 - nearest, 0, 1)
+
+    def _bind(self, pixels, ink):
+        """A red margin, punched holes, and writing that shows through from the back."""
+        height, width = ink.shape
+        _paint(pixels, 0.1 * np.roll(ink[:, ::-1], height // 7, axis=0), (40, 40, 60))
+        pixels[:, width // 11 : width // 11 + width // 600 + 1] = (215, 110, 120)
+        holes = Image.new("L", (width, height))
+        for row in np.linspace(0, height, self.pick([4, 6, 20]))[1:-1]:
+            ImageDraw.Draw(holes).circle((width / 25, row), width / 75, 1)
+        _paint(pixels, np.asarray(holes, np.float32), (50, 45, 40))
 
     def _lay_on_table(self, pixels):
         shape = pixels.shape[:2]
         corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-        corners = (corners + (1 - 2 * corners) * self.rng.uniform(-0.04, 0.12, (4, 2))) * shape[
-            ::-1
-        ]
+        inwards = (1 - 2 * corners) * self.rng.uniform(-0.04, 0.12, (4, 2))
+        corners = (corners + inwards) * shape[::-1]
         outside = Image.new("L", shape[::-1], 1)
         ImageDraw.Draw(outside).polygon([tuple(corner) for corner in corners], 0)
         grain = 1 + self.rng.uniform(0.02, 0.15) * self.clouds(
@@ -152,19 +174,19 @@ class Scribe:
     def single(self, kind, digit):
         """A picture of one digit, of a kind in SINGLES."""
         rng, text = self.rng, [str(digit)]
-        if kind == "tiny":
-            return self.drawing(
-                self.write(text, (28, 28), rng.integers(12, 25), rng.uniform(0.05, 0.18))
-            )
+        if kind in ("tiny", "enlarged", "plotted"):
+            ink = self.write(text, (28, 28), rng.integers(12, 25), rng.uniform(0.05, 0.18))
+            return self._from_tiny(kind, self.drawing(ink))
         if kind in ("cropped", "cropped photo"):
             glyph = self.glyph(digit, int(rng.integers(30, 200)), rng.uniform(0.04, 0.2))
             ink = np.pad(glyph, rng.integers(0, 5) + (4 if digit == 1 else 0))
             return self.drawing(ink) if kind == "cropped" else self.photo(ink)
-        side = int(rng.integers(120, 640))
+        side = int(rng.integers(300 if kind == "distant" else 120, 640))
         size = (round(side * self.pick([1, 1, 1.33, 1.7])), side)
-        height = round(side * rng.uniform(0.2, 0.55 if kind == "table" else 0.8))
+        heights = {"table": (0.2, 0.55), "distant": (0.06, 0.15)}
+        height = round(side * rng.uniform(*heights.get(kind, (0.2, 0.8))))
         pens = {"hairline": (0.003, 0.012), "thick": (0.17, 0.26), "drawing": (0.03, 0.15)}
-        pen = rng.uniform(*pens.get(kind, (max(0.02, 2 / height), 0.1)))
+        pen = rng.uniform(*pens.get(kind, (max(0.02, 2 / height), 0.12)))
         ink = self.write(text, size, height, pen)
         if kind == "broken":
             cells = (12 * side // height, 12 * size[0] // height)
@@ -175,41 +197,86 @@ class Scribe:
                 np.zeros(np.subtract(ink.shape, 2 * (inset + width))), width, constant_values=1
             )
             ink = np.maximum(ink, np.pad(frame, inset))
-        if kind in (*pens, "framed"):
+        if kind == "screenshot":  # with slivers of the window around the canvas
+            for turns in rng.choice(4, rng.integers(1, 4)):
+                np.rot90(ink, turns)[: rng.integers(1, 2 + side // 20)] = rng.uniform(0.15, 1)
+        if kind in (*pens, "framed", "screenshot"):
             return self.drawing(ink)
-        return self._photo_of_kind(kind, ink, height * rng.uniform(0.3, 1.2))
+        if kind == "fax":
+            return self._faxed(ink)
+        photo = self.photo(ink, kind, height * rng.uniform(0.3, 1.2))
+        blur = ImageFilter.GaussianBlur(pen * height * rng.uniform(0.3, 0.6))
+        return photo.filter(blur) if kind == "blurred" else photo
+
+    def _from_tiny(self, kind, tiny):
+        if kind == "tiny":
+            return tiny
+        side = int(self.rng.integers(100, 400))
+        large = tiny.resize((side, side), self.pick([Image.NEAREST, Image.BILINEAR]))
+        if kind == "enlarged":
+            return large
+        return ImageOps.expand(large, tuple(self.rng.integers(3, side // 3, 4).tolist()), "white")
+
+    def _faxed(self, ink):
+        """Pure black and white, with ragged strokes and peppered paper."""
+        noise = self.rng.normal(0, self.rng.uniform(0.1, 0.19), ink.shape)
+        return Image.fromarray(0.8 * ink + noise < 0.5)
 
     def page(self, kind, size=(1200, 900), blank=False):
         """A picture of a kind in PAGES, and the lines that are written on it."""
         rng = self.rng
-        height = round(size[0] * rng.uniform(0.025, 0.07))
+        heights = {"close": (0.1, 0.18), "full": (0.018, 0.025), "strip": (0.05, 0.07)}
+        height = round(size[0] * rng.uniform(*heights.get(kind, (0.025, 0.07))))
         columns, rows = min(int(0.55 * size[0] / height), 10), min(int(0.3 * size[1] / height), 5)
         lengths = rng.integers(3, columns + 1, 0 if blank else rng.integers(1, rows + 1))
+        if kind == "full":
+            lengths = [int(0.8 * size[0] / height)] * int(0.45 * size[1] / height)
+        if kind == "strip":
+            lengths, size = [columns + 2], (size[0], round(height * rng.uniform(1.5, 2.5)))
+        if kind == "column":
+            lengths, size = [1] * (rows + 2), (2 * height, size[1])
         lines = ["".join(map(str, rng.integers(0, 10, length))) for length in lengths]
         gap = (-0.08, 0.15) if kind == "touching" else (0.15, 0.5)
-        slope = rng.uniform(-0.25, 0.25) if kind == "slanted" else rng.normal(0, 0.02)
-        ink = self.write(lines, size, height, rng.uniform(0.05, 0.11), gap, slope)
-        if kind == "drawing":
-            return self.drawing(ink), lines
-        return self._photo_of_kind(kind, ink, height * rng.uniform(0.7, 1.8)), lines
+        slope = rng.uniform(-0.25, 0.25) if kind == "slanted" else rng.normal(0, 0.015)
+        pen = rng.uniform(0.02 if kind == "close" else 0.05, 0.11)
+        if kind == "boxes":
+            return self.photo(self._in_boxes(lines, size, height, pen)), lines
+        if kind == "two sizes":
+            half = (size[0], size[1] // 2)
+            lines = [lines[0][:4], lines[-1][::-1]]
+            tall, short = size[1] // 5, round(size[1] / rng.uniform(10, 20))
+            halves = (
+                self.write(lines[:1], half, tall, pen / 2),
+                self.write(lines[1:], half, short, pen),
+            )
+            return self.photo(np.vstack(halves)), lines
+        ink = self.write(lines, size, height, pen, gap, slope)
+        if kind in ("drawing", "fax"):
+            return (self.drawing if kind == "drawing" else self._faxed)(ink), lines
+        return self.photo(ink, kind, height * rng.uniform(0.7, 1.8)), lines
 
-    def _photo_of_kind(self, kind, ink, spacing):
-        return self.photo(
-            ink,
-            ruling=kind if kind in ("ruled", "squared") else None,
-            spacing=max(spacing, 16),
-            shadow=kind == "shadow",
-            table=kind == "table",
-            specks=self.pick([0, 3, 20]) if min(ink.shape) > 200 else 0,
-        )
+    def _in_boxes(self, lines, size, height, pen):
+        """A printed form, with a box for each digit."""
+        side, wall = round(1.5 * height), max(1, height // 25)
+        ink = np.zeros(size[::-1], np.float32)
+        for row, line in enumerate(lines):
+            for column, digit in enumerate(line):
+                top, left = round((1.3 * row + 1) * side), size[0] // 12 + column * side
+                box = self.write([digit], (side - wall, side - wall), height, pen)
+                box = np.pad(box, wall, constant_values=0.8)
+                ink[top : top + len(box), left : left + len(box)] = box
+        return ink
 
 
-PAPER_KINDS = ("photo", "shadow", "ruled", "squared", "table")
+PAPER_KINDS = ("photo", "shadow", "vignette", "ruled", "squared", "table", "pencil", "chalk", "fax")
 SINGLES = (
-    *("tiny", "drawing", "hairline", "thick", "framed", "cropped", "cropped photo", "broken"),
-    *PAPER_KINDS,
+    *("drawing", "tiny", "enlarged", "plotted", "hairline", "thick", "framed", "screenshot"),
+    *("cropped", "cropped photo", "broken", "blurred", "distant", *PAPER_KINDS),
 )
-PAGES = ("drawing", *PAPER_KINDS, "slanted", "touching")
+PAGES = (
+    *("drawing", *PAPER_KINDS, "notebook", "boxes", "slanted", "touching"),
+    *("close", "full", "strip", "column", "two sizes"),
+)
 
 
 def saved(picture, file_format="PNG", **options):

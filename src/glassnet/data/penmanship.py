@@ -1,8 +1,8 @@
 """What people write and MNIST lacks, made up afresh for each epoch.
 
 MNIST was written in the United States, with pens, one digit to a box. It has few crossed 7s,
-hooked 1s, curled 9s or closed 4s, nothing drawn with a mouse, and nothing that is not a digit.
-Points here are (row, column), and pictures are (n, 28, 28) bytes.
+hooked 1s, curled 9s or closed 4s, nothing drawn with a mouse, no damage from ruled paper, and
+nothing that is not a digit. Points here are (row, column), and pictures are (n, 28, 28) bytes.
 """
 
 from collections.abc import Callable
@@ -109,6 +109,13 @@ _DOODLES = (
     "05 22 47 62 87 94",
     "00 90|90 02|02 93|93 05|05 96|96 08|08 99",
     "30 39|60 69|03 93|06 96",
+    "10 19|90 15|15 99",
+    "09 10|10 89|89 90",
+    "10 19|10 90|14 74",
+    "10 19|10 71 83 15|15 99",
+    "02 07|03 22 43 47|43 72 93 97",
+    "00 90|50 59",
+    "05 95|62 95|68 95",
 )
 
 
@@ -137,13 +144,17 @@ def rewrite(examples: Examples, world_styles: float, non_digits: float, rng: Rng
     for digit, shapes in enumerate(SHAPES):
         rows = is_penned & (labels == digit)
         pictures[rows] = penned(shapes, int(rows.sum()), rng)
+    wear = rng.random(len(labels)) / max(world_styles, 1e-9)
+    change(wear < 0.3, broken)
+    change((wear > 0.2) & (wear < 0.45), littered)
     if not non_digits:
         return Examples(inputs, labels, examples.weights)
 
     kind = (1 - luck) / non_digits  # under 1 for the rows to replace
     is_replaced, is_doodle = kind < 1, kind < 0.2
-    change(~is_doodle & (kind < 0.35), stacked_pairs)
-    change(is_replaced & (kind >= 0.35), touching_pairs)
+    change(~is_doodle & (kind < 0.25), blots)
+    change((kind >= 0.25) & (kind < 0.37), stacked_pairs)
+    change(is_replaced & (kind >= 0.37), touching_pairs)
     pictures[is_doodle] = penned(_DOODLES, int(is_doodle.sum()), rng)
     targets = wanted_outputs(labels, len(SHAPES))
     targets[is_replaced] = 1 / len(SHAPES)
@@ -170,6 +181,29 @@ def crossed_sevens(sevens: Array, rng: Rng) -> Array:
     pictures = sevens.copy()
     crossing = _stem(sevens, rng.uniform(0.45, 0.65, len(sevens)))
     draw_lines(pictures, _bars(crossing, rng), _pen_widths(sevens))
+    return pictures
+
+
+def broken(digits: Array, rng: Rng) -> Array:
+    """With a narrow gap, as where a pen skipped or a ruled line was taken away."""
+    gaps = np.zeros_like(digits)
+    draw_lines(gaps, _dashes(len(digits), 5, 12, rng), rng.uniform(0.8, 2, len(digits)))
+    return (digits * (1 - gaps / np.float32(255))).astype(np.uint8)
+
+
+def littered(digits: Array, rng: Rng) -> Array:
+    """With a speck, or a scrap of a ruled line or of a neighbour."""
+    pictures = digits.copy()
+    draw_lines(pictures, _dashes(len(digits), 9, 2.5, rng), rng.uniform(0.5, 1.8, len(digits)))
+    return pictures
+
+
+def blots(digits: Array, rng: Rng) -> Array:
+    """Solid shapes in their place, like stains and punched holes."""
+    count, pictures = len(digits), np.zeros_like(digits)
+    pens = rng.uniform(12, 18, count)
+    reach = (_BOX - pens)[:, None, None] / 2
+    draw_lines(pictures, _CENTRE + reach * rng.uniform(-1, 1, (count, 4, 2)), pens)
     return pictures
 
 
@@ -233,6 +267,13 @@ def _bars(middles: Array, rng: Rng) -> Array:
     ends = rng.uniform(2.5, 6, (len(middles), 2, 1)) * [[-1], [1]]
     bars: Array = middles[:, None] + ends * direction[:, None]
     return bars
+
+
+def _dashes(count: int, spread: float, reach: float, rng: Rng) -> Array:
+    """Straight strokes at any angle, with their middles up to `spread` from the centre."""
+    middles = _CENTRE + rng.uniform(-spread, spread, (count, 1, 2))
+    dashes: Array = middles + rng.uniform(-reach, reach, (count, 1, 2)) * [[-1], [1]]
+    return dashes
 
 
 def _stem(pictures: Array, depth: float | Array) -> Array:

@@ -1,4 +1,4 @@
-"""The convolutional recipes for MNIST. Their settings were chosen on a validation split."""
+"""The convolutional recipes for MNIST."""
 
 from dataclasses import replace
 
@@ -25,27 +25,28 @@ def best_recipe() -> Recipe:
     """The shipped model. In half precision it fits in a megabyte."""
     return Recipe(
         layers=(
-            Conv(32, 5, padding="same"),
+            Conv(32, 3),
+            Conv(32, 3),
             MaxPool(),
             Conv(64, 3),
             Conv(96, 3),
             MaxPool(),
-            Conv(128, 3),
-            Dense(192, "relu"),
-            Dropout(0.2),
+            Conv(192, 3),
+            Dense(256, "relu"),
+            Dropout(0.3),
         ),
         learning_rate=0.002,
         schedule="one-cycle",
         batch_size=128,
-        epochs=45,
+        epochs=60,
         weight_decay=0.1,
         augmentation=Augmentation(
-            shift=2.5,
+            shift=3.2,
             rotation=18,
             scale=0.17,
             stretch=0.25,
             shear=0.25,
-            elastic=2.2,
+            elastic=2.5,
             stroke=0.8,
             world_styles=0.2,
             non_digits=0.05,
