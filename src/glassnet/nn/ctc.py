@@ -11,6 +11,9 @@ from glassnet.nn.activations import log_softmax
 from glassnet.nn.arrays import Array
 
 BLANK = 0
+# Most columns are blank. A network that does not start out saying so spends its first, largest
+# steps on that alone, and often settles with its symbols in places where it cannot see them.
+FIRST_BLANK_BIAS = 4.5
 
 
 def ctc(z: Array, labels: Array) -> tuple[float, Array]:

@@ -11,6 +11,7 @@ from glassnet.errors import GlassnetError
 from glassnet.nn.activations import ACTIVATIONS, SLOPES
 from glassnet.nn.arrays import ANY_WIDTH, Array, Ragged, Shape, as_floats
 from glassnet.nn.convolution import Conv, Flatten, MaxPool
+from glassnet.nn.ctc import BLANK, FIRST_BLANK_BIAS
 from glassnet.nn.dense import Dense
 from glassnet.nn.dropout import Dropout, scramble
 from glassnet.nn.layer import Gradient
@@ -61,6 +62,8 @@ class Network:
             gain = 2 if layer.activation == "relu" else 1  # ReLU discards half of the signal
             weights.append(rng.normal(0, math.sqrt(gain / inputs), size).astype(np.float32))
         biases = [np.zeros(w.shape[-1], np.float32) for w in weights]
+        if ANY_WIDTH in input_shape:
+            biases[-1][BLANK] = FIRST_BLANK_BIAS
         return cls(tuple(input_shape), tuple(layers), weights, biases)
 
     def forward(self, x: Array, keys: Array | None = None) -> list[Step]:
