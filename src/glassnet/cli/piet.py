@@ -1,8 +1,9 @@
 """`glassnet piet`, and its commands that run and compile programs."""
 
+import io
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal
 
 import typer
 
@@ -68,9 +69,8 @@ def run(
         source = read_program(file)
         from glassnet.piet.brainfuck import interpreter
 
-        streams = sys.stdin.buffer, sys.stdout.buffer
         end = "255" if eof == "-1" else eof
-        halted = interpreter.run(source, *streams, eof=end, max_steps=max_steps).halted
+        halted = interpreter.run(source, *_streams(), eof=end, max_steps=max_steps).halted
     if not halted:
         note(f"Stopped at --max-steps {max_steps}. The program had not ended.")
         raise typer.Exit(OUT_OF_STEPS)
@@ -108,6 +108,13 @@ app.command()(piet_training.train)
 app.command()(piet_translate.translate)
 
 
+def _streams() -> tuple[BinaryIO, BinaryIO]:
+    """Standard input and output, as bytes. Input that the shell has closed is input that ended."""
+    if sys.stdout is None:
+        raise GlassnetError("Standard output is closed, so the program has nowhere to write.")
+    return sys.stdin.buffer if sys.stdin else io.BytesIO(), sys.stdout.buffer
+
+
 def _run_picture(
     codels: "Codels", max_steps: int | None, unicode: bool, trace_file: Path | None
 ) -> bool:
@@ -123,8 +130,7 @@ def _run_picture(
     try:
         return interpreter.run(
             graph,
-            sys.stdin.buffer,
-            sys.stdout.buffer,
+            *_streams(),
             max_steps=max_steps,
             unicode=unicode,
             visit=trace.visit if trace_file else None,

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from glassnet.cli.console import JsonOption, note, progress_bar, show
-from glassnet.files import check_writable, unused_path, write_whole
+from glassnet.files import check_writable, unused_path
 
 SeedOption = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
 
@@ -53,9 +53,10 @@ def train(
         int | None, typer.Option(min=1, help="Passes over the pictures. By default, enough.")
     ] = None,
     seed: SeedOption = 0,
-    half: Annotated[
-        bool, typer.Option("--half", help="Save in half precision, at half the size.")
-    ] = False,
+    learning_rate: Annotated[float, typer.Option("--lr", help="The size of the steps.")] = 0.01,
+    depth: Annotated[
+        int, typer.Option(min=1, max=6, help="Hidden layers. Two see 13 columns, and three 29.")
+    ] = 2,
     as_json: JsonOption = False,
 ) -> None:
     """Train a network to read the pictures of any compiler back as Brainfuck."""
@@ -69,8 +70,9 @@ def train(
 
     note("Reading the pictures.")
     pictures = load_dataset(folders, test)
-    trainer = Trainer(pictures, reading_recipe(len(pictures.train), epochs, seed))
+    recipe = reading_recipe(len(pictures.train), epochs, seed, depth, learning_rate)
+    trainer = Trainer(pictures, recipe)
     interrupted = run_with_progress(trainer)
     model = trainer.model()
-    write_whole(output, model.to_bytes(half_precision=half))
+    model.save(output)
     report_training(trainer, model, output, interrupted, as_json)

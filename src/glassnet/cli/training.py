@@ -174,6 +174,8 @@ def _next_steps(model: Model, path: Path, source: str | None) -> list[str]:
             [] if source.lower().endswith(".zip") else [f"predict {file} {data} -o answers.csv"]
         )
         return [*answers, f"inspect {file} -o figures", f"export {file} --to onnx"]
+    if model.encoder.kind == "piet":
+        return [f"piet translate PICTURE --model {file}", f"inspect {file} -o figures"]
     switches = ",".join("10"[i % 2] for i in range(model.encoder.shape[0]))
     particular = {
         "mnist": [f"evaluate {file} mnist", "train mnist --layers 128 --activation relu"],
