@@ -1,0 +1,104 @@
+"""`train`, `evaluate`, `predict` and `press` on the built-in data."""
+
+import json
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import glassnet
+from glassnet.data.idx import MNIST_FOLDER, read_split
+
+
+def trained(cli, *arguments, **options):
+    return json.loads(cli("train", *arguments, "--json", **options).stdout)
+
+
+def test_mnist_from_training_to_python(cli, tmp_path):
+    report = trained(cli, "mnist", env={"GLASSNET_THREADS": "2"})
+    assert report["parameters"] == 13_002 and report["test_accuracy"] > 0.957
+    assert len(report["epoch_seconds"]) == report["epochs"]
+
+    scores = json.loads(cli("evaluate", "mnist.safetensors", "mnist", "--json").stdout)
+    assert np.trace(scores["confusion_matrix"]) / 10_000 == scores["accuracy"]
+    assert scores["accuracy"] == pytest.approx(report["test_accuracy"], abs=2e-4)
+    images, labels = read_split(MNIST_FOLDER, "test")
+    answers = glassnet.load(tmp_path / "mnist.safetensors").predict(images)
+    assert (answers == labels).mean() == scores["accuracy"]
+
+
+def test_a_wide_layer_gets_defaults_that_suit_it(cli):
+    assert trained(cli, "mnist", "--layers", 128, "--activation", "relu")["test_accuracy"] >= 0.98
+
+
+def test_a_named_optimizer_is_plain_and_both_engines_agree(cli, tmp_path):
+    options = ("mnist", "--optimizer", "sgd", "--epochs", 1, "--validation", 0.1, "-o", "m")
+    compiled, reference = (trained(cli, *options, "--engine", e) for e in ("compiled", "reference"))
+    assert compiled["epoch_losses"] == pytest.approx(reference["epoch_losses"], rel=1e-4)
+    assert compiled["validation_accuracy"] > 0.6
+    recipe = glassnet.load(tmp_path / "m").recipe
+    assert recipe.l1 == recipe.weight_decay == recipe.momentum == recipe.label_smoothing == 0
+
+
+def test_fashion_mnist(cli, fashion_mnist):
+    assert trained(cli, fashion_mnist, "--epochs", 5)["test_accuracy"] > 0.8
+
+
+def test_the_counter_draws_its_display(cli):
+    assert "512 of 512" in cli("train", "counter").stdout
+    assert "3 (segments" in cli("predict", "counter.safetensors", "1,0,1,0,0,0,0,0,1").stdout
+    assert "9 numbers" in cli("predict", "counter.safetensors", "1,0", status=2).stderr
+
+
+def test_the_register_wraps(cli):
+    cli("train", "register")
+    presses = cli("press", "register.safetensors", "down", "hold", "up", "up", "--json")
+    assert json.loads(presses.stdout) == ["9", "9", "0", "1"]
+
+
+def test_a_file_that_was_not_named_is_never_replaced(cli, tmp_path):
+    (tmp_path / "xor.safetensors").write_text("mine")
+    assert trained(cli, "xor")["model"] == "xor-2.safetensors"
+    assert (tmp_path / "xor.safetensors").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["mnist", "-o", "nowhere/model"], "no folder nowhere"),
+        (["mnist", "-o", "."], "is a folder"),
+        (["mnist", "--layers", "99999999999"], "too large"),
+        (["mnist", "--layers", "16,0"], "1 or more"),
+        (["mnist", "--layers", "wide"], "whole numbers"),
+        (["mnsit"], "does not exist"),
+    ],
+)
+def test_a_wrong_call_is_refused_before_training(cli, arguments, cause):
+    message = cli("train", *arguments, status=2).stderr
+    assert cause in message and "epoch" not in message
+
+
+def test_divergence_saves_nothing(cli, tmp_path):
+    options = ("--activation", "linear", "--optimizer", "sgd", "--lr", 50)
+    assert "lower learning rate" in cli("train", "mnist", *options, status=2).stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_ctrl_c_keeps_the_last_finished_epoch(tmp_path):
+    with subprocess.Popen(
+        [sys.executable, "-m", "glassnet", "train", "mnist", "--epochs", "99999", "--json"],
+        cwd=tmp_path,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        assert any(line.startswith("epoch") for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        report = json.loads(process.communicate(timeout=120)[0])
+    assert process.returncode == 130 and report["interrupted"]
+    model = glassnet.load(tmp_path / report["model"])
+    assert model.evaluation.score == model.history[report["kept_epoch"] - 1].test_score

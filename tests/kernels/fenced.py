@@ -1,0 +1,78 @@
+"""Runs random networks with a forbidden page after every array. Overstepping one is a crash."""
+
+import ctypes
+import mmap
+from unittest import mock
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import tests.conftest  # noqa: F401
+from glassnet.kernels import compiling, sharing
+from glassnet.kernels.learner import CompiledLearner
+from tests import networks
+from tests.kernels.test_equal_to_reference import rules
+
+PAGE = mmap.PAGESIZE
+libc = ctypes.CDLL(None)
+
+
+def fenced(make):
+    def allocate(shape, dtype=float):
+        array = make(shape, dtype)
+        room = -(-array.nbytes // PAGE) * PAGE
+        memory = np.frombuffer(mmap.mmap(-1, room + PAGE), np.uint8)
+        assert libc.mprotect(ctypes.c_void_p(memory.ctypes.data + room), PAGE, 0) == 0
+        return memory[room - array.nbytes : room].view(array.dtype).reshape(array.shape)
+
+    return allocate
+
+
+def fenced_copy(array):
+    copy = fenced(np.zeros)(array.shape, array.dtype)
+    copy[...] = array
+    return copy
+
+
+def link(kernel, *arguments, original=compiling.Kernel.link):
+    """Tables of indexes are only read, so a fenced copy can stand in for each."""
+    if kernel._function.__name__ in ("_drive", "_pack"):
+        return original(kernel, *arguments)
+    copies = [fenced_copy(a) if getattr(a, "dtype", None) == np.int64 else a for a in arguments]
+    alive.append(copies)
+    return original(kernel, *copies)
+
+
+alive = []
+
+
+@settings(max_examples=150)
+@given(networks.problems | networks.sparse_problems(), rules(), st.integers(1, 3), st.booleans())
+def run(problem, rule, shards, by_columns):
+    floats = fenced(np.zeros)
+    patches = [
+        mock.patch(f"glassnet.kernels.{module}.aligned_zeros", lambda n: floats(n, np.float32))
+        for module in ("memory", "layers", "feeding", "programs", "learner")
+    ]
+    patches += [
+        mock.patch.object(np, "ascontiguousarray", fenced_copy),
+        mock.patch.object(compiling.Kernel, "link", link),
+        mock.patch.object(sharing, "_example_shards", return_value=shards),
+        mock.patch.object(
+            sharing, "column_shards", lambda _, x, size: shards if by_columns and x.is_sparse else 1
+        ),
+    ]
+    for patch in patches:
+        patch.start()
+    order = np.resize(np.arange(len(problem.examples))[::-1], min(rule.batch_size + 3, 200))
+    learner = CompiledLearner(problem.network, problem.loss, rule)
+    learner.learn(problem.examples, order, np.full(-(-len(order) // rule.batch_size), 1e-4))
+    learner.outputs(problem.examples)
+    mock.patch.stopall()
+    alive.clear()
+
+
+if __name__ == "__main__":
+    run()
+    print("survived")
