@@ -54,9 +54,6 @@ def train(
     ] = None,
     seed: SeedOption = 0,
     learning_rate: Annotated[float, typer.Option("--lr", help="The size of the steps.")] = 0.01,
-    depth: Annotated[
-        int, typer.Option(min=1, max=6, help="Hidden layers. Two see 13 columns, and three 29.")
-    ] = 2,
     as_json: JsonOption = False,
 ) -> None:
     """Train a network to read the pictures of any compiler back as Brainfuck."""
@@ -65,14 +62,12 @@ def train(
 
     from glassnet.cli.training import report_training, run_with_progress
     from glassnet.piet.neural.pairs import load_dataset
-    from glassnet.piet.neural.recipe import reading_recipe
-    from glassnet.training.trainer import Trainer
+    from glassnet.piet.neural.recipe import reading_recipe, train_until_it_fits
 
     note("Reading the pictures.")
     pictures = load_dataset(folders, test)
-    recipe = reading_recipe(len(pictures.train), epochs, seed, depth, learning_rate)
-    trainer = Trainer(pictures, recipe)
-    interrupted = run_with_progress(trainer)
+    recipe = reading_recipe(len(pictures.train), epochs, seed, learning_rate)
+    trainer, interrupted = train_until_it_fits(pictures, recipe, run_with_progress)
     model = trainer.model()
     model.save(output)
     report_training(trainer, model, output, interrupted, as_json)
