@@ -27,7 +27,6 @@ def dense():
         (X, Y, [6], [0.1], "rows from 0 to 5"),
         (X, Y, [-1], [0.1], "rows from 0 to 5"),
         (X, Y, [0.5], [0.1], "rows from 0 to 5"),
-        (X, Y, [], [], "rows from 0 to 5"),
         (X, Y, [0, 1, 2], [0.1], "one learning rate for each batch"),
         (X, Y + 1, [0], [0.1], "Labels must be"),
         (X, Y - 1, [0], [0.1], "Labels must be"),

@@ -36,8 +36,8 @@ class CompiledLearner:
         order, rates = np.array(order), np.array(rates, np.float32)
         with self._lock:
             count = self._feed(examples).count
-            is_list = order.ndim == 1 and order.dtype.kind in "iu" and order.size > 0
-            if not is_list or not 0 <= order.min() <= order.max() < count:
+            is_list = order.ndim == 1 and order.dtype.kind in "iu"
+            if not is_list or (order.size and not 0 <= order.min() <= order.max() < count):
                 raise GlassnetError(f"The order must list rows from 0 to {count - 1}.")
             if rates.shape != (-(-len(order) // self._rule.batch_size),):
                 raise GlassnetError("There must be one learning rate for each batch.")

@@ -39,7 +39,8 @@ def prepare(
     if name in TRUTH_TABLES:
         options.allow_only(data, *(["boxes"] if name == "counter" else []))
         dataset, recipe = _truth_table(name, 9 if options.boxes is None else options.boxes)
-        return Job(name, dataset, choices.apply(recipe))
+        for_layers = logic.xor_recipe if name == "xor" else None
+        return Job(name, dataset, choices.apply(recipe, for_layers))
 
     from glassnet.recipes.own_data import file_job  # Polars and Pillow are slow to load
 

@@ -12,6 +12,7 @@ from glassnet.recipe import Engine, Recipe, Schedule
 
 _SGD_RATES: dict[Activation, float] = {"sigmoid": 0.5, "tanh": 0.1}
 _SGD_RATE = 0.05  # for unbounded activations, which blow up sooner
+_ADAM_RATE = 0.05  # only XOR has a recipe that does not use Adam already
 _EARLY_STOPPING_FRACTION = 0.1
 
 
@@ -76,8 +77,10 @@ class Choices:
     def _plain(self, recipe: Recipe, optimizer: Optimizer) -> Recipe:
         """That optimizer with no penalties, and at a rate that suits it."""
         rate = recipe.learning_rate
-        if optimizer == "sgd" and recipe.optimizer != "sgd":
-            rate = _SGD_RATES.get(_activation_of(recipe.layers), _SGD_RATE)
+        if optimizer != recipe.optimizer:
+            sgd_rate = _SGD_RATES.get(_activation_of(recipe.layers), _SGD_RATE)
+            rate = sgd_rate if optimizer == "sgd" else _ADAM_RATE
+        if optimizer == "sgd":
             rate *= min(max(1 - (self.momentum or 0), 0.01) * 2, 1)
         return replace(
             recipe,

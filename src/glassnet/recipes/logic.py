@@ -11,11 +11,12 @@ from glassnet.data.encoders import NumbersEncoder
 from glassnet.data.segments import SEGMENT_NAMES, segments_for
 from glassnet.errors import GlassnetError
 from glassnet.model import Model
-from glassnet.nn import Array, Dense, Examples
+from glassnet.nn import AnyLayer, Array, Dense, Examples
 from glassnet.nn.rule import check_choice
 from glassnet.recipe import Recipe
 
 MAX_BOXES = 15
+_XOR_LAYERS = (Dense(2, "sigmoid"),)
 _DISPLAY = BitsDecoder(names=SEGMENT_NAMES, seven_segment=True)
 _BUTTONS = {"up": [1, 0], "down": [0, 1], "hold": [0, 0]}
 _REGISTER_INPUTS = (*SEGMENT_NAMES, "up", "down")
@@ -31,14 +32,17 @@ def xor() -> Dataset:
     return Dataset(encoder, decoder, examples, built_in="xor")
 
 
-def xor_recipe() -> Recipe:
+def xor_recipe(layers: tuple[AnyLayer, ...] = _XOR_LAYERS) -> Recipe:
+    """On the textbook's network, plain SGD gets stuck half as often as Adam."""
+    is_textbook = layers == _XOR_LAYERS
     return Recipe(
-        layers=(Dense(2, "sigmoid"),),
-        learning_rate=0.05,
+        layers=layers,
+        optimizer="sgd" if is_textbook else "adam",
+        learning_rate=4 if is_textbook else 0.05,
         schedule="constant",
         batch_size=4,
-        epochs=1000,
-        tolerance=0.02,
+        epochs=2500,
+        tolerance=0.03,
         restarts=30,
     )
 

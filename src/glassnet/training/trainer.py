@@ -119,6 +119,8 @@ class Trainer:
         progress = (len(self.history) + np.arange(batches) / batches) / recipe.epochs
         rates = recipe.learning_rate * rate_factors(recipe.schedule, progress)
         seconds, cost, done = perf_counter() - started, 0.0, 0
+        if not self.history:  # compiling and loading the kernels is no part of an epoch's time
+            self._engine.learn(examples, order[:0], rates[:0])
 
         while done < batches:
             stop = math.ceil(min(self.next_stop - len(self.history), 1) * batches)
