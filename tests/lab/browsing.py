@@ -1,11 +1,15 @@
 """Helpers for driving the lab."""
 
 import threading
+import uuid
 from contextlib import contextmanager
 
+import httpx
 from axe_playwright_python.sync_playwright import Axe
 
 from glassnet.lab.server import Server
+
+PATIENCE_MS = 180_000  # the first training on a machine compiles the engine
 
 
 @contextmanager
@@ -19,6 +23,13 @@ def serving(setup):
     finally:
         server.stop()
         thread.join()
+
+
+def client(address):
+    """An HTTP client that acts as a new tab."""
+    headers = {"X-Lab-Tab": str(uuid.uuid4())}
+    options = {"timeout": PATIENCE_MS / 1000, "trust_env": False}
+    return httpx.Client(base_url=f"{address}api/", headers=headers, **options)
 
 
 def assert_accessible(page):

@@ -1,15 +1,10 @@
 """One server and one browser for all the lab's tests. Each test gets a tab of its own."""
 
-import uuid
-
-import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from glassnet.lab import tabs
-from tests.lab.browsing import serving
-
-PATIENCE_MS = 90_000  # the first training on a machine compiles the engine
+from tests.lab.browsing import PATIENCE_MS, client, serving
 
 
 @pytest.fixture(scope="session")
@@ -27,10 +22,8 @@ def address(models_folder):
 @pytest.fixture
 def api(address):
     """An HTTP client that acts as one tab: api.get("start")."""
-    headers = {"X-Lab-Tab": str(uuid.uuid4())}
-    options = {"timeout": PATIENCE_MS / 1000, "trust_env": False}
-    with httpx.Client(base_url=f"{address}api/", headers=headers, **options) as client:
-        yield client
+    with client(address) as tab:
+        yield tab
 
 
 # Playwright keeps an event loop running in this thread, which other packages' tests must not meet.

@@ -16,15 +16,19 @@ from glassnet.nn.network import Step
 MAX_SHOWN = 256  # neurons drawn in a column. The others can be reached by number
 _MAX_EDGES = 320  # between two columns: the strongest into each neuron
 _MAX_PIXEL_EDGES = 128
+_PALER = 1.25  # maps are drawn paler than edges, which would be lost beside them
 _YOUNG = 6  # in spreads of untrained weights: drawn against this, weights visibly grow
 
 
-def diagram(model: Model, plane: Array | None = None) -> Json:
-    """With `plane`, a (side, side, 2) grid of inputs, each neuron gets a map of its activation."""
+def diagram(model: Model, plane: Array | None = None, acting: Network | None = None) -> Json:
+    """With `plane`, a (side, side, 2) grid of inputs, each neuron gets a map of its activation.
+
+    The maps are those of `acting`, if that is given: the same network with some neurons off.
+    """
     network = model.network
     columns = [_input_column(model), *(_column(model, layer) for layer in network.weighted)]
     if plane is not None:
-        for column, values in zip(columns, _column_arrays(network, plane), strict=True):
+        for column, values in zip(columns, _column_arrays(acting or network, plane), strict=True):
             maps = np.moveaxis(values, -1, 0)[:MAX_SHOWN, ..., None]
             column["planes"] = _plane_tiles(maps, column["activation"])
     return {"columns": columns}
@@ -78,7 +82,7 @@ def weight_tiles(network: Network, layer: int, weights: Array, least: float = 0)
     else:
         return None
     tiles = tiles[:MAX_SHOWN].sum(axis=3, keepdims=True)
-    return wire.signed_pictures(tiles, np.maximum(wire.extremes(tiles), least))
+    return wire.signed_pictures(tiles, np.maximum(wire.brightest(tiles), least))
 
 
 def output_names(decoder: Decoder) -> list[str]:
@@ -116,7 +120,7 @@ def _column(model: Model, layer: int) -> Json:
         "activation": network.layers[layer].activation,
         "names": output_names(model.decoder)[:MAX_SHOWN] if is_last else [],
         "edges": edges(network, layer, weights, young),
-        "tiles": weight_tiles(network, layer, weights, young / 2),
+        "tiles": weight_tiles(network, layer, weights, young / 1.5),
         "planes": None,
     }
 
@@ -158,5 +162,5 @@ def _column_arrays(network: Network, plane: Array) -> list[Array]:
 
 def _plane_tiles(maps: Array, activation: str) -> Json:
     if activation in ("sigmoid", "softmax"):
-        return wire.signed_pictures(maps - 0.5, 0.5)
-    return wire.signed_pictures(maps, np.maximum(wire.extremes(maps), 1))
+        return wire.signed_pictures(maps - 0.5, 0.5 * _PALER)
+    return wire.signed_pictures(maps, np.maximum(wire.extremes(maps), 1) * _PALER)

@@ -10,16 +10,15 @@ from pydantic import Base64Bytes, Field
 
 from glassnet.data.codecs import Encoder
 from glassnet.data.folders import pixels_of
-from glassnet.data.frozen import Frozen
 from glassnet.data.tables.encoder import CategoryColumn, NumberColumn, TableEncoder
 from glassnet.errors import GlassnetError
-from glassnet.lab.wire import Json
+from glassnet.lab.wire import Json, Message
 from glassnet.nn import Array
 
 _EPOCH = datetime.date(1970, 1, 1)
 
 
-class Drawing(Frozen):
+class Drawing(Message):
     """A square of bytes from the pad: 0 is blank, and 255 is ink."""
 
     side: Annotated[int, Field(ge=1, le=512)]

@@ -30,7 +30,7 @@ def portrait(bench: Bench, neuron: Neuron) -> Json:
     examples: Any = bench.subject.examples
     if examples:
         searched = examples.inputs[: max(_SEARCH_MULTIPLICATIONS // network.multiplications, 100)]
-        rows = neurons.strongest_examples(network, neuron, searched, count=8)
+        rows = neurons.strongest_examples(network, neuron, searched, 12 if searched.ndim > 2 else 7)
         report |= {"favourites": examples_report(bench, model, rows), "searched": len(searched)}
     if len(network.input_shape) > 1:
         sample = examples.inputs[:16] if examples else bench.x[None]

@@ -6,12 +6,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from glassnet.data.folders import read_zip
-from glassnet.data.frozen import Frozen
 from glassnet.errors import GlassnetError
 from glassnet.lab.run import Run
 from glassnet.lab.subject import Subject
 from glassnet.lab.transfer import Upload
-from glassnet.lab.wire import Json
+from glassnet.lab.wire import Json, Message
 from glassnet.recipes.job import Job
 from glassnet.training.cross_validation import cross_validate
 
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
     from glassnet.data.tables.table import Table
 
 
-class Reading(Frozen):
+class Reading(Message):
     """How to read a table. What is left out is worked out, and the target is the last column."""
 
     target: str | None = None

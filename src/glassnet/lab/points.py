@@ -1,4 +1,4 @@
-"""The playground's problems: blue and red points on a square that runs from -1 to 1."""
+"""The playground's problems: blue and red points on a square that runs from -2 to 2."""
 
 from typing import Literal
 
@@ -18,10 +18,11 @@ MAX_POINTS = 2_000
 
 Problem = Literal["xor", "circle", "moons", "spiral", "own"]
 
+REACH = 2
 _COUNT = 200
-_ENCODER = NumbersEncoder(names=("x", "y"), scale=0.5)
+_ENCODER = NumbersEncoder(names=("x", "y"))
 _DECODER = BitsDecoder(names=("blue",))
-_SIZES: dict[Problem, tuple[int, ...]] = {"xor": (4,), "circle": (4,), "spiral": (8, 8, 8)}
+_SIZES: dict[Problem, tuple[int, ...]] = {"xor": (6,), "circle": (4,), "spiral": (8, 8, 8)}
 
 
 def points_for(problem: Problem) -> Array:
@@ -43,7 +44,7 @@ def points_for(problem: Problem) -> Array:
         case "own":
             return np.zeros((0, 3))
     jitter = rng.normal(0, 0.05 if problem == "moons" else 0.015, (_COUNT, 2))
-    return np.column_stack([np.column_stack([x, y]) + jitter, blue])
+    return np.column_stack([REACH * np.clip(np.column_stack([x, y]) + jitter, -1, 1), blue])
 
 
 def recipe_for(problem: Problem) -> Recipe:
@@ -54,14 +55,21 @@ def recipe_for(problem: Problem) -> Recipe:
 
 def subject_for(problem: Problem, points: Array) -> Subject:
     examples = Examples(_ENCODER.encode(points[:, :2]), _DECODER.encode(points[:, 2]))
-    fine = _plane(96)
+    fine = _plane(112)
 
     def details(model: Model) -> Json:
         surface = model.outputs(fine.reshape(-1, 2)).reshape(1, *fine.shape[:2], 1)
         return {"surface": wire.signed_pictures(surface - 0.5, 0.5), "points": wire.numbers(points)}
 
     dataset = Dataset(_ENCODER, _DECODER, examples)
-    return Subject(name=problem, noun="points", dataset=dataset, plane=_plane(28), details=details)
+    return Subject(
+        name=problem,
+        noun="points",
+        dataset=dataset,
+        plane=_plane(32),
+        details=details,
+        words={"0": "red", "1": "blue"},
+    )
 
 
 def _polar(radius: Array | float, angle: Array) -> Array:
@@ -70,6 +78,6 @@ def _polar(radius: Array | float, angle: Array) -> Array:
 
 def _plane(side: int) -> Array:
     """The encoded centres of a grid's cells, with y upward."""
-    centres = (np.arange(side) + 0.5) / side * 2 - 1
+    centres = REACH * ((np.arange(side) + 0.5) / side * 2 - 1)
     grid = np.stack(np.meshgrid(centres, -centres), axis=-1)
     return _ENCODER.encode(grid.reshape(-1, 2)).reshape(grid.shape)

@@ -23,12 +23,14 @@ def state(bench: Bench) -> Json:
         # Read first: if the run ends while this report is made, the page will ask once more.
         status = run.status
         frame, model = bench.frame, bench.model()
+    all_on = replace(model, network=frame.network)
     if frame.score is None and status not in ("running", "starting"):
-        frame.score = bench.score(replace(model, network=frame.network))
+        frame.score = bench.score(all_on)
     evaluation, saved = run.model.evaluation, bench.keeper and bench.keeper.path_of(run)
     return {
         "name": subject.name,
         "noun": subject.noun,
+        "words": subject.words,
         "examples": len(subject.examples or ()),
         "tested": bool(subject.dataset.test if subject.dataset else evaluation),
         "trainable": subject.dataset is not None,
@@ -52,7 +54,7 @@ def state(bench: Bench) -> Json:
         "form": inputs.form(model.encoder),
         "drawable": model.encoder.kind == "pixels" and model.encoder.style == "digit",
         "saved": str(saved or ""),
-        "diagram": diagram(model, subject.plane),
+        "diagram": diagram(all_on, subject.plane, model.network),
         "look": look(bench, model),
         "details": subject.details and subject.details(model),
     }
@@ -60,12 +62,12 @@ def state(bench: Bench) -> Json:
 
 def look(bench: Bench, model: Model) -> Json:
     x, row, decoder = bench.x, bench.row, model.decoder
-    outputs = model.outputs(x[None])[0]
+    outputs, all_on = model.outputs(x[None])[0], replace(model, network=bench.frame.network)
     examples: Any = bench.subject.examples
     return {
         "activity": activity(model, x),
         "answer": answer_text(decoder, outputs),
-        "best": int(outputs.argmax()),
+        "answerAllOn": answer_text(decoder, all_on.outputs(x[None])[0] if bench.off else outputs),
         "confidence": confidence(decoder, outputs),
         "blank": x.ndim > 1 and not x.any(),
         "values": inputs.values_of(model.encoder, x),

@@ -27,6 +27,7 @@ Status = Literal["untrained", "starting", "running", "paused", "testing", "finis
 Pace = Literal["slow", "steady", "full"]
 
 _FRAME_SECONDS: dict[Pace, float] = {"slow": 0.4, "steady": 0.08, "full": 0}
+_CHEAP_SCORE = 20_000_000  # multiplications
 _SCORING_REST = 30  # between two scores within an epoch, in multiples of the time that one takes
 _LARGEST_SUM = 1e20  # past this a network is blowing up, and other inputs would overflow it
 _places = threading.BoundedSemaphore(MAX_RUNNING)
@@ -126,6 +127,7 @@ class Run:
         trainer = Trainer(_dataset_of(self.subject), self.model.recipe)
         trainer.next_stop = self.film.next_stop
         self._score(self.film.frames[0])
+        self._scoring_seconds = 0  # that once, it included loading the engine
         shown_at = monotonic()
         for progress in trainer.run():
             if trainer.restarts > self.restarts:
@@ -138,6 +140,8 @@ class Run:
                 shown_at = monotonic()
             trainer.next_stop = self.film.next_stop
             yield
+        if self.film.frames[-1].score is None:
+            self._score(self.film.frames[-1])
         self.model = trainer.model()
         score = self.model.evaluation and self.model.evaluation.score
         self._kept = Frame(trainer.kept_epoch, self.model.network, score=score)
@@ -167,7 +171,8 @@ class Run:
             frame.score = epoch.train_score if epoch.test_score is None else epoch.test_score
         has_time = self._scoring_seconds < _FRAME_SECONDS[self.pace] / 2
         is_overdue = monotonic() - self._scored_at > _SCORING_REST * self._scoring_seconds
-        if frame.score is None and (has_time or is_overdue):
+        is_cheap = len(examples) * network.multiplications < _CHEAP_SCORE
+        if frame.score is None and (is_cheap or has_time or is_overdue):
             self._score(frame)
 
     def _score(self, frame: Frame) -> None:

@@ -1,15 +1,14 @@
 """What a page trains on, and the settings that its user may change."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from glassnet.data.dataset import Dataset
-from glassnet.data.frozen import Frozen
 from glassnet.errors import GlassnetError
-from glassnet.lab.wire import Json
+from glassnet.lab.wire import Json, Message
 from glassnet.model import Model
 from glassnet.nn import AnyLayer, Array, Conv, Dense, Examples, MaxPool
 from glassnet.recipe import Recipe
@@ -23,7 +22,7 @@ MAX_EPOCHS = 5_000
 Activation = Literal["sigmoid", "tanh", "relu", "linear"]
 
 
-class Settings(Frozen):
+class Settings(Message):
     """What the training control changes. `sizes` are the dense layers, after any convolutions."""
 
     sizes: tuple[int, ...]
@@ -51,6 +50,7 @@ class Subject:
     held_out: Callable[[Recipe, Callable[[float], None]], Evaluation] | None = None
     is_own: bool = False  # whether this is the user's data, so that its models are saved
     plane: Array | None = None  # for two inputs, a grid of them to draw maps over
+    words: dict[str, str] = field(default_factory=dict)  # for answers that are mere bits
     details: Callable[[Model], Json] | None = None  # what only this page shows of a model
 
     @property

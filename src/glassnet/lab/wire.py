@@ -1,16 +1,24 @@
-"""Arrays as the page takes them. static/views/types.js describes the same shapes."""
+"""What passes to and from the page. static/views/types.js describes the answers."""
 
 import base64
 from typing import Any
 
 import numpy as np
+from pydantic import BaseModel, ConfigDict
 
 from glassnet.nn import Array
 from glassnet.nn.arrays import as_floats
 
 Json = dict[str, Any]
 
+_SATURATED = 0.02  # the part of a signed picture that may be too strong to tell apart
 _MAX_SIDE = 128  # larger pictures are thinned, since none is shown larger
+
+
+class Message(BaseModel):
+    """The base of what a page sends."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 def numbers(values: Array) -> Any:
@@ -24,10 +32,19 @@ def pictures(values: Array) -> Json:
 
 
 def signed_pictures(values: Array, full: float | Array | None = None) -> Json:
-    """Pictures in blue and red, at full strength at ±`full`, or else at each one's extreme."""
+    """Pictures in blue and red, at full strength at ±`full`, or else at each one's `brightest`."""
     values = values.sum(axis=3, keepdims=True)
-    scale = extremes(values) if full is None else full
+    scale = brightest(values) if full is None else full
     return _packed(128 + 127 * np.clip(values / np.maximum(scale, 1e-30), -1, 1), signed=True)
+
+
+def brightest(values: Array) -> Array:
+    """The size to draw at full strength in each picture. A few extremes would dim all the rest."""
+    sizes = np.abs(values).reshape(len(values), -1)
+    rank = sizes.shape[1] - 1 - int(_SATURATED * sizes.shape[1])
+    high = np.partition(sizes, rank, axis=1)[:, rank].reshape(-1, 1, 1, 1)
+    floored: Array = np.maximum(high, extremes(values) / 4)
+    return floored
 
 
 def extremes(values: Array) -> Array:

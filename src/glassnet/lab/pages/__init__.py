@@ -1,6 +1,16 @@
 """Each page's routes, which are served under /api. Its script is in static/pages/."""
 
-from glassnet.lab.pages import counter, digits, looking, own_data, piet, playground, start, training
+from glassnet.lab.pages import (
+    counter,
+    digits,
+    looking,
+    microbit,
+    own_data,
+    piet,
+    playground,
+    start,
+    training,
+)
 
 ROUTERS = [
     start.router,
@@ -10,5 +20,6 @@ ROUTERS = [
     counter.router,
     playground.router,
     own_data.router,
+    microbit.router,
     piet.router,
 ]

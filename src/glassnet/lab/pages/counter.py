@@ -4,13 +4,12 @@ from typing import Literal
 
 from fastapi import APIRouter
 
-from glassnet.data.frozen import Frozen
 from glassnet.lab import built_in, reports
 from glassnet.lab.bench import Bench
 from glassnet.lab.benches import Benches
 from glassnet.lab.run import Run
 from glassnet.lab.tabs import CurrentTab
-from glassnet.lab.wire import Json
+from glassnet.lab.wire import Json, Message
 from glassnet.recipes import logic
 
 router = APIRouter(prefix="/counter")
@@ -18,7 +17,7 @@ router = APIRouter(prefix="/counter")
 Machine = Literal["counter", "hexadecimal", "register"]
 
 
-class Choice(Frozen):
+class Choice(Message):
     machine: Machine
 
 

@@ -6,20 +6,19 @@ from typing import Literal
 
 from fastapi import APIRouter
 
-from glassnet.data.frozen import Frozen
 from glassnet.lab import built_in, reports
 from glassnet.lab.bench import Bench
 from glassnet.lab.benches import Benches
 from glassnet.lab.run import Run
 from glassnet.lab.tabs import CurrentTab, Tab
-from glassnet.lab.wire import Json
+from glassnet.lab.wire import Json, Message
 from glassnet.model import SHIPPED_MODELS, Model, load
 
 router = APIRouter(prefix="/digits")
 
 
-class Shipped(Frozen):
-    kind: Literal["dense", "convolutional"]
+class Shipped(Message):
+    name: Literal["textbook", "cnn", "digits"]
 
 
 @router.post("/open")
@@ -31,18 +30,18 @@ def open_page(tab: CurrentTab) -> Json:
 @router.post("/shipped")
 def choose_shipped(choice: Shipped, tab: CurrentTab) -> Json:
     bench = _bench(tab)
-    bench.replace_run(_shipped_run(choice.kind))
+    bench.replace_run(_shipped_run(choice.name))
     return reports.state(bench)
 
 
 def _bench(tab: Tab) -> Bench:
     return tab.state(Benches).get_or_make(
-        "digits", lambda: Bench(_shipped_run("dense"), tab.setup.folder)
+        "digits", lambda: Bench(_shipped_run("textbook"), tab.setup.folder)
     )
 
 
-def _shipped_run(kind: str) -> Run:
-    return Run(built_in.digits(), _shipped("textbook" if kind == "dense" else "digits"))
+def _shipped_run(name: str) -> Run:
+    return Run(built_in.digits(), _shipped(name))
 
 
 @cache

@@ -6,7 +6,6 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from glassnet.data.albums import ENOUGH_PIXELS
-from glassnet.data.frozen import Frozen
 from glassnet.data.pictures import open_picture
 from glassnet.explain.neurons import Neuron
 from glassnet.lab import backprop, inputs, inspection, reports
@@ -14,21 +13,21 @@ from glassnet.lab.bench import Bench
 from glassnet.lab.benches import CurrentBench
 from glassnet.lab.inputs import Drawing
 from glassnet.lab.transfer import Uploaded
-from glassnet.lab.wire import Json
+from glassnet.lab.wire import Json, Message
 from glassnet.nn import Array
 
 router = APIRouter(prefix="/bench/{page}")
 
 
-class Values(Frozen):
+class Values(Message):
     values: list[str | float]
 
 
-class Row(Frozen):
+class Row(Message):
     row: int | None = None  # None picks one at random
 
 
-class Switch(Frozen):
+class Switch(Message):
     neurons: list[Neuron]  # all that are to be off
 
 
@@ -62,13 +61,15 @@ def switch_off(switch: Switch, bench: CurrentBench) -> Json:
 
 
 @router.get("/portrait")
-def portrait(layer: int, number: int, bench: CurrentBench) -> Json:
-    return inspection.portrait(bench, Neuron(layer, number))
+def portrait(layer: int, number: int, bench: CurrentBench) -> Json | None:
+    neuron = Neuron(layer, number)
+    return inspection.portrait(bench, neuron) if _is_there(bench, neuron) else None
 
 
 @router.get("/sums")
-def sums(layer: int, number: int, bench: CurrentBench) -> Json:
-    return inspection.sums(bench, Neuron(layer, number))
+def sums(layer: int, number: int, bench: CurrentBench) -> Json | None:
+    neuron = Neuron(layer, number)
+    return inspection.sums(bench, neuron) if _is_there(bench, neuron) else None
 
 
 @router.get("/evidence")
@@ -86,6 +87,12 @@ def lesson(
     bench: CurrentBench, rate: Annotated[float, Query(gt=0, le=100)], wanted: int | None = None
 ) -> Json:
     return backprop.lesson(bench, wanted, rate)
+
+
+def _is_there(bench: Bench, neuron: Neuron) -> bool:
+    """The layers may have changed while the question was on its way, which is no error."""
+    network = bench.frame.network
+    return neuron.layer in network.weighted and neuron.number < len(network.biases[neuron.layer])
 
 
 def _tried(bench: Bench, x: Array) -> Json:

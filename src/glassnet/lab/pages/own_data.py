@@ -7,7 +7,6 @@ from fastapi import APIRouter, Response
 from pydantic import NonNegativeInt, StringConstraints
 
 from glassnet.data.albums import is_picture
-from glassnet.data.frozen import Frozen
 from glassnet.errors import GlassnetError
 from glassnet.lab import reports
 from glassnet.lab.bench import Bench
@@ -19,7 +18,7 @@ from glassnet.lab.own_data import OwnData, Reading, open_table, without_flags
 from glassnet.lab.run import Run
 from glassnet.lab.tabs import CurrentTab, Tab
 from glassnet.lab.transfer import Upload, Uploaded, attachment
-from glassnet.lab.wire import Json
+from glassnet.lab.wire import Json, Message
 from glassnet.model import load
 
 router = APIRouter(prefix="/data")
@@ -31,12 +30,12 @@ class Labelled(Drawing):
     label: Label
 
 
-class Renaming(Frozen):
+class Renaming(Message):
     old: Label
     label: Label
 
 
-class Removal(Frozen):
+class Removal(Message):
     number: NonNegativeInt
 
 

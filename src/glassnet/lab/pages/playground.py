@@ -1,37 +1,42 @@
 """The Playground page: a problem with two inputs, whose points the user may change."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import numpy as np
 from fastapi import APIRouter
 from pydantic import Field
 
-from glassnet.data.frozen import Frozen
 from glassnet.errors import GlassnetError
-from glassnet.lab import points, reports
+from glassnet.lab import points, reports, wire
 from glassnet.lab.bench import Bench
 from glassnet.lab.benches import Benches
-from glassnet.lab.points import MAX_POINTS, Problem
+from glassnet.lab.points import MAX_POINTS, REACH, Problem
 from glassnet.lab.run import Run
 from glassnet.lab.tabs import CurrentTab, Tab
-from glassnet.lab.wire import Json
+from glassnet.lab.wire import Json, Message
 
 router = APIRouter(prefix="/playground")
 
-Coordinate = Annotated[float, Field(ge=-2, le=2)]
+Coordinate = Annotated[float, Field(ge=-REACH, le=REACH)]
 
 
-class Choice(Frozen):
+class Choice(Message):
     problem: Problem
 
 
-class Placed(Frozen):
+class Placed(Message):
     points: list[tuple[Coordinate, Coordinate, Literal[0, 1]]]
 
 
 @router.post("/open")
 def open_page(tab: CurrentTab) -> Json:
     return reports.state(_bench(tab))
+
+
+@router.get("/problems")
+def problems() -> Json:
+    """Some points of each, for its button."""
+    return {name: wire.numbers(points.points_for(name)[:120]) for name in get_args(Problem)}
 
 
 @router.post("/problem")

@@ -5,26 +5,25 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from pydantic import NonNegativeInt
 
-from glassnet.data.frozen import Frozen
 from glassnet.lab import reports
 from glassnet.lab.benches import CurrentBench
 from glassnet.lab.run import Pace
 from glassnet.lab.subject import Settings
 from glassnet.lab.transfer import attachment
-from glassnet.lab.wire import Json
+from glassnet.lab.wire import Json, Message
 
 router = APIRouter(prefix="/bench/{page}")
 
 
-class PaceChoice(Frozen):
+class PaceChoice(Message):
     pace: Pace
 
 
-class FrameChoice(Frozen):
+class FrameChoice(Message):
     number: NonNegativeInt
 
 
-class FormatChoice(Frozen):
+class FormatChoice(Message):
     format: Literal["safetensors", "onnx", "c"]
 
 

@@ -54,15 +54,10 @@ export async function mount(root, pageSignal) {
     }
     const label = summary.source === "drawings" ? "Back to the drawings" : "Close";
     const close = button(label, async () => show(await post("data/close")), { icon: "close" });
-    const heading = h("h2", {}, "Try an input");
-    fill(
-      root,
-      acceptDrops(
-        sourceCard(summary, bench, show, fileButton("Open another", "", take), close),
-        take,
-      ),
-      bench && workbench(bench, inputCard(bench, heading), answerCard(bench)),
-    );
+    const below =
+      bench && workbench(bench, inputCard(bench, h("h2", {}, "Try an input")), answerCard(bench));
+    const buttons = [below && shortcut(bench, below), fileButton("Open another", "", take), close];
+    fill(root, acceptDrops(sourceCard(summary, bench, show, ...buttons), take), below);
     if (focused) document.getElementById(focused)?.focus();
   }
   show(await get("data/summary"));
@@ -83,4 +78,24 @@ function dropCard(take) {
     h("dl", {}, ...kinds),
   );
   return card("Bring a file", zone, h("p", { class: "hint" }, "Nothing leaves this computer."));
+}
+
+/**
+ * The training control is below the edge of a small screen, so the first run can start from here.
+ * @param {Bench} bench
+ * @param {HTMLElement} below
+ */
+function shortcut(bench, below) {
+  const start = () => {
+    below
+      .querySelector(/** @type {"button"} */ (".transport button"))
+      ?.focus({ preventScroll: true });
+    below.scrollIntoView({ block: "end" });
+    return bench.act("train");
+  };
+  const element = button("Start training", start, { icon: "play", primary: true });
+  bench.watch(["state"], () => {
+    element.hidden = bench.state.status !== "untrained";
+  });
+  return element;
 }

@@ -12,8 +12,9 @@ import { workbench } from "../views/workbench.js";
 
 /** @type {Options} */
 const KINDS = [
-  ["dense", "Dense"],
-  ["convolutional", "Convolutional"],
+  ["textbook", "Dense"],
+  ["cnn", "Conv"],
+  ["digits", "Deep conv"],
 ];
 
 /**
@@ -22,11 +23,12 @@ const KINDS = [
  */
 export async function mount(root, signal) {
   const bench = new Bench("digits", await post("digits/open"), signal);
-  const kinds = segmented("Kind of network", KINDS, "", (kind) =>
-    bench.act("/digits/shipped", { kind }),
+  const kinds = segmented("Kind of network", KINDS, "", (name) =>
+    bench.act("/digits/shipped", { name }),
   );
   bench.watch(["state"], () => {
-    kinds.querySelectorAll("input")[bench.state.run.filters.length ? 1 : 0].checked = true;
+    const convolutions = bench.state.run.filters.length;
+    kinds.querySelectorAll("input")[convolutions > 2 ? 2 : Math.sign(convolutions)].checked = true;
   });
   fill(root, workbench(bench, inputCard(bench, kinds), answerCard(bench)));
 }

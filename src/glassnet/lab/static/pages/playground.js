@@ -1,8 +1,9 @@
 /** The Playground page: a network learns to part blue points from red ones. */
 
-import { newestOnly, post } from "../shell/api.js";
-import { field, iconButton, segmented, select } from "../shell/controls.js";
-import { fill, h, setText } from "../shell/dom.js";
+import { get, newestOnly, post } from "../shell/api.js";
+import { iconButton, segmented } from "../shell/controls.js";
+import { fill, h, svg } from "../shell/dom.js";
+import { icon } from "../shell/icons.js";
 import { Bench } from "../views/bench.js";
 import { figure, percent } from "../views/words.js";
 import { workbench } from "../views/workbench.js";
@@ -15,9 +16,9 @@ import { plane } from "./playground/plane.js";
 const PROBLEMS = [
   ["xor", "XOR"],
   ["circle", "Circle"],
-  ["moons", "Two moons"],
+  ["moons", "Moons"],
   ["spiral", "Spiral"],
-  ["own", "Your own points"],
+  ["own", "Your own"],
 ];
 /** @type {Options} */
 const TOOLS = [
@@ -26,15 +27,16 @@ const TOOLS = [
   ["red", "Red"],
   ["erase", "Erase"],
 ];
-const SPACING = 0.09; // between the points that a drag leaves, on a plane that is 2 wide
-const ERASER = 0.12;
+const SPACING = 0.18; // between the points that a drag leaves, on a plane that is 4 wide
+const ERASER = 0.25;
 
 /**
  * @param {HTMLElement} root
  * @param {AbortSignal} signal
  */
 export async function mount(root, signal) {
-  const bench = new Bench("playground", await post("playground/open"), signal);
+  const [state, samples] = await Promise.all([post("playground/open"), get("playground/problems")]);
+  const bench = new Bench("playground", state, signal);
   let tool = "probe";
   /** @type {Point[] | null} the points, while the server has not yet had them all */
   let edited = null;
@@ -69,27 +71,29 @@ export async function mount(root, signal) {
   const tools = segmented("Tool", TOOLS, tool, (chosen) => {
     tool = chosen;
   });
-  const problems = select(PROBLEMS, "", (problem) => {
+  const problems = segmented("Problem", PROBLEMS, "", (problem) => {
     if (problem === "own") tools.querySelectorAll("input")[1].click();
     return bench.act("/playground/problem", { problem });
   });
-  const reading = h("p", { class: "hint" });
-  let name = "";
+  problems.classList.add("problems");
+  const radios = [...problems.querySelectorAll("input")];
+  for (const radio of radios) radio.after(thumbnail(samples[radio.value]));
+  bench.watch(["state"], () => {
+    for (const radio of radios) radio.checked = radio.value === bench.state.name;
+  });
+
+  const reading = h("p");
   bench.watch(["look"], () => {
     const { values, activity } = bench.state.look;
-    if (name !== bench.state.name) problems.value = bench.state.name;
-    name = bench.state.name;
     const [x, y] = values.map((value) => figure(Number(value)));
-    setText(
-      reading,
-      `At the probe, (${x}, ${y}), the network says ${percent(activity.values.at(-1)?.[0] ?? 0)} blue.`,
-    );
+    const blue = percent(activity.values.at(-1)?.[0] ?? 0);
+    fill(reading, h("strong", {}, `${blue} blue`), ` at the probe, (${x}, ${y})`);
   });
 
   const card = h(
     "section",
     { class: "card", "aria-label": "Input" },
-    field("Problem", problems),
+    problems,
     view.element,
     h(
       "div",
@@ -105,4 +109,14 @@ export async function mount(root, signal) {
     ),
   );
   fill(root, workbench(bench, card));
+}
+
+/** @param {Point[]} points */
+function thumbnail(points) {
+  const dots = points.map(([x, y, isBlue]) =>
+    svg("circle", { cx: x, cy: -y, r: 0.1, class: isBlue ? "positive" : "negative" }),
+  );
+  return points.length
+    ? svg("svg", { viewBox: "-2 -2 4 4", "aria-hidden": true }, ...dots)
+    : icon("pen");
 }

@@ -3,6 +3,9 @@
 import { h } from "./dom.js";
 import { tabName } from "./memory.js";
 
+const waitingLine = document.body.appendChild(h("div", { class: "waiting-line", hidden: true }));
+let unanswered = 0;
+
 /**
  * @param {string} path under /api/
  * @param {Record<string, string | number>} query
@@ -92,6 +95,15 @@ async function send(path, file) {
 }
 
 /**
+ * A wait that lasts shows as a line along the top of the window.
+ * @param {number} change
+ */
+function noteWaiting(change) {
+  unanswered += change;
+  waitingLine.hidden = !unanswered;
+}
+
+/**
  * @param {string} method
  * @param {string} path
  * @param {string | ArrayBuffer} [body]
@@ -101,9 +113,12 @@ async function call(method, path, body) {
     "X-Lab-Tab": await tabName,
     "Content-Type": body instanceof ArrayBuffer ? "application/octet-stream" : "application/json",
   };
-  const response = await fetch(`api/${path}`, { method, headers, body }).catch(() => {
-    throw new Error("The lab is not answering. Start it again with “glassnet lab”, then reload.");
-  });
+  noteWaiting(1);
+  const response = await fetch(`api/${path}`, { method, headers, body })
+    .finally(() => noteWaiting(-1))
+    .catch(() => {
+      throw new Error("The lab is not answering. Start it again with “glassnet lab”, then reload.");
+    });
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
   throw new Error(problem.error ?? `The lab could not do that (${response.statusText}).`);

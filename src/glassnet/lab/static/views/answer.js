@@ -22,7 +22,7 @@ export function answerCard(bench) {
   );
   bench.watch(["look"], () => {
     const { look, decoder } = bench.state;
-    const sureness = look.confidence === null ? "" : `${percent(look.confidence, 1)} sure`;
+    const sureness = look.confidence === null ? "" : surenessOf(look.confidence);
     const label =
       look.truth === null
         ? ""
@@ -33,6 +33,11 @@ export function answerCard(bench) {
     verdict.ariaLive = bench.isTraining ? "off" : "polite";
   });
   return h("section", { class: "card answer" }, verdict, evidence(bench));
+}
+
+/** @param {number} confidence */
+function surenessOf(confidence) {
+  return confidence > 0.999 ? "Over 99.9% sure" : `${percent(confidence, 1)} sure`;
 }
 
 /** @param {Bench} bench */
@@ -55,7 +60,7 @@ function evidence(bench) {
         body,
         h(
           "div",
-          { class: "overlay" },
+          { class: bench.state.drawable ? "overlay ink" : "overlay" },
           pictureCanvas(input),
           pictureCanvas(found.picture, 0, label),
         ),

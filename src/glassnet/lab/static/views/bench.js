@@ -59,6 +59,7 @@ export class Bench {
   follow(changes, signal, view) {
     let isStale = false;
     const refresh = newestOnly(async () => {
+      await this.#queue;
       if (signal.aborted) return;
       const started = performance.now();
       isStale = false;
@@ -68,7 +69,9 @@ export class Bench {
       });
       const spent = performance.now() - started;
       await this.#rest(
-        this.isTraining ? Math.max(CLOSER_LOOK_MS, CLOSER_LOOK_REST * spent) : 2 * spent,
+        this.isTraining
+          ? Math.max(CLOSER_LOOK_MS, CLOSER_LOOK_REST * spent)
+          : Math.min(2 * spent, CLOSER_LOOK_MS),
       );
     });
     const ask = () => {

@@ -33,7 +33,7 @@ export function curves(bench) {
 
     const scores = { line: lineOf(run, SCORE), before: lineOf(previous, SCORE) };
     const lowest = Math.min(...settled(scores.line), ...settled(scores.before));
-    const floor = (lowest <= 1 && SCORE_FLOORS.find((each) => each < lowest)) || 0;
+    const floor = (lasts.some(Boolean) && SCORE_FLOORS.find((each) => each < lowest)) || 0;
     const write = state.metric === "r2" ? (/** @type {number} */ r2) => r2.toFixed(2) : percent;
     score.chart.show({ ...scores, ...common, range: [floor, 1], write });
     setText(score.title, `${state.tested ? "Test" : "Training"} ${metricName(state)}`);

@@ -72,14 +72,15 @@ function transport(bench) {
 }
 
 /** @param {State} state */
-function progressText({ status, epochs, frame, restarts, run }) {
+function progressText({ status, epochs, frame, frames, restarts, run }) {
+  if (status === "finished" && frames === 1) return "Already trained";
   const done = Number.isInteger(epochs)
     ? whole(epochs)
     : epochs.toFixed(epochs < 0.1 ? 3 : epochs < 10 ? 2 : 0);
   const place = `epoch ${done} of ${whole(run.settings.epochs)}${restarts ? `, attempt ${restarts + 1}` : ""}`;
   if (frame !== null) return `Looking back at ${place}`;
   return {
-    untrained: "Untrained: the weights are random",
+    untrained: "Untrained: random weights",
     starting: "Starting. The first run compiles the engine",
     running: `Training: ${place}`,
     paused: `Paused at ${place}`,

@@ -31,7 +31,7 @@
  * @typedef {object} Look What the network makes of the current input.
  * @property {Activity} activity
  * @property {string} answer
- * @property {number} best the strongest output
+ * @property {string} answerAllOn what it would be with no neuron off
  * @property {number | null} confidence
  * @property {boolean} blank
  * @property {string[]} values one for each field of the form
@@ -46,6 +46,7 @@
  * @typedef {object} State
  * @property {string} name
  * @property {string} noun what the examples are called
+ * @property {Record<string, string>} words for answers that are mere bits
  * @property {number} examples
  * @property {boolean} tested whether the score is on examples that were not learned from
  * @property {boolean} trainable

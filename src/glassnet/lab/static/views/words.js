@@ -35,6 +35,14 @@ export function scoreText({ metric, examples }, score) {
   return metric === "r2" ? figure(score) : percent(score, examples > 1000 ? 2 : 1);
 }
 
+/**
+ * @param {State} state
+ * @param {string} answer
+ */
+export function inWords({ words }, answer) {
+  return Object.hasOwn(words, answer) ? words[answer] : answer;
+}
+
 /** @param {State} state */
 export function metricName({ metric }) {
   return metric === "r2" ? "R²" : "accuracy";

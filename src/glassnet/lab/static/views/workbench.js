@@ -51,6 +51,7 @@ export function workbench(bench, ...cards) {
 /** @param {Bench} bench */
 function legend(bench) {
   const count = h("span");
+  const firing = h("span", { class: "key lit" }, "firing");
   const below = h("span", { class: "key unlit" }, "below zero");
   bench.watch(["state"], () => {
     const { parameters, diagram } = bench.state;
@@ -59,6 +60,7 @@ function legend(bench) {
         edges && edges.lines.length < size * diagram.columns[place - 1].size,
     );
     setText(count, `${whole(parameters)} parameters${isThinned ? ", the strongest drawn" : ""}`);
+    firing.hidden = diagram.columns[0].planes !== null;
     below.hidden = !diagram.columns.some(
       ({ kind, activation, planes }) =>
         kind !== "picture" && !planes && ["tanh", "linear"].includes(activation),
@@ -69,7 +71,7 @@ function legend(bench) {
     { class: "legend" },
     h("span", { class: "key positive" }, "positive"),
     h("span", { class: "key negative" }, "negative"),
-    h("span", { class: "key lit" }, "firing"),
+    firing,
     below,
     count,
   );

@@ -96,7 +96,7 @@ export function drawingsCard(drawings, show) {
     addClass(names.push(`class ${number}`) - 1);
     remember("classes", names);
   });
-  const save = button("Save as a zip", () => download("data/drawings/zip"), { icon: "download" });
+  const save = button("Save zip", () => download("data/drawings/zip"), { icon: "download" });
   const learn = button("Learn from these", async () => show(await post("data/drawings/learn")), {
     primary: true,
   });

@@ -1,4 +1,4 @@
-/** The square from -1 to 1, with the decision surface, the points and the probe. */
+/** The square from -2 to 2, with the decision surface, the points and the probe. */
 
 import { h } from "../../shell/dom.js";
 import { colour } from "../../shell/theme.js";
@@ -10,7 +10,8 @@ import { Surface } from "../../views/surface.js";
 
 /** @type {Record<string, number[]>} */
 const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-const KEY_STEP = 0.1;
+const REACH = 2;
+const KEY_STEP = 0.2;
 
 /**
  * @param {Bench} bench
@@ -21,7 +22,7 @@ export function plane(bench, points, touch) {
   const probe = () => bench.state.look.values.map(Number);
   const surface = new Surface(bench.signal, (context) => {
     const side = surface.width;
-    context.globalAlpha = 0.55;
+    context.globalAlpha = 0.42;
     drawPicture(context, bench.state.details.surface, 0, 0, 0, side, side);
     context.globalAlpha = 1;
     /**
@@ -30,7 +31,13 @@ export function plane(bench, points, touch) {
      */
     const ring = ([x, y], radius) => {
       context.beginPath();
-      context.arc(((x + 1) / 2) * side, ((1 - y) / 2) * side, radius * side, 0, 2 * Math.PI);
+      context.arc(
+        ((x / REACH + 1) / 2) * side,
+        ((1 - y / REACH) / 2) * side,
+        radius * side,
+        0,
+        2 * Math.PI,
+      );
       context.stroke();
     };
     Object.assign(context, { strokeStyle: colour("on-screen"), lineWidth: side / 150 });
@@ -52,7 +59,7 @@ export function plane(bench, points, touch) {
     if (!element.hasPointerCapture(pointerId)) return;
     const { left, top, width, height } = surface.element.getBoundingClientRect();
     const [x, y] = [(2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height];
-    return touch(inside(x), inside(y), type === "pointermove");
+    return touch(inside(x * REACH), inside(y * REACH), type === "pointermove");
   }
 
   /** @type {number[] | null} where the keys have sent the probe, until the server has it too */
@@ -88,5 +95,5 @@ export function plane(bench, points, touch) {
 
 /** @param {number} coordinate */
 function inside(coordinate) {
-  return Math.round(Math.min(Math.max(coordinate, -1), 1) * 1000) / 1000;
+  return Math.round(Math.min(Math.max(coordinate, -REACH), REACH) * 1000) / 1000;
 }

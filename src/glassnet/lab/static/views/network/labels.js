@@ -7,6 +7,8 @@ import { hasNames } from "./layout.js";
 /** @import { Activity, Column, Diagram } from "../types.js" */
 /** @import { Layout } from "./layout.js" */
 
+const HEADING_WIDTH = 4.3; // in rem. With less room, they become In, L1 and Out
+
 export class Labels {
   element = h("div", { class: "labels" });
   /** @type {{row: HTMLElement, bar: HTMLElement, value: HTMLElement}[]} */
@@ -15,16 +17,19 @@ export class Labels {
   /**
    * @param {Diagram} diagram
    * @param {Layout} layout
+   * @param {number} rem
    */
-  arrange(diagram, { blocks, after }) {
+  arrange(diagram, { blocks, after }, rem) {
     const [first, last] = [diagram.columns[0], diagram.columns[blocks.length - 1]];
     const [inputs, outputs] = [blocks[0], blocks[blocks.length - 1]];
-    const headings = blocks.map(({ left, right }, at) => {
-      const lines = [
-        h("b", {}, columnName(diagram, at)),
-        h("span", {}, makeUp(diagram.columns[at])),
-      ];
-      return place(h("p", { class: "heading" }, ...lines), { left: (left + right) / 2 });
+    const middles = blocks.map(({ left, right }) => (left + right) / 2);
+    const isCrowded = middles.some((x, at) => x - middles[at - 1] < HEADING_WIDTH * rem);
+    const headings = diagram.columns.map((column, at) => {
+      const name = isCrowded
+        ? columnName(diagram, at).replace(/put|ayer /, "")
+        : columnName(diagram, at);
+      const lines = [h("b", {}, name), h("span", {}, isCrowded ? column.size : makeUp(column))];
+      return place(h("p", { class: "heading" }, ...lines), { left: middles[at] });
     });
     const inputNames = (hasNames(first) ? first.names : []).map((name, number) => {
       const box = { top: inputs.nodes[number].y, width: inputs.left };
@@ -65,7 +70,7 @@ export class Labels {
 
 /** @param {Column} column */
 function makeUp({ kind, size, shape, activation }) {
-  if (kind === "picture") return `${shape[0]} × ${shape[1]} pixels`;
+  if (kind === "picture") return `${shape[0]} × ${shape[1]}`;
   if (kind === "inputs") return whole(size);
   return `${whole(size)} ${kind === "filters" ? "filters" : activation}`;
 }

@@ -18,6 +18,7 @@
 
 const TALLEST = 32; // discs in one file. More are set side by side
 const HEADING = 2.5; // in rem, as are the other lengths here
+const NARROW = 30; // where the style sheet drops the outputs' meters
 const ROOM_FOR_EDGES = 0.4; // as a part of the width
 
 /**
@@ -31,7 +32,10 @@ export function layOut({ columns }, width, height, rem) {
   const [top, room] = [HEADING * rem, height - HEADING * rem - 4];
   const last = columns.length - 1;
   const before = Math.min(namesWidth(columns[0]) * rem, 0.22 * width) + 0.5 * rem;
-  const after = Math.min((namesWidth(columns[last]) + 5.6) * rem, 0.27 * width);
+  const after = Math.min(
+    (namesWidth(columns[last]) + (width < NARROW * rem ? 3.2 : 6.2)) * rem,
+    0.28 * width,
+  );
 
   /** @param {number} zoom */
   const blocksAt = (zoom) =>
@@ -127,7 +131,7 @@ function withTiles(discs, largest) {
 /** @param {Column} column */
 function namesWidth({ names }) {
   const longest = Math.max(0, ...names.map((name) => name.length));
-  return longest && names.length <= TALLEST ? 0.6 + 0.42 * longest : 0;
+  return longest && names.length <= TALLEST ? 0.5 + 0.46 * longest : 0;
 }
 
 /**

@@ -16,8 +16,8 @@ export function paintNeurons(context, scene, place) {
   const { kind, tiles, planes, blamed } = scene.diagram.columns[place];
   const { nodes, isSquare, left } = scene.layout.blocks[place];
   const maps = kind === "picture" ? scene.activity.picture : scene.activity.maps[place];
+  const isLast = place === scene.diagram.columns.length - 1; // whose values are written beside them
   const face = maps ?? planes ?? tiles;
-  context.imageSmoothingEnabled = false;
 
   for (const [number, node] of nodes.entries()) {
     const isOff = scene.isOff(place, number);
@@ -31,13 +31,14 @@ export function paintNeurons(context, scene, place) {
     }
     if (isSquare && face) {
       const isLit = kind !== "picture" && (blamed || !planes);
-      tile(context, node, face, number, colour("outline", 0.7));
+      tile(context, node, face, number, colour("outline", 0.7), planes !== null);
       if (isLit) frame(context, node, colour(ink, Math.abs(level) ** 2), 1.5);
       if (maps && tiles) tile(context, corner(node), tiles, number, colour("outline"));
     } else {
       disc(context, node, ink, Math.abs(level));
       const value = scene.activity.values[place][number];
-      if (node.size > 1.9 * scene.rem && !blamed) write(context, node, value, Math.abs(level));
+      if (node.size > 1.7 * scene.rem && !blamed && !isLast)
+        write(context, node, value, Math.abs(level));
     }
     context.globalAlpha = 1;
     if (isOff) cross(context, node);
@@ -92,11 +93,13 @@ function write(context, { x, y, size }, value, level) {
  * @param {number} index
  * @param {string} outline
  */
-function tile(context, square, pictures, index, outline) {
+function tile(context, square, pictures, index, outline, isSmooth = false) {
   const { size } = square;
   const [x, y] = [square.x - size / 2, square.y - size / 2];
   context.fillStyle = colour("sunken");
   context.fillRect(x, y, size, size);
+  // Enlarged pixels stay sharp. Reduced ones are blended, or some would go missing.
+  context.imageSmoothingEnabled = isSmooth || size * devicePixelRatio < 2 * pictures.width;
   drawPicture(context, pictures, index, x, y, size, size);
   frame(context, square, outline, 1);
 }

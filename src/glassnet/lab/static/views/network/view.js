@@ -144,7 +144,7 @@ export class NetworkView {
     const key = `${width} ${height} ${outline(diagram)}`;
     if (this.#arranged?.key !== key) {
       const layout = layOut(diagram, width, height, rem());
-      this.#labels.arrange(diagram, layout);
+      this.#labels.arrange(diagram, layout, rem());
       this.#targets?.arrange(diagram, layout);
       this.#arranged = { key, layout, rem: rem() };
       this.#focus = null;

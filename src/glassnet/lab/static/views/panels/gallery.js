@@ -2,6 +2,7 @@
 
 import { h, refill } from "../../shell/dom.js";
 import { pictureCanvas } from "../pictures.js";
+import { inWords } from "../words.js";
 
 /** @import { Bench } from "../bench.js" */
 /** @import { Example, Examples } from "../types.js" */
@@ -16,7 +17,8 @@ export function showGallery(element, bench, examples) {
   element.className = pictures ? "gallery" : "gallery rows";
   refill(element, JSON.stringify(items), () =>
     items.map((item, index) => {
-      const { row, truth, answer } = item;
+      const { row } = item;
+      const [truth, answer] = [item.truth, item.answer].map((each) => inWords(bench.state, each));
       const title = `Example ${row + 1} is ${truth}, and the network says ${answer}`;
       const isWrong = truth !== answer && bench.state.decoder !== "number";
       return h(

@@ -1,7 +1,7 @@
 /** The confusion matrix, and the examples that the network finds hardest. */
 
 import { h, refill, setText } from "../../shell/dom.js";
-import { whole } from "../words.js";
+import { inWords, whole } from "../words.js";
 import { showGallery } from "./gallery.js";
 
 /** @import { Bench } from "../bench.js" */
@@ -36,14 +36,17 @@ export function mistakesPanel(bench, signal) {
     /** @type {Mistakes} */
     const { classes, confusion, examples } = await bench.ask("mistakes", asked ?? {});
     const { noun, tested } = bench.state;
+    const named = (/** @type {string} */ answer) => inWords(bench.state, answer);
     const group = `${tested ? "test " : ""}${noun}`;
     refill(matrix, JSON.stringify([classes, confusion]), () =>
-      classes.length ? confusionTable(classes, confusion, examples && choose) : [],
+      classes.length ? confusionTable(classes, named, confusion, examples && choose) : [],
     );
     for (const button of matrix.querySelectorAll("button")) {
       button.ariaPressed = `${button.value === JSON.stringify(asked)}`;
     }
-    const title = asked ? `“${asked.truth}” answered as “${asked.answer}”` : `The hardest ${group}`;
+    const title = asked
+      ? `“${named(asked.truth)}” answered as “${named(asked.answer)}”`
+      : `The hardest ${group}`;
     setText(lead, examples ? title : "There are no examples here to look through.");
     back.hidden = !asked;
     showGallery(gallery, bench, examples);
@@ -53,18 +56,19 @@ export function mistakesPanel(bench, signal) {
 
 /**
  * @param {string[]} classes
+ * @param {(answer: string) => string} named
  * @param {number[][]} confusion
  * @param {((cell: Cell) => unknown) | null} choose
  */
-function confusionTable(classes, confusion, choose) {
+function confusionTable(classes, named, confusion, choose) {
   const worst = Math.max(1, ...confusion.flatMap((row, i) => row.filter((_, j) => i !== j)));
   const heading = (/** @type {string} */ name, /** @type {string} */ scope) =>
-    h("th", { scope, title: name }, name);
+    h("th", { scope, title: named(name) }, named(name));
   const rows = confusion.map((counts, i) => {
     const cells = counts.map((count, j) => {
       if (!count) return h("td");
       const cell = { truth: classes[i], answer: classes[j] };
-      const label = `${whole(count)} of “${cell.truth}” answered as “${cell.answer}”`;
+      const label = `${whole(count)} of “${named(cell.truth)}” answered as “${named(cell.answer)}”`;
       const attributes = {
         type: "button",
         title: label,

@@ -4,7 +4,7 @@ import { button, field } from "../../shell/controls.js";
 import { fill, h, refill, setText } from "../../shell/dom.js";
 import { icon } from "../../shell/icons.js";
 import { captioned } from "../pictures.js";
-import { metricName, neuronName, scoreText, whole } from "../words.js";
+import { inWords, metricName, neuronName, scoreText, whole } from "../words.js";
 import { arithmetic } from "./arithmetic.js";
 import { showGallery } from "./gallery.js";
 
@@ -19,9 +19,30 @@ import { showGallery } from "./gallery.js";
 export function neuronPanel(bench, signal) {
   const [title, sums] = [h("h2"), h("div", { class: "stack arithmetic" })];
   const [pictures, favourites, lead] = [h("div", { class: "portraits" }), h("div"), h("h3")];
-  const query = () => ({ layer: bench.selected[0], number: bench.selected[1] });
   /** @type {Portrait | null} */
   let portrait = null;
+
+  /**
+   * Ask about the neuron, and drop the answer if another has been selected meanwhile.
+   * @param {string} route
+   * @param {HTMLElement[]} parts which will show it
+   */
+  async function ask(route, parts) {
+    const { selected } = bench;
+    const answer = await bench.ask(route, { layer: selected[0], number: selected[1] });
+    if (selected !== bench.selected) return null;
+    for (const part of parts) part.ariaBusy = null;
+    return answer;
+  }
+
+  /** @type {unknown} */
+  let shown = null;
+  const markStale = () => {
+    if (shown !== bench.selected)
+      for (const part of [sums, pictures, favourites]) part.ariaBusy = "true";
+    shown = bench.selected;
+  };
+  bench.watch(["state", "select"], markStale, signal);
 
   const showPictures = () => fill(pictures, ...picturesOf(bench, portrait));
   const showTitle = () =>
@@ -29,14 +50,17 @@ export function neuronPanel(bench, signal) {
   bench.watch(["state", "select"], showTitle, signal);
   bench.watch(["look", "select"], showPictures, signal);
   bench.follow(["look", "select"], signal, async () => {
-    fill(sums, ...arithmetic(await bench.ask("sums", query())));
+    const worked = await ask("sums", [sums]);
+    if (worked) fill(sums, ...arithmetic(worked));
   });
   bench.follow(["state", "select"], signal, async () => {
-    portrait = /** @type {Portrait} */ (await bench.ask("portrait", query()));
+    const found = /** @type {Portrait | null} */ (await ask("portrait", [pictures, favourites]));
+    if (!found) return;
+    portrait = found;
     const { noun, examples } = bench.state;
-    const among = portrait.searched < examples ? `, among ${whole(portrait.searched)}` : "";
-    setText(lead, portrait.favourites ? `The ${noun} that excite it most${among}` : "");
-    showGallery(favourites, bench, portrait.favourites);
+    const among = found.searched < examples ? `, among ${whole(found.searched)}` : "";
+    setText(lead, found.favourites ? `The ${noun} that excite it most${among}` : "");
+    showGallery(favourites, bench, found.favourites);
     showPictures();
   });
 
@@ -64,7 +88,7 @@ function picturesOf(bench, portrait) {
   const own =
     isDrawn && tiles && captioned(tiles, number, kind === "filters" ? "Filter" : "Weights");
   return [
-    isDrawn && planes && captioned(planes, number, "Its output at each point"),
+    isDrawn && planes && captioned(planes, number, "Its output map"),
     own || (weights && captioned(weights, 0, "Weights, traced to the pixels")),
     isDrawn && maps && captioned(maps, number, "Feature map"),
     preferred && captioned(preferred, 0, "Preferred input"),
@@ -95,9 +119,13 @@ function powerSwitch(bench, signal) {
     const change = state.examples
       ? ` The ${metricName(state)} goes from ${before} to ${after}.`
       : "";
-    setText(text, `${state.off.length} switched off.${change}`);
+    const [was, is] = [state.look.answerAllOn, state.look.answer].map((each) =>
+      inWords(state, each),
+    );
+    const answer = was === is ? `stays ${is}` : `goes from ${was} to ${is}`;
+    setText(text, `With ${state.off.length} switched off, the answer ${answer}.${change}`);
   };
-  bench.watch(["state", "select"], show, signal);
+  bench.watch(["look", "select"], show, signal);
   return [power, effect];
 }
 

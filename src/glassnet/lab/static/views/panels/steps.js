@@ -1,7 +1,7 @@
 /** The steps of the backpropagation lesson: what each says, and what the network view shows. */
 
 import { h } from "../../shell/dom.js";
-import { columnName, figure, neuronName } from "../words.js";
+import { figure, neuronName } from "../words.js";
 import { signed } from "./arithmetic.js";
 
 /** @import { Child } from "../../shell/dom.js" */
@@ -39,6 +39,7 @@ import { signed } from "./arithmetic.js";
  */
 
 const ROWS = 10;
+const NEARLY_RIGHT = 0.02;
 /** @type {Record<string, string>} */
 const COSTS = {
   "cross-entropy": "−ln(the right answer's output)",
@@ -80,6 +81,8 @@ function cost({ before, wanted, truth, loss, layers }) {
   const body = [
     say(`The right answer is ${truth}. The cost is one number for how far off the outputs are.`),
     equation(`cost = ${COSTS[loss]}`, figure(before.cost)),
+    before.cost < NEARLY_RIGHT &&
+      say("That leaves little to learn. For a larger step, try an example from Mistakes."),
     table(["Output", "Activation", "Wanted"], names(before.diagram, layers.length), misses, [
       outputs,
       wanted,
@@ -188,9 +191,7 @@ function outputsOf({ activity: { values } }) {
  */
 function names(diagram, place) {
   const { names, shown } = diagram.columns[place];
-  return names.length
-    ? names
-    : Array.from({ length: shown }, (_, i) => `${columnName(diagram, place)}, no. ${i + 1}`);
+  return names.length ? names : Array.from({ length: shown }, (_, i) => `${i + 1}`);
 }
 
 /** @param {string} words */
