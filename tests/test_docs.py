@@ -16,7 +16,7 @@ def runnable(page):
     return [(language, code) for language, code in blocks(page) if not is_installation(code)]
 
 
-@pytest.mark.parametrize("page", filter(runnable, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(runnable, PAGES)], ids=lambda page: page.name)
 def test_the_commands_run_in_order(page, tmp_path, program):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
