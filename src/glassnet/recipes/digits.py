@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from glassnet.nn import AnyLayer, Dense
+from glassnet.nn import AnyLayer, Dense, Dropout
 from glassnet.recipe import Recipe
 from glassnet.recipes.convolutional import best_recipe, cnn_recipe
 
@@ -24,8 +24,20 @@ def dense_recipe(layers: tuple[AnyLayer, ...] = TEXTBOOK_LAYERS) -> Recipe:
 
 
 def strokes_recipe() -> Recipe:
-    """The textbook network, with enough L1 that each first-layer neuron watches one stroke."""
-    return replace(dense_recipe(), learning_rate=0.01, epochs=30, l1=4e-4)
+    """A first layer in which most neurons watch one stroke.
+
+    L1 makes each watch few pixels, and dropping pixels makes it watch neighbours that stand in
+    for one another. Weight decay and the second dropout stop it from hiding a large pattern in
+    faint weights that the next layer amplifies.
+    """
+    return Recipe(
+        layers=(Dropout(0.1), Dense(24, "sigmoid"), Dropout(0.1), Dense(128, "relu")),
+        learning_rate=0.01,
+        batch_size=100,
+        epochs=15,
+        l1=6e-4,
+        weight_decay=0.12,
+    )
 
 
 PRESETS = {"strokes": strokes_recipe, "cnn": cnn_recipe, "best": best_recipe}
