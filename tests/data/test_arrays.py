@@ -4,6 +4,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import trim_mean
 
 from glassnet import GlassnetError, from_arrays
 
@@ -17,7 +18,7 @@ def test_numbers_are_scaled_and_gaps_filled():
     x[0, 0] = np.nan
     inputs = from_arrays(x, Y).train.inputs
     np.testing.assert_allclose(inputs[:, 1], (X[:, 1] - X[:, 1].mean()) / X[:, 1].std(), atol=1e-6)
-    assert inputs[0, 0] == pytest.approx(np.median(inputs[1:, 0])) and not inputs[:, 2].any()
+    assert inputs[0, 0] == pytest.approx(trim_mean(inputs[1:, 0], 0.25)) and not inputs[:, 2].any()
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,18 @@ def test_any_mix_of_sizes_and_formats(tmp_path):
     assert read_folder(tmp_path, size=16, colour=False).pixels.shape == (10, 16, 16, 1)
 
 
+def test_classes_that_differ_only_in_case_stay_apart():
+    drawn = [(name, Image.new("L", (9, 9))) for name in "aAb"]
+    assert sorted(labelled(drawn).classes) == ["A", "a", "b"]
+
+
+def test_a_folder_of_tables_says_what_to_do(tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "train.csv").write_bytes(b"a,b\n1,2\n")
+    with pytest.raises(GlassnetError, match=r"unzipped: train\.csv"):
+        read_folder(tmp_path / "in")
+
+
 def test_small_grey_pictures_stay_small_and_grey():
     drawn = [(name, Image.new("RGB", (20, 20), name)) for name in ("black", "white")]
     assert labelled(drawn).pixels.shape == (2, 20, 20, 1)

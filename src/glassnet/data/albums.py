@@ -20,6 +20,7 @@ MAX_PICTURES = 500_000
 MAX_UNZIPPED_BYTES = 4_000_000_000
 MAX_ZIPPED_PICTURE_BYTES = 200_000_000
 ENOUGH_PIXELS = 1_000  # a side, down to which a JPEG may be reduced as it is decoded
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".xls", ".ods")
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
 _TRAINING, _TESTING = {"train", "training"}, ("test", "testing", "val", "valid", "validation")
 
@@ -131,6 +132,12 @@ def _album(name: str, files: Mapping[tuple[str, ...], Opener | None]) -> Album:
             entries.append(Entry(tidy(path[level]), opener, has_splits and split == testing))
             used.add(path)
     if not entries:
+        tables = ["/".join(p) for p in paths if p[-1].lower().endswith(TABLE_SUFFIXES)]
+        if tables and not pictures:
+            raise GlassnetError(
+                f"{name} holds no pictures. To learn from a table in it, name that file itself,"
+                f" unzipped: {listed(tables, 5)}."
+            )
         raise GlassnetError(
             f"{name} has no subfolders of pictures. Put each class in a folder of its own, such"
             " as cats/ and dogs/."

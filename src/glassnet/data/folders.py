@@ -1,7 +1,7 @@
 """Pictures in classes, from a folder, a zip or a drawing pad, as pixels of one size."""
 
 import statistics
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,7 @@ from glassnet.data.decoders import ClassDecoder
 from glassnet.data.encoders import PixelsEncoder
 from glassnet.data.pictures import plain_picture
 from glassnet.data.study import Study, hold_out
-from glassnet.data.tables.spelling import key, natural_order
+from glassnet.data.tables import spelling
 from glassnet.data.wording import listed
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Examples
@@ -72,12 +72,13 @@ def gather(album: Album, size: int | None, colour: bool | None) -> Pictures:
             _resized(picture, largest, largest) if max(picture.size) > largest else picture
         )
 
+    key = _class_key(entry.label for entry in entries if not entry.is_test)
     names = {key(entry.label): entry.label for entry in reversed(entries)}
     if len(names) < 2:
         found = f"only one class, {listed(list(names.values()))}" if names else "no pictures"
         problem = f"{album.name} has {found}. Learning needs pictures of at least two classes."
         raise GlassnetError(" ".join([problem, *notes]))
-    codes = {label: code for code, label in enumerate(sorted(names, key=natural_order))}
+    codes = {label: code for code, label in enumerate(sorted(names, key=spelling.natural_order))}
     size = size or max(SIZES[0], statistics.median_high(max(picture.size) for picture in small))
     colour = any(map(_has_colour, small)) if colour is None else colour
     encoder = PixelsEncoder(height=size, width=size, channels=3 if colour else 1)
@@ -89,6 +90,12 @@ def gather(album: Album, size: int | None, colour: bool | None) -> Pictures:
         np.array([entry.is_test for entry in entries]),
         notes,
     )
+
+
+def _class_key(names: Iterable[str]) -> Callable[[str], str]:
+    """test/Cat is train/cat, but folders such as a and A, side by side, are two classes."""
+    distinct = set(names)
+    return spelling.key if len(set(map(spelling.key, distinct))) == len(distinct) else spelling.tidy
 
 
 def pixels_of(encoder: PixelsEncoder, picture: Image.Image) -> Array:
@@ -141,6 +148,7 @@ def examples_in(
 ) -> tuple[Examples, list[str]]:
     """For scoring a model: the album's test pictures, or all if it has none, and notes."""
     album = replace(album, entries=[e for e in album.entries if e.is_test] or album.entries)
+    key = _class_key(map(str, decoder.names))
     codes = {key(str(name)): code for code, name in enumerate(decoder.names)}
     if unknown := sorted({entry.label for entry in album.entries if key(entry.label) not in codes}):
         raise GlassnetError(

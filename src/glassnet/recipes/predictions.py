@@ -8,7 +8,7 @@ import polars as pl
 from PIL import Image
 
 from glassnet.data import npz
-from glassnet.data.albums import ENOUGH_PIXELS, is_picture, pictures_in
+from glassnet.data.albums import ENOUGH_PIXELS, TABLE_SUFFIXES, is_picture, pictures_in
 from glassnet.data.folders import pixels_of
 from glassnet.data.pictures import open_picture, plain_picture
 from glassnet.data.tables.frames import as_table
@@ -20,8 +20,6 @@ from glassnet.model import Model
 from glassnet.recipes.answering import Answer, answers_to
 from glassnet.recipes.job import DataOptions
 from glassnet.recipes.own_data import expected_names, is_npz, open_table
-
-_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".xls", ".ods")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +60,7 @@ def predict_files(model: Model, paths: Sequence[Path], options: DataOptions) -> 
         raise GlassnetError(f"{path} does not exist.")
     if is_npz(path):
         return _predict_npz(model, path)
-    if takes_pictures and path.suffix.lower() not in _TABLE_SUFFIXES:
+    if takes_pictures and path.suffix.lower() not in TABLE_SUFFIXES:
         return _predict_pictures(model, paths)
     return predict_table(model, open_table(path, options, expected_names(model)))
 

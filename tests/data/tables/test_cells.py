@@ -26,6 +26,8 @@ NAN = float("nan")
         (["3,5 €", "4 €"], [3.5, 4]),
         (["\u22123", "4-", "(5)", "\uff16"], [-3, -4, -5, 6]),
         (["12%", "0.5 %"], [0.12, 0.005]),
+        (["2:30", "0:45", "9:15 PM"], [2.5, 0.75, 21.25]),
+        (["1:02:06", "0:59:24"], [1.035, 0.99]),
         (["5 kg", "6KG", "7"], [5, 6, 7]),
         (["1", "NA", "n/a", "?", "-", "#DIV/0!", "None", "", "NaN"], [1] + [NAN] * 8),
     ],
@@ -36,9 +38,9 @@ def test_numbers_as_people_write_them(cells, values):
     assert not len(column.strays)
 
 
-@pytest.mark.parametrize("stray", ["300 g", "12k", "about 5", "1,2,3", "1-2"])
+@pytest.mark.parametrize("stray", ["300 g", "12k", "about 5", "1,2,3", "1-2", "2:30"])
 def test_another_unit_or_a_word_is_never_read_as_the_number_in_it(stray):
-    for usual in ("5 kg", "5"):
+    for usual in ("5 kg", "5", "1:02:06"):
         column = column_of([usual, usual, stray, usual])
         assert np.isnan(column.numbers().values[2]) and column.strays.tolist() == [2]
 
@@ -79,12 +81,17 @@ def test_formatted_amounts_come_back(cents, marks):
         "%d-%b-%y",
     ],
 )
-@pytest.mark.parametrize("time", ["", " %H:%M", "T%H:%M:%SZ", " %I:%M %p"])
+@pytest.mark.parametrize("time", ["", " %H:%M", "T%H:%M:%SZ", " %I:%M %p", " %I:%M:%S %p GMT+1"])
 def test_dates_as_people_write_them(form, time):
     moments = [datetime.datetime(2024, 1, 2, 18), datetime.datetime(1999, 12, 31, 0)]
     numbers = column_of([moment.strftime(form + time) for moment in moments]).quantities()
     assert numbers.kind == "date"
     assert numbers.values.tolist() == [19724.75 if time else 19724, 10956]
+
+
+def test_a_month_is_its_first_day():
+    numbers = column_of(["1970-02", "1970/03", "Feb 1970", "March 1970"]).quantities()
+    assert (numbers.kind, numbers.values.tolist()) == ("date", [31, 59, 31, 59])
 
 
 def test_a_date_that_could_be_read_two_ways_needs_the_user():

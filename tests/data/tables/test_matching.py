@@ -84,6 +84,11 @@ def test_bad_input_gets_its_cause(raw, message):
         ENCODER.encode(raw)
 
 
+def test_a_column_with_nothing_in_it_is_named():
+    _, (note,) = encode_table(ENCODER, table_of("mass_g,colour\n,red\n,blue\n"))
+    assert "'mass_g' is empty" in note
+
+
 def test_a_frame_without_rows_has_no_answers():
     assert ENCODER.encode(pd.DataFrame(COLUMNS).head(0)).shape == (0, 3)
 

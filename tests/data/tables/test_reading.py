@@ -2,6 +2,7 @@ import csv
 import datetime
 import io
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -44,6 +45,9 @@ WITH_ROWS_TO_SKIP = {
     "all units": text_of([HEADER, ["cm", "name", "g", "label"]]) + BODY,
     "dashes": text_of([HEADER, ["-", "", "-", ""]]) + BODY,
     "totals": CLEAN + "Total,,75210.3,\n",
+    "statistics": CLEAN + "\nMin,,900,\nMax,,3000,\nStd dev,,610,\n",
+    "subtotal": text_of([HEADER, *ROWS[:9], ["Oslo Total", "", 9000, ""], *ROWS[9:]]),
+    "comment": text_of([HEADER, *ROWS[:9], ["# new scales"], *ROWS[9:]]),
     "source": CLEAN + "\nSource: our orchard\n",
     "source with commas": CLEAN + "\nSource: our orchard, weighed by hand\n",
     "code fence": "```csv\n" + CLEAN + "```\n",
@@ -105,11 +109,26 @@ def test_columns_lined_up_with_spaces():
     assert table.preview(2) == [["0.00", "0", "0"], ["0.25", "37", "1"]]
 
 
+def test_a_tab_among_the_spaces_parts_columns_too():
+    table = table_of("".join(f'{i / 4}   {i}  7\t"van no {i}"\n' for i in range(30)))
+    assert table.preview(1) == [["0.0", "0", "7", "van no 0"]]
+
+
+def test_a_stray_cell_in_a_sheets_far_corner_is_named():
+    book = openpyxl.load_workbook(io.BytesIO(workbook_of({"data": [HEADER, *ROWS]})))
+    book.active["XFD1048576"] = "oops"
+    book.save(file := io.BytesIO())
+    with pytest.raises(GlassnetError, match="column XFD and row 1,048,576"):
+        table_of(file.getvalue())
+
+
 def test_a_last_row_of_data_is_not_taken_for_a_footer():
     rows = [[["mean", "kind"][i % 2], i, i * 2] for i in range(11)]
     assert len(table_of([["mood", "a", "b"], *rows])) == 11
     assert len(table_of([HEADER, *ROWS, ["5.5", "", "", ""]])) == len(ROWS) + 1
     assert len(table_of([["shop", "a", "b"], *rows, ["Total Wine", 3, 4]])) == 12
+    assert len(table_of([["pupil", "a", "b"], *rows[:-1], ["Max", 3, ""]])) == 11
+    assert len(table_of([["sex", "a", "b"], ["Total", 3, 4], ["#1 fan", 5, 6], *rows])) == 13
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def decided(result):
 @pytest.mark.parametrize(
     ("name", "cells", "role", "detail"),
     [
-        ("a", cycle(1.5, "", 3), "number", "the median fills 40 empty cells"),
+        ("a", cycle(1.5, "", 3), "number", "a typical value fills 40 empty cells"),
         ("year", range(1900, 1900 + N), "number", "1900 to 2019"),
         ("income", RNG.choice(90_000, N, replace=False), "number", "scaled"),
         ("a", cycle("2024-01-05", "2024-03-01"), "date", "2024-01-05 to 2024-03-01"),
@@ -40,6 +40,17 @@ def decided(result):
         ("a", [f"AB-{i}" for i in range(N)], "set aside", "identifiers"),
         ("name", cycle(*(f"Person {c}" for c in range(30))), "set aside", "names"),
         ("a", [f"it came on day {i} in a wet box" for i in range(N)], "set aside", "free text"),
+        ("Patient name", cycle("Ann Lee", "Bo Chen"), "set aside", "names"),
+        ("customer", cycle(*"abcdefgh"), "set aside", "names"),
+        ("customer", cycle("new", "returning"), "category", "new, returning"),
+        ("phone", cycle("Yes", "No"), "category", "No, Yes"),
+        ("phone", cycle(5550100123, 5550100456), "set aside", "identifier"),
+        ("a", cycle("ann@example.org", "bo@example.org"), "set aside", "identifiers"),
+        ("Notes", cycle("", "", "rang about her debt"), "set aside", "free text"),
+        ("a", cycle("I do not agree with it", "I agree with all of it"), "category", "agree"),
+        ("a", cycle(*(f"c{i}" for i in range(40))), "category", "and 35 more"),
+        ("a", [51234.5, 60000.25, *[""] * (N - 2)], "set aside", "nearly empty"),
+        ("a", cycle("8:30", "21:15"), "number", "8.5 to 21.25"),
         ("a", cycle(7), "set aside", "only one value"),
         ("a", cycle("", "NA"), "set aside", "empty"),
     ],
@@ -148,12 +159,24 @@ def test_a_model_file_holds_no_private_cell():
         "contact": cycle(*(f"secret{i}@example.org" for i in range(30))),
         "remark": [f"a secret that row {i} told us" for i in range(N)],
         "job": ["secret agent", "secret agent", *cycle("cook", "nurse")[2:]],
+        "full name": cycle("secret one", "secret two", "secret three"),
+        "seen": ["she told us her very own secret"] * 12
+        + [f"visit {i} went well, with nothing to add" for i in range(8)]
+        + [""] * (N - 20),
+        "pay": [77777.25 if i == 0 else 77777.25 + (-1) ** i * i**2 for i in range(N - 1)] + [""],
         "x": X,
         "y": Y,
     }
     recipe = glassnet.Recipe(epochs=1, engine="reference")
     content = glassnet.train(study_of(columns).dataset, recipe).to_bytes()
     assert b"nurse" in content and b"secret" not in content
+    assert b"77777.25" not in content  # the median, which is the first row's own pay
+
+
+def test_a_value_that_stands_for_a_gap_is_pointed_out():
+    (note,) = study_of({"x": [*X[:50], -999, -999, *X[52:]], "y": Y}).notes
+    assert "line 52, column 'x': '-999' is very far" in note
+    assert not study_of({"x": np.exp(2 * X), "y": Y}).notes
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import polars as pl
 _MILLISECONDS_A_DAY = 86_400_000
 _TIME = (
     r"[T ,]+(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d(?:\.\d+)?))?"
-    r" ?(?<half>[AaPp][Mm])? ?(?:Z|UTC|[-+]\d\d:?\d\d)?$"
+    r" ?(?<half>[AaPp][Mm])? ?(?:Z|[A-Z]{3,4})?(?:[-+]\d\d?(?::?\d\d)?)?$"
 )
 _UNITS = ("hour", "minute", "second")
 _CLEAR = ("%Y-%m-%d", "%d-%b-%Y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y")
@@ -24,6 +24,9 @@ def parse_dates(cells: pl.Series, day_first: bool | None) -> ParsedDates:
     """`day_first` settles 01/02/2024 where the column itself does not."""
     text = cells.str.replace(_TIME, "")
     has_dots = text.str.contains(r"^\d+\.\d+\.\d+$").any()
+    # A month stands for its first day.
+    text = text.str.replace(r"^([12]\d{3}[-/]\d\d)$", "${1}-01")
+    text = text.str.replace(r"^([A-Za-z]{3,9}[- ][12]\d{3})$", "1-${1}")
     text = _with_century(text.str.replace_all(r"[-/., ]+", "-"))
     text = text.set(~text.str.contains(r"^\d{4}-|-\d{4}$").fill_null(False), None)
     starts_with_year = text.str.contains(r"^\d{4}-").fill_null(False)
@@ -44,6 +47,15 @@ def parse_dates(cells: pl.Series, day_first: bool | None) -> ParsedDates:
     for form in _CLEAR:
         days = days.fill_null(read(form))
     return ParsedDates(days + _time_of_day(cells), order, doubtful)
+
+
+def parse_clock(cells: pl.Series) -> pl.Series:
+    """Times of day and durations, in units of their first part: 2:30 is 2.5. Others are null."""
+    is_clock = cells.str.contains(r"^\d\d?:[0-5]\d").fill_null(False)
+    if not is_clock.any():
+        return pl.repeat(None, len(cells), dtype=pl.Float64, eager=True)
+    text = " " + cells
+    return (_time_of_day(text) * 24).set(~(is_clock & text.str.contains("^" + _TIME)), None)
 
 
 def days_of(cells: pl.Series) -> pl.Series:

@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import math
+import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
@@ -81,7 +82,7 @@ class Delimited:
 
     def _rows(self, lines: Iterable[str], start: int) -> Iterator[Row]:
         if self.separator == " ":
-            lines = (line.strip(" \n") + "\n" for line in lines)
+            lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
         lines, copies = itertools.tee(lines)
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
         try:
@@ -122,5 +123,7 @@ def _detect_separator(lines: list[str]) -> str:
     lines = [line[:_SEPARATOR_SAMPLE] for line in lines[:100] if line.strip()]
     count = max(3, _SEPARATOR_SAMPLE // max(map(len, lines), default=1))
     sample = "".join(lines[-count:]).replace("\x00", "")
+    if lines and all(re.match(r"[ \d.?-]*\d {2,}\d", line) for line in lines[-count:]):
+        return " "  # numbers lined up with spaces, even if a tab follows them
     dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS) if sample else None
     return (dialect and dialect.delimiter) or max(_SEPARATORS[:-1], key=sample.count)

@@ -13,8 +13,11 @@ _DEEPEST_HEADER = 60
 _DETAIL_ROWS = 3  # lines such as "Exported,2024-01-17" can pass for data in a narrow table
 _FIGURE = re.compile(r"[-+(\s]*(?:[a-z]{0,3}[$€£¥₹])?[-+\s]*[.,]?\d[^a-z]*(?:[et][-+]?\d.*)?")
 _TOTAL = re.compile(
-    r"(grand |sub-?)?(total[se]?|sum|average|mean|summe|gesamt|totaal|somme|suma)\b"
+    r"(grand |sub-?)?(total[se]?|sum|average|avg|mean|median|count|min(imum)?|max(imum)?"
+    r"|(std?|standard)\.? ?dev(iation)?|std|sd|summe|gesamt|totaal|somme|suma)\b"
 )
+# A first cell that makes its row worth asking `is_aside` about.
+ASIDE = r"(?i)^\s*#\s*[^\s\d]|total:?\s*$"
 
 
 class Row(NamedTuple):
@@ -70,19 +73,31 @@ def count_footer(tail: Sequence[Row], width: int) -> int:
     count = 0
     for above, row in reversed(list(itertools.pairwise(tail))):
         follows_gap = row.line > above.line + 1
-        is_footer = _is_total(row, width, follows_gap) or _is_note(row, width, follows_gap)
+        is_footer = _is_total(row, above, width, follows_gap) or _is_note(row, width, follows_gap)
         if not is_footer or first_cells[key(row.filled[0])] > 1:
             break
         count += 1
     return count
 
 
-def _is_total(row: Row, width: int, follows_gap: bool) -> bool:
+def is_aside(row: Row, width: int) -> bool:
+    """Whether a row amid the data is a comment or a subtotal."""
+    label, *others = row.filled
+    if label.lstrip().startswith("#"):
+        return not others and len(row.cells) != width
+    is_sum = re.fullmatch(r"(.* |sub-?)?total:?", key(label)) and not any(map(_is_word, others))
+    return bool(is_sum and others and (len(row.filled) < width or key(label).startswith("sub")))
+
+
+def _is_total(row: Row, above: Row, width: int, follows_gap: bool) -> bool:
     label, *others = row.filled
     match = _TOTAL.match(key(label))
     if match is None or any(map(_is_word, others)):
         return False
-    return follows_gap or len(row.filled) < width or key(label).rstrip(": ") == match[0]
+    is_whole = key(label).rstrip(": ") == match[0]
+    if match[2] in ("max", "min", "count", "sd"):  # Max may be the last pupil
+        return is_whole and (follows_gap or bool(_TOTAL.fullmatch(key(above.filled[0]))))
+    return follows_gap or len(row.filled) < width or is_whole
 
 
 def _is_note(row: Row, width: int, follows_gap: bool) -> bool:

@@ -56,10 +56,14 @@ def encode_table(encoder: TableEncoder, table: Table) -> tuple[Array, list[str]]
     def read() -> Iterator[Values]:
         for column, position in zip(encoder.columns, _positions(encoder, table), strict=True):
             cells = Cells(table, position)
-            if isinstance(column, CategoryColumn):
-                yield _labels(column, cells, notes)
-            else:
-                yield _numbers(column, cells, notes)
+            values = (
+                _labels(column, cells, notes)
+                if isinstance(column, CategoryColumn)
+                else _numbers(column, cells, notes)
+            )
+            if len(values) > 1 and values.is_empty.all():
+                notes.append(f"The column {quoted(column.name)} is empty in every row.")
+            yield values
 
     return encode_columns(encoder.columns, read()), notes
 

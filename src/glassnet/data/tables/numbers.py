@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1,234.5, 1.234,5, $12, (12), 12%, 12 kg."""
+"""Numbers as people write them: 1,234.5, 1.234,5, $12, (12), 12%, 12 kg, 2:30."""
 
 import re
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from glassnet.data.tables.dates import parse_clock
 from glassnet.data.tables.table import DecimalMark
 
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
@@ -62,7 +63,11 @@ def parse_numbers(cells: pl.Series, mark: DecimalMark | None, unit: str = "") ->
     values = first.fill_null(second) * parts["sign"]
     doubtful = next(iter((point != comma).arg_true()), None) if mark is None else None
 
-    units = parts["unit"]
+    units, clock = parts["unit"], parse_clock(cells)
+    if clock.count():
+        # Two units, since beside 1:02:10, the time 59:30 is not in hours.
+        forms = cells.str.count_matches(":").replace_strict({1: "h:m"}, default="h:m:s")
+        values, units = values.fill_null(clock), forms.zip_with(clock.is_not_null(), units)
     if not unit and (known := units.filter(values.is_not_null())).len():
         unit = known.mode().sort()[0]
     fits = (units == unit) | (units == "") if unit else units.str.contains(_NO_UNIT)

@@ -10,7 +10,15 @@ import numpy as np
 import polars as pl
 
 from glassnet.data.tables.delimited import Delimited
-from glassnet.data.tables.layout import HEAD_ROWS, Layout, Row, count_footer, find_layout
+from glassnet.data.tables.layout import (
+    ASIDE,
+    HEAD_ROWS,
+    Layout,
+    Row,
+    count_footer,
+    find_layout,
+    is_aside,
+)
 from glassnet.data.tables.numbers import decimal_mark
 from glassnet.data.tables.table import DecimalMark, Parked, Table, unique_names
 from glassnet.data.tables.workbook import SIGNATURES, Workbook, rows_of
@@ -97,12 +105,13 @@ class _Body:
         self.notes: list[str] = []
         self._ragged: dict[int, Row] = {}
         self._repeated_headers: list[int] = []
+        self._asides: list[Row] = []
 
     def read(self, blocks: Iterable[list[Row] | pl.DataFrame]) -> None:
         pending = self._frame([])
         for block in blocks:
             frame = self._frame(block) if isinstance(block, list) else block
-            pending = pending.vstack(self._without_headers(frame))
+            pending = pending.vstack(self._without_asides(self._without_headers(frame)))
             if len(self._ragged) > _TAIL_ROWS:
                 self._refuse_ragged()
             if pending.height * pending.width > _CELLS_IN_MEMORY:
@@ -121,6 +130,7 @@ class _Body:
         if self._repeated_headers:
             lines = listed(self._repeated_headers, 5)
             self.notes.append(f"Skipped the header where it recurs: {self._line_word} {lines}.")
+        self.notes += self.skipped(self._asides, "as comments or totals")
         self.notes += self.skipped(footer, "below the data")
 
     def skipped(self, rows: Sequence[Row], where: str) -> list[str]:
@@ -151,6 +161,15 @@ class _Body:
         lines = [row.line for row in suspects if row.cells == header.cells]
         self._repeated_headers += lines
         return frame.filter(~pl.col("line").is_in(lines)) if lines else frame
+
+    def _without_asides(self, frame: pl.DataFrame) -> pl.DataFrame:
+        suspects = rows_of(frame.filter(frame["0"].str.contains(ASIDE)))
+        rows = (self._ragged.get(row.line, row) for row in suspects)
+        asides = [row for row in rows if is_aside(row, self._layout.width)]
+        for row in asides:
+            self._ragged.pop(row.line, None)
+        self._asides += asides
+        return frame.filter(~pl.col("line").is_in([row.line for row in asides]))
 
     def _keep(self, frame: pl.DataFrame) -> pl.DataFrame:
         self.lines.append(frame["line"].to_numpy())

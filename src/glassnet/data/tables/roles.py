@@ -9,6 +9,7 @@ import polars as pl
 
 from glassnet.data.study import Decision
 from glassnet.data.tables.cells import Cells
+from glassnet.data.tables.private import is_free_text, is_personal, is_prose
 from glassnet.data.tables.spelling import words_of
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.values import Labels, Numbers, Values
@@ -19,9 +20,11 @@ from glassnet.nn import Array
 SET_ASIDE = "set aside"
 _ID_WORDS = {"id", "uuid", "guid", "key", "nr", "no", "number", "phone", "ssn", "serial", "#"}
 _COUNTER_NAMES = re.compile(r"(unnamed \d+|index|idx|row|row number|rownames)")
-_PERSONAL_WORDS = {"name", "surname", "email", "phone", "address", "id", "user", "username"}
 _FEW = 20  # distinct values, up to which a column is plainly a set of categories
 _MOST_STRAYS = 0.2
+_FEWEST_NUMBERS = 3  # a mean and a spread would tell exactly what two were
+_UNIT_HINTS = {"": "", "%": " (100% is 1)", "h:m": " (2:30 is 2.5)", "h:m:s": " (2:30:00 is 2.5)"}
+_LONE_GAP = 10  # times the span of all the other values
 
 
 class Reading(NamedTuple):
@@ -61,16 +64,30 @@ def _read_column(cells: Cells, rows: Array, keep: bool) -> Reading:
         reason = _why_not_numbers(name, numbers, rows, keep)
         if reason:
             return Reading(Decision(name, SET_ASIDE, reason))
-        note = None
-        if len(cells.strays):
-            note = f"{cells.describe_strays(numbers.kind)}, and counts as empty."
-        return Reading(Decision(name, numbers.kind, _of_numbers(numbers, rows)), numbers, note)
+        decision = Decision(name, numbers.kind, _of_numbers(numbers, rows))
+        return Reading(decision, numbers, _odd_cells(cells, numbers))
     if cells.series.n_unique() > max(len(cells.series) / 2, 10_000):
         return Reading(Decision(name, SET_ASIDE, _unrepeated(cells)))
     labels = cells.labels()
     if reason := _why_not_labels(cells, labels, rows, keep):
         return Reading(Decision(name, SET_ASIDE, reason))
     return Reading(Decision(name, "category", _of_labels(labels, rows)), labels)
+
+
+def _odd_cells(cells: Cells, numbers: Numbers) -> str | None:
+    """A note on cells that are no numbers, or on a value such as -999 that stands for none."""
+    if len(cells.strays):
+        return f"{cells.describe_strays(numbers.kind)}, and counts as empty."
+    values = numbers.values
+    for end in (np.nanmin(values), np.nanmax(values)):
+        others = values[(values != end) & ~numbers.is_empty]
+        span = np.ptp(others) if others.size > len(values) / 2 else 0
+        if span and np.abs(others - end).min() > _LONE_GAP * span:
+            return (
+                f"{cells.describe(int((values == end).argmax()))} is very far from the column's"
+                " other values. If it is a slip, or stands for a missing value, empty such cells."
+            )
+    return None
 
 
 def _has_codes(cells: Cells) -> bool:
@@ -96,11 +113,15 @@ def _why_not_numbers(name: str, numbers: Numbers, rows: Array, keep: bool) -> st
         return "it is empty"
     if values.min() == values.max():
         return "it has only one value"
+    if values.size < _FEWEST_NUMBERS <= len(rows):
+        return "it is nearly empty"
     if keep or numbers.kind == "date" or numbers.unit or (values != values.round()).any():
         return None
     words, distinct = words_of(name) or [""], len(np.unique(values))
     is_unique = distinct == len(values)
     if words[-1] == "id" and distinct > min(_FEW, len(values) / 2):
+        return "an identifier"
+    if is_personal(name) and values.min() >= 1e6:  # a telephone number, say
         return "an identifier"
     if is_unique and (words[-1] in _ID_WORDS or _COUNTER_NAMES.fullmatch(" ".join(words))):
         return "an identifier"
@@ -120,36 +141,33 @@ def _why_not_labels(cells: Cells, labels: Labels, rows: Array, keep: bool) -> st
     common = counts[labels.common(rows)].sum()
     if not common or (not keep and distinct > max(filled / 2, 2)):
         return _unrepeated(cells)
-    if keep or distinct <= _FEW:
+    if keep:
         return None
-    words = words_of(cells.table.names[cells.position])
-    if _PERSONAL_WORDS.intersection(words[-1:]) or all("@" in n for n in labels.names[:_FEW]):
+    name, texts = cells.table.names[cells.position], labels.names
+    if is_personal(name, texts):
         return "names or identifiers"
-    if _is_prose(cells):
+    if is_free_text(name, texts, counts):
         return "free text"
-    return f"too many different values ({distinct:,})" if common < filled / 4 else None
+    is_scattered = distinct > _FEW and common < filled / 4
+    return f"too many different values ({distinct:,})" if is_scattered else None
 
 
 def _unrepeated(cells: Cells) -> str:
-    return "free text" if _is_prose(cells) else "names or identifiers: few of its values recur"
-
-
-def _is_prose(cells: Cells) -> bool:
-    sample = cells.series.cast(pl.String).drop_nulls().head(1000)
-    return bool(sample.str.count_matches(r"\s\S").sum() > 4 * (sample != "").sum())
+    sample = cells.series.cast(pl.String).head(1000).drop_nulls().unique().to_list()
+    return "free text" if is_prose(sample) else "names or identifiers: few of its values recur"
 
 
 def describe_range(numbers: Numbers, rows: Array) -> str:
     ends = np.nanmin(numbers.values[rows]), np.nanmax(numbers.values[rows])
     if numbers.kind == "date":
         return " to ".join(str(np.datetime64(int(np.floor(day)), "D")) for day in ends)
-    unit = {"": "", "%": " (100% is 1)"}.get(numbers.unit, f" {numbers.unit}")
+    unit = _UNIT_HINTS.get(numbers.unit, f" {numbers.unit}")
     return f"{ends[0]:.10g} to {ends[1]:.10g}{unit}"
 
 
 def _of_numbers(numbers: Numbers, rows: Array) -> str:
     empty = int(numbers.is_empty[rows].sum())
-    filled = f"; the median fills {counted(empty, 'empty cell')}" if empty else ""
+    filled = f"; a typical value fills {counted(empty, 'empty cell')}" if empty else ""
     return f"{describe_range(numbers, rows)}, scaled{filled}"
 
 

@@ -12,8 +12,9 @@ from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 
 LARGEST = 1e30  # leaves a network room for its sums in float32
-MAX_CATEGORIES = 100
 EMPTY = -1
+_MOST_CATEGORIES = (100, 500)  # in a long table, and in a short one, which has room for more
+_CELLS_FOR_A_COLUMN = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +35,10 @@ class Numbers:
         values = self.values[rows].astype(np.float64)
         known = values[~np.isnan(values)]
         centre, scale = centre_and_scale(known)
-        fill = float(np.median(known)) if known.size else 0.0
         return NumberColumn(
             kind=self.kind,
             name=name,
-            fill=fill,
+            fill=_typical(known),
             centre=centre,
             scale=scale,
             unit=self.unit,
@@ -66,8 +66,9 @@ class Labels:
     def common(self, rows: Array) -> Array:
         """The codes that recur enough to learn from. A rarer one could name a person."""
         counts = self.counts(rows)
-        least = 2 if len(rows) < 100 else 3 if len(rows) < 1000 else 5
-        commonest = np.argsort(-counts, kind="stable")[:MAX_CATEGORIES]
+        least = 2 if len(rows) < 30 else 3 if len(rows) < 1000 else 5
+        most = np.clip(_CELLS_FOR_A_COLUMN // len(rows), *_MOST_CATEGORIES)
+        commonest = np.argsort(-counts, kind="stable")[:most]
         return np.sort(commonest[counts[commonest] >= least])
 
     def fit(self, name: str, rows: Array) -> CategoryColumn:
@@ -92,6 +93,15 @@ def centre_and_scale(values: Array) -> tuple[float, float]:
         return 0.0, 1.0
     deviation = float(values.std(dtype=np.float64)) if values.min() < values.max() else 0.0
     return float(values.mean(dtype=np.float64)), deviation or 1.0
+
+
+def _typical(values: Array) -> float:
+    """The mean of the middle half. It ignores outliers as the median does, but is nobody's cell."""
+    if not values.size:
+        return 0.0
+    quarter = len(values) // 4
+    ends = (quarter, len(values) - quarter - 1)
+    return float(np.partition(values, ends)[ends[0] : ends[1] + 1].mean())
 
 
 def number_columns(x: Array) -> list[Numbers]:

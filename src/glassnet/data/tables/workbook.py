@@ -1,5 +1,9 @@
 """The rows of a spreadsheet file: xlsx, and also xls and ods."""
 
+import io
+import re
+import zipfile
+import zlib
 from collections.abc import Collection, Iterator
 
 import fastexcel
@@ -11,6 +15,9 @@ from glassnet.data.wording import listed, quoted
 from glassnet.errors import GlassnetError
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+MAX_UNZIPPED_BYTES = 2_000_000_000
+_ROOMY = 5_000_000  # cells. A sheet that spans more must have at least one in twenty filled
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,7})"[^>/]*>')
 
 
 class Workbook:
@@ -21,6 +28,8 @@ class Workbook:
         self, content: bytes, name: str, sheet: str | None, expected: Collection[str]
     ) -> None:
         try:
+            if content.startswith(SIGNATURES[0]):
+                _check_size(content, name)
             book = fastexcel.read_excel(content)
             titles = [t for t in book.sheet_names if sheet is None or key(t) == key(sheet)]
             if not titles:
@@ -28,7 +37,7 @@ class Workbook:
                     f"{name} has no sheet {quoted(sheet)}. It has: {listed(book.sheet_names)}."
                 )
             sheets = {title: _cells(book, title) for title in titles}
-        except fastexcel.FastExcelError as error:
+        except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
             raise GlassnetError(
                 f"{name} is damaged, locked with a password, or not a spreadsheet."
                 " Save it again as xlsx or CSV."
@@ -52,6 +61,29 @@ class Workbook:
 def rows_of(frame: pl.DataFrame) -> list[Row]:
     """The rows of a frame of text whose last column is "line"."""
     return [Row(line, [cell or "" for cell in cells]) for *cells, line in frame.iter_rows()]
+
+
+def _check_size(content: bytes, name: str) -> None:
+    """fastexcel makes room for a sheet's whole rectangle, and aborts the process if it cannot."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
+            raise GlassnetError(
+                f"{name} unzips past the limit of {MAX_UNZIPPED_BYTES:,} bytes. Save it as CSV."
+            )
+        for path in filter(re.compile(r"xl/worksheets/[^/]+$").match, archive.namelist()):
+            letters, rows, filled = {b"A"}, 0, 0
+            with archive.open(path) as sheet:
+                while block := sheet.read(1 << 22):
+                    if cells := _FILLED_CELL.findall(block):
+                        letters.update(column for column, _ in cells)
+                        rows, filled = max(rows, int(cells[-1][1])), filled + len(cells)
+            last = max(letters, key=lambda column: (len(column), column))
+            columns = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(last)))
+            if rows * columns > max(_ROOMY, 20 * filled):
+                raise GlassnetError(
+                    f"{name} has a sheet that reaches column {last.decode()} and row {rows:,},"
+                    " but is nearly all empty. Clear the stray cells far from the table."
+                )
 
 
 def _cells(book: fastexcel.ExcelReader, title: str) -> pl.DataFrame:
