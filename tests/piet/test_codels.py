@@ -9,7 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from glassnet.data.codels import BLACK, PALETTE, WHITE, decode_codels, read_codels, to_picture
+from glassnet.data.codels import (
+    BLACK,
+    PALETTE,
+    WHITE,
+    decode_codels,
+    read_codels,
+    to_picture,
+    without_padding,
+)
 from glassnet.errors import GlassnetError
 from glassnet.piet.compiler import compile_brainfuck
 
@@ -67,7 +75,30 @@ def test_black_padding_need_not_be_whole_codels():
     padded = Image.new("RGB", (picture.width + 13, picture.height + 1))
     padded.paste(picture)
     codels = decode_codels(saved(padded), "p")
-    assert np.array_equal(codels[:-1, :-3], CODELS)
+    assert np.array_equal(without_padding(codels), CODELS)
+
+
+@pytest.mark.parametrize("size", [2.3, 2.5, 3.7, 7.5, 12.2])
+def test_sharp_rescaling_by_a_fraction_is_undone(size):
+    picture = to_picture(CODELS)
+    shape = [round(side * size) for side in picture.size]
+    content = saved(picture.resize(shape, Image.Resampling.NEAREST))
+    assert np.array_equal(decode_codels(content, "p"), CODELS)
+
+
+def test_the_last_codels_may_be_cut_short():
+    picture = to_picture(CODELS, 6)
+    content = saved(picture.crop((0, 0, picture.width - 1, picture.height - 2)))
+    assert np.array_equal(decode_codels(content, "p"), CODELS)
+
+
+def test_large_blocks_of_uneven_sizes_are_not_taken_for_codels():
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        heights, widths = ([2, 3, *rng.integers(2, 7, rng.integers(12))] for _ in range(2))
+        blocks = np.add.outer(np.arange(len(heights)), np.arange(len(widths))) % 18
+        codels = blocks.repeat(heights, axis=0).repeat(widths, axis=1).astype(np.uint8)
+        assert np.array_equal(decode_codels(saved(to_picture(codels)), "p"), codels)
 
 
 def test_one_odd_pixel_far_from_the_edges_makes_the_codel_size_one():

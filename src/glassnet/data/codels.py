@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from glassnet.data.codel_grid import codel_centres
 from glassnet.errors import GlassnetError
 from glassnet.files import replacing
 
@@ -42,7 +43,7 @@ _log = logging.getLogger(__name__)
 
 
 def read_codels(path: Path, codel_size: int | None = None) -> Codels:
-    """The codels of a picture file. Without `codel_size`, the largest that fits is taken."""
+    """The codels of a picture file. Without `codel_size`, the coarsest grid that fits is taken."""
     try:
         with path.open("rb") as file:
             return _load(file, str(path), codel_size)
@@ -53,14 +54,6 @@ def read_codels(path: Path, codel_size: int | None = None) -> Codels:
 def decode_codels(content: bytes, name: str, codel_size: int | None = None) -> Codels:
     """The same, for a file's content. `name` stands for the file in messages."""
     return _load(io.BytesIO(content), name, codel_size)
-
-
-def guess_codel_size(colours: Codels) -> int:
-    """The largest size that puts every change of colour on a border between codels."""
-    colours = without_padding(colours)  # black margins need not be whole codels
-    columns = np.flatnonzero((colours[:, 1:] != colours[:, :-1]).any(axis=0)) + 1
-    rows = np.flatnonzero((colours[1:] != colours[:-1]).any(axis=1)) + 1
-    return int(np.gcd.reduce([*colours.shape, *columns, *rows]))
 
 
 def without_padding(codels: Codels) -> Codels:
@@ -108,8 +101,10 @@ def _load(file: BinaryIO, name: str, codel_size: int | None) -> Codels:
         _check_colours(pixels, colours, file_format, name)
         _log.info("%s has colours that are not among Piet's twenty. They count as white.", name)
         colours[unknown] = WHITE
-    size = 1 if codel_size else guess_codel_size(colours)
-    return np.ascontiguousarray(colours[::size, ::size])
+    if codel_size:
+        return colours
+    rows, columns = codel_centres(colours, without_padding(colours).shape)
+    return colours.take(rows, axis=0).take(columns, axis=1)
 
 
 def _decode(file: BinaryIO, name: str) -> tuple[NDArray[np.uint8], str | None]:
@@ -168,7 +163,7 @@ def _check_colours(
         raise GlassnetError(
             f"The colours of {name} are not Piet's twenty. Smooth rescaling, JPEG compression "
             "and colour profiles all blend or shift them. Use the original picture, and "
-            "rescale only by a whole number with nearest neighbour."
+            "rescale only with nearest neighbour."
         )
 
 
