@@ -9,6 +9,7 @@ import argparse
 import math
 import random
 import statistics
+from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 
@@ -62,27 +63,38 @@ def dataset_of(train, test):
 
 
 def speed():
-    """Both get the same inputs, starting weights and recipe, and are scored after each epoch."""
+    """Both get the same inputs, starting weights and recipe, and are scored after each epoch.
+
+    PyTorch pays more for each batch, so it also gets larger ones.
+    """
     dataset = dataset_of(bf2piet_pairs(SHARED, "train"), bf2piet_pairs(SHARED, "test"))
-    medians = {}
-    for name, scores in (("glassnet", glassnet_scores), ("PyTorch", torch_scores)):
-        next(scores(dataset, reading_recipe(len(dataset.train))))  # loads and warms up
-        runs = [time_to_goal(scores, dataset, seed) for seed in range(3)]
-        medians[name] = statistics.median(seconds for seconds, _ in runs)
-        print(f"{name:9} {medians[name]:5.2f} s to {GOAL:.0%}, in epochs {[e for _, e in runs]}")
-    print(f"glassnet is {medians['PyTorch'] / medians['glassnet']:.1f} times as fast")
+    recipe = reading_recipe(len(dataset.train))
+    runners = [("glassnet", glassnet_scores, recipe.batch_size)]
+    runners += [("PyTorch", torch_scores, size) for size in (recipe.batch_size, 16, 32)]
+    for scores in (glassnet_scores, torch_scores):
+        next(scores(replace(dataset, train=dataset.test), recipe))  # loads and warms up
+    medians = []
+    for name, scores, size in runners:
+        recipes = [replace(recipe, batch_size=size, seed=seed) for seed in range(3)]
+        seconds, epochs = zip(*(time_to_goal(scores(dataset, r)) for r in recipes), strict=True)
+        medians.append(statistics.median(seconds))
+        print(
+            f"{name:9} batches of {size:2}: {medians[-1]:5.2f} s to {GOAL:.0%},"
+            f" {medians[-1] / medians[0]:.1f}x, in epochs {epochs}"
+        )
 
 
-def time_to_goal(scores, dataset, seed):
+def time_to_goal(scores):
     started = perf_counter()
-    for epoch, score in enumerate(scores(dataset, reading_recipe(len(dataset.train), seed=seed))):
+    for epoch, score in enumerate(scores, 1):
         if score >= GOAL:
-            return perf_counter() - started, epoch + 1
+            return perf_counter() - started, epoch
     return math.inf, None
 
 
 def glassnet_scores(dataset, recipe):
-    return (step.finished.test_score for step in Trainer(dataset, recipe).run() if step.finished)
+    steps = Trainer(dataset, recipe).run()
+    yield from (step.finished.test_score for step in steps if step.finished)
 
 
 def torch_scores(dataset, recipe):
@@ -119,12 +131,12 @@ def torch_twin(network):
     import torch
 
     modules = []
-    for layer, weights in zip(network.layers, network.weights, strict=True):
+    for layer, weights, biases in zip(network.layers, network.weights, network.biases, strict=True):
         _, taps, channels, filters = weights.shape
         gap = layer.window().dilation[1]
         conv = torch.nn.Conv1d(channels, filters, taps, padding="same", dilation=gap)
         conv.weight.data = torch.tensor(weights[0].T.copy())
-        conv.bias.data.zero_()
+        conv.bias.data = torch.tensor(biases)
         modules += [conv, torch.nn.ReLU()]
     return torch.nn.Sequential(*modules[:-1])
 
@@ -134,7 +146,7 @@ def untrained(dataset, recipe):
     return Network.random(shape, recipe.all_layers(shape, DECODER), recipe.seed)
 
 
-def questions(seeds=10):
+def questions(seeds=15):
     """Each run has the same number of updates, and is scored on all tiers, in its own style."""
     entries = draw_programs(Plan(count=3000, seed=3))
     train, test = ([e.source for e in entries if e.split == split] for split in ("train", "test"))
@@ -143,7 +155,7 @@ def questions(seeds=10):
     for name, dataset, first in [
         ("unmarked", plain, 0),
         ("marked", marked, 0),
-        ("unmarked, tier 1 first", plain, 50),
+        ("unmarked, tier 1 first", plain, 100),
     ]:
         runs = [updates_to_goal(dataset, tiers, first, seed) for seed in range(seeds)]
         print(f"{name:23} median {statistics.median(runs):g} updates to {GOAL:.0%}: {sorted(runs)}")

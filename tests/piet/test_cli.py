@@ -1,6 +1,7 @@
 """The `glassnet piet` commands, as a user runs them."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from glassnet.data.codels import to_picture
+from glassnet.data.codels import BLACK, to_picture
 from glassnet.piet.commands import Command
 from glassnet.piet.compiler import compile_brainfuck
 from tests.piet.painting import strip
@@ -47,6 +48,13 @@ def test_output_comes_before_the_input_has_ended(tmp_path):
     assert process.returncode == 0
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
+def test_closed_input_is_input_that_has_ended(tmp_path):
+    (tmp_path / "end.bf").write_text(",+.", encoding="ascii")
+    command = ["sh", "-c", '"$0" -m glassnet piet run end.bf <&-', sys.executable]
+    assert subprocess.check_output(command, cwd=tmp_path) == b"\x01"
+
+
 def test_max_steps_keeps_the_output_so_far(cli):
     result = cli("piet", "run", "echo.png", "--max-steps", 60, stdin="abcdefgh", status=3)
     assert result.stdout == "ab"
@@ -60,6 +68,7 @@ def test_max_steps_keeps_the_output_so_far(cli):
         ("compile hello.bf -o hello.jpg", "keep colours exact"),
         ("compile echo.png", "is a picture"),
         ("run echo.png --trace echo.png", "also an input"),
+        ("run hello.txt", "end its name with .bf"),
         ("run echo.png --eof 255", "--eof is for Brainfuck"),
         ("translate echo.png --method exact --model m", "--model is for the network"),
         ("translate square.png --method neural", "cannot read this"),
@@ -79,6 +88,15 @@ def test_the_network_s_json_has_an_entry_for_every_picture(cli):
     assert 0.9 < echo["confidence"] <= 1
     assert (square["brainfuck"], square["verified"]) == (None, False)
     assert "missing.png" in missing["error"]
+
+
+def test_an_unverified_reading_is_printed_with_a_note(cli, tmp_path):
+    codels = compile_brainfuck("+[-].").codels
+    codels[-2, codels.shape[1] * 3 // 4] = BLACK  # the way past the loop is cut
+    to_picture(codels).save(tmp_path / "cut.png")
+    result = cli("piet", "translate", "cut.png", "--method", "neural")
+    assert result.stdout == "+[-].\n"
+    assert "unverified" in result.stderr
 
 
 def test_without_a_method_any_picture_is_translated(cli, tmp_path):

@@ -1,5 +1,6 @@
 """The encoder, the shipped reader, training, and how far a reading is trusted."""
 
+import logging
 import random
 
 import numpy as np
@@ -14,10 +15,10 @@ from glassnet.piet.commands import Command
 from glassnet.piet.compiler import CODE_ROW, compile_brainfuck
 from glassnet.piet.exact.recovery import recover
 from glassnet.piet.graph import build_graph
-from glassnet.piet.neural.pairs import DECODER, load_dataset
+from glassnet.piet.neural.pairs import DECODER, Pair, load_dataset, make_dataset
 from glassnet.piet.neural.programs import TIERS, Lengths, distinct_programs
 from glassnet.piet.neural.reading import SHIPPED_READER, Reader, Reading, Symbol
-from glassnet.piet.neural.recipe import reading_recipe
+from glassnet.piet.neural.recipe import reading_recipe, train_until_it_fits
 from glassnet.training.trainer import train
 from tests.piet.painting import bf2piet_pairs, grid, random_painting, recoloured, spliced, strip
 from tests.piet.peers import HELLO, LONG_PROGRAMS
@@ -102,7 +103,16 @@ def test_painted_pictures_cannot_be_read(reader, shared):
     folder = shared / "piet" / "programs"
     public = [read_codels(path) for path in [*folder.glob("*.png"), *folder.glob("*.gif")]]
     lookalike = strip(*[1, C.ADD, C.DUPLICATE, C.OUT_CHAR] * 9)
-    for codels in [*public, lookalike, *map(random_painting, range(100))]:
+    whole = compile_brainfuck(HELLO).codels
+    spoilt = [
+        whole[:, ::-1],
+        whole.T,
+        whole[:, :900],
+        whole[:, 900:],
+        whole[:1, :1],
+        whole[:1, 1:9],
+    ]
+    for codels in [*public, lookalike, *spoilt, *map(random_painting, range(100))]:
         with pytest.raises(UnreadableError, match="cannot read this"):
             answer(reader, codels)
 
@@ -143,6 +153,33 @@ def test_it_learns_a_compiler_that_it_is_told_nothing_about(tmp_path):
     for source in distinct_programs(rng, 3, 20, Lengths(48, 60)):
         found = answer(reader, strange(source))
         assert (found.brainfuck, found.verified) == (source, False)
+
+
+def run_quietly(trainer):
+    for _ in trainer.run():
+        pass
+    return False
+
+
+def test_a_compiler_with_wide_commands_gets_more_layers():
+    def pair(source):  # the commands differ only in the length of a block: 14 or 17 codels
+        steps = [step for c in source for step in (C.DUPLICATE, 14 + 3 * (c == "+"), C.ADD)]
+        return Pair(column_features(strip(*steps)), source)
+
+    rng = random.Random(0)
+    pairs = [pair("".join(rng.choices("+-", k=rng.randint(1, 4)))) for _ in range(100)]
+    dataset = make_dataset(pairs, [pair("+--+-+++--")])
+    trainer, _ = train_until_it_fits(dataset, reading_recipe(len(pairs), 20), run_quietly)
+    assert len(trainer.recipe.layers) > 2
+    assert trainer.model().evaluation.score == 1
+
+
+def test_sources_that_are_not_the_pictures_own_are_pointed_out(caplog):
+    columns = column_features(compile_brainfuck("+").codels)
+    dataset = make_dataset([Pair(columns, "+"), Pair(columns, "-")], [Pair(columns, ".")])
+    with caplog.at_level(logging.INFO):
+        train_until_it_fits(dataset, reading_recipe(2, epochs=50), run_quietly)
+    assert "reads only 50% of its training pictures" in caplog.text
 
 
 def test_no_program_is_both_learned_and_scored(tmp_path):

@@ -48,6 +48,8 @@ def run(
     from glassnet.piet.brainfuck.parser import read_program
 
     is_brainfuck = file.suffix.lower() in (".bf", ".b")
+    if file.suffix.lower() == ".txt":
+        raise GlassnetError(f"To run {file} as Brainfuck, end its name with .bf or .b.")
     if eof != "0" and (trace or not is_brainfuck):
         raise GlassnetError("--eof is for Brainfuck. It does not go with a picture or --trace.")
     if is_brainfuck and (unicode or codel_size):

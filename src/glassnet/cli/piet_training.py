@@ -32,7 +32,7 @@ def dataset(
         entries = write_dataset(output, plan, lambda fraction: update(fraction, ""))
     splits = Counter(entry.split for entry in entries)
     show(
-        f"Saved {splits['train']:,} programs to train on and {splits['test']:,} to test, "
+        f"Saved the programs, {splits['train']:,} to train on and {splits['test']:,} to test, "
         f"in {output / 'marked'} and {output / 'unmarked'}."
     )
 

@@ -31,6 +31,11 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
     assert read_program(path) == "+[-]."
 
 
+def test_half_of_a_letter_in_utf_16_is_no_command(tmp_path):
+    (tmp_path / "a.bf").write_bytes("+ \u043c\u043e .".encode("utf-16"))  # 3C 04 and 3E 04
+    assert read_program(tmp_path / "a.bf") == "+."
+
+
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(GlassnetError, match=r"gone\.bf"):
         read_program(tmp_path / "gone.bf")

@@ -1,6 +1,7 @@
 """Brainfuck text to its commands. Every character but the eight commands is a comment."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
@@ -48,7 +49,9 @@ def read_program(path: Path) -> str:
     except OSError as error:
         raise GlassnetError(f"Cannot read {path}: {error.strerror or error}.") from error
     _check_length(len(data), str(path))
-    return parse(data.decode("utf-8-sig", errors="replace"), str(path))
+    # Read as bytes, a comment in UTF-16 would hold commands: half of a Cyrillic "m" is a "<".
+    encoding = "utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig"
+    return parse(data.decode(encoding, errors="replace"), str(path))
 
 
 def _check_length(length: int, name: str) -> None:

@@ -16,7 +16,7 @@ from glassnet.training.trainer import Trainer
 # Two layers see 13 columns, three 29 and four 61. The narrowest view that tells the commands
 # apart is the surest, since a wide one tempts the network to lean on a command's neighbours.
 _DEPTHS = (2, 2, 2, 3, 3, 4, 4)
-_GOOD_FIT = 0.99
+_GOOD_FIT = 0.99  # accepted from the second attempt on, as a few sources may be wrong
 _FIT_SAMPLE = 300
 
 _BATCH_SIZE = 4
@@ -58,7 +58,7 @@ def train_until_it_fits(
         trainer = Trainer(dataset, replace(recipe, layers=_layers(depth), seed=seed))
         interrupted = run(trainer)
         fits[trainer] = evaluate(trainer.model(), sample).score
-        if interrupted or fits[trainer] >= _GOOD_FIT:
+        if interrupted or max(fits.values()) >= (_GOOD_FIT if attempt else 1):
             break
     else:
         _log.info(
