@@ -17,4 +17,4 @@ def counter():
 
 @pytest.fixture(scope="session")
 def digits():
-    return models.trained_digits(epochs=2)
+    return models.textbook()

@@ -3,11 +3,15 @@
 import itertools
 import struct
 
+from glassnet.data.idx import MNIST_FOLDER, read_split
+from glassnet.errors import GlassnetError
+from glassnet.microbit import usb
 from glassnet.microbit.hexfile import universal_hex
 from tests.microbit.models import settings_of
 from tests.microbit.rig import Bench
 
 XOR_PRESSES = (("input-0", [1, 0]), ("input-1", [1, 1]), ("input-0", [0, 1]))
+FIRST_LESSON, SAVED_LESSON = 10_000, 10_200
 
 
 def with_ballast(files, size=1024):
@@ -42,37 +46,105 @@ def play_xor(boards):
         yield row, value, seconds
 
 
-def saved_weights(board):
-    """The lesson and weights in a learning board's file. This stops its program."""
-    record = board.evaluate("open('a','rb').read()")
-    lesson, *weights = struct.unpack(f"<i{len(record) // 4 - 1}f", record)
-    return lesson, weights
+def learn_steps(kit, boards, steps):
+    """Let the boards learn for about this many steps, and then hold them up.
+
+    Gives the exact number of steps, and each neuron's weights. This stops their programs.
+    """
+    bench, settings = boards["output-0"].bench, settings_of(kit.boards["output-0"])
+
+    def steps_called():
+        packets = (struct.unpack(settings["PACKET"], packet) for _, packet in bench.sent[-20:])
+        calls = [tag for sender, _, _, tag, *_ in packets if sender == settings["ME"]]
+        return max(calls, default=FIRST_LESSON) - FIRST_LESSON
+
+    bench.run_until(lambda: steps_called() >= steps, seconds=5 + steps / 2)
+    boards["input-0"].unplug()
+    bench.run(0.3)
+    done = steps_called()
+    neurons = [board for name, board in boards.items() if not name.startswith("input")]
+    return done, [weights_of(board) for board in neurons]
+
+
+def weights_of(board):
+    return board.evaluate("__import__('settings').WEIGHTS")
+
+
+def play_neighbours(board, settings, tag, is_done):
+    """Be every board that this one listens to, until it is done or has crashed."""
+    slots = settings["HIDDEN"] if settings["ROLE"].startswith("learning") else 1
+    senders = [sender for sender in settings["HEARS"] if sender != settings["ME"]]
+    for _ in range(2000):
+        fields = (board.bench.random.choice(senders), settings["NETWORK"], 255, tag, *[0.5] * slots)
+        board.bench.broadcast(board.chip.radio.tuning(), struct.pack(settings["PACKET"], *fields))
+        board.bench.run(0.005)
+        if is_done() or "Error" in board.text():
+            break
+    return is_done() and "Error" not in board.text()
 
 
 def works_alone(files, ballast):
-    """Whether a neuron board on a V1 passes a value on, with the bench playing its neighbours."""
+    """Whether a neuron board on a V1 does its work, with the bench playing its neighbours."""
     settings, bench = settings_of(files), Bench()
     board = bench.add(universal_hex(with_ballast(files, ballast)), version=1)
-    bench.run(0.7)
-    is_learning = settings["ROLE"].startswith("learning")
-    slots = settings["HIDDEN"] if is_learning else 1
-    # Lessons up to one that is saved, or a pattern of inputs too long for a small int.
-    for tag in (10_000, 10_001, 10_200) if is_learning else (2**62 - 1,):
-        for sender in settings["HEARS"]:
-            if sender != settings["ME"]:
-                fields = (sender, settings["NETWORK"], 255, tag, *[0.5] * slots)
-                bench.broadcast(board.chip.radio.tuning(), struct.pack(settings["PACKET"], *fields))
-                bench.run(0.005)
-        bench.run(0.05)
-    has_spoken = bool(bench.sent or board.lines("output"))
-    return has_spoken and "Error" not in board.text()
+    role = settings["ROLE"]
+
+    def has_said(tag):
+        said = (struct.unpack(settings["PACKET"], packet)[3] for _, packet in bench.sent[-2:])
+        return tag in said
+
+    def passes_on(tag):
+        return play_neighbours(board, settings, tag, lambda: has_said(tag))
+
+    if role == "learning_output":  # It saves the first lesson, and calls the next once answered.
+        return play_neighbours(board, settings, FIRST_LESSON, lambda: has_said(FIRST_LESSON + 1))
+    if role.startswith("learning"):
+        return all(map(passes_on, (FIRST_LESSON, FIRST_LESSON + 1, SAVED_LESSON)))
+    if role == "input":
+        others = sum(1 << other for other in settings["HEARS"] if other != settings["ME"])
+        return passes_on(others)
+    long_pattern = 2**62 - 1  # too long for a small int, so that each takes heap
+    if role == "hidden":
+        return passes_on(long_pattern)
+    return play_neighbours(board, settings, long_pattern, lambda: bool(board.lines("output")))
+
+
+def single_works(kit, ballast):
+    """Whether a V1 runs this kit's one program, and answers some inputs."""
+    (board,) = plug_in(Bench(), kit, [1], ballast).values()
+
+    def says(word, times):
+        def is_over():
+            return len(board.lines(word)) >= times or "Error" in board.text()
+
+        board.bench.run_until(is_over, seconds=60)
+        return "Error" not in board.text()
+
+    def answers(count):
+        if kit.program == "switches":
+            if says("output", count):
+                board.press("a")
+            return says("output", count + 1)
+        if kit.program == "rows":
+            if says("sensed", 1):
+                board.type(b"-120,40,1000\n")
+            return says("answer", count)
+        return says("reading", count)
+
+    if kit.program != "pictures":
+        return all(map(answers, (1, 2, 3)))
+    try:
+        images = read_split(MNIST_FOLDER, "test").images[:2]
+        return says("picture", 1) and all(usb.send_picture(EmulatedPort(board), i) for i in images)
+    except GlassnetError:
+        return False
 
 
 class EmulatedPort:
     """An emulated board's end of the USB cable, in pyserial's terms."""
 
     def __init__(self, board):
-        self.board, self.taken = board, 0
+        self.board, self.taken = board, len(board.chip.printed)
 
     def write(self, data):
         self.board.type(data)

@@ -3,11 +3,10 @@
 import numpy as np
 
 from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder
-from glassnet.data.digits import mnist
 from glassnet.data.encoders import NumbersEncoder, PixelsEncoder
 from glassnet.data.tables.encoder import CategoryColumn, NumberColumn, TableEncoder
 from glassnet.microbit import learning
-from glassnet.model import Model
+from glassnet.model import SHIPPED_MODELS, Model, load
 from glassnet.nn import Dense, Flatten, Network
 from glassnet.recipe import Recipe
 from glassnet.recipes import logic
@@ -56,6 +55,12 @@ def settings_of(files):
     return names
 
 
+def starting_weights(kit):
+    """Of each hidden neuron, and then of the output."""
+    neurons = [files for name, files in kit.boards.items() if not name.startswith("input")]
+    return [settings_of(files)["WEIGHTS"] for files in neurons]
+
+
 def engine_after(model, hidden, output, steps):
     """The engine's neurons after these steps of XOR. A neuron is its weights, then its bias."""
     layers = [np.array(neurons, np.float32).T for neurons in (hidden, [output])]
@@ -79,9 +84,8 @@ def trained_counter():
     return train(logic.counter(), logic.counter_recipe())
 
 
-def trained_digits(epochs):
-    layers = (Dense(16, "sigmoid"),) * 2
-    return train(mnist(), Recipe(layers=layers, epochs=epochs, learning_rate=0.01))
+def textbook():
+    return load(SHIPPED_MODELS / "textbook.safetensors")
 
 
 def penguin_model():

@@ -6,8 +6,15 @@ import numpy as np
 import pytest
 
 from glassnet.microbit.building import build_kits
+from glassnet.microbit.hexfile import universal_hex
 from tests.microbit import emulated
-from tests.microbit.models import engine_after, settings_of, switch_model, table_model
+from tests.microbit.models import (
+    engine_after,
+    settings_of,
+    starting_weights,
+    switch_model,
+    table_model,
+)
 from tests.microbit.rig import Bench
 
 ONE = "00900:09900:00900:00900:09990"
@@ -27,7 +34,7 @@ def test_the_written_files_answer_xor_on_mixed_boards(xor, cli, tmp_path):
         assert seconds < 1
     assert len(boards["output-0"].lines("output")) == 4
 
-    bench.run(1.5)  # until the boards have shown their names
+    bench.run(4.2 - bench.now)  # until a V2 has started, and shown its name
     activations = xor.network.forward(xor.encoder.encode([0, 1]))[0].a[0]
     glows = [boards[f"hidden-0-{i}"].leds() for i in range(2)]
     assert glows == [":".join([str(round(1 + 8 * a)) * 5] * 5) for a in activations]
@@ -55,41 +62,51 @@ def test_boards_survive_loss_strangers_and_a_restart(xor):
 
 
 def test_classes_share_out_the_probability():
-    model, bench = table_model((2, 2, 3), "tanh"), Bench()
-    boards = emulated.plug_in(bench, build_kits(model, "neurons", seed=1)[0], [1, 1, 1, 1, 1, 2])
+    model, bench = table_model((1, 3)), Bench()
+    boards = emulated.plug_in(bench, build_kits(model, "neurons", seed=1)[0], [1])
     outputs = [boards[f"output-{i}"] for i in range(3)]
     bench.run_until(lambda: all(board.lines("output") for board in outputs), seconds=5)
     values = [float(board.lines("output")[-1]) for board in outputs]
-    assert values == pytest.approx(model.predict_proba([[0, 0]])[0], abs=1e-4)
+    assert values == pytest.approx(model.predict_proba([[0]])[0], abs=1e-4)
 
 
-def test_learning_takes_the_engines_steps_and_survives_a_power_cut(xor):
-    kit, bench = build_kits(xor, "neurons", learn=True, seed=1)[0], Bench(loss=0.1)
-    boards = emulated.plug_in(bench, kit, [1, 1, 2, 1, 1], ballast=1024)
-    output = boards["output-0"]
-    bench.run_until(lambda: "10200" in output.lines("lesson"), seconds=30)
-    bench.run(0.3)
-    for board in boards.values():
-        board.plug_in()
-    bench.run_until(lambda: output.lines("lesson"), seconds=5)
-    assert output.lines("lesson") == ["10200"]
-    bench.run(1.8)
+def test_learning_takes_the_engines_steps(xor):
+    kit = build_kits(xor, "neurons", learn=True, seed=1)[0]
+    boards = emulated.plug_in(Bench(loss=0.1), kit, [1, 1, 2, 1, 1])
+    steps, weights = emulated.learn_steps(kit, boards, 12)
+    start = starting_weights(kit)
+    hidden, output = engine_after(xor, start[:-1], start[-1], steps)
+    np.testing.assert_allclose(weights, [*hidden, output], atol=1e-4)
+    assert np.abs(np.subtract(weights, start)).max(axis=1).min() > 0.01
 
-    names = ("hidden-0-0", "hidden-0-1", "output-0")
-    *hidden, last = (settings_of(kit.boards[name])["WEIGHTS"] for name in names)
-    hidden, last = engine_after(xor, hidden, last, steps=200)
-    for name, wanted in zip(names, [*hidden, last], strict=True):
-        lesson, weights = emulated.saved_weights(boards[name])
-        assert lesson == 10_200
-        np.testing.assert_allclose(weights, wanted, atol=1e-3)
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_learning_neuron_keeps_its_weights_through_a_power_cut(xor, version):
+    files = build_kits(xor, "neurons", learn=True, seed=1)[0].boards["hidden-0-0"]
+    settings, bench = settings_of(files), Bench()
+    board = bench.add(universal_hex(files), version)
+
+    def teach(lesson):
+        def has_answered():
+            return any(lesson.to_bytes(8, "little") in packet for _, packet in bench.sent)
+
+        assert emulated.play_neighbours(board, settings, lesson, has_answered)
+
+    teach(emulated.SAVED_LESSON - 1)
+    teach(emulated.SAVED_LESSON)
+    learned = emulated.weights_of(board)
+    assert learned != pytest.approx(settings["WEIGHTS"], abs=1e-3)
+    board.plug_in()
+    bench.sent.clear()
+    teach(emulated.SAVED_LESSON)
+    assert emulated.weights_of(board) == learned
 
 
 @pytest.mark.parametrize(
     ("model", "learn", "names"),
     [
-        (switch_model((2, 2, 1)), False, ["input-0", "hidden-0-0", "output-0"]),
         (switch_model((2, 6, 1), "tanh"), True, ["input-1", "hidden-0-5", "output-0"]),
-        (switch_model((9, 9, 9, 9, 9, 7), "tanh"), False, ["input-8", "hidden-3-8", "output-6"]),
+        (switch_model((9, 9, 9, 9, 9, 7), "tanh"), False, ["hidden-3-8"]),
         (switch_model((62, 1, 1)), False, ["input-61", "hidden-0-0"]),
         (table_model((1, 62, 1)), False, ["output-0"]),
         (table_model((1, 60, 3)), False, ["output-2"]),

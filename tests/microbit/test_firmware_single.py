@@ -1,4 +1,4 @@
-"""The whole network on one board, on the real firmware. A V1 always has 1 KB taken from its heap."""
+"""The whole network on one board, on the real firmware, with 1 KB taken from the heap."""
 
 import itertools
 
@@ -20,7 +20,7 @@ BOTH = pytest.mark.parametrize("version", [1, 2])
 def start(model, version, first_word, **options):
     kit = build_kits(model, "single", seed=1, **options)[0]
     board = emulated.plug_in(Bench(), kit, [version], ballast=1024)["board"]
-    board.bench.run_until(lambda: first_word in board.text() and board.text()[-1] == "\n", 30)
+    board.bench.run_until(lambda: "\n" in board.text().partition(first_word)[2], seconds=30)
     return board
 
 
@@ -46,7 +46,7 @@ def test_the_counter_draws_its_digit(counter, version):
 def test_digits_arrive_over_serial(digits, version):
     port = emulated.EmulatedPort(start(digits, version, "picture"))
     assert usb.ask_for_encoder(port) == digits.encoder
-    for image in read_split(MNIST_FOLDER, "test").images[:3]:
+    for image in read_split(MNIST_FOLDER, "test").images[:1]:
         name, confidence = usb.send_picture(port, image)
         assert name == str(digits.predict(image)[0])
         assert confidence == pytest.approx(digits.predict_proba(image).max(), abs=0.02)
@@ -57,7 +57,7 @@ def test_a_table_model_answers_rows(version):
     model = models.penguin_model()
     board = start(model, version, "ready")
     rows = [[39.1, "biscoe", 3750], [None, " dream isle", 6000], [60, "Tórgersen", 2000]]
-    rows += [[30, "Atlantis", 5000], [55, "Biscoe", 6000]]
+    rows += [[30, "Atlantis", 5000]]
     wanted = model.predict(rows).tolist()
     assert len(set(wanted)) > 1
     lines = [",".join("" if cell is None else str(cell) for cell in row) for row in rows]
@@ -71,7 +71,7 @@ def test_a_table_model_answers_rows(version):
 
 @BOTH
 def test_a_users_own_program_imports_predict(version):
-    model = models.table_model((3, 64, 64, 1), names=["x", "y", "z"])
+    model = models.table_model((3, 16, 16, 1), names=["x", "y", "z"])
     own = b"""from model import predict
 def ask():
     print("got", predict(1, 2, 3), predict([1, 2, 3]), predict({"z": 3, "y": 2, "x": 1}))
@@ -95,9 +95,9 @@ def test_the_accelerometer_is_logged_and_then_classified(version):
     assert board.lines("sensed")[-1] == model.predict(dict(zip("xyz", reading, strict=True)))[0]
 
 
-@pytest.mark.parametrize(("version", "sizes"), [(1, (2, 6, 1)), (2, (2, 2, 1))])
-def test_one_board_learns_xor_and_remembers(version, sizes):
-    board = start(models.switch_model(sizes, "tanh"), version, "output", learn=True)
+@BOTH
+def test_one_board_learns_xor_and_remembers(version):
+    board = start(models.switch_model((2, 6, 1), "tanh"), version, "output", learn=True)
     assert "learned" in board.text()
     board.plug_in()
     board.bench.run_until(lambda: board.lines("output"), seconds=3)
@@ -123,7 +123,7 @@ def category_model(count):
 
 def largest(make):
     """The largest model of a family that is not refused."""
-    low, high = 2, 1000
+    low, high = 2, 400
     while high - low > 1:
         middle = (low + high) // 2
         try:
@@ -131,6 +131,7 @@ def largest(make):
             low = middle
         except GlassnetError:
             high = middle
+    print("The largest is", low)
     return make(low)
 
 

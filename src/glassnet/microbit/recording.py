@@ -29,6 +29,13 @@ def earlier_readings(path: Path) -> bytes:
             f"{path} does not start with {HEADER.decode()}, so readings cannot be added to it."
             " Choose another name."
         )
+    try:
+        content.decode()
+    except UnicodeDecodeError:
+        raise GlassnetError(
+            f"{path} is no longer UTF-8, so new labels would not match its own. Save it as"
+            " CSV UTF-8, or choose another name."
+        ) from None
     return content.rstrip(b"\r\n") + b"\n"
 
 

@@ -5,10 +5,11 @@ from html import escape
 from pathlib import Path
 from string import Template
 
+from glassnet.export.columns import columns_of
 from glassnet.microbit.kit import Files, Kit, short_name
 from glassnet.microbit.layers import dense_layers, layer_sizes, output_names, switches
 from glassnet.microbit.neurons import board_names
-from glassnet.microbit.single import ACCELEROMETER_COLUMNS, columns
+from glassnet.microbit.single import ACCELEROMETER_COLUMNS
 from glassnet.model import Model
 
 _PAGE = Path(__file__).with_name("sheet.html")
@@ -44,8 +45,16 @@ def sheet(kit: Kit, model: Model) -> str:
 
 def _steps(kit: Kit, model: Model) -> list[str]:
     if kit.program != "neurons":
-        return [_FLASH.format("board.hex"), *_single_steps(kit, model)]
-    steps = [_FLASH.format("the file on its card"), f"Switch on in any order. {_ROLES}"]
+        return [_FLASH.format("board.hex"), *steps_for_use(kit, model)]
+    starting = f"Switch on in any order. {_ROLES}"
+    return [_FLASH.format("the file on its card"), starting, *steps_for_use(kit, model)]
+
+
+def steps_for_use(kit: Kit, model: Model) -> list[str]:
+    """What to do with boards that are running."""
+    if kit.program != "neurons":
+        return _single_steps(kit, model)
+    steps = []
     if kit.learns:
         steps.append(
             "The boards flicker while they learn, for a minute or two. They start again by"
@@ -60,7 +69,7 @@ def _steps(kit: Kit, model: Model) -> list[str]:
 
 
 def _single_steps(kit: Kit, model: Model) -> list[str]:
-    names = [column.name for column in columns(model.encoder)]
+    names = [column.name for column in columns_of(model.encoder)]
     if kit.program == "own":
         return ["It runs your own program."]
     if kit.program == "pictures":
@@ -106,7 +115,8 @@ def _diagram(sizes: tuple[int, ...], inputs: list[str], outputs: list[str], name
                 marks.append(_text(x - _RADIUS - 6, y, inputs[place], "end"))
             elif layer == len(sizes) - 1:
                 marks.append(_text(x + _RADIUS + 6, y, outputs[place], "start"))
-        role = {0: "input", len(sizes) - 1: "output"}.get(layer, "hidden")
+        plural = "s" * (len(names) > 1)
+        role = {0: f"input{plural}", len(sizes) - 1: f"output{plural}"}.get(layer, "hidden")
         marks.append(_text(x, 12, f"{len(names)} {role}" if len(sizes) < 9 else str(len(names))))
         wires += [f"M{a:.0f} {b:.0f}L{c:.0f} {d:.0f}" for a, b in previous for c, d in points]
         previous = points

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glassnet.data.codecs import Encoder
 from glassnet.data.segments import SEGMENTS
-from glassnet.data.tables.encoder import Column, NumberColumn
+from glassnet.data.tables.encoder import Column
 from glassnet.errors import GlassnetError
+from glassnet.export.columns import columns_of
 from glassnet.export.quantise import quantise_weights
 from glassnet.microbit import learning
 from glassnet.microbit.hexfile import FILE_SPACE, space_needed
@@ -20,7 +20,7 @@ from glassnet.microbit.sources import Setting, answer_settings, program_files, s
 from glassnet.model import Model
 
 # Of a V1's 9,376 bytes of heap, what the largest program leaves after 1 KB is set aside.
-HEAP_FOR_DATA = 3_000
+HEAP_FOR_DATA = 2_300
 ACCELEROMETER_COLUMNS = ("x", "y", "z")
 
 _MODULES: dict[Program, tuple[str, ...]] = {
@@ -43,18 +43,19 @@ class Single(NamedTuple):
 def trained_board(model: Model, layers: list[DenseLayer], own_main: bytes | None = None) -> Single:
     """Weights stay floats if there is room, and otherwise take one byte each."""
     program = _program_for(model)
-    _check_heap(model, layers)
+    runs = program if own_main is None else "own"
+    _check_heap(model, layers, runs)
     for weight_type in "fb":
         settings = [*_network_settings(layers, weight_type), *_model_settings(model, program)]
         files = program_files(*_MODULES[program], *_network_modules(layers))
         files |= settings_file(_HEADING, settings)
         files["weights.bin"] = b"".join(_weight_rows(model, layers, weight_type))
         if program != "pictures":
-            files["columns.txt"] = "".join(map(_column_line, columns(model.encoder))).encode()
+            files["columns.txt"] = "".join(map(_column_lines, columns_of(model.encoder))).encode()
         if own_main is not None:
             files["main.py"] = own_main
         if space_needed(files) <= FILE_SPACE:
-            return Single(program if own_main is None else "own", files, weight_type == "b")
+            return Single(runs, files, weight_type == "b")
     raise GlassnetError(_no_file_space(layers, files))
 
 
@@ -74,29 +75,23 @@ def learning_board(layers: list[DenseLayer]) -> Single:
     return Single("switches", files)
 
 
-def columns(encoder: Encoder) -> tuple[Column, ...]:
-    """The cells of a row. Plain numbers are a table whose columns are all scaled alike."""
-    if encoder.kind != "numbers":
-        return encoder.columns if encoder.kind == "table" else ()
-    centre, scale = encoder.centre, encoder.scale
-    return tuple(
-        NumberColumn(name=n, fill=centre, centre=centre, scale=scale) for n in encoder.names
-    )
+def heap_needed(model: Model, layers: list[DenseLayer], program: Program) -> int:
+    """Bytes of a V1's heap that grow with the model, beyond the program itself.
 
-
-def heap_needed(model: Model, layers: list[DenseLayer]) -> int:
-    """Bytes of a V1's heap that grow with the model, beyond the program itself."""
+    The firmware tests run the largest model of each kind that this lets through.
+    """
     sizes = layer_sizes(layers)
+    names = model.decoder.names if model.decoder.kind == "class" else ()
+    settings = 96 * len(layers) + sum(56 + len(n.encode()) for n in names if isinstance(n, str))
     # A layer's inputs, its sums and a row of weights take 4 bytes a value. Softmax makes two lists.
     working = max(4 * before + 8 * size for before, size in itertools.pairwise((0, *sizes[1:])))
-    names = model.decoder.names if model.decoder.kind == "class" else ()
-    answers = sum(56 + len(str(name).encode()) for name in names if isinstance(name, str))
+    working += 16 * sizes[-1]
     if model.encoder.kind == "pixels":
-        inputs = sizes[0]
-    else:  # The longest line of columns.txt is held twice, and once more in pieces.
-        lines = [_column_line(column).encode() for column in columns(model.encoder)]
-        inputs = 8 * len(lines) + max(3 * len(line) + 36 * line.count(b"\t") for line in lines)
-    return working + 16 * sizes[-1] + 64 * len(layers) + answers + inputs
+        return settings + sizes[0] + working
+    columns = columns_of(model.encoder)
+    longest = max(len(line) for c in columns for line in _column_lines(c).encode().splitlines())
+    row = (52 if program == "rows" else 8) * len(columns)  # A typed row is held as text, too.
+    return settings + 8 * sizes[0] + max(working, row + 5 * longest)
 
 
 def _program_for(model: Model) -> Program:
@@ -128,7 +123,7 @@ def _model_settings(model: Model, program: Program) -> list[Setting]:
     if encoder.kind == "pixels":
         picture = " ".join(map(str, (*encoder.shape, encoder.style)))
         return [classes, Setting("PICTURE", picture), Setting("PIXELS", math.prod(encoder.shape))]
-    names = [column.name for column in columns(encoder)]
+    names = [column.name for column in columns_of(encoder)]
     settings = [classes, *answer_settings(decoder), Setting("COLUMNS", len(names))]
     if program == "switches" and decoder.kind == "bits":
         strokes = _strokes(decoder.size, decoder.seven_segment)
@@ -174,23 +169,22 @@ def _weight_rows(model: Model, layers: list[DenseLayer], weight_type: str) -> It
         input_step = 1
 
 
-def _column_line(column: Column) -> str:
+def _column_lines(column: Column) -> str:
+    name = " ".join(column.name.split())
     if column.kind == "category":
-        fields = [column.name, "category", *column.categories]
-    elif abs(column.centre) * _FLOAT_STEP > column.scale / 100:
+        categories = (" ".join(category.split()) for category in column.categories)
+        return "\n".join([f"{name}\t{column.width}", *categories, ""])
+    if abs(column.centre) * _FLOAT_STEP > column.scale / 100:
         raise GlassnetError(
             f"The column {column.name!r} is about {column.centre:g} but varies by only"
             f" {column.scale:g}, which a micro:bit's six digits cannot follow. Subtract a round"
             " number from it, or leave it out, and train again."
         )
-    else:
-        figures = (column.fill, column.centre, column.scale)
-        fields = [column.name, "number", *(f"{figure:.8g}" for figure in figures)]
-    return "\t".join(" ".join(field.split()) for field in fields) + "\n"
+    return f"{name}\t{column.fill:.8g}\t{column.centre:.8g}\t{column.scale:.8g}\n"
 
 
-def _check_heap(model: Model, layers: list[DenseLayer]) -> None:
-    needed = heap_needed(model, layers)
+def _check_heap(model: Model, layers: list[DenseLayer], program: Program) -> None:
+    needed = heap_needed(model, layers, program)
     if needed > HEAP_FOR_DATA:
         raise GlassnetError(
             f"This {shape_in_words(layers)} network needs about {needed:,} bytes of a V1's heap,"

@@ -51,8 +51,7 @@ def open_port(name: str | None) -> Iterator[Port]:
 def ask_for_encoder(port: Port) -> PixelsEncoder:
     """The kind of picture that the board's model takes."""
     for _ in range(_TRIES):
-        port.write(b"\n?\n")  # The first newline ends whatever an interrupted sender left.
-        match _await(port, "picture", seconds=2):
+        match _ask(port):
             case ["picture", height, width, channels, style]:
                 fields = {"height": height, "width": width, "channels": int(channels)}
                 return PixelsEncoder.model_validate({**fields, "style": style})
@@ -69,7 +68,7 @@ def send_picture(port: Port, pixels: Array) -> Reply:
             match _await(port, "answer", _SILENT_SECONDS):
                 case ["answer", *name, confidence] if name:
                     return Reply(" ".join(name), float(confidence))
-        port.write(b"\n")
+        _ask(port)  # to get past any late replies
     raise GlassnetError("The board stopped answering. Press its reset button, and try again.")
 
 
@@ -84,6 +83,11 @@ def readings(port: Port) -> Iterator[tuple[int, int, int]]:
     raise GlassnetError(
         "The board sends no readings. Give it the logger.hex that `glassnet microbit logger` makes."
     )
+
+
+def _ask(port: Port) -> list[str]:
+    port.write(b"\n?\n")  # The first newline ends whatever an interrupted sender left.
+    return _await(port, "picture", seconds=2)
 
 
 def _send_lines(port: Port, pixels: bytes) -> bool:

@@ -83,13 +83,16 @@ class Board:
         """Stop the program with Ctrl-C, and put a question to MicroPython's prompt."""
         if not self.text().endswith(">>> "):
             self.type(b"\x03")
-            self.bench.run_until(lambda: self.text().endswith(">>> "), seconds=10)
+            self._run_alone_until(b">>> ")
         start = len(self.text())
-        for character in f"{expression}\r".encode():
+        for character in expression.encode():
             self.type([character])
-            self.bench.run(0.002)
-        self.bench.run_until(lambda: self.text()[start:].endswith("\n>>> "), seconds=10)
-        return ast.literal_eval(self.text()[start:].split("\n", 1)[1].removesuffix(">>> "))
+            self._run_alone_until(bytes([character]))
+        self.type(b"\r")
+        self._run_alone_until(b"\n>>> ")
+        answer = self.text()[start:].split("\n", 1)[1].removesuffix(">>> ")
+        assert not answer.startswith("Traceback"), answer
+        return ast.literal_eval(answer)
 
     def leds(self):
         """The display as five rows of digits. This stops the program."""
@@ -98,6 +101,15 @@ class Board:
             map(str, self.evaluate("[display.get_pixel(i%5,i//5) for i in range(25)]"))
         )
         return ":".join(digits[start : start + 5] for start in range(0, 25, 5))
+
+    def _run_alone_until(self, ending):
+        """Time stands still for the other boards, so that they do not miss this one."""
+        printed, start = self.chip.printed, len(self.chip.printed)
+        for _ in range(round(5e6 / SLICE)):
+            self.chip.run_slice()
+            if printed.endswith(ending, start):
+                return
+        raise AssertionError(f"No {ending} after {self.text()[-400:]}")
 
 
 class Bench:
@@ -132,6 +144,7 @@ class Bench:
         start = self.now
         while not condition():
             printed = [board.text()[-400:] for board in self.boards]
+            assert "Error" not in "".join(printed), f"A program crashed: {printed}"
             assert self.now - start < seconds, f"Nothing after {seconds} s: {printed}"
             self.run(0.005)
         return self.now - start

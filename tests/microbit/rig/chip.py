@@ -131,6 +131,14 @@ class Chip:
         self._map(PINS, 0x1000, self._read_pins, lambda offset, value: None)
         self._map(SYSTEM, 0x10000, self.system.read, self.system.write)
         cpu.hook_add(unicorn.UC_HOOK_INTR, self._bluetooth_call)
+        cpu.mem_protect(0, model.flash_size, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
+        cpu.hook_add(unicorn.UC_HOOK_MEM_WRITE_PROT, self._write_flash)
+
+    def _write_flash(self, cpu, access, address, size, value, data):
+        """A write can only clear bits. A V2 relies on that to write one byte of a word."""
+        before = int.from_bytes(cpu.mem_read(address, size), "little")
+        cpu.mem_write(address, (before & value).to_bytes(size, "little"))
+        return True
 
     def _map(self, start, size, read, write):
         def on_read(cpu, offset, size, data):
@@ -178,6 +186,8 @@ class Chip:
                 timer.advance(SLICE)
         self._take_interrupts()
         for _ in range(min(BYTES_PER_SLICE, len(self.typed))):
+            if self.cpu.reg_read(arm.UC_ARM_REG_PRIMASK):
+                break  # Interrupts are off for a moment, which must not last for three bytes.
             self.serial.receive(self.typed.popleft())
             self._take_interrupts()
 

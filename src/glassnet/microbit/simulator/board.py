@@ -1,6 +1,7 @@
 """A virtual board. Its program is a greenlet, which gives way to the others whenever it waits."""
 
 import array
+import ast
 import builtins
 import functools
 import math
@@ -23,6 +24,8 @@ _STARTING = (300, 600)
 _WAKING = (1, 3)  # a late wake-up, and the arithmetic before the next sleep
 _SERIAL_BYTE = 0.087
 _LONGEST_TURN = 4  # A program that never sleeps must still let the others run.
+_LOOP = 0.05  # once round a `while`
+_SPEND = "__spend__"
 _LINES_KEPT = 1000
 
 
@@ -77,7 +80,7 @@ class VirtualBoard:
             places = [
                 f"{f.filename}, line {f.lineno}: " for f in frames if f.filename in self.files
             ]
-            self.error = f"{''.join(places[-1:])}{type(error).__name__}: {error}"
+            self.error = f"{''.join(places)}{type(error).__name__}: {error}"
 
     def _built_in_modules(self) -> dict[str, Any]:
         microbit = SimpleNamespace(
@@ -90,6 +93,11 @@ class VirtualBoard:
             sleep=self._sleep,
             uart=self._uart,
         )
+        time = SimpleNamespace(
+            sleep=lambda seconds: self._sleep(1000 * seconds),
+            sleep_ms=self._sleep,
+            ticks_ms=self._running_time,
+        )
         return {
             "array": array,
             "gc": SimpleNamespace(collect=lambda: None),
@@ -98,6 +106,8 @@ class VirtualBoard:
             "radio": self._radio,
             "random": random.Random(self._rng.random()),
             "struct": struct,
+            "time": time,
+            "utime": time,
         }
 
     def _import(self, name: str, *how: object) -> Any:
@@ -108,6 +118,7 @@ class VirtualBoard:
             module = self.modules[name] = ModuleType("__main__" if name == "main" else name)
             opener = functools.partial(parts.open_file, self.files)
             own = {"__import__": self._import, "open": opener, "print": self._print}
+            own[_SPEND] = self._spend
             vars(module)["__builtins__"] = vars(builtins) | own
             exec(_compiled(self.files[filename], filename), vars(module))
         return self.modules[name]
@@ -141,4 +152,10 @@ class VirtualBoard:
 
 @functools.lru_cache(maxsize=256)
 def _compiled(source: bytes, filename: str) -> CodeType:
-    return compile(source, filename, "exec")
+    """Every `while` loop takes time. One that only watched a button would stop the clock."""
+    tree = ast.parse(source, filename)
+    for loop in ast.walk(tree):
+        if isinstance(loop, ast.While):
+            call = ast.Call(ast.Name(_SPEND, ast.Load()), [ast.Constant(_LOOP)], [])
+            loop.body.insert(0, ast.copy_location(ast.Expr(call), loop))
+    return compile(ast.fix_missing_locations(tree), filename, "exec")

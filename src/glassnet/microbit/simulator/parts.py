@@ -106,6 +106,10 @@ class Uart:
         if len(self._buffer) < _SERIAL_BUFFER:
             self._buffer.append(byte)
 
+    def init(self, baudrate: int = 9600) -> None:
+        if baudrate != 115_200:
+            raise ValueError("the simulator's serial line runs at 115200 baud")
+
     def any(self) -> bool:
         self._spend(0.5)
         return bool(self._buffer)

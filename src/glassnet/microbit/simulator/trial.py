@@ -8,15 +8,13 @@ from typing import Literal
 
 import numpy as np
 
-from glassnet.data.idx import MNIST_FOLDER, read_split
 from glassnet.microbit import usb
 from glassnet.microbit.kit import Kit
 from glassnet.microbit.layers import switches
 from glassnet.microbit.simulator.board import VirtualBoard
 from glassnet.microbit.simulator.room import Room, VirtualPort
-from glassnet.microbit.single import columns
+from glassnet.microbit.simulator.samples import Row, as_typed, random_pictures, random_row
 from glassnet.model import Model
-from glassnet.nn import Array
 
 Verdict = Literal["right", "wrong", "stuck"]
 
@@ -154,13 +152,8 @@ class _Player:
     def _type_rows(self, model: Model) -> Iterator[bool]:
         yield from self._wait(lambda: "ready" in self._last.printed, PATIENCE)
         for _ in range(self.changes + 1):
-            row = {
-                column.name: self.rng.choice(column.categories)
-                if column.kind == "category"
-                else float(f"{self.rng.gauss(column.centre, column.scale):.4g}")
-                for column in columns(model.encoder)
-            }
-            line, start = ",".join(map(str, row.values())), self.room.clock.now
+            row = random_row(model, self.rng)
+            line, start = as_typed(row), self.room.clock.now
             self._last.printed.clear()
             self._last.type(f"{line}\n".encode())
             yield from self._wait(lambda: bool(_said(self._last, "answer")), PATIENCE)
@@ -170,7 +163,7 @@ class _Player:
     def _send_pictures(self, model: Model) -> Iterator[bool]:
         port = VirtualPort(self.room, self._last)
         usb.ask_for_encoder(port)
-        for label, pixels in itertools.islice(_pictures(model, self.rng), self.changes + 1):
+        for label, pixels in itertools.islice(random_pictures(model, self.rng), self.changes + 1):
             start, said = self.room.clock.now, usb.send_picture(port, pixels).name
             self._record(label, said, start, said == str(model.predict(pixels)[0]))
             yield True
@@ -180,7 +173,7 @@ def _said(board: VirtualBoard, word: str) -> list[str]:
     return [line[len(word) + 1 :] for line in board.printed if line.startswith(f"{word} ")]
 
 
-def _agrees(model: Model, row: dict[str, str | float], said: str) -> bool:
+def _agrees(model: Model, row: Row, said: str) -> bool:
     encoder, decoder = model.encoder, model.decoder
     if encoder.kind == "numbers":  # A model of switches would refuse numbers outside 0 to 1.
         inputs = (np.array([list(row.values())], np.float32) - encoder.centre) / encoder.scale
@@ -190,15 +183,3 @@ def _agrees(model: Model, row: dict[str, str | float], said: str) -> bool:
     if decoder.kind == "number":
         return bool(abs(float(said) - wanted) <= 0.05 * decoder.scale)
     return said == str(wanted)
-
-
-def _pictures(model: Model, rng: random.Random) -> Iterator[tuple[str, Array]]:
-    """MNIST's test digits for a model of digits, and noise for any other."""
-    digits = read_split(MNIST_FOLDER, "test") if model.encoder.shape == (28, 28, 1) else None
-    noise = np.random.default_rng(rng.getrandbits(32))
-    while True:
-        if digits is None:
-            yield "noise", noise.integers(0, 256, model.encoder.shape, dtype=np.uint8)
-        else:
-            number = rng.randrange(len(digits.labels))
-            yield f"test digit {number}, a {digits.labels[number]}", digits.images[number]

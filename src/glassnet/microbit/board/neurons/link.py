@@ -53,5 +53,7 @@ def listen():
         if len(packet) == size and packet[0] in hears:
             board, network, blame, tag, *numbers = struct.unpack(settings.PACKET, packet)
             if network == settings.NETWORK:
+                if tag in tags:  # Long numbers take heap, so keep one of each.
+                    tag = tags[tags.index(tag)]
                 blames[board], tags[board], values[board] = blame, tag, numbers[settings.SLOT]
                 heard[board] = running_time()

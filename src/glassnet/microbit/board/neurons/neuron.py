@@ -8,7 +8,7 @@ import settings
 def tick():
     link.speak()
     screen.refresh()
-    sleep(settings.GAP // 4)
+    sleep(min(settings.GAP // 4, 10))  # Any longer, and the radio's queue overflows.
     link.listen()
 
 

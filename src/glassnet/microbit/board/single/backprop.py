@@ -1,8 +1,9 @@
 # One step of backpropagation. Each neuron is a list: its weights, and then its bias.
-from network import ACTIVATE
+import sigmoid
 from settings import HIDDEN, LAYERS, OUTPUT, RATE
 
 ACTIVATION = LAYERS[0][1]
+activate = __import__(ACTIVATION).activate
 
 
 def learn(weights, inputs, error):
@@ -14,9 +15,9 @@ def step(a, b):
     # Learn from one row of XOR, and give the error from before. A bias's input is always 1.
     hidden, total = [], OUTPUT[-1]
     for i, weights in enumerate(HIDDEN):
-        hidden.append(ACTIVATE[ACTIVATION](weights[0] * a + weights[1] * b + weights[2]))
+        hidden.append(activate(weights[0] * a + weights[1] * b + weights[2]))
         total += OUTPUT[i] * hidden[i]
-    error = ACTIVATE["sigmoid"](total) - (a ^ b)
+    error = sigmoid.activate(total) - (a ^ b)
     for i, value in enumerate(hidden):
         slope = value * (1 - value) if ACTIVATION == "sigmoid" else 1 - value * value
         learn(HIDDEN[i], (a, b, 1), error * OUTPUT[i] * slope)

@@ -1,6 +1,7 @@
 # Learns XOR, and then answers the buttons. Hold button A while the board starts to learn again.
 import network
 import switches
+import backprop
 import learning
 from microbit import button_a
 

@@ -5,40 +5,47 @@
 #
 # predict takes the cells of one row in the order of columns.txt: one by one, or in a list.
 # It takes a dict by column name too. None is an empty cell.
+from network import run
 from settings import ANSWER, CENTRE, CLASSES, COLUMNS, LAYERS, SCALE
 
-# A V1 nests imports only two deep, so what network.py needs comes first.
-for _, activation in LAYERS:
+for _, activation in LAYERS:  # Compile these while there is room.
     __import__(activation)
-run = __import__("network").run
+
+
+def plain(cell):
+    # Letter case and stray spaces do not count, and 3.0 is 3.
+    text = "" if cell is None else " ".join(str(cell).lower().split())
+    return text[:-2] if text[-2:] == ".0" else text
 
 
 def encode(row):
-    # Each line of columns.txt is a name, a kind, and then the figures or categories of that column.
+    # A column's line has its name and three figures, or its name and how many categories follow.
+    if not isinstance(row, dict) and len(row) != COLUMNS:
+        raise ValueError("a row has %d cells" % COLUMNS)
     inputs = []
     with open("columns.txt") as file:
         for i in range(COLUMNS):
             fields = file.readline()[:-1].split("\t")
-            cell = row[fields[0] if isinstance(row, dict) else i]
-            if fields[1] == "number":
-                if cell is None or cell == "" or cell != cell:
-                    cell = fields[2]
-                inputs.append((float(cell) - float(fields[3])) / float(fields[4]))
+            cell = plain(row[fields[0] if isinstance(row, dict) else i])
+            if len(fields) == 2:
+                for _ in range(int(fields[1])):
+                    inputs.append(int(cell == plain(file.readline())))
             else:
-                cell = "" if cell is None else " ".join(str(cell).lower().split())
-                for category in fields[2:]:
-                    inputs.append(int(cell == category.lower()))
+                cell = float(fields[1] if cell in ("", "na", "nan") else cell)
+                inputs.append((cell - float(fields[2])) / float(fields[3]))
     return inputs
 
 
-def predict(*row):
-    if len(row) == 1 and isinstance(row[0], (list, tuple, dict)):
-        row = row[0]
-    if not isinstance(row, dict) and len(row) != COLUMNS:
-        raise ValueError("a row has %d cells" % COLUMNS)
-    outputs = run(encode(row))
+def answer_for(inputs):
+    outputs = run(inputs)
     if ANSWER == "class":
         return CLASSES[outputs.index(max(outputs))]
     if ANSWER == "bits":
         return [int(output > 0.5) for output in outputs]
     return outputs[0] * SCALE + CENTRE
+
+
+def predict(*row):
+    if len(row) == 1 and isinstance(row[0], (list, tuple, dict)):
+        row = row[0]
+    return answer_for(encode(row))

@@ -5,14 +5,10 @@
 import struct
 from array import array
 
-from settings import LAYERS, WEIGHT_TYPE
-
-ACTIVATE = {}
-for _, activation in LAYERS:
-    ACTIVATE[activation] = __import__(activation).activate
-
 
 def run(values):
+    from settings import LAYERS, WEIGHT_TYPE  # Not at the top: a V1 nests imports only two deep.
+
     with open("weights.bin", "rb") as file:
         for size, activation in LAYERS:
             sums = [0] * size
@@ -26,9 +22,10 @@ def run(values):
                 step, bias = struct.unpack("<ff", file.read(8))
                 sums[i] = sums[i] * step + bias
             values = weights = None  # A V1 needs the room.
+            activate = __import__(activation).activate
             if activation == "softmax":
-                return ACTIVATE[activation](sums)
+                return activate(sums)
             for i in range(size):
-                sums[i] = ACTIVATE[activation](sums[i])
+                sums[i] = activate(sums[i])
             values = sums
     return values

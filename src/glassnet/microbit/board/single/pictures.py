@@ -5,8 +5,10 @@
 from lines import next_line
 from microbit import display, sleep
 from network import run
-from settings import CLASSES, PICTURE, PIXELS
+from settings import CLASSES, LAYERS, PICTURE, PIXELS
 
+for _, activation in LAYERS:  # Compile these while there is room.
+    __import__(activation)
 pixels = bytearray(PIXELS)
 
 
@@ -34,10 +36,10 @@ filled = 0
 display.show("?")
 print("picture", PICTURE)
 while True:
-    line = next_line()
+    line = next_line(64)
     if line is None:
         sleep(1)
-    elif line == "?":
+    elif line == b"?":
         print("picture", PICTURE)
     else:
         try:

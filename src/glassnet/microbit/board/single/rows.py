@@ -1,9 +1,17 @@
-# Answers each row of cells, with commas between them, that arrives over USB.
+# Answers each row of cells, with commas or tabs between them, that arrives over USB.
 # A model of the columns x, y and z also answers for the board's own accelerometer.
-from model import predict
+import gc
 from lines import next_line
+from model import answer_for, encode
 from microbit import accelerometer, display, running_time
-from settings import USES_ACCELEROMETER
+from settings import COLUMNS, USES_ACCELEROMETER
+
+
+def cells(line):
+    if not line:
+        raise ValueError("the row is too long")
+    line = str(line, "utf-8")
+    return line.split("\t" if "\t" in line or COLUMNS == 1 else ",")
 
 
 def show(word, answer):
@@ -19,15 +27,17 @@ sensed, due = None, 0
 display.show("?")
 print("ready")
 while True:
-    line = next_line()
+    line = next_line(400)
     if line is not None:
         try:
-            show("answer", predict([cell.strip() for cell in line.split(",")]))
+            line = encode(cells(line))
+            show("answer", answer_for(line))
         except (ValueError, MemoryError) as error:
             print("error", error)
+        gc.collect()  # now, rather than while the next row is arriving
     if USES_ACCELEROMETER and running_time() >= due:
         x, y, z = accelerometer.get_values()
-        answer = predict({"x": x, "y": y, "z": z})
+        answer = answer_for(encode({"x": x, "y": y, "z": z}))
         if answer != sensed:
             sensed = answer
             show("sensed", answer)

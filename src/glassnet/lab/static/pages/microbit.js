@@ -1,0 +1,141 @@
+/** The micro:bit page: virtual boards that run the very files which the download holds. */
+
+import { download, get, newestOnly, post } from "../shell/api.js";
+import { button, card, field, segmented, select } from "../shell/controls.js";
+import { fill, h, setText } from "../shell/dom.js";
+import { recall, remember } from "../shell/memory.js";
+import { visits } from "../shell/visits.js";
+import { digitCard, serialCard, tallies } from "./microbit/readouts.js";
+import { Table } from "./microbit/table.js";
+
+/** @import { Options } from "../shell/controls.js" */
+/** @import { Layout, Moment } from "./microbit/types.js" */
+
+/** @type {Options} */
+const MODES = [
+  ["neurons", "A board per neuron"],
+  ["single", "One board"],
+];
+/** @type {Options} */
+const SPEEDS = [
+  ["0.1", "Slow"],
+  ["1", "Real time"],
+  ["10", "Fast"],
+];
+const LOOK_EVERY_MS = 60;
+const LONGEST_LOOK_MS = 200;
+
+/**
+ * @param {HTMLElement} root
+ * @param {AbortSignal} pageSignal
+ */
+export async function mount(root, pageSignal) {
+  /** @type {Options} */
+  const networks = await get("microbit/networks");
+  const kept = recall("microbit", { network: "xor", mode: "neurons", loss: 0.1, speed: "1" });
+  if (!networks.some(([name]) => name === kept.network)) kept.network = "xor";
+  const nextVisit = visits(pageSignal);
+  const stage = h("section", { class: "card stage", "aria-label": "Boards" });
+  const readouts = h("div", { class: "stack" });
+
+  const open = newestOnly(async () => {
+    const signal = nextVisit();
+    remember("microbit", kept);
+    fill(readouts);
+    loss.disabled = kept.mode === "single";
+    fill(stage, h("p", { class: "hint instead" }, "Setting up the boards…"));
+    /** @type {Layout | null} */
+    const layout = await post("microbit/open", { network: kept.network, mode: kept.mode }).catch(
+      (error) => fill(stage, h("p", { class: "instead", role: "status" }, error.message)),
+    );
+    if (!layout || signal.aborted) return;
+
+    const [table, tally] = [new Table(layout, signal), tallies(layout)];
+    const hasDigit = layout.seven_segment && layout.program === "neurons";
+    const cards = [...(hasDigit ? [digitCard(layout)] : []), serialCard(layout)];
+    const steps = layout.steps.map((step) => h("li", {}, step));
+    fill(stage, tally.element, table.element, h("ul", { class: "hint" }, ...steps));
+    fill(readouts, ...cards.map(({ element }) => element));
+    keepRunning(kept, signal, [table, tally, ...cards]);
+  });
+
+  /** @param {Partial<typeof kept>} change */
+  const keep = (change) => remember("microbit", Object.assign(kept, change));
+  const modes = h("div");
+  const showModes = () =>
+    fill(
+      modes,
+      segmented("Boards", MODES, kept.mode, (mode) => {
+        keep({ mode });
+        return open();
+      }),
+    );
+  showModes();
+  const chooser = select(networks, kept.network, (network) => {
+    keep(network === "textbook" ? { network, mode: "single" } : { network });
+    showModes();
+    return open();
+  });
+
+  const lossText = h("output");
+  const loss = h("input", { type: "range", min: 0, max: 90, step: 5, value: 100 * kept.loss });
+  const showLoss = () => {
+    keep({ loss: loss.valueAsNumber / 100 });
+    setText(lossText, `${loss.value}%`);
+  };
+  loss.addEventListener("input", showLoss);
+  showLoss();
+
+  const teams = h("input", { type: "number", min: 1, max: 36, value: 1 });
+  const save = () =>
+    download("microbit/save", { network: kept.network, mode: kept.mode, teams: teams.value });
+
+  const controls = card(
+    "Network",
+    field("What the boards run", chooser),
+    modes,
+    field("Packets lost", h("span", { class: "loss" }, loss, lossText)),
+    segmented("Speed", SPEEDS, kept.speed, (speed) => keep({ speed })),
+  );
+  const saving = card(
+    "For real boards",
+    h(
+      "div",
+      { class: "row" },
+      field("Teams", teams),
+      button("Download .hex files", save, { icon: "download" }),
+    ),
+    h("p", { class: "hint" }, "With their source, and a sheet to print. For V1 and V2."),
+  );
+  fill(
+    root,
+    h(
+      "div",
+      { class: "classroom" },
+      controls,
+      stage,
+      h("div", { class: "stack" }, readouts, saving),
+    ),
+  );
+  await open();
+}
+
+/**
+ * The boards' time passes only while the page asks for it.
+ * @param {{loss: number, speed: string}} settings
+ * @param {AbortSignal} signal
+ * @param {{show: (moment: Moment) => void}[]} views
+ */
+async function keepRunning(settings, signal, views) {
+  let before = performance.now();
+  while (!signal.aborted) {
+    const now = performance.now();
+    const milliseconds = Math.min(now - before, LONGEST_LOOK_MS) * Number(settings.speed);
+    before = now;
+    const moment = await post("microbit/run", { milliseconds, loss: settings.loss });
+    if (signal.aborted) return;
+    for (const view of views) view.show(moment);
+    await new Promise((wake) => setTimeout(wake, now + LOOK_EVERY_MS - performance.now()));
+    await new Promise(requestAnimationFrame); // which waits while the tab is hidden
+  }
+}

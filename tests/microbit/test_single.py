@@ -1,0 +1,102 @@
+"""The whole network on one board, in the simulator."""
+
+import numpy as np
+import pytest
+
+from glassnet.data.decoders import ClassDecoder
+from glassnet.data.idx import MNIST_FOLDER, read_split
+from glassnet.data.segments import segments_for
+from glassnet.data.tables.encoder import CategoryColumn, TableEncoder
+from glassnet.errors import GlassnetError
+from glassnet.microbit.building import build_kits
+from glassnet.microbit.simulator.room import Room
+from glassnet.microbit.simulator.trial import run_trials
+from tests.microbit import models
+
+
+@pytest.fixture
+def room():
+    with Room() as room:
+        yield room
+
+
+def started(room, model, **options):
+    board = room.add(build_kits(model, "single", seed=1, **options)[0])["board"]
+    room.clock.run(1000)
+    room.check_running()
+    return board
+
+
+def category_model(*categories):
+    encoder = TableEncoder(columns=[CategoryColumn(name="kind", categories=categories)])
+    return models.random_model(encoder, (4,), ClassDecoder(names=("no", "yes")))
+
+
+def test_the_counter_draws_every_digit(room, counter):
+    board = started(room, counter)
+    for count in range(10):
+        middles = [3, 9, 19, 23, 17, 7, 13]  # of the segments a to g
+        assert [board.display.pixels[dot] // 9 for dot in middles] == segments_for(count)
+        for button in "ab":
+            board.buttons[button].press()
+            room.clock.run(100)
+
+
+def test_int8_digits_keep_their_accuracy(room, digits):
+    board, test = started(room, digits), read_split(MNIST_FOLDER, "test")
+    images, labels = test.images[:1000], test.labels[:1000]
+    answers = np.argmax([board.modules["network"].run(i.tobytes()) for i in images], axis=1)
+    assert len(board.files["weights.bin"]) < 14_000
+    assert np.mean(answers == labels) >= np.mean(digits.predict(images) == labels) - 0.005
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        models.penguin_model(),
+        models.table_model((4, 8, 1)),
+        models.switch_model((3, 4, 2)),
+        models.picture_model(5, (8,)),
+        category_model("Paris, Texas", "Paris, France"),
+    ],
+    ids=["classes", "number", "switches", "pictures", "commas"],
+)
+def test_each_program_answers_as_the_model_does(room, model):
+    (report,) = run_trials(room, build_kits(model, "single"), changes=7)
+    assert [answer.verdict for answer in report.answers] == ["right"] * 8
+
+
+@pytest.mark.parametrize("cell", [3, 3.0, " 3", "3.0", True, "TRUE ", "unheard of", None])
+def test_cells_are_encoded_as_on_the_computer(room, cell):
+    model = category_model("3", "True", "x")
+    inputs = started(room, model).modules["model"].encode([cell])
+    assert inputs == model.encoder.encode([[cell]])[0].tolist()
+
+
+def test_rows_as_people_type_them(room):
+    model = models.penguin_model()
+    board = started(room, model)
+    for line in (b"39, Biscoe ,NA\r", b"39\tBISCOE\t\r\n", b"\n39,biscoe, \n", b"1" * 500 + b"\n"):
+        board.type(line)
+        room.clock.run(200)
+    answer = f"answer {model.predict([[39, 'Biscoe', None]])[0]}"
+    assert list(board.printed) == ["ready", *[answer] * 3, "error the row is too long"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_board_learns_xor(room, xor, seed):
+    (report,) = run_trials(room, build_kits(xor, "single", learn=True, seed=seed))
+    assert [round(answer.outputs[0]) for answer in report.answers] == [0, 1, 0, 1]
+
+
+def test_a_program_that_never_sleeps_does_not_stop_the_clock(room, xor):
+    own = b"from microbit import *\nwhile True:\n    if button_a.was_pressed(): display.show('A')\n"
+    board = started(room, xor, own_main=own)
+    board.buttons["a"].press()
+    room.clock.run(20)
+    assert board.display.text == "A"
+
+
+def test_a_crash_names_its_line(room, xor):
+    with pytest.raises(GlassnetError, match=r"main.py, line 2: .*ValueError: a row has 2"):
+        started(room, xor, own_main=b"from model import predict\npredict(1)\n")
