@@ -8,6 +8,7 @@ import pytest
 import glassnet
 from glassnet.data import albums
 from glassnet.lab.tabs import Setup
+from glassnet.model import SHIPPED_MODELS
 from tests.lab.asking import configure, ok, refusal, state_when, trained, upload
 from tests.lab.browsing import client, serving
 from tests.lab.samples import BIKES, ONE, RING, drawing_of, photo_of, shapes_zip
@@ -25,10 +26,16 @@ def test_a_typed_row_gets_the_saved_models_answer(api):
     state = trained(api, "data")
     assert state["heldOut"]["score"] > 0.5
 
-    row = {"frame": "carbon", "weight_kg": "", "tyre_mm": "25", "age_years": "1", "kind": "road"}
+    row = {
+        "frame": "carbon",
+        "weight_kg": "",
+        "tyre_mm": "25",
+        "age_years": "1.125",
+        "kind": "road",
+    }
     assert [field["name"] for field in state["form"]] == list(row)
     look = ok(api.post("bench/data/values", json={"values": list(row.values())}))
-    wanted = glassnet.load(state["saved"]).predict(row)[0]
+    wanted = glassnet.load(state["saved"]).predict(row | {"age_years": 1.125})[0]
     assert float(look["answer"]) == pytest.approx(wanted, rel=1e-3)
     assert ok(api.get("bench/data/backprop", params={"rate": 0.01}))["isNearest"]
 
@@ -65,6 +72,15 @@ def test_a_bad_file_leaves_the_work_as_it_was(name, content, message, api):
     error = refusal(upload(api, "data/file", name, content))
     assert error.startswith(message)
     assert ok(api.get("data/summary"))["state"]["name"] == "bikes"
+
+
+def test_a_saved_model_goes_to_its_own_page(api):
+    ok(api.post("digits/open"))
+    cnn = (SHIPPED_MODELS / "cnn.safetensors").read_bytes()
+    assert ok(upload(api, "data/file", "mine.safetensors", cnn))["bench"] == "digits"
+    state = ok(api.post("digits/open"))
+    assert state["run"]["filters"]
+    assert state["previous"]["settings"]["sizes"] == [16, 16]
 
 
 def test_a_zip_past_the_limit(api, monkeypatch):

@@ -264,7 +264,7 @@ def test_a_table_from_upload_to_download(visit, tmp_path):
 
     press(page, "Close")
     page.get_by_label("Choose a file").set_input_files(tmp_path / name)
-    page.get_by_label("frame", exact=True).select_option("carbon")
+    page.get_by_role("combobox", name="frame").select_option("carbon")
     type_in(page, "tyre_mm", "24")
     type_in(page, "weight_kg", "7.5")
     expect(answer(page)).to_have_text(markup)

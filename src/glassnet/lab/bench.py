@@ -62,7 +62,7 @@ class Bench:
             raise GlassnetError("This network has not learned anything yet. Train it first.")
         return self.run.newest_model()
 
-    def outputs(self, model: Model) -> Array:
+    def outputs(self, model: Model) -> Any:
         """For all the examples. The last are remembered, as a large network takes seconds."""
         examples: Any = self.subject.examples
         answered = self._answered

@@ -52,7 +52,10 @@ def from_values(encoder: Encoder, values: list[str | float]) -> Array:
     fields = form(encoder)
     if len(values) != len(fields) or not fields:
         raise GlassnetError(f"This model takes {len(fields)} values, not {len(values)}.")
-    named = {field["name"]: value for field, value in zip(fields, values, strict=True)}
+    named = {
+        field["name"]: _as_number(value) if field["kind"] == "number" else value
+        for field, value in zip(fields, values, strict=True)
+    }
     x: Array = encoder.encode(named if encoder.kind == "table" else values)[0]
     return x
 
@@ -91,6 +94,14 @@ def input_names(encoder: Encoder) -> list[str]:
         for field in form(encoder)
         for name in [f"{field['name']} = {c}" for c in field["categories"]] or [field["name"]]
     ]
+
+
+def _as_number(value: str | float) -> str | float:
+    """A browser's number field always has a decimal point, so its 1.234 is not in doubt."""
+    try:
+        return float(value)
+    except ValueError:
+        return value
 
 
 def _by_column(

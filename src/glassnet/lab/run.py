@@ -47,7 +47,7 @@ class Run:
         self.problem = ""
         self.restarts = 0
         self.epochs_done = float(len(model.history))
-        score = model.evaluation and model.evaluation.score
+        score = model.evaluation.score if model.evaluation else None
         self.film = Film(Frame(self.epochs_done, model.network, score=score), model.recipe.epochs)
         self.on_rest: Callable[[Run], None] = lambda run: None  # called as the thread ends
         self._kept: Frame | None = None
@@ -143,7 +143,7 @@ class Run:
         if self.film.frames[-1].score is None:
             self._score(self.film.frames[-1])
         self.model = trainer.model()
-        score = self.model.evaluation and self.model.evaluation.score
+        score = self.model.evaluation.score if self.model.evaluation else None
         self._kept = Frame(trainer.kept_epoch, self.model.network, score=score)
         yield from self._test()
 

@@ -56,7 +56,7 @@ class Subject:
     @property
     def examples(self) -> Examples | None:
         """The ones that a model is scored and inspected on."""
-        return self.dataset and (self.dataset.test or self.dataset.train or None)
+        return (self.dataset.test or self.dataset.train or None) if self.dataset else None
 
     def recipe_for(self, settings: Settings, base: Recipe) -> Recipe:
         settings.check()

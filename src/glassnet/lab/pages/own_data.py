@@ -143,7 +143,11 @@ def _open_saved(tab: Tab, file: Upload) -> str:
         page, run = open_model(load(path), path.stem)
     if page == "data":
         tab.state(OwnData).forget()
-    tab.state(Benches).put(page, Bench(run, tab.setup.folder))
+    bench = tab.state(Benches).get(page)
+    if bench and bench.subject is run.subject:
+        bench.replace_run(run)  # what was there becomes the run before
+    else:
+        tab.state(Benches).put(page, Bench(run, tab.setup.folder))
     return page
 
 

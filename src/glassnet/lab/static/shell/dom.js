@@ -47,9 +47,7 @@ const fillings = new WeakMap();
 export function refill(element, key, children) {
   if (fillings.get(element) === key) return;
   fillings.set(element, key);
-  const focused = document.activeElement;
   fill(element, ...children());
-  if (focused instanceof HTMLElement && element.contains(focused)) focused.focus();
 }
 
 /**

@@ -6,19 +6,18 @@ import { iconButton } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { clearError, watchForErrors } from "./errors.js";
 import { followTheme, toggleTheme } from "./theme.js";
+import { visits } from "./visits.js";
 
 const HEARTBEAT_MS = 45_000;
 
 const nav = /** @type {HTMLElement} */ (document.querySelector("nav"));
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-let visit = new AbortController();
+const nextVisit = visits();
 
 async function showPage() {
   const [wanted] = location.hash.slice(1).split("/");
   const page = PAGES.find(({ name }) => name === wanted) ?? PAGES[0];
-  visit.abort();
-  visit = new AbortController();
-  const { signal } = visit;
+  const signal = nextVisit();
 
   document.title = `${page.title} · glassnet lab`;
   for (const link of nav.querySelectorAll("a")) {

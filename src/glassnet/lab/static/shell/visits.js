@@ -1,14 +1,14 @@
-/** For a part of a page that is replaced while the page stays. */
+/** For a page, or a part of one, that is replaced by another. */
 
 /**
  * Each call of the result ends the visit before, and gives the signal of a new one.
- * @param {AbortSignal} signal of the whole page
+ * @param {AbortSignal[]} around the signals of what it is a part of
  */
-export function visits(signal) {
+export function visits(...around) {
   let visit = new AbortController();
   return () => {
     visit.abort();
     visit = new AbortController();
-    return AbortSignal.any([signal, visit.signal]);
+    return AbortSignal.any([...around, visit.signal]);
   };
 }

@@ -60,7 +60,13 @@ function valuesForm(bench) {
   const fields = bench.state.form.slice(0, FIELDS_SHOWN);
   const controls = fields.map(control);
   const typed = () => bench.state.look.values.map((value, i) => controls[i]?.value ?? value);
-  const onchange = () => bench.tryInput("values", { values: typed() });
+  const onchange = async () => {
+    // Such a field reads as empty, and the answer would silently be for another row.
+    const unreadable = controls.findIndex((each) => each.validity.badInput);
+    if (unreadable >= 0)
+      throw new Error(`“${fields[unreadable].name}” needs a ${fields[unreadable].kind}.`);
+    return bench.tryInput("values", { values: typed() });
+  };
   let isFirst = true;
   bench.watch(["look"], () => {
     if (!isFirst && bench.tried !== "example") return;

@@ -1,7 +1,7 @@
 /** The choice of layers, activation, learning rate and epochs. A change starts a new run. */
 
 import { field, iconButton, select } from "../shell/controls.js";
-import { fill, h, refill } from "../shell/dom.js";
+import { h, refill } from "../shell/dom.js";
 
 /** @import { Options } from "../shell/controls.js" */
 /** @import { Bench } from "./bench.js" */
@@ -18,8 +18,7 @@ const ACTIVATIONS = [
 
 /** @param {Bench} bench */
 export function settingsForm(bench) {
-  const element = h("div", { class: "row settings" });
-  const layers = h("div", { class: "row layers" });
+  const { limits } = bench.state;
   /** What the fields hold, which is ahead of the server while a change is on its way. */
   let settings = bench.state.run.settings;
   let pending = 0;
@@ -28,73 +27,84 @@ export function settingsForm(bench) {
   async function change(choice) {
     settings = { ...settings, ...choice };
     pending++;
-    try {
-      await bench.act("settings", settings);
-    } finally {
+    show();
+    await bench.act("settings", settings).finally(() => {
       pending--;
-      sync();
-    }
+      show();
+    });
   }
 
-  const activation = select(ACTIVATIONS, "", (value) => change({ activation: value }));
-  const rate = select([], "", (value) => change({ learning_rate: Number(value) }));
-  const epochs = count("Epochs", bench.state.limits.epochs, (value) => change({ epochs: value }));
-  const add = iconButton("plus", "Add a layer", () =>
-    change({ sizes: [...settings.sizes, settings.sizes.at(-1) ?? 8] }),
+  const sizes = Array.from({ length: Math.max(limits.layers, settings.sizes.length) }, (_, layer) =>
+    counter(`Neurons in hidden layer ${layer + 1}`, limits.neurons, (size) =>
+      change({ sizes: settings.sizes.with(layer, size) }),
+    ),
   );
   const remove = iconButton("minus", "Remove a layer", () =>
     change({ sizes: settings.sizes.slice(0, -1) }),
   );
+  const add = iconButton("plus", "Add a layer", () =>
+    change({ sizes: [...settings.sizes, settings.sizes.at(-1) ?? 8] }),
+  );
+  const activation = select(ACTIVATIONS, "", (value) => change({ activation: value }));
+  const rate = select([], "", (value) => change({ learning_rate: Number(value) }));
+  const epochs = counter("Epochs", limits.epochs, (value) => change({ epochs: value }));
 
-  /** @param {number} layer */
-  const sizeField = (layer) =>
-    count(`Neurons in hidden layer ${layer + 1}`, bench.state.limits.neurons, (size) =>
-      change({ sizes: settings.sizes.with(layer, size) }),
-    );
-
-  let shown = "";
-  function sync() {
-    if (pending) return;
-    settings = bench.state.run.settings;
-    const { sizes, learning_rate } = settings;
-    refill(layers, `${sizes.length}`, () => [...sizes.map((_, i) => sizeField(i)), remove, add]);
-    for (const [i, input] of layers.querySelectorAll("input").entries())
-      input.value = `${sizes[i]}`;
-    const rates = [...new Set([...RATES, learning_rate])].sort((a, b) => a - b);
+  function show() {
+    if (!pending) settings = bench.state.run.settings;
+    for (const [layer, size] of sizes.entries()) size.show(settings.sizes[layer]);
+    remove.disabled = !settings.sizes.length;
+    add.disabled = settings.sizes.length >= limits.layers;
+    const rates = [...new Set([...RATES, settings.learning_rate])].sort((a, b) => a - b);
     refill(rate, `${rates}`, () => rates.map((each) => h("option", {}, each)));
-    [activation.value, rate.value, epochs.value] = [
-      settings.activation,
-      `${learning_rate}`,
-      `${settings.epochs}`,
-    ];
-    remove.disabled = !sizes.length;
-    add.disabled = sizes.length >= bench.state.limits.layers;
-    shown = JSON.stringify(settings);
+    setValue(activation, settings.activation);
+    setValue(rate, `${settings.learning_rate}`);
+    epochs.show(settings.epochs);
   }
+  bench.watch(["state"], show);
 
-  // Only when they differ, or what the user is typing would be overwritten during training.
-  bench.watch(["state"], () => shown === JSON.stringify(bench.state.run.settings) || sync());
-  fill(
-    element,
-    h(
-      "div",
-      { class: "field", role: "group", "aria-label": "Hidden layers" },
-      h("span", {}, "Hidden layers"),
-      layers,
-    ),
+  const layers = h(
+    "div",
+    { class: "field", role: "group", "aria-label": "Hidden layers" },
+    h("span", {}, "Hidden layers"),
+    h("div", { class: "row layers" }, ...sizes.map(({ input }) => input), remove, add),
+  );
+  const others = [
     field("Activation", activation),
     field("Learning rate", rate),
-    field("Epochs", epochs),
-  );
-  return element;
+    field("Epochs", epochs.input),
+  ];
+  return h("div", { class: "row settings" }, layers, ...others);
 }
 
 /**
+ * A field for a whole number. News from the server never overwrites what is being typed.
  * @param {string} label
  * @param {number} max
  * @param {(value: number) => unknown} choose
  */
-function count(label, max, choose) {
-  const onchange = (/** @type {any} */ event) => choose(Math.round(Number(event.target.value)));
-  return h("input", { type: "number", min: 1, max, "aria-label": label, onchange });
+function counter(label, max, choose) {
+  let isTyping = false;
+  const input = h("input", { type: "number", min: 1, max, "aria-label": label });
+  for (const type of ["input", "change", "blur"]) {
+    input.addEventListener(type, () => {
+      isTyping = type === "input";
+    });
+  }
+  input.addEventListener("change", () => choose(Math.round(Number(input.value))));
+
+  /** @param {number | undefined} value */
+  function show(value) {
+    input.hidden = value === undefined;
+    if (!isTyping) setValue(input, `${value ?? ""}`);
+  }
+  return { input, show };
+}
+
+/**
+ * Setting even the same value would disturb an open list.
+ * @param {HTMLInputElement | HTMLSelectElement} control
+ * @param {string} value
+ */
+function setValue(control, value) {
+  if (control.value !== value) control.value = value;
 }

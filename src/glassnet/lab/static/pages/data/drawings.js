@@ -38,7 +38,7 @@ export function drawingsCard(drawings, show) {
       maxlength: 40,
       "aria-label": `Name of class ${place + 1}`,
     });
-    name.addEventListener("change", () => {
+    name.addEventListener("change", async () => {
       const [old, label] = [names[place], name.value.trim()];
       if (
         !label ||
@@ -50,6 +50,9 @@ export function drawingsCard(drawings, show) {
       names[place] = label;
       remember("classes", names);
       renamed = change("/rename", { old, label });
+      await renamed.finally(() => {
+        renamed = undefined;
+      });
     });
     /** @type {Promise<void> | undefined} */
     let renamed;

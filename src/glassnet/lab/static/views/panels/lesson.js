@@ -8,7 +8,7 @@ import { stepsOf } from "./steps.js";
 /** @import { Stage } from "../stage.js" */
 /** @import { Step } from "./steps.js" */
 
-const RATES = [0.01, 0.1, 0.5, 1, 3];
+const RATES = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1];
 
 /**
  * @param {Bench} bench
@@ -20,7 +20,7 @@ export function lessonPanel(bench, stage, signal) {
   const dots = h("div", { class: "steps", "aria-hidden": true });
   /** @type {Step[]} */
   let steps = [];
-  let [at, rate, wanted] = [0, 0.1, ""];
+  let [at, rate, wanted] = [0, 0.01, ""];
 
   /** @param {boolean} isNews */
   function show(isNews) {
