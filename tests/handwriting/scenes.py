@@ -72,7 +72,7 @@ class Scribe:
         return Image.fromarray(shape.astype(np.uint8) * 255).resize((size * 7 // 5,) * 2, 2)
 
     def write(self, lines, size, height, pen, gap=(0.2, 0.6), slope=0.0):
-        """The ink of some lines of digits, somewhere in the middle of a sheet of (width, height)."""
+        """The ink of some lines of digits, near the middle of a sheet of (width, height)."""
         placed = []
         for number, line in enumerate(lines):
             left = self.rng.uniform(0, 0.4) * height

@@ -11,6 +11,7 @@ from glassnet.files import check_not_an_input, check_writable, replacing
 
 if TYPE_CHECKING:
     from glassnet.handwriting import Page
+    from glassnet.model import Model
 
 MOST_SHOWN = 100
 
@@ -33,7 +34,7 @@ def read(
         _check_figure_path(figure_path, images)
 
     from glassnet.handwriting.figure import draw_reading, side_by_side
-    from glassnet.handwriting.reader import check_reads_digits, read_page
+    from glassnet.handwriting.reader import check_reads_digits
     from glassnet.model import load
 
     model = load(model_name)
@@ -43,7 +44,7 @@ def read(
         for name in images:
             advance(len(reports) / len(images), name)
             try:
-                page = read_page(name, model)
+                page = _read_file(name, model)
             except GlassnetError as error:
                 reports.append({"file": name, "lines": [], "digits": [], "error": str(error)})
                 continue
@@ -67,6 +68,17 @@ def _check_figure_path(path: Path, images: list[str]) -> None:
         raise GlassnetError(f"--show draws up to {MOST_SHOWN} pictures, not {len(images):,}.")
     check_not_an_input(path, *map(Path, images))
     check_writable(path)
+
+
+def _read_file(name: str, model: "Model") -> "Page":
+    from glassnet.data.pictures import open_picture
+    from glassnet.handwriting import read_page
+
+    picture = open_picture(name)
+    try:
+        return read_page(picture, model)
+    except GlassnetError as error:
+        raise GlassnetError(f"{name}: {error}") from None
 
 
 def _report(name: str, page: "Page") -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from statistics import median
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -9,11 +10,12 @@ from glassnet.handwriting.reader import Digit, Page
 
 _SURE, _UNSURE = "#0b6bcb", "#c2410c"  # blue and orange, which colour-blind eyes tell apart
 _SMALLEST, _LARGEST = 280, 1200  # the picture's longer side, as drawn
+_DIGIT, _CROWDED = 48, 2400  # small writing is enlarged to this height, or up to this side
 _TILE, _GAP, _CAPTION = 56, 10, 18
 
 
 def draw_reading(page: Page, title: str) -> Image.Image:
-    scale = min(max(_SMALLEST, *page.picture.size), _LARGEST) / max(page.picture.size)
+    scale = _scale(page)
     width, height = (max(1, round(side * scale)) for side in page.picture.size)
     columns = max(width, _SMALLEST) // (_TILE + _GAP)
     rows = [line[i : i + columns] for line in page.digits for i in range(0, len(line), columns)]
@@ -23,7 +25,7 @@ def draw_reading(page: Page, title: str) -> Image.Image:
     figure = Image.new("RGB", size, "#eeeeee")
     draw, font = ImageDraw.Draw(figure), ImageFont.load_default(14)
     draw.text((_GAP, _GAP // 2), title if rows else f"{title}: no digit was found", "black", font)
-    method = Image.Resampling.NEAREST if scale > 1 else Image.Resampling.BICUBIC
+    method = Image.Resampling.NEAREST if scale > 4 else Image.Resampling.BICUBIC
     figure.paste(page.picture.resize((width, height), method, reducing_gap=2), (_GAP, top))
     for row, digits in enumerate(rows):
         for column, digit in enumerate(digits):
@@ -50,6 +52,13 @@ def side_by_side(figures: Sequence[Image.Image]) -> Image.Image:
             sheet.paste(figure, (left, sum(heights[:number])))
             left += figure.width
     return sheet
+
+
+def _scale(page: Page) -> float:
+    side = max(page.picture.size)
+    scale = min(max(_SMALLEST, side), _LARGEST) / side
+    heights = [digit.box[3] - digit.box[1] for line in page.digits for digit in line]
+    return max(scale, min(_DIGIT / median(heights), _CROWDED / side)) if heights else scale
 
 
 def _draw_box(draw: ImageDraw.ImageDraw, digit: Digit, box: tuple[float, ...]) -> None:

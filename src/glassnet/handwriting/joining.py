@@ -42,7 +42,7 @@ def join_pieces(model: Model, marks: list[Mark]) -> list[Guess]:
 def _mend_cracks(marks: list[Mark]) -> list[Mark]:
     for _ in range(_ROUNDS):
         near = _near_pairs(marks, _CRACK)
-        pairs = _disjoint(pair for pair in near if pair[1].size < _PIECE * Mark.of(pair).height)
+        pairs = _disjoint(pair for pair in near if _is_chip(pair[1], Mark.of(pair)))
         if not pairs:
             break
         joined = {mark for pair in pairs for mark in pair}
@@ -50,8 +50,13 @@ def _mend_cracks(marks: list[Mark]) -> list[Mark]:
     return marks
 
 
+def _is_chip(piece: Mark, whole: Mark) -> bool:
+    """Whether it is too small to be a digit. A 0 is often written at half the others' height."""
+    return piece.size < (_PIECE / 2 if piece.is_winding else _PIECE) * whole.height
+
+
 def _near_pairs(marks: list[Mark], widest_gap: float) -> list[Pair]:
-    """Marks that together could be one digit, the larger first in a pair, the nearest pair first."""
+    """Marks that could be one digit: the larger first in a pair, and the nearest pair first."""
     if len(marks) < 2:
         return []
     marks = sorted(marks, key=lambda mark: -mark.size)
@@ -78,8 +83,8 @@ def _near_pairs(marks: list[Mark], widest_gap: float) -> list[Pair]:
 
 def _tallest(marks: list[Mark], usual: float) -> float:
     """On a full page a digit is about as tall as the rest. A lone digit has only its pieces."""
-    _, top, _, bottom = Mark.of(marks).box if len(marks) < 40 else (0, 0, 0, 0)
-    is_lone = bottom - top >= 0.7 * (max(m.box[2] for m in marks) - min(m.box[0] for m in marks))
+    pieces = [mark for mark in marks if mark.size > 0.3 * usual]
+    is_lone = len(pieces) < 40 and (whole := Mark.of(pieces)).height >= 0.7 * whole.width
     return np.inf if is_lone else 1.7 * usual
 
 
@@ -98,8 +103,14 @@ def _is_better(whole: Guess, larger: Guess, smaller: Guess, usual: float) -> boo
     shortest = min(larger.mark.height, smaller.mark.height)
     side_by_side = whole.mark.width / (larger.mark.width + smaller.mark.width)
     if shortest < _PIECE * min(whole.mark.height, 1.2 * usual):
+        if side_by_side > 1 and smaller.confidence > 0.9 and smaller.mark.is_winding:
+            return whole.confidence > max(0.9, larger.confidence)  # it may be a small digit
         is_near = gap * size < 1.2 * smaller.mark.size
         return is_near and whole.confidence > min(0.8, larger.confidence)
+    is_stacked = whole.mark.height > 0.85 * (larger.mark.height + smaller.mark.height)
+    is_flat = any(part.mark.width > 1.3 * part.mark.height for part in (larger, smaller))
+    if is_stacked and gap < (2 * _CRACK if is_flat else _CRACK):
+        return whole.confidence > 0.7
     apart = larger.confidence * smaller.confidence
     if side_by_side < 0.85 and gap < 0.15:
         return whole.confidence > min(0.9, apart)

@@ -7,14 +7,14 @@ import numpy as np
 from PIL import Image
 
 from glassnet.data.ink.digit import SIDE
-from glassnet.data.ink.marks import writing_size
-from glassnet.data.ink.paper import ink_strength
+from glassnet.data.ink.marks import Mark
 from glassnet.data.ink.writing import find_writing
 from glassnet.data.pictures import open_picture, plain_picture
 from glassnet.errors import GlassnetError
 from glassnet.handwriting.guesses import Guess
 from glassnet.handwriting.joining import join_pieces
 from glassnet.handwriting.lines import reading_order
+from glassnet.handwriting.sizes import sizes_nearby
 from glassnet.handwriting.splitting import split_touching
 from glassnet.model import Model, load
 from glassnet.nn import Array
@@ -53,16 +53,16 @@ class Page:
 def read_page(
     source: Image.Image | str | PathLike[str] | bytes, model: Model | None = None
 ) -> Page:
-    """Find and read the digits in a picture or a picture file, by default with the shipped model."""
+    """Find and read the digits in a picture or its file, by default with the shipped model."""
     model = model or load("digits")
     check_reads_digits(model)
     picture = plain_picture(source) if isinstance(source, Image.Image) else open_picture(source)
-    ink = ink_strength(picture)
-    guesses = _find_digits(model, ink)
+    marks, working_shape = find_writing(picture)
+    guesses = _find_digits(model, marks) if marks else []
     if not guesses:
         return Page(picture, [])
 
-    scale = np.tile(np.divide(picture.size, ink.shape[::-1]), 2)
+    scale = np.tile(np.divide(picture.size, working_shape[::-1]), 2)
     boxes = np.array([guess.mark.box for guess in guesses])
     names = model.decoder.decode(np.stack([guess.probabilities for guess in guesses]))
     digits = [
@@ -81,15 +81,18 @@ def check_reads_digits(model: Model) -> None:
         raise GlassnetError("This model does not read digits. Use one that was trained on mnist.")
 
 
-def _find_digits(model: Model, ink: Array) -> list[Guess]:
-    marks = find_writing(ink)
-    if not marks:
-        return []
+def _find_digits(model: Model, marks: list[Mark]) -> list[Guess]:
     wholes = join_pieces(model, marks)
-    size = writing_size([whole.mark for whole in wholes])
-    parts = [part for whole in wholes for part in split_touching(model, whole, size)]
-    guesses = [guess for guess in parts if guess.confidence >= _NO_DIGIT]
+    sizes = sizes_nearby([whole.mark for whole in wholes])
+    parts = [
+        part
+        for whole, size in zip(wholes, sizes, strict=True)
+        for part in split_touching(model, whole, size)
+    ]
+    # Where few marks are clearly digits, the doubtful ones are likelier to be words or scenery.
+    is_cluttered = len(parts) >= 5 and sum(p.confidence >= SURE for p in parts) < len(parts) / 3
+    guesses = [part for part in parts if part.confidence >= (SURE if is_cluttered else _NO_DIGIT)]
     if not guesses:
         return []
-    size = writing_size([guess.mark for guess in guesses])
-    return [guess for guess in guesses if guess.mark.height >= _SHORTEST * size]
+    sizes = sizes_nearby([guess.mark for guess in guesses])
+    return [g for g, size in zip(guesses, sizes, strict=True) if g.mark.height >= _SHORTEST * size]

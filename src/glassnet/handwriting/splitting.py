@@ -15,6 +15,7 @@ _SLANTS = (0.0, 0.3, -0.15)  # of the cuts, in pixels across for each pixel down
 _NARROWEST, _WIDEST = 0.15, 1.25  # a digit's width, as a part of the mark's height
 _LONGEST = 12  # a mark wider than this many heights is no row of digits
 _CUT_COST = 0.15  # in the logarithm of the confidence, so that fewer digits win a tie
+_INK_COST = 0.25  # and for each further stroke that a cut goes through
 _CLEAR = 0.6  # every part must be read at least this surely
 
 
@@ -44,7 +45,9 @@ def _best_cuts(model: Model, mark: Mark, slant: float) -> tuple[float, list[Gues
     """The cheapest way to read the mark as slices, found by dynamic programming."""
     across = mark.columns + slant * mark.rows
     across = np.rint(across - across.min()).astype(int)
-    cuts = _thin_places(np.bincount(across, mark.cover), mark.height)
+    ink = np.bincount(across, mark.cover)
+    cuts = _thin_places(ink, mark.height)
+    tolls = _INK_COST * np.maximum(ink / mark.pen_width - 1.2, 0)
     slices = {
         (start, end): part
         for start, end in combinations(cuts, 2)
@@ -54,7 +57,7 @@ def _best_cuts(model: Model, mark: Mark, slant: float) -> tuple[float, list[Gues
     best: dict[int, tuple[float, list[Guess]]] = {0: (0.0, [])}  # up to each cut
     for (start, end), guess in zip(slices, guess_all(model, [*slices.values()]), strict=True):
         if start in best:
-            cost = best[start][0] + _cost(guess)
+            cost = best[start][0] + _cost(guess) + (tolls[start] if start else 0)
             if end not in best or cost < best[end][0]:
                 best[end] = cost, [*best[start][1], guess]
     return best.get(cuts[-1], (math.inf, []))

@@ -40,7 +40,7 @@ def warp(
 
 @jit
 def draw_lines(pictures: Array, paths: Array, widths: Array) -> None:
-    """Draw paths[i], which is (points, 2) rows and columns, on (height, width) bytes pictures[i]."""
+    """Draw paths[i], which is (points, 2) rows and columns, on pictures[i], which is bytes."""
     count, height, width = pictures.shape
     for i in range(count):
         reach = widths[i] / 2 + 0.5  # the last half pixel fades, which smooths the edge

@@ -1,11 +1,10 @@
-"""One digit as MNIST would have it: light on dark, 20 pixels large, its mass centred in 28 by 28."""
+"""One digit as MNIST would have it: light on dark, 20 pixels large, centred by mass in 28x28."""
 
 import numpy as np
 from PIL import Image
 from scipy import ndimage
 
 from glassnet.data.ink.marks import Mark, pen_width
-from glassnet.data.ink.paper import ink_strength
 from glassnet.data.ink.writing import find_writing
 from glassnet.data.pictures import plain_picture
 from glassnet.nn import Array
@@ -19,9 +18,8 @@ _REACH = 0.35  # a piece belongs to a digit if it is this near, as a part of the
 
 def prepare_digit(picture: Image.Image) -> Array | None:
     """The picture's main figure as (28, 28) bytes, or None if the picture is blank."""
-    ink = ink_strength(plain_picture(picture))
-    marks = find_writing(ink)
-    return as_mnist(_main_figure(marks, ink.shape)) if marks else None
+    marks, page = find_writing(plain_picture(picture))
+    return as_mnist(_main_figure(marks, page)) if marks else None
 
 
 def as_mnist(mark: Mark) -> Array:

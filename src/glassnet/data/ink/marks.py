@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import ndimage
 
-from glassnet.data.ink.morphology import dilate
+from glassnet.data.ink.morphology import dilate, fill_valleys
 from glassnet.data.ink.ruling import FAINTEST_INK
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
@@ -15,6 +15,7 @@ from glassnet.nn import Array
 MAX_MARKS = 10_000
 
 _EDGE = 0.35  # a stroke ends where the ink falls to this part of the strongest nearby
+_FRINGE = 0.22  # and what is this much weaker than its own mark is a shadow that clings to it
 _FAINTEST_PEN = 30  # a mark must somewhere be this strong
 _DUST = 28  # on a crowded page, marks with fewer pixels than this are not even looked at
 _EIGHT_NEIGHBOURS = np.ones((3, 3))
@@ -57,12 +58,20 @@ class Mark:
 
     @cached_property
     def pen_width(self) -> float:
-        return pen_width(self.patch() > 0)
+        is_inked, pore = self.patch() > 0, self.size // 40 | 1
+        if pore > 1:  # chalk and pencil leave pinholes, which are no part of the outline
+            is_inked = fill_valleys(np.pad(is_inked, 1), (pore, pore))
+        return pen_width(is_inked)
 
     @property
     def length(self) -> float:
         """How far the pen went."""
         return len(self.rows) / self.pen_width
+
+    @property
+    def is_winding(self) -> bool:
+        """Whether it has more to it than a dash or a dot has."""
+        return self.length > 1.5 * self.size
 
     def patch(self) -> Array:
         """The mark alone, as a picture the size of its box."""
@@ -95,8 +104,7 @@ def writing_size(marks: Sequence[Mark]) -> float:
 
 def connected_marks(ink: Array) -> dict[Mark, float]:
     """Each connected patch of ink, with its strength."""
-    reach = max(ink.shape) // 50 | 1
-    nearby = dilate(ink, (max(reach, 9),) * 2)
+    nearby = dilate(ink, (_stroke_reach(ink),) * 2)
     edges = np.maximum(np.arange(256) * _EDGE, FAINTEST_INK).astype(np.uint8)
     labels, _ = ndimage.label(ink > edges[nearby], _EIGHT_NEIGHBOURS)
     strong_pixels = np.bincount(labels[ink >= _FAINTEST_PEN], minlength=1)
@@ -104,7 +112,7 @@ def connected_marks(ink: Array) -> dict[Mark, float]:
     if len(kept) > MAX_MARKS:
         kept = kept[strong_pixels[kept] >= _DUST]
     if len(kept) > MAX_MARKS:
-        raise GlassnetError(f"It has over {MAX_MARKS:,} separate marks. Crop it to the digits.")
+        raise GlassnetError(f"The picture has over {MAX_MARKS:,} marks. Crop it to the digits.")
     boxes, found = ndimage.find_objects(labels), {}
     for label in kept:
         down, across = boxes[label - 1]
@@ -115,8 +123,17 @@ def connected_marks(ink: Array) -> dict[Mark, float]:
         full = np.maximum(nearby[rows, columns], 0.5 * peak, dtype=np.float32)
         cover = np.clip((strength / full - 0.25) / 0.4, 0.1, 1)
         if peak >= 0.8 * _FAINTEST_PEN:
-            found[Mark(rows, columns, cover)] = peak
+            found[Mark(rows, columns, cover).part(strength > _FRINGE * peak)] = peak
     return found
+
+
+def _stroke_reach(ink: Array) -> int:
+    """A window that spans a stroke and its blur, but leaves a faint neighbour to itself."""
+    lines = ink[::4]
+    is_inked = lines > max(FAINTEST_INK, lines.max() // 4)
+    crossings = np.count_nonzero(is_inked[:, 1:] > is_inked[:, :-1])
+    width = np.count_nonzero(is_inked) / max(crossings, 1)
+    return int(np.clip(2 * width, max(5, max(ink.shape) / 150), max(9, max(ink.shape) / 12))) | 1
 
 
 def weighted_median(values: Sequence[float], weights: Sequence[float]) -> float:

@@ -6,6 +6,7 @@ Pictures here are planes of bytes, (colours, height, width).
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -14,16 +15,25 @@ from scipy import ndimage
 from glassnet.data.ink.morphology import dilate, fill_valleys
 from glassnet.nn import Array
 
-_MOST_PIXELS = 3_200_000  # a larger picture is shrunk: a 12-megapixel photo to half its width
-_LEAST_SIDE = 112  # a smaller one is enlarged, so that edges can fall between its pixels
+_LEAST_SIDE = 112  # a smaller picture is enlarged, so that edges can fall between its pixels
 _STROKE_WIDTHS = np.array([1 / 48, 1 / 24, 1 / 12, 1 / 6, 1 / 3])  # tried, as parts of the picture
 _GRAIN = 4  # steps between neighbouring pixels up to this are noise
+_HALO = 6  # cameras and JPEG darken the side of an edge by up to 1 part in this many of its step
 _DARK_INK_ODDS = 1.2  # how much better light ink must explain a picture, since it is rarer
 
 
-def ink_strength(picture: Image.Image) -> Array:
-    """How strongly each pixel is inked, from 0 to 255, at a size that is quick to work on."""
-    picture = _working_copy(picture)
+class Sheet(NamedTuple):
+    """A picture taken apart. Each part is (height, width) bytes."""
+
+    ink: Array  # how strongly each pixel is inked
+    texture: Array  # the same, with the grain of the paper left in
+    tone: Array  # the picture in grey, with the ink dark
+
+
+def separate_ink(picture: Image.Image) -> Sheet:
+    if max(picture.size) < _LEAST_SIDE:
+        picture = _resized(picture, _LEAST_SIDE)
+    picture = _without_mount(picture)
     side = max(picture.size)
     planes, small = _planes(picture), _planes(_resized(picture, min(max(side // 4, 96), 400)))
 
@@ -38,20 +48,42 @@ def ink_strength(picture: Image.Image) -> Array:
         planes, small, edges = ~planes, ~small, light_edges
     width = _STROKE_WIDTHS[np.argmax(edges / _STROKE_WIDTHS**0.75)]
     reach = max(2 * width, 1 / 12)  # with room for the places where strokes meet
+    tone = _grey(planes)
     if _is_close_up(small, reach):
         ink = _darkening(planes, _paper(_with_margin(planes), 1.5 * reach)[:, 1:-1, 1:-1], is_light)
-        return _less(ink, np.uint8(min(2 * np.quantile(ink, 0.2), 255)))
+        return Sheet(_less(ink, np.uint8(min(2 * np.quantile(ink, 0.2), 255))), ink, tone)
     paper = _paper(planes, reach)
     ink = _darkening(planes, paper, is_light)
     grain = _grain(ink, tile=math.ceil(1.3 * side * reach))
-    return _less(ink, np.maximum(grain, _table_grain(ink, paper[-1])))
+    return Sheet(_less(ink, np.maximum(grain, _table_grain(ink, _grey(paper)))), ink, tone)
 
 
-def _working_copy(picture: Image.Image) -> Image.Image:
-    if max(picture.size) < _LEAST_SIDE:
-        return _resized(picture, _LEAST_SIDE)
-    factor = math.ceil(math.sqrt(picture.width * picture.height / _MOST_PIXELS))
-    return picture.reduce(factor) if factor > 1 else picture
+def _without_mount(picture: Image.Image) -> Image.Image:
+    """A plot or a screenshot shows its canvas within a plain margin. Paint that like the canvas."""
+    scale = min(1, 200 / max(picture.size))
+    size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
+    small = np.atleast_3d(np.asarray(picture.resize(size, Image.Resampling.NEAREST), np.int16))
+    differs = abs(small - small[0, 0]).max(axis=2) > 40
+    rows, columns = (np.flatnonzero(differs.mean(axis=axis) > 0.4) for axis in (1, 0))
+    if len(rows) < 8 or len(columns) < max(8, 0.75 * len(rows)):
+        return picture
+    canvas = np.s_[rows[0] + 1 : rows[-1], columns[0] + 1 : columns[-1]]
+    rim = np.concatenate([small[canvas][[0, -1]], small[canvas][:, [0, -1]].swapaxes(0, 1)], axis=1)
+    colour = np.median(rim, axis=(0, 1)).astype(int)
+    is_plain = (abs(rim - colour).max(axis=2) < 12).mean() > 0.95
+    is_filled = 0.55 < (abs(small[canvas] - colour).max(axis=2) < 40).mean() < 0.999
+    is_margin = np.ones_like(differs)
+    is_margin[max(rows[0] - 1, 0) : rows[-1] + 2, max(columns[0] - 1, 0) : columns[-1] + 2] = False
+    strays = np.count_nonzero(abs(small[is_margin] - small[0, 0]).max(axis=1) > 8)
+    is_mounted = strays < 0.1 * min(is_margin.sum(), differs[canvas].size)
+    if not (is_plain and is_filled and is_mounted and abs(colour - small[0, 0]).max() > 80):
+        return picture
+    left, top, right, bottom = (
+        round(edge / scale) for edge in (columns[0] + 1, rows[0] + 1, columns[-1], rows[-1])
+    )
+    painted = Image.new(picture.mode, picture.size, tuple(colour.tolist()))
+    painted.paste(picture.crop((left, top, right, bottom)), (left, top))
+    return painted
 
 
 def _resized(picture: Image.Image, side: int) -> Image.Image:
@@ -63,6 +95,11 @@ def _resized(picture: Image.Image, side: int) -> Image.Image:
 def _planes(picture: Image.Image) -> Array:
     planes = np.stack([np.asarray(band) for band in picture.split()])
     return planes[:1] if (planes == planes[0]).all() else planes
+
+
+def _grey(planes: Array) -> Array:
+    grey: Array = (planes.sum(axis=0, dtype=np.uint16) // len(planes)).astype(np.uint8)
+    return grey
 
 
 def _paper(planes: Array, reach: float) -> Array:
@@ -111,9 +148,13 @@ def _odds_of_dark_ink(planes: Array) -> Array:
 
 def _agreeing_colours(planes: Array) -> Array:
     """Yellow on navy is light ink, except in the blue plane, which must be left out."""
-    steps = np.diff(planes.astype(np.float32)).reshape(len(planes), -1)
-    together = steps @ steps.T  # positive where two planes have their edges the same way round
-    agrees: Array = together[together.diagonal().argmax()] >= 0
+    # JPEG blurs colour, so only a step across several pixels shows which way a plane goes.
+    steps = planes - ndimage.uniform_filter(planes, (1, 9, 9), np.float32)
+    steps = steps.reshape(len(planes), -1)
+    clearest = steps[np.square(steps * steps).sum(axis=1).argmax()]
+    # This is positive where a plane has its edges the same way round. Cubing leaves out the noise.
+    together = steps @ (clearest * clearest * clearest)
+    agrees: Array = together >= 0.3 * together.max()
     return agrees
 
 
@@ -125,18 +166,20 @@ def _is_close_up(planes: Array, reach: float) -> bool:
     if not count:
         return False
     figure = labels == np.bincount(labels[is_dark]).argmax()
-    is_stroke = (_paper(planes, reach) - planes).max(axis=0) > depth.max() / 2
+    paper = _paper(_with_margin(planes), reach)[:, 1:-1, 1:-1]
+    is_stroke = (paper - planes).max(axis=0) > depth.max() / 2
     return bool(
         figure.any(axis=1).mean() > 0.8
         and figure.sum() > 0.9 * is_dark.sum()
         and figure[_middle(figure.shape, margin=1 / 6)].any()
-        and is_stroke[figure].mean() > 0.4
+        and is_stroke[figure].mean() > 0.5
     )
 
 
 def _darkening(planes: Array, paper: Array, is_inverted: bool) -> Array:
     """The part of the light that is lost, which a shadow does not change."""
-    lost = _less(paper, planes).astype(np.float32)
+    halo = (dilate(paper, (9, 9)) - paper) // _HALO
+    lost = _less(paper - np.minimum(halo, paper), planes).astype(np.float32)
     if not is_inverted:
         softening = np.float32(0.2 * paper.max() + 10)  # or a dark table's noise would be ink
         lost *= (255 + softening) / (paper + softening)
@@ -153,8 +196,10 @@ def _grain(ink: Array, tile: int) -> Array:
     sample = np.pad(sample, [(0, -length % side) for length in sample.shape], "reflect")
     tiles = sample.reshape(len(sample) // side, side, -1, side)
     lowest, low = np.quantile(tiles, [0.05, 0.3], axis=(1, 3))
-    typical = np.minimum(low, 4 * lowest)  # a tile full of ink still has some clean paper
-    levels = np.minimum(2.0 * dilate(typical, (3, 3)), 255).astype(np.uint8)
+    low = np.minimum(low, 4 * lowest)  # a tile full of ink still has some clean paper
+    # Glints raise the paper's level without making it rough, so the spread counts too.
+    highest = low + np.minimum(low, 3 * (low - lowest) + _GRAIN)
+    levels = np.minimum(dilate(highest, (3, 3)), 255).astype(np.uint8)
     return np.asarray(Image.fromarray(levels).resize((width, height), Image.Resampling.BILINEAR))
 
 

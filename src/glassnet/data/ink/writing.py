@@ -1,43 +1,115 @@
-"""Telling writing from specks, shadows, show-through, frames and the paper's edge."""
+"""Choosing the marks that are writing."""
+
+import math
+from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
+from PIL import Image
 
+from glassnet.data.ink import dirt
 from glassnet.data.ink.marks import Mark, connected_marks, weighted_median, writing_size
-from glassnet.data.ink.ruling import without_ruling
+from glassnet.data.ink.paper import Sheet, separate_ink
+from glassnet.data.ink.ruling import FAINTEST_INK, without_ruling
 from glassnet.nn import Array, Shape
 
+# A large picture is shrunk to the first of these sizes, in pixels, that shows its writing well.
+_WORKING_SIZES = (1_400_000, 3_200_000)
+_CLEAR_HEIGHT, _CLEAR_PEN = 28, 1.8
 _SMALLEST_DIGIT = 8  # in pixels
 _SPECK = 0.08  # as a part of the writing's height
 _SHOW_THROUGH = 0.35  # a mark this much weaker than the writing is not part of it
-_DEEPEST_SHADOW = 160
-_MARGIN = 0.12  # as a part of the picture's shorter side
+_BLOT = 2.2  # a solid mark this many times broader than the pen is a stain or a punched hole
 
 
-def find_writing(ink: Array) -> list[Mark]:
-    """The marks in `paper.ink_strength`'s picture that a person meant to make."""
-    page = ink.shape
-    strengths = connected_marks(without_ruling(ink))
-    marks = [mark for mark in strengths if not _is_shadow(mark, strengths[mark], page)]
+class Writing(NamedTuple):
+    marks: list[Mark]
+    page: Shape  # the height and width of the resized picture that the marks are in
+
+
+def find_writing(picture: Image.Image) -> Writing:
+    """The marks that a person meant to make, in a picture of mode "L" or "RGB"."""
+    pixels = picture.width * picture.height
+    for factor in sorted({math.ceil(math.sqrt(pixels / n)) for n in _WORKING_SIZES}, reverse=True):
+        sheet = separate_ink(picture.reduce(factor))
+        marks = _written_marks(sheet)
+        if marks and _is_clear(marks):
+            break
+    return Writing(marks, sheet.ink.shape)
+
+
+def _is_clear(marks: list[Mark]) -> bool:
+    pen = weighted_median([mark.pen_width for mark in marks], [mark.length for mark in marks])
+    return pen >= _CLEAR_PEN and writing_size(marks) >= _CLEAR_HEIGHT
+
+
+def _written_marks(sheet: Sheet) -> list[Mark]:
+    page = sheet.ink.shape
+    unruled = without_ruling(sheet.ink)
+    strengths = _marks_outside_shadows(unruled, sheet)
+    grain, ruling = dirt.clutter_levels(sheet, unruled, strengths)
+    depths = {mark: dirt.depth(mark, sheet) for mark in strengths}
+    marks = [mark for mark in strengths if depths[mark] > grain]
     figures = [mark for mark in marks if _is_figure(mark, page)]
     boxes = np.array([mark.box for mark in figures])
-    frames = {mark for mark in figures if _is_frame(mark, boxes)}
-    suspects = {mark for mark in marks if _may_be_surroundings(mark, strengths[mark], page)}
+    unwritten = {
+        mark
+        for mark in figures
+        if dirt.is_in_a_pattern(mark, depths[mark], sheet)
+        or dirt.is_one_sided(mark, sheet)
+        or dirt.is_frame(mark, boxes)
+    }
+    suspects = {mark for mark in marks if dirt.may_be_surroundings(mark, strengths[mark], page)}
+    suspects |= {mark for mark in figures if dirt.may_be_ruling(mark, depths[mark], ruling, page)}
 
     # The marks that are beyond doubt show what the writing is like, and the rest must match them.
-    sure = [mark for mark in figures if mark not in frames and mark not in suspects]
+    sure = [mark for mark in figures if mark not in unwritten and mark not in suspects]
     if sum(mark.length for mark in sure) < max(2.5 * _SMALLEST_DIGIT, max(page) / 40):
         return []
     weights = [mark.length * strengths[mark] ** 2 for mark in sure]
     strength = weighted_median([strengths[mark] for mark in sure], weights)
+    pen = weighted_median([mark.pen_width for mark in sure], weights)
     size = writing_size([mark for mark in sure if strengths[mark] >= _SHOW_THROUGH * strength])
+    sure_boxes = np.array([mark.box for mark in sure])
 
     def matches(mark: Mark) -> bool:
+        if mark.pen_width > max(_BLOT * pen, mark.size / 3):
+            return False
+        is_fainter = strengths[mark] < 0.55 * strength and mark.pen_width < 0.6 * pen
+        if is_fainter and mark.size > 0.5 * size and dirt.is_square_cut(mark):
+            return False
         if mark in suspects:
-            return strengths[mark] > 0.7 * strength and 0.3 * size < mark.size < 1.4 * size
+            is_alike = strengths[mark] > 0.7 * strength and 0.5 < mark.pen_width / pen < 2
+            is_sliver = dirt.touches_border(mark, page) and not mark.is_winding
+            if is_sliver and not _is_beside(mark, sure_boxes, size):
+                return False
+            return is_alike and 0.3 * size < mark.size < 1.4 * size
         return strengths[mark] >= _SHOW_THROUGH * strength and mark.size > _SPECK * size
 
-    return [mark for mark in marks if mark not in frames and matches(mark)]
+    return [mark for mark in marks if mark not in unwritten and matches(mark)]
+
+
+def _marks_outside_shadows(ink: Array, sheet: Sheet) -> dict[Mark, float]:
+    """A narrow shadow passes for ink. It is taken off, which leaves what is written under it."""
+    strengths = connected_marks(ink)
+    shadows = [
+        mark
+        for mark, strength in strengths.items()
+        if dirt.is_shadow(mark, strength, ink.shape)
+        or (mark.pen_width > min(ink.shape) / 40 and dirt.is_one_sided(mark, sheet))
+    ]
+    if not shadows:
+        return strengths
+    ink = ink.copy()
+    for shadow in shadows:
+        under = ink[shadow.rows, shadow.columns]
+        ink[shadow.rows, shadow.columns] = (under - np.quantile(under, 0.8) - FAINTEST_INK).clip(0)
+    found = connected_marks(ink).items()
+    return {mark: peak for mark, peak in found if not dirt.is_shadow(mark, peak, ink.shape)}
+
+
+def _is_beside(mark: Mark, boxes: Array, reach: float) -> bool:
+    across, down = np.maximum(boxes[:, :2] - mark.box[2:], mark.box[:2] - boxes[:, 2:]).T
+    return bool(((across < 0.7 * reach) & (down < 0.2 * reach)).any())
 
 
 def _is_figure(mark: Mark, page: Shape) -> bool:
@@ -46,44 +118,3 @@ def _is_figure(mark: Mark, page: Shape) -> bool:
     is_large = mark.height > 0.3 * page[0]
     is_net = mark.length > 10 * mark.size
     return is_tall and not is_net and mark.size > (2.6 if is_large else 3.5) * mark.pen_width
-
-
-def _is_shadow(mark: Mark, strength: float, page: Shape) -> bool:
-    """Something pale, and broader than a stroke of its size would be."""
-    if strength > _DEEPEST_SHADOW or mark.size < min(page) / 5:
-        return False
-    step = mark.size // 100 + 1
-    shape = ndimage.binary_closing(np.pad(mark.patch()[::step, ::step] > 0, 2))
-    broadest = 2 * step * ndimage.distance_transform_edt(shape).max()
-    is_close_up = mark.height > 0.8 * page[0] and mark.width > 0.5 * page[1] and strength > 110
-    reaches_in = _touches_border(mark, page) and not is_close_up
-    return bool(broadest > (0.2 if reaches_in else 0.4) * mark.size)
-
-
-def _is_frame(mark: Mark, boxes: Array) -> bool:
-    """A hollow outline around a figure that is too large to be a stray part of it."""
-    inside = boxes[(boxes[:, :2] > mark.box[:2]).all(1) & (boxes[:, 2:] < mark.box[2:]).all(1)]
-    heights = inside[:, 3] - inside[:, 1]
-    if not (heights > 0.3 * mark.height).any() and len(inside) < 3:
-        return False
-    is_inked = mark.patch() > 0
-    return bool((ndimage.binary_fill_holes(is_inked) & ~is_inked).mean() > 0.6)
-
-
-def _may_be_surroundings(mark: Mark, strength: float, page: Shape) -> bool:
-    """The paper's edge, a scanner's shadow, a margin line and a fold all look like a 1."""
-    height, width = page
-    down = np.minimum(mark.rows, height - 1 - mark.rows)
-    across = np.minimum(mark.columns, width - 1 - mark.columns)
-    if np.minimum(down, across).max() < _MARGIN * min(page):
-        return (
-            _touches_border(mark, page) or mark.length < 1.5 * mark.size or mark.size > height / 3
-        )
-    crosses = mark.height > 0.98 * height or mark.width > 0.98 * width
-    fades_in = _touches_border(mark, page) and strength < _DEEPEST_SHADOW
-    return (crosses or fades_in) and 20 * mark.pen_width < mark.length < 1.4 * mark.size
-
-
-def _touches_border(mark: Mark, page: Shape) -> bool:
-    left, top, right, bottom = mark.box
-    return min(left, top, page[1] - right, page[0] - bottom) <= max(page) // 100
