@@ -1,3 +1,4 @@
+import hashlib
 import json
 import pickle
 
@@ -27,12 +28,14 @@ def path(model, tmp_path):
 
 
 def rewrite(path, change):
+    """Change the metadata, and work the checksum out again as docs/python.md describes it."""
     with safetensors.safe_open(path, "numpy") as file:
         metadata = file.metadata()
     change(metadata)
-    safetensors.numpy.save_file(
-        {k: v.copy() for k, v in safetensors.numpy.load_file(path).items()}, path, metadata
-    )
+    tensors = {k: v.copy() for k, v in sorted(safetensors.numpy.load_file(path).items())}
+    content = metadata["description"].encode() + b"".join(t.tobytes() for t in tensors.values())
+    metadata["sha256"] = hashlib.sha256(content).hexdigest()
+    safetensors.numpy.save_file(tensors, path, metadata)
 
 
 def test_a_saved_model_comes_back_whole(model, path):
@@ -71,7 +74,7 @@ def test_layers_that_do_not_fit_the_weights(path):
         metadata["description"] = json.dumps(description)
 
     rewrite(path, enlarge)
-    with pytest.raises(GlassnetError, match="damaged"):
+    with pytest.raises(GlassnetError, match="layers need a tensor"):
         glassnet.load(path)
 
 

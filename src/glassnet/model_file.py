@@ -40,10 +40,11 @@ def pack(description: Description, network: Network, half_precision: bool) -> by
         tensors[f"{i}.biases"] = np.ascontiguousarray(network.biases[i], precision)
     if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
         raise GlassnetError("The network has NaN or infinite weights, so it was not saved.")
+    described = description.model_dump_json()
     metadata = {
         "glassnet_format": str(FORMAT_VERSION),
-        "description": description.model_dump_json(),
-        "weights_sha256": _checksum(tensors),
+        "description": described,
+        "sha256": _checksum(described, tensors),
     }
     return safetensors.numpy.save(tensors, metadata)
 
@@ -63,10 +64,11 @@ def read(path: Path) -> tuple[Description, Network]:
         raise GlassnetError(
             f"{path} is not a glassnet model, or is damaged or cut short ({error})."
         ) from error
+    described = metadata.get("description", "")
+    if metadata.get("sha256") != _checksum(described, tensors):
+        raise _damaged(path, "It has changed since it was saved.")
     try:
-        if metadata.get("weights_sha256") != _checksum(tensors):
-            raise GlassnetError("Its weights have changed since they were saved.")
-        description = Description.model_validate_json(metadata.get("description", ""))
+        description = Description.model_validate_json(described)
         return description, _network(description, tensors)
     except ValidationError as error:
         first = error.errors()[0]
@@ -112,8 +114,8 @@ def _tensor(tensors: dict[str, Array], name: str, shape: tuple[int, ...]) -> Arr
     return tensor.astype(np.float32)
 
 
-def _checksum(tensors: dict[str, Array]) -> str:
-    digest = hashlib.sha256()
+def _checksum(described: str, tensors: dict[str, Array]) -> str:
+    digest = hashlib.sha256(described.encode())
     for name in sorted(tensors):
         digest.update(tensors[name].tobytes())
     return digest.hexdigest()
