@@ -1,6 +1,7 @@
 """Kits on the real firmware: what the tests and benchmarks/microbit.py both do with them."""
 
 import itertools
+import re
 import struct
 
 from glassnet.data.idx import MNIST_FOLDER, read_split
@@ -16,7 +17,8 @@ FIRST_LESSON, SAVED_LESSON = 10_000, 10_200
 
 def with_ballast(files, size=1024):
     """The same program on a board that has this much less heap, even while it compiles."""
-    return files | {"main.py": b"ballast = bytearray(%d)\n" % size + files["main.py"]}
+    main = re.sub(rb"^#.*\n", b"", files["main.py"])  # in case the file system is full
+    return files | {"main.py": b"ballast = bytearray(%d)\n" % size + main}
 
 
 def plug_in(bench, kit, versions, ballast=0):

@@ -96,7 +96,8 @@ def timestamp_model():
         (models.textbook, "neurons", {}, "826 boards, and the limit is 64.*use --mode single"),
         (lambda: models.picture_model(28, (32,)), "single", {}, r"file space.*20,480.*would fit"),
         (lambda: models.picture_model(28, (32,)), "neurons", {}, "does not fit --mode single"),
-        (lambda: models.table_model((2, 400, 2)), "single", {}, r"[\d,]+ bytes of a V1's heap"),
+        (lambda: models.table_model((2, 400, 2)), "single", {}, "400 values.*room for 128"),
+        (lambda: models.table_model((60, 4, 2)), "single", {}, r"[\d,]+ bytes of a V1's heap"),
         (lambda: load("digits"), "single", {}, "convolution layer.*784-16-16-10"),
         (timestamp_model, "single", {}, "'time' is about 1.7e"),
         (lambda: models.switch_model((3, 2, 1)), "neurons", {"learn": True}, "This model is 3-2-1"),
@@ -112,8 +113,8 @@ def test_refusals_give_the_figures_and_a_way_out(make, mode, options, message):
 
 @settings(max_examples=50)
 @given(st.lists(st.text(), max_size=12).map(tuple))
-def test_names_stay_text_in_source_code(names):
-    source = settings_file("A heading", [Setting("CLASSES", names)])["settings.py"]
+def test_texts_stay_text_in_source_code(names):
+    source = settings_file("A heading", [Setting("NAMES", names)])["settings.py"]
     (statement,) = ast.parse(source).body
     assert ast.literal_eval(statement.value) == names
 

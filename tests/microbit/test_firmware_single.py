@@ -142,6 +142,7 @@ GROWING = {
     "columns": lambda n: models.table_model((n, 4, 2)),
     "classes": lambda n: models.table_model((2, 4, n)),
     "categories": category_model,
+    "columns beside the usual layers": lambda n: models.table_model((n, 128, 64, 10)),
 }
 
 

@@ -73,6 +73,13 @@ def test_cells_are_encoded_as_on_the_computer(room, cell):
     assert inputs == model.encoder.encode([[cell]])[0].tolist()
 
 
+@pytest.mark.parametrize("names", [(False, True), (0.5, 1.5), (-1, 7), ("7", "two words")])
+def test_classes_keep_their_type(room, names):
+    model = models.random_model(category_model("a").encoder, (), ClassDecoder(names=names))
+    winner = started(room, model).modules["network"].winner
+    assert repr((winner([1, 0]), winner([0, 1]))) == repr(names)
+
+
 def test_rows_as_people_type_them(room):
     model = models.penguin_model()
     board = started(room, model)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glassnet.data.decoders import ClassName
 from glassnet.data.segments import SEGMENTS
 from glassnet.data.tables.encoder import Column
 from glassnet.errors import GlassnetError
@@ -21,6 +22,7 @@ from glassnet.model import Model
 
 # Of a V1's 9,376 bytes of heap, what the largest program leaves after 1 KB is set aside.
 HEAP_FOR_DATA = 2_300
+MAX_WIDTH = 128  # That heap is in pieces, and a longer list may find no gap.
 ACCELEROMETER_COLUMNS = ("x", "y", "z")
 
 _MODULES: dict[Program, tuple[str, ...]] = {
@@ -52,6 +54,8 @@ def trained_board(model: Model, layers: list[DenseLayer], own_main: bytes | None
         files["weights.bin"] = b"".join(_weight_rows(model, layers, weight_type))
         if program != "pictures":
             files["columns.txt"] = "".join(map(_column_lines, columns_of(model.encoder))).encode()
+        if model.decoder.kind == "class":
+            files["classes.txt"] = "".join(map(_class_line, model.decoder.names)).encode()
         if own_main is not None:
             files["main.py"] = own_main
         if space_needed(files) <= FILE_SPACE:
@@ -82,12 +86,12 @@ def heap_needed(model: Model, layers: list[DenseLayer], program: Program) -> int
     """
     sizes = layer_sizes(layers)
     names = model.decoder.names if model.decoder.kind == "class" else ()
-    settings = 96 * len(layers) + sum(56 + len(n.encode()) for n in names if isinstance(n, str))
+    settings = 96 * len(layers) + 3 * max((len(str(name).encode()) for name in names), default=0)
     # A layer's inputs, its sums and a row of weights take 4 bytes a value. Softmax makes two lists.
     working = max(4 * before + 8 * size for before, size in itertools.pairwise((0, *sizes[1:])))
     working += 16 * sizes[-1]
     if model.encoder.kind == "pixels":
-        return settings + sizes[0] + working
+        return settings + 5 * sizes[0] // 4 + working  # The pixels need one unbroken gap.
     columns = columns_of(model.encoder)
     longest = max(len(line) for c in columns for line in _column_lines(c).encode().splitlines())
     row = (52 if program == "rows" else 8) * len(columns)  # A typed row is held as text, too.
@@ -119,12 +123,11 @@ def _network_settings(layers: list[DenseLayer], weight_type: str) -> list[Settin
 
 def _model_settings(model: Model, program: Program) -> list[Setting]:
     encoder, decoder = model.encoder, model.decoder
-    classes = Setting("CLASSES", decoder.names if decoder.kind == "class" else ())
     if encoder.kind == "pixels":
         picture = " ".join(map(str, (*encoder.shape, encoder.style)))
-        return [classes, Setting("PICTURE", picture), Setting("PIXELS", math.prod(encoder.shape))]
+        return [Setting("PICTURE", picture), Setting("PIXELS", math.prod(encoder.shape))]
     names = [column.name for column in columns_of(encoder)]
-    settings = [classes, *answer_settings(decoder), Setting("COLUMNS", len(names))]
+    settings = [*answer_settings(decoder), Setting("COLUMNS", len(names))]
     if program == "switches" and decoder.kind == "bits":
         strokes = _strokes(decoder.size, decoder.seven_segment)
         return [*settings, *_switch_settings(len(names), switches(model)[0][1:], strokes)]
@@ -183,13 +186,24 @@ def _column_lines(column: Column) -> str:
     return f"{name}\t{column.fill:.8g}\t{column.centre:.8g}\t{column.scale:.8g}\n"
 
 
+def _class_line(name: ClassName) -> str:
+    return f"{type(name).__name__} {' '.join(str(name).splitlines())}\n"
+
+
 def _check_heap(model: Model, layers: list[DenseLayer], program: Program) -> None:
-    needed = heap_needed(model, layers, program)
+    sizes, needed = layer_sizes(layers), heap_needed(model, layers, program)
+    widest = max(sizes[1:] if model.encoder.kind == "pixels" else sizes)
+    if widest > MAX_WIDTH:
+        raise GlassnetError(
+            f"This {shape_in_words(layers)} network has {widest:,} values side by side, and a V1's"
+            f" heap has room for {MAX_WIDTH}. Train it with narrower layers, or with fewer columns"
+            " and categories."
+        )
     if needed > HEAP_FOR_DATA:
         raise GlassnetError(
             f"This {shape_in_words(layers)} network needs about {needed:,} bytes of a V1's heap,"
-            f" and {HEAP_FOR_DATA:,} are free beside the program. Layers of up to 128 neurons fit,"
-            " with some 20 classes, or 20 categories in a column, or 1,000 pixels."
+            f" and {HEAP_FOR_DATA:,} are free beside the program. About 30 columns, 60 classes or"
+            " 1,400 pixels fit, and more columns with a --main of your own."
         )
 
 

@@ -38,7 +38,7 @@ def best_recipe() -> Recipe:
         learning_rate=0.002,
         schedule="one-cycle",
         batch_size=128,
-        epochs=60,
+        epochs=45,
         weight_decay=0.1,
         augmentation=Augmentation(
             shift=3.2,

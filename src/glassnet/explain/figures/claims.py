@@ -18,7 +18,8 @@ def edges_page(pictures: Array, edges: Edges) -> Page:
     """Each neuron above the edge or stroke that is most like it."""
     ranked = np.argsort(-edges.fits, kind="stable")
     shown = ranked[np.unique(np.linspace(0, len(ranked) - 1, _MOST_NEURONS).round().astype(int))]
-    pairs = style.unit_scaled(np.concatenate([pictures, edges.templates], axis=1)[shown])
+    pairs = style.unit_scaled(np.concatenate([pictures, edges.templates], axis=1), style.UNUSED)
+    pairs = pairs[shown]
     labels = [f"neuron {neuron + 1}: {edges.fits[neuron]:.0%}" for neuron in shown]
     heading = (
         "Each neuron's weights, above the edge or stroke most like them, and how much that explains"

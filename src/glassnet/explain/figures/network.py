@@ -113,7 +113,7 @@ def _draw_names(axes: Axes, names: list[str], column: int, heights: Array, side:
 
 
 def _draw_pictures(axes: Axes, pictures: Array, heights: Array, points: float) -> None:
-    for picture, y in zip(style.unit_scaled(pictures), heights, strict=True):
+    for picture, y in zip(style.unit_scaled(pictures, style.UNUSED), heights, strict=True):
         image = OffsetImage(style.SIGNED((picture + 1) / 2), zoom=points / max(picture.shape))
         frame = {"edgecolor": style.MUTED, "linewidth": 1.2}
         axes.add_artist(

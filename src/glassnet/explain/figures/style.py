@@ -28,6 +28,7 @@ SIGNED = LinearSegmentedColormap.from_list(
 GLOW = LinearSegmentedColormap.from_list("glow", ["#10141f", "#15756f", "#e9c46a", "#fffbea"])
 GREY = LinearSegmentedColormap.from_list("grey", ["#10141f", "white"])
 
+UNUSED = 0.1  # weights under this share of the strongest stay pale, not blown up into noise
 WIDTH = 10.0  # inches
 _MARGIN = 0.35
 _LONGEST_NAME = 32
@@ -96,10 +97,10 @@ def label(name: str, longest: int = _LONGEST_NAME) -> str:
     return line if len(line) <= longest else f"{line[: longest // 2]}…{line[1 - longest // 2 :]}"
 
 
-def unit_scaled(pictures: Array) -> Array:
-    """Each picture divided by its own largest magnitude."""
+def unit_scaled(pictures: Array, least: float = 0.0) -> Array:
+    """Each picture over its own largest magnitude, or over `least` of the largest of all."""
     largest = np.abs(pictures).max(axis=tuple(range(1, pictures.ndim)), keepdims=True)
-    scaled: Array = pictures / np.maximum(largest, 1e-30)
+    scaled: Array = pictures / np.maximum(largest, max(least * largest.max(), 1e-30))
     return scaled
 
 

@@ -28,7 +28,8 @@ def picture_weight_pages(network: Network) -> Iterator[Page]:
     shown = min(len(pictures), _TILES_PER_PAGE * _MOST_PAGES)
     caption = (
         "One picture for each neuron. Light on a blue pixel excites it (a positive weight), and"
-        " light on a red one quiets it (a negative weight). Each picture has its own scale."
+        " light on a red one quiets it (a negative weight). Each picture has its own scale,"
+        " but a neuron with next to no weight stays pale."
         + " Red, green and blue light are side by side." * (network.input_shape[-1] == 3)
         + _first(shown, len(pictures), "neurons")
     )
@@ -151,7 +152,7 @@ def _weight_tiles(pictures: Array, first_number: int) -> Tiles:
     columns = 5 if count in (5, 10) else 8 if count <= 64 else 16
     labels = [str(first_number + i) for i in range(count)]
     columns = columns // 2 if aspect < 0.5 else columns
-    return Tiles(style.unit_scaled(pictures), columns, style.SIGNED, labels, aspect)
+    return Tiles(style.unit_scaled(pictures, style.UNUSED), columns, style.SIGNED, labels, aspect)
 
 
 def _channels_side_by_side(pictures: Array) -> Array:

@@ -5,10 +5,16 @@
 #
 # predict takes the cells of one row in the order of columns.txt: one by one, or in a list.
 # It takes a dict by column name too. None is an empty cell.
-from network import run
-from settings import ANSWER, CENTRE, CLASSES, COLUMNS, LAYERS, SCALE
+import gc
 
-for _, activation in LAYERS:  # Compile these while there is room.
+gc.collect()  # A V1 has room to compile the next file only if it tidies up first.
+from network import run, winner
+
+gc.collect()
+from settings import ANSWER, CENTRE, COLUMNS, LAYERS, SCALE
+
+for _, activation in LAYERS:
+    gc.collect()
     __import__(activation)
 
 
@@ -39,7 +45,7 @@ def encode(row):
 def answer_for(inputs):
     outputs = run(inputs)
     if ANSWER == "class":
-        return CLASSES[outputs.index(max(outputs))]
+        return winner(outputs)
     if ANSWER == "bits":
         return [int(output > 0.5) for output in outputs]
     return outputs[0] * SCALE + CENTRE

@@ -29,3 +29,13 @@ def run(values):
                 sums[i] = activate(sums[i])
             values = sums
     return values
+
+
+def winner(outputs):
+    # classes.txt has a line for each output: the type of its class, and then the class.
+    with open("classes.txt") as file:
+        for _ in range(outputs.index(max(outputs)) + 1):
+            kind, name = file.readline()[:-1].split(" ", 1)
+    if kind == "bool":
+        return name == "True"
+    return name if kind == "str" else int(name) if kind == "int" else float(name)

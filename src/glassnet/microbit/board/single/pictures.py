@@ -2,13 +2,20 @@
 #
 # "?" asks what kind of picture the board takes. Every other line is hexadecimal: a number that
 # counts from 00, and up to 28 pixels. The board answers each line, so none is sent too soon.
-from lines import next_line
+import gc
 from microbit import display, sleep
-from network import run
-from settings import CLASSES, LAYERS, PICTURE, PIXELS
 
-for _, activation in LAYERS:  # Compile these while there is room.
+gc.collect()  # A V1 has room to compile the next file only if it tidies up first.
+from network import run, winner
+
+gc.collect()
+from lines import next_line
+from settings import LAYERS, PICTURE, PIXELS
+
+for _, activation in LAYERS:
+    gc.collect()
     __import__(activation)
+gc.collect()
 pixels = bytearray(PIXELS)
 
 
@@ -23,9 +30,8 @@ def store(line, filled):
 
 def answer():
     outputs = run(pixels)
-    best = max(outputs)
-    name = str(CLASSES[outputs.index(best)])
-    print("answer %s %.4f" % (name, best / sum(outputs)))
+    name = str(winner(outputs))
+    print("answer %s %.4f" % (name, max(outputs) / sum(outputs)))
     if len(name) == 1:
         display.show(name)
     else:

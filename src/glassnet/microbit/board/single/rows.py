@@ -1,8 +1,12 @@
 # Answers each row of cells, with commas or tabs between them, that arrives over USB.
 # A model of the columns x, y and z also answers for the board's own accelerometer.
 import gc
-from lines import next_line
+
+gc.collect()  # A V1 has room to compile the next file only if it tidies up first.
 from model import answer_for, encode
+
+gc.collect()
+from lines import next_line
 from microbit import accelerometer, display, running_time
 from settings import COLUMNS, USES_ACCELEROMETER
 

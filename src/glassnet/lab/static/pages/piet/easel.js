@@ -5,7 +5,8 @@ import { fill, h, svg } from "../../shell/dom.js";
 /** @typedef {{name: string, width: number, height: number, address: string}} Picture */
 /** @typedef {[x: number, y: number]} Place */
 
-const SMALLEST_CODEL = 6; // pixels; a larger picture scrolls
+const SMALLEST_CODEL = 2; // pixels; a larger picture scrolls
+const STRIP_CODEL = 11;
 const LARGEST_CODEL = 28;
 const LABEL_ROOM = 34; // pixels above the picture, for the commands that the network reads
 
@@ -89,8 +90,9 @@ export class Easel {
     const across = (this.element.offsetWidth - LABEL_ROOM) / this.width;
     const down = (this.element.offsetHeight - 2 * LABEL_ROOM) / this.#height;
     // A strip scrolls sideways at a size that shows its codels. A painting is shown whole if it can be.
-    const smallest = this.width > 4 * this.#height ? SMALLEST_CODEL : 2;
-    this.#codel = Math.max(smallest, Math.floor(Math.min(across, down, LARGEST_CODEL)));
+    const isStrip = this.width > 4 * this.#height;
+    const fitting = Math.min(isStrip ? Math.max(across, STRIP_CODEL) : across, down, LARGEST_CODEL);
+    this.#codel = Math.max(isStrip ? STRIP_CODEL >> 1 : SMALLEST_CODEL, Math.floor(fitting));
     this.#sheet.style.width = `${this.width * this.#codel}px`;
     this.#sheet.style.height = `${this.#height * this.#codel}px`;
     this.#head.setAttribute("r", `${Math.max(0.45, 6 / this.#codel)}`);
