@@ -8,7 +8,7 @@ from glassnet.piet import replay
 from glassnet.piet.commands import Command, roll
 from glassnet.piet.compiler import compile_brainfuck
 from glassnet.piet.graph import build_graph
-from glassnet.piet.interpreter import Limits
+from glassnet.piet.limits import Limits
 from tests.piet.painting import grid, random_painting, strip
 from tests.piet.peers import run_picture
 
@@ -127,6 +127,9 @@ def test_limits_are_named():
         run_picture(strip(2, *[C.DUPLICATE, C.MULTIPLY] * 21))
     with pytest.raises(GlassnetError, match="limit of 1,000 values"):
         run_picture(compile_brainfuck("+[>+]").codels, limits=Limits(stack=1000))
+    with pytest.raises(GlassnetError, match="limit of 9,000 bits in all"):
+        doubling = strip(1, *[C.DUPLICATE, C.DUPLICATE, C.ADD] * 200)
+        run_picture(doubling, limits=Limits(stack_bits=9000))
     with pytest.raises(GlassnetError, match="100,000 digits"):
         run_picture(strip(C.IN_NUMBER), b"1" * 100_001)
 

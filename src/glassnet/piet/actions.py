@@ -7,15 +7,16 @@ import operator
 from collections.abc import Callable
 from typing import TypeAlias
 
-from glassnet.errors import GlassnetError
 from glassnet.piet.commands import Command, divide, roll
+from glassnet.piet.limits import SMALL_BITS, Limits, Scales
 from glassnet.piet.streams import Streams
 
 Action: TypeAlias = Callable[[], int | None]  # POINTER and SWITCH return the successor to take
 
 
-def stack_actions(stack: list[int], streams: Streams, integer_bits: int) -> dict[Command, Action]:
+def stack_actions(stack: list[int], streams: Streams, limits: Limits) -> dict[Command, Action]:
     """An action for every command but PUSH, whose value belongs to its node."""
+    scales = Scales(stack, limits)
 
     def binary(operation: Callable[[int, int], int]) -> Action:
         def action() -> None:
@@ -23,8 +24,8 @@ def stack_actions(stack: list[int], streams: Streams, integer_bits: int) -> dict
                 result = operation(stack[-2], stack[-1])
             except (IndexError, ZeroDivisionError):
                 return
-            if result.bit_length() > integer_bits:
-                raise GlassnetError(f"A number grew past the limit of {integer_bits:,} bits.")
+            if result.bit_length() > SMALL_BITS:
+                scales.admit(result.bit_length())
             stack.pop()
             stack[-1] = result
 

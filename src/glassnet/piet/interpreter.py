@@ -6,16 +6,12 @@ from typing import BinaryIO, NamedTuple
 from glassnet.errors import GlassnetError
 from glassnet.piet.actions import stack_actions
 from glassnet.piet.graph import HALT, Graph, LazyGraph
+from glassnet.piet.limits import Limits
 from glassnet.piet.streams import Streams
 from glassnet.piet.stretches import Stretch, Stretches
 
 _STEPS_BETWEEN_CHECKS = 4096  # how often output is flushed and the stack is measured
 _LONGEST_STRETCH = 128
-
-
-class Limits(NamedTuple):
-    stack: int = 10_000_000  # values
-    integer_bits: int = 1_000_000
 
 
 class Outcome(NamedTuple):
@@ -40,7 +36,7 @@ def run(
     `visit` hears each node's number just before its command runs. To watch the stack, pass one in.
     """
     stack = [] if stack is None else stack
-    actions = stack_actions(stack, Streams(stdin, stdout, unicode), limits.integer_bits)
+    actions = stack_actions(stack, Streams(stdin, stdout, unicode), limits)
     stretches = Stretches(graph, actions, unicode)
     known: dict[int, Stretch] = {}
 

@@ -10,6 +10,7 @@ from typing import TypeAlias
 from glassnet.piet.actions import Action, stack_actions
 from glassnet.piet.commands import Command
 from glassnet.piet.graph import HALT, Graph, LazyGraph
+from glassnet.piet.limits import Limits
 from glassnet.piet.streams import Streams
 
 Stretch: TypeAlias = tuple[int, tuple[int, ...], bytes, Action, tuple[int, ...]]
@@ -33,7 +34,7 @@ class Stretches:
         self._stack: list[int] = []
         self._output = io.BytesIO()
         streams = Streams(io.BytesIO(), self._output, unicode)
-        self._rehearse = stack_actions(self._stack, streams, 2 * _OPERAND_BITS)
+        self._rehearse = stack_actions(self._stack, streams, Limits())
 
     def starting_at(self, number: int, most_steps: int) -> Stretch:
         steps = 0
