@@ -109,7 +109,7 @@ def heap() -> bool:
     alone = {
         "Counter": build_kits(counter(), "single")[0],
         "Digits": build_kits(models.textbook(), "single")[0],
-        "Accelerometer": build_kits(models.table_model((3, 64, 3), names="xyz"), "single")[0],
+        "Accelerometer": build_kits(models.table_model((3, 128, 64, 3), names="xyz"), "single")[0],
         "Learning": build_kits(xor(), "single", learn=True, seed=1)[0],
         "Logger": logger_kit(),
     }

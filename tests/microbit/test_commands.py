@@ -36,6 +36,28 @@ def test_a_refused_build_writes_nothing(cli, digits, tmp_path):
     assert not (tmp_path / "kit").exists()
 
 
+def test_an_own_program_is_read_as_notepad_saves_it(cli, xor, tmp_path):
+    xor.save(tmp_path / "xor.safetensors")
+    (tmp_path / "mine.py").write_bytes("print('é')\r\n".encode("utf-8-sig"))
+    cli("microbit", "build", "xor.safetensors", "--mode", "single", "--main", "mine.py", "-o", "a")
+    assert (tmp_path / "a/source/board/main.py").read_bytes() == "print('é')\n".encode()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"x = 1\nif x\n", "mine.py, line 2: "),
+        (b"print(f'{1}')", "no f-strings"),
+        ("x = 1".encode("utf-16"), "not UTF-8"),
+        (b"# later", "is empty"),
+    ],
+)
+def test_an_own_program_that_a_board_cannot_run_is_refused(cli, tmp_path, content, message):
+    (tmp_path / "mine.py").write_bytes(content)
+    arguments = ("build", "digits", "--mode", "single", "--main", "mine.py", "-o", "kit")
+    assert message in cli("microbit", *arguments, status=2).stderr
+
+
 def test_flash_walks_through_the_boards(cli, kit, tmp_path):
     with FakeDrive(tmp_path / "E", is_swapped=True) as drive:
         result = cli("microbit", "flash", kit, "--drive", drive.path, stdin="\n" * 5)

@@ -131,8 +131,12 @@ def largest(make):
             low = middle
         except GlassnetError:
             high = middle
-    print("The largest is", low)
     return make(low)
+
+
+def as_built(model):
+    """With its weights rounded, if they have to be."""
+    return build_kits(model, "single")[0].model
 
 
 GROWING = {
@@ -140,6 +144,9 @@ GROWING = {
     "layers": lambda n: models.table_model((2, *[2] * n, 2)),
     "two wide layers": lambda n: models.table_model((2, n, n, 2)),
     "columns": lambda n: models.table_model((n, 4, 2)),
+    "columns with long names": lambda n: models.table_model(
+        (n, 16, 2), names=[f"worst fractal dimension {i}" for i in range(n)]
+    ),
     "classes": lambda n: models.table_model((2, 4, n)),
     "categories": category_model,
     "columns beside the usual layers": lambda n: models.table_model((n, 128, 64, 10)),
@@ -150,9 +157,9 @@ GROWING = {
 def test_the_largest_table_models_that_build_also_run_on_v1(family):
     model = largest(GROWING[family])
     board = start(model, 1, "ready")
-    row = ["town number 1"] if family == "categories" else [1.25] * len(model.encoder.columns)
-    for _ in range(3):
-        assert reply(board, ",".join(map(str, row))) == f"answer {model.predict([row])[0]}"
+    row = ["town number 1"] if family == "categories" else [1.03125] * len(model.encoder.columns)
+    wanted = as_built(model).predict([row])[0]
+    assert [reply(board, ",".join(map(str, row))) for _ in range(2)] == [f"answer {wanted}"] * 2
 
 
 @pytest.mark.parametrize(

@@ -58,8 +58,9 @@ def test_int8_digits_keep_their_accuracy(room, digits):
         models.switch_model((3, 4, 2)),
         models.picture_model(5, (8,)),
         category_model("Paris, Texas", "Paris, France"),
+        models.table_model((4, 128, 64, 1)),
     ],
-    ids=["classes", "number", "switches", "pictures", "commas"],
+    ids=["classes", "number", "switches", "pictures", "commas", "int8"],
 )
 def test_each_program_answers_as_the_model_does(room, model):
     (report,) = run_trials(room, build_kits(model, "single"), changes=7)

@@ -53,9 +53,10 @@ def build(
 ) -> None:
     """Write a .hex file and its source for each board, and a sheet to print."""
     from glassnet.microbit.building import build_kits
+    from glassnet.microbit.own_program import read_own_program
     from glassnet.model import load
 
-    own_main = main.read_bytes() if main else None
+    own_main = read_own_program(main) if main else None
     kits = build_kits(
         load(model_name), mode, learn=learn, teams=teams, seed=seed, own_main=own_main
     )

@@ -78,6 +78,7 @@ def _single_kit(
         board = single.trained_board(model, layers, own_main)
     if board.is_int8:
         _log.info("To fit, the weights are rounded to one byte each (int8).")
+        model = single.rounded(model)
     return Kit(board.program, {"board": board.files}, model, learn, team)
 
 
@@ -90,8 +91,6 @@ def _check_options(
         )
     if own_main is not None and (mode != "single" or learn):
         raise GlassnetError("--main goes with --mode single, and not with --learn.")
-    if own_main is not None and not own_main.strip():
-        raise GlassnetError("The program given with --main is empty.")
 
 
 def _check_boards(model: Model, layers: list[DenseLayer], teams: int) -> None:

@@ -1,5 +1,6 @@
 """The whole network on one board: its weights as a file, and a program that suits its inputs."""
 
+import dataclasses
 import itertools
 import math
 from collections.abc import Iterator
@@ -63,6 +64,16 @@ def trained_board(model: Model, layers: list[DenseLayer], own_main: bytes | None
     raise GlassnetError(_no_file_space(layers, files))
 
 
+def rounded(model: Model) -> Model:
+    """The model that a board runs when its weights take one byte each."""
+    weights = list(model.network.weights)
+    for position in model.network.weighted:
+        rows, steps = quantise_weights(weights[position])
+        weights[position] = rows * steps
+    network = dataclasses.replace(model.network, weights=weights)
+    return dataclasses.replace(model, network=network, evaluation=None)
+
+
 def learning_board(layers: list[DenseLayer]) -> Single:
     hidden, output = (np.vstack([layer.weights, layer.biases]).T for layer in layers)
     settings = [
@@ -77,25 +88,6 @@ def learning_board(layers: list[DenseLayer]) -> Single:
     files = program_files(*modules, *_network_modules(layers))
     files |= settings_file(_HEADING, settings)
     return Single("switches", files)
-
-
-def heap_needed(model: Model, layers: list[DenseLayer], program: Program) -> int:
-    """Bytes of a V1's heap that grow with the model, beyond the program itself.
-
-    The firmware tests run the largest model of each kind that this lets through.
-    """
-    sizes = layer_sizes(layers)
-    names = model.decoder.names if model.decoder.kind == "class" else ()
-    settings = 96 * len(layers) + 3 * max((len(str(name).encode()) for name in names), default=0)
-    # A layer's inputs, its sums and a row of weights take 4 bytes a value. Softmax makes two lists.
-    working = max(4 * before + 8 * size for before, size in itertools.pairwise((0, *sizes[1:])))
-    working += 16 * sizes[-1]
-    if model.encoder.kind == "pixels":
-        return settings + 5 * sizes[0] // 4 + working  # The pixels need one unbroken gap.
-    columns = columns_of(model.encoder)
-    longest = max(len(line) for c in columns for line in _column_lines(c).encode().splitlines())
-    row = (52 if program == "rows" else 8) * len(columns)  # A typed row is held as text, too.
-    return settings + 8 * sizes[0] + max(working, row + 5 * longest)
 
 
 def _program_for(model: Model) -> Program:
@@ -190,8 +182,27 @@ def _class_line(name: ClassName) -> str:
     return f"{type(name).__name__} {' '.join(str(name).splitlines())}\n"
 
 
+def _heap_needed(model: Model, layers: list[DenseLayer], program: Program) -> int:
+    """Bytes of a V1's heap that grow with the model, beyond the program itself.
+
+    The firmware tests run the largest model of each kind that this lets through.
+    """
+    sizes = layer_sizes(layers)
+    names = model.decoder.names if model.decoder.kind == "class" else ()
+    settings = 128 * len(layers) + 3 * max((len(str(name).encode()) for name in names), default=0)
+    # A layer's inputs, its sums and a row of weights take 4 bytes a value.
+    working = max(4 * before + 8 * size for before, size in itertools.pairwise((0, *sizes[1:])))
+    working += 16 * sizes[-1]  # The last answer's outputs may linger, and split the heap.
+    if model.encoder.kind == "pixels":
+        return settings + 5 * sizes[0] // 4 + working  # The pixels need one unbroken gap.
+    columns = columns_of(model.encoder)
+    longest = max(len(line) for c in columns for line in _column_lines(c).encode().splitlines())
+    row = (48 if program == "rows" else 8) * len(columns)  # A typed row is held as text, too.
+    return settings + 8 * sizes[0] + max(working, row + 5 * longest)
+
+
 def _check_heap(model: Model, layers: list[DenseLayer], program: Program) -> None:
-    sizes, needed = layer_sizes(layers), heap_needed(model, layers, program)
+    sizes, needed = layer_sizes(layers), _heap_needed(model, layers, program)
     widest = max(sizes[1:] if model.encoder.kind == "pixels" else sizes)
     if widest > MAX_WIDTH:
         raise GlassnetError(
@@ -202,16 +213,18 @@ def _check_heap(model: Model, layers: list[DenseLayer], program: Program) -> Non
     if needed > HEAP_FOR_DATA:
         raise GlassnetError(
             f"This {shape_in_words(layers)} network needs about {needed:,} bytes of a V1's heap,"
-            f" and {HEAP_FOR_DATA:,} are free beside the program. About 30 columns, 60 classes or"
-            " 1,400 pixels fit, and more columns with a --main of your own."
+            f" and {HEAP_FOR_DATA:,} are free beside the program. About 30 columns, 80 classes or"
+            " 1,400 pixels fit with one small hidden layer, such as `train --layers 16` makes."
+            " More columns fit with a --main of your own."
         )
 
 
 def _no_file_space(layers: list[DenseLayer], files: Files) -> str:
     needed, weights = space_needed(files), sum(layer.weights.size for layer in layers)
-    room = max(0, weights - (needed - FILE_SPACE) - 128) // 100 * 100
+    room = max(0, weights - (needed - FILE_SPACE) - 128) // 100 * 100  # less one chunk of a file
     return (
         f"Even at one byte a weight, this {shape_in_words(layers)} network and its program need"
         f" {needed:,} bytes of file space, and a micro:bit V2 has {FILE_SPACE:,}. It has"
-        f" {weights:,} weights, and about {room:,} would fit: 784-16-16-10 has 12,960."
+        f" {weights:,} weights, and about {room:,} would fit. Train it with smaller layers,"
+        " such as --layers 16,16."
     )

@@ -145,8 +145,6 @@ class _Player:
         levels = [s.on if bit else s.off for s, bit in zip(switches(model), bits, strict=True)]
         wanted = model.outputs(np.array(levels, np.float32).reshape(1, *model.encoder.shape))
         wanted = model.decoder.decode(wanted) if model.decoder.kind == "number" else wanted[0]
-        if self.kit.program == "switches":  # whose weights may have been rounded
-            return [value > 0.5 for value in values] == list(wanted > 0.5)
         return len(values) == len(wanted) and np.allclose(values, wanted, atol=_TOLERANCE)
 
     def _type_rows(self, model: Model) -> Iterator[bool]:
@@ -181,5 +179,5 @@ def _agrees(model: Model, row: Row, said: str) -> bool:
         inputs = np.asarray(encoder.encode([row]))
     wanted = decoder.decode(model.outputs(inputs)).tolist()[0]
     if decoder.kind == "number":
-        return bool(abs(float(said) - wanted) <= 0.05 * decoder.scale)
+        return bool(abs(float(said) - wanted) <= 0.001 * decoder.scale)
     return said == str(wanted)

@@ -1,9 +1,12 @@
-# Turns the sums of a whole layer into probabilities.
+# Turns the sums of a whole layer into probabilities. A V1 has no room for a second list.
 from math import exp
 
 
 def activate(totals):
     top = max(totals)
-    shares = [exp(max(total - top, -80)) for total in totals]
-    whole = sum(shares)
-    return [share / whole for share in shares]
+    for i in range(len(totals)):
+        totals[i] = exp(max(totals[i] - top, -80))
+    whole = sum(totals)
+    for i in range(len(totals)):
+        totals[i] /= whole
+    return totals

@@ -18,6 +18,6 @@ def run():
             link.say(tag, [neuron.weighted_sum()])
         elif neuron.agreed(RIVALS) not in (link.NOTHING, answered):
             answered, totals = link.tags[ME], link.values[RIVALS[0] :]
+            screen.wanted = str(int(totals.index(max(totals)) == place))
             value = activate(totals)[place] if ACTIVATION == "softmax" else activate(totals[place])
             print("output %.4f" % value)
-            screen.wanted = str(int(totals.index(max(totals)) == place))

@@ -1,9 +1,7 @@
 # One step of backpropagation. Each neuron is a list: its weights, and then its bias.
-import sigmoid
 from settings import HIDDEN, LAYERS, OUTPUT, RATE
 
 ACTIVATION = LAYERS[0][1]
-activate = __import__(ACTIVATION).activate
 
 
 def learn(weights, inputs, error):
@@ -13,11 +11,12 @@ def learn(weights, inputs, error):
 
 def step(a, b):
     # Learn from one row of XOR, and give the error from before. A bias's input is always 1.
+    activate, sigmoid = __import__(ACTIVATION).activate, __import__("sigmoid").activate
     hidden, total = [], OUTPUT[-1]
     for i, weights in enumerate(HIDDEN):
         hidden.append(activate(weights[0] * a + weights[1] * b + weights[2]))
         total += OUTPUT[i] * hidden[i]
-    error = sigmoid.activate(total) - (a ^ b)
+    error = sigmoid(total) - (a ^ b)
     for i, value in enumerate(hidden):
         slope = value * (1 - value) if ACTIVATION == "sigmoid" else 1 - value * value
         learn(HIDDEN[i], (a, b, 1), error * OUTPUT[i] * slope)

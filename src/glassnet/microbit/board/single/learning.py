@@ -1,10 +1,14 @@
 # Learns XOR, and saves it as weights.bin.
+import gc
 import random
 import struct
-
-from backprop import step
 from microbit import display
+
+gc.collect()  # A V1 has room to compile the next file only if it tidies up first.
 from settings import CLOSE_ENOUGH, HIDDEN, MOST_STEPS, OUTPUT, SPREAD
+
+gc.collect()
+from backprop import step
 
 
 def attempt():

@@ -2,6 +2,7 @@
 #
 # For each layer, weights.bin holds a row of weights for each input, as bytes ("b") or floats
 # ("f"). Then come two floats for each neuron: the size of one step of its weights, and its bias.
+import gc
 import struct
 from array import array
 
@@ -11,6 +12,7 @@ def run(values):
 
     with open("weights.bin", "rb") as file:
         for size, activation in LAYERS:
+            gc.collect()  # Among litter, a long list would land in the middle of a V1's last gap.
             sums = [0] * size
             weights = array(WEIGHT_TYPE, sums)
             for value in values:
