@@ -52,6 +52,9 @@ def test_edges_are_the_weights(api, model):
         weights = model.network.weights[column["layer"]][sources, neurons]
         assert shown == pytest.approx(weights, rel=0.01)
     assert len(columns[2]["edges"]["lines"]) == 16 * 16
+    from_pixels, weights = columns[1]["edges"]["lines"], model.network.weights[1]
+    for extreme in (weights.argmin(axis=0), weights.argmax(axis=0)):
+        assert {*zip(extreme, range(16), strict=True)} <= {(s, n) for s, n, _ in from_pixels}
 
 
 @pytest.mark.parametrize("layer", [1, 2, 3])
@@ -135,3 +138,8 @@ def test_filters_and_feature_maps(name, digits):
     ]
     for shown, values in pairs:
         assert np.corrcoef(pixels(shown)[strongest].ravel(), values.ravel())[0, 1] > 0.99
+
+    portrait = ok(digits.get("bench/digits/portrait", params={"layer": 0, "number": strongest}))
+    close_up = pixels(portrait["pictures"][1])
+    assert close_up.max() == 255
+    assert close_up.shape[1] <= len(network.weights[0]) + 3

@@ -64,8 +64,9 @@ def test_doubt_is_put_to_the_user_in_the_pages_terms(api):
         ("cat.jpg", photo_of(RING), "cat.jpg is one picture"),
         ("pets.zip", b"not a zip", "pets.zip is not a zip"),
         ("old.safetensors", b"not a model", "old.safetensors"),
+        ("sales.csv", b"", "sales.csv is empty"),
     ],
-    ids=["picture", "zip", "model"],
+    ids=["picture", "zip", "model", "table"],
 )
 def test_a_bad_file_leaves_the_work_as_it_was(name, content, message, api):
     bring(api, "bikes.csv", BIKES.read_bytes())

@@ -105,8 +105,12 @@ def test_draw_a_digit_and_look_inside(visit):
 
 def test_mistakes_and_a_step_of_backpropagation(visit):
     page = visit("digits")
-    page.emulate_media(color_scheme="dark")
     choose(page, "Mistakes")
+    choose(page, "Conv")
+    see(page, "16 filters")
+    choose(page, "Dense")
+    see(page, "16-32 filters")
+    press(page, "Switch between light and dark")  # which must leave this panel open
     page.get_by_role("button", name="of “4” answered as “9”").click()
     see(page, "“4” answered as “9”")
     accessible(page)
@@ -145,6 +149,8 @@ def test_the_keyboard_and_a_finger_are_enough(visit):
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     expect(answer(page)).to_have_text("7")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    press(page, "Output “7”")
+    expect(page.get_by_role("heading", name="Output “7”")).to_be_in_viewport()
 
 
 def test_train_pause_reload_scrub_and_compare(visit):

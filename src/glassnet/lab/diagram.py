@@ -15,7 +15,7 @@ from glassnet.nn.network import Step
 
 MAX_SHOWN = 256  # neurons drawn in a column. The others can be reached by number
 _MAX_EDGES = 320  # between two columns: the strongest into each neuron
-_MAX_PIXEL_EDGES = 128
+_MAX_PICTURE_EDGES = 128  # from pixels or feature maps, which say more than their edges do
 _PALER = 1.25  # maps are drawn paler than edges, which would be lost beside them
 _YOUNG = 6  # in spreads of untrained weights: drawn against this, weights visibly grow
 
@@ -62,9 +62,8 @@ def edges(network: Network, layer: int, weights: Array, least_scale: float = 0) 
     matrix = _edge_matrix(network, layer, weights)[:, :MAX_SHOWN]
     is_from_pixels = layer == network.weighted[0] and len(network.input_shape) > 1
     matrix = matrix if is_from_pixels else matrix[:MAX_SHOWN]
-    budget = _MAX_PIXEL_EDGES if is_from_pixels else _MAX_EDGES
-    each = min(max(budget // matrix.shape[1], 1), len(matrix))
-    sources = np.argpartition(-np.abs(matrix), each - 1, axis=0)[:each]
+    budget = _MAX_PICTURE_EDGES if is_from_pixels or weights.ndim > 2 else _MAX_EDGES
+    sources = _extreme_rows(matrix, max(budget // (2 * matrix.shape[1]), 1))
     neurons = np.broadcast_to(np.arange(matrix.shape[1]), sources.shape)
     chosen = [float(f"{weight:.3g}") for weight in matrix[sources, neurons].ravel().tolist()]
     return {
@@ -109,10 +108,11 @@ def _input_column(model: Model) -> Json:
 
 def _column(model: Model, layer: int) -> Json:
     network, weights = model.network, model.network.weights[layer]
-    young = _YOUNG / math.sqrt(math.prod(weights.shape[:-1]))
+    is_conv = isinstance(network.layers[layer], Conv)
+    young = 0 if is_conv else _YOUNG / math.sqrt(len(weights))  # filters turn, but hardly grow
     is_last = layer == network.weighted[-1]
     return {
-        "kind": "filters" if isinstance(network.layers[layer], Conv) else "neurons",
+        "kind": "filters" if is_conv else "neurons",
         "layer": layer,
         "size": weights.shape[-1],
         "shown": min(weights.shape[-1], MAX_SHOWN),
@@ -123,6 +123,14 @@ def _column(model: Model, layer: int) -> Json:
         "tiles": weight_tiles(network, layer, weights, young / 1.5),
         "planes": None,
     }
+
+
+def _extreme_rows(matrix: Array, count: int) -> Array:
+    """Each column's lowest and highest. By size alone, a ReLU network would show only red."""
+    if len(matrix) <= 2 * count:
+        return np.argsort(matrix, axis=0)
+    order = np.argpartition(matrix, [count - 1, -count], axis=0)
+    return np.concatenate([order[:count], order[-count:]])
 
 
 def _edge_matrix(network: Network, layer: int, weights: Array) -> Array:

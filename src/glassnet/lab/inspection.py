@@ -20,6 +20,7 @@ from glassnet.training.evaluation import evaluate_outputs
 MAX_CONFUSION_CLASSES = 17  # the hexadecimal digits, and what is no digit
 _TERMS = 4
 _EXAMPLES = 24
+_DARK = 0.05
 _SEARCH_MULTIPLICATIONS = 3_000_000_000  # bounds the search for a neuron's favourite examples
 
 
@@ -36,6 +37,9 @@ def portrait(bench: Bench, neuron: Neuron) -> Json:
         sample = examples.inputs[:16] if examples else bench.x[None]
         weights = neurons.effective_weights(network, neuron, sample)
         preferred = neurons.preferred_inputs(network, neuron.layer, [neuron.number])
+        preferred /= max(preferred.max(), _DARK)
+        if network.weights[neuron.layer].ndim > 2:
+            preferred = _close_up(preferred)
         report["pictures"] = [wire.signed_pictures(weights[None]), wire.pictures(preferred)]
     return report
 
@@ -71,14 +75,13 @@ def sums(bench: Bench, neuron: Neuron) -> Json:
 def source_name(model: Model, layer: int, index: int) -> str:
     """What the weight at this flat index of a neuron's weights is joined to."""
     network = model.network
-    if network.weights[layer].ndim > 2:
-        row, column, channel = np.unravel_index(index, network.weights[layer].shape[:-1])
-        return f"map {channel + 1} ({row + 1}, {column + 1})"
     place = network.weighted.index(layer)
     before = network.shapes[network.weighted[place - 1] + 1] if place else network.input_shape
     if len(before) == 1:
         return f"neuron {index + 1}" if place else inputs.input_names(model.encoder)[index]
-    shape = next(shape for shape in reversed(network.shapes[: layer + 1]) if len(shape) > 1)
+    shape = network.weights[layer].shape[:-1]  # a filter's window
+    if len(shape) == 1:
+        shape = next(shape for shape in reversed(network.shapes[: layer + 1]) if len(shape) > 1)
     row, column, channel = np.unravel_index(index, shape)
     return f"{f'map {channel + 1}' if place else 'pixel'} ({row + 1}, {column + 1})"
 
@@ -113,6 +116,16 @@ def mistakes(bench: Bench, cell: tuple[str, str] | None) -> Json:
     if evaluation is None or len(evaluation.classes) > MAX_CONFUSION_CLASSES:
         return {"classes": [], "confusion": [], "examples": listed}
     return {"classes": evaluation.classes, "confusion": evaluation.confusion, "examples": listed}
+
+
+def _close_up(pictures: Array) -> Array:
+    """Without the dark border, as a filter sees only a patch near the middle."""
+    lit = np.argwhere(pictures.max(axis=(0, 3)) > _DARK)
+    if not len(lit):
+        return pictures
+    size = np.array(pictures.shape[1:3])
+    border = max(min(lit.min(), (size - 1 - lit).min()) - 1, 0)
+    return pictures[:, border : size[0] - border, border : size[1] - border]
 
 
 def _hardest_rows(model: Model, examples: Examples, outputs: Array) -> Array:

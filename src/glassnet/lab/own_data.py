@@ -46,13 +46,16 @@ class OwnData:
         return {"name": "", "notes": [], "problem": "", "table": None, **self._summary}
 
     def read_table(self, file: Upload, reading: Reading) -> Run | None:
-        """A table that cannot be learned as it stands still stays, for another choice of target."""
+        """A table that cannot be learned as it stands still stays, if a choice could mend it.
+
+        Any other new file is refused, and leaves the work before it as it was.
+        """
         from glassnet.data.tables import pixels
         from glassnet.recipes.own_data import table_job
 
         shown: Json = {"reading": reading.model_dump(), "names": [], "columns": []}
-        self.file, self._summary = file, {"source": "table", "name": file.name, "table": shown}
-        self.reading = reading
+        summary: Json = {"source": "table", "name": file.name, "table": shown}
+        run = None
         try:
             table = open_table(file, reading)
             label = pixels.label_position(table, pixels.PIXELS)
@@ -62,11 +65,15 @@ class OwnData:
                 table, target, ignore=reading.ignore, keep=reading.keep, task=reading.task
             )
             shown["columns"] = [decision._asdict() for decision in job.columns]
-            self._summary["notes"] = [without_flags(note) for note in job.notes]
-            return _untrained(job, "rows")
+            summary["notes"] = [without_flags(note) for note in job.notes]
+            run = _untrained(job, "rows")
         except GlassnetError as error:
-            self._summary["problem"] = without_flags(str(error))
-            return None
+            summary["problem"] = without_flags(str(error))
+            names_a_field = summary["problem"] != str(error)
+            if not (file is self.file or names_a_field or len(shown["names"]) > 1):
+                raise
+        self.file, self.reading, self._summary = file, reading, summary
+        return run
 
     def read_zip(self, file: Upload) -> Run:
         from glassnet.recipes.own_data import pictures_job

@@ -15,7 +15,7 @@ export function boxes(bench) {
   const tally = h("p", { class: "hint" });
   const ticked = () => inputs.map((input) => Number(input.checked));
   const showTally = () =>
-    setText(tally, `${ticked().filter(Boolean).length} of ${inputs.length} boxes are ticked.`);
+    setText(tally, `${ticked().filter(Boolean).length} of ${inputs.length} boxes ticked`);
   const load = () => {
     for (const [i, input] of inputs.entries())
       input.checked = Number(bench.state.look.values[i]) > 0.5;

@@ -5,6 +5,7 @@ import { colour } from "../../shell/theme.js";
 /** @import { Scene } from "./view.js" */
 
 const PULSE_LENGTH = 0.35; // as a part of an edge
+const EDGES_PER_REM = 28; // of the gap between columns. More would merge, so they are drawn lighter
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -19,7 +20,9 @@ export function paintEdges(context, scene, place, pulse) {
   const source = scene.diagram.columns[place - 1];
   const isFromPicture = source.kind === "picture";
   const crowd = Math.min(Math.sqrt(edges.lines.length / 40), 2.4);
-  const thickest = (scene.rem * 0.34) / Math.max(crowd, 0.8);
+  const room = (EDGES_PER_REM * (to.left - from.right)) / scene.rem / edges.lines.length;
+  const lightness = Math.min(Math.sqrt(room), 1) * (source.kind === "filters" ? 0.7 : 1);
+  const thickest = (scene.rem * 0.34 * lightness) / Math.max(crowd, 0.8);
   const inks = [colour("positive"), colour("negative")];
   const { focus } = scene;
   context.lineCap = "round";
@@ -31,6 +34,7 @@ export function paintEdges(context, scene, place, pulse) {
     // An edge is brighter while a signal passes along it.
     const signal = isFromPicture ? 0.25 : Math.abs(scene.levels[place - 1][start]);
     let opacity = (0.25 + 0.75 * strength) * (blamed || planes ? 0.9 : 0.2 + 0.8 * signal);
+    opacity *= lightness;
     if (focus) {
       const touches =
         focus[0] === place ? focus[1] === end : `${focus}` === `${[place - 1, start]}`;
@@ -55,7 +59,7 @@ export function paintEdges(context, scene, place, pulse) {
       context.setLineDash([PULSE_LENGTH * length, 3 * length]);
       context.lineDashOffset = (PULSE_LENGTH - part * (1 + PULSE_LENGTH)) * length;
       context.strokeStyle = colour("lit");
-      context.globalAlpha = strength;
+      context.globalAlpha = strength * lightness;
       context.stroke();
       context.setLineDash([]);
     }

@@ -20,6 +20,7 @@ const TALLEST = 32; // discs in one file. More are set side by side
 const HEADING = 2.5; // in rem, as are the other lengths here
 const NARROW = 30; // where the style sheet drops the outputs' meters
 const ROOM_FOR_EDGES = 0.4; // as a part of the width
+const ROOM_BETWEEN_MAPS = 0.28; // the same where there are feature maps, which need it more
 
 /**
  * @param {Diagram} diagram
@@ -39,18 +40,23 @@ export function layOut({ columns }, width, height, rem) {
 
   /** @param {number} zoom */
   const blocksAt = (zoom) =>
-    columns.map((column, place) => block(column, room, rem, zoom, place === last));
+    columns.map((column, place) => {
+      // The input and the answer are what a class looks at first, so they shrink least.
+      const least = place === 0 || place === last ? Math.min(width / (75 * rem), 0.7) : 0;
+      return block(column, room, rem, Math.max(zoom, least), place === last);
+    });
   const free = (/** @type {Block[]} */ blocks) =>
     width - before - after - blocks.reduce((sum, { right }) => sum + right, 0);
+  const hasMaps = columns[1].kind === "filters";
+  const part = hasMaps ? ROOM_BETWEEN_MAPS : ROOM_FOR_EDGES;
   let zoom = 1;
-  while (zoom > 0.1 && free(blocksAt(zoom)) < ROOM_FOR_EDGES * (width - before - after))
-    zoom *= 0.92;
+  while (zoom > 0.1 && free(blocksAt(zoom)) < part * (width - before - after)) zoom *= 0.92;
 
   const blocks = blocksAt(zoom);
   // A picture's edges carry less to see than those between neurons.
   /** @type {number[]} */
   const shares = columns.map(({ kind }, place) =>
-    place === last ? 0 : kind === "picture" ? 0.45 : 1,
+    place === last ? 0 : kind === "picture" && !hasMaps ? 0.45 : 1,
   );
   const gap = free(blocks) / shares.reduce((sum, share) => sum + share);
   let x = before;

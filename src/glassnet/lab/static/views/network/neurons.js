@@ -33,7 +33,8 @@ export function paintNeurons(context, scene, place) {
       const isLit = kind !== "picture" && (blamed || !planes);
       tile(context, node, face, number, colour("outline", 0.7), planes !== null);
       if (isLit) frame(context, node, colour(ink, Math.abs(level) ** 2), 1.5);
-      if (maps && tiles) tile(context, corner(node), tiles, number, colour("outline"));
+      if (maps && tiles && node.size > 1.3 * scene.rem)
+        tile(context, corner(node), tiles, number, colour("outline"));
     } else {
       disc(context, node, ink, Math.abs(level));
       const value = scene.activity.values[place][number];

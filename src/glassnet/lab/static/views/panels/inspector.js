@@ -37,10 +37,17 @@ export function inspector(bench, stage) {
 
   const tabs = segmented("Closer look", TABS, recall(key, "neuron"), open);
   open(recall(key, "neuron"));
+  const card = h("section", { class: "card inspector", "aria-label": "Closer look" }, tabs, body);
   let selected = bench.selected;
-  bench.watch(["select"], () => {
-    if (selected !== bench.selected) tabs.querySelector("input")?.click();
-    selected = bench.selected;
+  bench.watch(["state"], () => {
+    selected = bench.selected; // a new network picks a neuron itself, which opens nothing
   });
-  return h("section", { class: "card inspector", "aria-label": "Closer look" }, tabs, body);
+  bench.watch(["select"], () => {
+    if (selected === bench.selected) return;
+    selected = bench.selected;
+    tabs.querySelector("input")?.click();
+    // In a narrow window the card is out of sight. The keyboard's focus must stay in sight.
+    if (!document.querySelector(":focus-visible")) card.scrollIntoView({ block: "nearest" });
+  });
+  return card;
 }
