@@ -25,9 +25,12 @@ def picture_of(stroke, side=112, ink=255, paper=0):
     return picture
 
 
-def drawing_of(stroke):
+def drawing_of(stroke, dots=()):
     """What the pad would send."""
-    return {"side": 112, "ink": base64.b64encode(picture_of(stroke).tobytes()).decode()}
+    picture = picture_of(stroke)
+    for x, y in dots:
+        ImageDraw.Draw(picture).circle((112 * x, 112 * y), 4, 255)
+    return {"side": 112, "ink": base64.b64encode(picture.tobytes()).decode()}
 
 
 def photo_of(stroke, side=200):

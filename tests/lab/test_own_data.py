@@ -4,9 +4,11 @@ import io
 import zipfile
 
 import pytest
+from PIL import ImageOps
 
 import glassnet
 from glassnet.data import albums
+from glassnet.lab.inputs import Drawing
 from glassnet.lab.tabs import Setup
 from glassnet.model import SHIPPED_MODELS
 from tests.lab.asking import configure, ok, refusal, state_when, trained, upload
@@ -98,6 +100,22 @@ def test_drawings_can_be_renamed_removed_and_saved(api):
     ok(api.post("data/drawings/rename", json={"old": "a", "label": "../ring"}))
     saved = zipfile.ZipFile(io.BytesIO(api.post("data/drawings/zip").content))
     assert saved.namelist() == ["b/1.png", "ring/2.png"]
+
+
+def test_a_drawings_dots_count_in_the_lab_and_in_its_saved_model(api, cli, tmp_path):
+    signs = {"minus": [], "divide": [(0.5, 0.25), (0.5, 0.75)]}
+    for label, dots in signs.items():
+        for tilt in (-0.06, -0.03, 0.02, 0.04, 0.06):
+            drawing = drawing_of([(0.2, 0.5 - tilt), (0.8, 0.5 + tilt)], dots)
+            ok(api.post("data/drawings", json={"label": label, **drawing}))
+    ok(api.post("data/drawings/learn"))
+    ok(configure(api, "data", epochs=30))
+    saved = trained(api, "data")["saved"]
+    for label, dots in signs.items():
+        drawing = drawing_of([(0.2, 0.5), (0.8, 0.5)], dots)
+        assert ok(api.post("bench/data/drawing", json=drawing))["answer"] == label
+        ImageOps.invert(Drawing(**drawing).picture()).save(tmp_path / "sign.png")
+        assert label in cli("predict", saved, tmp_path / "sign.png").stdout
 
 
 def test_stopping_the_server_keeps_a_model_that_was_still_training(tmp_path):

@@ -39,14 +39,14 @@ class PixelsEncoder(Frozen):
     """A picture with pixels from 0 to 255. The network sees them divided by 255.
 
     `style` says how a picture file becomes such pixels: a "digit" is cut out and centred as
-    MNIST's are, light on dark, and a "picture" is only resized.
+    MNIST's are, light on dark. So is a "drawing", with all its pieces. A "picture" is only resized.
     """
 
     kind: Literal["pixels"] = "pixels"
     height: PositiveInt
     width: PositiveInt
     channels: Literal[1, 3] = 1
-    style: Literal["digit", "picture"] = "picture"
+    style: Literal["digit", "drawing", "picture"] = "picture"
 
     @property
     def shape(self) -> Shape:

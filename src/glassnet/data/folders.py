@@ -100,13 +100,14 @@ def _class_key(names: Iterable[str]) -> Callable[[str], str]:
 
 def pixels_of(encoder: PixelsEncoder, picture: Image.Image) -> Array:
     """A picture as the pixels that this encoder takes, the same in training and afterwards."""
-    if encoder.style == "digit":
-        from glassnet.data.ink.digit import prepare_digit  # it loads SciPy
+    if encoder.style != "picture":
+        from glassnet.data.ink.digit import prepare_digit  # they load SciPy
+        from glassnet.data.ink.drawing import prepare_drawing
 
-        digit = prepare_digit(picture)
-        if digit is None:
-            raise GlassnetError("No digit was found: the picture looks blank.")
-        return digit.reshape(encoder.shape)
+        figure = (prepare_digit if encoder.style == "digit" else prepare_drawing)(picture)
+        if figure is None:
+            raise GlassnetError(f"No {encoder.style} was found: the picture looks blank.")
+        return figure.reshape(encoder.shape)
     resized = _resized(picture, encoder.width, encoder.height)
     return np.asarray(resized.convert("RGB" if encoder.channels == 3 else "L")).reshape(
         encoder.shape

@@ -49,7 +49,7 @@ class End:
 def pixel_input(name: str, encoder: PixelsEncoder) -> End:
     count = f"{name.upper()}_PIXELS"
     order = "row by row" if encoder.channels == 1 else "row by row, as red, green, blue"
-    style = ", a light digit centred on black" if encoder.style == "digit" else ""
+    style = "" if encoder.style == "picture" else f", a light {encoder.style} centred on black"
     return End(
         sizes={
             "HEIGHT": encoder.height,

@@ -11,7 +11,7 @@ from glassnet.data.encoders import PixelsEncoder
 from glassnet.data.folders import labelled
 from glassnet.errors import GlassnetError
 from glassnet.lab import wire
-from glassnet.lab.inputs import Drawing, from_picture
+from glassnet.lab.inputs import Drawing, from_drawing
 from glassnet.lab.transfer import safe_name
 from glassnet.lab.wire import Json
 from glassnet.nn import Array
@@ -21,7 +21,7 @@ MAX_DRAWINGS = 1_000
 MAX_DRAWN_CLASSES = 12
 
 # Drawings are cut out and centred as digits are, so that a handful is enough to learn from.
-_DRAWN = PixelsEncoder(height=28, width=28, style="digit")
+_DRAWN = PixelsEncoder(height=28, width=28, style="drawing")
 
 
 class Drawings:
@@ -38,9 +38,10 @@ class Drawings:
             raise GlassnetError(f"The lab holds up to {MAX_DRAWINGS:,} drawings.")
         if len({label, *(name for name, _ in self._drawn)}) > MAX_DRAWN_CLASSES:
             raise GlassnetError(f"Drawings may be in up to {MAX_DRAWN_CLASSES} classes.")
-        if not any(drawing.ink):
+        pixels = from_drawing(_DRAWN, drawing)
+        if not pixels.any():
             raise GlassnetError("Draw something on the pad first.")
-        self._drawn.append((label, from_picture(_DRAWN, drawing.picture())))
+        self._drawn.append((label, pixels))
 
     def remove(self, number: int) -> None:
         del self._drawn[number : number + 1]
