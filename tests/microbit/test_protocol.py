@@ -159,7 +159,7 @@ def test_boards_that_stall_start_again_together(room, xor):
         kit.boards[name]["settings.py"] += b"WEIGHTS = [0.5, 0.5, 0.5]\n"
     boards = room.add(kit)
     learn(room, boards["output-0"])
-    assert "lesson 20000" in boards["output-0"].printed
+    assert "try 2, step 0" in boards["output-0"].printed
     assert truth_table(room, boards) == ["1", "0", "1", "0"]
 
 
@@ -178,7 +178,7 @@ def test_learning_survives_power_cuts_and_a_swapped_board(room, xor):
         board.plug_in()
     room.clock.run(4000)
     assert truth_table(room, boards) == ["1", "0", "1", "0"]
-    assert "lesson" not in "".join(output.printed)
+    assert "step" not in "".join(output.printed)
 
     hidden.files = dict(kit.boards["hidden-0-0"])
     hidden.plug_in()
@@ -194,5 +194,5 @@ def test_holding_a_on_the_output_board_forgets(room, xor):
     output = room.add(kit)["output-0"]
     output.buttons["a"].is_held = True
     room.clock.run(1000)
-    assert list(output.printed) == ["lesson 20000"]
+    assert list(output.printed) == ["try 2, step 0"]
     assert settings_of(kit.boards["output-0"])["WEIGHTS"] != output.modules["settings"].WEIGHTS

@@ -19,6 +19,10 @@ _LONGEST_LABEL = 17
 _FLASH = "Plug in a board, and copy {} to the MICROBIT drive. The same file suits a V1 and a V2."
 _ROLES = "Each board scrolls its short name when it starts, and again when you press B."
 _MISSING = "A board that scrolls “?h0-1” is waiting for h0-1. Check that one's power and file."
+_SEGMENTS = (
+    "Lay the output boards out as a figure 8: a at the top, b to f clockwise from there, and g in"
+    " the middle. Those that show 1 draw the digit."
+)
 _ANSWERS = {
     "bits": "An output board shows 0 or 1.",
     "class": "The output board of the winning class shows 1, and the others show 0.",
@@ -47,7 +51,9 @@ def _steps(kit: Kit, model: Model) -> list[str]:
     if kit.program != "neurons":
         return [_FLASH.format("board.hex"), *steps_for_use(kit, model)]
     starting = f"Switch on in any order. {_ROLES}"
-    return [_FLASH.format("the file on its card"), starting, *steps_for_use(kit, model)]
+    draws_digit = model.decoder.kind == "bits" and model.decoder.seven_segment
+    placing = [_SEGMENTS] if draws_digit else []
+    return [_FLASH.format("the file on its card"), *placing, starting, *steps_for_use(kit, model)]
 
 
 def steps_for_use(kit: Kit, model: Model) -> list[str]:
@@ -73,10 +79,7 @@ def _single_steps(kit: Kit, model: Model) -> list[str]:
     if kit.program == "own":
         return ["It runs your own program."]
     if kit.program == "pictures":
-        return [
-            "Leave it plugged in, and run: glassnet microbit send IMAGE",
-            "It shows its answer.",
-        ]
+        return ["It reads a picture that comes over USB, from: glassnet microbit send IMAGE"]
     if kit.program == "rows":
         typing = (
             f"To ask about a row, type it in a serial terminal (115200 baud): {', '.join(names)}"

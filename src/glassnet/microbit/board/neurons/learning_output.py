@@ -23,7 +23,7 @@ def teach(lesson):
     while lesson % lessons.ATTEMPT < settings.MOST_STEPS:
         if lesson % lessons.SAVE_EVERY == 0:
             memory.save(lesson)
-            print("lesson", lesson)
+            print("try %d, step %d" % divmod(lesson, lessons.ATTEMPT))
         link.say(lesson, errors)
         value = None
         while value is None:
@@ -32,7 +32,7 @@ def teach(lesson):
         error = value - XOR[lesson % 4]
         right = right + 1 if abs(error) < settings.CLOSE_ENOUGH else 0
         if right == 4:
-            print("learned", lesson)
+            print("learned in", lesson % lessons.ATTEMPT + 1, "steps")
             return True
         for i in range(settings.HIDDEN):
             errors[i] = error * settings.WEIGHTS[i]
