@@ -2,6 +2,7 @@
 
 python -m benchmarks.brainfuck interpreter
 python -m benchmarks.brainfuck translations
+python -m benchmarks.brainfuck growth
 
 Every time is the CPU time of a whole process, start-up included.
 """
@@ -14,13 +15,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from glassnet.data.codels import read_codels
+from glassnet.data.codels import read_codels, to_picture
+from glassnet.piet.compiler import compile_brainfuck
 from glassnet.piet.exact.translation import translate
 from glassnet.piet.graph import build_graph
 from tests.piet.exact.programs import assemble
+from tests.piet.peers import HELLO
 
 PROGRAMS = Path(__file__).resolve().parents[2] / "shared/data/piet/programs"
-GLASSNET = [sys.executable, "-m", "glassnet", "piet", "run"]
+PIET = [sys.executable, "-m", "glassnet", "piet"]
 
 # Counts the primes below its input by trial division. The stack is: count, candidate, divisor.
 COUNT_PRIMES = """
@@ -39,9 +42,9 @@ COUNT_PRIMES = """
 NESTED_LOOPS = "++++++++++[>-[>-[>-[>+>[-]<<-]<-]<-]<-]>>>>."
 
 
-def timed(command, given=b""):
+def timed(command, given=b"", check=True):
     before = os.times()
-    output = subprocess.run(command, input=given, capture_output=True, check=True).stdout
+    output = subprocess.run(command, input=given, capture_output=True, check=check).stdout
     after = os.times()
     user = after.children_user - before.children_user
     return user + after.children_system - before.children_system, output
@@ -61,7 +64,7 @@ def interpreter(folder, only):
         text, given = programs[name]
         source = folder / f"{name}.bf"
         source.write_text(text, encoding="ascii")
-        ours, output = timed([*GLASSNET, source], given)
+        ours, output = timed([*PIET, "run", source], given)
         theirs, expected = timed_beef(source, given)
         assert output == expected, name
         ratio = theirs / ours
@@ -78,8 +81,9 @@ def translations(folder):
         given = input_file.read_bytes() if input_file.exists() else b""
         graph = build_graph(read_codels(picture, int(row["codel_size"])))
         size = source.write_text(translate(graph).brainfuck, encoding="ascii")
-        original, expected = timed([*GLASSNET, picture, "--codel-size", row["codel_size"]], given)
-        translated, output = timed([*GLASSNET, source], given)
+        run_picture = [*PIET, "run", picture, "--codel-size", row["codel_size"]]
+        original, expected = timed(run_picture, given)
+        translated, output = timed([*PIET, "run", source], given)
         under_beef, beef_output = timed_beef(source, given)
         assert output == beef_output == expected, picture.name
         print(
@@ -88,19 +92,30 @@ def translations(folder):
         )
 
 
+def growth(folder):
+    """Ever longer pictures, compiled as if they had been painted. The last is past the limit."""
+    picture = folder / "long.png"
+    for copies in (3, 30, 300):
+        codels = compile_brainfuck(f",{HELLO}" * copies).codels
+        to_picture(codels).save(picture)
+        seconds, text = timed([*PIET, "translate", picture, "--no-recover"], check=False)
+        result = f"{len(text):,} characters" if text else "refused"
+        print(f"{codels.shape[1]:>8,} codels wide {seconds:5.1f} s  {result}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("what", choices=["interpreter", "translations"])
+    parser.add_argument("what", choices=["interpreter", "translations", "growth"])
     parser.add_argument("--only", choices=["primes", "loops"], help="one interpreter program")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "empty.bf").touch()
-        timed([*GLASSNET, folder / "empty.bf"])  # the first run ever compiles the loop
+        timed([*PIET, "run", folder / "empty.bf"])  # the first run ever compiles the loop
         if arguments.what == "interpreter":
             interpreter(folder, arguments.only)
         else:
-            translations(folder)
+            {"translations": translations, "growth": growth}[arguments.what](folder)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from glassnet.piet.exact.slides import WithoutSlides
 from glassnet.piet.graph import HALT, Graph, LazyGraph
 
 DEFAULT_BITS, MIN_BITS, MAX_BITS = 32, 8, 512
-MAX_COMMANDS = 150_000
+MAX_COMMANDS = 250_000
 
 
 def check_bits(bits: int) -> None:
