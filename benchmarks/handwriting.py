@@ -10,9 +10,11 @@ photo   time and memory for 12-megapixel photos (Linux and macOS)
 import resource
 import sys
 import tempfile
+from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
+from string import digits
 from time import perf_counter
 
 from PIL import Image
@@ -21,10 +23,10 @@ import glassnet
 from glassnet.handwriting import read_page
 
 ROOT = Path(__file__).resolve().parents[1]
-sys.path.append(str(ROOT / "tests" / "handwriting"))
+sys.path.append(str(ROOT))
 
-from scenes import PAGES, SINGLES, Scribe  # noqa: E402
-from scoring import labelled_files, tally, total  # noqa: E402
+from tests.handwriting.scenes import PAGES, PAPER_KINDS, SINGLES, Scribe  # noqa: E402
+from tests.handwriting.scoring import Tally, score_folder, tally, total  # noqa: E402
 
 REAL = ROOT.parent / "shared" / "data" / "handwriting"
 LEAST_SINGLES, LEAST_ON_PAGES = 0.97, 0.95
@@ -34,12 +36,12 @@ PHOTO_SIZE = (4000, 3000)
 
 def real() -> bool:
     model = glassnet.load("digits")
-    singles = [
-        read_page(file, model).lines == lines for file, lines in labelled_files(REAL / "single")
-    ]
-    pages = total(
-        tally(read_page(file, model).lines, lines) for file, lines in labelled_files(REAL / "pages")
-    )
+
+    def read(file: Path) -> list[str]:
+        return read_page(file, model).lines
+
+    singles = [count.is_exact for count in score_folder(REAL / "single", read)]
+    pages = total(score_folder(REAL / "pages", read))
     print(f"Single digits: {sum(singles)} of {len(singles)} read as exactly the right digit")
     print(f"Pages: {pages.right} of {pages.written} digits right, {pages.invented} invented")
     return (
@@ -51,18 +53,23 @@ def real() -> bool:
 
 def scenes() -> bool:
     model, scribe = glassnet.load("digits"), Scribe(seed=2026, split="test")
-    print("| One digit | Exactly right, of 50 |\n|---|---|")
+    print("| Kind | Digits | Right | Invented |\n|---|---|---|---|")
+
+    def report(name: str, pictures: Iterable[tuple[Image.Image, list[str]]]) -> list[Tally]:
+        counts = [tally(read_page(picture, model).lines, lines) for picture, lines in pictures]
+        print("| {} | {} | {} | {} |".format(name, *total(counts)))
+        return counts
+
+    singles, pages, blanks = [], [], []
     for kind in SINGLES:
-        digits = [str(number % 10) for number in range(50)]
-        right = sum(read_page(scribe.single(kind, d), model).lines == [d] for d in digits)
-        print(f"| {kind} | {right} |")
-    print("\n| Page | Digits | Right | Invented |\n|---|---|---|---|")
+        singles += report(f"one, {kind}", ((scribe.single(kind, d), [d]) for d in digits * 3))
     for kind in PAGES:
-        pages = (scribe.page(kind) for _ in range(8))
-        count = total(tally(read_page(picture, model).lines, lines) for picture, lines in pages)
-        print(
-            f"| {kind} | {count.written} | {count.right / count.written:.1%} | {count.invented} |"
-        )
+        pages += report(f"page, {kind}", (scribe.page(kind) for _ in range(4)))
+    for kind in (*PAPER_KINDS, "notebook", "note"):
+        blanks += report(f"blank, {kind}", (scribe.page(kind, blank=True) for _ in range(4)))
+    print(f"\nSingle digits: {sum(c.is_exact for c in singles)} of {len(singles)} exactly right")
+    print("Pages: {1} of {0} digits right, {2} invented".format(*total(pages)))
+    print(f"Blank pages: {sum(c.is_exact for c in blanks)} of {len(blanks)} read as blank")
     return True
 
 
@@ -74,11 +81,11 @@ def photo() -> bool:
     pool = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
     with tempfile.TemporaryDirectory() as folder, pool:
         file = Path(folder) / "photo.jpg"
-        for kind in ("photo", "squared", "table"):
+        for kind in ("photo", "squared", "table", "note"):
             pool.submit(_take_photo, kind, file).result()
-            digits, decoding, reading, megabytes = pool.submit(_measure, file).result()
+            found, decoding, reading, megabytes = pool.submit(_measure, file).result()
             print(
-                f"| {kind} | {digits} | {decoding:.3f} s | {reading:.3f} s |"
+                f"| {kind} | {found} | {decoding:.3f} s | {reading:.3f} s |"
                 f" {reading / decoding:.1f} | {megabytes:.0f} MB |"
             )
             is_met &= reading <= MOST_DECODES * decoding and megabytes < MOST_MEGABYTES
@@ -86,7 +93,8 @@ def photo() -> bool:
 
 
 def _take_photo(kind: str, file: Path) -> None:
-    Scribe(seed=5, split="test").page(kind, PHOTO_SIZE)[0].save(file, quality=90)
+    picture, _ = Scribe(seed=5, split="test").page(kind, PHOTO_SIZE)
+    picture.resize(PHOTO_SIZE).save(file, quality=90)
 
 
 def _measure(file: Path) -> tuple[int, float, float, float]:
@@ -96,11 +104,11 @@ def _measure(file: Path) -> tuple[int, float, float, float]:
         with Image.open(file) as picture:
             picture.load()
         decoded = perf_counter()
-        digits = len("".join(read_page(file, model).lines))
+        found = len("".join(read_page(file, model).lines))
         decoding.append(decoded - started)
         reading.append(perf_counter() - decoded)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return digits, min(decoding), min(reading), peak / (1e6 if sys.platform == "darwin" else 1e3)
+    return found, min(decoding), min(reading), peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 if __name__ == "__main__":

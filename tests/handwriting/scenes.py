@@ -12,6 +12,7 @@ from glassnet.data.penmanship import SHAPES, pen_paths
 
 PENS = [(15, 15, 20), (30, 50, 160), (190, 30, 40), (20, 110, 60), (105, 105, 110), (110, 40, 140)]
 PAPERS = [(250, 250, 248), (225, 220, 205), (250, 240, 150), (245, 200, 210), (190, 215, 240)]
+_NOTE_PAPERS = ["photo", "photo", "shadow", "ruled"]
 CANVASES = [
     ("white", "black"),
     ("white", "black"),
@@ -171,9 +172,24 @@ class Scribe:
         wood = np.float32(self.pick([(140, 95, 55), (40, 40, 45), (190, 160, 120)]))
         _paint(pixels, np.asarray(outside, np.float32), wood * grain[..., None])
 
+    def _lay_as_note(self, paper):
+        """A small sheet, askew, on wood, on a patterned cloth or on a plain desk."""
+        rng = self.rng
+        size = np.rint(np.multiply(paper.size, rng.uniform(1.4, 2.4, 2))).astype(int)
+        cells, roughness = self.pick([((200, 6), 0.15), ((30, 40), 0.3), ((3, 3), 0.05)])
+        colour = np.float32(self.pick([(120, 80, 50), (45, 45, 50), (60, 90, 140), (90, 110, 70)]))
+        pixels = colour * (1 + roughness * self.clouds(size[::-1].tolist(), cells)[..., None])
+        table = Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
+        note = paper.convert("RGBA").rotate(rng.uniform(-10, 10), Image.Resampling.BICUBIC, True)
+        corner = (size - note.size) * rng.uniform(0.15, 0.85, 2)
+        table.paste(note, tuple(corner.astype(int).tolist()), note)
+        return table
+
     def single(self, kind, digit):
         """A picture of one digit, of a kind in SINGLES."""
-        rng, text = self.rng, [str(digit)]
+        rng, text, digit = self.rng, [str(digit)], int(digit)
+        if kind == "note":
+            return self._lay_as_note(self.single(self.pick(_NOTE_PAPERS), digit))
         if kind in ("tiny", "enlarged", "plotted"):
             ink = self.write(text, (28, 28), rng.integers(12, 25), rng.uniform(0.05, 0.18))
             return self._from_tiny(kind, self.drawing(ink))
@@ -225,6 +241,9 @@ class Scribe:
     def page(self, kind, size=(1200, 900), blank=False):
         """A picture of a kind in PAGES, and the lines that are written on it."""
         rng = self.rng
+        if kind == "note":
+            paper, lines = self.page(self.pick(_NOTE_PAPERS), (size[0] // 2, size[1] // 2), blank)
+            return self._lay_as_note(paper), lines
         heights = {"close": (0.1, 0.18), "full": (0.018, 0.025), "strip": (0.05, 0.07)}
         height = round(size[0] * rng.uniform(*heights.get(kind, (0.025, 0.07))))
         columns, rows = min(int(0.55 * size[0] / height), 10), min(int(0.3 * size[1] / height), 5)
@@ -271,11 +290,11 @@ class Scribe:
 PAPER_KINDS = ("photo", "shadow", "vignette", "ruled", "squared", "table", "pencil", "chalk", "fax")
 SINGLES = (
     *("drawing", "tiny", "enlarged", "plotted", "hairline", "thick", "framed", "screenshot"),
-    *("cropped", "cropped photo", "broken", "blurred", "distant", *PAPER_KINDS),
+    *("cropped", "cropped photo", "broken", "blurred", "distant", "note", *PAPER_KINDS),
 )
 PAGES = (
     *("drawing", *PAPER_KINDS, "notebook", "boxes", "slanted", "touching"),
-    *("close", "full", "strip", "column", "two sizes"),
+    *("close", "full", "strip", "column", "two sizes", "note"),
 )
 
 

@@ -9,6 +9,10 @@ class Tally(NamedTuple):
     right: int
     invented: int
 
+    @property
+    def is_exact(self):
+        return self.right == self.written and not self.invented
+
 
 def tally(read, written):
     """Align two lists of lines as a diff would. A digit with no written partner is invented."""
@@ -33,8 +37,13 @@ def total(tallies):
     return Tally(*map(sum, zip(*tallies, strict=True)))
 
 
-def labelled_files(folder):
-    """Each picture in a folder's manifest.tsv, with its lines, which have / between them."""
+def score_folder(folder, read):
+    """A tally for each picture in a folder's manifest.tsv, whose labels have / between lines."""
     with (folder / "manifest.tsv").open(encoding="utf-8", newline="") as file:
         _, *rows = csv.reader(file, delimiter="\t")
-    return [(folder / name, lines.split("/")) for name, lines, *_ in rows]
+    tallies = []
+    for name, label, note, *_ in rows:
+        digits = "".join(read(folder / name))
+        # Scattered digits have no reading order, and the manifest says so.
+        tallies.append(tally(sorted(digits) if "sorted" in note else digits, label.split("/")))
+    return tallies

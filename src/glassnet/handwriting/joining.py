@@ -102,6 +102,9 @@ def _is_better(whole: Guess, larger: Guess, smaller: Guess, usual: float) -> boo
     gap = larger.mark.gap_to(smaller.mark) / size
     shortest = min(larger.mark.height, smaller.mark.height)
     side_by_side = whole.mark.width / (larger.mark.width + smaller.mark.width)
+    is_scraps = max(larger.mark.height, smaller.mark.height) < 0.45 * usual
+    if is_scraps and side_by_side < 0.85 and gap < _CRACK:
+        return True  # two pieces of three need not look like a digit yet
     if shortest < _PIECE * min(whole.mark.height, 1.2 * usual):
         if side_by_side > 1 and smaller.confidence > 0.9 and smaller.mark.is_winding:
             return whole.confidence > max(0.9, larger.confidence)  # it may be a small digit

@@ -21,8 +21,8 @@ from glassnet.nn import Array
 
 SURE = 0.9  # a reading with less confidence is marked as unsure
 
-_NO_DIGIT = 0.3  # and a mark with less than this is left out
-_SHORTEST = 0.4  # as is one under this part of the others' height
+_NO_DIGIT = 0.3  # and a mark with less than this is left out, unless it is inside a number
+_SHORTEST = 0.4  # a mark under this part of the others' height is always left out
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,19 +57,16 @@ def read_page(
     model = model or load("digits")
     check_reads_digits(model)
     picture = plain_picture(source) if isinstance(source, Image.Image) else open_picture(source)
-    marks, working_shape = find_writing(picture)
-    guesses = _find_digits(model, marks) if marks else []
+    writing = find_writing(picture)
+    guesses = _find_digits(model, writing.marks) if writing.marks else []
     if not guesses:
         return Page(picture, [])
 
-    scale = np.tile(np.divide(picture.size, working_shape[::-1]), 2)
     boxes = np.array([guess.mark.box for guess in guesses])
     names = model.decoder.decode(np.stack([guess.probabilities for guess in guesses]))
     digits = [
         Digit(str(name), guess.confidence, tuple(box), guess.pixels)
-        for name, guess, box in zip(
-            names, guesses, np.rint(boxes * scale).astype(int).tolist(), strict=True
-        )
+        for name, guess, box in zip(names, guesses, writing.in_picture(boxes).tolist(), strict=True)
     ]
     return Page(picture, [[digits[i] for i in line] for line in reading_order(boxes)])
 
@@ -89,10 +86,27 @@ def _find_digits(model: Model, marks: list[Mark]) -> list[Guess]:
         for whole, size in zip(wholes, sizes, strict=True)
         for part in split_touching(model, whole, size)
     ]
+    sure = [part for part in parts if part.confidence >= SURE]
+    doubtful = [part for part in parts if part.confidence < SURE]
     # Where few marks are clearly digits, the doubtful ones are likelier to be words or scenery.
-    is_cluttered = len(parts) >= 5 and sum(p.confidence >= SURE for p in parts) < len(parts) / 3
-    guesses = [part for part in parts if part.confidence >= (SURE if is_cluttered else _NO_DIGIT)]
+    is_cluttered = len(parts) >= 5 and len(sure) < len(parts) / 3
+    boxes = np.reshape([guess.mark.box for guess in sure], (-1, 4))
+    guesses = sure + [
+        part
+        for part in doubtful
+        if not is_cluttered and (part.confidence >= _NO_DIGIT or _is_in_a_number(part.mark, boxes))
+    ]
     if not guesses:
         return []
     sizes = sizes_nearby([guess.mark for guess in guesses])
     return [g for g, size in zip(guesses, sizes, strict=True) if g.mark.height >= _SHORTEST * size]
+
+
+def _is_in_a_number(mark: Mark, digits: Array) -> bool:
+    """Whether it stands between digits of its height, where leaving it out would go unnoticed."""
+    left, top, right, bottom = mark.box
+    is_level = (abs(digits[:, 1::2] - (top, bottom)) < 0.4 * mark.height).all(axis=1)
+    is_level &= digits[:, 3] - digits[:, 1] < 1.2 * mark.height  # a plus sign is shorter
+    is_near = np.maximum(digits[:, 0] - right, left - digits[:, 2]) < mark.height
+    starts = digits[is_level & is_near, 0]
+    return bool((starts < left).any() and (starts > left).any())

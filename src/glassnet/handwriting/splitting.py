@@ -30,7 +30,9 @@ def split_touching(model: Model, whole: Guess, usual_height: float) -> list[Gues
     best_cost, best = _cost(whole), [whole]
     for slant in _SLANTS:
         cost, parts = _best_cuts(model, mark, slant)
-        if cost < best_cost and all(part.confidence > _CLEAR for part in parts):
+        is_clear = all(part.confidence > _CLEAR for part in parts)
+        # Nearly anything can be cut into slivers that pass for 1s.
+        if cost < best_cost and is_clear and any(part.mark.is_winding for part in parts):
             best_cost, best = cost, parts
             if all(part.confidence > 0.97 for part in parts):
                 break

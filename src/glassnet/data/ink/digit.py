@@ -18,7 +18,7 @@ _REACH = 0.35  # a piece belongs to a digit if it is this near, as a part of the
 
 def prepare_digit(picture: Image.Image) -> Array | None:
     """The picture's main figure as (28, 28) bytes, or None if the picture is blank."""
-    marks, page = find_writing(plain_picture(picture))
+    marks, page, _ = find_writing(plain_picture(picture))
     return as_mnist(_main_figure(marks, page)) if marks else None
 
 

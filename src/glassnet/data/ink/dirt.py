@@ -13,6 +13,7 @@ from glassnet.nn import Array, Shape
 
 _DEEPEST_SHADOW = 160
 _ROUGHEST = 75  # a mark this strong stands out from any paper
+_SCRAP = 16  # a mark under this many pixels has too little shape to judge it by
 _MARGIN = 0.12  # as a part of the picture's shorter side
 
 
@@ -39,10 +40,11 @@ def depth(mark: Mark, sheet: Sheet) -> float:
 
 def may_be_ruling(mark: Mark, depth: float, ruling: float, page: Shape) -> bool:
     """Whether it could be a scrap of the lines, which are that strong."""
+    is_hairline = mark.pen_width < 1.5
+    if is_hairline and mark.size < _SCRAP and depth < 1.5 * ruling:
+        return True
     is_slight = depth < _ROUGHEST or (mark.pen_width < 2 and mark.size < min(page) / 8)
-    return (
-        depth < ruling * (1.3 if mark.pen_width < 1.5 else 1) and is_slight and is_square_cut(mark)
-    )
+    return depth < ruling * (1.3 if is_hairline else 1) and is_slight and is_square_cut(mark)
 
 
 def is_square_cut(mark: Mark) -> bool:

@@ -136,12 +136,14 @@ def _odds_of_dark_ink(planes: Array) -> Array:
     """For each stroke width. Of two tones, the paper is likely the one that covers more.
 
     A fat digit may cover half of its picture, but it still leaves most of the border alone.
+    Cropped close, it takes much of the border too, and then the corners decide.
     """
     plane = planes[planes.std(axis=(1, 2)).argmax()].astype(np.float32)
     lightness = (plane - plane.min()) / max(np.ptp(plane), 1) * 2 - 1  # from -1 to 1
     border = np.concatenate([lightness[0], lightness[-1], lightness[:, 0], lightness[:, -1]])
     two_toned = np.abs(lightness).mean() ** 2
-    hints = lightness.mean() + 1.2 * border.mean() * (_STROKE_WIDTHS > 1 / 16)
+    corners = lightness[[0, -1]][:, [0, -1]].mean() * (1 - abs(border.mean()))
+    hints = lightness.mean() + (1.2 * border.mean() + 2 * corners) * (_STROKE_WIDTHS > 1 / 16)
     odds: Array = _DARK_INK_ODDS * np.exp(two_toned * hints)
     return odds
 

@@ -8,6 +8,7 @@ from PIL import Image
 
 from glassnet.data.ink import dirt
 from glassnet.data.ink.marks import Mark, connected_marks, weighted_median, writing_size
+from glassnet.data.ink.note import Box, Note, find_note
 from glassnet.data.ink.paper import Sheet, separate_ink
 from glassnet.data.ink.ruling import FAINTEST_INK, without_ruling
 from glassnet.nn import Array, Shape
@@ -24,17 +25,34 @@ _BLOT = 2.2  # a solid mark this many times broader than the pen is a stain or a
 class Writing(NamedTuple):
     marks: list[Mark]
     page: Shape  # the height and width of the resized picture that the marks are in
+    region: Box  # the part of the original picture that it shows
+
+    def in_picture(self, boxes: Array) -> Array:
+        """Marks' boxes in the pixels of the original picture."""
+        start, end = np.reshape(self.region, (2, 2))
+        scale = (end - start) / self.page[::-1]
+        placed: Array = np.rint(boxes * np.tile(scale, 2) + np.tile(start, 2)).astype(int)
+        return placed
 
 
 def find_writing(picture: Image.Image) -> Writing:
     """The marks that a person meant to make, in a picture of mode "L" or "RGB"."""
-    pixels = picture.width * picture.height
+    note = find_note(picture)
+    if note and (on_note := _writing_on(picture, note)).marks:
+        return on_note
+    return _writing_on(picture, None)
+
+
+def _writing_on(picture: Image.Image, note: Note | None) -> Writing:
+    left, top, right, bottom = region = note.box if note else (0, 0, *picture.size)
+    pixels = (right - left) * (bottom - top)
     for factor in sorted({math.ceil(math.sqrt(pixels / n)) for n in _WORKING_SIZES}, reverse=True):
-        sheet = separate_ink(picture.reduce(factor))
+        reduced = picture.reduce(factor, region)
+        sheet = separate_ink(note.alone(reduced) if note else reduced)
         marks = _written_marks(sheet)
         if marks and _is_clear(marks):
             break
-    return Writing(marks, sheet.ink.shape)
+    return Writing(marks, sheet.ink.shape, region)
 
 
 def _is_clear(marks: list[Mark]) -> bool:

@@ -1,0 +1,77 @@
+import json
+import re
+from importlib.resources import files
+
+import numpy as np
+import pillow_heif
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+MODELS = files("glassnet") / "models"
+
+
+@pytest.fixture(autouse=True)
+def pictures(tmp_path):
+    pillow_heif.register_heif_opener()
+    for name, text in [("page.png", "305\n82"), ("three.heic", "3"), ("blank.jpg", "")]:
+        picture = Image.new("RGB", (320, 260), "ivory")
+        ImageDraw.Draw(picture).text((60, 30), text, "navy", ImageFont.load_default(80), spacing=30)
+        picture.save(tmp_path / name)
+    (tmp_path / "short.png").write_bytes((tmp_path / "page.png").read_bytes()[:900])
+
+
+def test_it_prints_the_lines_and_draws_them(cli, tmp_path):
+    assert cli("read", "page.png", "--show", "seen.png").stdout == "305\n82\n"
+    with Image.open(tmp_path / "seen.png") as figure:
+        pixels = np.asarray(figure)
+    assert (pixels == (0x0B, 0x6B, 0xCB)).all(axis=2).sum() > 1000  # the boxes
+    assert (pixels[300:] == 0).all(axis=2).sum() > 5 * 2000  # the network's five inputs
+
+
+def test_a_bad_file_does_not_stop_a_batch(cli):
+    names = ["short.png", "page.png", "blank.jpg", "three.heic"]
+    result = cli("read", *names, "--json", status=2)
+    reports = json.loads(result.stdout)
+    assert [report["file"] for report in reports] == names
+    assert [report["lines"] for report in reports] == [[], ["305", "82"], [], ["3"]]
+    assert ["error" in report for report in reports] == [True, False, False, False]
+    assert "short.png is damaged or cut short" in result.stderr
+    assert "blank.jpg: no digit was found" in result.stderr
+    last = reports[1]["digits"][-1]
+    assert (last["digit"], last["line"], last["unsure"]) == ("2", 1, False)
+    assert 0.9 < last["confidence"] <= 1 and 100 < last["box"][0] < last["box"][2] < 160
+
+
+def test_a_blank_page_is_no_error(cli):
+    result = cli("read", "blank.jpg")
+    assert result.stdout == "" and "no digit was found" in result.stderr
+
+
+def test_an_unsure_reading_is_marked(cli, tmp_path):
+    with Image.open(tmp_path / "page.png") as picture:
+        ImageDraw.Draw(picture).rectangle((106, 30, 151, 120), "ivory")
+        for ends in [(112, 50, 145, 108), (145, 50, 112, 108)]:
+            ImageDraw.Draw(picture).line(ends, "navy", 7)
+        picture.save(tmp_path / "crossed.png")
+    result = cli("read", "crossed.png")
+    assert re.fullmatch(r"3\d\?5\n82\n", result.stdout) and "unsure" in result.stderr
+
+
+def test_the_figure_never_replaces_a_picture_that_is_being_read(cli, tmp_path):
+    before = (tmp_path / "page.png").read_bytes()
+    cli("read", "page.png", "--show", "page.png", status=2)
+    assert (tmp_path / "page.png").read_bytes() == before
+
+
+def test_a_model_of_something_else_is_refused(cli):
+    result = cli("read", "page.png", "--model", MODELS / "piet.safetensors", status=2)
+    assert "does not read digits" in result.stderr
+
+
+@pytest.mark.parametrize("model", ["digits", MODELS / "textbook.safetensors"], ids=["cnn", "dense"])
+def test_predict_prepares_a_digit_for_any_model_of_mnist(cli, model):
+    result = cli("predict", model, "three.heic", "blank.jpg", "short.png", "--json", status=2)
+    three, blank, short = json.loads(result.stdout)
+    assert str(three["prediction"]) == "3"
+    assert blank["prediction"] is None and "No digit was found" in blank["error"]
+    assert "cut short" in short["error"]
