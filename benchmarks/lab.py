@@ -22,7 +22,7 @@ from glassnet.training.trainer import train
 
 MOST_MS = 50
 MOST_SLOWING = 0.25
-MOVES = 240  # of the pen, at 60 a second
+MOVES = 180  # of the pen, at up to 60 a second
 ROUNDS = 3
 
 # A move is answered when the page has shown the reply to the first request that was sent after it.
@@ -121,7 +121,6 @@ def main() -> int:
         for name, last in (("Conv", "Layer 3, neuron 1"), ("Deep conv", "Layer 6, neuron 1")):
             page.get_by_label(name, exact=True).check()
             page.get_by_role("button", name=last, exact=True).wait_for()
-            page.wait_for_load_state("networkidle")
             page.locator(".panel [aria-busy]").first.wait_for(state="detached")
             waits[name] = stroke_waits(page)
 

@@ -23,6 +23,9 @@ def lab(
     ] = False,
 ) -> None:
     """Train, draw and look inside every neuron, in the browser."""
+    # Before NumPy loads. Its spare threads would spin on cores that training and the browser need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
     import threading
     import webbrowser
 

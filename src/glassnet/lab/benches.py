@@ -44,7 +44,7 @@ class Benches:
             self.remove(page)
 
 
-def _current_bench(page: str, tab: CurrentTab) -> Bench:
+async def _current_bench(page: str, tab: CurrentTab) -> Bench:
     bench = tab.state(Benches).get(page)
     if bench is None:
         raise GlassnetError("The lab was started afresh since this page opened. Reload the page.")

@@ -37,14 +37,17 @@ def from_picture(encoder: Encoder, picture: Image.Image) -> Array:
 
 
 def from_drawing(encoder: Encoder, drawing: Drawing) -> Array:
-    """A blank pad is an input too: the network shows what it does with nothing."""
-    picture = drawing.picture()
-    try:
-        return from_picture(encoder, picture)
-    except GlassnetError:
-        if encoder.kind != "pixels":
-            raise
-        return np.zeros(encoder.shape, np.uint8)
+    """All of a pad's ink is meant. A blank pad is an input too: it shows what nothing does."""
+    from glassnet.data.ink.drawing import prepare_drawing  # it loads SciPy
+
+    if not is_drawable(encoder):
+        raise GlassnetError("This model does not take drawings.")
+    pixels = prepare_drawing(drawing.picture())
+    return np.zeros(encoder.shape, np.uint8) if pixels is None else pixels.reshape(encoder.shape)
+
+
+def is_drawable(encoder: Encoder) -> bool:
+    return encoder.kind == "pixels" and encoder.style != "picture"
 
 
 def from_values(encoder: Encoder, values: list[str | float]) -> Array:

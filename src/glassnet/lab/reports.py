@@ -52,7 +52,7 @@ def state(bench: Bench) -> Json:
         "parameters": model.network.parameters,
         "decoder": model.decoder.kind,
         "form": inputs.form(model.encoder),
-        "drawable": model.encoder.kind == "pixels" and model.encoder.style != "picture",
+        "drawable": inputs.is_drawable(model.encoder),
         "saved": str(saved or ""),
         "diagram": diagram(all_on, subject.plane, model.network),
         "look": look(bench, model),

@@ -96,8 +96,9 @@ class Run:
             )
         self._halt.clear()
         self.status = "running" if self.epochs_done else "starting"
-        self._thread = threading.Thread(target=self._go, daemon=True)
-        self._thread.start()
+        thread = threading.Thread(target=self._go, daemon=True)
+        thread.start()
+        self._thread = thread  # only now, as a thread cannot be waited for before it starts
 
     def pause(self) -> None:
         """Ask the thread to end after its current slice."""

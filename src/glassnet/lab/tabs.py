@@ -80,7 +80,7 @@ class Tabs:
         self._tabs.pop(oldest).close()
 
 
-def _current_tab(
+async def _current_tab(
     request: Request, x_lab_tab: Annotated[str, Header(pattern=r"^[\w-]{1,64}$")]
 ) -> Tab:
     """Another site cannot send this header: a browser would first ask the lab's permission."""

@@ -1,9 +1,9 @@
-"""The training control, which is the same on every page. Each route answers with the new state."""
+"""The training control, which is the same on every page. A change answers with the new state."""
 
 from typing import Literal
 
 from fastapi import APIRouter, Response
-from pydantic import NonNegativeInt
+from pydantic import NonNegativeFloat, NonNegativeInt
 
 from glassnet.lab import reports
 from glassnet.lab.benches import CurrentBench
@@ -13,6 +13,8 @@ from glassnet.lab.transfer import attachment
 from glassnet.lab.wire import Json, Message
 
 router = APIRouter(prefix="/bench/{page}")
+
+_LONGEST_WAIT_SECONDS = 1
 
 
 class PaceChoice(Message):
@@ -30,6 +32,12 @@ class FormatChoice(Message):
 @router.get("/state")
 def state(bench: CurrentBench) -> Json:
     return reports.state(bench)
+
+
+@router.get("/wait")
+def wait(ms: NonNegativeFloat, bench: CurrentBench) -> None:
+    """Answers after that long, or as soon as the run rests."""
+    bench.run.wait(min(ms / 1000, _LONGEST_WAIT_SECONDS))
 
 
 @router.post("/train")

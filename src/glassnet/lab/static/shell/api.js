@@ -3,8 +3,10 @@
 import { h } from "./dom.js";
 import { tabName } from "./memory.js";
 
+const LONG_WAIT_MS = 700;
+
 const waitingLine = document.body.appendChild(h("div", { class: "waiting-line", hidden: true }));
-let unanswered = 0;
+let overdue = 0;
 
 /**
  * @param {string} path under /api/
@@ -96,11 +98,20 @@ async function send(path, file) {
 
 /**
  * A wait that lasts shows as a line along the top of the window.
- * @param {number} change
+ * @param {Promise<Response>} response
  */
-function noteWaiting(change) {
-  unanswered += change;
-  waitingLine.hidden = !unanswered;
+function showingWait(response) {
+  let isOverdue = false;
+  const timer = setTimeout(() => {
+    isOverdue = true;
+    overdue++;
+    waitingLine.hidden = false;
+  }, LONG_WAIT_MS);
+  return response.finally(() => {
+    clearTimeout(timer);
+    if (isOverdue) overdue--;
+    waitingLine.hidden = !overdue;
+  });
 }
 
 /**
@@ -113,12 +124,9 @@ async function call(method, path, body) {
     "X-Lab-Tab": await tabName,
     "Content-Type": body instanceof ArrayBuffer ? "application/octet-stream" : "application/json",
   };
-  noteWaiting(1);
-  const response = await fetch(`api/${path}`, { method, headers, body })
-    .finally(() => noteWaiting(-1))
-    .catch(() => {
-      throw new Error("The lab is not answering. Start it again with “glassnet lab”, then reload.");
-    });
+  const response = await showingWait(fetch(`api/${path}`, { method, headers, body })).catch(() => {
+    throw new Error("The lab is not answering. Start it again with “glassnet lab”, then reload.");
+  });
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
   throw new Error(problem.error ?? `The lab could not do that (${response.statusText}).`);

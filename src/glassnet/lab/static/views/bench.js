@@ -6,7 +6,9 @@ import { get, newestOnly, post, upload } from "../shell/api.js";
 /** @typedef {"state" | "look" | "select"} Change A new state brings a new look with it. */
 
 const POLL_MS = 80;
-const CLOSER_LOOK_MS = 400;
+const FULL_SPEED_POLL_MS = 300; // painting takes cores that the training could use
+const POLLS_PER_CLOSER_LOOK = 5;
+const CLOSER_LOOK_MS = 300; // the least rest between two, which leaves the time to the pen
 // While a network trains, a view rests this many times as long as its question took.
 const POLL_REST = 3;
 const CLOSER_LOOK_REST = 12;
@@ -36,6 +38,11 @@ export class Bench {
 
   get isTraining() {
     return ["starting", "running", "testing"].includes(this.state.status);
+  }
+
+  get #pollMs() {
+    if (document.hidden) return 1000;
+    return this.state.pace === "full" ? FULL_SPEED_POLL_MS : POLL_MS;
   }
 
   /**
@@ -70,8 +77,8 @@ export class Bench {
       const spent = performance.now() - started;
       await this.#rest(
         this.isTraining
-          ? Math.max(CLOSER_LOOK_MS, CLOSER_LOOK_REST * spent)
-          : Math.min(2 * spent, CLOSER_LOOK_MS),
+          ? Math.max(POLLS_PER_CLOSER_LOOK * this.#pollMs, CLOSER_LOOK_REST * spent)
+          : CLOSER_LOOK_MS,
       );
     });
     const ask = () => {
@@ -144,7 +151,7 @@ export class Bench {
     this.#isPolling = true;
     try {
       for (let spent = 0; this.isTraining && !this.signal.aborted; ) {
-        await this.#rest(Math.max(POLL_MS - spent, POLL_REST * spent, document.hidden ? 1000 : 0));
+        await this.ask("wait", { ms: Math.max(this.#pollMs - spent, POLL_REST * spent) });
         const started = performance.now();
         await this.#inTurn(async () => this.#take(await this.ask("state")));
         spent = performance.now() - started;

@@ -70,8 +70,9 @@ export class Pad {
     const small = /** @type {CanvasRenderingContext2D} */ (this.#small);
     small.drawImage(this.#canvas, 0, 0, SENT_SIDE, SENT_SIDE);
     const { data } = small.getImageData(0, 0, SENT_SIDE, SENT_SIDE);
-    const reds = new Uint8Array(SENT_SIDE ** 2).map((_, pixel) => data[4 * pixel]);
-    return { side: SENT_SIDE, ink: btoa(String.fromCharCode(...reds)) };
+    let reds = "";
+    for (let at = 0; at < data.length; at += 4) reds += String.fromCharCode(data[at]);
+    return { side: SENT_SIDE, ink: btoa(reds) };
   }
 
   /**

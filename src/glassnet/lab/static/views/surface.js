@@ -7,6 +7,9 @@ export class Surface {
   width = 0;
   height = 0;
   #isDue = false;
+  #paintedAt = 0;
+  /** @type {number | undefined} */
+  #timer;
   #paint;
 
   /**
@@ -24,13 +27,22 @@ export class Surface {
     addEventListener("themechange", () => this.repaint(), { signal });
   }
 
-  /** Paint before the screen's next refresh, once however often it is asked. */
-  repaint() {
+  /**
+   * Paint before the screen's next refresh, once however often it is asked.
+   * @param {number} restMs how long after the last painting to wait first
+   */
+  repaint(restMs = 0) {
     if (this.#isDue) return;
+    clearTimeout(this.#timer);
+    const wait = this.#paintedAt + restMs - performance.now();
+    if (wait > 0) {
+      this.#timer = setTimeout(() => this.repaint(), wait);
+      return;
+    }
     this.#isDue = true;
     requestAnimationFrame(() => {
-      this.#isDue = false;
-      if (this.width && this.height) this.#paint(this.#blank(), performance.now());
+      [this.#isDue, this.#paintedAt] = [false, performance.now()];
+      if (this.width && this.height) this.#paint(this.#blank(), this.#paintedAt);
     });
   }
 

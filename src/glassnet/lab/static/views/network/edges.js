@@ -4,18 +4,60 @@ import { colour } from "../../shell/theme.js";
 
 /** @import { Scene } from "./view.js" */
 
-const PULSE_LENGTH = 0.35; // as a part of an edge
+/**
+ * @typedef {object} Wire One edge, as it is to be drawn.
+ * @property {[x0: number, y0: number, x1: number, y1: number]} ends
+ * @property {boolean} isCurved
+ * @property {boolean} isPositive
+ * @property {number} width
+ * @property {number} opacity
+ * @property {number} flow how much passes along it, from 0 to 1
+ */
+
 const EDGES_PER_REM = 28; // of the gap between columns. More would merge, so they are drawn lighter
+const SPARKS = 24; // between two columns, on the edges that carry most
+const SPARK_LENGTH = 0.35; // as a part of an edge
 
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
  * @param {number} place of the column that the edges lead to
- * @param {{part: number, backward: boolean} | null} pulse
  */
-export function paintEdges(context, scene, place, pulse) {
+export function paintEdges(context, scene, place) {
+  const [positive, negative] = [colour("positive"), colour("negative")];
+  for (const wire of wiresTo(scene, place)) {
+    context.strokeStyle = wire.isPositive ? positive : negative;
+    context.globalAlpha = wire.opacity;
+    stroke(context, wire, 0, 1);
+  }
+  context.globalAlpha = 1;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {number} place
+ * @param {number} part how far along the edges the sparks are, from 0 to 1
+ */
+export function paintSparks(context, scene, place, part) {
+  const head = part * (1 + SPARK_LENGTH);
+  const busiest = wiresTo(scene, place).sort((a, b) => b.flow - a.flow);
+  context.strokeStyle = colour("lit");
+  for (const wire of busiest.slice(0, SPARKS)) {
+    context.globalAlpha = Math.min(1.5 * wire.flow, 1);
+    stroke(context, wire, Math.max(head - SPARK_LENGTH, 0), Math.min(head, 1));
+  }
+  context.globalAlpha = 1;
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} place
+ * @returns {Wire[]}
+ */
+function wiresTo(scene, place) {
   const { edges, blamed, planes } = scene.diagram.columns[place];
-  if (!edges) return;
+  if (!edges) return [];
   const [from, to] = scene.layout.blocks.slice(place - 1);
   const source = scene.diagram.columns[place - 1];
   const isFromPicture = source.kind === "picture";
@@ -23,14 +65,12 @@ export function paintEdges(context, scene, place, pulse) {
   const room = (EDGES_PER_REM * (to.left - from.right)) / scene.rem / edges.lines.length;
   const lightness = Math.min(Math.sqrt(room), 1) * (source.kind === "filters" ? 0.7 : 1);
   const thickest = (scene.rem * 0.34 * lightness) / Math.max(crowd, 0.8);
-  const inks = [colour("positive"), colour("negative")];
   const { focus } = scene;
-  context.lineCap = "round";
 
-  for (const [start, end, weight] of edges.lines) {
+  return edges.lines.flatMap(([start, end, weight]) => {
     const strength = Math.min(Math.abs(weight) / edges.scale, 1);
     const isCut = scene.isOff(place, end) || scene.isOff(place - 1, start);
-    if (isCut || strength < 0.02) continue;
+    if (isCut || strength < 0.02) return [];
     // An edge is brighter while a signal passes along it.
     const signal = isFromPicture ? 0.25 : Math.abs(scene.levels[place - 1][start]);
     let opacity = (0.25 + 0.75 * strength) * (blamed || planes ? 0.9 : 0.2 + 0.8 * signal);
@@ -41,30 +81,35 @@ export function paintEdges(context, scene, place, pulse) {
       opacity = touches ? 0.55 + 0.45 * strength : opacity * 0.2;
     }
     const y0 = isFromPicture ? pixelHeight(scene, place, start) : from.nodes[start].y;
-    const [x0, x1, y1] = [from.right, to.left, to.nodes[end].y];
-    const isCurved = isFromPicture || to.isSquare;
+    return {
+      ends: [from.right, y0, to.left, to.nodes[end].y],
+      isCurved: isFromPicture || to.isSquare,
+      isPositive: weight > 0,
+      width: 0.4 + thickest * strength * (isFromPicture ? 0.5 : 1),
+      opacity,
+      flow: strength * (blamed || isFromPicture ? 1 : signal),
+    };
+  });
+}
 
-    context.strokeStyle = inks[weight > 0 ? 0 : 1];
-    context.lineWidth = 0.4 + thickest * strength * (isFromPicture ? 0.5 : 1);
-    context.globalAlpha = opacity;
-    context.beginPath();
-    context.moveTo(x0, y0);
-    if (isCurved) context.bezierCurveTo((x0 + x1) / 2, y0, (x0 + x1) / 2, y1, x1, y1);
-    else context.lineTo(x1, y1);
-    context.stroke();
-
-    if (pulse && strength * (blamed || isFromPicture ? 1 : signal) > 0.3) {
-      const length = Math.hypot(x1 - x0, y1 - y0);
-      const part = pulse.backward ? 1 - pulse.part : pulse.part;
-      context.setLineDash([PULSE_LENGTH * length, 3 * length]);
-      context.lineDashOffset = (PULSE_LENGTH - part * (1 + PULSE_LENGTH)) * length;
-      context.strokeStyle = colour("lit");
-      context.globalAlpha = strength * lightness;
-      context.stroke();
-      context.setLineDash([]);
-    }
+/**
+ * Draw the stretch of a wire between two parts of its way.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Wire} wire
+ * @param {number} first
+ * @param {number} last
+ */
+function stroke(context, { ends: [x0, y0, x1, y1], isCurved, width }, first, last) {
+  const pieces = isCurved ? Math.ceil(14 * (last - first)) || 1 : 1;
+  context.beginPath();
+  for (let piece = 0; piece <= pieces; piece++) {
+    const t = first + ((last - first) * piece) / pieces;
+    // The curve is a Bézier that leaves and arrives level.
+    const [across, down] = isCurved ? [t * (1.5 - 1.5 * t + t * t), t * t * (3 - 2 * t)] : [t, t];
+    context.lineTo(x0 + (x1 - x0) * across, y0 + (y1 - y0) * down);
   }
-  context.globalAlpha = 1;
+  context.lineWidth = width;
+  context.stroke();
 }
 
 /**

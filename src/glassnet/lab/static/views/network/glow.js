@@ -32,7 +32,7 @@ export class Glow {
   }
 
   /**
-   * Move on to this moment, and tell whether there is more to come.
+   * Move on to this moment, and tell whether anything was still changing.
    * @param {number} now
    */
   advance(now) {
@@ -47,7 +47,7 @@ export class Glow {
     const passage = this.levels.length * STEP_MS + 3 * FADE_MS;
     this.#coming = this.#coming.filter(({ at }) => at + passage > now);
     if (!this.#coming.length) this.levels = newest.levels;
-    return this.#coming.length > 0;
+    return true;
   }
 }
 

@@ -32,7 +32,8 @@ export function paintNeurons(context, scene, place) {
     if (isSquare && face) {
       const isLit = kind !== "picture" && (blamed || !planes);
       tile(context, node, face, number, colour("outline", 0.7), planes !== null);
-      if (isLit) frame(context, node, colour(ink, Math.abs(level) ** 2), 1.5);
+      if (isLit && Math.abs(level) > 0.3)
+        frame(context, node, colour(ink, Math.abs(level) ** 2), 1.5);
       if (maps && tiles && node.size > 1.3 * scene.rem)
         tile(context, corner(node), tiles, number, colour("outline"));
     } else {
@@ -112,11 +113,9 @@ function tile(context, square, pictures, index, outline, isSmooth = false) {
  * @param {number} width
  */
 function frame(context, { x, y, size }, style, width) {
-  context.beginPath();
-  context.roundRect(x - size / 2 - 0.5, y - size / 2 - 0.5, size + 1, size + 1, 2);
   context.strokeStyle = style;
   context.lineWidth = width;
-  context.stroke();
+  context.strokeRect(x - size / 2 - 0.5, y - size / 2 - 0.5, size + 1, size + 1);
 }
 
 /**

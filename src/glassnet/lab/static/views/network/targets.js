@@ -64,7 +64,8 @@ export class Targets {
    */
   mark([at, number]) {
     const button = this.#buttons[at]?.[number] ?? this.#buttons[1]?.[0];
-    if (this.#chosen) Object.assign(this.#chosen, { tabIndex: -1, ariaCurrent: null });
+    if (this.#chosen && this.#chosen !== button)
+      Object.assign(this.#chosen, { tabIndex: -1, ariaCurrent: null });
     const isShown = button === this.#buttons[at]?.[number];
     if (button) Object.assign(button, { tabIndex: 0, ariaCurrent: isShown ? "true" : null });
     this.#chosen = button;

@@ -2,7 +2,7 @@
 
 import { h } from "../../shell/dom.js";
 import { rem, Surface } from "../surface.js";
-import { paintEdges } from "./edges.js";
+import { paintEdges, paintSparks } from "./edges.js";
 import { Glow, STEP_MS, stillness } from "./glow.js";
 import { Labels } from "./labels.js";
 import { layOut } from "./layout.js";
@@ -25,6 +25,9 @@ import { Targets } from "./targets.js";
  */
 
 const PULSE_MS = 700;
+// Between paintings while the network glows. Without a graphics card, more would hold up the pen.
+const NEURONS_REST_MS = 28;
+const EDGES_REST_MS = 300;
 
 export class NetworkView {
   /** @type {Diagram} */
@@ -42,7 +45,8 @@ export class NetworkView {
   #off = new Set();
   #glow = new Glow();
   #labels = new Labels();
-  #surface;
+  #edges;
+  #neurons;
   #targets;
 
   /**
@@ -50,18 +54,19 @@ export class NetworkView {
    * @param {(neuron: Neuron) => void} [select] makes the neurons clickable
    */
   constructor(signal, select) {
-    this.#surface = new Surface(signal, (context, now) => this.#paint(context, now));
+    this.#edges = new Surface(signal, (context) => this.#paintEdges(context));
+    this.#neurons = new Surface(signal, (context, now) => this.#paintNeurons(context, now));
     this.#targets =
       select &&
       new Targets(
         ([place, number]) => select([this.#diagram.columns[place].layer, number]),
         (spot) => {
           this.#focus = spot;
-          this.#surface.repaint();
+          this.#edges.repaint();
         },
       );
-    const parts = [this.#surface.element, this.#labels.element, this.#targets?.element];
-    this.element = h("div", { class: "network" }, ...parts);
+    const parts = [this.#edges, this.#neurons, this.#labels, this.#targets];
+    this.element = h("div", { class: "network" }, ...parts.map((part) => part?.element));
   }
 
   /**
@@ -69,13 +74,14 @@ export class NetworkView {
    * @param {Diagram} diagram
    */
   show(diagram) {
+    if (diagram === this.#diagram) return;
     if (outline(diagram) !== outline(this.#diagram)) {
       const values = diagram.columns.map(({ shown }) => Array(shown).fill(0));
       this.#activity = { picture: null, values, maps: [] };
       this.#glow.aim(diagram, this.#activity, false);
     }
     this.#diagram = diagram;
-    this.#surface.repaint();
+    this.#repaint();
   }
 
   /**
@@ -90,7 +96,7 @@ export class NetworkView {
         this.pulse(place, false, 2 * STEP_MS, (place - 1) * STEP_MS);
       }
     }
-    this.#surface.repaint();
+    this.#repaint(isGradual);
   }
 
   /**
@@ -100,7 +106,7 @@ export class NetworkView {
   pulse(place, backward = false, ms = PULSE_MS, delayMs = 0) {
     if (!stillness.matches)
       this.#pulses.set(place, { at: performance.now() + delayMs, ms, backward });
-    this.#surface.repaint();
+    this.#neurons.repaint(NEURONS_REST_MS);
   }
 
   /**
@@ -109,38 +115,64 @@ export class NetworkView {
    */
   mark(selected, off) {
     [this.#selected, this.#off] = [selected, new Set(off.map(String))];
-    this.#surface.repaint();
+    this.#repaint();
+  }
+
+  #repaint(isGlowing = false) {
+    this.#neurons.repaint(isGlowing ? NEURONS_REST_MS : 0);
+    this.#edges.repaint(isGlowing ? EDGES_REST_MS : 0);
+  }
+
+  /** @param {CanvasRenderingContext2D} context */
+  #paintEdges(context) {
+    const scene = this.#scene(this.#edges);
+    if (scene) for (const place of scene.diagram.columns.keys()) paintEdges(context, scene, place);
   }
 
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {number} now
    */
-  #paint(context, now) {
-    const [diagram, activity] = [this.#diagram, this.#activity];
-    if (!activity) return;
-    const isMoving = this.#glow.advance(now);
-    /** @type {Scene} */
-    const scene = {
-      ...this.#arrange(),
-      diagram,
-      activity,
-      levels: this.#glow.levels,
-      focus: this.#focus,
-      isOff: (place, number) => this.#off.has(`${diagram.columns[place].layer},${number}`),
-    };
-    for (const place of diagram.columns.keys()) {
-      paintEdges(context, scene, place, this.#pulseAt(place, now));
+  #paintNeurons(context, now) {
+    const wasGlowing = this.#glow.advance(now);
+    const scene = this.#scene(this.#neurons);
+    if (!scene) return;
+    const { columns } = scene.diagram;
+    for (const [place, { at, ms, backward }] of this.#pulses) {
+      const part = (now - at) / ms;
+      if (part >= 1) this.#pulses.delete(place);
+      else if (part > 0) paintSparks(context, scene, place, backward ? 1 - part : part);
     }
-    for (const place of diagram.columns.keys()) paintNeurons(context, scene, place);
-    this.#labels.update(diagram, activity);
+    for (const place of columns.keys()) paintNeurons(context, scene, place);
+    this.#labels.update(scene.diagram, scene.activity);
     const [layer, number] = this.#selected ?? [Number.NaN, 0];
-    this.#targets?.mark([diagram.columns.findIndex((column) => column.layer === layer), number]);
-    if (isMoving || this.#pulses.size) this.#surface.repaint();
+    this.#targets?.mark([columns.findIndex((column) => column.layer === layer), number]);
+    if (wasGlowing) this.#repaint(true);
+    else if (this.#pulses.size) this.#neurons.repaint(NEURONS_REST_MS);
   }
 
-  #arrange() {
-    const [{ width, height }, diagram] = [this.#surface, this.#diagram];
+  /**
+   * @param {Surface} surface
+   * @returns {Scene | null}
+   */
+  #scene(surface) {
+    const [diagram, activity] = [this.#diagram, this.#activity];
+    return (
+      activity && {
+        ...this.#arrange(surface),
+        diagram,
+        activity,
+        levels: this.#glow.levels,
+        focus: this.#focus,
+        isOff: (place, number) =>
+          this.#off.size > 0 && this.#off.has(`${diagram.columns[place].layer},${number}`),
+      }
+    );
+  }
+
+  /** @param {Surface} surface */
+  #arrange({ width, height }) {
+    const diagram = this.#diagram;
     const key = `${width} ${height} ${outline(diagram)}`;
     if (this.#arranged?.key !== key) {
       const layout = layOut(diagram, width, height, rem());
@@ -151,18 +183,6 @@ export class NetworkView {
       this.#pulses.clear();
     }
     return this.#arranged;
-  }
-
-  /**
-   * @param {number} place
-   * @param {number} now
-   */
-  #pulseAt(place, now) {
-    const pulse = this.#pulses.get(place);
-    if (!pulse || now < pulse.at) return null;
-    const part = (now - pulse.at) / pulse.ms;
-    if (part >= 1) this.#pulses.delete(place);
-    return part < 1 ? { part, backward: pulse.backward } : null;
   }
 }
 

@@ -48,10 +48,12 @@ export function neuronPanel(bench, signal) {
   const showTitle = () =>
     setText(title, neuronName(bench.state.diagram, placeOf(bench), bench.selected[1]));
   bench.watch(["state", "select"], showTitle, signal);
-  bench.watch(["look", "select"], showPictures, signal);
+  bench.watch(["state", "select"], showPictures, signal);
   bench.follow(["look", "select"], signal, async () => {
     const worked = await ask("sums", [sums]);
-    if (worked) fill(sums, ...arithmetic(worked));
+    if (!worked) return;
+    fill(sums, ...arithmetic(worked));
+    if (bench.state.look.activity.maps[placeOf(bench)]) showPictures();
   });
   bench.follow(["state", "select"], signal, async () => {
     const found = /** @type {Portrait | null} */ (await ask("portrait", [pictures, favourites]));
