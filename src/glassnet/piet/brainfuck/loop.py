@@ -43,39 +43,44 @@ def resume(
     written: Bytes,
     last_step: int,
 ) -> Pause:
-    """Run on from `state`, and update it. No instruction starts that would pass `last_step`."""
+    """Run on from `state`, and update it.
+
+    Nothing is read or written past `last_step`. Other work may run on to the next jump.
+    """
     index, pointer, steps = state["next"], state["pointer"], state["steps"]
     first_cell, last_cell = state["margin"], len(tape) - 1 - state["margin"]
     pause = Pause.NONE
-    while pause == Pause.NONE:
+    while first_cell <= pointer <= last_cell:
         # Unsigned indices spare Numba the test for Python's negative ones.
         now = code[np.uint64(index)]
         op, cell = now["op"], np.uint64(pointer + now["offset"])
-        if steps + now["steps"] > last_step:
-            pause = Pause.OUT_OF_STEPS
-            break
-        if op == Op.READ and state["bytes_read"] == len(given) and not state["input_ended"]:
-            pause = Pause.NEEDS_INPUT
-            break
+        if op >= Op.WRITE:
+            spare_steps = last_step - steps - now["steps"]
+            pause = _pause_before(op, state, spare_steps, len(given), len(written))
+            if pause != Pause.NONE:
+                break
         steps += now["steps"]
-        tape[np.uint64(pointer + now["added_at"])] += now["added"]
+        if now["added"]:
+            tape[np.uint64(pointer + now["added_at"])] += now["added"]
         index += 1
         if op == Op.DRAIN:
-            turns = tape[cell] * now["amount"] & 255
-            tape[cell] = 0
-            steps += turns * now["steps_a_turn"]
-            while index < now["jump"]:
-                spread = code[np.uint64(index)]
-                tape[np.uint64(pointer + spread["offset"])] += turns * spread["amount"]
-                index += 1
-        elif op == Op.OPEN:
+            if tape[cell]:
+                turns = tape[cell] * now["amount"] & 255
+                tape[cell] = 0
+                steps += turns * now["steps_a_turn"]
+                while index < now["jump"]:
+                    spread = code[np.uint64(index)]
+                    tape[np.uint64(pointer + spread["offset"])] += turns * spread["amount"]
+                    index += 1
+            index = now["jump"]
+        elif op == Op.OPEN or op == Op.CLOSE:
             pointer += now["offset"]
-            if tape[cell] == 0:
+            if (tape[cell] == 0) == (op == Op.OPEN):
                 index = now["jump"]
-        elif op == Op.CLOSE:
-            pointer += now["offset"]
-            if tape[cell] != 0:
-                index = now["jump"]
+                # This test also keeps the jump a real branch, which the processor can predict.
+                if steps > last_step:
+                    pause = Pause.OUT_OF_STEPS
+                    break
         elif op == Op.SCAN:
             pointer += now["offset"]
             while first_cell <= pointer <= last_cell and tape[np.uint64(pointer)]:
@@ -84,8 +89,6 @@ def resume(
         elif op == Op.WRITE:
             written[state["bytes_written"]] = tape[cell]
             state["bytes_written"] += 1
-            if state["bytes_written"] == len(written):
-                pause = Pause.OUTPUT_FULL
         elif op == Op.READ:
             if state["bytes_read"] < len(given):
                 tape[cell] = given[state["bytes_read"]]
@@ -94,7 +97,18 @@ def resume(
                 tape[cell] = state["end_value"]
         elif op == Op.HALT:
             pause = Pause.HALTED
-        if not first_cell <= pointer <= last_cell:
-            pause = Pause.OFF_THE_TAPE
+            break
     state["next"], state["pointer"], state["steps"] = index, pointer, steps
-    return pause
+    return pause if first_cell <= pointer <= last_cell else Pause.OFF_THE_TAPE
+
+
+@jit
+def _pause_before(op: int, state: np.void, spare_steps: int, given: int, room: int) -> Pause:
+    """What holds up a WRITE, READ or HALT. `given` and `room` are the buffers' lengths."""
+    if spare_steps < 0:
+        return Pause.OUT_OF_STEPS
+    if op == Op.WRITE and state["bytes_written"] == room:
+        return Pause.OUTPUT_FULL
+    if op == Op.READ and state["bytes_read"] == given and not state["input_ended"]:
+        return Pause.NEEDS_INPUT
+    return Pause.NONE

@@ -19,7 +19,10 @@ from numpy.typing import NDArray
 
 
 class Op(IntEnum):
-    """The numbers are compiled into loop.py, whose cache is renewed only when that file changes."""
+    """The numbers are compiled into loop.py, whose cache is renewed only when that file changes.
+
+    Those from WRITE on may have to pause.
+    """
 
     ADD = 0  # only what all do first: add `added` to the cell at `added_at`
     DRAIN = 1  # zero the cell at `offset`; its value times `amount` is the number of turns
