@@ -81,7 +81,7 @@ def photo() -> bool:
     pool = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
     with tempfile.TemporaryDirectory() as folder, pool:
         file = Path(folder) / "photo.jpg"
-        for kind in ("photo", "squared", "table", "note"):
+        for kind in ("photo", "squared", "table", "note", "blank", "exercise"):
             pool.submit(_take_photo, kind, file).result()
             found, decoding, reading, megabytes = pool.submit(_measure, file).result()
             print(
@@ -93,7 +93,11 @@ def photo() -> bool:
 
 
 def _take_photo(kind: str, file: Path) -> None:
-    picture, _ = Scribe(seed=5, split="test").page(kind, PHOTO_SIZE)
+    scribe = Scribe(seed=5, split="test")
+    if kind == "exercise":
+        picture = scribe.photo(scribe.write([digits] * 10, PHOTO_SIZE, height=150, pen=0.06))
+    else:
+        picture, _ = scribe.page(kind, PHOTO_SIZE, blank=kind == "blank")
     picture.resize(PHOTO_SIZE).save(file, quality=90)
 
 

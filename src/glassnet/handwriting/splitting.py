@@ -28,9 +28,10 @@ def split_touching(model: Model, whole: Guess, usual_height: float) -> list[Gues
     if not (is_suspect and is_writing and 0.55 < shape < _LONGEST):
         return [whole]
     best_cost, best = _cost(whole), [whole]
+    least = _CLEAR if shape > 0.8 else 0.9  # it takes more to see two in the width of one
     for slant in _SLANTS:
         cost, parts = _best_cuts(model, mark, slant)
-        is_clear = all(part.confidence > _CLEAR for part in parts)
+        is_clear = all(part.confidence > least for part in parts)
         # Nearly anything can be cut into slivers that pass for 1s.
         if cost < best_cost and is_clear and any(part.mark.is_winding for part in parts):
             best_cost, best = cost, parts

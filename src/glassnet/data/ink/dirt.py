@@ -80,8 +80,8 @@ def is_one_sided(mark: Mark, sheet: Sheet) -> bool:
     own[inside] = np.maximum(darkness[inside], 1)
     nearest = dilate(own, (2 * reach + 1,) * 2)
     is_around = (nearest > 0) & (own == 0) & (sheet.ink[window] < 2 * FAINTEST_INK)
-    steps = nearest[is_around].astype(np.int16) - darkness[is_around]
-    return bool(steps.size and (steps < 0.25 * np.quantile(steps, 0.8)).mean() > 0.25)
+    steps = np.sort(nearest[is_around].astype(np.int16) - darkness[is_around])
+    return bool(steps.size and steps[steps.size // 4] < 0.25 * steps[steps.size * 4 // 5])
 
 
 def is_shadow(mark: Mark, strength: float, page: Shape) -> bool:

@@ -19,6 +19,7 @@ _LEAST_SIDE = 112  # a smaller picture is enlarged, so that edges can fall betwe
 _STROKE_WIDTHS = np.array([1 / 48, 1 / 24, 1 / 12, 1 / 6, 1 / 3])  # tried, as parts of the picture
 _GRAIN = 4  # steps between neighbouring pixels up to this are noise
 _HALO = 6  # cameras and JPEG darken the side of an edge by up to 1 part in this many of its step
+_BAND = 32  # this many rows at a time, as floats, stay in the cache
 _DARK_INK_ODDS = 1.2  # how much better light ink must explain a picture, since it is rarer
 
 
@@ -94,7 +95,7 @@ def _resized(picture: Image.Image, side: int) -> Image.Image:
 
 def _planes(picture: Image.Image) -> Array:
     planes = np.stack([np.asarray(band) for band in picture.split()])
-    return planes[:1] if (planes == planes[0]).all() else planes
+    return planes[:1] if all(np.array_equal(planes[0], plane) for plane in planes[1:]) else planes
 
 
 def _grey(planes: Array) -> Array:
@@ -104,7 +105,8 @@ def _grey(planes: Array) -> Array:
 
 def _paper(planes: Array, reach: float) -> Array:
     side = max(3, round(reach * max(planes.shape[1:])))
-    return fill_valleys(planes, (min(side, planes.shape[1]), min(side, planes.shape[2])))
+    window = min(side, planes.shape[1]), min(side, planes.shape[2])
+    return np.stack([fill_valleys(plane, window) for plane in planes])  # one fits in the cache
 
 
 def _flat_paper(planes: Array) -> Array:
@@ -181,12 +183,16 @@ def _is_close_up(planes: Array, reach: float) -> bool:
 def _darkening(planes: Array, paper: Array, is_inverted: bool) -> Array:
     """The part of the light that is lost, which a shadow does not change."""
     halo = (dilate(paper, (9, 9)) - paper) // _HALO
-    lost = _less(paper - np.minimum(halo, paper), planes).astype(np.float32)
-    if not is_inverted:
-        softening = np.float32(0.2 * paper.max() + 10)  # or a dark table's noise would be ink
-        lost *= (255 + softening) / (paper + softening)
-    # The plane that loses most shows a yellow pen, and the mean is the least noisy.
-    ink: Array = np.minimum((lost.max(axis=0) + lost.mean(axis=0)) / 2, 255).astype(np.uint8)
+    losses = _less(paper - np.minimum(halo, paper), planes)
+    softening = np.float32(0.2 * paper.max() + 10)  # or a dark table's noise would be ink
+    ink = np.empty_like(planes[0])
+    for top in range(0, len(ink), _BAND):
+        rows = slice(top, top + _BAND)
+        lost = losses[:, rows].astype(np.float32)
+        if not is_inverted:
+            lost *= (255 + softening) / (paper[:, rows] + softening)
+        # The plane that loses most shows a yellow pen, and the mean is the least noisy.
+        ink[rows] = np.minimum((lost.max(axis=0) + lost.mean(axis=0)) / 2, 255)
     return ink
 
 

@@ -19,7 +19,7 @@ _CLEAR_HEIGHT, _CLEAR_PEN = 28, 1.8
 _SMALLEST_DIGIT = 8  # in pixels
 _SPECK = 0.08  # as a part of the writing's height
 _SHOW_THROUGH = 0.35  # a mark this much weaker than the writing is not part of it
-_BLOT = 2.2  # a solid mark this many times broader than the pen is a stain or a punched hole
+_BLOT = 2.2  # a solid or pale mark this many times broader than the pen is a hole or a shadow
 
 
 class Writing(NamedTuple):
@@ -90,9 +90,10 @@ def _written_marks(sheet: Sheet) -> list[Mark]:
     sure_boxes = np.array([mark.box for mark in sure])
 
     def matches(mark: Mark) -> bool:
-        if mark.pen_width > max(_BLOT * pen, mark.size / 3):
+        is_pale = strengths[mark] < 0.55 * strength
+        if mark.pen_width > _BLOT * pen and (is_pale or mark.pen_width > mark.size / 3):
             return False
-        is_fainter = strengths[mark] < 0.55 * strength and mark.pen_width < 0.6 * pen
+        is_fainter = is_pale and mark.pen_width < 0.6 * pen
         if is_fainter and mark.size > 0.5 * size and dirt.is_square_cut(mark):
             return False
         if mark in suspects:
