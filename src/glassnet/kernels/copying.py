@@ -10,9 +10,12 @@ from glassnet.kernels.pointers import (
     Longs,
     copy_floats,
     prefetch,
+    prefetch_to_write,
     skip,
     zero_floats,
 )
+
+_MOST_TAKEN_BACK = 512  # floats: about as many as a core can have on their way at once
 
 # In these kernels, example `row` begins at starts[row] * size. A strip's `size` is for one column,
 # and its columns follow one another.
@@ -94,3 +97,10 @@ def spread(
 @Kernel
 def clear(chunk: Chunk, rows: Longs, values: Floats, size: int) -> None:
     zero_floats(values, size)
+
+
+@Kernel
+def take_back(chunk: Chunk, rows: Longs, values: Floats, size: int) -> None:
+    """Start reclaiming a buffer that another core has read, so that writing it need not wait."""
+    for at in range(0, min(size, _MOST_TAKEN_BACK), 16):
+        prefetch_to_write(values, at)

@@ -161,16 +161,24 @@ class SparseStage(Stage):
         self.weights, pitch = weights, padded(layer.neurons)
         self.output = Buffer.zeros(examples, (layer.neurons,), pitch, is_strip=False)
         self.spans = [slice(x.span.start * pitch, x.span.stop * pitch) for x in parts]
-        self.forward, self.parts_forward = [], []
+        self.forward, self.parts_forward, self.parts_sums = [], [], []
         self._sources: list[Call] = []
         for x, span in zip(parts, self.spans, strict=True):
-            lanes, cursors = widest_lanes(pitch, vectors=4), np.zeros(examples + LANES, np.int64)
-            source = (lanes, *x[:3], cursors, x.span.stop - x.span.start, pitch)
+            lanes, cursors = widest_lanes(pitch, vectors=2), np.zeros(examples + LANES, np.int64)
+            source = (
+                lanes,
+                int(lanes == pitch),
+                *x[:3],
+                cursors,
+                x.span.stop - x.span.start,
+                pitch,
+            )
             bias, sums = weights.b, self.output.values
             if self._sources:
                 bias, sums = aligned_zeros(pitch), self.output.twin().values
                 self.forward.append((add, sums, self.output.values, pitch))
             self.parts_forward.append((sparse_forward, *source, weights.w[span], bias, sums))
+            self.parts_sums.append(sums)
             self._sources.append(source)
 
     def add_gradients(self, delta: Buffer) -> list[Call]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from glassnet.errors import GlassnetError
 from glassnet.kernels import sharing
-from glassnet.kernels.copying import clear
+from glassnet.kernels.copying import clear, take_back
 from glassnet.kernels.driver import Call, Driver, Program
 from glassnet.kernels.feeding import InputFeed, TargetFeed
 from glassnet.kernels.memory import Parameters, aligned_zeros
@@ -88,7 +88,7 @@ class CompiledLearner:
         cuts = [size // LANES * shard // shards * LANES for shard in range(shards + 1)]
         for shard, gradient in enumerate(gradients):
             way = Pass(self._network, self._parameters, inputs, chunk_size, gradient)
-            before, deltas, sums = way.learning(targets, self._loss)
+            before, deltas, sums, _ = way.learning(targets, self._loss)
             update: list[Call] = []
             if not direct:
                 before.append((clear, gradient, size))
@@ -102,7 +102,8 @@ class CompiledLearner:
         """Each shard keeps its part of the first layer. The first also has the other layers."""
         gradients, batch_size = self._gradients(1, direct), self._rule.batch_size
         way = Pass(self._network, self._parameters, inputs, batch_size, gradients[0], parts)
-        before, deltas, sums = way.learning(targets, self._loss)
+        before, deltas, sums, delta = way.learning(targets, self._loss)
+        deltas.insert(0, (take_back, delta, delta.size))
 
         def closing(calls: list[Call], span: slice) -> list[Call]:
             if direct:
@@ -111,8 +112,10 @@ class CompiledLearner:
             return [(clear, gradients[0, span], span.stop - span.start), *calls, *update]
 
         first, *others = (
-            Program(opening=[opener], closing=closing([product], span))
-            for opener, product, span in zip(way.openers, sums[:parts], way.spans, strict=True)
+            Program(opening=[opener], closing=closing([(take_back, z, z.size), product], span))
+            for opener, z, product, span in zip(
+                way.openers, way.parts_sums, sums[:parts], way.spans, strict=True
+            )
         )
         rest = closing(sums[parts:], slice(way.spans[-1].stop, gradients.shape[1]))
         return [Program([*before, *first.opening], [], deltas, [*rest, *first.closing]), *others]

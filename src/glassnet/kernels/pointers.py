@@ -48,8 +48,18 @@ def record_at(builder: Any, first: Any, index: Any) -> Any:
 @primitive(types.void)
 def prefetch(builder: Any, pointer: Any, index: Any) -> None:
     """Start bringing pointer[index] into the second cache. Any index is harmless."""
-    address = builder.bitcast(builder.gep(pointer, [index]), ADDRESS)
-    call_intrinsic(builder, "llvm.prefetch.p0", ir.VoidType(), address, I32(0), I32(2), I32(1))
+    _prefetch(builder, builder.gep(pointer, [index]), I32(0), I32(2))
+
+
+@primitive(types.void)
+def prefetch_to_write(builder: Any, pointer: Any, index: Any) -> None:
+    """As `prefetch`, and other cores give up their copies."""
+    _prefetch(builder, builder.gep(pointer, [index]), I32(1), I32(3))
+
+
+def _prefetch(builder: Any, pointer: Any, is_write: Any, nearness: Any) -> None:
+    address = builder.bitcast(pointer, ADDRESS)
+    call_intrinsic(builder, "llvm.prefetch.p0", ir.VoidType(), address, is_write, nearness, I32(1))
 
 
 @primitive(types.void)

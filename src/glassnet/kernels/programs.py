@@ -29,13 +29,14 @@ class Learning(NamedTuple):
     before: list[Call]  # needed only once a batch
     deltas: list[Call]  # forward, the loss, and back
     gradients: list[Call]  # the first layer's come first
+    first_delta: Array  # of the first layer that has weights
 
 
 class Pass:
     """One shard's way through the network: `openers`, then `calls`, leave the sums in `output`.
 
     `gradient` is where learning adds its gradient. Without one, dropout is left out. Sparse inputs
-    come in `parts`, each with its own opener and its own span of the first layer's weights.
+    come in `parts`, each with its own opener, sums and span of the first layer's weights.
     """
 
     def __init__(
@@ -58,18 +59,21 @@ class Pass:
             assert isinstance(layer, Dense)
             sparse = SparseStage(layer, inputs.packed(parts), examples, self._weights(first))
             self.openers, self.spans = sparse.parts_forward, sparse.spans
+            self.parts_sums = sparse.parts_sums
             self._add(first, sparse)
             first += 1
         else:
             fetch, self.output = inputs.fetch(examples)
-            self.openers, self.spans = [fetch], []
+            self.openers, self.spans, self.parts_sums = [fetch], [], []
         for i in range(first, len(network.layers)):
             if stage := self._stage(i):
                 self._add(i, stage)
 
     def learning(self, targets: TargetFeed, loss: Loss) -> Learning:
         network, delta = self._network, self.output.twin()
-        before, calls, gradients = learning = Learning([], list(self.calls), [])
+        before: list[Call] = []
+        gradients: list[Call] = []
+        calls = list(self.calls)
         last = len(network.layers) - 1
         if loss == "squared-error":  # the other losses include the last activation and its slope
             calls += self._activation(last)
@@ -83,7 +87,7 @@ class Pass:
                 break
             passing, delta = stage.pass_back(delta, before)
             calls += passing
-        return learning
+        return Learning(before, calls, gradients, delta.values)
 
     def _stage(self, i: int) -> Stage | None:
         layer, x = self._network.layers[i], self.output

@@ -22,6 +22,7 @@ _SHORTS, _FLOATS, _FIRST_VALUE = 12, 6, 2  # a group's size in each unit, and it
 _BAND_FLOATS = 12_800
 _DENSEST = 0.3  # above this, the plain product is faster
 _NARROWEST, _WIDEST = 64, 2**16
+_FIRST_SPARED = 0.12  # the first span is this much lighter, as its thread has the other layers too
 _SAMPLE = 1000  # rows, to see where the values lie
 _PACKING_VALUES = 200_000  # converted to floats at a time, which keeps them in the cache
 
@@ -43,7 +44,8 @@ def sparse_rows(x: Array, nonzero: int, parts: int) -> list[SparseRows]:
     """Pack (n, features) inputs, in spans of columns that have about as many values each."""
     count, width = x.shape
     so_far = np.cumsum(np.count_nonzero(x[:: count // _SAMPLE + 1], axis=0))
-    cuts = np.searchsorted(so_far, so_far[-1] * np.arange(1, parts) / parts).tolist()
+    shares = (np.arange(1, parts) - _FIRST_SPARED) / (parts - _FIRST_SPARED)
+    cuts = np.searchsorted(so_far, so_far[-1] * shares).tolist()
     room, step = nonzero // _GROUP + count, max(1, _PACKING_VALUES // width)
     packs = []
     for low, high in itertools.pairwise([0, *cuts, width]):
@@ -81,6 +83,7 @@ def sparse_forward(
     chunk: Chunk,
     rows: Longs,
     lanes: Constant,
+    is_one_vector: Constant,
     starts: Longs,
     columns: Shorts,
     values: Floats,
@@ -92,6 +95,7 @@ def sparse_forward(
     z: Floats,
 ) -> None:
     """z = x @ w + bias. cursors[i] is the group that example i has come to."""
+    width = lanes if is_one_vector else width  # a known width turns multiplications into shifts
     zero, band = zeros(lanes), _BAND_FLOATS // lanes
     for part in range(0, width, lanes):
         weights = skip(w, part)
@@ -102,7 +106,7 @@ def sparse_forward(
             for i in range(chunk.count):
                 group, end = cursors[i], starts[rows[i] + 1]
                 sums = load_like(zero, z, i * width + part)
-                while group < end and columns[group * _SHORTS] < limit:
+                while group < end and (limit >= inputs or columns[group * _SHORTS] < limit):
                     at, x = skip(columns, group * _SHORTS), skip(values, group * _FLOATS)
                     four = x[_FIRST_VALUE] * load_like(zero, weights, at[0] * width)
                     for j in range(1, _GROUP):
@@ -118,6 +122,7 @@ def sparse_gradient(
     chunk: Chunk,
     rows: Longs,
     lanes: Constant,
+    is_one_vector: Constant,
     starts: Longs,
     columns: Shorts,
     values: Floats,
@@ -128,18 +133,20 @@ def sparse_gradient(
     gradient: Floats,
 ) -> None:
     """gradient += x.T @ delta. Meanwhile the next chunk's rows come in from slow memory."""
+    width = lanes if is_one_vector else width
     zero, band, coming = zeros(lanes), _BAND_FLOATS // lanes, skip(rows, chunk.ahead)
     for part in range(0, width, lanes):
         sums = skip(gradient, part)
         for i in range(chunk.count):
             cursors[i] = starts[rows[i]]
             prefetch(starts, coming[i + LOOKAHEAD])
+            prefetch(delta, i * width + part)  # another core may have written it
         for limit in range(band, inputs + band, band):
             for i in range(chunk.count):
                 group, end = cursors[i], starts[rows[i] + 1]
                 later = skip(values, (starts[coming[i]] - starts[rows[i]]) * _FLOATS)
                 blame = load_like(zero, delta, i * width + part)
-                while group < end and columns[group * _SHORTS] < limit:
+                while group < end and (limit >= inputs or columns[group * _SHORTS] < limit):
                     prefetch(later, group * _FLOATS)
                     at, x = skip(columns, group * _SHORTS), skip(values, group * _FLOATS)
                     # All is read before anything is written: a load that follows a store may wait.
