@@ -25,17 +25,20 @@ MOST_SLOWING = 0.25
 MOVES = 180  # of the pen, at up to 60 a second
 ROUNDS = 3
 
-# A move is answered when the page has shown the reply to the first request that was sent after it.
+# A move is answered when the page has taken in the reply to the first request sent after it.
 STOPWATCH = """
 const [unsent, plainFetch] = [[], fetch];
-window.waits = [];
+window.waits = { move: [], request: [] };
 addEventListener("pointermove", (event) => event.buttons && unsent.push(event.timeStamp), true);
 window.fetch = async (address, options) => {
   if (!address.endsWith("/drawing")) return plainFetch(address, options);
-  const moves = unsent.splice(0);
+  const [moves, sent] = [unsent.splice(0), performance.now()];
   const response = await plainFetch(address, options);
   const look = await response.json();
-  const stop = () => waits.push(...moves.map((moved) => performance.now() - moved));
+  const stop = () => {
+    waits.request.push(performance.now() - sent);
+    waits.move.push(...moves.map((moved) => performance.now() - moved));
+  };
   const channel = new MessageChannel();
   channel.port1.onmessage = stop;
   channel.port2.postMessage(null);
@@ -66,10 +69,10 @@ def lab() -> Iterator[Page]:
             server.terminate()
 
 
-def stroke_waits(page: Page) -> list[float]:
-    """Draw a few figures of eight without a rest. Gives the milliseconds that each move waited."""
+def stroke_waits(page: Page) -> dict[str, list[float]]:
+    """Draw figures of eight. Gives the milliseconds that each move and each request waited."""
     pad = page.locator(".pad").bounding_box()
-    page.evaluate("waits.length = 0")
+    page.evaluate("waits = { move: [], request: [] }")
     for _ in range(MOVES // 60):
         page.get_by_role("button", name="Clear the pad").click()
         for move in range(61):
@@ -124,13 +127,14 @@ def main() -> int:
             page.locator(".panel [aria-busy]").first.wait_for(state="detached")
             waits[name] = stroke_waits(page)
 
-    print("| Network | Median wait | 95th percentile |\n|---|---|---|")
+    print("| Network | From the pen's move | From the request |\n|---|---|---|")
     for name, each in waits.items():
-        print(f"| {name} | {np.median(each):.0f} ms | {np.percentile(each, 95):.0f} ms |")
+        cells = ("{:.0f} ms ({:.0f})".format(*np.percentile(ms, [95, 50])) for ms in each.values())
+        print(f"| {name} | {' | '.join(cells)} |")
     alone, watched = (statistics.median(times) for times in zip(*rounds, strict=True))
     slowing = watched / alone - 1
     print(f"\nTraining: {alone:.2f} s in Python, {watched:.2f} s watched ({slowing:+.0%}).")
-    slowest = max(np.percentile(each, 95) for name, each in waits.items() if "Dense" in name)
+    slowest = max(np.percentile(waits[name]["move"], 95) for name in waits if "Dense" in name)
     return int(slowest > MOST_MS or slowing > MOST_SLOWING)
 
 

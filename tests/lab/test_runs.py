@@ -1,11 +1,13 @@
 """Training in the lab: pausing, scrubbing, comparing, and what happens when it goes wrong."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import glassnet
-from glassnet.lab import points
-from glassnet.lab.run import MAX_RUNNING
+from glassnet.lab import points, run
 from glassnet.training.trainer import train
 from tests.lab.asking import configure, is_over, ok, refusal, state_when, trained
 
@@ -32,6 +34,20 @@ def test_a_paused_and_resumed_run_ends_as_the_librarys_does(playground, tmp_path
     wanted = train(dataset, points.recipe_for("xor")).network
     for found, weights in zip(glassnet.load(file).network.weights, wanted.weights, strict=True):
         assert np.array_equal(found, weights)
+
+
+def test_giving_way_to_the_pen_does_not_change_the_result(monkeypatch):
+    monkeypatch.setattr(run, "_PEN_SECONDS", math.inf)
+    monkeypatch.setattr(run, "_SIP", 1)
+    subject = points.subject_for("xor", points.points_for("xor"))
+    recipe = replace(points.recipe_for("xor"), epochs=6)
+    slowed = run.Run.untrained(subject, recipe)
+    slowed.pace = "full"
+    slowed.give_way()
+    slowed.resume()
+    slowed.wait()
+    wanted = train(subject.dataset, recipe).network
+    assert all(map(np.array_equal, slowed.model.network.weights, wanted.weights))
 
 
 def test_scrubbing_back_and_the_run_before(playground):
@@ -89,7 +105,7 @@ def test_the_number_of_runs_is_limited(api):
     def post(tab, route, **message):
         return api.post(route, json=message, headers={"X-Lab-Tab": f"limited-{tab}"})
 
-    tabs = range(MAX_RUNNING + 1)
+    tabs = range(run.MAX_RUNNING + 1)
     settings = {"sizes": [2], "activation": "tanh", "learning_rate": 0.01, "epochs": 5000}
     for tab in tabs:
         ok(post(tab, "playground/open"))

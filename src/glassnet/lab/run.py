@@ -29,6 +29,8 @@ Pace = Literal["slow", "steady", "full"]
 _FRAME_SECONDS: dict[Pace, float] = {"slow": 0.4, "steady": 0.08, "full": 0}
 _CHEAP_SCORE = 20_000_000  # multiplications
 _SCORING_REST = 30  # between two scores within an epoch, in multiples of the time that one takes
+_PEN_SECONDS = 0.25  # after a stroke, for this long, training takes small sips between rests
+_SIP, _SIP_REST_SECONDS = 50_000_000, 0.015  # the sip is in multiplications
 _LARGEST_SUM = 1e20  # past this a network is blowing up, and other inputs would overflow it
 _places = threading.BoundedSemaphore(MAX_RUNNING)
 
@@ -51,7 +53,7 @@ class Run:
         self.film = Film(Frame(self.epochs_done, model.network, score=score), model.recipe.epochs)
         self.on_rest: Callable[[Run], None] = lambda run: None  # called as the thread ends
         self._kept: Frame | None = None
-        self._scored_at = self._scoring_seconds = 0.0
+        self._scored_at = self._scoring_seconds = self._gives_way_until = 0.0
         self._work = self._train()
         self._halt = threading.Event()
         self._thread: threading.Thread | None = None
@@ -104,6 +106,10 @@ class Run:
         """Ask the thread to end after its current slice."""
         self._halt.set()
 
+    def give_way(self) -> None:
+        """Train slowly for a moment, so that the user's pen does not wait for a core."""
+        self._gives_way_until = monotonic() + _PEN_SECONDS
+
     def wait(self, seconds: float | None = None) -> None:
         if self._thread:
             self._thread.join(seconds)
@@ -129,6 +135,7 @@ class Run:
         trainer.next_stop = self.film.next_stop
         self._score(self.film.frames[0])
         self._scoring_seconds = 0  # that once, it included loading the engine
+        sip = _SIP / (len(trainer.dataset.train) * self.model.network.multiplications)
         shown_at = monotonic()
         for progress in trainer.run():
             if trainer.restarts > self.restarts:
@@ -140,6 +147,9 @@ class Run:
                 self._halt.wait(shown_at + _FRAME_SECONDS[self.pace] - monotonic())
                 shown_at = monotonic()
             trainer.next_stop = self.film.next_stop
+            if monotonic() < self._gives_way_until:
+                trainer.next_stop = min(trainer.next_stop, self.epochs_done + sip)
+                self._halt.wait(_SIP_REST_SECONDS)
             yield
         if self.film.frames[-1].score is None:
             self._score(self.film.frames[-1])

@@ -33,6 +33,7 @@ class Switch(Message):
 
 @router.post("/drawing")
 def try_drawing(drawing: Drawing, bench: CurrentBench) -> Json:
+    bench.run.give_way()
     return _tried(bench, inputs.from_drawing(bench.run.model.encoder, drawing))
 
 

@@ -6,7 +6,7 @@ import { get, newestOnly, post, upload } from "../shell/api.js";
 /** @typedef {"state" | "look" | "select"} Change A new state brings a new look with it. */
 
 const POLL_MS = 80;
-const FULL_SPEED_POLL_MS = 300; // painting takes cores that the training could use
+const FULL_SPEED_POLL_MS = 500; // painting takes cores that the training could use
 const POLLS_PER_CLOSER_LOOK = 5;
 const CLOSER_LOOK_MS = 300; // the least rest between two, which leaves the time to the pen
 // While a network trains, a view rests this many times as long as its question took.
