@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from glassnet.data.frozen import Frozen
 from glassnet.errors import GlassnetError
 from glassnet.lab.benches import Benches
 from glassnet.lab.tabs import CurrentTab, Tab
 from glassnet.lab.transfer import attachment
-from glassnet.lab.wire import Json
+from glassnet.lab.wire import Json, Message
 from glassnet.microbit.kit import Kit, Mode, short_name
 from glassnet.microbit.layers import dense_layers, layer_sizes, output_names, switches
 from glassnet.model import SHIPPED_MODELS, Model, load
@@ -36,7 +35,7 @@ router = APIRouter(prefix="/microbit")
 Result = TypeVar("Result")
 
 
-class Choice(Frozen):
+class Choice(Message):
     network: str = Field(max_length=40)
     mode: Mode
 
@@ -45,17 +44,17 @@ class Order(Choice):
     teams: int = Field(1, ge=1)
 
 
-class Turn(Frozen):
+class Turn(Message):
     milliseconds: float = Field(ge=0, le=2000)
     loss: float = Field(ge=0, le=1)
 
 
-class Press(Frozen):
+class Press(Message):
     board: str = Field(max_length=40)
     button: Literal["a", "b"]
 
 
-class Plug(Frozen):
+class Plug(Message):
     board: str = Field(max_length=40)
     plugged: bool
 
