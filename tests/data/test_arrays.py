@@ -31,7 +31,7 @@ def test_numbers_are_scaled_and_gaps_filled():
         (np.arange(30), "classification", "class"),
         (X[:, 1], None, "number"),
         (Y, "regression", "number"),
-        (np.eye(3)[Y], None, "bits"),
+        (1 - np.eye(3)[Y], None, "bits"),
     ],
 )
 def test_answers_come_back_as_they_were_given(y, task, kind):
@@ -93,3 +93,16 @@ def test_plain_arrays_and_built_in_data_do_not_load_the_table_libraries():
         "assert not {'polars', 'PIL', 'clevercsv'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_one_hot_rows_are_classes():
+    x, y = np.arange(12.0)[:, None], np.arange(12) % 3
+    dataset = from_arrays(x, np.eye(3)[y], x_test=x[:2], y_test=np.eye(3)[[2, 0]])
+    assert dataset.decoder.names == (0, 1, 2)
+    assert (dataset.train.targets.tolist(), dataset.test.targets.tolist()) == (y.tolist(), [2, 0])
+
+
+def test_centred_shapes_of_several_sizes_are_not_rescaled_as_digits_are():
+    squares = np.zeros((20, 28, 28), np.uint8)
+    squares[::2, 10:19, 10:19] = squares[1::2, 5:24, 5:24] = 255
+    assert from_arrays(squares, np.arange(20) % 2).encoder.style != "digit"

@@ -29,7 +29,7 @@ def from_arrays(
     `x` is a table (a matrix, a frame, a dict of columns or a list of rows), whose numbers are
     scaled and whose gaps are filled, or pictures: (n, height, width), with 1 or 3 channels after
     that if you like, and pixels from 0 to 255. `y` has a class or an amount for each example, or
-    a row of bits.
+    a row of bits. Rows that each have a single 1 are the classes 0, 1, 2 and so on.
     """
     if (x_test is None) != (y_test is None):
         raise GlassnetError("Give both x_test and y_test, or neither.")
@@ -46,6 +46,8 @@ def encode_arrays(encoder: Encoder, decoder: Decoder, x: object, y: object) -> E
     values = _answer_array(y)
     if decoder.kind != "class":
         values = finite_numbers(values)
+    elif _is_one_hot(values):
+        values = values.argmax(axis=1)
     if values.size != len(values) * (decoder.size if decoder.kind == "bits" else 1):
         raise GlassnetError(f"y has shape {values.shape}, which does not fit the model's answers.")
     return Examples(encoder.encode(x), decoder.encode(values))
@@ -61,7 +63,9 @@ def read_answers(y: object, task: Task | None = None) -> Answers:
             raise GlassnetError(
                 f"y has shape {values.shape}. Give one answer for each example, or rows of 0 and 1."
             )
-        return Answers(values.astype(np.float32), name=name)
+        if not _is_one_hot(values):
+            return Answers(values.astype(np.float32), name=name)
+        values, task = values.argmax(axis=1), "classification"
     is_numeric = values.dtype.kind in "iuf"
     if task == "regression" or (task is None and is_numeric and not looks_like_classes(values)):
         return Answers(finite_numbers(values).astype(np.float64), name=name)
@@ -154,6 +158,11 @@ def _answer_array(y: Any) -> Array:
         raise GlassnetError(f"y is missing or infinite in row {row + 1:,}. Leave that row out.")
     values = np.array(values.tolist()) if values.dtype.kind in "OT" else values
     return values.astype(str) if values.dtype.kind in "SO" else values
+
+
+def _is_one_hot(values: Array) -> bool:
+    is_bits = values.ndim == 2 and np.isin(values, (0, 1)).all()
+    return bool(is_bits and (values.sum(axis=1) == 1).all())
 
 
 def _numeric_array(x: object) -> Array | None:

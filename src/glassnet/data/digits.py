@@ -13,6 +13,8 @@ from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Examples
 
 # MNIST's makers centred each digit's mass, to the nearest pixel, at row 14 and column 14.
+_MNIST_BOX = 20  # pixels, along a digit's longer side
+_FAINTEST_INK = 32
 _MNIST_CENTRE = 14
 
 
@@ -53,4 +55,9 @@ def looks_like_mnist(images: Array) -> bool:
     ink = np.maximum(sample.sum(axis=(1, 2)), 1)
     rows, columns = (sample.sum(axis=axis) @ np.arange(28) / ink for axis in (2, 1))
     is_centred = np.maximum(abs(rows - _MNIST_CENTRE), abs(columns - _MNIST_CENTRE)) <= 0.6
-    return bool(is_centred.mean() > 0.9 and (sample == 0).mean() > 0.6)
+    # Preparing a picture rescales it, which would ruin classes that differ in size.
+    is_inked = sample > _FAINTEST_INK
+    lines = (is_inked.max(axis=axis) for axis in (2, 1))
+    spans = np.maximum(*(28 - line.argmax(axis=1) - line[:, ::-1].argmax(axis=1) for line in lines))
+    is_fitted = abs(spans - _MNIST_BOX) <= 1
+    return bool((is_centred & is_fitted).mean() > 0.9 and (sample == 0).mean() > 0.6)
