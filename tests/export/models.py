@@ -112,6 +112,14 @@ CASES = {
         [Dense(2, "softmax")],
         ClassDecoder(names=(False, True)),
     ),
+    "codes in both cases": lambda: table_case(
+        (
+            CategoryColumn(name="genotype", categories=("Aa", "AA", "aa")),
+            CategoryColumn(name="nothing recurred", categories=("",)),
+        ),
+        [Dense(3, "softmax")],
+        THREE_CLASSES,
+    ),
     "awkward table": lambda: table_case(
         (
             *map(number, AWKWARD_NAMES[:2]),

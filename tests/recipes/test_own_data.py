@@ -5,12 +5,14 @@ import glassnet
 from glassnet.data.folders import Pictures
 from glassnet.data.idx import read_split
 from glassnet.errors import GlassnetError
+from glassnet.recipes.answering import answer_typed
 from glassnet.recipes.catalog import examples_for, prepare
 from glassnet.recipes.choices import Choices
 from glassnet.recipes.job import DataOptions
 from glassnet.recipes.own_data import pictures_job
 from glassnet.recipes.predictions import predict_files
 from glassnet.training.cross_validation import cross_validate
+from tests.export.models import CASES
 
 ONE_EPOCH = Choices(epochs=1, engine="reference")
 
@@ -95,3 +97,9 @@ def test_a_wrong_call_gets_its_cause(tmp_path, monkeypatch, data, options, messa
     (tmp_path / "a.csv").write_text("x,y\n1,2\n", "utf-8")
     with pytest.raises(GlassnetError, match=message):
         prepare(data, ONE_EPOCH, options=options)
+
+
+def test_a_row_typed_with_spaces_is_told_to_use_commas():
+    model, _ = CASES["switches"]()
+    with pytest.raises(GlassnetError, match="Put commas between"):
+        answer_typed(model, "1")

@@ -47,7 +47,7 @@ def inspect(
         from glassnet.explain.report import write_report
 
         files = write_report(findings, folder, Path(model_name).stem, lambda p: note(f"Drew {p}"))
-        if examples is None and model.encoder.kind == "pixels":
+        if examples is None and (model.encoder.kind == "pixels" or model.decoder.kind == "number"):
             note("A model keeps no examples. Add `--data DATA` to see the hardest ones.")
     if as_json:
         show_json(_document(findings) | {"files": [str(file) for file in files]})
@@ -73,7 +73,8 @@ def _show_findings(findings: "Findings") -> None:
     total = ("total", "", "", f"{network.parameters:,}")
     show_table([("layer", "", "output", "parameters"), *rows, total], text_columns=2)
     if result:
-        show(f"\nOn {result.examples:,} examples: {describe_score(result.metric, result.score)}.")
+        which = "examples" if findings.examples else "examples held out in training"
+        show(f"\nOn {result.examples:,} {which}: {describe_score(result.metric, result.score)}.")
     for question, verdict in findings.verdicts().items():
         show(f"\n{question}\n{textwrap.fill(verdict, 80)}")
 

@@ -1,7 +1,7 @@
 """Pictures in classes, from a folder, a zip or a drawing pad, as pixels of one size."""
 
 import statistics
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -72,7 +72,8 @@ def gather(album: Album, size: int | None, colour: bool | None) -> Pictures:
             _resized(picture, largest, largest) if max(picture.size) > largest else picture
         )
 
-    key = _class_key(entry.label for entry in entries if not entry.is_test)
+    # test/Cat is train/cat, but folders such as a and A, side by side, are two classes.
+    key = spelling.key_among({entry.label for entry in entries if not entry.is_test})
     names = {key(entry.label): entry.label for entry in reversed(entries)}
     if len(names) < 2:
         found = f"only one class, {listed(list(names.values()))}" if names else "no pictures"
@@ -90,12 +91,6 @@ def gather(album: Album, size: int | None, colour: bool | None) -> Pictures:
         np.array([entry.is_test for entry in entries]),
         notes,
     )
-
-
-def _class_key(names: Iterable[str]) -> Callable[[str], str]:
-    """test/Cat is train/cat, but folders such as a and A, side by side, are two classes."""
-    distinct = set(names)
-    return spelling.key if len(set(map(spelling.key, distinct))) == len(distinct) else spelling.tidy
 
 
 def pixels_of(encoder: PixelsEncoder, picture: Image.Image) -> Array:
@@ -149,7 +144,7 @@ def examples_in(
 ) -> tuple[Examples, list[str]]:
     """For scoring a model: the album's test pictures, or all if it has none, and notes."""
     album = replace(album, entries=[e for e in album.entries if e.is_test] or album.entries)
-    key = _class_key(map(str, decoder.names))
+    key = spelling.key_among(map(str, decoder.names))
     codes = {key(str(name)): code for code, name in enumerate(decoder.names)}
     if unknown := sorted({entry.label for entry in album.entries if key(entry.label) not in codes}):
         raise GlassnetError(

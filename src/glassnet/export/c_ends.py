@@ -8,15 +8,16 @@ import numpy as np
 from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder
 from glassnet.data.encoders import PixelsEncoder
 from glassnet.data.tables.encoder import CategoryColumn, Column, NumberColumn
+from glassnet.data.tables.spelling import differ_by_case
 from glassnet.export import c_text as c
 from glassnet.export.columns import number_columns, precision, scaling
 from glassnet.nn.activations import Activation
 
 _MATCHES = """\
-// Whether a cell is this category. The case of A to Z, stray spaces and a final full stop
-// do not count.
-static inline int {name}_matches(const char *cell, const char *category) {{
-    if (cell == NULL) return 0;
+// Whether a cell is this category. Stray spaces and a final full stop do not count, and
+// nor does the case of A to Z, unless `is_cased`.
+static inline int {name}_matches(const char *cell, const char *category, int is_cased) {{
+    if (cell == NULL || {NAME}_INT8(*category) == 0) return 0;
     while ({name}_is_space(*cell)) cell++;
     for (;; category++) {{
         char wanted = (char){NAME}_INT8(*category);
@@ -26,8 +27,9 @@ static inline int {name}_matches(const char *cell, const char *category) {{
             while ({name}_is_space(*cell)) cell++;
             if (wanted == '\\0') return *cell == '\\0';
             if (cell == start) return 0;
-        }} else if ({name}_lower(*cell++) != {name}_lower(wanted)) {{
-            return 0;
+        }} else {{
+            char given = *cell++;
+            if (is_cased ? given != wanted : {name}_lower(given) != {name}_lower(wanted)) return 0;
         }}
     }}
 }}"""
@@ -77,7 +79,8 @@ def column_input(name: str, columns: Sequence[Column], store: Callable[[str], st
             value = f"{name}_scaled(numbers, {index})"
             number += count
         else:
-            value = f"(float){name}_matches(categories[{category}], {name}_categories{category}[i])"
+            pair = f"categories[{category}], {name}_categories{category}[i]"
+            value = f"(float){name}_matches({pair}, {differ_by_case(column.categories):d})"
             category += 1
         end.statements.append(c.loop("i", count, [f"*x++ = {store(value)};"]))
     return end

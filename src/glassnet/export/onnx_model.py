@@ -9,7 +9,7 @@ import onnx
 from glassnet.data.decoders import BitsDecoder, ClassDecoder, ClassName, NumberDecoder
 from glassnet.data.encoders import PixelsEncoder
 from glassnet.data.tables.encoder import CategoryColumn, Column, NumberColumn
-from glassnet.export.categories import pattern
+from glassnet.export.categories import patterns
 from glassnet.export.columns import columns_of, number_columns, precision, scaling
 from glassnet.export.onnx_graph import Graph
 from glassnet.export.quantise import Int8Layer, Int8Network
@@ -88,7 +88,7 @@ def _scaled(
 
 
 def _one_hot(graph: Graph, cells: str, column: CategoryColumn) -> str:
-    matches = [graph.apply("RegexFullMatch", cells, pattern=pattern(c)) for c in column.categories]
+    matches = [graph.apply("RegexFullMatch", cells, pattern=p) for p in patterns(column.categories)]
     return graph.cast(graph.apply("Concat", *matches, axis=1), np.float32)
 
 

@@ -50,7 +50,8 @@ class Grid(NamedTuple):
         return levels
 
     def nearest(self, x: Array) -> Array:
-        return (self.levels(x) - self.zero) * self.step
+        values: Array = (self.levels(x) - self.zero) * self.step
+        return values
 
 
 PIXEL_GRID = Grid.covering(0, 1)  # on which a pixel's level is the pixel itself

@@ -1,6 +1,7 @@
 """A model's answers as plain data, for encoded examples, or a typed row."""
 
 import csv
+import math
 import os
 import re
 from typing import Any
@@ -38,6 +39,12 @@ def answer_typed(model: Model, text: str) -> Answer:
             raise GlassnetError(
                 f"{quoted(text)} is not a file, nor numbers with commas between, like 1,0,1."
             ) from None
+        if "," not in text and model.encoder.shape != (1,):
+            count = math.prod(model.encoder.shape)
+            raise GlassnetError(
+                f"{quoted(text)} is one number, but this model takes {count} a row."
+                " Put commas between them and no spaces, like 1,0,1."
+            )
     return answers_to(model, model.encoder.encode(row))[0]
 
 

@@ -28,13 +28,14 @@ SAME_TABLE = {
     "separator after the header": text_of([HEADER], end=",\n") + BODY,
     "separator after the data": text_of([HEADER]) + text_of(ROWS, end=",\n"),
     "quotes": text_of([[f'"{cell}"' for cell in row] for row in [HEADER, *ROWS]]),
-    "blank rows": "\n\n" + text_of([HEADER, *ROWS], end="\n \n,,,\n"),
+    "blank lines": "\n\n" + text_of([HEADER, *ROWS], end="\n \n"),
     "utf-8 with a mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
     "windows-1252": CLEAN.encode("cp1252"),
     "workbook": workbook_of({"data": [HEADER, *ROWS]}),
 }
 WITH_ROWS_TO_SKIP = {
+    "empty rows": text_of([HEADER, *ROWS], end="\n \n,,,\n"),
     "title": "Fruit of 2024\n\n" + CLEAN,
     "padded title": "Fruit of 2024,,,\n,,,\n" + CLEAN,
     "title with commas": "Fruit, nuts, and berries\n" + CLEAN,
@@ -233,3 +234,14 @@ def test_a_damaged_file_gives_a_study_or_a_message(damage):
         assert len(study_table(table_of(text), "4").dataset.train) >= 10
     except GlassnetError as error:
         assert "t.csv" in str(error)
+
+
+def test_a_row_of_empty_cells_is_not_skipped_in_silence():
+    table = table_of(CLEAN + "\n,,,\n" + BODY)
+    assert table.notes == ("Skipped 1 row of empty cells: line 43.",)
+
+
+def test_row_names_without_a_heading_get_their_own_advice():
+    rows = [[number, *row] for number, row in enumerate(ROWS, 1)]
+    with pytest.raises(GlassnetError, match="as R writes, add a name to the header"):
+        table_of([HEADER, *rows])

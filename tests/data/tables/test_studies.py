@@ -1,3 +1,5 @@
+import string
+
 import numpy as np
 import pytest
 
@@ -33,6 +35,11 @@ def decided(result):
         ("a", cycle("red", "Red ", "red", "blue"), "category", "'Red' is read as 'red'"),
         ("children", cycle(0, 1, 2, 0, 1, "3+"), "category", "0, 1, 2, 3+"),
         ("zip", cycle("01234", "90210"), "category", "01234, 90210"),
+        ("Zip code", cycle(10115, 90210), "category", "10115, 90210"),
+        ("shop_id", cycle(1, 2, 3), "category", "1, 2, 3"),
+        ("lines of code", cycle(10, 250, 31), "number", "10 to 250"),
+        ("genotype", cycle("AA", "Aa", "aa", "NA"), "category", "AA, Aa, aa; none for 30 empty"),
+        ("a", cycle("Y", "y", "N", "n"), "category", "'y' is read as 'Y'"),
         ("ticked", cycle("x", ""), "category", "60 empty cells"),
         ("", range(N), "set aside", "numbers the rows"),
         ("PassengerId", RNG.permutation(N) * 7, "set aside", "identifier"),
@@ -211,3 +218,14 @@ def test_a_wrong_pixel_is_named(digits):
     rows[7][300] = 256
     with pytest.raises(GlassnetError, match="line 8, column 301: '256' is not a pixel"):
         study_table(table_of(rows), "1")
+
+
+def test_an_alphabet_in_both_cases_keeps_both():
+    letters = cycle(*string.ascii_letters)
+    dataset = study_of({"x": X, "y": letters}).dataset
+    assert [dataset.decoder.names[code] for code in dataset.train.targets] == letters
+
+
+def test_a_code_whose_case_counted_in_training_is_matched_by_case_afterwards():
+    encoder = study_of({"genotype": cycle("AA", "Aa", "aa"), "y": Y}).dataset.encoder
+    assert encoder.encode({"genotype": ["aa", "AA"]}).tolist() == [[0, 0, 1], [1, 0, 0]]

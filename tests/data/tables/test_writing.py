@@ -22,3 +22,8 @@ def test_no_cell_or_name_can_run_as_a_formula():
 def test_a_european_table_stays_one_and_keeps_its_own_prediction_column():
     content = to_csv(table_of("größe;prediction\n1,5;\n"), {"prediction": pl.Series([2.25])})
     assert content == "größe;prediction;prediction (2)\n1,5;;2,25\n".encode("utf-8-sig")
+
+
+def test_a_table_with_commas_between_its_cells_keeps_them():
+    content = to_csv(table_of('size,town\n"1,5",Oslo\n'), {"prediction": pl.Series([2.25])})
+    assert content == b'size,town,prediction\n"1,5",Oslo,"2,25"\n'

@@ -9,7 +9,16 @@ import polars as pl
 
 from glassnet.data.tables.dates import days_of, parse_dates
 from glassnet.data.tables.numbers import parse_numbers, parse_plain
-from glassnet.data.tables.spelling import NO_LABEL, NO_NUMBER, key, natural_order, tidy
+from glassnet.data.tables.spelling import (
+    NO_LABEL,
+    NO_NUMBER,
+    case_has_meaning,
+    cased_key,
+    key,
+    key_among,
+    natural_order,
+    tidy,
+)
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.values import EMPTY, LARGEST, Labels, Numbers
 from glassnet.data.wording import counted, quoted
@@ -89,14 +98,16 @@ class Cells:
         """Each label takes its commonest spelling. `known` ones never count as empty."""
         cells = self.series.cast(pl.String).fill_null("").rename("cell")
         counts = cells.value_counts().sort("count", "cell", descending=[True, False])
-        keys = [key(cell) for cell in counts["cell"]]
+        texts = counts["cell"].to_list()
+        key_of = key_among(known) if known else cased_key if case_has_meaning(texts) else key
+        keys = [key_of(text) for text in texts]
         spellings: dict[str, Counter[str]] = {}
         for label, (cell, count) in zip(keys, counts.iter_rows(), strict=True):
             spellings.setdefault(label, Counter())[tidy(cell)] += count
         empty = NO_LABEL - {key(name) for name in known if name}
-        if sum(bool(re.fullmatch("[A-Z]{2}", cell)) for cell in counts["cell"]) > 2:
+        if sum(bool(re.fullmatch("[A-Z]{2}", cell)) for cell in texts) > 2:
             empty -= {"na"}  # among EU and AS, it is North America
-        kept = sorted(spellings.keys() - empty, key=natural_order)
+        kept = sorted((k for k in spellings if k.casefold() not in empty), key=natural_order)
         names = tuple(spellings[label].most_common(1)[0][0] for label in kept)
         code_of = {label: code for code, label in enumerate(kept)}
         codes = pl.Series([code_of.get(label, EMPTY) for label in keys], dtype=pl.Int32)

@@ -13,6 +13,7 @@ import clevercsv
 import polars as pl
 
 from glassnet.data.tables.layout import Row
+from glassnet.data.wording import counted, listed
 from glassnet.errors import GlassnetError
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the strictest first
@@ -24,11 +25,11 @@ _BLOCK = 2_000_000  # characters
 
 class Delimited:
     line_word = "line"
-    notes: tuple[str, ...] = ()
 
     def __init__(self, stream: BinaryIO, name: str, encoding: str | None) -> None:
         self.name = name
         self._lines_read = 0
+        self._empty_rows: list[int] = []
         encoding = encoding or _detect_encoding(stream, name)
         try:
             self._text = io.TextIOWrapper(stream, encoding, newline=None)
@@ -39,6 +40,13 @@ class Delimited:
             raise GlassnetError(f"{name} is a web page, XML or JSON. Get the table as CSV or xlsx.")
         self._ahead = [first, *self._text.readlines(_BLOCK)]
         self.separator = _detect_separator(self._ahead)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """A blank line is no row, but a line of separators alone may have been meant as one."""
+        lines = self._empty_rows
+        note = f"Skipped {counted(len(lines), 'row')} of empty cells: line {listed(lines, 5)}."
+        return (note,) if lines else ()
 
     def head(self, count: int) -> list[Row]:
         """The first rows that are not blank."""
@@ -93,6 +101,8 @@ class Delimited:
                     # A stray quote would swallow the rows after it, so here the rules are strict.
                     next(csv.reader(source, reader.dialect, strict=True))
                 self._lines_read += len(source)
+                if len(cells) > 1 and not "".join(cells).strip():
+                    self._empty_rows.append(line)
                 yield Row(line, cells)
         except csv.Error as error:
             raise GlassnetError(

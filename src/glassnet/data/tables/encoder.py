@@ -34,7 +34,7 @@ class NumberColumn(Frozen):
 class CategoryColumn(Frozen):
     """One input for each category: 1 for the cell's own, and 0 for the others.
 
-    Cells match by `spelling.key`. An empty or unknown cell gives 0 for all.
+    Cells match by `spelling.key_among`. An empty or unknown cell gives 0 for all.
     """
 
     kind: Literal["category"] = "category"

@@ -79,6 +79,7 @@ def read_table(
         reader.line_word,
         has_header=layout.header is not None,
         decimal=decimal or decimal_mark(row.cells for row in head) or usual_mark,
+        separator=reader.separator,
         day_first=day_first,
         notes=(*reader.notes, *body.skipped(above, "above the data"), *body.notes),
     )
@@ -189,6 +190,8 @@ class _Body:
             if len(row.cells) > width
             else "Give it an empty cell for each value that is missing, or remove it."
         )
+        if self._layout.header and len(row.cells) == width + 1 and len(self._ragged) > 2:
+            cure += " If each row starts with its own name, as R writes, add a name to the header."
         raise GlassnetError(
             f"{self._name}, {self._line_word} {row.line} has {counted(len(row.cells), 'cell')},"
             f" but {others} {width}. {cure}"

@@ -20,6 +20,7 @@ from glassnet.nn import Array
 SET_ASIDE = "set aside"
 _ID_WORDS = {"id", "uuid", "guid", "key", "nr", "no", "number", "phone", "ssn", "serial", "#"}
 _COUNTER_NAMES = re.compile(r"(unnamed \d+|index|idx|row|row number|rownames)")
+_POSTCODE_NAMES = re.compile(r"(.* )?(zip|plz|(zip|post|postal|area) ?code)")
 _FEW = 20  # distinct values, up to which a column is plainly a set of categories
 _MOST_STRAYS = 0.2
 _FEWEST_NUMBERS = 3  # a mean and a spread would tell exactly what two were
@@ -59,7 +60,7 @@ def used_columns(readings: Iterable[Reading]) -> dict[str, Values]:
 def _read_column(cells: Cells, rows: Array, keep: bool) -> Reading:
     """`rows` are those in use. With `keep`, a column is not taken for an identifier."""
     name = cells.table.names[cells.position]
-    numbers = None if _has_codes(cells) else cells.quantities()
+    numbers = None if _has_codes(name, cells) else cells.quantities()
     if numbers is not None and _is_numeric(cells, numbers):
         reason = _why_not_numbers(name, numbers, rows, keep)
         if reason:
@@ -90,8 +91,13 @@ def _odd_cells(cells: Cells, numbers: Numbers) -> str | None:
     return None
 
 
-def _has_codes(cells: Cells) -> bool:
-    """Postcodes and the like: 01234 is no amount."""
+def _has_codes(name: str, cells: Cells) -> bool:
+    """Postcodes and the like: 01234 is no amount, and shop 4 is not between shops 3 and 5."""
+    words = words_of(name)
+    if _POSTCODE_NAMES.fullmatch(" ".join(words)):
+        return True
+    if words[-1:] == ["id"] and cells.series.n_unique() <= min(_FEW, len(cells.series) / 2):
+        return True
     sample = cells.series.head(1000)
     return cells.is_text and bool(sample.str.contains(r"^0\d{3,}$").any())
 

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Callable, Collection, Iterable
 
 _SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
 NO_LABEL = frozenset(("", "na", "n/a", "n.a", "<na>", "nan", "null", "?", *_SPREADSHEET_ERRORS))
@@ -15,7 +16,8 @@ _PLAIN_PUNCTUATION = str.maketrans(
     | dict.fromkeys("\x00\u200b\ufeff")
 )
 _WHOLE_NUMBER = re.compile(r"(-?)0*(\d+)(?:[.,]0{1,2})?")
-_WORD_JOINS = re.compile(r"[\s_.()\[\]]|(?<=\w)-(?=\w)")
+_WORD_JOINS = re.compile(r"[\s_.:?()\[\]]|(?<=\w)-(?=\w)")
+_MOST_SLIPS_OF_CASE = 10
 
 
 def tidy(text: str) -> str:
@@ -25,10 +27,36 @@ def tidy(text: str) -> str:
 
 def key(text: str) -> str:
     """What two cells share if they mean the same: " Red." and "red", or "07" and "7.0"."""
+    return cased_key(text).casefold()
+
+
+def cased_key(text: str) -> str:
+    """The same, but "Red" is not "red"."""
     plain = tidy(unicodedata.normalize("NFKC", text).translate(_PLAIN_PUNCTUATION))
-    plain = plain.casefold().removesuffix(".")
+    plain = plain.removesuffix(".")
     number = _WHOLE_NUMBER.fullmatch(plain) if len(plain) < 30 else None
     return number[1] + number[2] if number else plain
+
+
+def differ_by_case(names: Iterable[str]) -> bool:
+    """Whether letter case is all that parts two of these."""
+    cased = set(map(cased_key, names))
+    return len({name.casefold() for name in cased}) < len(cased)
+
+
+def key_among(names: Iterable[str]) -> Callable[[str], str]:
+    """The loosest key that keeps these classes or categories apart."""
+    return cased_key if differ_by_case(names) else key
+
+
+def case_has_meaning(texts: Collection[str]) -> bool:
+    """It has in AA, Aa and aa, and in an alphabet of both cases. In Y, y, N and n, it is a slip."""
+    codes = {cased_key(text) for text in texts if key(text) not in NO_LABEL}
+    if any(len(code) > 2 for code in codes):
+        return False
+    folded = {code.casefold() for code in codes}
+    is_one_letter = len(set("".join(folded))) == 1 and len(codes) > 2
+    return is_one_letter or len(codes) - len(folded) > _MOST_SLIPS_OF_CASE
 
 
 def name_key(name: str) -> str:

@@ -42,6 +42,7 @@ class Table:
     line_word: str = "row"
     has_header: bool = True
     decimal: DecimalMark | None = "."  # None if nothing in the table shows which it is
+    separator: str = ""  # between the cells, if they came from text
     day_first: bool | None = None  # set only by the user
     notes: tuple[str, ...] = ()
 

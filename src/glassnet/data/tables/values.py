@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from glassnet.data.tables.encoder import CategoryColumn, Column, NumberColumn
-from glassnet.data.tables.spelling import key
+from glassnet.data.tables.spelling import key_among
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 
@@ -78,7 +78,9 @@ class Labels:
 
     def positions_in(self, names: Iterable[object]) -> Array:
         """For each cell, which of `names` it is, or EMPTY if none."""
-        places = {key(str(name)): place for place, name in enumerate(names)}
+        texts = [str(name) for name in names]
+        key = key_among(texts)
+        places = {key(text): place for place, text in enumerate(texts)}
         found = [places.get(key(name), EMPTY) for name in self.names]
         positions: Array = np.array([*found, EMPTY], np.int32)[self.codes]
         return positions

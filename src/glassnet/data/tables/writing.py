@@ -12,9 +12,9 @@ _HARMLESS = r"^\s*([-+]\p{Sc}?[0-9.,' ]*([eE][-+]?[0-9]+)? ?[%\p{Sc}]?|-+)$"
 
 
 def to_csv(table: Table, added: Mapping[str, pl.Series], separator: str | None = None) -> bytes:
-    """A table with decimal commas keeps them, and has semicolons between its cells."""
+    """A table with decimal commas keeps them, and has semicolons unless it came with commas."""
     has_commas = table.decimal == ","
-    separator = separator or (";" if has_commas else ",")
+    separator = separator or (";" if has_commas and table.separator != "," else ",")
     names = _as_text(pl.Series(unique_names([*table.names, *added]))).to_list()
     pieces, start = [], 0
     for chunk in table.chunks():

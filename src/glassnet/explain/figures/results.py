@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.artist import setp
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import PercentFormatter
@@ -99,7 +98,8 @@ def confusion_page(evaluation: Evaluation) -> Page:
         )
     axes.set_xticks(range(len(kept)), names, color=style.INK)
     if is_slanted:
-        setp(axes.get_xticklabels(), rotation=40, ha="right", rotation_mode="anchor")
+        for text in axes.get_xticklabels():
+            text.set(rotation=40, ha="right", rotation_mode="anchor")
     axes.set_yticks(range(len(kept)), names, color=style.INK)
     axes.set(xlabel="the model's answer", ylabel="the right answer")
     axes.tick_params(length=0, pad=6)
