@@ -75,10 +75,12 @@ def accessible(page):
 def test_draw_a_digit_and_look_inside(visit):
     page = visit("")
     expect(answer(page)).to_have_text("7")
+    page.emulate_media(reduced_motion="no-preference")  # so that the glow and sparks run too
     drag(page, ".pad", RING)
     expect(answer(page)).to_have_text("0")
     expect(page.locator(".output.chosen b")).to_have_text("0")
     expect(page.get_by_role("img", name="pixels that argue for and against 0")).to_be_visible()
+    page.emulate_media(reduced_motion="reduce")
 
     press(page, "Output “0”")
     see(page, "softmax(")

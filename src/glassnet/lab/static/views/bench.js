@@ -8,7 +8,8 @@ import { get, newestOnly, post, upload } from "../shell/api.js";
 const POLL_MS = 80;
 const FULL_SPEED_POLL_MS = 500; // painting takes cores that the training could use
 const POLLS_PER_CLOSER_LOOK = 5;
-const CLOSER_LOOK_MS = 300; // the least rest between two, which leaves the time to the pen
+const CLOSER_LOOK_MS = 300; // the least rest between two
+const PEN_REST_MS = 120;
 // While a network trains, a view rests this many times as long as its question took.
 const POLL_REST = 3;
 const CLOSER_LOOK_REST = 12;
@@ -22,6 +23,7 @@ export class Bench {
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #isPolling = false;
+  #drawnAt = Number.NEGATIVE_INFINITY;
 
   /**
    * @param {string} name
@@ -66,6 +68,7 @@ export class Bench {
   follow(changes, signal, view) {
     let isStale = false;
     const refresh = newestOnly(async () => {
+      await this.#penRest();
       await this.#queue;
       if (signal.aborted) return;
       const started = performance.now();
@@ -106,6 +109,7 @@ export class Bench {
       /** @type {Look} */
       const look = await (input instanceof File ? upload(path, input) : post(path, input));
       [this.state.look, this.tried] = [look, kind];
+      if (kind === "drawing") this.#drawnAt = performance.now();
       this.#announce("look");
     }),
   );
@@ -152,6 +156,7 @@ export class Bench {
     try {
       for (let spent = 0; this.isTraining && !this.signal.aborted; ) {
         await this.ask("wait", { ms: Math.max(this.#pollMs - spent, POLL_REST * spent) });
+        await this.#penRest();
         const started = performance.now();
         await this.#inTurn(async () => this.#take(await this.ask("state")));
         spent = performance.now() - started;
@@ -161,6 +166,11 @@ export class Bench {
     } finally {
       this.#isPolling = false;
     }
+  }
+
+  /** While the pen moves, only the network and its answer follow it, so that they keep up. */
+  async #penRest() {
+    while (performance.now() < this.#drawnAt + PEN_REST_MS) await this.#rest(PEN_REST_MS / 2);
   }
 
   /**
