@@ -18,7 +18,7 @@ def press(page, name):
 
 
 def choose(page, name):
-    page.get_by_role("radio", name=name, exact=True).check()
+    page.get_by_role("radio", name=name, exact=True).click()
 
 
 def see(page, text):

@@ -23,6 +23,7 @@ export class Bench {
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #isPolling = false;
+  #actsUnderWay = 0;
   #drawnAt = Number.NEGATIVE_INFINITY;
 
   /**
@@ -99,7 +100,10 @@ export class Bench {
    */
   act(route, message) {
     const path = route.startsWith("/") ? route.slice(1) : `${this.path}/${route}`;
-    return this.#inTurn(async () => this.#take(await post(path, message)));
+    this.#actsUnderWay++;
+    return this.#inTurn(async () => this.#take(await post(path, message))).finally(
+      () => this.#actsUnderWay--,
+    );
   }
 
   /** Try an input: a "drawing", "values", an "example", or a file as a "picture". */
@@ -158,7 +162,11 @@ export class Bench {
         await this.ask("wait", { ms: Math.max(this.#pollMs - spent, POLL_REST * spent) });
         await this.#penRest();
         const started = performance.now();
-        await this.#inTurn(async () => this.#take(await this.ask("state")));
+        await this.#inTurn(async () => {
+          const state = await this.ask("state");
+          // Otherwise the control that the user has just set would jump back for a moment.
+          if (!this.#actsUnderWay) this.#take(state);
+        });
         spent = performance.now() - started;
       }
     } catch (error) {
