@@ -245,3 +245,9 @@ def test_row_names_without_a_heading_get_their_own_advice():
     rows = [[number, *row] for number, row in enumerate(ROWS, 1)]
     with pytest.raises(GlassnetError, match="as R writes, add a name to the header"):
         table_of([HEADER, *rows])
+
+
+def test_a_workbooks_dates_and_times_read_as_they_are_shown():
+    rows = [[datetime.date(2024, 1, 17), datetime.time(14, 30), datetime.datetime(2024, 1, 17, 9)]]
+    table = table_of(workbook_of({"Log": [["day", "time", "both"], *rows * 3]}))
+    assert table.preview(1) == [["2024-01-17", "14:30:00", "2024-01-17 09:00:00"]]

@@ -98,10 +98,17 @@ def _cells(book: fastexcel.ExcelReader, title: str) -> pl.DataFrame:
     for position, (cells, values) in enumerate(zip(text, numbers, strict=True)):
         # As text, fastexcel rounds numbers to nine places.
         is_rounded = (cells.cast(pl.Float64, strict=False) != values).fill_null(False)
-        columns[str(position)] = values.cast(pl.String).zip_with(is_rounded, cells)
+        columns[str(position)] = values.cast(pl.String).zip_with(is_rounded, _as_shown(cells))
     is_filled = pl.any_horizontal(pl.exclude("line").str.strip_chars() != "")
     frame = pl.DataFrame(columns).with_columns(line=pl.int_range(1, text.height + 1))
     return frame.filter(is_filled)
+
+
+def _as_shown(cells: pl.Series) -> pl.Series:
+    """fastexcel puts midnight after a plain date, and the calendar's day 0 before a plain time."""
+    if not cells.str.starts_with("1900-").any():  # that is, no duration is over a day
+        cells = cells.str.strip_prefix("1899-12-31 ")
+    return cells.str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "${1}")
 
 
 def _promise(cells: pl.DataFrame, expected: Collection[str]) -> tuple[int, int]:
