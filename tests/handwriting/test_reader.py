@@ -134,6 +134,19 @@ def test_every_note_on_a_table_is_read(model):
     assert read_page(photo, model).lines == ["74", "4"]
 
 
+def test_a_dark_thing_on_the_page_does_not_hide_the_writing(model):
+    photo = Image.new("RGB", (800, 500), "white")
+    photo.paste(drawn(SEVEN, FOUR), (60, 60))
+    photo.paste((30, 30, 35), (520, 100, 720, 420))
+    assert read_page(photo, model).lines == ["74"]
+
+
+def test_a_fat_white_one_is_no_blank_note(model):
+    drawing = Image.new("L", (280, 280))
+    drawing.paste(255, (115, 40, 165, 240))
+    assert read_page(drawing, model).lines == ["1"]
+
+
 @pytest.mark.parametrize("slope", [-0.3, 0, 0.3])
 def test_slanted_lines_are_followed(slope):
     corners = [(x, y + slope * x) for y in (0, 70, 140) for x in range(0, 400, 40)]

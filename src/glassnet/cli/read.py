@@ -39,7 +39,8 @@ def read(
 
     model = load(model_name)
     check_reads_digits(model)
-    reports, figures = [], []
+    reports: list[dict[str, Any]] = []
+    figures = []
     with progress_bar("Reading") as advance:
         for name in images:
             advance(len(reports) / len(images), name)

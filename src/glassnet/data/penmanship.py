@@ -248,7 +248,7 @@ def penned(shapes: tuple[str, ...], count: int, rng: Rng) -> Array:
 
 def pen_paths(shape: str, count: int, rng: Rng) -> list[Array]:
     """For each stroke of a shape, `count` attempts at it: (count, points, 2), about 9 high."""
-    grid = np.stack(np.mgrid[:10, :10], axis=2) + rng.normal(0, 0.33, (count, 10, 10, 2))
+    grid = np.moveaxis(np.indices((10, 10)), 0, 2) + rng.normal(0, 0.33, (count, 10, 10, 2))
     grid[..., 0] += rng.uniform(-1, 1, (count, 1, 1)) * np.sin(grid[..., 0] * np.pi / 9)  # waist
     grid[..., 1] *= rng.uniform(0.45, 1, (count, 1, 1))  # width
     grid[..., 1] -= rng.uniform(-0.1, 0.25, (count, 1, 1)) * grid[..., 0]  # slant

@@ -63,6 +63,7 @@ def read_page(
         return Page(picture, [])
 
     boxes = np.array([guess.mark.box for guess in guesses])
+    assert model.decoder.kind == "class"
     names = model.decoder.decode(np.stack([guess.probabilities for guess in guesses]))
     digits = [
         Digit(str(name), guess.confidence, tuple(box), guess.pixels)

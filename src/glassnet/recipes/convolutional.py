@@ -9,7 +9,7 @@ from glassnet.recipe import Recipe
 
 
 def cnn_recipe() -> Recipe:
-    """A small network that learns in seconds."""
+    """A small network that learns in half a minute."""
     return Recipe(
         layers=(Conv(16, 5), MaxPool(), Conv(32, 3), MaxPool(), Dense(128, "relu")),
         learning_rate=0.006,

@@ -131,7 +131,7 @@ def _stroke_reach(ink: Array) -> int:
     """A window that spans a stroke and its blur, but leaves a faint neighbour to itself."""
     lines = ink[::4]
     is_inked = lines > max(FAINTEST_INK, lines.max() // 4)
-    crossings = np.count_nonzero(is_inked[:, 1:] > is_inked[:, :-1])
+    crossings = int(np.count_nonzero(is_inked[:, 1:] > is_inked[:, :-1]))
     width = np.count_nonzero(is_inked) / max(crossings, 1)
     return int(np.clip(2 * width, max(5, max(ink.shape) / 150), max(9, max(ink.shape) / 12))) | 1
 

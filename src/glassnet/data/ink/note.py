@@ -1,5 +1,6 @@
 """Finding a note, a card or a board that lies within a photo, so that the rest can be left out."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -24,6 +25,7 @@ class Note:
     box: Box  # in the picture's pixels
     outside: Image.Image  # a coarse mask of what in that box is not the note
     backdrop: Image.Image  # and the colour of the nearest paper
+    may_lie_on_page: bool  # it is darker than its surroundings, as a phone or an eraser would be
 
     def alone(self, crop: Image.Image) -> Image.Image:
         """The box's part of the picture, at any scale, with paper painted over its corners."""
@@ -49,7 +51,7 @@ def find_note(picture: Image.Image) -> Note | None:
             plain |= patch
             whole |= outline
     inside = ndimage.binary_erosion(whole, border_value=1)
-    if not inside.any():
+    if not inside.any() or whole.all():
         return None
 
     rows, columns = window = ndimage.find_objects(whole.astype(int))[0]
@@ -61,6 +63,7 @@ def find_note(picture: Image.Image) -> Note | None:
         tuple(np.rint(corners * np.tile(np.divide(picture.size, size), 2)).astype(int).tolist()),
         Image.fromarray(~inside[window]).convert("L"),
         Image.fromarray(paper.transpose(1, 2, 0)[*nearest][window]),
+        bool(np.median(paper[:, plain]) < np.median(paper[:, ~whole])),
     )
 
 
@@ -97,15 +100,15 @@ def _stands_out(paper: Array, patch: Array, outline: Array) -> bool:
     contrast = colour - np.median(around, axis=1)
     reaches_in = outline[[0, 1, -2, -1]].any() or outline[:, [0, 1, -2, -1]].any()
     signs_of_shadow = [contrast.mean() < 0, reaches_in, _is_shade_of(colour, around)]
-    return bool(abs(contrast).max() > 20 and np.count_nonzero(signs_of_shadow) < 2)
+    return bool(abs(contrast).max() > 20 and sum(map(bool, signs_of_shadow)) < 2)
 
 
 def _outline_if_oblong(patch: Array) -> Array | None:
     """The patch without its holes and dents, if it nearly fills a rectangle at some angle."""
-    rows, columns = np.indices(patch.shape, np.float32)
+    places = np.indices(patch.shape, np.float32)
     outline, spans = np.ones_like(patch), []
     for turn in _TURNS.tolist():
-        along = rows * np.float32(np.sin(turn)) + columns * np.float32(np.cos(turn))
+        along = places[0] * math.sin(turn) + places[1] * math.cos(turn)
         first, last = along[patch].min(), along[patch].max()
         outline &= (first <= along) & (along <= last)
         spans.append(last - first + 1)

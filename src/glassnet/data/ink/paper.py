@@ -185,7 +185,7 @@ def _darkening(planes: Array, paper: Array, is_inverted: bool) -> Array:
     halo = (dilate(paper, (9, 9)) - paper) // _HALO
     losses = _less(paper - np.minimum(halo, paper), planes)
     softening = np.float32(0.2 * paper.max() + 10)  # or a dark table's noise would be ink
-    ink = np.empty_like(planes[0])
+    ink: Array = np.empty_like(planes[0])
     for top in range(0, len(ink), _BAND):
         rows = slice(top, top + _BAND)
         lost = losses[:, rows].astype(np.float32)

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import ndimage
 
 from glassnet.data.ink.morphology import along_rows, cut_ridges, dilate, fill_valleys
@@ -190,7 +191,7 @@ def _coarse(ink: Array, cell: int) -> Array:
     return dilate(ink, (cell | 1, cell | 1))[start::cell, start::cell]
 
 
-def _span(flags: Array) -> int:
+def _span(flags: ArrayLike) -> int:
     places = np.flatnonzero(flags)
     return int(places[-1] - places[0] + 1) if places.size else 0
 

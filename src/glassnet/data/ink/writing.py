@@ -15,7 +15,7 @@ from glassnet.nn import Array, Shape
 
 # A large picture is shrunk to the first of these sizes, in pixels, that shows its writing well.
 _WORKING_SIZES = (1_400_000, 3_200_000)
-_CLEAR_HEIGHT, _CLEAR_PEN = 28, 1.8
+_CLEAR_HEIGHT, _CLEAR_PEN, _FINEST_PEN = 28, 1.8, 1.2
 _SMALLEST_DIGIT = 8  # in pixels
 _SPECK = 0.08  # as a part of the writing's height
 _SHOW_THROUGH = 0.35  # a mark this much weaker than the writing is not part of it
@@ -38,9 +38,16 @@ class Writing(NamedTuple):
 def find_writing(picture: Image.Image) -> Writing:
     """The marks that a person meant to make, in a picture of mode "L" or "RGB"."""
     note = find_note(picture)
-    if note and (on_note := _writing_on(picture, note)).marks:
+    if note is None:
+        return _writing_on(picture, None)
+    on_note = _writing_on(picture, note)
+    if on_note.marks and not note.may_lie_on_page:
         return on_note
-    return _writing_on(picture, None)
+    overall = _writing_on(picture, None)
+    # The grain of a table gives dashes and blots, while most digits wind.
+    ours, theirs = (sum(m.is_winding for m in found.marks) for found in (on_note, overall))
+    is_stroke = any(mark.pen_width > min(overall.page) / 10 for mark in overall.marks)
+    return overall if theirs > ours or (is_stroke and not on_note.marks) else on_note
 
 
 def _writing_on(picture: Image.Image, note: Note | None) -> Writing:
@@ -56,8 +63,11 @@ def _writing_on(picture: Image.Image, note: Note | None) -> Writing:
 
 
 def _is_clear(marks: list[Mark]) -> bool:
-    pen = weighted_median([mark.pen_width for mark in marks], [mark.length for mark in marks])
-    return pen >= _CLEAR_PEN and writing_size(marks) >= _CLEAR_HEIGHT
+    """Whether the writing is large enough, and its strokes are broad or at least unbroken."""
+    size, lengths = writing_size(marks), [mark.length for mark in marks]
+    pen = weighted_median([mark.pen_width for mark in marks], lengths)
+    is_unbroken = np.average([mark.height > 0.6 * size for mark in marks], weights=lengths) > 0.95
+    return size >= _CLEAR_HEIGHT and pen >= (_FINEST_PEN if is_unbroken else _CLEAR_PEN)
 
 
 def _written_marks(sheet: Sheet) -> list[Mark]:
