@@ -13,13 +13,13 @@ import numpy as np
 from glassnet.errors import GlassnetError
 from glassnet.kernels.compiling import Constant, Kernel
 from glassnet.kernels.pointers import LOOKAHEAD, Chunk, Floats, Longs, Shorts, prefetch, skip
-from glassnet.kernels.vectors import load_like, store, zeros
+from glassnet.kernels.vectors import HAS_AVX512, load_like, store, zeros
 from glassnet.nn import Array
 from glassnet.nn.arrays import as_floats
 
 _GROUP = 4
 _SHORTS, _FLOATS, _FIRST_VALUE = 12, 6, 2  # a group's size in each unit, and its values' place
-_BAND_FLOATS = 12_800
+_BAND_FLOATS = 12_800 if HAS_AVX512 else 7_168  # for a first cache of 48 kB, or of 32
 _DENSEST = 0.3  # above this, the plain product is faster
 _NARROWEST, _WIDEST = 64, 2**16
 _FIRST_SPARED = 0.12  # the first span is this much lighter, as its thread has the other layers too

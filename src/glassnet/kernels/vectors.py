@@ -20,9 +20,9 @@ LANES = 16  # every row of numbers is padded to a multiple of this
 _FLOAT = ir.FloatType()
 _FUSE = ("contract",)  # allows fused multiply-add, and unlike fastmath keeps NaN visible
 
-
+HAS_AVX512 = "+avx512f" in (config.CPU_FEATURES or get_host_cpu_features())
 # The floats that the CPU's registers hold: 32 of 16 with AVX-512, and else 16 of 8 or 32 of 4.
-_REGISTER_FLOATS = 512 if "+avx512f" in (config.CPU_FEATURES or get_host_cpu_features()) else 128
+_REGISTER_FLOATS = 512 if HAS_AVX512 else 128
 
 
 def widest_lanes(width: int, vectors: int) -> int:
