@@ -74,7 +74,7 @@ def test_layers_that_do_not_fit_the_weights(path):
         metadata["description"] = json.dumps(description)
 
     rewrite(path, enlarge)
-    with pytest.raises(GlassnetError, match="damaged. That network is too large"):
+    with pytest.raises(GlassnetError, match=r"damaged\. That network is too large"):
         glassnet.load(path)
 
 
