@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tests.conftest  # noqa: F401
-from glassnet.kernels import compiling, sharing
+from glassnet.kernels import compiling, sharing, sparse
 from glassnet.kernels.learner import CompiledLearner
 from tests import networks
 from tests.kernels.test_equal_to_reference import rules
@@ -48,17 +48,24 @@ alive = []
 
 
 @settings(max_examples=150)
-@given(networks.problems | networks.sparse_problems(), rules(), st.integers(1, 3), st.booleans())
-def run(problem, rule, shards, by_columns):
+@given(
+    networks.problems | networks.sparse_problems(),
+    rules(),
+    st.integers(1, 3),
+    st.booleans(),
+    st.booleans(),
+)
+def run(problem, rule, shards, by_columns, sorts):
     floats = fenced(np.zeros)
     patches = [
         mock.patch(f"glassnet.kernels.{module}.aligned_zeros", lambda n: floats(n, np.float32))
-        for module in ("memory", "layers", "feeding", "programs", "learner")
+        for module in ("memory", "layers", "feeding", "programs", "learner", "sparse")
     ]
     patches += [
         mock.patch.object(np, "ascontiguousarray", fenced_copy),
         mock.patch.object(compiling.Kernel, "link", link),
         mock.patch.object(sharing, "_example_shards", return_value=shards),
+        mock.patch.object(sparse, "is_worth_sorting", return_value=sorts),
         mock.patch.object(
             sharing, "column_shards", lambda _, x, size: shards if by_columns and x.is_sparse else 1
         ),

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glassnet.kernels import learner as compiled
-from glassnet.kernels import sharing
+from glassnet.kernels import sharing, sparse
 from glassnet.nn import Ragged
 from glassnet.nn.learner import Learner
 from glassnet.nn.rule import Rule
@@ -56,6 +56,7 @@ def test_learning_and_predicting(kind, data, rule, shards, by_columns):
     with (
         mock.patch.object(sharing, "_example_shards", return_value=shards),
         mock.patch.object(sharing, "column_shards", column_shards),
+        mock.patch.object(sparse, "is_worth_sorting", return_value=data.draw(st.booleans())),
     ):
         np.testing.assert_allclose(
             values(engine.outputs(examples)),

@@ -91,7 +91,8 @@ def _cached(compiler: Callable[..., Any], function: Callable[..., Any]) -> Any:
 def _fingerprint() -> str:
     """Changes with the files whose contents get compiled into other files' kernels."""
     package = Path(__file__).parents[1]
-    shared = [package / "kernels" / f"{name}.py" for name in ("vectors", "primitives", "pointers")]
+    names = ("vectors", "primitives", "pointers", "packing")
+    shared = [package / "kernels" / f"{name}.py" for name in names]
     sources = b"".join(path.read_bytes() for path in [*shared, package / "nn" / "optimizers.py"])
     return hashlib.sha256(sources).hexdigest()[:8]
 

@@ -10,7 +10,7 @@ from glassnet.kernels.copying import deliver, fetch_bytes, fetch_floats
 from glassnet.kernels.ctc import ctc, scratch_size
 from glassnet.kernels.driver import Call
 from glassnet.kernels.memory import Buffer, aligned_zeros, padded
-from glassnet.kernels.sparse import SparseRows, is_worth_packing, sparse_rows
+from glassnet.kernels.packing import SparseRows, is_worth_packing, sparse_rows
 from glassnet.kernels.vectors import LANES
 from glassnet.nn import Array, Dense, Examples, Flatten, Network, Ragged
 from glassnet.nn.examples import check_inputs

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glassnet.kernels import sparse
 from glassnet.kernels.activations import drop
 from glassnet.kernels.copying import spread
 from glassnet.kernels.driver import Call
 from glassnet.kernels.memory import Buffer, aligned_zeros, padded
+from glassnet.kernels.packing import SparseRows
 from glassnet.kernels.pooling import pool, unpool
 from glassnet.kernels.products import add, add_rows, multiply, transpose
-from glassnet.kernels.sparse import SparseRows, sparse_forward, sparse_gradient
 from glassnet.kernels.vectors import LANES, widest_lanes
 from glassnet.nn import Array, Conv, Dense, Dropout, MaxPool
 from glassnet.nn.window import Window
@@ -162,32 +163,34 @@ class SparseStage(Stage):
         self.output = Buffer.zeros(examples, (layer.neurons,), pitch, is_strip=False)
         self.spans = [slice(x.span.start * pitch, x.span.stop * pitch) for x in parts]
         self.forward, self.parts_forward, self.parts_sums = [], [], []
-        self._sources: list[Call] = []
+        self._parts, self._lanes = parts, widest_lanes(pitch, vectors=2)
         for x, span in zip(parts, self.spans, strict=True):
-            lanes, cursors = widest_lanes(pitch, vectors=2), np.zeros(examples + LANES, np.int64)
-            source = (
-                lanes,
-                int(lanes == pitch),
-                *x[:3],
-                cursors,
-                x.span.stop - x.span.start,
-                pitch,
-            )
             bias, sums = weights.b, self.output.values
-            if self._sources:
+            if self.parts_sums:
                 bias, sums = aligned_zeros(pitch), self.output.twin().values
                 self.forward.append((add, sums, self.output.values, pitch))
-            self.parts_forward.append((sparse_forward, *source, weights.w[span], bias, sums))
+            call = (sparse.sparse_forward, *self._in_bands(x), weights.w[span], bias, sums)
+            self.parts_forward.append(call)
             self.parts_sums.append(sums)
-            self._sources.append(source)
 
     def add_gradients(self, delta: Buffer) -> list[Call]:
         """The first calls are one for each part."""
         products = [
-            (sparse_gradient, *source, delta.values, self.weights.gradient_w[span])
-            for source, span in zip(self._sources, self.spans, strict=True)
+            (*self._gradient_kernel(x), delta.values, self.weights.gradient_w[span])
+            for x, span in zip(self._parts, self.spans, strict=True)
         ]
         return [*products, _bias_gradient(delta, self.weights)]
+
+    def _gradient_kernel(self, x: SparseRows) -> Call:
+        pitch = self.output.pitch
+        if not sparse.is_worth_sorting(x, self.output.examples, pitch):
+            return sparse.sparse_gradient, *self._in_bands(x)
+        return sparse.sorted_gradient, self._lanes, *x[:3], *sparse.sorting_room(x), x.inputs, pitch
+
+    def _in_bands(self, x: SparseRows) -> Call:
+        lanes, pitch = self._lanes, self.output.pitch
+        cursors = np.zeros(self.output.examples + LANES, np.int64)
+        return lanes, int(lanes == pitch), *x[:3], cursors, x.inputs, pitch
 
     def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
         raise AssertionError("Nothing comes before the first layer.")
