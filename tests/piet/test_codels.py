@@ -143,6 +143,22 @@ def test_a_smoothly_rescaled_picture_is_told_why(method, size, factor):
         decode_codels(saved(picture.resize(shape, Image.Resampling[method])), "p")
 
 
+@pytest.mark.parametrize("factor", [0.75, 0.7, 0.55])
+def test_a_picture_shrunk_by_averaging_is_told_why(factor):
+    picture = to_picture(CODELS, 6)
+    shape = [round(side * factor) for side in picture.size]
+    with pytest.raises(GlassnetError, match="Smooth rescaling"):
+        decode_codels(saved(picture.resize(shape, Image.Resampling.BOX)), "p")
+
+
+@pytest.mark.parametrize("level", [191, 204])
+def test_a_picture_saved_with_a_fixed_palette_is_told_why(level):
+    pixels = np.array(to_picture(CODELS, 3))
+    pixels[pixels == 192] = level
+    with pytest.raises(GlassnetError, match=f"have {level} where Piet's have 192"):
+        decode_codels(saved(Image.fromarray(pixels)), "p")
+
+
 @pytest.mark.parametrize("side", [9_000, 100_000])
 def test_a_huge_picture_is_refused_from_its_header(side):
     with pytest.raises(GlassnetError, match=r"too large.*64,000,000"):

@@ -38,6 +38,8 @@ PALETTE = np.array(
 _FORMATS = ["PNG", "GIF", "PPM", "BMP", "TIFF", "WEBP", "JPEG"]
 _LONGEST_GIF_SIDE = 65_535
 _LEAST_SHARP_SHARE = 0.2  # of the edges of colour blocks; see _is_blurred
+_LEAST_SEAMS, _LEAST_SEAM_SHARE = 20, 0.1  # of the borders between colours; see _has_seams
+_MIDDLE, _NEAR = 0xC0, 16  # the level that palettes lack, and how far they move it
 
 _log = logging.getLogger(__name__)
 
@@ -159,11 +161,16 @@ def _check_colours(
             f"{name} is a JPEG. Its compression shifts colours, and Piet needs them exact. "
             "Use the original PNG or GIF: converting this file will not bring them back."
         )
-    if _is_blurred(pixels, colours):
+    if _is_blurred(pixels, colours) or _has_seams(pixels, colours):
         raise GlassnetError(
             f"The colours of {name} are not Piet's twenty. Smooth rescaling, JPEG compression "
             "and colour profiles all blend or shift them. Use the original picture, and "
             "rescale only with nearest neighbour."
+        )
+    if level := _shifted_level(pixels, colours):
+        raise GlassnetError(
+            f"The light and dark colours of {name} have {level} where Piet's have {_MIDDLE}, as "
+            f"after saving with a fixed palette. Use the original picture, or repaint them."
         )
 
 
@@ -179,3 +186,29 @@ def _is_blurred(pixels: NDArray[np.uint8], colours: Codels) -> bool:
     beside = np.concatenate(shades)
     one_background = len(np.unique(beside)) == 1
     return not one_background and bool(sharp <= _LEAST_SHARP_SHARE * (sharp + len(beside)))
+
+
+def _has_seams(pixels: NDArray[np.uint8], colours: Codels) -> bool:
+    """Mild smoothing leaves some borders sharp, and blends the others in a line one pixel thick."""
+    sharp = seams = 0
+    for shades, grid in ((pixels, colours), (pixels.swapaxes(0, 1), colours.T)):
+        coloured = grid < COLOURS
+        sharp += int(np.count_nonzero(coloured[:-1] & coloured[1:] & (grid[:-1] != grid[1:])))
+        thin = coloured[:-2] & (grid[1:-1] == _UNKNOWN) & coloured[2:]
+        before, line, after = shades[:-2][thin], shades[1:-1][thin], shades[2:][thin]
+        is_blend = (np.minimum(before, after) <= line) & (line <= np.maximum(before, after))
+        seams += int(np.count_nonzero(is_blend.all(axis=1)))
+    return seams >= max(_LEAST_SEAMS, _LEAST_SEAM_SHARE * (sharp + seams))
+
+
+def _shifted_level(pixels: NDArray[np.uint8], colours: Codels) -> int | None:
+    """The level that stands in for the middle one, in several colours, if no colour has that."""
+    if ((colours < COLOURS) & (colours % LIGHTNESSES != 1)).any():
+        return None
+    strange = pixels[colours == _UNKNOWN]
+    is_near = (strange >= _MIDDLE - _NEAR) & (strange <= _MIDDLE + _NEAR)
+    meant = _colour_numbers(np.where(is_near, _MIDDLE, strange))
+    is_mended = meant != _UNKNOWN
+    if is_mended.mean() < 0.5 or len(np.unique(meant[is_mended])) < 2:
+        return None
+    return int(np.bincount(strange[is_mended][is_near[is_mended]]).argmax())
