@@ -114,3 +114,11 @@ def test_dataset_then_train_then_translate(cli):
     assert report["test_accuracy"] > 0.9
     [entry] = json.loads(cli("piet", "translate", "echo.png", "--model", "m", "--json").stdout)
     assert (entry["brainfuck"], entry["method"], entry["verified"]) == (",[.,]", "neural", True)
+
+
+@pytest.mark.parametrize("name", ["hello.bf", "hello.png"])
+def test_train_never_writes_over_a_pair(cli, tmp_path, name):
+    (tmp_path / "echo.png").rename(tmp_path / "hello.png")
+    before = (tmp_path / name).read_bytes()
+    assert "-o names the model" in cli("piet", "train", ".", "-o", name, status=2).stderr
+    assert (tmp_path / name).read_bytes() == before

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from glassnet.cli.console import JsonOption, note, progress_bar, show
+from glassnet.errors import GlassnetError
 from glassnet.files import check_writable, unused_path
 
 SeedOption = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
@@ -61,9 +62,12 @@ def train(
     check_writable(output)
 
     from glassnet.cli.training import report_training, run_with_progress
-    from glassnet.piet.neural.pairs import load_dataset
+    from glassnet.data.codels import PICTURE_SUFFIXES
+    from glassnet.piet.neural.pairs import BRAINFUCK_SUFFIXES, load_dataset
     from glassnet.piet.neural.recipe import reading_recipe, train_until_it_fits
 
+    if output.suffix.lower() in PICTURE_SUFFIXES + BRAINFUCK_SUFFIXES:
+        raise GlassnetError(f"-o names the model to write, such as piet.safetensors, not {output}.")
     note("Reading the pictures.")
     pictures = load_dataset(folders, test)
     recipe = reading_recipe(len(pictures.train), epochs, seed, learning_rate)
