@@ -125,3 +125,12 @@ def test_names_stay_text_on_the_sheet(mode):
     page = sheet(build_kits(model, mode)[0], model)
     assert "<script" not in page
     assert "&lt;script&gt;$title" in page
+
+
+def test_input_boards_are_said_to_give_no_measurements(xor, counter, caplog):
+    with caplog.at_level("INFO"):
+        build_kits(xor, "neurons")
+        build_kits(counter, "neurons")
+        assert not caplog.text
+        build_kits(models.table_model((3, 2, 2), names=["a", "b", "height"]), "neurons")
+    assert "other values of b. To give it those, use --mode single" in caplog.text

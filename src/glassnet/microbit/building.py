@@ -10,7 +10,7 @@ import numpy as np
 from glassnet.errors import GlassnetError
 from glassnet.microbit import learning, single
 from glassnet.microbit.kit import Kit, Mode
-from glassnet.microbit.layers import DenseLayer, dense_layers, layer_sizes, shape_in_words
+from glassnet.microbit.layers import DenseLayer, dense_layers, layer_sizes, shape_in_words, switches
 from glassnet.microbit.neurons import MAX_BOARDS, Wiring
 from glassnet.microbit.sources import program_files
 from glassnet.model import Model
@@ -40,6 +40,7 @@ def build_kits(
     _check_options(model, mode, learn, teams, own_main)
     if mode == "neurons":
         _check_boards(model, layers, teams or 1)
+        _mention_measurements(model)
     rng = np.random.default_rng(seed)
     kits = []
     for team, channel in _teams(teams):
@@ -110,3 +111,15 @@ def _check_boards(model: Model, layers: list[DenseLayer], teams: int) -> None:
             f"{teams} teams of {boards} boards make {boards * teams:,} files of 2 MB, and the limit"
             f" is {MAX_FILES}. Up to {MAX_FILES // boards} teams fit, or use --mode single."
         )
+
+
+def _mention_measurements(model: Model) -> None:
+    """A column of 0s and 1s has its centre between them, and a scale of 1 at most."""
+    for name, off, on in switches(model):
+        if not (off <= 0 <= on and on - off >= 1):
+            _log.info(
+                "An input board gives only 0 or 1, but the model learned other values of %s."
+                " To give it those, use --mode single.",
+                name,
+            )
+            return
