@@ -120,3 +120,14 @@ def test_log_reads_a_real_serial_port(cli, tmp_path):
         os.close(board)
         os.close(computer)
     assert (tmp_path / "a.csv").read_text().splitlines()[1:] == ["8,-16,1000,up"] * 3
+
+
+def test_a_simulated_program_prints_a_line_in_parts(cli, xor, tmp_path):
+    program = b"print('a', end='=')\nprint(1, 2, sep='+')\n"
+    write_kits(build_kits(xor, "single", own_main=program), tmp_path / "kit")
+    assert cli("microbit", "simulate", "kit").stdout == "a=1+2\n"
+
+
+def test_log_does_not_pass_off_text_as_a_spreadsheet(cli, tmp_path):
+    assert "poses.csv" in cli("microbit", "log", "-o", "poses.xlsx", status=2).stderr
+    assert not (tmp_path / "poses.xlsx").exists()

@@ -20,6 +20,8 @@ def check_label(label: str) -> str:
 
 def earlier_readings(path: Path) -> bytes:
     """What the file holds so far, or just the header. Fails if more cannot be added to it."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise GlassnetError(f"Readings are saved as CSV, so name the file {path.stem}.csv.")
     check_writable(path)
     content = path.read_bytes() if path.is_file() else b""
     if not content.strip():

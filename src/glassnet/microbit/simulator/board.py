@@ -52,7 +52,7 @@ class VirtualBoard:
         """Start afresh. Only the files remain from before."""
         self.unplug()
         self._radio, self._uart = Radio(self._air, self.name, self._spend), parts.Uart(self._spend)
-        self.error, self._started = None, self._clock.now
+        self.error, self._started, self._unfinished_line = None, self._clock.now, ""
         self._time = self._clock.now + self._rng.uniform(*_STARTING)
         self.buttons = {"a": parts.Button(), "b": parts.Button()}
         self.modules = self._built_in_modules()
@@ -123,10 +123,11 @@ class VirtualBoard:
             exec(_compiled(self.files[filename], filename), vars(module))
         return self.modules[name]
 
-    def _print(self, *values: object, sep: str = " ") -> None:
-        line = sep.join(map(str, values))
-        self.printed.append(line)
-        self._spend(_SERIAL_BYTE * (len(line) + 2))
+    def _print(self, *values: object, sep: str = " ", end: str = "\n") -> None:
+        text = sep.join(map(str, values)) + end
+        *lines, self._unfinished_line = (self._unfinished_line + text).split("\n")
+        self.printed.extend(lines)
+        self._spend(_SERIAL_BYTE * (len(text) + len(lines)))  # A line ends with two bytes.
 
     def _running_time(self) -> int:
         return int(self._spend(0.02) - self._started)
