@@ -29,6 +29,7 @@ def test_errors_fly_back_while_the_boards_learn(api):
 def test_one_board_reads_test_digits(api):
     refusal = api.post("microbit/open", json={"network": "textbook", "mode": "neurons"}).json()
     assert "826 boards" in refusal["error"]
+    assert "use “One board”" in refusal["error"]
     api.post("microbit/open", json={"network": "textbook", "mode": "single"})
     right = 0
     for _ in range(5):

@@ -67,8 +67,10 @@ def test_doubt_is_put_to_the_user_in_the_pages_terms(api):
         ("pets.zip", b"not a zip", "pets.zip is not a zip"),
         ("old.safetensors", b"not a model", "old.safetensors"),
         ("sales.csv", b"", "sales.csv is empty"),
+        ("bikes.onnx", b"\x08\x07", "bikes.onnx is an export"),
+        ("bikes.npz", b"PK", "bikes.npz holds arrays"),
     ],
-    ids=["picture", "zip", "model", "table"],
+    ids=["picture", "zip", "model", "table", "export", "arrays"],
 )
 def test_a_bad_file_leaves_the_work_as_it_was(name, content, message, api):
     bring(api, "bikes.csv", BIKES.read_bytes())

@@ -162,7 +162,10 @@ def _build(tab: Tab, choice: Choice, teams: int | None) -> tuple[Model, list[Kit
     if name not in own and name not in _READY_MADE:
         raise GlassnetError("That network is no longer trained. Choose another.")
     model = own[name] if name in own else _ready_made("xor" if name == "learning" else name)
-    return model, build_kits(model, choice.mode, learn=name == "learning", teams=teams)
+    try:
+        return model, build_kits(model, choice.mode, learn=name == "learning", teams=teams)
+    except GlassnetError as error:
+        raise GlassnetError(str(error).replace("--mode single", "“One board”")) from error
 
 
 @cache

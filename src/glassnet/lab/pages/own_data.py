@@ -62,6 +62,13 @@ def take_file(file: Uploaded, tab: CurrentTab) -> Json:
         match path.suffix.lower():
             case ".safetensors":
                 return {"bench": _open_saved(tab, file)}
+            case ".onnx" | ".c":
+                raise GlassnetError(f"{file.name} is an export. Open the .safetensors file.")
+            case ".npz" | ".npy":
+                raise GlassnetError(
+                    f"{file.name} holds arrays, and the lab takes tables and pictures. Learn from"
+                    " an .npz with `glassnet train`, and open the model here."
+                )
             case ".zip":
                 _set_run(tab, own.read_zip(file))
             case _:
