@@ -162,7 +162,8 @@ class SparseStage(Stage):
         self.weights, pitch = weights, padded(layer.neurons)
         self.output = Buffer.zeros(examples, (layer.neurons,), pitch, is_strip=False)
         self.spans = [slice(x.span.start * pitch, x.span.stop * pitch) for x in parts]
-        self.forward, self.parts_forward, self.parts_sums = [], [], []
+        self.forward, self.parts_forward = [], []
+        self.parts_sums: list[Array] = []
         self._parts, self._lanes = parts, widest_lanes(pitch, vectors=2)
         for x, span in zip(parts, self.spans, strict=True):
             bias, sums = weights.b, self.output.values
