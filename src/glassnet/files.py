@@ -32,6 +32,14 @@ def check_not_an_input(output: Path, *inputs: Path) -> None:
         raise GlassnetError(f"{output} is also an input of this command. Choose another name.")
 
 
+def is_signed(path: Path, signature: str) -> bool:
+    """Whether a file starts as one that glassnet wrote earlier does, and so may be replaced."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return signature.encode() in file.read(256)
+
+
 def unused_path(path: Path) -> Path:
     """`path` if nothing is there, or else the first free one of name-2.ext, name-3.ext, ..."""
     numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))

@@ -63,6 +63,17 @@ def test_the_figure_never_replaces_a_picture_that_is_being_read(cli, tmp_path):
     assert (tmp_path / "page.png").read_bytes() == before
 
 
+def test_the_figure_replaces_an_earlier_figure_but_no_other_picture(cli, tmp_path):
+    before = (tmp_path / "page.png").read_bytes()
+    assert "write over" in cli("read", "--show", "page.png", "three.heic", status=2).stderr
+    assert (tmp_path / "page.png").read_bytes() == before
+
+    cli("read", "blank.jpg", "--show", "seen.png")
+    first = (tmp_path / "seen.png").read_bytes()
+    cli("read", "page.png", "--show", "seen.png")
+    assert (tmp_path / "seen.png").read_bytes() != first
+
+
 def test_a_model_of_something_else_is_refused(cli):
     result = cli("read", "page.png", "--model", MODELS / "piet.safetensors", status=2)
     assert "does not read digits" in result.stderr

@@ -7,7 +7,7 @@ import typer
 
 from glassnet.cli.console import JsonOption, note, progress_bar, show, show_json
 from glassnet.errors import GlassnetError
-from glassnet.files import check_not_an_input, check_writable, replacing
+from glassnet.files import check_not_an_input, check_writable, is_signed, replacing
 
 if TYPE_CHECKING:
     from glassnet.handwriting import Page
@@ -33,7 +33,7 @@ def read(
     if figure_path:
         _check_figure_path(figure_path, images)
 
-    from glassnet.handwriting.figure import draw_reading, side_by_side
+    from glassnet.handwriting.figure import draw_reading, save_figure, side_by_side
     from glassnet.handwriting.reader import check_reads_digits
     from glassnet.model import load
 
@@ -56,19 +56,27 @@ def read(
     _print(reports, as_json)
     if figure_path and figures:
         with replacing(figure_path) as scratch:
-            side_by_side(figures).save(scratch)
+            save_figure(side_by_side(figures), scratch)
         note(f"Wrote {figure_path}.")
     if any("error" in report for report in reports):
         raise typer.Exit(2)
 
 
 def _check_figure_path(path: Path, images: list[str]) -> None:
+    from glassnet.handwriting.figure import SIGNATURE
+
     if path.suffix.lower() != ".png":
         raise GlassnetError(f"--show writes a PNG file, so its name must end in .png: {path}.")
     if len(images) > MOST_SHOWN:
         raise GlassnetError(f"--show draws up to {MOST_SHOWN} pictures, not {len(images):,}.")
     check_not_an_input(path, *map(Path, images))
     check_writable(path)
+    # `read --show *.png` would take the first of the user's own pictures for the output.
+    if path.is_file() and path.stat().st_size and not is_signed(path, SIGNATURE):
+        raise GlassnetError(
+            f"--show would write over the picture {path}. Put a new name after it, such as"
+            " --show reading.png."
+        )
 
 
 def _read_file(name: str, model: "Model") -> "Page":

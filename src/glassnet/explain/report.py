@@ -14,7 +14,7 @@ from glassnet.explain.figures.style import Page
 from glassnet.explain.findings import Findings
 from glassnet.explain.summary import input_names, output_names
 from glassnet.explain.textbook import weight_pictures
-from glassnet.files import write_whole
+from glassnet.files import is_signed, write_whole
 from glassnet.nn import Array, Conv, Shape
 
 _SIGNATURE = "Drawn by glassnet inspect"  # near the start of every file, to know it again
@@ -115,14 +115,7 @@ def _test_card(shape: Shape) -> Array:
 
 def _write(path: Path, content: bytes) -> Path:
     """Replace a file of an earlier report, but step aside from any other."""
-    while path.exists() and not _is_ours(path):
+    while path.exists() and not is_signed(path, _SIGNATURE):
         path = path.with_stem(f"{path.stem}-glassnet")
     write_whole(path, content)
     return path
-
-
-def _is_ours(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return _SIGNATURE.encode() in file.read(256)

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from pathlib import Path
 from statistics import median
 
 from PIL import Image, ImageDraw, ImageFont
+from PIL.PngImagePlugin import PngInfo
 
 from glassnet.handwriting.reader import Digit, Page
 
@@ -12,6 +14,7 @@ _SURE, _UNSURE = "#0b6bcb", "#c2410c"  # blue and orange, which colour-blind eye
 _SMALLEST, _LARGEST = 280, 1200  # the picture's longer side, as drawn
 _DIGIT, _CROWDED = 48, 2400  # small writing is enlarged to this height, or up to this side
 _TILE, _GAP, _CAPTION = 56, 10, 18
+SIGNATURE = "Drawn by glassnet read"  # near the start of the file, to know it again
 
 
 def draw_reading(page: Page, title: str) -> Image.Image:
@@ -52,6 +55,12 @@ def side_by_side(figures: Sequence[Image.Image]) -> Image.Image:
             sheet.paste(figure, (left, sum(heights[:number])))
             left += figure.width
     return sheet
+
+
+def save_figure(figure: Image.Image, path: Path) -> None:
+    info = PngInfo()
+    info.add_text("Software", SIGNATURE)
+    figure.save(path, "PNG", pnginfo=info)
 
 
 def _scale(page: Page) -> float:
