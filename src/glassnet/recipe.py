@@ -8,7 +8,7 @@ from glassnet.data.codecs import Decoder
 from glassnet.data.decoders import NumberDecoder, SequenceDecoder
 from glassnet.errors import GlassnetError
 from glassnet.nn import AnyLayer, Conv, Dense, Flatten, Shape
-from glassnet.nn.layer import check_count
+from glassnet.nn.layer import Layer, check_count
 from glassnet.nn.losses import OUTPUT_ACTIVATIONS, Loss
 from glassnet.nn.rule import Rule, check_choice, check_range
 
@@ -38,6 +38,9 @@ class Recipe(Rule):
     def __post_init__(self) -> None:
         super().__post_init__()
         object.__setattr__(self, "layers", tuple(self.layers))
+        for layer in self.layers:
+            if not isinstance(layer, Layer):
+                raise GlassnetError(f"{layer!r} is not a layer, as Dense(16) is.")
         check_choice("schedule", self.schedule, get_args(Schedule))
         check_choice("engine", self.engine, get_args(Engine))
         check_count("The number of epochs", self.epochs)

@@ -52,6 +52,18 @@ def test_the_counter_draws_its_display(cli):
     assert "9 numbers" in cli("predict", "counter.safetensors", "1,0", status=2).stderr
 
 
+@pytest.mark.parametrize("option", [("--layers", "none"), ("--activation", "linear")])
+def test_a_linear_network_fails_at_xor_once_and_says_why(cli, option):
+    message = cli("train", "xor", *option, "--epochs", 20, "--engine", "reference").stderr
+    assert "one straight line" in message and "still wrong" in message
+    assert "Starting again" not in message
+
+
+def test_validation_examples_are_not_said_to_be_trained_on(cli):
+    result = cli("train", "xor", "--validation", 0.25, "--engine", "reference")
+    assert "on 3 examples" in result.stderr and "kept for validation" in result.stderr
+
+
 def test_the_register_wraps(cli):
     cli("train", "register")
     presses = cli("press", "register.safetensors", "down", "hold", "up", "up", "--json")

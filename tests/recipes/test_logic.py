@@ -44,3 +44,10 @@ def test_a_stuck_run_starts_again():
     trainer = glassnet.Trainer(logic.xor(), replace(logic.xor_recipe(), epochs=2, restarts=3))
     assert len(list(trainer.run())) == 8
     assert trainer.restarts == 3 and not trainer.solved
+
+
+def test_patterns_kept_for_validation_do_not_count_as_being_stuck():
+    recipe = replace(logic.xor_recipe(), validation=0.25, restarts=0)
+    trainer = glassnet.Trainer(logic.xor(), recipe)
+    last = list(trainer.run())[-1].finished
+    assert trainer.solved and (last.train_score, last.validation_score) == (1, 0)

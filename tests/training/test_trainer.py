@@ -79,3 +79,16 @@ def test_schedules():
 def test_wrong_settings_are_refused_before_training(settings):
     with pytest.raises(GlassnetError):
         Trainer(SEPARABLE, Recipe(**settings))
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: glassnet.train(X, X[:, 0] > 0), "from_arrays"),
+        (lambda: glassnet.train("mnist"), "takes a dataset"),
+        (lambda: Recipe(layers=[16, 16]), "16 is not a layer"),
+    ],
+)
+def test_a_call_in_another_librarys_manner_is_explained(call, cause):
+    with pytest.raises(GlassnetError, match=cause):
+        call()

@@ -47,7 +47,7 @@ def run_with_progress(trainer: Trainer) -> bool:
     """Train to the end or to Ctrl-C. Returns whether it was interrupted."""
     recipe, metric = trainer.recipe, trainer.dataset.decoder.metric
     note(
-        f"Training {describe_network(trainer.network())} on {len(trainer.dataset.train):,}"
+        f"Training {describe_network(trainer.network())} on {trainer.examples_per_epoch:,}"
         f" examples: {recipe.optimizer}, rate {recipe.learning_rate:g} ({recipe.schedule}),"
         f" batches of {recipe.batch_size:,}."
     )
@@ -101,11 +101,15 @@ def report_training(
     if interrupted or result is None:
         raise typer.Exit(INTERRUPTED)
     source = job.source if job else None
-    if result.score <= result.baseline + 0.01 * (1 - result.baseline) < 1:
+    if model.recipe.tolerance is not None and result.score < 1:
+        note(
+            "It learned every pattern that it was shown. The wrong ones were kept for validation."
+            if trainer.solved
+            else "Some patterns are still wrong. Try more --epochs or larger --layers."
+        )
+    elif result.score <= result.baseline + 0.01 * (1 - result.baseline) < 1:
         doubt = " Or the data may hold no clue to the answer." if source else ""
         note(f"That is no better than guessing. Try a lower --lr or more --epochs.{doubt}")
-    elif model.recipe.tolerance is not None and result.score < 1:
-        note("Some patterns are still wrong. Try more --epochs or larger --layers.")
     if not as_json:
         steps = _next_steps(model, path, source)
         note("\nTry next:\n" + "\n".join(f"  glassnet {line}" for line in steps))

@@ -12,7 +12,7 @@ from glassnet.data.decoders import ClassDecoder
 from glassnet.data.digits import idx_dataset
 from glassnet.errors import GlassnetError
 from glassnet.model import Model
-from glassnet.nn import Examples
+from glassnet.nn import Dense, Examples
 from glassnet.nn.rule import check_choice
 from glassnet.recipe import Recipe
 from glassnet.recipes import digits, logic
@@ -40,7 +40,7 @@ def prepare(
         options.allow_only(data, *(["boxes"] if name == "counter" else []))
         dataset, recipe = _truth_table(name, 9 if options.boxes is None else options.boxes)
         for_layers = logic.xor_recipe if name == "xor" else None
-        return Job(name, dataset, choices.apply(recipe, for_layers))
+        return _truth_table_job(name, dataset, choices.apply(recipe, for_layers))
 
     from glassnet.recipes.own_data import file_job  # Polars and Pillow are slow to load
 
@@ -71,6 +71,14 @@ def _truth_table(name: str, boxes: int) -> tuple[Dataset, Recipe]:
     if name == "register":
         return logic.register(), logic.register_recipe()
     return logic.xor(), logic.xor_recipe()
+
+
+def _truth_table_job(name: str, dataset: Dataset, recipe: Recipe) -> Job:
+    if any(isinstance(layer, Dense) and layer.activation != "linear" for layer in recipe.layers):
+        return Job(name, dataset, recipe)
+    # A linear network ends in the same place wherever it starts.
+    note = "With no hidden layer, or only linear ones, each output can draw just one straight line."
+    return Job(name, dataset, replace(recipe, restarts=0), (note,))
 
 
 def _idx_job(folder: Path, choices: Choices, preset: str | None) -> Job:

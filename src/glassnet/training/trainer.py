@@ -40,7 +40,7 @@ class Progress:
 
 def train(dataset: Dataset, recipe: Recipe | None = None) -> Model:
     """Run a recipe to its end."""
-    trainer = Trainer(dataset, recipe or Recipe())
+    trainer = Trainer(dataset, Recipe() if recipe is None else recipe)
     for _ in trainer.run():
         pass
     return trainer.model()
@@ -50,6 +50,11 @@ class Trainer:
     """One run of a recipe on a dataset. How it is cut into slices never changes the result."""
 
     def __init__(self, dataset: Dataset, recipe: Recipe) -> None:
+        if not isinstance(dataset, Dataset) or not isinstance(recipe, Recipe):
+            raise GlassnetError(
+                "Training takes a dataset and a Recipe. glassnet.mnist() and"
+                " glassnet.from_arrays(x, y) make datasets."
+            )
         self.dataset = dataset
         self.recipe = recipe
         self.history: list[Epoch] = []
@@ -85,6 +90,11 @@ class Trainer:
             if not is_stuck or self.restarts == self.recipe.restarts:
                 return
             self._restart()
+
+    @property
+    def examples_per_epoch(self) -> int:
+        """The training examples, less those kept for validation."""
+        return len(self._rows)
 
     def network(self) -> Network:
         """A copy of the weights as they are right now, even in the middle of an epoch."""
@@ -172,8 +182,8 @@ class Trainer:
 
     def _check_solved(self) -> float:
         """Note whether every output is within the tolerance. Returns the training score."""
-        outputs = self._outputs(self._examples)
-        targets: Any = self._examples.targets
+        outputs = self._outputs(self._examples)[self._rows]  # not the validation rows
+        targets: Any = np.asarray(self._examples.targets)[self._rows]
         errors = np.abs(outputs - wanted_outputs(targets, outputs.shape[1]))
         self.solved = bool(errors.max() <= self.recipe.tolerance)
         return self.dataset.decoder.score(outputs, targets)
