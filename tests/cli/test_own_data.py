@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -104,3 +105,36 @@ def test_a_dark_digit_in_a_corner_is_cut_out_and_read(cli, tmp_path):
     page.save(tmp_path / "digit.jpg")
     (answer,) = json.loads(cli("predict", "digits", "digit.jpg", "--json").stdout)
     assert answer["prediction"] == test.targets[0]
+
+
+def test_a_truth_tables_columns_are_matched_by_name(cli, tmp_path):
+    cli("train", "register", "--engine", "reference")
+    (tmp_path / "in.csv").write_text("up,down,step,a,b,c,d,e,f,g\n1,0,first,1,1,1,1,1,1,0\n")
+    (answer,) = json.loads(cli("predict", "register.safetensors", "in.csv", "--json").stdout)
+    assert answer["display"] == "1"
+
+
+def test_names_that_the_model_never_knew_are_said_to_go_by_order(cli, tmp_path):
+    x = np.random.default_rng(0).normal(size=(20, 2))
+    recipe = glassnet.Recipe(engine="reference")
+    glassnet.train(glassnet.from_arrays(x, x[:, 0] > 0), recipe).save(tmp_path / "model")
+    (tmp_path / "in.csv").write_text("width,height\n1,2\n")
+    assert "taken in order" in cli("predict", "model", "in.csv").stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "advice"),
+    [
+        ("bikes.zip", "kind", "name that file itself, unzipped: bikes.csv"),
+        ("digits.zip", None, "holds IDX files"),
+        ("train-images-idx3-ubyte.gz", None, "Name the folder"),
+        ("bikes.csv.gz", "kind", "Unpack it"),
+        ("x.npy", None, "numpy.savez"),
+    ],
+)
+def test_data_in_a_form_that_is_not_read_gets_the_way_forward(tmp_path, name, target, advice):
+    path = tmp_path / name
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("bikes.csv" if target else "train-images.idx3-ubyte", "")
+    with pytest.raises(glassnet.GlassnetError, match=advice):
+        prepare(str(path), Choices(), options=DataOptions(target=target))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from glassnet.data.idx import is_idx_name
 from glassnet.data.pictures import PICTURE_SUFFIXES, open_picture
 from glassnet.data.tables.spelling import key, tidy
 from glassnet.data.wording import counted, listed
@@ -132,6 +133,11 @@ def _album(name: str, files: Mapping[tuple[str, ...], Opener | None]) -> Album:
             entries.append(Entry(tidy(path[level]), opener, has_splits and split == testing))
             used.add(path)
     if not entries:
+        if sets := ["/".join(p) for p in paths if is_idx_name(p[-1])]:
+            raise GlassnetError(
+                f"{name} holds IDX files, such as {sets[0]}. Name the folder that they are in,"
+                " unzipped."
+            )
         tables = ["/".join(p) for p in paths if p[-1].lower().endswith(TABLE_SUFFIXES)]
         if tables and not pictures:
             raise GlassnetError(

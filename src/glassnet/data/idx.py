@@ -25,6 +25,10 @@ class Labelled(NamedTuple):
     labels: Array  # (n,), uint8
 
 
+def is_idx_name(name: str) -> bool:
+    return _NAME.search(name) is not None
+
+
 def is_idx_folder(folder: Path) -> bool:
     return folder.is_dir() and bool(_idx_files(folder))
 
@@ -94,12 +98,12 @@ def _read_header(stream: BufferedIOBase, path: Path, dimensions: int) -> list[in
 
 def _idx_files(folder: Path) -> list[Path]:
     """Unzipping can leave a file inside a folder of the same name."""
-    named = [path for path in folder.iterdir() if _NAME.search(path.name)]
+    named = [path for path in folder.iterdir() if is_idx_name(path.name)]
     nested = [inner for path in named if path.is_dir() for inner in path.iterdir()]
     return sorted(
         path
         for path in named + nested
-        if path.is_file() and _NAME.search(path.name) and not path.name.startswith(".")
+        if path.is_file() and is_idx_name(path.name) and not path.name.startswith(".")
     )
 
 

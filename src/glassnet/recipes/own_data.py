@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from glassnet.data import albums, folders, npz
+from glassnet.data import albums, folders, idx, npz
 from glassnet.data.answers import Task
 from glassnet.data.arrays import encode_arrays
 from glassnet.data.decoders import ClassDecoder, NumberDecoder
@@ -22,6 +22,12 @@ from glassnet.recipes.job import FILE_OPTIONS, DataOptions, Job
 from glassnet.training.defaults import default_recipe
 
 _NO_CHOICES = Choices()
+_NOT_TABLES = {
+    ".npy": "a single array. Save an .npz file, with numpy.savez(FILE, x=x, y=y)",
+    ".safetensors": "a model, where data is needed",
+    **dict.fromkeys((".json", ".parquet"), "not a table that glassnet reads. Save it as CSV"),
+    **dict.fromkeys((".gz", ".tgz", ".tar", ".7z", ".rar"), "an archive. Unpack it first"),
+}
 
 
 def table_job(
@@ -43,8 +49,9 @@ def pictures_job(pictures: folders.Pictures, choices: Choices = _NO_CHOICES) -> 
 
 def file_job(path: Path, choices: Choices, options: DataOptions) -> Job:
     if _is_album(path):
+        album = _album(path)  # first, since it may turn out to hold a table instead
         options.allow_only("pictures in folders", "size", "colour")
-        return pictures_job(folders.gather(_album(path), options.size, options.colour), choices)
+        return pictures_job(folders.gather(album, options.size, options.colour), choices)
     if is_npz(path):
         options.allow_only("an .npz file", "target", "task")
         study = npz.study_npz(path, options.target, options.task, choices.seed or 0)
@@ -85,6 +92,10 @@ def open_table(path: Path, options: DataOptions, expected: Collection[str]) -> T
             f"{path} is one picture, where a table is needed, or a folder with a subfolder of"
             " pictures for each class."
         )
+    if idx.is_idx_name(path.name):
+        raise GlassnetError(f"{path} is one IDX file of a set. Name the folder that holds them.")
+    if problem := _NOT_TABLES.get(path.suffix.lower()):
+        raise GlassnetError(f"{path} is {problem}.")
     return read_table(
         path,
         encoding=options.encoding,

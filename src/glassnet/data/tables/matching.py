@@ -27,7 +27,9 @@ def inputs_from(encoder: Encoder, table: Table) -> tuple[Array, list[str]]:
         return pixels_for(encoder, table), []
     if encoder.kind != "numbers":
         raise GlassnetError(f"This model does not take tables, such as {table.name}.")
-    columns = [Cells(table, position).numbers().values for position in range(len(table.names))]
+    named = [position for name in encoder.names if (position := table.find(name)) is not None]
+    positions = named if len(named) == len(encoder.names) else range(len(table.names))
+    columns = [Cells(table, position).numbers().values for position in positions]
     return encoder.encode(np.column_stack(columns)), []
 
 
@@ -52,6 +54,8 @@ def target_position(encoder: Encoder, table: Table, chosen: str | None) -> int:
 def encode_table(encoder: TableEncoder, table: Table) -> tuple[Array, list[str]]:
     """The network's inputs, and notes on cells that the model cannot make sense of."""
     notes: list[str] = []
+    if table.has_header and _goes_by_order(encoder, table):
+        notes.append("The model learned from columns with no names, so these are taken in order.")
 
     def read() -> Iterator[Values]:
         for column, position in zip(encoder.columns, _positions(encoder, table), strict=True):
