@@ -36,6 +36,7 @@ def test_without_a_name_it_replaces_nothing_and_says_when_inputs_are_made_up(cli
     ("options", "message"),
     [
         (["-o", "out.txt"], "--to onnx, or --to c"),
+        (["--to", "c", "-o", "out.onnx"], "the name out.onnx says onnx"),
         (["--to", "tflite"], "no format 'tflite'"),
         (["--to", "c", "-o", "my model.safetensors"], "also an input"),
         (["--to", "c", "--int8", "--data", "missing.csv"], "missing.csv"),

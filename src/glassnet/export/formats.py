@@ -49,13 +49,15 @@ def describe(model: Model, to: Format, *, int8: bool, name: str) -> dict[str, An
 
 def choose_format(named: str | None, output: Path | None) -> Format:
     """The format that the user named, or else the one that the file's name shows."""
-    if named is not None:
-        check_choice("format", named.lower(), get_args(Format))
-        return cast(Format, named.lower())
-    for to, suffix in SUFFIXES.items():
-        if output is not None and output.suffix.lower() == suffix:
-            return to
-    raise GlassnetError("Say which format to write: --to onnx, or --to c.")
+    suffix = output.suffix.lower() if output else None
+    shown = next((to for to in SUFFIXES if SUFFIXES[to] == suffix), None)
+    chosen = shown if named is None else named.lower()
+    if chosen is None:
+        raise GlassnetError("Say which format to write: --to onnx, or --to c.")
+    check_choice("format", chosen, get_args(Format))
+    if shown not in (None, chosen):
+        raise GlassnetError(f"--to says {chosen}, but the name {output} says {shown}. Change one.")
+    return cast(Format, chosen)
 
 
 def _check_exportable(model: Model) -> None:
