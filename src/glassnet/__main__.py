@@ -1,3 +1,13 @@
-from glassnet.cli.app import main
+import sys
 
-main()
+
+def main() -> None:
+    try:
+        from glassnet.cli.app import run
+    except KeyboardInterrupt:  # Typer handles Ctrl-C, but only once it has loaded
+        sys.exit(130)
+    run()
+
+
+if __name__ == "__main__":
+    main()

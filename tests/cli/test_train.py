@@ -114,3 +114,8 @@ def test_ctrl_c_keeps_the_last_finished_epoch(tmp_path):
     assert process.returncode == 130 and report["interrupted"]
     model = glassnet.load(tmp_path / report["model"])
     assert model.evaluation.score == model.history[report["kept_epoch"] - 1].test_score
+
+
+def test_a_choice_may_be_typed_in_any_case(cli):
+    arguments = ("--activation", "TanH", "--optimizer", "SGD", "--engine", "reference")
+    assert "sgd" in cli("train", "xor", "--layers", "8", "--lr", "1", *arguments).stderr

@@ -38,7 +38,7 @@ class _Notes(logging.Handler):
         note(record.getMessage())
 
 
-def main() -> None:
+def run() -> None:
     # Numba makes many lasting objects. Searching them for garbage took a fifth of a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

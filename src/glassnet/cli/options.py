@@ -7,7 +7,9 @@ import typer
 
 def option(help_text: str, *names: str, metavar: str | None = None) -> Any:
     """An option whose default follows from the data, so that none is shown."""
-    return typer.Option(*names, help=help_text, metavar=metavar, show_default=False)
+    return typer.Option(
+        *names, help=help_text, metavar=metavar, show_default=False, case_sensitive=False
+    )
 
 
 Target = Annotated[
