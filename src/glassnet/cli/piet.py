@@ -45,9 +45,9 @@ def run(
     ] = False,
 ) -> None:
     """Run a Piet picture or a Brainfuck program, on standard input and output."""
-    from glassnet.piet.brainfuck.parser import read_program
+    from glassnet.piet.brainfuck.parser import BRAINFUCK_SUFFIXES, read_program
 
-    is_brainfuck = file.suffix.lower() in (".bf", ".b")
+    is_brainfuck = file.suffix.lower() in BRAINFUCK_SUFFIXES
     if file.suffix.lower() == ".txt":
         raise GlassnetError(f"To run {file} as Brainfuck, end its name with .bf or .b.")
     if eof != "0" and (trace or not is_brainfuck):

@@ -63,7 +63,8 @@ def train(
 
     from glassnet.cli.training import report_training, run_with_progress
     from glassnet.data.codels import PICTURE_SUFFIXES
-    from glassnet.piet.neural.pairs import BRAINFUCK_SUFFIXES, load_dataset
+    from glassnet.piet.brainfuck.parser import BRAINFUCK_SUFFIXES
+    from glassnet.piet.neural.pairs import load_dataset
     from glassnet.piet.neural.recipe import reading_recipe, train_until_it_fits
 
     if output.suffix.lower() in PICTURE_SUFFIXES + BRAINFUCK_SUFFIXES:

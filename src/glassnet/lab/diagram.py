@@ -4,10 +4,8 @@ import math
 
 import numpy as np
 
-from glassnet.data.codecs import Decoder
-from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder
+from glassnet.explain.summary import input_names, output_names
 from glassnet.lab import wire
-from glassnet.lab.inputs import input_names
 from glassnet.lab.wire import Json
 from glassnet.model import Model
 from glassnet.nn import Array, Conv, Network
@@ -84,12 +82,6 @@ def weight_tiles(network: Network, layer: int, weights: Array, least: float = 0)
     return wire.signed_pictures(tiles, np.maximum(wire.brightest(tiles), least))
 
 
-def output_names(decoder: Decoder) -> list[str]:
-    if isinstance(decoder, ClassDecoder | BitsDecoder):
-        return [str(name) for name in decoder.names]
-    return [decoder.name] if isinstance(decoder, NumberDecoder) else []
-
-
 def _input_column(model: Model) -> Json:
     shape = model.network.input_shape
     return {
@@ -99,7 +91,7 @@ def _input_column(model: Model) -> Json:
         "shown": 1 if len(shape) > 1 else min(shape[0], MAX_SHOWN),
         "shape": shape,
         "activation": "linear",
-        "names": input_names(model.encoder)[:MAX_SHOWN],
+        "names": input_names(model)[:MAX_SHOWN],
         "edges": None,
         "tiles": None,
         "planes": None,
@@ -118,7 +110,7 @@ def _column(model: Model, layer: int) -> Json:
         "shown": min(weights.shape[-1], MAX_SHOWN),
         "shape": network.shapes[layer + 1],
         "activation": network.layers[layer].activation,
-        "names": output_names(model.decoder)[:MAX_SHOWN] if is_last else [],
+        "names": output_names(model)[:MAX_SHOWN] if is_last else [],
         "edges": edges(network, layer, weights, young),
         "tiles": weight_tiles(network, layer, weights, young / 1.5),
         "planes": None,

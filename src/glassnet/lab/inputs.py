@@ -90,15 +90,6 @@ def totals_by_field(encoder: Encoder, amounts: Array) -> Array:
     return np.array([inputs.sum() for _, inputs in _by_column(encoder, amounts)])
 
 
-def input_names(encoder: Encoder) -> list[str]:
-    """A name for each of the network's inputs, unless they are pixels."""
-    return [
-        name
-        for field in form(encoder)
-        for name in [f"{field['name']} = {c}" for c in field["categories"]] or [field["name"]]
-    ]
-
-
 def _as_number(value: str | float) -> str | float:
     """A browser's number field always has a decimal point, so its 1.234 is not in doubt."""
     try:

@@ -7,6 +7,7 @@ import numpy as np
 
 from glassnet.explain import answers, neurons
 from glassnet.explain.neurons import Arithmetic, Neuron
+from glassnet.explain.summary import input_names
 from glassnet.lab import inputs, wire
 from glassnet.lab.bench import Bench
 from glassnet.lab.reports import answer_text, examples_report, target_text
@@ -78,7 +79,7 @@ def source_name(model: Model, layer: int, index: int) -> str:
     place = network.weighted.index(layer)
     before = network.shapes[network.weighted[place - 1] + 1] if place else network.input_shape
     if len(before) == 1:
-        return f"neuron {index + 1}" if place else inputs.input_names(model.encoder)[index]
+        return f"neuron {index + 1}" if place else input_names(model)[index]
     shape = network.weights[layer].shape[:-1]  # a filter's window
     if len(shape) == 1:
         shape = next(shape for shape in reversed(network.shapes[: layer + 1]) if len(shape) > 1)

@@ -63,12 +63,5 @@ def switches(model: Model) -> list[Switch]:
     return inputs
 
 
-def output_names(model: Model) -> list[str]:
-    decoder = model.decoder
-    if decoder.kind == "class" or decoder.kind == "bits":
-        return [str(name) for name in decoder.names]
-    return [decoder.name if decoder.kind == "number" else "output"]
-
-
 def _scaled(name: str, centre: float, scale: float) -> Switch:
     return Switch(name, (0 - centre) / scale, (1 - centre) / scale)

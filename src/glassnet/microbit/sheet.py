@@ -5,9 +5,10 @@ from html import escape
 from pathlib import Path
 from string import Template
 
+from glassnet.explain.summary import output_names
 from glassnet.export.columns import columns_of
 from glassnet.microbit.kit import Files, Kit, short_name
-from glassnet.microbit.layers import dense_layers, layer_sizes, output_names, switches
+from glassnet.microbit.layers import dense_layers, layer_sizes, switches
 from glassnet.microbit.neurons import board_names
 from glassnet.microbit.single import ACCELEROMETER_COLUMNS
 from glassnet.model import Model

@@ -10,12 +10,13 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from glassnet.errors import GlassnetError
+from glassnet.explain.summary import output_names
 from glassnet.lab.benches import Benches
 from glassnet.lab.tabs import CurrentTab, Tab
 from glassnet.lab.transfer import attachment
 from glassnet.lab.wire import Json, Message
 from glassnet.microbit.kit import Kit, Mode, short_name
-from glassnet.microbit.layers import dense_layers, layer_sizes, output_names, switches
+from glassnet.microbit.layers import dense_layers, layer_sizes, switches
 from glassnet.model import SHIPPED_MODELS, Model, load
 from glassnet.recipes import logic
 from glassnet.training.trainer import train

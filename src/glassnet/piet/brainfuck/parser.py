@@ -11,6 +11,7 @@ from glassnet.errors import GlassnetError
 EndOfInput = Literal["0", "255", "unchanged"]
 """What `,` leaves in the cell once the input has ended."""
 
+BRAINFUCK_SUFFIXES = (".bf", ".b")
 MAX_SOURCE_LENGTH = 2**25
 
 _COMMENT = re.compile(r"[^-+<>.,\[\]]+")

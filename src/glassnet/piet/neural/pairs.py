@@ -13,9 +13,8 @@ from glassnet.data.decoders import SequenceDecoder
 from glassnet.data.piet_encoder import PietEncoder, column_features
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Examples
-from glassnet.piet.brainfuck.parser import read_program
+from glassnet.piet.brainfuck.parser import BRAINFUCK_SUFFIXES, read_program
 
-BRAINFUCK_SUFFIXES = (".bf", ".b")
 DECODER = SequenceDecoder(alphabet="+-<>.,[]")
 MAX_ALIGNMENT = 20_000_000  # columns times commands: CTC fills a table of that size for a picture
 
