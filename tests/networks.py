@@ -6,8 +6,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 from glassnet.nn import ANY_WIDTH, Conv, Dense, Dropout, Examples, Flatten, MaxPool, Network, Ragged
+from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 
-activations = st.sampled_from(["sigmoid", "tanh", "relu", "linear"])
+activations = st.sampled_from(HIDDEN_ACTIVATIONS)
 widths = st.one_of(st.integers(1, 40), st.sampled_from([16, 32, 48, 64, 128, 300]))
 filters = st.sampled_from([1, 2, 3, 5, 16, 17, 32, 64])
 dropouts = st.lists(st.builds(Dropout, st.sampled_from([0.1, 0.5])), max_size=1)
@@ -15,9 +16,7 @@ heads = st.sampled_from(
     [
         ("cross-entropy", "softmax"),
         ("binary-cross-entropy", "sigmoid"),
-        ("squared-error", "linear"),
-        ("squared-error", "sigmoid"),
-        ("squared-error", "tanh"),
+        *(("squared-error", name) for name in HIDDEN_ACTIVATIONS),
     ]
 )
 

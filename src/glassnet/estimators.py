@@ -12,7 +12,6 @@ from glassnet.data.dataset import Dataset
 from glassnet.data.tables.encoder import TableEncoder
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
-from glassnet.nn.activations import Activation
 from glassnet.nn.optimizers import Optimizer
 from glassnet.recipes.choices import Choices
 from glassnet.training.defaults import default_recipe
@@ -37,7 +36,7 @@ class _GlassEstimator(BaseEstimator):  # type: ignore[misc]
         self,
         hidden_layer_sizes: int | Sequence[int] | None = None,
         *,
-        activation: Activation | None = None,
+        activation: str | None = None,
         optimizer: Optimizer | None = None,
         learning_rate: float | None = None,
         epochs: int | None = None,
@@ -114,7 +113,7 @@ class GlassClassifier(ClassifierMixin, _GlassEstimator):  # type: ignore[misc]
     Parameters
     ----------
     hidden_layer_sizes : int or sequence of int
-    activation : {"relu", "tanh", "sigmoid", "linear"}
+    activation : {"relu", "leaky-relu", "gelu", "tanh", "sigmoid", "linear"}
     optimizer : {"adam", "sgd"}
         Naming one gives it plain, without the default weight decay.
     learning_rate, dropout, weight_decay : float
@@ -135,7 +134,7 @@ class GlassClassifier(ClassifierMixin, _GlassEstimator):  # type: ignore[misc]
         self,
         hidden_layer_sizes: int | Sequence[int] | None = None,
         *,
-        activation: Activation | None = None,
+        activation: str | None = None,
         optimizer: Optimizer | None = None,
         learning_rate: float | None = None,
         epochs: int | None = None,

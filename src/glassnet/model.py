@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from glassnet import model_file
+from glassnet import engine, model_file
 from glassnet.data.codecs import Decoder, Encoder
 from glassnet.errors import GlassnetError
 from glassnet.files import write_whole
@@ -16,9 +16,6 @@ from glassnet.recipe import Recipe
 from glassnet.records import Epoch, Evaluation
 
 SHIPPED_MODELS = Path(__file__).with_name("models")
-
-# Under this many multiplications, NumPy is done before the compiled engine has loaded.
-_WORTH_COMPILING = 10**10
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,14 +40,7 @@ class Model:
 
     def outputs(self, inputs: Array | Ragged) -> Any:
         """The last layer's activations for encoded inputs: an array, or Ragged for strips."""
-        count = len(inputs.values) if isinstance(inputs, Ragged) else len(inputs)
-        if count * self.network.multiplications > _WORTH_COMPILING:
-            from glassnet.kernels.learner import predict
-
-            outputs = predict(self.network, inputs)
-        else:
-            with np.errstate(over="ignore", invalid="ignore"):
-                outputs = self.network.predict(inputs)
+        outputs = engine.predict(self.network, inputs)
         if not np.isfinite(outputs.values if isinstance(outputs, Ragged) else outputs).all():
             raise GlassnetError("The input is so large that the network's sums overflow.")
         return outputs
@@ -61,7 +51,7 @@ class Model:
     def to_bytes(self, half_precision: bool = False) -> bytes:
         """The content of a model file. Half precision rounds the weights and halves the size."""
         fields = {name: value for name, value in vars(self).items() if name != "network"}
-        description = model_file.Description(layers=self.network.layers, **fields)
+        description = model_file.Description(layers=model_file.storable(self.network), **fields)
         return model_file.pack(description, self.network, half_precision)
 
     def __repr__(self) -> str:

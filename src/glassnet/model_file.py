@@ -2,7 +2,7 @@
 
 import hashlib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, get_args
 
 import numpy as np
 import safetensors
@@ -11,9 +11,9 @@ from pydantic import Field, ValidationError
 
 from glassnet.data.codecs import Decoder, Encoder
 from glassnet.data.frozen import Frozen
-from glassnet.errors import GlassnetError
+from glassnet.errors import GlassnetError, entry_for
 from glassnet.nn import AnyLayer, Array, Network
-from glassnet.nn.network import layer_shapes
+from glassnet.nn.limits import checked_shapes
 from glassnet.recipe import Recipe
 from glassnet.records import Epoch, Evaluation
 
@@ -30,6 +30,13 @@ class Description(Frozen):
     ranges: tuple[tuple[float, float], ...] = ()
     evaluation: Evaluation | None = None
     built_in: str | None = None
+
+
+def storable(network: Network) -> Any:
+    kinds = dict.fromkeys(get_args(AnyLayer))
+    for layer in network.layers:
+        entry_for(kinds, type(layer), "A model file")
+    return network.layers
 
 
 def pack(description: Description, network: Network, half_precision: bool) -> bytes:
@@ -90,7 +97,7 @@ def _check_version(path: Path, version: str) -> None:
 
 def _network(description: Description, tensors: dict[str, Array]) -> Network:
     layers = description.layers
-    shapes = layer_shapes(description.encoder.shape, layers)
+    shapes = checked_shapes(description.encoder.shape, layers)
     if shapes[-1][-1] != description.decoder.size:
         raise GlassnetError("Its last layer does not fit its answers.")
     if (len(shapes[-1]) > 1) != (description.decoder.kind == "sequence"):

@@ -6,24 +6,25 @@ from typing import Literal, get_args
 from glassnet.data.augmentation import Augmentation
 from glassnet.data.codecs import Decoder
 from glassnet.data.decoders import NumberDecoder, SequenceDecoder
-from glassnet.errors import GlassnetError
-from glassnet.nn import AnyLayer, Conv, Dense, Flatten, Shape
-from glassnet.nn.layer import Layer, check_count
-from glassnet.nn.losses import OUTPUT_ACTIVATIONS, Loss
-from glassnet.nn.rule import Rule, check_choice, check_range
+from glassnet.engine import Engine
+from glassnet.errors import GlassnetError, check_choice, check_count, check_range
+from glassnet.nn import AnyLayer, Conv, Dense, Flatten, Network, Shape
+from glassnet.nn.hyperparameters import Hyperparameters
+from glassnet.nn.layer import Layer
+from glassnet.nn.losses import LOSSES
+from glassnet.nn.strips import favour_blanks
 
 Schedule = Literal["constant", "cosine", "one-cycle"]
-Engine = Literal["compiled", "reference"]
 
 MAX_EPOCHS = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recipe(Rule):
+class Recipe(Hyperparameters):
     """`layers` are the hidden ones. The output layer follows from the data and the loss."""
 
     layers: tuple[AnyLayer, ...] = (Dense(64, "relu"),)
-    loss: Loss | None = None  # None is the natural one for the data
+    loss: str | None = None  # None is the natural one for the data
     learning_rate: float = 0.003
     schedule: Schedule = "cosine"
     epochs: int = 10
@@ -55,13 +56,19 @@ class Recipe(Rule):
             if not self.validation:
                 raise GlassnetError("Early stopping needs a validation fraction, such as 0.1.")
 
-    def loss_for(self, decoder: Decoder) -> Loss:
+    def loss_for(self, decoder: Decoder) -> str:
         if self.loss is None:
             return decoder.losses[0]
         if self.loss not in decoder.losses:
             fitting = " or ".join(decoder.losses)
             raise GlassnetError(f"The loss {self.loss} does not suit this data. Use {fitting}.")
         return self.loss
+
+    def untrained(self, input_shape: Shape, decoder: Decoder, seed: int) -> Network:
+        network = Network.random(input_shape, self.all_layers(input_shape, decoder), seed)
+        if self.loss_for(decoder) == "ctc":
+            favour_blanks(network)
+        return network
 
     def all_layers(self, input_shape: Shape, decoder: Decoder) -> list[AnyLayer]:
         """The hidden layers and the output layer, with Flatten where a picture meets a Dense."""
@@ -82,4 +89,4 @@ class Recipe(Rule):
             return Dense(
                 decoder.size, "linear" if isinstance(decoder, NumberDecoder) else "sigmoid"
             )
-        return Dense(decoder.size, OUTPUT_ACTIVATIONS[loss][0])
+        return Dense(decoder.size, LOSSES[loss].activations[0])

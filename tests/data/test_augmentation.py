@@ -8,8 +8,8 @@ import glassnet
 from glassnet.data import penmanship
 from glassnet.data.augmentation import Augmentation
 from glassnet.errors import GlassnetError
-from glassnet.kernels.augment import warp
-from glassnet.nn import Examples
+from glassnet.kernels import augment
+from glassnet.nn import Examples, warping
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +23,8 @@ def augmented(examples, seed=0, **changes):
 
 
 @pytest.mark.parametrize(("repeats", "mode"), [(False, "grid-constant"), (True, "nearest")])
-def test_the_kernel_resamples_as_scipy_does(repeats, mode):
+@pytest.mark.parametrize("warp", [augment.warp, warping.warp])
+def test_both_engines_resample_as_scipy_does(warp, repeats, mode):
     rng = np.random.default_rng(0)
     pictures = rng.random((20, 9, 14, 3), np.float32)
     maps = (np.eye(2, 3) + rng.normal(0, [0.3, 0.3, 4], (20, 2, 3))).astype(np.float32)
@@ -36,6 +37,15 @@ def test_the_kernel_resamples_as_scipy_does(repeats, mode):
             pictures[i, ..., channel], maps[i, :, :2], maps[i, :, 2] + shifts[i], order=1, mode=mode
         )
         np.testing.assert_allclose(out[i, ..., channel], expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("edges", ["black", "repeat"])
+def test_numpy_augments_as_the_kernels_do(digits, edges, monkeypatch):
+    changes = {"rotation": 20, "elastic": 2, "stroke": 0.8, "world_styles": 0.3, "non_digits": 0.1}
+    compiled = augmented(digits, edges=edges, **changes).inputs.astype(int)
+    monkeypatch.setattr("glassnet.engine.can_compile", lambda: False)
+    difference = abs(augmented(digits, edges=edges, **changes).inputs - compiled)
+    assert difference.mean() < 0.01 and (difference > 2).mean() < 1e-4
 
 
 def test_no_change_changes_nothing(digits):

@@ -8,6 +8,7 @@ from glassnet.data.tables.encoder import CategoryColumn, NumberColumn, TableEnco
 from glassnet.export.quantise import quantise
 from glassnet.model import Model
 from glassnet.nn import Conv, Dense, Dropout, Flatten, MaxPool, Network
+from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 from glassnet.recipe import Recipe
 from glassnet.training.preparation import activation_ranges
 
@@ -95,6 +96,20 @@ CASES = {
             *(MaxPool(2), MaxPool((2, 3)), Flatten(), Dense(3, "softmax")),
         ],
     ),
+    **{
+        name: lambda name=name: picture_case(
+            (9, 9),
+            [
+                Conv(3, 2, name),
+                MaxPool(),
+                MaxPool(),
+                Flatten(),
+                Dense(5, name),
+                Dense(3, "softmax"),
+            ],
+        )
+        for name in HIDDEN_ACTIVATIONS
+    },
     "switches": switches_case,
     "numbers to number": lambda: table_case(
         (number("year", 2008.03, 0.81), number("mass", 4200.0, 800.0)),

@@ -9,7 +9,7 @@ import pytest
 from glassnet.errors import GlassnetError
 from glassnet.kernels.learner import CompiledLearner, predict
 from glassnet.nn import ANY_WIDTH, Conv, Dense, Examples, Network, Ragged
-from glassnet.nn.rule import Rule
+from glassnet.nn.hyperparameters import Hyperparameters
 from tests.manual import ROOT
 
 X, Y = np.ones((6, 4), np.float32), np.arange(6) % 3
@@ -37,7 +37,7 @@ def dense():
     ],
 )
 def test_a_wrong_call_is_refused(x, y, order, rates, cause):
-    learner = CompiledLearner(dense(), "cross-entropy", Rule(batch_size=2))
+    learner = CompiledLearner(dense(), "cross-entropy", Hyperparameters(batch_size=2))
     with pytest.raises(GlassnetError, match=cause):
         learner.learn(Examples(x, y), np.array(order), np.array(rates))
 
@@ -55,7 +55,9 @@ def test_a_wrong_call_is_refused(x, y, order, rates, cause):
 def test_wrong_strips_are_refused(strips, spellings):
     network = Network.random((1, ANY_WIDTH, 2), [Conv(3, 1, "softmax")])
     with pytest.raises(GlassnetError):
-        CompiledLearner(network, "ctc", Rule()).learn(Examples(strips, spellings), [0, 1], [0.1])
+        CompiledLearner(network, "ctc", Hyperparameters()).learn(
+            Examples(strips, spellings), [0, 1], [0.1]
+        )
 
 
 def test_weights_of_the_wrong_shape_are_refused():

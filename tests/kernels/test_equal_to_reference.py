@@ -7,18 +7,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from glassnet.engine import new_learner
 from glassnet.kernels import learner as compiled
 from glassnet.kernels import sharing, sparse
 from glassnet.nn import Ragged
-from glassnet.nn.learner import Learner
-from glassnet.nn.rule import Rule
+from glassnet.nn.hyperparameters import Hyperparameters
 from tests import networks
 
 
 @st.composite
 def rules(draw):
     optimizer = draw(st.sampled_from(["sgd", "adam"]))
-    return Rule(
+    return Hyperparameters(
         optimizer=optimizer,
         batch_size=draw(st.sampled_from([10, 1, 7, 32, 150, 1000])),
         momentum=draw(st.sampled_from([0, 0.9])) if optimizer == "sgd" else 0,
@@ -47,7 +47,7 @@ def test_learning_and_predicting(kind, data, rule, shards, by_columns):
     rates = np.linspace(2e-3, 1e-3, -(-len(order) // rule.batch_size)) / (
         10 if kind == "strip" else 1
     )
-    reference = Learner(problem.network, problem.loss, rule)
+    reference = new_learner(problem.network, problem.loss, rule, "reference").learner
     engine = compiled.CompiledLearner(problem.network, problem.loss, rule)
 
     def column_shards(network, inputs, batch_size):

@@ -10,14 +10,14 @@ from glassnet.errors import GlassnetError
 from glassnet.kernels import driver
 from glassnet.kernels.learner import CompiledLearner
 from glassnet.nn import Dense, Examples, Network
-from glassnet.nn.rule import Rule
+from glassnet.nn.hyperparameters import Hyperparameters
 
 
 def learned_weights(density):
     rng = np.random.default_rng(0)
     x = (rng.random((1280, 300)) * (rng.random((1280, 300)) < density)).astype(np.float32)
     network = Network.random((300,), [Dense(64, "relu"), Dense(3, "softmax")])
-    learner = CompiledLearner(network, "cross-entropy", Rule(batch_size=64))
+    learner = CompiledLearner(network, "cross-entropy", Hyperparameters(batch_size=64))
     learner.learn(Examples(x, np.arange(1280) % 3), np.arange(1280), np.full(20, 0.01))
     return learner.network().weights[0]
 

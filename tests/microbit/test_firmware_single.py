@@ -11,6 +11,7 @@ from glassnet.data.tables.encoder import CategoryColumn, TableEncoder
 from glassnet.errors import GlassnetError
 from glassnet.microbit import usb
 from glassnet.microbit.building import build_kits, logger_kit
+from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 from tests.microbit import emulated, models
 from tests.microbit.rig import Bench
 
@@ -67,6 +68,15 @@ def test_a_table_model_answers_rows(version):
     board.type(b"\xff\xfe\n")
     board.bench.run(0.1)
     assert reply(board, lines[0]) == f"answer {wanted[0]}"
+
+
+@pytest.mark.parametrize("activation", HIDDEN_ACTIVATIONS)
+def test_every_activation(activation):
+    model = models.table_model((2, 5, 1), activation)
+    board = start(model, 1, "ready")
+    for row in ([0.5, -2], [900, -4000]):
+        said = float(reply(board, ",".join(map(str, row))).removeprefix("answer "))
+        assert said == pytest.approx(model.predict([row])[0], rel=1e-3)
 
 
 @BOTH

@@ -6,8 +6,8 @@ from scipy.signal import correlate
 from sklearn.neural_network import MLPClassifier
 
 from glassnet.nn import Conv, Dense, Examples, Network
+from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.learner import Learner
-from glassnet.nn.rule import Rule
 
 
 def test_convolution_with_stride_padding_and_dilation():
@@ -17,7 +17,7 @@ def test_convolution_with_stride_padding_and_dilation():
     spaced[::2, ::3] = w[..., 0]
     expected = correlate(np.pad(x[0], [(1, 1), (2, 2), (0, 0)]), spaced, "valid")[::2, ::3] + b
     layer = Conv(1, (2, 3), stride=(2, 3), padding=(1, 2), dilation=(2, 3))
-    np.testing.assert_allclose(layer.forward(x, w, b, None)[0], expected)
+    np.testing.assert_allclose(layer.forward(x, w, b)[0], expected)
 
 
 @pytest.mark.parametrize(("optimizer", "momentum"), [("sgd", 0), ("sgd", 0.9), ("adam", 0)])
@@ -39,7 +39,7 @@ def test_twenty_steps_of_learning(optimizer, momentum):
     peer.coefs_, peer.intercepts_ = network.copy().weights, network.copy().biases
     del peer._optimizer  # so that it starts afresh from these weights
 
-    rule = Rule(optimizer=optimizer, batch_size=8, momentum=momentum)
+    rule = Hyperparameters(optimizer=optimizer, batch_size=8, momentum=momentum)
     learner = Learner(network, "cross-entropy", rule)
     for _ in range(4):
         peer.partial_fit(x, y)

@@ -7,17 +7,18 @@ import pytest
 from hypothesis import given, settings
 
 from glassnet.nn import ANY_WIDTH, Conv, Dense, Dropout, Flatten, MaxPool, Network
-from glassnet.nn.activations import SLOPES, softmax
+from glassnet.nn.activations import HIDDEN_ACTIVATIONS, softmax
 from glassnet.nn.arrays import as_floats
 from glassnet.nn.ctc import ctc, spell
+from glassnet.nn.dropout import with_masks
 from glassnet.nn.examples import wanted_outputs
-from glassnet.nn.losses import OUTPUT_ACTIVATIONS
+from glassnet.nn.losses import LOSSES
 from tests import networks
 
 STEP = 1e-7
 PICTURE = (6, 7, 2)
 LAYERS = [
-    *(((5,), [Dense(4, activation)]) for activation in SLOPES),
+    *(((5,), [Dense(4, activation)]) for activation in HIDDEN_ACTIVATIONS),
     ((5,), [Dense(6, "tanh"), Dropout(0.5)]),
     (PICTURE, [Flatten()]),
     (PICTURE, [MaxPool(), Flatten()]),
@@ -26,9 +27,7 @@ LAYERS = [
     (PICTURE, [Conv(3, (2, 3), "relu", stride=2, padding=1), Flatten()]),
     (PICTURE, [Conv(2, 2, "sigmoid", padding="same", dilation=(2, 3)), Flatten()]),
 ]
-HEADS = [
-    (loss, a) for loss, choices in OUTPUT_ACTIVATIONS.items() for a in choices if loss != "ctc"
-]
+HEADS = [(loss, a) for loss in LOSSES for a in LOSSES[loss].activations if loss != "ctc"]
 
 
 def check_gradients(network, x, y, loss):
@@ -38,11 +37,12 @@ def check_gradients(network, x, y, loss):
     network.biases = [rng.normal(0, 0.3, b.shape) for b in network.biases]
     x = x + rng.normal(0, 0.01, x.shape)  # off the ties of pooling
     shares, keys = rng.uniform(0.5, 2, len(x)), np.arange(len(x), dtype=np.uint32)
+    network.layers = with_masks(network.layers, keys)
 
     def cost():
-        return network.backpropagate(x, y, loss, shares, keys).costs @ shares
+        return network.backpropagate(x, y, loss, shares).costs @ shares
 
-    gradients = network.backpropagate(x, y, loss, shares, keys).gradients
+    gradients = network.backpropagate(x, y, loss, shares).gradients
     pairs = [(x, gradients[0].x)]
     for i in network.weighted:
         pairs += [(network.weights[i], gradients[i].w), (network.biases[i], gradients[i].b)]

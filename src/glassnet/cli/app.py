@@ -11,6 +11,7 @@ import typer
 from glassnet.cli import evaluate, export, inspect, lab, microbit, piet, predict, read, train
 from glassnet.cli.console import note
 from glassnet.errors import GlassnetError
+from glassnet.notes import Note
 
 app = typer.Typer(
     help="Small neural networks that you can train in a blink and see inside.",
@@ -20,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(train.train)
+app.command(cls=train.Command)(train.train)
 app.command()(evaluate.evaluate)
 # So that a row which starts with a minus sign is not taken for an option.
 app.command(context_settings={"ignore_unknown_options": True})(predict.predict)
@@ -35,7 +36,7 @@ app.add_typer(piet.app, name="piet")
 
 class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        note(record.getMessage())
+        note(record.getMessage() if record.args else record.msg)
 
 
 def run() -> None:
@@ -51,7 +52,7 @@ def run() -> None:
     try:
         app(prog_name="glassnet")
     except GlassnetError as error:
-        _fail(str(error))
+        _fail(error.note)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
     except MemoryError:
@@ -59,5 +60,5 @@ def run() -> None:
 
 
 def _fail(message: str) -> None:
-    note(f"Error: {message}")
+    note(Note("Error: ", message))
     sys.exit(2)

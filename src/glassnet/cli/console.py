@@ -9,11 +9,14 @@ from typing import Annotated
 
 import typer
 
+from glassnet.notes import Option, worded
+
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document instead.")]
 ModelArgument = Annotated[
     str, typer.Argument(metavar="MODEL", help="A model file, or `digits` for the shipped one.")
 ]
 
+_FLAGS = {"learning_rate": "lr", "own_main": "main"}  # where they differ from Python's names
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -24,7 +27,16 @@ def show(text: str = "") -> None:
 
 def note(text: str) -> None:
     """Print progress, advice or an error."""
-    print(_harmless(text), file=sys.stderr)
+    print(_harmless(with_flags(text)), file=sys.stderr)
+
+
+def with_flags(text: str) -> str:
+    return worded(text, _as_flag)
+
+
+def _as_flag(option: Option) -> str:
+    flag = "--" + _FLAGS.get(option.name, option.name).replace("_", "-")
+    return flag if option.value is None or option.value is True else f"{flag} {option.value}"
 
 
 def show_json(document: object) -> None:

@@ -1,14 +1,29 @@
 """`glassnet train`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from glassnet.cli.console import JsonOption
 from glassnet.cli.options import Dates, Decimal, Encoding, Sheet, Target, option
 from glassnet.errors import GlassnetError
 from glassnet.files import check_not_an_input, check_writable, unused_path, write_whole
+
+
+class Command(TyperCommand):
+    """Fills in the lists in the help only when it is shown, as they load NumPy."""
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        from glassnet.nn.activations import HIDDEN_ACTIVATIONS
+        from glassnet.recipes.digits import PRESETS
+
+        for word, names in (("ACTIVATIONS", HIDDEN_ACTIVATIONS), ("PRESETS", PRESETS)):
+            for parameter in self.params:
+                if isinstance(parameter, TyperOption) and parameter.help:
+                    parameter.help = parameter.help.replace(word, ", ".join(names))
+        super().format_help(ctx, formatter)
 
 
 def train(
@@ -38,11 +53,12 @@ def train(
         bool | None,
         option("For pictures: keep colour, or not.", "--colour/--grey", "--color/--gray"),
     ] = None,
-    preset: Annotated[str | None, option("For digits: strokes, cnn or best.")] = None,
+    preset: Annotated[str | None, option("For digits: PRESETS.")] = None,
     boxes: Annotated[int | None, option("For the counter: 1 to 15 inputs.")] = None,
     layers: Annotated[str | None, option("Hidden layer sizes, or none.", metavar="16,16")] = None,
     activation: Annotated[
-        Literal["sigmoid", "tanh", "relu", "linear"] | None, option("Of the hidden layers.")
+        str | None,
+        option("Of the hidden layers: ACTIVATIONS.", metavar="NAME"),
     ] = None,
     dropout: Annotated[float | None, option("The fraction of neurons silenced.")] = None,
     optimizer: Annotated[
@@ -89,7 +105,7 @@ def train(
 
     choices = Choices(
         sizes=_parse_sizes(layers),
-        activation=activation,
+        activation=activation and activation.lower(),
         dropout=dropout,
         optimizer=optimizer,
         learning_rate=lr,

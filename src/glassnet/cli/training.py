@@ -8,7 +8,7 @@ from time import monotonic
 import typer
 
 from glassnet.cli.console import aligned, note, progress_bar, show, show_json
-from glassnet.cli.phrases import describe_baseline, describe_network, describe_score
+from glassnet.cli.phrases import describe_baseline, describe_score
 from glassnet.model import Model
 from glassnet.recipes.job import Job
 from glassnet.records import Epoch, Evaluation
@@ -47,7 +47,7 @@ def run_with_progress(trainer: Trainer) -> bool:
     """Train to the end or to Ctrl-C. Returns whether it was interrupted."""
     recipe, metric = trainer.recipe, trainer.dataset.decoder.metric
     note(
-        f"Training {describe_network(trainer.network())} on {trainer.examples_per_epoch:,}"
+        f"Training {trainer.network()} on {trainer.examples_per_epoch:,}"
         f" examples: {recipe.optimizer}, rate {recipe.learning_rate:g} ({recipe.schedule}),"
         f" batches of {recipe.batch_size:,}."
     )

@@ -14,8 +14,8 @@ from PIL import Image
 from glassnet.data.idx import is_idx_name
 from glassnet.data.pictures import PICTURE_SUFFIXES, open_picture
 from glassnet.data.tables.spelling import key, tidy
-from glassnet.data.wording import counted, listed
 from glassnet.errors import GlassnetError
+from glassnet.wording import counted, listed
 
 MAX_PICTURES = 500_000
 MAX_UNZIPPED_BYTES = 4_000_000_000

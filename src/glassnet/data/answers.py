@@ -8,8 +8,8 @@ import numpy as np
 from glassnet.data.decoders import BitsDecoder, ClassDecoder, ClassName, NumberDecoder
 from glassnet.data.study import FOLDS
 from glassnet.data.tables.values import centre_and_scale
-from glassnet.data.wording import listed
 from glassnet.nn import Array
+from glassnet.wording import listed
 
 Task = Literal["classification", "regression"]
 

@@ -15,10 +15,9 @@ from glassnet.data.encoders import PixelsEncoder, finite_numbers
 from glassnet.data.study import Builder
 from glassnet.data.tables.encoder import TableEncoder
 from glassnet.data.tables.values import Values, encode_columns, number_columns
-from glassnet.data.wording import quoted
-from glassnet.errors import GlassnetError
+from glassnet.errors import GlassnetError, check_choice
 from glassnet.nn import Array, Examples
-from glassnet.nn.rule import check_choice
+from glassnet.wording import quoted
 
 
 def from_arrays(

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field, NonNegativeFloat
 
+from glassnet import engine
 from glassnet.data.frozen import Frozen
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Examples, Ragged
@@ -35,7 +36,6 @@ class Augmentation(Frozen):
     def apply(self, examples: Examples, rng: np.random.Generator) -> Examples:
         """Changed copies of the examples, in the same order."""
         from glassnet.data import penmanship
-        from glassnet.kernels.augment import warp
 
         if isinstance(examples.inputs, Ragged) or examples.inputs.ndim != 4:
             raise GlassnetError("Augmentation changes pictures, and these examples are not.")
@@ -60,7 +60,7 @@ class Augmentation(Frozen):
 
         changed = np.empty_like(pictures)
         bends, strokes = draw(self.elastic, _KNOTS, _KNOTS, 2), draw(self.stroke)
-        warp(pictures, maps, bends, strokes, self.edges == "repeat", changed)
+        engine.painter().warp(pictures, maps, bends, strokes, self.edges == "repeat", changed)
         return replace(examples, inputs=changed)
 
 

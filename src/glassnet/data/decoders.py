@@ -14,7 +14,6 @@ from glassnet.data.frozen import Frozen
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Ragged
 from glassnet.nn.ctc import spell
-from glassnet.nn.losses import Loss
 
 ClassName = bool | int | float | str
 
@@ -25,7 +24,7 @@ class ClassDecoder(Frozen):
     kind: Literal["class"] = "class"
     names: tuple[ClassName, ...] = Field(min_length=1)
     metric: ClassVar[str] = "accuracy"
-    losses: ClassVar[tuple[Loss, ...]] = ("cross-entropy", "binary-cross-entropy", "squared-error")
+    losses: ClassVar[tuple[str, ...]] = ("cross-entropy", "binary-cross-entropy", "squared-error")
 
     @property
     def size(self) -> int:
@@ -59,7 +58,7 @@ class BitsDecoder(Frozen):
     names: tuple[str, ...] = Field(min_length=1)
     seven_segment: bool = False  # whether the bits are the segments a to g of a display
     metric: ClassVar[str] = "accuracy"
-    losses: ClassVar[tuple[Loss, ...]] = ("binary-cross-entropy", "squared-error")
+    losses: ClassVar[tuple[str, ...]] = ("binary-cross-entropy", "squared-error")
 
     @property
     def size(self) -> int:
@@ -87,7 +86,7 @@ class NumberDecoder(Frozen):
     scale: PositiveFloat = 1.0
     size: ClassVar[int] = 1
     metric: ClassVar[str] = "r2"
-    losses: ClassVar[tuple[Loss, ...]] = ("squared-error",)
+    losses: ClassVar[tuple[str, ...]] = ("squared-error",)
 
     def encode(self, answers: Array) -> Array:
         scaled = (answers.astype(np.float64) - self.centre) / self.scale
@@ -112,7 +111,7 @@ class SequenceDecoder(Frozen):
     kind: Literal["sequence"] = "sequence"
     alphabet: str = Field(min_length=1)
     metric: ClassVar[str] = "accuracy"
-    losses: ClassVar[tuple[Loss, ...]] = ("ctc",)
+    losses: ClassVar[tuple[str, ...]] = ("ctc",)
 
     @property
     def size(self) -> int:

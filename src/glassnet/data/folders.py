@@ -17,9 +17,9 @@ from glassnet.data.encoders import PixelsEncoder
 from glassnet.data.pictures import plain_picture
 from glassnet.data.study import Study, hold_out
 from glassnet.data.tables import spelling
-from glassnet.data.wording import listed
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Examples
+from glassnet.wording import listed
 
 USUAL_SIZE = 32
 SIZES = range(8, 257)

@@ -11,9 +11,9 @@ from glassnet.data.answers import Task
 from glassnet.data.arrays import array_builder, encode_arrays, read_answers
 from glassnet.data.study import FEWEST, Study, hold_out
 from glassnet.data.tables.spelling import words_of
-from glassnet.data.wording import listed, quoted
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
+from glassnet.wording import listed, quoted
 
 MAX_BYTES = 8_000_000_000
 _INPUT_WORDS = {"x", "images", "image", "imgs", "data", "features", "inputs"}

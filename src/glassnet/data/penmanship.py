@@ -10,8 +10,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy.interpolate import CubicSpline
 
+from glassnet import engine
 from glassnet.errors import GlassnetError
-from glassnet.kernels.augment import draw_lines, warp
 from glassnet.nn import Array, Examples
 from glassnet.nn.examples import wanted_outputs
 
@@ -171,30 +171,34 @@ def hooked_ones(ones: Array, rng: Rng) -> Array:
     length = rng.uniform(4, 13, count)
     tip = top + length[:, None] * np.stack([np.cos(angle), -np.sin(angle)], axis=1)
     sag = length[:, None] * rng.uniform(0, 0.08, (count, 1))
-    draw_lines(pictures, np.stack([top, (top + tip) / 2 + sag, tip], axis=1), pen)
+    engine.painter().draw_lines(pictures, np.stack([top, (top + tip) / 2 + sag, tip], axis=1), pen)
     has_foot = (rng.random(count) < 0.4) & (length < 10)
-    draw_lines(pictures, _bars(bottom, rng), np.where(has_foot, pen, -1))
+    engine.painter().draw_lines(pictures, _bars(bottom, rng), np.where(has_foot, pen, -1))
     return pictures
 
 
 def crossed_sevens(sevens: Array, rng: Rng) -> Array:
     pictures = sevens.copy()
     crossing = _stem(sevens, rng.uniform(0.45, 0.65, len(sevens)))
-    draw_lines(pictures, _bars(crossing, rng), _pen_widths(sevens))
+    engine.painter().draw_lines(pictures, _bars(crossing, rng), _pen_widths(sevens))
     return pictures
 
 
 def broken(digits: Array, rng: Rng) -> Array:
     """With a narrow gap, as where a pen skipped or a ruled line was taken away."""
     gaps = np.zeros_like(digits)
-    draw_lines(gaps, _dashes(len(digits), 5, 12, rng), rng.uniform(0.8, 2, len(digits)))
+    engine.painter().draw_lines(
+        gaps, _dashes(len(digits), 5, 12, rng), rng.uniform(0.8, 2, len(digits))
+    )
     return (digits * (1 - gaps / np.float32(255))).astype(np.uint8)
 
 
 def littered(digits: Array, rng: Rng) -> Array:
     """With a speck, or a scrap of a ruled line or of a neighbour."""
     pictures = digits.copy()
-    draw_lines(pictures, _dashes(len(digits), 9, 2.5, rng), rng.uniform(0.5, 1.8, len(digits)))
+    engine.painter().draw_lines(
+        pictures, _dashes(len(digits), 9, 2.5, rng), rng.uniform(0.5, 1.8, len(digits))
+    )
     return pictures
 
 
@@ -203,7 +207,7 @@ def blots(digits: Array, rng: Rng) -> Array:
     count, pictures = len(digits), np.zeros_like(digits)
     pens = rng.uniform(12, 18, count)
     reach = (_BOX - pens)[:, None, None] / 2
-    draw_lines(pictures, _CENTRE + reach * rng.uniform(-1, 1, (count, 4, 2)), pens)
+    engine.painter().draw_lines(pictures, _CENTRE + reach * rng.uniform(-1, 1, (count, 4, 2)), pens)
     return pictures
 
 
@@ -222,7 +226,7 @@ def touching_pairs(digits: Array, rng: Rng) -> Array:
     for half, moved, out in zip(pair, (0, gap), halves, strict=True):
         maps[:, 0, 2] = _CENTRE * (1 - shrink) + rng.uniform(-2, 2, count)
         maps[:, 1, 2] = (left + right + gap) / 2 - moved - _CENTRE * shrink
-        warp(half[..., None].copy(), maps, bends, thicker, False, out)
+        engine.painter().warp(half[..., None].copy(), maps, bends, thicker, False, out)
     joined: Array = halves.max(axis=0)[..., 0]
     return joined
 
@@ -242,7 +246,7 @@ def penned(shapes: tuple[str, ...], count: int, rng: Rng) -> Array:
         low, high = points.min(axis=1, keepdims=True), points.max(axis=1, keepdims=True)
         scale = (_BOX - pens[:, None, None]) / (high - low).max(axis=2, keepdims=True)
         for path in paths:
-            draw_lines(batch, (path - (low + high) / 2) * scale + _CENTRE, pens)
+            engine.painter().draw_lines(batch, (path - (low + high) / 2) * scale + _CENTRE, pens)
     return _centred(pictures[rng.permutation(count)])
 
 

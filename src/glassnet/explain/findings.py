@@ -6,7 +6,7 @@ from glassnet.data import idx
 from glassnet.data.encoders import PixelsEncoder
 from glassnet.explain import textbook
 from glassnet.model import Model
-from glassnet.nn import Array, Dense, Examples
+from glassnet.nn import Array, Examples
 from glassnet.records import Evaluation
 from glassnet.training.evaluation import evaluate
 
@@ -33,10 +33,11 @@ class Findings:
 
 def examine(model: Model, examples: Examples | None = None) -> Findings:
     encoder, network = model.encoder, model.network
-    hidden = [network.layers[position] for position in network.weighted[:-1]]
+    hidden = network.weighted[:-1]
     is_textbook = (
         isinstance(encoder, PixelsEncoder)
-        and {type(layer) for layer in hidden} == {Dense}
+        and hidden
+        and network.is_dense
         and max(network.weights[position].size for position in network.weighted) <= _MOST_WEIGHTS
     )
     digits = edges = parts = None

@@ -7,12 +7,11 @@ import numpy as np
 
 from glassnet.errors import GlassnetError
 from glassnet.explain.passes import input_gradient, responses, steps_to
-from glassnet.nn import Array, Conv, Network
-from glassnet.nn.activations import Activation
+from glassnet.nn import Array, Network
 from glassnet.nn.network import Step
 
 _ASCENT_STEPS = 24
-_SILENCING_BIAS = -1e4  # so low that sigmoid, ReLU and softmax all give 0
+_SILENCING_BIAS = -1e4  # so low that sigmoid and softmax give 0
 
 
 class Neuron(NamedTuple):
@@ -28,7 +27,7 @@ class Arithmetic(NamedTuple):
     bias: float
     z: float
     a: float
-    activation: Activation
+    activation: str
     place: tuple[int, ...]  # the filter's row and column in its feature map; () if dense
 
 
@@ -38,9 +37,8 @@ def arithmetic(network: Network, neuron: Neuron, x: Array) -> Arithmetic:
     layer, step = network.layers[position], steps_to(network, position, x[None])[-1]
     weights, sums = network.weights[position][..., number], step.z[0, ..., number]
     place = tuple(int(i) for i in np.unravel_index(sums.argmax(), sums.shape))
-    seen = layer.window().patches(step.x) if isinstance(layer, Conv) else step.x
     return Arithmetic(
-        inputs=seen[0][place].reshape(weights.shape),
+        inputs=layer.seen(step.x)[0][place].reshape(weights.shape),
         weights=weights,
         bias=float(network.biases[position][number]),
         z=float(sums[place]),
@@ -98,7 +96,7 @@ def switched_off(network: Network, neurons: Iterable[Neuron]) -> Network:
     copy = network.copy()
     for neuron in neurons:
         layer, number = _checked(network, neuron)
-        is_zero_at_zero = network.layers[layer].activation in ("linear", "tanh")
+        is_zero_at_zero = not network.layers[layer].f.function(np.zeros(1)).any()
         copy.weights[layer][..., number] = 0
         copy.biases[layer][number] = 0 if is_zero_at_zero else _SILENCING_BIAS
     return copy
@@ -110,7 +108,7 @@ def feature_maps(network: Network, x: Array) -> dict[int, Array]:
     return {
         position: np.moveaxis(steps[position].a[0], -1, 0)
         for position, layer in enumerate(network.layers)
-        if isinstance(layer, Conv)
+        if layer.has_filters
     }
 
 

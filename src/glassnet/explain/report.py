@@ -15,7 +15,7 @@ from glassnet.explain.findings import Findings
 from glassnet.explain.summary import input_names, output_names
 from glassnet.explain.textbook import weight_pictures
 from glassnet.files import is_signed, write_whole
-from glassnet.nn import Array, Conv, Shape
+from glassnet.nn import Array, Shape
 
 _SIGNATURE = "Drawn by glassnet inspect"  # near the start of every file, to know it again
 
@@ -82,7 +82,7 @@ def pages(findings: Findings) -> Iterator[Page]:
 
 def _inner_pages(findings: Findings) -> Iterator[Page]:
     model, net = findings.model, findings.model.network
-    if isinstance(net.layers[net.weighted[0]], Conv):
+    if net.layers[net.weighted[0]].has_filters:
         yield weights.filters_page(net)
         if isinstance(model.encoder, PixelsEncoder):
             yield weights.feature_maps_page(net, *_sample_picture(findings))

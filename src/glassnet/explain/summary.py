@@ -6,7 +6,7 @@ from glassnet.data.decoders import NumberDecoder, SequenceDecoder
 from glassnet.data.encoders import NumbersEncoder
 from glassnet.data.tables.encoder import CategoryColumn, TableEncoder
 from glassnet.model import Model
-from glassnet.nn import ANY_WIDTH, AnyLayer, Conv, Dense, Dropout, Flatten, MaxPool, Network, Shape
+from glassnet.nn import Network, Shape
 
 
 class LayerRow(NamedTuple):
@@ -27,14 +27,10 @@ def layer_rows(network: Network) -> list[LayerRow]:
     return [
         LayerRow("input", "", network.input_shape),
         *(
-            LayerRow(layer.kind, _describe(layer), shape, w.size, b.size)
+            LayerRow(layer.kind, layer.describe(), shape, w.size, b.size)
             for layer, shape, w, b in parts
         ),
     ]
-
-
-def shape_text(shape: Shape) -> str:
-    return "x".join("any" if length == ANY_WIDTH else str(length) for length in shape)
 
 
 def input_names(model: Model) -> list[str]:
@@ -57,25 +53,3 @@ def output_names(model: Model) -> list[str]:
     if isinstance(decoder, SequenceDecoder):
         return ["blank", *decoder.alphabet]
     return [str(name) for name in decoder.names]
-
-
-def _describe(layer: AnyLayer) -> str:
-    match layer:
-        case Dense():
-            return f"{layer.neurons:,} {layer.activation} neuron{'s' * (layer.neurons > 1)}"
-        case Conv():
-            window = layer.window()
-            size = shape_text(window.size)
-            words = [
-                f"{layer.filters:,} {layer.activation} filter{'s' * (layer.filters > 1)} of {size}"
-            ]
-            for setting, pair in (("stride", window.stride), ("dilation", window.dilation)):
-                if pair != (1, 1):
-                    words.append(f"{setting} {shape_text(pair)}")
-            return ", ".join(words + ["padded"] * any(window.after))
-        case MaxPool():
-            return f"the largest of each {shape_text(layer.window().size)}"
-        case Dropout():
-            return f"{layer.rate:.0%}, only in training"
-        case Flatten():
-            return "into one row"

@@ -11,7 +11,6 @@ from glassnet.data.tables.encoder import CategoryColumn, Column, NumberColumn
 from glassnet.data.tables.spelling import differ_by_case
 from glassnet.export import c_text as c
 from glassnet.export.columns import number_columns, precision, scaling
-from glassnet.nn.activations import Activation
 
 _MATCHES = """\
 // Whether a cell is this category. Stray spaces and a final full stop do not count, and
@@ -151,7 +150,7 @@ def _add_categories(end: End, name: str, columns: Sequence[CategoryColumn]) -> N
     ]
 
 
-def class_output(name: str, decoder: ClassDecoder, activation: Activation) -> End:
+def class_output(name: str, decoder: ClassDecoder, activation: str) -> End:
     end, count = _probability_output(name, decoder), f"{name.upper()}_OUTPUTS"
     end.returns = "int"
     end.statements = [

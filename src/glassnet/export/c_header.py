@@ -130,9 +130,12 @@ class Header:
     def _helpers(self) -> list[str]:
         used = {layer.activation for layer in self._model.network.layers}
         helpers = [
-            c.block(f"static inline float {self.name}_{activation}(float z)", [f"return {value};"])
+            c.block(
+                f"static inline float {self.name}_{c.identifier(activation)}(float z)",
+                [f"return {value};"],
+            )
             for activation, value in ACTIVATIONS.items()
-            if activation in used
+            if value and activation in used
         ]
         if self._in_bytes:
             nearest = "return x >= 255.0f ? 255 : x > 0.0f ? (uint8_t)(x + 0.5f) : 0;"
@@ -152,7 +155,7 @@ class Header:
         for stage, place in zip(self._stages, self._places(), strict=False):
             if place != "pixels":
                 field = place.removeprefix("scratch->")
-                sizes[field] = max(sizes.get(field, 0), math.prod(stage.input_shape))
+                sizes[field] = max(sizes.get(field, 0), math.prod(stage.step.input_shape))
         return sizes
 
     def _scratch_type(self) -> str:

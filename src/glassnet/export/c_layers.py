@@ -1,18 +1,28 @@
 """The network as C: the weights and a function for each layer, with every size spelled out."""
 
 from dataclasses import dataclass, replace
+from typing import assert_never
 
 import numpy as np
 
+from glassnet.errors import entry_for
 from glassnet.export import c_text as c
+from glassnet.export.lowering import Operation, lower
 from glassnet.export.quantise import Grid, Int8Layer, Int8Network
-from glassnet.nn import Array, Conv, Dense, MaxPool, Network, Shape
+from glassnet.nn import Array, Network, Shape
+from glassnet.nn.activations import GELU_C, GELU_K, LEAK
+from glassnet.nn.arrays import shape_text
 from glassnet.nn.window import Pair
 
+_GELU_GATE = f"expf(-z * ({GELU_K:.9}f + {GELU_C:.9}f * z * z))"
 ACTIVATIONS = {
     "sigmoid": "1.0f / (1.0f + expf(z < -80.0f ? 80.0f : -z))",
     "tanh": "tanhf(z)",
     "relu": "z > 0.0f ? z : 0.0f",
+    "leaky-relu": f"z > 0.0f ? z : {LEAK}f * z",
+    "gelu": f"z < -9.0f ? 0.0f : z / (1.0f + {_GELU_GATE})",
+    "linear": None,
+    "softmax": None,  # it waits until all the sums are known
 }
 
 
@@ -20,11 +30,8 @@ ACTIVATIONS = {
 class Stage:
     """A layer, with the pooling after it. Done together, they never hold the unpooled picture."""
 
-    layer: Dense | Conv | None  # None for pooling that comes before any layer
-    input_shape: Shape
+    step: Operation
     output_shape: Shape
-    weights: Array
-    biases: Array
     pool: Pair = (1, 1)
     sees_pixels: bool = False  # whether its input, pooled or not, runs from 0 to 255
     takes_bytes: bool = False
@@ -43,37 +50,38 @@ class Stage:
     @property
     def arrays(self) -> dict[str, Array]:
         """What the stage keeps in flash. Each neuron's weights are one row."""
-        if self.layer is None:
+        if self.step.kind == "pool":
             return {}
-        weights = self.rounded.weights.values if self.rounded else self.weights
-        arrays = {"weights": weights.reshape(-1, len(self.biases)).T, "biases": self.biases}
+        biases = self.step.biases
+        weights = self.rounded.weights.values if self.rounded else self.step.weights
+        arrays = {"weights": weights.reshape(-1, len(biases)).T, "biases": biases}
         return arrays | {"scales": self.rounded.sum_scales} if self.rounded else arrays
 
 
 def stages_of(network: Network, int8: Int8Network | None, takes_pixels: bool) -> list[Stage]:
-    """Flatten and Dropout need no code: a picture is one row in memory, and training is over."""
-    rounded, shapes = int8.layers if int8 else {}, network.shapes
-    grids = (layer.grid for layer in list(rounded.values())[1:])
+    rounded = int8.layers if int8 else {}
     in_bytes = int8 is not None and int8.rounds_activations
     stages: list[Stage] = []
-    for i, layer in enumerate(network.layers):
+    for step in lower(network, "C"):
+        entry_for(ACTIVATIONS, step.activation, "C")
+        i, pool = step.position, step.window.size if step.kind == "pool" else (1, 1)
+        last = stages[-1] if stages else None
+        # Pooling the sums gives the same as pooling the activations only if these never fall.
+        if step.kind == "pool" and last and network.layers[last.step.position].f.never_falls:
+            pool = (last.pool[0] * pool[0], last.pool[1] * pool[1])
+            stages[-1] = replace(last, pool=pool, output_shape=step.output_shape)
+            continue
         stage = Stage(
-            layer=None,
-            input_shape=shapes[i],
-            output_shape=shapes[i + 1],
-            weights=network.weights[i],
-            biases=network.biases[i],
+            step,
+            step.output_shape,
+            pool,
             sees_pixels=takes_pixels and i <= network.weighted[0],
-            takes_bytes=in_bytes or (takes_pixels and not stages),
+            takes_bytes=in_bytes or (takes_pixels and not last),
             gives_bytes=in_bytes and i < network.weighted[-1],
+            rounded=rounded.get(i),
+            next_grid=next((layer.grid for at, layer in rounded.items() if at > i), None),
         )
-        if isinstance(layer, Dense | Conv):
-            grid = next(grids, None)
-            stages.append(replace(stage, layer=layer, rounded=rounded.get(i), next_grid=grid))
-        elif isinstance(layer, MaxPool):
-            last, (down, across) = stages.pop() if stages else stage, layer.window().size
-            pool = (last.pool[0] * down, last.pool[1] * across)
-            stages.append(replace(last, pool=pool, output_shape=shapes[i + 1]))
+        stages.append(stage)
     return stages
 
 
@@ -104,30 +112,27 @@ class StageCode:
         signature = (
             f"void {self.function_name}(const {stage.input_type} *in, {stage.output_type} *out)"
         )
-        match stage.layer:
-            case Dense():
+        match stage.step.kind:
+            case "dense":
                 return [c.function(self._summary(), signature, [self._dense_loop()])]
-            case Conv():
+            case "conv":
                 layer = c.function(self._summary(), signature, [self._conv_loop()])
-                return [self._patch_function(stage.layer), layer]
-            case None:
+                return [self._patch_function(), layer]
+            case "pool":
                 return [c.function(self._summary(), signature, [self._pool_loop()])]
+            case _:
+                assert_never(stage.step.kind)
 
     def _summary(self) -> str:
-        stage, layer, parts = self.stage, self.stage.layer, []
-        if isinstance(layer, Dense):
-            parts.append(f"{layer.neurons} {layer.activation} neurons")
-        elif isinstance(layer, Conv):
-            parts.append(
-                f"{layer.filters} {layer.activation} filters of {_size(layer.window().size)}"
-            )
+        stage, step = self.stage, self.stage.step
+        parts = [] if step.kind == "pool" else [step.about]
         if stage.pool != (1, 1):
-            parts.append(f"the largest of each {_size(stage.pool)} tile")
-        shapes = f"{_size(stage.input_shape)} values in, {_size(stage.output_shape)} out"
+            parts.append(f"the largest of each {shape_text(stage.pool)} tile")
+        shapes = f"{shape_text(step.input_shape)} values in, {shape_text(stage.output_shape)} out"
         return f"Layer {self.number}: {', then '.join(parts)}.\n{shapes}."
 
     def _dense_loop(self) -> str:
-        inputs, neurons = self.stage.weights.shape
+        inputs, neurons = self.stage.step.weights.shape
         add = c.loop("i", inputs, [self._add("in[i]", "i")])
         return c.loop("k", neurons, [f"{self._sum_type} sum = 0;", add, *self._finish()])
 
@@ -136,9 +141,9 @@ class StageCode:
         return self._over_outputs([*self._largest(self._sum_type, patch), *self._finish()])
 
     def _pool_loop(self) -> str:
-        _, width, channels = self.stage.input_shape
+        _, width, channels = self.stage.step.input_shape
         pixel = f"in[(({{}}) * {width} + {{}}) * {channels} + k]"
-        return self._over_outputs([*self._largest("uint8_t", pixel), "*out++ = sum;"])
+        return self._over_outputs([*self._largest(self.stage.input_type, pixel), "*out++ = sum;"])
 
     def _over_outputs(self, lines: list[str]) -> str:
         rows, columns, channels = self.stage.output_shape
@@ -156,8 +161,8 @@ class StageCode:
         ]
         return [f"{c_type} sum = 0;", c.loop("i", down * across, compare)]
 
-    def _patch_function(self, layer: Conv) -> str:
-        window, (height, width, channels) = layer.window(), self.stage.input_shape
+    def _patch_function(self) -> str:
+        window, (height, width, channels) = self.stage.step.window, self.stage.step.input_shape
         y, x = (
             _times(place, window.stride[axis])
             + f" + {_times(tap, window.dilation[axis])}"
@@ -188,23 +193,19 @@ class StageCode:
         return f"sum += {value} * {self._float('weights', f'[k][{index}]')};"
 
     def _finish(self) -> list[str]:
-        """From a neuron's sum to its stored output. Softmax waits until all sums are known."""
+        """From a neuron's sum to its stored output."""
         stage, total = self.stage, "sum"
         if stage.rounded:
             total = f"(float)sum * {self._float('scales', '[k]')}"
         elif stage.sees_pixels:
             total = "sum / 255.0f"
-        activation = stage.layer.activation if stage.layer else "linear"
-        a = f"{self.name}_{activation}(z)" if activation in ACTIVATIONS else "z"
+        activation = stage.step.activation
+        a = f"{self.name}_{c.identifier(activation)}(z)" if ACTIVATIONS[activation] else "z"
         stored = level(self.name, a, stage.next_grid)
         return [f"float z = {total} + {self._float('biases', '[k]')};", f"*out++ = {stored};"]
 
     def _float(self, role: str, index: str) -> str:
         return f"{self.name.upper()}_FLOAT({self.name}_{role}{self.number}{index})"
-
-
-def _size(shape: Shape) -> str:
-    return "x".join(map(str, shape))
 
 
 def _times(variable: str, factor: int) -> str:

@@ -3,12 +3,11 @@
 from pathlib import Path
 from typing import Any, Literal, cast, get_args
 
-from glassnet.errors import GlassnetError
+from glassnet.errors import GlassnetError, check_choice
 from glassnet.export.c_header import Header
 from glassnet.export.c_text import identifier
 from glassnet.export.quantise import quantise
 from glassnet.model import Model
-from glassnet.nn.rule import check_choice
 
 Format = Literal["onnx", "c"]
 SUFFIXES: dict[Format, str] = {"onnx": ".onnx", "c": ".h"}

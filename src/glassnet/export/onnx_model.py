@@ -1,7 +1,8 @@
 """A model as ONNX: its encoder, its network and its decoder, all inside one graph."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any, assert_never
 
 import numpy as np
 import onnx
@@ -9,16 +10,35 @@ import onnx
 from glassnet.data.decoders import BitsDecoder, ClassDecoder, ClassName, NumberDecoder
 from glassnet.data.encoders import PixelsEncoder
 from glassnet.data.tables.encoder import CategoryColumn, Column, NumberColumn
+from glassnet.errors import entry_for
 from glassnet.export.categories import patterns
 from glassnet.export.columns import columns_of, number_columns, precision, scaling
+from glassnet.export.lowering import Operation, lower
 from glassnet.export.onnx_graph import Graph
 from glassnet.export.quantise import Int8Layer, Int8Network
 from glassnet.model import Model
-from glassnet.nn import Array, Conv, Dense, Flatten, MaxPool, Network
-from glassnet.nn.activations import Activation
+from glassnet.nn import Network
+from glassnet.nn.activations import GELU_C, GELU_K, LEAK
 
-_OPERATORS = {"sigmoid": "Sigmoid", "tanh": "Tanh", "relu": "Relu", "softmax": "Softmax"}
 _WEIGHT_ZERO = 128
+
+
+def _gelu(graph: Graph, z: str) -> str:
+    """Spelled out, as the Gelu operator needs a newer runtime."""
+    square = graph.apply("Mul", graph.apply("Mul", z, z), np.float32(GELU_C))
+    inner = graph.apply("Mul", z, graph.apply("Add", square, np.float32(GELU_K)))
+    return graph.apply("Mul", z, graph.apply("Sigmoid", inner))
+
+
+_ACTIVATIONS: dict[str, Callable[[Graph, str], str]] = {
+    "sigmoid": lambda graph, z: graph.apply("Sigmoid", z),
+    "tanh": lambda graph, z: graph.apply("Tanh", z),
+    "relu": lambda graph, z: graph.apply("Relu", z),
+    "leaky-relu": lambda graph, z: graph.apply("LeakyRelu", z, alpha=LEAK),
+    "gelu": _gelu,
+    "linear": lambda graph, z: z,
+    "softmax": lambda graph, z: graph.apply("Softmax", z),
+}
 
 
 def onnx_model(model: Model, int8: Int8Network | None, name: str) -> onnx.ModelProto:
@@ -93,68 +113,53 @@ def _one_hot(graph: Graph, cells: str, column: CategoryColumn) -> str:
 
 
 def _last_sums(graph: Graph, x: str, network: Network, rounded: dict[int, Int8Layer]) -> str:
-    """Every layer, short of the last one's activation. Dropout does nothing after training."""
-    shapes = network.shapes
-    for position, layer in enumerate(network.layers):
-        if isinstance(layer, Dense | Conv):
-            weights, biases = network.weights[position], network.biases[position]
-            if position in rounded:
-                x = _int8_sums(graph, x, layer, rounded[position], biases)
-            elif isinstance(layer, Dense):
-                x = graph.apply("Gemm", x, weights, biases)
-            else:
-                x = graph.apply("Conv", x, _filters_first(weights), biases, **_geometry(layer))
-            if position != network.weighted[-1]:
-                x = _activate(graph, x, layer.activation)
-        elif isinstance(layer, MaxPool):
-            size = layer.window().size
-            x = graph.apply("MaxPool", x, kernel_shape=size, strides=size)
-        elif isinstance(layer, Flatten) and len(shapes[position]) == 3:
-            if shapes[position][-1] > 1:
+    """Every layer, short of the last one's activation."""
+    for step in lower(network, "ONNX"):
+        if step.kind == "dense" and len(step.input_shape) > 1:
+            if step.input_shape[-1] > 1:
                 x = graph.apply("Transpose", x, perm=[0, 2, 3, 1])
-            x = graph.reshape(x, *shapes[position + 1])
+            x = graph.reshape(x, len(step.weights))
+        x = _sums(graph, x, step, rounded.get(step.position))
+        if step.position != network.weighted[-1]:
+            x = _activate(graph, x, step.activation)
     return x
 
 
-def _int8_sums(graph: Graph, x: str, layer: Dense | Conv, rounded: Int8Layer, biases: Array) -> str:
-    if rounded.grid is None:
+def _sums(graph: Graph, x: str, step: Operation, rounded: Int8Layer | None) -> str:
+    window, weights, biases = step.window, step.weights, step.biases
+    geometry = {"kernel_shape": window.size, "strides": window.stride}
+    operands: tuple[Any, ...] = (biases,)
+    if rounded and rounded.grid is None:
         restored = graph.cast(rounded.weights.values, np.float32)
         return graph.apply("Gemm", x, graph.apply("Mul", restored, rounded.sum_scales), biases)
-    zeros = np.uint8(rounded.grid.zero), np.uint8(_WEIGHT_ZERO)
-    levels = graph.apply("QuantizeLinear", x, np.float32(rounded.grid.step), zeros[0])
-    # Unsigned, since onnxruntime's unsigned-by-signed products saturate on x86 without VNNI.
-    weights = (rounded.weights.values.astype(np.int16) + _WEIGHT_ZERO).astype(np.uint8)
-    scales = rounded.sum_scales
-    if isinstance(layer, Dense):
-        sums = graph.apply("MatMulInteger", levels, weights, *zeros)
-    else:
-        filters = _filters_first(weights)
-        sums = graph.apply("ConvInteger", levels, filters, *zeros, **_geometry(layer))
-        scales, biases = scales[:, None, None], biases[:, None, None]
-    return graph.apply("Add", graph.apply("Mul", graph.cast(sums, np.float32), scales), biases)
+    if rounded and rounded.grid:
+        operands = np.uint8(rounded.grid.zero), np.uint8(_WEIGHT_ZERO)
+        x = graph.apply("QuantizeLinear", x, np.float32(rounded.grid.step), operands[0])
+        # Unsigned, since onnxruntime's unsigned-by-signed products saturate on x86 without VNNI.
+        weights = (rounded.weights.values.astype(np.int16) + _WEIGHT_ZERO).astype(np.uint8)
+    match step.kind:
+        case "pool":
+            return graph.apply("MaxPool", x, **geometry)
+        case "dense":
+            z = graph.apply("MatMulInteger" if rounded else "Gemm", x, weights, *operands)
+        case "conv":
+            gaps = {"dilations": window.dilation, "pads": (*window.before, *window.after)}
+            operator, filters = "ConvInteger" if rounded else "Conv", weights.transpose(3, 2, 0, 1)
+            z = graph.apply(operator, x, filters, *operands, **geometry, **gaps)
+        case _:
+            assert_never(step.kind)
+    if rounded is None:
+        return z
+    by_channel = (-1, *[1] * (len(step.output_shape) - 1))
+    z = graph.apply("Mul", graph.cast(z, np.float32), rounded.sum_scales.reshape(by_channel))
+    return graph.apply("Add", z, biases.reshape(by_channel))
 
 
-def _filters_first(weights: Array) -> Array:
-    return weights.transpose(3, 2, 0, 1)
+def _activate(graph: Graph, z: str, activation: str) -> str:
+    return entry_for(_ACTIVATIONS, activation, "ONNX")(graph, z)
 
 
-def _geometry(layer: Conv) -> dict[str, Sequence[int]]:
-    window = layer.window()
-    return {
-        "kernel_shape": window.size,
-        "strides": window.stride,
-        "dilations": window.dilation,
-        "pads": (*window.before, *window.after),
-    }
-
-
-def _activate(graph: Graph, z: str, activation: Activation) -> str:
-    return z if activation == "linear" else graph.apply(_OPERATORS[activation], z)
-
-
-def _class_outputs(
-    graph: Graph, z: str, activation: Activation, names: Sequence[ClassName]
-) -> None:
+def _class_outputs(graph: Graph, z: str, activation: str, names: Sequence[ClassName]) -> None:
     if activation == "sigmoid":
         # Sigmoids divided by their total are the softmax of their logarithms. The division itself
         # would magnify the error of a runtime's approximate sigmoid whenever all are small.

@@ -13,14 +13,12 @@ import numpy as np
 from glassnet.errors import GlassnetError
 from glassnet.model import Model
 from glassnet.nn import Array, Network
-from glassnet.nn.activations import ACTIVATIONS
 from glassnet.nn.arrays import as_floats
 
 TOP_LEVEL = 255
 _LARGEST_WEIGHT = 127
 _SMALLEST_STEP = 1e-12  # for values that are all zero, and so would have no step at all
 _WIDEST_TABLE = 12  # in spreads, from a table's lowest scaled number to its highest
-_VALUES_PER_PASS = 1_000_000
 
 
 class Quantised(NamedTuple):
@@ -85,9 +83,7 @@ class Int8Network:
 
     def predict(self, inputs: Array) -> Array:
         """The last layer's activations, with the rounding that an exported model does."""
-        count = max(1, _VALUES_PER_PASS // sum(map(math.prod, self.original.shapes)))
-        starts = range(0, len(inputs), count)
-        return np.concatenate([self._forward(as_floats(inputs[i : i + count])) for i in starts])
+        return np.concatenate([self._forward(as_floats(x)) for x in self.original.batches(inputs)])
 
     def _forward(self, x: Array) -> Array:
         network = self.original
@@ -95,7 +91,7 @@ class Int8Network:
             w = network.weights[position]
             if rounded := self.layers.get(position):
                 x, w = rounded.grid.nearest(x) if rounded.grid else x, rounded.weights.restored()
-            x = ACTIVATIONS[layer.activation](layer.forward(x, w, network.biases[position], None))
+            x = layer.f.function(layer.forward(x, w, network.biases[position]))
         return x
 
 

@@ -1,43 +1,65 @@
 """The kernels that treat each number alone: activations, their slopes, and dropout."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba.extending import overload
 
-from glassnet.kernels.compiling import Kernel, jit
+from glassnet.kernels.compiling import Constant, Kernel, inlined, jit
 from glassnet.kernels.pointers import Chunk, Floats, Longs
 from glassnet.kernels.vectors import LANES, exp, if_less, larger, load, store
+from glassnet.nn.activations import GELU_C, GELU_K, LEAK
 
-SIGMOID, TANH, RELU = range(3)
-KINDS = {"sigmoid": SIGMOID, "tanh": TANH, "relu": RELU}
+
+class Curve(NamedTuple):
+    # From vectors of z and a to f(z) and the slope. The compiler drops the half that is not used.
+    function: Callable[[Any, Any], tuple[Any, Any]]
+    needs_sum: bool = False  # for the slope. Otherwise a is written over z
+
+
+def _gelu(z: Any, a: Any) -> tuple[Any, Any]:
+    gate = 1 / (1 + exp(0 - z * (GELU_K + GELU_C * z * z)))
+    return z * gate, gate + a * (1 - gate) * (GELU_K + 3 * GELU_C * z * z)
+
+
+CURVES: dict[str, Curve | None] = {
+    "sigmoid": Curve(lambda z, a: (1 / (1 + exp(0 - z)), a * (1 - a))),
+    "tanh": Curve(lambda z, a: (1 - 2 / (1 + exp(2 * z)), 1 - a * a)),
+    "relu": Curve(lambda z, a: (larger(z, 0), if_less(0, a, 1, 0))),
+    "leaky-relu": Curve(lambda z, a: (larger(z, LEAK * z), if_less(0, a, 1, LEAK))),
+    "gelu": Curve(_gelu, needs_sum=True),
+    "linear": None,
+    "softmax": None,  # the loss includes it
+}
+
+
+def _at(kind: int, z: Any, a: Any) -> Any:
+    """The curve at that position in CURVES."""
+    raise TypeError("_at works only inside a kernel.")
+
+
+@overload(_at, prefer_literal=True, jit_options={"forceinline": True})
+def _choose_curve(kind, z, a):  # type: ignore[no-untyped-def]  # Numba compares the signatures
+    curve = list(CURVES.values())[kind.literal_value]
+    function = inlined(curve.function)
+    return lambda kind, z, a: function(z, a)
 
 
 @Kernel
-def activate(chunk: Chunk, rows: Longs, kind: int, values: Floats, size: int) -> None:
-    """Turn z into a, in place. `size` is for each example."""
+def activate(chunk: Chunk, rows: Longs, kind: Constant, z: Floats, a: Floats, size: int) -> None:
+    """`size` is for each example."""
     for at in range(0, chunk.count * size, LANES):
-        z = load(values, at)
-        if kind == SIGMOID:
-            store(values, at, 1 / (1 + exp(0 - z)))
-        elif kind == TANH:
-            store(values, at, 1 - 2 / (1 + exp(2 * z)))
-        else:
-            store(values, at, larger(z, 0))
+        store(a, at, _at(kind, load(z, at), load(z, at))[0])
 
 
 @Kernel
 def apply_slope(
-    chunk: Chunk, rows: Longs, kind: int, values: Floats, delta: Floats, size: int
+    chunk: Chunk, rows: Longs, kind: Constant, z: Floats, a: Floats, delta: Floats, size: int
 ) -> None:
     """Turn d(cost)/da into d(cost)/dz, in place."""
     for at in range(0, chunk.count * size, LANES):
-        a, blame = load(values, at), load(delta, at)
-        if kind == SIGMOID:
-            store(delta, at, blame * a * (1 - a))
-        elif kind == TANH:
-            store(delta, at, blame * (1 - a * a))
-        else:
-            store(delta, at, if_less(0, a, blame, 0))
+        store(delta, at, load(delta, at) * _at(kind, load(z, at), load(a, at))[1])
 
 
 @jit

@@ -1,4 +1,4 @@
-"""The per-pixel work of augmentation. `data.augmentation` draws the random numbers."""
+"""The per-pixel work of augmentation, as nn/warping.py describes it."""
 
 import numpy as np
 
@@ -10,12 +10,6 @@ from glassnet.nn import Array
 def warp(
     pictures: Array, maps: Array, bends: Array, strokes: Array, repeat_edges: bool, out: Array
 ) -> None:
-    """Resample (n, height, width, channels) pictures into `out`, each in its own way.
-
-    The pixel at (row, column) comes from maps[i] @ (row, column, 1), moved on by a blend of
-    bends[i], which is a coarse (2, knots, knots) grid of offsets that spans the picture.
-    strokes[i] first thins (to -1) or thickens (to 1) whatever is bright.
-    """
     count, height, width, channels = pictures.shape
     rounding = np.float32(0.5 if out.itemsize == 1 else 0)
     framed = np.zeros((height + 3, width + 3), np.float32)
@@ -40,7 +34,6 @@ def warp(
 
 @jit
 def draw_lines(pictures: Array, paths: Array, widths: Array) -> None:
-    """Draw paths[i], which is (points, 2) rows and columns, on pictures[i], which is bytes."""
     count, height, width = pictures.shape
     for i in range(count):
         reach = widths[i] / 2 + 0.5  # the last half pixel fades, which smooths the edge
@@ -65,7 +58,6 @@ def _span(start: float, end: float, reach: float, length: int) -> range:
 
 @jit
 def _blends(length: int, knots: int) -> Array:
-    """(knots, length): how much each knot counts at each pixel. It eases, so nothing creases."""
     blends = np.empty((knots, length), np.float32)
     for knot in range(knots):
         for pixel in range(length):
@@ -121,7 +113,6 @@ def _repeat_edges(framed: Array) -> None:
 
 @jit
 def _change_strokes(framed: Array, amount: np.float32, spare: Array) -> None:
-    """Move each pixel towards its brightest neighbour, or its darkest. The peak stays as it was."""
     height, width = framed.shape
     sign = np.float32(1 if amount > 0 else -1)
     old_peak = new_peak = np.float32(1e-9)

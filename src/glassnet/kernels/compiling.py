@@ -27,6 +27,11 @@ def jit(function: F) -> F:
     return cast(F, _cached(functools.partial(numba.njit, nogil=True, **_OPTIONS), function))
 
 
+def inlined(function: F) -> F:
+    """Compile a function into each kernel that calls it."""
+    return cast(F, numba.njit(function, forceinline=True, **_OPTIONS))
+
+
 class Kernel:
     """A function of bare pointers and integers, compiled to be called by its address.
 
@@ -93,7 +98,8 @@ def _fingerprint() -> str:
     package = Path(__file__).parents[1]
     names = ("vectors", "primitives", "pointers", "packing")
     shared = [package / "kernels" / f"{name}.py" for name in names]
-    sources = b"".join(path.read_bytes() for path in [*shared, package / "nn" / "optimizers.py"])
+    shared += [package / "nn" / f"{name}.py" for name in ("activations", "optimizers")]
+    sources = b"".join(path.read_bytes() for path in shared)
     return hashlib.sha256(sources).hexdigest()[:8]
 
 

@@ -9,19 +9,20 @@ from glassnet.kernels import losses
 from glassnet.kernels.copying import deliver, fetch_bytes, fetch_floats
 from glassnet.kernels.ctc import ctc, scratch_size
 from glassnet.kernels.driver import Call
+from glassnet.kernels.layers import starts_dense
 from glassnet.kernels.memory import Buffer, aligned_zeros, padded
 from glassnet.kernels.packing import SparseRows, is_worth_packing, sparse_rows
 from glassnet.kernels.vectors import LANES
-from glassnet.nn import Array, Dense, Examples, Flatten, Network, Ragged
-from glassnet.nn.examples import check_inputs
-from glassnet.nn.losses import Loss
+from glassnet.nn import Array, Examples, Network, Ragged
+from glassnet.nn.checks import check_examples, check_inputs
 
 MAX_CTC_STATES = 500_000_000  # a strip's columns times twice its labels
 
-_LOSSES = {
+LOSSES = {
     "cross-entropy": losses.cross_entropy,
     "binary-cross-entropy": losses.binary_cross_entropy,
     "squared-error": losses.squared_error,
+    "ctc": ctc,
 }
 
 
@@ -41,8 +42,7 @@ class InputFeed:
             self.shape = (1, int(self.widths.max(initial=1)), self.shape[-1])
             return
         self.values, self.starts = np.ascontiguousarray(inputs), np.zeros(0, np.int64)
-        first = next(layer for layer in network.layers if not isinstance(layer, Flatten))
-        if isinstance(first, Dense):
+        if starts_dense(network):
             self.values = self.values.reshape(self.count, math.prod(self.shape))
             self.nonzero = int(np.count_nonzero(self.values))
             self.is_sparse = is_worth_packing(self.values, self.nonzero)
@@ -64,12 +64,12 @@ class InputFeed:
 
 class TargetFeed:
     def __init__(
-        self, network: Network, examples: Examples, loss: Loss, smoothing: float, inputs: InputFeed
+        self, network: Network, examples: Examples, loss: str, smoothing: float, inputs: InputFeed
     ) -> None:
         targets = _with_own_starts(examples.targets)
         if isinstance(targets, Ragged):
             targets = Ragged(targets.values.copy(), targets.starts)
-        Examples(examples.inputs, targets, examples.weights).check_fits(network, loss)
+        check_examples(Examples(examples.inputs, targets, examples.weights), network, loss)
         if len(targets) != inputs.count:
             raise GlassnetError("The examples have changed since they were first used.")
         self._loss, self._smoothing, self._widths = loss, smoothing, inputs.widths
@@ -99,16 +99,9 @@ class TargetFeed:
             levels = np.array([low, low + 1 - self._smoothing], np.float32)
             wanted = (losses.one_hot, targets, numbers, levels, delta.values, delta.pitch)
         else:
-            wanted = (
-                fetch_floats,
-                targets,
-                delta.values,
-                delta.pitch,
-                np.zeros(0, np.int64),
-                False,
-            )
+            wanted = fetch_floats, targets, delta.values, delta.pitch, np.zeros(0, np.int64), False
         real = (numbers < output.channels).astype(np.float32)
-        call: Call = (_LOSSES[self._loss], *buffers, real, *self._weights)
+        call: Call = (LOSSES[self._loss], *buffers, real, *self._weights)
         if self._loss == "cross-entropy":
             call += (aligned_zeros(2 * (output.examples + LANES)),)
         return [wanted, call]

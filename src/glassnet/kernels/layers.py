@@ -4,7 +4,8 @@ Every `Stage` has its output, its forward calls, and a way to make its backward 
 """
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from glassnet.kernels.packing import SparseRows
 from glassnet.kernels.pooling import pool, unpool
 from glassnet.kernels.products import add, add_rows, multiply, transpose
 from glassnet.kernels.vectors import LANES, widest_lanes
-from glassnet.nn import Array, Conv, Dense, Dropout, MaxPool
+from glassnet.nn import Array, Conv, Dense, Dropout, Flatten, Layer, MaxPool, Network
 from glassnet.nn.window import Window
 
 
@@ -30,6 +31,15 @@ class Weights(NamedTuple):
     gradient_b: Array
 
 
+class Place(NamedTuple):
+    """Where in a network a stage is."""
+
+    position: int
+    x: Buffer
+    weights: Weights
+    is_learning: bool
+
+
 class Matrix(NamedTuple):
     """The left side of a product: element (i, k) is values[places[i] + taps[k]]."""
 
@@ -39,36 +49,12 @@ class Matrix(NamedTuple):
     height: int  # for each unit of `chunk.count`
 
     def times(self, b: Array, bias: Array, c: Array) -> Call:
-        width, depth = len(bias), len(self.taps)
-        tables = (self.places, self.taps)
-        return (
-            multiply,
-            widest_lanes(width, vectors=8),
-            self.values,
-            *tables,
-            b,
-            c,
-            bias,
-            self.height,
-            depth,
-            width,
-            False,
-        )
+        lanes, sizes = widest_lanes(len(bias), vectors=8), (self.height, len(self.taps), len(bias))
+        return multiply, lanes, self.values, self.places, self.taps, b, c, bias, *sizes, False
 
     def add_gradient(self, delta: Array, width: int, c: Array) -> Call:
-        tables = (self.taps, self.places)
-        sizes = (len(self.taps), self.height, width)
-        return (
-            multiply,
-            widest_lanes(width, vectors=8),
-            self.values,
-            *tables,
-            delta,
-            c,
-            c,
-            *sizes,
-            True,
-        )
+        lanes, sizes = widest_lanes(width, vectors=8), (len(self.taps), self.height, width)
+        return multiply, lanes, self.values, self.taps, self.places, delta, c, c, *sizes, True
 
 
 class Stage(ABC):
@@ -110,9 +96,9 @@ class _Neurons(Stage):
 
 
 class DenseStage(_Neurons):
-    def __init__(self, layer: Dense, x: Buffer, weights: Weights) -> None:
-        output = x.resized(1, 1, layer.neurons, padded(layer.neurons))
-        super().__init__(x, _as_rows(x), output, weights)
+    def __init__(self, layer: Dense, place: Place) -> None:
+        output = place.x.resized(1, 1, layer.neurons, padded(layer.neurons))
+        super().__init__(place.x, _as_rows(place.x), output, place.weights)
 
     def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
         size, gradient = self.x.size, self.x.twin()
@@ -121,14 +107,15 @@ class DenseStage(_Neurons):
 
 
 class ConvStage(_Neurons):
-    def __init__(self, layer: Conv, x: Buffer, weights: Weights) -> None:
+    def __init__(self, layer: Conv, place: Place) -> None:
         self.window = window = layer.window()
+        x = place.x
         places = window.places((x.height, x.width, x.channels))
         output = x.resized(*places, layer.filters, padded(layer.filters))
         size = np.add((x.height, x.width), window.before) + window.after
         framing, framed = _frame(x, size, window.before, (1, 1), x.pitch)
         matrix = Matrix(framed.values, *_window_tables(framed, window, places), output.pixels)
-        super().__init__(x, matrix, output, weights)
+        super().__init__(x, matrix, output, place.weights)
         self.forward = framing + self.forward
 
     def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
@@ -157,10 +144,10 @@ class SparseStage(Stage):
     """
 
     def __init__(
-        self, layer: Dense, parts: list[SparseRows], examples: int, weights: Weights
+        self, neurons: int, parts: list[SparseRows], examples: int, weights: Weights
     ) -> None:
-        self.weights, pitch = weights, padded(layer.neurons)
-        self.output = Buffer.zeros(examples, (layer.neurons,), pitch, is_strip=False)
+        self.weights, pitch = weights, padded(neurons)
+        self.output = Buffer.zeros(examples, (neurons,), pitch, is_strip=False)
         self.spans = [slice(x.span.start * pitch, x.span.stop * pitch) for x in parts]
         self.forward, self.parts_forward = [], []
         self.parts_sums: list[Array] = []
@@ -198,7 +185,8 @@ class SparseStage(Stage):
 
 
 class PoolStage(Stage):
-    def __init__(self, layer: MaxPool, x: Buffer) -> None:
+    def __init__(self, layer: MaxPool, place: Place) -> None:
+        x = place.x
         # The dataset's own pixels are not yet padded to whole vectors.
         framing, x = _frame(x, np.array([x.height, x.width]), (0, 0), (1, 1), padded(x.pitch))
         window = layer.window()
@@ -215,13 +203,28 @@ class PoolStage(Stage):
 
 
 class DropoutStage(Stage):
-    def __init__(self, layer: Dropout, x: Buffer, index: int) -> None:
+    def __init__(self, layer: Dropout, place: Place) -> None:
+        x = place.x
         self.output = x.twin()
-        self.mask = (x.pixels, x.channels, x.pitch, index, layer.threshold, x.is_strip)
+        self.mask = (x.pixels, x.channels, x.pitch, place.position, layer.threshold, x.is_strip)
         self.forward = [(drop, x.values, self.output.values, *self.mask)]
 
     def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
         return [(drop, delta.values, delta.values, *self.mask)], delta
+
+
+STAGES: dict[type[Layer], Callable[[Any, Place], Stage | None]] = {
+    Dense: DenseStage,
+    Conv: ConvStage,
+    MaxPool: PoolStage,
+    Dropout: lambda layer, place: DropoutStage(layer, place) if place.is_learning else None,
+    Flatten: lambda layer, place: None,  # a picture is one row in memory already
+}
+
+
+def starts_dense(network: Network) -> bool:
+    """Whether the inputs go straight into a dense layer, which can then skip their zeros."""
+    return next(type(layer) for layer in network.layers if type(layer) is not Flatten) is Dense
 
 
 def _as_rows(x: Buffer) -> Matrix:

@@ -5,31 +5,42 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from glassnet.errors import GlassnetError
+from glassnet.errors import GlassnetError, entry_for
 from glassnet.kernels import sharing
+from glassnet.kernels.activations import CURVES
 from glassnet.kernels.copying import clear, take_back
 from glassnet.kernels.driver import Call, Driver, Program
-from glassnet.kernels.feeding import InputFeed, TargetFeed
+from glassnet.kernels.feeding import LOSSES, InputFeed, TargetFeed
+from glassnet.kernels.layers import STAGES
 from glassnet.kernels.memory import Parameters, aligned_zeros
 from glassnet.kernels.programs import OptimizerState, Pass
 from glassnet.kernels.vectors import LANES
 from glassnet.nn import Array, Examples, Network, Ragged
-from glassnet.nn.activations import ACTIVATIONS
-from glassnet.nn.losses import Loss
-from glassnet.nn.rule import Rule
+from glassnet.nn.dropout import first_key
+from glassnet.nn.hyperparameters import Hyperparameters
+
+_NAME = "The compiled engine"
+
+
+def check_parts(network: Network) -> None:
+    for layer in network.layers:
+        entry_for(STAGES, type(layer), _NAME)
+        entry_for(CURVES, layer.activation, _NAME)
 
 
 class CompiledLearner:
     """Does what nn.learner.Learner does. Examples must not be changed while it is using them."""
 
-    def __init__(self, network: Network, loss: Loss, rule: Rule) -> None:
+    def __init__(self, network: Network, loss: str, settings: Hyperparameters) -> None:
+        check_parts(network)
+        entry_for(LOSSES, loss, _NAME)
         self._parameters = Parameters(network)
-        self._network, self._loss, self._rule = network.copy(), loss, rule
-        self._optimizer = OptimizerState(self._parameters, rule)
+        self._network, self._loss, self._settings = network.copy(), loss, settings
+        self._optimizer = OptimizerState(self._parameters, settings)
         self._feeds: WeakKeyDictionary[Examples, InputFeed] = WeakKeyDictionary()
         self._drivers: WeakKeyDictionary[Examples, Driver] = WeakKeyDictionary()
         self._predictors: WeakKeyDictionary[Examples, _Predictor] = WeakKeyDictionary()
-        self._steps, self._next_key = 0, rule.first_key
+        self._steps, self._next_key = 0, first_key(settings.seed)
         self._lock = threading.Lock()
 
     def learn(self, examples: Examples, order: Array, rates: Array) -> float:
@@ -39,7 +50,7 @@ class CompiledLearner:
             is_list = order.ndim == 1 and order.dtype.kind in "iu"
             if not is_list or (order.size and not 0 <= order.min() <= order.max() < count):
                 raise GlassnetError(f"The order must list rows from 0 to {count - 1}.")
-            if rates.shape != (-(-len(order) // self._rule.batch_size),):
+            if rates.shape != (-(-len(order) // self._settings.batch_size),):
                 raise GlassnetError("There must be one learning rate for each batch.")
             if examples not in self._drivers:
                 self._drivers[examples] = self._driver(examples)
@@ -65,19 +76,19 @@ class CompiledLearner:
         return self._feeds[examples]
 
     def _driver(self, examples: Examples) -> Driver:
-        network, rule, inputs = self._network, self._rule, self._feed(examples)
-        targets = TargetFeed(network, examples, self._loss, rule.label_smoothing, inputs)
+        network, settings, inputs = self._network, self._settings, self._feed(examples)
+        targets = TargetFeed(network, examples, self._loss, settings.label_smoothing, inputs)
         # An order may repeat rows, so a batch can be larger than the dataset.
-        parts = sharing.column_shards(network, inputs, rule.batch_size)
+        parts = sharing.column_shards(network, inputs, settings.batch_size)
         if parts > 1:
-            chunk_size, direct = rule.batch_size, _is_plain(rule)
+            chunk_size, direct = settings.batch_size, _is_plain(settings)
             programs = self._by_columns(inputs, targets, parts, direct)
         else:
-            usual_batch = min(rule.batch_size, inputs.count)
+            usual_batch = min(settings.batch_size, inputs.count)
             shards, chunk_size = sharing.by_examples(network, inputs, usual_batch)
-            direct = _is_plain(rule) and shards == 1 and rule.batch_size <= chunk_size
+            direct = _is_plain(settings) and shards == 1 and settings.batch_size <= chunk_size
             programs = self._by_examples(inputs, targets, shards, chunk_size, direct)
-        return Driver(programs, min(rule.batch_size, 2**48), chunk_size, inputs.widths, direct)
+        return Driver(programs, min(settings.batch_size, 2**48), chunk_size, inputs.widths, direct)
 
     def _by_examples(
         self, inputs: InputFeed, targets: TargetFeed, shards: int, chunk_size: int, direct: bool
@@ -100,7 +111,7 @@ class CompiledLearner:
         self, inputs: InputFeed, targets: TargetFeed, parts: int, direct: bool
     ) -> list[Program]:
         """Each shard keeps its part of the first layer. The first also has the other layers."""
-        gradients, batch_size = self._gradients(1, direct), self._rule.batch_size
+        gradients, batch_size = self._gradients(1, direct), self._settings.batch_size
         way = Pass(self._network, self._parameters, inputs, batch_size, gradients[0], parts)
         before, deltas, sums, delta = way.learning(targets, self._loss)
         deltas.insert(0, (take_back, delta, delta.size))
@@ -125,19 +136,22 @@ class CompiledLearner:
         return (values if direct else aligned_zeros(copies * values.size)).reshape(copies, -1)
 
 
-def _is_plain(rule: Rule) -> bool:
+def _is_plain(settings: Hyperparameters) -> bool:
     """Plain SGD needs no gradient: delta, scaled by the rate, can go straight into the weights."""
-    return rule.optimizer == "sgd" and not (rule.momentum or rule.l1 or rule.weight_decay)
+    return settings.optimizer == "sgd" and not (
+        settings.momentum or settings.l1 or settings.weight_decay
+    )
 
 
 def predict(network: Network, inputs: Array | Ragged) -> Array | Ragged:
     """The same as network.predict(inputs)."""
+    check_parts(network)
     return _Predictor(network, Parameters(network), InputFeed(network, inputs)).run()
 
 
 class _Predictor:
     def __init__(self, network: Network, parameters: Parameters, inputs: InputFeed) -> None:
-        self._inputs, self._activation = inputs, ACTIVATIONS[network.layers[-1].activation]
+        self._inputs, self._activation = inputs, network.layers[-1].f.function
         if inputs.widths is None and len(network.shapes[-1]) > 1:
             raise GlassnetError("The network must end in a Dense layer.")
         self._sums = np.zeros((len(inputs.values), network.shapes[-1][-1]), np.float32)

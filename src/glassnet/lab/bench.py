@@ -18,7 +18,6 @@ from glassnet.nn import Array, Network
 from glassnet.recipe import Recipe
 
 _PAUSE_SECONDS = 1  # how long to wait for a slice to end. Compiling can take far longer
-_WORTH_COMPILING = 10**9  # multiplications
 
 
 class Bench:
@@ -67,7 +66,7 @@ class Bench:
         examples: Any = self.subject.examples
         answered = self._answered
         if not answered or answered[0] is not model.network:
-            answered = self._answered = (model.network, _outputs(model, examples.inputs))
+            answered = self._answered = (model.network, model.outputs(examples.inputs))
         return answered[1]
 
     def score(self, model: Model) -> float | None:
@@ -155,12 +154,3 @@ class Bench:
 
     def _start_over(self, recipe: Recipe) -> None:
         self.replace_run(Run.untrained(self.subject, recipe))
-
-
-def _outputs(model: Model, inputs: Array) -> Any:
-    """The server lives long enough for the compiled engine to pay sooner than a command does."""
-    if len(inputs) * model.network.multiplications < _WORTH_COMPILING:
-        return model.outputs(inputs)
-    from glassnet.kernels.learner import predict
-
-    return predict(model.network, inputs)

@@ -8,7 +8,7 @@ from glassnet.explain.summary import input_names, output_names
 from glassnet.lab import wire
 from glassnet.lab.wire import Json
 from glassnet.model import Model
-from glassnet.nn import Array, Conv, Network
+from glassnet.nn import Array, Network
 from glassnet.nn.network import Step
 
 MAX_SHOWN = 256  # neurons drawn in a column. The others can be reached by number
@@ -72,7 +72,7 @@ def edges(network: Network, layer: int, weights: Array, least_scale: float = 0) 
 
 def weight_tiles(network: Network, layer: int, weights: Array, least: float = 0) -> Json | None:
     """Each neuron's weights as a picture, if it is a filter or looks straight at pixels."""
-    if isinstance(network.layers[layer], Conv):
+    if network.layers[layer].has_filters:
         tiles = np.moveaxis(weights, -1, 0)
     elif layer == network.weighted[0] and _sees_every_pixel(network):
         tiles = weights.T.reshape(-1, *network.input_shape)
@@ -100,7 +100,7 @@ def _input_column(model: Model) -> Json:
 
 def _column(model: Model, layer: int) -> Json:
     network, weights = model.network, model.network.weights[layer]
-    is_conv = isinstance(network.layers[layer], Conv)
+    is_conv = network.layers[layer].has_filters
     young = 0 if is_conv else _YOUNG / math.sqrt(len(weights))  # filters turn, but hardly grow
     is_last = layer == network.weighted[-1]
     return {

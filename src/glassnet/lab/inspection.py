@@ -156,4 +156,4 @@ def _curve(network: Network, neuron: Neuron, x: Array, worked: Arithmetic) -> An
     reach = max(5, 1.2 * abs(worked.z), np.abs(rivals.max(initial=0)) + 5)
     z = np.linspace(-reach, reach, 81)
     rows = np.column_stack([z, np.broadcast_to(rivals, (len(z), len(rivals)))])
-    return wire.numbers(np.column_stack([z, ACTIVATIONS[worked.activation](rows)[:, 0]]))
+    return wire.numbers(np.column_stack([z, ACTIVATIONS[worked.activation].function(rows)[:, 0]]))

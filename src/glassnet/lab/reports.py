@@ -15,6 +15,7 @@ from glassnet.lab.subject import MAX_EPOCHS, MAX_LAYERS, MAX_NEURONS, filters_of
 from glassnet.lab.wire import Json
 from glassnet.model import Model
 from glassnet.nn import Array
+from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 
 
 def state(bench: Bench) -> Json:
@@ -35,6 +36,7 @@ def state(bench: Bench) -> Json:
         "tested": bool(subject.dataset.test if subject.dataset else evaluation),
         "trainable": subject.dataset is not None,
         "limits": {"layers": MAX_LAYERS, "neurons": MAX_NEURONS, "epochs": MAX_EPOCHS},
+        "activations": HIDDEN_ACTIVATIONS,
         "status": status,
         "problem": run.problem,
         "pace": bench.pace,

@@ -11,6 +11,7 @@ from typing import Any, Literal
 import numpy as np
 
 from glassnet.data.dataset import Dataset
+from glassnet.engine import predict
 from glassnet.errors import GlassnetError
 from glassnet.lab.film import Film, Frame
 from glassnet.lab.subject import Subject
@@ -61,9 +62,7 @@ class Run:
     @classmethod
     def untrained(cls, subject: Subject, recipe: Recipe) -> "Run":
         dataset = _dataset_of(subject)
-        shape = dataset.encoder.shape
-        layers = recipe.all_layers(shape, dataset.decoder)
-        network = Network.random(shape, layers, recipe.seed)
+        network = recipe.untrained(dataset.encoder.shape, dataset.decoder, recipe.seed)
         if network.parameters > MAX_PARAMETERS:
             raise GlassnetError(
                 f"That network has {network.parameters:,} parameters, and the lab trains up to"
@@ -187,8 +186,6 @@ class Run:
             self._score(frame)
 
     def _score(self, frame: Frame) -> None:
-        from glassnet.kernels.learner import predict
-
         examples: Any = self.subject.examples
         started = monotonic()
         outputs: Any = predict(frame.network, examples.inputs)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
@@ -19,14 +19,12 @@ MAX_LAYERS = 6
 MAX_NEURONS = 256
 MAX_EPOCHS = 5_000
 
-Activation = Literal["sigmoid", "tanh", "relu", "linear"]
-
 
 class Settings(Message):
     """What the training control changes. `sizes` are the dense layers, after any convolutions."""
 
     sizes: tuple[int, ...]
-    activation: Activation
+    activation: str
     learning_rate: Annotated[float, Field(gt=0, le=1000)]
     epochs: int
 

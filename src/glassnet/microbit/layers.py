@@ -3,16 +3,18 @@
 import math
 from typing import NamedTuple
 
-from glassnet.errors import GlassnetError
+from glassnet.errors import GlassnetError, entry_for
+from glassnet.export.lowering import lower
+from glassnet.microbit.sources import ACTIVATION_FILES
 from glassnet.model import Model
-from glassnet.nn import Array, Conv, MaxPool
-from glassnet.nn.activations import Activation
+from glassnet.nn import Array
+from glassnet.notes import Option
 
 
 class DenseLayer(NamedTuple):
     weights: Array  # (inputs, neurons)
     biases: Array
-    activation: Activation
+    activation: str
 
 
 class Switch(NamedTuple):
@@ -24,20 +26,19 @@ class Switch(NamedTuple):
 
 
 def dense_layers(model: Model) -> list[DenseLayer]:
-    """Flatten and dropout do nothing once a network is trained, so a board leaves them out."""
-    network = model.network
-    for number, layer in enumerate(network.layers, start=1):
-        if isinstance(layer, Conv | MaxPool):
-            kind = "convolution" if isinstance(layer, Conv) else "pooling"
+    steps = lower(model.network, "A micro:bit")
+    for step in steps:
+        if step.kind != "dense":
+            kind = "convolution" if step.kind == "conv" else "pooling"
             raise GlassnetError(
-                f"Layer {number} of this model is a {kind} layer, and a micro:bit has only dense"
-                " ones. For digits, the 784-16-16-10 network of `glassnet train mnist` fits on"
-                " one board, with --mode single."
+                f"Layer {step.position + 1} of this model is a {kind} layer, and a micro:bit has"
+                " only dense ones. For digits, the 784-16-16-10 network of `glassnet train mnist`"
+                " fits on one board, with ",
+                Option("mode", "single"),
+                ".",
             )
-    return [
-        DenseLayer(network.weights[i], network.biases[i], network.layers[i].activation)
-        for i in network.weighted
-    ]
+        entry_for(ACTIVATION_FILES, step.activation, "A micro:bit")
+    return [DenseLayer(step.weights, step.biases, step.activation) for step in steps]
 
 
 def layer_sizes(layers: list[DenseLayer]) -> tuple[int, ...]:

@@ -140,7 +140,7 @@ class Wiring:
         values: Array = off + (on - off) * np.random.default_rng(0).integers(0, 2, (256, len(on)))
         ranges: list[tuple[float, float]] = []
         for weights, biases, activation in self.layers:
-            values = ACTIVATIONS[activation](values @ weights + biases)
+            values = ACTIVATIONS[activation].function(values @ weights + biases)
             seen = (round(float(values.min()), 2), round(float(values.max()) + 0.02, 2))
             ranges.append(_RANGES.get(activation, seen))
         return ranges

@@ -11,6 +11,7 @@ from glassnet.microbit.kit import Files
 
 _BOARD_CODE = Path(__file__).with_name("board")
 _LINE_LENGTH = 96
+ACTIVATION_FILES = {file.stem: file for file in _BOARD_CODE.glob("activations/*.py")}
 
 
 class Setting(NamedTuple):

@@ -1,14 +1,18 @@
 """The mathematics, in plain NumPy. docs/backpropagation.md derives it in the same notation.
 
-Read in this order: activations, dense, losses, network, optimizers, learner.
+Read in this order: activations, dense, losses, network, optimizers, learner. The rest can wait.
 """
 
-from glassnet.nn.arrays import ANY_WIDTH, Array, Ragged, Shape
+from glassnet.nn.arrays import ANY_WIDTH, Array, Shape
 from glassnet.nn.convolution import Conv, Flatten, MaxPool
 from glassnet.nn.dense import Dense
 from glassnet.nn.dropout import Dropout
 from glassnet.nn.examples import Examples
-from glassnet.nn.network import AnyLayer, Network
+from glassnet.nn.layer import Layer
+from glassnet.nn.network import Network
+from glassnet.nn.ragged import Ragged
+
+AnyLayer = Dense | Conv | MaxPool | Flatten | Dropout  # those that a model file can name
 
 __all__ = [
     "ANY_WIDTH",
@@ -19,6 +23,7 @@ __all__ = [
     "Dropout",
     "Examples",
     "Flatten",
+    "Layer",
     "MaxPool",
     "Network",
     "Ragged",

@@ -1,24 +1,26 @@
-"""What a neuron does with its weighted sum: a = f(z).
+"""What a neuron does with its weighted sum z. Its output is a = f(z), and the slope is da/dz."""
 
-Each slope, da/dz, is written in terms of the output `a`, which the forward pass already has.
-"""
-
+import math
 from collections.abc import Callable
-from typing import Literal
+from dataclasses import dataclass
 
 import numpy as np
 
 from glassnet.nn.arrays import Array
 
-Activation = Literal["linear", "sigmoid", "tanh", "relu", "softmax"]
+LEAK = 0.01
+# z * sigmoid(k z + c z³) is the usual stand-in for z times the normal distribution's area below z.
+GELU_K = 2 * math.sqrt(2 / math.pi)
+GELU_C = 0.044715 * GELU_K
 
 
-def linear(z: Array) -> Array:
-    return z
-
-
-def linear_slope(a: Array) -> Array:
-    return np.ones_like(a)
+@dataclass(frozen=True)
+class Activation:
+    name: str
+    function: Callable[[Array], Array]
+    slope: Callable[[Array, Array], Array]  # from z and a, whichever is handier
+    gain: float = 1  # of the first weights. 2 makes up for losing the half of the signal below 0
+    never_falls: bool = True  # so the largest sum gives the largest output
 
 
 def sigmoid(z: Array) -> Array:
@@ -27,30 +29,16 @@ def sigmoid(z: Array) -> Array:
     return a
 
 
-def sigmoid_slope(a: Array) -> Array:
-    slope: Array = a * (1 - a)
-    return slope
-
-
-def tanh(z: Array) -> Array:
-    """Squash any number into -1..1."""
-    a: Array = np.tanh(z)
+def gelu(z: Array) -> Array:
+    """A ReLU with a rounded corner."""
+    a: Array = z * sigmoid(GELU_K * z + GELU_C * z * z * z)
     return a
 
 
-def tanh_slope(a: Array) -> Array:
-    slope: Array = 1 - a * a
+def gelu_slope(z: Array, a: Array) -> Array:
+    gate = sigmoid(GELU_K * z + GELU_C * z * z * z)
+    slope: Array = gate + a * (1 - gate) * (GELU_K + 3 * GELU_C * z * z)
     return slope
-
-
-def relu(z: Array) -> Array:
-    """Keep what is positive."""
-    a: Array = np.maximum(z, 0)
-    return a
-
-
-def relu_slope(a: Array) -> Array:
-    return (a > 0).astype(a.dtype)
 
 
 def log_softmax(z: Array) -> Array:
@@ -61,21 +49,24 @@ def log_softmax(z: Array) -> Array:
 
 
 def softmax(z: Array) -> Array:
-    """Turn sums into probabilities. It is for the last layer, where the loss has its slope."""
+    """Turn a whole layer's sums into probabilities."""
     a: Array = np.exp(log_softmax(z))
     return a
 
 
-ACTIVATIONS: dict[Activation, Callable[[Array], Array]] = {
-    "linear": linear,
-    "sigmoid": sigmoid,
-    "tanh": tanh,
-    "relu": relu,
-    "softmax": softmax,
-}
-SLOPES: dict[Activation, Callable[[Array], Array]] = {
-    "linear": linear_slope,
-    "sigmoid": sigmoid_slope,
-    "tanh": tanh_slope,
-    "relu": relu_slope,
-}
+def _leaky_slope(z: Array, a: Array) -> Array:
+    return np.where(z > 0, 1, LEAK).astype(z.dtype)
+
+
+_ALL = (
+    Activation("sigmoid", sigmoid, lambda z, a: a * (1 - a)),
+    Activation("tanh", np.tanh, lambda z, a: 1 - a * a),
+    Activation("relu", lambda z: np.maximum(z, 0), lambda z, a: (z > 0).astype(z.dtype), gain=2),
+    Activation("leaky-relu", lambda z: np.maximum(z, LEAK * z), _leaky_slope, gain=2),
+    Activation("gelu", gelu, gelu_slope, gain=2, never_falls=False),
+    Activation("linear", lambda z: z, lambda z, a: np.ones_like(z)),
+    # Only a last layer has softmax, and there the loss takes care of its slope.
+    Activation("softmax", softmax, lambda z, a: a * (1 - a)),
+)
+ACTIVATIONS = {activation.name: activation for activation in _ALL}
+HIDDEN_ACTIVATIONS = tuple(name for name in ACTIVATIONS if name != "softmax")

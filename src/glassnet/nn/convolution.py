@@ -6,11 +6,12 @@ from typing import Literal
 
 import numpy as np
 
-from glassnet.errors import GlassnetError
-from glassnet.nn.activations import Activation
-from glassnet.nn.arrays import ANY_WIDTH, Array, Shape
-from glassnet.nn.layer import Gradient, Layer, check_activation, check_count, without_weights
+from glassnet.errors import GlassnetError, check_choice, check_count
+from glassnet.nn.activations import ACTIVATIONS
+from glassnet.nn.arrays import ANY_WIDTH, Array, Shape, shape_text
+from glassnet.nn.layer import Gradient, Layer, without_weights
 from glassnet.nn.window import Pair, Window
+from glassnet.wording import counted
 
 MAX_WINDOW = 4096  # for sizes, strides, padding and dilation alike
 
@@ -25,15 +26,16 @@ class Conv(Layer):
 
     filters: int
     kernel: int | Pair = 3
-    activation: Activation = "relu"
+    activation: str = "relu"
     stride: int | Pair = 1
     padding: int | Pair | Literal["same"] = 0
     dilation: int | Pair = 1
     kind: Literal["conv"] = field(default="conv", repr=False)
+    has_filters = True
 
     def __post_init__(self) -> None:
         check_count("The number of filters", self.filters)
-        check_activation(self.activation)
+        check_choice("activation", self.activation, ACTIVATIONS)
         self.window()
 
     def window(self) -> Window:
@@ -51,13 +53,13 @@ class Conv(Layer):
     def weight_shape(self, input_shape: Shape) -> Shape:
         return (*self.window().size, input_shape[-1], self.filters)
 
-    def forward(self, x: Array, w: Array, b: Array, keys: Array | None) -> Array:
+    def forward(self, x: Array, w: Array, b: Array) -> Array:
         patches = self.window().patches(x)  # (n, down, across, taps, channels)
         matrix = w.reshape(-1, self.filters)
         z: Array = patches.reshape(-1, len(matrix)) @ matrix + b
         return z.reshape(*patches.shape[:3], self.filters)
 
-    def backward(self, x: Array, w: Array, delta: Array, keys: Array | None) -> Gradient:
+    def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
         """The same three lines as Dense, with each patch in the part of an example."""
         window = self.window()
         patches = window.patches(x)
@@ -69,6 +71,23 @@ class Conv(Layer):
             b=delta.sum(axis=0),
         )
 
+    def seen(self, x: Array) -> Array:
+        return self.window().patches(x)
+
+    def describe(self) -> str:
+        window = self.window()
+        words = [
+            f"{counted(self.filters, f'{self.activation} filter')} of {shape_text(window.size)}"
+        ]
+        for setting, pair in (("stride", window.stride), ("dilation", window.dilation)):
+            if pair != (1, 1):
+                words.append(f"{setting} {shape_text(pair)}")
+        return ", ".join(words + ["padded"] * any(window.after))
+
+    @property
+    def label(self) -> str:
+        return f"conv{self.filters}"
+
 
 @dataclass(frozen=True)
 class MaxPool(Layer):
@@ -76,6 +95,7 @@ class MaxPool(Layer):
 
     size: int | Pair = 2
     kind: Literal["max-pool"] = field(default="max-pool", repr=False)
+    label = "pool"
 
     def __post_init__(self) -> None:
         self.window()
@@ -87,11 +107,11 @@ class MaxPool(Layer):
     def output_shape(self, input_shape: Shape) -> Shape:
         return (*self.window().places(input_shape), input_shape[-1])
 
-    def forward(self, x: Array, w: Array, b: Array, keys: Array | None) -> Array:
+    def forward(self, x: Array, w: Array, b: Array) -> Array:
         largest: Array = self.window().patches(x).max(axis=3)
         return largest
 
-    def backward(self, x: Array, w: Array, delta: Array, keys: Array | None) -> Gradient:
+    def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
         """Only the winner of each tile affected the cost. In a tie, the first one won."""
         window = self.window()
         patches = window.patches(x)
@@ -99,6 +119,9 @@ class MaxPool(Layer):
         winners = patches.argmax(axis=3, keepdims=True)
         np.put_along_axis(blame, winners, delta[:, :, :, None], axis=3)
         return without_weights(window.add_up(blame, x), w)
+
+    def describe(self) -> str:
+        return f"the largest of each {shape_text(self.window().size)}"
 
 
 @dataclass(frozen=True)
@@ -112,11 +135,14 @@ class Flatten(Layer):
             raise GlassnetError("Strips differ in width, so they take Conv layers, not Dense.")
         return (math.prod(input_shape),)
 
-    def forward(self, x: Array, w: Array, b: Array, keys: Array | None) -> Array:
+    def forward(self, x: Array, w: Array, b: Array) -> Array:
         return x.reshape(len(x), math.prod(x.shape[1:]))
 
-    def backward(self, x: Array, w: Array, delta: Array, keys: Array | None) -> Gradient:
+    def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
         return without_weights(delta.reshape(x.shape), w)
+
+    def describe(self) -> str:
+        return "into one row"
 
 
 def _pair(name: str, value: int | Pair, least: int = 1) -> Pair:

@@ -7,13 +7,10 @@ spell the labels.
 
 import numpy as np
 
-from glassnet.nn.activations import log_softmax
+from glassnet.nn.activations import Activation, log_softmax
 from glassnet.nn.arrays import Array
 
 BLANK = 0
-# Most columns are blank. A network that does not start out saying so spends its first, largest
-# steps on that alone, and often settles with its symbols in places where it cannot see them.
-FIRST_BLANK_BIAS = 4.5
 
 
 def ctc(z: Array, labels: Array) -> tuple[float, Array]:
@@ -32,6 +29,12 @@ def ctc(z: Array, labels: Array) -> tuple[float, Array]:
     # The share of the paths that use each symbol at each column plays the part of y.
     y = np.exp(through - log_total) @ np.eye(z.shape[1])[states]
     return -float(log_total), (np.exp(log_a) - y).astype(z.dtype)
+
+
+def ctc_loss(z: Array, labels: Array, f: Activation) -> tuple[Array, Array]:
+    """For a batch of one strip, (1, 1, columns, symbols)."""
+    cost, delta = ctc(z[0, 0], labels)
+    return np.array([cost]), delta.reshape(z.shape)
 
 
 def spell(a: Array) -> Array:

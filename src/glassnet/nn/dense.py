@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from glassnet.errors import GlassnetError
-from glassnet.nn.activations import Activation
+from glassnet.errors import GlassnetError, check_choice, check_count
+from glassnet.nn.activations import ACTIVATIONS
 from glassnet.nn.arrays import Array, Shape
-from glassnet.nn.layer import Gradient, Layer, check_activation, check_count
+from glassnet.nn.layer import Gradient, Layer
+from glassnet.wording import counted
 
 
 @dataclass(frozen=True)
@@ -14,12 +15,19 @@ class Dense(Layer):
     """z = x @ w + b, where w[j, k] joins input j to neuron k."""
 
     neurons: int
-    activation: Activation = "relu"
+    activation: str = "relu"
     kind: Literal["dense"] = field(default="dense", repr=False)
 
-    def __post_init__(self) -> None:
-        check_count("A layer's size", self.neurons)
-        check_activation(self.activation)
+    def forward(self, x: Array, w: Array, b: Array) -> Array:
+        z: Array = x @ w + b  # (n, inputs) @ (inputs, neurons)
+        return z
+
+    def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
+        return Gradient(
+            x=delta @ w.T,  # blame flows back along the same weights
+            w=x.T @ delta,  # a weight matters as much as its input was active
+            b=delta.sum(axis=0),
+        )
 
     def output_shape(self, input_shape: Shape) -> Shape:
         if len(input_shape) != 1:
@@ -29,13 +37,13 @@ class Dense(Layer):
     def weight_shape(self, input_shape: Shape) -> Shape:
         return (input_shape[0], self.neurons)
 
-    def forward(self, x: Array, w: Array, b: Array, keys: Array | None) -> Array:
-        z: Array = x @ w + b  # (n, inputs) @ (inputs, neurons)
-        return z
+    def describe(self) -> str:
+        return counted(self.neurons, f"{self.activation} neuron")
 
-    def backward(self, x: Array, w: Array, delta: Array, keys: Array | None) -> Gradient:
-        return Gradient(
-            x=delta @ w.T,  # blame flows back along the same weights
-            w=x.T @ delta,  # a weight matters as much as its input was active
-            b=delta.sum(axis=0),
-        )
+    @property
+    def label(self) -> str:
+        return str(self.neurons)
+
+    def __post_init__(self) -> None:
+        check_count("A layer's size", self.neurons)
+        check_choice("activation", self.activation, ACTIVATIONS)

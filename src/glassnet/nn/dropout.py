@@ -1,12 +1,13 @@
 """Dropout: silence neurons at random while training, so that none relies on another."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
-from glassnet.errors import GlassnetError
-from glassnet.nn.arrays import Array, Shape
+from glassnet.errors import check_range
+from glassnet.nn.arrays import Array
 from glassnet.nn.layer import Gradient, Layer, without_weights
 
 
@@ -17,6 +18,19 @@ def scramble(numbers: Array) -> Array:
     return numbers
 
 
+def random_keys(seed: int, seen: int, count: int) -> Array:
+    """A number for each of the next examples of a run, from which its masks follow."""
+    return scramble((first_key(seed) + seen + np.arange(count, dtype=np.int64)).astype(np.uint32))
+
+
+def first_key(seed: int) -> int:
+    return seed * 0x9E3779B9 % 2**32
+
+
+def with_masks(layers: Sequence[Layer], keys: Array) -> tuple[Layer, ...]:
+    return tuple(layer.in_training(scramble(keys + np.uint32(i))) for i, layer in enumerate(layers))
+
+
 @dataclass(frozen=True)
 class Dropout(Layer):
     """Zeroes a fraction `rate` of its inputs, and scales up the rest to keep their average."""
@@ -25,27 +39,36 @@ class Dropout(Layer):
     kind: Literal["dropout"] = field(default="dropout", repr=False)
 
     def __post_init__(self) -> None:
-        if not 0 <= self.rate < 1:
-            raise GlassnetError(f"Dropout must be at least 0 and under 1, not {self.rate}.")
+        check_range("Dropout", self.rate, below=1)
 
     @property
     def threshold(self) -> int:
         """An input is kept if its random 32-bit number is at least this."""
         return int(self.rate * 2**32)
 
-    def output_shape(self, input_shape: Shape) -> Shape:
-        return input_shape
+    def forward(self, x: Array, w: Array, b: Array) -> Array:
+        return x
 
-    def forward(self, x: Array, w: Array, b: Array, keys: Array | None) -> Array:
-        return self._drop(x, keys)
+    def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
+        return without_weights(delta, w)
 
-    def backward(self, x: Array, w: Array, delta: Array, keys: Array | None) -> Gradient:
-        return without_weights(self._drop(delta, keys), w)
+    def in_training(self, keys: Array) -> Layer:
+        return _Mask(self, keys)
 
-    def _drop(self, values: Array, keys: Array | None) -> Array:
-        if keys is None:
-            return values
-        draws = scramble(keys[:, None] + np.arange(values[0].size, dtype=np.uint32))
-        kept = draws.reshape(values.shape) >= self.threshold
-        dropped: Array = values * kept / (1 - self.rate)
+    def describe(self) -> str:
+        return f"{self.rate:.0%}, only in training"
+
+
+@dataclass(frozen=True)
+class _Mask(Layer):
+    dropout: Dropout
+    keys: Array
+
+    def forward(self, x: Array, w: Array, b: Array) -> Array:
+        draws = scramble(self.keys[:, None] + np.arange(x[0].size, dtype=np.uint32))
+        kept = draws.reshape(x.shape) >= self.dropout.threshold
+        dropped: Array = x * kept / (1 - self.dropout.rate)
         return dropped
+
+    def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
+        return without_weights(self.forward(delta, w, w), w)

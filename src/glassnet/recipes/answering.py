@@ -7,10 +7,10 @@ import re
 from typing import Any
 
 from glassnet.data.segments import symbol_for
-from glassnet.data.wording import quoted
 from glassnet.errors import GlassnetError
 from glassnet.model import Model
 from glassnet.nn import Array, Ragged
+from glassnet.wording import quoted
 
 Answer = dict[str, Any]  # "prediction", and what else this kind of model can tell
 

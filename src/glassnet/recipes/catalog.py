@@ -10,10 +10,9 @@ from glassnet.data import idx
 from glassnet.data.dataset import Dataset
 from glassnet.data.decoders import ClassDecoder
 from glassnet.data.digits import idx_dataset
-from glassnet.errors import GlassnetError
+from glassnet.errors import GlassnetError, check_choice
 from glassnet.model import Model
 from glassnet.nn import Dense, Examples
-from glassnet.nn.rule import check_choice
 from glassnet.recipe import Recipe
 from glassnet.recipes import digits, logic
 from glassnet.recipes.choices import Choices

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from typing import Literal
 
+from glassnet.engine import Engine
+from glassnet.errors import check_choice
 from glassnet.nn import AnyLayer, Conv, Dense, Dropout
-from glassnet.nn.activations import Activation
-from glassnet.nn.losses import Loss
+from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 from glassnet.nn.optimizers import Optimizer
-from glassnet.recipe import Engine, Recipe, Schedule
+from glassnet.recipe import Recipe, Schedule
 
-_SGD_RATES: dict[Activation, float] = {"sigmoid": 0.5, "tanh": 0.1}
+_SGD_RATES: dict[str, float] = {"sigmoid": 0.5, "tanh": 0.1}
 _SGD_RATE = 0.05  # for unbounded activations, which blow up sooner
 _ADAM_RATE = 0.05  # only XOR has a recipe that does not use Adam already
 _EARLY_STOPPING_FRACTION = 0.1
@@ -21,13 +22,13 @@ class Choices:
     """None leaves a setting as the recipe has it."""
 
     sizes: tuple[int, ...] | None = None  # dense hidden layers, in place of the recipe's layers
-    activation: Activation | None = None
+    activation: str | None = None
     dropout: float | None = None
     optimizer: Optimizer | None = None
     learning_rate: float | None = None
     schedule: Schedule | None = None
     momentum: float | None = None
-    loss: Loss | None = None
+    loss: str | None = None
     l1: float | None = None
     weight_decay: float | None = None
     class_weights: Literal["balanced"] | tuple[float, ...] | None = None
@@ -58,6 +59,7 @@ class Choices:
         if self.sizes is not None:
             layers = tuple(Dense(size, _activation_of(layers)) for size in self.sizes)
         if self.activation is not None:
+            check_choice("activation", self.activation, HIDDEN_ACTIVATIONS)
             layers = tuple(
                 replace(layer, activation=self.activation)
                 if isinstance(layer, Dense | Conv)
@@ -93,5 +95,5 @@ class Choices:
         )
 
 
-def _activation_of(layers: tuple[AnyLayer, ...]) -> Activation:
+def _activation_of(layers: tuple[AnyLayer, ...]) -> str:
     return next((layer.activation for layer in layers if isinstance(layer, Dense | Conv)), "relu")

@@ -9,10 +9,9 @@ from glassnet.data.dataset import Dataset
 from glassnet.data.decoders import BitsDecoder
 from glassnet.data.encoders import NumbersEncoder
 from glassnet.data.segments import SEGMENT_NAMES, segments_for
-from glassnet.errors import GlassnetError
+from glassnet.errors import GlassnetError, check_choice
 from glassnet.model import Model
 from glassnet.nn import AnyLayer, Array, Dense, Examples
-from glassnet.nn.rule import check_choice
 from glassnet.recipe import Recipe
 
 MAX_BOXES = 15

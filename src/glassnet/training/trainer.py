@@ -4,16 +4,17 @@ import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from glassnet.data.dataset import Dataset
+from glassnet.engine import AnyLearner, new_learner
 from glassnet.errors import DivergedError, GlassnetError
 from glassnet.model import Model
-from glassnet.nn import Array, Examples, Network
+from glassnet.nn import Examples, Network
+from glassnet.nn.checks import check_examples
 from glassnet.nn.examples import wanted_outputs
-from glassnet.nn.learner import Learner
 from glassnet.recipe import Recipe
 from glassnet.records import Epoch
 from glassnet.training.evaluation import evaluate_outputs
@@ -21,14 +22,6 @@ from glassnet.training.preparation import activation_ranges, split_rows, weighte
 from glassnet.training.schedules import rate_factors
 
 _DIVERGED = 100  # an epoch that costs this many times what an untrained network did has blown up
-
-
-class Engine(Protocol):
-    """What the reference `Learner` and the `CompiledLearner` both do."""
-
-    def learn(self, examples: Examples, order: Array, rates: Array) -> float: ...
-    def outputs(self, examples: Examples) -> Any: ...
-    def network(self) -> Network: ...
 
 
 @dataclass(frozen=True)
@@ -64,11 +57,10 @@ class Trainer:
         self.next_stop = math.inf  # a caller sets this, in epochs, to make a slice end there
 
         self._loss = recipe.loss_for(dataset.decoder)
-        self._layers = recipe.all_layers(dataset.encoder.shape, dataset.decoder)
-        self._kept = Network.random(dataset.encoder.shape, self._layers, recipe.seed)
+        self._kept = recipe.untrained(dataset.encoder.shape, dataset.decoder, recipe.seed)
         self._examples = weighted_examples(dataset, recipe)
         for examples in filter(None, (self._examples, dataset.test)):
-            examples.check_fits(self._kept, self._loss)
+            check_examples(examples, self._kept, self._loss)
         if recipe.tolerance is not None and self._loss == "ctc":
             raise GlassnetError("A tolerance needs a target for each output, and strips have none.")
 
@@ -194,16 +186,14 @@ class Trainer:
 
     def _restart(self) -> None:
         seed = int(self._rng.integers(2**63))
-        self._engine = self._new_engine(Network.random(self._kept.input_shape, self._layers, seed))
+        self._engine = self._new_engine(
+            self.recipe.untrained(self._kept.input_shape, self.dataset.decoder, seed)
+        )
         self.history, self.kept_epoch = [], 0
         self.restarts += 1
 
-    def _new_engine(self, network: Network) -> Engine:
-        if self.recipe.engine == "reference":
-            return Learner(network, self._loss, self.recipe)
-        from glassnet.kernels.learner import CompiledLearner
-
-        return CompiledLearner(network, self._loss, self.recipe)
+    def _new_engine(self, network: Network) -> AnyLearner:
+        return new_learner(network, self._loss, self.recipe, self.recipe.engine).learner
 
     def _diverged(self, symptom: str) -> DivergedError:
         rate = self.recipe.learning_rate

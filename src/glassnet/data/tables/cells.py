@@ -21,9 +21,9 @@ from glassnet.data.tables.spelling import (
 )
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.values import EMPTY, LARGEST, Labels, Numbers
-from glassnet.data.wording import counted, quoted
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
+from glassnet.wording import counted, quoted
 
 _SAMPLE = 300
 _NO_NUMBER = [*NO_NUMBER, "\u2013", "\u2014"]

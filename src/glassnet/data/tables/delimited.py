@@ -13,8 +13,8 @@ import clevercsv
 import polars as pl
 
 from glassnet.data.tables.layout import Row
-from glassnet.data.wording import counted, listed
 from glassnet.errors import GlassnetError
+from glassnet.wording import counted, listed
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the strictest first
 _SEPARATORS = (",", ";", "\t", "|", " ")

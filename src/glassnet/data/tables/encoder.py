@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import Field, PositiveFloat
 
 from glassnet.data.frozen import Frozen
-from glassnet.data.wording import listed
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Shape
+from glassnet.wording import listed
 
 
 class NumberColumn(Frozen):

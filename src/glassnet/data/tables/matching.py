@@ -12,9 +12,9 @@ from glassnet.data.tables.encoder import CategoryColumn, NumberColumn, TableEnco
 from glassnet.data.tables.pixels import label_position, pixels_for
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.values import EMPTY, Labels, Numbers, Values, encode_columns
-from glassnet.data.wording import counted, listed, quoted
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
+from glassnet.wording import counted, listed, quoted
 
 _FAR = 20  # standard deviations
 

@@ -22,8 +22,8 @@ from glassnet.data.tables.layout import (
 from glassnet.data.tables.numbers import decimal_mark
 from glassnet.data.tables.table import DecimalMark, Parked, Table, unique_names
 from glassnet.data.tables.workbook import SIGNATURES, Workbook, rows_of
-from glassnet.data.wording import counted, listed, quoted
 from glassnet.errors import GlassnetError
+from glassnet.wording import counted, listed, quoted
 
 MAX_COLUMNS = 20_000
 MAX_CELLS = 400_000_000

@@ -13,9 +13,9 @@ from glassnet.data.tables.private import is_free_text, is_personal, is_prose
 from glassnet.data.tables.spelling import words_of
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.values import Labels, Numbers, Values
-from glassnet.data.wording import counted, listed, quoted
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
+from glassnet.wording import counted, listed, quoted
 
 SET_ASIDE = "set aside"
 _ID_WORDS = {"id", "uuid", "guid", "key", "nr", "no", "number", "phone", "ssn", "serial", "#"}

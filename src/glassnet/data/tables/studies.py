@@ -12,9 +12,9 @@ from glassnet.data.tables.roles import SET_ASIDE, read_inputs, used_columns
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.target import Target, read_target
 from glassnet.data.tables.values import Values
-from glassnet.data.wording import listed, quoted
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
+from glassnet.wording import listed, quoted
 
 
 def study_table(

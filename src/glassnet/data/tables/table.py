@@ -12,9 +12,9 @@ from typing import Literal
 import polars as pl
 
 from glassnet.data.tables.spelling import name_key, tidy
-from glassnet.data.wording import listed, quoted
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
+from glassnet.wording import listed, quoted
 
 DecimalMark = Literal[".", ","]
 

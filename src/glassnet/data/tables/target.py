@@ -12,9 +12,9 @@ from glassnet.data.tables.cells import Cells
 from glassnet.data.tables.roles import describe_range, respellings
 from glassnet.data.tables.spelling import words_of
 from glassnet.data.tables.values import EMPTY, Labels, Numbers
-from glassnet.data.wording import counted, listed, quoted
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
+from glassnet.wording import counted, listed, quoted
 
 MAX_CLASSES = 1_000
 _MOST_MIXED_CLASSES = 50

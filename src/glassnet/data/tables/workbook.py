@@ -11,8 +11,8 @@ import polars as pl
 
 from glassnet.data.tables.layout import HEAD_ROWS, Row
 from glassnet.data.tables.spelling import key, name_key
-from glassnet.data.wording import listed, quoted
 from glassnet.errors import GlassnetError
+from glassnet.wording import listed, quoted
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MAX_UNZIPPED_BYTES = 2_000_000_000

@@ -8,10 +8,11 @@ from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 
 from glassnet.explain.figures import style
 from glassnet.explain.figures.style import Page
-from glassnet.explain.summary import input_names, layer_rows, output_names, shape_text
+from glassnet.explain.summary import input_names, layer_rows, output_names
 from glassnet.explain.textbook import weight_pictures
 from glassnet.model import Model
-from glassnet.nn import Array, Dense, Network
+from glassnet.nn import Array, Network
+from glassnet.nn.arrays import shape_text
 
 _MOST_ROWS = 60
 _WIDEST_WIRING = 64  # neurons in a layer
@@ -52,7 +53,7 @@ def layers_page(network: Network) -> Page:
 def wiring_page(model: Model) -> Page | None:
     """Every weight as a line, if there are few enough. Pictures stand in for those from pixels."""
     network, names = model.network, input_names(model)
-    if not all(isinstance(network.layers[i], Dense) for i in network.weighted):
+    if not network.is_dense:
         return None
     matrices = [network.weights[i] for i in network.weighted[0 if names else 1 :]]
     if not 0 < len(matrices) <= _DEEPEST_WIRING:

@@ -9,7 +9,7 @@ from glassnet.explain.figures import style
 from glassnet.explain.figures.style import Page, Tiles
 from glassnet.explain.neurons import feature_maps, preferred_inputs
 from glassnet.explain.textbook import weight_pictures
-from glassnet.nn import Array, Conv, Network
+from glassnet.nn import Array, Network
 from glassnet.nn.arrays import as_floats
 
 _TILES_PER_PAGE = 256
@@ -119,7 +119,7 @@ def feature_maps_page(network: Network, picture: Array, source: str) -> Page:
 
 def preferred_inputs_page(network: Network, output_names: list[str]) -> Page:
     """For the last filters, and for the outputs."""
-    last_conv = max(i for i, layer in enumerate(network.layers) if isinstance(layer, Conv))
+    last_conv = max(i for i, layer in enumerate(network.layers) if layer.has_filters)
     filters = [str(number + 1) for number in range(len(network.biases[last_conv]))]
     groups = {
         f"Filters of layer {network.weighted.index(last_conv) + 1}, at the middle": (

@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from glassnet.kernels.compiling import jit
+from glassnet.engine import compiled
 from glassnet.piet.brainfuck.optimiser import Op
 
 STATE = np.dtype(
@@ -34,7 +34,7 @@ class Pause(IntEnum):
     OFF_THE_TAPE = 5
 
 
-@jit
+@compiled
 def resume(
     code: NDArray[np.void],
     state: np.void,
@@ -102,7 +102,7 @@ def resume(
     return pause if first_cell <= pointer <= last_cell else Pause.OFF_THE_TAPE
 
 
-@jit
+@compiled
 def _pause_before(op: int, state: np.void, spare_steps: int, given: int, room: int) -> Pause:
     """What holds up a WRITE, READ or HALT. `given` and `room` are the buffers' lengths."""
     if spare_steps < 0:

@@ -8,13 +8,6 @@ import { h, refill } from "../shell/dom.js";
 /** @import { Settings } from "./types.js" */
 
 const RATES = [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1];
-/** @type {Options} */
-const ACTIVATIONS = [
-  ["sigmoid", "Sigmoid"],
-  ["tanh", "Tanh"],
-  ["relu", "ReLU"],
-  ["linear", "Linear"],
-];
 
 /** @param {Bench} bench */
 export function settingsForm(bench) {
@@ -45,7 +38,9 @@ export function settingsForm(bench) {
   const add = iconButton("plus", "Add a layer", () =>
     change({ sizes: [...settings.sizes, settings.sizes.at(-1) ?? 8] }),
   );
-  const activation = select(ACTIVATIONS, "", (value) => change({ activation: value }));
+  /** @type {Options} */
+  const activations = bench.state.activations.map((name) => [name, name]);
+  const activation = select(activations, "", (value) => change({ activation: value }));
   const rate = select([], "", (value) => change({ learning_rate: Number(value) }));
   const epochs = counter("Epochs", limits.epochs, (value) => change({ epochs: value }));
 

@@ -51,6 +51,7 @@
  * @property {boolean} tested whether the score is on examples that were not learned from
  * @property {boolean} trainable
  * @property {{layers: number, neurons: number, epochs: number}} limits
+ * @property {string[]} activations
  * @property {"untrained" | "starting" | "running" | "paused" | "testing" | "finished" | "failed"} status
  * @property {string} problem
  * @property {string} pace

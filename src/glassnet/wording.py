@@ -1,4 +1,4 @@
-"""Small pieces of the sentences in which glassnet tells users about their data."""
+"""Small pieces of the sentences in which glassnet speaks to users."""
 
 from collections.abc import Sequence
 

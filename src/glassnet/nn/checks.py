@@ -1,0 +1,70 @@
+"""Whether examples suit a network."""
+
+import numpy as np
+
+from glassnet.errors import GlassnetError, check_choice
+from glassnet.nn.arrays import ANY_WIDTH, Array, Shape
+from glassnet.nn.examples import Examples
+from glassnet.nn.losses import LOSSES
+from glassnet.nn.network import Network
+from glassnet.nn.ragged import Ragged
+
+
+def check_examples(examples: Examples, network: Network, loss: str) -> None:
+    """Raise unless this network can learn from these examples under this loss."""
+    check_choice("loss", loss, LOSSES)
+    if (activation := network.layers[-1].activation) not in LOSSES[loss].activations:
+        wanted = " or ".join(LOSSES[loss].activations)
+        raise GlassnetError(f"The {loss} loss needs a {wanted} last layer, not {activation}.")
+    check_inputs(examples.inputs, network.input_shape)
+    output, targets = network.shapes[-1], examples.targets
+    is_strip = ANY_WIDTH in output
+    if (loss == "ctc") != is_strip or isinstance(targets, Ragged) != is_strip:
+        raise GlassnetError("Strips, sequences of labels and the ctc loss go together.")
+    if isinstance(targets, Ragged):
+        _check_starts(targets, shortest=0)
+        _check_labels(targets.values, 1, output[-1])
+    elif len(output) != 1:
+        raise GlassnetError("The network must end in a Dense layer.")
+    elif targets.ndim == 1:
+        _check_labels(targets, 0, output[0])
+    elif targets.shape[1:] != output or not np.isfinite(targets).all():
+        raise GlassnetError(f"Each target must be {output[0]} finite numbers.")
+    weights = examples.weights
+    if weights is not None and not (weights.ndim == 1 and np.isfinite(weights).all()):
+        raise GlassnetError("Each example's weight must be one finite number.")
+
+
+def check_inputs(inputs: Array | Ragged, shape: Shape) -> None:
+    """Raise unless `inputs` is a batch of finite examples of that shape."""
+    if isinstance(inputs, Ragged):
+        _check_starts(inputs, shortest=1)
+        values, found = inputs.values, (1, ANY_WIDTH, *inputs.values.shape[1:])
+    else:
+        values, found = inputs, inputs.shape[1:]
+    if found != shape:
+        raise GlassnetError(f"The network takes inputs of shape {shape}, not {found}.")
+    if values.dtype not in (np.float32, np.uint8):
+        raise GlassnetError(f"Encoded inputs must be float32 or uint8, not {values.dtype}.")
+    if values.dtype == np.float32 and values.size and not _is_finite(values):
+        raise GlassnetError("The inputs contain NaN or infinity. Remove or fill those values.")
+
+
+def _check_labels(labels: Array, first: int, end: int) -> None:
+    is_whole = labels.ndim == 1 and labels.dtype.kind in "iu"
+    if not is_whole or (labels.size and not first <= labels.min() <= labels.max() < end):
+        raise GlassnetError(f"Labels must be whole numbers from {first} to {end - 1}.")
+
+
+def _check_starts(ragged: Ragged, shortest: int) -> None:
+    starts = ragged.starts
+    is_list = starts.ndim == 1 and starts.dtype.kind == "i" and starts.size > 0
+    if not is_list or starts[0] != 0 or starts[-1] != len(ragged.values):
+        raise GlassnetError("A ragged array's starts must run from 0 to the number of values.")
+    if (ragged.lengths < shortest).any():
+        raise GlassnetError(f"Each item of this ragged array needs a length of {shortest} or more.")
+
+
+def _is_finite(values: Array) -> bool:
+    """NaN and infinity both show in the extremes, which take no memory to find."""
+    return bool(np.isfinite(values.min()) and np.isfinite(values.max()))
