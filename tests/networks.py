@@ -75,13 +75,19 @@ def picture_problems(draw):
 def strip_problems(draw):
     rng = np.random.default_rng(draw(st.integers(0, 2**16)))
     channels, symbols, layers = draw(widths), draw(st.integers(2, 20)), []
+    shape = start = (draw(st.sampled_from([1, 2, 5, 8])), ANY_WIDTH, channels)
     for _ in range(draw(st.integers(0, 3))):
-        kernel, dilation = (1, draw(st.integers(1, 5))), (1, draw(st.integers(1, 4)))
-        conv = Conv(draw(filters), kernel, draw(activations), padding="same", dilation=dilation)
-        layers += [conv, *draw(dropouts)]
-    network = _network((1, ANY_WIDTH, channels), [*layers, Conv(symbols, 1, "softmax")], rng)
-    lengths = rng.integers(1, 60, draw(st.integers(1, 8)))
-    inputs = Ragged.of(rng.normal(size=(n, channels)).astype(np.float32) for n in lengths)
+        conv = st.builds(
+            Conv, filters, pairs(1, 5), activations, pairs(1, 3), st.just("same"), pairs(1, 4)
+        )
+        pool = st.builds(MaxPool, st.tuples(st.integers(1, shape[0]), st.integers(1, 3)))
+        layers += [layer := draw(st.one_of(conv, pool)), *draw(dropouts)]
+        shape = layer.output_shape(shape)
+    network = _network(start, [*layers, Conv(symbols, (shape[0], 1), "softmax")], rng)
+    stride = network.strides[-1]
+    lengths = rng.integers(1, 60 // stride + 1, draw(st.integers(1, 8)))
+    sizes = [(n * stride, start[0] * channels) for n in lengths]
+    inputs = Ragged.of(rng.normal(size=size).astype(np.float32) for size in sizes)
     if draw(st.booleans()):
         inputs = Ragged((inputs.values > 0).astype(np.uint8) * 255, inputs.starts)
     labels = Ragged.of(rng.integers(1, symbols, rng.integers(0, n * 0.7 + 2)) for n in lengths)

@@ -60,6 +60,12 @@ def test_wrong_strips_are_refused(strips, spellings):
         )
 
 
+def test_a_strip_must_be_whole_steps_wide():
+    network = Network.random((2, ANY_WIDTH, 1), [Conv(3, 2, "softmax", stride=2)])
+    with pytest.raises(GlassnetError, match="multiple of 2"):
+        predict(network, STRIPS)
+
+
 def test_weights_of_the_wrong_shape_are_refused():
     network = dense()
     network.weights[0] = network.weights[0][:2]

@@ -72,6 +72,12 @@ def test_ctc(labels):
     check_gradients(Network.random((1, ANY_WIDTH, 2), layers), x, np.array(labels, int), "ctc")
 
 
+def test_ctc_over_a_tall_strip_that_is_pooled_and_strided():
+    layers = [Conv(3, 3, "tanh", stride=2, padding="same"), MaxPool(), Conv(3, (2, 1), "softmax")]
+    x = np.random.default_rng(1).normal(size=(1, 8, 24, 1))
+    check_gradients(Network.random((8, ANY_WIDTH, 1), layers), x, np.array([2, 1, 1]), "ctc")
+
+
 @pytest.mark.parametrize("labels", [[], [2], [1, 1], [1, 2, 1]])
 def test_ctc_costs_what_listing_every_path_gives(labels):
     z = np.random.default_rng(2).normal(size=(5, 3))

@@ -81,15 +81,18 @@ def drop(
     pitch: int,
     layer: int,
     threshold: int,
-    is_strip: int,
+    strip_height: int,
 ) -> None:
     """Dropout, forward or backward: the same keys give the same mask."""
     boost = np.float32(2**32 / (2**32 - threshold))
-    examples, pixels = (1, chunk.count) if is_strip else (chunk.count, pixels)
+    examples, pixels = (1, chunk.count * pixels) if strip_height else (chunk.count, pixels)
     for example in range(examples):
         key = _scramble(_scramble(chunk.key + example) + layer)
         for pixel in range(pixels):
             at = (example * pixels + pixel) * pitch
+            number = pixel  # counted along the rows, although a strip is stored by columns
+            if strip_height > 1:
+                number = pixel % strip_height * (pixels // strip_height) + pixel // strip_height
             for channel in range(channels):
-                is_kept = _scramble(key + pixel * channels + channel) >= threshold
+                is_kept = _scramble(key + number * channels + channel) >= threshold
                 target[at + channel] = source[at + channel] * (boost * np.float32(is_kept))

@@ -17,8 +17,8 @@ from glassnet.kernels.pointers import (
 
 _MOST_TAKEN_BACK = 512  # floats: about as many as a core can have on their way at once
 
-# In these kernels, example `row` begins at starts[row] * size. A strip's `size` is for one column,
-# and its columns follow one another.
+# In these kernels, example `row` begins at starts[row] * size. A strip's `size` is for one step,
+# and its steps follow one another.
 
 
 @Kernel

@@ -31,15 +31,18 @@ class InputFeed:
 
     def __init__(self, network: Network, inputs: Array | Ragged) -> None:
         inputs = _with_own_starts(inputs)
-        check_inputs(inputs, network.input_shape)
+        check_inputs(inputs, network)
         self.count, self.shape = len(inputs), network.input_shape
-        self.widths: Array | None = None
+        self.widths: Array | None = None  # of strips, in steps: columns of the last layer
+        self._steps = 0
         self.is_sparse, self.nonzero = False, 0
         self._packed: dict[int, list[SparseRows]] = {}
         if isinstance(inputs, Ragged):
-            self.values, self.starts = np.ascontiguousarray(inputs.values), inputs.starts
-            self.widths = inputs.lengths
-            self.shape = (1, int(self.widths.max(initial=1)), self.shape[-1])
+            stride = network.strides[-1]
+            self.values, self.starts = np.ascontiguousarray(inputs.values), inputs.starts // stride
+            self.widths = inputs.lengths // stride
+            self._steps = int(self.widths.max(initial=1))
+            self.shape = (self.shape[0], self._steps * stride, self.shape[-1])
             return
         self.values, self.starts = np.ascontiguousarray(inputs), np.zeros(0, np.int64)
         if starts_dense(network):
@@ -54,7 +57,7 @@ class InputFeed:
 
     def fetch(self, examples: int) -> tuple[Call, Buffer]:
         """A buffer for a chunk's inputs, and the call that fills it."""
-        x = Buffer.zeros(examples, self.shape, self.shape[-1], self.widths is not None)
+        x = Buffer.zeros(examples, self.shape, self.shape[-1], self._steps)
         kernel = fetch_bytes if self.values.dtype == np.uint8 else fetch_floats
         return (kernel, self.values, x.values, x.size, self.starts, x.is_strip), x
 

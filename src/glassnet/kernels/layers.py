@@ -147,7 +147,7 @@ class SparseStage(Stage):
         self, neurons: int, parts: list[SparseRows], examples: int, weights: Weights
     ) -> None:
         self.weights, pitch = weights, padded(neurons)
-        self.output = Buffer.zeros(examples, (neurons,), pitch, is_strip=False)
+        self.output = Buffer.zeros(examples, (neurons,), pitch)
         self.spans = [slice(x.span.start * pitch, x.span.stop * pitch) for x in parts]
         self.forward, self.parts_forward = [], []
         self.parts_sums: list[Array] = []
@@ -206,7 +206,8 @@ class DropoutStage(Stage):
     def __init__(self, layer: Dropout, place: Place) -> None:
         x = place.x
         self.output = x.twin()
-        self.mask = (x.pixels, x.channels, x.pitch, place.position, layer.threshold, x.is_strip)
+        strip_height = x.height * x.is_strip
+        self.mask = (x.pixels, x.channels, x.pitch, place.position, layer.threshold, strip_height)
         self.forward = [(drop, x.values, self.output.values, *self.mask)]
 
     def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
@@ -261,6 +262,6 @@ def _frame(
     framed = x.resized(height, width, x.channels, pitch)
     rows = corner[0] + np.arange(x.height) * spacing[0]
     columns = corner[1] + np.arange(x.width) * spacing[1]
-    tail = (width - corner[1] - x.width) * pitch if x.is_strip else 0
     places = framed.places(rows, columns)
+    tail = framed.values.size - int(places[-1]) - pitch if x.is_strip else 0
     return [(spread, x.values, x.pixels, x.pitch, framed.values, places, tail)], framed

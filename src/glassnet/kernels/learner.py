@@ -154,7 +154,8 @@ class _Predictor:
         self._inputs, self._activation = inputs, network.layers[-1].f.function
         if inputs.widths is None and len(network.shapes[-1]) > 1:
             raise GlassnetError("The network must end in a Dense layer.")
-        self._sums = np.zeros((len(inputs.values), network.shapes[-1][-1]), np.float32)
+        rows = inputs.count if inputs.widths is None else int(inputs.starts[-1])
+        self._sums = np.zeros((rows, network.shapes[-1][-1]), np.float32)
         shards, chunk_size = sharing.by_examples(network, inputs, inputs.count // 20)
         passes = [Pass(network, parameters, inputs, chunk_size) for _ in range(shards)]
         programs = [

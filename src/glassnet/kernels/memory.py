@@ -26,7 +26,8 @@ class Buffer:
     """A chunk's values as (examples, height, width, pitch), of which `channels` a pixel are real.
 
     A dense layer's output is a picture of one pixel. Flatten thus moves nothing. A strip is one
-    example, as wide as the widest.
+    example, as wide as the widest, and is stored column by column so that it can end anywhere.
+    Its `steps` are the columns that the network's last layer makes of it. Other buffers have none.
     """
 
     values: Array
@@ -35,37 +36,44 @@ class Buffer:
     width: int
     channels: int
     pitch: int
-    is_strip: bool
+    steps: int
 
     @classmethod
-    def zeros(cls, examples: int, shape: tuple[int, ...], pitch: int, is_strip: bool) -> "Buffer":
+    def zeros(cls, examples: int, shape: tuple[int, ...], pitch: int, steps: int = 0) -> "Buffer":
         height, width, channels = (1, 1, *shape)[-3:]
         values = aligned_zeros(examples * height * width * pitch)
-        return cls(values, examples, height, width, channels, pitch, is_strip)
+        return cls(values, examples, height, width, channels, pitch, steps)
 
     def resized(self, height: int, width: int, channels: int, pitch: int) -> "Buffer":
-        return Buffer.zeros(self.examples, (height, width, channels), pitch, self.is_strip)
+        return Buffer.zeros(self.examples, (height, width, channels), pitch, self.steps)
 
     def twin(self) -> "Buffer":
         return replace(self, values=aligned_zeros(self.values.size))
 
     @property
+    def is_strip(self) -> bool:
+        return self.steps > 0
+
+    @property
     def pixels(self) -> int:
-        """For each unit of `chunk.count`: an example, or one column of a strip."""
-        return 1 if self.is_strip else self.height * self.width
+        """For each unit of `chunk.count`: an example, or one step of a strip."""
+        return self.height * self.width // max(self.steps, 1)
 
     @property
     def size(self) -> int:
         return self.pixels * self.pitch
 
     def places(self, rows: Array, columns: Array) -> Array:
-        """Where those pixels are, in every example."""
+        """Where those pixels are, in every example, in the order in which they are stored."""
+        if self.is_strip:
+            return _sums(columns * self.height, rows) * self.pitch
         examples = np.arange(self.examples) * self.height * self.width
         return _sums(examples, rows * self.width, columns) * self.pitch
 
     def taps(self, rows: Array, columns: Array, channels: int | None = None) -> Array:
         """How far each real number of those pixels is from pixel (0, 0)."""
-        pixels = _sums(rows * self.width, columns) * self.pitch
+        down, across = (1, self.height) if self.is_strip else (self.width, 1)
+        pixels = _sums(rows * down, columns * across) * self.pitch
         return _sums(pixels, np.arange(channels or self.channels))
 
 

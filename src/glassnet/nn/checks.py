@@ -3,7 +3,7 @@
 import numpy as np
 
 from glassnet.errors import GlassnetError, check_choice
-from glassnet.nn.arrays import ANY_WIDTH, Array, Shape
+from glassnet.nn.arrays import ANY_WIDTH, Array
 from glassnet.nn.examples import Examples
 from glassnet.nn.losses import LOSSES
 from glassnet.nn.network import Network
@@ -16,7 +16,7 @@ def check_examples(examples: Examples, network: Network, loss: str) -> None:
     if (activation := network.layers[-1].activation) not in LOSSES[loss].activations:
         wanted = " or ".join(LOSSES[loss].activations)
         raise GlassnetError(f"The {loss} loss needs a {wanted} last layer, not {activation}.")
-    check_inputs(examples.inputs, network.input_shape)
+    check_inputs(examples.inputs, network)
     output, targets = network.shapes[-1], examples.targets
     is_strip = ANY_WIDTH in output
     if (loss == "ctc") != is_strip or isinstance(targets, Ragged) != is_strip:
@@ -35,11 +35,16 @@ def check_examples(examples: Examples, network: Network, loss: str) -> None:
         raise GlassnetError("Each example's weight must be one finite number.")
 
 
-def check_inputs(inputs: Array | Ragged, shape: Shape) -> None:
-    """Raise unless `inputs` is a batch of finite examples of that shape."""
+def check_inputs(inputs: Array | Ragged, network: Network) -> None:
+    """Raise unless `inputs` is a batch of finite examples that the network takes."""
+    shape = network.input_shape
     if isinstance(inputs, Ragged):
         _check_starts(inputs, shortest=1)
+        if (inputs.starts % (stride := network.strides[-1])).any():
+            raise GlassnetError(f"This network takes strips whose width is a multiple of {stride}.")
         values, found = inputs.values, (1, ANY_WIDTH, *inputs.values.shape[1:])
+        if ANY_WIDTH in shape:  # a column's pixels follow one another
+            shape = (1, ANY_WIDTH, shape[0] * shape[2])
     else:
         values, found = inputs, inputs.shape[1:]
     if found != shape:

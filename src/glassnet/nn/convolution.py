@@ -47,6 +47,10 @@ class Conv(Layer):
             before = after = _pair("padding", self.padding, least=0)
         return Window(size, _pair("stride", self.stride), dilation, before, after)
 
+    @property
+    def stride_across(self) -> int:
+        return self.window().stride[1]
+
     def output_shape(self, input_shape: Shape) -> Shape:
         return (*self.window().places(input_shape), self.filters)
 
@@ -103,6 +107,10 @@ class MaxPool(Layer):
     def window(self) -> Window:
         size = _pair("pool size", self.size)
         return Window(size, stride=size)
+
+    @property
+    def stride_across(self) -> int:
+        return self.window().stride[1]
 
     def output_shape(self, input_shape: Shape) -> Shape:
         return (*self.window().places(input_shape), input_shape[-1])

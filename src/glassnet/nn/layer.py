@@ -33,6 +33,11 @@ class Layer(ABC):
     def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
         """The gradients, given delta: how the cost changes with z."""
 
+    @property
+    def stride_across(self) -> int:
+        """How many of a picture's columns become one."""
+        return 1
+
     def output_shape(self, input_shape: Shape) -> Shape:
         """The shape of one example's output. Raises if the layer cannot take that input."""
         return input_shape

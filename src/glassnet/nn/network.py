@@ -1,13 +1,15 @@
 """A network is layers in a row. This is the forward pass, and backpropagation."""
 
 import math
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from glassnet.nn.arrays import Array, Shape, as_floats
+from glassnet.nn.arrays import ANY_WIDTH, Array, Shape, as_floats
 from glassnet.nn.layer import Gradient, Layer
 from glassnet.nn.limits import checked_shapes
 from glassnet.nn.losses import LOSSES
@@ -108,8 +110,16 @@ class Network:
     @property
     def multiplications(self) -> int:
         """The work of one forward pass: for an example, or for one column of a strip."""
-        places = [abs(math.prod(shape[:-1])) for shape in self.shapes[1:]]
-        return sum(w.size * count for w, count in zip(self.weights, places, strict=True))
+        places = [
+            shape[0] / stride if ANY_WIDTH in shape else math.prod(shape[:-1])
+            for shape, stride in zip(self.shapes[1:], self.strides, strict=True)
+        ]
+        return math.ceil(sum(w.size * n for w, n in zip(self.weights, places, strict=True)))
+
+    @property
+    def strides(self) -> list[int]:
+        """After each layer, how many of the input's columns have become one."""
+        return list(accumulate((layer.stride_across for layer in self.layers), operator.mul))
 
     @property
     def is_dense(self) -> bool:

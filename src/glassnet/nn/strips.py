@@ -1,6 +1,7 @@
-"""Learning to spell along strips: pictures one row high and of any width.
+"""Learning to spell along strips: pictures of a fixed height and any width.
 
-A strip's shape is (1, ANY_WIDTH, channels). A batch of them is Ragged, so they pass one at a time.
+A strip's shape is (height, ANY_WIDTH, channels), and the layers bring its height down to 1. A batch
+of strips is Ragged, so they pass one at a time. There each is (columns, height * channels).
 """
 
 import numpy as np
@@ -23,14 +24,20 @@ def favour_blanks(network: Network) -> None:
 
 
 def predict_strips(network: Network, strips: Ragged) -> Ragged:
-    return Ragged.of(network.forward(strip[None, None])[-1].a[0, 0] for strip in strips)
+    return Ragged.of(network.forward(_picture(strip, network))[-1].a[0, 0] for strip in strips)
+
+
+def _picture(strip: Array, network: Network) -> Array:
+    """One strip as a batch of one picture."""
+    return strip.reshape(1, len(strip), network.input_shape[0], -1).swapaxes(1, 2)
 
 
 class StripLearner(Learner):
     def _backpropagate(self, batch: Examples, shares: Array) -> tuple[Array, list[Gradient]]:
+        pictures = (_picture(strip, self._network) for strip in batch.inputs)
         traces = [
-            self._with_dropout(1).backpropagate(strip[None, None], labels, self._loss, share)
-            for strip, labels, share in zip(batch.inputs, batch.targets, shares, strict=True)
+            self._with_dropout(1).backpropagate(picture, labels, self._loss, share)
+            for picture, labels, share in zip(pictures, batch.targets, shares, strict=True)
         ]
         gradients = [
             Gradient(np.zeros(0), np.sum([g.w for g in each], 0), np.sum([g.b for g in each], 0))

@@ -57,8 +57,8 @@ class Window:
     def _places_along(self, axis: int, length: int) -> int:
         slack = self.before[axis] + self.after[axis] - self.span(axis)
         if length == ANY_WIDTH:
-            if slack != -1 or self.stride[axis] != 1:
-                raise GlassnetError("Layers over strips keep the width: use padding='same'.")
+            if not -self.stride[axis] <= slack < 0:  # so that the stride alone divides the width
+                raise GlassnetError("Layers over strips keep the ends: use padding='same'.")
             return ANY_WIDTH
         if length + slack < 0:
             raise GlassnetError(
