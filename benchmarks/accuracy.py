@@ -7,16 +7,17 @@ import numpy as np
 
 from glassnet import Trainer, train
 from glassnet.data.segments import segments_for
-from glassnet.recipes.catalog import prepare
-from glassnet.recipes.choices import Choices
-from glassnet.recipes.logic import press
+from glassnet.tasks.catalog import read_data
+from glassnet.tasks.logic import press
+from glassnet.tasks.recipes.choices import Choices
+from glassnet.tasks.recipes.defaults import recipe_for
 
 PRESSES = 10_000
 
 
 def digits(name, choices):
-    job = prepare("mnist", choices)
-    models = (train(job.dataset, replace(job.recipe, seed=seed)) for seed in range(5))
+    data = read_data("mnist")
+    models = (train(data, replace(recipe_for(data, choices), seed=seed)) for seed in range(5))
     scores = [model.evaluation.score for model in models]
     listed = " ".join(f"{score:.2%}" for score in scores)
     print(f"{name}: median {statistics.median(scores):.2%} of seeds 0 to 4 ({listed})")
@@ -25,10 +26,9 @@ def digits(name, choices):
 def truth_table(name):
     solved = at_once = survived = 0
     for seed in range(20):
-        job = prepare(name, Choices(seed=seed))
-        trainer = Trainer(job.dataset, job.recipe)
-        for _ in trainer.run():
-            pass
+        data = read_data(name)
+        trainer = Trainer(data, recipe_for(data, Choices(seed=seed)))
+        trainer.finish()
         solved += trainer.history[-1].train_score == 1
         at_once += not trainer.restarts
         survived += name == "register" and survives(trainer.model(), seed)

@@ -17,8 +17,8 @@ import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
 import glassnet
-from glassnet.recipes.digits import dense_recipe
-from glassnet.training.trainer import train
+from glassnet.tasks.recipes.defaults import train
+from glassnet.tasks.recipes.digits import dense_recipe
 
 MOST_MS = 50
 MOST_SLOWING = 0.25

@@ -14,7 +14,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from glassnet.data.idx import MNIST_FOLDER, read_split
+from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
 from glassnet.microbit import usb
 from glassnet.microbit.building import build_kits, logger_kit
 from glassnet.microbit.kit import Kit

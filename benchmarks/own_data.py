@@ -11,7 +11,6 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 
@@ -25,15 +24,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import glassnet
-from glassnet.data.folders import read_folder
-from glassnet.data.idx import read_split
+from glassnet.data.dataset import Dataset
+from glassnet.data.pictures.idx import read_split
 from glassnet.data.tables.frames import as_table
 from glassnet.data.tables.reading import read_table
 from glassnet.data.tables.table import Table
-from glassnet.recipes.choices import Choices
-from glassnet.recipes.job import Job
-from glassnet.recipes.own_data import pictures_job, table_job
-from glassnet.training.cross_validation import cross_validate
+from glassnet.tasks.options import DataOptions
+from glassnet.tasks.recipes.choices import Choices
+from glassnet.tasks.recipes.defaults import recipe_for
+from glassnet.tasks.tables import table_dataset
 
 SEEDS = range(5)
 PUBLIC_TABLES = {
@@ -49,7 +48,10 @@ def tables(folder: str | None = None) -> None:
     """Both learn from the same five folds, with the same filled and one-hot columns."""
     print(f"{'table':22}{'glassnet':>9}{'MLP':>8}{'points':>8}{'times faster':>14}")
     for name, table, target in sample_tables(folder):
-        runs = [both_scores(table_job(table, target, Choices(seed=seed))) for seed in SEEDS]
+        runs = [
+            both_scores(table_dataset(table, DataOptions(target=target, seed=seed)), seed)
+            for seed in SEEDS
+        ]
         ours, peer, _, _ = np.mean(runs, axis=0)
         ratio = np.median([peer_seconds / seconds for _, _, seconds, peer_seconds in runs])
         print(
@@ -65,16 +67,18 @@ def sample_tables(folder: str | None) -> Iterator[tuple[str, Table, str]]:
         yield name, as_table(np.c_[y, x]), "1"
 
 
-def both_scores(job: Job) -> tuple[float, float, float, float]:
+def both_scores(data: Dataset, seed: int) -> tuple[float, float, float, float]:
     started = perf_counter()
-    score = cross_validate(job.folds, job.recipe).score
+    trainer = glassnet.Trainer(data, recipe_for(data, Choices(seed=seed)))
+    list(trainer.cross_validate())
+    score = trainer.model().evaluation.score
     seconds, started = perf_counter() - started, perf_counter()
 
-    is_regression = job.dataset.decoder.kind == "number"
+    is_regression = data.decoder.kind == "number"
     wanted, given = [], []
-    for fold in job.folds:
+    for fold in data.folds:
         kind = MLPRegressor if is_regression else MLPClassifier
-        peer = make_pipeline(StandardScaler(), kind(random_state=job.recipe.seed))
+        peer = make_pipeline(StandardScaler(), kind(random_state=seed))
         answers = peer.fit(fold.train.inputs, fold.train.targets.ravel()).predict(fold.test.inputs)
         given.append(fold.decoder.decode(answers[:, None]) if is_regression else answers)
         wanted.append(
@@ -98,8 +102,8 @@ def pictures(folder: str) -> None:
             for row in rows:
                 Path(scratch, str(train.labels[row])).mkdir(exist_ok=True)
                 Image.fromarray(train.images[row]).save(f"{scratch}/{train.labels[row]}/{row}.png")
-            job = pictures_job(read_folder(Path(scratch)))
-        model = glassnet.train(job.dataset, replace(job.recipe, seed=seed))
+            data = glassnet.read_data(scratch)
+        model = glassnet.train(data, seed=seed)
         peer = MLPClassifier(random_state=seed)
         peer.fit(train.images[rows].reshape(len(rows), -1) / 255, train.labels[rows])
         ours = np.mean(model.predict(test.images).astype(int) == test.labels)

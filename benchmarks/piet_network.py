@@ -15,15 +15,16 @@ from time import perf_counter
 
 import numpy as np
 
-from glassnet.data.piet_encoder import column_features
+from glassnet.data.piet.encoder import column_features
 from glassnet.kernels.learner import CompiledLearner
-from glassnet.nn import Network, Ragged
+from glassnet.nn import Ragged
 from glassnet.piet.compiler import compile_brainfuck
 from glassnet.piet.neural.dataset import Plan, draw_programs
 from glassnet.piet.neural.pairs import DECODER, Pair, make_dataset
 from glassnet.piet.neural.programs import TIERS, Lengths, distinct_programs, tier_of
 from glassnet.piet.neural.reading import Reader
-from glassnet.piet.neural.recipe import reading_recipe
+from glassnet.tasks.recipes.choices import Choices
+from glassnet.tasks.recipes.defaults import recipe_for
 from glassnet.training.schedules import rate_factors
 from glassnet.training.trainer import Trainer
 from tests.piet.painting import bf2piet_pairs, spliced
@@ -68,7 +69,7 @@ def speed():
     PyTorch pays more for each batch, so it also gets larger ones.
     """
     dataset = dataset_of(bf2piet_pairs(SHARED, "train"), bf2piet_pairs(SHARED, "test"))
-    recipe = reading_recipe(len(dataset.train))
+    recipe = recipe_for(dataset)
     runners = [("glassnet", glassnet_scores, recipe.batch_size)]
     runners += [("PyTorch", torch_scores, size) for size in (recipe.batch_size, 16, 32)]
     for scores in (glassnet_scores, torch_scores):
@@ -143,7 +144,7 @@ def torch_twin(network):
 
 def untrained(dataset, recipe):
     shape = dataset.encoder.shape
-    return Network.random(shape, recipe.all_layers(shape, DECODER), recipe.seed)
+    return recipe.untrained(shape, DECODER, recipe.seed)
 
 
 def questions(seeds=15):
@@ -163,7 +164,7 @@ def questions(seeds=15):
 
 def updates_to_goal(dataset, tiers, simple_updates, seed, scored_every=10):
     """The first `simple_updates` batches are all of tier 1. The rest are of all tiers."""
-    recipe, rng = reading_recipe(len(tiers), seed=seed), np.random.default_rng(seed)
+    recipe, rng = recipe_for(dataset, Choices(seed=seed)), np.random.default_rng(seed)
     size = recipe.batch_size
     simple = rng.permutation(np.flatnonzero(tiers == 1))[: simple_updates * size]
     order = np.concatenate([simple, *(rng.permutation(len(tiers)) for _ in range(recipe.epochs))])

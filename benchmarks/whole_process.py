@@ -12,7 +12,7 @@ import sys
 import tempfile
 from time import perf_counter
 
-from glassnet.data.idx import MNIST_FOLDER
+from glassnet.data.pictures.idx import MNIST_FOLDER
 
 SCRIPT = """
 import gzip, json, sys

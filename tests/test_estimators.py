@@ -15,7 +15,6 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import glassnet
 from glassnet.estimators import GlassClassifier, GlassRegressor
-from glassnet.training.defaults import default_recipe
 
 IRIS = load_iris(return_X_y=True)
 GRID = {"hidden_layer_sizes": [(1,), (16,)], "epochs": [1, 60]}
@@ -30,7 +29,7 @@ def test_check_estimator_passes_with_the_defaults(estimator):
 
 def test_the_defaults_are_those_of_any_table():
     dataset = glassnet.from_arrays(*IRIS)
-    model = glassnet.train(dataset, default_recipe(dataset))
+    model = glassnet.train(dataset)
     fitted = GlassClassifier().fit(*IRIS)
     assert fitted.model_.recipe == model.recipe
     np.testing.assert_allclose(

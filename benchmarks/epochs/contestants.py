@@ -13,7 +13,7 @@ def glassnet(workload, x, y, threads):
     import glassnet as g
     from glassnet.data.dataset import Dataset
     from glassnet.data.decoders import ClassDecoder
-    from glassnet.data.encoders import PixelsEncoder
+    from glassnet.data.pictures.encoder import PixelsEncoder
     from glassnet.nn import Examples
 
     front = (g.Conv(16, 5), g.MaxPool(), g.Conv(32, 3), g.MaxPool())

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glassnet.data.idx import MNIST_FOLDER, read_split
+from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
 
 
 class Workload(NamedTuple):

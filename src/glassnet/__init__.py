@@ -4,46 +4,38 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from glassnet.data.arrays import from_arrays
-    from glassnet.data.augmentation import Augmentation
-    from glassnet.data.digits import mnist
-    from glassnet.errors import GlassnetError
-    from glassnet.model import Model, load
-    from glassnet.nn import Conv, Dense, Dropout, Flatten, MaxPool
-    from glassnet.recipe import Recipe
-    from glassnet.training.evaluation import evaluate
-    from glassnet.training.trainer import Trainer, train
-
-__all__ = [
-    "Augmentation",
-    "Conv",
-    "Dense",
-    "Dropout",
-    "Flatten",
-    "GlassnetError",
-    "MaxPool",
-    "Model",
-    "Recipe",
-    "Trainer",
-    "evaluate",
-    "from_arrays",
-    "load",
-    "mnist",
-    "train",
-]
+    from glassnet.data.augmentation import Augmentation as Augmentation
+    from glassnet.errors import GlassnetError as GlassnetError
+    from glassnet.model import Model as Model
+    from glassnet.model import load as load
+    from glassnet.model.recipe import Recipe as Recipe
+    from glassnet.nn import Conv as Conv
+    from glassnet.nn import Dense as Dense
+    from glassnet.nn import Dropout as Dropout
+    from glassnet.nn import Flatten as Flatten
+    from glassnet.nn import MaxPool as MaxPool
+    from glassnet.tasks.arrays import from_arrays as from_arrays
+    from glassnet.tasks.catalog import read_data as read_data
+    from glassnet.tasks.digits import mnist as mnist
+    from glassnet.tasks.recipes.defaults import train as train
+    from glassnet.training.evaluation import evaluate as evaluate
+    from glassnet.training.trainer import Trainer as Trainer
 
 # Each name is imported on first use, so that the command line starts at once.
 _HOMES = {
-    "data.arrays": ["from_arrays"],
     "data.augmentation": ["Augmentation"],
-    "data.digits": ["mnist"],
     "errors": ["GlassnetError"],
     "model": ["Model", "load"],
+    "model.recipe": ["Recipe"],
     "nn": ["Conv", "Dense", "Dropout", "Flatten", "MaxPool"],
-    "recipe": ["Recipe"],
+    "tasks.arrays": ["from_arrays"],
+    "tasks.catalog": ["read_data"],
+    "tasks.digits": ["mnist"],
+    "tasks.recipes.defaults": ["train"],
     "training.evaluation": ["evaluate"],
-    "training.trainer": ["Trainer", "train"],
+    "training.trainer": ["Trainer"],
 }
+__all__ = [name for names in _HOMES.values() for name in names]
 
 
 def __getattr__(name: str) -> Any:

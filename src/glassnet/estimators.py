@@ -7,15 +7,15 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from glassnet.data.arrays import from_arrays
 from glassnet.data.dataset import Dataset
 from glassnet.data.tables.encoder import TableEncoder
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.nn.optimizers import Optimizer
-from glassnet.recipes.choices import Choices
-from glassnet.training.defaults import default_recipe
-from glassnet.training.trainer import train
+from glassnet.tasks.arrays import from_arrays
+from glassnet.tasks.recipes.choices import Choices
+from glassnet.tasks.recipes.defaults import recipe_for
+from glassnet.training.trainer import Trainer
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
@@ -81,9 +81,9 @@ class _GlassEstimator(BaseEstimator):  # type: ignore[misc]
                 else check_random_state(state).randint(2**31 - 1)
             ),
         )
-        self.model_ = train(
-            self._with_feature_names(dataset), choices.apply(default_recipe(dataset))
-        )
+        self.model_ = Trainer(
+            self._with_feature_names(dataset), recipe_for(dataset, choices)
+        ).finish()
         self.loss_curve_ = [epoch.loss for epoch in self.model_.history]
         return self
 

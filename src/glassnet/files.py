@@ -1,14 +1,44 @@
 """Writing files whole or not at all, and never over something the user did not name."""
 
+import io
 import itertools
 import os
 import secrets
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO, Literal
 
 from glassnet.errors import GlassnetError
+
+
+@dataclass(frozen=True, eq=False)
+class InMemoryFile:
+    """A file that came without a path, as an upload does. Readers take either."""
+
+    name: str
+    content: bytes
+
+    def read_bytes(self) -> bytes:
+        return self.content
+
+    def open(self, mode: Literal["rb"]) -> BinaryIO:
+        return io.BytesIO(self.content)
+
+    def is_dir(self) -> bool:
+        return False
+
+    def __str__(self) -> str:
+        return self.name
+
+
+File = Path | InMemoryFile
+
+
+def suffix_of(file: File) -> str:
+    return Path(file.name).suffix.lower()
 
 
 def check_writable(path: Path) -> None:

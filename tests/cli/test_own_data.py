@@ -12,9 +12,6 @@ import pytest
 from PIL import Image
 
 import glassnet
-from glassnet.recipes.catalog import prepare
-from glassnet.recipes.choices import Choices
-from glassnet.recipes.job import DataOptions
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 BIKES, NEW_BIKES = EXAMPLES / "bikes.csv", EXAMPLES / "new-bikes.csv"
@@ -23,10 +20,9 @@ QUICKLY = ("--engine", "reference", "--epochs", 12, "--lr", 0.01)
 
 @pytest.fixture(scope="module")
 def kinds(tmp_path_factory):
-    choices = Choices(engine="reference", epochs=30, learning_rate=0.01)
-    job = prepare(str(BIKES), choices, options=DataOptions(target="kind"))
     path = tmp_path_factory.mktemp("model") / "kinds.safetensors"
-    glassnet.train(job.dataset, job.recipe).save(path)
+    data = glassnet.read_data(BIKES, target="kind")
+    glassnet.train(data, engine="reference", epochs=30, learning_rate=0.01).save(path)
     return path
 
 
@@ -137,4 +133,4 @@ def test_data_in_a_form_that_is_not_read_gets_the_way_forward(tmp_path, name, ta
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("bikes.csv" if target else "train-images.idx3-ubyte", "")
     with pytest.raises(glassnet.GlassnetError, match=advice):
-        prepare(str(path), Choices(), options=DataOptions(target=target))
+        glassnet.read_data(path, target=target)

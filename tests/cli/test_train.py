@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import glassnet
-from glassnet.data.idx import MNIST_FOLDER, read_split
+from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
 
 
 def trained(cli, *arguments, **options):

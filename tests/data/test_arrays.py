@@ -48,11 +48,12 @@ def test_four_rows_of_a_truth_table_are_classes():
     assert from_arrays([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]).decoder.names == (0, 1)
 
 
-def test_a_frame_keeps_its_names_and_categories(caplog):
+def test_a_frame_keeps_its_names_and_categories():
     frame = pd.DataFrame({"id": range(30), "size": X[:, 0], "town": ["Oslo", "Rome"] * 15})
-    encoder = from_arrays(frame, pd.Series(Y, name="grade")).encoder
+    data = from_arrays(frame, pd.Series(Y, name="grade"))
+    encoder = data.encoder
     assert [(c.name, c.width) for c in encoder.columns] == [("size", 1), ("town", 2)]
-    assert encoder.target == "grade" and "Set aside 'id'" in caplog.text
+    assert encoder.target == "grade" and "Set aside 'id'" in data.notes[0]
 
 
 @pytest.mark.parametrize("shape", [(30, 9, 12), (30, 9, 12, 3)])
@@ -88,7 +89,7 @@ def test_bad_arrays_get_their_cause(x, y, message):
 
 def test_plain_arrays_and_built_in_data_do_not_load_the_table_libraries():
     code = (
-        "import sys, numpy, glassnet, glassnet.cli.training, glassnet.recipes.catalog;"
+        "import sys, numpy, glassnet, glassnet.cli.training, glassnet.tasks.catalog;"
         "glassnet.from_arrays([[0], [1]], [0, 1]).encoder.encode(numpy.ones((3, 1)));"
         "assert not {'polars', 'PIL', 'clevercsv'} & set(sys.modules)"
     )

@@ -5,9 +5,9 @@ import pytest
 from scipy import ndimage
 
 import glassnet
-from glassnet.data import penmanship
 from glassnet.data.augmentation import Augmentation
 from glassnet.errors import GlassnetError
+from glassnet.ink import penmanship
 from glassnet.kernels import augment
 from glassnet.nn import Examples, warping
 

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from glassnet.data import albums
-from glassnet.data.folders import labelled, pixels_of, read_folder, read_zip, study_pictures
-from glassnet.data.pictures import open_picture
+from glassnet.data.pictures import folders
+from glassnet.data.pictures.files import open_picture
+from glassnet.data.pictures.gathering import gather, labelled
 from glassnet.errors import GlassnetError
+from glassnet.tasks.pictures import pictures_dataset
 
 FORMS = [
     ("png", (40, 40)),
@@ -16,6 +17,14 @@ FORMS = [
     ("webp", (12, 12)),
     ("tif", (64, 64)),
 ]
+
+
+def read_folder(path, size=None, colour=None):
+    return gather(folders.find_in_folder(path), size, colour)
+
+
+def read_zip(content, name):
+    return gather(folders.find_in_zip(content, name), None, None)
 
 
 def paint(folder, classes=("red", "blue")):
@@ -53,8 +62,8 @@ def test_small_grey_pictures_stay_small_and_grey():
 def test_a_picture_is_prepared_for_prediction_as_for_training(tmp_path):
     noise = np.random.default_rng(0).integers(0, 256, (70, 45, 3), np.uint8)
     Image.fromarray(noise).save(paint(tmp_path) / "blue" / "a.png")
-    dataset = study_pictures(read_folder(tmp_path), 0).dataset
-    again = pixels_of(dataset.encoder, open_picture(tmp_path / "blue" / "a.png"))
+    dataset = pictures_dataset(read_folder(tmp_path), 0)
+    again = dataset.encoder.from_picture(open_picture(tmp_path / "blue" / "a.png"))
     np.testing.assert_array_equal(again, dataset.train.inputs[0])
 
 
@@ -72,8 +81,8 @@ def test_strays_damage_and_empty_folders_are_named(tmp_path):
 
 def test_train_and_test_folders_are_respected(tmp_path):
     paint(tmp_path / "train"), paint(tmp_path / "Test", ["red"])
-    study = study_pictures(read_folder(tmp_path), 0)
-    assert (len(study.dataset.train), len(study.dataset.test), study.folds) == (10, 5, ())
+    data = pictures_dataset(read_folder(tmp_path), 0)
+    assert (len(data.train), len(data.test), data.folds) == (10, 5, ())
 
 
 def test_one_class_with_folders_inside_is_still_one_class(tmp_path):
@@ -89,7 +98,7 @@ def test_a_zip_is_read_as_its_folder_is(tmp_path, monkeypatch):
     np.testing.assert_array_equal(read_zip(content, "z").pixels, read_folder(folder).pixels)
     with pytest.raises(GlassnetError, match="not a zip"):
         read_zip(content[:500], "z")
-    monkeypatch.setattr(albums, "MAX_UNZIPPED_BYTES", 1000)
+    monkeypatch.setattr(folders, "MAX_UNZIPPED_BYTES", 1000)
     with pytest.raises(GlassnetError, match="past the limit"):
         read_zip(content, "z")
 
@@ -103,4 +112,4 @@ def test_what_cannot_be_learned_gets_its_cause(tmp_path):
     with pytest.raises(GlassnetError, match="from 8 to 256"):
         read_folder(tmp_path, size=100_000)
     with pytest.raises(GlassnetError, match="too few pictures"):
-        study_pictures(labelled([(name, Image.new("L", (9, 9))) for name in "ab"]), 0)
+        pictures_dataset(labelled([(name, Image.new("L", (9, 9))) for name in "ab"]), 0)

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from glassnet.data.digits import idx_dataset
-from glassnet.data.idx import MNIST_FOLDER, read_idx
+from glassnet.data.pictures.idx import MNIST_FOLDER, read_idx
 from glassnet.errors import GlassnetError
+from glassnet.tasks.digits import idx_dataset
 
 IMAGES, LABELS = np.arange(6 * 4 * 5, dtype=np.uint8).reshape(6, 4, 5), np.uint8([0, 1, 2] * 2)
 

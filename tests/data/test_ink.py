@@ -7,9 +7,9 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 
 import glassnet
-from glassnet.data.ink.digit import prepare_digit
-from glassnet.data.ink.morphology import dilate, fill_valleys
-from glassnet.data.ink.note import find_note
+from glassnet.ink.digit import prepare_digit
+from glassnet.ink.morphology import dilate, fill_valleys
+from glassnet.ink.note import find_note
 
 ODD = st.sampled_from([1, 3, 5, 9])
 

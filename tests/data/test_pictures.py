@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import ExifTags, Image
 
-from glassnet.data.pictures import open_picture
+from glassnet.data.pictures.files import open_picture
 from glassnet.errors import GlassnetError
 from tests.handwriting.scenes import saved
 

@@ -9,8 +9,8 @@ from PIL import Image
 from glassnet.explain.figures import style, weights
 from glassnet.explain.findings import examine
 from glassnet.explain.report import pages, write_report
+from glassnet.model.history import Epoch
 from glassnet.nn import ANY_WIDTH, Conv, Dense, Examples, Flatten, Network
-from glassnet.records import Epoch
 from tests.export.models import CASES
 
 HISTORY = (Epoch(loss=1, seconds=1, test_score=0.5), Epoch(loss=0.5, seconds=1, test_score=0.6))

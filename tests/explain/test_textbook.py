@@ -5,7 +5,7 @@ from sklearn.metrics import roc_auc_score
 import glassnet
 from glassnet.explain import textbook
 from glassnet.explain.findings import examine
-from glassnet.recipes.digits import strokes_recipe
+from glassnet.tasks.recipes.digits import strokes_recipe
 
 
 @pytest.fixture(scope="module")

@@ -2,14 +2,16 @@
 
 import numpy as np
 
+from glassnet.data.arrays.encoder import NumbersEncoder
+from glassnet.data.columns import CategoryColumn, NumberColumn
 from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder
-from glassnet.data.encoders import NumbersEncoder, PixelsEncoder
-from glassnet.data.tables.encoder import CategoryColumn, NumberColumn, TableEncoder
+from glassnet.data.pictures.encoder import PixelsEncoder
+from glassnet.data.tables.encoder import TableEncoder
 from glassnet.export.quantise import quantise
 from glassnet.model import Model
+from glassnet.model.recipe import Recipe
 from glassnet.nn import Conv, Dense, Dropout, Flatten, MaxPool, Network
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
-from glassnet.recipe import Recipe
 from glassnet.training.preparation import activation_ranges
 
 AWKWARD_NAMES = (

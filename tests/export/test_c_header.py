@@ -11,10 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from unicorn import arm_const
 
+from glassnet.data.columns import NumberColumn
 from glassnet.data.decoders import ClassDecoder
-from glassnet.data.tables.encoder import NumberColumn
 from glassnet.export import c_text
-from glassnet.export.columns import columns_of
 from glassnet.export.formats import export
 from glassnet.nn import Dense, Flatten
 from tests.export.models import AWKWARD_NAMES, CASES, expected, picture_case
@@ -44,7 +43,7 @@ def octal(text):
 
 def calls(model, raw, header, rows):
     """C statements that pass each answer for these rows of `raw` to report()."""
-    columns, lines = columns_of(model.encoder), []
+    columns, lines = model.encoder.fields, []
     for row in rows:
         cells = [values[row] for values in raw.values()] if isinstance(raw, dict) else raw[row]
         if columns:
@@ -217,7 +216,7 @@ def test_the_sketch_in_the_manual_runs_on_an_uno(tmp_path, shell, arduino_core):
 def test_a_model_too_large_for_an_avr_says_so(tmp_path, shell):
     write_header(tmp_path, textbook_case()[0])
     result = shell("avr-g++", "-mmcu=atmega2560", "-fsyntax-only", "model.h", succeeds=False)
-    assert b"Export it with --int8" in result.stderr
+    assert b"Export it in 8-bit integers" in result.stderr
 
 
 def test_class_names_stay_text(tmp_path, shell):

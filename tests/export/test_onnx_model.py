@@ -7,7 +7,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from glassnet.data.tables.encoder import CategoryColumn
+from glassnet.data.columns import CategoryColumn
 from glassnet.errors import GlassnetError
 from glassnet.export.formats import export
 from glassnet.nn import Conv, Dense, Flatten, MaxPool

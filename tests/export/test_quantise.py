@@ -11,7 +11,7 @@ from glassnet.export.agreement import measure_agreement
 from glassnet.export.formats import export
 from glassnet.export.quantise import PIXEL_GRID, Grid, quantise, quantise_weights
 from glassnet.nn import Conv, Dense, Flatten, MaxPool
-from glassnet.recipes.digits import dense_recipe
+from glassnet.tasks.recipes.digits import dense_recipe
 from tests.export.models import CASES, picture_case
 from tests.export.test_onnx_model import open_session, run
 

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 import glassnet
 from glassnet.handwriting import read_page
 from glassnet.handwriting.lines import reading_order
-from glassnet.recipes.convolutional import best_recipe, cnn_recipe
+from glassnet.tasks.recipes.digits import best_recipe, cnn_recipe
 from tests.handwriting.scenes import PAGES, PAPER_KINDS, SINGLES, Scribe
 from tests.handwriting.scoring import score_folder, tally, total
 

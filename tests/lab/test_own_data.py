@@ -7,7 +7,7 @@ import pytest
 from PIL import ImageOps
 
 import glassnet
-from glassnet.data import albums
+from glassnet.data.pictures import folders
 from glassnet.lab.inputs import Drawing
 from glassnet.lab.tabs import Setup
 from glassnet.model import SHIPPED_MODELS
@@ -89,7 +89,7 @@ def test_a_saved_model_goes_to_its_own_page(api):
 
 
 def test_a_zip_past_the_limit(api, monkeypatch):
-    monkeypatch.setattr(albums, "MAX_UNZIPPED_BYTES", 1000)
+    monkeypatch.setattr(folders, "MAX_UNZIPPED_BYTES", 1000)
     assert "unzips past the limit" in refusal(upload(api, "data/file", "big.zip", shapes_zip()))
 
 

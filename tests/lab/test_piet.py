@@ -5,7 +5,8 @@ import io
 import pytest
 from playwright.sync_api import expect
 
-from glassnet.data.codels import decode_codels, to_picture
+from glassnet.data.codels import read_codels, to_picture
+from glassnet.files import InMemoryFile
 from glassnet.piet.commands import Command
 from tests.lab.browsing import assert_accessible, download
 from tests.piet.painting import strip
@@ -67,7 +68,7 @@ def test_type_run_and_watch_it_read(visit):
     expect(network).to_have_text(",[+.,]")
     assert_accessible(page)
     name, content = download(page, "Save picture")
-    assert run_picture(decode_codels(content, name), b"HAL")[0] == b"IBM"
+    assert run_picture(read_codels(InMemoryFile(name, content)), b"HAL")[0] == b"IBM"
 
 
 def test_a_painted_picture_is_left_to_the_rules(visit):

@@ -8,7 +8,7 @@ import pytest
 
 import glassnet
 from glassnet.lab import points, run
-from glassnet.training.trainer import train
+from glassnet.tasks.recipes.defaults import recipe_for, train
 from tests.lab.asking import configure, is_over, ok, refusal, state_when, trained
 
 
@@ -31,7 +31,7 @@ def test_a_paused_and_resumed_run_ends_as_the_librarys_does(playground, tmp_path
     saved = playground.post("bench/playground/download", json={"format": "safetensors"})
     file.write_bytes(saved.content)
     dataset = points.subject_for("xor", points.points_for("xor")).dataset
-    wanted = train(dataset, points.recipe_for("xor")).network
+    wanted = train(dataset).network
     for found, weights in zip(glassnet.load(file).network.weights, wanted.weights, strict=True):
         assert np.array_equal(found, weights)
 
@@ -40,7 +40,7 @@ def test_giving_way_to_the_pen_does_not_change_the_result(monkeypatch):
     monkeypatch.setattr(run, "_PEN_SECONDS", math.inf)
     monkeypatch.setattr(run, "_SIP", 1)
     subject = points.subject_for("xor", points.points_for("xor"))
-    recipe = replace(points.recipe_for("xor"), epochs=6)
+    recipe = replace(recipe_for(subject.dataset), epochs=6)
     slowed = run.Run.untrained(subject, recipe)
     slowed.pace = "full"
     slowed.give_way()

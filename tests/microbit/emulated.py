@@ -4,7 +4,7 @@ import itertools
 import re
 import struct
 
-from glassnet.data.idx import MNIST_FOLDER, read_split
+from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
 from glassnet.errors import GlassnetError
 from glassnet.microbit import usb
 from glassnet.microbit.hexfile import universal_hex

@@ -2,15 +2,17 @@
 
 import numpy as np
 
+from glassnet.data.arrays.encoder import NumbersEncoder
+from glassnet.data.columns import CategoryColumn, NumberColumn
 from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder
-from glassnet.data.encoders import NumbersEncoder, PixelsEncoder
-from glassnet.data.tables.encoder import CategoryColumn, NumberColumn, TableEncoder
+from glassnet.data.pictures.encoder import PixelsEncoder
+from glassnet.data.tables.encoder import TableEncoder
 from glassnet.microbit import learning
 from glassnet.model import SHIPPED_MODELS, Model, load
+from glassnet.model.recipe import Recipe
 from glassnet.nn import Dense, Flatten, Network
-from glassnet.recipe import Recipe
-from glassnet.recipes import logic
-from glassnet.training.trainer import train
+from glassnet.tasks import logic
+from glassnet.tasks.recipes.defaults import train
 
 _LAST_ACTIVATION = {"bits": "sigmoid", "class": "softmax", "number": "linear"}
 
@@ -77,11 +79,11 @@ def engine_after(model, hidden, output, steps):
 
 
 def trained_xor():
-    return train(logic.xor(), logic.xor_recipe())
+    return train(logic.xor())
 
 
 def trained_counter():
-    return train(logic.counter(), logic.counter_recipe())
+    return train(logic.counter())
 
 
 def textbook():

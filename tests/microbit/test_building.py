@@ -11,8 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from universal_hex import separate_uhex
 
+from glassnet.data.columns import NumberColumn
 from glassnet.data.decoders import ClassDecoder
-from glassnet.data.tables.encoder import NumberColumn, TableEncoder
+from glassnet.data.tables.encoder import TableEncoder
 from glassnet.errors import GlassnetError
 from glassnet.microbit.building import build_kits
 from glassnet.microbit.folder import hex_files, kit_folders, read_kit, write_kits, zip_kits
@@ -93,9 +94,9 @@ def timestamp_model():
 @pytest.mark.parametrize(
     ("make", "mode", "options", "message"),
     [
-        (models.textbook, "neurons", {}, "826 boards, and the limit is 64.*use --mode single"),
+        (models.textbook, "neurons", {}, "826 boards, and the limit is 64.*use mode='single'"),
         (lambda: models.picture_model(28, (32,)), "single", {}, r"file space.*20,480.*would fit"),
-        (lambda: models.picture_model(28, (32,)), "neurons", {}, "does not fit --mode single"),
+        (lambda: models.picture_model(28, (32,)), "neurons", {}, "does not fit mode='single'"),
         (lambda: models.table_model((2, 400, 2)), "single", {}, "400 values.*room for 128"),
         (lambda: models.table_model((60, 4, 2)), "single", {}, r"[\d,]+ bytes of a V1's heap"),
         (lambda: load("digits"), "single", {}, "convolution layer.*784-16-16-10"),
@@ -103,7 +104,7 @@ def timestamp_model():
         (lambda: models.switch_model((3, 2, 1)), "neurons", {"learn": True}, "This model is 3-2-1"),
         (lambda: models.switch_model((2, 1)), "neurons", {"teams": 37}, "1 to 36 teams"),
         (lambda: models.switch_model((30, 1)), "neurons", {"teams": 20}, "Up to 16 teams"),
-        (lambda: models.switch_model((2, 1)), "neurons", {"own_main": b"1"}, "--mode single"),
+        (lambda: models.switch_model((2, 1)), "neurons", {"own_main": b"1"}, "mode='single'"),
     ],
 )
 def test_refusals_give_the_figures_and_a_way_out(make, mode, options, message):
@@ -127,10 +128,7 @@ def test_names_stay_text_on_the_sheet(mode):
     assert "&lt;script&gt;$title" in page
 
 
-def test_input_boards_are_said_to_give_no_measurements(xor, counter, caplog):
-    with caplog.at_level("INFO"):
-        build_kits(xor, "neurons")
-        build_kits(counter, "neurons")
-        assert not caplog.text
-        build_kits(models.table_model((3, 2, 2), names=["a", "b", "height"]), "neurons")
-    assert "other values of b. To give it those, use --mode single" in caplog.text
+def test_input_boards_are_said_to_give_no_measurements(xor, counter):
+    assert not build_kits(xor, "neurons")[0].notes and not build_kits(counter, "neurons")[0].notes
+    [kit] = build_kits(models.table_model((3, 2, 2), names=["a", "b", "height"]), "neurons")
+    assert "other values of b. To give it those, use mode='single'" in kit.notes[0]

@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
+from glassnet.data.columns import CategoryColumn
 from glassnet.data.decoders import ClassDecoder
-from glassnet.data.idx import MNIST_FOLDER, read_split
+from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
 from glassnet.data.segments import segments_for
-from glassnet.data.tables.encoder import CategoryColumn, TableEncoder
+from glassnet.data.tables.encoder import TableEncoder
 from glassnet.errors import GlassnetError
 from glassnet.microbit.building import build_kits
 from glassnet.microbit.simulator.room import Room

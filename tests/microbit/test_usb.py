@@ -82,7 +82,7 @@ def test_a_picture_that_loses_a_byte_is_sent_again():
 
 def test_a_board_with_the_wrong_program_is_told_the_right_one(xor):
     with Room() as room:
-        with pytest.raises(GlassnetError, match="--mode single"):
+        with pytest.raises(GlassnetError, match="mode='single'"):
             usb.ask_for_encoder(VirtualPort(room, room.add(logger_kit())["logger"]))
         with pytest.raises(GlassnetError, match=r"logger\.hex"):
             next(usb.readings(VirtualPort(room, room.add(build_kits(xor, "single")[0])["board"])))

@@ -4,7 +4,8 @@ import zipfile
 
 import numpy as np
 
-from glassnet.data.codels import BLACK, COLOURS, WHITE, decode_codels
+from glassnet.data.codels import BLACK, COLOURS, WHITE, read_codels
+from glassnet.files import InMemoryFile
 from glassnet.piet.commands import COMMAND_BETWEEN, Command, colour_after
 from glassnet.piet.neural.dataset import pad
 
@@ -53,7 +54,7 @@ def bf2piet_pairs(shared, folder):
         names = sorted(n for n in archive.namelist() if n.startswith(folder) and n.endswith(".png"))
         return [
             (
-                decode_codels(archive.read(name), name),
+                read_codels(InMemoryFile(name, archive.read(name))),
                 archive.read(name[:-3] + "bf").decode().strip(),
             )
             for name in names

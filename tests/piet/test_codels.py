@@ -13,12 +13,12 @@ from glassnet.data.codels import (
     BLACK,
     PALETTE,
     WHITE,
-    decode_codels,
     read_codels,
     to_picture,
     without_padding,
 )
 from glassnet.errors import GlassnetError
+from glassnet.files import InMemoryFile
 from glassnet.piet.compiler import compile_brainfuck
 
 CODELS = compile_brainfuck("+[>,.<-]", marked=True).codels
@@ -43,7 +43,7 @@ def test_the_palette_is_the_specification_s():
 )
 def test_every_format_and_codel_size_gives_the_same_codels(file_format, mode, size):
     content = saved(to_picture(CODELS, size).convert(mode), file_format)
-    assert np.array_equal(decode_codels(content, "p"), CODELS)
+    assert np.array_equal(read_codels(InMemoryFile("p", content)), CODELS)
 
 
 @pytest.mark.parametrize("file_format", ["PNG", "GIF", "BMP"])
@@ -56,25 +56,25 @@ def test_a_palette_may_be_shuffled_and_hold_a_colour_twice(file_format):
     picture = Image.fromarray(slots[large + 20 * rng.integers(2, size=large.shape)])
     picture.putpalette(palette.tobytes())
     content = saved(picture, file_format, transparency=int(slots[WHITE]))
-    assert np.array_equal(decode_codels(content, "p"), CODELS)
+    assert np.array_equal(read_codels(InMemoryFile("p", content)), CODELS)
 
 
 def test_an_animation_gives_its_first_frame():
     frames = [to_picture(CODELS), to_picture(CODELS[::-1].copy())]
     content = saved(frames[0], "GIF", save_all=True, append_images=frames[1:])
-    assert np.array_equal(decode_codels(content, "p"), CODELS)
+    assert np.array_equal(read_codels(InMemoryFile("p", content)), CODELS)
 
 
 def test_a_ppm_may_be_text():
     content = b"P3\n# a comment\n2 1\n255\n255 0 0  0 0 192\n"
-    assert decode_codels(content, "p").tolist() == [[1, 14]]
+    assert read_codels(InMemoryFile("p", content)).tolist() == [[1, 14]]
 
 
 def test_black_padding_need_not_be_whole_codels():
     picture = to_picture(CODELS, 5)
     padded = Image.new("RGB", (picture.width + 13, picture.height + 1))
     padded.paste(picture)
-    codels = decode_codels(saved(padded), "p")
+    codels = read_codels(InMemoryFile("p", saved(padded)))
     assert np.array_equal(without_padding(codels), CODELS)
 
 
@@ -83,13 +83,13 @@ def test_sharp_rescaling_by_a_fraction_is_undone(size):
     picture = to_picture(CODELS)
     shape = [round(side * size) for side in picture.size]
     content = saved(picture.resize(shape, Image.Resampling.NEAREST))
-    assert np.array_equal(decode_codels(content, "p"), CODELS)
+    assert np.array_equal(read_codels(InMemoryFile("p", content)), CODELS)
 
 
 def test_the_last_codels_may_be_cut_short():
     picture = to_picture(CODELS, 6)
     content = saved(picture.crop((0, 0, picture.width - 1, picture.height - 2)))
-    assert np.array_equal(decode_codels(content, "p"), CODELS)
+    assert np.array_equal(read_codels(InMemoryFile("p", content)), CODELS)
 
 
 def test_large_blocks_of_uneven_sizes_are_not_taken_for_codels():
@@ -98,20 +98,20 @@ def test_large_blocks_of_uneven_sizes_are_not_taken_for_codels():
         heights, widths = ([2, 3, *rng.integers(2, 7, rng.integers(12))] for _ in range(2))
         blocks = np.add.outer(np.arange(len(heights)), np.arange(len(widths))) % 18
         codels = blocks.repeat(heights, axis=0).repeat(widths, axis=1).astype(np.uint8)
-        assert np.array_equal(decode_codels(saved(to_picture(codels)), "p"), codels)
+        assert np.array_equal(read_codels(InMemoryFile("p", saved(to_picture(codels)))), codels)
 
 
 def test_one_odd_pixel_far_from_the_edges_makes_the_codel_size_one():
     picture = to_picture(CODELS, 4)
     picture.putpixel((401, 5), (0, 255, 0))
-    assert decode_codels(saved(picture), "p").shape == (picture.height, picture.width)
+    assert read_codels(InMemoryFile("p", saved(picture))).shape == (picture.height, picture.width)
 
 
 def test_a_given_codel_size_overrules_the_guess():
     content = saved(to_picture(CODELS, 4))
-    assert np.array_equal(decode_codels(content, "p", 2)[::2, ::2], CODELS)
+    assert np.array_equal(read_codels(InMemoryFile("p", content), 2)[::2, ::2], CODELS)
     with pytest.raises(GlassnetError, match="codel size cannot be 400"):
-        decode_codels(content, "p", 400)
+        read_codels(InMemoryFile("p", content), 400)
 
 
 @pytest.mark.parametrize("decoration", ["plain", "photograph"])
@@ -120,7 +120,7 @@ def test_unknown_colours_around_a_program_are_white(decoration, caplog):
     noise = np.random.default_rng(0).integers(1, 190, size=(background.sum(), 3))
     pixels[background] = noise if decoration == "photograph" else (255, 128, 0)
     with caplog.at_level(logging.INFO):
-        codels = decode_codels(saved(Image.fromarray(pixels)), "p")
+        codels = read_codels(InMemoryFile("p", saved(Image.fromarray(pixels))))
     assert np.array_equal(codels, np.where(background, WHITE, CODELS))
     assert "count as white" in caplog.text
 
@@ -129,9 +129,9 @@ def test_unknown_colours_around_a_program_are_white(decoration, caplog):
 def test_a_jpeg_is_told_why_its_colours_are_off(quality):
     jpeg = saved(to_picture(CODELS, 8), "JPEG", quality=quality)
     with pytest.raises(GlassnetError, match="is a JPEG"):
-        decode_codels(jpeg, "p.png")
+        read_codels(InMemoryFile("p.png", jpeg))
     with pytest.raises(GlassnetError, match="JPEG compression"):
-        decode_codels(saved(Image.open(io.BytesIO(jpeg))), "p.png")
+        read_codels(InMemoryFile("p.png", saved(Image.open(io.BytesIO(jpeg)))))
 
 
 @pytest.mark.parametrize("method", ["BILINEAR", "BICUBIC", "LANCZOS"])
@@ -140,7 +140,7 @@ def test_a_smoothly_rescaled_picture_is_told_why(method, size, factor):
     picture = to_picture(CODELS, size)
     shape = [round(side * factor) for side in picture.size]
     with pytest.raises(GlassnetError, match="Smooth rescaling"):
-        decode_codels(saved(picture.resize(shape, Image.Resampling[method])), "p")
+        read_codels(InMemoryFile("p", saved(picture.resize(shape, Image.Resampling[method]))))
 
 
 @pytest.mark.parametrize("factor", [0.75, 0.7, 0.55])
@@ -148,7 +148,7 @@ def test_a_picture_shrunk_by_averaging_is_told_why(factor):
     picture = to_picture(CODELS, 6)
     shape = [round(side * factor) for side in picture.size]
     with pytest.raises(GlassnetError, match="Smooth rescaling"):
-        decode_codels(saved(picture.resize(shape, Image.Resampling.BOX)), "p")
+        read_codels(InMemoryFile("p", saved(picture.resize(shape, Image.Resampling.BOX))))
 
 
 @pytest.mark.parametrize("level", [191, 204])
@@ -156,20 +156,20 @@ def test_a_picture_saved_with_a_fixed_palette_is_told_why(level):
     pixels = np.array(to_picture(CODELS, 3))
     pixels[pixels == 192] = level
     with pytest.raises(GlassnetError, match=f"have {level} where Piet's have 192"):
-        decode_codels(saved(Image.fromarray(pixels)), "p")
+        read_codels(InMemoryFile("p", saved(Image.fromarray(pixels))))
 
 
 @pytest.mark.parametrize("side", [9_000, 100_000])
 def test_a_huge_picture_is_refused_from_its_header(side):
     with pytest.raises(GlassnetError, match=r"too large.*64,000,000"):
-        decode_codels(f"P6 {side} {side} 255 ".encode(), "p")
+        read_codels(InMemoryFile("p", f"P6 {side} {side} 255 ".encode()))
 
 
 def test_files_that_are_no_pictures(tmp_path):
     with pytest.raises(GlassnetError, match="not a PNG, GIF, PPM or BMP"):
-        decode_codels(b"+++", "p")
+        read_codels(InMemoryFile("p", b"+++"))
     with pytest.raises(GlassnetError, match="damaged"):
-        decode_codels(saved(to_picture(CODELS))[:-90], "p")
+        read_codels(InMemoryFile("p", saved(to_picture(CODELS))[:-90]))
     with pytest.raises(GlassnetError, match="Cannot read"):
         read_codels(tmp_path / "missing.png")
 
@@ -178,7 +178,9 @@ def test_files_that_are_no_pictures(tmp_path):
 def test_damage_gives_codels_or_a_message(file_format, place, junk):
     content = saved(to_picture(CODELS[:6, :9].copy()), file_format)
     try:
-        codels = decode_codels(content[:place] + junk + content[place + len(junk) :], "p")
+        codels = read_codels(
+            InMemoryFile("p", content[:place] + junk + content[place + len(junk) :])
+        )
     except GlassnetError as error:
         assert " p " in f" {error}"
     else:

@@ -1,6 +1,5 @@
 """The encoder, the shipped reader, training, and how far a reading is trusted."""
 
-import logging
 import random
 
 import numpy as np
@@ -8,18 +7,19 @@ import pytest
 
 import glassnet
 from glassnet.data.codels import BLACK, WHITE, read_codels, to_picture
-from glassnet.data.piet_encoder import MARK, column_features
+from glassnet.data.piet.encoder import MARK, column_features
 from glassnet.errors import GlassnetError
 from glassnet.piet.answers import UnreadableError, best_answer, neural_answer
 from glassnet.piet.commands import Command
 from glassnet.piet.compiler import CODE_ROW, compile_brainfuck
 from glassnet.piet.exact.recovery import recover
 from glassnet.piet.graph import build_graph
+from glassnet.piet.neural.attempts import train_until_it_fits
 from glassnet.piet.neural.pairs import DECODER, Pair, load_dataset, make_dataset
 from glassnet.piet.neural.programs import TIERS, Lengths, distinct_programs
 from glassnet.piet.neural.reading import SHIPPED_READER, Reader, Reading, Symbol
-from glassnet.piet.neural.recipe import reading_recipe, train_until_it_fits
-from glassnet.training.trainer import train
+from glassnet.tasks.recipes.choices import Choices
+from glassnet.tasks.recipes.defaults import recipe_for, train
 from tests.piet.painting import bf2piet_pairs, grid, random_painting, recoloured, spliced, strip
 from tests.piet.peers import HELLO, LONG_PROGRAMS
 
@@ -148,7 +148,7 @@ def test_it_learns_a_compiler_that_it_is_told_nothing_about(tmp_path):
     for number, source in enumerate(distinct_programs(rng, 3, 300, Lengths(4, 12))):
         write_pair(tmp_path / str(number % 2), number, source, strange(source), 1 + number % 3)
     dataset = load_dataset([tmp_path])
-    train(dataset, reading_recipe(len(dataset.train))).save(tmp_path / "model")
+    train(dataset).save(tmp_path / "model")
     reader = Reader(tmp_path / "model")
     for source in distinct_programs(rng, 3, 20, Lengths(48, 60)):
         found = answer(reader, strange(source))
@@ -169,17 +169,19 @@ def test_a_compiler_with_wide_commands_gets_more_layers():
     rng = random.Random(0)
     pairs = [pair("".join(rng.choices("+-", k=rng.randint(1, 4)))) for _ in range(100)]
     dataset = make_dataset(pairs, [pair("+--+-+++--")])
-    trainer, _ = train_until_it_fits(dataset, reading_recipe(len(pairs), 20), run_quietly)
+    trainer, _ = train_until_it_fits(
+        dataset, recipe_for(dataset, Choices(epochs=20)), run_quietly, print
+    )
     assert len(trainer.recipe.layers) > 2
     assert trainer.model().evaluation.score == 1
 
 
-def test_sources_that_are_not_the_pictures_own_are_pointed_out(caplog):
+def test_sources_that_are_not_the_pictures_own_are_pointed_out():
     columns = column_features(compile_brainfuck("+").codels)
     dataset = make_dataset([Pair(columns, "+"), Pair(columns, "-")], [Pair(columns, ".")])
-    with caplog.at_level(logging.INFO):
-        train_until_it_fits(dataset, reading_recipe(2, epochs=50), run_quietly)
-    assert "reads only 50% of its training pictures" in caplog.text
+    said = []
+    train_until_it_fits(dataset, recipe_for(dataset, Choices(epochs=50)), run_quietly, said.append)
+    assert "reads only 50% of its training pictures" in said[-1]
 
 
 def test_no_program_is_both_learned_and_scored(tmp_path):

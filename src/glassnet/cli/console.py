@@ -16,7 +16,8 @@ ModelArgument = Annotated[
     str, typer.Argument(metavar="MODEL", help="A model file, or `digits` for the shipped one.")
 ]
 
-_FLAGS = {"learning_rate": "lr", "own_main": "main"}  # where they differ from Python's names
+# Where they differ from Python's names.
+_FLAGS = {"learning_rate": "lr", "own_main": "main", "recover_source": "recover"}
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -25,9 +26,10 @@ def show(text: str = "") -> None:
     print(_harmless(text))
 
 
-def note(text: str) -> None:
+def note(*texts: str) -> None:
     """Print progress, advice or an error."""
-    print(_harmless(with_flags(text)), file=sys.stderr)
+    for text in texts:
+        print(_harmless(with_flags(text)), file=sys.stderr)
 
 
 def with_flags(text: str) -> str:
@@ -35,8 +37,10 @@ def with_flags(text: str) -> str:
 
 
 def _as_flag(option: Option) -> str:
-    flag = "--" + _FLAGS.get(option.name, option.name).replace("_", "-")
-    return flag if option.value is None or option.value is True else f"{flag} {option.value}"
+    name, value = _FLAGS.get(option.name, option.name).replace("_", "-"), option.value
+    if value is None or isinstance(value, bool):
+        return f"--no-{name}" if value is False else f"--{name}"
+    return f"--{name} {value}"
 
 
 def show_json(document: object) -> None:

@@ -23,15 +23,15 @@ def evaluate(
     """Score a model: its accuracy, figures for each class, and the confusion matrix."""
     from glassnet.cli.phrases import describe_baseline, describe_score
     from glassnet.model import load
-    from glassnet.recipes.catalog import examples_for
-    from glassnet.recipes.job import DataOptions
+    from glassnet.tasks.catalog import examples_for
     from glassnet.training import evaluation
 
     model = load(model_name)
-    options = DataOptions(
-        target=target, encoding=encoding, sheet=sheet, decimal=decimal, dates=dates
+    examples, notes = examples_for(
+        model, data, target=target, encoding=encoding, sheet=sheet, decimal=decimal, dates=dates
     )
-    result = evaluation.evaluate(model, examples_for(model, data, options))
+    note(*notes)
+    result = evaluation.evaluate(model, examples)
     figures = evaluation.class_figures(result)
     if as_json:
         show_json(

@@ -62,10 +62,11 @@ def export(
 
 
 def _agreement(model: "Model", data: str | None) -> dict[str, Any]:
-    from glassnet.cli.examples import known_examples
     from glassnet.export.agreement import measure_agreement
+    from glassnet.tasks.catalog import known_examples
 
-    examples, metric = known_examples(model, data), model.decoder.metric
+    (examples, notes), metric = known_examples(model, data), model.decoder.metric
+    note(*notes)
     with progress_bar("Comparing with the original") as update:
         result = measure_agreement(model, examples, lambda fraction: update(fraction, ""))
     return {

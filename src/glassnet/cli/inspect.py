@@ -30,12 +30,13 @@ def inspect(
     as_json: JsonOption = False,
 ) -> None:
     """Look inside a model: its layers, its weights, how it learned, and what it gets wrong."""
-    from glassnet.cli.examples import known_examples
     from glassnet.explain.findings import examine
     from glassnet.model import load
+    from glassnet.tasks.catalog import known_examples
 
     model = load(model_name)
-    examples = known_examples(model, data)
+    examples, notes = known_examples(model, data)
+    note(*notes)
     if folder is not None:
         _make_folder(folder)
     findings, files = examine(model, examples), []
@@ -47,7 +48,7 @@ def inspect(
         from glassnet.explain.report import write_report
 
         files = write_report(findings, folder, Path(model_name).stem, lambda p: note(f"Drew {p}"))
-        if examples is None and (model.encoder.kind == "pixels" or model.decoder.kind == "number"):
+        if examples is None and (model.encoder.takes_pixels or model.decoder.kind == "number"):
             note("A model keeps no examples. Add `--data DATA` to see the hardest ones.")
     if as_json:
         show_json(_document(findings) | {"files": [str(file) for file in files]})

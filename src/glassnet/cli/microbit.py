@@ -60,6 +60,7 @@ def build(
     kits = build_kits(
         load(model_name), mode, learn=learn, teams=teams, seed=seed, own_main=own_main
     )
+    note(*kits[0].notes)
     _write(kits, folder)
     if as_json:
         teams_built = [{"team": kit.team, "channel": kit.channel} for kit in kits]

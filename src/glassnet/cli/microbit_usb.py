@@ -61,8 +61,7 @@ def send(
     as_json: JsonOption = False,
 ) -> None:
     """Give a board a digit to read, and print its answer."""
-    from glassnet.data.folders import pixels_of
-    from glassnet.data.pictures import open_picture
+    from glassnet.data.pictures.files import open_picture
     from glassnet.microbit import usb
 
     pictures = [open_picture(image) for image in images]
@@ -71,7 +70,7 @@ def send(
         replies = []
         for image, picture in zip(images, pictures, strict=True):
             try:
-                replies.append(usb.send_picture(port, pixels_of(encoder, picture)))
+                replies.append(usb.send_picture(port, encoder.from_picture(picture)))
             except GlassnetError as error:
                 raise GlassnetError(f"{image}: {error}") from error
     answers = list(zip(map(str, images), replies, strict=True))

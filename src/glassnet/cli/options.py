@@ -1,5 +1,6 @@
 """Options that `train`, `evaluate` and `predict` share: how to read a user's table."""
 
+from dataclasses import fields
 from typing import Annotated, Any, Literal
 
 import typer
@@ -10,6 +11,11 @@ def option(help_text: str, *names: str, metavar: str | None = None) -> Any:
     return typer.Option(
         *names, help=help_text, metavar=metavar, show_default=False, case_sensitive=False
     )
+
+
+def those_of(kind: Any, given: dict[str, Any]) -> dict[str, Any]:
+    """Of a command's options, those that this dataclass has. They go by the same names."""
+    return {field.name: given[field.name] for field in fields(kind) if field.name in given}
 
 
 Target = Annotated[

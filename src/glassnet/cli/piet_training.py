@@ -64,15 +64,18 @@ def train(
     from glassnet.cli.training import report_training, run_with_progress
     from glassnet.data.codels import PICTURE_SUFFIXES
     from glassnet.piet.brainfuck.parser import BRAINFUCK_SUFFIXES
+    from glassnet.piet.neural.attempts import train_until_it_fits
     from glassnet.piet.neural.pairs import load_dataset
-    from glassnet.piet.neural.recipe import reading_recipe, train_until_it_fits
+    from glassnet.tasks.recipes.choices import Choices
+    from glassnet.tasks.recipes.defaults import recipe_for
 
     if output.suffix.lower() in PICTURE_SUFFIXES + BRAINFUCK_SUFFIXES:
         raise GlassnetError(f"-o names the model to write, such as piet.safetensors, not {output}.")
     note("Reading the pictures.")
     pictures = load_dataset(folders, test)
-    recipe = reading_recipe(len(pictures.train), epochs, seed, learning_rate)
-    trainer, interrupted = train_until_it_fits(pictures, recipe, run_with_progress)
+    note(*pictures.notes)
+    recipe = recipe_for(pictures, Choices(epochs=epochs, seed=seed, learning_rate=learning_rate))
+    trainer, interrupted = train_until_it_fits(pictures, recipe, run_with_progress, note)
     model = trainer.model()
     model.save(output)
     report_training(trainer, model, output, interrupted, as_json)

@@ -11,7 +11,7 @@ from glassnet.errors import GlassnetError
 from glassnet.files import check_not_an_input, check_writable, write_whole
 
 if TYPE_CHECKING:
-    from glassnet.recipes.predictions import Predictions
+    from glassnet.tasks.predictions import Predictions
 
 _NOT_CSV = (".xlsx", ".xls", ".ods", ".json", ".safetensors")
 
@@ -37,24 +37,26 @@ def predict(
 ) -> None:
     """Give a model some input, and print its answers."""
     from glassnet.model import load
-    from glassnet.recipes.answering import answer_typed, names_a_file
+    from glassnet.tasks.answers import answer_typed, names_a_file
 
     files = [Path(text) for text in inputs if names_a_file(text)]
     if output:
         _check_output(output, Path(model_name), *files)
     model = load(model_name)
+    answers, notes = answer_typed(model, [] if files else inputs)
+    note(*notes)
     if not files and not output:
-        _show([answer_typed(model, text) for text in inputs], as_json)
+        _show(answers, as_json)
         return
 
-    from glassnet.recipes.job import DataOptions
-    from glassnet.recipes.predictions import listing, predict_files
+    from glassnet.tasks.options import DataOptions
+    from glassnet.tasks.predictions import listing, predict_files
 
     if files:
         options = DataOptions(encoding=encoding, sheet=sheet, decimal=decimal, dates=dates)
         predictions = predict_files(model, [Path(text) for text in inputs], options)
     else:
-        predictions = listing("input", inputs, [answer_typed(model, text) for text in inputs])
+        predictions = listing("input", inputs, answers)
     _deliver(predictions, output, as_json)
 
 
@@ -67,7 +69,7 @@ def press(
     """Press the buttons of a register, which feeds its own outputs back in."""
     from glassnet.data.segments import draw_display, symbol_for
     from glassnet.model import load
-    from glassnet.recipes import logic
+    from glassnet.tasks import logic
 
     displays = [outputs > 0.5 for outputs in logic.press(load(model_name), buttons, start)]
     if as_json:
@@ -89,8 +91,7 @@ def _deliver(predictions: "Predictions", output: Path | None, as_json: bool) -> 
     errors = [answer["error"] for answer in answers if "error" in answer]
     if len(errors) == len(answers) == 1:
         raise GlassnetError(errors[0])
-    for text in (*predictions.notes, *(f"Error: {error}" for error in errors)):
-        note(text)
+    note(*predictions.notes, *(f"Error: {error}" for error in errors))
     if output:
         write_whole(output, predictions.to_csv("\t" if output.suffix.lower() == ".tsv" else None))
         note(f"Saved {output}")

@@ -80,7 +80,7 @@ def _check_figure_path(path: Path, images: list[str]) -> None:
 
 
 def _read_file(name: str, model: "Model") -> "Page":
-    from glassnet.data.pictures import open_picture
+    from glassnet.data.pictures.files import open_picture
     from glassnet.handwriting import read_page
 
     picture = open_picture(name)

@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperCommand, TyperOption
 
 from glassnet.cli.console import JsonOption
-from glassnet.cli.options import Dates, Decimal, Encoding, Sheet, Target, option
+from glassnet.cli.options import Dates, Decimal, Encoding, Sheet, Target, option, those_of
 from glassnet.errors import GlassnetError
 from glassnet.files import check_not_an_input, check_writable, unused_path, write_whole
 
@@ -17,7 +17,7 @@ class Command(TyperCommand):
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
         from glassnet.nn.activations import HIDDEN_ACTIVATIONS
-        from glassnet.recipes.digits import PRESETS
+        from glassnet.tasks.recipes.digits import PRESETS
 
         for word, names in (("ACTIVATIONS", HIDDEN_ACTIVATIONS), ("PRESETS", PRESETS)):
             for parameter in self.params:
@@ -64,7 +64,7 @@ def train(
     optimizer: Annotated[
         Literal["sgd", "adam"] | None, option("Use it plain, without the recipe's penalties.")
     ] = None,
-    lr: Annotated[float | None, option("The learning rate at its highest.")] = None,
+    learning_rate: Annotated[float | None, option("The rate at its highest.", "--lr")] = None,
     schedule: Annotated[
         Literal["constant", "cosine", "one-cycle"] | None, option("How the rate changes.")
     ] = None,
@@ -94,52 +94,32 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Train a network and save it. Every option has a default that suits the data."""
+    given = dict(locals())
     check_writable(output or unused_path(Path("model.safetensors")))
     if output:
         check_not_an_input(output, Path(data))
 
-    from glassnet.cli.training import report_training, run_job
-    from glassnet.recipes.catalog import prepare
-    from glassnet.recipes.choices import Choices
-    from glassnet.recipes.job import DataOptions
+    from glassnet.cli.training import report_training, run_and_score
+    from glassnet.tasks.catalog import read_data
+    from glassnet.tasks.options import DataOptions
+    from glassnet.tasks.recipes.choices import Choices
+    from glassnet.tasks.recipes.defaults import recipe_for
+    from glassnet.training.trainer import Trainer
 
-    choices = Choices(
-        sizes=_parse_sizes(layers),
-        activation=activation and activation.lower(),
-        dropout=dropout,
-        optimizer=optimizer,
-        learning_rate=lr,
-        schedule=schedule,
-        momentum=momentum,
-        loss=loss,
-        l1=l1,
-        weight_decay=weight_decay,
-        class_weights=_parse_class_weights(class_weights),
-        batch_size=batch_size,
-        epochs=epochs,
-        validation=validation,
-        patience=patience,
-        seed=seed,
-        engine=engine,
-    )
-    options = DataOptions(
-        boxes=boxes,
-        target=target,
-        ignore=ignore or None,
-        keep=keep or None,
-        task=task,
-        size=size,
-        colour=colour,
-        encoding=encoding,
-        sheet=sheet,
-        decimal=decimal,
-        dates=dates,
-    )
-    job = prepare(data, choices, preset, options)
-    trainer, model, interrupted = run_job(job)
-    output = output or unused_path(Path(f"{job.name}.safetensors"))
+    given |= {"sizes": _parse_sizes(layers), "class_weights": _parse_class_weights(class_weights)}
+    given |= {
+        "activation": activation and activation.lower(),
+        "ignore": ignore or None,
+        "keep": keep or None,
+    }
+    choices = Choices(**those_of(Choices, given))
+    dataset = read_data(data, **those_of(DataOptions, given))
+    trainer = Trainer(dataset, recipe_for(dataset, choices))
+    interrupted = run_and_score(trainer)
+    model = trainer.model()
+    output = output or unused_path(Path(f"{dataset.name}.safetensors"))
     write_whole(output, model.to_bytes(half_precision=half))
-    report_training(trainer, model, output, interrupted, as_json, job)
+    report_training(trainer, model, output, interrupted, as_json)
 
 
 def _parse_sizes(text: str | None) -> tuple[int, ...] | None:

@@ -1,18 +1,16 @@
 """Showing a training run, and what came of it."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 
 import typer
 
-from glassnet.cli.console import aligned, note, progress_bar, show, show_json
+from glassnet.cli.console import aligned, note, progress_bar, show, show_json, with_flags
 from glassnet.cli.phrases import describe_baseline, describe_score
+from glassnet.data.dataset import Dataset
 from glassnet.model import Model
-from glassnet.recipes.job import Job
-from glassnet.records import Epoch, Evaluation
-from glassnet.training.cross_validation import cross_validate
+from glassnet.model.history import Epoch, Evaluation
 from glassnet.training.evaluation import evaluate
 from glassnet.training.trainer import Trainer
 
@@ -20,27 +18,26 @@ INTERRUPTED = 130  # the exit status after Ctrl-C
 _EVERY_EPOCH_UP_TO = 50  # longer runs get a line a second
 
 
-def run_job(job: Job) -> tuple[Trainer, Model, bool]:
-    """Say what was made of the data, train, and score. The flag is whether Ctrl-C came."""
-    if job.columns:
-        for line in aligned([("column", "used as", ""), *job.columns], text_columns=3):
-            note(line)
-        note("")
-    for text in job.notes:
-        note(text)
-    trainer = Trainer(job.dataset, job.recipe)
-    interrupted = run_with_progress(trainer)
-    model = trainer.model()
-    if job.folds and not interrupted:
-        note(f"Scoring it: {len(job.folds)} more networks each learn without a part of the data.")
+def run_and_score(trainer: Trainer) -> bool:
+    """Say what was made of the data, train, and score. Returns whether Ctrl-C came."""
+    dataset = trainer.dataset
+    if dataset.columns:
+        note(*aligned([("column", "used as", ""), *dataset.columns], text_columns=3), "")
+    note(*dataset.notes)
+    if run_with_progress(trainer):
+        return True
+    if dataset.folds:
+        note(
+            f"Scoring it: {len(dataset.folds)} more networks each learn without a part of the data."
+        )
         try:
             with progress_bar("Cross-validating") as update:
-                score = cross_validate(job.folds, job.recipe, lambda done: update(done, ""))
-            model = replace(model, evaluation=score)
+                for done in trainer.cross_validate():
+                    update(done, "")
         except KeyboardInterrupt:
             note("Stopped. Keeping the model, without a score.")
-            interrupted = True
-    return trainer, model, interrupted
+            return True
+    return False
 
 
 def run_with_progress(trainer: Trainer) -> bool:
@@ -54,7 +51,7 @@ def run_with_progress(trainer: Trainer) -> bool:
     restarts, last_line = 0, monotonic()
     try:
         with progress_bar("Training") as update:
-            for progress in trainer.run():
+            for progress in trainer.learn():
                 update(progress.epochs_done / recipe.epochs, f"loss {progress.loss:.4f}")
                 if trainer.restarts > restarts:
                     restarts = trainer.restarts
@@ -75,44 +72,27 @@ def run_with_progress(trainer: Trainer) -> bool:
 
 
 def report_training(
-    trainer: Trainer,
-    model: Model,
-    path: Path,
-    interrupted: bool,
-    as_json: bool,
-    job: Job | None = None,
+    trainer: Trainer, model: Model, path: Path, interrupted: bool, as_json: bool
 ) -> None:
-    result = model.evaluation
-    if result is None and not (job and job.folds):
-        result = evaluate(model, trainer.dataset.train)  # a truth table has no other examples
+    dataset, result = trainer.dataset, model.evaluation
+    if result is None and not dataset.folds:
+        result = evaluate(model, dataset.train)  # a truth table has no other examples
     if as_json:
-        show_json(
-            {
-                "model": str(path),
-                **_figures(trainer, model, result),
-                "interrupted": interrupted,
-                **(_decisions(job) if job and job.source else {}),
-            }
-        )
+        notes = [with_flags(text) for text in (*dataset.notes, *model.notes)]
+        figures = _figures(trainer, model, result) | (_decisions(dataset) if dataset.source else {})
+        show_json({"model": str(path), **figures, "interrupted": interrupted, "notes": notes})
     else:
         if result:
-            _show_result(trainer, model, result, job)
+            _show_result(trainer, model, result)
         show(f"Saved {path}")
-    if interrupted or result is None:
+    if interrupted:
         raise typer.Exit(INTERRUPTED)
-    source = job.source if job else None
-    if model.recipe.tolerance is not None and result.score < 1:
-        note(
-            "It learned every pattern that it was shown. The wrong ones were kept for validation."
-            if trainer.solved
-            else "Some patterns are still wrong. Try more --epochs or larger --layers."
-        )
-    elif result.score <= result.baseline + 0.01 * (1 - result.baseline) < 1:
-        doubt = " Or the data may hold no clue to the answer." if source else ""
-        note(f"That is no better than guessing. Try a lower --lr or more --epochs.{doubt}")
+    note(*model.notes)
     if not as_json:
-        steps = _next_steps(model, path, source)
-        note("\nTry next:\n" + "\n".join(f"  glassnet {line}" for line in steps))
+        note(
+            "\nTry next:",
+            *(f"  glassnet {line}" for line in _next_steps(model, path, dataset.source)),
+        )
 
 
 def _figures(trainer: Trainer, model: Model, result: Evaluation | None) -> dict[str, object]:
@@ -131,30 +111,30 @@ def _figures(trainer: Trainer, model: Model, result: Evaluation | None) -> dict[
     }
 
 
-def _decisions(job: Job) -> dict[str, object]:
+def _decisions(dataset: Dataset) -> dict[str, object]:
     return {
-        "task": "regression" if job.dataset.decoder.kind == "number" else "classification",
-        "examples": len(job.dataset.train) + len(job.dataset.test or ()),
-        "folds": len(job.folds),
-        "columns": [column._asdict() for column in job.columns],
-        "notes": job.notes,
+        "task": "regression" if dataset.decoder.kind == "number" else "classification",
+        "examples": len(dataset.train) + len(dataset.test or ()),
+        "folds": len(dataset.folds),
+        "columns": [column._asdict() for column in dataset.columns],
     }
 
 
-def _show_result(trainer: Trainer, model: Model, result: Evaluation, job: Job | None) -> None:
+def _show_result(trainer: Trainer, model: Model, result: Evaluation) -> None:
+    dataset = trainer.dataset
     epochs, seconds = len(model.history), sum(epoch.seconds for epoch in model.history)
     effort = f"after {epochs:,} epoch{'s' * (epochs != 1)} in {seconds:.2f} s"
     score = describe_score(result.metric, result.score)
     if model.evaluation is None:
         right = round(result.score * result.examples)
         show(f"{right:,} of {result.examples:,} patterns right, {effort}.")
-    elif job and job.folds:
-        show(f"Test {score}, cross-validated in {len(job.folds)} folds.")
+    elif dataset.folds:
+        show(f"Test {score}, cross-validated in {len(dataset.folds)} folds.")
     else:
         show(f"Test {score} on {result.examples:,} unseen examples, {effort}.")
-    if job and job.source:
+    if dataset.source:
         show(describe_baseline(result.metric, result.baseline))
-    if job and job.folds:
+    if dataset.folds:
         show(f"The saved model learned from all {result.examples:,} examples.")
     if trainer.kept_epoch != epochs:
         show(f"Kept epoch {trainer.kept_epoch}, which had the best validation score.")

@@ -29,13 +29,13 @@ class Augmentation(Frozen):
     stroke: Fraction = 0.0  # in pixels, on each side of a bright stroke
     mirror: bool = False  # left for right, half of the time
     edges: Literal["black", "repeat"] = "black"  # what comes in from outside the picture
-    # These two are for MNIST alone. `data.penmanship` describes them.
+    # These two are for MNIST alone. `ink.penmanship` describes them.
     world_styles: Fraction = 0.0  # the share that is written again in a style that MNIST lacks
     non_digits: Fraction = 0.0  # the share that is replaced by something that is no digit
 
     def apply(self, examples: Examples, rng: np.random.Generator) -> Examples:
         """Changed copies of the examples, in the same order."""
-        from glassnet.data import penmanship
+        from glassnet.ink import penmanship
 
         if isinstance(examples.inputs, Ragged) or examples.inputs.ndim != 4:
             raise GlassnetError("Augmentation changes pictures, and these examples are not.")

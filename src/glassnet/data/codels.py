@@ -3,8 +3,6 @@
 A grid is an array of colour numbers: 3 * hue + lightness for the 18 colours, then white and black.
 """
 
-import io
-import logging
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypeAlias
@@ -12,9 +10,10 @@ from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from glassnet.data.codel_grid import codel_centres
+from glassnet.data.piet.grid import codel_centres
 from glassnet.errors import GlassnetError
-from glassnet.files import replacing
+from glassnet.files import File, replacing
+from glassnet.notes import warn
 
 if TYPE_CHECKING:  # Pillow is imported on use, since loading any model imports this module
     from PIL import Image
@@ -41,21 +40,21 @@ _LEAST_SHARP_SHARE = 0.2  # of the edges of colour blocks; see _is_blurred
 _LEAST_SEAMS, _LEAST_SEAM_SHARE = 20, 0.1  # of the borders between colours; see _has_seams
 _MIDDLE, _NEAR = 0xC0, 16  # the level that palettes lack, and how far they move it
 
-_log = logging.getLogger(__name__)
 
-
-def read_codels(path: Path, codel_size: int | None = None) -> Codels:
+def read_codels(path: File, codel_size: int | None = None) -> Codels:
     """The codels of a picture file. Without `codel_size`, the coarsest grid that fits is taken."""
+    codels, notes = load_codels(path, codel_size)
+    warn(notes)
+    return codels
+
+
+def load_codels(file: File, codel_size: int | None = None) -> tuple[Codels, tuple[str, ...]]:
+    """The same, with its notes."""
     try:
-        with path.open("rb") as file:
-            return _load(file, str(path), codel_size)
+        with file.open("rb") as stream:
+            return _load(stream, str(file), codel_size)
     except OSError as error:
-        raise GlassnetError(f"Cannot read {path}: {error.strerror or error}.") from error
-
-
-def decode_codels(content: bytes, name: str, codel_size: int | None = None) -> Codels:
-    """The same, for a file's content. `name` stands for the file in messages."""
-    return _load(io.BytesIO(content), name, codel_size)
+        raise GlassnetError(f"Cannot read {file}: {error.strerror or error}.") from error
 
 
 def without_padding(codels: Codels) -> Codels:
@@ -93,20 +92,21 @@ def check_size(width: int, height: int, name: str) -> None:
         )
 
 
-def _load(file: BinaryIO, name: str, codel_size: int | None) -> Codels:
+def _load(file: BinaryIO, name: str, codel_size: int | None) -> tuple[Codels, tuple[str, ...]]:
     pixels, file_format = _decode(file, name)
     if codel_size is not None:
         pixels = _sample(pixels, codel_size, name)
     colours = _colour_numbers(pixels)
     unknown = colours == _UNKNOWN
+    notes: tuple[str, ...] = ()
     if unknown.any():
         _check_colours(pixels, colours, file_format, name)
-        _log.info("%s has colours that are not among Piet's twenty. They count as white.", name)
+        notes = (f"{name} has colours that are not among Piet's twenty. They count as white.",)
         colours[unknown] = WHITE
     if codel_size:
-        return colours
+        return colours, notes
     rows, columns = codel_centres(colours, without_padding(colours).shape)
-    return colours.take(rows, axis=0).take(columns, axis=1)
+    return colours.take(rows, axis=0).take(columns, axis=1), notes
 
 
 def _decode(file: BinaryIO, name: str) -> tuple[NDArray[np.uint8], str | None]:

@@ -1,16 +1,15 @@
-"""Decoders: from the network's outputs to answers in the user's terms, and from answers to targets.
+"""Decoders: from the network's outputs to answers in the user's terms, and back to targets."""
 
-Each has `size` (outputs), `losses` (the natural one first), `encode`, `decode`, `probabilities`,
-and `score`, which is the `metric` of some outputs against their targets.
-"""
-
+from abc import abstractmethod
+from collections import Counter
 from collections.abc import Iterable
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field, PositiveFloat
 
 from glassnet.data.frozen import Frozen
+from glassnet.data.segments import symbol_for
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Ragged
 from glassnet.nn.ctc import spell
@@ -18,12 +17,46 @@ from glassnet.nn.ctc import spell
 ClassName = bool | int | float | str
 
 
-class ClassDecoder(Frozen):
+class _Decoder(Frozen):
+    """Each also has `size` (its outputs), `encode`, and `score`: its `metric` for some outputs."""
+
+    metric: ClassVar[str] = "accuracy"
+    losses: ClassVar[tuple[str, ...]]  # the natural one first
+
+    @abstractmethod
+    def decode(self, outputs: Any) -> Array: ...
+
+    @abstractmethod
+    def output_names(self) -> list[str]: ...
+
+    def probabilities(self, outputs: Any) -> Any:
+        return outputs
+
+    def details(self, outputs: Any) -> dict[str, list[Any]]:
+        """What else there is to say of each answer."""
+        return {}
+
+    def show(self, outputs: Array) -> str:
+        """One example's answer."""
+        return str(self.decode(outputs[None])[0])
+
+    def show_target(self, target: Array) -> str:
+        return self.show(target)
+
+    def baseline(self, targets: Any) -> float:
+        """The score of always giving the commonest answer."""
+        return max(Counter(row.tobytes() for row in targets).values()) / len(targets)
+
+    def as_classes(self, outputs: Any, targets: Any) -> tuple[list[str], Array, Array]:
+        """For a confusion matrix: the classes, and each example's true one and predicted one."""
+        return [], np.zeros(0, np.int64), np.zeros(0, np.int64)
+
+
+class ClassDecoder(_Decoder):
     """One of several classes: the one whose output is largest."""
 
     kind: Literal["class"] = "class"
     names: tuple[ClassName, ...] = Field(min_length=1)
-    metric: ClassVar[str] = "accuracy"
     losses: ClassVar[tuple[str, ...]] = ("cross-entropy", "binary-cross-entropy", "squared-error")
 
     @property
@@ -50,14 +83,31 @@ class ClassDecoder(Frozen):
     def score(self, outputs: Array, targets: Array) -> float:
         return float(np.mean(outputs.argmax(axis=1) == targets))
 
+    def output_names(self) -> list[str]:
+        return [str(name) for name in self.names]
 
-class BitsDecoder(Frozen):
+    def details(self, outputs: Array) -> dict[str, list[Any]]:
+        return {"confidence": self.probabilities(outputs).max(axis=1).tolist()}
+
+    def show(self, outputs: Array) -> str:
+        return self.show_target(np.array(outputs.argmax()))
+
+    def show_target(self, target: Array) -> str:
+        return str(self.names[int(target)])
+
+    def baseline(self, targets: Array) -> float:
+        return float(np.bincount(targets).max() / len(targets))
+
+    def as_classes(self, outputs: Array, targets: Array) -> tuple[list[str], Array, Array]:
+        return self.output_names(), targets, outputs.argmax(axis=1)
+
+
+class BitsDecoder(_Decoder):
     """A 0 or 1 at each output. A row is right only if all of its bits are."""
 
     kind: Literal["bits"] = "bits"
     names: tuple[str, ...] = Field(min_length=1)
     seven_segment: bool = False  # whether the bits are the segments a to g of a display
-    metric: ClassVar[str] = "accuracy"
     losses: ClassVar[tuple[str, ...]] = ("binary-cross-entropy", "squared-error")
 
     @property
@@ -70,14 +120,29 @@ class BitsDecoder(Frozen):
     def decode(self, outputs: Array) -> Array:
         return (outputs > 0.5).astype(np.int64)
 
-    def probabilities(self, outputs: Array) -> Array:
-        return outputs
-
     def score(self, outputs: Array, targets: Array) -> float:
         return float(np.mean((self.decode(outputs) == targets).all(axis=1)))
 
+    def output_names(self) -> list[str]:
+        return list(self.names)
 
-class NumberDecoder(Frozen):
+    def details(self, outputs: Array) -> dict[str, list[Any]]:
+        display = {"display": [*map(self.show, outputs)]} if self.seven_segment else {}
+        return {"outputs": outputs.tolist(), **display}
+
+    def show(self, outputs: Array) -> str:
+        bits = self.decode(outputs)
+        return symbol_for(bits) if self.seven_segment else "".join(map(str, bits))
+
+    def as_classes(self, outputs: Array, targets: Array) -> tuple[list[str], Array, Array]:
+        """Each pattern of bits counts as a class."""
+        names = [self.show(row) for row in np.concatenate([targets, outputs])]
+        numbers = {name: i for i, name in enumerate(sorted(set(names), key=str.lower))}
+        actual, predicted = np.array([numbers[name] for name in names]).reshape(2, -1)
+        return list(numbers), actual, predicted
+
+
+class NumberDecoder(_Decoder):
     """A quantity: output * scale + centre."""
 
     kind: Literal["number"] = "number"
@@ -104,13 +169,22 @@ class NumberDecoder(Frozen):
         spread = np.var(targets, dtype=np.float64)
         return float(1 - error / spread) if spread else float(error == 0)
 
+    def output_names(self) -> list[str]:
+        return [self.name]
 
-class SequenceDecoder(Frozen):
+    def show(self, outputs: Array) -> str:
+        answer = self.decode(outputs[None])[0]
+        return f"{answer:,.0f}" if abs(answer) >= 1e4 else f"{answer:.4g}"
+
+    def baseline(self, targets: Array) -> float:
+        return 0.0  # of always answering the mean
+
+
+class SequenceDecoder(_Decoder):
     """A text, spelled along a strip. Output 0 is the blank, and the alphabet follows."""
 
     kind: Literal["sequence"] = "sequence"
     alphabet: str = Field(min_length=1)
-    metric: ClassVar[str] = "accuracy"
     losses: ClassVar[tuple[str, ...]] = ("ctc",)
 
     @property
@@ -127,8 +201,8 @@ class SequenceDecoder(Frozen):
         texts = ["".join(self.alphabet[label - 1] for label in spell(a)) for a in outputs]
         return np.array(texts, dtype=object)
 
-    def probabilities(self, outputs: Ragged) -> Ragged:
-        return outputs
+    def output_names(self) -> list[str]:
+        return ["blank", *self.alphabet]
 
     def score(self, outputs: Ragged, targets: Ragged) -> float:
         pairs = zip(outputs, targets, strict=True)

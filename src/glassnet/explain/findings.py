@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from glassnet.data import idx
-from glassnet.data.encoders import PixelsEncoder
+from glassnet.data.pictures import idx
+from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.explain import textbook
 from glassnet.model import Model
+from glassnet.model.history import Evaluation
 from glassnet.nn import Array, Examples
-from glassnet.records import Evaluation
 from glassnet.training.evaluation import evaluate
 
 _MOST_WEIGHTS = 1_100_000  # in a layer. Past this, testing the textbook's claims takes too long
@@ -35,7 +35,7 @@ def examine(model: Model, examples: Examples | None = None) -> Findings:
     encoder, network = model.encoder, model.network
     hidden = network.weighted[:-1]
     is_textbook = (
-        isinstance(encoder, PixelsEncoder)
+        encoder.takes_pixels
         and hidden
         and network.is_dense
         and max(network.weights[position].size for position in network.weighted) <= _MOST_WEIGHTS

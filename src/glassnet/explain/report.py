@@ -8,11 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from glassnet.data.decoders import ClassDecoder, NumberDecoder
-from glassnet.data.encoders import PixelsEncoder
 from glassnet.explain.figures import claims, network, results, style, weights
 from glassnet.explain.figures.style import Page
 from glassnet.explain.findings import Findings
-from glassnet.explain.summary import input_names, output_names
 from glassnet.explain.textbook import weight_pictures
 from glassnet.files import is_signed, write_whole
 from glassnet.nn import Array, Shape
@@ -75,7 +73,7 @@ def pages(findings: Findings) -> Iterator[Page]:
         if isinstance(model.decoder, NumberDecoder):
             outputs, targets = model.outputs(examples.inputs), np.asarray(examples.targets)
             yield results.predictions_page(model.decoder, outputs, targets)
-        elif isinstance(model.encoder, PixelsEncoder) and isinstance(model.decoder, ClassDecoder):
+        elif model.encoder.takes_pixels and isinstance(model.decoder, ClassDecoder):
             yield results.hardest_page(model, examples)
             yield results.evidence_page(model, examples)
 
@@ -84,10 +82,10 @@ def _inner_pages(findings: Findings) -> Iterator[Page]:
     model, net = findings.model, findings.model.network
     if net.layers[net.weighted[0]].has_filters:
         yield weights.filters_page(net)
-        if isinstance(model.encoder, PixelsEncoder):
+        if model.encoder.takes_pixels:
             yield weights.feature_maps_page(net, *_sample_picture(findings))
-            yield weights.preferred_inputs_page(net, output_names(model))
-    elif names := input_names(model):
+            yield weights.preferred_inputs_page(net, model.decoder.output_names())
+    elif names := model.encoder.input_names():
         yield weights.named_weights_page(net, names)
     else:
         yield from weights.picture_weight_pages(net)

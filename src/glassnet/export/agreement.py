@@ -6,12 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet.data.decoders import NumberDecoder
-from glassnet.data.encoders import NumbersEncoder, PixelsEncoder
-from glassnet.data.tables.encoder import CategoryColumn
-from glassnet.export.columns import columns_of
 from glassnet.export.quantise import quantise
 from glassnet.model import Model
-from glassnet.nn import Array, Examples
+from glassnet.nn import Examples
 
 MAX_EXAMPLES = 10_000
 CLOSE_ENOUGH = 0.05  # for a predicted number, as a fraction of the target's spread
@@ -35,7 +32,9 @@ def measure_agreement(
     rng = np.random.default_rng(0)
     if examples is not None and len(examples) > MAX_EXAMPLES:
         examples = examples.take(rng.choice(len(examples), MAX_EXAMPLES, replace=False))
-    inputs = _made_up_inputs(model, rng) if examples is None else np.asarray(examples.inputs)
+    inputs = examples.inputs if examples else model.encoder.sample(rng, _MADE_UP_EXAMPLES)
+    if not examples and model.encoder.fields:
+        inputs = np.clip(inputs, *model.ranges[0])
     int8, batches = quantise(model), []
     for start in range(0, len(inputs), _BATCH):
         on_progress(start / len(inputs))
@@ -53,22 +52,3 @@ def measure_agreement(
     targets = np.asarray(examples.targets)
     scores = (decoder.score(outputs, targets) for outputs in (original, rounded))
     return Agreement(len(inputs), fraction, *scores)
-
-
-def _made_up_inputs(model: Model, rng: np.random.Generator) -> Array:
-    """Blotchy pictures, or rows whose columns each vary about as they did in training."""
-    encoder, count = model.encoder, _MADE_UP_EXAMPLES
-    if isinstance(encoder, PixelsEncoder):
-        blotches = rng.integers(0, 256, (count, 4, 4, encoder.channels), np.uint8)
-        rows, columns = (np.arange(length) * 4 // length for length in encoder.shape[:2])
-        return blotches[:, rows][:, :, columns]
-    if isinstance(encoder, NumbersEncoder) and encoder.switches:
-        return encoder.encode(rng.integers(0, 2, (count, *encoder.shape)))
-    parts = [
-        rng.integers(column.width, size=(count, 1)) == np.arange(column.width)
-        if isinstance(column, CategoryColumn)
-        else rng.normal(size=(count, 1))
-        for column in columns_of(encoder)
-    ]
-    inputs: Array = np.clip(np.hstack(parts), *model.ranges[0]).astype(np.float32)
-    return inputs

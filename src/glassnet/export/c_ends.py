@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from glassnet.data.columns import CategoryColumn, Column, NumberColumn
 from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder
-from glassnet.data.encoders import PixelsEncoder
-from glassnet.data.tables.encoder import CategoryColumn, Column, NumberColumn
+from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.data.tables.spelling import differ_by_case
 from glassnet.export import c_text as c
 from glassnet.export.columns import number_columns, precision, scaling

@@ -4,12 +4,11 @@ import math
 import textwrap
 
 from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder
-from glassnet.data.encoders import PixelsEncoder
+from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.errors import GlassnetError
 from glassnet.export import c_ends
 from glassnet.export import c_text as c
 from glassnet.export.c_layers import ACTIVATIONS, StageCode, level, stages_of
-from glassnet.export.columns import columns_of
 from glassnet.export.quantise import Int8Network
 from glassnet.model import Model
 
@@ -44,7 +43,7 @@ class Header:
         self.name = c.identifier(name)
         self._model, self._int8 = model, int8
         self._in_bytes = int8 is not None and int8.rounds_activations
-        self._takes_pixels = isinstance(model.encoder, PixelsEncoder)
+        self._takes_pixels = model.encoder.takes_pixels
         self._stages = stages_of(model.network, int8, self._takes_pixels)
         self._code = [StageCode(s, self.name, i + 1) for i, s in enumerate(self._stages)]
         self._input, self._output = self._input_end(), self._output_end()
@@ -71,7 +70,7 @@ class Header:
     def text(self) -> str:
         macro = self.name.upper()
         sizes = self._input.sizes | self._output.sizes
-        remedy = "Train a smaller one." if self._int8 else "Export it with --int8."
+        remedy = "Train a smaller one." if self._int8 else "Export it in 8-bit integers (int8)."
         too_large = f'#error "This model is too large for an AVR. {remedy}"\n'
         sections = [
             self._introduction(),
@@ -99,7 +98,7 @@ class Header:
         rounded = self._stages[0].rounded
         return c_ends.column_input(
             self.name,
-            columns_of(encoder),
+            encoder.fields,
             store=lambda value: level(self.name, value, rounded.grid if rounded else None),
         )
 

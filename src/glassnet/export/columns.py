@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glassnet.data.codecs import Encoder
+from glassnet.data.columns import Column, NumberColumn
 from glassnet.data.decoders import NumberDecoder
-from glassnet.data.encoders import NumbersEncoder
-from glassnet.data.tables.encoder import Column, NumberColumn, TableEncoder
 from glassnet.nn import Array
 
 _ORDINARY = (1e-30, 1e30)  # magnitudes that float32 holds with room to spare
@@ -22,17 +20,6 @@ class Scaling(NamedTuple):
     scale: Array
     shift: Array  # gives back what the centre lost in being rounded
     empty: Array
-
-
-def columns_of(encoder: Encoder) -> tuple[Column, ...]:
-    """A picture has no columns."""
-    if isinstance(encoder, NumbersEncoder):
-        centre, scale = encoder.centre, encoder.scale
-        return tuple(
-            NumberColumn(name=name, fill=centre, centre=centre, scale=scale)
-            for name in encoder.names
-        )
-    return encoder.columns if isinstance(encoder, TableEncoder) else ()
 
 
 def number_columns(columns: Sequence[Column]) -> list[NumberColumn]:

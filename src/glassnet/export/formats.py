@@ -8,6 +8,8 @@ from glassnet.export.c_header import Header
 from glassnet.export.c_text import identifier
 from glassnet.export.quantise import quantise
 from glassnet.model import Model
+from glassnet.nn import ANY_WIDTH
+from glassnet.notes import Option
 
 Format = Literal["onnx", "c"]
 SUFFIXES: dict[Format, str] = {"onnx": ".onnx", "c": ".h"}
@@ -52,15 +54,19 @@ def choose_format(named: str | None, output: Path | None) -> Format:
     shown = next((to for to in SUFFIXES if SUFFIXES[to] == suffix), None)
     chosen = shown if named is None else named.lower()
     if chosen is None:
-        raise GlassnetError("Say which format to write: --to onnx, or --to c.")
+        raise GlassnetError(
+            "Say which format to write: ", Option("to", "onnx"), ", or ", Option("to", "c"), "."
+        )
     check_choice("format", chosen, get_args(Format))
     if shown not in (None, chosen):
-        raise GlassnetError(f"--to says {chosen}, but the name {output} says {shown}. Change one.")
+        raise GlassnetError(
+            Option("to"), f" says {chosen}, but the name {output} says {shown}. Change one."
+        )
     return cast(Format, chosen)
 
 
 def _check_exportable(model: Model) -> None:
-    if model.encoder.kind not in ("numbers", "pixels", "table") or model.decoder.kind == "sequence":
+    if ANY_WIDTH in model.encoder.shape:
         raise GlassnetError(
             "This model reads pictures of any size through glassnet's own code, so it cannot be"
             " exported. Models of numbers, tables and pictures of one size can."

@@ -7,12 +7,12 @@ from typing import Any, assert_never
 import numpy as np
 import onnx
 
+from glassnet.data.columns import CategoryColumn, Column, NumberColumn
 from glassnet.data.decoders import BitsDecoder, ClassDecoder, ClassName, NumberDecoder
-from glassnet.data.encoders import PixelsEncoder
-from glassnet.data.tables.encoder import CategoryColumn, Column, NumberColumn
+from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.errors import entry_for
 from glassnet.export.categories import patterns
-from glassnet.export.columns import columns_of, number_columns, precision, scaling
+from glassnet.export.columns import number_columns, precision, scaling
 from glassnet.export.lowering import Operation, lower
 from glassnet.export.onnx_graph import Graph
 from glassnet.export.quantise import Int8Layer, Int8Network
@@ -42,7 +42,7 @@ _ACTIVATIONS: dict[str, Callable[[Graph, str], str]] = {
 
 
 def onnx_model(model: Model, int8: Int8Network | None, name: str) -> onnx.ModelProto:
-    columns, decoder = columns_of(model.encoder), model.decoder
+    columns, decoder = model.encoder.fields, model.decoder
     graph = Graph(reserved=(column.name for column in columns))
     if isinstance(model.encoder, PixelsEncoder):
         x = _pixels(graph, model.encoder)

@@ -118,7 +118,7 @@ def quantise(model: Model) -> Int8Network:
 
 def _input_grid(model: Model, position: int) -> Grid | None:
     """A grid wide enough for a table's far outliers would blur its other rows, so it gets none."""
-    if model.encoder.kind != "pixels":
+    if not model.encoder.takes_pixels:
         low, high = model.ranges[0]
         if high - low > _WIDEST_TABLE:
             return None

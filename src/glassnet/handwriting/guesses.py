@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glassnet.data.ink.digit import as_mnist
-from glassnet.data.ink.marks import Mark
+from glassnet.ink.digit import as_mnist
+from glassnet.ink.marks import Mark
 from glassnet.model import Model
 from glassnet.nn import Array
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial import KDTree
 
-from glassnet.data.ink.marks import Mark, writing_size
 from glassnet.handwriting.guesses import Guess, guess_all
+from glassnet.ink.marks import Mark, writing_size
 from glassnet.model import Model
 
 Pair = tuple[Mark, Mark]

@@ -6,16 +6,16 @@ from os import PathLike
 import numpy as np
 from PIL import Image
 
-from glassnet.data.ink.digit import SIDE
-from glassnet.data.ink.marks import Mark
-from glassnet.data.ink.writing import find_writing
-from glassnet.data.pictures import open_picture, plain_picture
+from glassnet.data.pictures.files import open_picture, plain_picture
 from glassnet.errors import GlassnetError
 from glassnet.handwriting.guesses import Guess
 from glassnet.handwriting.joining import join_pieces
 from glassnet.handwriting.lines import reading_order
 from glassnet.handwriting.sizes import sizes_nearby
 from glassnet.handwriting.splitting import split_touching
+from glassnet.ink.digit import SIDE
+from glassnet.ink.marks import Mark
+from glassnet.ink.writing import find_writing
 from glassnet.model import Model, load
 from glassnet.nn import Array
 

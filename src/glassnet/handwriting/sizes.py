@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial import KDTree
 
-from glassnet.data.ink.marks import Mark, writing_size
+from glassnet.ink.marks import Mark, writing_size
 
 _COMPANY = 7  # the nearest marks that are looked at
 _LEAST_ROW = 3  # this many alike, side by side, are writing in their own right

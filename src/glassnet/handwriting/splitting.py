@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 from scipy import ndimage
 
-from glassnet.data.ink.marks import Mark
 from glassnet.handwriting.guesses import Guess, guess_all
+from glassnet.ink.marks import Mark
 from glassnet.model import Model
 from glassnet.nn import Array
 

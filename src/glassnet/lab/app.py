@@ -13,6 +13,7 @@ from glassnet.errors import GlassnetError
 from glassnet.lab.pages import ROUTERS
 from glassnet.lab.safety import Gate, error_response
 from glassnet.lab.tabs import Setup, Tabs
+from glassnet.lab.wire import for_page
 
 
 def create_app(setup: Setup) -> FastAPI:
@@ -40,7 +41,7 @@ def create_app(setup: Setup) -> FastAPI:
 
 
 async def _refused(request: Request, error: GlassnetError) -> Response:
-    return error_response(400, str(error))
+    return error_response(400, for_page(error.note))
 
 
 async def _malformed(request: Request, error: RequestValidationError) -> Response:

@@ -9,7 +9,6 @@ from glassnet.errors import GlassnetError
 from glassnet.lab.bench import Bench
 from glassnet.lab.diagram import diagram, edges, steps_activity, strongest, weight_tiles
 from glassnet.lab.inspection import source_name
-from glassnet.lab.reports import answer_text, target_text
 from glassnet.lab.wire import Json
 from glassnet.model import Model
 from glassnet.nn import Array, Network
@@ -37,7 +36,7 @@ def lesson(bench: Bench, wanted: int | None, rate: float) -> Json:
         raise GlassnetError("That step is so large that the sums overflow. Try a lower rate.")
 
     return {
-        "truth": target_text(model.decoder, target),
+        "truth": model.decoder.show_target(target),
         "isNearest": not np.allclose(x, bench.x, atol=_SAME_INPUT),
         "wanted": strongest(y[0]),
         "loss": loss,
@@ -69,7 +68,7 @@ def _side(model: Model, trace: Trace, plane: Array | None) -> Json:
     activity = steps_activity(model.network, trace.steps)
     return {
         "cost": float(trace.costs[0]),
-        "answer": answer_text(model.decoder, trace.steps[-1].a[0]),
+        "answer": model.decoder.show(trace.steps[-1].a[0]),
         "activity": activity,
         "diagram": diagram(model, plane),
     }

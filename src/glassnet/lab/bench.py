@@ -14,8 +14,8 @@ from glassnet.lab.keeper import Keeper
 from glassnet.lab.run import Pace, Run
 from glassnet.lab.subject import Settings, Subject
 from glassnet.model import Model
+from glassnet.model.recipe import Recipe
 from glassnet.nn import Array, Network
-from glassnet.recipe import Recipe
 
 _PAUSE_SECONDS = 1  # how long to wait for a slice to end. Compiling can take far longer
 

@@ -4,14 +4,14 @@ from functools import cache
 from typing import Any
 
 from glassnet.data.dataset import Dataset
-from glassnet.data.digits import mnist
 from glassnet.errors import GlassnetError
 from glassnet.lab.run import Run
 from glassnet.lab.subject import Subject
 from glassnet.lab.wire import Json
 from glassnet.model import Model
-from glassnet.recipes import logic
-from glassnet.recipes.digits import dense_recipe
+from glassnet.tasks import logic
+from glassnet.tasks.digits import mnist
+from glassnet.tasks.recipes.digits import dense_recipe
 
 _MOST_SQUARES = 512  # in the picture of which patterns pass
 

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from glassnet.explain.summary import input_names, output_names
 from glassnet.lab import wire
 from glassnet.lab.wire import Json
 from glassnet.model import Model
@@ -91,7 +90,7 @@ def _input_column(model: Model) -> Json:
         "shown": 1 if len(shape) > 1 else min(shape[0], MAX_SHOWN),
         "shape": shape,
         "activation": "linear",
-        "names": input_names(model)[:MAX_SHOWN],
+        "names": model.encoder.input_names()[:MAX_SHOWN],
         "edges": None,
         "tiles": None,
         "planes": None,
@@ -110,7 +109,7 @@ def _column(model: Model, layer: int) -> Json:
         "shown": min(weights.shape[-1], MAX_SHOWN),
         "shape": network.shapes[layer + 1],
         "activation": network.layers[layer].activation,
-        "names": output_names(model)[:MAX_SHOWN] if is_last else [],
+        "names": model.decoder.output_names()[:MAX_SHOWN] if is_last else [],
         "edges": edges(network, layer, weights, young),
         "tiles": weight_tiles(network, layer, weights, young / 1.5),
         "planes": None,

@@ -7,15 +7,16 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from glassnet.data.encoders import PixelsEncoder
-from glassnet.data.folders import labelled
+from glassnet.data.dataset import Dataset
+from glassnet.data.pictures.encoder import PixelsEncoder
+from glassnet.data.pictures.gathering import labelled
 from glassnet.errors import GlassnetError
 from glassnet.lab import wire
 from glassnet.lab.inputs import Drawing, from_drawing
 from glassnet.lab.transfer import safe_name
 from glassnet.lab.wire import Json
 from glassnet.nn import Array
-from glassnet.recipes.job import Job
+from glassnet.tasks.pictures import pictures_dataset
 
 MAX_DRAWINGS = 1_000
 MAX_DRAWN_CLASSES = 12
@@ -49,11 +50,9 @@ class Drawings:
     def rename(self, old: str, new: str) -> None:
         self._drawn = [(new if label == old else label, pixels) for label, pixels in self._drawn]
 
-    def job(self) -> Job:
-        from glassnet.recipes.own_data import pictures_job  # it loads Polars
-
-        job = pictures_job(replace(labelled(self._pictures()), name="drawings"))
-        return replace(job, dataset=replace(job.dataset, encoder=_DRAWN))
+    def dataset(self) -> Dataset:
+        dataset = pictures_dataset(labelled(self._pictures()), seed=0)
+        return replace(dataset, encoder=_DRAWN, name="drawings", source="drawings")
 
     def to_zip(self) -> bytes:
         """A folder for each class, as `glassnet train` takes them."""

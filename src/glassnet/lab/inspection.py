@@ -7,10 +7,9 @@ import numpy as np
 
 from glassnet.explain import answers, neurons
 from glassnet.explain.neurons import Arithmetic, Neuron
-from glassnet.explain.summary import input_names
-from glassnet.lab import inputs, wire
+from glassnet.lab import wire
 from glassnet.lab.bench import Bench
-from glassnet.lab.reports import answer_text, examples_report, target_text
+from glassnet.lab.reports import examples_report
 from glassnet.lab.wire import Json
 from glassnet.model import Model
 from glassnet.nn import Array, Examples, Network
@@ -79,7 +78,7 @@ def source_name(model: Model, layer: int, index: int) -> str:
     place = network.weighted.index(layer)
     before = network.shapes[network.weighted[place - 1] + 1] if place else network.input_shape
     if len(before) == 1:
-        return f"neuron {index + 1}" if place else input_names(model)[index]
+        return f"neuron {index + 1}" if place else model.encoder.input_names()[index]
     shape = network.weights[layer].shape[:-1]  # a filter's window
     if len(shape) == 1:
         shape = next(shape for shape in reversed(network.shapes[: layer + 1]) if len(shape) > 1)
@@ -97,7 +96,7 @@ def evidence(bench: Bench, output: int | None) -> Json:
     credits = answers.evidence(model.network, x, output, blank, points=8)
     if x.ndim > 1:
         return {"output": output, "picture": wire.signed_pictures(credits[None]), "fields": []}
-    by_field = inputs.totals_by_field(model.encoder, credits)
+    by_field = np.array([part.sum() for part in model.encoder.by_field(credits)])
     return {"output": output, "picture": None, "fields": wire.numbers(by_field)}
 
 
@@ -142,8 +141,8 @@ def _rows_in_cell(model: Model, outputs: Array, targets: Array, cell: tuple[str,
     rows = (
         row
         for row, target in enumerate(targets)
-        if target_text(model.decoder, target) == cell[0]
-        and answer_text(model.decoder, outputs[row]) == cell[1]
+        if model.decoder.show_target(target) == cell[0]
+        and model.decoder.show(outputs[row]) == cell[1]
     )
     return np.fromiter(islice(rows, _EXAMPLES), np.int64)
 

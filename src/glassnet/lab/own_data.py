@@ -1,21 +1,17 @@
 """What a user has brought to the My data page, and how it becomes something to train."""
 
-import re
 import threading
-from functools import partial
-from typing import TYPE_CHECKING, Literal
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
 
-from glassnet.data.folders import read_zip
+from glassnet.data.dataset import Dataset
 from glassnet.errors import GlassnetError
 from glassnet.lab.run import Run
 from glassnet.lab.subject import Subject
 from glassnet.lab.transfer import Upload
-from glassnet.lab.wire import Json, Message
-from glassnet.recipes.job import Job
-from glassnet.training.cross_validation import cross_validate
-
-if TYPE_CHECKING:
-    from glassnet.data.tables.table import Table
+from glassnet.lab.wire import Json, Message, for_page
+from glassnet.tasks.options import DataOptions
 
 
 class Reading(Message):
@@ -29,6 +25,10 @@ class Reading(Message):
     dates: Literal["day-first", "month-first"] | None = None
     sheet: str | None = None
     encoding: str | None = None
+
+    def options(self) -> DataOptions:
+        chosen: Json = {name: value for name, value in self if value}
+        return DataOptions(**chosen)
 
 
 class OwnData:
@@ -51,70 +51,34 @@ class OwnData:
         Any other new file is refused, and leaves the work before it as it was.
         """
         from glassnet.data.tables import pixels
-        from glassnet.recipes.own_data import table_job
+        from glassnet.tasks.tables import open_table, table_dataset
 
         shown: Json = {"reading": reading.model_dump(), "names": [], "columns": []}
         summary: Json = {"source": "table", "name": file.name, "table": shown}
-        run = None
+        run, options = None, reading.options()
         try:
-            table = open_table(file, reading)
+            table = open_table(file, options)
             label = pixels.label_position(table, pixels.PIXELS)
             target = reading.target or table.names[-1 if label is None else label]
             shown |= {"names": table.names, "target": target}
-            job = table_job(
-                table, target, ignore=reading.ignore, keep=reading.keep, task=reading.task
-            )
-            shown["columns"] = [decision._asdict() for decision in job.columns]
-            summary["notes"] = [without_flags(note) for note in job.notes]
-            run = _untrained(job, "rows")
+            dataset = table_dataset(table, replace(options, target=target))
+            shown["columns"] = [decision._asdict() for decision in dataset.columns]
+            summary["notes"] = [for_page(note) for note in dataset.notes]
+            run = _untrained(replace(dataset, name=Path(file.name).stem, source=file.name), "rows")
         except GlassnetError as error:
-            summary["problem"] = without_flags(str(error))
+            summary["problem"] = for_page(error.note)
             names_a_field = summary["problem"] != str(error)
             if not (file is self.file or names_a_field or len(shown["names"]) > 1):
                 raise
         self.file, self.reading, self._summary = file, reading, summary
         return run
 
-    def read_zip(self, file: Upload) -> Run:
-        from glassnet.recipes.own_data import pictures_job
-
-        job = pictures_job(read_zip(file.content, file.name))
-        run = _untrained(job, "pictures")
-        self.file, self._summary = None, {"source": "zip", "name": file.name, "notes": job.notes}
-        return run
-
-    def read_drawings(self, job: Job) -> Run:
-        run = _untrained(job, "drawings")
-        self.file = None
-        self._summary = {"source": "drawings", "name": "Your drawings", "notes": job.notes}
+    def read_pictures(self, dataset: Dataset, source: str, name: str) -> Run:
+        run = _untrained(dataset, "drawings" if source == "drawings" else "pictures")
+        self.file, self._summary = None, {"source": source, "name": name, "notes": dataset.notes}
         return run
 
 
-def open_table(file: Upload, reading: Reading, expected: tuple[str, ...] = ()) -> "Table":
-    from glassnet.data.tables.reading import read_table
-
-    return read_table(
-        file.content,
-        file.name,
-        encoding=reading.encoding or None,
-        sheet=reading.sheet or None,
-        decimal=reading.decimal and ("." if reading.decimal == "point" else ","),
-        day_first=None if reading.dates is None else reading.dates == "day-first",
-        expected=expected,
-    )
-
-
-def _untrained(job: Job, noun: str) -> Run:
-    held_out = partial(cross_validate, job.folds) if job.folds else None
-    subject = Subject(name=job.name, noun=noun, dataset=job.dataset, held_out=held_out, is_own=True)
-    return Run.untrained(subject, job.recipe)
-
-
-def without_flags(message: str) -> str:
-    """The readers' advice names options as `--dates day-first`. The page has them as fields."""
-    message = re.sub(r"(with )?--(ignore|keep)\b", r"\1its checkbox", message)
-    return re.sub(
-        r"--(target|task|decimal|dates|sheet|encoding)(?:(?<!target)(?<!sheet) ([\w-]+))?",
-        lambda flag: f"“{': '.join(filter(None, (flag[1].title(), flag[2])))}”",
-        message,
-    )
+def _untrained(dataset: Dataset, noun: str) -> Run:
+    subject = Subject(name=dataset.name, noun=noun, dataset=dataset, is_own=True)
+    return Run.untrained(subject)

@@ -4,15 +4,14 @@ from typing import Literal
 
 import numpy as np
 
+from glassnet.data.arrays.encoder import NumbersEncoder
 from glassnet.data.dataset import Dataset
 from glassnet.data.decoders import BitsDecoder
-from glassnet.data.encoders import NumbersEncoder
 from glassnet.lab import wire
 from glassnet.lab.subject import Subject
 from glassnet.lab.wire import Json
 from glassnet.model import Model
-from glassnet.nn import Array, Dense, Examples
-from glassnet.recipe import Recipe
+from glassnet.nn import Array, Examples
 
 MAX_POINTS = 2_000
 
@@ -22,7 +21,6 @@ REACH = 2
 _COUNT = 200
 _ENCODER = NumbersEncoder(names=("x", "y"))
 _DECODER = BitsDecoder(names=("blue",))
-_SIZES: dict[Problem, tuple[int, ...]] = {"xor": (6,), "circle": (4,), "spiral": (8, 8, 8)}
 
 
 def points_for(problem: Problem) -> Array:
@@ -47,12 +45,6 @@ def points_for(problem: Problem) -> Array:
     return np.column_stack([REACH * np.clip(np.column_stack([x, y]) + jitter, -1, 1), blue])
 
 
-def recipe_for(problem: Problem) -> Recipe:
-    layers = tuple(Dense(size, "tanh") for size in _SIZES.get(problem, (6, 4)))
-    epochs = 500 if problem == "spiral" else 200
-    return Recipe(layers=layers, learning_rate=0.02, batch_size=25, epochs=epochs)
-
-
 def subject_for(problem: Problem, points: Array) -> Subject:
     examples = Examples(_ENCODER.encode(points[:, :2]), _DECODER.encode(points[:, 2]))
     fine = _plane(112)
@@ -61,7 +53,7 @@ def subject_for(problem: Problem, points: Array) -> Subject:
         surface = model.outputs(fine.reshape(-1, 2)).reshape(1, *fine.shape[:2], 1)
         return {"surface": wire.signed_pictures(surface - 0.5, 0.5), "points": wire.numbers(points)}
 
-    dataset = Dataset(_ENCODER, _DECODER, examples)
+    dataset = Dataset(_ENCODER, _DECODER, examples, name=problem, defaults="points")
     return Subject(
         name=problem,
         noun="points",

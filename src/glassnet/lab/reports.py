@@ -5,13 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from glassnet.data.codecs import Decoder
-from glassnet.data.segments import symbol_for
 from glassnet.lab import inputs, wire
 from glassnet.lab.bench import Bench
 from glassnet.lab.diagram import activity, diagram
 from glassnet.lab.run import Run
-from glassnet.lab.subject import MAX_EPOCHS, MAX_LAYERS, MAX_NEURONS, filters_of, settings_of
+from glassnet.lab.subject import MAX_EPOCHS, MAX_LAYERS, MAX_NEURONS, settings_of
 from glassnet.lab.wire import Json
 from glassnet.model import Model
 from glassnet.nn import Array
@@ -54,7 +52,7 @@ def state(bench: Bench) -> Json:
         "parameters": model.network.parameters,
         "decoder": model.decoder.kind,
         "form": inputs.form(model.encoder),
-        "drawable": inputs.is_drawable(model.encoder),
+        "drawable": model.encoder.is_drawable,
         "saved": str(saved or ""),
         "diagram": diagram(all_on, subject.plane, model.network),
         "look": look(bench, model),
@@ -66,15 +64,16 @@ def look(bench: Bench, model: Model) -> Json:
     x, row, decoder = bench.x, bench.row, model.decoder
     outputs, all_on = model.outputs(x[None])[0], replace(model, network=bench.frame.network)
     examples: Any = bench.subject.examples
+    [confidence] = decoder.details(outputs[None]).get("confidence", [None])
     return {
         "activity": activity(model, x),
-        "answer": answer_text(decoder, outputs),
-        "answerAllOn": answer_text(decoder, all_on.outputs(x[None])[0] if bench.off else outputs),
-        "confidence": confidence(decoder, outputs),
+        "answer": decoder.show(outputs),
+        "answerAllOn": decoder.show(all_on.outputs(x[None])[0] if bench.off else outputs),
+        "confidence": confidence and float(np.nan_to_num(confidence)),
         "blank": x.ndim > 1 and not x.any(),
-        "values": inputs.values_of(model.encoder, x),
+        "values": model.encoder.show(x),
         "row": row,
-        "truth": None if row is None else target_text(decoder, examples.targets[row]),
+        "truth": None if row is None else decoder.show_target(examples.targets[row]),
     }
 
 
@@ -88,36 +87,15 @@ def examples_report(bench: Bench, model: Model, rows: Array) -> Json:
         "items": [
             {
                 "row": int(row),
-                "values": inputs.values_of(model.encoder, x),
-                "truth": target_text(decoder, target),
-                "answer": answer_text(decoder, output),
+                "values": model.encoder.show(x),
+                "truth": decoder.show_target(target),
+                "answer": decoder.show(output),
             }
             for row, x, target, output in zip(
                 rows, chosen.inputs, chosen.targets, outputs, strict=True
             )
         ],
     }
-
-
-def answer_text(decoder: Decoder, outputs: Any) -> str:
-    answer = decoder.decode(outputs[None])[0]
-    if decoder.kind == "bits":
-        return symbol_for(answer) if decoder.seven_segment else "".join(map(str, answer))
-    if decoder.kind == "class":
-        return str(decoder.names[int(outputs.argmax())])
-    return f"{answer:,.0f}" if abs(answer) >= 1e4 else f"{answer:.4g}"
-
-
-def target_text(decoder: Decoder, target: Array) -> str:
-    if decoder.kind == "class":
-        return str(decoder.names[int(target)])
-    return answer_text(decoder, target)
-
-
-def confidence(decoder: Decoder, outputs: Array) -> float | None:
-    if decoder.kind != "class":
-        return None
-    return float(np.nan_to_num(decoder.probabilities(outputs[None]).max()))
 
 
 def _curves(run: Run) -> Json:
@@ -135,7 +113,7 @@ def _curves(run: Run) -> Json:
     scores = [score for _, _, score in points if score is not None]
     return {
         "settings": settings_of(run.model.recipe),
-        "filters": filters_of(run.model.recipe),
+        "filters": run.model.recipe.filters,
         "points": points,
         "score": scores[-1] if scores and run.latest.score is None else run.latest.score,
     }

@@ -3,7 +3,6 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
 from typing import Any, Literal
@@ -16,8 +15,9 @@ from glassnet.errors import GlassnetError
 from glassnet.lab.film import Film, Frame
 from glassnet.lab.subject import Subject
 from glassnet.model import Model
+from glassnet.model.recipe import Recipe
 from glassnet.nn import Network
-from glassnet.recipe import Recipe
+from glassnet.tasks.recipes.defaults import recipe_for
 from glassnet.training.trainer import Progress, Trainer
 
 MAX_RUNNING = 4
@@ -34,10 +34,6 @@ _PEN_SECONDS = 0.25  # after a stroke, for this long, training takes small sips 
 _SIP, _SIP_REST_SECONDS = 50_000_000, 0.015  # the sip is in multiplications
 _LARGEST_SUM = 1e20  # past this a network is blowing up, and other inputs would overflow it
 _places = threading.BoundedSemaphore(MAX_RUNNING)
-
-
-class _Interrupted(Exception):
-    pass
 
 
 class Run:
@@ -60,8 +56,9 @@ class Run:
         self._thread: threading.Thread | None = None
 
     @classmethod
-    def untrained(cls, subject: Subject, recipe: Recipe) -> "Run":
+    def untrained(cls, subject: Subject, recipe: Recipe | None = None) -> "Run":
         dataset = _dataset_of(subject)
+        recipe = recipe or recipe_for(dataset)
         network = recipe.untrained(dataset.encoder.shape, dataset.decoder, recipe.seed)
         if network.parameters > MAX_PARAMETERS:
             raise GlassnetError(
@@ -136,7 +133,7 @@ class Run:
         self._scoring_seconds = 0  # that once, it included loading the engine
         sip = _SIP / (len(trainer.dataset.train) * self.model.network.multiplications)
         shown_at = monotonic()
-        for progress in trainer.run():
+        for progress in trainer.learn():
             if trainer.restarts > self.restarts:
                 self.restarts = trainer.restarts
                 self.film = Film(self.film.frames[0], trainer.recipe.epochs)
@@ -155,20 +152,10 @@ class Run:
         self.model = trainer.model()
         score = self.model.evaluation.score if self.model.evaluation else None
         self._kept = Frame(trainer.kept_epoch, self.model.network, score=score)
-        yield from self._test()
-
-    def _test(self) -> Iterator[None]:
-        while self.subject.held_out and not self.model.evaluation:
+        for _ in trainer.cross_validate():
             self.status = "testing"
-            with suppress(_Interrupted):
-                evaluation = self.subject.held_out(self.model.recipe, self._check_halt)
-                self.model = replace(self.model, evaluation=evaluation)
-                return
             yield
-
-    def _check_halt(self, fraction: float) -> None:
-        if self._halt.is_set():
-            raise _Interrupted
+        self.model = trainer.model() if trainer.dataset.folds else self.model
 
     def _add_frame(self, progress: Progress, network: Network) -> None:
         examples: Any = self.subject.examples

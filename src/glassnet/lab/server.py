@@ -9,6 +9,7 @@ import uvicorn
 from glassnet.errors import GlassnetError
 from glassnet.lab.app import create_app
 from glassnet.lab.tabs import Setup
+from glassnet.notes import Option
 
 USUAL_PORT = 8642
 _LOOPBACK = "127.0.0.1"
@@ -51,7 +52,7 @@ def _listen(port: int | None) -> socket.socket:
         if port is None:
             return _listen(0)
         raise GlassnetError(
-            f"Port {port} is busy or not allowed. Leave out --port to get a free one."
+            f"Port {port} is busy or not allowed. Leave out ", Option("port"), " to get a free one."
         ) from error
     # Connections inherit this. Without it, each small answer waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -5,7 +5,6 @@ import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
@@ -13,14 +12,13 @@ from urllib.parse import quote
 from fastapi import Depends, Request, Response
 
 from glassnet.errors import GlassnetError
+from glassnet.files import InMemoryFile
 
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Upload:
-    name: str  # safe to use as a file's name
-    content: bytes
+class Upload(InMemoryFile):
+    """Its name is safe to use as a file's."""
 
     @contextmanager
     def as_file(self) -> Iterator[Path]:

@@ -8,9 +8,11 @@ from pydantic import BaseModel, ConfigDict
 
 from glassnet.nn import Array
 from glassnet.nn.arrays import as_floats
+from glassnet.notes import Option, worded
 
 Json = dict[str, Any]
 
+_CONTROLS = {Option("ignore"): "its checkbox", Option("mode", "single"): "“One board”"}
 _SATURATED = 0.02  # the part of a signed picture that may be too strong to tell apart
 _MAX_SIDE = 128  # larger pictures are thinned, since none is shown larger
 
@@ -19,6 +21,18 @@ class Message(BaseModel):
     """The base of what a page sends."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+def for_page(note: str) -> str:
+    """A note, with each option named as the page's own control for it."""
+    return worded(note, _as_control)
+
+
+def _as_control(option: Option) -> str:
+    name = option.name.replace("_", " ").capitalize()
+    return _CONTROLS.get(option) or (
+        f"“{name}”" if option.value is None else f"“{name}: {option.value}”"
+    )
 
 
 def numbers(values: Array) -> Any:

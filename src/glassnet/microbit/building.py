@@ -2,7 +2,6 @@
 
 import dataclasses
 import hashlib
-import logging
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,12 +13,12 @@ from glassnet.microbit.layers import DenseLayer, dense_layers, layer_sizes, shap
 from glassnet.microbit.neurons import MAX_BOARDS, Wiring
 from glassnet.microbit.sources import program_files
 from glassnet.model import Model
+from glassnet.notes import Note, Option
 
 # Even channels do not overlap, and these keep clear of 7, where other programs are by default.
 CHANNELS = range(10, 82, 2)
 MAX_FILES = 500  # of 2 MB each
-
-_log = logging.getLogger(__name__)
+_SINGLE = Option("mode", "single")
 
 
 def build_kits(
@@ -40,14 +39,15 @@ def build_kits(
     _check_options(model, mode, learn, teams, own_main)
     if mode == "neurons":
         _check_boards(model, layers, teams or 1)
-        _mention_measurements(model)
     rng = np.random.default_rng(seed)
     kits = []
     for team, channel in _teams(teams):
         weights = learning.untrained(layers, rng) if learn else layers
         if mode == "neurons":
             boards = Wiring(model, weights, learn, channel, _network_number(weights, rng)).boards()
-            kits.append(Kit("neurons", boards, model, learn, team, channel))
+            kits.append(
+                Kit("neurons", boards, model, learn, team, channel, _notes_on_inputs(model))
+            )
         elif learn or not kits:
             kits.append(_single_kit(model, weights, learn, team, own_main))
         else:
@@ -77,10 +77,9 @@ def _single_kit(
         board = single.learning_board(layers)
     else:
         board = single.trained_board(model, layers, own_main)
-    if board.is_int8:
-        _log.info("To fit, the weights are rounded to one byte each (int8).")
-        model = single.rounded(model)
-    return Kit(board.program, {"board": board.files}, model, learn, team)
+    notes = ("To fit, the weights are rounded to one byte each (int8).",) * board.is_int8
+    model = single.rounded(model) if board.is_int8 else model
+    return Kit(board.program, {"board": board.files}, model, learn, team, notes=notes)
 
 
 def _check_options(
@@ -91,7 +90,9 @@ def _check_options(
             f"There are radio channels for 1 to {len(CHANNELS)} teams, not {teams}."
         )
     if own_main is not None and (mode != "single" or learn):
-        raise GlassnetError("--main goes with --mode single, and not with --learn.")
+        raise GlassnetError(
+            Option("own_main"), " goes with ", _SINGLE, ", and not with ", Option("learn"), "."
+        )
 
 
 def _check_boards(model: Model, layers: list[DenseLayer], teams: int) -> None:
@@ -99,27 +100,29 @@ def _check_boards(model: Model, layers: list[DenseLayer], teams: int) -> None:
     if boards > MAX_BOARDS:
         try:
             single.trained_board(model, layers)
-            advice = "It fits on one board: use --mode single."
+            advice = Note("It fits on one board: use ", _SINGLE, ".")
         except GlassnetError as error:
-            advice = f"It does not fit --mode single either. {error}"
+            advice = Note("It does not fit ", _SINGLE, " either. ", error.note)
         raise GlassnetError(
             f"This {shape_in_words(layers)} network would take {boards:,} boards, and the limit is"
-            f" {MAX_BOARDS}. {advice}"
+            f" {MAX_BOARDS}. ",
+            advice,
         )
     if boards * teams > MAX_FILES:
         raise GlassnetError(
             f"{teams} teams of {boards} boards make {boards * teams:,} files of 2 MB, and the limit"
-            f" is {MAX_FILES}. Up to {MAX_FILES // boards} teams fit, or use --mode single."
+            f" is {MAX_FILES}. Up to {MAX_FILES // boards} teams fit, or use ",
+            _SINGLE,
+            ".",
         )
 
 
-def _mention_measurements(model: Model) -> None:
+def _notes_on_inputs(model: Model) -> tuple[str, ...]:
     """A column of 0s and 1s has its centre between them, and a scale of 1 at most."""
     for name, off, on in switches(model):
         if not (off <= 0 <= on and on - off >= 1):
-            _log.info(
-                "An input board gives only 0 or 1, but the model learned other values of %s."
-                " To give it those, use --mode single.",
-                name,
+            problem = (
+                f"An input board gives only 0 or 1, but the model learned other values of {name}."
             )
-            return
+            return (Note(problem, " To give it those, use ", _SINGLE, "."),)
+    return ()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import psutil
 
 from glassnet.errors import GlassnetError
+from glassnet.notes import Option
 
 _MICROBIT_IDS = "99"  # how a micro:bit's unique ID starts, on a drive that other boards have too
 RESTART_SECONDS = 15
@@ -39,7 +40,9 @@ def find_drive(named: Path | None) -> Drive:
         )
     drives = _mounted()
     if not drives:
-        raise GlassnetError("No MICROBIT drive is there. Wait for it to appear, or name a --drive.")
+        raise GlassnetError(
+            "No MICROBIT drive is there. Wait for it to appear, or name a ", Option("drive"), "."
+        )
     if len(drives) > 1:
         paths = ", ".join(str(drive.path) for drive in drives)
         raise GlassnetError(f"Several micro:bits are plugged in ({paths}). Leave only one.")

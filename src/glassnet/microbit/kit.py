@@ -19,6 +19,7 @@ class Kit:
     learns: bool = False
     team: int | None = None
     channel: int | None = None  # None if the radio is not used
+    notes: tuple[str, ...] = ()
 
 
 def short_name(board: str) -> str:

@@ -50,19 +50,6 @@ def shape_in_words(layers: list[DenseLayer]) -> str:
 
 
 def switches(model: Model) -> list[Switch]:
-    encoder = model.encoder
-    if encoder.kind == "numbers":
-        return [_scaled(name, encoder.centre, encoder.scale) for name in encoder.names]
-    if encoder.kind != "table":
-        return [Switch(f"pixel {i}", 0.0, 1.0) for i in range(math.prod(encoder.shape))]
-    inputs = []
-    for column in encoder.columns:
-        if column.kind == "category":
-            inputs += [Switch(f"{column.name} is {name}", 0.0, 1.0) for name in column.categories]
-        else:
-            inputs.append(_scaled(column.name, column.centre, column.scale))
-    return inputs
-
-
-def _scaled(name: str, centre: float, scale: float) -> Switch:
-    return Switch(name, (0 - centre) / scale, (1 - centre) / scale)
+    pixels = [Switch(f"pixel {i}", 0.0, 1.0) for i in range(math.prod(model.encoder.shape))]
+    fields = model.encoder.fields
+    return [Switch(name, *f.levels()) for f in fields for name in f.input_names()] or pixels

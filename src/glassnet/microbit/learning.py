@@ -5,6 +5,7 @@ import numpy as np
 from glassnet.errors import GlassnetError
 from glassnet.microbit.layers import DenseLayer, layer_sizes, shape_in_words
 from glassnet.microbit.sources import Setting
+from glassnet.notes import Option
 
 MAX_HIDDEN = 6
 RATE = 1.5
@@ -39,8 +40,10 @@ def _check_shape(layers: list[DenseLayer]) -> None:
     usable = (["sigmoid", "sigmoid"], ["tanh", "sigmoid"])
     if layer_sizes(layers) not in shapes or activations not in usable:
         raise GlassnetError(
-            f"With --learn the boards learn XOR, on a network from 2-2-1 to 2-{MAX_HIDDEN}-1 with"
+            "With ",
+            Option("learn"),
+            f" the boards learn XOR, on a network from 2-2-1 to 2-{MAX_HIDDEN}-1 with"
             " sigmoid or tanh hidden neurons and a sigmoid output. This model is"
             f" {shape_in_words(layers)} ({', '.join(activations)}). `glassnet train xor` makes one"
-            " that fits."
+            " that fits.",
         )

@@ -5,8 +5,6 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from glassnet.explain.summary import output_names
-from glassnet.export.columns import columns_of
 from glassnet.microbit.kit import Files, Kit, short_name
 from glassnet.microbit.layers import dense_layers, layer_sizes, switches
 from glassnet.microbit.neurons import board_names
@@ -34,7 +32,7 @@ _ANSWERS = {
 def sheet(kit: Kit, model: Model) -> str:
     sizes = layer_sizes(dense_layers(model))
     is_spread = kit.program == "neurons"
-    meanings = [switch.name for switch in switches(model)], output_names(model)
+    meanings = [switch.name for switch in switches(model)], model.decoder.output_names()
     title = "XOR, learned" if kit.learns else f"A {'-'.join(map(str, sizes))} network"
     title += f" on {len(kit.boards)} micro:bits" if is_spread else " on one micro:bit"
     facts = [f"Team {kit.team}"] if kit.team else []
@@ -76,7 +74,7 @@ def steps_for_use(kit: Kit, model: Model) -> list[str]:
 
 
 def _single_steps(kit: Kit, model: Model) -> list[str]:
-    names = [column.name for column in columns_of(model.encoder)]
+    names = [column.name for column in model.encoder.fields]
     if kit.program == "own":
         return ["It runs your own program."]
     if kit.program == "pictures":

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glassnet.data.columns import Column
 from glassnet.data.decoders import ClassName
 from glassnet.data.segments import SEGMENTS
-from glassnet.data.tables.encoder import Column
 from glassnet.errors import GlassnetError
-from glassnet.export.columns import columns_of
 from glassnet.export.quantise import quantise_weights
 from glassnet.microbit import learning
 from glassnet.microbit.hexfile import FILE_SPACE, space_needed
@@ -20,6 +19,7 @@ from glassnet.microbit.kit import Files, Program
 from glassnet.microbit.layers import DenseLayer, layer_sizes, shape_in_words, switches
 from glassnet.microbit.sources import Setting, answer_settings, program_files, settings_file
 from glassnet.model import Model
+from glassnet.notes import Note, Option
 
 # Of a V1's 9,376 bytes of heap, what the largest program leaves after 1 KB is set aside.
 HEAP_FOR_DATA = 2_300
@@ -54,7 +54,7 @@ def trained_board(model: Model, layers: list[DenseLayer], own_main: bytes | None
         files |= settings_file(_HEADING, settings)
         files["weights.bin"] = b"".join(_weight_rows(model, layers, weight_type))
         if program != "pictures":
-            files["columns.txt"] = "".join(map(_column_lines, columns_of(model.encoder))).encode()
+            files["columns.txt"] = "".join(map(_column_lines, model.encoder.fields)).encode()
         if model.decoder.kind == "class":
             files["classes.txt"] = "".join(map(_class_line, model.decoder.names)).encode()
         if own_main is not None:
@@ -92,12 +92,11 @@ def learning_board(layers: list[DenseLayer]) -> Single:
 
 def _program_for(model: Model) -> Program:
     encoder, decoder = model.encoder, model.decoder
-    if encoder.kind == "pixels" and decoder.kind == "class":
+    if encoder.takes_pixels and decoder.kind == "class":
         return "pictures"
-    if encoder.kind == "numbers" or encoder.kind == "table":
-        has_switches = encoder.kind == "numbers" and encoder.switches
+    if encoder.fields:
         can_draw = decoder.kind == "bits" and decoder.size <= _DOTS
-        return "switches" if has_switches and can_draw else "rows"
+        return "switches" if encoder.has_switches and can_draw else "rows"
     raise GlassnetError(
         "A micro:bit runs models of switches, of a table's rows, or of pictures to classes."
         f" This one goes from {encoder.kind} to {decoder.kind}."
@@ -118,7 +117,7 @@ def _model_settings(model: Model, program: Program) -> list[Setting]:
     if encoder.kind == "pixels":
         picture = " ".join(map(str, (*encoder.shape, encoder.style)))
         return [Setting("PICTURE", picture), Setting("PIXELS", math.prod(encoder.shape))]
-    names = [column.name for column in columns_of(encoder)]
+    names = [column.name for column in encoder.fields]
     settings = [*answer_settings(decoder), Setting("COLUMNS", len(names))]
     if program == "switches" and decoder.kind == "bits":
         strokes = _strokes(decoder.size, decoder.seven_segment)
@@ -153,7 +152,7 @@ def _strokes(outputs: int, seven_segment: bool) -> tuple[int, ...]:
 
 def _weight_rows(model: Model, layers: list[DenseLayer], weight_type: str) -> Iterator[bytes]:
     # Pixels stay whole numbers, which a V1 multiplies far faster than floats.
-    input_step = 1 / 255 if model.encoder.kind == "pixels" else 1
+    input_step = 1 / 255 if model.encoder.takes_pixels else 1
     for weights, biases, _ in layers:
         if weight_type == "b":
             rows, steps = quantise_weights(weights)
@@ -193,9 +192,9 @@ def _heap_needed(model: Model, layers: list[DenseLayer], program: Program) -> in
     # A layer's inputs, its sums and a row of weights take 4 bytes a value.
     working = max(4 * before + 8 * size for before, size in itertools.pairwise((0, *sizes[1:])))
     working += 16 * sizes[-1]  # The last answer's outputs may linger, and split the heap.
-    if model.encoder.kind == "pixels":
+    if model.encoder.takes_pixels:
         return settings + 5 * sizes[0] // 4 + working  # The pixels need one unbroken gap.
-    columns = columns_of(model.encoder)
+    columns = model.encoder.fields
     longest = max(len(line) for c in columns for line in _column_lines(c).encode().splitlines())
     row = (48 if program == "rows" else 8) * len(columns)  # A typed row is held as text, too.
     return settings + 8 * sizes[0] + max(working, row + 5 * longest)
@@ -203,7 +202,7 @@ def _heap_needed(model: Model, layers: list[DenseLayer], program: Program) -> in
 
 def _check_heap(model: Model, layers: list[DenseLayer], program: Program) -> None:
     sizes, needed = layer_sizes(layers), _heap_needed(model, layers, program)
-    widest = max(sizes[1:] if model.encoder.kind == "pixels" else sizes)
+    widest = max(sizes[1:] if model.encoder.takes_pixels else sizes)
     if widest > MAX_WIDTH:
         raise GlassnetError(
             f"This {shape_in_words(layers)} network has {widest:,} values side by side, and a V1's"
@@ -214,17 +213,22 @@ def _check_heap(model: Model, layers: list[DenseLayer], program: Program) -> Non
         raise GlassnetError(
             f"This {shape_in_words(layers)} network needs about {needed:,} bytes of a V1's heap,"
             f" and {HEAP_FOR_DATA:,} are free beside the program. About 30 columns, 80 classes or"
-            " 1,400 pixels fit with one small hidden layer, such as `train --layers 16` makes."
-            " More columns fit with a --main of your own."
+            " 1,400 pixels fit with one small hidden layer, such as ",
+            Option("layers", 16),
+            " makes. More columns fit with a ",
+            Option("own_main"),
+            " of your own.",
         )
 
 
 def _no_file_space(layers: list[DenseLayer], files: Files) -> str:
     needed, weights = space_needed(files), sum(layer.weights.size for layer in layers)
     room = max(0, weights - (needed - FILE_SPACE) - 128) // 100 * 100  # less one chunk of a file
-    return (
+    return Note(
         f"Even at one byte a weight, this {shape_in_words(layers)} network and its program need"
         f" {needed:,} bytes of file space, and a micro:bit V2 has {FILE_SPACE:,}. It has"
         f" {weights:,} weights, and about {room:,} would fit. Train it with smaller layers,"
-        " such as --layers 16,16."
+        " such as ",
+        Option("layers", "16,16"),
+        ".",
     )

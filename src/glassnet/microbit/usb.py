@@ -7,9 +7,10 @@ from typing import NamedTuple, Protocol
 import serial
 from serial.tools import list_ports
 
-from glassnet.data.encoders import PixelsEncoder
+from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
+from glassnet.notes import Option
 
 _MICROBIT_USB = (0x0D28, 0x0204)  # vendor and product
 _BAUD = 115_200
@@ -56,8 +57,10 @@ def ask_for_encoder(port: Port) -> PixelsEncoder:
                 fields = {"height": height, "width": width, "channels": int(channels)}
                 return PixelsEncoder.model_validate({**fields, "style": style})
     raise GlassnetError(
-        "The board does not ask for pictures. Give it the board.hex that `glassnet microbit build"
-        " MODEL --mode single` makes from a model of digits."
+        "The board does not ask for pictures. Give it the board.hex that `glassnet microbit build`"
+        " makes from a model of digits, with ",
+        Option("mode", "single"),
+        ".",
     )
 
 
@@ -118,10 +121,12 @@ def _find_port() -> str:
     found = [str(p.device) for p in list_ports.comports() if (p.vid, p.pid) == _MICROBIT_USB]
     if not found:
         raise GlassnetError(
-            "No micro:bit is plugged in. Use a USB cable that carries data, or name its --port."
+            "No micro:bit is plugged in. Use a USB cable that carries data, or name its ",
+            Option("port"),
+            ".",
         )
     if len(found) > 1:
         raise GlassnetError(
-            f"Several micro:bits are plugged in. Choose a --port: {', '.join(found)}."
+            "Several micro:bits are plugged in. Choose a ", Option("port"), f": {', '.join(found)}."
         )
     return found[0]

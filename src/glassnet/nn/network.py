@@ -126,6 +126,10 @@ class Network:
         """Whether each layer's weights join all its inputs to all its neurons."""
         return all(self.weights[i].ndim == 2 for i in self.weighted)
 
+    @property
+    def is_linear(self) -> bool:
+        return all(layer.activation == "linear" for layer in self.layers[:-1])
+
     def __str__(self) -> str:
         """Such as "784-16-16-10 (13,002 parameters)"."""
         first = self.weights[self.weighted[0]]

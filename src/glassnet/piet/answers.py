@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from glassnet.errors import GlassnetError
+from glassnet.notes import Option
 from glassnet.piet.brainfuck.parser import parse
 from glassnet.piet.exact.compiler import DEFAULT_BITS
 from glassnet.piet.exact.recovery import recover
@@ -19,7 +20,7 @@ class UnreadableError(GlassnetError):
 
     def __init__(self, reason: str) -> None:
         self.reason = f"The network cannot read this picture: {reason}."
-        super().__init__(f"{self.reason} Try --method exact.")
+        super().__init__(f"{self.reason} Try ", Option("method", "exact"), ".")
 
 
 class Answer(NamedTuple):

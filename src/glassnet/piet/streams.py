@@ -6,6 +6,7 @@ from decimal import Decimal  # converts to and from text past int's limit of 4,3
 from typing import BinaryIO
 
 from glassnet.errors import GlassnetError
+from glassnet.notes import Option
 
 MAX_INPUT_DIGITS = 100_000
 _REPLACEMENT = 0xFFFD
@@ -70,5 +71,7 @@ class Streams:
                     return ord(character)
             decoder.decode(b"", final=True)
         except UnicodeDecodeError as error:
-            raise GlassnetError("The input is not UTF-8. Leave out --unicode for bytes.") from error
+            raise GlassnetError(
+                "The input is not UTF-8. Leave out ", Option("unicode"), " for bytes."
+            ) from error
         return None

@@ -1,4 +1,4 @@
-"""What happens to the examples around a run: weighting, the validation split, and ranges."""
+"""What happens to the examples around a run: weighting, and ranges."""
 
 from dataclasses import replace
 
@@ -7,8 +7,8 @@ import numpy as np
 from glassnet.data.dataset import Dataset
 from glassnet.data.decoders import ClassDecoder
 from glassnet.errors import GlassnetError
+from glassnet.model.recipe import Recipe
 from glassnet.nn import Array, Examples, Network, Ragged
-from glassnet.recipe import Recipe
 
 _RANGE_EXAMPLES = 1024
 _RANGE_PASSES = 16
@@ -31,15 +31,6 @@ def weighted_examples(dataset: Dataset, recipe: Recipe) -> Examples:
         raise GlassnetError(f"Give {classes} class weights of 0 or more, one for each class.")
     weights = per_class[labels] * (1 if examples.weights is None else examples.weights)
     return replace(examples, weights=weights.astype(np.float32))
-
-
-def split_rows(count: int, fraction: float, rng: np.random.Generator) -> tuple[Array, Array]:
-    """The rows to learn from, and the rows to validate on."""
-    held_out = max(1, round(count * fraction)) if fraction else 0
-    if count - held_out < 1:
-        raise GlassnetError(f"Of the {count:,} examples, none is left to learn from.")
-    rows = rng.permutation(count) if held_out else np.arange(count)
-    return np.sort(rows[held_out:]), np.sort(rows[:held_out])
 
 
 def activation_ranges(network: Network, inputs: Array | Ragged) -> tuple[tuple[float, float], ...]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from glassnet.model.recipe import Schedule
 from glassnet.nn import Array
-from glassnet.recipe import Schedule
 
 _WARM_UP = 0.2  # the part of a one-cycle run in which the rate climbs
 

@@ -1,25 +1,28 @@
 """The one training loop. It yields progress, so that a caller can draw, pause or stop."""
 
 import math
+from collections import deque
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from glassnet.data.dataset import Dataset
-from glassnet.engine import AnyLearner, new_learner
+from glassnet.engine import Choice, new_learner, predict
 from glassnet.errors import DivergedError, GlassnetError
 from glassnet.model import Model
+from glassnet.model.history import Epoch, Evaluation
+from glassnet.model.recipe import Recipe
 from glassnet.nn import Examples, Network
 from glassnet.nn.checks import check_examples
 from glassnet.nn.examples import wanted_outputs
-from glassnet.recipe import Recipe
-from glassnet.records import Epoch
+from glassnet.training.advice import advice
 from glassnet.training.evaluation import evaluate_outputs
-from glassnet.training.preparation import activation_ranges, split_rows, weighted_examples
+from glassnet.training.preparation import activation_ranges, weighted_examples
 from glassnet.training.schedules import rate_factors
+from glassnet.training.splits import split_rows
 
 _DIVERGED = 100  # an epoch that costs this many times what an untrained network did has blown up
 
@@ -31,21 +34,13 @@ class Progress:
     finished: Epoch | None = None  # set when an epoch has just ended
 
 
-def train(dataset: Dataset, recipe: Recipe | None = None) -> Model:
-    """Run a recipe to its end."""
-    trainer = Trainer(dataset, Recipe() if recipe is None else recipe)
-    for _ in trainer.run():
-        pass
-    return trainer.model()
-
-
 class Trainer:
     """One run of a recipe on a dataset. How it is cut into slices never changes the result."""
 
     def __init__(self, dataset: Dataset, recipe: Recipe) -> None:
         if not isinstance(dataset, Dataset) or not isinstance(recipe, Recipe):
             raise GlassnetError(
-                "Training takes a dataset and a Recipe. glassnet.mnist() and"
+                "Training takes a dataset and a Recipe. glassnet.read_data(path) and"
                 " glassnet.from_arrays(x, y) make datasets."
             )
         self.dataset = dataset
@@ -67,21 +62,52 @@ class Trainer:
         self._rng = np.random.default_rng([recipe.seed, 1])
         self._rows, held_out = split_rows(len(self._examples), recipe.validation, self._rng)
         self._validation = self._examples.take(held_out) if held_out.size else None
-        self._engine = self._new_engine(self._kept)
+        self._chosen = self._new_engine(self._kept)
+        self._engine = self._chosen.learner
+        self._is_done = False
+        self._cross_validated: Evaluation | None = None
         self._slice_batches = 1
         self._untrained_loss: float | None = None
 
     def run(self, slice_seconds: float = 0.05) -> Iterator[Progress]:
-        """Train, yielding about every `slice_seconds` and at the end of each epoch."""
+        """Train and score, yielding about every `slice_seconds` and at the end of each epoch."""
+        yield from self.learn(slice_seconds)
+        for _ in self.cross_validate(slice_seconds):
+            yield Progress(len(self.history), self.history[-1].loss)
+
+    def finish(self) -> Model:
+        deque(self.run(), maxlen=0)
+        return self.model()
+
+    def learn(self, slice_seconds: float = 0.05) -> Iterator[Progress]:
         while True:
             while len(self.history) < self.recipe.epochs and not self._should_stop():
                 loss, seconds = yield from self._learn_epoch(slice_seconds)
                 epoch = self._finish_epoch(loss, seconds)
                 yield Progress(len(self.history), loss, epoch)
+            # A linear network ends in the same place wherever it starts.
             is_stuck = self.recipe.tolerance is not None and not self.solved
-            if not is_stuck or self.restarts == self.recipe.restarts:
+            if not is_stuck or self.restarts == self.recipe.restarts or self._kept.is_linear:
+                self._is_done = True
                 return
             self._restart()
+
+    def cross_validate(self, slice_seconds: float = 0.05) -> Iterator[float]:
+        """Test each of the dataset's folds by a model of the others. Yields the fraction done."""
+        folds, results = self.dataset.folds, []
+        for number, fold in enumerate(folds):
+            trainer = Trainer(replace(fold, test=None), self.recipe)
+            for progress in trainer.learn(slice_seconds):
+                yield (number + progress.epochs_done / self.recipe.epochs) / len(folds)
+            assert fold.test is not None
+            pair = predict(trainer._kept, fold.test.inputs), fold.test.targets
+            # Each fold scales amounts in its own way, so they are pooled in the user's units.
+            results.append(
+                [*map(fold.decoder.decode, pair)] if fold.decoder.kind == "number" else [*pair]
+            )
+        if folds:
+            outputs, targets = map(np.concatenate, zip(*results, strict=True))
+            self._cross_validated = evaluate_outputs(self.dataset.decoder, outputs, targets)
 
     @property
     def examples_per_epoch(self) -> int:
@@ -94,20 +120,22 @@ class Trainer:
 
     def model(self) -> Model:
         """The model of the kept epoch. Before any has finished, that is the untrained one."""
-        dataset, network, test = self.dataset, self._kept, self.dataset.test
-        evaluation = None
-        if test:
-            outputs = self._new_engine(network).outputs(test)
-            evaluation = evaluate_outputs(dataset.decoder, outputs, test.targets)
+        dataset, network = self.dataset, self._kept
+        evaluation = self._evaluate(dataset.test) if dataset.test else self._cross_validated
+        notes = self._chosen.notes
+        if self._is_done:
+            result = evaluation if self.recipe.tolerance is None else self._evaluate(dataset.train)
+            notes += advice(dataset, self.recipe, network, result, self.solved)
         return Model(
             dataset.encoder,
             network.copy(),
             dataset.decoder,
-            self.recipe,
+            replace(self.recipe, engine=self._chosen.engine),
             history=tuple(self.history),
             ranges=activation_ranges(network, self._examples.inputs),
             evaluation=evaluation,
             built_in=dataset.built_in,
+            notes=notes,
         )
 
     def _learn_epoch(self, slice_seconds: float) -> Generator[Progress, None, tuple[float, float]]:
@@ -186,14 +214,17 @@ class Trainer:
 
     def _restart(self) -> None:
         seed = int(self._rng.integers(2**63))
-        self._engine = self._new_engine(
-            self.recipe.untrained(self._kept.input_shape, self.dataset.decoder, seed)
-        )
+        network = self.recipe.untrained(self._kept.input_shape, self.dataset.decoder, seed)
+        self._engine = self._new_engine(network).learner
         self.history, self.kept_epoch = [], 0
         self.restarts += 1
 
-    def _new_engine(self, network: Network) -> AnyLearner:
-        return new_learner(network, self._loss, self.recipe, self.recipe.engine).learner
+    def _evaluate(self, examples: Examples) -> Evaluation:
+        outputs = self._new_engine(self._kept).learner.outputs(examples)
+        return evaluate_outputs(self.dataset.decoder, outputs, examples.targets)
+
+    def _new_engine(self, network: Network) -> Choice:
+        return new_learner(network, self._loss, self.recipe, self.recipe.engine)
 
     def _diverged(self, symptom: str) -> DivergedError:
         rate = self.recipe.learning_rate

@@ -7,7 +7,8 @@ import openpyxl
 
 from glassnet.data.tables.cells import Cells
 from glassnet.data.tables.reading import read_table
-from glassnet.data.tables.studies import study_table
+from glassnet.tasks.options import DataOptions
+from glassnet.tasks.tables import table_dataset
 
 HEADER = ["size", "town", "weight", "kind"]
 
@@ -42,9 +43,13 @@ def column_of(cells, separator=";", **options):
     return Cells(table_of(text_of(rows, separator), expected=["value"], **options), 0)
 
 
-def study_of(columns, target="y", **options):
+def dataset_of_table(table, target, **options):
+    return table_dataset(table, DataOptions(target=target, **options))
+
+
+def dataset_of(columns, target="y", **options):
     rows = [list(columns), *map(list, zip(*columns.values(), strict=True))]
-    return study_table(table_of(text_of(rows, "\t"), expected=[target]), target, **options)
+    return dataset_of_table(table_of(text_of(rows, "\t"), expected=[target]), target, **options)
 
 
 def workbook_of(sheets):

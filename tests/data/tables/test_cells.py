@@ -53,7 +53,7 @@ def test_other_columns_settle_what_a_point_means():
 
 
 def test_a_number_that_could_be_read_two_ways_needs_the_user():
-    with pytest.raises(GlassnetError, match=r"line 3, column 'value': '1.234' .* --decimal"):
+    with pytest.raises(GlassnetError, match=r"line 3, column 'value': '1.234' .* decimal='comma'"):
         column_of(["950", "1.234"]).numbers()
     assert column_of(["950", "1.234"], decimal=",").numbers().values.tolist() == [950, 1234]
 
@@ -95,7 +95,7 @@ def test_a_month_is_its_first_day():
 
 
 def test_a_date_that_could_be_read_two_ways_needs_the_user():
-    with pytest.raises(GlassnetError, match=r"'01/02/1970' .* --dates"):
+    with pytest.raises(GlassnetError, match=r"'01/02/1970' .* dates='day-first'"):
         column_of(["01/02/1970"]).quantities()
     assert column_of(["01/02/1970"], day_first=True).quantities().values.tolist() == [31]
     assert column_of(["01/02/1970"]).dates(day_first=False).values.tolist() == [1]

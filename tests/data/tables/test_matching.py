@@ -5,8 +5,8 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from glassnet.data.tables.encoder import CategoryColumn, NumberColumn, TableEncoder
-from glassnet.data.tables.matching import encode_table
+from glassnet.data.columns import CategoryColumn, NumberColumn
+from glassnet.data.tables.encoder import TableEncoder
 from glassnet.errors import GlassnetError
 from tests.data.tables.samples import table_of
 
@@ -60,7 +60,7 @@ def test_one_row_needs_no_list_around_it(raw):
 
 
 def test_an_unseen_category_counts_as_empty_and_is_named():
-    inputs, notes = encode_table(ENCODER, table_of("mass_g,colour\n10,green\n10,\n"))
+    inputs, notes = ENCODER.from_table(table_of("mass_g,colour\n10,green\n10,\n"))
     assert inputs.tolist() == [[0, 0, 0]] * 2
     assert len(notes) == 1 and "'green'" in notes[0]
 
@@ -85,7 +85,7 @@ def test_bad_input_gets_its_cause(raw, message):
 
 
 def test_a_column_with_nothing_in_it_is_named():
-    _, (note,) = encode_table(ENCODER, table_of("mass_g,colour\n,red\n,blue\n"))
+    _, (note,) = ENCODER.from_table(table_of("mass_g,colour\n,red\n,blue\n"))
     assert "'mass_g' is empty" in note
 
 
@@ -130,5 +130,5 @@ def test_percent_signs_may_come_and_go(unit, centre, cell):
 
 
 def test_a_value_far_from_the_training_data_gets_a_note():
-    _, (note,) = encode_table(ENCODER, table_of("mass_g,colour\n14000,red\n"))
+    _, (note,) = ENCODER.from_table(table_of("mass_g,colour\n14000,red\n"))
     assert "line 2, column 'mass_g': '14000' is far" in note

@@ -9,9 +9,15 @@ from hypothesis import strategies as st
 
 from glassnet.data.tables import delimited, reading
 from glassnet.data.tables.cells import Cells
-from glassnet.data.tables.studies import study_table
 from glassnet.errors import GlassnetError
-from tests.data.tables.samples import HEADER, fruit, table_of, text_of, workbook_of
+from tests.data.tables.samples import (
+    HEADER,
+    dataset_of_table,
+    fruit,
+    table_of,
+    text_of,
+    workbook_of,
+)
 
 ROWS = fruit()
 CLEAN = text_of([HEADER, *ROWS])
@@ -231,7 +237,7 @@ def test_a_damaged_file_gives_a_study_or_a_message(damage):
     for place, insert in damage:
         text = text[:place] + insert + text[place + 1 :]
     try:
-        assert len(study_table(table_of(text), "4").dataset.train) >= 10
+        assert len(dataset_of_table(table_of(text), "4").train) >= 10
     except GlassnetError as error:
         assert "t.csv" in str(error)
 

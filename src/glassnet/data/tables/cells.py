@@ -23,6 +23,7 @@ from glassnet.data.tables.table import Table
 from glassnet.data.tables.values import EMPTY, LARGEST, Labels, Numbers
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
+from glassnet.notes import Option
 from glassnet.wording import counted, quoted
 
 _SAMPLE = 300
@@ -72,7 +73,11 @@ class Cells:
         if doubtful is not None:
             raise GlassnetError(
                 f"{self.describe(doubtful)} could have a decimal mark or a thousands separator."
-                " Say which mark the file uses, with --decimal point or --decimal comma."
+                " Say which mark the file uses, with ",
+                Option("decimal", "point"),
+                " or ",
+                Option("decimal", "comma"),
+                ".",
             )
         self.strays = (values.is_null() & cells.is_not_null()).arg_true().to_numpy()
         return Numbers(self._checked(values), unit=unit)
@@ -85,7 +90,11 @@ class Cells:
         if doubtful is not None:
             raise GlassnetError(
                 f"{self.describe(doubtful)} could start with the day or with the month."
-                " Say which, with --dates day-first or --dates month-first."
+                " Say which, with ",
+                Option("dates", "day-first"),
+                " or ",
+                Option("dates", "month-first"),
+                ".",
             )
         # A spreadsheet that has lost a date's format shows its days since 1899-12-30.
         serials = cells.cast(pl.Float64, strict=False)

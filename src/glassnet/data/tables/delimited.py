@@ -14,6 +14,7 @@ import polars as pl
 
 from glassnet.data.tables.layout import Row
 from glassnet.errors import GlassnetError
+from glassnet.notes import Option
 from glassnet.wording import counted, listed
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the strictest first
@@ -123,7 +124,9 @@ def _detect_encoding(stream: BinaryIO, name: str) -> str:
     if not matches:
         raise GlassnetError(
             f"{name} is not a table in UTF-8, UTF-16 or Windows text. Save it as CSV or xlsx,"
-            " or name its encoding, such as --encoding shift_jis."
+            " or name its encoding, such as ",
+            Option("encoding", "shift_jis"),
+            ".",
         )
     return min((match.encoding for match in matches), key=_ENCODINGS.index)
 

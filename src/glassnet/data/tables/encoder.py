@@ -1,55 +1,24 @@
 """How a row of a table becomes the network's inputs. This is all that a model keeps of a table."""
 
-import logging
-from typing import Annotated, Literal
+import csv
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-from pydantic import Field, PositiveFloat
+from pydantic import Field
 
-from glassnet.data.frozen import Frozen
+from glassnet.data.columns import Column
+from glassnet.data.encoder import Encoded, Encoder
+from glassnet.data.tables.values import encode_columns, number_columns
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Shape
-from glassnet.wording import listed
+from glassnet.notes import warn
+from glassnet.wording import listed, quoted
+
+if TYPE_CHECKING:  # Polars is slow to load, and plain arrays have no need of it
+    from glassnet.data.tables.table import Table
 
 
-class NumberColumn(Frozen):
-    """One input: (value - centre) / scale, where an empty cell has the value `fill`.
-
-    The value of a date is its days since 1970-01-01.
-    """
-
-    kind: Literal["number", "date"] = "number"
-    name: str
-    fill: float
-    centre: float
-    scale: PositiveFloat
-    unit: str = ""  # what the training table wrote beside its numbers, such as "$" or "kg"
-    day_first: bool | None = None  # how the training table wrote 01/02/2024, if it showed that
-
-    @property
-    def width(self) -> int:
-        return 1
-
-
-class CategoryColumn(Frozen):
-    """One input for each category: 1 for the cell's own, and 0 for the others.
-
-    Cells match by `spelling.key_among`. An empty or unknown cell gives 0 for all.
-    """
-
-    kind: Literal["category"] = "category"
-    name: str
-    categories: tuple[str, ...] = Field(min_length=1)
-
-    @property
-    def width(self) -> int:
-        return len(self.categories)
-
-
-Column = Annotated[NumberColumn | CategoryColumn, Field(discriminator="kind")]
-
-
-class TableEncoder(Frozen):
+class TableEncoder(Encoder):
     """The inputs of each column, side by side."""
 
     kind: Literal["table"] = "table"
@@ -64,21 +33,56 @@ class TableEncoder(Frozen):
 
     def encode(self, raw: object) -> Array:
         """Takes a pandas or Polars frame, a dict, a list of dicts or of rows, or an array."""
-        # Imported here because Polars is slow to load, and plain arrays have no need of it.
-        from glassnet.data.tables.values import Numbers, encode_columns, number_columns
-
         is_plain = isinstance(raw, np.ndarray) and raw.dtype.kind in "biuf" and raw.ndim in (1, 2)
         if is_plain and all(column.kind != "category" for column in self.columns):
-            cells: list[Numbers] = number_columns(np.atleast_2d(np.asarray(raw)))
+            cells = number_columns(np.atleast_2d(np.asarray(raw)))
             return encode_columns(self.columns, [cells[i] for i in self.positions(len(cells))])
-
-        from glassnet.data.tables.frames import as_table
-        from glassnet.data.tables.matching import encode_table
-
-        inputs, notes = encode_table(self, as_table(raw))
-        for note in notes:
-            logging.getLogger(__name__).warning(note)
+        inputs, notes = self._from_rows(raw)
+        warn(notes)
         return inputs
+
+    def from_text(self, text: str) -> Encoded:
+        """Such as 3,red or size=3,colour=red."""
+        cells = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+        if cells and all("=" in cell[1:] for cell in cells):
+            return self._from_rows(dict(cell.split("=", 1) for cell in cells))
+        if len(cells) == 1 and len(self.columns) > 1:
+            raise GlassnetError(
+                f"{quoted(text)} is not a file, nor a row like 5.1,3.5,red or size=5.1,colour=red."
+            )
+        return self.from_values(cells)
+
+    def from_values(self, values: list[Any]) -> Encoded:
+        return self._from_rows([values])
+
+    def from_table(self, table: "Table") -> Encoded:
+        from glassnet.data.tables.matching import positions_by_name, read_column
+
+        notes: list[str] = []
+        if not self._goes_by_order(table):
+            positions = positions_by_name([column.name for column in self.columns], table)
+        else:
+            positions = self.positions(len(table.names))
+            if table.has_header:
+                notes.append(
+                    "The model learned from columns with no names, so these are taken in order."
+                )
+        pairs = zip(self.columns, positions, strict=True)
+        inputs = encode_columns(self.columns, (read_column(c, table, i, notes) for c, i in pairs))
+        return Encoded(inputs, tuple(notes))
+
+    def target_position(self, table: "Table") -> int | None:
+        if self._goes_by_order(table) and self.target in self.header:
+            return self.header.index(self.target) if len(table.names) == len(self.header) else None
+        return table.choose(self.target) if self.target else None
+
+    @property
+    def expected_names(self) -> tuple[str, ...]:
+        return self.header
+
+    @property
+    def fields(self) -> tuple[Column, ...]:
+        return self.columns
 
     def positions(self, count: int) -> list[int]:
         """Where each column is in a row of `count` cells that have no names.
@@ -94,3 +98,15 @@ class TableEncoder(Frozen):
         raise GlassnetError(
             f"This model takes {len(names)} values a row ({listed(names)}), not {count}."
         )
+
+    def _from_rows(self, raw: object) -> Encoded:
+        from glassnet.data.tables.frames import as_table
+
+        return self.from_table(as_table(raw))
+
+    def _goes_by_order(self, table: "Table") -> bool:
+        """Order is all there is to go by, if either this table or the training one had no names."""
+        names = enumerate(self.header, 1)
+        was_nameless = bool(self.header) and all(n in (f"column {i}", f"x{i}") for i, n in names)
+        is_matched = all(table.find(column.name) is not None for column in self.columns)
+        return not table.has_header or (was_nameless and not is_matched)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from glassnet.data.answers import Answers
 from glassnet.data.tables.values import Labels, Values
+from glassnet.data.targets import Targets
 from glassnet.nn import Array
 
 _SAMPLE = 5_000
@@ -12,7 +12,7 @@ _FEWEST_PAIRS = 8
 _UNEXPLAINED = 0.02  # under this share of the target's variation, too good to be true
 
 
-def gives_away(column: Values, answers: Answers, rows: Array) -> bool:
+def gives_away(column: Values, answers: Targets, rows: Array) -> bool:
     """Sorted by such a column, neighbouring rows nearly always have the same answer."""
     rows = np.random.default_rng(0).choice(rows, min(len(rows), _SAMPLE), replace=False)
     cells = column.codes[rows] if isinstance(column, Labels) else column.values[rows]

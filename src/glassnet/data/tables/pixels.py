@@ -1,13 +1,11 @@
 """Tables whose rows are pictures, as Kaggle publishes MNIST: a label and 784 pixels."""
 
-import math
 import re
 from collections.abc import Collection
 
 import numpy as np
 import polars as pl
 
-from glassnet.data.encoders import PixelsEncoder
 from glassnet.data.tables.cells import Cells
 from glassnet.data.tables.table import Table
 from glassnet.errors import GlassnetError
@@ -72,9 +70,8 @@ def has_pixels(table: Table, positions: list[int]) -> bool:
     return bool(known.max() <= 1 or (known == known.round()).all())
 
 
-def pixels_for(encoder: PixelsEncoder, table: Table) -> Array:
-    """The pictures in a table, with or without a label, for a model that takes pictures."""
-    count = math.prod(encoder.shape)
+def pixels_in(table: Table, count: int) -> Array:
+    """The pictures of `count` pixels in a table, which may also have a label."""
     label = label_position(table, count)
     positions = pixel_positions(table, count, () if label is None else (label,))
     if positions is None:
@@ -82,4 +79,4 @@ def pixels_for(encoder: PixelsEncoder, table: Table) -> Array:
             f"This model takes pictures, or rows of {count:,} pixels, but {table.name} has"
             f" {len(table.names):,} columns."
         )
-    return encoder.encode(read_pixels(table, positions))
+    return read_pixels(table, positions)

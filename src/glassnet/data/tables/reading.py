@@ -23,6 +23,7 @@ from glassnet.data.tables.numbers import decimal_mark
 from glassnet.data.tables.table import DecimalMark, Parked, Table, unique_names
 from glassnet.data.tables.workbook import SIGNATURES, Workbook, rows_of
 from glassnet.errors import GlassnetError
+from glassnet.notes import Option
 from glassnet.wording import counted, listed, quoted
 
 MAX_COLUMNS = 20_000
@@ -65,7 +66,9 @@ def read_table(
     except UnicodeError as error:
         raise GlassnetError(
             f"{name} is not all in one encoding, or not in the one named ({error})."
-            " Save it as UTF-8, or try --encoding cp1252."
+            " Save it as UTF-8, or try ",
+            Option("encoding", "cp1252"),
+            ".",
         ) from error
 
     above = [row for row in head[: layout.start] if row is not layout.header]

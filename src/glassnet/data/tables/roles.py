@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from glassnet.data.study import Decision
+from glassnet.data.dataset import Decision
 from glassnet.data.tables.cells import Cells
 from glassnet.data.tables.private import is_free_text, is_personal, is_prose
 from glassnet.data.tables.spelling import words_of

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from glassnet.data.answers import Answers, Task, looks_like_classes
+from glassnet.data.dataset import Decision
 from glassnet.data.decoders import ClassDecoder, ClassName, NumberDecoder
-from glassnet.data.study import FEWEST, Decision
 from glassnet.data.tables.cells import Cells
 from glassnet.data.tables.roles import describe_range, respellings
 from glassnet.data.tables.spelling import words_of
 from glassnet.data.tables.values import EMPTY, Labels, Numbers
+from glassnet.data.targets import FEWEST, Targets, Task, looks_like_classes
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
+from glassnet.notes import Option
 from glassnet.wording import counted, listed, quoted
 
 MAX_CLASSES = 1_000
@@ -23,7 +24,7 @@ _CLASS_WORDS = {"class", "label", "category", "type", "code", "id", "group", "cl
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    answers: Answers
+    answers: Targets
     rows: Array  # those that have an answer
     decision: Decision
     notes: list[str]
@@ -43,11 +44,11 @@ def read_target(cells: Cells, task: Task | None) -> Target:
         )
     if isinstance(values, Labels):
         _check_classes(values, len(rows), where)
-        answers = Answers(values.codes, _class_names(cells, values), name)
+        answers = Targets(values.codes, _class_names(cells, values), name)
         classes = f"{counted(len(values.names), 'class')} ({listed(values.names, 6)})"
         detail = "; ".join([f"classification: {classes}", *respellings(values)])
     else:
-        answers = Answers(values.values, name=name)
+        answers = Targets(values.values, name=name)
         low, high = np.nanmin(values.values), np.nanmax(values.values)
         if low == high:
             raise GlassnetError(f"{where} is {low:g} in every row, so there is nothing to learn.")
@@ -100,7 +101,9 @@ def _amounts(cells: Cells) -> Numbers:
         )
         raise GlassnetError(
             f"{problem}. The target must be numbers throughout, or classes: correct the cell, or"
-            " use --task classification."
+            " use ",
+            Option("task", "classification"),
+            ".",
         )
     return numbers
 
@@ -115,7 +118,9 @@ def _check_classes(labels: Labels, rows: int, where: str) -> None:
     if count > min(MAX_CLASSES, rows / 2):
         raise GlassnetError(
             f"{where} has {count:,} different values in {rows:,} rows, too many for classes."
-            " Choose another column, or use --task regression if these are amounts."
+            " Choose another column, or use ",
+            Option("task", "regression"),
+            " if these are amounts.",
         )
 
 

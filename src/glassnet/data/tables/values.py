@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from glassnet.data.tables.encoder import CategoryColumn, Column, NumberColumn
+from glassnet.data.columns import CategoryColumn, Column, NumberColumn
 from glassnet.data.tables.spelling import key_among
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array

@@ -12,6 +12,7 @@ import polars as pl
 from glassnet.data.tables.layout import HEAD_ROWS, Row
 from glassnet.data.tables.spelling import key, name_key
 from glassnet.errors import GlassnetError
+from glassnet.notes import Note, Option
 from glassnet.wording import listed, quoted
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -44,7 +45,11 @@ class Workbook:
             ) from error
         title = max(sheets, key=lambda title: _promise(sheets[title], expected))
         others = [other for other in sheets if other != title and sheets[other].height]
-        note = f"Read the sheet {quoted(title)}. --sheet chooses another: {listed(others)}."
+        note = Note(
+            f"Read the sheet {quoted(title)}. ",
+            Option("sheet"),
+            f" chooses another: {listed(others)}.",
+        )
         self.notes: tuple[str, ...] = (note,) if others else ()
         self._cells = sheets[title]
         self._rows_read = 0

@@ -8,7 +8,7 @@ from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 
 from glassnet.explain.figures import style
 from glassnet.explain.figures.style import Page
-from glassnet.explain.summary import input_names, layer_rows, output_names
+from glassnet.explain.summary import layer_rows
 from glassnet.explain.textbook import weight_pictures
 from glassnet.model import Model
 from glassnet.nn import Array, Network
@@ -52,7 +52,7 @@ def layers_page(network: Network) -> Page:
 
 def wiring_page(model: Model) -> Page | None:
     """Every weight as a line, if there are few enough. Pictures stand in for those from pixels."""
-    network, names = model.network, input_names(model)
+    network, names = model.network, model.encoder.input_names()
     if not network.is_dense:
         return None
     matrices = [network.weights[i] for i in network.weighted[0 if names else 1 :]]
@@ -81,7 +81,7 @@ def wiring_page(model: Model) -> Page | None:
         _draw_names(axes, names, 0, heights[0], side=-1)
     else:
         _draw_pictures(axes, weight_pictures(network).sum(axis=-1), heights[0], 72 * gap * 0.84)
-    _draw_names(axes, output_names(model), len(matrices), heights[-1], side=1)
+    _draw_names(axes, model.decoder.output_names(), len(matrices), heights[-1], side=1)
     axes.set(xlim=(0, len(matrices)), ylim=(max(sizes) / 2, -max(sizes) / 2))
     axes.set_axis_off()
     return page

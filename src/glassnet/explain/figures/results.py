@@ -11,11 +11,10 @@ from glassnet.data.decoders import NumberDecoder
 from glassnet.explain.answers import evidence, hardest_examples
 from glassnet.explain.figures import style
 from glassnet.explain.figures.style import Page, Tiles
-from glassnet.explain.summary import output_names
 from glassnet.model import Model
+from glassnet.model.history import Epoch, Evaluation
 from glassnet.nn import Array, Examples
 from glassnet.nn.arrays import as_floats
-from glassnet.records import Epoch, Evaluation
 
 _MOST_CLASSES = 30
 _MOST_POINTS = 5_000
@@ -109,7 +108,7 @@ def confusion_page(evaluation: Evaluation) -> Page:
 
 def hardest_page(model: Model, examples: Examples) -> Page:
     """For pictures in classes."""
-    hardest, names = hardest_examples(model, examples, 32), output_names(model)
+    hardest, names = hardest_examples(model, examples, 32), model.decoder.output_names()
     shares = hardest.outputs / hardest.outputs.sum(axis=1, keepdims=True)
     labels = []
     for target, row in zip(np.asarray(examples.targets)[hardest.rows], shares, strict=True):
@@ -129,7 +128,7 @@ def hardest_page(model: Model, examples: Examples) -> Page:
 
 def evidence_page(model: Model, examples: Examples) -> Page:
     """For the first picture of each of the first classes."""
-    inputs, names = np.asarray(examples.inputs), output_names(model)
+    inputs, names = np.asarray(examples.inputs), model.decoder.output_names()
     rows = np.unique(np.asarray(examples.targets), return_index=True)[1][:10]
     pictures, average = as_floats(inputs[rows]), as_floats(inputs[:1000]).mean(axis=0)
     answers = model.outputs(pictures).argmax(axis=1)

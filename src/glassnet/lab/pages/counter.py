@@ -10,7 +10,7 @@ from glassnet.lab.benches import Benches
 from glassnet.lab.run import Run
 from glassnet.lab.tabs import CurrentTab
 from glassnet.lab.wire import Json, Message
-from glassnet.recipes import logic
+from glassnet.tasks import logic
 
 router = APIRouter(prefix="/counter")
 
@@ -30,7 +30,5 @@ def open_machine(choice: Choice, tab: CurrentTab) -> Json:
 
 
 def _untrained(machine: Machine) -> Run:
-    if machine == "register":
-        return Run.untrained(built_in.register(), logic.register_recipe())
     boxes = 9 if machine == "counter" else logic.MAX_BOXES
-    return Run.untrained(built_in.counter(boxes), logic.counter_recipe(boxes))
+    return Run.untrained(built_in.register() if machine == "register" else built_in.counter(boxes))

@@ -23,7 +23,7 @@ class Shipped(Message):
 
 @router.post("/open")
 def open_page(tab: CurrentTab) -> Json:
-    import_module("glassnet.data.ink.drawing")  # or loading SciPy would delay the first stroke
+    import_module("glassnet.ink.drawing")  # or loading SciPy would delay the first stroke
     return reports.state(_bench(tab))
 
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from glassnet.data.albums import ENOUGH_PIXELS
-from glassnet.data.pictures import open_picture
+from glassnet.data.pictures.files import open_picture
+from glassnet.data.pictures.folders import ENOUGH_PIXELS
 from glassnet.explain.neurons import Neuron
 from glassnet.lab import backprop, inputs, inspection, reports
 from glassnet.lab.bench import Bench
@@ -40,12 +40,12 @@ def try_drawing(drawing: Drawing, bench: CurrentBench) -> Json:
 @router.post("/picture")
 def try_picture(file: Uploaded, bench: CurrentBench) -> Json:
     picture = open_picture(file.content, file.name, enough=ENOUGH_PIXELS)
-    return _tried(bench, inputs.from_picture(bench.run.model.encoder, picture))
+    return _tried(bench, bench.run.model.encoder.from_picture(picture))
 
 
 @router.post("/values")
 def try_values(typed: Values, bench: CurrentBench) -> Json:
-    return _tried(bench, inputs.from_values(bench.run.model.encoder, typed.values))
+    return _tried(bench, inputs.from_values(bench.run.model.encoder, typed.values).inputs[0])
 
 
 @router.post("/example")

@@ -10,7 +10,6 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from glassnet.errors import GlassnetError
-from glassnet.explain.summary import output_names
 from glassnet.lab.benches import Benches
 from glassnet.lab.tabs import CurrentTab, Tab
 from glassnet.lab.transfer import attachment
@@ -18,8 +17,8 @@ from glassnet.lab.wire import Json, Message
 from glassnet.microbit.kit import Kit, Mode, short_name
 from glassnet.microbit.layers import dense_layers, layer_sizes, switches
 from glassnet.model import SHIPPED_MODELS, Model, load
-from glassnet.recipes import logic
-from glassnet.training.trainer import train
+from glassnet.tasks import logic
+from glassnet.tasks.recipes.defaults import train
 
 if TYPE_CHECKING:  # The routes import the board tools when first called.
     from glassnet.microbit.simulator.live import LiveBoards
@@ -105,7 +104,7 @@ def open_boards(choice: Choice, tab: CurrentTab) -> Json:
     if kit.program == "neurons":
         layers = board_names(layer_sizes(dense_layers(model)))
         meanings = dict(zip(layers[0], (switch.name for switch in switches(model)), strict=True))
-        meanings |= zip(layers[-1], output_names(model), strict=True)
+        meanings |= zip(layers[-1], model.decoder.output_names(), strict=True)
     forward = [wire for pair in itertools.pairwise(layers) for wire in itertools.product(*pair)]
     back = [(b, a) for a, b in forward if kit.learns and b in layers[-1]]
     tab.state(_Desk).set_up(lambda: LiveBoards(kit, model, forward + back))
@@ -163,16 +162,13 @@ def _build(tab: Tab, choice: Choice, teams: int | None) -> tuple[Model, list[Kit
     if name not in own and name not in _READY_MADE:
         raise GlassnetError("That network is no longer trained. Choose another.")
     model = own[name] if name in own else _ready_made("xor" if name == "learning" else name)
-    try:
-        return model, build_kits(model, choice.mode, learn=name == "learning", teams=teams)
-    except GlassnetError as error:
-        raise GlassnetError(str(error).replace("--mode single", "“One board”")) from error
+    return model, build_kits(model, choice.mode, learn=name == "learning", teams=teams)
 
 
 @cache
 def _ready_made(name: str) -> Model:
     if name == "xor":
-        return train(logic.xor(), logic.xor_recipe())
+        return train(logic.xor())
     if name == "nine":
-        return train(logic.counter(), logic.counter_recipe())
+        return train(logic.counter())
     return load(SHIPPED_MODELS / "textbook.safetensors")

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from pydantic import NonNegativeInt, StringConstraints
 
-from glassnet.data.albums import is_picture
+from glassnet.data.pictures.folders import is_picture
 from glassnet.errors import GlassnetError
 from glassnet.lab import reports
 from glassnet.lab.bench import Bench
@@ -14,12 +14,13 @@ from glassnet.lab.benches import Benches
 from glassnet.lab.built_in import open_model
 from glassnet.lab.drawings import Drawings
 from glassnet.lab.inputs import Drawing
-from glassnet.lab.own_data import OwnData, Reading, open_table, without_flags
+from glassnet.lab.own_data import OwnData, Reading
 from glassnet.lab.run import Run
 from glassnet.lab.tabs import CurrentTab, Tab
 from glassnet.lab.transfer import Upload, Uploaded, attachment
-from glassnet.lab.wire import Json, Message
+from glassnet.lab.wire import Json, Message, for_page
 from glassnet.model import load
+from glassnet.tasks.catalog import read_data
 
 router = APIRouter(prefix="/data")
 
@@ -70,7 +71,7 @@ def take_file(file: Uploaded, tab: CurrentTab) -> Json:
                     " an .npz with `glassnet train`, and open the model here."
                 )
             case ".zip":
-                _set_run(tab, own.read_zip(file))
+                _set_run(tab, own.read_pictures(read_data(file), "zip", file.name))
             case _:
                 _set_run(tab, own.read_table(file, Reading()))
     return {"bench": "data"}
@@ -118,25 +119,29 @@ def download_drawings(tab: CurrentTab) -> Response:
 
 @router.post("/drawings/learn")
 def learn_drawings(tab: CurrentTab) -> Json:
-    _set_run(tab, tab.state(OwnData).read_drawings(tab.state(Drawings).job()))
+    _set_run(
+        tab,
+        tab.state(OwnData).read_pictures(
+            tab.state(Drawings).dataset(), "drawings", "Your drawings"
+        ),
+    )
     return summary(tab)
 
 
 @router.post("/predictions")
 def predict_rows(file: Uploaded, tab: CurrentTab) -> Response:
-    from glassnet.recipes.own_data import expected_names
-    from glassnet.recipes.predictions import predict_table
+    from glassnet.tasks.predictions import predict_table
+    from glassnet.tasks.tables import open_table
 
     own, bench = tab.state(OwnData), tab.state(Benches).get("data")
     if bench is None:
         raise GlassnetError("There is no model to answer yet. Train one first.")
     model = bench.model_to_keep()
     reading = Reading(decimal=own.reading.decimal, dates=own.reading.dates)
-    try:
-        predictions = predict_table(model, open_table(file, reading, expected_names(model)))
-    except GlassnetError as error:
-        raise GlassnetError(without_flags(str(error))) from error
-    own.notes_on_answers = [without_flags(note) for note in predictions.notes]
+    predictions = predict_table(
+        model, open_table(file, reading.options(), model.encoder.expected_names)
+    )
+    own.notes_on_answers = [for_page(note) for note in predictions.notes]
     return attachment(f"{Path(file.name).stem}-predictions.csv", predictions.to_csv())
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from glassnet.data.codels import Codels, decode_codels, to_picture
+from glassnet.data.codels import Codels, read_codels, to_picture
 from glassnet.errors import GlassnetError
 from glassnet.lab.tabs import CurrentTab, Tab
 from glassnet.lab.transfer import Uploaded, attachment
@@ -65,7 +65,7 @@ def compile_source(program: Program, tab: CurrentTab) -> dict[str, Any]:
 
 @router.post("/upload")
 def upload(file: Uploaded, tab: CurrentTab) -> dict[str, Any]:
-    return _open(tab, file.name, decode_codels(file.content, file.name))
+    return _open(tab, file.name, read_codels(file))
 
 
 @router.get("/picture")

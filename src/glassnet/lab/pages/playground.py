@@ -64,4 +64,4 @@ def _bench(tab: Tab) -> Bench:
 
 def _untrained(problem: Problem) -> Run:
     subject = points.subject_for(problem, points.points_for(problem))
-    return Run.untrained(subject, points.recipe_for(problem))
+    return Run.untrained(subject)

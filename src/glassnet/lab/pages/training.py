@@ -36,7 +36,7 @@ def state(bench: CurrentBench) -> Json:
 
 @router.get("/wait")
 def wait(ms: NonNegativeFloat, bench: CurrentBench) -> None:
-    """Answers after that long, or as soon as the run rests."""
+    """Targets after that long, or as soon as the run rests."""
     bench.run.wait(min(ms / 1000, _LONGEST_WAIT_SECONDS))
 
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from glassnet.data.idx import MNIST_FOLDER, read_split
-from glassnet.export.columns import columns_of
+from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
 from glassnet.model import Model
 from glassnet.nn import Array
 
@@ -18,7 +17,7 @@ def random_row(model: Model, rng: random.Random) -> Row:
         column.name: rng.choice(column.categories)
         if column.kind == "category"
         else float(f"{rng.gauss(column.centre, column.scale):.6g}")
-        for column in columns_of(model.encoder)
+        for column in model.encoder.fields
     }
 
 

@@ -36,7 +36,7 @@ class Op(IntEnum):
 
 
 # `steps` is how many source commands an instruction stands for, and `steps_a_turn` how many more
-# for each turn of a DRAIN or SCAN. So --max-steps means the same as in a plain interpreter.
+# for each turn of a DRAIN or SCAN. So a step limit means the same as in a plain interpreter.
 _FIELDS = ("op", "offset", "amount", "jump", "added_at", "added", "steps", "steps_a_turn")
 _INSTRUCTION = np.dtype([(field, np.intc) for field in _FIELDS])
 

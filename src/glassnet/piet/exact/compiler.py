@@ -3,6 +3,7 @@
 from collections import deque
 
 from glassnet.errors import GlassnetError
+from glassnet.notes import Option
 from glassnet.piet.exact.folding import fold
 from glassnet.piet.exact.machine.dispatch import write_program
 from glassnet.piet.exact.machine.layout import FLOOR_SLOTS
@@ -15,7 +16,7 @@ MAX_COMMANDS = 250_000
 
 def check_bits(bits: int) -> None:
     if not MIN_BITS <= bits <= MAX_BITS:
-        raise GlassnetError(f"--bits must be from {MIN_BITS} to {MAX_BITS}, not {bits}.")
+        raise GlassnetError(Option("bits"), f" must be from {MIN_BITS} to {MAX_BITS}, not {bits}.")
 
 
 def compile_graph(graph: Graph | LazyGraph, bits: int = DEFAULT_BITS) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from glassnet.notes import Note, Option
 from glassnet.piet.exact.compiler import DEFAULT_BITS, check_bits, compile_graph
 from glassnet.piet.exact.recovery import recover
 from glassnet.piet.graph import Graph, LazyGraph
@@ -22,7 +23,8 @@ def translate(
     if recover_source and (recovery := recover(graph)):
         note = f"Recovered the source: every command matches what {recovery.compiler} compiles."
         differences = recovery.differences
-        advice = ("--no-recover gives Brainfuck that follows the picture.",) if differences else ()
+        follow = Note(Option("recover_source", False), " gives Brainfuck that follows the picture.")
+        advice = (follow,) if differences else ()
         return Translation(recovery.source, "recovered", None, (note, *differences, *advice))
     note = f"Compiled the picture's commands, with {bits}-bit integers."
     return Translation(compile_graph(graph, bits), "compiled", bits, (note,))

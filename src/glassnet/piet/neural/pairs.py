@@ -1,8 +1,8 @@
 """Pictures with their Brainfuck beside them, from any compiler, as a dataset to train on."""
 
-import logging
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from glassnet.data.codels import PICTURE_SUFFIXES, read_codels
 from glassnet.data.dataset import Dataset
 from glassnet.data.decoders import SequenceDecoder
-from glassnet.data.piet_encoder import PietEncoder, column_features
+from glassnet.data.piet.encoder import PietEncoder, column_features
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Examples
 from glassnet.piet.brainfuck.parser import BRAINFUCK_SUFFIXES, read_program
@@ -19,8 +19,6 @@ DECODER = SequenceDecoder(alphabet="+-<>.,[]")
 MAX_ALIGNMENT = 20_000_000  # columns times commands: CTC fills a table of that size for a picture
 
 _HELD_OUT_SHARE = 0.05
-
-_log = logging.getLogger(__name__)
 
 
 class Pair(NamedTuple):
@@ -35,15 +33,16 @@ def load_dataset(folders: Sequence[Path], test_folder: Path | None = None) -> Da
     learned and scored, however many pictures it has.
     """
     train: list[Pair] = []
-    test = [read_pair(*files) for files in find_pairs(test_folder)] if test_folder else []
+    notes: list[str] = []
+    test = [read_pair(*files) for files in find_pairs(test_folder, notes)] if test_folder else []
     for folder in folders:
         root = folder.parent if len(folders) > 1 else folder  # `train test` names a test folder
-        for picture, source in find_pairs(folder):
+        for picture, source in find_pairs(folder, notes):
             is_test = "test" in map(str.lower, picture.parent.relative_to(root).parts)
             (test if is_test else train).append(read_pair(picture, source))
     if not test:
-        train, test = _hold_out(train)
-    return make_dataset(_without(train, test), test)
+        train, test = _hold_out(train, notes)
+    return replace(make_dataset(_without(train, test, notes), test), notes=tuple(notes))
 
 
 def make_dataset(train: Sequence[Pair], test: Sequence[Pair]) -> Dataset:
@@ -58,7 +57,7 @@ def examples(encoder: PietEncoder, pairs: Sequence[Pair]) -> Examples:
     return Examples(strips, DECODER.encode(pair.source for pair in pairs))
 
 
-def find_pairs(folder: Path) -> list[tuple[Path, Path]]:
+def find_pairs(folder: Path, notes: list[str]) -> list[tuple[Path, Path]]:
     """Every picture in the tree that has a source of the same name, in a fixed order."""
     if not folder.is_dir():
         raise GlassnetError(f"{folder} is not a folder. `glassnet piet dataset` makes one.")
@@ -73,7 +72,7 @@ def find_pairs(folder: Path) -> list[tuple[Path, Path]]:
     if not pairs:
         raise GlassnetError(f"{folder} holds no NAME.png with a NAME.bf beside it.")
     if lone := len(pictures) - len(pairs):
-        _log.info("Pictures in %s left out for want of a .bf beside them: %s.", folder, lone)
+        notes.append(f"Pictures in {folder} left out for want of a .bf beside them: {lone}.")
     return pairs
 
 
@@ -93,17 +92,17 @@ def read_pair(picture: Path, source_file: Path) -> Pair:
     return Pair(columns, source)
 
 
-def _hold_out(pairs: list[Pair]) -> tuple[list[Pair], list[Pair]]:
+def _hold_out(pairs: list[Pair], notes: list[str]) -> tuple[list[Pair], list[Pair]]:
     programs = sorted({pair.source for pair in pairs})
     count = max(1, round(len(programs) * _HELD_OUT_SHARE))
     kept = set(random.Random(0).sample(programs, count))
-    _log.info("No folder is named test, so programs are set aside for testing: %s.", count)
+    notes.append(f"No folder is named test, so programs are set aside for testing: {count}.")
     return [p for p in pairs if p.source not in kept], [p for p in pairs if p.source in kept]
 
 
-def _without(train: list[Pair], test: list[Pair]) -> list[Pair]:
+def _without(train: list[Pair], test: list[Pair], notes: list[str]) -> list[Pair]:
     tested = {pair.source for pair in test}
     kept = [pair for pair in train if pair.source not in tested]
     if dropped := len(train) - len(kept):
-        _log.info("Pictures left out because their program is also in the test: %s.", dropped)
+        notes.append(f"Pictures left out because their program is also in the test: {dropped}.")
     return kept

@@ -1,4 +1,4 @@
-# Answers each row of cells, with commas or tabs between them, that arrives over USB.
+# Targets each row of cells, with commas or tabs between them, that arrives over USB.
 # A model of the columns x, y and z also answers for the board's own accelerometer.
 import gc
 

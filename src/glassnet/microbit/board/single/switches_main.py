@@ -1,4 +1,4 @@
-# Answers the buttons.
+# Targets the buttons.
 import network
 import switches
 

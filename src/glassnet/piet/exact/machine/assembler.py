@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from math import isqrt
 
 from glassnet.errors import GlassnetError
+from glassnet.notes import Option
 from glassnet.piet.brainfuck.parser import MAX_SOURCE_LENGTH
 
 Cell = int
@@ -38,7 +39,9 @@ class Assembler:
         if self._text.tell() > MAX_SOURCE_LENGTH:
             raise GlassnetError(
                 f"The translation would pass the limit of {MAX_SOURCE_LENGTH:,} characters. "
-                "Try fewer --bits."
+                "Try fewer ",
+                Option("bits"),
+                ".",
             )
 
     def shift_frame(self, distance: int) -> None:

@@ -16,7 +16,7 @@ from glassnet.piet.exact.states import Branch, State, Step
 
 
 def overflow_message(bits: int) -> bytes:
-    return b"\nError: overflow of %d-bit integers. Translate again with more --bits.\n" % bits
+    return b"\nError: overflow of %d-bit integers. Translate again with more bits.\n" % bits
 
 
 def write_program(states: Sequence[State], bits: int) -> str:

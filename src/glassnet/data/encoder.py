@@ -1,0 +1,129 @@
+"""What every encoder can do. It turns raw input into a batch for the network, and back again."""
+
+import math
+from abc import abstractmethod
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from glassnet.data.columns import Column
+from glassnet.data.frozen import Frozen
+from glassnet.errors import GlassnetError
+from glassnet.nn import Array, Shape
+from glassnet.wording import quoted
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from glassnet.data.tables.table import Table
+
+
+class Encoded(NamedTuple):
+    inputs: Array
+    notes: tuple[str, ...] = ()
+
+
+class Encoder(Frozen):
+    """A kind of input overrides the `from_` methods for the forms that it comes in."""
+
+    takes_pixels: ClassVar[bool] = False
+
+    @property
+    @abstractmethod
+    def shape(self) -> Shape:
+        """Of one encoded example."""
+
+    @abstractmethod
+    def encode(self, raw: object) -> Any:
+        """A batch, from what a Python program holds."""
+
+    def from_array(self, x: Array) -> Any:
+        """From an array in a file, which may follow another tool's habits."""
+        return self.encode(x)
+
+    def from_text(self, text: str) -> Encoded:
+        """From one typed row, such as 1,0,1."""
+        try:
+            row = [float(part) for part in text.split(",")]
+        except ValueError:
+            raise GlassnetError(
+                f"{quoted(text)} is not a file, nor numbers with commas between, like 1,0,1."
+            ) from None
+        if len(row) == 1 and self.shape != (1,):
+            raise GlassnetError(
+                f"{quoted(text)} is one number, but this model takes {math.prod(self.shape)} a row."
+                " Put commas between them and no spaces, like 1,0,1."
+            )
+        return self.from_values(row)
+
+    def from_values(self, values: list[Any]) -> Encoded:
+        """From one value for each of the `fields`."""
+        return Encoded(self.encode([values]))
+
+    def from_table(self, table: "Table") -> Encoded:
+        raise GlassnetError(f"This model does not take tables, such as {table.name}.")
+
+    def from_picture(self, picture: "Image.Image") -> Array:
+        """One example."""
+        raise GlassnetError("This model does not take pictures.")
+
+    def target_position(self, table: "Table") -> int | None:
+        """Where the right answers are in a table, if that is known."""
+        return None
+
+    @property
+    def expected_names(self) -> tuple[str, ...]:
+        """The header that a table for it is likely to have."""
+        return ()
+
+    @property
+    def fields(self) -> tuple[Column, ...]:
+        """The named values of one example. A picture has none."""
+        return ()
+
+    @property
+    def is_drawable(self) -> bool:
+        return False
+
+    @property
+    def has_switches(self) -> bool:
+        """Whether each input is only off or on."""
+        return False
+
+    def input_names(self) -> list[str]:
+        return [name for field in self.fields for name in field.input_names()]
+
+    def by_field(self, x: Array) -> list[Array]:
+        """One example's inputs, or an amount for each, cut into a piece for each field."""
+        return np.split(x, np.cumsum([field.width for field in self.fields]))[:-1]
+
+    def show(self, x: Array) -> list[str]:
+        """One encoded example in the user's terms: a text for each field."""
+        return [field.show(part) for field, part in zip(self.fields, self.by_field(x), strict=True)]
+
+    def sample(self, rng: np.random.Generator, count: int) -> Array:
+        """Made-up examples, encoded, since a model keeps no real ones."""
+        return np.hstack([field.sample(rng, count) for field in self.fields]).astype(np.float32)
+
+
+def finite_numbers(raw: object) -> Array:
+    """`raw` as an array, or an error that says why it is not one of ordinary numbers."""
+    try:
+        x = np.asarray(raw)
+        x = x if x.dtype.kind in "biufc" else x.astype(np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise GlassnetError(f"The input is not a regular array of numbers: {error}") from error
+    if x.dtype.kind == "c":
+        raise GlassnetError("The input has complex numbers. A network takes real ones.")
+    if x.dtype.kind == "f":
+        usable = np.abs(x) <= np.finfo(np.float32).max
+        if not usable.all():
+            place = tuple(int(i) for i in np.argwhere(~usable)[0])
+            what = "NaN" if np.isnan(x[place]) else "an infinite or huge number"
+            raise GlassnetError(f"The input has {what} at {list(place)}. Remove or fill it.")
+    return x
+
+
+def check_within(x: Array, highest: int, rule: str) -> None:
+    if x.size and not 0 <= x.min() <= x.max() <= highest:
+        raise GlassnetError(f"{rule}, but this input has {x.min() if x.min() < 0 else x.max():g}.")

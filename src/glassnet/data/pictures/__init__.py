@@ -1,0 +1,1 @@
+"""Pictures: their files, folders of them in classes, and their encoder."""

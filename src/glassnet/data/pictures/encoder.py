@@ -1,0 +1,128 @@
+"""The encoder for pictures of one size."""
+
+import math
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+import numpy as np
+from pydantic import PositiveInt
+
+from glassnet.data.encoder import Encoded, Encoder, check_within, finite_numbers
+from glassnet.errors import GlassnetError
+from glassnet.nn import Array, Shape
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from glassnet.data.tables.table import Table
+
+# MNIST's makers centred each digit's mass, to the nearest pixel, at row 14 and column 14.
+_MNIST_BOX = 20  # pixels, along a digit's longer side
+_FAINTEST_INK = 32
+_MNIST_CENTRE = 14
+
+
+class PixelsEncoder(Encoder):
+    """A picture with pixels from 0 to 255. The network sees them divided by 255.
+
+    `style` says how a picture file becomes such pixels: a "digit" is cut out and centred as
+    MNIST's are, light on dark. So is a "drawing", with all its pieces. A "picture" is only resized.
+    """
+
+    kind: Literal["pixels"] = "pixels"
+    height: PositiveInt
+    width: PositiveInt
+    channels: Literal[1, 3] = 1
+    style: Literal["digit", "drawing", "picture"] = "picture"
+    takes_pixels: ClassVar[bool] = True
+
+    @property
+    def shape(self) -> Shape:
+        return (self.height, self.width, self.channels)
+
+    def encode(self, raw: object) -> Array:
+        """Takes a batch of pictures or a single one, each as a grid or as one flat row."""
+        x = finite_numbers(raw)
+        grid = self.shape[:2] if self.channels == 1 else self.shape
+        forms = (self.shape, grid, (math.prod(self.shape),))
+        if x.shape not in forms and x.shape[1:] not in forms:
+            raise GlassnetError(
+                f"This model takes pictures of shape {grid}, or rows of {forms[2][0]} pixels,"
+                f" not an array of shape {x.shape}."
+            )
+        x = x.reshape(-1, *self.shape)
+        if x.dtype == np.uint8:
+            return x
+        check_within(x, 255, "Pixels run from 0 to 255")
+        if x.size and x.max() <= 1 and (x.dtype.kind == "b" or (x != x.round()).any()):
+            raise GlassnetError("These pixels run from 0 to 1. Multiply them by 255.")
+        return x.astype(np.float32) * np.float32(1 / 255)
+
+    def from_array(self, x: Array) -> Array:
+        return self.encode(as_pictures(x))
+
+    def from_table(self, table: "Table") -> Encoded:
+        from glassnet.data.tables.pixels import pixels_in
+
+        return Encoded(self.encode(pixels_in(table, math.prod(self.shape))))
+
+    def target_position(self, table: "Table") -> int | None:
+        from glassnet.data.tables.pixels import label_position
+
+        return label_position(table, math.prod(self.shape))
+
+    def from_picture(self, picture: "Image.Image") -> Array:
+        """The same in training and afterwards."""
+        from glassnet.data.pictures.files import plain_picture, resized
+
+        picture = plain_picture(picture)
+        if self.style == "picture":
+            small = resized(picture, self.width, self.height)
+            return np.asarray(small.convert("RGB" if self.channels == 3 else "L")).reshape(
+                self.shape
+            )
+        from glassnet.ink.digit import prepare_digit  # they load SciPy
+        from glassnet.ink.drawing import prepare_drawing
+
+        figure = (prepare_digit if self.style == "digit" else prepare_drawing)(picture)
+        if figure is None:
+            raise GlassnetError(f"No {self.style} was found: the picture looks blank.")
+        return figure.reshape(self.shape)
+
+    @property
+    def is_drawable(self) -> bool:
+        return self.style != "picture"
+
+    def sample(self, rng: np.random.Generator, count: int) -> Array:
+        blotches = rng.integers(0, 256, (count, 4, 4, self.channels), np.uint8)
+        rows, columns = (np.arange(length) * 4 // length for length in self.shape[:2])
+        return blotches[:, rows][:, :, columns]
+
+
+def as_pictures(x: Array) -> Array:
+    """Pictures as other tools keep them: flat, with channels first, or from 0 to 1."""
+    if x.dtype.kind not in "biuf" or not x.size or not 0 <= x.min() <= x.max() <= 255:
+        return x
+    if x.shape[1:] == (28**2,):
+        x = x.reshape(-1, 28, 28)
+    if x.ndim == 4 and x.shape[1] in (1, 3) and x.shape[3] not in (1, 3):
+        x = np.ascontiguousarray(x.transpose(0, 2, 3, 1))
+    if x.ndim < 3 or (x.dtype == np.uint8 and x.max() > 1):
+        return x
+    pixels: Array = np.rint(x * np.float32(255 if x.max() <= 1 else 1)).astype(np.uint8)
+    return pixels
+
+
+def looks_like_mnist(images: Array) -> bool:
+    """Whether (n, height, width) pictures were prepared as MNIST's, so that new ones must be."""
+    if images.shape[1:] != (28, 28):
+        return False
+    sample = images[:200].astype(np.float32)
+    ink = np.maximum(sample.sum(axis=(1, 2)), 1)
+    rows, columns = (sample.sum(axis=axis) @ np.arange(28) / ink for axis in (2, 1))
+    is_centred = np.maximum(abs(rows - _MNIST_CENTRE), abs(columns - _MNIST_CENTRE)) <= 0.6
+    # Preparing a picture rescales it, which would ruin classes that differ in size.
+    is_inked = sample > _FAINTEST_INK
+    lines = (is_inked.max(axis=axis) for axis in (2, 1))
+    spans = np.maximum(*(28 - line.argmax(axis=1) - line[:, ::-1].argmax(axis=1) for line in lines))
+    is_fitted = abs(spans - _MNIST_BOX) <= 1
+    return bool((is_centred & is_fitted).mean() > 0.9 and (sample == 0).mean() > 0.6)

@@ -1,0 +1,1 @@
+"""Piet pictures: finding their grid, and their encoder."""

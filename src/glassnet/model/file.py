@@ -1,0 +1,132 @@
+"""The model file: safetensors weights, with a JSON description in the metadata. No pickle."""
+
+import hashlib
+from pathlib import Path
+from typing import Annotated, Any, get_args
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from pydantic import Field, ValidationError
+
+from glassnet.data.codecs import AnyEncoder, Decoder
+from glassnet.data.frozen import Frozen
+from glassnet.errors import GlassnetError, entry_for
+from glassnet.model.history import Epoch, Evaluation
+from glassnet.model.recipe import Recipe
+from glassnet.nn import AnyLayer, Array, Network
+from glassnet.nn.limits import checked_shapes
+
+FORMAT_VERSION = 1
+MAX_FILE_BYTES = 500_000_000
+
+
+class Description(Frozen):
+    encoder: Annotated[AnyEncoder, Field(discriminator="kind")]
+    layers: tuple[Annotated[AnyLayer, Field(discriminator="kind")], ...]
+    decoder: Annotated[Decoder, Field(discriminator="kind")]
+    recipe: Recipe
+    history: tuple[Epoch, ...] = ()
+    ranges: tuple[tuple[float, float], ...] = ()
+    evaluation: Evaluation | None = None
+    built_in: str | None = None
+
+
+def storable(network: Network) -> Any:
+    kinds = dict.fromkeys(get_args(AnyLayer))
+    for layer in network.layers:
+        entry_for(kinds, type(layer), "A model file")
+    return network.layers
+
+
+def pack(description: Description, network: Network, half_precision: bool) -> bytes:
+    precision = np.float16 if half_precision else np.float32
+    tensors = {}
+    for i in network.weighted:
+        tensors[f"{i}.weights"] = np.ascontiguousarray(network.weights[i], precision)
+        tensors[f"{i}.biases"] = np.ascontiguousarray(network.biases[i], precision)
+    if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
+        raise GlassnetError("The network has NaN or infinite weights, so it was not saved.")
+    described = description.model_dump_json()
+    metadata = {
+        "glassnet_format": str(FORMAT_VERSION),
+        "description": described,
+        "sha256": _checksum(described, tensors),
+    }
+    return safetensors.numpy.save(tensors, metadata)
+
+
+def read(path: Path) -> tuple[Description, Network]:
+    if not path.is_file():
+        problem = "is a folder, not a model file" if path.is_dir() else "does not exist"
+        raise GlassnetError(f"{path} {problem}. `glassnet train` makes model files.")
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise GlassnetError(f"{path} is past the limit of {MAX_FILE_BYTES:,} bytes for a model.")
+    try:
+        with safetensors.safe_open(path, framework="numpy") as file:
+            metadata = file.metadata() or {}
+            _check_version(path, metadata.get("glassnet_format", ""))
+            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    except (safetensors.SafetensorError, TypeError) as error:
+        raise GlassnetError(
+            f"{path} is not a glassnet model, or is damaged or cut short ({error})."
+        ) from error
+    described = metadata.get("description", "")
+    if metadata.get("sha256") != _checksum(described, tensors):
+        raise _damaged(path, "It has changed since it was saved.")
+    try:
+        description = Description.model_validate_json(described)
+        return description, _network(description, tensors)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "description"
+        raise _damaged(path, f"In its {place}: {first['msg'].rstrip('.')}.") from error
+    except GlassnetError as error:
+        raise _damaged(path, str(error)) from error
+
+
+def _check_version(path: Path, version: str) -> None:
+    if not (version.isdecimal() and len(version) < 10):
+        raise GlassnetError(f"{path} is a safetensors file, but not a glassnet model.")
+    if int(version) > FORMAT_VERSION:
+        raise GlassnetError(
+            f"{path} is from a newer glassnet: it has format version {version}, and this one"
+            f" reads up to {FORMAT_VERSION}. Upgrade glassnet to open it."
+        )
+
+
+def _network(description: Description, tensors: dict[str, Array]) -> Network:
+    layers = description.layers
+    shapes = checked_shapes(description.encoder.shape, layers)
+    if shapes[-1][-1] != description.decoder.size:
+        raise GlassnetError("Its last layer does not fit its answers.")
+    if (len(shapes[-1]) > 1) != (description.decoder.kind == "sequence"):
+        raise GlassnetError("Its last layer is of the wrong kind for its answers.")
+    if len(description.ranges) not in (0, len(shapes)):
+        raise GlassnetError("Its activation ranges do not fit its layers.")
+    sizes = [layer.weight_shape(shape) for layer, shape in zip(layers, shapes, strict=False)]
+    weights = [_tensor(tensors, f"{i}.weights", size) for i, size in enumerate(sizes)]
+    biases = [_tensor(tensors, f"{i}.biases", size[-1:]) for i, size in enumerate(sizes)]
+    return Network(shapes[0], layers, weights, biases)
+
+
+def _tensor(tensors: dict[str, Array], name: str, shape: tuple[int, ...]) -> Array:
+    if 0 in shape:
+        return np.zeros(shape, np.float32)
+    tensor = tensors.get(name)
+    if tensor is None or tensor.shape != shape or tensor.dtype not in (np.float16, np.float32):
+        raise GlassnetError(f"Its layers need a tensor {name} of floats, of shape {shape}.")
+    if not np.isfinite(tensor).all():
+        raise GlassnetError(f"Its tensor {name} holds NaN or infinity.")
+    return tensor.astype(np.float32)
+
+
+def _checksum(described: str, tensors: dict[str, Array]) -> str:
+    digest = hashlib.sha256(described.encode())
+    for name in sorted(tensors):
+        digest.update(tensors[name].tobytes())
+    return digest.hexdigest()
+
+
+def _damaged(path: Path, problem: str) -> GlassnetError:
+    return GlassnetError(f"{path} is damaged. {problem} Copy it again, or train it again.")

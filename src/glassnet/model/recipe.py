@@ -1,0 +1,110 @@
+"""A recipe is everything about a training run except the data."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
+
+from glassnet.data.augmentation import Augmentation
+from glassnet.data.codecs import Decoder
+from glassnet.data.decoders import NumberDecoder, SequenceDecoder
+from glassnet.engine import Engine
+from glassnet.errors import GlassnetError, check_choice, check_count, check_range
+from glassnet.nn import AnyLayer, Conv, Dense, Flatten, MaxPool, Network, Shape
+from glassnet.nn.hyperparameters import Hyperparameters
+from glassnet.nn.layer import Layer
+from glassnet.nn.losses import LOSSES
+from glassnet.nn.strips import favour_blanks
+
+Schedule = Literal["constant", "cosine", "one-cycle"]
+
+MAX_EPOCHS = 1_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe(Hyperparameters):
+    """`layers` are the hidden ones. The output layer follows from the data and the loss."""
+
+    layers: tuple[AnyLayer, ...] = (Dense(64, "relu"),)
+    loss: str | None = None  # None is the natural one for the data
+    learning_rate: float = 0.003
+    schedule: Schedule = "cosine"
+    epochs: int = 10
+    class_weights: Literal["balanced"] | tuple[float, ...] | None = None
+    augmentation: Augmentation | None = None
+    validation: float = 0.0  # the fraction of the training examples to set aside
+    patience: int | None = None  # stop after this many epochs with no better validation score
+    tolerance: float | None = None  # stop once every output is this close to its target
+    restarts: int = 0  # the fresh starts allowed, if the epochs run out before that
+    engine: Engine = "compiled"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "layers", tuple(self.layers))
+        for layer in self.layers:
+            if not isinstance(layer, Layer):
+                raise GlassnetError(f"{layer!r} is not a layer, as Dense(16) is.")
+        check_choice("schedule", self.schedule, get_args(Schedule))
+        check_choice("engine", self.engine, get_args(Engine))
+        check_count("The number of epochs", self.epochs)
+        check_count("The number of restarts", self.restarts, least=0)
+        check_range("The validation fraction", self.validation, below=1)
+        if not 0 < self.learning_rate < float("inf"):
+            raise GlassnetError(f"The learning rate must be above 0, not {self.learning_rate}.")
+        if self.epochs > MAX_EPOCHS:
+            raise GlassnetError(f"The limit is {MAX_EPOCHS:,} epochs, not {self.epochs:,}.")
+        if self.patience is not None:
+            check_count("Patience", self.patience)
+            if not self.validation:
+                raise GlassnetError("Early stopping needs a validation fraction, such as 0.1.")
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple(layer.neurons for layer in self.layers if isinstance(layer, Dense))
+
+    @property
+    def filters(self) -> tuple[int, ...]:
+        return tuple(layer.filters for layer in self.layers if isinstance(layer, Conv))
+
+    @property
+    def activation(self) -> str | None:
+        """Of the first hidden layer."""
+        return next((x.activation for x in self.layers if isinstance(x, Dense | Conv)), None)
+
+    def with_sizes(self, sizes: tuple[int, ...]) -> "Recipe":
+        """Other dense layers, after the same convolutions."""
+        ends = [i + 1 for i, x in enumerate(self.layers) if isinstance(x, Conv | MaxPool)]
+        return replace(self, layers=(*self.layers[: max(ends, default=0)], *map(Dense, sizes)))
+
+    def loss_for(self, decoder: Decoder) -> str:
+        if self.loss is None:
+            return decoder.losses[0]
+        if self.loss not in decoder.losses:
+            fitting = " or ".join(decoder.losses)
+            raise GlassnetError(f"The loss {self.loss} does not suit this data. Use {fitting}.")
+        return self.loss
+
+    def untrained(self, input_shape: Shape, decoder: Decoder, seed: int) -> Network:
+        network = Network.random(input_shape, self.all_layers(input_shape, decoder), seed)
+        if self.loss_for(decoder) == "ctc":
+            favour_blanks(network)
+        return network
+
+    def all_layers(self, input_shape: Shape, decoder: Decoder) -> list[AnyLayer]:
+        """The hidden layers and the output layer, with Flatten where a picture meets a Dense."""
+        layers: list[AnyLayer] = []
+        is_picture = len(input_shape) > 1
+        for layer in (*self.layers, self._output_layer(decoder)):
+            if is_picture and isinstance(layer, Dense):
+                layers.append(Flatten())
+            is_picture = is_picture and not isinstance(layer, Dense | Flatten)
+            layers.append(layer)
+        return layers
+
+    def _output_layer(self, decoder: Decoder) -> AnyLayer:
+        loss = self.loss_for(decoder)
+        if isinstance(decoder, SequenceDecoder):
+            return Conv(decoder.size, 1, "softmax")
+        if loss == "squared-error":
+            return Dense(
+                decoder.size, "linear" if isinstance(decoder, NumberDecoder) else "sigmoid"
+            )
+        return Dense(decoder.size, LOSSES[loss].activations[0])

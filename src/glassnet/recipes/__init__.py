@@ -1,1 +1,0 @@
-"""Ready-made datasets and recipes, and the defaults for what users bring."""

@@ -1,0 +1,67 @@
+"""Datasets from arrays, in memory or in an .npz file."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from glassnet.data.arrays.npz import read_npz
+from glassnet.data.arrays.reading import array_builder, encode_answers, read_answers
+from glassnet.data.dataset import Dataset
+from glassnet.data.pictures.encoder import as_pictures
+from glassnet.data.targets import FEWEST, Task
+from glassnet.errors import GlassnetError
+from glassnet.files import File
+from glassnet.model import Model
+from glassnet.nn import Examples
+from glassnet.tasks.options import DataOptions
+from glassnet.training.splits import hold_out
+
+
+def from_arrays(
+    x: object, y: object, *, task: Task | None = None, x_test: object = None, y_test: object = None
+) -> Dataset:
+    """A dataset that learns from all of `x`, and is scored on `x_test` if that is given.
+
+    `x` is a table (a matrix, a frame, a dict of columns or a list of rows), whose numbers are
+    scaled and whose gaps are filled, or pictures: (n, height, width), with 1 or 3 channels after
+    that if you like, and pixels from 0 to 255. `y` has a class or an amount for each example, or
+    a row of bits. Rows that each have a single 1 are the classes 0, 1, 2 and so on.
+    """
+    if (x_test is None) != (y_test is None):
+        raise GlassnetError("Give both x_test and y_test, or neither.")
+    answers = read_answers(y, task)
+    build, notes = array_builder(x, answers)
+    dataset = replace(build(np.arange(len(answers.values)), None), notes=notes)
+    if x_test is None:
+        return dataset
+    test = Examples(dataset.encoder.encode(x_test), encode_answers(dataset.decoder, y_test))
+    return replace(dataset, test=test)
+
+
+def read_dataset(file: File, options: DataOptions) -> Dataset:
+    options.allow_only("an .npz file", "target", "task")
+    train, test = read_npz(file, options.target, needs_answers=True)
+    x = as_pictures(train.x)
+    # Whole numbers beside pictures are classes, however many there are.
+    is_coded = x.ndim > 2 and train.y is not None and train.y.dtype.kind in "iu"
+    answers = read_answers(train.y, options.task or ("classification" if is_coded else None))
+    (build, notes), rows = array_builder(x, answers), np.arange(len(answers.values))
+    if len(rows) < FEWEST:
+        raise GlassnetError(f"{file} has too few examples: {len(rows)}. It takes {FEWEST} or more.")
+    kind = f"{len(answers.classes)} classes" if answers.classes else "numbers to predict"
+    summary = (
+        f"{len(rows):,} {'pictures' if x.ndim > 2 else 'rows'} of shape {x.shape[1:]}, and {kind}."
+    )
+    notes = (summary, *notes, *answers.notes_on_rare_classes(rows))
+    if test is None:
+        return replace(hold_out(build, rows, answers.values, options.seed), notes=notes)
+    data = build(rows, None)
+    examples = Examples(data.encoder.from_array(test.x), encode_answers(data.decoder, test.y))
+    return replace(data, test=examples, notes=notes)
+
+
+def read_examples(model: Model, file: File, options: DataOptions) -> tuple[Examples, list[str]]:
+    options.allow_only("an .npz file", "target")
+    main, test = read_npz(file, options.target, needs_answers=True)
+    x, y = (test or main).x, (test or main).y
+    return Examples(model.encoder.from_array(x), encode_answers(model.decoder, y)), []

@@ -1,0 +1,41 @@
+"""The options that say how to read a user's files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Literal, get_args, get_origin, get_type_hints
+
+from glassnet.data.targets import Task
+from glassnet.errors import GlassnetError, check_choice
+from glassnet.notes import Option
+
+FILE_OPTIONS = ("encoding", "sheet", "decimal", "dates")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataOptions:
+    """Named as on the command line. Whatever is None is worked out from the data."""
+
+    boxes: int | None = None
+    target: str | None = None
+    ignore: Sequence[str] | None = None  # each is a name, or several with commas between
+    keep: Sequence[str] | None = None
+    task: Task | None = None
+    size: int | None = None
+    colour: bool | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    decimal: Literal["point", "comma"] | None = None
+    dates: Literal["day-first", "month-first"] | None = None
+    seed: int = 0  # of the split
+
+    def __post_init__(self) -> None:
+        for name, hint in get_type_hints(DataOptions).items():
+            kind, value = next(iter(get_args(hint)), None), getattr(self, name)
+            if get_origin(kind) is Literal and value is not None:
+                check_choice(f"{name} option", value, get_args(kind))
+
+    def allow_only(self, data: str, *names: str) -> None:
+        """An option that would do nothing is a misunderstanding, so it is refused."""
+        for field in fields(self):
+            if field.name not in (*names, "seed") and getattr(self, field.name) is not None:
+                raise GlassnetError(Option(field.name), f" does not apply to {data}. Leave it out.")

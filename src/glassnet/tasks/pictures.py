@@ -1,0 +1,81 @@
+"""Datasets from a folder or a zip that has a subfolder of pictures for each class."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from glassnet.data.arrays.reading import pictures_builder
+from glassnet.data.dataset import Dataset
+from glassnet.data.pictures.folders import PictureFolder, find_in_folder, find_in_zip
+from glassnet.data.pictures.gathering import Pictures, gather
+from glassnet.data.tables import spelling
+from glassnet.data.targets import Targets
+from glassnet.errors import GlassnetError
+from glassnet.files import File
+from glassnet.model import Model
+from glassnet.nn import Examples
+from glassnet.tasks.options import DataOptions
+from glassnet.training.splits import hold_out
+from glassnet.wording import listed
+
+
+def read_dataset(file: File, options: DataOptions) -> Dataset:
+    found = _find(file)  # first, since it may turn out to hold a table instead
+    options.allow_only("pictures in folders", "size", "colour")
+    return pictures_dataset(gather(found, options.size, options.colour), options.seed)
+
+
+def pictures_dataset(pictures: Pictures, seed: int) -> Dataset:
+    answers = Targets(pictures.labels, pictures.classes, "class")
+    build = pictures_builder(pictures.pixels, answers)
+    train, test = np.flatnonzero(~pictures.is_test), np.flatnonzero(pictures.is_test)
+    if len(train) < 2 * len(pictures.classes):
+        raise GlassnetError(
+            f"{pictures.name} has too few pictures: {len(train)} for {len(pictures.classes)}"
+            " classes. Learning and then testing takes at least two of each, and dozens are better."
+        )
+    counts = np.bincount(pictures.labels, minlength=len(pictures.classes))
+    classes = [f"{name} ({count:,})" for name, count in zip(pictures.classes, counts, strict=True)]
+    _, size, _, channels = pictures.pixels.shape
+    summary = (
+        f"{len(pictures.labels):,} pictures, at {size} by {size} in"
+        f" {'colour' if channels == 3 else 'grey'}, in {len(classes)} classes: {listed(classes)}."
+    )
+    notes = (summary, *pictures.notes, *answers.notes_on_rare_classes(train))
+    if test.size:
+        return replace(build(train, test), notes=notes)
+    return replace(hold_out(build, train, answers.values, seed), notes=notes)
+
+
+def read_examples(model: Model, file: File, options: DataOptions) -> tuple[Examples, list[str]]:
+    """The test pictures, or all if there are none."""
+    options.allow_only("pictures in folders")
+    encoder, decoder = model.encoder, model.decoder
+    if not encoder.takes_pixels or decoder.kind != "class":
+        raise GlassnetError(f"{file} holds pictures in classes, which this model did not learn.")
+    found = _find(file)
+    found = replace(found, entries=[e for e in found.entries if e.is_test] or found.entries)
+    key = spelling.key_among(map(str, decoder.names))
+    codes = {key(str(name)): code for code, name in enumerate(decoder.names)}
+    if unknown := sorted({entry.label for entry in found.entries if key(entry.label) not in codes}):
+        raise GlassnetError(
+            f"{found.name} has folders that are not among the model's classes: {listed(unknown)}."
+            f" The model knows: {listed(decoder.names)}."
+        )
+    notes, pixels, labels = list(found.notes), [], []
+    for entry, picture in found.opened(notes):
+        try:
+            pixels.append(encoder.from_picture(picture))
+        except GlassnetError:  # a blank picture is still an example
+            pixels.append(np.zeros(encoder.shape, np.uint8))
+        labels.append(codes[key(entry.label)])
+    if not pixels:
+        raise GlassnetError(" ".join([f"{found.name} has no picture that can be opened.", *notes]))
+    return Examples(np.stack(pixels), np.array(labels, np.int32)), notes
+
+
+def _find(file: File) -> PictureFolder:
+    if isinstance(file, Path) and file.is_dir():
+        return find_in_folder(file)
+    return find_in_zip(file.read_bytes(), str(file))

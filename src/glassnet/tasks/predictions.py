@@ -1,0 +1,103 @@
+"""Predictions for a user's files: every row of a table, or pictures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+from PIL import Image
+
+from glassnet.data.arrays import npz
+from glassnet.data.pictures.files import open_picture
+from glassnet.data.pictures.folders import ENOUGH_PIXELS, TABLE_SUFFIXES, is_picture, pictures_in
+from glassnet.data.tables.frames import as_table
+from glassnet.data.tables.table import Table
+from glassnet.data.tables.writing import to_csv
+from glassnet.errors import GlassnetError
+from glassnet.files import suffix_of
+from glassnet.model import Model
+from glassnet.tasks.answers import Answer, answers_to
+from glassnet.tasks.options import DataOptions
+from glassnet.tasks.tables import open_table
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    table: Table  # the user's own rows and columns
+    answers: list[Answer]
+    notes: list[str] = field(default_factory=list)
+
+    def to_csv(self, separator: str | None = None) -> bytes:
+        """The user's table, with the predictions beside it."""
+        predictions = [answer["prediction"] for answer in self.answers]
+        if isinstance(predictions[0], list):
+            predictions = [" ".join(map(str, bits)) for bits in predictions]
+        added = {"prediction": pl.Series(predictions, strict=False)}
+        if any("confidence" in answer for answer in self.answers):
+            confidences = [answer.get("confidence") for answer in self.answers]
+            added["confidence"] = pl.Series(confidences, dtype=pl.Float64).round(4)
+        elif added["prediction"].dtype.is_float():
+            added["prediction"] = added["prediction"].round_sig_figs(8)
+        return to_csv(self.table, added, separator)
+
+
+def predict_table(model: Model, table: Table) -> Predictions:
+    inputs, notes = model.encoder.from_table(table)
+    return Predictions(table, answers_to(model, inputs), [*table.notes, *notes])
+
+
+def predict_files(model: Model, paths: Sequence[Path], options: DataOptions) -> Predictions:
+    """For one table or .npz file, or for any number of pictures and folders of them."""
+    if model.decoder.kind == "sequence":
+        raise GlassnetError("This model reads Piet pictures. Use `glassnet piet translate`.")
+    path, takes_pictures = paths[0], model.encoder.takes_pixels
+    if path.is_dir() or is_picture(path) or (takes_pictures and len(paths) > 1):
+        return _predict_pictures(model, paths)
+    if len(paths) > 1:
+        raise GlassnetError(f"Give one table at a time, not {path} and {paths[1]}.")
+    if not path.exists():
+        raise GlassnetError(f"{path} does not exist.")
+    if suffix_of(path) == ".npz":
+        return _predict_npz(model, path)
+    if takes_pictures and path.suffix.lower() not in TABLE_SUFFIXES:
+        return _predict_pictures(model, paths)
+    return predict_table(model, open_table(path, options, model.encoder.expected_names))
+
+
+def _predict_npz(model: Model, path: Path) -> Predictions:
+    main, test = npz.read_npz(path, needs_answers=False)
+    inputs = model.encoder.from_array((test or main).x)
+    numbers = as_table({"example": range(1, len(inputs) + 1)})
+    notes = [f"These are the test examples of {path}."] if test else []
+    return Predictions(numbers, answers_to(model, inputs), notes)
+
+
+def predict_picture(model: Model, picture: Image.Image) -> Answer:
+    return answers_to(model, model.encoder.from_picture(picture)[None])[0]
+
+
+def _predict_pictures(model: Model, paths: Sequence[Path]) -> Predictions:
+    """For picture files, and all those in folders. One that fails has an "error" instead."""
+    if not model.encoder.takes_pixels:
+        raise GlassnetError(f"This model does not take pictures or folders, such as {paths[0]}.")
+    files = [file for path in paths for file in (pictures_in(path) if path.is_dir() else [path])]
+    answers = [{"file": str(file), **_answer_or_error(model, file)} for file in files]
+    return listing("file", [answer["file"] for answer in answers], answers)
+
+
+def _answer_or_error(model: Model, file: Path) -> Answer:
+    try:
+        picture = open_picture(file, enough=ENOUGH_PIXELS)
+    except GlassnetError as error:
+        return {"prediction": None, "error": str(error)}
+    try:
+        return predict_picture(model, picture)
+    except GlassnetError as error:
+        return {"prediction": None, "error": f"{file}: {error}"}
+
+
+def listing(heading: str, inputs: Sequence[str], answers: list[Answer]) -> Predictions:
+    """Answers beside the file names or typed rows that they are for."""
+    return Predictions(
+        as_table({heading: [text.encode(errors="replace").decode() for text in inputs]}), answers
+    )

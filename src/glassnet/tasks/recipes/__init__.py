@@ -1,0 +1,1 @@
+"""Every ready-made recipe. `defaults` says which suits which data."""

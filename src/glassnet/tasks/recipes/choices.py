@@ -1,0 +1,97 @@
+"""A user's choices, laid over a recipe's defaults. The command line and the lab share this."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from typing import Literal
+
+from glassnet.engine import Engine
+from glassnet.errors import check_choice
+from glassnet.model.recipe import Recipe, Schedule
+from glassnet.nn import AnyLayer, Conv, Dense, Dropout
+from glassnet.nn.activations import HIDDEN_ACTIVATIONS
+from glassnet.nn.optimizers import Optimizer
+
+_SGD_RATES: dict[str, float] = {"sigmoid": 0.5, "tanh": 0.1}
+_SGD_RATE = 0.05  # for unbounded activations, which blow up sooner
+_ADAM_RATE = 0.05  # only XOR has a recipe that does not use Adam already
+_EARLY_STOPPING_FRACTION = 0.1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choices:
+    """None leaves a setting as the recipe has it."""
+
+    preset: str | None = None
+    sizes: tuple[int, ...] | None = None  # dense hidden layers, in place of the recipe's layers
+    activation: str | None = None
+    dropout: float | None = None
+    optimizer: Optimizer | None = None
+    learning_rate: float | None = None
+    schedule: Schedule | None = None
+    momentum: float | None = None
+    loss: str | None = None
+    l1: float | None = None
+    weight_decay: float | None = None
+    class_weights: Literal["balanced"] | tuple[float, ...] | None = None
+    batch_size: int | None = None
+    epochs: int | None = None
+    validation: float | None = None
+    patience: int | None = None
+    seed: int | None = None
+    engine: Engine | None = None
+
+    def apply(
+        self, recipe: Recipe, for_layers: Callable[[tuple[AnyLayer, ...]], Recipe] | None = None
+    ) -> Recipe:
+        """`for_layers` gives the defaults afresh, where they depend on the chosen layers."""
+        layers = self._layers(recipe)
+        recipe = for_layers(layers) if for_layers else replace(recipe, layers=layers)
+        if optimizer := self.optimizer or ("sgd" if self.momentum else None):
+            recipe = self._plain(recipe, optimizer)
+        if self.patience is not None and not recipe.validation:
+            recipe = replace(recipe, validation=_EARLY_STOPPING_FRACTION)
+        settings = {field.name for field in fields(Recipe)}
+        chosen = {k: v for k, v in vars(self).items() if k in settings and v is not None}
+        if self.validation == 0 and self.patience is None:
+            chosen["patience"] = None
+        return replace(recipe, **chosen)
+
+    def _layers(self, recipe: Recipe) -> tuple[AnyLayer, ...]:
+        layers = recipe.layers
+        if self.sizes is not None:
+            layers = tuple(Dense(size, recipe.activation or "relu") for size in self.sizes)
+        if self.activation is not None:
+            check_choice("activation", self.activation, HIDDEN_ACTIVATIONS)
+            layers = tuple(
+                replace(layer, activation=self.activation)
+                if isinstance(layer, Dense | Conv)
+                else layer
+                for layer in layers
+            )
+        if self.dropout is None:
+            return layers
+        dropout = [Dropout(self.dropout)] if self.dropout else []
+        kept = [layer for layer in layers if not isinstance(layer, Dropout)]
+        result: list[AnyLayer] = []
+        for place, layer in enumerate(kept, start=1):
+            is_followed = isinstance(layer, Dense) or place == len(kept)
+            result += [layer, *dropout] if is_followed else [layer]
+        return tuple(result)
+
+    def _plain(self, recipe: Recipe, optimizer: Optimizer) -> Recipe:
+        """That optimizer with no penalties, and at a rate that suits it."""
+        rate = recipe.learning_rate
+        if optimizer != recipe.optimizer:
+            sgd_rate = _SGD_RATES.get(recipe.activation or "", _SGD_RATE)
+            rate = sgd_rate if optimizer == "sgd" else _ADAM_RATE
+        if optimizer == "sgd":
+            rate *= min(max(1 - (self.momentum or 0), 0.01) * 2, 1)
+        return replace(
+            recipe,
+            optimizer=optimizer,
+            learning_rate=rate,
+            momentum=0.0,
+            l1=0.0,
+            weight_decay=0.0,
+            label_smoothing=0.0,
+        )

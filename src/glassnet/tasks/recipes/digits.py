@@ -1,0 +1,89 @@
+"""Recipes for MNIST, and for other pictures like it."""
+
+from dataclasses import replace
+
+from glassnet.data.augmentation import Augmentation
+from glassnet.model.recipe import Recipe
+from glassnet.nn import AnyLayer, Conv, Dense, Dropout, MaxPool
+
+TEXTBOOK_LAYERS = (Dense(16, "sigmoid"), Dense(16, "sigmoid"))
+_NARROW = 32  # up to this width, a first layer gains from L1
+_WIDE_RECIPE = Recipe(
+    learning_rate=0.005, batch_size=128, epochs=15, weight_decay=0.05, label_smoothing=0.05
+)
+
+
+def dense_recipe(layers: tuple[AnyLayer, ...] = TEXTBOOK_LAYERS) -> Recipe:
+    """The defaults for these hidden layers, chosen on a validation split."""
+    first = next((layer for layer in layers if isinstance(layer, Dense)), None)
+    if first is None or first.neurons > _NARROW:
+        return replace(_WIDE_RECIPE, layers=layers)
+    is_gentle = first.activation == "sigmoid" and len(layers) <= 2  # so it can take larger steps
+    rate = 0.02 if is_gentle else 0.01
+    return Recipe(layers=layers, learning_rate=rate, batch_size=100, epochs=40, l1=1.5e-4)
+
+
+def strokes_recipe() -> Recipe:
+    """A first layer in which most neurons watch one stroke.
+
+    L1 makes each watch few pixels, and dropping pixels makes it watch neighbours that stand in
+    for one another. Weight decay and the second dropout stop it from hiding a large pattern in
+    faint weights that the next layer amplifies.
+    """
+    return Recipe(
+        layers=(Dropout(0.1), Dense(24, "sigmoid"), Dropout(0.1), Dense(128, "relu")),
+        learning_rate=0.01,
+        batch_size=100,
+        epochs=15,
+        l1=6e-4,
+        weight_decay=0.12,
+    )
+
+
+def cnn_recipe() -> Recipe:
+    """A small network that learns in half a minute."""
+    return Recipe(
+        layers=(Conv(16, 5), MaxPool(), Conv(32, 3), MaxPool(), Dense(128, "relu")),
+        learning_rate=0.006,
+        schedule="one-cycle",
+        batch_size=64,
+        epochs=6,
+        weight_decay=0.05,
+        augmentation=Augmentation(shift=1.5, rotation=12, scale=0.12, elastic=1.5, stroke=0.5),
+    )
+
+
+def best_recipe() -> Recipe:
+    """The shipped model. In half precision it fits in a megabyte."""
+    return Recipe(
+        layers=(
+            Conv(32, 3),
+            Conv(32, 3),
+            MaxPool(),
+            Conv(64, 3),
+            Conv(96, 3),
+            MaxPool(),
+            Conv(192, 3),
+            Dense(256, "relu"),
+            Dropout(0.3),
+        ),
+        learning_rate=0.002,
+        schedule="one-cycle",
+        batch_size=128,
+        epochs=45,
+        weight_decay=0.1,
+        augmentation=Augmentation(
+            shift=3.2,
+            rotation=18,
+            scale=0.17,
+            stretch=0.25,
+            shear=0.25,
+            elastic=2.5,
+            stroke=0.8,
+            world_styles=0.2,
+            non_digits=0.05,
+        ),
+    )
+
+
+PRESETS = {"strokes": strokes_recipe, "cnn": cnn_recipe, "best": best_recipe}

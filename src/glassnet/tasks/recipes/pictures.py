@@ -1,0 +1,28 @@
+"""The recipe for a user's own pictures."""
+
+import math
+
+from glassnet.data.augmentation import Augmentation
+from glassnet.data.dataset import Dataset
+from glassnet.model.recipe import Recipe
+from glassnet.nn import AnyLayer, Conv, Dense, Dropout, MaxPool
+
+
+def picture_recipe(dataset: Dataset) -> Recipe:
+    """Convolution and pooling, as many times as it takes to bring the picture down to 8 a side."""
+    pictures, side = len(dataset.train), min(dataset.encoder.shape[:2])
+    layers: list[AnyLayer] = []
+    filters, left = 16, side
+    while left > 8 or (left >= 4 and len(layers) < 4):
+        layers += [Conv(filters, 3, padding="same"), MaxPool()]
+        filters, left = min(2 * filters, 64), left // 2
+    return Recipe(
+        layers=(*layers, Dropout(0.25), Dense(64, "relu")),
+        learning_rate=0.005,
+        batch_size=16 if pictures < 2_000 else 32,
+        epochs=min(60, max(10, math.ceil(20_000 / pictures))),
+        schedule="one-cycle",
+        weight_decay=0.05,
+        label_smoothing=0.05,
+        augmentation=Augmentation(shift=side / 16, rotation=6, scale=0.08, edges="repeat"),
+    )

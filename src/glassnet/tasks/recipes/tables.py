@@ -1,0 +1,25 @@
+"""The recipe for a user's own table."""
+
+import math
+
+from glassnet.data.dataset import Dataset
+from glassnet.model.recipe import Recipe
+from glassnet.nn import Dense
+
+
+def table_recipe(dataset: Dataset) -> Recipe:
+    """The fewer the rows, the more the penalties keep the network from learning them by heart."""
+    rows, inputs = len(dataset.train), dataset.encoder.shape[0]
+    batch_size = max(4, min(rows // 12, 32)) if rows < 10_000 else 128 if rows < 100_000 else 256
+    # A curve through one or two inputs needs room to bend, and time to.
+    caution = min(inputs / 4, 1) ** 2 / (rows + 100)
+    fewest_updates = 700 if inputs > 2 else 2_000
+    fewest_epochs = max(5, math.ceil(fewest_updates / math.ceil(rows / batch_size)))
+    return Recipe(
+        layers=(Dense(128, "relu"), Dense(64, "relu")),
+        learning_rate=0.007,
+        batch_size=batch_size,
+        epochs=max(fewest_epochs, min(30, 1_000_000 // rows)),
+        l1=(0.7 if dataset.decoder.kind == "number" else 0.25) * caution,
+        weight_decay=300 * caution * max(batch_size / 32, 1),
+    )

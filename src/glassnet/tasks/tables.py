@@ -1,0 +1,152 @@
+"""Datasets from a table."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from glassnet.data.arrays.reading import pictures_builder, table_builder
+from glassnet.data.dataset import Dataset, Decision
+from glassnet.data.decoders import ClassDecoder, NumberDecoder
+from glassnet.data.pictures.folders import is_picture
+from glassnet.data.pictures.idx import is_idx_name
+from glassnet.data.tables import pixels
+from glassnet.data.tables.cells import Cells
+from glassnet.data.tables.giveaways import gives_away
+from glassnet.data.tables.reading import read_table
+from glassnet.data.tables.roles import SET_ASIDE, read_inputs, used_columns
+from glassnet.data.tables.table import Table
+from glassnet.data.tables.target import Target, read_known_target, read_target
+from glassnet.data.tables.values import Values
+from glassnet.data.targets import Targets
+from glassnet.errors import GlassnetError
+from glassnet.files import File, suffix_of
+from glassnet.model import Model
+from glassnet.nn import Array, Examples
+from glassnet.notes import Note, Option
+from glassnet.tasks.options import FILE_OPTIONS, DataOptions
+from glassnet.training.splits import hold_out
+from glassnet.wording import listed, quoted
+
+_NOT_TABLES = {
+    ".npy": "a single array. Save an .npz file, with numpy.savez(FILE, x=x, y=y)",
+    ".safetensors": "a model, where data is needed",
+    **dict.fromkeys((".json", ".parquet"), "not a table that glassnet reads. Save it as CSV"),
+    **dict.fromkeys((".gz", ".tgz", ".tar", ".7z", ".rar"), "an archive. Unpack it first"),
+}
+
+
+def open_table(file: File, options: DataOptions, expected: Collection[str] = ()) -> Table:
+    if is_picture(file):
+        raise GlassnetError(
+            f"{file} is one picture, where a table is needed, or a folder with a subfolder of"
+            " pictures for each class."
+        )
+    if is_idx_name(file.name):
+        raise GlassnetError(f"{file} is one IDX file of a set. Name the folder that holds them.")
+    if problem := _NOT_TABLES.get(suffix_of(file)):
+        raise GlassnetError(f"{file} is {problem}.")
+    return read_table(
+        file if isinstance(file, Path) else file.content,
+        file.name,
+        encoding=options.encoding,
+        sheet=options.sheet,
+        decimal=None if options.decimal is None else "." if options.decimal == "point" else ",",
+        day_first=None if options.dates is None else options.dates == "day-first",
+        expected=expected,
+    )
+
+
+def read_dataset(file: File, options: DataOptions) -> Dataset:
+    options.allow_only("a table", "target", "ignore", "keep", "task", *FILE_OPTIONS)
+    return table_dataset(
+        open_table(file, options, [options.target] if options.target else []), options
+    )
+
+
+def read_examples(model: Model, file: File, options: DataOptions) -> tuple[Examples, list[str]]:
+    encoder, decoder = model.encoder, model.decoder
+    if not isinstance(decoder, ClassDecoder | NumberDecoder):
+        raise GlassnetError(f"{file} would be read as a table, which this model did not learn.")
+    table = open_table(file, options, encoder.expected_names)
+    inputs, notes = encoder.from_table(table)
+    position = table.choose(options.target) if options.target else encoder.target_position(table)
+    if position is None:
+        raise GlassnetError(
+            f"{file} needs a column of right answers. Name it with ", Option("target"), "."
+        )
+    rows, targets, left_out = read_known_target(Cells(table, position), decoder)
+    return Examples(inputs[rows], targets), [*table.notes, *notes, *left_out]
+
+
+def table_dataset(table: Table, options: DataOptions) -> Dataset:
+    position = _target_position(table, options.target)
+    ignored, kept = _positions(table, options.ignore), _positions(table, options.keep)
+    if position in ignored:
+        raise GlassnetError(f"{quoted(table.names[position])} is the target, and also ignored.")
+    target = read_target(Cells(table, position), options.task)
+    notes = [*table.notes, *target.notes]
+
+    grid = pixels.pixel_positions(table, pixels.PIXELS, {position, *ignored})
+    if grid is not None and pixels.has_pixels(table, grid):
+        images = pixels.read_pixels(table, grid).reshape(-1, pixels.SIDE, pixels.SIDE)
+        build = pictures_builder(images, target.answers)
+        decisions = _picture_decisions(table, target, grid, position)
+    else:
+        readings = read_inputs(table, target.rows, {position, *ignored}, kept)
+        inputs = used_columns(readings.values())
+        build = table_builder(inputs, target.answers, table.names, table.names[position])
+        decided = {i: reading.decision for i, reading in readings.items()}
+        decided |= {i: Decision(table.names[i], SET_ASIDE, "as you asked") for i in ignored}
+        decisions = [
+            decision for _, decision in sorted({**decided, position: target.decision}.items())
+        ]
+        notes += [reading.note for reading in readings.values() if reading.note]
+        notes += _giveaway_notes(inputs, target.answers, target.rows)
+
+    dataset = hold_out(build, target.rows, target.answers.values, options.seed)
+    return replace(dataset, notes=tuple(notes), columns=tuple(decisions))
+
+
+def _positions(table: Table, texts: Sequence[str] | None) -> set[int]:
+    """Commas part names, unless the whole text is one column's name."""
+    texts = [texts] if isinstance(texts, str) else texts or []
+    groups = ([text] if table.find(text) is not None else text.split(",") for text in texts)
+    return {table.choose(name) for group in groups for name in group if name.strip()}
+
+
+def _target_position(table: Table, name: str | None) -> int:
+    if name is not None:
+        return table.choose(name)
+    label = pixels.label_position(table, pixels.PIXELS)
+    if label is not None:
+        return label
+    choice = (
+        f"Its columns are: {listed(table.names, 30)}."
+        if table.has_header
+        else f"It has no header, so give a position from 1 to {len(table.names)}."
+    )
+    raise GlassnetError(
+        f"Say which column of {table.name} to predict, with ", Option("target"), f". {choice}"
+    )
+
+
+def _picture_decisions(table: Table, target: Target, grid: list[int], label: int) -> list[Decision]:
+    span = f"{table.names[grid[0]]} to {table.names[grid[-1]]}"
+    pictures = Decision(span, "pixels", f"pictures of {pixels.SIDE} by {pixels.SIDE}")
+    others = sorted(set(range(len(table.names))) - {label, *grid})
+    aside = [Decision(table.names[i], SET_ASIDE, "not a pixel") for i in others]
+    return [target.decision, pictures, *aside]
+
+
+def _giveaway_notes(inputs: dict[str, Values], answers: Targets, rows: Array) -> list[str]:
+    names = [name for name, values in inputs.items() if gives_away(values, answers, rows)]
+    return [
+        Note(
+            f"The column {quoted(name)} gives the target away: it tells {quoted(answers.name)}"
+            " almost perfectly by itself. If it will not be known when you predict, leave it out"
+            " with ",
+            Option("ignore"),
+            ".",
+        )
+        for name in names[:5]
+    ]

@@ -1,0 +1,229 @@
+import string
+
+import numpy as np
+import pytest
+
+import glassnet
+from glassnet.errors import GlassnetError
+from glassnet.tasks.digits import mnist
+from glassnet.training import splits
+from tests.data.tables.samples import dataset_of, dataset_of_table, table_of
+
+N = 120
+RNG = np.random.default_rng(0)
+X = RNG.normal(size=N).round(3)
+Y = np.where(X + RNG.normal(size=N) > 0, "yes", "no")
+
+
+def cycle(*values):
+    return [values[i % len(values)] for i in range(N)]
+
+
+def decided(result):
+    return {column.name: column for column in result.columns}
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "role", "detail"),
+    [
+        ("a", cycle(1.5, "", 3), "number", "a typical value fills 40 empty cells"),
+        ("year", range(1900, 1900 + N), "number", "1900 to 2019"),
+        ("income", RNG.choice(90_000, N, replace=False), "number", "scaled"),
+        ("a", cycle("2024-01-05", "2024-03-01"), "date", "2024-01-05 to 2024-03-01"),
+        ("a", cycle("red", "Red ", "red", "blue"), "category", "'Red' is read as 'red'"),
+        ("children", cycle(0, 1, 2, 0, 1, "3+"), "category", "0, 1, 2, 3+"),
+        ("zip", cycle("01234", "90210"), "category", "01234, 90210"),
+        ("Zip code", cycle(10115, 90210), "category", "10115, 90210"),
+        ("shop_id", cycle(1, 2, 3), "category", "1, 2, 3"),
+        ("lines of code", cycle(10, 250, 31), "number", "10 to 250"),
+        ("genotype", cycle("AA", "Aa", "aa", "NA"), "category", "AA, Aa, aa; none for 30 empty"),
+        ("a", cycle("Y", "y", "N", "n"), "category", "'y' is read as 'Y'"),
+        ("ticked", cycle("x", ""), "category", "60 empty cells"),
+        ("", range(N), "set aside", "numbers the rows"),
+        ("PassengerId", RNG.permutation(N) * 7, "set aside", "identifier"),
+        ("customer_id", cycle(*range(500, 560)), "set aside", "identifier"),
+        ("a", [f"AB-{i}" for i in range(N)], "set aside", "identifiers"),
+        ("name", cycle(*(f"Person {c}" for c in range(30))), "set aside", "names"),
+        ("a", [f"it came on day {i} in a wet box" for i in range(N)], "set aside", "free text"),
+        ("Patient name", cycle("Ann Lee", "Bo Chen"), "set aside", "names"),
+        ("customer", cycle(*"abcdefgh"), "set aside", "names"),
+        ("customer", cycle("new", "returning"), "category", "new, returning"),
+        ("phone", cycle("Yes", "No"), "category", "No, Yes"),
+        ("phone", cycle(5550100123, 5550100456), "set aside", "identifier"),
+        ("a", cycle("ann@example.org", "bo@example.org"), "set aside", "identifiers"),
+        ("Notes", cycle("", "", "rang about her debt"), "set aside", "free text"),
+        ("a", cycle("I do not agree with it", "I agree with all of it"), "category", "agree"),
+        ("a", cycle(*(f"c{i}" for i in range(40))), "category", "and 35 more"),
+        ("a", [51234.5, 60000.25, *[""] * (N - 2)], "set aside", "nearly empty"),
+        ("a", cycle("8:30", "21:15"), "number", "8.5 to 21.25"),
+        ("a", cycle(7), "set aside", "only one value"),
+        ("a", cycle("", "NA"), "set aside", "empty"),
+    ],
+)
+def test_each_column_gets_a_role_and_a_reason(name, cells, role, detail):
+    decision = dataset_of({name: cells, "x": X, "y": Y}).columns[0]
+    assert decision.role == role and detail in decision.detail
+
+
+def test_ignore_and_keep_overrule_the_defaults():
+    columns = decided(dataset_of({"n": range(N), "x": X, "y": Y}, ignore=["X"], keep=["1"]))
+    assert (columns["n"].role, columns["x"].role) == ("number", "set aside")
+
+
+def test_the_only_input_is_not_taken_for_a_row_number():
+    assert decided(dataset_of({"x": range(N), "y": X}))["x"].role == "number"
+
+
+@pytest.mark.parametrize(
+    ("cells", "task", "names"),
+    [
+        (Y, None, ("no", "yes")),
+        (cycle(3, 10, 5), None, (3, 5, 10)),
+        (cycle("1.0", "0.0"), None, (0, 1)),
+        (cycle("007", "010"), None, ("007", "010")),
+        (cycle("none", "mild"), None, ("mild", "none")),
+        (cycle(0, 1, 2, "3+"), None, ("0", "1", "2", "3+")),
+        (cycle(0.5, 1.5, 2.5), "classification", (0.5, 1.5, 2.5)),
+        (X, None, None),
+        (RNG.integers(100, 900, N), None, None),
+        ([f"${1000 + 37 * i:,}" for i in range(N)], None, None),
+        (cycle(3, 10, 5), "regression", None),
+    ],
+)
+def test_the_task_follows_from_the_target(cells, task, names):
+    decoder = dataset_of({"x": X, "y": cells}, task=task).decoder
+    assert getattr(decoder, "names", None) == names
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "message"),
+    [
+        ({"x": X, "y": cycle("a", "A ")}, {}, "only one class"),
+        ({"x": X, "y": cycle(4.5)}, {"task": "regression"}, "4.5 in every row"),
+        ({"x": X[:6], "y": Y[:6]}, {}, "too few rows: 6"),
+        ({"x": X, "y": cycle("")}, {}, "'y' of t.csv is empty"),
+        ({"x": X, "species": Y}, {"target": "speces"}, "Did you mean 'species'"),
+        ({"x": X, "y": Y}, {"target": "3"}, "no column '3'"),
+        ({"x": X, "y": Y}, {"target": ""}, "no column ''"),
+        ({"x": X, "y": Y}, {"ignore": ["z"]}, "no column 'z'"),
+        ({"x": X, "y": Y}, {"ignore": ["y"]}, "is the target"),
+        ({"x": X, "y": Y}, {"ignore": ["x"]}, "no column to learn"),
+        ({"x": X, "y": Y}, {"task": "regression"}, "line 2, column 'y'"),
+        ({"x": X, "y": [*X[:-1], "lots"]}, {}, "line 121, column 'y': 'lots'"),
+        ({"x": [*X[:-1], "-inf"], "y": Y}, {}, "line 121, column 'x': '-inf' is infinite"),
+        ({"x": X, "y": [f"name {i}" for i in range(N)]}, {}, "too many for classes"),
+    ],
+)
+def test_what_cannot_be_learned_gets_its_cause(columns, options, message):
+    with pytest.raises(GlassnetError, match=message):
+        dataset_of(columns, **options)
+
+
+def test_nothing_is_left_out_without_a_note():
+    result = dataset_of({"x": ["oops", *X[1:]], "y": [*Y[:-3], "odd", "", "NA"]})
+    notes = " ".join(result.notes)
+    assert len(result.train) == N - 2
+    assert "Left out 2 rows with no 'y': line 120, 121" in notes
+    assert "line 2, column 'x': 'oops'" in notes and "odd (1)" in notes
+
+
+@pytest.mark.parametrize(
+    ("leak", "target"),
+    [
+        (np.where(Y == "yes", "paid", "open"), Y),
+        (np.where(Y == "yes", 1, 0), Y),
+        (np.where(Y == "yes", 50, 0) + RNG.random(N).round(3), Y),
+        (np.where(Y == "yes", X.astype(str), ""), Y),
+        ((X * 1.2 + 3).round(2), X),
+    ],
+)
+def test_a_column_that_gives_the_target_away_is_pointed_out(leak, target):
+    honest = (X + RNG.normal(size=N) / 3).round(3)
+    (note,) = dataset_of({"leak": leak, "honest": honest, "y": target}).notes
+    assert "'leak' gives the target away" in note
+
+
+def test_folds_share_out_sorted_classes_and_fit_on_their_own_rows():
+    x = np.array([1e6, *X[1:]])
+    result = dataset_of({"x": x, "y": ["a"] * 100 + ["b"] * 20})
+    assert len(result.train) == N and result.test is None
+    assert [np.bincount(fold.test.targets).tolist() for fold in result.folds] == [[20, 4]] * 5
+    assert sum(fold.encoder.columns[0].scale < 2 for fold in result.folds) == 1
+
+
+def test_a_large_table_has_rows_held_out_instead(monkeypatch):
+    monkeypatch.setattr(splits, "SMALL", 100)
+    result = dataset_of({"x": X, "y": X * 2})
+    assert (len(result.train), len(result.test), result.folds) == (96, 24, ())
+    assert result.train.inputs.mean() == pytest.approx(0, abs=1e-6)
+
+
+def test_a_model_file_holds_no_private_cell():
+    columns = {
+        "who": [f"secret{i}" for i in range(N)],
+        "contact": cycle(*(f"secret{i}@example.org" for i in range(30))),
+        "remark": [f"a secret that row {i} told us" for i in range(N)],
+        "job": ["secret agent", "secret agent", *cycle("cook", "nurse")[2:]],
+        "full name": cycle("secret one", "secret two", "secret three"),
+        "seen": ["she told us her very own secret"] * 12
+        + [f"visit {i} went well, with nothing to add" for i in range(8)]
+        + [""] * (N - 20),
+        "pay": [77777.25 if i == 0 else 77777.25 + (-1) ** i * i**2 for i in range(N - 1)] + [""],
+        "x": X,
+        "y": Y,
+    }
+    recipe = glassnet.Recipe(epochs=1, engine="reference")
+    content = glassnet.train(dataset_of(columns), recipe).to_bytes()
+    assert b"nurse" in content and b"secret" not in content
+    assert b"77777.25" not in content  # the median, which is the first row's own pay
+
+
+def test_a_value_that_stands_for_a_gap_is_pointed_out():
+    (note,) = dataset_of({"x": [*X[:50], -999, -999, *X[52:]], "y": Y}).notes
+    assert "line 52, column 'x': '-999' is very far" in note
+    assert not dataset_of({"x": np.exp(2 * X), "y": Y}).notes
+
+
+@pytest.fixture(scope="module")
+def digits():
+    examples = mnist().test
+    return examples.inputs[:40], examples.targets[:40]
+
+
+@pytest.mark.parametrize("form", ["header", "no header", "label last", "shuffled", "with an id"])
+def test_784_pixels_and_a_label_are_pictures(digits, form):
+    images, labels = digits
+    names = ["label", *(f"pixel{i}" for i in range(784))]
+    grid = np.array([names, *np.c_[labels, images.reshape(-1, 784)].tolist()])
+    rows = {
+        "header": grid,
+        "no header": grid[1:],
+        "label last": np.roll(grid[1:], -1, axis=1),
+        "shuffled": grid[:, RNG.permutation(785)],
+        "with an id": np.c_[["id", *range(40)], grid],
+    }[form]
+    table = table_of(rows.tolist())
+    dataset = dataset_of_table(table, None)
+    assert dataset.encoder.style == "digit"
+    np.testing.assert_array_equal(dataset.train.inputs, images)
+    np.testing.assert_array_equal(np.array(dataset.decoder.names)[dataset.train.targets], labels)
+    np.testing.assert_array_equal(dataset.encoder.from_table(table).inputs, images)
+
+
+def test_a_wrong_pixel_is_named(digits):
+    images, labels = digits
+    rows = np.c_[labels, images.reshape(-1, 784)].tolist()
+    rows[7][300] = 256
+    with pytest.raises(GlassnetError, match="line 8, column 301: '256' is not a pixel"):
+        dataset_of_table(table_of(rows), "1")
+
+
+def test_an_alphabet_in_both_cases_keeps_both():
+    letters = cycle(*string.ascii_letters)
+    dataset = dataset_of({"x": X, "y": letters})
+    assert [dataset.decoder.names[code] for code in dataset.train.targets] == letters
+
+
+def test_a_code_whose_case_counted_in_training_is_matched_by_case_afterwards():
+    encoder = dataset_of({"genotype": cycle("AA", "Aa", "aa"), "y": Y}).encoder
+    assert encoder.encode({"genotype": ["aa", "AA"]}).tolist() == [[0, 0, 1], [1, 0, 0]]
