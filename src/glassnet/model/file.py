@@ -17,7 +17,7 @@ from glassnet.model.recipe import Recipe
 from glassnet.nn import AnyLayer, Array, Network
 from glassnet.nn.limits import checked_shapes
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_FILE_BYTES = 500_000_000
 
 
