@@ -1,24 +1,22 @@
 """`glassnet evaluate`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from glassnet.cli.console import JsonOption, ModelArgument, note, show, show_json, show_table
-from glassnet.cli.options import Dates, Decimal, Encoding, Sheet, Target
+from glassnet.cli.options import Target, reads_tables
 
 _WIDEST_MATRIX = 30
 
 
+@reads_tables
 def evaluate(
     model_name: ModelArgument,
     data: Annotated[str, typer.Argument(metavar="DATA", help="Anything that `train` takes.")],
     target: Target = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-    decimal: Decimal = None,
-    dates: Dates = None,
     as_json: JsonOption = False,
+    **reading: Any,
 ) -> None:
     """Score a model: its accuracy, figures for each class, and the confusion matrix."""
     from glassnet.cli.phrases import describe_baseline, describe_score
@@ -27,9 +25,7 @@ def evaluate(
     from glassnet.training import evaluation
 
     model = load(model_name)
-    examples, notes = examples_for(
-        model, data, target=target, encoding=encoding, sheet=sheet, decimal=decimal, dates=dates
-    )
+    examples, notes = examples_for(model, data, target=target, **reading)
     note(*notes)
     result = evaluation.evaluate(model, examples)
     figures = evaluation.class_figures(result)

@@ -1,6 +1,7 @@
-"""Options that `train`, `evaluate` and `predict` share: how to read a user's table."""
+"""Options that commands share: how to read a user's table."""
 
 from dataclasses import fields
+from inspect import Signature, signature
 from typing import Annotated, Any, Literal
 
 import typer
@@ -21,13 +22,27 @@ def those_of(kind: Any, given: dict[str, Any]) -> dict[str, Any]:
 Target = Annotated[
     str | None, option("The column to predict: its name, or its position from 1.", metavar="COLUMN")
 ]
-Encoding = Annotated[
-    str | None, option("Of a text table, if not UTF-8, UTF-16 or Windows-1252.", metavar="NAME")
-]
-Sheet = Annotated[str | None, option("The sheet of a workbook to read.", metavar="NAME")]
-Decimal = Annotated[
-    Literal["point", "comma"] | None, option("The decimal mark, where 1.234 leaves it in doubt.")
-]
-Dates = Annotated[
-    Literal["day-first", "month-first"] | None, option("Where 01/02/2024 leaves it in doubt.")
-]
+
+
+def _reading_options(
+    *,
+    encoding: Annotated[
+        str | None, option("Of a text table, if not UTF-8, UTF-16 or Windows-1252.", metavar="NAME")
+    ] = None,
+    sheet: Annotated[str | None, option("The sheet of a workbook to read.", metavar="NAME")] = None,
+    decimal: Annotated[
+        Literal["point", "comma"] | None,
+        option("The decimal mark, where 1.234 leaves it in doubt."),
+    ] = None,
+    dates: Annotated[
+        Literal["day-first", "month-first"] | None, option("Where 01/02/2024 leaves it in doubt.")
+    ] = None,
+) -> None:
+    """Each is a field of `DataOptions`, and every command that reads tables takes them all."""
+
+
+def reads_tables(command: Any) -> Any:
+    """Give a command the reading options. Its last parameter, `**reading`, receives them."""
+    *own, _ = signature(command).parameters.values()
+    command.__signature__ = Signature([*own, *signature(_reading_options).parameters.values()])
+    return command

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from glassnet.cli.console import JsonOption, ModelArgument, note, show, show_json
-from glassnet.cli.options import Dates, Decimal, Encoding, Sheet, option
+from glassnet.cli.options import option, reads_tables
 from glassnet.errors import GlassnetError
 from glassnet.files import check_not_an_input, check_writable, write_whole
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _NOT_CSV = (".xlsx", ".xls", ".ods", ".json", ".safetensors")
 
 
+@reads_tables
 def predict(
     model_name: ModelArgument,
     inputs: Annotated[
@@ -29,11 +30,8 @@ def predict(
     output: Annotated[
         Path | None, option("A CSV or TSV file for the rows and their answers.", "-o", "--output")
     ] = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-    decimal: Decimal = None,
-    dates: Dates = None,
     as_json: JsonOption = False,
+    **reading: Any,
 ) -> None:
     """Give a model some input, and print its answers."""
     from glassnet.model import load
@@ -53,8 +51,7 @@ def predict(
     from glassnet.tasks.predictions import listing, predict_files
 
     if files:
-        options = DataOptions(encoding=encoding, sheet=sheet, decimal=decimal, dates=dates)
-        predictions = predict_files(model, [Path(text) for text in inputs], options)
+        predictions = predict_files(model, [Path(text) for text in inputs], DataOptions(**reading))
     else:
         predictions = listing("input", inputs, answers)
     _deliver(predictions, output, as_json)

@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperCommand, TyperOption
 
 from glassnet.cli.console import JsonOption
-from glassnet.cli.options import Dates, Decimal, Encoding, Sheet, Target, option, those_of
+from glassnet.cli.options import Target, option, reads_tables, those_of
 from glassnet.errors import GlassnetError
 from glassnet.files import check_not_an_input, check_writable, unused_path, write_whole
 
@@ -26,6 +26,7 @@ class Command(TyperCommand):
         super().format_help(ctx, formatter)
 
 
+@reads_tables
 def train(
     data: Annotated[
         str,
@@ -44,10 +45,6 @@ def train(
     task: Annotated[
         Literal["classification", "regression"] | None, option("Predict classes, or amounts.")
     ] = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-    decimal: Decimal = None,
-    dates: Dates = None,
     size: Annotated[int | None, option("For pictures: the pixels a side to resize to.")] = None,
     colour: Annotated[
         bool | None,
@@ -57,8 +54,7 @@ def train(
     boxes: Annotated[int | None, option("For the counter: 1 to 15 inputs.")] = None,
     layers: Annotated[str | None, option("Hidden layer sizes, or none.", metavar="16,16")] = None,
     activation: Annotated[
-        str | None,
-        option("Of the hidden layers: ACTIVATIONS.", metavar="NAME"),
+        str | None, option("Of the hidden layers: ACTIVATIONS.", metavar="NAME")
     ] = None,
     dropout: Annotated[float | None, option("The fraction of neurons silenced.")] = None,
     optimizer: Annotated[
@@ -92,9 +88,10 @@ def train(
     ] = "compiled",
     half: Annotated[bool, option("Save in half precision, at half the size.", "--half")] = False,
     as_json: JsonOption = False,
+    **reading: Any,
 ) -> None:
     """Train a network and save it. Every option has a default that suits the data."""
-    given = dict(locals())
+    given = locals() | reading
     check_writable(output or unused_path(Path("model.safetensors")))
     if output:
         check_not_an_input(output, Path(data))
