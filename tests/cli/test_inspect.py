@@ -23,3 +23,12 @@ def test_without_a_folder_it_only_prints_the_layers(cli, tmp_path):
 def test_a_file_is_no_folder(cli, tmp_path):
     CASES["switches"]()[0].save(tmp_path / "m.safetensors")
     assert "is a file" in cli("inspect", "m.safetensors", "-o", "m.safetensors", status=2).stderr
+
+
+def test_data_is_read_with_the_options_that_its_errors_suggest(cli, tmp_path):
+    rows = "".join(f"{day:02}/03/2024,{'late' if day > 6 else 'early'}\n" for day in range(1, 13))
+    (tmp_path / "days.csv").write_text("day,when\n" + rows * 3, encoding="utf-16-le")
+    reading = ("--encoding", "utf-16-le", "--dates", "day-first")
+    cli("train", "days.csv", "--target", "when", "--engine", "reference", *reading, "-o", "m")
+    result = cli("inspect", "m", "--data", "days.csv", *reading, "--json")
+    assert json.loads(result.stdout)["examples"] == 36

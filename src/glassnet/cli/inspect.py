@@ -2,17 +2,19 @@
 
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from glassnet.cli.console import JsonOption, ModelArgument, note, show, show_json, show_table
+from glassnet.cli.options import Target, reads_tables
 from glassnet.errors import GlassnetError
 
 if TYPE_CHECKING:
     from glassnet.explain.findings import Findings
 
 
+@reads_tables
 def inspect(
     model_name: ModelArgument,
     folder: Annotated[
@@ -27,7 +29,9 @@ def inspect(
             help="Examples to try it on: anything that `evaluate` takes. Built-in data is found.",
         ),
     ] = None,
+    target: Target = None,
     as_json: JsonOption = False,
+    **reading: Any,
 ) -> None:
     """Look inside a model: its layers, its weights, how it learned, and what it gets wrong."""
     from glassnet.explain.findings import examine
@@ -35,7 +39,7 @@ def inspect(
     from glassnet.tasks.catalog import known_examples
 
     model = load(model_name)
-    examples, notes = known_examples(model, data)
+    examples, notes = known_examples(model, data, target=target, **reading)
     note(*notes)
     if folder is not None:
         _make_folder(folder)

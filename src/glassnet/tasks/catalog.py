@@ -44,10 +44,12 @@ def examples_for(model: Model, source: Source, **options: Any) -> tuple[Examples
     return reader.read_examples(model, found, DataOptions(**options))
 
 
-def known_examples(model: Model, source: Source | None) -> tuple[Examples | None, list[str]]:
+def known_examples(
+    model: Model, source: Source | None, **options: Any
+) -> tuple[Examples | None, list[str]]:
     """Those that the user named, or else those of the built-in data that the model learned."""
     source = model.built_in if source is None and model.built_in in BUILT_IN else source
-    return (None, []) if source is None else examples_for(model, source)
+    return (None, []) if source is None else examples_for(model, source, **options)
 
 
 def _reader(source: Source) -> tuple[Reader, Any]:
