@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import glassnet
 from glassnet import Conv, Dense, Dropout, GlassnetError, MaxPool, Recipe
+from glassnet.files import InMemoryFile
 
 PICTURES = np.random.default_rng(0).integers(0, 256, (20, 8, 8), np.uint8)
 
@@ -46,6 +47,11 @@ def test_a_saved_model_comes_back_whole(model, path):
         assert getattr(loaded, part) == getattr(model, part)
 
 
+def test_a_model_in_memory_saves_to_the_same_bytes(path):
+    content = path.read_bytes()
+    assert glassnet.load(InMemoryFile("upload.safetensors", content)).to_bytes() == content
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -79,12 +85,11 @@ def test_layers_that_do_not_fit_the_weights(path):
 
 
 @given(st.data())
-def test_damage_is_noticed_or_changes_no_answer(model, tmp_path_factory, data):
-    content, path = bytearray(model.to_bytes()), tmp_path_factory.getbasetemp() / "damaged"
+def test_damage_is_noticed_or_changes_no_answer(model, data):
+    content = bytearray(model.to_bytes())
     content[data.draw(st.integers(0, len(content) - 1))] ^= 1 << data.draw(st.integers(0, 7))
-    path.write_bytes(content)
     try:
-        loaded = glassnet.load(path)
+        loaded = glassnet.load(InMemoryFile("damaged", bytes(content)))
     except GlassnetError as error:
         assert "damaged" in str(error)
     else:

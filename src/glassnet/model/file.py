@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import Annotated, Any, get_args
 
 import numpy as np
-import safetensors
-import safetensors.numpy
 from pydantic import Field, ValidationError
 
 from glassnet.data.codecs import AnyEncoder, Decoder
 from glassnet.data.frozen import Frozen
 from glassnet.errors import GlassnetError, entry_for
+from glassnet.files import File
 from glassnet.model.history import Epoch, Evaluation
 from glassnet.model.recipe import Recipe
+from glassnet.model.safetensors import pack_tensors, unpack_tensors
 from glassnet.nn import AnyLayer, Array, Network
 from glassnet.nn.limits import checked_shapes
 
@@ -53,24 +53,28 @@ def pack(description: Description, network: Network, half_precision: bool) -> by
         "description": described,
         "sha256": _checksum(described, tensors),
     }
-    return safetensors.numpy.save(tensors, metadata)
+    return pack_tensors(tensors, metadata)
 
 
-def read(path: Path) -> tuple[Description, Network]:
-    if not path.is_file():
+def read_tensors(path: File, what: str) -> tuple[dict[str, Array], dict[str, str]]:
+    """The tensors and metadata of any safetensors file. `what` says what it should be."""
+    try:
+        with path.open("rb") as stream:
+            if stream.seek(0, 2) > MAX_FILE_BYTES:
+                raise GlassnetError(f"it is past the limit of {MAX_FILE_BYTES:,} bytes for a model")
+            return unpack_tensors(stream)
+    except OSError as error:
+        raise GlassnetError(f"Cannot read {path}: {error.strerror or error}.") from error
+    except GlassnetError as error:
+        raise GlassnetError(f"{path} is not {what}, or is damaged or cut short: {error}.") from None
+
+
+def read(path: File) -> tuple[Description, Network]:
+    if isinstance(path, Path) and not path.is_file():
         problem = "is a folder, not a model file" if path.is_dir() else "does not exist"
         raise GlassnetError(f"{path} {problem}. `glassnet train` makes model files.")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise GlassnetError(f"{path} is past the limit of {MAX_FILE_BYTES:,} bytes for a model.")
-    try:
-        with safetensors.safe_open(path, framework="numpy") as file:
-            metadata = file.metadata() or {}
-            _check_version(path, metadata.get("glassnet_format", ""))
-            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-    except (safetensors.SafetensorError, TypeError) as error:
-        raise GlassnetError(
-            f"{path} is not a glassnet model, or is damaged or cut short ({error})."
-        ) from error
+    tensors, metadata = read_tensors(path, "a glassnet model")
+    _check_version(path, metadata.get("glassnet_format", ""))
     described = metadata.get("description", "")
     if metadata.get("sha256") != _checksum(described, tensors):
         raise _damaged(path, "It has changed since it was saved.")
@@ -85,7 +89,7 @@ def read(path: Path) -> tuple[Description, Network]:
         raise _damaged(path, str(error)) from error
 
 
-def _check_version(path: Path, version: str) -> None:
+def _check_version(path: File, version: str) -> None:
     if not (version.isdecimal() and len(version) < 10):
         raise GlassnetError(f"{path} is a safetensors file, but not a glassnet model.")
     if int(version) > FORMAT_VERSION:
@@ -122,11 +126,11 @@ def _tensor(tensors: dict[str, Array], name: str, shape: tuple[int, ...]) -> Arr
 
 
 def _checksum(described: str, tensors: dict[str, Array]) -> str:
-    digest = hashlib.sha256(described.encode())
+    digest = hashlib.sha256(described.encode(errors="replace"))
     for name in sorted(tensors):
         digest.update(tensors[name].tobytes())
     return digest.hexdigest()
 
 
-def _damaged(path: Path, problem: str) -> GlassnetError:
+def _damaged(path: File, problem: str) -> GlassnetError:
     return GlassnetError(f"{path} is damaged. {problem} Copy it again, or train it again.")

@@ -10,7 +10,7 @@ import numpy as np
 from glassnet import engine
 from glassnet.data.codecs import AnyEncoder, Decoder
 from glassnet.errors import GlassnetError
-from glassnet.files import write_whole
+from glassnet.files import InMemoryFile, write_whole
 from glassnet.model.file import Description, pack, read, storable
 from glassnet.model.history import Epoch, Evaluation
 from glassnet.model.recipe import Recipe
@@ -65,9 +65,9 @@ class Model:
         )
 
 
-def load(path: str | PathLike[str]) -> Model:
+def load(path: str | PathLike[str] | InMemoryFile) -> Model:
     """Open a model file. The name "digits" means the digit reader that ships with glassnet."""
-    file = SHIPPED_MODELS / "digits.safetensors" if path == "digits" else Path(path)
-    description, network = read(file)
+    path = SHIPPED_MODELS / "digits.safetensors" if path == "digits" else path
+    description, network = read(path if isinstance(path, InMemoryFile) else Path(path))
     fields = {name: value for name, value in description if name != "layers"}
     return Model(network=network, **fields)
