@@ -23,7 +23,7 @@ def test_every_version_has_files():
 def test_the_answers_stay_the_same(file):
     model, case = glassnet.load(file), json.loads(file.with_suffix(".json").read_text("utf-8"))
     raw = STORED / case["input"] if isinstance(case["input"], str) else case["input"]
-    if model.decoder.kind == "number":
+    if model.decoder.quantities:
         np.testing.assert_allclose(model.predict(raw), case["predictions"], rtol=1e-4)
     else:
         assert model.predict(raw).tolist() == case["predictions"]

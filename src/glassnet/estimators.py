@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from glassnet.data.dataset import Dataset
+from glassnet.data.encoder import unmasked
 from glassnet.data.tables.encoder import TableEncoder
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
@@ -100,7 +101,8 @@ class _GlassEstimator(BaseEstimator):  # type: ignore[misc]
     def _outputs(self, X: Any) -> Array:
         """In float64, so that a row's answer does not depend on which rows come with it."""
         check_is_fitted(self, "model_")
-        inputs = self.model_.encoder.encode(validate_data(self, X, reset=False, **_INPUT_RULES))
+        X = validate_data(self, unmasked(X), reset=False, **_INPUT_RULES)
+        inputs = self.model_.encoder.encode(X)
         return np.asarray(self.model_.network.predict(np.asarray(inputs, np.float64)))
 
 
@@ -158,7 +160,7 @@ class GlassClassifier(ClassifierMixin, _GlassEstimator):  # type: ignore[misc]
         self.class_weight = class_weight
 
     def fit(self, X: Any, y: Any) -> Self:
-        X, y = validate_data(self, X, y, **_INPUT_RULES)
+        X, y = validate_data(self, unmasked(X), unmasked(y), **_INPUT_RULES)
         check_classification_targets(y)
         self.classes_ = np.unique(y)
         dataset = from_arrays(X, y, task="classification")
@@ -178,15 +180,22 @@ class GlassClassifier(ClassifierMixin, _GlassEstimator):  # type: ignore[misc]
 
 
 class GlassRegressor(RegressorMixin, _GlassEstimator):  # type: ignore[misc]
-    """A dense network that predicts one number from a row of numbers.
+    """A dense network that predicts one number, or several, from a row of numbers.
 
-    It scales each column and the target, and fills NaN, by itself. Its parameters and attributes
+    It scales each column and each target, and fills NaN, by itself. Its parameters and attributes
     are those of `GlassClassifier`, without `class_weight` and `classes_`.
     """
 
     def fit(self, X: Any, y: Any) -> Self:
-        X, y = validate_data(self, X, y, y_numeric=True, **_INPUT_RULES)
-        return self._train(from_arrays(X, y, task="regression"))
+        rules = {"y_numeric": True, "multi_output": True, **_INPUT_RULES}
+        X, checked = validate_data(self, unmasked(X), unmasked(y), **rules)
+        is_named = hasattr(y, "columns")
+        return self._train(from_arrays(X, y if is_named else checked, task="regression"))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
 
     def predict(self, X: Any) -> Array:
         outputs: Any = self._outputs(X)

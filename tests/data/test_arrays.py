@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from scipy.stats import trim_mean
 
-from glassnet import GlassnetError, from_arrays
+from glassnet import GlassnetError, from_arrays, train
 
 RNG = np.random.default_rng(0)
 X = RNG.normal([5, -3000], [0.1, 200], (30, 2))
@@ -32,6 +32,8 @@ def test_numbers_are_scaled_and_gaps_filled():
         (X[:, 1], None, "number"),
         (Y, "regression", "number"),
         (1 - np.eye(3)[Y], None, "bits"),
+        (X, None, "numbers"),
+        (np.eye(3)[Y], "regression", "numbers"),
     ],
 )
 def test_answers_come_back_as_they_were_given(y, task, kind):
@@ -73,7 +75,11 @@ def test_test_examples_have_no_say_in_the_scaling():
         (X, Y[:-1], "x has 30 examples, but y has 29"),
         (X, np.zeros(30), "only one class"),
         (X, [*Y[:-1], None], "y is missing or infinite in row 30"),
-        (X, X, "one answer for each example"),
+        (X, [["a", "b"]] * 30, "one class for each example"),
+        (X, ["a", "b", np.nan] * 10, "y is missing or infinite in row 3"),
+        (X, np.array(["a", np.nan, "b"] * 10), "y is missing or infinite in row 2"),
+        (X, np.ma.masked_equal(Y, 2), "y is missing or infinite in row 3"),
+        (X, np.ma.masked_equal(["a", "?", "b"] * 10, "?"), "y is missing or infinite in row 2"),
         (X, [], "an answer for each example"),
         (np.where(X > 5, np.inf, X), Y, "column 1 of the input is infinite"),
         (X * 1j, Y, "complex"),
@@ -107,3 +113,15 @@ def test_centred_shapes_of_several_sizes_are_not_rescaled_as_digits_are():
     squares = np.zeros((20, 28, 28), np.uint8)
     squares[::2, 10:19, 10:19] = squares[1::2, 5:24, 5:24] = 255
     assert from_arrays(squares, np.arange(20) % 2).encoder.style != "digit"
+
+
+@pytest.mark.parametrize("form", [np.ma.asarray, list])
+def test_what_is_masked_is_missing(form):
+    is_gap = RNG.random(X.shape) < 0.2
+    masked = form(np.ma.masked_equal(np.where(is_gap, -999, X), -999))
+    gapped = np.where(is_gap, np.nan, X)
+    data, wanted = from_arrays(masked, Y, x_test=masked, y_test=Y), from_arrays(gapped, Y)
+    np.testing.assert_array_equal(data.train.inputs, wanted.train.inputs)
+    np.testing.assert_array_equal(data.test.inputs, wanted.train.inputs)
+    model = train(data, epochs=1, engine="reference")
+    np.testing.assert_array_equal(model.predict_proba(masked), model.predict_proba(gapped))

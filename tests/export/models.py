@@ -4,7 +4,7 @@ import numpy as np
 
 from glassnet.data.arrays.encoder import NumbersEncoder
 from glassnet.data.columns import CategoryColumn, NumberColumn
-from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder
+from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.data.tables.encoder import TableEncoder
 from glassnet.export.quantise import quantise
@@ -123,6 +123,16 @@ CASES = {
         [Dense(6), Dense(1, "linear")],
         NumberDecoder(centre=1.7e9, scale=5.0),
     ),
+    "several numbers": lambda: table_case(
+        (number("a"), number("b")),
+        [Dense(6), Dense(3, "linear")],
+        NumbersDecoder(
+            parts=[
+                NumberDecoder(name=name, centre=10.0 * i, scale=i + 0.5)
+                for i, name in enumerate(AWKWARD_NAMES[:3])
+            ]
+        ),
+    ),
     "outliers": outliers_case,
     "categories alone": lambda: table_case(
         (CategoryColumn(name="probabilities", categories=("New York", "York")),),
@@ -154,5 +164,5 @@ def expected(model, raw, int8):
     """Glassnet's own probabilities, or predicted numbers."""
     inputs = model.encoder.encode(raw)
     outputs = quantise(model).predict(inputs) if int8 else model.outputs(inputs)
-    is_number = isinstance(model.decoder, NumberDecoder)
+    is_number = bool(model.decoder.quantities)
     return model.decoder.decode(outputs) if is_number else model.decoder.probabilities(outputs)

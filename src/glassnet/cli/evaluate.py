@@ -19,7 +19,7 @@ def evaluate(
     **reading: Any,
 ) -> None:
     """Score a model: its accuracy, figures for each class, and the confusion matrix."""
-    from glassnet.cli.phrases import describe_baseline, describe_score
+    from glassnet.cli.phrases import describe_baseline, describe_output_scores, describe_score
     from glassnet.model import load
     from glassnet.tasks.catalog import examples_for
     from glassnet.training import evaluation
@@ -34,6 +34,7 @@ def evaluate(
             {
                 result.metric: result.score,
                 "baseline": result.baseline,
+                "output_scores": result.output_scores,
                 "examples": result.examples,
                 "classes": [row._asdict() for row in figures],
                 "confusion_matrix": result.confusion,
@@ -44,6 +45,8 @@ def evaluate(
     score = describe_score(result.metric, result.score)
     guess = describe_baseline(result.metric, result.baseline)
     show(f"{result.examples:,} examples: {score}. {guess}")
+    if result.output_scores:
+        show(describe_output_scores(result.metric, result.output_scores))
     if not figures:
         return
     show()

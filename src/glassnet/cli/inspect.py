@@ -52,7 +52,7 @@ def inspect(
         from glassnet.explain.report import write_report
 
         files = write_report(findings, folder, Path(model_name).stem, lambda p: note(f"Drew {p}"))
-        if examples is None and (model.encoder.takes_pixels or model.decoder.kind == "number"):
+        if examples is None and (model.encoder.takes_pixels or model.decoder.quantities):
             note("A model keeps no examples. Add `--data DATA` to see the hardest ones.")
     if as_json:
         show_json(_document(findings) | {"files": [str(file) for file in files]})

@@ -120,6 +120,8 @@ def _in_words(answer: dict[str, Any]) -> str:
     if "outputs" in answer:
         outputs = ", ".join(f"{output:.4f}" for output in answer["outputs"])
         return f"{','.join(map(str, prediction))} (output {outputs})"
+    if "amounts" in answer:
+        return ", ".join(f"{name} = {amount:.7g}" for name, amount in answer["amounts"].items())
     if "confidence" in answer:
         return f"{prediction} ({answer['confidence']:.1%} sure)"
     return f"{prediction:.7g}"

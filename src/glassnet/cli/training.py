@@ -7,7 +7,7 @@ from time import monotonic
 import typer
 
 from glassnet.cli.console import aligned, note, progress_bar, show, show_json, with_flags
-from glassnet.cli.phrases import describe_baseline, describe_score
+from glassnet.cli.phrases import describe_baseline, describe_output_scores, describe_score
 from glassnet.data.dataset import Dataset
 from glassnet.model import Model
 from glassnet.model.history import Epoch, Evaluation
@@ -101,6 +101,7 @@ def _figures(trainer: Trainer, model: Model, result: Evaluation | None) -> dict[
         "parameters": model.network.parameters,
         f"test_{metric}": result and result.score,
         "baseline": result and result.baseline,
+        "output_scores": result and result.output_scores,
         f"validation_{metric}": kept.validation_score,
         "epochs": len(model.history),
         "kept_epoch": trainer.kept_epoch,
@@ -113,7 +114,7 @@ def _figures(trainer: Trainer, model: Model, result: Evaluation | None) -> dict[
 
 def _decisions(dataset: Dataset) -> dict[str, object]:
     return {
-        "task": "regression" if dataset.decoder.kind == "number" else "classification",
+        "task": "regression" if dataset.decoder.quantities else "classification",
         "examples": len(dataset.train) + len(dataset.test or ()),
         "folds": len(dataset.folds),
         "columns": [column._asdict() for column in dataset.columns],
@@ -132,6 +133,8 @@ def _show_result(trainer: Trainer, model: Model, result: Evaluation) -> None:
         show(f"Test {score}, cross-validated in {len(dataset.folds)} folds.")
     else:
         show(f"Test {score} on {result.examples:,} unseen examples, {effort}.")
+    if result.output_scores:
+        show(describe_output_scores(result.metric, result.output_scores))
     if dataset.source:
         show(describe_baseline(result.metric, result.baseline))
     if dataset.folds:

@@ -29,8 +29,17 @@ class _Decoder(Frozen):
     @abstractmethod
     def output_names(self) -> list[str]: ...
 
+    @property
+    def quantities(self) -> tuple["NumberDecoder", ...]:
+        """A decoder for each amount that it predicts. Classes, bits and texts have none."""
+        return ()
+
     def probabilities(self, outputs: Any) -> Any:
         return outputs
+
+    def output_scores(self, outputs: Any, targets: Any) -> dict[str, float]:
+        """The score of each output by itself, where `score` is their mean."""
+        return {}
 
     def details(self, outputs: Any) -> dict[str, list[Any]]:
         """What else there is to say of each answer."""
@@ -153,6 +162,10 @@ class NumberDecoder(_Decoder):
     metric: ClassVar[str] = "r2"
     losses: ClassVar[tuple[str, ...]] = ("squared-error",)
 
+    @property
+    def quantities(self) -> tuple["NumberDecoder", ...]:
+        return (self,)
+
     def encode(self, answers: Array) -> Array:
         scaled = (answers.astype(np.float64) - self.centre) / self.scale
         return scaled.astype(np.float32).reshape(len(answers), 1)
@@ -178,6 +191,53 @@ class NumberDecoder(_Decoder):
 
     def baseline(self, targets: Array) -> float:
         return 0.0  # of always answering the mean
+
+
+class NumbersDecoder(_Decoder):
+    """Several quantities, one at each output."""
+
+    kind: Literal["numbers"] = "numbers"
+    parts: tuple[NumberDecoder, ...] = Field(min_length=2)
+    metric: ClassVar[str] = "r2"
+    losses: ClassVar[tuple[str, ...]] = ("squared-error",)
+
+    @property
+    def size(self) -> int:
+        return len(self.parts)
+
+    @property
+    def quantities(self) -> tuple[NumberDecoder, ...]:
+        return self.parts
+
+    def encode(self, answers: Array) -> Array:
+        return np.hstack([part.encode(answers[:, i]) for i, part in enumerate(self.parts)])
+
+    def decode(self, outputs: Array) -> Array:
+        return np.column_stack([part.decode(outputs[:, [i]]) for i, part in enumerate(self.parts)])
+
+    def probabilities(self, outputs: Array) -> Array:
+        raise GlassnetError("This model predicts numbers, so it has no probabilities.")
+
+    def score(self, outputs: Array, targets: Array) -> float:
+        """The mean of each output's R², so that none counts more for having larger units."""
+        return float(np.mean([*self.output_scores(outputs, targets).values()]))
+
+    def output_scores(self, outputs: Array, targets: Array) -> dict[str, float]:
+        parts = enumerate(self.parts)
+        return {part.name: part.score(outputs[:, [i]], targets[:, [i]]) for i, part in parts}
+
+    def output_names(self) -> list[str]:
+        return [part.name for part in self.parts]
+
+    def details(self, outputs: Array) -> dict[str, list[Any]]:
+        names, rows = self.output_names(), self.decode(outputs).tolist()
+        return {"amounts": [dict(zip(names, row, strict=True)) for row in rows]}
+
+    def show(self, outputs: Array) -> str:
+        return "; ".join(part.show(outputs[[i]]) for i, part in enumerate(self.parts))
+
+    def baseline(self, targets: Array) -> float:
+        return 0.0
 
 
 class SequenceDecoder(_Decoder):

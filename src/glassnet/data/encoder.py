@@ -106,6 +106,17 @@ class Encoder(Frozen):
         return np.hstack([field.sample(rng, count) for field in self.fields]).astype(np.float32)
 
 
+def unmasked(raw: object) -> object:
+    """A masked array, or a list of them, with NaN or None where it is masked."""
+    first = raw[0] if isinstance(raw, list | tuple) and raw else raw
+    if not (isinstance(first, np.ndarray) and hasattr(first, "mask")):
+        return raw
+    masked: Any = np.ma.asarray(raw)
+    values, is_masked = masked.data, np.ma.getmaskarray(masked)
+    gap: Any = np.nan if values.dtype.kind in "biuf" else None
+    return np.where(is_masked, gap, values) if is_masked.any() else values
+
+
 def finite_numbers(raw: object) -> Array:
     """`raw` as an array, or an error that says why it is not one of ordinary numbers."""
     try:

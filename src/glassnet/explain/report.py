@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from glassnet.data.decoders import ClassDecoder, NumberDecoder
+from glassnet.data.decoders import ClassDecoder
 from glassnet.explain.figures import claims, network, results, style, weights
 from glassnet.explain.figures.style import Page
 from glassnet.explain.findings import Findings
@@ -70,9 +70,9 @@ def pages(findings: Findings) -> Iterator[Page]:
     if findings.evaluation and findings.evaluation.confusion:
         yield results.confusion_page(findings.evaluation)
     if examples := findings.examples:
-        if isinstance(model.decoder, NumberDecoder):
+        if quantities := model.decoder.quantities:
             outputs, targets = model.outputs(examples.inputs), np.asarray(examples.targets)
-            yield results.predictions_page(model.decoder, outputs, targets)
+            yield results.predictions_page(quantities, outputs, targets)
         elif model.encoder.takes_pixels and isinstance(model.decoder, ClassDecoder):
             yield results.hardest_page(model, examples)
             yield results.evidence_page(model, examples)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glassnet.data.decoders import NumberDecoder
 from glassnet.export.quantise import quantise
 from glassnet.model import Model
 from glassnet.nn import Examples
@@ -42,7 +41,7 @@ def measure_agreement(
     decoder, original, rounded = model.decoder, model.outputs(inputs), np.concatenate(batches)
 
     assert decoder.kind != "sequence"
-    if isinstance(decoder, NumberDecoder):
+    if decoder.quantities:
         is_same = np.abs(rounded - original) <= CLOSE_ENOUGH
     else:
         is_same = decoder.decode(rounded) == decoder.decode(original)

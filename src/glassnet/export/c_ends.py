@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from glassnet.data.columns import CategoryColumn, Column, NumberColumn
-from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder
+from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.data.tables.spelling import differ_by_case
 from glassnet.export import c_text as c
@@ -184,16 +184,37 @@ def bits_output(name: str, decoder: BitsDecoder) -> End:
 def number_output(decoder: NumberDecoder) -> End:
     dtype = precision([decoder])
     c_type = c.C_TYPES[dtype.name]
-    scale, centre = c.literals(np.array([decoder.scale, decoder.centre], dtype))
     return End(
-        statements=[f"return output[0] * {scale} + {centre};"],
+        statements=[f"return {_amount('output[0]', decoder, dtype)};"],
         example=[f"{c_type} answer = CALL;  // {c.string(decoder.name)}"],
         returns=c_type,
     )
 
 
+def numbers_output(name: str, decoder: NumbersDecoder) -> End:
+    dtype = precision(decoder.parts)
+    c_type = c.C_TYPES[dtype.name]
+    end = _named_outputs(name, decoder.output_names(), c_type, "amounts")
+    end.statements = [
+        f"amounts[{i}] = {_amount(f'output[{i}]', part, dtype)};"
+        for i, part in enumerate(decoder.parts)
+    ]
+    end.example += ["CALL;", f"{c_type} answer = amounts[0];  // for {name}_name(0)"]
+    return end
+
+
+def _amount(output: str, decoder: NumberDecoder, dtype: np.dtype[np.floating]) -> str:
+    scale, centre = c.literals(np.array([decoder.scale, decoder.centre], dtype))
+    return f"{output} * {scale} + {centre}"
+
+
 def _probability_output(name: str, decoder: ClassDecoder | BitsDecoder) -> End:
-    texts = [f"{c.string(str(text))}," for text in decoder.names]
+    return _named_outputs(name, decoder.output_names(), "float", "probabilities")
+
+
+def _named_outputs(name: str, outputs: Sequence[str], c_type: str, array: str) -> End:
+    """For a function that fills an array of the caller's."""
+    texts = [f"{c.string(text)}," for text in outputs]
     names = c.block("static const char *const names[] =", texts) + ";"
     lookup = c.function(
         "The name of an output, in UTF-8.",
@@ -201,8 +222,8 @@ def _probability_output(name: str, decoder: ClassDecoder | BitsDecoder) -> End:
         [names, f'return output >= 0 && output < {name.upper()}_OUTPUTS ? names[output] : "";'],
     )
     return End(
-        sizes={"OUTPUTS": decoder.size},
-        parameters={"probabilities": "float *probabilities"},
+        sizes={"OUTPUTS": len(outputs)},
+        parameters={array: f"{c_type} *{array}"},
         definitions=[lookup],
-        example=[f"float probabilities[{name.upper()}_OUTPUTS];"],
+        example=[f"{c_type} {array}[{name.upper()}_OUTPUTS];"],
     )

@@ -3,7 +3,7 @@
 import math
 import textwrap
 
-from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder
+from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.errors import GlassnetError
 from glassnet.export import c_ends
@@ -109,6 +109,8 @@ class Header:
             return c_ends.class_output(self.name, decoder, activation)
         if isinstance(decoder, BitsDecoder):
             return c_ends.bits_output(self.name, decoder)
+        if isinstance(decoder, NumbersDecoder):
+            return c_ends.numbers_output(self.name, decoder)
         assert isinstance(decoder, NumberDecoder)
         return c_ends.number_output(decoder)
 
@@ -147,7 +149,7 @@ class Header:
         places = [f"scratch->{'ab'[i % 2]}" for i in range(len(self._stages))]
         if self._takes_pixels:
             places[0] = "pixels"
-        return [*places, "probabilities" if self._output.parameters else "output"]
+        return [*places, "output" if self._model.decoder.quantities else "probabilities"]
 
     def _buffer_sizes(self) -> dict[str, int]:
         sizes: dict[str, int] = {}
@@ -173,8 +175,8 @@ class Header:
             lines += [f"{self._stages[0].input_type} *x = {places[0]};", *self._input.statements]
         if not self._buffer_sizes():
             lines.append("(void)scratch;")
-        if not self._output.parameters:
-            lines.append("float output[1];")
+        if quantities := self._model.decoder.quantities:
+            lines.append(f"float output[{len(quantities)}];")
         for code, source, destination in zip(self._code, places, places[1:], strict=False):
             lines.append(f"{code.function_name}({source}, {destination});")
         parameters = ", ".join([f"{self.name}_scratch *scratch", *self._parameters.values()])

@@ -8,7 +8,13 @@ import numpy as np
 import onnx
 
 from glassnet.data.columns import CategoryColumn, Column, NumberColumn
-from glassnet.data.decoders import BitsDecoder, ClassDecoder, ClassName, NumberDecoder
+from glassnet.data.decoders import (
+    BitsDecoder,
+    ClassDecoder,
+    ClassName,
+    NumberDecoder,
+    NumbersDecoder,
+)
 from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.errors import entry_for
 from glassnet.export.categories import patterns
@@ -62,8 +68,11 @@ def onnx_model(model: Model, int8: Int8Network | None, name: str) -> onnx.ModelP
             _bit_outputs(graph, _activate(graph, z, activation), decoder.size)
             metadata["classes"] = json.dumps(decoder.names)
         case NumberDecoder():
-            _number_output(graph, _activate(graph, z, activation), decoder)
+            _number_output(graph, _activate(graph, z, activation), [decoder])
             metadata["target"] = decoder.name
+        case NumbersDecoder():
+            _number_output(graph, _activate(graph, z, activation), decoder.parts)
+            metadata["targets"] = json.dumps(decoder.output_names())
     return graph.finish(name, metadata)
 
 
@@ -180,8 +189,8 @@ def _bit_outputs(graph: Graph, a: str, count: int) -> None:
     graph.add_output("prediction", bits, np.int64, [count])
 
 
-def _number_output(graph: Graph, a: str, decoder: NumberDecoder) -> None:
-    dtype = precision([decoder])
-    scaled = graph.apply("Mul", graph.cast(a, dtype), dtype.type(decoder.scale))
-    value = graph.apply("Add", scaled, dtype.type(decoder.centre))
-    graph.add_output("prediction", graph.reshape(value), dtype, [])
+def _number_output(graph: Graph, a: str, quantities: Sequence[NumberDecoder]) -> None:
+    dtype, shape = precision(quantities), [len(quantities)] * (len(quantities) > 1)
+    scales, centres = np.array([(q.scale, q.centre) for q in quantities], dtype).T
+    values = graph.apply("Add", graph.apply("Mul", graph.cast(a, dtype), scales), centres)
+    graph.add_output("prediction", graph.reshape(values, *shape), dtype, shape)

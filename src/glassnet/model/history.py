@@ -1,5 +1,7 @@
 """What a model remembers of its training. None of it holds a training row."""
 
+from pydantic import Field
+
 from glassnet.data.frozen import Frozen
 
 
@@ -22,3 +24,4 @@ class Evaluation(Frozen):
     examples: int
     classes: tuple[str, ...] = ()
     confusion: tuple[tuple[int, ...], ...] = ()  # [true class][predicted class]
+    output_scores: dict[str, float] = Field(default_factory=dict)  # of each of several amounts

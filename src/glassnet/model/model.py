@@ -9,6 +9,7 @@ import numpy as np
 
 from glassnet import engine
 from glassnet.data.codecs import AnyEncoder, Decoder
+from glassnet.data.encoder import unmasked
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, write_whole
 from glassnet.model.file import Description, pack, read, storable
@@ -34,11 +35,11 @@ class Model:
 
     def predict(self, x: object) -> Array:
         """One answer for each example of raw input: a class, bits, a number or a text."""
-        return self.decoder.decode(self.outputs(self.encoder.encode(x)))
+        return self.decoder.decode(self.outputs(self.encoder.encode(unmasked(x))))
 
     def predict_proba(self, x: object) -> Any:
         """For each example, the probability of each class, or of each bit being 1."""
-        return self.decoder.probabilities(self.outputs(self.encoder.encode(x)))
+        return self.decoder.probabilities(self.outputs(self.encoder.encode(unmasked(x))))
 
     def outputs(self, inputs: Array | Ragged) -> Any:
         """The last layer's activations for encoded inputs: an array, or Ragged for strips."""

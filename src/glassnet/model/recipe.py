@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 from glassnet.data.augmentation import Augmentation
 from glassnet.data.codecs import Decoder
-from glassnet.data.decoders import NumberDecoder, SequenceDecoder
+from glassnet.data.decoders import SequenceDecoder
 from glassnet.engine import Engine
 from glassnet.errors import GlassnetError, check_choice, check_count, check_range
 from glassnet.nn import AnyLayer, Conv, Dense, Flatten, MaxPool, Network, Shape
@@ -104,7 +104,5 @@ class Recipe(Hyperparameters):
         if isinstance(decoder, SequenceDecoder):
             return Conv(decoder.size, 1, "softmax")
         if loss == "squared-error":
-            return Dense(
-                decoder.size, "linear" if isinstance(decoder, NumberDecoder) else "sigmoid"
-            )
+            return Dense(decoder.size, "linear" if decoder.quantities else "sigmoid")
         return Dense(decoder.size, LOSSES[loss].activations[0])

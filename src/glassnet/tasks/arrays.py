@@ -7,6 +7,7 @@ import numpy as np
 from glassnet.data.arrays.npz import read_npz
 from glassnet.data.arrays.reading import array_builder, encode_answers, read_answers
 from glassnet.data.dataset import Dataset
+from glassnet.data.encoder import unmasked
 from glassnet.data.pictures.encoder import as_pictures
 from glassnet.data.targets import FEWEST, Task
 from glassnet.errors import GlassnetError
@@ -25,7 +26,7 @@ def from_arrays(
     `x` is a table (a matrix, a frame, a dict of columns or a list of rows), whose numbers are
     scaled and whose gaps are filled, or pictures: (n, height, width), with 1 or 3 channels after
     that if you like, and pixels from 0 to 255. `y` has a class or an amount for each example, or
-    a row of bits. Rows that each have a single 1 are the classes 0, 1, 2 and so on.
+    a row of bits or of amounts. Rows that each have a single 1 are the classes 0, 1, 2 and so on.
     """
     if (x_test is None) != (y_test is None):
         raise GlassnetError("Give both x_test and y_test, or neither.")
@@ -34,7 +35,9 @@ def from_arrays(
     dataset = replace(build(np.arange(len(answers.values)), None), notes=notes)
     if x_test is None:
         return dataset
-    test = Examples(dataset.encoder.encode(x_test), encode_answers(dataset.decoder, y_test))
+    test = Examples(
+        dataset.encoder.encode(unmasked(x_test)), encode_answers(dataset.decoder, y_test)
+    )
     return replace(dataset, test=test)
 
 
@@ -43,8 +46,9 @@ def read_dataset(file: File, options: DataOptions) -> Dataset:
     train, test = read_npz(file, options.target, needs_answers=True)
     x = as_pictures(train.x)
     # Whole numbers beside pictures are classes, however many there are.
-    is_coded = x.ndim > 2 and train.y is not None and train.y.dtype.kind in "iu"
-    answers = read_answers(train.y, options.task or ("classification" if is_coded else None))
+    y = np.asarray(train.y)
+    is_coded = x.ndim > 2 and y.dtype.kind in "iu" and y.size == len(y)
+    answers = read_answers(y, options.task or ("classification" if is_coded else None))
     (build, notes), rows = array_builder(x, answers), np.arange(len(answers.values))
     if len(rows) < FEWEST:
         raise GlassnetError(f"{file} has too few examples: {len(rows)}. It takes {FEWEST} or more.")

@@ -36,6 +36,7 @@ def evaluate_outputs(decoder: Decoder, outputs: Any, targets: Any) -> Evaluation
         examples=len(targets),
         classes=tuple(classes),
         confusion=tuple(map(tuple, cells.reshape(count, count).tolist())),
+        output_scores=decoder.output_scores(outputs, targets),
     )
 
 

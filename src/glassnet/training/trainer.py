@@ -103,7 +103,7 @@ class Trainer:
             pair = predict(trainer._kept, fold.test.inputs), fold.test.targets
             # Each fold scales amounts in its own way, so they are pooled in the user's units.
             results.append(
-                [*map(fold.decoder.decode, pair)] if fold.decoder.kind == "number" else [*pair]
+                [*map(fold.decoder.decode, pair)] if fold.decoder.quantities else [*pair]
             )
         if folds:
             outputs, targets = map(np.concatenate, zip(*results, strict=True))

@@ -5,9 +5,10 @@ from typing import Any, get_args
 
 import numpy as np
 
+from glassnet.data.amounts import Amounts
 from glassnet.data.codecs import AnyEncoder, Decoder
 from glassnet.data.dataset import Builder, Dataset
-from glassnet.data.encoder import finite_numbers
+from glassnet.data.encoder import finite_numbers, unmasked
 from glassnet.data.pictures.encoder import PixelsEncoder, looks_like_mnist
 from glassnet.data.tables.encoder import TableEncoder
 from glassnet.data.tables.values import Values, encode_columns, number_columns
@@ -24,8 +25,11 @@ def encode_answers(decoder: Decoder, y: object) -> Any:
         values = finite_numbers(values)
     elif _is_one_hot(values):
         values = values.argmax(axis=1)
-    if values.size != len(values) * (decoder.size if decoder.kind == "bits" else 1):
+    if values.size != len(values) * (1 if decoder.kind == "class" else decoder.size):
         raise GlassnetError(f"y has shape {values.shape}, which does not fit the model's answers.")
+    names, wanted = _column_names(y), decoder.output_names()
+    if values.ndim == 2 and sorted(names) == sorted(wanted):
+        values = values[:, [names.index(name) for name in wanted]]
     return decoder.encode(values)
 
 
@@ -36,9 +40,7 @@ def read_answers(y: object, task: Task | None = None) -> Targets:
     name = name if name and isinstance(name, str) else "value"
     if values.ndim == 2:
         if task == "regression" or not np.isin(values, (0, 1)).all():
-            raise GlassnetError(
-                f"y has shape {values.shape}. Give one answer for each example, or rows of 0 and 1."
-            )
+            return _several_amounts(values, _column_names(y), task)
         if not _is_one_hot(values):
             return Targets(values.astype(np.float32), name=name)
         values, task = values.argmax(axis=1), "classification"
@@ -51,7 +53,25 @@ def read_answers(y: object, task: Task | None = None) -> Targets:
     return Targets(codes, tuple(classes.tolist()), name)
 
 
+def _several_amounts(values: Array, names: list[str], task: Task | None) -> Amounts:
+    if task == "classification" or values.dtype.kind not in "biuf":
+        raise GlassnetError(
+            f"y has shape {values.shape}. Give one class for each example, or rows of 0 and 1, or"
+            " rows of amounts."
+        )
+    if len(set(names)) != values.shape[1]:
+        names = [f"y{number + 1}" for number in range(values.shape[1])]
+    columns = zip(finite_numbers(values).astype(np.float64).T, names, strict=True)
+    return Amounts.of([Targets(column, name=name) for column, name in columns])
+
+
+def _column_names(y: Any) -> list[str]:
+    names = y if isinstance(y, Mapping) else getattr(y, "columns", ())
+    return [name for name in names if isinstance(name, str)]
+
+
 def array_builder(x: object, answers: Targets) -> tuple[Builder, tuple[str, ...]]:
+    x = unmasked(x)
     matrix = _numeric_array(x)
     notes: list[str] = []
     if matrix is not None and matrix.ndim > 2:
@@ -120,7 +140,8 @@ def _dataset(
 def _answer_array(y: Any) -> Array:
     """Numbers, booleans or text, with none missing. A single column is flattened."""
     try:
-        values = np.asarray(y)
+        values = np.asarray(unmasked([*y.values()] if isinstance(y, Mapping) else y))
+        values = values.T if isinstance(y, Mapping) else values
     except ValueError as error:
         raise GlassnetError(f"y is not a regular array: {error}") from error
     values = values[:, 0] if values.ndim == 2 and values.shape[1] == 1 else values
@@ -129,8 +150,10 @@ def _answer_array(y: Any) -> Array:
     is_missing = np.zeros(1, bool)
     if values.dtype.kind == "f":
         is_missing = ~np.isfinite(values)
-    elif values.dtype.kind == "O":
-        is_missing = np.array([v is None or str(v) in ("nan", "<NA>") for v in values.flat])
+    elif values.dtype.kind in "USOT":  # among texts, NumPy has already spelled NaN out
+        is_missing = np.isin(values.astype(np.dtypes.StringDType()), ("nan", "<NA>", "NaT"))
+        if values.dtype.kind == "O":
+            is_missing |= np.array([value is None for value in values.flat]).reshape(values.shape)
     if is_missing.any():
         row = np.unravel_index(is_missing.argmax(), values.shape)[0]
         raise GlassnetError(f"y is missing or infinite in row {row + 1:,}. Leave that row out.")

@@ -1,5 +1,6 @@
 """How a model learned, and where it still goes wrong."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,6 +19,7 @@ from glassnet.nn.arrays import as_floats
 
 _MOST_CLASSES = 30
 _MOST_POINTS = 5_000
+_MOST_QUANTITIES = 12
 _RIGHT = LinearSegmentedColormap.from_list("right", ["white", style.TEAL])
 _WRONG = LinearSegmentedColormap.from_list("wrong", ["white", style.AMBER])
 
@@ -151,18 +153,24 @@ def evidence_page(model: Model, examples: Examples) -> Page:
     return style.tiles_page("evidence", "For and against", caption, sections)
 
 
-def predictions_page(decoder: NumberDecoder, outputs: Array, targets: Array) -> Page:
-    every = len(targets) // _MOST_POINTS + 1
-    actual, predicted = decoder.decode(targets[::every]), decoder.decode(outputs[::every])
+def predictions_page(quantities: Sequence[NumberDecoder], outputs: Array, targets: Array) -> Page:
+    every, shown = len(targets) // _MOST_POINTS + 1, quantities[:_MOST_QUANTITIES]
     caption = (
-        f"R² is {decoder.score(outputs, targets):.3f} on {len(targets):,} examples. The hardest"
-        " are those furthest from the line."
+        f"Each dot is one of {len(targets):,} examples. The hardest are furthest from the line."
+        + f" These are the first {len(shown)} of {len(quantities):,} outputs."
+        * (len(shown) < len(quantities))
     )
-    page = style.new_page("predictions", "Predicted against actual", caption, 5.5)
-    axes, name = page.figure.subplots(), style.label(decoder.name)
-    axes.scatter(actual, predicted, 14, style.TEAL, alpha=0.55, linewidths=0)
-    ends = [min(actual.min(), predicted.min()), max(actual.max(), predicted.max())]
-    axes.plot(ends, ends, color=style.MUTED, linewidth=0.8)
-    axes.set(xlabel=f"actual {name}", ylabel=f"predicted {name}", aspect="equal")
-    axes.grid(True)
+    columns = min(len(shown), 3)
+    rows = math.ceil(len(shown) / columns)
+    height = rows * min(5.5, 9 / columns)
+    page = style.new_page("predictions", "Predicted against actual", caption, height)
+    for i, decoder in enumerate(shown):
+        axes, name = page.figure.add_subplot(rows, columns, i + 1), style.label(decoder.name)
+        actual, predicted = (decoder.decode(values[::every, [i]]) for values in (targets, outputs))
+        axes.scatter(actual, predicted, 14, style.TEAL, alpha=0.55, linewidths=0)
+        ends = [min(actual.min(), predicted.min()), max(actual.max(), predicted.max())]
+        axes.plot(ends, ends, color=style.MUTED, linewidth=0.8)
+        axes.set(xlabel=f"actual {name}", ylabel=f"predicted {name}", aspect="equal")
+        axes.set_title(f"R² {decoder.score(outputs[:, [i]], targets[:, [i]]):.3f}")
+        axes.grid(True)
     return page
