@@ -70,6 +70,10 @@ class CompiledLearner:
         with self._lock:
             return self._parameters.network()
 
+    def load(self, network: Network) -> None:
+        with self._lock:
+            self._parameters.load(network)
+
     def _feed(self, examples: Examples) -> InputFeed:
         if examples not in self._feeds:
             self._feeds[examples] = InputFeed(self._network, examples.inputs)

@@ -99,6 +99,9 @@ class Parameters:
         self.weight_spans = dict(zip(self._shapes, spans, strict=False))
         self.bias_spans = dict(zip(self._shapes, spans[len(self._shapes) :], strict=True))
         self.values = aligned_zeros(ends[-1])
+        self.load(network)
+
+    def load(self, network: Network) -> None:
         for i in self._shapes:
             w, b = self._real_parts(i)
             w[:], b[:] = network.weights[i].reshape(w.shape), network.biases[i]

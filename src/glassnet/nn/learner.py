@@ -59,6 +59,10 @@ class Learner:
     def network(self) -> Network:
         return self._network.copy()
 
+    def load(self, network: Network) -> None:
+        """Go on from these weights and biases. The optimizers keep what they remember."""
+        self._network = network.copy()
+
     def _with_dropout(self, count: int) -> Network:
         keys = random_keys(self._settings.seed, self._seen, count)
         self._seen += count
