@@ -10,6 +10,7 @@ from PIL import ExifTags, Image
 
 from glassnet.data.pictures.files import open_picture
 from glassnet.errors import GlassnetError
+from glassnet.imaging.colours import grey
 from tests.handwriting.scenes import saved
 
 pillow_heif.register_heif_opener()
@@ -24,8 +25,8 @@ GREY = Image.fromarray(TONES)
 
 def assert_shows(data, tones=TONES):
     picture = open_picture(data)
-    assert picture.mode in ("L", "RGB") and picture.size == tones.shape[::-1]
-    assert abs(np.asarray(picture.convert("L"), int) - tones).mean() < 3
+    assert picture.dtype == np.uint8 and picture.shape in (tones.shape, (*tones.shape, 3))
+    assert abs(grey(picture).astype(int) - tones).mean() < 3
 
 
 @pytest.mark.parametrize("file_format", FORMATS)
@@ -129,6 +130,6 @@ def test_a_damaged_byte_gives_a_picture_or_a_message(file_format, place, byte):
     data = bytearray(saved(GREY, file_format))
     data[int(place * len(data))] = byte
     try:
-        assert open_picture(bytes(data), "odd").mode in ("L", "RGB")
+        assert open_picture(bytes(data), "odd").dtype == np.uint8
     except GlassnetError as error:
         assert str(error).startswith("odd is")

@@ -3,7 +3,6 @@
 A grid is an array of colour numbers: 3 * hue + lightness for the 18 colours, then white and black.
 """
 
-import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
@@ -13,9 +12,13 @@ from numpy.typing import NDArray
 from glassnet.data.piet.grid import codel_centres
 from glassnet.errors import GlassnetError
 from glassnet.files import File, replacing
+from glassnet.imaging import png
+from glassnet.imaging.colours import coloured, plain, without_alpha
+from glassnet.imaging.decoding import decode
+from glassnet.imaging.decoding.terms import DamagedError, TooLargeError, UnknownFormatError, Wanted
 from glassnet.notes import warn
 
-if TYPE_CHECKING:  # Pillow is imported on use, since loading any model imports this module
+if TYPE_CHECKING:  # Pillow is imported on use, since a browser has none
     from PIL import Image
 
 Codels: TypeAlias = NDArray[np.uint8]  # (rows, columns)
@@ -34,7 +37,7 @@ PALETTE = np.array(
     dtype=np.uint8,
 )
 
-_FORMATS = ["PNG", "GIF", "PPM", "BMP", "TIFF", "WEBP", "JPEG"]
+_FORMATS = ("PNG", "GIF", "PPM", "BMP", "TIFF", "WEBP", "JPEG")
 _LONGEST_GIF_SIDE = 65_535
 _LEAST_SHARP_SHARE = 0.2  # of the edges of colour blocks; see _is_blurred
 _LEAST_SEAMS, _LEAST_SEAM_SHARE = 20, 0.1  # of the borders between colours; see _has_seams
@@ -69,11 +72,11 @@ def to_picture(codels: Codels, codel_size: int = 1) -> "Image.Image":
     """Paint a grid, with `codel_size` pixels to the side of each codel."""
     from PIL import Image
 
-    height, width = (side * codel_size for side in codels.shape)
-    check_size(width, height, "The picture")
-    picture = Image.fromarray(codels)
-    picture.putpalette(PALETTE.tobytes())
-    return picture.resize((width, height), Image.Resampling.NEAREST).convert("RGB")
+    return Image.fromarray(_painted(codels, codel_size))
+
+
+def to_png(codels: Codels, codel_size: int = 1) -> bytes:
+    return png.encode(_painted(codels, codel_size))
 
 
 def save_picture(picture: "Image.Image", path: Path) -> None:
@@ -90,6 +93,12 @@ def check_size(width: int, height: int, name: str) -> None:
             f"{name} is too large: {width:,} by {height:,} pixels, "
             f"and the limit is {MAX_PIXELS:,} pixels in all."
         )
+
+
+def _painted(codels: Codels, codel_size: int) -> NDArray[np.uint8]:
+    height, width = (side * codel_size for side in codels.shape)
+    check_size(width, height, "The picture")
+    return PALETTE.take(codels.repeat(codel_size, axis=1), axis=0).repeat(codel_size, axis=0)
 
 
 def _load(file: BinaryIO, name: str, codel_size: int | None) -> tuple[Codels, tuple[str, ...]]:
@@ -109,23 +118,18 @@ def _load(file: BinaryIO, name: str, codel_size: int | None) -> tuple[Codels, tu
     return colours.take(rows, axis=0).take(columns, axis=1), notes
 
 
-def _decode(file: BinaryIO, name: str) -> tuple[NDArray[np.uint8], str | None]:
+def _decode(file: BinaryIO, name: str) -> tuple[NDArray[np.uint8], str]:
     """Red, green and blue of each pixel. Transparency is dropped, as npiet drops it."""
-    from PIL import Image, UnidentifiedImageError
-
     try:
-        with warnings.catch_warnings(action="ignore"):  # of size and transparency, handled here
-            picture = Image.open(file, formats=_FORMATS)
-            check_size(*picture.size, name)
-            return np.asarray(picture.convert("RGB")), picture.format
-    except GlassnetError:
-        raise
-    except Image.DecompressionBombError as error:
-        raise GlassnetError(f"{name} is too large: the limit is {MAX_PIXELS:,} pixels.") from error
-    except UnidentifiedImageError as error:
+        pixels, file_format = decode(file, Wanted(_FORMATS, MAX_PIXELS, upright=False))
+    except TooLargeError as error:
+        limit = f"the limit is {error.max_pixels:,} pixels"
+        raise GlassnetError(f"{name} is too large: {limit}.") from error
+    except UnknownFormatError as error:
         raise GlassnetError(f"{name} is not a PNG, GIF, PPM or BMP picture.") from error
-    except (OSError, SyntaxError, ValueError) as error:
+    except DamagedError as error:
         raise GlassnetError(f"{name} is a damaged picture: {error}.") from error
+    return coloured(plain(without_alpha(pixels))), file_format
 
 
 def _sample(pixels: NDArray[np.uint8], codel_size: int, name: str) -> NDArray[np.uint8]:
@@ -152,11 +156,9 @@ def _pack(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return np.asarray(red << 4 | green << 2 | blue, dtype=np.uint8)
 
 
-def _check_colours(
-    pixels: NDArray[np.uint8], colours: Codels, file_format: str | None, name: str
-) -> None:
+def _check_colours(pixels: NDArray[np.uint8], colours: Codels, file_format: str, name: str) -> None:
     """Unknown colours may be a painter's decoration, but not damage to the program itself."""
-    if file_format in ("JPEG", "MPO"):
+    if file_format == "JPEG":
         raise GlassnetError(
             f"{name} is a JPEG. Its compression shifts colours, and Piet needs them exact. "
             "Use the original PNG or GIF: converting this file will not bring them back."
@@ -192,9 +194,9 @@ def _has_seams(pixels: NDArray[np.uint8], colours: Codels) -> bool:
     """Mild smoothing leaves some borders sharp, and blends the others in a line one pixel thick."""
     sharp = seams = 0
     for shades, grid in ((pixels, colours), (pixels.swapaxes(0, 1), colours.T)):
-        coloured = grid < COLOURS
-        sharp += int(np.count_nonzero(coloured[:-1] & coloured[1:] & (grid[:-1] != grid[1:])))
-        thin = coloured[:-2] & (grid[1:-1] == _UNKNOWN) & coloured[2:]
+        is_colour = grid < COLOURS
+        sharp += int(np.count_nonzero(is_colour[:-1] & is_colour[1:] & (grid[:-1] != grid[1:])))
+        thin = is_colour[:-2] & (grid[1:-1] == _UNKNOWN) & is_colour[2:]
         before, line, after = shades[:-2][thin], shades[1:-1][thin], shades[2:][thin]
         is_blend = (np.minimum(before, after) <= line) & (line <= np.maximum(before, after))
         seams += int(np.count_nonzero(is_blend.all(axis=1)))

@@ -63,7 +63,7 @@ class Encoder(Frozen):
     def from_table(self, table: "Table") -> Encoded:
         raise GlassnetError(f"This model does not take tables, such as {table.name}.")
 
-    def from_picture(self, picture: "Image.Image") -> Array:
+    def from_picture(self, picture: "Array | Image.Image") -> Array:
         """One example."""
         raise GlassnetError("This model does not take pictures.")
 

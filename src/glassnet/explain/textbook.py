@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy import fft, ndimage
+from numpy import fft
 
 from glassnet.explain.passes import responses
+from glassnet.imaging.filters import extreme_under
+from glassnet.imaging.regions import holes
 from glassnet.nn import Array, Network
 
 EDGE_LIKE = 0.5  # a neuron counts as an edge or a stroke if one explains this much of its weights
@@ -114,14 +116,13 @@ def _templates() -> Iterator[Array]:
 def find_parts(digits: Array) -> dict[str, Array]:
     """Which of these (n, height, width) digits, from 0 to 255, really have each part."""
     ink = digits > _INK
-    sideways = ndimage.generate_binary_structure(2, 1)[None]
-    holes = ndimage.binary_fill_holes(ink, sideways) & ~ink
+    enclosed = holes(ink)
     middle = digits.shape[1] // 2
     parts = {
-        "upper loop": holes[:, :middle].sum(axis=(1, 2)) >= 3,
-        "lower loop": holes[:, middle:].sum(axis=(1, 2)) >= 3,
+        "upper loop": enclosed[:, :middle].sum(axis=(1, 2)) >= 3,
+        "lower loop": enclosed[:, middle:].sum(axis=(1, 2)) >= 3,
     }
-    lines = (ndimage.binary_erosion(ink, _line(lean)[None]) for lean in np.linspace(-0.3, 0.6, 7))
+    lines = (extreme_under(np.minimum, ink, _line(lean), 0) for lean in np.linspace(-0.3, 0.6, 7))
     parts["long line"] = np.any([line.any(axis=(1, 2)) for line in lines], axis=0)
     return parts | {"any loop": parts["upper loop"] | parts["lower loop"]}
 

@@ -42,8 +42,12 @@ class Digit:
 
 @dataclass(frozen=True, eq=False)
 class Page:
-    picture: Image.Image
+    pixels: Array
     digits: list[list[Digit]]  # line by line
+
+    @property
+    def picture(self) -> Image.Image:
+        return Image.fromarray(self.pixels)
 
     @property
     def lines(self) -> list[str]:
@@ -51,12 +55,14 @@ class Page:
 
 
 def read_page(
-    source: Image.Image | str | PathLike[str] | bytes, model: Model | None = None
+    source: Image.Image | Array | str | PathLike[str] | bytes, model: Model | None = None
 ) -> Page:
     """Find and read the digits in a picture or its file, by default with the shipped model."""
     model = model or load("digits")
     check_reads_digits(model)
-    picture = plain_picture(source) if isinstance(source, Image.Image) else open_picture(source)
+    if isinstance(source, str | PathLike | bytes):
+        source = open_picture(source)
+    picture = plain_picture(source)
     writing = find_writing(picture)
     guesses = _find_digits(model, writing.marks) if writing.marks else []
     if not guesses:

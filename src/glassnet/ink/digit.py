@@ -1,11 +1,10 @@
 """One digit as MNIST would have it: light on dark, 20 pixels large, centred by mass in 28x28."""
 
 import numpy as np
-from PIL import Image
-from scipy import ndimage
 
+from glassnet.imaging.filters import extreme_under
+from glassnet.imaging.resizing import Filter, resize
 from glassnet.ink.marks import Mark, pen_width
-from glassnet.ink.writing import find_writing
 from glassnet.nn import Array
 
 SIDE, BOX, CENTRE = 28, 20, 14
@@ -15,10 +14,12 @@ _THINNEST, _THICKEST = 2.2, 3.6  # most of MNIST's strokes are within these widt
 _REACH = 0.35  # a piece belongs to a digit if it is this near, as a part of the digit's size
 
 
-def prepare_digit(picture: Image.Image) -> Array | None:
+def prepare_digit(picture: Array) -> Array | None:
     """The picture's main figure as (28, 28) bytes, or None if the picture is blank."""
-    marks, page, _ = find_writing(picture)
-    return as_mnist(_main_figure(marks, page)) if marks else None
+    from glassnet.ink.writing import find_writing  # here, since a drawing pad does without it
+
+    writing = find_writing(picture)
+    return as_mnist(_main_figure(writing.marks, writing.page)) if writing.marks else None
 
 
 def as_mnist(mark: Mark) -> Array:
@@ -28,13 +29,13 @@ def as_mnist(mark: Mark) -> Array:
         fine = _thickened(fine, (_THINNEST * _FINE - width) / 2)
     elif width > _THICKEST * _FINE:
         fine = 1 - _thickened(1 - np.pad(fine, 1), min((width - _THICKEST * _FINE) / 2, 2), 1)
-    small = _resized(_trimmed(fine), BOX, Image.Resampling.HAMMING)
+    small = _resized(_trimmed(fine), BOX, "hamming")
     small = np.rint(small.clip(0) * (255 / small.max())).astype(np.uint8)
 
     frame = np.zeros((SIDE, SIDE), np.uint8)
     top, left = (
-        min(max(round(CENTRE - middle), 0), SIDE - length)
-        for middle, length in zip(ndimage.center_of_mass(small), small.shape, strict=True)
+        min(max(round(CENTRE - np.arange(len(mass)) @ mass / mass.sum()), 0), SIDE - len(mass))
+        for mass in (small.sum(axis=1), small.sum(axis=0))
     )
     frame[top : top + len(small), left : left + small.shape[1]] = small
     return frame
@@ -72,20 +73,19 @@ def _fitted(patch: Array, side: int) -> Array:
         for axis, length in enumerate(patch.shape):
             patch = np.maximum.reduceat(patch, np.arange(0, length - 0.5, cell).astype(int), axis)
         return patch
-    return _resized(patch, side, Image.Resampling.BILINEAR)
+    return _resized(patch, side, "bilinear")
 
 
-def _resized(patch: Array, side: int, method: Image.Resampling) -> Array:
+def _resized(patch: Array, side: int, how: Filter) -> Array:
     height, width = (max(1, round(length * side / max(patch.shape))) for length in patch.shape)
-    return np.asarray(Image.fromarray(patch).resize((width, height), method))
+    return resize(patch, (height, width), how)
 
 
 def _thickened(patch: Array, radius: float, outside: float = 0) -> Array:
     reach = int(radius + 0.5)
     disc = np.hypot(*np.mgrid[-reach : reach + 1, -reach : reach + 1]) <= radius + 0.5
     padded = np.pad(patch, reach, constant_values=outside)
-    thickened: Array = ndimage.maximum_filter(padded, footprint=disc)
-    return thickened
+    return extreme_under(np.maximum, padded, disc, outside)
 
 
 def _trimmed(patch: Array) -> Array:

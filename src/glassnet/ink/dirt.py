@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy import ndimage
 
+from glassnet.imaging.filters import CROSS, blur, extreme_under, gaussian, nearest
+from glassnet.imaging.regions import holes
 from glassnet.ink.marks import Mark
 from glassnet.ink.morphology import dilate
 from glassnet.ink.paper import Sheet
@@ -51,7 +52,7 @@ def is_square_cut(mark: Mark) -> bool:
     """Whether its edges all run one way or at right angles to that, as scraps of ruling do."""
     if not mark.is_winding:
         return True
-    down, across = np.gradient(ndimage.gaussian_filter(np.pad(mark.patch(), 3), 1))
+    down, across = np.gradient(blur(np.pad(mark.patch(), 3), gaussian(1)))
     edges = across + 1j * down
     weights = abs(edges) ** 2
     return bool(abs((weights * np.exp(4j * np.angle(edges))).sum()) > 0.55 * weights.sum())
@@ -78,9 +79,9 @@ def is_one_sided(mark: Mark, sheet: Sheet) -> bool:
     darkness, inside = ~sheet.tone[window], (mark.rows - top, mark.columns - left)
     own = np.zeros_like(darkness)
     own[inside] = np.maximum(darkness[inside], 1)
-    nearest = dilate(own, (2 * reach + 1,) * 2)
-    is_around = (nearest > 0) & (own == 0) & (sheet.ink[window] < 2 * FAINTEST_INK)
-    steps = np.sort(nearest[is_around].astype(np.int16) - darkness[is_around])
+    closest = dilate(own, (2 * reach + 1,) * 2)
+    is_around = (closest > 0) & (own == 0) & (sheet.ink[window] < 2 * FAINTEST_INK)
+    steps = np.sort(closest[is_around].astype(np.int16) - darkness[is_around])
     return bool(steps.size and steps[steps.size // 4] < 0.25 * steps[steps.size * 4 // 5])
 
 
@@ -89,8 +90,9 @@ def is_shadow(mark: Mark, strength: float, page: Shape) -> bool:
     if strength > _DEEPEST_SHADOW or mark.size < min(page) / 5:
         return False
     step = mark.size // 100 + 1
-    shape = ndimage.binary_closing(np.pad(mark.patch()[::step, ::step] > 0.7, 2))
-    broadest = 2 * step * ndimage.distance_transform_edt(shape).max()
+    shape = np.pad(mark.patch()[::step, ::step] > 0.7, 2)
+    closed = extreme_under(np.minimum, extreme_under(np.maximum, shape, CROSS, 0), CROSS, 0)
+    broadest = 2 * step * np.hypot(*(np.stack(nearest(~closed)) - np.indices(shape.shape))).max()
     is_close_up = mark.height > 0.8 * page[0] and mark.width > 0.5 * page[1] and strength > 110
     reaches_in = touches_border(mark, page) and not is_close_up
     return bool(broadest > (0.2 if reaches_in else 0.4) * mark.size)
@@ -102,8 +104,7 @@ def is_frame(mark: Mark, boxes: Array) -> bool:
     heights = inside[:, 3] - inside[:, 1]
     if not (heights > 0.3 * mark.height).any() and len(inside) < 3:
         return False
-    is_inked = mark.patch() > 0
-    return bool((ndimage.binary_fill_holes(is_inked) & ~is_inked).mean() > 0.6)
+    return bool(holes(mark.patch() > 0).mean() > 0.6)
 
 
 def may_be_surroundings(mark: Mark, strength: float, page: Shape) -> bool:

@@ -1,23 +1,26 @@
 """A drawing, sized and centred as a digit is. Its dots and stray pieces are meant, so they stay."""
 
 import numpy as np
-from PIL import Image
 
+from glassnet.imaging.colours import grey
 from glassnet.ink.digit import as_mnist
 from glassnet.ink.marks import Mark
-from glassnet.ink.writing import find_writing
 from glassnet.nn import Array
 
 _FAINTEST = 64  # of 255. What an eraser leaves along its edge is fainter
 
 
-def prepare_drawing(picture: Image.Image) -> Array | None:
+def prepare_drawing(picture: Array) -> Array | None:
     """All of the picture's ink as (28, 28) bytes, or None if the picture is blank."""
-    grey = np.asarray(picture.convert("L"), np.float32)
-    border = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
+    tones = grey(picture).astype(np.float32)
+    border = np.concatenate([tones[0], tones[-1], tones[:, 0], tones[:, -1]])
     paper = np.median(border)
-    # Only a screen's paper is pure black or white. A photo's has dirt and shadows to take off.
-    marks = _screen_ink(np.abs(grey - paper)) if paper in (0, 255) else find_writing(picture).marks
+    if paper in (0, 255):
+        marks = _screen_ink(np.abs(tones - paper))
+    else:  # Only a screen's paper is pure. A photo's has dirt and shadows to take off.
+        from glassnet.ink.writing import find_writing
+
+        marks = find_writing(picture).marks
     return as_mnist(Mark.of(marks)) if marks else None
 
 

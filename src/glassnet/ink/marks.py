@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import ndimage
 
 from glassnet.errors import GlassnetError
+from glassnet.imaging.regions import Regions
 from glassnet.ink.morphology import dilate, fill_valleys
 from glassnet.ink.ruling import FAINTEST_INK
 from glassnet.nn import Array
@@ -18,7 +18,6 @@ _EDGE = 0.35  # a stroke ends where the ink falls to this part of the strongest 
 _FRINGE = 0.22  # and what is this much weaker than its own mark is a shadow that clings to it
 _FAINTEST_PEN = 30  # a mark must somewhere be this strong
 _DUST = 28  # on a crowded page, marks with fewer pixels than this are not even looked at
-_EIGHT_NEIGHBOURS = np.ones((3, 3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,14 +105,15 @@ def connected_marks(ink: Array) -> dict[Mark, float]:
     """Each connected patch of ink, with its strength."""
     nearby = dilate(ink, (_stroke_reach(ink),) * 2)
     edges = np.maximum(np.arange(256) * _EDGE, FAINTEST_INK).astype(np.uint8)
-    labels, _ = ndimage.label(ink > edges[nearby], _EIGHT_NEIGHBOURS)
+    regions = Regions(ink > edges[nearby], corners=True)
+    labels = regions.labels
     strong_pixels = np.bincount(labels[ink >= _FAINTEST_PEN], minlength=1)
     kept = np.flatnonzero(strong_pixels[1:] >= 3) + 1
     if len(kept) > MAX_MARKS:
         kept = kept[strong_pixels[kept] >= _DUST]
     if len(kept) > MAX_MARKS:
         raise GlassnetError(f"The picture has over {MAX_MARKS:,} marks. Crop it to the digits.")
-    boxes, found = ndimage.find_objects(labels), {}
+    boxes, found = regions.boxes, {}
     for label in kept:
         down, across = boxes[label - 1]
         rows, columns = np.nonzero(labels[down, across] == label)

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image
-from scipy import ndimage
 
+from glassnet.imaging.colours import coloured, grey
+from glassnet.imaging.filters import CROSS, extreme_under, nearest
+from glassnet.imaging.regions import Regions
+from glassnet.imaging.resizing import resize, sample, shrink
 from glassnet.ink.morphology import cut_ridges, dilate, fill_valleys
 from glassnet.nn import Array
 
@@ -23,26 +25,29 @@ _TURNS = np.radians(np.arange(0, 180, 3))
 @dataclass(frozen=True, eq=False)
 class Note:
     box: Box  # in the picture's pixels
-    outside: Image.Image  # a coarse mask of what in that box is not the note
-    backdrop: Image.Image  # and the colour of the nearest paper
+    outside: Array  # a coarse mask of what in that box is not the note
+    backdrop: Array  # and the colour of the nearest paper
     may_lie_on_page: bool  # it is darker than its surroundings, as a phone or an eraser would be
 
-    def alone(self, crop: Image.Image) -> Image.Image:
+    def alone(self, crop: Array) -> Array:
         """The box's part of the picture, at any scale, with paper painted over its corners."""
-        backdrop, outside = (
-            layer.resize(crop.size, Image.Resampling.BILINEAR)
-            for layer in (self.backdrop, self.outside)
-        )
-        return Image.composite(backdrop.convert(crop.mode), crop, outside)
+        backdrop = self.backdrop if crop.ndim == 3 else grey(self.backdrop)
+        outside = resize(self.outside, crop.shape[:2], "bilinear")
+        is_outside, painted = outside > 0, crop.copy()
+        share = outside[is_outside].astype(np.uint16).reshape(-1, *[1] * (crop.ndim - 2))
+        paper = resize(backdrop, crop.shape[:2], "bilinear")[is_outside]
+        painted[is_outside] = (paper * share + crop[is_outside] * (255 - share) + 127) // 255
+        return painted
 
 
-def find_note(picture: Image.Image) -> Note | None:
+def find_note(picture: Array) -> Note | None:
     """The plain, four-cornered patches that differ from what surrounds them, taken as one."""
-    if min(picture.size) < _SIDE:
+    if min(picture.shape[:2]) < _SIDE:
         return None
-    size = [max(1, round(side * _SIDE / max(picture.size))) for side in picture.size]
-    sample = picture.resize((3 * size[0], 3 * size[1]), Image.Resampling.NEAREST).reduce(3)
-    planes = np.asarray(sample.convert("RGB")).transpose(2, 0, 1).copy()
+    sides = picture.shape[1::-1]
+    size = [max(1, round(side * _SIDE / max(sides))) for side in sides]
+    small = shrink(sample(picture, (3 * size[1], 3 * size[0])), 3, 3)
+    planes = coloured(small).transpose(2, 0, 1).copy()
     paper = cut_ridges(fill_valleys(planes, _STROKES), _STROKES)
     plain, whole = np.zeros((2, *paper.shape[1:]), bool)
     for patch in _enclosed_patches(paper):
@@ -50,19 +55,17 @@ def find_note(picture: Image.Image) -> Note | None:
         if outline is not None and _stands_out(paper, patch, outline):
             plain |= patch
             whole |= outline
-    inside = ndimage.binary_erosion(whole, border_value=1)
+    inside = extreme_under(np.minimum, whole, CROSS, outside=1)
     if not inside.any() or whole.all():
         return None
 
-    rows, columns = window = ndimage.find_objects(whole.astype(int))[0]
-    nearest = ndimage.distance_transform_edt(
-        ~(inside & plain), return_distances=False, return_indices=True
-    )
+    spans = (np.flatnonzero(whole.any(axis=axis)) for axis in (1, 0))
+    rows, columns = window = tuple(slice(span[0], span[-1] + 1) for span in spans)
     corners = np.array([columns.start, rows.start, columns.stop, rows.stop])
     return Note(
-        tuple(np.rint(corners * np.tile(np.divide(picture.size, size), 2)).astype(int).tolist()),
-        Image.fromarray(~inside[window]).convert("L"),
-        Image.fromarray(paper.transpose(1, 2, 0)[*nearest][window]),
+        tuple(np.rint(corners * np.tile(np.divide(sides, size), 2)).astype(int).tolist()),
+        ~inside[window] * np.uint8(255),
+        paper.transpose(1, 2, 0)[nearest(inside & plain)][window],
         bool(np.median(paper[:, plain]) < np.median(paper[:, ~whole])),
     )
 
@@ -71,7 +74,8 @@ def _enclosed_patches(paper: Array) -> Iterator[Array]:
     """Each large area of one colour that mostly keeps off the border, with its shaded parts."""
     brightest = dilate(paper, (3, 3))
     steps = brightest - ~dilate(~paper, (3, 3))
-    labels, count = ndimage.label((steps <= brightest // 12 + 6).all(axis=0))
+    regions = Regions((steps <= brightest // 12 + 6).all(axis=0))
+    labels, count = regions.labels, regions.count
     border = np.r_[labels[0], labels[-1], labels[:, 0], labels[:, -1]]
     areas = np.bincount(labels.ravel())
     areas[np.bincount(border, minlength=count + 1) > 1.5 * np.sqrt(areas)] = 0

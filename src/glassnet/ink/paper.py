@@ -9,9 +9,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
-from scipy import ndimage
 
+from glassnet.imaging.filters import blur
+from glassnet.imaging.regions import Regions
+from glassnet.imaging.resizing import resize, sample
 from glassnet.ink.morphology import dilate, fill_valleys
 from glassnet.nn import Array
 
@@ -31,11 +32,11 @@ class Sheet(NamedTuple):
     tone: Array  # the picture in grey, with the ink dark
 
 
-def separate_ink(picture: Image.Image) -> Sheet:
-    if max(picture.size) < _LEAST_SIDE:
+def separate_ink(picture: Array) -> Sheet:
+    if max(picture.shape[:2]) < _LEAST_SIDE:
         picture = _resized(picture, _LEAST_SIDE)
     picture = _without_mount(picture)
-    side = max(picture.size)
+    side = max(picture.shape[:2])
     planes, small = _planes(picture), _planes(_resized(picture, min(max(side // 4, 96), 400)))
 
     agrees = _agreeing_colours(small)
@@ -59,11 +60,10 @@ def separate_ink(picture: Image.Image) -> Sheet:
     return Sheet(_less(ink, np.maximum(grain, _table_grain(ink, _grey(paper)))), ink, tone)
 
 
-def _without_mount(picture: Image.Image) -> Image.Image:
+def _without_mount(picture: Array) -> Array:
     """A plot or a screenshot shows its canvas within a plain margin. Paint that like the canvas."""
-    scale = min(1, 200 / max(picture.size))
-    size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
-    small = np.atleast_3d(np.asarray(picture.resize(size, Image.Resampling.NEAREST), np.int16))
+    scale = min(1, 200 / max(picture.shape[:2]))
+    small = np.atleast_3d(sample(picture, _scaled_size(picture, scale)).astype(np.int16))
     differs = abs(small - small[0, 0]).max(axis=2) > 40
     rows, columns = (np.flatnonzero(differs.mean(axis=axis) > 0.4) for axis in (1, 0))
     if len(rows) < 8 or len(columns) < max(8, 0.75 * len(rows)):
@@ -82,19 +82,22 @@ def _without_mount(picture: Image.Image) -> Image.Image:
     left, top, right, bottom = (
         round(edge / scale) for edge in (columns[0] + 1, rows[0] + 1, columns[-1], rows[-1])
     )
-    painted = Image.new(picture.mode, picture.size, tuple(colour.tolist()))
-    painted.paste(picture.crop((left, top, right, bottom)), (left, top))
+    painted = np.full_like(picture, colour)
+    painted[top:bottom, left:right] = picture[top:bottom, left:right]
     return painted
 
 
-def _resized(picture: Image.Image, side: int) -> Image.Image:
-    scale = side / max(picture.size)
-    size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
-    return picture.resize(size, Image.Resampling.BICUBIC if scale > 1 else Image.Resampling.BOX)
+def _resized(picture: Array, side: int) -> Array:
+    scale = side / max(picture.shape[:2])
+    return resize(picture, _scaled_size(picture, scale), "bicubic" if scale > 1 else "box")
 
 
-def _planes(picture: Image.Image) -> Array:
-    planes = np.stack([np.asarray(band) for band in picture.split()])
+def _scaled_size(picture: Array, scale: float) -> tuple[int, ...]:
+    return tuple(max(1, round(side * scale)) for side in picture.shape[:2])
+
+
+def _planes(picture: Array) -> Array:
+    planes = np.atleast_3d(picture).transpose(2, 0, 1).copy()
     return planes[:1] if all(np.array_equal(planes[0], plane) for plane in planes[1:]) else planes
 
 
@@ -153,7 +156,7 @@ def _odds_of_dark_ink(planes: Array) -> Array:
 def _agreeing_colours(planes: Array) -> Array:
     """Yellow on navy is light ink, except in the blue plane, which must be left out."""
     # JPEG blurs colour, so only a step across several pixels shows which way a plane goes.
-    steps = planes - ndimage.uniform_filter(planes, (1, 9, 9), np.float32)
+    steps = planes - blur(planes, np.ones(9))
     steps = steps.reshape(len(planes), -1)
     clearest = steps[np.square(steps * steps).sum(axis=1).argmax()]
     # This is positive where a plane has its edges the same way round. Cubing leaves out the noise.
@@ -166,9 +169,9 @@ def _is_close_up(planes: Array, reach: float) -> bool:
     """Whether one figure fills the picture, so that dark parts along the edge are its strokes."""
     depth = _less(_flat_paper(planes), planes).max(axis=0)
     is_dark = depth > depth.max() / 2
-    labels, count = ndimage.label(is_dark, np.ones((3, 3)))
-    if not count:
+    if not is_dark.any():
         return False
+    labels = Regions(is_dark, corners=True).labels
     figure = labels == np.bincount(labels[is_dark]).argmax()
     paper = _paper(_with_margin(planes), reach)[:, 1:-1, 1:-1]
     is_stroke = (paper - planes).max(axis=0) > depth.max() / 2
@@ -198,17 +201,16 @@ def _darkening(planes: Array, paper: Array, is_inverted: bool) -> Array:
 
 def _grain(ink: Array, tile: int) -> Array:
     """How high the texture of paper or table reaches around each pixel."""
-    height, width = ink.shape
     step = max(tile // 16, 1)
-    sample, side = ink[::step, ::step], math.ceil(tile / step)
-    sample = np.pad(sample, [(0, -length % side) for length in sample.shape], "reflect")
-    tiles = sample.reshape(len(sample) // side, side, -1, side)
+    sparse, side = ink[::step, ::step], math.ceil(tile / step)
+    sparse = np.pad(sparse, [(0, -length % side) for length in sparse.shape], "reflect")
+    tiles = sparse.reshape(len(sparse) // side, side, -1, side)
     lowest, low = np.quantile(tiles, [0.05, 0.3], axis=(1, 3))
     low = np.minimum(low, 4 * lowest)  # a tile full of ink still has some clean paper
     # Glints raise the paper's level without making it rough, so the spread counts too.
     highest = low + np.minimum(low, 3 * (low - lowest) + _GRAIN)
     levels = np.minimum(dilate(highest, (3, 3)), 255).astype(np.uint8)
-    return np.asarray(Image.fromarray(levels).resize((width, height), Image.Resampling.BILINEAR))
+    return resize(levels, ink.shape, "bilinear")
 
 
 def _table_grain(ink: Array, paper: Array) -> Array:

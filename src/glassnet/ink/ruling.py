@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import ndimage
 
+from glassnet.imaging.regions import Regions, holes
 from glassnet.ink.morphology import along_rows, cut_ridges, dilate, fill_valleys
 from glassnet.nn import Array
 
@@ -45,13 +45,13 @@ def _rows_of_boxes(ink: Array) -> list[tuple[slice, ...]]:
     """Where a form has boxes, whose lines may be short beside the whole page."""
     cell = math.ceil(max(ink.shape) / _COARSE_SIDE / 1.5)
     coarse = _coarse(ink, cell)
-    labels, _ = ndimage.label(coarse > max(FAINTEST_INK, coarse.max() // 8), np.ones((3, 3)))
-    windows = []
-    for label, box in enumerate(ndimage.find_objects(labels), 1):
+    regions = Regions(coarse > max(FAINTEST_INK, coarse.max() // 8), corners=True)
+    labels, windows = regions.labels, []
+    for label, box in enumerate(regions.boxes, 1):
         height, width = (side.stop - side.start for side in box)
         if 8 < height < len(labels) / 2 and 1.7 * height < width < 0.97 * labels.shape[1]:
             outline = labels[box] == label
-            if (ndimage.binary_fill_holes(outline) & ~outline).mean() > 0.4:
+            if holes(outline).mean() > 0.4:
                 windows.append(
                     tuple(slice(max(s.start - 2, 0) * cell, (s.stop + 2) * cell) for s in box)
                 )
@@ -112,11 +112,9 @@ def _find_lines(ink: Array, length: float) -> _Lines | None:
         return None
     crest = dilate(straight, (5, 1))
     usual = np.quantile(crest[straight > FAINTEST_INK], 0.3)  # a stroke on a line must not cut it
-    labels, _ = ndimage.label(
-        straight > np.clip(crest / 2, FAINTEST_INK, max(0.7 * usual, FAINTEST_INK))
-    )
+    regions = Regions(straight > np.clip(crest / 2, FAINTEST_INK, max(0.7 * usual, FAINTEST_INK)))
 
-    boxes = ndimage.find_objects(labels)
+    labels, boxes = regions.labels, regions.boxes
     lengths = np.array([across.stop - across.start for _, across in boxes])
     is_long = np.r_[False, lengths > 0.75 * lengths.max()]
     # A short one is a stroke, unless it was cut short by the picture's border.

@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
+from glassnet.imaging.resizing import shrink
 from glassnet.ink import dirt
 from glassnet.ink.marks import Mark, connected_marks, weighted_median, writing_size
 from glassnet.ink.note import Box, Note, find_note
@@ -35,8 +35,8 @@ class Writing(NamedTuple):
         return placed
 
 
-def find_writing(picture: Image.Image) -> Writing:
-    """The marks that a person meant to make, in a picture of mode "L" or "RGB"."""
+def find_writing(picture: Array) -> Writing:
+    """The marks that a person meant to make, in a grey or coloured picture of bytes."""
     note = find_note(picture)
     if note is None:
         return _writing_on(picture, None)
@@ -50,11 +50,11 @@ def find_writing(picture: Image.Image) -> Writing:
     return overall if theirs > ours or (is_stroke and not on_note.marks) else on_note
 
 
-def _writing_on(picture: Image.Image, note: Note | None) -> Writing:
-    left, top, right, bottom = region = note.box if note else (0, 0, *picture.size)
+def _writing_on(picture: Array, note: Note | None) -> Writing:
+    left, top, right, bottom = region = note.box if note else (0, 0, picture.shape[1], len(picture))
     pixels = (right - left) * (bottom - top)
     for factor in sorted({math.ceil(math.sqrt(pixels / n)) for n in _WORKING_SIZES}, reverse=True):
-        reduced = picture.reduce(factor, region)
+        reduced = shrink(picture[top:bottom, left:right], factor, factor)
         sheet = separate_ink(note.alone(reduced) if note else reduced)
         marks = _written_marks(sheet)
         if marks and _is_clear(marks):

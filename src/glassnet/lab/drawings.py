@@ -5,12 +5,12 @@ import zipfile
 from dataclasses import replace
 
 import numpy as np
-from PIL import Image
 
 from glassnet.data.dataset import Dataset
 from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.data.pictures.gathering import labelled
 from glassnet.errors import GlassnetError
+from glassnet.imaging import png
 from glassnet.lab import wire
 from glassnet.lab.inputs import Drawing, from_drawing
 from glassnet.lab.transfer import safe_name
@@ -59,11 +59,10 @@ class Drawings:
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w") as archive:
             for number, (label, picture) in enumerate(self._pictures(), 1):
-                with archive.open(f"{safe_name(label)}/{number}.png", "w") as file:
-                    picture.save(file, "PNG")
+                archive.writestr(f"{safe_name(label)}/{number}.png", png.encode(picture))
         return content.getvalue()
 
-    def _pictures(self) -> list[tuple[str, Image.Image]]:
+    def _pictures(self) -> list[tuple[str, Array]]:
         if not self._drawn:
             raise GlassnetError("There are no drawings yet. Draw one, and add it to its class.")
-        return [(label, Image.fromarray(pixels[..., 0])) for label, pixels in self._drawn]
+        return [(label, pixels[..., 0]) for label, pixels in self._drawn]

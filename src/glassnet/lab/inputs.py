@@ -3,7 +3,6 @@
 from typing import Annotated
 
 import numpy as np
-from PIL import Image
 from pydantic import Base64Bytes, Field
 
 from glassnet.data.encoder import Encoded, Encoder
@@ -18,15 +17,15 @@ class Drawing(Message):
     side: Annotated[int, Field(ge=1, le=512)]
     ink: Base64Bytes
 
-    def picture(self) -> Image.Image:
+    def picture(self) -> Array:
         if len(self.ink) != self.side**2:
             raise GlassnetError(f"A drawing of side {self.side} has {self.side**2} pixels.")
-        return Image.frombytes("L", (self.side, self.side), self.ink)
+        return np.frombuffer(self.ink, np.uint8).reshape(self.side, self.side)
 
 
 def from_drawing(encoder: Encoder, drawing: Drawing) -> Array:
     """All of a pad's ink is meant. A blank pad is an input too: it shows what nothing does."""
-    from glassnet.ink.drawing import prepare_drawing  # it loads SciPy
+    from glassnet.ink.drawing import prepare_drawing
 
     if not encoder.is_drawable:
         raise GlassnetError("This model does not take drawings.")

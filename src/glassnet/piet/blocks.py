@@ -4,11 +4,10 @@ from bisect import bisect_right
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from glassnet.data.codels import BLACK, COLOURS, Codels
 from glassnet.errors import GlassnetError
+from glassnet.imaging.regions import components
 
 MAX_RUNS = 4_000_000
 DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1))  # (x, y) for DP: right, down, left, up
@@ -55,26 +54,24 @@ def _runs(flat: Codels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     return np.flatnonzero(begins) + 1, np.flatnonzero(change & coloured[:-1])
 
 
-def _join(flat: Codels, first: NDArray[np.intp], stride: int) -> tuple[int, NDArray[np.int32]]:
+def _join(flat: Codels, first: NDArray[np.intp], stride: int) -> tuple[int, NDArray[np.intp]]:
     """Number the blocks. Where two runs touch, one of them starts above or below the other."""
     beside = np.concatenate([first - stride, first + stride])
     touching = np.flatnonzero(flat[beside] == np.tile(flat[first], 2))
     pairs = (touching % max(len(first), 1), first.searchsorted(beside[touching], "right") - 1)
-    links = coo_array((np.ones(len(touching)), pairs), shape=(len(first), len(first)))
-    count, block = connected_components(links, directed=False)
-    return count, block
+    return components(len(first), *pairs)
 
 
 def _exits(
     first: NDArray[np.intp],
     last: NDArray[np.intp],
-    block: NDArray[np.int32],
+    block: NDArray[np.intp],
     count: int,
     stride: int,
 ) -> NDArray[np.int64]:
     """Of the codels furthest along DP, the one furthest to CC's side. It ends a run."""
     ends, owner = np.concatenate([first, last]), np.tile(block, 2)
-    y, x = np.divmod(ends, stride)
+    y, x = np.divmod(ends.astype(np.int64), stride)
     exits = np.empty((count, 8), dtype=np.int64)
     for dp, (ahead_x, ahead_y) in enumerate(DIRECTIONS):
         ahead, leftwards = x * ahead_x + y * ahead_y, x * ahead_y - y * ahead_x

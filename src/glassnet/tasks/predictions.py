@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import polars as pl
-from PIL import Image
 
 from glassnet.data.arrays import npz
 from glassnet.data.pictures.files import open_picture
@@ -16,6 +15,7 @@ from glassnet.data.tables.writing import to_csv
 from glassnet.errors import GlassnetError
 from glassnet.files import suffix_of
 from glassnet.model import Model
+from glassnet.nn import Array
 from glassnet.tasks.answers import Answer, answers_to
 from glassnet.tasks.options import DataOptions
 from glassnet.tasks.tables import open_table
@@ -72,7 +72,7 @@ def _predict_npz(model: Model, path: Path) -> Predictions:
     return Predictions(numbers, answers_to(model, inputs), notes)
 
 
-def predict_picture(model: Model, picture: Image.Image) -> Answer:
+def predict_picture(model: Model, picture: Array) -> Answer:
     return answers_to(model, model.encoder.from_picture(picture)[None])[0]
 
 

@@ -70,17 +70,17 @@ class PixelsEncoder(Encoder):
 
         return label_position(table, math.prod(self.shape))
 
-    def from_picture(self, picture: "Image.Image") -> Array:
+    def from_picture(self, picture: "Array | Image.Image") -> Array:
         """The same in training and afterwards."""
-        from glassnet.data.pictures.files import plain_picture, resized
+        from glassnet.data.pictures.files import plain_picture
+        from glassnet.imaging.colours import coloured, grey
+        from glassnet.imaging.resizing import resize_quickly
 
         picture = plain_picture(picture)
         if self.style == "picture":
-            small = resized(picture, self.width, self.height)
-            return np.asarray(small.convert("RGB" if self.channels == 3 else "L")).reshape(
-                self.shape
-            )
-        from glassnet.ink.digit import prepare_digit  # they load SciPy
+            small = resize_quickly(picture, self.shape[:2])
+            return (coloured if self.channels == 3 else grey)(small).reshape(self.shape)
+        from glassnet.ink.digit import prepare_digit
         from glassnet.ink.drawing import prepare_drawing
 
         figure = (prepare_digit if self.style == "digit" else prepare_drawing)(picture)

@@ -9,13 +9,12 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from PIL import Image
-
 from glassnet.data.pictures.files import PICTURE_SUFFIXES, open_picture
 from glassnet.data.pictures.idx import is_idx_name
 from glassnet.data.tables.spelling import key, tidy
 from glassnet.errors import GlassnetError
 from glassnet.files import File, suffix_of
+from glassnet.nn import Array
 from glassnet.wording import counted, listed
 
 MAX_PICTURES = 500_000
@@ -26,7 +25,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".xls", ".ods")
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
 _TRAINING, _TESTING = {"train", "training"}, ("test", "testing", "val", "valid", "validation")
 
-Opener = Callable[[], Image.Image]
+Opener = Callable[[], Array]
 
 
 class Entry(NamedTuple):
@@ -43,7 +42,7 @@ class PictureFolder:
     entries: list[Entry]
     notes: list[str]
 
-    def opened(self, notes: list[str]) -> Iterator[tuple[Entry, Image.Image]]:
+    def opened(self, notes: list[str]) -> Iterator[tuple[Entry, Array]]:
         """Those that cannot be opened are left out, and named in `notes`."""
         problems = []
         for entry in self.entries:
@@ -79,7 +78,7 @@ def find_in_zip(content: bytes, name: str) -> PictureFolder:
     if sum(member.file_size for member in members) > MAX_UNZIPPED_BYTES:
         raise GlassnetError(f"{name} unzips past the limit of {MAX_UNZIPPED_BYTES:,} bytes.")
 
-    def unzip(member: zipfile.ZipInfo) -> Image.Image:
+    def unzip(member: zipfile.ZipInfo) -> Array:
         if member.file_size > MAX_ZIPPED_PICTURE_BYTES:
             raise GlassnetError(f"{member.filename} is over {MAX_ZIPPED_PICTURE_BYTES:,} bytes.")
         try:

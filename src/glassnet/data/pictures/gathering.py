@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PIL import Image
 
 from glassnet.data.pictures.encoder import PixelsEncoder
-from glassnet.data.pictures.files import plain_picture, resized
+from glassnet.data.pictures.files import plain_picture
 from glassnet.data.pictures.folders import Entry, PictureFolder
 from glassnet.data.tables import spelling
 from glassnet.errors import GlassnetError
+from glassnet.imaging.resizing import resize_quickly
 from glassnet.nn import Array
 from glassnet.wording import listed
 
@@ -33,7 +33,7 @@ class Pictures:
 
 
 def labelled(
-    pictures: Iterable[tuple[str, Image.Image]], size: int | None = None, colour: bool | None = None
+    pictures: Iterable[tuple[str, Array]], size: int | None = None, colour: bool | None = None
 ) -> Pictures:
     entries = [Entry(label, partial(plain_picture, picture)) for label, picture in pictures]
     return gather(PictureFolder("The set of pictures", entries, []), size, colour)
@@ -52,7 +52,8 @@ def gather(found: PictureFolder, size: int | None, colour: bool | None) -> Pictu
     notes, entries, small = list(found.notes), [], []
     for entry, picture in found.opened(notes):
         entries.append(entry)
-        small.append(resized(picture, largest, largest) if max(picture.size) > largest else picture)
+        is_large = max(picture.shape[:2]) > largest
+        small.append(resize_quickly(picture, (largest, largest)) if is_large else picture)
 
     # test/Cat is train/cat, but folders such as a and A, side by side, are two classes.
     key = spelling.key_among({entry.label for entry in entries if not entry.is_test})
@@ -62,7 +63,7 @@ def gather(found: PictureFolder, size: int | None, colour: bool | None) -> Pictu
         problem = f"{found.name} has {has}. Learning needs pictures of at least two classes."
         raise GlassnetError(" ".join([problem, *notes]))
     codes = {label: code for code, label in enumerate(sorted(names, key=spelling.natural_order))}
-    size = size or max(SIZES[0], statistics.median_high(max(picture.size) for picture in small))
+    size = size or max(SIZES[0], statistics.median_high(max(p.shape[:2]) for p in small))
     colour = any(map(_has_colour, small)) if colour is None else colour
     encoder = PixelsEncoder(height=size, width=size, channels=3 if colour else 1)
     return Pictures(
@@ -75,5 +76,5 @@ def gather(found: PictureFolder, size: int | None, colour: bool | None) -> Pictu
     )
 
 
-def _has_colour(picture: Image.Image) -> bool:
-    return picture.mode == "RGB" and bool(np.ptp(np.asarray(picture), axis=2).max() > _TINT)
+def _has_colour(picture: Array) -> bool:
+    return picture.ndim == 3 and bool(np.ptp(picture, axis=2).max() > _TINT)

@@ -2,15 +2,22 @@
 
 import math
 import re
+import sys
 from io import BufferedIOBase
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from isal import igzip, isal_zlib  # three times as fast as gzip
 
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
+
+if sys.platform == "emscripten":
+    import gzip
+    import zlib
+else:  # three times as fast, but not built for browsers
+    from isal import igzip as gzip
+    from isal import isal_zlib as zlib
 
 MNIST_FOLDER = Path(__file__).parents[1] / "mnist"
 MAX_IDX_BYTES = 2_000_000_000
@@ -59,10 +66,10 @@ def read_idx(path: Path, dimensions: int) -> Array:
         # Browsers unzip downloads and keep the name, so the content decides.
         is_zipped = file.peek(2)[:2] == b"\x1f\x8b"
         try:
-            return _parse(igzip.IGzipFile(fileobj=file) if is_zipped else file, path, dimensions)
+            return _parse(gzip.GzipFile(fileobj=file) if is_zipped else file, path, dimensions)
         except EOFError as error:
             raise _bad_file(path, "is truncated: its compressed data stops early") from error
-        except (igzip.BadGzipFile, isal_zlib.error) as error:
+        except (gzip.BadGzipFile, zlib.error) as error:
             raise _bad_file(path, f"is a damaged gzip file ({error})") from error
 
 

@@ -26,6 +26,7 @@ from glassnet.data.codels import (
 )
 from glassnet.data.encoder import Encoder
 from glassnet.errors import GlassnetError
+from glassnet.imaging.regions import Regions
 from glassnet.nn import ANY_WIDTH, Array, Ragged, Shape
 
 # Between two codels: one of 18 steps of colour, or into or out of white.
@@ -121,9 +122,7 @@ _CHANGE_BITS = _change_bits()
 
 def _is_mark(codels: Codels, places: Array) -> Array:
     """A mark is white that black cuts off from every colour, so that no program can reach it."""
-    from scipy.ndimage import label  # here, so that loading any other model does without it
-
-    islands = label(codels != BLACK)[0].ravel()[places]
+    islands = Regions(codels != BLACK).labels.ravel()[places]
     has_colour = np.bincount(islands, weights=codels.ravel()[places] != WHITE) > 0
     marks: Array = ~has_colour[islands]
     return marks

@@ -1,7 +1,6 @@
 """The Piet page: compile or upload a picture, run it, and translate it both ways."""
 
 import base64
-import io
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from glassnet.data.codels import Codels, read_codels, to_picture
+from glassnet.data.codels import Codels, read_codels, to_png
 from glassnet.errors import GlassnetError
 from glassnet.lab.tabs import CurrentTab, Tab
 from glassnet.lab.transfer import Uploaded, attachment
@@ -136,7 +135,7 @@ def save_translation(tab: CurrentTab) -> Response:
 @router.post("/save-picture")
 def save_picture(tab: CurrentTab) -> Response:
     picture = _picture(tab)
-    return attachment(f"{Path(picture.name).stem}.png", _png(picture.codels, _SAVED_CODEL_SIZE))
+    return attachment(f"{Path(picture.name).stem}.png", to_png(picture.codels, _SAVED_CODEL_SIZE))
 
 
 def _open(tab: Tab, name: str, codels: Codels) -> dict[str, Any]:
@@ -159,14 +158,8 @@ def _picture(tab: Tab) -> _Picture:
 
 def _describe(picture: _Picture) -> dict[str, Any]:
     height, width = picture.codels.shape
-    address = f"data:image/png;base64,{base64.b64encode(_png(picture.codels, 1)).decode()}"
+    address = f"data:image/png;base64,{base64.b64encode(to_png(picture.codels, 1)).decode()}"
     return {"name": picture.name, "width": width, "height": height, "address": address}
-
-
-def _png(codels: Codels, codel_size: int) -> bytes:
-    file = io.BytesIO()
-    to_picture(codels, codel_size).save(file, "PNG")
-    return file.getvalue()
 
 
 def _shortened(value: int) -> str:

@@ -1,0 +1,33 @@
+"""Decoding in the static site, whose worker offers ImageMagick as the module `picture_decoder`."""
+
+from importlib import import_module
+from typing import BinaryIO
+
+import numpy as np
+
+from glassnet.imaging.decoding.terms import (
+    DamagedError,
+    Decoded,
+    TooLargeError,
+    UnknownFormatError,
+    Wanted,
+)
+
+_TAB_PIXELS = 50_000_000  # a 48-megapixel photo takes half a gigabyte to decode
+
+
+def decode(file: BinaryIO, wanted: Wanted) -> Decoded:
+    max_pixels = min(wanted.max_pixels, _TAB_PIXELS)
+    found = import_module("picture_decoder").decode(
+        file.read(), " ".join(wanted.formats), max_pixels, wanted.upright, wanted.enough or 0
+    )
+    match found.problem:
+        case "":
+            pixels = np.frombuffer(found.pixels.to_memoryview(), np.uint8)
+            pixels = pixels.reshape(found.height, found.width, -1)
+            return Decoded(pixels[..., 0] if pixels.shape[2] == 1 else pixels, found.format)
+        case "format":
+            raise UnknownFormatError
+        case "size":
+            raise TooLargeError(max_pixels)
+    raise DamagedError(found.problem)

@@ -1,0 +1,63 @@
+"""Decoding in the installed program."""
+
+import warnings
+from typing import BinaryIO
+
+import numpy as np
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+
+from glassnet.imaging.decoding.terms import (
+    DamagedError,
+    Decoded,
+    TooLargeError,
+    UnknownFormatError,
+    Wanted,
+)
+from glassnet.nn import Array
+
+_BAND = 60_000  # pixels to copy at once. Pillow would hold a whole photo twice more
+
+
+def decode(file: BinaryIO, wanted: Wanted) -> Decoded:
+    if "HEIF" in wanted.formats:
+        from pillow_heif import register_heif_opener
+
+        register_heif_opener()
+    try:
+        # Pillow warns of sizes within our limit, and of odd metadata that does not harm the pixels.
+        with warnings.catch_warnings(action="ignore"):
+            picture = Image.open(file, formats=wanted.formats)
+            if picture.width * picture.height > wanted.max_pixels:
+                raise Image.DecompressionBombError
+            if wanted.enough is not None:
+                picture.draft(None, (wanted.enough, wanted.enough))
+            picture.load()
+            kind = "JPEG" if picture.format == "MPO" else str(picture.format)
+            return Decoded(pixels_of(picture, wanted.upright), kind)
+    except Image.DecompressionBombError as error:
+        raise TooLargeError(wanted.max_pixels) from error
+    except UnidentifiedImageError as error:
+        raise UnknownFormatError from error
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError) as error:
+        raise DamagedError(" ".join(str(error).split())) from error
+
+
+def pixels_of(picture: Image.Image, upright: bool = True) -> Array:
+    if upright and picture.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+        picture = ImageOps.exif_transpose(picture)
+    if picture.mode.startswith(("I", "F")):
+        return np.asarray(picture)
+    mode = "L" if picture.mode in ("1", "L", "LA") else "RGB"
+    mode += "A" * picture.has_transparency_data
+    if picture.mode != mode:
+        picture = picture.convert(mode)
+    width, height = picture.size
+    if width * height <= _BAND:
+        return np.asarray(picture)
+    pixels = np.empty((height, width, len(mode))[: 2 if mode == "L" else 3], np.uint8)
+    step = _BAND // width + 1
+    for top in range(0, height, step):
+        pixels[top : top + step] = np.asarray(
+            picture.crop((0, top, width, min(top + step, height)))
+        )
+    return pixels
