@@ -17,7 +17,7 @@ ModelArgument = Annotated[
 ]
 
 # Where they differ from Python's names.
-_FLAGS = {"learning_rate": "lr", "own_main": "main", "recover_source": "recover"}
+_FLAGS = {"learning_rate": "lr", "own_main": "main", "recover_source": "recover", "start": "from"}
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 

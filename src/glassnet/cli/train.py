@@ -37,6 +37,9 @@ def train(
         ),
     ],
     output: Annotated[Path | None, option("The model file to write.", "-o", "--output")] = None,
+    start: Annotated[
+        str | None, option("A model to go on from: a file, or digits.", "--from", metavar="MODEL")
+    ] = None,
     target: Target = None,
     ignore: Annotated[list[str] | None, option("Columns to leave out.", metavar="A,B")] = None,
     keep: Annotated[
@@ -97,11 +100,11 @@ def train(
         check_not_an_input(output, Path(data))
 
     from glassnet.cli.training import report_training, run_and_score
+    from glassnet.model import load
     from glassnet.tasks.catalog import read_data
     from glassnet.tasks.options import DataOptions
     from glassnet.tasks.recipes.choices import Choices
-    from glassnet.tasks.recipes.defaults import recipe_for
-    from glassnet.training.trainer import Trainer
+    from glassnet.tasks.recipes.defaults import trainer_for
 
     given |= {"sizes": _parse_sizes(layers), "class_weights": _parse_class_weights(class_weights)}
     given |= {
@@ -110,8 +113,9 @@ def train(
         "keep": keep or None,
     }
     choices = Choices(**those_of(Choices, given))
+    first = None if start is None else load(start)
     dataset = read_data(data, **those_of(DataOptions, given))
-    trainer = Trainer(dataset, recipe_for(dataset, choices))
+    trainer = trainer_for(dataset, choices, start=first)
     interrupted = run_and_score(trainer)
     model = trainer.model()
     output = output or unused_path(Path(f"{dataset.name}.safetensors"))

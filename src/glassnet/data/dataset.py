@@ -1,11 +1,16 @@
 """What there is to learn, whatever files it came from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from glassnet.data.codecs import AnyEncoder, Decoder
-from glassnet.nn import Array, Examples
+from glassnet.nn import Array, Examples, Network
+
+# Encodes all of the user's examples with any encoder. It gives an array, or `Encoded`.
+Raw = Callable[[AnyEncoder], Any]
 
 
 class Decision(NamedTuple):
@@ -14,6 +19,21 @@ class Decision(NamedTuple):
     name: str
     role: str  # "target", "number", "date", "category", "pixels" or "set aside"
     detail: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Part(Examples):
+    """A dataset's examples, which know how they were encoded, so that any model can take them."""
+
+    encoder: AnyEncoder
+    decoder: Decoder
+    raw: Raw | None = None
+    rows: Array | None = None  # which of the raw examples these are, if not all
+
+    def take(self, rows: Array) -> "Part":
+        taken = super().take(rows)
+        kept = (np.arange(len(self)) if self.rows is None else self.rows)[rows]
+        return replace(self, **vars(taken), rows=kept)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +51,19 @@ class Dataset:
     defaults: str | None = None  # which recipe suits it, if not the one for its encoder's kind
     notes: tuple[str, ...] = ()
     columns: tuple[Decision, ...] = ()
+    start: Network | None = field(default=None, repr=False)  # weights to go on from
+
+    def __post_init__(self) -> None:
+        codecs = {"encoder": self.encoder, "decoder": self.decoder}
+        for name in ("train", "test"):
+            if (examples := getattr(self, name)) is not None:
+                object.__setattr__(self, name, Part(**vars(examples) | codecs))
+
+    def with_raw(self, raw: Raw) -> "Dataset":
+        """Keep the way back to the user's examples, for a model with another encoder."""
+        parts = {"train": self.train, "test": self.test}
+        kept: Any = {name: replace(p, raw=raw) for name, p in parts.items() if isinstance(p, Part)}
+        return replace(self, **kept, folds=tuple(fold.with_raw(raw) for fold in self.folds))
 
 
 # Makes a dataset from the rows to learn from and the rows to test on, if any.

@@ -1,12 +1,13 @@
 """Datasets from arrays, in memory or in an .npz file."""
 
 from dataclasses import replace
+from operator import methodcaller
 
 import numpy as np
 
 from glassnet.data.arrays.npz import read_npz
 from glassnet.data.arrays.reading import array_builder, encode_answers, read_answers
-from glassnet.data.dataset import Dataset
+from glassnet.data.dataset import Dataset, Part, Raw
 from glassnet.data.encoder import unmasked
 from glassnet.data.pictures.encoder import as_pictures
 from glassnet.data.targets import FEWEST, Task
@@ -33,11 +34,15 @@ def from_arrays(
     answers = read_answers(y, task)
     build, notes = array_builder(x, answers)
     dataset = replace(build(np.arange(len(answers.values)), None), notes=notes)
+    dataset = dataset.with_raw(methodcaller("encode", unmasked(x)))
     if x_test is None:
         return dataset
-    test = Examples(
-        dataset.encoder.encode(unmasked(x_test)), encode_answers(dataset.decoder, y_test)
-    )
+    return _with_test(dataset, methodcaller("encode", unmasked(x_test)), y_test)
+
+
+def _with_test(dataset: Dataset, raw: Raw, y: object) -> Dataset:
+    encoder, decoder = dataset.encoder, dataset.decoder
+    test = Part(raw(encoder), encode_answers(decoder, y), encoder=encoder, decoder=decoder, raw=raw)
     return replace(dataset, test=test)
 
 
@@ -57,11 +62,9 @@ def read_dataset(file: File, options: DataOptions) -> Dataset:
         f"{len(rows):,} {'pictures' if x.ndim > 2 else 'rows'} of shape {x.shape[1:]}, and {kind}."
     )
     notes = (summary, *notes, *answers.notes_on_rare_classes(rows))
-    if test is None:
-        return replace(hold_out(build, rows, answers.values, options.seed), notes=notes)
-    data = build(rows, None)
-    examples = Examples(data.encoder.from_array(test.x), encode_answers(data.decoder, test.y))
-    return replace(data, test=examples, notes=notes)
+    data = build(rows, None) if test else hold_out(build, rows, answers.values, options.seed)
+    data = replace(data, notes=notes).with_raw(methodcaller("from_array", train.x))
+    return _with_test(data, methodcaller("from_array", test.x), test.y) if test else data
 
 
 def read_examples(model: Model, file: File, options: DataOptions) -> tuple[Examples, list[str]]:

@@ -1,11 +1,14 @@
 """Datasets from a folder or a zip that has a subfolder of pictures for each class."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from glassnet.data.arrays.reading import pictures_builder
+from glassnet.data.codecs import AnyEncoder
 from glassnet.data.dataset import Dataset
 from glassnet.data.pictures.folders import PictureFolder, find_in_folder, find_in_zip
 from glassnet.data.pictures.gathering import Pictures, gather
@@ -14,7 +17,7 @@ from glassnet.data.targets import Targets
 from glassnet.errors import GlassnetError
 from glassnet.files import File
 from glassnet.model import Model
-from glassnet.nn import Examples
+from glassnet.nn import Array, Examples
 from glassnet.tasks.options import DataOptions
 from glassnet.training.splits import hold_out
 from glassnet.wording import listed
@@ -23,7 +26,21 @@ from glassnet.wording import listed
 def read_dataset(file: File, options: DataOptions) -> Dataset:
     found = _find(file)  # first, since it may turn out to hold a table instead
     options.allow_only("pictures in folders", "size", "colour")
-    return pictures_dataset(gather(found, options.size, options.colour), options.seed)
+    dataset = pictures_dataset(gather(found, options.size, options.colour), options.seed)
+    return dataset.with_raw(partial(_encode_all, found))
+
+
+def _encode_all(found: PictureFolder, encoder: AnyEncoder) -> Array:
+    if not encoder.takes_pixels:
+        raise GlassnetError(f"{found.name} holds pictures, which this model does not take.")
+    return np.stack([_pixels(encoder, picture) for _, picture in found.opened([])])
+
+
+def _pixels(encoder: AnyEncoder, picture: Any) -> Array:
+    try:
+        return encoder.from_picture(picture)
+    except GlassnetError:  # a blank picture is still an example
+        return np.zeros(encoder.shape, np.uint8)
 
 
 def pictures_dataset(pictures: Pictures, seed: int) -> Dataset:
@@ -65,10 +82,7 @@ def read_examples(model: Model, file: File, options: DataOptions) -> tuple[Examp
         )
     notes, pixels, labels = list(found.notes), [], []
     for entry, picture in found.opened(notes):
-        try:
-            pixels.append(encoder.from_picture(picture))
-        except GlassnetError:  # a blank picture is still an example
-            pixels.append(np.zeros(encoder.shape, np.uint8))
+        pixels.append(_pixels(encoder, picture))
         labels.append(codes[key(entry.label)])
     if not pixels:
         raise GlassnetError(" ".join([f"{found.name} has no picture that can be opened.", *notes]))

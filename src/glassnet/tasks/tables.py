@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from operator import methodcaller
 from pathlib import Path
 
 from glassnet.data.arrays.reading import pictures_builder, table_builder
@@ -104,6 +105,7 @@ def table_dataset(table: Table, options: DataOptions) -> Dataset:
         notes += _giveaway_notes(inputs, target.answers, target.rows)
 
     dataset = hold_out(build, target.rows, target.answers.values, options.seed)
+    dataset = dataset.with_raw(methodcaller("from_table", table))
     return replace(dataset, notes=tuple(notes), columns=tuple(decisions))
 
 

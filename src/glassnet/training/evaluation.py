@@ -5,9 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from glassnet.data.codecs import Decoder
+from glassnet.data.dataset import Dataset, Part
+from glassnet.data.recoding import inputs_for, targets_for
+from glassnet.errors import GlassnetError
 from glassnet.model import Model
 from glassnet.model.history import Evaluation
 from glassnet.nn import Examples
+from glassnet.notes import warn
 
 MAX_CONFUSION_CLASSES = 1_000
 
@@ -19,7 +23,21 @@ class ClassFigures(NamedTuple):
     precision: float | None  # of the answers that named this class, the fraction right
 
 
-def evaluate(model: Model, examples: Examples) -> Evaluation:
+def evaluate(model: Model, examples: Examples | Dataset) -> Evaluation:
+    """Score a model on examples, or on a dataset: its test part, or all of it if it has none."""
+    if not isinstance(model, Model) or not isinstance(examples, Examples | Dataset):
+        raise GlassnetError(
+            "evaluate takes a model and a dataset, as in evaluate(model, from_arrays(x, y))."
+            + " This dataset has no test part, so give it whole." * (examples is None)
+        )
+    if isinstance(examples, Dataset):
+        examples = examples.test or examples.train
+    if not examples:
+        raise GlassnetError("There are no examples to score the model on.")
+    if isinstance(examples, Part):
+        inputs, notes = inputs_for(model.encoder, examples)
+        examples = Examples(inputs, targets_for(model.decoder, examples))
+        warn(notes)
     return evaluate_outputs(model.decoder, model.outputs(examples.inputs), examples.targets)
 
 

@@ -52,7 +52,8 @@ class Trainer:
         self.next_stop = math.inf  # a caller sets this, in epochs, to make a slice end there
 
         self._loss = recipe.loss_for(dataset.decoder)
-        self._kept = recipe.untrained(dataset.encoder.shape, dataset.decoder, recipe.seed)
+        shape = dataset.encoder.shape
+        self._kept = dataset.start or recipe.untrained(shape, dataset.decoder, recipe.seed)
         self._examples = weighted_examples(dataset, recipe)
         for examples in filter(None, (self._examples, dataset.test)):
             check_examples(examples, self._kept, self._loss)

@@ -7,7 +7,7 @@ import numpy as np
 
 from glassnet.data.amounts import Amounts
 from glassnet.data.codecs import AnyEncoder, Decoder
-from glassnet.data.dataset import Builder, Dataset
+from glassnet.data.dataset import Builder, Dataset, Part
 from glassnet.data.encoder import finite_numbers, unmasked
 from glassnet.data.pictures.encoder import PixelsEncoder, looks_like_mnist
 from glassnet.data.tables.encoder import TableEncoder
@@ -132,7 +132,8 @@ def _dataset(
     decoder = answers.fit(train)
 
     def examples(rows: Array) -> Examples:
-        return Examples(inputs(rows), answers.targets(decoder, rows))
+        targets = answers.targets(decoder, rows)
+        return Part(inputs(rows), targets, encoder=encoder, decoder=decoder, rows=rows)
 
     return Dataset(encoder, decoder, examples(train), None if test is None else examples(test))
 

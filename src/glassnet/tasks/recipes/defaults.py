@@ -10,8 +10,10 @@ from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 from glassnet.nn import AnyLayer
 from glassnet.notes import Option, warn
+from glassnet.tasks.continuing import encoded_for, started_from
 from glassnet.tasks.recipes import digits, logic, pictures, piet, tables
 from glassnet.tasks.recipes.choices import Choices
+from glassnet.tasks.recipes.continuing import continuing_recipe, kept_loss
 from glassnet.training.trainer import Trainer
 
 _RECIPES: dict[str, Callable[[Dataset], Recipe]] = {
@@ -33,18 +35,47 @@ _FOR_LAYERS: dict[str, Callable[[tuple[AnyLayer, ...]], Recipe]] = {
 _NO_CHOICES = Choices()
 
 
-def train(data: Dataset, recipe: Recipe | None = None, **options: Any) -> Model:
+def train(
+    data: Dataset, recipe: Recipe | None = None, *, start: Model | None = None, **options: Any
+) -> Model:
     """Train and score a model. Without a recipe, it is the one that `glassnet train` gives.
 
+    With `start`, it goes on from that model's weights, and keeps its layers and its encoder.
     The `options` are that command's, such as epochs=3 or preset="cnn".
     """
     for name in options:
         check_choice("option", name, [field.name for field in fields(Choices)])
-    if isinstance(data, Dataset) and (recipe is None or options):
-        recipe = recipe_for(data, Choices(**options), recipe)
-    model = Trainer(data, recipe).finish()
-    warn((*data.notes, *model.notes))
+    trainer = trainer_for(data, Choices(**options), recipe, start)
+    model = trainer.finish()
+    warn((*trainer.dataset.notes, *model.notes))
     return model
+
+
+def trainer_for(
+    dataset: Dataset, choices: Choices, base: Recipe | None = None, start: Model | None = None
+) -> Trainer:
+    """A run with the user's choices, from nothing or from a trained model."""
+    if not isinstance(dataset, Dataset) or not isinstance(base, Recipe | None):
+        return Trainer(dataset, base)  # which says what it takes
+    if start is None:
+        is_given = base is not None and choices == _NO_CHOICES
+        return Trainer(dataset, base if base and is_given else recipe_for(dataset, choices, base))
+    if not isinstance(start, Model):
+        raise GlassnetError(Option("start"), " takes a model, such as glassnet.load('digits').")
+    for name, option in (("preset", "preset"), ("sizes", "layers"), ("activation", "activation")):
+        if getattr(choices, name) is not None:
+            raise GlassnetError(
+                Option("start"), " keeps the model's layers. Leave out ", Option(option), "."
+            )
+    dataset = encoded_for(start, dataset)
+    if base is None:
+        base = continuing_recipe(start, dataset, recipe_for(dataset))
+    elif base.layers == Recipe.layers:  # the recipe names no layers of its own
+        base = replace(
+            base, layers=start.recipe.layers, loss=base.loss or kept_loss(start, dataset)
+        )
+    recipe = choices.apply(base)
+    return Trainer(started_from(start, dataset, recipe), recipe)
 
 
 def recipe_for(

@@ -1,0 +1,86 @@
+"""Examples that were encoded for one model, encoded again for another."""
+
+from typing import Any
+
+import numpy as np
+
+from glassnet.data.codecs import AnyEncoder, Decoder
+from glassnet.data.dataset import Part
+from glassnet.data.decoders import BitsDecoder, ClassDecoder
+from glassnet.data.encoder import Encoded, finite_numbers
+from glassnet.data.tables.spelling import key_among
+from glassnet.errors import GlassnetError
+from glassnet.nn import Array
+from glassnet.wording import listed
+
+
+def inputs_for(encoder: AnyEncoder, part: Part) -> Encoded:
+    if encoder == part.encoder:
+        return Encoded(part.inputs)
+    if part.raw is not None:
+        found = part.raw(encoder)
+        inputs, notes = found if isinstance(found, Encoded) else (found, ())
+        return Encoded(inputs if part.rows is None else inputs[part.rows], notes)
+    if part.encoder.takes_pixels:
+        is_bytes = part.inputs.dtype == np.uint8
+        return Encoded(encoder.from_array(part.inputs if is_bytes else part.inputs * 255))
+    if part.encoder.kind == "numbers":
+        numbers: Any = encoder.encode(part.inputs * part.encoder.scale + part.encoder.centre)
+        return Encoded(numbers)
+    raise GlassnetError("These examples have other inputs than those that the model takes.")
+
+
+def targets_for(decoder: Decoder, part: Part) -> Array:
+    """Raises if the decoder cannot give these answers."""
+    old, targets = part.decoder, part.targets
+    if decoder == old or (isinstance(old, BitsDecoder) and _same_kind(decoder, old)):
+        return targets  # type: ignore[no-any-return]
+    if isinstance(old, ClassDecoder):
+        found, codes = np.unique(targets, return_inverse=True)
+        answers = np.array(old.names)[found]
+    elif old.quantities and (decoder.kind == "class" or len(decoder.quantities) == old.size):
+        answers, codes = old.decode(targets), np.arange(len(targets))
+    else:
+        raise GlassnetError(_other_answers(decoder, old))
+
+    if isinstance(decoder, ClassDecoder) and answers.ndim == 1:
+        if old.quantities:  # whole numbers come back from their scaling a little off
+            answers = answers.round(3)
+        places = class_places(answers.tolist(), decoder)
+        if unknown := sorted(set(answers[places < 0].tolist())):
+            raise GlassnetError(
+                f"The data has classes that the model lacks: {listed(unknown)}."
+                f" It knows: {listed(decoder.names)}."
+            )
+        return places[codes]
+    if not decoder.quantities or answers.size != len(answers) * decoder.size:
+        raise GlassnetError(_other_answers(decoder, old))
+    names, wanted = old.output_names(), decoder.output_names()
+    if answers.ndim == 2 and sorted(names) == sorted(wanted):
+        answers = answers[:, [names.index(name) for name in wanted]]
+    try:
+        return decoder.encode(finite_numbers(answers))[codes]
+    except GlassnetError:
+        raise GlassnetError(_other_answers(decoder, old)) from None
+
+
+def class_places(names: list[object], decoder: ClassDecoder) -> Array:
+    """Which of the decoder's classes each name is, or -1. A folder "7" is the class 7."""
+    key = key_among(map(_text, decoder.names))
+    places = {key(_text(name)): place for place, name in enumerate(decoder.names)}
+    return np.array([places.get(key(_text(name)), -1) for name in names], np.int32)
+
+
+def _text(name: object) -> str:
+    return str(int(name)) if isinstance(name, float) and name.is_integer() else str(name)
+
+
+def _same_kind(decoder: Decoder, other: Decoder) -> bool:
+    return (decoder.kind, decoder.size) == (other.kind, other.size)
+
+
+def _other_answers(decoder: Decoder, other: Decoder) -> str:
+    gives, has = (listed(each.output_names(), 5) for each in (decoder, other))
+    return (
+        f"The model answers with {decoder.kind} ({gives}), and the data has {other.kind} ({has})."
+    )

@@ -1,0 +1,58 @@
+"""Going on from a trained model, and scoring a model on another dataset."""
+
+import numpy as np
+import pytest
+
+import glassnet
+from glassnet import Dense, GlassnetError, Recipe
+
+X = np.random.default_rng(0).normal(size=(300, 2))
+QUICK = Recipe(layers=[Dense(16)], epochs=20, learning_rate=0.02, engine="reference")
+STILL = {"epochs": 1, "learning_rate": 1e-9, "engine": "reference"}
+
+
+@pytest.fixture(scope="module")
+def line():
+    return glassnet.train(glassnet.from_arrays(X, 3 * X[:, 0] + 10), QUICK)
+
+
+@pytest.fixture(scope="module")
+def sides():
+    return glassnet.train(glassnet.from_arrays(X, np.where(X[:, 0] > 0, "right", "left")), QUICK)
+
+
+def test_it_starts_from_the_weights_and_keeps_the_scaling(line):
+    moved = X + 5
+    model = glassnet.train(glassnet.from_arrays(moved, moved[:, 0] * 100), start=line, **STILL)
+    assert (model.encoder, model.decoder) == (line.encoder, line.decoder)
+    np.testing.assert_allclose(model.predict(X), line.predict(X), atol=1e-4)
+
+
+def test_other_classes_get_a_new_last_layer(sides):
+    y = np.digitize(X[:, 0], [-0.5, 0.5])
+    model = glassnet.train(glassnet.from_arrays(X, y), start=sides, engine="reference", epochs=20)
+    assert model.network.weights[0].shape == (2, 16)
+    assert (model.predict(X) == y).mean() > 0.85
+
+
+def test_other_layers_are_refused(sides):
+    data = glassnet.from_arrays(X, X[:, 0] > 0)
+    with pytest.raises(GlassnetError, match="keeps the model's layers"):
+        glassnet.train(data, start=sides, sizes=(3,))
+    with pytest.raises(GlassnetError, match="but the model has 2-16-2"):
+        glassnet.train(data, Recipe(layers=[Dense(5)]), start=sides)
+
+
+def test_another_datasets_examples_get_their_true_score(line):
+    x, y = X * 2 + 1, 3 * X[:, 0] + 1010
+    truth = 1 - np.mean((line.predict(x) - y) ** 2) / y.var()
+    data = glassnet.from_arrays(x, y, x_test=x, y_test=y)
+    for examples in (data, data.test, data.train, glassnet.from_arrays(x, y)):
+        assert glassnet.evaluate(line, examples).score == pytest.approx(truth, rel=1e-4)
+
+
+def test_classes_are_matched_by_name(sides):
+    y = np.where(X[:, 0] > 0, "right", "Left")
+    assert glassnet.evaluate(sides, glassnet.from_arrays(X, y)).score > 0.95
+    with pytest.raises(GlassnetError, match=r"the model lacks: .?up"):
+        glassnet.evaluate(sides, glassnet.from_arrays(X, np.where(X[:, 0] > 0, "right", "up")))
