@@ -4,7 +4,8 @@ import functools
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+from importlib.util import find_spec
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,7 +16,6 @@ from glassnet.nn.learner import Learner
 from glassnet.nn.strips import StripLearner, predict_strips
 
 Engine = Literal["compiled", "reference"]
-F = TypeVar("F", bound=Callable[..., Any])
 
 # Under this many multiplications, NumPy is done before the compiled engine has loaded, or started.
 _WORTH_LOADING, _WORTH_STARTING = 10**10, 10**8
@@ -35,17 +35,26 @@ class Choice(NamedTuple):
 
 
 @functools.cache
-def can_compile() -> bool:
+def _hindrance() -> str:
+    """Why there is no compiled engine here, or nothing if there is one."""
+    if sys.platform != "emscripten" and not find_spec("numba"):
+        return "Numba is not installed."
+    from glassnet.kernels import driver
+
     try:
-        import numba  # noqa: F401
-    except ImportError:
-        return False
-    return True
+        driver.prepare()
+    except UnsupportedError as error:
+        return str(error)
+    return ""
+
+
+def can_compile() -> bool:
+    return not _hindrance()
 
 
 def new_learner(network: Network, loss: str, settings: Hyperparameters, wanted: Engine) -> Choice:
-    reason = "Numba is not installed." if wanted == "compiled" else ""
-    if wanted == "compiled" and can_compile():
+    reason = _hindrance() if wanted == "compiled" else ""
+    if wanted == "compiled" and not reason:
         from glassnet.kernels.learner import CompiledLearner
 
         try:
@@ -81,10 +90,37 @@ def painter() -> Any:
     return augment
 
 
-def compiled(loop: F) -> F:
-    """A loop over arrays that has nothing to do with networks, made fast where that is possible."""
-    if not can_compile():
-        return loop
-    from glassnet.kernels.compiling import jit
+class Loop:
+    """A loop over arrays that has nothing to do with networks, compiled where that is possible.
 
-    return jit(loop)
+    `kernels.parameters` says how to annotate it. It returns a whole number, or nothing.
+    """
+
+    def __init__(self, function: Callable[..., int | None]) -> None:
+        self.function = function
+
+    def __call__(self, *arguments: Any) -> int:
+        return self._fastest(*arguments) or 0
+
+    @functools.cached_property
+    def _fastest(self) -> Callable[..., int | None]:
+        if not can_compile():
+            return self.function
+        from glassnet.kernels.kernel import Kernel
+
+        return Kernel(self.function)
+
+
+def webassembly_kernels(
+    progress: Callable[[float], object] = lambda part: None,
+) -> dict[str, bytes]:
+    """The files that give Pyodide the compiled engine and every `Loop`, by their paths.
+
+    The paths start with the package's own folder, beside whose source they belong.
+    """
+    if reason := _hindrance():
+        raise UnsupportedError(f"{reason} Compiling for a browser needs it.")
+    from glassnet.kernels import kernel, webassembly
+
+    loops = [kernel.Kernel(loop.function) for loop in webassembly.decorated_with(Loop)]
+    return webassembly.build([*webassembly.decorated_with(kernel.Kernel), *loops], progress)

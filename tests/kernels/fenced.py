@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tests.conftest  # noqa: F401
-from glassnet.kernels import compiling, sharing, sparse
+from glassnet.kernels import kernel, sharing, sparse
 from glassnet.kernels.learner import CompiledLearner
 from tests import networks
 from tests.kernels.test_equal_to_reference import rules
@@ -35,9 +35,9 @@ def fenced_copy(array):
     return copy
 
 
-def link(kernel, *arguments, original=compiling.Kernel.link):
+def link(kernel, *arguments, original=kernel.Kernel.link):
     """Tables of indexes are only read, so a fenced copy can stand in for each."""
-    if kernel._function.__name__ in ("_drive", "_pack"):
+    if kernel.function.__name__ in ("_drive", "_pack"):
         return original(kernel, *arguments)
     copies = [fenced_copy(a) if getattr(a, "dtype", None) == np.int64 else a for a in arguments]
     alive.append(copies)
@@ -63,7 +63,7 @@ def run(problem, rule, shards, by_columns, sorts):
     ]
     patches += [
         mock.patch.object(np, "ascontiguousarray", fenced_copy),
-        mock.patch.object(compiling.Kernel, "link", link),
+        mock.patch.object(kernel.Kernel, "link", link),
         mock.patch.object(sharing, "_example_shards", return_value=shards),
         mock.patch.object(sparse, "is_worth_sorting", return_value=sorts),
         mock.patch.object(

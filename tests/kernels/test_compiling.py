@@ -4,32 +4,87 @@ import json
 import platform
 import subprocess
 import sys
+from pathlib import Path
 
+import numpy as np
 import pytest
 
+from glassnet.kernels import cache
+from glassnet.kernels.kernel import Kernel
+from glassnet.kernels.parameters import Longs
+from glassnet.kernels.processors import HOST, WEBASSEMBLY
+
 TRAIN = ("train", "mnist", "--epochs", 1, "--json")
+FACTOR = 2
 
 
-def test_the_first_run_says_that_it_compiles_and_the_second_need_not(cli, tmp_path):
-    cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    assert "Compiling" in cli("train", "xor", env=cache).stderr
-    assert "Compiling" not in cli("train", "xor", env=cache).stderr
+def scaled(number):
+    return FACTOR * number
 
 
-def test_it_works_with_nowhere_to_cache(cli, tmp_path):
-    (tmp_path / "file").touch()
-    nowhere = {
-        "NUMBA_CACHE_DIR": str(tmp_path / "file" / "cache"),
-        "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
-    }
-    result = cli("train", "xor", env=nowhere)
-    assert "Compiling" in result.stderr and "4 of 4" in result.stdout
+def first_scaled(numbers: Longs, unused: int) -> int:
+    return scaled(numbers[0])
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    return tmp_path / "glassnet"
+
+
+def answer():
+    return Kernel(first_scaled)(np.array([21], np.int64), 0)
+
+
+def test_the_first_run_says_that_it_compiles_and_the_second_needs_no_numba(cli, folder):
+    assert "Compiling" in cli("train", "xor").stderr
+    again = cli("train", "xor", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "llvmlite" in again and "numba" not in again and "Compiling" not in again
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda code: b"", lambda code: code[:-9], lambda code: code[:99] + b"?" + code[100:]],
+    ids=["emptied", "cut", "changed"],
+)
+def test_a_damaged_cache_is_compiled_again(folder, damage):
+    answer()
+    (file,) = folder.iterdir()
+    whole = file.read_bytes()
+    file.write_bytes(damage(whole))
+    assert answer() == 42 and len(file.read_bytes()) == len(whole)
+
+
+@pytest.mark.parametrize("error", [PermissionError(13, "Denied"), OSError(28, "No space left")])
+def test_it_works_with_nowhere_to_cache(folder, monkeypatch, error):
+    def fail(path, content):
+        path.touch()
+        raise error
+
+    monkeypatch.setattr(Path, "write_bytes", fail)
+    assert answer() == 42 and not any(folder.iterdir())
+
+
+def test_code_for_another_processor_is_never_loaded(folder):
+    answer()
+    (ours,) = folder.iterdir()
+    assert Kernel(first_scaled).code((np.dtype(np.int64), None), WEBASSEMBLY).startswith(b"\0asm")
+    (theirs,) = set(folder.iterdir()) - {ours}
+    theirs.replace(ours)
+    assert answer() == 42
+
+
+def test_the_cache_notices_another_feature_and_a_constant_in_a_callee(folder, monkeypatch):
+    cache.Entry("name", (first_scaled,), HOST).write(b"code")
+    assert cache.Entry("name", (first_scaled,), HOST).read() == b"code"
+    assert cache.Entry("name", (first_scaled,), HOST._replace(features="+sse2")).read() is None
+    monkeypatch.setitem(globals(), "FACTOR", 3)
+    assert cache.Entry("name", (first_scaled,), HOST).read() is None
 
 
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="needs an x86 processor")
-def test_a_processor_with_only_short_vectors_learns_the_same(cli, tmp_path):
+def test_a_processor_with_only_short_vectors_learns_the_same(cli):
     oldest = {"NUMBA_CPU_NAME": "x86-64", "NUMBA_CPU_FEATURES": "+sse2"}
-    oldest["NUMBA_CACHE_DIR"] = str(tmp_path)
     ours, theirs = (json.loads(cli(*TRAIN, env=env).stdout) for env in ({}, oldest))
     assert theirs["epoch_losses"] == pytest.approx(ours["epoch_losses"], rel=1e-3)
 

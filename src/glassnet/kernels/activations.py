@@ -1,21 +1,33 @@
 """The kernels that treat each number alone: activations, their slopes, and dropout."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-from numba.extending import overload
 
-from glassnet.kernels.compiling import Constant, Kernel, inlined, jit
-from glassnet.kernels.pointers import Chunk, Floats, Longs
+from glassnet.kernels.kernel import Kernel
+from glassnet.kernels.parameters import Chunk, Floats, Longs
 from glassnet.kernels.vectors import LANES, exp, if_less, larger, load, store
 from glassnet.nn.activations import GELU_C, GELU_K, LEAK
 
+# A curve goes from vectors of z and a to f(z) and the slope. The compiler drops the unused half.
+Curve = Callable[[Any, Any], tuple[Any, Any]]
 
-class Curve(NamedTuple):
-    # From vectors of z and a to f(z) and the slope. The compiler drops the half that is not used.
-    function: Callable[[Any, Any], tuple[Any, Any]]
-    needs_sum: bool = False  # for the slope. Otherwise a is written over z
+
+def _sigmoid(z: Any, a: Any) -> tuple[Any, Any]:
+    return 1 / (1 + exp(0 - z)), a * (1 - a)
+
+
+def _tanh(z: Any, a: Any) -> tuple[Any, Any]:
+    return 1 - 2 / (1 + exp(2 * z)), 1 - a * a
+
+
+def _relu(z: Any, a: Any) -> tuple[Any, Any]:
+    return larger(z, 0), if_less(0, a, 1, 0)
+
+
+def _leaky_relu(z: Any, a: Any) -> tuple[Any, Any]:
+    return larger(z, LEAK * z), if_less(0, a, 1, LEAK)
 
 
 def _gelu(z: Any, a: Any) -> tuple[Any, Any]:
@@ -23,46 +35,39 @@ def _gelu(z: Any, a: Any) -> tuple[Any, Any]:
     return z * gate, gate + a * (1 - gate) * (GELU_K + 3 * GELU_C * z * z)
 
 
-CURVES: dict[str, Curve | None] = {
-    "sigmoid": Curve(lambda z, a: (1 / (1 + exp(0 - z)), a * (1 - a))),
-    "tanh": Curve(lambda z, a: (1 - 2 / (1 + exp(2 * z)), 1 - a * a)),
-    "relu": Curve(lambda z, a: (larger(z, 0), if_less(0, a, 1, 0))),
-    "leaky-relu": Curve(lambda z, a: (larger(z, LEAK * z), if_less(0, a, 1, LEAK))),
-    "gelu": Curve(_gelu, needs_sum=True),
+class Activation(NamedTuple):
+    curve: Curve
+    needs_sum: bool = False  # for the slope. Otherwise a is written over z
+
+
+ACTIVATIONS: dict[str, Activation | None] = {
+    "sigmoid": Activation(_sigmoid),
+    "tanh": Activation(_tanh),
+    "relu": Activation(_relu),
+    "leaky-relu": Activation(_leaky_relu),
+    "gelu": Activation(_gelu, needs_sum=True),
     "linear": None,
     "softmax": None,  # the loss includes it
 }
-
-
-def _at(kind: int, z: Any, a: Any) -> Any:
-    """The curve at that position in CURVES."""
-    raise TypeError("_at works only inside a kernel.")
-
-
-@overload(_at, prefer_literal=True, jit_options={"forceinline": True})
-def _choose_curve(kind, z, a):  # type: ignore[no-untyped-def]  # Numba compares the signatures
-    curve = list(CURVES.values())[kind.literal_value]
-    function = inlined(curve.function)
-    return lambda kind, z, a: function(z, a)
+AnyCurve = Annotated[Curve, lambda processor: [f.curve for f in ACTIVATIONS.values() if f]]
 
 
 @Kernel
-def activate(chunk: Chunk, rows: Longs, kind: Constant, z: Floats, a: Floats, size: int) -> None:
+def activate(chunk: Chunk, rows: Longs, curve: AnyCurve, z: Floats, a: Floats, size: int) -> None:
     """`size` is for each example."""
     for at in range(0, chunk.count * size, LANES):
-        store(a, at, _at(kind, load(z, at), load(z, at))[0])
+        store(a, at, curve(load(z, at), load(z, at))[0])
 
 
 @Kernel
 def apply_slope(
-    chunk: Chunk, rows: Longs, kind: Constant, z: Floats, a: Floats, delta: Floats, size: int
+    chunk: Chunk, rows: Longs, curve: AnyCurve, z: Floats, a: Floats, delta: Floats, size: int
 ) -> None:
     """Turn d(cost)/da into d(cost)/dz, in place."""
     for at in range(0, chunk.count * size, LANES):
-        store(delta, at, load(delta, at) * _at(kind, load(z, at), load(a, at))[1])
+        store(delta, at, load(delta, at) * curve(load(z, at), load(a, at))[1])
 
 
-@jit
 def _scramble(number: Any) -> Any:
     """The same mix as nn.dropout.scramble."""
     mixed = np.uint32(number)

@@ -1,21 +1,57 @@
 """The per-pixel work of augmentation, as nn/warping.py describes it."""
 
+import math
+from typing import Annotated
+
 import numpy as np
 
-from glassnet.kernels.compiling import jit
+from glassnet.kernels.kernel import Kernel
 from glassnet.nn import Array
+from glassnet.nn.warping import _blends as blends
+
+_BYTE, _FLOAT, _DOUBLE = map(np.dtype, (np.uint8, np.float32, np.float64))
 
 
-@jit
 def warp(
     pictures: Array, maps: Array, bends: Array, strokes: Array, repeat_edges: bool, out: Array
 ) -> None:
+    count, height, width, _ = pictures.shape
+    if (maps.shape, bends.shape[:2], strokes.shape) != ((count, 2, 3), (count, 2), (count,)):
+        raise ValueError("Each picture needs a map, a bend and a stroke.")
+    out[:] = pictures
+    changes = (np.ascontiguousarray(array, np.float32) for array in (maps, bends, strokes))
+    down, across = (
+        blends(n, knots).astype(np.float32)
+        for n, knots in zip((height, width), bends.shape[2:], strict=True)
+    )
+    frames, places = (
+        np.zeros((2, height + 3, width + 3), _FLOAT),
+        np.empty((2, height, width), _FLOAT),
+    )
+    _warp(out, *changes, repeat_edges, down, across, frames, places)
+
+
+def draw_lines(pictures: Array, paths: Array, widths: Array) -> None:
+    if (len(paths), len(widths), paths.shape[2]) != (len(pictures), len(pictures), 2):
+        raise ValueError("Each picture needs a path and a width.")
+    _draw_lines(pictures, *(np.ascontiguousarray(array, np.float64) for array in (paths, widths)))
+
+
+@Kernel
+def _warp(
+    pictures: Annotated[Array, (_BYTE, _FLOAT), 4],
+    maps: Annotated[Array, _FLOAT, 3],
+    bends: Annotated[Array, _FLOAT, 4],
+    strokes: Annotated[Array, _FLOAT, 1],
+    repeat_edges: int,
+    down: Annotated[Array, _FLOAT, 2],
+    across: Annotated[Array, _FLOAT, 2],
+    frames: Annotated[Array, _FLOAT, 3],
+    places: Annotated[Array, _FLOAT, 3],
+) -> None:
     count, height, width, channels = pictures.shape
-    rounding = np.float32(0.5 if out.itemsize == 1 else 0)
-    framed = np.zeros((height + 3, width + 3), np.float32)
-    spare = np.zeros_like(framed)
-    places = np.empty((2, height, width), np.float32)
-    down, across = _blends(height, bends.shape[2]), _blends(width, bends.shape[3])
+    rounding = np.float32(0.5 if pictures.itemsize == 1 else 0)
+    framed, spare = frames[0], frames[1]
     for i in range(count):
         _find_places(maps[i], bends[i], down, across, places)
         for channel in range(channels):
@@ -25,48 +61,41 @@ def warp(
             if repeat_edges:
                 _repeat_edges(framed)
             if strokes[i] != 0:
-                _change_strokes(framed, np.float32(strokes[i]), spare)
+                _change_strokes(framed, strokes[i], spare)
             for row in range(height):
                 for column in range(width):
                     value = _between(framed, places[0, row, column], places[1, row, column])
-                    out[i, row, column, channel] = value + rounding
+                    pictures[i, row, column, channel] = value + rounding
 
 
-@jit
-def draw_lines(pictures: Array, paths: Array, widths: Array) -> None:
+@Kernel
+def _draw_lines(
+    pictures: Annotated[Array, _BYTE, 3],
+    paths: Annotated[Array, _DOUBLE, 3],
+    widths: Annotated[Array, _DOUBLE, 1],
+) -> None:
     count, height, width = pictures.shape
     for i in range(count):
         reach = widths[i] / 2 + 0.5  # the last half pixel fades, which smooths the edge
         for point in range(paths.shape[1] - 1):
-            y, x = paths[i, point]
+            y, x = paths[i, point, 0], paths[i, point, 1]
             dy, dx = paths[i, point + 1, 0] - y, paths[i, point + 1, 1] - x
             for row in _span(y, y + dy, reach, height):
                 for column in _span(x, x + dx, reach, width):
                     along = ((row - y) * dy + (column - x) * dx) / (dy * dy + dx * dx + 1e-9)
                     along = min(max(along, 0), 1)
-                    distance = np.sqrt((row - y - along * dy) ** 2 + (column - x - along * dx) ** 2)
+                    down, across = row - y - along * dy, column - x - along * dx
+                    distance = math.sqrt(down * down + across * across)
                     ink = int(255 * min(reach - distance, 1))
                     pictures[i, row, column] = max(int(pictures[i, row, column]), ink)
 
 
-@jit
 def _span(start: float, end: float, reach: float, length: int) -> range:
     return range(
         max(int(min(start, end) - reach), 0), min(int(max(start, end) + reach) + 1, length)
     )
 
 
-@jit
-def _blends(length: int, knots: int) -> Array:
-    blends = np.empty((knots, length), np.float32)
-    for knot in range(knots):
-        for pixel in range(length):
-            nearness = max(1 - abs(pixel * (knots - 1) / max(length - 1, 1) - knot), 0)
-            blends[knot, pixel] = nearness * nearness * (3 - 2 * nearness)
-    return blends
-
-
-@jit
 def _find_places(matrix: Array, bend: Array, down: Array, across: Array, places: Array) -> None:
     """Where in the framed picture each pixel comes from, held within the frame."""
     _, height, width = places.shape
@@ -88,7 +117,6 @@ def _find_places(matrix: Array, bend: Array, down: Array, across: Array, places:
                 line[column] = min(max(line[column], np.float32(0)), last)
 
 
-@jit
 def _between(framed: Array, y: np.float32, x: np.float32) -> np.float32:
     """Bilinear interpolation. Unsigned indices spare Numba its check for negative ones."""
     top, left = np.uint32(y), np.uint32(x)
@@ -99,7 +127,6 @@ def _between(framed: Array, y: np.float32, x: np.float32) -> np.float32:
     return np.float32(upper + down * (lower - upper))
 
 
-@jit
 def _repeat_edges(framed: Array) -> None:
     height, width = framed.shape
     for row in range(height):
@@ -111,7 +138,6 @@ def _repeat_edges(framed: Array) -> None:
         )
 
 
-@jit
 def _change_strokes(framed: Array, amount: np.float32, spare: Array) -> None:
     height, width = framed.shape
     sign = np.float32(1 if amount > 0 else -1)

@@ -2,18 +2,9 @@
 
 import numpy as np
 
-from glassnet.kernels.compiling import Kernel
-from glassnet.kernels.pointers import (
-    Bytes,
-    Chunk,
-    Floats,
-    Longs,
-    copy_floats,
-    prefetch,
-    prefetch_to_write,
-    skip,
-    zero_floats,
-)
+from glassnet.kernels.kernel import Kernel
+from glassnet.kernels.parameters import Bytes, Chunk, Floats, Longs
+from glassnet.kernels.pointers import copy_floats, prefetch, prefetch_to_write, skip, zero_floats
 
 _MOST_TAKEN_BACK = 512  # floats: about as many as a core can have on their way at once
 

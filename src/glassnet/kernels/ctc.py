@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from glassnet.kernels.compiling import Kernel, jit
-from glassnet.kernels.pointers import Chunk, Floats, Longs, skip, zero_floats
+from glassnet.kernels.kernel import Kernel
+from glassnet.kernels.parameters import Chunk, Floats, Longs
+from glassnet.kernels.pointers import skip, zero_floats
 from glassnet.kernels.vectors import LANES, exp, highest, larger, load, log, store, total, zeros
 
 _NEVER = -1e30  # the logarithm of 0, but safe to subtract from itself
@@ -16,20 +17,20 @@ def scratch_size(columns: Any, labels: Any) -> Any:
     return (columns + 5) * (2 * labels + 1 + 3 * LANES)
 
 
-@jit
-def _log_softmax(z: Any, symbols: int) -> None:
-    peak = z[0]
-    for k in range(symbols):
-        peak = max(peak, z[k])
-    denominator = np.float32(0)
-    for k in range(symbols):
-        denominator += np.exp(z[k] - peak)
-    shift = peak + np.log(denominator)
-    for k in range(symbols):
-        z[k] -= shift
+def _log_softmax(z: Any, symbols: int, width: int) -> None:
+    for k in range(symbols, width):
+        z[k] = _NEVER
+    top, sums = load(z, 0), zeros(LANES)
+    for k in range(LANES, width, LANES):
+        top = larger(top, load(z, k))
+    peak = highest(top)
+    for k in range(0, width, LANES):
+        sums += exp(load(z, k) - peak)
+    shift = peak + log(zeros(LANES) + total(sums))
+    for k in range(0, width, LANES):
+        store(z, k, load(z, k) - shift)
 
 
-@jit
 def _advance(paths: Any, following: Any, jumps: Any, length: int, way: int) -> Any:
     """Move the paths on by a column: stay, step or jump. Returns what was taken out of them all.
 
@@ -49,7 +50,6 @@ def _advance(paths: Any, following: Any, jumps: Any, length: int, way: int) -> A
     return peak
 
 
-@jit
 def _symbol(labels: Any, state: int) -> Any:
     return labels[state >> 1] if state & 1 else 0
 
@@ -86,7 +86,7 @@ def ctc(
     log_total = 0.0
     for t in range(columns):
         log_a = skip(z, t * width)
-        _log_softmax(log_a, symbols)
+        _log_softmax(log_a, symbols, width)
         for s in range(states):
             paths[s] = arriving[t * pitch + s] + log_a[_symbol(labels, s)]
         log_total += _advance(paths, skip(arriving, (t + 1) * pitch), jumps, states, 1)

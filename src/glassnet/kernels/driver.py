@@ -7,6 +7,7 @@ on which thread did what.
 """
 
 import ctypes
+import functools
 import os
 import sys
 import threading
@@ -16,24 +17,19 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from glassnet.errors import GlassnetError
-from glassnet.kernels.compiling import Kernel, jit
+from glassnet.kernels.kernel import Kernel
+from glassnet.kernels.parameters import CHUNK, LOOKAHEAD, Chunk, Floats, Longs
 from glassnet.kernels.pointers import (
-    CALL_WORDS,
-    CHUNK,
-    LOOKAHEAD,
-    Chunk,
-    Floats,
-    Longs,
     call_address,
     call_kernel,
     claim,
     flush_denormals,
     publish,
     read_count,
-    record_at,
     restore_denormals,
     skip,
 )
+from glassnet.kernels.processors import HOST
 from glassnet.nn import Array
 
 Call = tuple[Any, ...]  # a kernel, and its arguments after `chunk` and `rows`
@@ -42,10 +38,7 @@ _LINE = 16  # counters are this many words apart, so that each has a cache line 
 _PATIENCE = 4_000  # a thread looks this many times at a shard before it tries to take it over
 _SPINS = 40_000  # and this many before it offers its core to others
 _LEAST_AHEAD = 8  # examples: nearer ones would not arrive from memory in time
-if sys.platform == "win32":
-    _SYSTEM_YIELD = ctypes.windll.kernel32.SwitchToThread
-else:
-    _SYSTEM_YIELD = ctypes.CDLL(None).sched_yield
+_CALL_WORDS = 24  # one call in a program: an address and its arguments
 
 _PLAN = np.dtype(
     [
@@ -71,7 +64,24 @@ class Program(NamedTuple):
 _CHUNK = Program._fields.index("chunk")
 
 
+@functools.cache
+def _yield_address() -> int | None:
+    """Of the system's function that offers this thread's core to others."""
+    if sys.platform == "win32":
+        function = ctypes.windll.kernel32.SwitchToThread
+    else:
+        function = ctypes.CDLL(None).sched_yield
+    return ctypes.cast(function, ctypes.c_void_p).value
+
+
+def prepare() -> None:
+    """Load the one kernel that every network needs, or raise UnsupportedError."""
+    _drive.address(_drive.variants(HOST)[0])
+
+
 def available_threads() -> int:
+    if HOST.is_webassembly:
+        return 1
     if chosen := os.environ.get("GLASSNET_THREADS"):
         if not (chosen.isdecimal() and 1 <= int(chosen) <= 256):
             raise GlassnetError(f"GLASSNET_THREADS must be from 1 to 256, not {chosen!r}.")
@@ -102,7 +112,8 @@ class Driver:
 
     def run(self, order: Array, rates: Array, steps_done: int = 0, key: int = 0) -> float:
         """Run checked rows, with a rate for each batch of them. Returns their summed cost."""
-        shards, yielder = len(self._programs), ctypes.cast(_SYSTEM_YIELD, ctypes.c_void_p).value
+        shards = len(self._programs)
+        yielder = _yield_address() if shards > 1 else 0
         plan = np.array([(*self._shape, len(order), steps_done, key, yielder)], _PLAN)
         rows = np.concatenate([order, np.zeros(LOOKAHEAD + 1, np.int64)], dtype=np.int64)
         counters = np.zeros(2 * shards * _LINE, np.int64)
@@ -118,7 +129,7 @@ class Driver:
     def _link(self, call: Call) -> list[int]:
         kernel, *arguments = call
         address, _, _, *words = kernel.link(self._chunks, np.zeros(0, np.int64), *arguments)
-        return [address, *words] + [0] * (CALL_WORDS - 1 - len(words))
+        return [address, *words] + [0] * (_CALL_WORDS - 1 - len(words))
 
 
 @Kernel
@@ -145,7 +156,7 @@ def _drive(
                 if looks == (0 if shard == thread else patience):
                     is_mine = plan.shards == 1 or claim(begun, phase + 1)
                     if is_mine:
-                        parts, chunk = skip(part_starts, 4 * shard), record_at(chunks, shard)
+                        parts, chunk = skip(part_starts, 4 * shard), skip(chunks, shard)
                         _work(phase, shard, plan, calls, parts, chunk, order, rates, widths)
                         publish(finished, phase + 1)
                     if shard != thread:  # while another thread is away, waiting for it is futile
@@ -157,7 +168,6 @@ def _drive(
     restore_denormals(float_mode)
 
 
-@jit
 def _work(
     phase: int,
     shard: int,
@@ -189,5 +199,5 @@ def _work(
             chunk.key, ahead = plan.key + at, stride if at + stride < end else next_share - at
             chunk.ahead = min(max(ahead, _LEAST_AHEAD), plan.count - at - examples)
             for call in range(parts[part], parts[part + 1]):
-                call_kernel(skip(calls, call * CALL_WORDS), chunk, skip(order, at))
+                call_kernel(skip(calls, call * _CALL_WORDS), chunk, skip(order, at))
             at += stride

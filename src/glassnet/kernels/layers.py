@@ -90,7 +90,7 @@ class _Neurons(Stage):
         tiles, tile_of_row = np.unique(columns // LANES * LANES, return_inverse=True)
         sources = np.full((len(tiles), LANES), -1, np.int64)
         sources[tile_of_row, columns % LANES] = np.arange(len(columns)) * output.pitch
-        tables = (sources, tiles, len(tiles))
+        tables = (sources, tiles.astype(np.int64), len(tiles))
         before.append((transpose, self.weights.w, *tables, output.channels, turned, pitch))
         return turned
 
@@ -178,7 +178,8 @@ class SparseStage(Stage):
     def _in_bands(self, x: SparseRows) -> Call:
         lanes, pitch = self._lanes, self.output.pitch
         cursors = np.zeros(self.output.examples + LANES, np.int64)
-        return lanes, int(lanes == pitch), *x[:3], cursors, x.inputs, pitch
+        band = sparse.BAND_FLOATS // lanes
+        return lanes, int(lanes == pitch), *x[:3], cursors, band, x.inputs, pitch
 
     def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
         raise AssertionError("Nothing comes before the first layer.")

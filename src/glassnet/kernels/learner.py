@@ -7,7 +7,7 @@ import numpy as np
 
 from glassnet.errors import GlassnetError, entry_for
 from glassnet.kernels import sharing
-from glassnet.kernels.activations import CURVES
+from glassnet.kernels.activations import ACTIVATIONS
 from glassnet.kernels.copying import clear, take_back
 from glassnet.kernels.driver import Call, Driver, Program
 from glassnet.kernels.feeding import LOSSES, InputFeed, TargetFeed
@@ -25,7 +25,7 @@ _NAME = "The compiled engine"
 def check_parts(network: Network) -> None:
     for layer in network.layers:
         entry_for(STAGES, type(layer), _NAME)
-        entry_for(CURVES, layer.activation, _NAME)
+        entry_for(ACTIVATIONS, layer.activation, _NAME)
 
 
 class CompiledLearner:

@@ -6,8 +6,9 @@ that a single 1 serves when all count the same.
 
 import math
 
-from glassnet.kernels.compiling import Kernel
-from glassnet.kernels.pointers import LOOKAHEAD, Chunk, Floats, Longs, prefetch, skip
+from glassnet.kernels.kernel import Kernel
+from glassnet.kernels.parameters import LOOKAHEAD, Chunk, Floats, Longs
+from glassnet.kernels.pointers import prefetch, skip
 from glassnet.kernels.vectors import (
     LANES,
     exp,

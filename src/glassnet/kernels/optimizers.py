@@ -3,12 +3,20 @@
 Each thread has summed its own gradient. Those copies lie `spacing` apart, and are added here.
 """
 
-from glassnet.kernels.compiling import Kernel
-from glassnet.kernels.pointers import Chunk, Floats, Longs
+from glassnet.kernels.kernel import Kernel
+from glassnet.kernels.parameters import Chunk, Floats, Longs
 from glassnet.kernels.vectors import LANES, if_less, load, sqrt, store
 from glassnet.nn.optimizers import BETA_1, BETA_2, EPSILON
 
 L1, DECAY, MOMENTUM = range(3)  # what `settings` holds
+
+
+def _power(base: float, exponent: int) -> float:
+    result = 1.0
+    while exponent:
+        result *= base if exponent & 1 else 1
+        base, exponent = base * base, exponent >> 1
+    return result
 
 
 @Kernel
@@ -48,8 +56,8 @@ def adam(
     mean_squares: Floats,
 ) -> None:
     l1, shrink = settings[L1], 1 - chunk.rate * settings[DECAY]
-    rate = chunk.rate / (1 - BETA_1 ** float(chunk.step))
-    square_correction = 1 / (1 - BETA_2 ** float(chunk.step))
+    rate = chunk.rate / (1 - _power(BETA_1, chunk.step))
+    square_correction = 1 / (1 - _power(BETA_2, chunk.step))
     for at in range(0, size, LANES):
         w = load(parameters, at)
         gradient = if_less(w, 0, -l1, if_less(0, w, l1, 0))

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet.errors import GlassnetError
-from glassnet.kernels.compiling import Kernel
-from glassnet.kernels.pointers import Floats, Longs, Shorts, skip
+from glassnet.kernels.kernel import Kernel
+from glassnet.kernels.parameters import Floats, Longs, Shorts
+from glassnet.kernels.pointers import skip
 from glassnet.nn import Array
 from glassnet.nn.arrays import as_floats
 

@@ -1,7 +1,7 @@
 """Max pooling. Tile i has its pixels at corners[i] + taps[t]."""
 
-from glassnet.kernels.compiling import Kernel
-from glassnet.kernels.pointers import Chunk, Floats, Longs
+from glassnet.kernels.kernel import Kernel
+from glassnet.kernels.parameters import Chunk, Floats, Longs
 from glassnet.kernels.vectors import LANES, if_less, larger, load, store
 
 

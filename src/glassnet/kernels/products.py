@@ -1,8 +1,13 @@
 """Matrix products: nearly all of the arithmetic, for dense layers and convolutions alike."""
 
-from glassnet.kernels.compiling import Constant, Kernel
-from glassnet.kernels.pointers import Chunk, Floats, Longs, skip
-from glassnet.kernels.vectors import LANES, load, load_like, store, turn_tile, zeros
+from typing import Annotated
+
+from glassnet.kernels.kernel import Kernel
+from glassnet.kernels.parameters import Chunk, Floats, Longs
+from glassnet.kernels.pointers import skip
+from glassnet.kernels.vectors import LANES, fitting_lanes, load, load_like, store, turn_tile, zeros
+
+_Lanes = Annotated[int, lambda processor: fitting_lanes(processor, vectors=8)]
 
 _DEPTH_BLOCK = 256  # this much of b stays in the cache while all of a's rows pass over it
 
@@ -11,7 +16,7 @@ _DEPTH_BLOCK = 256  # this much of b stays in the cache while all of a's rows pa
 def multiply(
     chunk: Chunk,
     rows: Longs,
-    lanes: Constant,
+    lanes: _Lanes,
     a: Floats,
     a_rows: Longs,
     a_columns: Longs,

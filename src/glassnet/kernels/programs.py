@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet.kernels import optimizers
-from glassnet.kernels.activations import CURVES, activate, apply_slope
+from glassnet.kernels.activations import ACTIVATIONS, Curve, activate, apply_slope
 from glassnet.kernels.driver import Call
 from glassnet.kernels.feeding import InputFeed, TargetFeed
 from glassnet.kernels.layers import STAGES, Place, SparseStage, Stage, Weights
@@ -41,7 +41,7 @@ class Pass:
     ) -> None:
         self._network, self._parameters, self._gradient = network, parameters, gradient
         self._stages: dict[int, Stage] = {}
-        self._activated: dict[int, tuple[int, Array, Array]] = {}  # the curve, z and a
+        self._activated: dict[int, tuple[Curve, Array, Array]] = {}  # with z and a
         self.calls: list[Call] = []
         self.output: Buffer
         first = 0
@@ -87,9 +87,9 @@ class Pass:
 
     def _activate(self, i: int) -> None:
         name, z = self._network.layers[i].activation, self.output
-        if curve := CURVES[name]:
-            self.output = z.twin() if curve.needs_sum else z
-            self._activated[i] = (list(CURVES).index(name), z.values, self.output.values)
+        if activation := ACTIVATIONS[name]:
+            self.output = z.twin() if activation.needs_sum else z
+            self._activated[i] = (activation.curve, z.values, self.output.values)
             self.calls.append((activate, *self._activated[i], z.size))
 
     def _weights(self, i: int) -> Weights:

@@ -4,18 +4,24 @@ A wide layer's weights are taken a *band* of columns at a time, so that they sta
 cache while a whole chunk passes over them.
 """
 
+from typing import Annotated
+
 import numpy as np
 
-from glassnet.kernels.compiling import Constant, Kernel
+from glassnet.kernels.kernel import Kernel
 from glassnet.kernels.memory import aligned_zeros
 from glassnet.kernels.packing import FIRST_VALUE, FLOATS, GROUP, SHORTS, SparseRows
-from glassnet.kernels.pointers import LOOKAHEAD, Chunk, Floats, Longs, Shorts, prefetch, skip
-from glassnet.kernels.vectors import HAS_AVX512, LANES, load_like, store, zeros
+from glassnet.kernels.parameters import LOOKAHEAD, Chunk, Floats, Longs, Shorts, Switch
+from glassnet.kernels.pointers import prefetch, skip
+from glassnet.kernels.processors import HOST
+from glassnet.kernels.vectors import LANES, fitting_lanes, load_like, store, zeros
 from glassnet.nn import Array
 
-_BAND_FLOATS = 12_800 if HAS_AVX512 else 7_168  # for a first cache of 48 kB, or of 32
+_Lanes = Annotated[int, lambda processor: fitting_lanes(processor, vectors=2)]
+
+BAND_FLOATS = 12_800 if HOST.register_lanes == 16 else 7_168  # for a first cache of 48 kB, or of 32
 _SORTED_ROWS = 64  # at a time, so that their deltas stay in that cache
-_NARROWEST_SORTED = 256 if HAS_AVX512 else 128  # 16 registers
+_NARROWEST_SORTED = 16 * HOST.register_lanes
 _FEWEST_SORTED = 3  # values in the average column
 
 
@@ -23,12 +29,13 @@ _FEWEST_SORTED = 3  # values in the average column
 def sparse_forward(
     chunk: Chunk,
     rows: Longs,
-    lanes: Constant,
-    is_one_vector: Constant,
+    lanes: _Lanes,
+    is_one_vector: Switch,
     starts: Longs,
     columns: Shorts,
     values: Floats,
     cursors: Longs,
+    band: int,
     inputs: int,
     width: int,
     w: Floats,
@@ -37,7 +44,7 @@ def sparse_forward(
 ) -> None:
     """z = x @ w + bias. cursors[i] is the group that example i has come to."""
     width = lanes if is_one_vector else width  # a known width turns multiplications into shifts
-    zero, band = zeros(lanes), _BAND_FLOATS // lanes
+    zero = zeros(lanes)
     for part in range(0, width, lanes):
         weights = skip(w, part)
         for i in range(chunk.count):
@@ -62,12 +69,13 @@ def sparse_forward(
 def sparse_gradient(
     chunk: Chunk,
     rows: Longs,
-    lanes: Constant,
-    is_one_vector: Constant,
+    lanes: _Lanes,
+    is_one_vector: Switch,
     starts: Longs,
     columns: Shorts,
     values: Floats,
     cursors: Longs,
+    band: int,
     inputs: int,
     width: int,
     delta: Floats,
@@ -75,7 +83,7 @@ def sparse_gradient(
 ) -> None:
     """gradient += x.T @ delta. Meanwhile the next chunk's rows come in from slow memory."""
     width = lanes if is_one_vector else width
-    zero, band, coming = zeros(lanes), _BAND_FLOATS // lanes, skip(rows, chunk.ahead)
+    zero, coming = zeros(lanes), skip(rows, chunk.ahead)
     for part in range(0, width, lanes):
         sums = skip(gradient, part)
         for i in range(chunk.count):
@@ -117,7 +125,7 @@ def sorting_room(x: SparseRows) -> tuple[Array, Array, Array]:
 def sorted_gradient(
     chunk: Chunk,
     rows: Longs,
-    lanes: Constant,
+    lanes: _Lanes,
     starts: Longs,
     columns: Shorts,
     values: Floats,

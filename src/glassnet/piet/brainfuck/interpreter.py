@@ -35,7 +35,8 @@ def run(
 ) -> Outcome:
     """Run a program. `stdin` is read only when the program asks for a byte that has not come."""
     code = optimise(parse(source))
-    state = _first_state(code, eof)
+    states = np.array([_first_state(code, eof)])
+    state = states[0]
     # The system lends these pages only as they are touched.
     tape = np.zeros(2 * state["pointer"] + 1, np.uint8)
     given, written = np.empty(0, np.uint8), np.empty(_BUFFER_SIZE, np.uint8)
@@ -43,7 +44,7 @@ def run(
         last_step = int(state["steps"]) + int(code[state["next"]]["steps"]) + _STEPS_A_SLICE
         if max_steps is not None:
             last_step = min(last_step, max_steps)
-        pause = resume(code, state, tape, given, written, last_step)
+        pause = resume(code, states, tape, given, written, last_step)
         if state["bytes_written"]:
             stdout.write(written[: state["bytes_written"]].tobytes())
             stdout.flush()

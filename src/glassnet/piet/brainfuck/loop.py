@@ -1,12 +1,13 @@
 """The compiled loop that carries out instructions. It hands back whenever it needs Python."""
 
 from enum import IntEnum
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glassnet.engine import compiled
-from glassnet.piet.brainfuck.optimiser import Op
+from glassnet.engine import Loop
+from glassnet.piet.brainfuck.optimiser import INSTRUCTION, Op
 
 STATE = np.dtype(
     [
@@ -22,7 +23,7 @@ STATE = np.dtype(
 )
 UNCHANGED = -1
 
-Bytes = NDArray[np.uint8]
+Bytes = Annotated[NDArray[np.uint8], np.dtype(np.uint8), 1]
 
 
 class Pause(IntEnum):
@@ -34,19 +35,20 @@ class Pause(IntEnum):
     OFF_THE_TAPE = 5
 
 
-@compiled
+@Loop
 def resume(
-    code: NDArray[np.void],
-    state: np.void,
+    code: Annotated[NDArray[np.void], INSTRUCTION, 1],
+    states: Annotated[NDArray[np.void], STATE, 1],
     tape: Bytes,
     given: Bytes,
     written: Bytes,
     last_step: int,
 ) -> Pause:
-    """Run on from `state`, and update it.
+    """Run on from the one state in `states`, and update it.
 
     Nothing is read or written past `last_step`. Other work may run on to the next jump.
     """
+    state = states[0]
     index, pointer, steps = state["next"], state["pointer"], state["steps"]
     first_cell, last_cell = state["margin"], len(tape) - 1 - state["margin"]
     pause = Pause.NONE
@@ -102,7 +104,6 @@ def resume(
     return pause if first_cell <= pointer <= last_cell else Pause.OFF_THE_TAPE
 
 
-@compiled
 def _pause_before(op: int, state: np.void, spare_steps: int, given: int, room: int) -> Pause:
     """What holds up a WRITE, READ or HALT. `given` and `room` are the buffers' lengths."""
     if spare_steps < 0:

@@ -19,10 +19,7 @@ from numpy.typing import NDArray
 
 
 class Op(IntEnum):
-    """The numbers are compiled into loop.py, whose cache is renewed only when that file changes.
-
-    Those from WRITE on may have to pause.
-    """
+    """Those from WRITE on may have to pause."""
 
     ADD = 0  # only what all do first: add `added` to the cell at `added_at`
     DRAIN = 1  # zero the cell at `offset`; its value times `amount` is the number of turns
@@ -38,7 +35,7 @@ class Op(IntEnum):
 # `steps` is how many source commands an instruction stands for, and `steps_a_turn` how many more
 # for each turn of a DRAIN or SCAN. So a step limit means the same as in a plain interpreter.
 _FIELDS = ("op", "offset", "amount", "jump", "added_at", "added", "steps", "steps_a_turn")
-_INSTRUCTION = np.dtype([(field, np.intc) for field in _FIELDS])
+INSTRUCTION = np.dtype([(field, np.intc) for field in _FIELDS])
 
 # Any moves, and then: a loop that only adds and moves, a run of additions, or one other command.
 _TOKEN = re.compile(r"([<>]*)(\[[-+<>]*\]|[-+]+|.|$)")
@@ -49,7 +46,7 @@ def optimise(commands: str) -> NDArray[np.void]:
     program = _Program()
     program.extend(commands)
     program.emit(Op.HALT)
-    return np.frombuffer(program.fields, _INSTRUCTION)
+    return np.frombuffer(program.fields, INSTRUCTION)
 
 
 class _Program:

@@ -1,0 +1,100 @@
+"""Machine code kept on disk. Whatever goes wrong there, the only cost is compiling again."""
+
+import functools
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from enum import EnumType
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from glassnet.kernels.primitive import Primitive
+from glassnet.kernels.processors import Processor
+
+_SEAL_BYTES = hashlib.sha256().digest_size
+
+
+def folder() -> Path:
+    from platformdirs import user_cache_path  # a browser has neither this nor a cache
+
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        return Path(chosen, "glassnet")
+    return user_cache_path("glassnet") / "kernels"
+
+
+class Entry:
+    """One variant of a kernel, from this very source, for one kind of processor.
+
+    Its file begins with a hash of all that and the code, so neither damage nor a mix-up gets run.
+    """
+
+    def __init__(self, name: str, sources: tuple[Any, ...], processor: Processor) -> None:
+        """`sources` are the kernel's function, and what its parameters stand for."""
+        described = repr((name, [*_ingredients(sources, set())], processor, _compiler_edition()))
+        self._key = hashlib.sha256(described.encode()).digest()
+        self._place = f"{name}.{self._key.hex()[:16]}"
+
+    def read(self) -> bytes | None:
+        with suppress(OSError, RuntimeError):  # the latter if the user has no home
+            content = (folder() / self._place).read_bytes()
+            if content[:_SEAL_BYTES] == self._seal(code := content[_SEAL_BYTES:]):
+                return code
+        return None
+
+    def write(self, code: bytes) -> None:
+        with suppress(OSError, RuntimeError):
+            path = folder() / self._place
+            path.parent.mkdir(parents=True, exist_ok=True)
+            # Not tempfile, which on Windows tries a denied folder two thousand million times.
+            scratch = path.with_name(f".{os.urandom(8).hex()}")
+            try:
+                scratch.write_bytes(self._seal(code) + code)
+                scratch.replace(path)
+            finally:
+                scratch.unlink(missing_ok=True)
+
+    def _seal(self, code: bytes) -> bytes:
+        return hashlib.sha256(self._key + code).digest()
+
+
+def _ingredients(value: Any, seen: set[Any]) -> Iterator[Any]:
+    """All that machine code is made from: bytecode, and the functions and constants it names."""
+    parts: Any = ()
+    if isinstance(value, FunctionType):
+        if value not in seen:
+            seen.add(value)
+            names = _names(value.__code__)
+            used = [value.__globals__[name] for name in names if name in value.__globals__]
+            modules = [m for m in used if isinstance(m, ModuleType) and m is not np]
+            used += [vars(m)[name] for m in modules for name in names if name in vars(m)]
+            cells = [cell.cell_contents for cell in value.__closure__ or ()]
+            parts = value.__code__, value.__defaults__, used, cells
+    elif isinstance(value, CodeType):
+        parts = value.co_code, value.co_names, value.co_consts
+    elif isinstance(value, Primitive):
+        parts = value.write, value.returns
+    elif isinstance(value, tuple | list | EnumType):
+        parts = list(value)
+    elif isinstance(value, frozenset):
+        parts = sorted(map(repr, value))
+    yield len(parts) if parts else getattr(value, "__name__", value)
+    for part in parts:
+        yield from _ingredients(part, seen)
+
+
+def _names(code: CodeType) -> list[str]:
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return [*code.co_names, *(name for nested in inner for name in _names(nested))]
+
+
+@functools.cache
+def _compiler_edition() -> tuple[str, bytes]:
+    from llvmlite import __version__
+
+    home = Path(__file__).parent
+    files = [*sorted(home.glob("compiler/*.py")), home / "loading.py", home / "processors.py"]
+    return __version__, hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()

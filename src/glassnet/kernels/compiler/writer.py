@@ -1,0 +1,97 @@
+"""What primitives write their instructions with."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+
+from glassnet.kernels.processors import Processor
+
+_FUSE = ("contract",)  # allows fused multiply-add, and unlike fastmath keeps NaN visible
+
+
+class Writer:
+    """llvmlite's IRBuilder, with shorter ways to say what is common. Numbers suit any operand."""
+
+    VOID, FLOAT, I32, I64 = ir.VoidType(), ir.FloatType(), ir.IntType(32), ir.IntType(64)
+    BOOLEAN, ADDRESS = ir.IntType(1), ir.IntType(8).as_pointer()
+
+    def __init__(self, builder: Any) -> None:
+        self._builder = builder
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._builder, name)
+
+    @property
+    def processor(self) -> Processor:
+        processor: Processor = self._builder.module.processor
+        return processor
+
+    def plus(self, a: Any, b: Any) -> Any:
+        return self.fadd(*self.vectors(a, b), flags=_FUSE)
+
+    def minus(self, a: Any, b: Any) -> Any:
+        return self.fsub(*self.vectors(a, b), flags=_FUSE)
+
+    def times(self, a: Any, b: Any) -> Any:
+        return self.fmul(*self.vectors(a, b), flags=_FUSE)
+
+    def over(self, a: Any, b: Any) -> Any:
+        return self.fdiv(*self.vectors(a, b), flags=_FUSE)
+
+    def if_less(self, *values: Any) -> Any:
+        a, b, yes, no = self.vectors(*values)
+        return self.select(self.fcmp_ordered("<", a, b), yes, no)
+
+    def vectors(self, *values: Any) -> list[Any]:
+        """Vectors as they are, and the numbers among them in every lane."""
+        lanes = next(value.type.count for value in values if _is_vector(value))
+        return [value if _is_vector(value) else self.spread(value, lanes) for value in values]
+
+    def spread(self, number: Any, lanes: int) -> Any:
+        kind = ir.VectorType(self.FLOAT, lanes)
+        if isinstance(number, int | float):
+            return ir.Constant(kind, [float(np.float32(number))] * lanes)
+        if isinstance(number.type, ir.IntType):
+            number = self.sitofp(number, self.FLOAT)
+        elif isinstance(number.type, ir.DoubleType):
+            number = self.fptrunc(number, self.FLOAT)
+        first = self.insert_element(ir.Constant(kind, None), number, self.I32(0))
+        return self.shuffled(first, first, [0] * lanes)
+
+    def integers(self, numbers: Iterable[int]) -> Any:
+        listed = list(numbers)
+        return ir.Constant(ir.VectorType(self.I32, len(listed)), listed)
+
+    def shuffled(self, a: Any, b: Any, lanes: Iterable[int]) -> Any:
+        """Those lanes of a and b, counted through both."""
+        return self.shuffle_vector(a, b, self.integers(lanes))
+
+    def at(self, pointer: Any, index: Any) -> Any:
+        return self.gep(pointer, [self.I64(index) if isinstance(index, int) else index])
+
+    def load_vector(self, pointer: Any, index: Any, lanes: int) -> Any:
+        kind = ir.VectorType(pointer.type.pointee, lanes)
+        return self.load(self.bitcast(self.at(pointer, index), kind.as_pointer()), align=1)
+
+    def store_vector(self, pointer: Any, index: Any, vector: Any) -> None:
+        self.store(vector, self.bitcast(self.at(pointer, index), vector.type.as_pointer()), align=1)
+
+    def variable(self, value: Any) -> Any:
+        """The address of a place on the stack that holds it."""
+        return cgutils.alloca_once_value(self._builder, value)
+
+    def intrinsic(self, name: str, result: Any, *arguments: Any, **options: Any) -> Any:
+        kind = ir.FunctionType(result, [argument.type for argument in arguments])
+        function = cgutils.get_or_insert_function(self.module, kind, f"llvm.{name}")
+        return self.call(function, arguments, **options)
+
+    def call_address(self, address: Any, result: Any, *arguments: Any) -> Any:
+        kind = ir.FunctionType(result, [argument.type for argument in arguments])
+        return self.call(self.inttoptr(address, kind.as_pointer()), arguments)
+
+
+def _is_vector(value: Any) -> bool:
+    return isinstance(getattr(value, "type", None), ir.VectorType)

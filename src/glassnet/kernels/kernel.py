@@ -1,0 +1,104 @@
+"""A kernel: a Python function that becomes machine code, and is then called by its address."""
+
+import ctypes
+import functools
+import itertools
+import logging
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from glassnet.errors import UnsupportedError
+from glassnet.kernels import cache, loading
+from glassnet.kernels.parameters import Choice, Parameter
+from glassnet.kernels.processors import HOST, Processor
+
+Variant = tuple[Choice, ...]  # a choice for each parameter
+
+# All machine code is entered alike: with two words, and the address of the others.
+ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64, ctypes.c_void_p)
+
+_loading = threading.Lock()
+
+
+class Kernel:
+    """The function's annotations give its machine types, as `parameters` describes.
+
+    Each kernel is compiled apart, on first use, so a network pays only for those that it needs.
+    Plain functions that it calls are compiled into it. It cannot allocate or raise, and nothing
+    checks its indexes: its caller must.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        hints = (hint for name, hint in function.__annotations__.items() if name != "return")
+        self.parameters = [Parameter.annotated(hint) for hint in hints]
+        self._choices = [parameter.choices(HOST) for parameter in self.parameters]
+        self._addresses: dict[Variant, int] = {}
+
+    def __call__(self, *arguments: Any) -> int:
+        """Run it, without the GIL."""
+        address, first, second, *others = self.link(*arguments)
+        return int(ENTRY(address)(first, second, (ctypes.c_int64 * len(others))(*others)))
+
+    def link(self, *arguments: Any) -> list[int]:
+        """The kernel's address and its arguments as machine words. Keep the arrays alive."""
+        variant, words = [], []
+        for parameter, choices, value in zip(
+            self.parameters, self._choices, arguments, strict=True
+        ):
+            choice = value.dtype if isinstance(value, np.ndarray) else value
+            if choices[0] is not None and choice not in choices:
+                raise TypeError(f"{self.function.__name__} takes {choices}, not {choice}.")
+            variant.append(None if choices[0] is None else choices[choices.index(choice)])
+            words += parameter.words(value)
+        return [self.address(tuple(variant)), *words]
+
+    def address(self, variant: Variant) -> int:
+        if variant not in self._addresses:
+            with _loading:
+                name = self.name(variant)
+                if HOST.is_webassembly:
+                    self._addresses[variant] = loading.load_webassembly(name)
+                elif variant not in self._addresses:  # or another thread was quicker
+                    self._addresses[variant] = loading.load_native(self.code(variant, HOST), name)
+        return self._addresses[variant]
+
+    def variants(self, processor: Processor) -> list[Variant]:
+        return list(itertools.product(*(p.choices(processor) for p in self.parameters)))
+
+    def name(self, variant: Variant) -> str:
+        """Such as "kernels.products.multiply-16"."""
+        chosen = [
+            getattr(choice, "__name__", str(choice))
+            for choice, choices in zip(variant, self._choices, strict=True)
+            if isinstance(choice, int) or len(choices) > 1
+        ]
+        module = self.function.__module__.removeprefix("glassnet.")
+        return "-".join([f"{module}.{self.function.__name__}", *chosen])
+
+    def code(self, variant: Variant, processor: Processor) -> bytes:
+        """Its machine code, out of the cache if that has it."""
+        dimensions = [parameter.dimensions for parameter in self.parameters]
+        entry = cache.Entry(self.name(variant), (self.function, variant, dimensions), processor)
+        if not (code := entry.read()):
+            compile_kernel = _compiler()
+            code = compile_kernel(
+                self.function, self.parameters, variant, processor, self.name(variant)
+            )
+            entry.write(code)
+        return code
+
+
+@functools.cache
+def _compiler() -> Callable[..., bytes]:
+    try:
+        from glassnet.kernels.compiler.assembling import compile_kernel
+    except ImportError as error:
+        raise UnsupportedError(f"Numba cannot be loaded: {error}.") from error
+    logging.getLogger("glassnet").info(
+        "Compiling for this computer. It takes a few seconds, and is cached for next time."
+    )
+    return compile_kernel
