@@ -13,7 +13,7 @@ from glassnet.cli.console import with_flags
 from glassnet.errors import UnsupportedError
 from glassnet.export.formats import export
 from glassnet.files import InMemoryFile
-from glassnet.lab.wire import for_page
+from glassnet.lab.messages import for_page
 from glassnet.microbit.building import build_kits
 from tests.manual import ROOT
 

@@ -1,47 +1,69 @@
-"""Helpers for acting as a page does, without a browser."""
+"""Acting as a page does, without a browser or a host."""
 
 import base64
-import time
+import json
 
 import numpy as np
+import pytest
+
+from glassnet.lab.logic import Lab
+
+BUSY = ("starting", "running", "pausing", "testing")
 
 
-def ok(response):
-    assert response.status_code == 200, response.text
-    return response.json()
+class RefusedError(Exception):
+    pass
 
 
-def refusal(response, status=400):
-    assert response.status_code == status, response.text
-    return response.json()["error"]
+class Asker:
+    """lab("piet/run", given="x") sends a message. A file is given as (name, content)."""
 
+    def __init__(self, **options):
+        self.logic = Lab(**options)
+        self.workspace = None  # the one last entered, which later messages are about
 
-def upload(api, route, name, content):
-    headers = {"Content-Type": "application/octet-stream"}
-    return api.post(route, params={"name": name}, content=content, headers=headers)
+    def __call__(self, route, file=None, **message):
+        """The result, or the content of a download."""
+        if self.workspace and route.startswith(("training/", "looking/")):
+            message.setdefault("workspace", self.workspace)
+        name, content = file or (None, b"")
+        text = json.dumps(message | {"file": name} if file else message)
+        reply, saved = self.logic.handle(route, text, content)
+        self.reply = json.loads(reply)
+        if "error" in self.reply:
+            raise RefusedError(self.reply["error"])
+        result = self.reply["result"]
+        if route.startswith("data/") and isinstance(result, dict) and result.get("state"):
+            self.workspace = result["state"]["workspace"]
+        return saved or result
 
+    def refusal(self, route, **message):
+        with pytest.raises(RefusedError) as refused:
+            self(route, **message)
+        return str(refused.value)
 
-def configure(api, bench, **changes):
-    settings = ok(api.get(f"bench/{bench}/state"))["run"]["settings"]
-    return api.post(f"bench/{bench}/settings", json=settings | changes)
+    def enter(self, name):
+        self.workspace = name
+        return self("start/enter", name=name)
 
+    def bring(self, name, content):
+        self("data/bring", file=(name, content))
+        return self("data/summary")
 
-def state_when(api, bench, condition):
-    deadline = time.monotonic() + 600
-    while not condition(state := ok(api.get(f"bench/{bench}/state"))):
-        assert time.monotonic() < deadline, state["status"]
-        time.sleep(0.1)
-    return state
+    def configure(self, **changes):
+        settings = self("training/state")["run"]["settings"]
+        return self("training/configure", settings=settings | changes)
 
+    def work(self, slices=None):
+        """Give it that many turns, or all that its training needs."""
+        while slices != 0 and self("training/status") in BUSY:
+            slices = slices - 1 if self.logic.work() == 0 and slices else slices
+        return self("training/state")
 
-def is_over(state):
-    return state["status"] in ("finished", "failed")
-
-
-def trained(api, bench):
-    ok(api.post(f"bench/{bench}/pace", json={"pace": "full"}))
-    ok(api.post(f"bench/{bench}/train"))
-    return state_when(api, bench, is_over)
+    def trained(self):
+        self("training/set_pace", pace="full")
+        self("training/train")
+        return self.work()
 
 
 def pixels(pictures):

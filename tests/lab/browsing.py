@@ -1,5 +1,6 @@
 """Helpers for driving the lab."""
 
+import os
 import threading
 import uuid
 from contextlib import contextmanager
@@ -7,15 +8,16 @@ from contextlib import contextmanager
 import httpx
 from axe_playwright_python.sync_playwright import Axe
 
-from glassnet.lab.server import Server
+from glassnet.lab.hosts.server import Labs, Server
 
-PATIENCE_MS = 180_000  # the first training on a machine compiles the engine
+# The first training on a machine compiles the engine.
+PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 180_000))
 
 
 @contextmanager
-def serving(setup):
+def serving(folder, port=0):
     """Run a real server on a free port, and give its address."""
-    server = Server(setup, port=0)
+    server = Server(Labs(folder / "models", None), port)
     thread = threading.Thread(target=server.run)
     thread.start()
     try:
@@ -26,8 +28,8 @@ def serving(setup):
 
 
 def client(address):
-    """An HTTP client that acts as a new tab."""
-    headers = {"X-Lab-Tab": str(uuid.uuid4())}
+    """An HTTP client that acts as a new browser."""
+    headers = {"X-Lab": str(uuid.uuid4())}
     options = {"timeout": PATIENCE_MS / 1000, "trust_env": False}
     return httpx.Client(base_url=f"{address}api/", headers=headers, **options)
 

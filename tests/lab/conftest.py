@@ -1,29 +1,27 @@
-"""One server and one browser for all the lab's tests. Each test gets a tab of its own."""
+"""One server and one browser for all the lab's tests. Each test gets a project of its own."""
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from glassnet.lab import tabs
-from tests.lab.browsing import PATIENCE_MS, client, serving
+from glassnet.lab.hosts import server
+from tests.lab.asking import Asker
+from tests.lab.browsing import PATIENCE_MS, serving
 
 
 @pytest.fixture(scope="session")
-def models_folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("lab") / "models"
-
-
-@pytest.fixture(scope="session")
-def address(models_folder):
-    with pytest.MonkeyPatch.context() as patch, serving(tabs.Setup(models_folder)) as address:
-        patch.setattr(tabs, "MAX_TABS", 1000)
+def address(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    with pytest.MonkeyPatch.context() as patch, serving(folder) as address:
+        patch.setattr(server, "MAX_BROWSERS", 1000)
         yield address
 
 
 @pytest.fixture
-def api(address):
-    """An HTTP client that acts as one tab: api.get("start")."""
-    with client(address) as tab:
-        yield tab
+def lab(tmp_path):
+    """The lab's logic, with no host."""
+    asker = Asker(store=tmp_path / "store", folder=tmp_path / "models")
+    yield asker
+    asker.logic.close()
 
 
 # Playwright keeps an event loop running in this thread, which other packages' tests must not meet.
@@ -44,8 +42,7 @@ def visit(browser, address):
     errors = []
 
     def note(message):
-        # Chromium logs each refusal (status 400) itself, though the page handles it.
-        if message.type == "error" and "status of 400" not in message.text:
+        if message.type == "error":
             errors.append(message.text)
 
     context.on("console", note)

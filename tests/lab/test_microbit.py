@@ -9,32 +9,32 @@ from playwright.sync_api import expect
 from tests.lab.browsing import assert_accessible, download
 
 
-def run(api, seconds, loss=0):
+def run(lab, seconds, loss=0):
     """The moments of this much board time."""
-    moments = [api.post("microbit/run", json={"milliseconds": 0, "loss": loss}).json()]
+    moments = [lab("microbit/run", milliseconds=0, loss=loss)]
     while moments[-1]["time"] < moments[0]["time"] + 1000 * seconds:
-        moments.append(api.post("microbit/run", json={"milliseconds": 500, "loss": loss}).json())
+        moments.append(lab("microbit/run", milliseconds=500, loss=loss))
     return moments
 
 
-def test_errors_fly_back_while_the_boards_learn(api):
-    api.post("microbit/open", json={"network": "learning", "mode": "neurons"})
-    packets = [packet for moment in run(api, 2) for packet in moment["packets"]]
+def test_errors_fly_back_while_the_boards_learn(lab):
+    lab("microbit/set_up", network="learning", mode="neurons")
+    packets = [packet for moment in run(lab, 2) for packet in moment["packets"]]
     assert ["input-0", "hidden-0-1", "new"] in packets
     assert ["output-0", "hidden-0-1", "new"] in packets
-    assert run(api, 0.5, loss=1)[-1]["progress"].startswith("try 1, step ")
-    assert {fate for moment in run(api, 1, loss=1) for *_, fate in moment["packets"]} == {"lost"}
+    assert run(lab, 0.5, loss=1)[-1]["progress"].startswith("try 1, step ")
+    assert {fate for moment in run(lab, 1, loss=1) for *_, fate in moment["packets"]} == {"lost"}
 
 
-def test_one_board_reads_test_digits(api):
-    refusal = api.post("microbit/open", json={"network": "textbook", "mode": "neurons"}).json()
-    assert "826 boards" in refusal["error"]
-    assert "use “One board”" in refusal["error"]
-    api.post("microbit/open", json={"network": "textbook", "mode": "single"})
+def test_one_board_reads_test_digits(lab):
+    refusal = lab.refusal("microbit/set_up", network="textbook", mode="neurons")
+    assert "826 boards" in refusal
+    assert "use “One board”" in refusal
+    lab("microbit/set_up", network="textbook", mode="single")
     right = 0
     for _ in range(5):
-        label = api.post("microbit/example").json()
-        right += run(api, 0.1)[-1]["boards"]["board"]["text"] == label[-1]
+        label = lab("microbit/example")
+        right += run(lab, 0.1)[-1]["boards"]["board"]["text"] == label[-1]
     assert right >= 4
 
 
@@ -42,13 +42,13 @@ def test_one_board_reads_test_digits(api):
     ("path", "message", "error"),
     [
         ("run", {"milliseconds": 10, "loss": 0}, "No boards are set up"),
-        ("open", {"network": "data", "mode": "single"}, "no longer trained"),
+        ("set_up", {"network": "data", "mode": "single"}, "no longer trained"),
         ("save", {"network": "xor", "mode": "neurons", "teams": 99}, "1 to 36 teams"),
         ("save", {"network": "nine", "mode": "neurons", "teams": 5}, "limit is 200"),
     ],
 )
-def test_refusals(api, path, message, error):
-    assert error in api.post(f"microbit/{path}", json=message).json()["error"]
+def test_refusals(lab, path, message, error):
+    assert error in lab.refusal(f"microbit/{path}", **message)
 
 
 def test_press_unplug_and_download(visit):

@@ -5,7 +5,7 @@ import pytest
 
 import glassnet
 from glassnet.model import SHIPPED_MODELS
-from tests.lab.asking import ok, pixels, refusal, upload
+from tests.lab.asking import pixels
 from tests.lab.samples import SEVEN, drawing_of, photo_of
 
 
@@ -20,9 +20,9 @@ def test_set():
 
 
 @pytest.fixture
-def digits(api):
-    ok(api.post("digits/open"))
-    return api
+def digits(lab):
+    lab.enter("digits/textbook")
+    return lab
 
 
 def by_hand(model, x, silenced=None):
@@ -38,15 +38,15 @@ def by_hand(model, x, silenced=None):
 
 
 def test_a_drawing_lights_each_layer(digits, model):
-    look = ok(digits.post("bench/digits/drawing", json=drawing_of(SEVEN)))
+    look = digits("looking/try_drawing", drawing=drawing_of(SEVEN))
     layers = by_hand(model, pixels(look["activity"]["picture"]))
     assert look["answer"] == "7"
     for shown, (_, a) in zip(look["activity"]["values"][1:], layers, strict=True):
         assert shown == pytest.approx(a[0], abs=1e-5)
 
 
-def test_edges_are_the_weights(api, model):
-    columns = ok(api.post("digits/open"))["diagram"]["columns"]
+def test_edges_are_the_weights(lab, model):
+    columns = lab.enter("digits/textbook")["diagram"]["columns"]
     for column in columns[1:]:
         sources, neurons, shown = zip(*column["edges"]["lines"], strict=True)
         weights = model.network.weights[column["layer"]][sources, neurons]
@@ -59,7 +59,7 @@ def test_edges_are_the_weights(api, model):
 
 @pytest.mark.parametrize("layer", [1, 2, 3])
 def test_a_neurons_arithmetic_adds_up(layer, digits, model, test_set):
-    sums = ok(digits.get("bench/digits/sums", params={"layer": layer, "number": 7}))
+    sums = digits("looking/sums", neuron=[layer, 7])
     z, a = (values[0, 7] for values in by_hand(model, test_set.inputs[:1])[layer - 1])
     listed = sum(term["input"] * term["weight"] for term in sums["terms"])
     assert listed + sums["rest"] + sums["bias"] == pytest.approx(z, abs=1e-4)
@@ -68,25 +68,25 @@ def test_a_neurons_arithmetic_adds_up(layer, digits, model, test_set):
 
 
 def test_the_digits_that_excite_a_neuron_most(digits, model, test_set):
-    portrait = ok(digits.get("bench/digits/portrait", params={"layer": 2, "number": 3}))
+    portrait = digits("looking/portrait", neuron=[2, 3])
     z = by_hand(model, test_set.inputs)[1][0][:, 3]
     rows = [item["row"] for item in portrait["favourites"]["items"]]
     assert z[rows] == pytest.approx(np.sort(z)[::-1][: len(rows)], abs=1e-4)
 
 
 def test_switching_off_changes_the_accuracy_but_not_the_download(digits, model, test_set):
-    state = ok(digits.post("bench/digits/off", json={"neurons": [[1, 2]]}))
+    state = digits("looking/switch_off", neurons=[[1, 2]])
     outputs = by_hand(model, test_set.inputs, silenced=(1, 2))[-1][1]
     assert state["score"] == pytest.approx(np.mean(outputs.argmax(1) == test_set.targets), abs=2e-4)
     assert state["score"] < state["scoreAllOn"]
     assert pixels(state["diagram"]["columns"][1]["tiles"])[2].std() > 0
-    saved = digits.post("bench/digits/download", json={"format": "safetensors"}).content
+    saved = digits("training/download", format="safetensors")
     assert model.network.weights[1].tobytes() in saved
-    assert "no neuron 16" in refusal(digits.post("bench/digits/off", json={"neurons": [[1, 16]]}))
+    assert "no neuron 16" in digits.refusal("looking/switch_off", neurons=[[1, 16]])
 
 
 def test_the_lessons_gradients_match_finite_differences(digits, model, test_set):
-    lesson = ok(digits.get("bench/digits/backprop", params={"rate": 0.01, "wanted": 2}))
+    lesson = digits("looking/lesson", rate=0.01, wanted=2)
 
     def cost():
         return -np.log(by_hand(model, test_set.inputs[:1])[-1][1][0, 2])
@@ -109,26 +109,26 @@ def test_the_lessons_gradients_match_finite_differences(digits, model, test_set)
 def test_the_confusion_matrix_and_its_examples(digits, model, test_set):
     outputs = by_hand(model, test_set.inputs)[-1][1]
     confused = np.flatnonzero((test_set.targets == 4) & (outputs.argmax(1) == 9))
-    cell = ok(digits.get("bench/digits/mistakes", params={"truth": "4", "answer": "9"}))
+    cell = digits("looking/mistakes", cell=["4", "9"])
     assert cell["confusion"][4][9] == len(confused)
     assert [item["row"] for item in cell["examples"]["items"]] == confused[:24].tolist()
 
-    hardest = ok(digits.get("bench/digits/mistakes"))["examples"]["items"]
+    hardest = digits("looking/mistakes")["examples"]["items"]
     right = outputs[np.arange(len(outputs)), test_set.targets]
     assert right[[item["row"] for item in hardest]] == pytest.approx(np.sort(right)[:24], abs=1e-6)
 
 
 def test_evidence_is_mostly_for_the_answer_and_against_a_rival(digits):
-    answer, rival = (ok(digits.get("bench/digits/evidence", params=p)) for p in ({}, {"output": 6}))
+    answer, rival = (digits("looking/evidence", **p) for p in ({}, {"output": 6}))
     assert answer["output"] == 7
     assert pixels(answer["picture"]).mean() > 128 > pixels(rival["picture"]).mean()
 
 
 @pytest.mark.parametrize("name", ["cnn", "digits"])
 def test_filters_and_feature_maps(name, digits):
-    state = ok(digits.post("digits/shipped", json={"name": name}))
+    state = digits.enter(f"digits/{name}")
     network = glassnet.load(SHIPPED_MODELS / f"{name}.safetensors").network
-    look = ok(upload(digits, "bench/digits/picture", "seven.jpg", photo_of(SEVEN)))
+    look = digits("looking/try_picture", file=("seven.jpg", photo_of(SEVEN)))
     assert look["answer"] == "7"
     maps = network.forward(pixels(look["activity"]["picture"]))[0].a[0]
     strongest = maps.max(axis=(0, 1)).argmax()
@@ -139,7 +139,7 @@ def test_filters_and_feature_maps(name, digits):
     for shown, values in pairs:
         assert np.corrcoef(pixels(shown)[strongest].ravel(), values.ravel())[0, 1] > 0.99
 
-    portrait = ok(digits.get("bench/digits/portrait", params={"layer": 0, "number": strongest}))
+    portrait = digits("looking/portrait", neuron=[0, int(strongest)])
     close_up = pixels(portrait["pictures"][1])
     assert close_up.max() == 255
     assert close_up.shape[1] <= len(network.weights[0]) + 3

@@ -4,28 +4,20 @@ import io
 import zipfile
 
 import pytest
-from PIL import ImageOps
+from PIL import Image
 
 import glassnet
 from glassnet.data.pictures import folders
-from glassnet.lab.inputs import Drawing
-from glassnet.lab.tabs import Setup
+from glassnet.lab.state.inputs import Drawing
 from glassnet.model import SHIPPED_MODELS
-from tests.lab.asking import configure, ok, refusal, state_when, trained, upload
-from tests.lab.browsing import client, serving
 from tests.lab.samples import BIKES, ONE, RING, drawing_of, photo_of, shapes_zip
 
 
-def bring(api, name, content):
-    ok(upload(api, "data/file", name, content))
-    return ok(api.get("data/summary"))
-
-
-def test_a_typed_row_gets_the_saved_models_answer(api):
-    bring(api, "bikes.csv", BIKES.read_bytes())
-    ok(api.post("data/reading", json={"target": "price", "ignore": ["gears"]}))
-    ok(configure(api, "data", epochs=20))
-    state = trained(api, "data")
+def test_a_typed_row_gets_the_saved_models_answer(lab):
+    lab.bring("bikes.csv", BIKES.read_bytes())
+    lab("data/read_again", options={"target": "price", "ignore": ["gears"]})
+    lab.configure(epochs=20)
+    state = lab.trained()
     assert state["heldOut"]["score"] > 0.5
 
     row = {
@@ -36,28 +28,28 @@ def test_a_typed_row_gets_the_saved_models_answer(api):
         "kind": "road",
     }
     assert [field["name"] for field in state["form"]] == list(row)
-    look = ok(api.post("bench/data/values", json={"values": list(row.values())}))
-    wanted = glassnet.load(state["saved"]).predict(row | {"age_years": 1.125})[0]
+    look = lab("looking/try_values", values=list(row.values()))
+    wanted = glassnet.load(state["details"]["saved"]).predict(row | {"age_years": 1.125})[0]
     assert float(look["answer"]) == pytest.approx(wanted, rel=1e-3)
-    assert ok(api.get("bench/data/backprop", params={"rate": 0.01}))["isNearest"]
+    assert lab("looking/lesson", rate=0.01)["isNearest"]
 
     row["tyre_mm"] = "wide"
-    assert "wide" in refusal(api.post("bench/data/values", json={"values": list(row.values())}))
+    assert "wide" in lab.refusal("looking/try_values", values=list(row.values()))
 
 
-def test_a_table_as_a_german_spreadsheet_saves_it(api):
-    clean = bring(api, "bikes.csv", BIKES.read_bytes())
+def test_a_table_as_a_german_spreadsheet_saves_it(lab):
+    clean = lab.bring("bikes.csv", BIKES.read_bytes())
     text = BIKES.read_text(encoding="utf-8").replace(",", ";").replace(".", ",")
-    other = bring(api, "BIKES.CSV", f"Räder\r\n\r\n{text}".encode("cp1252"))
+    other = lab.bring("BIKES.CSV", f"Räder\r\n\r\n{text}".encode("cp1252"))
     assert other["table"]["columns"] == clean["table"]["columns"]
 
 
-def test_doubt_is_put_to_the_user_in_the_pages_terms(api):
+def test_doubt_is_put_to_the_user_in_the_pages_terms(lab):
     rows = [f"0{1 + n % 9}/0{1 + n % 7}/2024,{n % 5},{'ab'[n % 2]}" for n in range(40)]
-    summary = bring(api, "days.csv", "\n".join(["day,size,kind", *rows]).encode())
+    summary = lab.bring("days.csv", "\n".join(["day,size,kind", *rows]).encode())
     assert "“Dates: day-first”" in summary["problem"]
     assert summary["state"] is None
-    assert ok(api.post("data/reading", json={"dates": "day-first"}))["state"]["examples"] == 40
+    assert lab("data/read_again", options={"dates": "day-first"})["state"]["examples"] == 40
 
 
 @pytest.mark.parametrize(
@@ -68,74 +60,71 @@ def test_doubt_is_put_to_the_user_in_the_pages_terms(api):
         ("old.safetensors", b"not a model", "old.safetensors"),
         ("sales.csv", b"", "sales.csv is empty"),
         ("bikes.onnx", b"\x08\x07", "bikes.onnx is an export"),
-        ("bikes.npz", b"PK", "bikes.npz holds arrays"),
+        ("bikes.npz", b"PK", "bikes.npz is damaged"),
     ],
     ids=["picture", "zip", "model", "table", "export", "arrays"],
 )
-def test_a_bad_file_leaves_the_work_as_it_was(name, content, message, api):
-    bring(api, "bikes.csv", BIKES.read_bytes())
-    error = refusal(upload(api, "data/file", name, content))
+def test_a_bad_file_leaves_the_work_as_it_was(name, content, message, lab):
+    lab.bring("bikes.csv", BIKES.read_bytes())
+    error = lab.refusal("data/bring", file=(name, content))
     assert error.startswith(message)
-    assert ok(api.get("data/summary"))["state"]["name"] == "bikes"
+    assert lab("data/summary")["state"]["name"] == "bikes"
 
 
-def test_a_saved_model_goes_to_its_own_page(api):
-    ok(api.post("digits/open"))
+def test_a_saved_model_goes_to_its_own_page(lab):
     cnn = (SHIPPED_MODELS / "cnn.safetensors").read_bytes()
-    assert ok(upload(api, "data/file", "mine.safetensors", cnn))["bench"] == "digits"
-    state = ok(api.post("digits/open"))
+    assert lab("data/bring", file=("mine.safetensors", cnn)) == "digits"
+    state = lab("start/enter", name="digits/textbook", resume=True)
     assert state["run"]["filters"]
-    assert state["previous"]["settings"]["sizes"] == [16, 16]
+    assert len(state["earlier"]) == 1
 
 
-def test_a_zip_past_the_limit(api, monkeypatch):
+def test_a_zip_past_the_limit(lab, monkeypatch):
     monkeypatch.setattr(folders, "MAX_UNZIPPED_BYTES", 1000)
-    assert "unzips past the limit" in refusal(upload(api, "data/file", "big.zip", shapes_zip()))
+    assert "unzips past the limit" in lab.refusal("data/bring", file=("big.zip", shapes_zip()))
 
 
-def test_drawings_can_be_renamed_removed_and_saved(api):
-    assert "no drawings" in refusal(api.post("data/drawings/learn"))
+def test_drawings_can_be_renamed_removed_and_saved(lab):
+    assert "two classes" in lab.refusal("data/learn_drawings")
     for label, stroke in [("a", RING), ("b", ONE), ("a", RING)]:
-        ok(api.post("data/drawings", json={"label": label, **drawing_of(stroke)}))
-    assert "too few" in refusal(api.post("data/drawings/learn"))
-    ok(api.post("data/drawings/remove", json={"number": 0}))
-    ok(api.post("data/drawings/rename", json={"old": "a", "label": "../ring"}))
-    saved = zipfile.ZipFile(io.BytesIO(api.post("data/drawings/zip").content))
+        lab("drawings/add", label=label, drawing=drawing_of(stroke))
+    assert "too few" in lab.refusal("data/learn_drawings")
+    lab("drawings/remove", number=0)
+    lab("drawings/rename", old="a", label="../ring")
+    saved = zipfile.ZipFile(io.BytesIO(lab("drawings/save_zip")))
     assert saved.namelist() == ["b/1.png", "ring/2.png"]
 
 
-def test_a_drawings_dots_count_in_the_lab_and_in_its_saved_model(api, cli, tmp_path):
+def test_a_drawings_dots_count_in_the_lab_and_in_its_saved_model(lab, cli, tmp_path):
     signs = {"minus": [], "divide": [(0.5, 0.25), (0.5, 0.75)]}
     for label, dots in signs.items():
         for tilt in (-0.06, -0.03, 0.02, 0.04, 0.06):
             drawing = drawing_of([(0.2, 0.5 - tilt), (0.8, 0.5 + tilt)], dots)
-            ok(api.post("data/drawings", json={"label": label, **drawing}))
-    ok(api.post("data/drawings/learn"))
-    ok(configure(api, "data", epochs=30))
-    saved = trained(api, "data")["saved"]
+            lab("drawings/add", label=label, drawing=drawing)
+    lab("data/learn_drawings")
+    lab.configure(epochs=30)
+    saved = lab.trained()["details"]["saved"]
     for label, dots in signs.items():
         drawing = drawing_of([(0.2, 0.5), (0.8, 0.5)], dots)
-        assert ok(api.post("bench/data/drawing", json=drawing))["answer"] == label
-        ImageOps.invert(Drawing(**drawing).picture()).save(tmp_path / "sign.png")
+        assert lab("looking/try_drawing", drawing=drawing)["answer"] == label
+        Image.fromarray(255 - Drawing(**drawing).pixels()).save(tmp_path / "sign.png")
         assert label in cli("predict", saved, tmp_path / "sign.png").stdout
 
 
-def test_stopping_the_server_keeps_a_model_that_was_still_training(tmp_path):
-    earlier = tmp_path / "bikes.safetensors"
+def test_closing_the_lab_keeps_a_model_that_was_still_training(lab, tmp_path):
+    earlier = tmp_path / "models" / "bikes.safetensors"
+    earlier.parent.mkdir()
     earlier.write_bytes(b"the user's own")
-    with serving(Setup(tmp_path)) as address, client(address) as api:
-        bring(api, "../bikes.csv", BIKES.read_bytes())
-        ok(configure(api, "data", epochs=5000))
-        ok(api.post("bench/data/pace", json={"pace": "slow"}))
-        ok(api.post("bench/data/train"))
-        state_when(api, "data", lambda state: state["epochs"] > 0)
-    assert glassnet.load(tmp_path / "bikes-2.safetensors").decoder.size == 3
+    lab.bring("../bikes.csv", BIKES.read_bytes())
+    lab("training/train")
+    lab.work(slices=2)
+    lab.logic.close()
+    assert glassnet.load(earlier.with_stem("bikes-2")).decoder.size == 3
     assert earlier.read_bytes() == b"the user's own"
 
 
-def test_a_model_that_cannot_be_saved_says_so(tmp_path):
-    (tmp_path / "taken").write_bytes(b"")
-    with serving(Setup(tmp_path / "taken")) as address, client(address) as api:
-        bring(api, "bikes.csv", BIKES.read_bytes())
-        ok(configure(api, "data", epochs=1))
-        assert "Download it to keep it" in trained(api, "data")["problem"]
+def test_a_model_that_cannot_be_saved_says_so(lab, tmp_path):
+    (tmp_path / "models").write_bytes(b"")
+    lab.bring("bikes.csv", BIKES.read_bytes())
+    lab.configure(epochs=1)
+    assert "Download it to keep it" in lab.trained()["problem"]

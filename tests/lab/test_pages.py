@@ -111,7 +111,7 @@ def test_mistakes_and_a_step_of_backpropagation(visit):
     choose(page, "Conv")
     see(page, "16 filters")
     choose(page, "Dense")
-    see(page, "16-32 filters")
+    see(page, "13,002 parameters")
     press(page, "Switch between light and dark")  # which must leave this panel open
     page.get_by_role("button", name="of “4” answered as “9”").click()
     see(page, "“4” answered as “9”")
@@ -173,7 +173,7 @@ def test_train_pause_reload_scrub_and_compare(visit):
     see(page, "Paused at epoch 0.")
 
     other = visit("digits")
-    see(other, "Already trained")
+    see(other, "Paused at epoch 0.")
     other.close()
 
     choose(page, "Full speed")

@@ -21,9 +21,9 @@ def picture_file(codels, file_format="PNG"):
     return file.getvalue()
 
 
-def test_an_endless_run_is_stopped(api):
-    api.post("piet/compile", json={"source": "+.[]"})
-    run = api.post("piet/run", json={}).json()
+def test_an_endless_run_is_stopped(lab):
+    lab("piet/compile_source", source="+.[]")
+    run = lab("piet/run")
     assert (run["output"], run["steps"], len(run["path"])) == ([1], 500_000, 30_000)
     assert "still running" in run["fault"]
 
@@ -33,16 +33,16 @@ def test_an_endless_run_is_stopped(api):
     [("+\n+]", "line 2, column 2"), ("+" * 701, "limit is 700"), ("[" * 350 + "]" * 350, "a side")],
     ids=["unbalanced", "long", "deep"],
 )
-def test_programs_that_are_refused(source, message, api):
-    assert message in api.post("piet/compile", json={"source": source}).json()["error"]
-    assert "No picture is open" in api.post("piet/run", json={}).json()["error"]
+def test_programs_that_are_refused(source, message, lab):
+    assert message in lab.refusal("piet/compile_source", source=source)
+    assert "No picture is open" in lab.refusal("piet/run")
 
 
-def test_a_bad_upload_leaves_the_open_picture(api):
-    api.post("piet/compile", json={"source": "+."})
-    refusal = api.post("piet/upload?name=a.jpg", content=picture_file(SQUARE, "JPEG"))
-    assert "a.jpg is a JPEG" in refusal.json()["error"]
-    assert api.post("piet/exact").json()["start"] == "+."
+def test_a_bad_upload_leaves_the_open_picture(lab):
+    lab("piet/compile_source", source="+.")
+    refusal = lab.refusal("piet/upload", file=("a.jpg", picture_file(SQUARE, "JPEG")))
+    assert "a.jpg is a JPEG" in refusal
+    assert lab("piet/exact")["start"] == "+."
 
 
 def test_type_run_and_watch_it_read(visit):

@@ -9,11 +9,16 @@ from urllib.parse import urlsplit
 import pytest
 
 from glassnet.errors import GlassnetError
-from glassnet.lab import server, tabs
-from glassnet.lab.safety import MAX_UPLOAD_BYTES
-from glassnet.lab.transfer import safe_name
-from tests.lab.asking import ok, refusal
-from tests.lab.browsing import client
+from glassnet.lab.hosts import server
+from glassnet.lab.hosts.safety import MAX_UPLOAD_BYTES
+from glassnet.lab.messages import safe_name
+from tests.lab.browsing import client, serving
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("lab")) as address:
+        yield address
 
 
 def raw_status(address, method, path, headers=()):
@@ -37,52 +42,53 @@ def raw_status(address, method, path, headers=()):
     ],
     ids=str,
 )
-def test_other_sites_are_refused(headers, api):
-    assert "answers only" in refusal(api.get("start", headers=headers), 403)
-    assert "answers only" in refusal(api.post("digits/open", headers=headers), 403)
+def test_other_sites_are_refused(headers, address):
+    assert raw_status(address, "GET", "/", headers) == 403
+    assert raw_status(address, "POST", "/api/start/arrive", headers | {"X-Lab": "a"}) == 403
 
 
 def test_a_request_that_any_page_could_make_does_nothing(address):
-    assert raw_status(address, "GET", "/api/start") == 400
+    assert raw_status(address, "POST", "/api/start/arrive") == 422
 
 
-def test_pages_cannot_be_framed_or_load_from_elsewhere(api, address):
-    policy = api.get(address).headers["Content-Security-Policy"]
+def test_pages_cannot_be_framed_or_load_from_elsewhere(address):
+    with client(address) as api:
+        policy = api.get(address).headers["Content-Security-Policy"]
     assert "default-src 'self'" in policy
     assert "frame-ancestors 'none'" in policy
 
 
-@pytest.mark.parametrize("path", ["/../app.py", "/%2e%2e/app.py", "/shell/../../app.py"])
+@pytest.mark.parametrize("path", ["/../logic.py", "/%2e%2e/logic.py", "/shell/../../logic.py"])
 def test_only_the_pages_own_files_are_served(path, address):
     assert raw_status(address, "GET", path) == 404
 
 
-def test_requests_cannot_name_files(api):
-    assert "Check the name" in refusal(api.post("digits/shipped", json={"name": "../digits"}))
+def test_requests_cannot_name_files(lab):
+    assert "no network" in lab.refusal("start/enter", name="digits/../digits")
+    assert "no page" in lab.refusal("../logic")
     names = ["../../a.csv", "C:\\data\\a.csv", "con.csv", "..", 'a"\r\nb']
     assert [*map(safe_name, names)] == ["a.csv", "a.csv", "_con.csv", "file", "a_b"]
 
 
 def test_a_large_upload_is_refused_before_it_is_read(address):
-    headers = {"Content-Type": "application/octet-stream", "Content-Length": MAX_UPLOAD_BYTES + 1}
-    assert raw_status(address, "POST", "/api/data/file", headers) == 413
+    headers = {"Content-Type": "application/octet-stream", "Content-Length": 2 * MAX_UPLOAD_BYTES}
+    assert raw_status(address, "POST", "/api/data/bring", headers) == 413
 
 
-def test_the_number_of_tabs_is_limited(tmp_path, monkeypatch):
-    monkeypatch.setattr(tabs, "MAX_TABS", 2)
-    known = tabs.Tabs(tabs.Setup(tmp_path))
-    first, second = known.find("first"), known.find("second")
-    with pytest.raises(GlassnetError, match="open in 2 tabs"):
-        known.find("third")
-    first.last_seen -= 1000
-    assert [known.find("third"), second] == list(known)[::-1]
+def test_each_browser_has_its_own_project_up_to_a_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(server, "MAX_BROWSERS", 2)
+    labs = server.Labs(tmp_path, None)
+    labs.handle("first", "piet/compile_source", b'{"source": "+."}')
+    assert b"No picture is open" in labs.handle("second", "piet/exact", b"{}")
+    assert b"too many browsers" in labs.handle("third", "piet/exact", b"{}")
+    assert b'"+."' in labs.handle("first", "piet/exact", b"{}")
 
 
 def test_a_busy_port(tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
         with pytest.raises(GlassnetError, match=f"Port {port} is busy"):
-            server.Server(tabs.Setup(tmp_path), port)
+            server.Server(server.Labs(tmp_path, None), port)
         monkeypatch.setattr(server, "USUAL_PORT", port)
         with server._listen(None) as other:
             host, found = other.getsockname()
@@ -95,8 +101,9 @@ def test_the_command_prints_its_address_and_opens_a_model(tmp_path):
     with subprocess.Popen(command, cwd=tmp_path, **pipes) as lab:
         try:
             with client(lab.stdout.readline().split()[-1]) as api:
-                assert ok(api.get("start"))["bench"] == "digits"
-                assert ok(api.post("digits/open"))["run"]["filters"]
+                assert api.post("start/arrive", json={}).json()["result"]["page"] == "digits"
+                entered = api.post("start/enter", json={"name": "digits/cnn", "resume": True})
+                assert entered.json()["result"]["workspace"] == "digits/digits"
         finally:
             lab.terminate()
         assert lab.stderr.read().strip() == "Press Ctrl-C to stop it."

@@ -29,16 +29,16 @@ def lab(
     import threading
     import webbrowser
 
-    from glassnet.lab.built_in import open_model
-    from glassnet.lab.server import Server
-    from glassnet.lab.tabs import Setup
+    from glassnet.files import InMemoryFile
+    from glassnet.lab.hosts.server import Labs, Server
+    from glassnet.lab.pages.start import check_shown
     from glassnet.model import load
 
     folder = (Path.cwd() if os.access(".", os.W_OK) else Path.home()) / "glassnet-models"
-    setup = Setup(folder) if model is None else Setup(folder, load(model), Path(model).stem)
-    if setup.model is not None:
-        open_model(setup.model, setup.model_name)  # refuses one that the lab cannot show
-    server = Server(setup, port)
+    file = None
+    if model is not None:
+        file = InMemoryFile(Path(model).name, check_shown(load(model), model).to_bytes())
+    server = Server(Labs(folder, file), port)
     server.stop_with_terminal()
     show(f"The lab is at {server.address}")
     sys.stdout.flush()

@@ -1,34 +1,30 @@
-"""The Counter page has three machines. Each starts untrained, and keeps a bench of its own."""
+"""The Counter page's machines: the register, and a counter for each number of boxes."""
 
-from typing import Literal
+from typing import Any
 
-from fastapi import APIRouter
+from glassnet.data.dataset import Dataset
+from glassnet.lab.messages import Json
+from glassnet.lab.state.workspace import Workspace
+from glassnet.model import Model
+from glassnet.tasks.catalog import read_data
 
-from glassnet.lab import built_in, reports
-from glassnet.lab.bench import Bench
-from glassnet.lab.benches import Benches
-from glassnet.lab.run import Run
-from glassnet.lab.tabs import CurrentTab
-from glassnet.lab.wire import Json, Message
-from glassnet.tasks import logic
-
-router = APIRouter(prefix="/counter")
-
-Machine = Literal["counter", "hexadecimal", "register"]
+_MOST_SQUARES = 512  # in the picture of which patterns pass
 
 
-class Choice(Message):
-    machine: Machine
+class CounterWorkspace(Workspace):
+    def read_dataset(self) -> Dataset:
+        if self.variant.isdecimal():
+            return read_data("counter", boxes=int(self.variant))
+        return read_data("register")
+
+    def details(self, model: Model) -> Json:
+        examples = self.known_dataset.train
+        # Ordered by their right answer, so that each count is one stretch of the picture.
+        order = examples.inputs.sum(axis=1).argsort(kind="stable")
+        rows = order[:: max(len(order) // _MOST_SQUARES, 1)]
+        decoder: Any = model.decoder
+        passes = (decoder.decode(self.outputs(model)) == examples.targets).all(axis=1)
+        return {"passed": int(passes.sum()), "rows": rows.tolist(), "passes": passes[rows].tolist()}
 
 
-@router.post("/open")
-def open_machine(choice: Choice, tab: CurrentTab) -> Json:
-    def make() -> Bench:
-        return Bench(_untrained(choice.machine), tab.setup.folder)
-
-    return reports.state(tab.state(Benches).get_or_make(choice.machine, make))
-
-
-def _untrained(machine: Machine) -> Run:
-    boxes = 9 if machine == "counter" else logic.MAX_BOXES
-    return Run.untrained(built_in.register() if machine == "register" else built_in.counter(boxes))
+WORKSPACE = CounterWorkspace

@@ -1,47 +1,40 @@
-"""The Digits page opens with a network that is already trained."""
+"""The Digits page has three networks. Each opens already trained."""
 
 from functools import cache
-from importlib import import_module
-from typing import Literal
 
-from fastapi import APIRouter
-
-from glassnet.lab import built_in, reports
-from glassnet.lab.bench import Bench
-from glassnet.lab.benches import Benches
-from glassnet.lab.run import Run
-from glassnet.lab.tabs import CurrentTab, Tab
-from glassnet.lab.wire import Json, Message
+from glassnet.data.dataset import Dataset
+from glassnet.errors import check_choice
+from glassnet.lab.state.run import Run
+from glassnet.lab.state.workspace import Workspace
 from glassnet.model import SHIPPED_MODELS, Model, load
-
-router = APIRouter(prefix="/digits")
-
-
-class Shipped(Message):
-    name: Literal["textbook", "cnn", "digits"]
+from glassnet.nn import Examples
+from glassnet.tasks.catalog import examples_for
+from glassnet.tasks.digits import mnist
 
 
-@router.post("/open")
-def open_page(tab: CurrentTab) -> Json:
-    import_module("glassnet.ink.drawing")  # or loading SciPy would delay the first stroke
-    return reports.state(_bench(tab))
+class DigitsWorkspace(Workspace):
+    def first_run(self) -> Run:
+        check_choice("network", self.variant, ("textbook", "cnn", "digits"))
+        return Run(_shipped(self.variant))
+
+    def read_dataset(self) -> Dataset:
+        return _test_digits()
+
+    def training_data(self) -> Dataset:
+        return _all_digits()
 
 
-@router.post("/shipped")
-def choose_shipped(choice: Shipped, tab: CurrentTab) -> Json:
-    bench = _bench(tab)
-    bench.replace_run(_shipped_run(choice.name))
-    return reports.state(bench)
+WORKSPACE = DigitsWorkspace
+_all_digits = cache(mnist)
 
 
-def _bench(tab: Tab) -> Bench:
-    return tab.state(Benches).get_or_make(
-        "digits", lambda: Bench(_shipped_run("textbook"), tab.setup.folder)
-    )
-
-
-def _shipped_run(name: str) -> Run:
-    return Run(built_in.digits(), _shipped(name))
+@cache
+def _test_digits() -> Dataset:
+    """The training digits are large, and wait until someone trains."""
+    model = _shipped("textbook")
+    test, _ = examples_for(model, "mnist")
+    none = Examples(test.inputs[:0], test.targets[:0])
+    return Dataset(model.encoder, model.decoder, none, test, built_in="mnist", name="digits")
 
 
 @cache

@@ -3,102 +3,84 @@
 import random
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from pydantic import Field
 
-from glassnet.data.pictures.files import open_picture
-from glassnet.data.pictures.folders import ENOUGH_PIXELS
-from glassnet.explain.neurons import Neuron
-from glassnet.lab import backprop, inputs, inspection, reports
-from glassnet.lab.bench import Bench
-from glassnet.lab.benches import CurrentBench
-from glassnet.lab.inputs import Drawing
-from glassnet.lab.transfer import Uploaded
-from glassnet.lab.wire import Json, Message
-from glassnet.nn import Array
-
-router = APIRouter(prefix="/bench/{page}")
+from glassnet.explain.neurons import Neuron, switched_off
+from glassnet.files import InMemoryFile
+from glassnet.lab.messages import Json, route
+from glassnet.lab.state import inputs
+from glassnet.lab.state.inputs import Drawing
+from glassnet.lab.state.workspace import Workspace
+from glassnet.lab.views import backprop, inspection, reports
 
 
-class Values(Message):
-    values: list[str | float]
+@route
+def try_drawing(workspace: Workspace, drawing: Drawing) -> Json:
+    workspace.try_input(inputs.from_drawing(workspace.run.model.encoder, drawing))
+    return reports.look(workspace)
 
 
-class Row(Message):
-    row: int | None = None  # None picks one at random
+@route
+def try_picture(workspace: Workspace, file: InMemoryFile) -> Json:
+    from glassnet.data.pictures.files import open_picture
+    from glassnet.data.pictures.folders import ENOUGH_PIXELS
 
-
-class Switch(Message):
-    neurons: list[Neuron]  # all that are to be off
-
-
-@router.post("/drawing")
-def try_drawing(drawing: Drawing, bench: CurrentBench) -> Json:
-    bench.run.give_way()
-    return _tried(bench, inputs.from_drawing(bench.run.model.encoder, drawing))
-
-
-@router.post("/picture")
-def try_picture(file: Uploaded, bench: CurrentBench) -> Json:
     picture = open_picture(file.content, file.name, enough=ENOUGH_PIXELS)
-    return _tried(bench, bench.run.model.encoder.from_picture(picture))
+    workspace.try_input(workspace.run.model.encoder.from_picture(picture))
+    return reports.look(workspace)
 
 
-@router.post("/values")
-def try_values(typed: Values, bench: CurrentBench) -> Json:
-    return _tried(bench, inputs.from_values(bench.run.model.encoder, typed.values).inputs[0])
+@route
+def try_values(workspace: Workspace, values: list[str | float]) -> Json:
+    model = workspace.model()
+    encoded = inputs.from_values(model.encoder, values)
+    model.outputs(encoded.inputs)  # numbers that overflow are refused, and the input before stays
+    workspace.try_input(encoded.inputs[0], encoded.notes)
+    return reports.look(workspace)
 
 
-@router.post("/example")
-def try_example(choice: Row, bench: CurrentBench) -> Json:
-    count = len(bench.subject.examples or ())
-    bench.try_example(random.randrange(max(count, 1)) if choice.row is None else choice.row)
-    return reports.look(bench, bench.model())
+@route
+def try_example(workspace: Workspace, row: int | None = None) -> Json:
+    """Without a row, one at random."""
+    workspace.try_example(random.randrange(len(workspace.examples or [0])) if row is None else row)
+    return reports.look(workspace)
 
 
-@router.post("/off")
-def switch_off(switch: Switch, bench: CurrentBench) -> Json:
-    bench.switch_off(switch.neurons)
-    return reports.state(bench)
+@route
+def switch_off(workspace: Workspace, neurons: list[Neuron]) -> Json:
+    switched_off(workspace.snapshot.network, neurons)  # refuses a neuron that is not there
+    workspace.off = frozenset(neurons)
+    return reports.state(workspace)
 
 
-@router.get("/portrait")
-def portrait(layer: int, number: int, bench: CurrentBench) -> Json | None:
-    neuron = Neuron(layer, number)
-    return inspection.portrait(bench, neuron) if _is_there(bench, neuron) else None
+@route
+def portrait(workspace: Workspace, neuron: Neuron) -> Json | None:
+    return inspection.portrait(workspace, neuron) if _is_there(workspace, neuron) else None
 
 
-@router.get("/sums")
-def sums(layer: int, number: int, bench: CurrentBench) -> Json | None:
-    neuron = Neuron(layer, number)
-    return inspection.sums(bench, neuron) if _is_there(bench, neuron) else None
+@route
+def sums(workspace: Workspace, neuron: Neuron) -> Json | None:
+    return inspection.sums(workspace, neuron) if _is_there(workspace, neuron) else None
 
 
-@router.get("/evidence")
-def evidence(bench: CurrentBench, output: int | None = None) -> Json:
-    return inspection.evidence(bench, output)
-
-
-@router.get("/mistakes")
-def mistakes(bench: CurrentBench, truth: str | None = None, answer: str = "") -> Json:
-    return inspection.mistakes(bench, None if truth is None else (truth, answer))
-
-
-@router.get("/backprop")
+@route
 def lesson(
-    bench: CurrentBench, rate: Annotated[float, Query(gt=0, le=100)], wanted: int | None = None
+    workspace: Workspace, rate: Annotated[float, Field(gt=0, le=100)], wanted: int | None = None
 ) -> Json:
-    return backprop.lesson(bench, wanted, rate)
+    return backprop.lesson(workspace, wanted, rate)
 
 
-def _is_there(bench: Bench, neuron: Neuron) -> bool:
+@route
+def evidence(workspace: Workspace, output: int | None = None) -> Json:
+    return inspection.evidence(workspace, output)
+
+
+@route
+def mistakes(workspace: Workspace, cell: tuple[str, str] | None = None) -> Json:
+    return inspection.mistakes(workspace, cell)
+
+
+def _is_there(workspace: Workspace, neuron: Neuron) -> bool:
     """The layers may have changed while the question was on its way, which is no error."""
-    network = bench.frame.network
+    network = workspace.snapshot.network
     return neuron.layer in network.weighted and neuron.number < len(network.biases[neuron.layer])
-
-
-def _tried(bench: Bench, x: Array) -> Json:
-    model = bench.model()
-    if x.ndim == 1:
-        model.outputs(x[None])  # numbers that overflow are refused, and the input before stays
-    bench.try_input(x)
-    return reports.look(bench, model)

@@ -1,27 +1,25 @@
 """The micro:bit page: a network on virtual boards, and the same files to take to real ones."""
 
 import itertools
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Response
 from pydantic import Field
 
 from glassnet.errors import GlassnetError
-from glassnet.lab.benches import Benches
-from glassnet.lab.tabs import CurrentTab, Tab
-from glassnet.lab.transfer import attachment
-from glassnet.lab.wire import Json, Message
+from glassnet.lab.messages import Download, Json, for_page, route
+from glassnet.lab.state.project import Part, Project
+from glassnet.lab.state.workspace import Workspace
+from glassnet.microbit.building import build_kits
 from glassnet.microbit.kit import Kit, Mode, short_name
 from glassnet.microbit.layers import dense_layers, layer_sizes, switches
+from glassnet.microbit.neurons import board_names
+from glassnet.microbit.sheet import steps_for_use
+from glassnet.microbit.simulator.live import LiveBoards
 from glassnet.model import SHIPPED_MODELS, Model, load
 from glassnet.tasks import logic
 from glassnet.tasks.recipes.defaults import train
-
-if TYPE_CHECKING:  # The routes import the board tools when first called.
-    from glassnet.microbit.simulator.live import LiveBoards
 
 MAX_FILES = 200  # in one download, which is made in memory
 _READY_MADE = {
@@ -31,75 +29,25 @@ _READY_MADE = {
     "textbook": "Digits, 784-16-16-10",
 }
 
-router = APIRouter(prefix="/microbit")
-Result = TypeVar("Result")
+
+@dataclass(eq=False, kw_only=True)
+class Classroom(Part):
+    boards: LiveBoards | None = None
+
+    def close(self, project: Project) -> None:
+        if self.boards:
+            self.boards.close()
 
 
-class Choice(Message):
-    network: str = Field(max_length=40)
-    mode: Mode
-
-
-class Order(Choice):
-    teams: int = Field(1, ge=1)
-
-
-class Turn(Message):
-    milliseconds: float = Field(ge=0, le=2000)
-    loss: float = Field(ge=0, le=1)
-
-
-class Press(Message):
-    board: str = Field(max_length=40)
-    button: Literal["a", "b"]
-
-
-class Plug(Message):
-    board: str = Field(max_length=40)
-    plugged: bool
-
-
-class _Desk:
-    """A tab's boards. Their programs are greenlets, so one thread does everything with them."""
-
-    def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1)
-        self._boards: LiveBoards | None = None
-
-    def set_up(self, make: "Callable[[], LiveBoards]") -> None:
-        self._thread.submit(self._replace, make).result()
-
-    def use(self, action: "Callable[[LiveBoards], Result]") -> Result:
-        def act() -> Result:
-            if self._boards is None:
-                raise GlassnetError("No boards are set up. Reload the page.")
-            return action(self._boards)
-
-        return self._thread.submit(act).result()
-
-    def close(self) -> None:
-        self._thread.submit(self._replace, lambda: None)
-        self._thread.shutdown()
-
-    def _replace(self, make: "Callable[[], LiveBoards | None]") -> None:
-        if self._boards is not None:
-            self._boards.close()
-        self._boards = make()
-
-
-@router.get("/networks")
-def networks(tab: CurrentTab) -> list[tuple[str, str]]:
-    own = [(page, f"Trained here: {page}") for page in tab.state(Benches).models()]
+@route
+def networks(project: Project) -> list[tuple[str, str]]:
+    own = [(name, f"Trained here: {each.title}") for name, each in _trained(project).items()]
     return [*_READY_MADE.items(), *own]
 
 
-@router.post("/open")
-def open_boards(choice: Choice, tab: CurrentTab) -> Json:
-    from glassnet.microbit.neurons import board_names
-    from glassnet.microbit.sheet import steps_for_use
-    from glassnet.microbit.simulator.live import LiveBoards
-
-    model, (kit,) = _build(tab, choice, teams=None)
+@route
+def set_up(project: Project, network: str, mode: Mode) -> Json:
+    model, (kit,) = _build(project, network, mode, teams=None)
     layers, meanings = [["board"]], {}
     if kit.program == "neurons":
         layers = board_names(layer_sizes(dense_layers(model)))
@@ -107,7 +55,8 @@ def open_boards(choice: Choice, tab: CurrentTab) -> Json:
         meanings |= zip(layers[-1], model.decoder.output_names(), strict=True)
     forward = [wire for pair in itertools.pairwise(layers) for wire in itertools.product(*pair)]
     back = [(b, a) for a, b in forward if kit.learns and b in layers[-1]]
-    tab.state(_Desk).set_up(lambda: LiveBoards(kit, model, forward + back))
+    project.remove("microbit")
+    project.add(Classroom(name="microbit", boards=LiveBoards(kit, model, forward + back)))
     return {
         "program": kit.program,
         "layers": [
@@ -118,56 +67,70 @@ def open_boards(choice: Choice, tab: CurrentTab) -> Json:
         "learns": kit.learns,
         "seven_segment": model.decoder.kind == "bits" and model.decoder.seven_segment,
         "steps": steps_for_use(kit, model),
+        "notes": [*map(for_page, kit.notes)],
     }
 
 
-@router.post("/run")
-def run(turn: Turn, tab: CurrentTab) -> Json:
-    return tab.state(_Desk).use(lambda boards: boards.run(turn.milliseconds, turn.loss))
+@route
+def run(
+    project: Project,
+    milliseconds: Annotated[float, Field(ge=0, le=2000)],
+    loss: Annotated[float, Field(ge=0, le=1)],
+) -> Json:
+    return _boards(project).run(milliseconds, loss)
 
 
-@router.post("/press")
-def press(press: Press, tab: CurrentTab) -> None:
-    tab.state(_Desk).use(lambda boards: boards.press(press.board, press.button))
+@route
+def press(project: Project, board: str, button: Literal["a", "b"]) -> None:
+    _boards(project).press(board, button)
 
 
-@router.post("/plug")
-def plug(plug: Plug, tab: CurrentTab) -> None:
-    tab.state(_Desk).use(lambda boards: boards.plug(plug.board, plug.plugged))
+@route
+def plug(project: Project, board: str, plugged: bool) -> None:
+    _boards(project).plug(board, plugged)
 
 
-@router.post("/example")
-def example(tab: CurrentTab) -> str:
-    return tab.state(_Desk).use(lambda boards: boards.send_example())
+@route
+def example(project: Project) -> str:
+    return _boards(project).send_example()
 
 
-@router.post("/save")
-def save(order: Order, tab: CurrentTab) -> Response:
+@route
+def save(project: Project, network: str, mode: Mode, teams: int = 1) -> Download:
     from glassnet.microbit.folder import zip_kits
 
-    _, kits = _build(tab, order, order.teams if order.teams > 1 else None)
+    _, kits = _build(project, network, mode, None if teams == 1 else teams)
     files = sum(len(kit.boards) for kit in kits)
     if files > MAX_FILES:
         raise GlassnetError(
             f"That is {files} boards, and the lab's limit is {MAX_FILES}."
             " `glassnet microbit build` makes more."
         )
-    return attachment(f"microbit-{order.network}.zip", zip_kits(kits))
+    name = network if network in _READY_MADE else _trained(project)[network].title
+    return Download(f"microbit-{name}.zip", zip_kits(kits))
 
 
-def _build(tab: Tab, choice: Choice, teams: int | None) -> tuple[Model, list[Kit]]:
-    from glassnet.microbit.building import build_kits
+def _boards(project: Project) -> LiveBoards:
+    if boards := project.part(Classroom, "microbit").boards:
+        return boards
+    raise GlassnetError("No boards are set up. Reload the page.")
 
-    name, own = choice.network, tab.state(Benches).models()
+
+def _trained(project: Project) -> dict[str, Workspace]:
+    return {each.name: each for each in project.loaded(Workspace) if each.run.status == "finished"}
+
+
+def _build(project: Project, name: str, mode: Mode, teams: int | None) -> tuple[Model, list[Kit]]:
+    own = _trained(project)
     if name not in own and name not in _READY_MADE:
         raise GlassnetError("That network is no longer trained. Choose another.")
-    model = own[name] if name in own else _ready_made("xor" if name == "learning" else name)
-    return model, build_kits(model, choice.mode, learn=name == "learning", teams=teams)
+    model = own[name].run.model if name in own else _ready_made(name)
+    return model, build_kits(model, mode, learn=name == "learning", teams=teams)
 
 
 @cache
 def _ready_made(name: str) -> Model:
-    if name == "xor":
+    if name in ("xor", "learning"):
         return train(logic.xor())
     if name == "nine":
         return train(logic.counter())

@@ -4,20 +4,21 @@ import base64
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Annotated
 
-from fastapi import APIRouter, Response
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from glassnet.data.codels import Codels, read_codels, to_png
+from glassnet.data.codels import Codels, load_codels, to_png
 from glassnet.errors import GlassnetError
-from glassnet.lab.tabs import CurrentTab, Tab
-from glassnet.lab.transfer import Uploaded, attachment
+from glassnet.files import InMemoryFile
+from glassnet.lab.messages import Download, Json, for_page, route
+from glassnet.lab.state.project import Part, Project
+from glassnet.piet.answers import UnreadableError, exact_answer, neural_answer
 from glassnet.piet.brainfuck.parser import parse
-
-if TYPE_CHECKING:  # SciPy comes with these, so the routes import them when first called
-    from glassnet.piet.graph import Graph
-    from glassnet.piet.neural.reading import Reader
+from glassnet.piet.compiler import compile_brainfuck
+from glassnet.piet.graph import Graph, LazyGraph
+from glassnet.piet.neural.reading import Reader
+from glassnet.piet.replay import record
 
 MAX_COMMANDS = 700
 MAX_SIDE = 30_000  # codels
@@ -26,59 +27,47 @@ MAX_MOVES = 100_000
 SHOWN_CHARACTERS = 5_000  # of an exact translation
 _SHOWN_DIGITS = 12
 _SAVED_CODEL_SIZE = 4
-
-router = APIRouter(prefix="/piet")
+_reader = cache(Reader)
 
 
 @dataclass(frozen=True)
 class _Picture:
     name: str
     codels: Codels
-    graph: "Graph"
+    graph: Graph
+    notes: tuple[str, ...]
 
 
-class _Easel:
-    """The picture that a tab has open."""
-
+@dataclass(eq=False, kw_only=True)
+class Piet(Part):
     picture: _Picture | None = None
 
 
-class Program(BaseModel):
-    source: str = Field(max_length=100_000)
-    marked: bool = False
-
-
-class Given(BaseModel):
-    input: str = Field("", max_length=10_000)
-
-
-@router.post("/compile")
-def compile_source(program: Program, tab: CurrentTab) -> dict[str, Any]:
-    from glassnet.piet.compiler import compile_brainfuck
-
-    commands = parse(program.source)
+@route
+def compile_source(
+    project: Project, source: Annotated[str, Field(max_length=100_000)], marked: bool = False
+) -> Json:
+    commands = parse(source)
     if len(commands) > MAX_COMMANDS:
         raise _too_large(f"That is {len(commands):,} commands", f"{MAX_COMMANDS:,}")
-    return _open(tab, "program.png", compile_brainfuck(commands, program.marked).codels)
+    return _open(project, "program.png", compile_brainfuck(commands, marked).codels)
 
 
-@router.post("/upload")
-def upload(file: Uploaded, tab: CurrentTab) -> dict[str, Any]:
-    return _open(tab, file.name, read_codels(file))
+@route
+def upload(file: InMemoryFile, project: Project) -> Json:
+    return _open(project, file.name, *load_codels(file))
 
 
-@router.get("/picture")
-def current_picture(tab: CurrentTab) -> dict[str, Any] | None:
-    picture = tab.state(_Easel).picture
+@route
+def current_picture(project: Project) -> Json | None:
+    picture = project.part(Piet, "piet").picture
     return _describe(picture) if picture else None
 
 
-@router.post("/run")
-def run(given: Given, tab: CurrentTab) -> dict[str, Any]:
-    from glassnet.piet.replay import record
-
-    graph = _picture(tab).graph
-    replay = record(graph, given.input.encode(errors="replace"))
+@route
+def run(project: Project, given: Annotated[str, Field(max_length=10_000)] = "") -> Json:
+    graph = _picture(project).graph
+    replay = record(graph, given.encode(errors="replace"))
     moves = {number: graph.nodes[number] for number in set(replay.path)}
     return {
         "path": replay.path,
@@ -93,11 +82,9 @@ def run(given: Given, tab: CurrentTab) -> dict[str, Any]:
     }
 
 
-@router.post("/read")
-def read(tab: CurrentTab) -> dict[str, Any]:
-    from glassnet.piet.answers import UnreadableError, neural_answer
-
-    picture = _picture(tab)
+@route
+def read(project: Project) -> Json:
+    picture = _picture(project)
     reading = _reader().read(picture.codels)
     try:
         answer = neural_answer(reading, picture.graph)
@@ -107,59 +94,60 @@ def read(tab: CurrentTab) -> dict[str, Any]:
         "verdict": "verified" if answer.verified else "unverified",
         "symbols": [symbol._asdict() for symbol in reading.symbols],
         "confidence": answer.confidence,
-        "notes": answer.notes[:1],
+        "notes": [*map(for_page, answer.notes[:1])],
     }
 
 
-@router.post("/exact")
-def exact(tab: CurrentTab) -> dict[str, Any]:
-    from glassnet.piet.answers import exact_answer
-
-    answer = exact_answer(_picture(tab).graph)
+@route
+def exact(project: Project) -> Json:
+    answer = exact_answer(_picture(project).graph)
     return {
         "way": answer.way,
         "start": answer.brainfuck[:SHOWN_CHARACTERS],
         "length": len(answer.brainfuck),
-        "notes": answer.notes,
+        "notes": [*map(for_page, answer.notes)],
     }
 
 
-@router.post("/save-translation")
-def save_translation(tab: CurrentTab) -> Response:
-    from glassnet.piet.answers import exact_answer
-
-    picture = _picture(tab)
-    return attachment(f"{Path(picture.name).stem}.bf", exact_answer(picture.graph).brainfuck + "\n")
-
-
-@router.post("/save-picture")
-def save_picture(tab: CurrentTab) -> Response:
-    picture = _picture(tab)
-    return attachment(f"{Path(picture.name).stem}.png", to_png(picture.codels, _SAVED_CODEL_SIZE))
+@route
+def save_translation(project: Project) -> Download:
+    picture = _picture(project)
+    text = exact_answer(picture.graph).brainfuck + "\n"
+    return Download(f"{Path(picture.name).stem}.bf", text.encode())
 
 
-def _open(tab: Tab, name: str, codels: Codels) -> dict[str, Any]:
-    from glassnet.piet.graph import LazyGraph
+@route
+def save_picture(project: Project) -> Download:
+    picture = _picture(project)
+    return Download(f"{Path(picture.name).stem}.png", to_png(picture.codels, _SAVED_CODEL_SIZE))
 
+
+def _open(project: Project, name: str, codels: Codels, notes: tuple[str, ...] = ()) -> Json:
     height, width = codels.shape
     if max(height, width) > MAX_SIDE or codels.size > MAX_CODELS:
         limit = f"{MAX_SIDE:,} a side and {MAX_CODELS:,} in all"
         raise _too_large(f"The picture is {width:,} by {height:,} codels", limit)
-    picture = _Picture(name, codels, LazyGraph(codels, MAX_MOVES).whole())
-    tab.state(_Easel).picture = picture
+    picture = _Picture(name, codels, LazyGraph(codels, MAX_MOVES).whole(), notes)
+    project.part(Piet, "piet").picture = picture
     return _describe(picture)
 
 
-def _picture(tab: Tab) -> _Picture:
-    if picture := tab.state(_Easel).picture:
+def _picture(project: Project) -> _Picture:
+    if picture := project.part(Piet, "piet").picture:
         return picture
     raise GlassnetError("No picture is open. Type a program or upload a picture.")
 
 
-def _describe(picture: _Picture) -> dict[str, Any]:
+def _describe(picture: _Picture) -> Json:
     height, width = picture.codels.shape
     address = f"data:image/png;base64,{base64.b64encode(to_png(picture.codels, 1)).decode()}"
-    return {"name": picture.name, "width": width, "height": height, "address": address}
+    return {
+        "name": picture.name,
+        "width": width,
+        "height": height,
+        "address": address,
+        "notes": [*map(for_page, picture.notes)],
+    }
 
 
 def _shortened(value: int) -> str:
@@ -171,10 +159,3 @@ def _shortened(value: int) -> str:
 
 def _too_large(fact: str, limit: str) -> GlassnetError:
     return GlassnetError(f"{fact}, and the lab's limit is {limit}. `glassnet piet` takes more.")
-
-
-@cache
-def _reader() -> "Reader":
-    from glassnet.piet.neural.reading import Reader
-
-    return Reader()

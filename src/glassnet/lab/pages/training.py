@@ -2,91 +2,81 @@
 
 from typing import Literal
 
-from fastapi import APIRouter, Response
-from pydantic import NonNegativeFloat, NonNegativeInt
+from pydantic import NonNegativeInt
 
-from glassnet.lab import reports
-from glassnet.lab.benches import CurrentBench
-from glassnet.lab.run import Pace
-from glassnet.lab.subject import Settings
-from glassnet.lab.transfer import attachment
-from glassnet.lab.wire import Json, Message
-
-router = APIRouter(prefix="/bench/{page}")
-
-_LONGEST_WAIT_SECONDS = 1
+from glassnet.errors import GlassnetError
+from glassnet.lab.messages import Download, Json, route
+from glassnet.lab.state.run import Pace
+from glassnet.lab.state.settings import Settings
+from glassnet.lab.state.workspace import Workspace
+from glassnet.lab.views import reports
 
 
-class PaceChoice(Message):
-    pace: Pace
+@route
+def state(workspace: Workspace) -> Json:
+    return reports.state(workspace)
 
 
-class FrameChoice(Message):
-    number: NonNegativeInt
+@route
+def status(workspace: Workspace) -> str:
+    return workspace.run.status
 
 
-class FormatChoice(Message):
-    format: Literal["safetensors", "onnx", "c"]
+@route
+def train(workspace: Workspace) -> Json:
+    workspace.train()
+    return reports.state(workspace)
 
 
-@router.get("/state")
-def state(bench: CurrentBench) -> Json:
-    return reports.state(bench)
+@route
+def pause(workspace: Workspace) -> Json:
+    workspace.run.pause()
+    return reports.state(workspace)
 
 
-@router.get("/wait")
-def wait(ms: NonNegativeFloat, bench: CurrentBench) -> None:
-    """Targets after that long, or as soon as the run rests."""
-    bench.run.wait(min(ms / 1000, _LONGEST_WAIT_SECONDS))
+@route
+def reset(workspace: Workspace) -> Json:
+    workspace.start_over()
+    return reports.state(workspace)
 
 
-@router.post("/train")
-def train(bench: CurrentBench) -> Json:
-    bench.train()
-    return reports.state(bench)
+@route
+def bring_back(workspace: Workspace, number: NonNegativeInt = 0) -> Json:
+    """An earlier run, counted back from the latest of them."""
+    if number + 2 > len(workspace.runs):
+        raise GlassnetError("There is no such run before this one.")
+    workspace.show(workspace.runs[-2 - number])
+    return reports.state(workspace)
 
 
-@router.post("/pause")
-def pause(bench: CurrentBench) -> Json:
-    bench.pause()
-    return reports.state(bench)
+@route
+def configure(workspace: Workspace, settings: Settings) -> Json:
+    """Start over with these settings. If it was training, it goes on training."""
+    was_busy = workspace.run.is_busy
+    workspace.start_over(settings.recipe(workspace.known_dataset, workspace.run.model.recipe))
+    if was_busy:
+        workspace.train()
+    return reports.state(workspace)
 
 
-@router.post("/reset")
-def reset(bench: CurrentBench) -> Json:
-    bench.reset()
-    return reports.state(bench)
+@route
+def set_pace(workspace: Workspace, pace: Pace) -> Json:
+    workspace.pace = pace
+    return reports.state(workspace)
 
 
-@router.post("/swap")
-def swap(bench: CurrentBench) -> Json:
-    bench.swap()
-    return reports.state(bench)
+@route
+def scrub(workspace: Workspace, number: NonNegativeInt) -> Json:
+    workspace.run.pause()
+    workspace.frame = number if number < len(workspace.run.snapshots) - 1 else None
+    return reports.state(workspace)
 
 
-@router.post("/settings")
-def configure(settings: Settings, bench: CurrentBench) -> Json:
-    bench.configure(settings)
-    return reports.state(bench)
-
-
-@router.post("/pace")
-def set_pace(choice: PaceChoice, bench: CurrentBench) -> Json:
-    bench.set_pace(choice.pace)
-    return reports.state(bench)
-
-
-@router.post("/frame")
-def scrub(choice: FrameChoice, bench: CurrentBench) -> Json:
-    bench.scrub(choice.number)
-    return reports.state(bench)
-
-
-@router.post("/download")
-def download(choice: FormatChoice, bench: CurrentBench) -> Response:
+@route
+def download(workspace: Workspace, format: Literal["safetensors", "onnx", "c"]) -> Download:
+    model, name = workspace.model_to_keep(), workspace.title
+    if format == "safetensors":
+        return Download(f"{name}.safetensors", model.to_bytes())
     from glassnet.export.formats import SUFFIXES, export
 
-    model, name = bench.model_to_keep(), bench.subject.name
-    if choice.format == "safetensors":
-        return attachment(f"{name}.safetensors", model.to_bytes())
-    return attachment(name + SUFFIXES[choice.format], export(model, choice.format, name=name))
+    return Download(name + SUFFIXES[format], export(model, format, name=name))

@@ -1,22 +1,21 @@
 /** The My data page: learn from a table, pictures or drawings, or open a saved model. */
 
-import { get, post, upload } from "../shell/api.js";
+import { call } from "../shell/api.js";
 import { acceptDrops, button, card, fileButton } from "../shell/controls.js";
 import { fill, h } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
 import { visits } from "../shell/visits.js";
 import { answerCard } from "../views/answer.js";
-import { Bench } from "../views/bench.js";
 import { inputCard } from "../views/input.js";
 import { workbench } from "../views/workbench.js";
+import { Workspace } from "../views/workspace.js";
 import { drawingsCard } from "./data/drawings.js";
 import { sourceCard } from "./data/source.js";
-import { addressOf } from "./index.js";
 
 /** @import { Summary } from "./data/source.js" */
 
 const KINDS = [
-  ["A table", "CSV or Excel, with a row for each example and a column to predict."],
+  ["A table", "CSV, Excel or NumPy's .npz, with a row for each example and a column to predict."],
   ["A zip of pictures", "With a folder for each class, such as cats and dogs."],
   ["A saved model", "A .safetensors file, from here or from the command line."],
 ];
@@ -30,17 +29,17 @@ export async function mount(root, pageSignal) {
 
   /** @param {File} file */
   async function take(file) {
-    const { bench } = await upload("data/file", file);
-    if (bench === "data") show(await get("data/summary"));
-    else location.hash = addressOf(bench);
+    const page = await call("data/bring", { file });
+    if (page === "data") show(await call("data/summary"));
+    else location.hash = page;
   }
 
   /** @param {Summary} summary */
   function show(summary) {
     const signal = nextVisit();
     const focused = document.activeElement?.id;
-    const bench = summary.state && new Bench("data", summary.state, signal);
-    if (!summary.source && !bench) {
+    const workspace = summary.state && new Workspace(summary.state, signal);
+    if (!summary.name) {
       fill(
         root,
         h(
@@ -52,15 +51,24 @@ export async function mount(root, pageSignal) {
       );
       return;
     }
-    const label = summary.source === "drawings" ? "Back to the drawings" : "Close";
-    const close = button(label, async () => show(await post("data/close")), { icon: "close" });
+    const label = summary.isDrawn ? "Back to the drawings" : "Close";
+    const close = button(label, async () => show(await call("data/close")), { icon: "close" });
     const below =
-      bench && workbench(bench, inputCard(bench, h("h2", {}, "Try an input")), answerCard(bench));
-    const buttons = [below && shortcut(bench, below), fileButton("Open another", "", take), close];
-    fill(root, acceptDrops(sourceCard(summary, bench, show, ...buttons), take), below);
+      workspace &&
+      workbench(
+        workspace,
+        inputCard(workspace, h("h2", {}, "Try an input")),
+        answerCard(workspace),
+      );
+    const buttons = [
+      below && shortcut(workspace, below),
+      fileButton("Open another", "", take),
+      close,
+    ];
+    fill(root, acceptDrops(sourceCard(summary, workspace, show, ...buttons), take), below);
     if (focused) document.getElementById(focused)?.focus();
   }
-  show(await get("data/summary"));
+  show(await call("data/summary"));
 }
 
 /** @param {(file: File) => unknown} take */
@@ -82,20 +90,20 @@ function dropCard(take) {
 
 /**
  * The training control is below the edge of a small screen, so the first run can start from here.
- * @param {Bench} bench
+ * @param {Workspace} workspace
  * @param {HTMLElement} below
  */
-function shortcut(bench, below) {
+function shortcut(workspace, below) {
   const start = () => {
     below
       .querySelector(/** @type {"button"} */ (".transport button"))
       ?.focus({ preventScroll: true });
     below.scrollIntoView({ block: "end" });
-    return bench.act("train");
+    return workspace.act("training/train");
   };
   const element = button("Start training", start, { icon: "play", primary: true });
-  bench.watch(["state"], () => {
-    element.hidden = bench.state.status !== "untrained";
+  workspace.watch(["state"], () => {
+    element.hidden = workspace.state.status !== "untrained";
   });
   return element;
 }

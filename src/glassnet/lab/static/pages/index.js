@@ -12,11 +12,3 @@ export const PAGES = [
   { name: "microbit", title: "micro:bit", load: () => import("./microbit.js") },
   { name: "piet", title: "Piet", load: () => import("./piet.js") },
 ];
-
-/**
- * Where the bench of that name is shown. The Counter page has several.
- * @param {string} bench
- */
-export function addressOf(bench) {
-  return PAGES.some(({ name }) => name === bench) ? `#${bench}` : `#counter/${bench}`;
-}

@@ -1,6 +1,6 @@
 /** The micro:bit page: virtual boards that run the very files which the download holds. */
 
-import { download, get, newestOnly, post } from "../shell/api.js";
+import { call, download, newestOnly } from "../shell/api.js";
 import { button, card, field, segmented, select } from "../shell/controls.js";
 import { fill, h, setText } from "../shell/dom.js";
 import { recall, remember } from "../shell/memory.js";
@@ -31,7 +31,7 @@ const LONGEST_LOOK_MS = 200;
  */
 export async function mount(root, pageSignal) {
   /** @type {Options} */
-  const networks = await get("microbit/networks");
+  const networks = await call("microbit/networks");
   const kept = recall("microbit", { network: "xor", mode: "neurons", loss: 0.1, speed: "1" });
   if (!networks.some(([name]) => name === kept.network)) kept.network = "xor";
   const nextVisit = visits(pageSignal);
@@ -45,7 +45,7 @@ export async function mount(root, pageSignal) {
     loss.disabled = kept.mode === "single";
     fill(stage, h("p", { class: "hint instead" }, "Setting up the boards…"));
     /** @type {Layout | null} */
-    const layout = await post("microbit/open", { network: kept.network, mode: kept.mode }).catch(
+    const layout = await call("microbit/set_up", { network: kept.network, mode: kept.mode }).catch(
       (error) => fill(stage, h("p", { class: "instead", role: "status" }, error.message)),
     );
     if (!layout || signal.aborted) return;
@@ -53,7 +53,7 @@ export async function mount(root, pageSignal) {
     const [table, tally] = [new Table(layout, signal), tallies(layout)];
     const hasDigit = layout.seven_segment && layout.program === "neurons";
     const cards = [...(hasDigit ? [digitCard(layout)] : []), serialCard(layout)];
-    const steps = layout.steps.map((step) => h("li", {}, step));
+    const steps = [...layout.notes, ...layout.steps].map((step) => h("li", {}, step));
     fill(stage, tally.element, table.element, h("ul", { class: "hint" }, ...steps));
     fill(readouts, ...cards.map(({ element }) => element));
     keepRunning(kept, signal, [table, tally, ...cards]);
@@ -132,7 +132,7 @@ async function keepRunning(settings, signal, views) {
     const now = performance.now();
     const milliseconds = Math.min(now - before, LONGEST_LOOK_MS) * Number(settings.speed);
     before = now;
-    const moment = await post("microbit/run", { milliseconds, loss: settings.loss });
+    const moment = await call("microbit/run", { milliseconds, loss: settings.loss });
     if (signal.aborted) return;
     for (const view of views) view.show(moment);
     await new Promise((wake) => setTimeout(wake, now + LOOK_EVERY_MS - performance.now()));

@@ -1,6 +1,6 @@
 /** The Piet page: Brainfuck becomes a picture, which runs, and is translated back in two ways. */
 
-import { download, get, newestOnly, post, upload } from "../shell/api.js";
+import { call, download, newestOnly } from "../shell/api.js";
 import { acceptDrops, button, card, fileButton, segmented, select } from "../shell/controls.js";
 import { fill, h, setText } from "../shell/dom.js";
 import { recall, remember } from "../shell/memory.js";
@@ -32,6 +32,7 @@ export async function mount(root, signal) {
   const network = new NetworkPanel(easel, signal, () => runner.pause());
   const exact = new ExactPanel();
   const caption = h("span", { class: "hint" });
+  const notes = h("p", { class: "hint", role: "status" });
   const fault = h("p", { class: "hint bad", role: "status" });
 
   /** The server has one picture for this tab, so each change is finished before the next. */
@@ -42,6 +43,7 @@ export async function mount(root, signal) {
     setText(fault, "");
     const name = kept.uploaded ? `${picture.name}, ` : "";
     setText(caption, `${name}${picture.width} × ${picture.height} codels`);
+    setText(notes, picture.notes.join(" "));
     easel.show(picture);
     runner.reset();
     await Promise.all([network.update(), exact.update()]);
@@ -50,7 +52,10 @@ export async function mount(root, signal) {
   /** A program that is half typed is no cause for the error banner. */
   const compiled = async () => {
     try {
-      const picture = await post("piet/compile", { source: kept.source, marked: kept.marked });
+      const picture = await call("piet/compile_source", {
+        source: kept.source,
+        marked: kept.marked,
+      });
       kept.uploaded = false;
       return picture;
     } catch (error) {
@@ -68,7 +73,7 @@ export async function mount(root, signal) {
   /** @param {File} file */
   const take = (file) =>
     open(async () => {
-      const picture = await upload("piet/upload", file);
+      const picture = await call("piet/upload", { file });
       kept.uploaded = true;
       return picture;
     });
@@ -108,10 +113,11 @@ export async function mount(root, signal) {
         "div",
         { class: "row" },
         fileButton("Upload a picture", "image/*,.ppm", take),
-        button("Save picture", () => download("piet/save-picture"), { icon: "download" }),
+        button("Save picture", () => download("piet/save_picture"), { icon: "download" }),
       ),
     ),
     easel.element,
+    notes,
   );
 
   fill(
@@ -129,5 +135,5 @@ export async function mount(root, signal) {
       h("div", { class: "columns" }, network.element, exact.element),
     ),
   );
-  await open(async () => (kept.uploaded && (await get("piet/picture"))) || compiled());
+  await open(async () => (kept.uploaded && (await call("piet/current_picture"))) || compiled());
 }

@@ -1,24 +1,25 @@
 /** The Playground page: a network learns to part blue points from red ones. */
 
-import { get, newestOnly, post } from "../shell/api.js";
+import { call, newestOnly } from "../shell/api.js";
 import { iconButton, segmented } from "../shell/controls.js";
 import { fill, h, svg } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
-import { Bench } from "../views/bench.js";
+import { showVariants } from "../views/variants.js";
 import { figure, percent } from "../views/words.js";
 import { workbench } from "../views/workbench.js";
 import { plane } from "./playground/plane.js";
 
 /** @import { Options } from "../shell/controls.js" */
+/** @import { Workspace } from "../views/workspace.js" */
 /** @import { Point } from "./playground/plane.js" */
 
 /** @type {Options} */
 const PROBLEMS = [
-  ["xor", "XOR"],
-  ["circle", "Circle"],
-  ["moons", "Moons"],
-  ["spiral", "Spiral"],
-  ["own", "Your own"],
+  ["playground/xor", "XOR"],
+  ["playground/circle", "Circle"],
+  ["playground/moons", "Moons"],
+  ["playground/spiral", "Spiral"],
+  ["playground/own", "Your own"],
 ];
 /** @type {Options} */
 const TOOLS = [
@@ -35,17 +36,29 @@ const ERASER = 0.25;
  * @param {AbortSignal} signal
  */
 export async function mount(root, signal) {
-  const [state, samples] = await Promise.all([post("playground/open"), get("playground/problems")]);
-  const bench = new Bench("playground", state, signal);
-  let tool = "probe";
+  const samples = await call("playground/problems");
+  await showVariants("Problem", PROBLEMS, signal, (workspace, problems) => {
+    problems.classList.add("problems");
+    for (const radio of problems.querySelectorAll("input"))
+      radio.after(thumbnail(samples[radio.value.split("/")[1]]));
+    fill(root, workbench(workspace, pointsCard(workspace, problems)));
+  });
+}
+
+/**
+ * @param {Workspace} workspace
+ * @param {HTMLElement} problems
+ */
+function pointsCard(workspace, problems) {
+  let tool = workspace.name === "playground/own" ? "blue" : "probe";
   /** @type {Point[] | null} the points, while the server has not yet had them all */
   let edited = null;
   /** @returns {Point[]} */
-  const points = () => edited ?? bench.state.details.points;
+  const points = () => edited ?? workspace.state.details.points;
   const send = newestOnly(async () => {
     const sent = edited;
     try {
-      await bench.act("/playground/points", { points: sent });
+      await workspace.act("playground/place", { points: sent });
     } finally {
       if (edited === sent) edited = null;
       view.repaint();
@@ -60,9 +73,9 @@ export async function mount(root, signal) {
     return send();
   }
 
-  const view = plane(bench, points, (x, y, isDragging) => {
+  const view = plane(workspace, points, (x, y, isDragging) => {
     const away = (/** @type {Point} */ point) => Math.hypot(point[0] - x, point[1] - y);
-    if (tool === "probe") return bench.tryInput("values", { values: [x, y] });
+    if (tool === "probe") return workspace.tryInput("values", { values: [x, y] });
     if (tool === "erase") return edit(points().filter((point) => away(point) > ERASER));
     const isCrowded = isDragging && points().some((point) => away(point) < SPACING);
     return isCrowded || edit([...points(), [x, y, Number(tool === "blue")]]);
@@ -71,26 +84,16 @@ export async function mount(root, signal) {
   const tools = segmented("Tool", TOOLS, tool, (chosen) => {
     tool = chosen;
   });
-  const problems = segmented("Problem", PROBLEMS, "", (problem) => {
-    if (problem === "own") tools.querySelectorAll("input")[1].click();
-    return bench.act("/playground/problem", { problem });
-  });
-  problems.classList.add("problems");
-  const radios = [...problems.querySelectorAll("input")];
-  for (const radio of radios) radio.after(thumbnail(samples[radio.value]));
-  bench.watch(["state"], () => {
-    for (const radio of radios) radio.checked = radio.value === bench.state.name;
-  });
 
   const reading = h("p");
-  bench.watch(["look"], () => {
-    const { values, activity } = bench.state.look;
+  workspace.watch(["look"], () => {
+    const { values, activity } = workspace.state.look;
     const [x, y] = values.map((value) => figure(Number(value)));
     const blue = percent(activity.values.at(-1)?.[0] ?? 0);
     fill(reading, h("strong", {}, `${blue} blue`), ` at the probe, (${x}, ${y})`);
   });
 
-  const card = h(
+  return h(
     "section",
     { class: "card", "aria-label": "Input" },
     problems,
@@ -108,7 +111,6 @@ export async function mount(root, signal) {
       "Click or drag to use the tool. Each neuron shows its own output over the same square.",
     ),
   );
-  fill(root, workbench(bench, card));
 }
 
 /** @param {Point[]} points */

@@ -1,51 +1,36 @@
-/** Calls to the server. A failure throws an Error in plain words; uncaught, it is shown. */
+/** Calls to the lab's logic. A failure throws an Error in plain words; uncaught, it is shown. */
 
 import { h } from "./dom.js";
-import { tabName } from "./memory.js";
+import { send } from "./transport.js";
+
+/** @typedef {Record<string, unknown> & {file?: File}} Message a route's arguments */
 
 const LONG_WAIT_MS = 700;
+const MAX_UPLOAD_BYTES = 100_000_000;
 
 const waitingLine = document.body.appendChild(h("div", { class: "waiting-line", hidden: true }));
 let overdue = 0;
 
 /**
- * @param {string} path under /api/
- * @param {Record<string, string | number>} query
+ * @param {string} route a module of lab/pages/ and a function in it, such as "piet/run"
+ * @param {Message} message
  */
-export async function get(path, query = {}) {
-  const pairs = Object.entries(query).map(([name, value]) => [name, `${value}`]);
-  return (await call("GET", `${path}?${new URLSearchParams(pairs)}`)).json();
+export async function call(route, message = {}) {
+  return (await exchange(route, message)).result;
 }
 
 /**
- * @param {string} path
- * @param {unknown} message
+ * Save the file that a route answers with.
+ * @param {string} route
+ * @param {Message} message
+ * @returns {Promise<string[]>} notes about it
  */
-export async function post(path, message = {}) {
-  return (await call("POST", path, JSON.stringify(message))).json();
-}
-
-/**
- * @param {string} path
- * @param {File} file
- */
-export async function upload(path, file) {
-  return (await send(path, file)).json();
-}
-
-/**
- * Save the file that a POST route answers with.
- * @param {string} path
- * @param {unknown} message which may be a file to upload
- */
-export async function download(path, message = {}) {
-  const response = await (message instanceof File
-    ? send(path, message)
-    : call("POST", path, JSON.stringify(message)));
-  const name = response.headers.get("Content-Disposition")?.split("''")[1] ?? "download";
-  const href = URL.createObjectURL(await response.blob());
-  h("a", { href, download: decodeURIComponent(name) }).click();
+export async function download(route, message = {}) {
+  const { result, content } = await exchange(route, message);
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  h("a", { href, download: result.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return result.notes;
 }
 
 /**
@@ -81,24 +66,32 @@ export function newestOnly(task) {
 }
 
 /**
- * @param {string} path
- * @param {File} file
+ * @param {string} route
+ * @param {Message} message
  */
-async function send(path, file) {
-  const { max_upload_bytes: limit } = await get("start");
-  if (file.size > limit) {
-    const size = (file.size / 1e6).toFixed(1);
-    throw new Error(`${file.name} is ${size} MB, and the lab's limit is ${limit / 1e6} MB.`);
+async function exchange(route, { file, ...message }) {
+  const text = JSON.stringify({ ...message, file: file?.name });
+  const { reply, content } = await showingWait(send(route, text, file ? await read(file) : null));
+  const { result, error } = JSON.parse(reply);
+  if (error) throw new Error(error);
+  return { result, content };
+}
+
+/** @param {File} file */
+function read(file) {
+  if (file.size > MAX_UPLOAD_BYTES) {
+    const [size, limit] = [(file.size / 1e6).toFixed(1), MAX_UPLOAD_BYTES / 1e6];
+    throw new Error(`${file.name} is ${size} MB, and the lab's limit is ${limit} MB.`);
   }
-  const content = await file.arrayBuffer().catch(() => {
+  return file.arrayBuffer().catch(() => {
     throw new Error(`${file.name} cannot be read. If it is a folder, zip it first.`);
   });
-  return call("POST", `${path}?${new URLSearchParams({ name: file.name })}`, content);
 }
 
 /**
  * A wait that lasts shows as a line along the top of the window.
- * @param {Promise<Response>} response
+ * @template Reply
+ * @param {Promise<Reply>} response
  */
 function showingWait(response) {
   let isOverdue = false;
@@ -112,22 +105,4 @@ function showingWait(response) {
     if (isOverdue) overdue--;
     waitingLine.hidden = !overdue;
   });
-}
-
-/**
- * @param {string} method
- * @param {string} path
- * @param {string | ArrayBuffer} [body]
- */
-async function call(method, path, body) {
-  const headers = {
-    "X-Lab-Tab": await tabName,
-    "Content-Type": body instanceof ArrayBuffer ? "application/octet-stream" : "application/json",
-  };
-  const response = await showingWait(fetch(`api/${path}`, { method, headers, body })).catch(() => {
-    throw new Error("The lab is not answering. Start it again with “glassnet lab”, then reload.");
-  });
-  if (response.ok) return response;
-  const problem = await response.json().catch(() => ({}));
-  throw new Error(problem.error ?? `The lab could not do that (${response.statusText}).`);
 }

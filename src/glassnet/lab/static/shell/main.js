@@ -1,14 +1,12 @@
 /** The frame around the pages: navigation, the theme and errors. */
 
-import { addressOf, PAGES } from "../pages/index.js";
-import { get } from "./api.js";
+import { PAGES } from "../pages/index.js";
+import { call } from "./api.js";
 import { iconButton } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { clearError, watchForErrors } from "./errors.js";
 import { followTheme, toggleTheme } from "./theme.js";
 import { visits } from "./visits.js";
-
-const HEARTBEAT_MS = 45_000;
 
 const nav = /** @type {HTMLElement} */ (document.querySelector("nav"));
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -36,10 +34,9 @@ async function showPage() {
 }
 
 async function start() {
-  const { bench } = await get("start");
-  if (!location.hash) history.replaceState(null, "", addressOf(bench));
+  const { page } = await call("start/arrive");
+  if (!location.hash) history.replaceState(null, "", `#${page}`);
   addEventListener("hashchange", showPage);
-  setInterval(() => get("start"), HEARTBEAT_MS);
   await showPage();
 }
 

@@ -5,14 +5,14 @@ import { fill, h, refill, setText } from "../shell/dom.js";
 import { pictureCanvas } from "./pictures.js";
 import { figure, percent } from "./words.js";
 
-/** @import { Bench } from "./bench.js" */
+/** @import { Workspace } from "./workspace.js" */
 /** @import { Field, Pictures } from "./types.js" */
 /** @typedef {{output: number, picture: Pictures | null, fields: number[]}} Evidence */
 
 const FIELDS_SHOWN = 5;
 
-/** @param {Bench} bench */
-export function answerCard(bench) {
+/** @param {Workspace} workspace */
+export function answerCard(workspace) {
   const [answer, remark] = [h("strong"), h("span", { class: "hint" })];
   const verdict = h(
     "p",
@@ -20,8 +20,10 @@ export function answerCard(bench) {
     answer,
     remark,
   );
-  bench.watch(["look"], () => {
-    const { look, decoder } = bench.state;
+  const notes = h("p", { class: "notice", role: "status" });
+  workspace.watch(["look"], () => {
+    const { look, decoder } = workspace.state;
+    setText(notes, look.notes.join(" "));
     const sureness = look.confidence === null ? "" : surenessOf(look.confidence);
     const label =
       look.truth === null
@@ -30,9 +32,9 @@ export function answerCard(bench) {
     setText(answer, look.blank ? "–" : look.answer);
     setText(remark, look.blank ? "The pad is blank" : [sureness, label].filter(Boolean).join("\n"));
     answer.classList.toggle("long", answer.textContent.length > 3);
-    verdict.ariaLive = bench.isTraining ? "off" : "polite";
+    verdict.ariaLive = workspace.isTraining ? "off" : "polite";
   });
-  return h("section", { class: "card answer" }, verdict, evidence(bench));
+  return h("section", { class: "card answer" }, verdict, notes, evidence(workspace));
 }
 
 /** @param {number} confidence */
@@ -40,27 +42,30 @@ function surenessOf(confidence) {
   return confidence > 0.999 ? "Over 99.9% sure" : `${percent(confidence, 1)} sure`;
 }
 
-/** @param {Bench} bench */
-function evidence(bench) {
+/** @param {Workspace} workspace */
+function evidence(workspace) {
   const body = h("div", { class: "grounds" });
   const outputs = select([], "", () => refresh());
-  const refresh = bench.follow(["look"], bench.signal, async () => {
-    const { diagram, form } = bench.state;
+  const refresh = workspace.follow(["look"], workspace.signal, async () => {
+    const { diagram, form } = workspace.state;
     const { names } = diagram.columns[diagram.columns.length - 1];
     refill(outputs, `${names}`, () => [
       h("option", { value: "" }, "the answer"),
       ...(names.length > 1 ? names : []).map((name, value) => h("option", { value }, name)),
     ]);
     /** @type {Evidence} */
-    const found = await bench.ask("evidence", outputs.value ? { output: outputs.value } : {});
-    const input = bench.state.look.activity.picture;
+    const found = await workspace.ask(
+      "looking/evidence",
+      outputs.value ? { output: outputs.value } : {},
+    );
+    const input = workspace.state.look.activity.picture;
     if (found.picture && input) {
       const label = `The pixels that argue for and against ${names[found.output] ?? "the answer"}`;
       fill(
         body,
         h(
           "div",
-          { class: bench.state.drawable ? "overlay ink" : "overlay" },
+          { class: workspace.state.drawable ? "overlay ink" : "overlay" },
           pictureCanvas(input),
           pictureCanvas(found.picture, 0, label),
         ),

@@ -4,21 +4,21 @@ import { h, setText } from "../shell/dom.js";
 import { Chart } from "./chart.js";
 import { figure, metricName, percent, scoreText } from "./words.js";
 
-/** @import { Bench } from "./bench.js" */
+/** @import { Workspace } from "./workspace.js" */
 /** @import { Line } from "./chart.js" */
 /** @import { Curves } from "./types.js" */
 
 const [LOSS, SCORE] = [1, 2]; // their places in a point
 const SCORE_FLOORS = [0.98, 0.96, 0.9, 0.8, 0.6];
 
-/** @param {Bench} bench */
-export function curves(bench) {
-  const [loss, score] = [panel(bench, "lit"), panel(bench, "good")];
+/** @param {Workspace} workspace */
+export function curves(workspace) {
+  const [loss, score] = [panel(workspace, "lit"), panel(workspace, "good")];
   score.value.classList.add("score");
 
-  bench.watch(["state"], () => {
-    const { state } = bench;
-    const { run, previous } = state;
+  workspace.watch(["state"], () => {
+    const { state } = workspace;
+    const [run, previous] = [state.run, state.earlier[0]];
     const lasts = [run, previous].map((each) => each?.points.at(-1)?.[0] ?? 0);
     const marker = state.frame === null ? null : state.epochs;
     const common = { end: Math.max(...lasts, 1e-3), marker };
@@ -37,18 +37,18 @@ export function curves(bench) {
     const write = state.metric === "r2" ? (/** @type {number} */ r2) => r2.toFixed(2) : percent;
     score.chart.show({ ...scores, ...common, range: [floor, 1], write });
     setText(score.title, `${state.tested ? "Test" : "Training"} ${metricName(state)}`);
-    const scoreNow = state.score ?? (bench.isTraining ? scores.line.at(-1)?.[1] : null);
+    const scoreNow = state.score ?? (workspace.isTraining ? scores.line.at(-1)?.[1] : null);
     setText(score.value, scoreText(state, scoreNow ?? null));
   });
   return h("div", { class: "curves" }, loss.element, score.element);
 }
 
 /**
- * @param {Bench} bench
+ * @param {Workspace} workspace
  * @param {string} ink
  */
-function panel(bench, ink) {
-  const [title, value, chart] = [h("span"), h("strong"), new Chart(bench.signal, ink)];
+function panel(workspace, ink) {
+  const [title, value, chart] = [h("span"), h("strong"), new Chart(workspace.signal, ink)];
   const element = h("div", {}, h("p", {}, title, value), h("div", {}, chart.element));
   return { element, title, value, chart };
 }

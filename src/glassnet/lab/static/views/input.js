@@ -6,72 +6,73 @@ import { Pad } from "./pad.js";
 import { pictureCanvas } from "./pictures.js";
 
 /** @import { Child } from "../shell/dom.js" */
-/** @import { Bench } from "./bench.js" */
+/** @import { Workspace } from "./workspace.js" */
 /** @import { Field } from "./types.js" */
 
 const FIELDS_SHOWN = 100; // of a wider table, the other cells stay as they are
 
 /**
- * @param {Bench} bench
+ * @param {Workspace} workspace
  * @param {Child[]} heading
  */
-export function inputCard(bench, ...heading) {
-  const { drawable, form, examples } = bench.state;
+export function inputCard(workspace, ...heading) {
+  const { drawable, form, examples } = workspace.state;
   const example =
-    examples > 0 && button("Example", () => bench.tryInput("example", {}), { icon: "shuffle" });
+    examples > 0 && button("Example", () => workspace.tryInput("example", {}), { icon: "shuffle" });
   const card = h("section", { class: "card input", "aria-label": "Input" }, ...heading);
   if (form.length) {
-    card.append(valuesForm(bench), h("div", { class: "pair" }, example));
+    card.append(valuesForm(workspace), h("div", { class: "pair" }, example));
     return card;
   }
-  const take = (/** @type {File} */ file) => bench.tryInput("picture", file);
+  const take = (/** @type {File} */ file) => workspace.tryInput("picture", { file });
   const buttons = h("div", { class: "pair" }, example, fileButton("Photo", "image/*,.heic", take));
-  card.append(...(drawable ? drawingPad(bench) : [viewer(bench)]), buttons);
+  card.append(...(drawable ? drawingPad(workspace) : [viewer(workspace)]), buttons);
   return acceptDrops(card, take);
 }
 
-/** @param {Bench} bench */
-function drawingPad(bench) {
-  const pad = new Pad((drawing) => bench.tryInput("drawing", drawing));
-  const { activity, row, blank } = bench.state.look;
+/** @param {Workspace} workspace */
+function drawingPad(workspace) {
+  const pad = new Pad((drawing) => workspace.tryInput("drawing", { drawing }));
+  const { activity, row, blank } = workspace.state.look;
   if (activity.picture) pad.load(activity.picture, blank || row !== null);
-  let shown = bench.state.look;
-  bench.watch(["look"], () => {
-    const { look } = bench.state;
-    const isLoaded = look !== shown && (bench.tried === "example" || bench.tried === "picture");
+  let shown = workspace.state.look;
+  workspace.watch(["look"], () => {
+    const { look } = workspace.state;
+    const isLoaded =
+      look !== shown && (workspace.tried === "example" || workspace.tried === "picture");
     if (isLoaded && look.activity.picture) pad.load(look.activity.picture);
     shown = look;
   });
   return [pad.element, pad.tools];
 }
 
-/** @param {Bench} bench */
-function viewer(bench) {
+/** @param {Workspace} workspace */
+function viewer(workspace) {
   const element = h("div", { class: "viewer" });
-  bench.watch(["look"], () => {
-    const { picture } = bench.state.look.activity;
+  workspace.watch(["look"], () => {
+    const { picture } = workspace.state.look.activity;
     fill(element, picture && pictureCanvas(picture, 0, "The input"));
   });
   return element;
 }
 
-/** @param {Bench} bench */
-function valuesForm(bench) {
-  const fields = bench.state.form.slice(0, FIELDS_SHOWN);
+/** @param {Workspace} workspace */
+function valuesForm(workspace) {
+  const fields = workspace.state.form.slice(0, FIELDS_SHOWN);
   const controls = fields.map(control);
-  const typed = () => bench.state.look.values.map((value, i) => controls[i]?.value ?? value);
+  const typed = () => workspace.state.look.values.map((value, i) => controls[i]?.value ?? value);
   const onchange = async () => {
     // Such a field reads as empty, and the answer would silently be for another row.
     const unreadable = controls.findIndex((each) => each.validity.badInput);
     if (unreadable >= 0)
       throw new Error(`“${fields[unreadable].name}” needs a ${fields[unreadable].kind}.`);
-    return bench.tryInput("values", { values: typed() });
+    return workspace.tryInput("values", { values: typed() });
   };
   let isFirst = true;
-  bench.watch(["look"], () => {
-    if (!isFirst && bench.tried !== "example") return;
+  workspace.watch(["look"], () => {
+    if (!isFirst && workspace.tried !== "example") return;
     isFirst = false;
-    for (const [i, each] of controls.entries()) each.value = bench.state.look.values[i];
+    for (const [i, each] of controls.entries()) each.value = workspace.state.look.values[i];
   });
   return h(
     "div",

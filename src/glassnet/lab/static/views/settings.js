@@ -4,16 +4,16 @@ import { field, iconButton, select } from "../shell/controls.js";
 import { h, refill } from "../shell/dom.js";
 
 /** @import { Options } from "../shell/controls.js" */
-/** @import { Bench } from "./bench.js" */
+/** @import { Workspace } from "./workspace.js" */
 /** @import { Settings } from "./types.js" */
 
 const RATES = [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1];
 
-/** @param {Bench} bench */
-export function settingsForm(bench) {
-  const { limits } = bench.state;
+/** @param {Workspace} workspace */
+export function settingsForm(workspace) {
+  const { limits } = workspace.state;
   /** What the fields hold, which is ahead of the server while a change is on its way. */
-  let settings = bench.state.run.settings;
+  let settings = workspace.state.run.settings;
   let pending = 0;
 
   /** @param {Partial<Settings>} choice */
@@ -21,7 +21,7 @@ export function settingsForm(bench) {
     settings = { ...settings, ...choice };
     pending++;
     show();
-    await bench.act("settings", settings).finally(() => {
+    await workspace.act("training/configure", { settings }).finally(() => {
       pending--;
       show();
     });
@@ -39,13 +39,13 @@ export function settingsForm(bench) {
     change({ sizes: [...settings.sizes, settings.sizes.at(-1) ?? 8] }),
   );
   /** @type {Options} */
-  const activations = bench.state.activations.map((name) => [name, name]);
+  const activations = workspace.state.activations.map((name) => [name, name]);
   const activation = select(activations, "", (value) => change({ activation: value }));
   const rate = select([], "", (value) => change({ learning_rate: Number(value) }));
   const epochs = counter("Epochs", limits.epochs, (value) => change({ epochs: value }));
 
   function show() {
-    if (!pending) settings = bench.state.run.settings;
+    if (!pending) settings = workspace.state.run.settings;
     for (const [layer, size] of sizes.entries()) size.show(settings.sizes[layer]);
     remove.disabled = !settings.sizes.length;
     add.disabled = settings.sizes.length >= limits.layers;
@@ -55,7 +55,7 @@ export function settingsForm(bench) {
     setValue(rate, `${settings.learning_rate}`);
     epochs.show(settings.epochs);
   }
-  bench.watch(["state"], show);
+  workspace.watch(["state"], show);
 
   const layers = h(
     "div",

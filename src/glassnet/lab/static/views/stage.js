@@ -1,21 +1,23 @@
-/** The network view of a bench. It follows the bench, unless a lesson has borrowed it. */
+/** The network view of a workspace. It follows the workspace, unless a lesson has borrowed it. */
 
 import { NetworkView } from "./network/view.js";
 
-/** @import { Bench } from "./bench.js" */
+/** @import { Workspace } from "./workspace.js" */
 
 export class Stage {
   isLent = false;
-  #bench;
+  #workspace;
   /** @type {unknown} */
   #shownState = null;
 
-  /** @param {Bench} bench */
-  constructor(bench) {
-    this.#bench = bench;
-    this.view = new NetworkView(bench.signal, (neuron) => bench.select(neuron));
-    bench.watch(["look"], () => this.isLent || this.#refresh());
-    bench.watch(["state", "select"], () => this.view.mark(bench.selected, bench.state.off));
+  /** @param {Workspace} workspace */
+  constructor(workspace) {
+    this.#workspace = workspace;
+    this.view = new NetworkView(workspace.signal, (neuron) => workspace.select(neuron));
+    workspace.watch(["look"], () => this.isLent || this.#refresh());
+    workspace.watch(["state", "select"], () =>
+      this.view.mark(workspace.selected, workspace.state.off),
+    );
   }
 
   giveBack() {
@@ -24,7 +26,7 @@ export class Stage {
   }
 
   #refresh() {
-    const { state } = this.#bench;
+    const { state } = this.#workspace;
     this.view.show(state.diagram);
     // A new input spreads through the layers. New weights change all of them at once.
     this.view.light(state.look.activity, state === this.#shownState);

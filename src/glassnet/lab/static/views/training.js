@@ -8,7 +8,7 @@ import { curves } from "./curves.js";
 import { metricName, scoreText, whole } from "./words.js";
 
 /** @import { Options } from "../shell/controls.js" */
-/** @import { Bench } from "./bench.js" */
+/** @import { Workspace } from "./workspace.js" */
 /** @import { Curves, State } from "./types.js" */
 
 /** @type {Options} */
@@ -18,29 +18,35 @@ const PACES = [
   ["full", "Full speed"],
 ];
 
-/** @param {Bench} bench */
-export function trainingCard(bench) {
+/** @param {Workspace} workspace */
+export function trainingCard(workspace) {
   const problem = h("p", { class: "hint bad", role: "alert" });
   const heldOut = h("p", { class: "hint" });
-  bench.watch(["state"], () => {
-    setText(problem, bench.state.problem);
-    setText(heldOut, heldOutText(bench.state));
+  workspace.watch(["state"], () => {
+    setText(problem, workspace.state.problem);
+    setText(heldOut, [heldOutText(workspace.state), ...workspace.state.notes].join(" ").trim());
   });
   return h(
     "section",
     { class: "card training", "aria-label": "Training" },
-    bench.state.trainable && transport(bench),
+    workspace.state.trainable && transport(workspace),
     problem,
-    curves(bench),
+    curves(workspace),
     heldOut,
-    comparison(bench),
+    comparison(workspace),
   );
 }
 
-/** @param {Bench} bench */
-function transport(bench) {
-  const go = button("", () => bench.act(bench.isTraining ? "pause" : "train"), { primary: true });
-  const scrub = newestOnly((/** @type {number} */ number) => bench.act("frame", { number }));
+/** @param {Workspace} workspace */
+function transport(workspace) {
+  const go = button(
+    "",
+    () => workspace.act(workspace.isTraining ? "training/pause" : "training/train"),
+    { primary: true },
+  );
+  const scrub = newestOnly((/** @type {number} */ number) =>
+    workspace.act("training/scrub", { number }),
+  );
   let scrubs = 0;
   const slider = h("input", { type: "range", min: 0, "aria-label": "Scrub through the run" });
   slider.addEventListener("input", async () => {
@@ -49,8 +55,8 @@ function transport(bench) {
   });
   const progress = h("span", { class: "hint progress" });
 
-  bench.watch(["state"], () => {
-    const { state, isTraining } = bench;
+  workspace.watch(["state"], () => {
+    const { state, isTraining } = workspace;
     const resting = { paused: "Resume", untrained: "Train" }[
       /** @type {"paused"} */ (state.status)
     ];
@@ -65,9 +71,11 @@ function transport(bench) {
     "div",
     { class: "row transport" },
     go,
-    iconButton("reset", "Start again from random weights", () => bench.act("reset")),
+    iconButton("reset", "Start again from random weights", () => workspace.act("training/reset")),
     h("div", { class: "timeline" }, progress, slider),
-    segmented("Pace", PACES, bench.state.pace, (pace) => bench.act("pace", { pace })),
+    segmented("Pace", PACES, workspace.state.pace, (pace) =>
+      workspace.act("training/set_pace", { pace }),
+    ),
   );
 }
 
@@ -83,6 +91,7 @@ function progressText({ status, epochs, frame, frames, restarts, run }) {
     untrained: "Untrained: random weights",
     starting: "Starting. The first run compiles the engine",
     running: `Training: ${place}`,
+    pausing: `Pausing at ${place}`,
     paused: `Paused at ${place}`,
     testing: "Testing on examples that it has not seen",
     finished: `Finished at ${place}`,
@@ -100,22 +109,22 @@ function heldOutText(state) {
     : `${fair} The commonest answer scores ${scoreText(state, baseline)}.`;
 }
 
-/** @param {Bench} bench */
-function comparison(bench) {
+/** @param {Workspace} workspace */
+function comparison(workspace) {
   const text = h("span");
   const swap = h(
     "button",
-    { type: "button", class: "link", onclick: () => bench.act("swap") },
+    { type: "button", class: "link", onclick: () => workspace.act("training/bring_back") },
     "Bring it back",
   );
   const element = h("p", { class: "hint before" }, text, " ", swap);
-  bench.watch(["state"], () => {
-    const { previous } = bench.state;
+  workspace.watch(["state"], () => {
+    const [previous] = workspace.state.earlier;
     element.hidden = !previous;
     if (previous)
       setText(
         text,
-        `Run before: ${scoreText(bench.state, previous.score)} with ${recipeText(previous)}.`,
+        `Run before: ${scoreText(workspace.state, previous.score)} with ${recipeText(previous)}.`,
       );
   });
   return element;

@@ -1,5 +1,5 @@
 /**
- * What the server sends. lab/wire.py, diagram.py and reports.py build these.
+ * What the lab sends. The modules of lab/views/ build these.
  *
  * @typedef {object} Pictures Bytes in base64. In a signed picture, 128 is zero.
  * @property {number} count
@@ -37,6 +37,7 @@
  * @property {string[]} values one for each field of the form
  * @property {number | null} row which of the examples it is
  * @property {string | null} truth
+ * @property {string[]} notes on how it was understood
  *
  * @typedef {{sizes: number[], activation: string, learning_rate: number, epochs: number}} Settings
  * @typedef {[epochs: number, loss: number | null, score: number | null]} Point
@@ -44,6 +45,7 @@
  * @typedef {{name: string, kind: "number" | "date" | "category", categories: string[]}} Field
  *
  * @typedef {object} State
+ * @property {string} workspace
  * @property {string} name
  * @property {string} noun what the examples are called
  * @property {Record<string, string>} words for answers that are mere bits
@@ -52,15 +54,16 @@
  * @property {boolean} trainable
  * @property {{layers: number, neurons: number, epochs: number}} limits
  * @property {string[]} activations
- * @property {"untrained" | "starting" | "running" | "paused" | "testing" | "finished" | "failed"} status
+ * @property {"untrained" | "starting" | "running" | "pausing" | "paused" | "testing" | "finished" | "failed"} status
  * @property {string} problem
+ * @property {string[]} notes on how training went
  * @property {string} pace
  * @property {number} restarts
  * @property {number} epochs
  * @property {number | null} frame where the user has scrubbed to, if not the end
  * @property {number} frames
  * @property {Curves} run
- * @property {Curves | null} previous
+ * @property {Curves[]} earlier runs, the latest first
  * @property {string} metric
  * @property {number | null} score
  * @property {number | null} scoreAllOn
@@ -70,7 +73,6 @@
  * @property {"class" | "bits" | "number"} decoder
  * @property {Field[]} form
  * @property {boolean} drawable
- * @property {string} saved where the model is kept
  * @property {Diagram} diagram
  * @property {Look} look
  * @property {any} details what only one page shows

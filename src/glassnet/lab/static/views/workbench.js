@@ -10,7 +10,7 @@ import { trainingCard } from "./training.js";
 import { whole } from "./words.js";
 
 /** @import { Child } from "../shell/dom.js" */
-/** @import { Bench } from "./bench.js" */
+/** @import { Workspace } from "./workspace.js" */
 
 const FORMATS = [
   ["safetensors", "Model file"],
@@ -19,13 +19,13 @@ const FORMATS = [
 ];
 
 /**
- * @param {Bench} bench
+ * @param {Workspace} workspace
  * @param {Child[]} cards for the column on the left
  */
-export function workbench(bench, ...cards) {
-  const stage = new Stage(bench);
+export function workbench(workspace, ...cards) {
+  const stage = new Stage(workspace);
   const downloads = FORMATS.map(([format, label]) =>
-    button(label, () => download(`${bench.path}/download`, { format })),
+    button(label, () => download("training/download", { workspace: workspace.name, format })),
   );
   const network = h(
     "section",
@@ -33,28 +33,28 @@ export function workbench(bench, ...cards) {
     h(
       "div",
       { class: "toolbar" },
-      bench.state.trainable ? settingsForm(bench) : h("h2", {}, bench.state.name),
+      workspace.state.trainable ? settingsForm(workspace) : h("h2", {}, workspace.state.name),
       menu("download", "Download", ...downloads),
     ),
     stage.view.element,
-    legend(bench),
+    legend(workspace),
   );
   return h(
     "div",
     { class: "workbench" },
     h("div", { class: "stack side" }, ...cards),
-    h("div", { class: "stack middle" }, network, trainingCard(bench)),
-    inspector(bench, stage),
+    h("div", { class: "stack middle" }, network, trainingCard(workspace)),
+    inspector(workspace, stage),
   );
 }
 
-/** @param {Bench} bench */
-function legend(bench) {
+/** @param {Workspace} workspace */
+function legend(workspace) {
   const count = h("span");
   const firing = h("span", { class: "key lit" }, "firing");
   const below = h("span", { class: "key unlit" }, "below zero");
-  bench.watch(["state"], () => {
-    const { parameters, diagram } = bench.state;
+  workspace.watch(["state"], () => {
+    const { parameters, diagram } = workspace.state;
     const isThinned = diagram.columns.some(
       ({ edges, size }, place) =>
         edges && edges.lines.length < size * diagram.columns[place - 1].size,

@@ -5,15 +5,15 @@ import { colour } from "../../shell/theme.js";
 import { Surface } from "../../views/surface.js";
 import { whole } from "../../views/words.js";
 
-/** @import { Bench } from "../../views/bench.js" */
+/** @import { Workspace } from "../../views/workspace.js" */
 /** @typedef {{passed: number, rows: number[], passes: boolean[]}} Details */
 
-/** @param {Bench} bench */
-export function patternsCard(bench) {
-  const details = () => /** @type {Details} */ (bench.state.details);
+/** @param {Workspace} workspace */
+export function patternsCard(workspace) {
+  const details = () => /** @type {Details} */ (workspace.state.details);
   const count = details().rows.length;
   const across = count > 64 ? 32 : 10;
-  const surface = new Surface(bench.signal, (context) => {
+  const surface = new Surface(workspace.signal, (context) => {
     const pitch = surface.width / across;
     const inks = [colour("bad", 0.4), colour("good")];
     for (const [i, passes] of details().passes.entries()) {
@@ -31,14 +31,14 @@ export function patternsCard(bench) {
       Math.floor((offset / surface.width) * across),
     );
     const row = details().rows[line * across + column];
-    return row !== undefined && bench.tryInput("example", { row });
+    return row !== undefined && workspace.tryInput("example", { row });
   });
   const squares = h("div", { class: "patterns" }, surface.element);
   squares.style.aspectRatio = `${across} / ${Math.ceil(count / across)}`;
 
   const title = h("h2");
-  bench.watch(["state"], () => {
-    const [{ passed }, { examples }] = [details(), bench.state];
+  workspace.watch(["state"], () => {
+    const [{ passed }, { examples }] = [details(), workspace.state];
     setText(
       title,
       `${passed === examples ? "All" : `${whole(passed)} of`} ${whole(examples)} patterns pass`,
@@ -46,7 +46,7 @@ export function patternsCard(bench) {
     title.classList.toggle("good", passed === examples);
     surface.repaint();
   });
-  const sample = count < bench.state.examples ? `These are ${count} of them. ` : "";
+  const sample = count < workspace.state.examples ? `These are ${count} of them. ` : "";
   return h(
     "section",
     { class: "card" },

@@ -3,13 +3,13 @@
 import { button } from "../../shell/controls.js";
 import { h, setText } from "../../shell/dom.js";
 
-/** @import { Bench } from "../../views/bench.js" */
+/** @import { Workspace } from "../../views/workspace.js" */
 
 const ZERO = [1, 1, 1, 1, 1, 1, 0];
 
-/** @param {Bench} bench */
-export function boxes(bench) {
-  const inputs = bench.state.form.map(({ name }) =>
+/** @param {Workspace} workspace */
+export function boxes(workspace) {
+  const inputs = workspace.state.form.map(({ name }) =>
     h("input", { type: "checkbox", "aria-label": name }),
   );
   const tally = h("p", { class: "hint" });
@@ -18,14 +18,14 @@ export function boxes(bench) {
     setText(tally, `${ticked().filter(Boolean).length} of ${inputs.length} boxes ticked`);
   const load = () => {
     for (const [i, input] of inputs.entries())
-      input.checked = Number(bench.state.look.values[i]) > 0.5;
+      input.checked = Number(workspace.state.look.values[i]) > 0.5;
     showTally();
   };
   load();
-  bench.watch(["look"], () => bench.tried === "example" && load());
+  workspace.watch(["look"], () => workspace.tried === "example" && load());
   const onchange = () => {
     showTally();
-    return bench.tryInput("values", { values: ticked() });
+    return workspace.tryInput("values", { values: ticked() });
   };
   const kind = inputs.length > 9 ? "boxes wide" : "boxes";
   return [
@@ -36,18 +36,18 @@ export function boxes(bench) {
 
 /**
  * The register has no memory but its own outputs, which each press feeds back in.
- * @param {Bench} bench
+ * @param {Workspace} workspace
  */
-export function buttons(bench) {
+export function buttons(workspace) {
   /** @type {Promise<unknown>} */
   let presses = Promise.resolve();
   /** @param {() => number[]} values */
   const send = (values) => {
-    const sent = presses.then(() => bench.tryInput("values", { values: values() }));
+    const sent = presses.then(() => workspace.tryInput("values", { values: values() }));
     presses = sent.catch(() => {});
     return sent;
   };
-  const outputs = () => bench.state.look.activity.values.at(-1) ?? ZERO;
+  const outputs = () => workspace.state.look.activity.values.at(-1) ?? ZERO;
   /**
    * @param {string} label
    * @param {number[]} pressed

@@ -1,6 +1,6 @@
 /** Collecting drawings in classes that the user names. */
 
-import { download, post } from "../../shell/api.js";
+import { call, download } from "../../shell/api.js";
 import { button, card } from "../../shell/controls.js";
 import { fill, h } from "../../shell/dom.js";
 import { recall, remember } from "../../shell/memory.js";
@@ -23,10 +23,10 @@ export function drawingsCard(drawings, show) {
 
   /**
    * @param {string} route
-   * @param {unknown} message
+   * @param {Record<string, unknown>} message
    */
   async function change(route, message) {
-    ({ drawings } = await post(`data/drawings${route}`, message));
+    drawings = await call(`drawings/${route}`, message);
     for (const refresh of refreshers) refresh();
   }
 
@@ -49,7 +49,7 @@ export function drawingsCard(drawings, show) {
       }
       names[place] = label;
       remember("classes", names);
-      renamed = change("/rename", { old, label });
+      renamed = change("rename", { old, label });
       await renamed.finally(() => {
         renamed = undefined;
       });
@@ -61,7 +61,7 @@ export function drawingsCard(drawings, show) {
       async () => {
         const { drawing } = pad;
         await renamed;
-        await change("", { label: names[place], ...drawing });
+        await change("add", { label: names[place], drawing });
         if (pad.drawing.ink === drawing.ink) pad.clear(); // unless the next one is under way
       },
       { icon: "plus" },
@@ -72,7 +72,7 @@ export function drawingsCard(drawings, show) {
       const numbers = [...labels.keys()].filter((number) => labels[number] === names[place]);
       const thumbnail = (/** @type {number} */ number) => {
         const title = `Remove drawing ${number + 1}`;
-        const onclick = () => change("/remove", { number });
+        const onclick = () => change("remove", { number });
         return (
           pictures &&
           h("button", { type: "button", title, onclick }, pictureCanvas(pictures, number, title))
@@ -99,8 +99,8 @@ export function drawingsCard(drawings, show) {
     addClass(names.push(`class ${number}`) - 1);
     remember("classes", names);
   });
-  const save = button("Save zip", () => download("data/drawings/zip"), { icon: "download" });
-  const learn = button("Learn from these", async () => show(await post("data/drawings/learn")), {
+  const save = button("Save zip", () => download("drawings/save_zip"), { icon: "download" });
+  const learn = button("Learn from these", async () => show(await call("data/learn_drawings")), {
     primary: true,
   });
   return card(

@@ -1,22 +1,22 @@
 /** What was brought, how each of a table's columns was understood, and ways to correct that. */
 
-import { download, get, post } from "../../shell/api.js";
+import { call, download } from "../../shell/api.js";
 import { field, fileButton, select, whileBusy } from "../../shell/controls.js";
 import { fill, h, setText } from "../../shell/dom.js";
 import { recall, remember } from "../../shell/memory.js";
 
 /** @import { Options } from "../../shell/controls.js" */
 /** @import { Child } from "../../shell/dom.js" */
-/** @import { Bench } from "../../views/bench.js" */
+/** @import { Workspace } from "../../views/workspace.js" */
 /** @import { State } from "../../views/types.js" */
 /** @import { Drawings } from "./drawings.js" */
 
 /**
- * @typedef {{ignore: string[], keep: string[]} & Record<string, any>} Reading
+ * @typedef {{ignore: string[] | null, keep: string[] | null} & Record<string, any>} Reading
  * @typedef {{name: string, role: string, detail: string}} Decision
- * @typedef {{reading: Reading, names: string[], target?: string, columns: Decision[]}} Table
+ * @typedef {{options: Reading, names: string[], columns: Decision[]}} Table
  * @typedef {object} Summary
- * @property {"table" | "zip" | "drawings" | null} source
+ * @property {boolean} isDrawn
  * @property {string} name
  * @property {string[]} notes
  * @property {string} problem
@@ -56,47 +56,47 @@ const CHOICES = [
 
 /**
  * @param {Summary} summary
- * @param {Bench | null} bench
+ * @param {Workspace | null} workspace
  * @param {(summary: Summary) => void} show
  * @param {Child[]} buttons
  */
-export function sourceCard(summary, bench, show, ...buttons) {
+export function sourceCard(summary, workspace, show, ...buttons) {
   const { name, notes, problem, table } = summary;
   const element = h("section", { class: "card source", "aria-label": "Data" });
   const [saved, answered] = [
     h("p", { class: "hint good" }),
     h("p", { class: "hint", role: "status" }),
   ];
-  bench?.watch(["state"], () =>
-    setText(saved, bench.state.saved && `The model is saved as ${bench.state.saved}`),
+  workspace?.watch(["state"], () =>
+    setText(
+      saved,
+      workspace.state.details.saved && `The model is saved as ${workspace.state.details.saved}`,
+    ),
   );
 
   /** @param {File} file */
   async function answer(file) {
-    await download("data/predictions", file);
-    setText(
-      answered,
-      [`Answered ${file.name}.`, ...(await get("data/predictions/notes"))].join(" "),
-    );
+    const remarks = await download("data/answer", { workspace: workspace?.name, file });
+    setText(answered, [`Answered ${file.name}.`, ...remarks].join(" "));
   }
 
   /** @param {Partial<Reading>} change */
   const reread = (change) =>
     whileBusy(element, async () =>
-      show(await post("data/reading", { ...table?.reading, ...change })),
+      show(await call("data/read_again", { options: { ...table?.options, ...change } })),
     );
 
-  const takesRows = Boolean(bench?.state.form.length);
+  const takesRows = Boolean(workspace?.state.form.length);
   const targets =
-    table?.target !== undefined &&
+    table?.options.target &&
     select(
       table.names.map((each) => [each, each]),
-      table.target,
+      table.options.target,
       (target) =>
         reread({
           target,
           task: null,
-          ignore: table.reading.ignore.filter((each) => each !== target),
+          ignore: table.options.ignore?.filter((each) => each !== target),
         }),
     );
   if (targets) targets.id = "target";
@@ -108,7 +108,7 @@ export function sourceCard(summary, bench, show, ...buttons) {
       h(
         "div",
         { class: "row" },
-        h("h2", {}, name || bench?.state.name),
+        h("h2", {}, name || workspace?.state.name),
         targets && h("label", { class: "row target" }, "Target", targets),
       ),
       h("div", { class: "row" }, takesRows && fileButton("Answer a table", "", answer), ...buttons),
@@ -127,11 +127,11 @@ export function sourceCard(summary, bench, show, ...buttons) {
  * @param {boolean} hasProblem
  * @param {(change: Partial<Reading>) => unknown} reread
  */
-function understanding({ reading, columns, names, target }, hasProblem, reread) {
+function understanding({ options: reading, columns, names }, hasProblem, reread) {
   // A table that was refused has no decisions, but leaving a column out may be the remedy.
   const undecided = names.map((name) => {
     const role =
-      name === target ? "target" : reading.ignore.includes(name) ? "set aside" : "column";
+      name === reading.target ? "target" : reading.ignore?.includes(name) ? "set aside" : "column";
     return { name, role, detail: "" };
   });
   const listed = columns.length ? columns : undecided;
@@ -187,10 +187,10 @@ function understanding({ reading, columns, names, target }, hasProblem, reread) 
 function columnTile({ name, role, detail }, number, reading, reread) {
   const isUsed = role !== "set aside";
   const [ignore, keep] = [reading.ignore, reading.keep].map((names) =>
-    names.filter((each) => each !== name),
+    (names ?? []).filter((each) => each !== name),
   );
   // Undoing the user's own choice goes back to what glassnet would decide.
-  const wasChosen = ignore.length + keep.length < reading.ignore.length + reading.keep.length;
+  const wasChosen = reading.ignore?.includes(name) || reading.keep?.includes(name);
   const flipped = isUsed ? { ignore: [...ignore, name], keep } : { ignore, keep: [...keep, name] };
   const onchange = () => reread(wasChosen ? { ignore, keep } : flipped);
   const isChoice = role !== "target" && role !== "pixels";

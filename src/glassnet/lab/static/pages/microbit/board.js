@@ -1,6 +1,6 @@
 /** One virtual board: its LEDs, its two buttons and its plug. */
 
-import { post } from "../../shell/api.js";
+import { call } from "../../shell/api.js";
 import { h, setText, svg } from "../../shell/dom.js";
 import { icon } from "../../shell/icons.js";
 import { lettering } from "./lettering.js";
@@ -31,7 +31,7 @@ export class Board {
     );
     this.#display.ariaLabel = `${name} is dark`;
     this.#caption = h("span", { class: "meaning", title: meaning }, meaning);
-    const toggle = () => post("microbit/plug", { board: name, plugged: !this.#isPlugged });
+    const toggle = () => call("microbit/plug", { board: name, plugged: !this.#isPlugged });
     this.#plug = h("button", { type: "button", class: "plug", onclick: toggle }, icon("power"));
     const face = h("div", { class: "face" }, key(name, "a"), this.#display, key(name, "b"));
     this.element = h(
@@ -97,7 +97,7 @@ function led(i, kind) {
  */
 function key(board, button) {
   const letter = button.toUpperCase();
-  const press = () => post("microbit/press", { board, button });
+  const press = () => call("microbit/press", { board, button });
   return h(
     "button",
     { type: "button", class: "key", "aria-label": `${letter} on ${board}`, onclick: press },

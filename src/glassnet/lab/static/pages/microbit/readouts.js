@@ -1,6 +1,6 @@
 /** What is shown beside the boards: their answer, and the radio's figures. */
 
-import { post } from "../../shell/api.js";
+import { call } from "../../shell/api.js";
 import { button, card, stat } from "../../shell/controls.js";
 import { h, setText } from "../../shell/dom.js";
 import { SevenSegment } from "../../views/segments.js";
@@ -15,7 +15,7 @@ export function serialCard({ layers, program }) {
   const last = layers.flat().at(-1);
   const lines = h("pre", { class: "well serial", role: "log", "aria-live": "off" });
   const sent = h("span", { class: "hint", role: "status" });
-  const send = async () => setText(sent, `Sent ${await post("microbit/example")}`);
+  const send = async () => setText(sent, `Sent ${await call("microbit/example")}`);
   const takesExamples = program === "rows" || program === "pictures";
   const label = program === "rows" ? "Send a row" : "Send a picture";
   return {

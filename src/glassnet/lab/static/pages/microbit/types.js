@@ -8,6 +8,7 @@
  * @property {boolean} learns
  * @property {boolean} seven_segment
  * @property {string[]} steps
+ * @property {string[]} notes
  *
  * @typedef {{plugged: boolean, pixels: string, text: string}} Look
  * @typedef {[sender: string, receiver: string, fate: "new" | "repeat" | "lost"]} Packet

@@ -2,7 +2,7 @@
 
 import { fill, h, svg } from "../../shell/dom.js";
 
-/** @typedef {{name: string, width: number, height: number, address: string}} Picture */
+/** @typedef {{name: string, width: number, height: number, address: string, notes: string[]}} Picture */
 /** @typedef {[x: number, y: number]} Place */
 
 const SMALLEST_CODEL = 2; // pixels; a larger picture scrolls

@@ -1,6 +1,6 @@
 /** Running the picture. The server records a bounded run, and this plays it back. */
 
-import { post } from "../../shell/api.js";
+import { call } from "../../shell/api.js";
 import { button, card, field, iconButton, select } from "../../shell/controls.js";
 import { fill, h, setText } from "../../shell/dom.js";
 import { icon } from "../../shell/icons.js";
@@ -106,7 +106,7 @@ export class Runner {
   async #ready() {
     const resets = this.#resets;
     /** @type {Replay} */
-    const replay = this.#replay ?? (await post("piet/run", { input: this.#input.value }));
+    const replay = this.#replay ?? (await call("piet/run", { given: this.#input.value }));
     if (resets !== this.#resets) return null;
     if (this.#step === replay.path.length) this.#rewind();
     this.#replay = replay;

@@ -1,6 +1,6 @@
 /** The two ways from a picture back to Brainfuck: the network's reading, and the rules. */
 
-import { download, post } from "../../shell/api.js";
+import { call, download } from "../../shell/api.js";
 import { button } from "../../shell/controls.js";
 import { fill, h, setText } from "../../shell/dom.js";
 import { Clock } from "./clock.js";
@@ -52,7 +52,7 @@ class Panel {
   async ask(path) {
     this.element.classList.add("busy");
     try {
-      const answer = await post(path);
+      const answer = await call(path);
       this.action.disabled = false;
       return answer;
     } catch (error) {
@@ -129,7 +129,7 @@ export class NetworkPanel extends Panel {
 
 export class ExactPanel extends Panel {
   constructor() {
-    const save = () => download("piet/save-translation");
+    const save = () => download("piet/save_translation");
     super("The rules", button("Save Brainfuck", save, { icon: "download" }));
   }
 

@@ -5,7 +5,7 @@ import { colour } from "../../shell/theme.js";
 import { drawPicture } from "../../views/pictures.js";
 import { Surface } from "../../views/surface.js";
 
-/** @import { Bench } from "../../views/bench.js" */
+/** @import { Workspace } from "../../views/workspace.js" */
 /** @typedef {[x: number, y: number, isBlue: number]} Point */
 
 /** @type {Record<string, number[]>} */
@@ -14,16 +14,16 @@ const REACH = 2;
 const KEY_STEP = 0.2;
 
 /**
- * @param {Bench} bench
+ * @param {Workspace} workspace
  * @param {() => Point[]} points
  * @param {(x: number, y: number, isDragging: boolean) => unknown} touch
  */
-export function plane(bench, points, touch) {
-  const probe = () => bench.state.look.values.map(Number);
-  const surface = new Surface(bench.signal, (context) => {
+export function plane(workspace, points, touch) {
+  const probe = () => workspace.state.look.values.map(Number);
+  const surface = new Surface(workspace.signal, (context) => {
     const side = surface.width;
     context.globalAlpha = 0.42;
-    drawPicture(context, bench.state.details.surface, 0, 0, 0, side, side);
+    drawPicture(context, workspace.state.details.surface, 0, 0, 0, side, side);
     context.globalAlpha = 1;
     /**
      * @param {number[]} point
@@ -51,7 +51,7 @@ export function plane(bench, points, touch) {
       ring(probe(), 0.028);
     }
   });
-  bench.watch(["look"], () => surface.repaint());
+  workspace.watch(["look"], () => surface.repaint());
 
   /** @param {PointerEvent} event */
   function point({ clientX, clientY, type, pointerId }) {
@@ -72,7 +72,7 @@ export function plane(bench, points, touch) {
     event.preventDefault();
     const [across, up] = KEYS[event.key];
     steered = [inside(x + across * KEY_STEP), inside(y + up * KEY_STEP)];
-    await bench.tryInput("values", { values: steered });
+    await workspace.tryInput("values", { values: steered });
     steered = null;
   }
 

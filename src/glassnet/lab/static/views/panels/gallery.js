@@ -4,26 +4,28 @@ import { h, refill } from "../../shell/dom.js";
 import { pictureCanvas } from "../pictures.js";
 import { inWords } from "../words.js";
 
-/** @import { Bench } from "../bench.js" */
+/** @import { Workspace } from "../workspace.js" */
 /** @import { Example, Examples } from "../types.js" */
 
 /**
  * @param {HTMLElement} element
- * @param {Bench} bench
+ * @param {Workspace} workspace
  * @param {Examples | null} examples
  */
-export function showGallery(element, bench, examples) {
+export function showGallery(element, workspace, examples) {
   const { pictures, items } = examples ?? { pictures: null, items: [] };
   element.className = pictures ? "gallery" : "gallery rows";
   refill(element, JSON.stringify(items), () =>
     items.map((item, index) => {
       const { row } = item;
-      const [truth, answer] = [item.truth, item.answer].map((each) => inWords(bench.state, each));
+      const [truth, answer] = [item.truth, item.answer].map((each) =>
+        inWords(workspace.state, each),
+      );
       const title = `Example ${row + 1} is ${truth}, and the network says ${answer}`;
-      const isWrong = truth !== answer && bench.state.decoder !== "number";
+      const isWrong = truth !== answer && workspace.state.decoder !== "number";
       return h(
         "button",
-        { type: "button", title, onclick: () => bench.tryInput("example", { row }) },
+        { type: "button", title, onclick: () => workspace.tryInput("example", { row }) },
         pictures
           ? pictureCanvas(pictures, index, `Example ${row + 1}`)
           : h("span", {}, cells(item)),

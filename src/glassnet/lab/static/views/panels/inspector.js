@@ -9,7 +9,7 @@ import { mistakesPanel } from "./mistakes.js";
 import { neuronPanel } from "./neuron.js";
 
 /** @import { Options } from "../../shell/controls.js" */
-/** @import { Bench } from "../bench.js" */
+/** @import { Workspace } from "../workspace.js" */
 /** @import { Stage } from "../stage.js" */
 
 /** @type {Options} */
@@ -20,31 +20,31 @@ const TABS = [
 ];
 
 /**
- * @param {Bench} bench
+ * @param {Workspace} workspace
  * @param {Stage} stage
  */
-export function inspector(bench, stage) {
-  const [body, nextVisit] = [h("div", { class: "panel" }), visits(bench.signal)];
-  const key = `${bench.path} panel`;
+export function inspector(workspace, stage) {
+  const [body, nextVisit] = [h("div", { class: "panel" }), visits(workspace.signal)];
+  const key = `${workspace.name.split("/")[0]} panel`;
 
   /** @param {string} name */
   function open(name) {
     remember(key, name);
     const signal = nextVisit();
-    if (name === "lesson") fill(body, ...lessonPanel(bench, stage, signal));
-    else fill(body, ...(name === "mistakes" ? mistakesPanel : neuronPanel)(bench, signal));
+    if (name === "lesson") fill(body, ...lessonPanel(workspace, stage, signal));
+    else fill(body, ...(name === "mistakes" ? mistakesPanel : neuronPanel)(workspace, signal));
   }
 
   const tabs = segmented("Closer look", TABS, recall(key, "neuron"), open);
   open(recall(key, "neuron"));
   const card = h("section", { class: "card inspector", "aria-label": "Closer look" }, tabs, body);
-  let selected = bench.selected;
-  bench.watch(["state"], () => {
-    selected = bench.selected; // a new network picks a neuron itself, which opens nothing
+  let selected = workspace.selected;
+  workspace.watch(["state"], () => {
+    selected = workspace.selected; // a new network picks a neuron itself, which opens nothing
   });
-  bench.watch(["select"], () => {
-    if (selected === bench.selected) return;
-    selected = bench.selected;
+  workspace.watch(["select"], () => {
+    if (selected === workspace.selected) return;
+    selected = workspace.selected;
     tabs.querySelector("input")?.click();
     // In a narrow window the card is out of sight. The keyboard's focus must stay in sight.
     if (!document.querySelector(":focus-visible")) card.scrollIntoView({ block: "nearest" });

@@ -4,18 +4,18 @@ import { button, field, select } from "../../shell/controls.js";
 import { fill, h, refill, setText } from "../../shell/dom.js";
 import { stepsOf } from "./steps.js";
 
-/** @import { Bench } from "../bench.js" */
+/** @import { Workspace } from "../workspace.js" */
 /** @import { Stage } from "../stage.js" */
 /** @import { Step } from "./steps.js" */
 
 const RATES = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1];
 
 /**
- * @param {Bench} bench
+ * @param {Workspace} workspace
  * @param {Stage} stage
  * @param {AbortSignal} signal
  */
-export function lessonPanel(bench, stage, signal) {
+export function lessonPanel(workspace, stage, signal) {
   const [title, body] = [h("h2"), h("div", { class: "stack" })];
   const dots = h("div", { class: "steps", "aria-hidden": true });
   /** @type {Step[]} */
@@ -46,12 +46,12 @@ export function lessonPanel(bench, stage, signal) {
   const back = button("Back", () => move(-1), { icon: "back" });
   const next = button("Next step", () => move(1), { icon: "forward", primary: true });
 
-  const refresh = bench.follow(["look"], signal, async () => {
-    const lesson = await bench.ask("backprop", wanted ? { rate, wanted } : { rate });
+  const refresh = workspace.follow(["look"], signal, async () => {
+    const lesson = await workspace.ask("looking/lesson", wanted ? { rate, wanted } : { rate });
     if (signal.aborted) return;
     steps = stepsOf(lesson);
     at = Math.min(at, steps.length - 1);
-    show(!bench.isTraining);
+    show(!workspace.isTraining);
   });
   signal.addEventListener("abort", () => stage.giveBack());
 
@@ -68,7 +68,7 @@ export function lessonPanel(bench, stage, signal) {
     return refresh();
   });
   const offerAnswers = () => {
-    const { diagram, look } = bench.state;
+    const { diagram, look } = workspace.state;
     const usual = look.truth ?? look.answer;
     const names = diagram.columns[diagram.columns.length - 1].names;
     refill(answers, `${names}`, () => [
@@ -77,13 +77,13 @@ export function lessonPanel(bench, stage, signal) {
     ]);
     setText(answers.options[0], `${usual} (${look.truth === null ? "its own" : "the label"})`);
   };
-  bench.watch(["look"], offerAnswers, signal);
+  workspace.watch(["look"], offerAnswers, signal);
 
   return [
     h(
       "div",
       { class: "pair" },
-      bench.state.decoder === "class" && field("Right answer", answers),
+      workspace.state.decoder === "class" && field("Right answer", answers),
       field("Step size", rates),
     ),
     h("div", { class: "toolbar" }, back, dots, next),

@@ -4,7 +4,7 @@ import { h, refill, setText } from "../../shell/dom.js";
 import { inWords, whole } from "../words.js";
 import { showGallery } from "./gallery.js";
 
-/** @import { Bench } from "../bench.js" */
+/** @import { Workspace } from "../workspace.js" */
 /** @import { Examples } from "../types.js" */
 /** @typedef {{classes: string[], confusion: number[][], examples: Examples | null}} Mistakes */
 /** @typedef {{truth: string, answer: string}} Cell */
@@ -12,10 +12,10 @@ import { showGallery } from "./gallery.js";
 const LEGIBLE = 11; // with more classes than this, a cell has no room for its count
 
 /**
- * @param {Bench} bench
+ * @param {Workspace} workspace
  * @param {AbortSignal} signal
  */
-export function mistakesPanel(bench, signal) {
+export function mistakesPanel(workspace, signal) {
   const [matrix, gallery, lead] = [h("div", { class: "stack" }), h("div"), h("h3", {}, "Scoring…")];
   /** @type {Cell | null} */
   let cell = null;
@@ -31,12 +31,14 @@ export function mistakesPanel(bench, signal) {
     "Hardest",
   );
 
-  const refresh = bench.follow(["state"], signal, async () => {
+  const refresh = workspace.follow(["state"], signal, async () => {
     const asked = cell;
     /** @type {Mistakes} */
-    const { classes, confusion, examples } = await bench.ask("mistakes", asked ?? {});
-    const { noun, tested } = bench.state;
-    const named = (/** @type {string} */ answer) => inWords(bench.state, answer);
+    const { classes, confusion, examples } = await workspace.ask("looking/mistakes", {
+      cell: asked && [asked.truth, asked.answer],
+    });
+    const { noun, tested } = workspace.state;
+    const named = (/** @type {string} */ answer) => inWords(workspace.state, answer);
     const group = `${tested ? "test " : ""}${noun}`;
     refill(matrix, JSON.stringify([classes, confusion]), () =>
       classes.length ? confusionTable(classes, named, confusion, examples && choose) : [],
@@ -49,7 +51,7 @@ export function mistakesPanel(bench, signal) {
       : `The hardest ${group}`;
     setText(lead, examples ? title : "There are no examples here to look through.");
     back.hidden = !asked;
-    showGallery(gallery, bench, examples);
+    showGallery(gallery, workspace, examples);
   });
   return [matrix, h("div", { class: "toolbar" }, lead, back), gallery];
 }

@@ -8,15 +8,15 @@ import { inWords, metricName, neuronName, scoreText, whole } from "../words.js";
 import { arithmetic } from "./arithmetic.js";
 import { showGallery } from "./gallery.js";
 
-/** @import { Bench } from "../bench.js" */
+/** @import { Workspace } from "../workspace.js" */
 /** @import { Examples, Pictures } from "../types.js" */
 /** @typedef {{pictures: Pictures[], favourites: Examples | null, searched: number}} Portrait */
 
 /**
- * @param {Bench} bench
+ * @param {Workspace} workspace
  * @param {AbortSignal} signal
  */
-export function neuronPanel(bench, signal) {
+export function neuronPanel(workspace, signal) {
   const [title, sums] = [h("h2"), h("div", { class: "stack arithmetic" })];
   const [pictures, favourites, lead] = [h("div", { class: "portraits" }), h("div"), h("h3")];
   /** @type {Portrait | null} */
@@ -28,9 +28,9 @@ export function neuronPanel(bench, signal) {
    * @param {HTMLElement[]} parts which will show it
    */
   async function ask(route, parts) {
-    const { selected } = bench;
-    const answer = await bench.ask(route, { layer: selected[0], number: selected[1] });
-    if (selected !== bench.selected) return null;
+    const { selected } = workspace;
+    const answer = await workspace.ask(`looking/${route}`, { neuron: selected });
+    if (selected !== workspace.selected) return null;
     for (const part of parts) part.ariaBusy = null;
     return answer;
   }
@@ -38,53 +38,53 @@ export function neuronPanel(bench, signal) {
   /** @type {unknown} */
   let shown = null;
   const markStale = () => {
-    if (shown !== bench.selected)
+    if (shown !== workspace.selected)
       for (const part of [sums, pictures, favourites]) part.ariaBusy = "true";
-    shown = bench.selected;
+    shown = workspace.selected;
   };
-  bench.watch(["state", "select"], markStale, signal);
+  workspace.watch(["state", "select"], markStale, signal);
 
-  const showPictures = () => fill(pictures, ...picturesOf(bench, portrait));
+  const showPictures = () => fill(pictures, ...picturesOf(workspace, portrait));
   const showTitle = () =>
-    setText(title, neuronName(bench.state.diagram, placeOf(bench), bench.selected[1]));
-  bench.watch(["state", "select"], showTitle, signal);
-  bench.watch(["state", "select"], showPictures, signal);
-  bench.follow(["look", "select"], signal, async () => {
+    setText(title, neuronName(workspace.state.diagram, placeOf(workspace), workspace.selected[1]));
+  workspace.watch(["state", "select"], showTitle, signal);
+  workspace.watch(["state", "select"], showPictures, signal);
+  workspace.follow(["look", "select"], signal, async () => {
     const worked = await ask("sums", [sums]);
     if (!worked) return;
     fill(sums, ...arithmetic(worked));
-    if (bench.state.look.activity.maps[placeOf(bench)]) showPictures();
+    if (workspace.state.look.activity.maps[placeOf(workspace)]) showPictures();
   });
-  bench.follow(["state", "select"], signal, async () => {
+  workspace.follow(["state", "select"], signal, async () => {
     const found = /** @type {Portrait | null} */ (await ask("portrait", [pictures, favourites]));
     if (!found) return;
     portrait = found;
-    const { noun, examples } = bench.state;
+    const { noun, examples } = workspace.state;
     const among = found.searched < examples ? `, among ${whole(found.searched)}` : "";
     setText(lead, found.favourites ? `The ${noun} that excite it most${among}` : "");
-    showGallery(favourites, bench, found.favourites);
+    showGallery(favourites, workspace, found.favourites);
     showPictures();
   });
 
-  const [power, effect] = powerSwitch(bench, signal);
+  const [power, effect] = powerSwitch(workspace, signal);
   const heading = h("div", { class: "toolbar" }, title, power);
   const own = h("h3", {}, "Its arithmetic for this input");
-  return [heading, byNumber(bench, signal), effect, pictures, own, sums, lead, favourites];
+  return [heading, byNumber(workspace, signal), effect, pictures, own, sums, lead, favourites];
 }
 
-/** @param {Bench} bench */
+/** @param {Workspace} workspace */
 function placeOf({ state, selected }) {
   return state.diagram.columns.findIndex(({ layer }) => layer === selected[0]);
 }
 
 /**
- * @param {Bench} bench
+ * @param {Workspace} workspace
  * @param {Portrait | null} portrait
  */
-function picturesOf(bench, portrait) {
-  const [place, number] = [placeOf(bench), bench.selected[1]];
-  const { kind, tiles, planes, shown } = bench.state.diagram.columns[place];
-  const maps = bench.state.look.activity.maps[place];
+function picturesOf(workspace, portrait) {
+  const [place, number] = [placeOf(workspace), workspace.selected[1]];
+  const { kind, tiles, planes, shown } = workspace.state.diagram.columns[place];
+  const maps = workspace.state.look.activity.maps[place];
   const [weights, preferred] = portrait?.pictures ?? [];
   const isDrawn = number < shown;
   const own =
@@ -98,22 +98,25 @@ function picturesOf(bench, portrait) {
 }
 
 /**
- * @param {Bench} bench
+ * @param {Workspace} workspace
  * @param {AbortSignal} signal
  */
-function powerSwitch(bench, signal) {
-  const others = () => bench.state.off.filter((neuron) => `${neuron}` !== `${bench.selected}`);
-  const isOff = () => others().length < bench.state.off.length;
+function powerSwitch(workspace, signal) {
+  const others = () =>
+    workspace.state.off.filter((neuron) => `${neuron}` !== `${workspace.selected}`);
+  const isOff = () => others().length < workspace.state.off.length;
   const power = button("", () =>
-    bench.act("off", { neurons: isOff() ? others() : [...others(), bench.selected] }),
+    workspace.act("looking/switch_off", {
+      neurons: isOff() ? others() : [...others(), workspace.selected],
+    }),
   );
   const text = h("span");
-  const allOn = () => bench.act("off", { neurons: [] });
+  const allOn = () => workspace.act("looking/switch_off", { neurons: [] });
   const restore = h("button", { type: "button", class: "link", onclick: allOn }, "All on");
   const effect = h("p", { class: "notice", role: "status" }, text, " ", restore);
 
   const show = () => {
-    const { state } = bench;
+    const { state } = workspace;
     const label = isOff() ? "Switch on" : "Switch off";
     refill(power, label, () => [icon("power"), label]);
     effect.hidden = !state.off.length;
@@ -127,26 +130,26 @@ function powerSwitch(bench, signal) {
     const answer = was === is ? `stays ${is}` : `goes from ${was} to ${is}`;
     setText(text, `With ${state.off.length} switched off, the answer ${answer}.${change}`);
   };
-  bench.watch(["look", "select"], show, signal);
+  workspace.watch(["look", "select"], show, signal);
   return [power, effect];
 }
 
 /**
  * The way to the neurons of a layer that has too many to draw.
- * @param {Bench} bench
+ * @param {Workspace} workspace
  * @param {AbortSignal} signal
  */
-function byNumber(bench, signal) {
+function byNumber(workspace, signal) {
   const input = h("input", { type: "number", min: 1, required: true });
   input.addEventListener("change", () => {
-    if (input.reportValidity()) bench.select([bench.selected[0], input.valueAsNumber - 1]);
+    if (input.reportValidity()) workspace.select([workspace.selected[0], input.valueAsNumber - 1]);
   });
   const element = field("Not all of this layer is drawn. Go to number", input);
   const show = () => {
-    const { size, shown } = bench.state.diagram.columns[placeOf(bench)];
+    const { size, shown } = workspace.state.diagram.columns[placeOf(workspace)];
     element.hidden = size === shown;
     input.max = `${size}`;
   };
-  bench.watch(["state", "select"], show, signal);
+  workspace.watch(["state", "select"], show, signal);
   return element;
 }

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from glassnet.lab import wire
-from glassnet.lab.wire import Json
+from glassnet.lab.messages import Json
+from glassnet.lab.views.pictures import brightest, extremes, pictures, signed_pictures
 from glassnet.model import Model
 from glassnet.nn import Array, Network
 from glassnet.nn.network import Step
@@ -40,7 +40,7 @@ def steps_activity(network: Network, steps: list[Step]) -> Json:
     x, arrays = steps[0].x, [steps[layer].a[0] for layer in network.weighted]
     is_picture = x.ndim > 2
     return {
-        "picture": wire.pictures(x) if is_picture else None,
+        "picture": pictures(x) if is_picture else None,
         "values": [[] if is_picture else strongest(x[0]), *map(strongest, arrays)],
         "maps": [None, *map(_feature_maps, arrays)],
     }
@@ -78,7 +78,7 @@ def weight_tiles(network: Network, layer: int, weights: Array, least: float = 0)
     else:
         return None
     tiles = tiles[:MAX_SHOWN].sum(axis=3, keepdims=True)
-    return wire.signed_pictures(tiles, np.maximum(wire.brightest(tiles), least))
+    return signed_pictures(tiles, np.maximum(brightest(tiles), least))
 
 
 def _input_column(model: Model) -> Json:
@@ -150,8 +150,8 @@ def _feature_maps(values: Array) -> Json | None:
         return None
     maps = np.moveaxis(values, -1, 0)[:MAX_SHOWN, ..., None]
     # Partly against its own extreme, so that a quiet map is dimmer but still has a shape.
-    scale = np.sqrt(wire.extremes(maps) * np.abs(maps).max())
-    return wire.pictures(maps / np.maximum(scale, 1e-30))
+    scale = np.sqrt(extremes(maps) * np.abs(maps).max())
+    return pictures(maps / np.maximum(scale, 1e-30))
 
 
 def _column_arrays(network: Network, plane: Array) -> list[Array]:
@@ -161,5 +161,5 @@ def _column_arrays(network: Network, plane: Array) -> list[Array]:
 
 def _plane_tiles(maps: Array, activation: str) -> Json:
     if activation in ("sigmoid", "softmax"):
-        return wire.signed_pictures(maps - 0.5, 0.5 * _PALER)
-    return wire.signed_pictures(maps, np.maximum(wire.extremes(maps), 1) * _PALER)
+        return signed_pictures(maps - 0.5, 0.5 * _PALER)
+    return signed_pictures(maps, np.maximum(extremes(maps), 1) * _PALER)

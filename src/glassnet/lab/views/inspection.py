@@ -1,4 +1,4 @@
-"""Closer looks at the model on a bench: one neuron, the evidence for an answer, the mistakes."""
+"""Closer looks at a workspace's model: one neuron, the evidence for an answer, the mistakes."""
 
 from itertools import islice
 from typing import Any
@@ -7,10 +7,10 @@ import numpy as np
 
 from glassnet.explain import answers, neurons
 from glassnet.explain.neurons import Arithmetic, Neuron
-from glassnet.lab import wire
-from glassnet.lab.bench import Bench
-from glassnet.lab.reports import examples_report
-from glassnet.lab.wire import Json
+from glassnet.lab.messages import Json
+from glassnet.lab.state.workspace import Workspace
+from glassnet.lab.views.pictures import numbers, pictures, signed_pictures
+from glassnet.lab.views.reports import examples_report
 from glassnet.model import Model
 from glassnet.nn import Array, Examples, Network
 from glassnet.nn.activations import ACTIVATIONS
@@ -24,30 +24,30 @@ _DARK = 0.05
 _SEARCH_MULTIPLICATIONS = 3_000_000_000  # bounds the search for a neuron's favourite examples
 
 
-def portrait(bench: Bench, neuron: Neuron) -> Json:
+def portrait(workspace: Workspace, neuron: Neuron) -> Json:
     """What a neuron looks for, whether or not it is switched off."""
-    model, network = bench.model(), bench.frame.network
+    model, network = workspace.model(), workspace.snapshot.network
     report: Json = {"pictures": [], "favourites": None, "searched": 0}
-    examples: Any = bench.subject.examples
+    examples: Any = workspace.examples
     if examples:
         searched = examples.inputs[: max(_SEARCH_MULTIPLICATIONS // network.multiplications, 100)]
         rows = neurons.strongest_examples(network, neuron, searched, 12 if searched.ndim > 2 else 7)
-        report |= {"favourites": examples_report(bench, model, rows), "searched": len(searched)}
+        report |= {"favourites": examples_report(workspace, model, rows), "searched": len(searched)}
     if len(network.input_shape) > 1:
-        sample = examples.inputs[:16] if examples else bench.x[None]
+        sample = examples.inputs[:16] if examples else workspace.x[None]
         weights = neurons.effective_weights(network, neuron, sample)
         preferred = neurons.preferred_inputs(network, neuron.layer, [neuron.number])
         preferred /= max(preferred.max(), _DARK)
         if network.weights[neuron.layer].ndim > 2:
             preferred = _close_up(preferred)
-        report["pictures"] = [wire.signed_pictures(weights[None]), wire.pictures(preferred)]
+        report["pictures"] = [signed_pictures(weights[None]), pictures(preferred)]
     return report
 
 
-def sums(bench: Bench, neuron: Neuron) -> Json:
+def sums(workspace: Workspace, neuron: Neuron) -> Json:
     """A neuron's arithmetic for the current input, as it would be if it were on."""
-    model, x = bench.model(), bench.x
-    network = neurons.switched_off(bench.frame.network, bench.off - {neuron})
+    model, x = workspace.model(), workspace.x
+    network = neurons.switched_off(workspace.snapshot.network, workspace.off - {neuron})
     worked = neurons.arithmetic(network, neuron, x)
     products = (worked.inputs * worked.weights).ravel()
     largest = np.argsort(-np.abs(products), kind="stable")[:_TERMS]
@@ -86,33 +86,33 @@ def source_name(model: Model, layer: int, index: int) -> str:
     return f"{f'map {channel + 1}' if place else 'pixel'} ({row + 1}, {column + 1})"
 
 
-def evidence(bench: Bench, output: int | None) -> Json:
+def evidence(workspace: Workspace, output: int | None) -> Json:
     """How each pixel or field argues for an output, which is the winning one unless named."""
-    model, x = bench.model(), bench.x
+    model, x = workspace.model(), workspace.x
     output = int(model.outputs(x[None]).argmax()) if output is None else output
-    examples: Any = bench.subject.examples
+    examples: Any = workspace.examples
     # Against the average picture, ink that is missing counts too.
     blank = as_floats(examples.inputs[:200]).mean(axis=0) if examples and x.ndim > 1 else None
     credits = answers.evidence(model.network, x, output, blank, points=8)
     if x.ndim > 1:
-        return {"output": output, "picture": wire.signed_pictures(credits[None]), "fields": []}
+        return {"output": output, "picture": signed_pictures(credits[None]), "fields": []}
     by_field = np.array([part.sum() for part in model.encoder.by_field(credits)])
-    return {"output": output, "picture": None, "fields": wire.numbers(by_field)}
+    return {"output": output, "picture": None, "fields": numbers(by_field)}
 
 
-def mistakes(bench: Bench, cell: tuple[str, str] | None) -> Json:
+def mistakes(workspace: Workspace, cell: tuple[str, str] | None) -> Json:
     """The confusion matrix, with the examples in one cell (truth, answer), or else the hardest."""
-    model = bench.model()
-    examples: Any = bench.subject.examples
+    model = workspace.model()
+    examples: Any = workspace.examples
     evaluation, listed = model.evaluation, None
     if examples:
-        outputs = bench.outputs(model)
+        outputs = workspace.outputs(model)
         evaluation = evaluate_outputs(model.decoder, outputs, examples.targets)
         if cell is None:
             rows = _hardest_rows(model, examples, outputs)
         else:
             rows = _rows_in_cell(model, outputs, examples.targets, cell)
-        listed = examples_report(bench, model, rows)
+        listed = examples_report(workspace, model, rows)
     if evaluation is None or len(evaluation.classes) > MAX_CONFUSION_CLASSES:
         return {"classes": [], "confusion": [], "examples": listed}
     return {"classes": evaluation.classes, "confusion": evaluation.confusion, "examples": listed}
@@ -155,4 +155,4 @@ def _curve(network: Network, neuron: Neuron, x: Array, worked: Arithmetic) -> An
     reach = max(5, 1.2 * abs(worked.z), np.abs(rivals.max(initial=0)) + 5)
     z = np.linspace(-reach, reach, 81)
     rows = np.column_stack([z, np.broadcast_to(rivals, (len(z), len(rivals)))])
-    return wire.numbers(np.column_stack([z, ACTIVATIONS[worked.activation].function(rows)[:, 0]]))
+    return numbers(np.column_stack([z, ACTIVATIONS[worked.activation].function(rows)[:, 0]]))

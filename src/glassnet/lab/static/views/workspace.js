@@ -1,7 +1,8 @@
-/** The page's end of a bench on the server: one network, its run, and the input being tried. */
+/** The page's end of a workspace: one network, its run, and the input being tried. */
 
-import { get, newestOnly, post, upload } from "../shell/api.js";
+import { call, newestOnly } from "../shell/api.js";
 
+/** @import { Message } from "../shell/api.js" */
 /** @import { Look, Neuron, State } from "./types.js" */
 /** @typedef {"state" | "look" | "select"} Change A new state brings a new look with it. */
 
@@ -14,7 +15,7 @@ const PEN_REST_MS = 120;
 const POLL_REST = 3;
 const CLOSER_LOOK_REST = 12;
 
-export class Bench {
+export class Workspace {
   /** @type {Neuron} */
   selected;
   /** @type {string | null} the kind of input that the newest look answers, if it was just tried */
@@ -27,12 +28,11 @@ export class Bench {
   #drawnAt = Number.NEGATIVE_INFINITY;
 
   /**
-   * @param {string} name
    * @param {State} state
-   * @param {AbortSignal} signal aborts when the bench leaves the screen
+   * @param {AbortSignal} signal aborts when the workspace leaves the screen
    */
-  constructor(name, state, signal) {
-    this.path = `bench/${name}`;
+  constructor(state, signal) {
+    this.name = state.workspace;
     this.state = state;
     this.signal = signal;
     this.selected = liveliestNeuron(state);
@@ -40,7 +40,7 @@ export class Bench {
   }
 
   get isTraining() {
-    return ["starting", "running", "testing"].includes(this.state.status);
+    return ["starting", "running", "pausing", "testing"].includes(this.state.status);
   }
 
   get #pollMs() {
@@ -52,7 +52,7 @@ export class Bench {
    * Call a view now, and after each of these changes.
    * @param {Change[]} changes
    * @param {() => unknown} view
-   * @param {AbortSignal} signal for a view that leaves before the bench does
+   * @param {AbortSignal} signal for a view that leaves before the workspace does
    */
   watch(changes, view, signal = this.signal) {
     for (const change of changes) this.#changes.addEventListener(change, () => view(), { signal });
@@ -95,23 +95,21 @@ export class Bench {
 
   /**
    * Change the run or the network.
-   * @param {string} route of this bench, or from the root of the API if it starts with a slash
-   * @param {unknown} [message]
+   * @param {string} route which answers with the new state
+   * @param {Message} [message]
    */
   act(route, message) {
-    const path = route.startsWith("/") ? route.slice(1) : `${this.path}/${route}`;
     this.#actsUnderWay++;
-    return this.#inTurn(async () => this.#take(await post(path, message))).finally(
+    return this.#inTurn(async () => this.#take(await this.ask(route, message))).finally(
       () => this.#actsUnderWay--,
     );
   }
 
   /** Try an input: a "drawing", "values", an "example", or a file as a "picture". */
-  tryInput = newestOnly((/** @type {string} */ kind, /** @type {unknown} */ input) =>
+  tryInput = newestOnly((/** @type {string} */ kind, /** @type {Message} */ input) =>
     this.#inTurn(async () => {
-      const path = `${this.path}/${kind}`;
       /** @type {Look} */
-      const look = await (input instanceof File ? upload(path, input) : post(path, input));
+      const look = await this.ask(`looking/try_${kind}`, input);
       [this.state.look, this.tried] = [look, kind];
       if (kind === "drawing") this.#drawnAt = performance.now();
       this.#announce("look");
@@ -120,10 +118,10 @@ export class Bench {
 
   /**
    * @param {string} route
-   * @param {Record<string, string | number>} [query]
+   * @param {Message} [message]
    */
-  ask(route, query) {
-    return get(`${this.path}/${route}`, query);
+  ask(route, message) {
+    return call(route, { ...message, workspace: this.name });
   }
 
   /** @param {Neuron} neuron */
@@ -159,11 +157,11 @@ export class Bench {
     this.#isPolling = true;
     try {
       for (let spent = 0; this.isTraining && !this.signal.aborted; ) {
-        await this.ask("wait", { ms: Math.max(this.#pollMs - spent, POLL_REST * spent) });
+        await this.#whileTraining(Math.max(this.#pollMs - spent, POLL_REST * spent));
         await this.#penRest();
         const started = performance.now();
         await this.#inTurn(async () => {
-          const state = await this.ask("state");
+          const state = await this.ask("training/state");
           // Otherwise the control that the user has just set would jump back for a moment.
           if (!this.#actsUnderWay) this.#take(state);
         });
@@ -174,6 +172,16 @@ export class Bench {
     } finally {
       this.#isPolling = false;
     }
+  }
+
+  /**
+   * Wait that long, or until the run's status changes.
+   * @param {number} ms
+   */
+  async #whileTraining(ms) {
+    const end = performance.now() + ms;
+    do await new Promise((wake) => setTimeout(wake, Math.min(end - performance.now(), POLL_MS)));
+    while (performance.now() < end && (await this.ask("training/status")) === this.state.status);
   }
 
   /** While the pen moves, only the network and its answer follow it, so that they keep up. */

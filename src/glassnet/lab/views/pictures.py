@@ -1,38 +1,16 @@
-"""What passes to and from the page. static/views/types.js describes the answers."""
+"""Arrays on their way to the page, as pictures or as short numbers."""
 
 import base64
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict
 
+from glassnet.lab.messages import Json
 from glassnet.nn import Array
 from glassnet.nn.arrays import as_floats
-from glassnet.notes import Option, worded
 
-Json = dict[str, Any]
-
-_CONTROLS = {Option("ignore"): "its checkbox", Option("mode", "single"): "“One board”"}
 _SATURATED = 0.02  # the part of a signed picture that may be too strong to tell apart
 _MAX_SIDE = 128  # larger pictures are thinned, since none is shown larger
-
-
-class Message(BaseModel):
-    """The base of what a page sends."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-
-def for_page(note: str) -> str:
-    """A note, with each option named as the page's own control for it."""
-    return worded(note, _as_control)
-
-
-def _as_control(option: Option) -> str:
-    name = option.name.replace("_", " ").capitalize()
-    return _CONTROLS.get(option) or (
-        f"“{name}”" if option.value is None else f"“{name}: {option.value}”"
-    )
 
 
 def numbers(values: Array) -> Any:

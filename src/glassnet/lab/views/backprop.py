@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from glassnet.errors import GlassnetError
-from glassnet.lab.bench import Bench
-from glassnet.lab.diagram import diagram, edges, steps_activity, strongest, weight_tiles
-from glassnet.lab.inspection import source_name
-from glassnet.lab.wire import Json
+from glassnet.lab.messages import Json
+from glassnet.lab.state.workspace import Workspace
+from glassnet.lab.views.diagram import diagram, edges, steps_activity, strongest, weight_tiles
+from glassnet.lab.views.inspection import source_name
 from glassnet.model import Model
 from glassnet.nn import Array, Network
 from glassnet.nn.examples import wanted_outputs
@@ -18,10 +18,10 @@ from glassnet.nn.network import Trace
 _SAME_INPUT = 1e-4
 
 
-def lesson(bench: Bench, wanted: int | None, rate: float) -> Json:
+def lesson(workspace: Workspace, wanted: int | None, rate: float) -> Json:
     """`wanted` is the right class. Without it, that is the example's own, or the model's answer."""
-    model = replace(bench.model(), network=bench.frame.network)
-    x, target = _example(bench, model, wanted)
+    model = replace(workspace.model(), network=workspace.snapshot.network)
+    x, target = _example(workspace, model, wanted)
     network, loss = model.network, model.recipe.loss_for(model.decoder)
     y = wanted_outputs(target[None], model.decoder.size)
     before = network.backpropagate(x[None], y, loss)
@@ -37,19 +37,19 @@ def lesson(bench: Bench, wanted: int | None, rate: float) -> Json:
 
     return {
         "truth": model.decoder.show_target(target),
-        "isNearest": not np.allclose(x, bench.x, atol=_SAME_INPUT),
+        "isNearest": not np.allclose(x, workspace.x, atol=_SAME_INPUT),
         "wanted": strongest(y[0]),
         "loss": loss,
         "rate": rate,
-        "before": _side(model, before, bench.subject.plane),
-        "after": _side(replace(model, network=updated), after, bench.subject.plane),
+        "before": _side(model, before, workspace.plane),
+        "after": _side(replace(model, network=updated), after, workspace.plane),
         "layers": [_layer(model, layer, before, rate) for layer in network.weighted],
     }
 
 
-def _example(bench: Bench, model: Model, wanted: int | None) -> tuple[Array, Array]:
-    x, row = bench.x, bench.row
-    examples: Any = bench.subject.examples
+def _example(workspace: Workspace, model: Model, wanted: int | None) -> tuple[Array, Array]:
+    x, row = workspace.x, workspace.row
+    examples: Any = workspace.examples
     if model.decoder.kind == "class":
         if wanted is None:
             wanted = model.outputs(x[None]).argmax() if row is None else examples.targets[row]

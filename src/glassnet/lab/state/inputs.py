@@ -3,21 +3,22 @@
 from typing import Annotated
 
 import numpy as np
-from pydantic import Base64Bytes, Field
+from pydantic import Base64Bytes, BaseModel, Field
 
 from glassnet.data.encoder import Encoded, Encoder
 from glassnet.errors import GlassnetError
-from glassnet.lab.wire import Json, Message
+from glassnet.ink.drawing import prepare_drawing
+from glassnet.lab.messages import Json
 from glassnet.nn import Array
 
 
-class Drawing(Message):
+class Drawing(BaseModel):
     """A square of bytes from the pad: 0 is blank, and 255 is ink."""
 
     side: Annotated[int, Field(ge=1, le=512)]
     ink: Base64Bytes
 
-    def picture(self) -> Array:
+    def pixels(self) -> Array:
         if len(self.ink) != self.side**2:
             raise GlassnetError(f"A drawing of side {self.side} has {self.side**2} pixels.")
         return np.frombuffer(self.ink, np.uint8).reshape(self.side, self.side)
@@ -25,11 +26,9 @@ class Drawing(Message):
 
 def from_drawing(encoder: Encoder, drawing: Drawing) -> Array:
     """All of a pad's ink is meant. A blank pad is an input too: it shows what nothing does."""
-    from glassnet.ink.drawing import prepare_drawing
-
     if not encoder.is_drawable:
         raise GlassnetError("This model does not take drawings.")
-    pixels = prepare_drawing(drawing.picture())
+    pixels = prepare_drawing(drawing.pixels())
     return np.zeros(encoder.shape, np.uint8) if pixels is None else pixels.reshape(encoder.shape)
 
 

@@ -6,7 +6,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-MAX_UPLOAD_BYTES = 100_000_000
+MAX_UPLOAD_BYTES = 100_000_000  # static/shell/api.js says so before it sends one
 MAX_MESSAGE_BYTES = 4_000_000
 
 # Any port, so that a tunnel works. Any other name may be a web site's, pointed at this computer.
@@ -50,9 +50,7 @@ def _refusal(headers: Headers) -> JSONResponse | None:
     length = headers.get("content-length", "0")
     if "transfer-encoding" in headers or not length.isdecimal():
         return error_response(411, "A request must state its length.")
-    is_upload = headers.get("content-type") == "application/octet-stream"
-    limit = MAX_UPLOAD_BYTES if is_upload else MAX_MESSAGE_BYTES
-    if int(length) > limit:
-        size, most = f"{int(length) / 1e6:,.1f} MB", f"{limit / 1e6:,.0f} MB"
+    if int(length) > MAX_UPLOAD_BYTES + MAX_MESSAGE_BYTES:
+        size, most = f"{int(length) / 1e6:,.1f} MB", f"{MAX_UPLOAD_BYTES / 1e6:,.0f} MB"
         return error_response(413, f"That is {size}, and the lab's limit is {most}.")
     return None

@@ -1,0 +1,1 @@
+"""What carries messages to the lab's logic, and gives it time to train."""

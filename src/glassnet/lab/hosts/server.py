@@ -1,0 +1,151 @@
+"""The installed host: FastAPI carries the messages, and a thread gives the lab time to train."""
+
+import asyncio
+import mimetypes
+import signal
+import socket
+import threading
+from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+from typing import Annotated
+
+import uvicorn
+from fastapi import FastAPI, Header, Request, Response
+from fastapi.staticfiles import StaticFiles
+
+from glassnet.errors import GlassnetError
+from glassnet.files import InMemoryFile
+from glassnet.lab.hosts.safety import Gate
+from glassnet.lab.logic import Lab
+from glassnet.notes import Option
+
+USUAL_PORT = 8642
+MAX_BROWSERS = 32
+_LOOPBACK = "127.0.0.1"
+
+
+class Labs:
+    """A lab for each browser, so that another account on this computer cannot see the user's."""
+
+    def __init__(self, folder: Path, model: InMemoryFile | None) -> None:
+        self._folder, self._model = folder, model
+        self._labs: dict[str, Lab] = {}
+        self._turn = threading.Condition(threading.Lock())
+        self._is_open = True
+
+    def handle(self, browser: str, route: str, body: bytes) -> bytes:
+        """Both ways, a body is one line of JSON and then the content of any file."""
+        message, _, content = body.partition(b"\n")
+        with self._turn:
+            if browser not in self._labs:
+                if len(self._labs) >= MAX_BROWSERS:
+                    return b'{"error": "The lab is open in too many browsers. Start it again."}\n'
+                self._labs[browser] = Lab(self._model, None, self._folder, self._apart)
+            reply, file = self._labs[browser].handle(
+                route, message.decode(errors="replace"), content
+            )
+            self._turn.notify()
+        return b"\n".join([reply.encode(), file])
+
+    def work(self) -> None:
+        with self._turn:
+            while self._is_open:
+                known = list(self._labs.values())
+                waits = [wait for lab in known if (wait := lab.work()) is not None]
+                if self._is_open and 0 not in waits:
+                    self._turn.wait(min(waits, default=None))
+
+    def close(self) -> None:
+        with self._turn:
+            self._is_open = False
+            self._turn.notify()
+            for lab in self._labs.values():
+                lab.close()
+
+    @contextmanager
+    def _apart(self) -> Iterator[None]:
+        """Messages are answered while the engine computes, or compiles."""
+        self._turn.release()
+        try:
+            yield
+        finally:
+            self._turn.acquire()
+
+
+def create_app(labs: Labs) -> FastAPI:
+    answering = ThreadPoolExecutor(1)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        threading.Thread(target=labs.work, daemon=True).start()
+        yield
+        answering.submit(labs.close)
+        answering.shutdown()
+
+    app = FastAPI(openapi_url=None, lifespan=lifespan)
+    app.add_middleware(Gate)
+
+    # Another site cannot send this header: a browser would first ask the lab's permission.
+    @app.post("/api/{route:path}")
+    async def message(
+        route: str, request: Request, x_lab: Annotated[str, Header(pattern=r"^[a-z0-9-]{1,64}$")]
+    ) -> Response:
+        reply = answering.submit(labs.handle, x_lab, route, await request.body())
+        return Response(await asyncio.wrap_future(reply), media_type="application/octet-stream")
+
+    # Windows' registry may give these other types, which browsers refuse.
+    for suffix, kind in {
+        ".js": "text/javascript",
+        ".css": "text/css",
+        ".html": "text/html",
+        ".svg": "image/svg+xml",
+    }.items():
+        mimetypes.add_type(kind, suffix)
+    app.mount("/", StaticFiles(directory=Path(__file__).parents[1] / "static", html=True))
+    return app
+
+
+class Server:
+    """Takes its port at once, so that a browser sent to `address` waits rather than fails."""
+
+    def __init__(self, labs: Labs, port: int | None = None) -> None:
+        self._socket = _listen(port)
+        self.address = f"http://{_LOOPBACK}:{self._socket.getsockname()[1]}/"
+        config = uvicorn.Config(
+            create_app(labs),
+            log_level="warning",
+            ws="none",
+            proxy_headers=False,
+            timeout_keep_alive=120,
+            timeout_graceful_shutdown=3,
+        )
+        self._uvicorn = uvicorn.Server(config)
+
+    def run(self) -> None:
+        """Serve until Ctrl-C or `stop`."""
+        with suppress(KeyboardInterrupt):
+            self._uvicorn.run([self._socket])
+
+    def stop(self) -> None:
+        self._uvicorn.should_exit = True
+
+    def stop_with_terminal(self) -> None:
+        """Make closing the terminal as orderly as Ctrl-C, on systems that announce it."""
+        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            signal.signal(signal.SIGHUP, lambda number, frame: self.stop())
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        listener = socket.create_server((_LOOPBACK, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listen(0)
+        raise GlassnetError(
+            f"Port {port} is busy or not allowed. Leave out ", Option("port"), " to get a free one."
+        ) from error
+    # Connections inherit this. Without it, each small answer waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,50 @@
+"""What passes between a page and the lab. A message carries a file's content, never a path."""
+
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from glassnet.notes import Option, worded
+
+Json = dict[str, Any]
+F = TypeVar("F", bound=Callable[..., Any])
+
+ROUTES: dict[str, Callable[..., Any]] = {}
+_CONTROLS = {Option("ignore"): "its checkbox", Option("mode", "single"): "“One board”"}
+_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+
+
+class Download(NamedTuple):
+    """A reply that the page saves as a file."""
+
+    name: str
+    content: bytes
+    notes: tuple[str, ...] = ()
+
+
+def route(function: F) -> F:
+    """Let pages call a function of lab/pages/, as "module/function".
+
+    The message holds its arguments, which are checked against their annotations. The lab supplies
+    `project`, the named `workspace` and the uploaded `file` to a function that has them.
+    """
+    ROUTES[f"{function.__module__.rpartition('.')[2]}/{function.__name__}"] = function
+    return function
+
+
+def for_page(note: str) -> str:
+    """A note, with each option named as the page's own control for it."""
+    return worded(note, _as_control)
+
+
+def _as_control(option: Option) -> str:
+    name = option.name.replace("_", " ").capitalize()
+    return _CONTROLS.get(option) or (
+        f"“{name}”" if option.value is None else f"“{name}: {option.value}”"
+    )
+
+
+def safe_name(name: str) -> str:
+    """A plain file name on every system, with no folder in it."""
+    plain = re.sub(r"[^\w. ()-]+", "_", re.split(r"[/\\]", name)[-1])[-60:].strip(". ")
+    return f"_{plain}" if _WINDOWS_DEVICES.match(plain) else plain or "file"

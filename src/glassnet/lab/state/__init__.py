@@ -1,0 +1,1 @@
+"""What the lab remembers: a project, its workspaces and their runs."""

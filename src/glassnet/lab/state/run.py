@@ -1,0 +1,168 @@
+"""One network, from untrained to trained, with snapshots on the way to scrub through."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
+from time import monotonic
+from typing import Literal, TypeVar
+
+import numpy as np
+
+from glassnet.data.dataset import Dataset
+from glassnet.engine import predict
+from glassnet.errors import GlassnetError
+from glassnet.model import Model
+from glassnet.model.recipe import Recipe
+from glassnet.nn import Examples, Network
+from glassnet.tasks.recipes.defaults import recipe_for
+from glassnet.training.trainer import Trainer
+
+MAX_PARAMETERS = 2_000_000
+
+T = TypeVar("T")
+Status = Literal[
+    "untrained", "starting", "running", "pausing", "paused", "testing", "finished", "failed"
+]
+# A small network learns too fast to watch, so the slower paces hold each snapshot for a moment.
+Pace = Literal["slow", "steady", "full"]
+Apart = Callable[[], AbstractContextManager[object]]
+
+_HOLD_SECONDS: dict[Pace, float] = {"slow": 0.4, "steady": 0.08, "full": 0}
+_SLICE_SECONDS = 0.02
+_SNAPSHOTS, _SNAPSHOT_BYTES = 200, 32_000_000
+_WHOLE_EPOCHS_FROM = 4  # later snapshots fall on whole epochs, which are scored anyway
+_CHEAP_SCORE = 20_000_000  # multiplications
+_LARGEST_SUM = 1e20  # past this a network is blowing up, and other inputs would overflow it
+
+
+@dataclass(eq=False)
+class Snapshot:
+    epochs: float
+    network: Network
+    loss: float | None = None  # the mean since the snapshot before
+    score: float | None = None  # filled in when there is time, or when someone looks
+
+
+@dataclass(eq=False)
+class Run:
+    model: Model  # with the newest snapshot's weights
+    status: Status = "finished"
+    problem: str = ""
+    restarts: int = 0
+    snapshots: list[Snapshot] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        score = self.model.evaluation.score if self.model.evaluation else None
+        self.snapshots = self.snapshots or [
+            Snapshot(len(self.model.history), self.model.network, score=score)
+        ]
+        self.epochs_done = self.snapshots[-1].epochs
+        self.due = 0.0  # the time of its next slice
+        self._dataset: Dataset | None = None
+        self._slices: Iterator[None] | None = None
+        self._pace: Pace = "steady"
+        self._score_after = 0.0
+
+    @classmethod
+    def untrained(cls, dataset: Dataset, recipe: Recipe | None = None) -> "Run":
+        recipe = recipe or recipe_for(dataset)
+        network = recipe.untrained(dataset.encoder.shape, dataset.decoder, recipe.seed)
+        if network.parameters > MAX_PARAMETERS:
+            raise GlassnetError(
+                f"That network has {network.parameters:,} parameters, and the lab trains up to"
+                f" {MAX_PARAMETERS:,}. Use smaller layers, or `glassnet train`."
+            )
+        model = Model(dataset.encoder, network, dataset.decoder, recipe, built_in=dataset.built_in)
+        return cls(model, "untrained")
+
+    @property
+    def is_busy(self) -> bool:
+        return self.status in ("starting", "running", "pausing", "testing")
+
+    @property
+    def has_learned(self) -> bool:
+        return self.epochs_done > 0 or self.status == "finished"
+
+    def resume(self, dataset: Dataset) -> None:
+        self._dataset, self.status = dataset, "running" if self._slices else "starting"
+
+    def pause(self) -> None:
+        """It ends its slice, and takes a snapshot there."""
+        if self.is_busy:
+            self.status, self.due = "pausing", 0
+
+    def advance(self, pace: Pace, apart: Apart) -> None:
+        """Train for one slice."""
+        assert self._dataset
+        self._pace, self.due = pace, monotonic()
+        self._slices = self._slices or self._train(self._dataset, apart)
+        next(self._slices, None)
+
+    def _train(self, dataset: Dataset, apart: Apart) -> Iterator[None]:
+        examples = dataset.test or dataset.train
+        with apart():
+            trainer = Trainer(dataset, self.model.recipe)
+        stops = self._stops()
+        trainer.next_stop = stops[0]
+        cost = recorded = 0.0  # the finished epochs' losses, and all losses up to the last snapshot
+        for progress in _each_apart(trainer.learn(_SLICE_SECONDS), apart):
+            if trainer.restarts > self.restarts:
+                self.restarts, cost, recorded = trainer.restarts, 0, 0
+                del self.snapshots[1:]
+            done, epoch = progress.epochs_done, progress.finished
+            self.epochs_done, cost = done, cost + (progress.loss if epoch else 0)
+            is_pausing = self.status in ("pausing", "paused")
+            if done >= trainer.next_stop or trainer.solved or is_pausing:
+                before, recorded = recorded, cost + progress.loss * (done % 1)
+                loss = max(recorded - before, 0) / (done - self.snapshots[-1].epochs)
+                snapshot = Snapshot(done, trainer.network(), loss)
+                if epoch:
+                    snapshot.score = epoch.test_score if dataset.test else epoch.train_score
+                self._record(snapshot, examples)
+            trainer.next_stop = stops[bisect_right(stops, done)]
+            self.status = "paused" if is_pausing else "running"
+            yield
+        for _ in _each_apart(trainer.cross_validate(_SLICE_SECONDS), apart):
+            self.status = "paused" if self.status in ("pausing", "paused") else "testing"
+            yield
+        with apart():
+            model = trainer.model()
+        if trainer.kept_epoch < self.epochs_done:  # early stopping went back to its best
+            self.snapshots = [each for each in self.snapshots if each.epochs < trainer.kept_epoch]
+            kept = model.history[trainer.kept_epoch - 1]
+            self.snapshots.append(Snapshot(trainer.kept_epoch, model.network, kept.loss))
+        self.model, self.status, self._slices, self._dataset = model, "finished", None, None
+
+    def _stops(self) -> list[float]:
+        """Where the snapshots are due, in epochs. They crowd at the eventful start."""
+        count = min(max(_SNAPSHOT_BYTES // (4 * self.model.network.parameters), 6), _SNAPSHOTS)
+        cubic = (self.model.recipe.epochs * (n / count) ** 3 for n in range(1, count + 1))
+        stops = {math.ceil(stop) if stop > _WHOLE_EPOCHS_FROM else stop for stop in cubic}
+        return sorted({*stops, *range(1, _WHOLE_EPOCHS_FROM + 1), math.inf})
+
+    def _record(self, snapshot: Snapshot, examples: Examples) -> None:
+        network, started = snapshot.network, monotonic()
+        with np.errstate(all="ignore"):
+            steps = network.forward(examples.inputs[:1])
+        if not all(np.abs(step.z).max() < _LARGEST_SUM for step in steps):
+            return  # the trainer is about to say that it diverged
+        is_cheap = len(examples) * network.multiplications < _CHEAP_SCORE
+        if snapshot.score is None and (is_cheap or started > self._score_after):
+            outputs = predict(network, examples.inputs)
+            snapshot.score = self.model.decoder.score(outputs, examples.targets)
+            rest = 30 if self._pace == "full" else 2  # in multiples of the time that it took
+            self._score_after = monotonic() + rest * (monotonic() - started)
+        self.snapshots.append(snapshot)
+        self.model = replace(self.model, network=network)
+        self.due += _HOLD_SECONDS[self._pace]
+
+
+def _each_apart(steps: Iterator[T], apart: Apart) -> Iterator[T]:
+    while True:
+        with apart():
+            step = next(steps, None)
+        if step is None:
+            return
+        yield step

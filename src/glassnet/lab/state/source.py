@@ -1,0 +1,58 @@
+"""What a user has brought to learn from, and how it is to be read."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from glassnet.data.dataset import Dataset
+from glassnet.data.pictures.encoder import PixelsEncoder
+from glassnet.errors import GlassnetError
+from glassnet.files import InMemoryFile, suffix_of
+from glassnet.nn import Array
+from glassnet.tasks.catalog import read_data
+from glassnet.tasks.options import DataOptions
+
+# Drawings are cut out and centred as digits are, so that a handful is enough to learn from.
+DRAWN = PixelsEncoder(height=28, width=28, style="drawing")
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file, or drawings with their labels. For a saved model, it is only a name."""
+
+    name: str
+    file: InMemoryFile | None = None
+    options: DataOptions = field(default_factory=DataOptions)
+    columns: tuple[str, ...] = ()
+    labels: list[str] = field(default_factory=list)
+    pixels: Array | None = None
+
+    @property
+    def is_table(self) -> bool:
+        return self.file is not None and suffix_of(self.file) not in (".zip", ".npz")
+
+    def with_columns(self) -> "Source":
+        """A table's target is its last column, until the user chooses another."""
+        if not self.file or not self.is_table:
+            return self
+        from glassnet.data.tables.pixels import PIXELS, label_position
+        from glassnet.tasks.tables import open_table
+
+        table = open_table(self.file, self.options)
+        label = label_position(table, PIXELS)
+        target = self.options.target or table.names[-1 if label is None else label]
+        options = replace(self.options, target=target)
+        return replace(self, options=options, columns=tuple(table.names))
+
+    def read(self) -> Dataset | None:
+        if self.pixels is None:
+            return read_data(self.file, **vars(self.options)) if self.file else None
+        from glassnet.data.pictures.gathering import Pictures
+        from glassnet.tasks.pictures import pictures_dataset
+
+        classes, labels = np.unique(self.labels, return_inverse=True)
+        if len(classes) < 2:
+            raise GlassnetError("Learning needs drawings in at least two classes.")
+        none, names = np.zeros(len(labels), bool), tuple(classes.tolist())
+        found = Pictures("The set of drawings", self.pixels, labels, names, none, [])
+        return replace(pictures_dataset(found, seed=0), encoder=DRAWN, name=self.name)

@@ -1,0 +1,168 @@
+"""One thing to learn: its dataset, its runs, and the input being tried."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from time import monotonic
+from typing import Any, ClassVar
+
+import numpy as np
+
+from glassnet.data.dataset import Dataset
+from glassnet.errors import GlassnetError
+from glassnet.explain.neurons import Neuron, switched_off
+from glassnet.lab.state.project import Part, Project
+from glassnet.lab.state.run import Pace, Run, Snapshot
+from glassnet.model import Model
+from glassnet.model.recipe import Recipe
+from glassnet.nn import Array, Examples, Network
+
+MAX_RUNS = 2
+_NOUNS = {"mnist": "digits", "counter": "patterns", "register": "patterns", "points": "points"}
+_NOUNS |= {"table": "rows", "pixels": "pictures"}
+
+
+@dataclass(eq=False, kw_only=True)
+class Workspace(Part):
+    """A page subclasses this, with its `read_dataset`. The name is "page/variant"."""
+
+    runs: list[Run] = field(default_factory=list)  # the last is the one shown
+    pace: Pace = "steady"
+    tried: Array | None = None  # the input, unless it is one of the examples
+    row: int | None = None
+
+    words: ClassVar[dict[str, str]] = {}  # for answers that are mere bits
+
+    def __post_init__(self) -> None:
+        self.frame: int | None = None  # the snapshot that the user has scrubbed to, if not the last
+        self.off: frozenset[Neuron] = frozenset()
+        self.input_notes: tuple[str, ...] = ()
+        self.tried_at = -np.inf
+        self._switched: tuple[object, Network] | None = None
+        self._answered: tuple[Network, Array] | None = None
+        self.runs = self.runs or [self.first_run()]
+
+    def read_dataset(self) -> Dataset | None:
+        """None for a saved model whose examples the lab does not have."""
+        return None
+
+    def first_run(self) -> Run:
+        return Run.untrained(self.known_dataset)
+
+    def training_data(self) -> Dataset:
+        """A page whose `dataset` leaves out its training examples gives them here."""
+        return self.known_dataset
+
+    def details(self, model: Model) -> Any:
+        """What only this page shows of a model."""
+
+    def on_rest(self, run: Run, project: Project) -> None:
+        """Called when training pauses or ends."""
+
+    @cached_property
+    def plane(self) -> Array | None:
+        """For two inputs, a grid of them to draw maps over."""
+        return None
+
+    @cached_property
+    def dataset(self) -> Dataset | None:
+        return self.read_dataset()
+
+    @property
+    def known_dataset(self) -> Dataset:
+        if self.dataset is None:
+            raise GlassnetError("A saved model holds no examples. To train again, bring its data.")
+        return self.dataset
+
+    @property
+    def variant(self) -> str:
+        return self.name.partition("/")[2]
+
+    @property
+    def title(self) -> str:
+        return self.known_dataset.name
+
+    @property
+    def noun(self) -> str:
+        kind = self.dataset and (self.dataset.defaults or self.dataset.built_in)
+        return _NOUNS.get(kind or self.run.model.encoder.kind, "examples")
+
+    @property
+    def examples(self) -> Examples | None:
+        """The ones that a model is scored and inspected on."""
+        return (self.dataset.test or self.dataset.train or None) if self.dataset else None
+
+    @property
+    def run(self) -> Run:
+        return self.runs[-1]
+
+    @property
+    def snapshot(self) -> Snapshot:
+        snapshots = self.run.snapshots
+        return snapshots[-1 if self.frame is None else min(self.frame, len(snapshots) - 1)]
+
+    @property
+    def x(self) -> Array:
+        if self.tried is None and self.examples:
+            self.try_example(self.row or 0)
+        shape = self.run.model.encoder.shape
+        return np.zeros(shape, np.float32) if self.tried is None else self.tried
+
+    def model(self) -> Model:
+        """The model on the screen: the chosen snapshot, without the neurons that are off."""
+        network = self.snapshot.network
+        if self.off:
+            if not self._switched or self._switched[0] != (network, self.off):
+                self._switched = ((network, self.off), switched_off(network, self.off))
+            network = self._switched[1]
+        return replace(self.run.model, network=network)
+
+    def model_to_keep(self) -> Model:
+        """The run's own model, with every neuron on, wherever the user has scrubbed to."""
+        if not self.run.has_learned:
+            raise GlassnetError("This network has not learned anything yet. Train it first.")
+        return self.run.model
+
+    def outputs(self, model: Model) -> Array:
+        """For all the examples. The last are remembered, as a large network takes seconds."""
+        assert self.examples
+        if not self._answered or self._answered[0] is not model.network:
+            self._answered = (model.network, model.outputs(self.examples.inputs))
+        return self._answered[1]
+
+    def score(self, model: Model) -> float | None:
+        decoder: Any = model.decoder
+        return decoder.score(self.outputs(model), self.examples.targets) if self.examples else None
+
+    def try_input(self, x: Array, notes: tuple[str, ...] = ()) -> None:
+        self.tried, self.row, self.input_notes, self.tried_at = x, None, notes, monotonic()
+
+    def try_example(self, row: int) -> None:
+        if not self.examples or not 0 <= row < len(self.examples):
+            raise GlassnetError(f"There is no example {row}.")
+        self.tried, self.row, self.input_notes = self.examples.inputs[row], row, ()
+
+    def train(self) -> None:
+        """Start or resume. After a run has ended, start another from new random weights."""
+        dataset = self.training_data()
+        if not dataset.train:
+            raise GlassnetError(f"There are no {self.noun} to learn from yet.")
+        if self.run.status in ("finished", "failed"):
+            self.start_over()
+        self.frame, self.off = None, frozenset()
+        self.run.resume(dataset)
+
+    def start_over(self, recipe: Recipe | None = None) -> None:
+        """With that recipe, or else with this one and other random weights."""
+        recipe = recipe or replace(self.run.model.recipe, seed=self.run.model.recipe.seed + 1)
+        self.show(Run.untrained(self.known_dataset, recipe))
+
+    def show(self, run: Run) -> None:
+        """The run that was shown stays among the earlier ones, if it has learned anything."""
+        for each in self.runs:
+            each.status = "paused" if each.is_busy else each.status
+        earlier = [each for each in self.runs if each is not run and each.has_learned]
+        self.runs, self.frame, self.off = [*earlier, run][-MAX_RUNS:], None, frozenset()
+
+    def close(self, project: Project) -> None:
+        if self.run.is_busy and self.run.has_learned:
+            self.on_rest(self.run, project)

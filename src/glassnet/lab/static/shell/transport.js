@@ -1,0 +1,25 @@
+/** How a message reaches the lab's logic. The static site has its own version of this one file. */
+
+const NEWLINE = 10;
+
+/** The server keeps each browser's work apart, under this name. */
+const browser = localStorage.getItem("browser") ?? crypto.randomUUID();
+localStorage.setItem("browser", browser);
+
+/**
+ * @param {string} route such as "piet/run"
+ * @param {string} message in JSON
+ * @param {ArrayBuffer | null} content of a file that goes with it
+ * @returns {Promise<{reply: string, content: ArrayBuffer}>}
+ */
+export async function send(route, message, content) {
+  const body = content ? new Blob([message, "\n", content]) : message;
+  const bytes = await fetch(`api/${route}`, { method: "POST", headers: { "X-Lab": browser }, body })
+    .then((response) => response.arrayBuffer())
+    .catch(() => {
+      throw new Error("The lab is not answering. If it was stopped, start it with “glassnet lab”.");
+    });
+  const found = new Uint8Array(bytes).indexOf(NEWLINE);
+  const end = found < 0 ? bytes.byteLength : found;
+  return { reply: new TextDecoder().decode(bytes.slice(0, end)), content: bytes.slice(end + 1) };
+}

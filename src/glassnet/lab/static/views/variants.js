@@ -1,0 +1,33 @@
+/** For a page that has several workspaces, such as the Counter's machines. */
+
+import { call } from "../shell/api.js";
+import { segmented } from "../shell/controls.js";
+import { visits } from "../shell/visits.js";
+import { Workspace } from "./workspace.js";
+
+/** @import { Options } from "../shell/controls.js" */
+
+/**
+ * Show the workspace that the page showed last, or its first, and any that the user then chooses.
+ * @param {string} label of the chooser
+ * @param {Options} options the workspaces' names, with their labels
+ * @param {AbortSignal} pageSignal
+ * @param {(workspace: Workspace, chooser: HTMLElement) => unknown} show which places the chooser
+ */
+export function showVariants(label, options, pageSignal, show) {
+  const nextVisit = visits(pageSignal);
+  const offered = new Map(options);
+
+  /** @param {string} name */
+  async function enter(name, resume = false) {
+    const signal = nextVisit();
+    const state = await call("start/enter", { name, resume });
+    if (signal.aborted) return;
+    if (!offered.has(state.workspace)) offered.set(state.workspace, state.name);
+    const hadFocus = document.activeElement?.closest(`[aria-label="${label}"]`);
+    const chooser = segmented(label, [...offered], state.workspace, enter);
+    show(new Workspace(state, signal), chooser);
+    if (hadFocus) chooser.querySelector(/** @type {"input"} */ (":checked"))?.focus();
+  }
+  return enter(options[0][0], true);
+}

@@ -1,0 +1,1 @@
+"""Models as the pages show them. static/views/types.js describes the replies."""

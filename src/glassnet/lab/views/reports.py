@@ -1,0 +1,112 @@
+"""A workspace as its page shows it: the run, the network, and the answer to the current input."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from glassnet.lab.messages import Json, for_page
+from glassnet.lab.state import inputs
+from glassnet.lab.state.run import Run
+from glassnet.lab.state.settings import MAX_EPOCHS, MAX_LAYERS, MAX_NEURONS, Settings
+from glassnet.lab.state.workspace import Workspace
+from glassnet.lab.views.diagram import activity, diagram
+from glassnet.lab.views.pictures import pictures
+from glassnet.model import Model
+from glassnet.nn import Array
+from glassnet.nn.activations import HIDDEN_ACTIVATIONS
+
+
+def state(workspace: Workspace) -> Json:
+    run, snapshot, model = workspace.run, workspace.snapshot, workspace.model()
+    all_on = replace(model, network=snapshot.network)
+    if snapshot.score is None and not run.is_busy:
+        snapshot.score = workspace.score(all_on)
+    dataset, evaluation = workspace.dataset, run.model.evaluation
+    return {
+        "workspace": workspace.name,
+        "name": workspace.title,
+        "noun": workspace.noun,
+        "words": workspace.words,
+        "examples": len(workspace.examples or ()),
+        "tested": bool(dataset.test if dataset else evaluation),
+        "trainable": dataset is not None,
+        "limits": {"layers": MAX_LAYERS, "neurons": MAX_NEURONS, "epochs": MAX_EPOCHS},
+        "activations": HIDDEN_ACTIVATIONS,
+        "status": run.status,
+        "problem": run.problem,
+        "notes": [*map(for_page, run.model.notes)],
+        "pace": workspace.pace,
+        "restarts": run.restarts,
+        "epochs": run.epochs_done if run.is_busy and workspace.frame is None else snapshot.epochs,
+        "frame": workspace.frame,
+        "frames": len(run.snapshots),
+        "run": _curves(run),
+        "earlier": [_curves(each) for each in reversed(workspace.runs[:-1])],
+        "metric": model.decoder.metric,
+        "score": workspace.score(model) if workspace.off else snapshot.score,
+        "scoreAllOn": snapshot.score,
+        "heldOut": evaluation and {"score": evaluation.score, "baseline": evaluation.baseline},
+        "off": sorted(workspace.off),
+        "parameters": model.network.parameters,
+        "decoder": model.decoder.kind,
+        "form": inputs.form(model.encoder),
+        "drawable": model.encoder.is_drawable,
+        "diagram": diagram(all_on, workspace.plane, model.network),
+        "look": look(workspace),
+        "details": workspace.details(model),
+    }
+
+
+def look(workspace: Workspace) -> Json:
+    model = workspace.model()
+    x, row, decoder = workspace.x, workspace.row, model.decoder
+    outputs, all_on = model.outputs(x[None])[0], replace(model, network=workspace.snapshot.network)
+    examples: Any = workspace.examples
+    [confidence] = decoder.details(outputs[None]).get("confidence", [None])
+    return {
+        "activity": activity(model, x),
+        "answer": decoder.show(outputs),
+        "answerAllOn": decoder.show(all_on.outputs(x[None])[0] if workspace.off else outputs),
+        "confidence": confidence and float(np.nan_to_num(confidence)),
+        "blank": x.ndim > 1 and not x.any(),
+        "values": model.encoder.show(x),
+        "notes": [*map(for_page, workspace.input_notes)],
+        "row": row,
+        "truth": None if row is None else decoder.show_target(examples.targets[row]),
+    }
+
+
+def examples_report(workspace: Workspace, model: Model, rows: Array) -> Json:
+    """Some of the workspace's examples, with the right answers and the model's."""
+    examples: Any = workspace.examples
+    chosen, decoder = examples.take(rows), model.decoder
+    outputs = model.outputs(chosen.inputs)
+    return {
+        "pictures": pictures(chosen.inputs) if chosen.inputs.ndim > 2 and len(rows) else None,
+        "items": [
+            {
+                "row": int(row),
+                "values": model.encoder.show(x),
+                "truth": decoder.show_target(target),
+                "answer": decoder.show(output),
+            }
+            for row, x, target, output in zip(
+                rows, chosen.inputs, chosen.targets, outputs, strict=True
+            )
+        ],
+    }
+
+
+def _curves(run: Run) -> Json:
+    """Points of (epochs, loss, score). A saved model has only its history, an epoch at a time."""
+    points = [(each.epochs, each.loss, each.score) for each in run.snapshots]
+    score = next((score for _, _, score in reversed(points) if score is not None), None)
+    if len(points) == 1 and run.model.history:
+        points = [
+            (number, each.loss, each.train_score if each.test_score is None else each.test_score)
+            for number, each in enumerate(run.model.history, 1)
+        ]
+    recipe = run.model.recipe
+    settings = Settings.of(recipe).model_dump()
+    return {"settings": settings, "filters": recipe.filters, "points": points, "score": score}
