@@ -110,7 +110,6 @@ def test_nan_weights_are_never_saved(path):
     [
         (np.zeros((2, 7, 8)), r"shape \(8, 8\)"),
         (np.full((2, 8, 8), np.nan), "NaN"),
-        (PICTURES / 255, "Multiply them by 255"),
         ("a picture", "not a regular array"),
     ],
 )

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from glassnet.data.augmentation import Augmentation as Augmentation
     from glassnet.errors import GlassnetError as GlassnetError
+    from glassnet.explain.gradients import check_gradients as check_gradients
+    from glassnet.explain.gradients import compare_gradients as compare_gradients
     from glassnet.model import Model as Model
     from glassnet.model import load as load
     from glassnet.model.recipe import Recipe as Recipe
@@ -14,6 +16,10 @@ if TYPE_CHECKING:
     from glassnet.nn import Dropout as Dropout
     from glassnet.nn import Flatten as Flatten
     from glassnet.nn import MaxPool as MaxPool
+    from glassnet.nn.layer import Gradient as Gradient
+    from glassnet.nn.layer import Layer as Layer
+    from glassnet.nn.own import Activation as Activation
+    from glassnet.nn.own import Loss as Loss
     from glassnet.tasks.arrays import from_arrays as from_arrays
     from glassnet.tasks.catalog import read_data as read_data
     from glassnet.tasks.digits import mnist as mnist
@@ -25,9 +31,12 @@ if TYPE_CHECKING:
 _HOMES = {
     "data.augmentation": ["Augmentation"],
     "errors": ["GlassnetError"],
+    "explain.gradients": ["check_gradients", "compare_gradients"],
     "model": ["Model", "load"],
     "model.recipe": ["Recipe"],
     "nn": ["Conv", "Dense", "Dropout", "Flatten", "MaxPool"],
+    "nn.layer": ["Gradient", "Layer"],
+    "nn.own": ["Activation", "Loss"],
     "tasks.arrays": ["from_arrays"],
     "tasks.catalog": ["read_data"],
     "tasks.digits": ["mnist"],
@@ -36,6 +45,10 @@ _HOMES = {
     "training.trainer": ["Trainer"],
 }
 __all__ = [name for names in _HOMES.values() for name in names]
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)
 
 
 def __getattr__(name: str) -> Any:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
-from numbers import Integral
+from numbers import Integral, Real
 from typing import TypeVar
 
 from glassnet.notes import Note, Option
@@ -45,6 +45,6 @@ def check_count(name: str, value: object, least: int = 1) -> None:
 
 
 def check_range(name: str, value: float, below: float = math.inf) -> None:
-    if not 0 <= value < below:
+    if not isinstance(value, Real | float) or not 0 <= value < below:
         limit = "finite" if below == math.inf else f"under {below:g}"
-        raise GlassnetError(f"{name} must be at least 0 and {limit}, not {value}.")
+        raise GlassnetError(f"{name} must be at least 0 and {limit}, not {value!r}.")

@@ -1,14 +1,14 @@
 """Random changes to training pictures, drawn afresh for every epoch."""
 
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field, NonNegativeFloat
+from pydantic import Field, NonNegativeFloat, ValidationError
 
 from glassnet import engine
 from glassnet.data.frozen import Frozen
-from glassnet.errors import GlassnetError
+from glassnet.errors import GlassnetError, check_choice
 from glassnet.nn import Array, Examples, Ragged
 
 Fraction = Annotated[float, Field(ge=0, lt=1)]
@@ -32,6 +32,16 @@ class Augmentation(Frozen):
     # These two are for MNIST alone. `ink.penmanship` describes them.
     world_styles: Fraction = 0.0  # the share that is written again in a style that MNIST lacks
     non_digits: Fraction = 0.0  # the share that is replaced by something that is no digit
+
+    def __init__(self, **changes: Any) -> None:
+        try:
+            super().__init__(**changes)
+        except ValidationError as error:
+            first = error.errors()[0]
+            name = first["loc"][0]
+            check_choice("augmentation", name, type(self).model_fields)
+            problem = first["msg"].replace("Input", f"The augmentation's {name}")
+            raise GlassnetError(f"{problem}, not {first['input']!r}.") from None
 
     def apply(self, examples: Examples, rng: np.random.Generator) -> Examples:
         """Changed copies of the examples, in the same order."""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from glassnet.nn import Network, Shape
+from glassnet.nn import BUILT_IN_LAYERS, Layer, Network, Shape
 
 
 class LayerRow(NamedTuple):
@@ -23,7 +23,11 @@ def layer_rows(network: Network) -> list[LayerRow]:
     return [
         LayerRow("input", "", network.input_shape),
         *(
-            LayerRow(layer.kind, layer.describe(), shape, w.size, b.size)
+            LayerRow(_kind(layer), layer.describe(), shape, w.size, b.size)
             for layer, shape, w, b in parts
         ),
     ]
+
+
+def _kind(layer: Layer) -> str:
+    return layer.kind if type(layer) in BUILT_IN_LAYERS else type(layer).__name__

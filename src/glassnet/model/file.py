@@ -2,19 +2,20 @@
 
 import hashlib
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field, ValidationError
 
 from glassnet.data.codecs import AnyEncoder, Decoder
 from glassnet.data.frozen import Frozen
-from glassnet.errors import GlassnetError, entry_for
+from glassnet.errors import GlassnetError
 from glassnet.files import File
 from glassnet.model.history import Epoch, Evaluation
+from glassnet.model.own_parts import Parts, check_same_code, needed, probe
 from glassnet.model.recipe import Recipe
 from glassnet.model.safetensors import pack_tensors, unpack_tensors
-from glassnet.nn import AnyLayer, Array, Network
+from glassnet.nn import AnyLayer, Array, Layer, Network
 from glassnet.nn.limits import checked_shapes
 
 FORMAT_VERSION = 2
@@ -30,13 +31,7 @@ class Description(Frozen):
     ranges: tuple[tuple[float, float], ...] = ()
     evaluation: Evaluation | None = None
     built_in: str | None = None
-
-
-def storable(network: Network) -> Any:
-    kinds = dict.fromkeys(get_args(AnyLayer))
-    for layer in network.layers:
-        entry_for(kinds, type(layer), "A model file")
-    return network.layers
+    probe: tuple[float, ...] = ()  # only with a user's own layers or activations
 
 
 def pack(description: Description, network: Network, half_precision: bool) -> bytes:
@@ -47,6 +42,9 @@ def pack(description: Description, network: Network, half_precision: bool) -> by
         tensors[f"{i}.biases"] = np.ascontiguousarray(network.biases[i], precision)
     if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
         raise GlassnetError("The network has NaN or infinite weights, so it was not saved.")
+    if needed(description.layers):
+        stored = _network(description, network.layers, tensors)
+        description = description.model_copy(update={"probe": probe(stored)})
     described = description.model_dump_json()
     metadata = {
         "glassnet_format": str(FORMAT_VERSION),
@@ -69,7 +67,7 @@ def read_tensors(path: File, what: str) -> tuple[dict[str, Array], dict[str, str
         raise GlassnetError(f"{path} is not {what}, or is damaged or cut short: {error}.") from None
 
 
-def read(path: File) -> tuple[Description, Network]:
+def read(path: File, parts: Parts) -> tuple[Description, Network]:
     if isinstance(path, Path) and not path.is_file():
         problem = "is a folder, not a model file" if path.is_dir() else "does not exist"
         raise GlassnetError(f"{path} {problem}. `glassnet train` makes model files.")
@@ -80,18 +78,28 @@ def read(path: File) -> tuple[Description, Network]:
         raise _damaged(path, "It has changed since it was saved.")
     try:
         description = Description.model_validate_json(described)
-        return description, _network(description, tensors)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "description"
         raise _damaged(path, f"In its {place}: {first['msg'].rstrip('.')}.") from error
+    own = needed(description.layers)
+    try:
+        layers = parts.restore(description.layers)
+        network = _network(description, layers, tensors)
+        check_same_code(network, description.probe, own)
+        return description.model_copy(update={"recipe": parts.recipe(description.recipe)}), network
     except GlassnetError as error:
+        if own:
+            raise GlassnetError(f"Cannot open {path}. {error}") from error
         raise _damaged(path, str(error)) from error
 
 
 def _check_version(path: File, version: str) -> None:
     if not (version.isdecimal() and len(version) < 10):
-        raise GlassnetError(f"{path} is a safetensors file, but not a glassnet model.")
+        raise GlassnetError(
+            f"{path} is a safetensors file, but not a glassnet model."
+            " `glassnet import` makes one of it."
+        )
     if int(version) > FORMAT_VERSION:
         raise GlassnetError(
             f"{path} is from a newer glassnet: it has format version {version}, and this one"
@@ -99,8 +107,9 @@ def _check_version(path: File, version: str) -> None:
         )
 
 
-def _network(description: Description, tensors: dict[str, Array]) -> Network:
-    layers = description.layers
+def _network(
+    description: Description, layers: tuple[Layer, ...], tensors: dict[str, Array]
+) -> Network:
     shapes = checked_shapes(description.encoder.shape, layers)
     if shapes[-1][-1] != description.decoder.size:
         raise GlassnetError("Its last layer does not fit its answers.")

@@ -1,9 +1,10 @@
 """A model is an encoder, a network and a decoder: raw input in, the user's own terms out."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,12 +13,17 @@ from glassnet.data.codecs import AnyEncoder, Decoder
 from glassnet.data.encoder import unmasked
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, write_whole
-from glassnet.model.file import Description, pack, read, storable
+from glassnet.model.file import Description, pack, read
 from glassnet.model.history import Epoch, Evaluation
+from glassnet.model.own_parts import OwnPart, Parts, saved
 from glassnet.model.recipe import Recipe
+from glassnet.model.weights import CheckedNetwork, fingerprint
 from glassnet.nn import Array, Network, Ragged
 
 SHIPPED_MODELS = Path(__file__).parents[1] / "models"
+
+# What was measured of the weights, and what is left of it once they have been changed.
+_MEASURED: dict[str, object] = {"ranges": (), "evaluation": None}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,6 +38,23 @@ class Model:
     evaluation: Evaluation | None = None  # on examples that it did not learn from
     built_in: str | None = None  # the built-in dataset that it learned, such as "mnist"
     notes: tuple[str, ...] = ()  # on how training went. They are not saved
+    # Each measurement, with the fingerprint of the weights that it is of.
+    _measured: dict[str, tuple[object, int]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "network", CheckedNetwork.of(self.network))
+        now, measured = fingerprint(self.network), {}
+        for name in _MEASURED:
+            value, (known, then) = vars(self)[name], self._measured.get(name, (None, now))
+            measured[name] = value, then if value is known else now
+        object.__setattr__(self, "_measured", measured)
+
+    if not TYPE_CHECKING:
+
+        def __getattribute__(self, name):
+            if name in _MEASURED and self._measured[name][1] != fingerprint(self.network):
+                return _MEASURED[name]
+            return super().__getattribute__(name)
 
     def predict(self, x: object) -> Array:
         """One answer for each example of raw input: a class, bits, a number or a text."""
@@ -49,14 +72,14 @@ class Model:
         return outputs
 
     def save(self, path: str | PathLike[str]) -> None:
-        write_whole(Path(path), self.to_bytes())
+        write_whole(as_path(path), self.to_bytes())
 
     def to_bytes(self, half_precision: bool = False) -> bytes:
         """The content of a model file. Half precision rounds the weights and halves the size."""
-        fields = {
-            name: value for name, value in vars(self).items() if name not in ("network", "notes")
-        }
-        description = Description(layers=storable(self.network), **fields)
+        names = Description.model_fields.keys() & {field.name for field in fields(self)}
+        kept = {name: getattr(self, name) for name in names}
+        kept["recipe"] = replace(self.recipe, layers=saved(self.recipe.layers))
+        description = Description(layers=saved(self.network.layers), **kept)
         return pack(description, self.network, half_precision)
 
     def __repr__(self) -> str:
@@ -66,9 +89,20 @@ class Model:
         )
 
 
-def load(path: str | PathLike[str] | InMemoryFile) -> Model:
-    """Open a model file. The name "digits" means the digit reader that ships with glassnet."""
+def load(path: str | PathLike[str] | InMemoryFile, parts: Iterable[OwnPart] = ()) -> Model:
+    """Open a model file. The name "digits" means the digit reader that ships with glassnet.
+
+    `parts` are your own activations, losses and layers, if the model has any.
+    """
     path = SHIPPED_MODELS / "digits.safetensors" if path == "digits" else path
-    description, network = read(path if isinstance(path, InMemoryFile) else Path(path))
-    fields = {name: value for name, value in description if name != "layers"}
-    return Model(network=network, **fields)
+    description, network = read(
+        path if isinstance(path, InMemoryFile) else as_path(path), Parts(parts)
+    )
+    kept = {name: value for name, value in description if name not in ("layers", "probe")}
+    return Model(network=network, **kept)
+
+
+def as_path(path: object) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise GlassnetError(f"A file is named by a text or a Path, not by {path!r:.40}.")
+    return Path(path)

@@ -1,6 +1,8 @@
 """A recipe is everything about a training run except the data."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Literal, get_args
 
 from glassnet.data.augmentation import Augmentation
@@ -8,10 +10,11 @@ from glassnet.data.codecs import Decoder
 from glassnet.data.decoders import SequenceDecoder
 from glassnet.engine import Engine
 from glassnet.errors import GlassnetError, check_choice, check_count, check_range
-from glassnet.nn import AnyLayer, Conv, Dense, Flatten, MaxPool, Network, Shape
+from glassnet.nn import BUILT_IN_LAYERS, AnyLayer, Conv, Dense, Flatten, MaxPool, Network, Shape
 from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.layer import Layer
 from glassnet.nn.losses import LOSSES
+from glassnet.nn.own import Loss, try_out
 from glassnet.nn.strips import favour_blanks
 
 Schedule = Literal["constant", "cosine", "one-cycle"]
@@ -38,6 +41,8 @@ class Recipe(Hyperparameters):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if not isinstance(self.layers, Iterable):
+            raise GlassnetError("The layers are a list, such as [Dense(16), Dense(8)].")
         object.__setattr__(self, "layers", tuple(self.layers))
         for layer in self.layers:
             if not isinstance(layer, Layer):
@@ -47,10 +52,18 @@ class Recipe(Hyperparameters):
         check_count("The number of epochs", self.epochs)
         check_count("The number of restarts", self.restarts, least=0)
         check_range("The validation fraction", self.validation, below=1)
-        if not 0 < self.learning_rate < float("inf"):
-            raise GlassnetError(f"The learning rate must be above 0, not {self.learning_rate}.")
+        if not isinstance(self.augmentation, Augmentation | None):
+            raise GlassnetError(
+                "The augmentation is an Augmentation, such as Augmentation(shift=2)."
+            )
+        if not isinstance(self.learning_rate, Real) or not 0 < self.learning_rate < float("inf"):
+            raise GlassnetError(f"The learning rate must be above 0, not {self.learning_rate!r}.")
         if self.epochs > MAX_EPOCHS:
             raise GlassnetError(f"The limit is {MAX_EPOCHS:,} epochs, not {self.epochs:,}.")
+        if isinstance(self.class_weights, str):
+            check_choice("class weighting", self.class_weights, ["balanced"])
+        if self.tolerance is not None:
+            check_range("The tolerance", self.tolerance)
         if self.patience is not None:
             check_count("Patience", self.patience)
             if not self.validation:
@@ -77,6 +90,13 @@ class Recipe(Hyperparameters):
     def loss_for(self, decoder: Decoder) -> str:
         if self.loss is None:
             return decoder.losses[0]
+        if isinstance(self.loss, Loss) and "ctc" not in decoder.losses:
+            return self.loss
+        if not isinstance(self.loss, str) or self.loss not in LOSSES:
+            raise GlassnetError(
+                f"There is no loss {self.loss!r}. Use {' or '.join(decoder.losses)}. Your own"
+                " is a glassnet.Loss, which a saved model needs again: load(path, parts=[...])."
+            )
         if self.loss not in decoder.losses:
             fitting = " or ".join(decoder.losses)
             raise GlassnetError(f"The loss {self.loss} does not suit this data. Use {fitting}.")
@@ -84,6 +104,9 @@ class Recipe(Hyperparameters):
 
     def untrained(self, input_shape: Shape, decoder: Decoder, seed: int) -> Network:
         network = Network.random(input_shape, self.all_layers(input_shape, decoder), seed)
+        for layer, shape in zip(network.layers, network.shapes, strict=False):
+            if type(layer) not in BUILT_IN_LAYERS:
+                try_out(layer, shape)
         if self.loss_for(decoder) == "ctc":
             favour_blanks(network)
         return network
@@ -101,6 +124,7 @@ class Recipe(Hyperparameters):
 
     def _output_layer(self, decoder: Decoder) -> AnyLayer:
         loss = self.loss_for(decoder)
+        loss = decoder.losses[0] if isinstance(loss, Loss) else loss
         if isinstance(decoder, SequenceDecoder):
             return Conv(decoder.size, 1, "softmax")
         if loss == "squared-error":

@@ -10,12 +10,17 @@ from glassnet.nn.dropout import Dropout
 from glassnet.nn.examples import Examples
 from glassnet.nn.layer import Layer
 from glassnet.nn.network import Network
+from glassnet.nn.own import SavedLayer
 from glassnet.nn.ragged import Ragged
 
-AnyLayer = Dense | Conv | MaxPool | Flatten | Dropout  # those that a model file can name
+BUILT_IN_LAYERS = (Dense, Conv, MaxPool, Flatten, Dropout)
+AnyLayer = (
+    Dense | Conv | MaxPool | Flatten | Dropout | SavedLayer
+)  # those that a model file can name
 
 __all__ = [
     "ANY_WIDTH",
+    "BUILT_IN_LAYERS",
     "AnyLayer",
     "Array",
     "Conv",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from glassnet.errors import GlassnetError, check_choice
 from glassnet.nn.arrays import Array
 
 LEAK = 0.01
@@ -70,3 +71,13 @@ _ALL = (
 )
 ACTIVATIONS = {activation.name: activation for activation in _ALL}
 HIDDEN_ACTIVATIONS = tuple(name for name in ACTIVATIONS if name != "softmax")
+
+
+def activation_named(name: str) -> Activation:
+    """The name of a user's own activation carries its definition. See own.py."""
+    if own := getattr(name, "definition", None):
+        return own  # type: ignore[no-any-return]
+    if callable(name):
+        raise GlassnetError("Wrap your function: glassnet.Activation(name, function, slope).")
+    check_choice("activation", name, ACTIVATIONS)
+    return ACTIVATIONS[name]

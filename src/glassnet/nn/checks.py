@@ -2,19 +2,18 @@
 
 import numpy as np
 
-from glassnet.errors import GlassnetError, check_choice
+from glassnet.errors import GlassnetError
 from glassnet.nn.arrays import ANY_WIDTH, Array
 from glassnet.nn.examples import Examples
-from glassnet.nn.losses import LOSSES
+from glassnet.nn.losses import loss_named
 from glassnet.nn.network import Network
 from glassnet.nn.ragged import Ragged
 
 
 def check_examples(examples: Examples, network: Network, loss: str) -> None:
     """Raise unless this network can learn from these examples under this loss."""
-    check_choice("loss", loss, LOSSES)
-    if (activation := network.layers[-1].activation) not in LOSSES[loss].activations:
-        wanted = " or ".join(LOSSES[loss].activations)
+    if (activation := network.layers[-1].activation) not in loss_named(loss).activations:
+        wanted = " or ".join(loss_named(loss).activations)
         raise GlassnetError(f"The {loss} loss needs a {wanted} last layer, not {activation}.")
     check_inputs(examples.inputs, network)
     output, targets = network.shapes[-1], examples.targets

@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from glassnet.errors import GlassnetError, check_choice, check_count
-from glassnet.nn.activations import ACTIVATIONS
+from glassnet.errors import GlassnetError, check_count
+from glassnet.nn.activations import activation_named
 from glassnet.nn.arrays import ANY_WIDTH, Array, Shape, shape_text
-from glassnet.nn.layer import Gradient, Layer, without_weights
+from glassnet.nn.layer import Gradient, Layer
 from glassnet.nn.window import Pair, Window
 from glassnet.wording import counted
 
@@ -35,7 +35,7 @@ class Conv(Layer):
 
     def __post_init__(self) -> None:
         check_count("The number of filters", self.filters)
-        check_choice("activation", self.activation, ACTIVATIONS)
+        activation_named(self.activation)
         self.window()
 
     def window(self) -> Window:
@@ -126,7 +126,7 @@ class MaxPool(Layer):
         blame = np.zeros_like(patches)
         winners = patches.argmax(axis=3, keepdims=True)
         np.put_along_axis(blame, winners, delta[:, :, :, None], axis=3)
-        return without_weights(window.add_up(blame, x), w)
+        return Gradient(window.add_up(blame, x))
 
     def describe(self) -> str:
         return f"the largest of each {shape_text(self.window().size)}"
@@ -147,14 +147,16 @@ class Flatten(Layer):
         return x.reshape(len(x), math.prod(x.shape[1:]))
 
     def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
-        return without_weights(delta.reshape(x.shape), w)
+        return Gradient(delta.reshape(x.shape))
 
     def describe(self) -> str:
         return "into one row"
 
 
 def _pair(name: str, value: int | Pair, least: int = 1) -> Pair:
-    down, across = value if isinstance(value, tuple | list) else (value, value)
+    is_pair = isinstance(value, tuple | list) and len(value) == 2
+    pair: Any = value if is_pair else (value, value)
+    down, across = pair
     for number in (down, across):
         check_count(f"The {name}", number, least)
         if number > MAX_WINDOW:

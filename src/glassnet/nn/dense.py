@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from glassnet.errors import GlassnetError, check_choice, check_count
-from glassnet.nn.activations import ACTIVATIONS
+from glassnet.errors import GlassnetError, check_count
+from glassnet.nn.activations import activation_named
 from glassnet.nn.arrays import Array, Shape
 from glassnet.nn.layer import Gradient, Layer
 from glassnet.wording import counted
@@ -46,4 +46,4 @@ class Dense(Layer):
 
     def __post_init__(self) -> None:
         check_count("A layer's size", self.neurons)
-        check_choice("activation", self.activation, ACTIVATIONS)
+        activation_named(self.activation)

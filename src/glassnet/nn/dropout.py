@@ -8,7 +8,7 @@ import numpy as np
 
 from glassnet.errors import check_range
 from glassnet.nn.arrays import Array
-from glassnet.nn.layer import Gradient, Layer, without_weights
+from glassnet.nn.layer import Gradient, Layer
 
 
 def scramble(numbers: Array) -> Array:
@@ -50,7 +50,7 @@ class Dropout(Layer):
         return x
 
     def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
-        return without_weights(delta, w)
+        return Gradient(delta)
 
     def in_training(self, keys: Array) -> Layer:
         return _Mask(self, keys)
@@ -71,4 +71,4 @@ class _Mask(Layer):
         return dropped
 
     def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
-        return without_weights(self.forward(delta, w, w), w)
+        return Gradient(self.forward(delta, w, w))

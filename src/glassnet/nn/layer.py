@@ -3,7 +3,9 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
-from glassnet.nn.activations import ACTIVATIONS, Activation
+import numpy as np
+
+from glassnet.nn.activations import Activation, activation_named
 from glassnet.nn.arrays import Array, Shape
 
 
@@ -11,8 +13,8 @@ class Gradient(NamedTuple):
     """How the cost changes with a layer's input, weights and biases."""
 
     x: Array
-    w: Array
-    b: Array
+    w: Array = np.zeros((0, 0), np.float32)  # a layer with nothing to learn leaves these out
+    b: Array = np.zeros(0, np.float32)
 
 
 class Layer(ABC):
@@ -21,7 +23,7 @@ class Layer(ABC):
     A layer with nothing to learn gets empty weights and biases.
     """
 
-    kind: str  # its name in a model file
+    kind: str = "own"  # its name in a model file
     activation: str = "linear"
     has_filters: ClassVar[bool] = False  # whether each neuron is used all over a picture
 
@@ -65,9 +67,4 @@ class Layer(ABC):
 
     @property
     def f(self) -> Activation:
-        return ACTIVATIONS[self.activation]
-
-
-def without_weights(gradient_x: Array, w: Array) -> Gradient:
-    """The gradient of a layer that has nothing to learn."""
-    return Gradient(gradient_x, w, w.ravel())
+        return activation_named(self.activation)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glassnet.errors import check_choice
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS, Activation, log_softmax
 from glassnet.nn.arrays import Array
 from glassnet.nn.ctc import ctc_loss
@@ -42,3 +43,11 @@ LOSSES = {
     "squared-error": Loss(squared_error, HIDDEN_ACTIVATIONS),
     "ctc": Loss(ctc_loss, ("softmax",)),
 }
+
+
+def loss_named(name: str) -> Loss:
+    """The name of a user's own loss carries its definition. See own.py."""
+    if own := getattr(name, "definition", None):
+        return own  # type: ignore[no-any-return]
+    check_choice("loss", name, LOSSES)
+    return LOSSES[name]

@@ -12,7 +12,7 @@ import numpy as np
 from glassnet.nn.arrays import ANY_WIDTH, Array, Shape, as_floats
 from glassnet.nn.layer import Gradient, Layer
 from glassnet.nn.limits import checked_shapes
-from glassnet.nn.losses import LOSSES
+from glassnet.nn.losses import loss_named
 
 _VALUES_PER_PASS = 1_000_000  # `batches` gives as many examples at a time as make this many
 
@@ -81,7 +81,7 @@ class Network:
     def backpropagate(self, x: Array, y: Array, loss: str, shares: Array | float = 1.0) -> Trace:
         """Find the gradient of the batch's total cost, in which example i counts shares[i]."""
         steps = self.forward(x)
-        costs, delta = LOSSES[loss].cost_and_delta(steps[-1].z, y, self.layers[-1].f)
+        costs, delta = loss_named(loss).cost_and_delta(steps[-1].z, y, self.layers[-1].f)
         return Trace(steps, costs, *self.backward(steps, (delta.T * shares).T))
 
     def predict(self, inputs: Array) -> Array:

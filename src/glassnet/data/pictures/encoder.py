@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _MNIST_BOX = 20  # pixels, along a digit's longer side
 _FAINTEST_INK = 32
 _MNIST_CENTRE = 14
+_DARKEST_PAPER = 127
 
 
 class PixelsEncoder(Encoder):
@@ -40,7 +41,10 @@ class PixelsEncoder(Encoder):
         return (self.height, self.width, self.channels)
 
     def encode(self, raw: object) -> Array:
-        """Takes a batch of pictures or a single one, each as a grid or as one flat row."""
+        """Takes a batch of pictures or a single one, each as a grid or as one flat row.
+
+        If no pixel is above 1, then 1 is white.
+        """
         x = finite_numbers(raw)
         grid = self.shape[:2] if self.channels == 1 else self.shape
         forms = (self.shape, grid, (math.prod(self.shape),))
@@ -50,12 +54,12 @@ class PixelsEncoder(Encoder):
                 f" not an array of shape {x.shape}."
             )
         x = x.reshape(-1, *self.shape)
-        if x.dtype == np.uint8:
-            return x
-        check_within(x, 255, "Pixels run from 0 to 255")
-        if x.size and x.max() <= 1 and (x.dtype.kind == "b" or (x != x.round()).any()):
-            raise GlassnetError("These pixels run from 0 to 1. Multiply them by 255.")
-        return x.astype(np.float32) * np.float32(1 / 255)
+        if x.dtype != np.uint8:
+            check_within(x, 255, "Pixels run from 0 to 255")
+        if x.size and x[0].max() <= 1 and x.max() <= 1:  # nobody means pictures that dark
+            x = x * np.uint8(255)
+        x = _light_on_dark(x) if self.is_drawable else x
+        return x if x.dtype == np.uint8 else x.astype(np.float32) * np.float32(1 / 255)
 
     def from_array(self, x: Array) -> Array:
         return self.encode(as_pictures(x))
@@ -96,6 +100,19 @@ class PixelsEncoder(Encoder):
         blotches = rng.integers(0, 256, (count, 4, 4, self.channels), np.uint8)
         rows, columns = (np.arange(length) * 4 // length for length in self.shape[:2])
         return blotches[:, rows][:, :, columns]
+
+
+def _light_on_dark(x: Array) -> Array:
+    """Turn those pictures that are of dark ink on light paper."""
+    rows = np.flatnonzero(np.maximum(x[:, 0, 0, 0], x[:, -1, -1, 0]) > _DARKEST_PAPER)
+    edges = np.hstack([x[rows, 0], x[rows, -1], x[rows, :, 0], x[rows, :, -1]])[..., 0]
+    is_paper = (edges > _DARKEST_PAPER).mean(axis=1) > 0.85
+    if not is_paper.any():
+        return x
+    paper = np.median(edges[is_paper], axis=1).reshape(-1, 1, 1, 1)
+    turned = x.copy()
+    turned[rows[is_paper]] = np.rint((paper - x[rows[is_paper]]).clip(0) * (255 / paper))
+    return turned
 
 
 def as_pictures(x: Array) -> Array:

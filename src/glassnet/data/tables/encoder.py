@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from pydantic import Field
 
+from glassnet.data.arrays.scale import check_scale
 from glassnet.data.columns import Column
 from glassnet.data.encoder import Encoded, Encoder
 from glassnet.data.tables.values import encode_columns, number_columns
@@ -33,6 +34,8 @@ class TableEncoder(Encoder):
 
     def encode(self, raw: object) -> Array:
         """Takes a pandas or Polars frame, a dict, a list of dicts or of rows, or an array."""
+        if isinstance(raw, np.ndarray | list | tuple):
+            check_scale(self.columns, raw)
         is_plain = isinstance(raw, np.ndarray) and raw.dtype.kind in "biuf" and raw.ndim in (1, 2)
         if is_plain and all(column.kind != "category" for column in self.columns):
             cells = number_columns(np.atleast_2d(np.asarray(raw)))

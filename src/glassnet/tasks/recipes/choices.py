@@ -1,15 +1,16 @@
 """A user's choices, laid over a recipe's defaults. The command line and the lab share this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 from glassnet.engine import Engine
-from glassnet.errors import check_choice
+from glassnet.errors import GlassnetError, check_choice
 from glassnet.model.recipe import Recipe, Schedule
 from glassnet.nn import AnyLayer, Conv, Dense, Dropout
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 from glassnet.nn.optimizers import Optimizer
+from glassnet.nn.own import Activation
 
 _SGD_RATES: dict[str, float] = {"sigmoid": 0.5, "tanh": 0.1}
 _SGD_RATE = 0.05  # for unbounded activations, which blow up sooner
@@ -58,10 +59,13 @@ class Choices:
 
     def _layers(self, recipe: Recipe) -> tuple[AnyLayer, ...]:
         layers = recipe.layers
+        if not isinstance(self.sizes, Iterable | None):
+            raise GlassnetError("The sizes are a list, such as [16, 16].")
         if self.sizes is not None:
             layers = tuple(Dense(size, recipe.activation or "relu") for size in self.sizes)
         if self.activation is not None:
-            check_choice("activation", self.activation, HIDDEN_ACTIVATIONS)
+            if not isinstance(self.activation, Activation):
+                check_choice("activation", self.activation, HIDDEN_ACTIVATIONS)
             layers = tuple(
                 replace(layer, activation=self.activation)
                 if isinstance(layer, Dense | Conv)

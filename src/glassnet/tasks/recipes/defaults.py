@@ -6,6 +6,7 @@ from typing import Any
 
 from glassnet.data.dataset import Dataset
 from glassnet.errors import GlassnetError, check_choice
+from glassnet.explain.gradients import doubts_about
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 from glassnet.nn import AnyLayer
@@ -46,8 +47,9 @@ def train(
     for name in options:
         check_choice("option", name, [field.name for field in fields(Choices)])
     trainer = trainer_for(data, Choices(**options), recipe, start)
+    warn((*trainer.dataset.notes, *doubts_about(trainer.recipe, trainer.network())))
     model = trainer.finish()
-    warn((*trainer.dataset.notes, *model.notes))
+    warn(model.notes)
     return model
 
 

@@ -1,0 +1,100 @@
+"""Calls from Python that once gave a wrong answer, or an error of another kind."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import glassnet
+from glassnet import Augmentation, Conv, Dense, Dropout, GlassnetError, Recipe
+from glassnet.data.pictures import idx
+
+X = np.random.default_rng(0).normal(size=(60, 2))
+DATA = glassnet.from_arrays(X, X[:, 0] > 0, x_test=X, y_test=X[:, 0] > 0)
+QUICK = Recipe(layers=[Dense(3)], epochs=1, engine="reference")
+
+
+@pytest.fixture
+def model():
+    return glassnet.train(DATA, QUICK)
+
+
+@pytest.fixture(scope="module")
+def digits():
+    test = idx.read_split(idx.MNIST_FOLDER, "test")
+    return test.images[:40], test.labels[:40]
+
+
+def test_weights_of_another_shape_are_refused_at_once(model):
+    with pytest.raises(GlassnetError, match=r"weights\[0\] .* \(2, 3\), not \(3, 2\). Transpose"):
+        model.network.weights[0] = np.zeros((3, 2))
+    with pytest.raises(GlassnetError, match=r"biases\[1\]"):
+        model.network.biases = [np.zeros(3), np.zeros(3)]
+    assert model.evaluation and model.network.weights[0].shape == (2, 3)
+
+
+def test_changed_weights_do_not_keep_the_old_score(model, tmp_path):
+    other = model.network.copy()
+    other.biases[0] += 1
+    assert replace(model, network=other).evaluation is None
+    assert replace(model, notes=("a note",)).evaluation == model.evaluation is not None
+
+    model.network.weights[1][0, 0] += 1
+    model.save(tmp_path / "m")
+    assert model.evaluation is glassnet.load(tmp_path / "m").evaluation is None
+
+
+def test_pixels_in_other_habits_get_the_right_answers(digits):
+    (x, y), reader = digits, glassnet.load("digits")
+    for pixels in (x / 255, x > 127, (x > 127) * 1.0, 255 - x, 200 - x * 0.7, 1 - x / 255):
+        assert (reader.predict(pixels) == y).mean() > 0.95
+
+
+def test_a_model_of_flat_rows_refuses_another_scale(digits):
+    rows = digits[0].reshape(-1, 784)
+    flat = glassnet.train(glassnet.from_arrays(rows, digits[1]), QUICK)
+    for scaled in (rows / 255, (rows[0] > 127).tolist()):
+        with pytest.raises(GlassnetError, match="run from 0 to 1"):
+            flat.predict(scaled)
+    assert len(flat.predict(rows * 0)) == 40
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda m: Augmentation(shift=-1),
+        lambda m: Augmentation(turn=1),
+        lambda m: Dropout("half"),
+        lambda m: Dense(3, np.tanh),
+        lambda m: Conv(3, (1, 2, 3)),
+        lambda m: Recipe(layers=Dense(3)),
+        lambda m: Recipe(learning_rate="fast"),
+        lambda m: Recipe(augmentation=True),
+        lambda m: glassnet.train(DATA, loss=np.abs),
+        lambda m: glassnet.train(DATA, sizes=16),
+        lambda m: glassnet.train(DATA, class_weights=3),
+        lambda m: glassnet.train(DATA, class_weights="equal"),
+        lambda m: glassnet.train(DATA, tolerance="x"),
+        lambda m: glassnet.train(DATA, Recipe(tolerance="x")),
+        lambda m: glassnet.train(DATA, [Dense(3)]),
+        lambda m: glassnet.train(X, X),
+        lambda m: glassnet.train(DATA, start="digits"),
+        lambda m: glassnet.evaluate(m, X),
+        lambda m: glassnet.evaluate(m, None),
+        lambda m: glassnet.evaluate(DATA, m),
+        lambda m: glassnet.load(None),
+        lambda m: glassnet.load("digits", parts=[np.sin]),
+        lambda m: glassnet.check_gradients(np.sin),
+        lambda m: m.save(3),
+        lambda m: m.predict(None),
+        lambda m: m.predict(DATA),
+    ],
+)
+def test_a_wrong_call_raises_a_glassnet_error(call, model):
+    with pytest.raises(GlassnetError):
+        call(model)
+
+
+def test_tab_completion_lists_the_public_names():
+    assert dir(glassnet) == sorted(glassnet.__all__)
+    assert all(getattr(glassnet, name) for name in dir(glassnet))
