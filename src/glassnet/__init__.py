@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from glassnet.tasks.catalog import read_data as read_data
     from glassnet.tasks.digits import mnist as mnist
     from glassnet.tasks.recipes.defaults import train as train
+    from glassnet.tasks.recordings import from_recordings as from_recordings
     from glassnet.training.evaluation import evaluate as evaluate
     from glassnet.training.trainer import Trainer as Trainer
 
@@ -41,6 +42,7 @@ _HOMES = {
     "tasks.catalog": ["read_data"],
     "tasks.digits": ["mnist"],
     "tasks.recipes.defaults": ["train"],
+    "tasks.recordings": ["from_recordings"],
     "training.evaluation": ["evaluate"],
     "training.trainer": ["Trainer"],
 }

@@ -10,7 +10,8 @@ from glassnet.data.decoders import (
 )
 from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.data.piet.encoder import PietEncoder
+from glassnet.data.recordings.encoder import RecordingEncoder
 from glassnet.data.tables.encoder import TableEncoder
 
-AnyEncoder = NumbersEncoder | PixelsEncoder | TableEncoder | PietEncoder
+AnyEncoder = NumbersEncoder | PixelsEncoder | TableEncoder | PietEncoder | RecordingEncoder
 Decoder = ClassDecoder | BitsDecoder | NumberDecoder | NumbersDecoder | SequenceDecoder

@@ -52,6 +52,8 @@ class Dataset:
     notes: tuple[str, ...] = ()
     columns: tuple[Decision, ...] = ()
     start: Network | None = field(default=None, repr=False)  # weights to go on from
+    # Makes up more examples from those that a run learns from, so that none crosses a split.
+    copies: Callable[[Part], Examples] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         codecs = {"encoder": self.encoder, "decoder": self.decoder}

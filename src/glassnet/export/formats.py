@@ -19,6 +19,8 @@ def export(model: Model, to: Format, *, int8: bool = False, name: str = "model")
     """`name` is the name of an ONNX graph, or the prefix of everything in a C header."""
     check_choice("format", to, get_args(Format))
     _check_exportable(model)
+    if model.encoder.kind == "recording":
+        raise GlassnetError("A model of recordings cannot be exported.")
     rounded = quantise(model) if int8 else None
     if to == "c":
         return Header(model, rounded, name).text().encode("ascii")

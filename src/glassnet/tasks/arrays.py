@@ -10,12 +10,14 @@ from glassnet.data.arrays.reading import array_builder, encode_answers, read_ans
 from glassnet.data.dataset import Dataset, Part, Raw
 from glassnet.data.encoder import unmasked
 from glassnet.data.pictures.encoder import as_pictures
+from glassnet.data.recordings.encoder import looks_like_recordings
 from glassnet.data.targets import FEWEST, Task
 from glassnet.errors import GlassnetError
 from glassnet.files import File
 from glassnet.model import Model
 from glassnet.nn import Examples
 from glassnet.tasks.options import DataOptions
+from glassnet.tasks.recordings import collection_from, recordings_dataset
 from glassnet.training.splits import hold_out
 
 
@@ -28,13 +30,17 @@ def from_arrays(
     scaled and whose gaps are filled, or pictures: (n, height, width), with 1 or 3 channels after
     that if you like, and pixels from 0 to 255. `y` has a class or an amount for each example, or
     a row of bits or of amounts. Rows that each have a single 1 are the classes 0, 1, 2 and so on.
+    An `x` of (n, time, channels), far longer than it is wide, holds recordings.
     """
     if (x_test is None) != (y_test is None):
         raise GlassnetError("Give both x_test and y_test, or neither.")
-    answers = read_answers(y, task)
-    build, notes = array_builder(x, answers)
-    dataset = replace(build(np.arange(len(answers.values)), None), notes=notes)
-    dataset = dataset.with_raw(methodcaller("encode", unmasked(x)))
+    if task != "regression" and looks_like_recordings(x):
+        dataset = recordings_dataset(collection_from(x, y), scored=False)
+    else:
+        answers = read_answers(y, task)
+        build, notes = array_builder(x, answers)
+        dataset = replace(build(np.arange(len(answers.values)), None), notes=notes)
+        dataset = dataset.with_raw(methodcaller("encode", unmasked(x)))
     if x_test is None:
         return dataset
     return _with_test(dataset, methodcaller("encode", unmasked(x_test)), y_test)
@@ -49,6 +55,10 @@ def _with_test(dataset: Dataset, raw: Raw, y: object) -> Dataset:
 def read_dataset(file: File, options: DataOptions) -> Dataset:
     options.allow_only("an .npz file", "target", "task")
     train, test = read_npz(file, options.target, needs_answers=True)
+    if options.task != "regression" and looks_like_recordings(train.x):
+        collection = collection_from(train.x, train.y, str(file))
+        data = recordings_dataset(collection, options.seed, scored=not test)
+        return _with_test(data, methodcaller("encode", test.x), test.y) if test else data
     x = as_pictures(train.x)
     # Whole numbers beside pictures are classes, however many there are.
     y = np.asarray(train.y)

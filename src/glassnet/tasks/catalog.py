@@ -8,6 +8,7 @@ from typing import Any, Protocol, cast
 
 from glassnet.data.dataset import Dataset
 from glassnet.data.pictures import idx
+from glassnet.data.recordings.folders import holds_recordings
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.files import InMemoryFile, suffix_of
 from glassnet.model import Model
@@ -17,7 +18,7 @@ from glassnet.tasks.options import DataOptions
 Source = str | PathLike[str] | InMemoryFile
 
 BUILT_IN = {"mnist": "digits", "xor": "logic", "counter": "logic", "register": "logic"}
-_BY_SUFFIX = {".zip": "pictures", ".npz": "arrays"}
+_BY_SUFFIX = {".zip": "pictures", ".npz": "arrays", ".json": "recordings", ".hex": "recordings"}
 
 
 class Reader(Protocol):
@@ -41,6 +42,8 @@ def read_data(source: Source, **options: Any) -> Dataset:
 def examples_for(model: Model, source: Source, **options: Any) -> tuple[Examples, list[str]]:
     """The examples that `source` offers for scoring, encoded for this model, and notes."""
     reader, found = _reader(source)
+    if model.encoder.kind == "recording":  # Whatever the file is, it must hold recordings.
+        reader = _module("recordings")
     return reader.read_examples(model, found, DataOptions(**options))
 
 
@@ -66,4 +69,10 @@ def _reader(source: Source) -> tuple[Reader, Any]:
         module = "digits" if idx.is_idx_folder(found) else "pictures"
     else:
         module = _BY_SUFFIX.get(suffix_of(found), "tables")
-    return cast(Reader, import_module(f"glassnet.tasks.{module}")), found
+    return _module(
+        "recordings" if module == "pictures" and holds_recordings(found) else module
+    ), found
+
+
+def _module(name: str) -> Reader:
+    return cast(Reader, import_module(f"glassnet.tasks.{name}"))

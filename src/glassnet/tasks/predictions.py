@@ -1,7 +1,7 @@
 """Predictions for a user's files: every row of a table, or pictures."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import polars as pl
@@ -18,6 +18,7 @@ from glassnet.model import Model
 from glassnet.nn import Array
 from glassnet.tasks.answers import Answer, answers_to
 from glassnet.tasks.options import DataOptions
+from glassnet.tasks.recordings import answer_recordings
 from glassnet.tasks.tables import open_table
 
 
@@ -50,6 +51,8 @@ def predict_files(model: Model, paths: Sequence[Path], options: DataOptions) -> 
     """For one table or .npz file, or for any number of pictures and folders of them."""
     if model.decoder.kind == "sequence":
         raise GlassnetError("This model reads Piet pictures. Use `glassnet piet translate`.")
+    if model.encoder.kind == "recording":
+        return _predict_recordings(model, paths, options)
     path, takes_pictures = paths[0], model.encoder.takes_pixels
     if path.is_dir() or is_picture(path) or (takes_pictures and len(paths) > 1):
         return _predict_pictures(model, paths)
@@ -62,6 +65,13 @@ def predict_files(model: Model, paths: Sequence[Path], options: DataOptions) -> 
     if takes_pictures and path.suffix.lower() not in TABLE_SUFFIXES:
         return _predict_pictures(model, paths)
     return predict_table(model, open_table(path, options, model.encoder.expected_names))
+
+
+def _predict_recordings(model: Model, paths: Sequence[Path], options: DataOptions) -> Predictions:
+    results = [answer_recordings(model, path, options) for path in paths]
+    answers = [answer for found, _ in results for answer in found]
+    notes = dict.fromkeys(note for _, said in results for note in said)
+    return replace(listing("recording", [a["file"] for a in answers], answers), notes=[*notes])
 
 
 def _predict_npz(model: Model, path: Path) -> Predictions:

@@ -1,14 +1,15 @@
-"""What happens to the examples around a run: weighting, and ranges."""
+"""What happens to the examples around a run: weighting, copies and ranges."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from glassnet.data.dataset import Dataset
+from glassnet.data.dataset import Dataset, Part
 from glassnet.data.decoders import ClassDecoder
 from glassnet.errors import GlassnetError
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Array, Examples, Network, Ragged
+from glassnet.nn.examples import wanted_outputs
 
 _RANGE_EXAMPLES = 1024
 _RANGE_PASSES = 16
@@ -31,6 +32,20 @@ def weighted_examples(dataset: Dataset, recipe: Recipe) -> Examples:
         raise GlassnetError(f"Give {classes} class weights of 0 or more, one for each class.")
     weights = per_class[labels] * (1 if examples.weights is None else examples.weights)
     return replace(examples, weights=weights.astype(np.float32))
+
+
+def with_copies(dataset: Dataset, examples: Examples, rows: Array) -> tuple[Examples, Array]:
+    """The examples and the rows to learn from, with whatever the dataset makes up from those."""
+    if dataset.copies is None or not isinstance(examples, Part):
+        return examples, rows
+    learned = examples.take(rows)
+    both = (learned, dataset.copies(learned))
+    joined = Examples(
+        np.concatenate([part.inputs for part in both]),
+        np.concatenate([wanted_outputs(part.targets, dataset.decoder.size) for part in both]),
+        None if learned.weights is None else np.r_[learned.weights, both[1].weights],
+    )
+    return joined, np.arange(len(joined))
 
 
 def activation_ranges(network: Network, inputs: Array | Ragged) -> tuple[tuple[float, float], ...]:

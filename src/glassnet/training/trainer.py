@@ -20,7 +20,7 @@ from glassnet.nn.checks import check_examples
 from glassnet.nn.examples import wanted_outputs
 from glassnet.training.advice import advice
 from glassnet.training.evaluation import evaluate_outputs
-from glassnet.training.preparation import activation_ranges, weighted_examples
+from glassnet.training.preparation import activation_ranges, weighted_examples, with_copies
 from glassnet.training.schedules import rate_factors
 from glassnet.training.splits import split_rows
 
@@ -63,6 +63,7 @@ class Trainer:
         self._rng = np.random.default_rng([recipe.seed, 1])
         self._rows, held_out = split_rows(len(self._examples), recipe.validation, self._rng)
         self._validation = self._examples.take(held_out) if held_out.size else None
+        self._examples, self._rows = with_copies(dataset, self._examples, self._rows)
         self._chosen = self._new_engine(self._kept)
         self._engine = self._chosen.learner
         self._is_done = False

@@ -12,7 +12,7 @@ from glassnet.model.recipe import Recipe
 from glassnet.nn import AnyLayer
 from glassnet.notes import Option, warn
 from glassnet.tasks.continuing import encoded_for, started_from
-from glassnet.tasks.recipes import digits, logic, pictures, piet, tables
+from glassnet.tasks.recipes import digits, logic, pictures, piet, recordings, tables
 from glassnet.tasks.recipes.choices import Choices
 from glassnet.tasks.recipes.continuing import continuing_recipe, kept_loss
 from glassnet.training.trainer import Trainer
@@ -27,6 +27,7 @@ _RECIPES: dict[str, Callable[[Dataset], Recipe]] = {
     "table": tables.table_recipe,
     "pixels": pictures.picture_recipe,
     "piet": piet.reading_recipe,
+    "recording": recordings.recording_recipe,
 }
 # Where the other defaults depend on the chosen layers.
 _FOR_LAYERS: dict[str, Callable[[tuple[AnyLayer, ...]], Recipe]] = {
