@@ -185,3 +185,16 @@ def test_damage_gives_codels_or_a_message(file_format, place, junk):
         assert " p " in f" {error}"
     else:
         assert codels.max() <= BLACK
+
+
+@pytest.mark.parametrize(
+    ("across", "down"),
+    [(4, 8), (8, 4), (1, 2), (3, 5), (1.5, 1.5), (1.2, 1.2), (3.7, 2.5), (1.5, 1)],
+)
+def test_uneven_or_slight_stretching_is_never_taken_for_another_program(across, down):
+    picture = to_picture(CODELS)
+    size = round(picture.width * across), round(picture.height * down)
+    file = InMemoryFile("p", saved(picture.resize(size, Image.Resampling.NEAREST)))
+    with pytest.raises(GlassnetError, match=r"look stretched.*codel_size="):
+        read_codels(file)
+    assert read_codels(file, codel_size=1).shape == size[::-1]

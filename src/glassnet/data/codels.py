@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from glassnet.data.piet.grid import codel_centres
+from glassnet.data.piet.grid import codel_centres, leftover_stretch
 from glassnet.errors import GlassnetError
 from glassnet.files import File, replacing
 from glassnet.imaging import png
 from glassnet.imaging.colours import coloured, plain, without_alpha
 from glassnet.imaging.decoding import decode
 from glassnet.imaging.decoding.terms import DamagedError, TooLargeError, UnknownFormatError, Wanted
-from glassnet.notes import warn
+from glassnet.notes import Option, warn
 
 if TYPE_CHECKING:  # Pillow is imported on use, since a browser has none
     from PIL import Image
@@ -115,7 +115,16 @@ def _load(file: BinaryIO, name: str, codel_size: int | None) -> tuple[Codels, tu
     if codel_size:
         return colours, notes
     rows, columns = codel_centres(colours, without_padding(colours).shape)
-    return colours.take(rows, axis=0).take(columns, axis=1), notes
+    codels = colours.take(rows, axis=0).take(columns, axis=1)
+    if stretch := leftover_stretch(codels):
+        raise GlassnetError(
+            f"The {stretch[1]} of {name} look stretched {stretch[0]:.3g} times, which would make it"
+            " another program. Use the original picture, or rescale by one whole number both ways."
+            " If it was painted like this, give ",
+            Option("codel_size", round(len(colours) / len(codels))),
+            ".",
+        )
+    return codels, notes
 
 
 def _decode(file: BinaryIO, name: str) -> tuple[NDArray[np.uint8], str]:

@@ -6,6 +6,9 @@ from numpy.typing import NDArray
 Places = NDArray[np.intp]
 
 _COINCIDENCE = 1e-7  # an imperfect grid is believed only if chance would fit it less often
+# It takes less to suspect a stretch: by a whole number, and by one of the many fractions.
+_SUSPICIOUS, _SUSPICIOUS_FRACTION = 0.3, 0.02
+_TIE = 1e-6  # rescaling may round a half either way
 
 
 def codel_centres(colours: NDArray[np.uint8], painted: tuple[int, ...]) -> tuple[Places, Places]:
@@ -21,6 +24,38 @@ def codel_centres(colours: NDArray[np.uint8], painted: tuple[int, ...]) -> tuple
     step = size or 1
     rows, columns = (np.arange(step // 2, side, step) for side in colours.shape)
     return rows, columns
+
+
+def leftover_stretch(codels: NDArray[np.uint8]) -> tuple[float, str] | None:
+    """By how much the rows or the columns alone still look stretched, and which of the two."""
+    for what, grid in (("columns", codels.T), ("rows", codels)):
+        borders = _borders(grid)
+        size, inner = int(np.gcd.reduce(borders)), borders[1:-1]
+        if float(size) ** -len(inner) < _SUSPICIOUS:
+            return size, what
+        if fraction := _fractional_size(inner, len(grid)):
+            return fraction, what
+    return None
+
+
+def _fractional_size(borders: Places, length: int) -> float | None:
+    """The largest size of codel whose sharp rescaling has a border at each of these places."""
+    counts = np.arange(1, length)
+    shares = counts[(counts / length) ** len(borders) * length < _SUSPICIOUS_FRACTION] / length
+    for offset in (
+        _TIE,
+        0.5 - _TIE,
+        0.5 + _TIE,
+    ):  # a pixel takes the colour at its corner, or at its centre
+        fitting = shares
+        for start in range(0, len(borders), 8):
+            places = borders[start : start + 8, None] + offset
+            before, after = (places - 1) * fitting, places * fitting
+            if not (fitting := fitting[(np.floor(before) != np.floor(after)).all(axis=0)]).size:
+                break
+        if fitting.size:
+            return float(1 / fitting[0])
+    return None
 
 
 def _borders(colours: NDArray[np.uint8]) -> Places:
