@@ -1,5 +1,7 @@
 """Untrained models of every kind, with raw inputs for them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from glassnet.data.arrays.encoder import NumbersEncoder
@@ -12,6 +14,7 @@ from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Conv, Dense, Dropout, Flatten, MaxPool, Network
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
+from glassnet.nn.quantised import quantise_weights
 from glassnet.training.preparation import activation_ranges
 
 AWKWARD_NAMES = (
@@ -75,6 +78,14 @@ def outliers_case():
     return model_of(model.encoder, layers, THREE_CLASSES, raw), raw
 
 
+def four_bits_case():
+    layers = [Conv(3, 3), MaxPool(), Conv(5, 2, padding="same"), Flatten(), Dense(3, "softmax")]
+    model, raw = picture_case((9, 8), layers)
+    for i in model.network.weighted:
+        model.network.weights[i] = quantise_weights(model.network.weights[i], 4).restored()
+    return replace(model, recipe=Recipe(weight_bits=4)), raw
+
+
 CASES = {
     "dense digits": lambda: picture_case(
         (9, 8),
@@ -89,6 +100,7 @@ CASES = {
             *(Flatten(), Dense(8), Dense(3, "softmax")),
         ],
     ),
+    "four bits": four_bits_case,
     "odd conv": lambda: picture_case(
         (22, 25, 3),
         [

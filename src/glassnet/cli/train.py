@@ -74,6 +74,9 @@ def train(
     ] = None,
     l1: Annotated[float | None, option("A pull to zero on the first layer's weights.")] = None,
     weight_decay: Annotated[float | None, option("How fast all weights shrink.")] = None,
+    weight_bits: Annotated[
+        int | None, option("Learn rounded weights. 4 halves the size of an 8-bit export to C.")
+    ] = None,
     class_weights: Annotated[
         str | None, option("balanced, or a weight for each class.", metavar="1,1,5")
     ] = None,

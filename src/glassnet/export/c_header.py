@@ -8,8 +8,9 @@ from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.errors import GlassnetError
 from glassnet.export import c_ends
 from glassnet.export import c_text as c
-from glassnet.export.c_layers import ACTIVATIONS, StageCode, level, stages_of
+from glassnet.export.c_layers import ACTIVATIONS, StageCode, level
 from glassnet.export.quantise import Int8Network
+from glassnet.export.stages import stages_of
 from glassnet.model import Model
 
 MAX_PARAMETERS = 5_000_000  # about 80 MB of source
@@ -44,16 +45,20 @@ class Header:
         self._model, self._int8 = model, int8
         self._in_bytes = int8 is not None and int8.rounds_activations
         self._takes_pixels = model.encoder.takes_pixels
-        self._stages = stages_of(model.network, int8, self._takes_pixels)
+        self._stages = stages_of(model.network, int8, self._takes_pixels, "C")
+        self._is_narrow = any(s.rounded and s.rounded.weights.is_narrow for s in self._stages)
         self._code = [StageCode(s, self.name, i + 1) for i, s in enumerate(self._stages)]
         self._input, self._output = self._input_end(), self._output_end()
         self._parameters = self._input.parameters | self._output.parameters
 
     @property
+    def parameter_bytes(self) -> int:
+        return sum(array.nbytes for stage in self._stages for array in stage.arrays.values())
+
+    @property
     def flash_bytes(self) -> int:
         """The constants. The code adds a few thousand bytes."""
-        arrays = (array for stage in self._stages for array in stage.arrays.values())
-        return self._input.flash_bytes + sum(array.nbytes for array in arrays)
+        return self._input.flash_bytes + self.parameter_bytes
 
     @property
     def ram_bytes(self) -> int:
@@ -118,7 +123,7 @@ class Header:
         call = f"{self.name}_predict({', '.join(self._parameters)})"
         answer = (line.replace("CALL", call, 1) for line in self._output.example)
         example = textwrap.indent("\n".join([*self._input.example, *answer]), c.INDENT)
-        numbers = "8-bit" if self._int8 else "float"
+        numbers = f"{self._model.recipe.weight_bits or 8}-bit" if self._int8 else "float"
         return c.comment(
             f"{self.name}: a neural network of {self._model.network.parameters:,} parameters,"
             f" with {numbers} weights, exported by glassnet.\n"
@@ -142,6 +147,12 @@ class Header:
             nearest = "return x >= 255.0f ? 255 : x > 0.0f ? (uint8_t)(x + 0.5f) : 0;"
             about = "Between layers, each value is kept as the nearest of 256 levels."
             helpers.append(c.function(about, f"uint8_t {self.name}_level(float x)", [nearest]))
+        if self._is_narrow:
+            byte = f"uint8_t byte = (uint8_t){self.name.upper()}_INT8(row[i / 2]);"
+            about = "Weights run from -7 to 7. Each is stored with 8 added, two in a byte."
+            signature = f"int {self.name}_half(const uint8_t *row, size_t i)"
+            half = "return (i % 2 ? byte >> 4 : byte & 15) - 8;"
+            helpers.append(c.function(about, signature, [byte, half]))
         return helpers
 
     def _places(self) -> list[str]:

@@ -1,18 +1,15 @@
 """The network as C: the weights and a function for each layer, with every size spelled out."""
 
-from dataclasses import dataclass, replace
 from typing import assert_never
 
 import numpy as np
 
 from glassnet.errors import entry_for
 from glassnet.export import c_text as c
-from glassnet.export.lowering import Operation, lower
-from glassnet.export.quantise import Grid, Int8Layer, Int8Network
-from glassnet.nn import Array, Network, Shape
+from glassnet.export.quantise import Grid
+from glassnet.export.stages import Stage
 from glassnet.nn.activations import GELU_C, GELU_K, LEAK
 from glassnet.nn.arrays import shape_text
-from glassnet.nn.window import Pair
 
 _GELU_GATE = f"expf(-z * ({GELU_K:.9}f + {GELU_C:.9}f * z * z))"
 ACTIVATIONS = {
@@ -24,65 +21,6 @@ ACTIVATIONS = {
     "linear": None,
     "softmax": None,  # it waits until all the sums are known
 }
-
-
-@dataclass(frozen=True, eq=False)
-class Stage:
-    """A layer, with the pooling after it. Done together, they never hold the unpooled picture."""
-
-    step: Operation
-    output_shape: Shape
-    pool: Pair = (1, 1)
-    sees_pixels: bool = False  # whether its input, pooled or not, runs from 0 to 255
-    takes_bytes: bool = False
-    gives_bytes: bool = False
-    rounded: Int8Layer | None = None
-    next_grid: Grid | None = None  # on which an 8-bit layer stores its output, unless it is last
-
-    @property
-    def input_type(self) -> str:
-        return "uint8_t" if self.takes_bytes else "float"
-
-    @property
-    def output_type(self) -> str:
-        return "uint8_t" if self.gives_bytes else "float"
-
-    @property
-    def arrays(self) -> dict[str, Array]:
-        """What the stage keeps in flash. Each neuron's weights are one row."""
-        if self.step.kind == "pool":
-            return {}
-        biases = self.step.biases
-        weights = self.rounded.weights.values if self.rounded else self.step.weights
-        arrays = {"weights": weights.reshape(-1, len(biases)).T, "biases": biases}
-        return arrays | {"scales": self.rounded.sum_scales} if self.rounded else arrays
-
-
-def stages_of(network: Network, int8: Int8Network | None, takes_pixels: bool) -> list[Stage]:
-    rounded = int8.layers if int8 else {}
-    in_bytes = int8 is not None and int8.rounds_activations
-    stages: list[Stage] = []
-    for step in lower(network, "C"):
-        entry_for(ACTIVATIONS, step.activation, "C")
-        i, pool = step.position, step.window.size if step.kind == "pool" else (1, 1)
-        last = stages[-1] if stages else None
-        # Pooling the sums gives the same as pooling the activations only if these never fall.
-        if step.kind == "pool" and last and network.layers[last.step.position].f.never_falls:
-            pool = (last.pool[0] * pool[0], last.pool[1] * pool[1])
-            stages[-1] = replace(last, pool=pool, output_shape=step.output_shape)
-            continue
-        stage = Stage(
-            step,
-            step.output_shape,
-            pool,
-            sees_pixels=takes_pixels and i <= network.weighted[0],
-            takes_bytes=in_bytes or (takes_pixels and not last),
-            gives_bytes=in_bytes and i < network.weighted[-1],
-            rounded=rounded.get(i),
-            next_grid=next((layer.grid for at, layer in rounded.items() if at > i), None),
-        )
-        stages.append(stage)
-    return stages
 
 
 def level(name: str, value: str, grid: Grid | None) -> str:
@@ -97,6 +35,7 @@ class StageCode:
     """Writes one stage. `name` is the header's prefix, and stages are numbered from 1."""
 
     def __init__(self, stage: Stage, name: str, number: int) -> None:
+        entry_for(ACTIVATIONS, stage.step.activation, "C")
         self.stage, self.name, self.number = stage, name, number
         self.function_name = f"{name}_layer{number}"
         self._sum_type = "int32_t" if stage.rounded and stage.takes_bytes else "float"
@@ -188,7 +127,10 @@ class StageCode:
         if rounded := self.stage.rounded:
             if rounded.grid and rounded.grid.zero:
                 value = f"({value} - {rounded.grid.zero})"
-            weight = f"{self.name.upper()}_INT8({self.name}_weights{self.number}[k][{index}])"
+            row = f"{self.name}_weights{self.number}[k]"
+            weight = f"{self.name.upper()}_INT8({row}[{index}])"
+            if rounded.weights.is_narrow:
+                weight = f"{self.name}_half({row}, {index})"
             return f"sum += {value} * {weight};"
         return f"sum += {value} * {self._float('weights', f'[k][{index}]')};"
 

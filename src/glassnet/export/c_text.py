@@ -7,14 +7,14 @@ from collections.abc import Iterable
 
 from glassnet.nn import Array
 
-C_TYPES = {"float32": "float", "float64": "double", "int8": "int8_t"}
+C_TYPES = {"float32": "float", "float64": "double", "int8": "int8_t", "uint8": "uint8_t"}
 INDENT = "    "
 
 # Quotes, backslashes, trigraphs, the marks of comments, and whatever is not printable ASCII.
 _UNSAFE_BYTE = re.compile(rb'["\\]|(?<=\?)\?|(?<=\*)/|(?<=/)\*|[^ -~]')
 _READABLE_ESCAPES = {b'"': rb"\"", b"\\": rb"\\", b"?": rb"\?", b"\n": rb"\n", b"\t": rb"\t"}
 _LONGEST_LINE = 98
-_NUMBERS_PER_LINE = {"float": 6, "double": 4, "int8_t": 16}
+_NUMBERS_PER_LINE = {"float": 6, "double": 4, "int8_t": 16, "uint8_t": 16}
 
 
 def identifier(text: str) -> str:

@@ -42,6 +42,7 @@ def describe(model: Model, to: Format, *, int8: bool, name: str) -> dict[str, An
     if to == "c":
         header = Header(model, rounded, name)
         memory = {"flash_bytes": header.flash_bytes, "ram_bytes": header.ram_bytes}
+        facts["parameter_bytes"] = header.parameter_bytes  # where narrow weights share a byte
         return facts | memory | {"function": f"{header.name}_predict"}
 
     from glassnet.export.onnx_graph import interface

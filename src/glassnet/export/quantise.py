@@ -14,20 +14,10 @@ from glassnet.errors import GlassnetError
 from glassnet.model import Model
 from glassnet.nn import Array, Network
 from glassnet.nn.arrays import as_floats
+from glassnet.nn.quantised import SMALLEST_STEP, Quantised, quantise_weights
 
 TOP_LEVEL = 255
-_LARGEST_WEIGHT = 127
-_SMALLEST_STEP = 1e-12  # for values that are all zero, and so would have no step at all
 _WIDEST_TABLE = 12  # in spreads, from a table's lowest scaled number to its highest
-
-
-class Quantised(NamedTuple):
-    values: Array  # int8, shaped like the weights
-    scales: Array  # one for each neuron, so that a strong one does not blur a weak one
-
-    def restored(self) -> Array:
-        weights: Array = self.values * self.scales
-        return weights
 
 
 class Grid(NamedTuple):
@@ -39,7 +29,7 @@ class Grid(NamedTuple):
     @classmethod
     def covering(cls, low: float, high: float) -> "Grid":
         """0 is always on the grid, since padding and resting ReLUs must stay exactly 0."""
-        below, above = max(-low, 0), max(high, _SMALLEST_STEP)
+        below, above = max(-low, 0), max(high, SMALLEST_STEP)
         step = (below + above) / (TOP_LEVEL - 1 if below else TOP_LEVEL)  # one spare, to line up 0
         return cls(float(np.float32(step)), math.ceil(below / step))
 
@@ -95,12 +85,6 @@ class Int8Network:
         return x
 
 
-def quantise_weights(weights: Array) -> Quantised:
-    largest = np.abs(weights).reshape(-1, weights.shape[-1]).max(axis=0)
-    scales = np.maximum(largest / _LARGEST_WEIGHT, _SMALLEST_STEP).astype(np.float32)
-    return Quantised(np.rint(weights / scales).astype(np.int8), scales)
-
-
 def quantise(model: Model) -> Int8Network:
     """Each layer's grid covers the range of values that its input had in training."""
     if not model.ranges:
@@ -110,7 +94,7 @@ def quantise(model: Model) -> Int8Network:
         )
     network, layers = model.network, {}
     for position in network.weighted:
-        weights = quantise_weights(network.weights[position])
+        weights = quantise_weights(network.weights[position], model.recipe.weight_bits or 8)
         _check_sums_fit(weights.values)
         layers[position] = Int8Layer(weights, _input_grid(model, position))
     return Int8Network(network, layers)

@@ -33,6 +33,7 @@ class Recipe(Hyperparameters):
     epochs: int = 10
     class_weights: Literal["balanced"] | tuple[float, ...] | None = None
     augmentation: Augmentation | None = None
+    weight_bits: int | None = None  # learn weights that are rounded to this many bits
     validation: float = 0.0  # the fraction of the training examples to set aside
     patience: int | None = None  # stop after this many epochs with no better validation score
     tolerance: float | None = None  # stop once every output is this close to its target
@@ -64,6 +65,8 @@ class Recipe(Hyperparameters):
             check_choice("class weighting", self.class_weights, ["balanced"])
         if self.tolerance is not None:
             check_range("The tolerance", self.tolerance)
+        if self.weight_bits not in (None, *range(2, 9)):
+            raise GlassnetError(f"A weight can take 2 to 8 bits, not {self.weight_bits}.")
         if self.patience is not None:
             check_count("Patience", self.patience)
             if not self.validation:

@@ -130,11 +130,15 @@ class Network:
     def is_linear(self) -> bool:
         return all(layer.activation == "linear" for layer in self.layers[:-1])
 
-    def __str__(self) -> str:
-        """Such as "784-16-16-10 (13,002 parameters)"."""
+    @property
+    def name(self) -> str:
+        """Such as "784-16-16-10"."""
         first = self.weights[self.weighted[0]]
         labels = [str(len(first))] * (first.ndim == 2) + [layer.label for layer in self.layers]
-        return f"{'-'.join(filter(None, labels))} ({self.parameters:,} parameters)"
+        return "-".join(filter(None, labels))
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.parameters:,} parameters)"
 
     def is_finite(self) -> bool:
         return all(np.isfinite(array).all() for array in (*self.weights, *self.biases))

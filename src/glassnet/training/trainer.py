@@ -21,6 +21,7 @@ from glassnet.nn.examples import wanted_outputs
 from glassnet.training.advice import advice
 from glassnet.training.evaluation import evaluate_outputs
 from glassnet.training.preparation import activation_ranges, weighted_examples, with_copies
+from glassnet.training.rounding import RoundingLearner
 from glassnet.training.schedules import rate_factors
 from glassnet.training.splits import split_rows
 
@@ -222,11 +223,16 @@ class Trainer:
         self.restarts += 1
 
     def _evaluate(self, examples: Examples) -> Evaluation:
-        outputs = self._new_engine(self._kept).learner.outputs(examples)
-        return evaluate_outputs(self.dataset.decoder, outputs, examples.targets)
+        kept = new_learner(self._kept, self._loss, self.recipe, self.recipe.engine).learner
+        return evaluate_outputs(self.dataset.decoder, kept.outputs(examples), examples.targets)
 
     def _new_engine(self, network: Network) -> Choice:
-        return new_learner(network, self._loss, self.recipe, self.recipe.engine)
+        recipe = self.recipe
+        chosen = new_learner(network, self._loss, recipe, recipe.engine)
+        if recipe.weight_bits is None:
+            return chosen
+        rounding = RoundingLearner(chosen.learner, recipe.weight_bits, recipe.batch_size)
+        return chosen._replace(learner=rounding)
 
     def _diverged(self, symptom: str) -> DivergedError:
         rate = self.recipe.learning_rate

@@ -33,6 +33,7 @@ class Choices:
     loss: str | None = None
     l1: float | None = None
     weight_decay: float | None = None
+    weight_bits: int | None = None
     class_weights: Literal["balanced"] | tuple[float, ...] | None = None
     batch_size: int | None = None
     epochs: int | None = None
