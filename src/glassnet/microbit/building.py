@@ -9,7 +9,14 @@ import numpy as np
 from glassnet.errors import GlassnetError
 from glassnet.microbit import learning, single
 from glassnet.microbit.kit import Kit, Mode
-from glassnet.microbit.layers import DenseLayer, dense_layers, layer_sizes, shape_in_words, switches
+from glassnet.microbit.layers import (
+    DenseLayer,
+    dense_layers,
+    has_windows,
+    layer_sizes,
+    shape_in_words,
+    switches,
+)
 from glassnet.microbit.neurons import MAX_BOARDS, Wiring
 from glassnet.microbit.sources import program_files
 from glassnet.model import Model
@@ -35,8 +42,12 @@ def build_kits(
     Without a seed, every build is a network of its own on the radio. Two people who build the
     same model in one room then do not hear each other.
     """
-    layers = dense_layers(model)
     _check_options(model, mode, learn, teams, own_main)
+    if mode == "single" and not learn and has_windows(model):
+        board = single.convolution_board(model, own_main)
+        files = {"board": board.files}
+        return [Kit(board.program, files, model, team=team) for team, _ in _teams(teams)]
+    layers = dense_layers(model)
     if mode == "neurons":
         _check_boards(model, layers, teams or 1)
     rng = np.random.default_rng(seed)

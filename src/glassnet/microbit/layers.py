@@ -25,18 +25,21 @@ class Switch(NamedTuple):
     on: float
 
 
+def has_windows(model: Model) -> bool:
+    """Whether any layer is a convolution, or pools."""
+    return any(step.kind != "dense" for step in lower(model.network, "A micro:bit"))
+
+
 def dense_layers(model: Model) -> list[DenseLayer]:
+    if has_windows(model):
+        raise GlassnetError(
+            "This model has convolutions or pooling, which run only on one board and do not learn"
+            " there. Build it with ",
+            Option("mode", "single"),
+            ".",
+        )
     steps = lower(model.network, "A micro:bit")
     for step in steps:
-        if step.kind != "dense":
-            kind = "convolution" if step.kind == "conv" else "pooling"
-            raise GlassnetError(
-                f"Layer {step.position + 1} of this model is a {kind} layer, and a micro:bit has"
-                " only dense ones. For digits, the 784-16-16-10 network of `glassnet train mnist`"
-                " fits on one board, with ",
-                Option("mode", "single"),
-                ".",
-            )
         entry_for(ACTIVATION_FILES, step.activation, "A micro:bit")
     return [DenseLayer(step.weights, step.biases, step.activation) for step in steps]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from glassnet.microbit.kit import Files, Kit, short_name
-from glassnet.microbit.layers import dense_layers, layer_sizes, switches
+from glassnet.microbit.layers import switches
 from glassnet.microbit.neurons import board_names
 from glassnet.microbit.single import ACCELEROMETER_COLUMNS
 from glassnet.model import Model
@@ -30,10 +30,11 @@ _ANSWERS = {
 
 
 def sheet(kit: Kit, model: Model) -> str:
-    sizes = layer_sizes(dense_layers(model))
+    network = model.network
+    sizes = (len(switches(model)), *(len(network.biases[i]) for i in network.weighted))
     is_spread = kit.program == "neurons"
     meanings = [switch.name for switch in switches(model)], model.decoder.output_names()
-    title = "XOR, learned" if kit.learns else f"A {'-'.join(map(str, sizes))} network"
+    title = "XOR, learned" if kit.learns else f"A {network.name} network"
     title += f" on {len(kit.boards)} micro:bits" if is_spread else " on one micro:bit"
     facts = [f"Team {kit.team}"] if kit.team else []
     facts += [f"Radio channel {kit.channel}"] if is_spread else []

@@ -12,13 +12,13 @@ from glassnet.data.columns import Column
 from glassnet.data.decoders import ClassName
 from glassnet.data.segments import SEGMENTS
 from glassnet.errors import GlassnetError
-from glassnet.export.quantise import quantise_weights
-from glassnet.microbit import learning
+from glassnet.microbit import convolution, learning
 from glassnet.microbit.hexfile import FILE_SPACE, space_needed
 from glassnet.microbit.kit import Files, Program
 from glassnet.microbit.layers import DenseLayer, layer_sizes, shape_in_words, switches
 from glassnet.microbit.sources import Setting, answer_settings, program_files, settings_file
 from glassnet.model import Model
+from glassnet.nn.quantised import quantise_weights
 from glassnet.notes import Note, Option
 
 # Of a V1's 9,376 bytes of heap, what the largest program leaves after 1 KB is set aside.
@@ -50,6 +50,7 @@ def trained_board(model: Model, layers: list[DenseLayer], own_main: bytes | None
     _check_heap(model, layers, runs)
     for weight_type in "fb":
         settings = [*_network_settings(layers, weight_type), *_model_settings(model, program)]
+        settings += [Setting("BUFFERS", ())] * (program == "pictures")
         files = program_files(*_MODULES[program], *_network_modules(layers))
         files |= settings_file(_HEADING, settings)
         files["weights.bin"] = b"".join(_weight_rows(model, layers, weight_type))
@@ -62,6 +63,25 @@ def trained_board(model: Model, layers: list[DenseLayer], own_main: bytes | None
         if space_needed(files) <= FILE_SPACE:
             return Single(runs, files, weight_type == "b")
     raise GlassnetError(_no_file_space(layers, files))
+
+
+def convolution_board(model: Model, own_main: bytes | None = None) -> Single:
+    """Weights take a byte or half of one, and the values between layers a byte."""
+    program = _program_for(model)
+    files, settings = convolution.network_files(model)
+    files |= program_files(*_MODULES[program])
+    files |= settings_file(_HEADING, [*settings, *_model_settings(model, program)])
+    files["classes.txt"] = "".join(map(_class_line, model.decoder.output_names())).encode()
+    if own_main is not None:
+        files["main.py"] = own_main
+    if (needed := space_needed(files)) > FILE_SPACE:
+        raise GlassnetError(
+            f"This network and its program need {needed:,} bytes of file space, and a micro:bit V2"
+            f" has {FILE_SPACE:,}. Train it with fewer filters, or with ",
+            Option("weight_bits", 4),
+            ".",
+        )
+    return Single(program if own_main is None else "own", files)
 
 
 def rounded(model: Model) -> Model:

@@ -4,13 +4,14 @@ import itertools
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
+from glassnet.export.quantise import quantise
 from glassnet.microbit import usb
 from glassnet.microbit.kit import Kit
-from glassnet.microbit.layers import switches
+from glassnet.microbit.layers import has_windows, switches
 from glassnet.microbit.simulator.board import VirtualBoard
 from glassnet.microbit.simulator.room import Room, VirtualPort
 from glassnet.microbit.simulator.samples import Row, as_typed, random_pictures, random_row
@@ -161,9 +162,12 @@ class _Player:
     def _send_pictures(self, model: Model) -> Iterator[bool]:
         port = VirtualPort(self.room, self._last)
         usb.ask_for_encoder(port)
+        run = quantise(model).predict if has_windows(model) else model.outputs
         for label, pixels in itertools.islice(random_pictures(model, self.rng), self.changes + 1):
             start, said = self.room.clock.now, usb.send_picture(port, pixels).name
-            self._record(label, said, start, said == str(model.predict(pixels)[0]))
+            outputs: Any = run(np.asarray(model.encoder.encode(pixels)))
+            wanted = model.decoder.decode(outputs)[0]
+            self._record(label, said, start, said == str(wanted))
             yield True
 
 

@@ -6,17 +6,18 @@ import gc
 from microbit import display, sleep
 
 gc.collect()  # A V1 has room to compile the next file only if it tidies up first.
-from network import run, winner
+from network import run
 
 gc.collect()
 from lines import next_line
-from settings import LAYERS, PICTURE, PIXELS
+from settings import BUFFERS, LAYERS, PICTURE, PIXELS
 
 for _, activation in LAYERS:
     gc.collect()
     __import__(activation)
 gc.collect()
-pixels = bytearray(PIXELS)
+pixels = bytearray(PIXELS)  # These come early, as a V1 soon has no long gaps left.
+buffers = tuple(map(bytearray, BUFFERS))
 
 
 def store(line, filled):
@@ -29,8 +30,10 @@ def store(line, filled):
 
 
 def answer():
-    outputs = run(pixels)
-    name = str(winner(outputs))
+    outputs = run(pixels, *buffers)
+    with open("classes.txt") as file:
+        for _ in range(outputs.index(max(outputs)) + 1):
+            name = file.readline()[:-1].split(" ", 1)[1]
     print("answer %s %.4f" % (name, max(outputs) / sum(outputs)))
     if len(name) == 1:
         display.show(name)

@@ -1,0 +1,87 @@
+"""Convolutions on one board: on virtual boards, and on the real firmware."""
+
+import numpy as np
+import pytest
+
+from glassnet.data.decoders import ClassDecoder
+from glassnet.export.quantise import quantise
+from glassnet.microbit import usb
+from glassnet.microbit.building import build_kits
+from glassnet.microbit.sheet import sheet
+from glassnet.microbit.simulator.room import Room, VirtualPort
+from glassnet.nn import Conv, Dense, Flatten, MaxPool
+from glassnet.nn.activations import HIDDEN_ACTIVATIONS
+from tests.export.models import CASES, picture_case
+from tests.microbit import emulated
+from tests.microbit.rig import Bench
+from tests.microbit.test_firmware_single import largest
+
+
+def check_answer(port, model, pixels):
+    wanted = quantise(model).predict(model.encoder.encode(pixels))[0]
+    name, confidence = usb.send_picture(port, pixels)
+    assert name == str(model.decoder.names[wanted.argmax()])
+    assert confidence == pytest.approx(wanted.max(), abs=0.003)
+
+
+def on_firmware(model, version, ballast=0, **options):
+    (kit,) = build_kits(model, "single", **options)
+    board = emulated.plug_in(Bench(), kit, [version], ballast)["board"]
+    board.bench.run_until(lambda: "\n" in board.text(), seconds=30)
+    return board
+
+
+def odd_case():
+    layers = [
+        MaxPool((1, 2)),
+        Conv(3, (2, 4), "tanh", padding="same", dilation=(3, 1)),
+        Conv(4, (3, 2), "linear", stride=(2, 1), padding=(1, 2), dilation=(1, 2)),
+        *(MaxPool(2), Flatten(), Dense(3, "softmax")),
+    ]
+    return picture_case((10, 13, 3), layers)
+
+
+@pytest.mark.parametrize("case", ["conv", "four bits", "odd", *HIDDEN_ACTIVATIONS])
+def test_a_virtual_board_answers_as_the_8_bit_model_does(case):
+    model, raw = CASES.get(case, odd_case)()
+    (kit,) = build_kits(model, "single")
+    assert model.network.name in sheet(kit, model)
+    with Room() as room:
+        port = VirtualPort(room, room.add(kit)["board"])
+        for pixels in raw[:4]:
+            check_answer(port, model, pixels)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_firmware_answers_as_the_8_bit_model_does(version):
+    model, raw = CASES["four bits"]()
+    check_answer(emulated.EmulatedPort(on_firmware(model, version)), model, raw[0])
+
+
+def test_a_users_own_program_runs_the_network():
+    model, _ = CASES["four bits"]()
+    own = b"from network import run\nprint(run(bytes(range(72)))[0])\n"
+    wanted = quantise(model).predict(np.arange(72, dtype=np.uint8).reshape(1, 9, 8, 1))[0, 0]
+    said = on_firmware(model, 1, own_main=own).text().strip("\0").split()[0]
+    assert float(said) == pytest.approx(wanted, abs=0.003)
+
+
+def family(side, *layers):
+    classes = ClassDecoder(names=tuple(range(10)))
+    return picture_case((side, side), [*layers, Flatten(), Dense(10, "softmax")], classes)[0]
+
+
+GROWING = {
+    "pixels": lambda n: family(n + 8, Conv(1, 1, stride=8)),
+    "buffers": lambda n: family(34, Conv(n, 1, stride=8), Conv(1, 1), Conv(1, 1), Conv(n, 1)),
+    "layers": lambda n: family(2, *(Conv(1, 1, name) for name in (HIDDEN_ACTIVATIONS * n)[:n])),
+}
+
+
+@pytest.mark.parametrize("growing", GROWING)
+def test_the_largest_networks_that_build_also_run_on_v1(growing):
+    model = largest(GROWING[growing])
+    pixels = np.eye(model.encoder.height, dtype=np.uint8) * 255
+    board = on_firmware(model, 1, ballast=256)
+    assert "Error" not in board.text()
+    check_answer(emulated.EmulatedPort(board), model, pixels)
