@@ -7,6 +7,8 @@ import { icon } from "./icons.js";
 /** @import { IconName } from "./icons.js" */
 /** @typedef {[value: string, label: string][]} Options */
 
+let groups = 0;
+
 /**
  * A titled panel.
  * @param {string} title
@@ -95,7 +97,7 @@ export function select(options, chosen, choose) {
  * @param {(value: string) => unknown} choose
  */
 export function segmented(label, options, chosen, choose) {
-  const name = crypto.randomUUID();
+  const name = `choice-${groups++}`;
   const radios = options.map(([value, text]) => {
     const radio = { type: "radio", name, value, checked: value === chosen };
     return h("label", {}, h("input", { ...radio, onchange: () => choose(value) }), text);

@@ -47,7 +47,7 @@ function isDark() {
 }
 
 function applyTheme() {
-  document.documentElement.style.colorScheme = isDark() ? "dark" : "light";
+  document.documentElement.dataset.theme = isDark() ? "dark" : "light";
   known.clear();
   dispatchEvent(new Event("themechange"));
 }

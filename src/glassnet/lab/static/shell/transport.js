@@ -3,7 +3,8 @@
 const NEWLINE = 10;
 
 /** The server keeps each browser's work apart, under this name. */
-const browser = localStorage.getItem("browser") ?? crypto.randomUUID();
+const browser =
+  localStorage.getItem("browser") ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
 localStorage.setItem("browser", browser);
 
 /**

@@ -2,13 +2,15 @@
 
 /**
  * Each call of the result ends the visit before, and gives the signal of a new one.
- * @param {AbortSignal[]} around the signals of what it is a part of
+ * @param {AbortSignal} [around] the signal of what it is a part of
  */
-export function visits(...around) {
+export function visits(around) {
   let visit = new AbortController();
+  around?.addEventListener("abort", () => visit.abort());
   return () => {
     visit.abort();
     visit = new AbortController();
-    return AbortSignal.any([...around, visit.signal]);
+    if (around?.aborted) visit.abort();
+    return visit.signal;
   };
 }
