@@ -15,7 +15,6 @@ from pathlib import Path
 from time import perf_counter
 
 import numpy as np
-import polars as pl
 from PIL import Image
 from sklearn import datasets
 from sklearn.metrics import accuracy_score, r2_score
@@ -134,8 +133,9 @@ def measure(folder: Path, rows: int) -> tuple[float, int]:
     with (folder / "table.csv").open("wb") as file:
         for start in range(0, rows, 10_000):  # in pieces, since a child inherits its parent's peak
             x = rng.normal(size=(min(10_000, rows - start), COLUMNS))
-            frame = pl.DataFrame(x).with_columns(y=pl.Series(x[:, 0] * x[:, 1] + x[:, 2] > 0))
-            frame.write_csv(file, include_header=start == 0)
+            lines = [[f"x{i}" for i in range(COLUMNS)] + ["y"]] * (start == 0)
+            lines += [[*row, row[0] * row[1] + row[2] > 0] for row in x.tolist()]
+            file.write("".join(",".join(map(str, line)) + "\n" for line in lines).encode())
     command = [sys.executable, "-m", "glassnet", "train", "table.csv", "--target", "y", "-o", "m"]
     process = subprocess.Popen(
         command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL

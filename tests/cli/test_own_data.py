@@ -124,7 +124,7 @@ def test_names_that_the_model_never_knew_are_said_to_go_by_order(cli, tmp_path):
         ("bikes.zip", "kind", "name that file itself, unzipped: bikes.csv"),
         ("digits.zip", None, "holds IDX files"),
         ("train-images-idx3-ubyte.gz", None, "Name the folder"),
-        ("bikes.csv.gz", "kind", "Unpack it"),
+        ("bikes.tar.gz", "kind", "Unpack it"),
         ("x.npy", None, "numpy.savez"),
     ],
 )

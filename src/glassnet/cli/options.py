@@ -37,6 +37,9 @@ def _reading_options(
     dates: Annotated[
         Literal["day-first", "month-first"] | None, option("Where 01/02/2024 leaves it in doubt.")
     ] = None,
+    header: Annotated[
+        bool | None, option("Whether the first row names the columns.", "--header/--no-header")
+    ] = None,
 ) -> None:
     """Each is a field of `DataOptions`, and every command that reads tables takes them all."""
 

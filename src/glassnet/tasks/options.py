@@ -8,7 +8,7 @@ from glassnet.data.targets import Task
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.notes import Option
 
-FILE_OPTIONS = ("encoding", "sheet", "decimal", "dates")
+FILE_OPTIONS = ("encoding", "sheet", "decimal", "dates", "header")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +26,7 @@ class DataOptions:
     sheet: str | None = None
     decimal: Literal["point", "comma"] | None = None
     dates: Literal["day-first", "month-first"] | None = None
+    header: bool | None = None
     seed: int = 0  # of the split
 
     def __post_init__(self) -> None:

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import polars as pl
-
 from glassnet.data.arrays import npz
 from glassnet.data.pictures.files import open_picture
 from glassnet.data.pictures.folders import ENOUGH_PIXELS, TABLE_SUFFIXES, is_picture, pictures_in
@@ -33,12 +31,12 @@ class Predictions:
         predictions = [answer["prediction"] for answer in self.answers]
         if isinstance(predictions[0], list):
             predictions = [" ".join(map(str, bits)) for bits in predictions]
-        added = {"prediction": pl.Series(predictions, strict=False)}
+        added = {"prediction": predictions}
         if any("confidence" in answer for answer in self.answers):
-            confidences = [answer.get("confidence") for answer in self.answers]
-            added["confidence"] = pl.Series(confidences, dtype=pl.Float64).round(4)
-        elif added["prediction"].dtype.is_float():
-            added["prediction"] = added["prediction"].round_sig_figs(8)
+            confidences = (answer.get("confidence") for answer in self.answers)
+            added["confidence"] = [value and round(value, 4) for value in confidences]
+        elif isinstance(predictions[0], float):
+            added["prediction"] = [value and float(f"{value:.8g}") for value in predictions]
         return to_csv(self.table, added, separator)
 
 

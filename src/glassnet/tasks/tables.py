@@ -13,6 +13,7 @@ from glassnet.data.pictures.idx import is_idx_name
 from glassnet.data.tables import pixels
 from glassnet.data.tables.cells import Cells
 from glassnet.data.tables.giveaways import gives_away
+from glassnet.data.tables.private import is_contact
 from glassnet.data.tables.reading import read_table
 from glassnet.data.tables.roles import SET_ASIDE, read_inputs, used_columns
 from glassnet.data.tables.table import Table
@@ -31,8 +32,8 @@ from glassnet.wording import listed, quoted
 _NOT_TABLES = {
     ".npy": "a single array. Save an .npz file, with numpy.savez(FILE, x=x, y=y)",
     ".safetensors": "a model, where data is needed",
-    **dict.fromkeys((".json", ".parquet"), "not a table that glassnet reads. Save it as CSV"),
-    **dict.fromkeys((".gz", ".tgz", ".tar", ".7z", ".rar"), "an archive. Unpack it first"),
+    ".json": "not a table that glassnet reads. Save it as CSV",
+    **dict.fromkeys((".tgz", ".tar", ".7z", ".rar"), "an archive. Unpack it first"),
 }
 
 
@@ -44,7 +45,7 @@ def open_table(file: File, options: DataOptions, expected: Collection[str] = ())
         )
     if is_idx_name(file.name):
         raise GlassnetError(f"{file} is one IDX file of a set. Name the folder that holds them.")
-    if problem := _NOT_TABLES.get(suffix_of(file)):
+    if problem := _NOT_TABLES.get(".tgz" if file.name.endswith(".tar.gz") else suffix_of(file)):
         raise GlassnetError(f"{file} is {problem}.")
     return read_table(
         file if isinstance(file, Path) else file.content,
@@ -53,6 +54,7 @@ def open_table(file: File, options: DataOptions, expected: Collection[str] = ())
         sheet=options.sheet,
         decimal=None if options.decimal is None else "." if options.decimal == "point" else ",",
         day_first=None if options.dates is None else options.dates == "day-first",
+        header=options.header,
         expected=expected,
     )
 
@@ -81,6 +83,17 @@ def read_examples(model: Model, file: File, options: DataOptions) -> tuple[Examp
 
 def table_dataset(table: Table, options: DataOptions) -> Dataset:
     position = _target_position(table, options.target)
+    by_position = table.find(options.target or "") is None
+    if table.header_is_guess and (by_position or any(map(is_contact, table.names))):
+        # The names go into the model, so a person's row must not be taken for them.
+        raise GlassnetError(
+            f"The first row of {table.name} ({listed(table.names, 3)}) could be the columns' names,"
+            " or data. Say whether it is a header, with ",
+            Option("header", True),
+            " or ",
+            Option("header", False),
+            ".",
+        )
     ignored, kept = _positions(table, options.ignore), _positions(table, options.keep)
     if position in ignored:
         raise GlassnetError(f"{quoted(table.names[position])} is the target, and also ignored.")

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glassnet.data.tables.cells import Cells
+from glassnet.data.tables.plain import parse_plain
 from glassnet.errors import GlassnetError
 from tests.data.tables.samples import column_of, table_of
 
@@ -29,6 +30,16 @@ NAN = float("nan")
         (["2:30", "0:45", "9:15 PM"], [2.5, 0.75, 21.25]),
         (["1:02:06", "0:59:24"], [1.035, 0.99]),
         (["5 kg", "6KG", "7"], [5, 6, 7]),
+        (["5 kg", "300 g", "6 kg"], [5, 0.3, 6]),
+        (["5 mW", "5 MW", "7 mW"], [5, 5e9, 7]),
+        (["964", "5.9k", "1.2M"], [964, 5900, 1.2e6]),
+        (["964", "5.9K"], [964, 5900]),
+        (["$50k", "$2m", "$900"], [5e4, 2e6, 900]),
+        (["50 k€", "900 €"], [5e4, 900]),
+        (["300 K", "295 K"], [300, 295]),
+        (["3m", "4", "20cm", "5m"], [3, 4, 0.2, 5]),
+        (["48:24", "1:00:36", "21:00"], [48.4 / 60, 1.01, 0.35]),
+        (["9:30", "10:15:00"], [9.5, 10.25]),
         (["1", "NA", "n/a", "?", "-", "#DIV/0!", "None", "", "NaN"], [1] + [NAN] * 8),
     ],
 )
@@ -38,7 +49,7 @@ def test_numbers_as_people_write_them(cells, values):
     assert not len(column.strays)
 
 
-@pytest.mark.parametrize("stray", ["300 g", "12k", "about 5", "1,2,3", "1-2", "2:30"])
+@pytest.mark.parametrize("stray", ["300 lb", "12 mW", "about 5", "1,2,3", "1-2"])
 def test_another_unit_or_a_word_is_never_read_as_the_number_in_it(stray):
     for usual in ("5 kg", "5", "1:02:06"):
         column = column_of([usual, usual, stray, usual])
@@ -79,6 +90,7 @@ def test_formatted_amounts_come_back(cents, marks):
         "%d %b %Y",
         "%B %d, %Y",
         "%d-%b-%y",
+        "%A, %d %B %Y",
     ],
 )
 @pytest.mark.parametrize("time", ["", " %H:%M", "T%H:%M:%SZ", " %I:%M %p", " %I:%M:%S %p GMT+1"])
@@ -113,3 +125,32 @@ def test_na_among_two_letter_codes_is_a_place():
 
 def test_labels_that_are_numbers_keep_their_order_and_their_values():
     assert column_of(["10", "2", "2", "2.0", "-1"]).labels().names == ("-1", "2", "10")
+
+
+@pytest.mark.parametrize(
+    ("cells", "count"),
+    [
+        (["C", "c", "G", "g"], 4),
+        (["AABB", "AaBb", "aabb", "AAbb"], 4),
+        (["A"] * 9 + ["a", "B"], 2),
+        (["M", "m", "F", "f"], 2),
+        (["Male", "male", "UK", "uk"], 2),
+    ],
+)
+def test_case_counts_only_where_it_carries_meaning(cells, count):
+    assert len(column_of(cells * 3).labels().names) == count
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.text("0123456789.-e ", min_size=1, max_size=26) | st.floats().map(repr), max_size=4)
+)
+def test_the_quick_way_reads_what_python_reads(cells):
+    cells = [*cells, *["-12.345"] * 400, *cells]
+    found = parse_plain("\x00".join(cells).encode(), ".")
+    try:
+        wanted = [NAN if cell == "-" else float(cell) for cell in cells]
+    except ValueError:
+        assert found is None
+    else:
+        np.testing.assert_allclose(found, wanted, rtol=3e-16)

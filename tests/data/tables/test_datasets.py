@@ -84,6 +84,7 @@ def test_the_only_input_is_not_taken_for_a_row_number():
         (cycle("none", "mild"), None, ("mild", "none")),
         (cycle(0, 1, 2, "3+"), None, ("0", "1", "2", "3+")),
         (cycle(0.5, 1.5, 2.5), "classification", (0.5, 1.5, 2.5)),
+        (cycle("3.1", "3.10", "3.9"), None, ("3.1", "3.10", "3.9")),
         (X, None, None),
         (RNG.integers(100, 900, N), None, None),
         ([f"${1000 + 37 * i:,}" for i in range(N)], None, None),
@@ -98,7 +99,8 @@ def test_the_task_follows_from_the_target(cells, task, names):
 @pytest.mark.parametrize(
     ("columns", "options", "message"),
     [
-        ({"x": X, "y": cycle("a", "A ")}, {}, "only one class"),
+        ({"x": X, "y": cycle("ant", "Ant ")}, {}, "only one class"),
+        ({"x": X, "y": cycle(*range(101, 121))}, {}, "codes or amounts.*task='classification'"),
         ({"x": X, "y": cycle(4.5)}, {"task": "regression"}, "4.5 in every row"),
         ({"x": X[:6], "y": Y[:6]}, {}, "too few rows: 6"),
         ({"x": X, "y": cycle("")}, {}, "'y' of t.csv is empty"),

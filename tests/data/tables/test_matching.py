@@ -114,10 +114,25 @@ def test_dates_are_read_as_in_training(cells):
     assert one_number(kind="date", day_first=True).encode({"a": cells}) == 31
 
 
-def test_a_unit_other_than_the_training_one_is_refused():
-    assert one_number(unit="kg").encode({"a": ["3 kg", "4"]}).tolist() == [[3], [4]]
-    with pytest.raises(GlassnetError, match="'300 g'"):
-        one_number(unit="kg").encode({"a": "300 g"})
+def test_a_unit_other_than_the_training_one_is_converted_or_refused():
+    assert one_number(unit="kg").encode({"a": ["3 kg", "4", "500 g"]}).tolist() == [[3], [4], [0.5]]
+    assert one_number().encode({"a": "50k"}) == one_number(unit="$").encode({"a": "$50K"}) == 50_000
+    assert one_number(unit="h:m:s", fill=0.9).encode({"a": "45:00"}) == 0.75
+    for cell in ("3 lb", "12k"):
+        with pytest.raises(GlassnetError, match=cell):
+            one_number(unit="kg").encode({"a": cell})
+
+
+@pytest.mark.parametrize(("unit", "cell"), [("k", "5k"), ("mw", "5 MW")])
+def test_a_unit_that_format_1_stored_keeps_its_meaning(unit, cell):
+    assert one_number(unit=unit).encode({"a": cell}) == 5
+
+
+def test_a_name_that_is_given_twice_is_asked_about():
+    with pytest.raises(GlassnetError, match="'mass_g' twice, as columns 1 and 3"):
+        ENCODER.from_table(table_of("mass_g,colour,mass_g\n1,red,2\n"))
+    with pytest.raises(GlassnetError, match="'mass_g' twice"):
+        ENCODER.from_text("mass_g=1,colour=red,Mass_G=2")
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,16 @@
 import csv
 import datetime
+import gzip
 import io
 
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.utils.datetime import CALENDAR_MAC_1904, CALENDAR_WINDOWS_1900
 
-from glassnet.data.tables import delimited, reading
+from glassnet.data.tables import reading
 from glassnet.data.tables.cells import Cells
 from glassnet.errors import GlassnetError
 from tests.data.tables.samples import (
@@ -38,6 +41,8 @@ SAME_TABLE = {
     "utf-8 with a mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
     "windows-1252": CLEAN.encode("cp1252"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "parquet": pd.DataFrame(ROWS, columns=HEADER).to_parquet(),
     "workbook": workbook_of({"data": [HEADER, *ROWS]}),
 }
 WITH_ROWS_TO_SKIP = {
@@ -162,6 +167,8 @@ def test_a_file_cut_short_in_its_last_row_is_named():
         (b"", "is empty"),
         (b" \n,,\n", "is empty"),
         (b"a,b\n", "no rows"),
+        (gzip.compress(CLEAN.encode())[:-20], "cut short"),
+        (b"PAR1 and no more", "damaged"),
         (b"PK\x03\x04 and no more", "damaged"),
         (bytes(range(256)) * 9, "not a table"),
         (b"<!DOCTYPE html>\n<html><body>Not found</body></html>\n", "web page"),
@@ -205,13 +212,13 @@ def test_a_workbook_keeps_tiny_numbers_and_dates():
 
 
 def test_a_long_file_is_read_in_parts_with_the_right_line_numbers(monkeypatch):
-    monkeypatch.setattr(reading, "_CELLS_IN_MEMORY", 900)
-    monkeypatch.setattr(delimited, "_BLOCK", 700)
+    monkeypatch.setattr(reading, "_CELLS_IN_A_RUN", 900)
+    monkeypatch.setattr("glassnet.data.tables.table._BYTES_IN_MEMORY", 700)
     rows = fruit(1000)
     rows[500][1] = '"two\nlines"'
     rows[900][0] = "inf"
     table = table_of(text_of([HEADER, *rows]) + "Total,,5,\n")
-    assert len(table.parts) > 3 and table.column(2).to_list() == [row[2] for row in rows]
+    assert len([*table.runs()]) > 3 and table.column(2) == [row[2] for row in rows]
     with pytest.raises(GlassnetError, match="line 903, column 'size': 'inf' is infinite"):
         Cells(table, 0).numbers()
 
@@ -257,3 +264,52 @@ def test_a_workbooks_dates_and_times_read_as_they_are_shown():
     rows = [[datetime.date(2024, 1, 17), datetime.time(14, 30), datetime.datetime(2024, 1, 17, 9)]]
     table = table_of(workbook_of({"Log": [["day", "time", "both"], *rows * 3]}))
     assert table.preview(1) == [["2024-01-17", "14:30:00", "2024-01-17 09:00:00"]]
+
+
+@pytest.mark.parametrize("epoch", [CALENDAR_WINDOWS_1900, CALENDAR_MAC_1904])
+def test_durations_merged_cells_and_new_errors_read_as_the_sheet_shows_them(epoch):
+    book = openpyxl.Workbook()
+    book.epoch, sheet = epoch, book.active
+    sheet.append([])
+    sheet.append([None, "class", "start", "took", "mark"])
+    for i in range(4):
+        sheet.append([None, "7b", datetime.time(9, i), datetime.timedelta(hours=25, seconds=i), i])
+    sheet.merge_cells("B3:B5")
+    sheet["E4"].value, sheet["E4"].data_type = "#SPILL!", "e"
+    book.save(file := io.BytesIO())
+    table = table_of(file.getvalue())
+    assert table.preview(2)[1] == ["7b", "09:01:00", "25:00:01", ""]
+    assert table.column(0) == ["7b"] * 4 and table.lines.tolist() == [3, 4, 5, 6]
+
+
+@pytest.mark.parametrize("before", [2, 30, 200])
+@pytest.mark.parametrize("expected", [[], ["kind"]])
+def test_a_log_that_gains_a_column_loses_no_row(before, expected):
+    later = text_of([[*HEADER, "tilt"], *([*row, 7] for row in ROWS)])
+    table = table_of(text_of([HEADER, *fruit(before)]) + later, expected=expected)
+    assert table.names == (*HEADER, "tilt") and table.column(4) == [""] * before + ["7"] * 40
+
+
+def test_a_second_wider_table_does_not_hide_the_first():
+    later = text_of([["tilt", *HEADER], *([7, *row] for row in ROWS)])
+    with pytest.raises(GlassnetError, match="line 32 has 5 cells"):
+        table_of(text_of([HEADER, *ROWS[:30]]) + later, expected=["kind"])
+
+
+def test_a_target_that_two_columns_are_named_is_asked_about():
+    table = table_of([["size", "kind", "weight", "kind"], *ROWS])
+    with pytest.raises(GlassnetError, match="position: 2 or 4"):
+        dataset_of_table(table, "kind")
+
+
+def test_a_first_row_that_could_be_a_person_is_asked_about():
+    rows = [["Ann Lee", "purple", "unsure"], *([f"P {i}", r[1], r[3]] for i, r in enumerate(ROWS))]
+    with pytest.raises(GlassnetError, match="header=True or header=False"):
+        dataset_of_table(table_of(rows), "3")
+    assert len(dataset_of_table(table_of(rows, header=False), "3").train) == 41
+    assert len(dataset_of_table(table_of(rows, header=True), "3").train) == 40
+
+
+@pytest.mark.parametrize("cells", [["5 mW", "7 mW"], ["Ann Lee", "Bo Chen"], ["2024-01-05 10:00"]])
+def test_a_single_column_is_not_cut_at_its_spaces(cells):
+    assert table_of([["a"], *([cell] for cell in cells * 4)], expected=["a"]).column(0) == cells * 4

@@ -181,7 +181,7 @@ def _numeric_array(x: object) -> Array | None:
 
 
 def _read_frame(x: object, notes: list[str]) -> tuple[dict[str, Values], tuple[str, ...]]:
-    # Imported here because Polars is slow to load, and plain arrays have no need of it.
+    # Imported here, as plain arrays have no need of them.
     from glassnet.data.tables.frames import as_table
     from glassnet.data.tables.roles import read_inputs, used_columns
 

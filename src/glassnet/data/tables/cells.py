@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Collection
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
 from glassnet.data.tables.dates import days_of, parse_dates
-from glassnet.data.tables.numbers import parse_numbers, parse_plain
+from glassnet.data.tables.numbers import Expected, parse_numbers
+from glassnet.data.tables.plain import parse_plain
 from glassnet.data.tables.spelling import (
     NO_LABEL,
     NO_NUMBER,
@@ -19,7 +21,7 @@ from glassnet.data.tables.spelling import (
     natural_order,
     tidy,
 )
-from glassnet.data.tables.table import Table
+from glassnet.data.tables.table import JOIN, Series, Table, as_texts
 from glassnet.data.tables.values import EMPTY, LARGEST, Labels, Numbers
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
@@ -27,7 +29,18 @@ from glassnet.notes import Option
 from glassnet.wording import counted, quoted
 
 _SAMPLE = 300
-_NO_NUMBER = [*NO_NUMBER, "\u2013", "\u2014"]
+_NO_NUMBER = NO_NUMBER | {"\u2013", "\u2014"}
+
+
+class Distinct(NamedTuple):
+    """A column's different texts, so that each is read only once."""
+
+    texts: list[str]
+    counts: Array
+    codes: Array  # for each cell, which of the texts it is
+
+    def first_row(self, text: int) -> int:
+        return int((self.codes == text).argmax())
 
 
 class Cells:
@@ -35,99 +48,123 @@ class Cells:
 
     def __init__(self, table: Table, position: int) -> None:
         self.table, self.position = table, position
-        self.series = table.column(position)
+        self._text = table.joined(position)
         self.strays: Array = np.zeros(0, np.int64)
+        self.converted: int | None = None  # a row such as 5.9k, after `numbers`
+
+    @cached_property
+    def series(self) -> Series:
+        return self.table.column(self.position)
+
+    @cached_property
+    def _plain(self) -> Array | None:
+        return None if self._text is None else parse_plain(self._text, self.table.decimal)
+
+    def read_as_text(self) -> None:
+        self.series = as_texts(self.series)
+        self._text = JOIN.join(self.series).encode(errors="replace")
 
     @property
-    def is_text(self) -> bool:
-        return self.series.dtype == pl.String
+    def name(self) -> str:
+        return self.table.names[self.position]
+
+    @property
+    def kind(self) -> str:
+        """As NumPy names a type: U for text, b for booleans, M for dates, or a kind of number."""
+        return np.asarray(self.series).dtype.kind if self._text is None else "U"
+
+    @cached_property
+    def distinct(self) -> Distinct:
+        texts = as_texts(self.series)
+        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+        codes = np.fromiter(map(places.__getitem__, texts), np.int32, len(texts))
+        return Distinct(list(places), np.bincount(codes, minlength=len(places)), codes)
 
     @property
     def strays_recur(self) -> bool:
-        return len(self.strays) >= 3 * self.series.gather(self.strays).n_unique()
+        return len(self.strays) >= 3 * len(np.unique(self.distinct.codes[self.strays]))
+
+    def head(self, count: int = 1000) -> list[str]:
+        if self._text is None:
+            return as_texts(self.series[:count])
+        return [cell.decode() for cell in self._text.split(JOIN.encode(), count)[:count]]
 
     def quantities(self) -> Numbers | None:
         """Numbers or dates, if most of the filled cells are that."""
-        if not self.is_text:
-            return None if self.series.dtype == pl.Boolean else self.numbers()
-        sample = _filled(self.series.gather_every(len(self.series) // _SAMPLE + 1)).drop_nulls()
-        most = len(sample) / 2
-        if sample.cast(pl.Float64, strict=False).count() >= most:
+        if self.kind != "U" or self._plain is not None:
+            return None if self.kind == "b" else self.numbers()
+        sample = as_texts(self.series[:: len(self.series) // _SAMPLE + 1])
+        sample = [text for text in map(_filled, sample) if text]
+        most, ones = len(sample) / 2, np.ones(len(sample), np.int64)
+        if np.isnan(parse_numbers(sample, ones, ".").values).sum() <= most:
             return self.numbers()
-        if parse_numbers(sample, ".").values.count() > most:
-            return self.numbers()
-        return self.dates() if parse_dates(sample, None).days.count() > most else None
+        return self.dates() if np.isnan(parse_dates(sample, None).days).sum() < most else None
 
-    def numbers(self, unit: str = "") -> Numbers:
-        if self.series.dtype.is_temporal():
-            return Numbers(self._checked(days_of(self.series)), "date")
-        if not self.is_text:
-            return Numbers(self._checked(self.series.cast(pl.Float64)))
-        mark, cells = self.table.decimal, self.series
-        values = parse_plain(cells, mark)
-        if values is None:
-            values = parse_plain(cells := _filled(cells), mark)
-        if values is not None:
-            return Numbers(self._checked(values))
-        values, unit, doubtful = parse_numbers(cells, mark, unit)
-        if doubtful is not None:
+    def numbers(self, expected: Expected | None = None) -> Numbers:
+        if self._plain is not None:
+            return Numbers(self._checked(self._plain))
+        if not isinstance(self.series, list):
+            if self.kind == "M":
+                return Numbers(self._checked(days_of(self.series)), "date")
+            return Numbers(self._checked(self.series.astype(np.float64)))
+        texts, counts = [*map(_filled, self.distinct.texts)], self.distinct.counts
+        parsed = parse_numbers(texts, counts, self.table.decimal, expected)
+        if parsed.doubtful is not None:
             raise GlassnetError(
-                f"{self.describe(doubtful)} could have a decimal mark or a thousands separator."
-                " Say which mark the file uses, with ",
+                f"{self.describe(self.distinct.first_row(parsed.doubtful))} could have a decimal"
+                " mark or a thousands separator. Say which mark the file uses, with ",
                 Option("decimal", "point"),
                 " or ",
                 Option("decimal", "comma"),
                 ".",
             )
-        self.strays = (values.is_null() & cells.is_not_null()).arg_true().to_numpy()
-        return Numbers(self._checked(values), unit=unit)
+        if parsed.converted is not None:
+            self.converted = self.distinct.first_row(parsed.converted)
+        return Numbers(self._spread(parsed.values, texts), unit=parsed.unit)
 
     def dates(self, day_first: bool | None = None) -> Numbers:
-        if not self.is_text:
+        if self.kind != "U":
             return self.numbers()
-        cells, chosen = _filled(self.series), self.table.day_first
-        days, order, doubtful = parse_dates(cells, day_first if chosen is None else chosen)
+        texts, chosen = [*map(_filled, self.distinct.texts)], self.table.day_first
+        days, order, doubtful = parse_dates(texts, day_first if chosen is None else chosen)
         if doubtful is not None:
             raise GlassnetError(
-                f"{self.describe(doubtful)} could start with the day or with the month."
-                " Say which, with ",
+                f"{self.describe(self.distinct.first_row(doubtful))} could start with the day or"
+                " with the month. Say which, with ",
                 Option("dates", "day-first"),
                 " or ",
                 Option("dates", "month-first"),
                 ".",
             )
         # A spreadsheet that has lost a date's format shows its days since 1899-12-30.
-        serials = cells.cast(pl.Float64, strict=False)
-        is_serial = serials.is_between(10_000, 80_000).fill_null(False)
-        days = (serials - 25_569).zip_with(is_serial, days)
-        self.strays = (days.is_null() & cells.is_not_null()).arg_true().to_numpy()
-        return Numbers(self._checked(days), "date", day_first=order)
+        for i in np.flatnonzero(np.isnan(days)):
+            if re.fullmatch(r"[1-7][0-9]{4}(\.[0-9]*)?", texts[i]):
+                days[i] = float(texts[i]) - 25_569
+        return Numbers(self._spread(days, texts), "date", day_first=order)
 
     def labels(self, known: Collection[str] = ()) -> Labels:
         """Each label takes its commonest spelling. `known` ones never count as empty."""
-        cells = self.series.cast(pl.String).fill_null("").rename("cell")
-        counts = cells.value_counts().sort("count", "cell", descending=[True, False])
-        texts = counts["cell"].to_list()
-        key_of = key_among(known) if known else cased_key if case_has_meaning(texts) else key
-        keys = [key_of(text) for text in texts]
+        texts = self.distinct.texts
+        counts = dict(zip(texts, self.distinct.counts.tolist(), strict=True))
+        key_of = key_among(known) if known else cased_key if case_has_meaning(counts) else key
+        keys = {text: key_of(text) for text in texts}
         spellings: dict[str, Counter[str]] = {}
-        for label, (cell, count) in zip(keys, counts.iter_rows(), strict=True):
-            spellings.setdefault(label, Counter())[tidy(cell)] += count
+        for text in sorted(texts):
+            spellings.setdefault(keys[text], Counter())[tidy(text)] += counts[text]
         empty = NO_LABEL - {key(name) for name in known if name}
         if sum(bool(re.fullmatch("[A-Z]{2}", cell)) for cell in texts) > 2:
             empty -= {"na"}  # among EU and AS, it is North America
         kept = sorted((k for k in spellings if k.casefold() not in empty), key=natural_order)
         names = tuple(spellings[label].most_common(1)[0][0] for label in kept)
         code_of = {label: code for code, label in enumerate(kept)}
-        codes = pl.Series([code_of.get(label, EMPTY) for label in keys], dtype=pl.Int32)
+        codes = np.array([code_of.get(keys[text], EMPTY) for text in texts], np.int32)
         respelled = tuple(
             (other, name)
             for label, name in zip(kept, names, strict=True)
             for other in spellings[label]
             if other != name
         )
-        coded = cells.replace_strict(counts["cell"], codes).cast(pl.Int32)
-        return Labels(coded.to_numpy(), names, respelled)
+        return Labels(codes[self.distinct.codes], names, respelled)
 
     def describe(self, row: int) -> str:
         return f"{self.table.place(row, self.position)}: {quoted(self.series[int(row)])}"
@@ -137,8 +174,13 @@ class Cells:
         others = f" (and so for {counted(more, 'more cell')})" if more else ""
         return f"{self.describe(self.strays[0])} cannot be read as a {kind} of this column{others}"
 
-    def _checked(self, values: pl.Series) -> Array:
-        numbers = values.to_numpy()
+    def _spread(self, values: Array, texts: list[str]) -> Array:
+        """From a value for each distinct text to one for each cell."""
+        is_stray = np.isnan(values) & np.array([*map(bool, texts)], bool)
+        self.strays = np.flatnonzero(is_stray[self.distinct.codes])
+        return self._checked(values[self.distinct.codes])
+
+    def _checked(self, numbers: Array) -> Array:
         if (is_huge := np.abs(numbers) > LARGEST).any():
             raise GlassnetError(
                 f"{self.describe(int(is_huge.argmax()))} is infinite, or too large for a network."
@@ -147,8 +189,7 @@ class Cells:
         return numbers
 
 
-def _filled(cells: pl.Series) -> pl.Series:
-    """The cells without spaces around them, and null where they say that there is no value."""
-    cells = cells.str.strip_chars(" \t\n\r\x00\u00a0")
-    is_empty = cells.str.to_lowercase().str.strip_suffix(".").is_in(_NO_NUMBER)
-    return cells.set(is_empty.fill_null(False), None)
+def _filled(text: str) -> str:
+    """The text without spaces around it, or nothing if it says that there is no value."""
+    text = text.strip()
+    return "" if text.lower().removesuffix(".") in _NO_NUMBER else text

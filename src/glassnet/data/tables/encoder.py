@@ -9,13 +9,14 @@ from pydantic import Field
 from glassnet.data.arrays.scale import check_scale
 from glassnet.data.columns import Column
 from glassnet.data.encoder import Encoded, Encoder
+from glassnet.data.tables.spelling import name_key
 from glassnet.data.tables.values import encode_columns, number_columns
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Shape
 from glassnet.notes import warn
 from glassnet.wording import listed, quoted
 
-if TYPE_CHECKING:  # Polars is slow to load, and plain arrays have no need of it
+if TYPE_CHECKING:
     from glassnet.data.tables.table import Table
 
 
@@ -48,7 +49,14 @@ class TableEncoder(Encoder):
         """Such as 3,red or size=3,colour=red."""
         cells = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
         if cells and all("=" in cell[1:] for cell in cells):
-            return self._from_rows(dict(cell.split("=", 1) for cell in cells))
+            pairs = [cell.split("=", 1) for cell in cells]
+            keys = [name_key(name) for name, _ in pairs]
+            known = {column.name for column in self.columns}
+            row = dict(pairs)
+            if len(row) < len(pairs) or (len(set(keys)) < len(keys) and not known >= row.keys()):
+                twice = pairs[max(range(len(keys)), key=lambda i: keys.count(keys[i]))][0]
+                raise GlassnetError(f"The row gives {quoted(twice)} twice. Keep the one you mean.")
+            return self._from_rows(row)
         if len(cells) == 1 and len(self.columns) > 1:
             raise GlassnetError(
                 f"{quoted(text)} is not a file, nor a row like 5.1,3.5,red or size=5.1,colour=red."
@@ -63,7 +71,9 @@ class TableEncoder(Encoder):
 
         notes: list[str] = []
         if not self._goes_by_order(table):
-            positions = positions_by_name([column.name for column in self.columns], table)
+            positions = positions_by_name(
+                [column.name for column in self.columns], table, self.header
+            )
         else:
             positions = self.positions(len(table.names))
             if table.has_header:

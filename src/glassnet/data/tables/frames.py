@@ -3,20 +3,20 @@
 import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
-import polars as pl
 
-from glassnet.data.tables.table import Table, unique_names
+from glassnet.data.tables.table import Series, Table, unique_names
 from glassnet.errors import GlassnetError
+from glassnet.nn import Array
 
 
 def as_table(raw: Any, name: str = "The input") -> Table:
     if isinstance(raw, Table):
         return raw
-    names, columns = _columns(raw.collect() if isinstance(raw, pl.LazyFrame) else raw)
-    series = [_series(cells).rename(str(position)) for position, cells in enumerate(columns)]
+    names, columns = _columns(raw.collect() if hasattr(raw, "collect") else raw)
+    series = [_series(cells) for cells in columns]
     lengths = {len(cells) for cells in series}
     if len(lengths) != 1:
         problem = "has columns of different lengths" if series else "is empty"
@@ -25,12 +25,30 @@ def as_table(raw: Any, name: str = "The input") -> Table:
     has_header = bool(names) and names != list(range(len(series)))
     cells = [str(cell) for cell in names] if has_header else [""] * len(series)
     lines = np.arange(1, lengths.pop() + 1)
-    return Table(name, unique_names(cells), [pl.DataFrame(series)], lines, has_header=has_header)
+    return Table(name, unique_names(cells), series, lines, has_header=has_header)
+
+
+def read_parquet(stream: IO[bytes], name: str, most_cells: int) -> Table:
+    try:
+        from pyarrow import ArrowException, parquet
+    except ImportError:
+        raise GlassnetError(
+            f'{name} is Parquet, which needs: pip install "glassnet[parquet]". Or save it as CSV.'
+        ) from None
+    try:
+        file = parquet.ParquetFile(stream)
+        if file.metadata.num_rows * file.metadata.num_columns > most_cells:
+            raise GlassnetError(f"{name} is past the limit of {most_cells:,} cells.")
+        frame = file.read()
+    except (ArrowException, OSError) as error:
+        raise GlassnetError(f"{name} is damaged or cut short ({error}). Get it again.") from error
+    columns = zip(unique_names(frame.column_names), frame.columns, strict=True)
+    return as_table({title: cells.to_numpy() for title, cells in columns}, name)
 
 
 def _columns(raw: Any) -> tuple[list[Any], Sequence[Any]]:
     """The column names, if there are any, and each column's cells."""
-    if isinstance(raw, pl.DataFrame):
+    if hasattr(raw, "get_columns"):  # Polars
         return raw.columns, raw.get_columns()
     if isinstance(raw, np.ndarray) and raw.dtype.names:
         return list(raw.dtype.names), [np.atleast_1d(raw[name]) for name in raw.dtype.names]
@@ -55,30 +73,27 @@ def _columns(raw: Any) -> tuple[list[Any], Sequence[Any]]:
     return [], list(zip(*rows, strict=True))
 
 
-def _series(cells: Any) -> pl.Series:
+def _series(cells: Any) -> Series:
     """One column as numbers, dates, booleans or text."""
-    if isinstance(cells, pl.Series):
-        dtype = cells.dtype
-        if dtype.is_numeric() or dtype in (pl.Boolean, pl.String, pl.Date, pl.Datetime):
-            return cells
-    elif hasattr(cells, "dtype") and (array := np.asarray(cells)).ndim == 1:
-        if array.dtype.kind in "biuf":
-            return pl.Series(array.astype(np.float64) if array.dtype.kind == "f" else array)
-        if array.dtype.kind == "M":
-            return pl.Series(array.astype("datetime64[ms]"))
+    if hasattr(cells, "dtype") and (array := np.asarray(cells)).ndim == 1:
+        if array.dtype.kind in "biufM":
+            return array
+        if array.dtype.kind == "m":  # durations, in hours, as 2:30:00 in a file is 2.5
+            hours: Array = array / np.timedelta64(1, "h")
+            return hours
     values = list(cells)
     if any(map(_is_many, values)):
         raise GlassnetError("A cell of the input holds several values. Give one row of cells each.")
     known = [value for value in values if value is not None]
     if all(isinstance(value, Real) and not isinstance(value, bool | int) for value in known):
-        return pl.Series(np.array(values, np.float64))
-    return pl.Series([_text(value) for value in values], dtype=pl.String)
+        return np.array(values, np.float64)
+    return [_text(value) for value in values]
 
 
-def _text(value: object) -> str | None:
+def _text(value: object) -> str:
     if isinstance(value, datetime.date):
         return value.isoformat()
-    return None if value is None else str(value)
+    return "" if value is None else str(value).replace("\x00", "")
 
 
 def _is_many(value: object) -> bool:

@@ -16,8 +16,8 @@ _TOTAL = re.compile(
     r"(grand |sub-?)?(total[se]?|sum|average|avg|mean|median|count|min(imum)?|max(imum)?"
     r"|(std?|standard)\.? ?dev(iation)?|std|sd|summe|gesamt|totaal|somme|suma)\b"
 )
-# A first cell that makes its row worth asking `is_aside` about.
-ASIDE = r"(?i)^\s*#\s*[^\s\d]|total:?\s*$"
+_ASIDE = re.compile(r"\s*#\s*[^\s\d]")
+_LONGEST_PREAMBLE = 10  # rows of figures under a header of their own. More are data
 
 
 class Row(NamedTuple):
@@ -33,26 +33,40 @@ class Layout(NamedTuple):
     header: Row | None
     start: int  # how many of the first rows are not data
     width: int
+    is_guess: bool = False  # whether the header might as well be a row of data
 
 
-def find_layout(head: Sequence[Row], expected: Collection[str]) -> Layout:
+def find_layout(
+    head: Sequence[Row], expected: Collection[str], has_header: bool | None = None
+) -> Layout:
     """`head` is the first rows that are not blank. `expected` names may be in the header."""
     body = _Body(head)
-    at = _find_header(head, body, {name_key(n) for n in expected if not n.strip().isdecimal()})
+    wanted = {name_key(name) for name in expected if not name.strip().isdecimal()}
+    at = None if has_header is False else _find_header(head, body, wanted)
     if at is None:
         start = next((at for at, row in enumerate(head) if not _is_title(row, body)), 0)
-        return Layout(None, start, body.width)
+        if not has_header:
+            return Layout(None, start, body.width)
+        at = start
     start = at + 1
     while start < min(len(head) - 1, at + 3) and body.is_units(head[start]):
         start += 1
-    return Layout(head[at], start, len(head[at].cells))
+    is_plain = has_header or body.has_numbers or body.names_among(head[at], wanted)
+    return Layout(head[at], start, len(head[at].cells), is_guess=not is_plain)
 
 
 def _find_header(head: Sequence[Row], body: "_Body", wanted: Collection[str]) -> int | None:
     """Of the rows that could be a header, the one with most wanted names, then most names."""
-    header, best, data_rows = None, (0, 0), 0
+    header, best, data_rows, rows_of_figures = None, (0, 0), 0, 0
     for at, row in enumerate(head[:_DEEPEST_HEADER]):
-        if _is_remark(row, body):
+        if header is not None and best[0] and len(row.cells) == len(head[header].cells):
+            rows_of_figures += any(map(_is_figure, row.cells))
+        elif header is not None:
+            rows_of_figures += _is_figure(row.filled[0])
+        if rows_of_figures > _LONGEST_PREAMBLE:
+            break
+        is_extended = header is not None and _extends(row, head[header]) and at > header + 1
+        if is_extended or (_is_remark(row, body) and not _is_extended_in(head[at + 2 :], row)):
             continue
         follows_gap = at > 0 and row.line > head[at - 1].line + 1
         named = body.names_among(row, wanted)
@@ -67,6 +81,16 @@ def _find_header(head: Sequence[Row], body: "_Body", wanted: Collection[str]) ->
     return header
 
 
+def _extends(row: Row, header: Row) -> bool:
+    """A log that gains a column writes its header again, with the new name at the end."""
+    names = header.filled
+    return len(names) > 1 and row.cells[: len(names)] == names
+
+
+def _is_extended_in(rows: Sequence[Row], header: Row) -> bool:
+    return all(map(_is_word, header.filled)) and any(_extends(row, header) for row in rows)
+
+
 def count_footer(tail: Sequence[Row], width: int) -> int:
     """How many of the last rows are totals or notes."""
     first_cells = Counter(key(row.filled[0]) for row in tail)
@@ -78,6 +102,11 @@ def count_footer(tail: Sequence[Row], width: int) -> int:
             break
         count += 1
     return count
+
+
+def may_be_aside(first_cell: str) -> bool:
+    """A quick test of whether a row is worth asking `is_aside` about."""
+    return "total" in first_cell.lower() or ("#" in first_cell and bool(_ASIDE.match(first_cell)))
 
 
 def is_aside(row: Row, width: int) -> bool:
@@ -124,6 +153,10 @@ class _Body:
             for position, cells in enumerate(zip(*rows, strict=False))
             if sum(map(_is_figure, set(cells))) > sum(map(_is_word, set(cells)))
         ]
+
+    @property
+    def has_numbers(self) -> bool:
+        return bool(self._numeric)
 
     def names_among(self, row: Row, wanted: Collection[str]) -> int:
         """How many wanted names the row has. A value that recurs in its column is no name."""

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-import polars as pl
 
 from glassnet.data.columns import CategoryColumn, Column, NumberColumn
 from glassnet.data.tables.cells import Cells
+from glassnet.data.tables.numbers import Expected
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.values import EMPTY, Labels, Numbers, Values
 from glassnet.errors import GlassnetError
@@ -36,7 +36,8 @@ def read_column(column: Column, table: Table, position: int, notes: list[str]) -
     return values
 
 
-def positions_by_name(names: Sequence[str], table: Table) -> list[int]:
+def positions_by_name(names: Sequence[str], table: Table, header: Sequence[str]) -> list[int]:
+    """`header` is the training table's, which may have had a name twice as well."""
     found = [table.find(name) for name in names]
     exact = set(names).intersection(table.names)
     missing = [
@@ -50,7 +51,14 @@ def positions_by_name(names: Sequence[str], table: Table) -> list[int]:
             f" {listed([repr(name) for name in missing])}, which the model needs."
             + table.suggestion(missing[0], taken=found)
         )
-    return [position for position in found if position is not None]
+    positions = [position for position in found if position is not None]
+    for position in positions:
+        if rivals := [i for i in table.rivals(position) if table.names[i] not in header]:
+            raise GlassnetError(
+                f"{table.name} has {quoted(table.names[position])} twice, as columns"
+                f" {position + 1} and {rivals[0] + 1}. Remove or rename the one that is not meant."
+            )
+    return positions
 
 
 def _labels(column: CategoryColumn, cells: Cells, notes: list[str]) -> Labels:
@@ -69,9 +77,10 @@ def _numbers(column: NumberColumn, cells: Cells, notes: list[str]) -> Numbers:
     if is_date:
         numbers = cells.dates(column.day_first)
     else:
-        if cells.series.dtype == pl.Boolean or cells.series.dtype.is_temporal():
-            cells.series = cells.series.cast(pl.String)
-        numbers = _in_percent_or_not(column, cells.numbers(column.unit), notes)
+        if cells.kind in "bM":
+            cells.read_as_text()
+        numbers = cells.numbers(Expected(column.unit, column.fill))
+        numbers = _in_percent_or_not(column, numbers, notes)
     if len(cells.strays):
         problem = cells.describe_strays(column.kind)
         if len(cells.strays) >= np.count_nonzero(~numbers.is_empty):

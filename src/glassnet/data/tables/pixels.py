@@ -1,13 +1,14 @@
 """Tables whose rows are pictures, as Kaggle publishes MNIST: a label and 784 pixels."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
-import polars as pl
 
 from glassnet.data.tables.cells import Cells
-from glassnet.data.tables.table import Table
+from glassnet.data.tables.plain import parse_plain
+from glassnet.data.tables.table import JOIN, Table, as_texts
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 
@@ -21,7 +22,7 @@ def pixel_positions(table: Table, count: int, others: Collection[int] = ()) -> l
     numbered = {i: re.findall(r"[0-9]{1,9}", table.names[i]) for i in positions}
     patterns = {i: re.sub(r"\d+", "", table.names[i].lower()) for i in positions if numbered[i]}
     if patterns:
-        usual = pl.Series(list(patterns.values())).mode()[0]
+        usual = Counter(patterns.values()).most_common(1)[0][0]
         alike = [i for i, pattern in patterns.items() if pattern == usual]
         if len(alike) == count and len(positions) <= count + 2:
             return sorted(alike, key=lambda i: [int(number) for number in numbered[i]])
@@ -38,32 +39,31 @@ def label_position(table: Table, count: int) -> int | None:
     if len(table.names) != count + 1:
         return None
     # Without names, the label is at one end, and a corner pixel is blank more often than it is.
-    first, last = (table.column(i).cast(pl.String).is_in(["0", "0.0"]).sum() for i in (0, count))
+    first, last = (np.isin(as_texts(table.column(i)), ["0", "0.0"]).sum() for i in (0, count))
     return count if last < first else 0
 
 
 def read_pixels(table: Table, positions: list[int]) -> Array:
     """One row of bytes for each picture. Pixels may run from 0 to 255, or from 0 to 1."""
-    pixels, start = np.empty((len(table), len(positions)), np.float32), 0
-    for chunk in table.chunks(positions):
-        block = chunk.cast(pl.Float32, strict=False).to_numpy()
-        pixels[start : start + len(block)] = block
-        start += len(block)
-    for index in np.flatnonzero(~((pixels.min(axis=0) >= 0) & (pixels.max(axis=0) <= 255))):
-        cells = Cells(table, positions[index])
-        values = pixels[:, index] = cells.numbers().values
+    pixels = np.empty((len(positions), len(table)), np.float32)
+    for index, position in enumerate(positions):
+        cells = Cells(table, position)
+        values = pixels[index] = cells.numbers().values
         if (is_wrong := ~((values >= 0) & (values <= 255))).any():
             row = int(is_wrong.argmax())
             raise GlassnetError(f"{cells.describe(row)} is not a pixel from 0 to 255. Correct it.")
     if pixels.max() <= 1:
         pixels *= 255
-    return np.rint(pixels, out=pixels).astype(np.uint8)
+    return np.ascontiguousarray(np.rint(pixels, out=pixels).astype(np.uint8).T)
 
 
 def has_pixels(table: Table, positions: list[int]) -> bool:
     """Whether the first rows are like pictures, and not just 784 measurements."""
-    head = next(table.chunks(positions)).head(100).cast(pl.String)
-    values = head.select(pl.all().str.strip_chars().cast(pl.Float32, strict=False)).to_numpy()
+    heads = (JOIN.join(as_texts(cells[:100])).encode() for cells in next(table.runs(positions)))
+    columns = [values for head in heads if (values := parse_plain(head, ".")) is not None]
+    if len(columns) < 0.99 * len(positions):
+        return False
+    values = np.concatenate(columns)
     known = values[~np.isnan(values)]
     if known.size < 0.99 * values.size or np.mean((known >= 0) & (known <= 255)) < 0.999:
         return False

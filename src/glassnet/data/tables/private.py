@@ -37,7 +37,11 @@ def is_personal(name: str, texts: Sequence[str] = ()) -> bool:
         return True
     if len(texts) > _MANY and _NAMING_WORDS.intersection(words[-1:]):
         return True
-    return sum(bool(_CONTACT.search(text[:200])) for text in texts) > len(texts) / 2
+    return sum(map(is_contact, texts)) > len(texts) / 2
+
+
+def is_contact(text: str) -> bool:
+    return _CONTACT.search(text[:200]) is not None
 
 
 def is_free_text(name: str, texts: Sequence[str], counts: Array) -> bool:

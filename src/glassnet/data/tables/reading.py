@@ -1,34 +1,38 @@
-"""From a CSV, TSV or xlsx file to a Table. Every row that is left out gets a note."""
+"""From a CSV, TSV, xlsx or Parquet file to a Table. Every row that is left out gets a note."""
 
+import gzip
 import io
 import itertools
+import zlib
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, cast
 
 import numpy as np
-import polars as pl
 
 from glassnet.data.tables.delimited import Delimited
+from glassnet.data.tables.frames import read_parquet
 from glassnet.data.tables.layout import (
-    ASIDE,
     HEAD_ROWS,
     Layout,
     Row,
     count_footer,
     find_layout,
     is_aside,
+    may_be_aside,
 )
 from glassnet.data.tables.numbers import decimal_mark
-from glassnet.data.tables.table import DecimalMark, Parked, Table, unique_names
-from glassnet.data.tables.workbook import SIGNATURES, Workbook, rows_of
+from glassnet.data.tables.table import DecimalMark, Table, TextStore, unique_names
 from glassnet.errors import GlassnetError
 from glassnet.notes import Option
 from glassnet.wording import counted, listed, quoted
 
 MAX_COLUMNS = 20_000
 MAX_CELLS = 400_000_000
-_CELLS_IN_MEMORY = 2_500_000
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_CELLS_IN_A_RUN = 20_000  # few enough to stay in the processor's cache
+_FEWEST_ROWS_IN_A_RUN = 100
 _TAIL_ROWS = 20
 
 
@@ -40,29 +44,36 @@ def read_table(
     sheet: str | None = None,
     decimal: DecimalMark | None = None,
     day_first: bool | None = None,
+    header: bool | None = None,
     expected: Collection[str] = (),
 ) -> Table:
     """Whatever is None is worked out. `expected` column names help to find the header."""
     name = str(source) if isinstance(source, Path) else name
     try:
         with _open(source) as stream:
-            is_workbook = stream.read(4) in SIGNATURES
+            signature = stream.read(4)
             stream.seek(0)
-            if sheet is not None and not is_workbook:
+            if sheet is not None and signature not in _WORKBOOKS:
                 raise GlassnetError(f"{name} is not a spreadsheet, so it has no sheets.")
-            reader = (
-                Workbook(stream.read(), name, sheet, expected)
-                if is_workbook
-                else Delimited(stream, name, encoding)
-            )
-            head = reader.head(HEAD_ROWS)
+            if signature == b"PAR1":
+                return replace(read_parquet(stream, name, MAX_CELLS), day_first=day_first)
+            if signature in _WORKBOOKS:
+                from glassnet.data.tables.workbook import Workbook
+
+                reader: Workbook | Delimited = Workbook(stream.read(), name, sheet, expected)
+            elif signature.startswith(b"\x1f\x8b"):
+                reader = Delimited(cast(IO[bytes], gzip.GzipFile(fileobj=stream)), name, encoding)
+            else:
+                reader = Delimited(stream, name, encoding)
+            rows = reader.rows()
+            head = list(itertools.islice(rows, HEAD_ROWS))
             if not head:
                 raise GlassnetError(f"{name} is empty.")
             if max(len(row.cells) for row in head) > MAX_COLUMNS:
                 raise GlassnetError(f"{name} is past the limit of {MAX_COLUMNS:,} columns.")
-            layout = find_layout(head, expected)
+            layout = find_layout(head, expected, header)
             body = _Body(name, reader.line_word, layout)
-            body.read(itertools.chain([head[layout.start :]], reader.rest(layout.width)))
+            body.read(itertools.chain(head[layout.start :], rows))
     except UnicodeError as error:
         raise GlassnetError(
             f"{name} is not all in one encoding, or not in the one named ({error})."
@@ -70,17 +81,20 @@ def read_table(
             Option("encoding", "cp1252"),
             ".",
         ) from error
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise GlassnetError(f"{name} is damaged or cut short ({error}). Get it again.") from error
 
     above = [row for row in head[: layout.start] if row is not layout.header]
     # Semicolons are the mark of countries where 1.234 may be over a thousand.
     usual_mark: DecimalMark | None = None if reader.separator == ";" else "."
     return Table(
         name,
-        unique_names((layout.header.cells if layout.header else [""] * layout.width)[: body.width]),
-        body.parts,
+        unique_names(body.header[: body.used]),
+        body.store,
         np.concatenate(body.lines),
         reader.line_word,
         has_header=layout.header is not None,
+        header_is_guess=layout.is_guess,
         decimal=decimal or decimal_mark(row.cells for row in head) or usual_mark,
         separator=reader.separator,
         day_first=day_first,
@@ -88,7 +102,7 @@ def read_table(
     )
 
 
-def _open(source: Path | bytes) -> BinaryIO:
+def _open(source: Path | bytes) -> IO[bytes]:
     if isinstance(source, bytes):
         return io.BytesIO(source)
     # A pipe cannot be read twice.
@@ -96,106 +110,89 @@ def _open(source: Path | bytes) -> BinaryIO:
 
 
 class _Body:
-    """Gathers the rows of data, checks their length, and parks all but the last on disk."""
+    """Gathers the rows of data, checks their length, and stores them."""
 
     def __init__(self, name: str, line_word: str, layout: Layout) -> None:
-        self._name, self._line_word, self._layout = name, line_word, layout
-        header = layout.header.cells if layout.header else []
-        # Unnamed and empty columns at the end come from a separator after each row.
-        self.width = max((i + 1 for i, cell in enumerate(header) if cell.strip()), default=0)
-        self._shortest = self.width or layout.width
-        self.parts: list[pl.DataFrame | Parked] = []
+        self._name, self._line_word, self._has_header = name, line_word, bool(layout.header)
+        self.used = 0  # unnamed and empty columns at the end come from a separator after each row
+        self._set_header(layout.header.cells if layout.header else [""] * layout.width)
+        self.store = TextStore()
         self.lines: list[np.ndarray] = []
         self.notes: list[str] = []
-        self._ragged: dict[int, Row] = {}
-        self._repeated_headers: list[int] = []
-        self._asides: list[Row] = []
+        self._cells_kept = 0
 
-    def read(self, blocks: Iterable[list[Row] | pl.DataFrame]) -> None:
-        pending = self._frame([])
-        for block in blocks:
-            frame = self._frame(block) if isinstance(block, list) else block
-            pending = pending.vstack(self._without_asides(self._without_headers(frame)))
-            if len(self._ragged) > _TAIL_ROWS:
-                self._refuse_ragged()
-            if pending.height * pending.width > _CELLS_IN_MEMORY:
-                self.parts.append(Parked(self._keep(pending.head(-_TAIL_ROWS))))
-                pending = pending.tail(_TAIL_ROWS)
+    def read(self, rows: Iterable[Row]) -> None:
+        pending: list[Row] = []
+        repeated_headers: list[int] = []
+        asides: list[Row] = []
+        run = max(_CELLS_IN_A_RUN // len(self.header), _FEWEST_ROWS_IN_A_RUN) + _TAIL_ROWS
+        for row in rows:
+            if row.cells[: len(self._names)] == self._names and self._recognises_header:
+                # Files that were joined have a header each, and a log writes a longer one when
+                # it gains a column.
+                repeated_headers.append(row.line)
+                if len(row.filled) > len(self._names):
+                    self._keep(pending)
+                    self._set_header(row.cells)
+                    pending = []
+            elif may_be_aside(row.cells[0]) and is_aside(row, len(self.header)):
+                asides.append(row)
+            else:
+                pending.append(row)
+                if len(pending) == run:
+                    self._keep(pending[:-_TAIL_ROWS])
+                    pending = pending[-_TAIL_ROWS:]
 
-        tail = [self._ragged.get(row.line, row) for row in rows_of(pending.tail(_TAIL_ROWS))]
-        footer = tail[len(tail) - count_footer(tail, self._layout.width) :]
-        for row in footer:
-            self._ragged.pop(row.line, None)
-        if self._ragged:
-            self._refuse_ragged()
-        if pending.is_empty():
+        end = len(pending) - count_footer(pending[-_TAIL_ROWS:], len(self.header))
+        self._keep(pending[:end])
+        if not self.lines:
             raise GlassnetError(f"{self._name} has a header, but no rows below it.")
-        self.parts.append(self._keep(pending.head(pending.height - len(footer))))
-        if self._repeated_headers:
-            lines = listed(self._repeated_headers, 5)
+        if repeated_headers:
+            lines = listed(repeated_headers, 5)
             self.notes.append(f"Skipped the header where it recurs: {self._line_word} {lines}.")
-        self.notes += self.skipped(self._asides, "as comments or totals")
-        self.notes += self.skipped(footer, "below the data")
+        self.notes += self.skipped(asides, "as comments or totals")
+        self.notes += self.skipped(pending[end:], "below the data")
 
     def skipped(self, rows: Sequence[Row], where: str) -> list[str]:
         shown = [f"{self._line_word} {row.line} ({quoted(row.filled[0])})" for row in rows[:3]]
         more = f" and {len(rows) - 3} more" if len(rows) > 3 else ""
         return [f"Skipped {', '.join(shown)}{more}, {where}."] if rows else []
 
-    def _frame(self, rows: list[Row]) -> pl.DataFrame:
-        width, grid = self._layout.width, []
-        for row in rows:
-            cells = row.cells
-            if len(cells) != width:
-                if len(cells) < self._shortest or "".join(cells[width:]).strip():
-                    self._ragged[row.line] = row
-                cells = (cells + [""] * width)[:width]
-            grid.append(cells)
-        columns = zip(*grid, strict=True) if grid else [()] * width
-        series = [pl.Series(str(i), cells, pl.String) for i, cells in enumerate(columns)]
-        return pl.DataFrame([*series, pl.Series("line", [row.line for row in rows], pl.Int64)])
+    def _set_header(self, cells: list[str]) -> None:
+        self.header = cells
+        self._names = cells[: max((i + 1 for i, c in enumerate(cells) if c.strip()), default=0)]
+        self._recognises_header = any(cell.strip()[:1].isalpha() for cell in cells)
+        self.used = max(self.used, len(self._names))
 
-    def _without_headers(self, frame: pl.DataFrame) -> pl.DataFrame:
-        """Files that were joined end to end have a header for each."""
-        header = self._layout.header
-        if header is None or not any(cell.strip()[:1].isalpha() for cell in header.cells):
-            return frame
-        first = header.cells.index(header.filled[0])
-        suspects = rows_of(frame.filter(frame[str(first)] == header.cells[first]))
-        lines = [row.line for row in suspects if row.cells == header.cells]
-        self._repeated_headers += lines
-        return frame.filter(~pl.col("line").is_in(lines)) if lines else frame
-
-    def _without_asides(self, frame: pl.DataFrame) -> pl.DataFrame:
-        suspects = rows_of(frame.filter(frame["0"].str.contains(ASIDE)))
-        rows = (self._ragged.get(row.line, row) for row in suspects)
-        asides = [row for row in rows if is_aside(row, self._layout.width)]
-        for row in asides:
-            self._ragged.pop(row.line, None)
-        self._asides += asides
-        return frame.filter(~pl.col("line").is_in([row.line for row in asides]))
-
-    def _keep(self, frame: pl.DataFrame) -> pl.DataFrame:
-        self.lines.append(frame["line"].to_numpy())
-        if sum(map(len, self.lines)) * self._layout.width > MAX_CELLS:
+    def _keep(self, rows: list[Row]) -> None:
+        if not rows:
+            return
+        width = len(self.header)
+        grid = [row.cells if len(row.cells) == width else self._fitted(row, rows) for row in rows]
+        self._cells_kept += len(rows) * width
+        if self._cells_kept > MAX_CELLS:
             raise GlassnetError(f"{self._name} is past the limit of {MAX_CELLS:,} cells.")
-        for position in reversed(range(self.width, self._layout.width)):
-            if (frame[str(position)].str.strip_chars() != "").any():
-                self.width = position + 1
+        self.store.append(grid)
+        self.lines.append(np.array([row.line for row in rows], np.int32))
+        for position in reversed(range(self.used, width)):
+            if any(cells[position].strip() for cells in grid):
+                self.used = position + 1
                 break
-        return frame.drop("line")
 
-    def _refuse_ragged(self) -> None:
-        row, width = next(iter(self._ragged.values())), self._layout.width
-        others = "the header has" if self._layout.header else "the other rows have"
+    def _fitted(self, row: Row, neighbours: list[Row]) -> list[str]:
+        """A row may differ from the header only by empty cells at its end."""
+        width, count = len(self.header), len(row.cells)
+        if count >= (len(self._names) or width) and not "".join(row.cells[width:]).strip():
+            return (row.cells + [""] * width)[:width]
+        others = "the header has" if self._has_header else "the other rows have"
         cure = (
             "If a cell has a separator in it, put that cell in double quotes."
-            if len(row.cells) > width
+            if count > width
             else "Give it an empty cell for each value that is missing, or remove it."
         )
-        if self._layout.header and len(row.cells) == width + 1 and len(self._ragged) > 2:
+        if self._has_header and sum(len(other.cells) == width + 1 for other in neighbours) > 2:
             cure += " If each row starts with its own name, as R writes, add a name to the header."
         raise GlassnetError(
-            f"{self._name}, {self._line_word} {row.line} has {counted(len(row.cells), 'cell')},"
+            f"{self._name}, {self._line_word} {row.line} has {counted(count, 'cell')},"
             f" but {others} {width}. {cure}"
         )

@@ -1,11 +1,11 @@
 """Deciding what each column is: a number, a date, a category, or something to set aside."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
 from glassnet.data.dataset import Decision
 from glassnet.data.tables.cells import Cells
@@ -65,9 +65,10 @@ def _read_column(cells: Cells, rows: Array, keep: bool) -> Reading:
         reason = _why_not_numbers(name, numbers, rows, keep)
         if reason:
             return Reading(Decision(name, SET_ASIDE, reason))
-        decision = Decision(name, numbers.kind, _of_numbers(numbers, rows))
+        detail = _of_numbers(numbers, rows) + conversions(cells, numbers)
+        decision = Decision(name, numbers.kind, detail)
         return Reading(decision, numbers, _odd_cells(cells, numbers))
-    if cells.series.n_unique() > max(len(cells.series) / 2, 10_000):
+    if len(cells.distinct.texts) > max(len(cells.series) / 2, 10_000):
         return Reading(Decision(name, SET_ASIDE, _unrepeated(cells)))
     labels = cells.labels()
     if reason := _why_not_labels(cells, labels, rows, keep):
@@ -96,10 +97,21 @@ def _has_codes(name: str, cells: Cells) -> bool:
     words = words_of(name)
     if _POSTCODE_NAMES.fullmatch(" ".join(words)):
         return True
-    if words[-1:] == ["id"] and cells.series.n_unique() <= min(_FEW, len(cells.series) / 2):
+    if words[-1:] == ["id"] and len(cells.distinct.texts) <= min(_FEW, len(cells.series) / 2):
         return True
-    sample = cells.series.head(1000)
-    return cells.is_text and bool(sample.str.contains(r"^0\d{3,}$").any())
+    if cells.kind != "U":
+        return False
+    sample = cells.head()
+    return bool(re.search(r"(?m)^0\d{3,}$", "\n".join(sample))) or are_versions(sample)
+
+
+def are_versions(texts: list[str]) -> bool:
+    """Whether 3.1 and 3.10 both recur, among few other values, and so are not one number."""
+    counts = Counter(texts)
+    if len(counts) > _FEW or not all(re.fullmatch(r"(\d+\.\d+)?", text) for text in counts):
+        return False
+    # 3.5 and 3.50 are more likely one price, typed in two ways.
+    return any(t.endswith((".1", ".2")) and min(n, counts[t + "0"]) > 2 for t, n in counts.items())
 
 
 def _is_numeric(cells: Cells, numbers: Numbers) -> bool:
@@ -108,7 +120,7 @@ def _is_numeric(cells: Cells, numbers: Numbers) -> bool:
     if not strays:
         return True
     if cells.strays_recur:
-        return cells.series.n_unique() > _FEW
+        return len(cells.distinct.texts) > _FEW
     return strays <= max(1, _MOST_STRAYS * np.count_nonzero(~numbers.is_empty))
 
 
@@ -159,7 +171,7 @@ def _why_not_labels(cells: Cells, labels: Labels, rows: Array, keep: bool) -> st
 
 
 def _unrepeated(cells: Cells) -> str:
-    sample = cells.series.cast(pl.String).head(1000).drop_nulls().unique().to_list()
+    sample = list(set(cells.head()) - {""})
     return "free text" if is_prose(sample) else "names or identifiers: few of its values recur"
 
 
@@ -185,6 +197,12 @@ def _of_labels(labels: Labels, rows: Array) -> str:
     if empty := int(labels.is_empty[rows].sum()):
         parts.append(f"none for {counted(empty, 'empty cell')}")
     return "; ".join(parts + respellings(labels))
+
+
+def conversions(cells: Cells, numbers: Numbers) -> str:
+    if (row := cells.converted) is None:
+        return ""
+    return f"; {quoted(cells.series[row])} is read as {numbers.values[row]:.6g}"
 
 
 def respellings(labels: Labels) -> list[str]:

@@ -3,9 +3,13 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 
-_SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
+_SPREADSHEET_ERRORS = (
+    *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),
+    *("#field!", "#blocked!", "#connect!", "#busy!", "#unknown!", "#error!", "#getting_data"),
+)
 NO_LABEL = frozenset(("", "na", "n/a", "n.a", "<na>", "nan", "null", "?", *_SPREADSHEET_ERRORS))
 # "None" can be a kind of garage, but never an amount.
 NO_NUMBER = NO_LABEL | {"none", "nil", "missing", "unknown", "nat", "\\n", "-", "--", "---"}
@@ -18,6 +22,9 @@ _PLAIN_PUNCTUATION = str.maketrans(
 _WHOLE_NUMBER = re.compile(r"(-?)0*(\d+)(?:[.,]0{1,2})?")
 _WORD_JOINS = re.compile(r"[\s_.:?()\[\]]|(?<=\w)-(?=\w)")
 _MOST_SLIPS_OF_CASE = 10
+_GENOTYPE = re.compile(r"(?:([a-z])\1[ /]?)+")
+_SYMBOL = re.compile(r"[^\W\d_][#b\u266f\u266d]?(m?\d\d?)?")  # a letter, or a chord
+_ANSWER_LETTERS = ({"y", "n"}, {"t", "f"}, {"m", "f"}, {"m", "w"}, {"j", "n"}, {"l", "r"}, {"x"})
 
 
 def tidy(text: str) -> str:
@@ -49,14 +56,28 @@ def key_among(names: Iterable[str]) -> Callable[[str], str]:
     return cased_key if differ_by_case(names) else key
 
 
-def case_has_meaning(texts: Collection[str]) -> bool:
-    """It has in AA, Aa and aa, and in an alphabet of both cases. In Y, y, N and n, it is a slip."""
-    codes = {cased_key(text) for text in texts if key(text) not in NO_LABEL}
-    if any(len(code) > 2 for code in codes):
+def case_has_meaning(counts: Mapping[str, int]) -> bool:
+    """It has in AaBb and aabb, in the chords C and c, and in an alphabet of both cases.
+
+    In words, in Y, y, N and n, and where one case is rare, it is a slip.
+    """
+    if any(len(text) > 20 for text in counts):
         return False
-    folded = {code.casefold() for code in codes}
-    is_one_letter = len(set("".join(folded))) == 1 and len(codes) > 2
-    return is_one_letter or len(codes) - len(folded) > _MOST_SLIPS_OF_CASE
+    codes: Counter[str] = Counter()
+    for text, count in counts.items():
+        if key(text) not in NO_LABEL:
+            codes[cased_key(text)] += count
+    commonest = {code.casefold(): code for code, _ in reversed(codes.most_common())}
+    others = [code for code in codes if commonest[code.casefold()] != code]
+    if not others or any(commonest.keys() <= letters for letters in _ANSWER_LETTERS):
+        return False
+    if all(map(_GENOTYPE.fullmatch, commonest)):
+        return True
+    if all(len(code) <= 2 for code in codes) and len(others) > _MOST_SLIPS_OF_CASE:
+        return True
+    usual = sum(codes[commonest[code.casefold()]] for code in others)
+    is_common = 3 * sum(codes[code] for code in others) >= usual
+    return is_common and all(_SYMBOL.fullmatch(code.casefold()) for code in others)
 
 
 def name_key(name: str) -> str:

@@ -1,6 +1,7 @@
 """A table of cells, as they were written. Nothing here knows what they mean."""
 
 import difflib
+import re
 import tempfile
 import weakref
 from collections import Counter
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-import polars as pl
+import numpy as np
 
 from glassnet.data.tables.spelling import name_key, tidy
 from glassnet.errors import GlassnetError
@@ -17,30 +18,53 @@ from glassnet.nn import Array
 from glassnet.wording import listed, quoted
 
 DecimalMark = Literal[".", ","]
+# A file's cells are all text. A frame's column may also be numbers, booleans or datetime64.
+Series = list[str] | Array
+
+_BYTES_IN_MEMORY = 30_000_000
+JOIN = "\x00"  # readers drop this from the cells
 
 
-class Parked:
-    """Rows kept in a scratch file, since as text they take several times their numbers' room."""
+class TextStore:
+    """A file's cells, in runs of rows. Much text takes more room than its numbers, and so waits
+    in a scratch file."""
 
-    def __init__(self, rows: pl.DataFrame) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
-        rows.write_parquet(self._file, compression="lz4", statistics=False)
+        self._runs: list[tuple[int, Array]] = []  # its rows, and where each column starts
 
-    def select(self, names: Sequence[str]) -> pl.DataFrame:
-        self._file.seek(0)
-        return pl.read_parquet(self._file, columns=list(names))
+    def append(self, rows: Sequence[Sequence[str]]) -> None:
+        starts = [self._file.seek(0, 2)]
+        for cells in zip(*rows, strict=True):
+            starts.append(starts[-1] + self._file.write(JOIN.join(cells).encode()))
+        self._runs.append((len(rows), np.array(starts, np.int64)))
+
+    def runs(self, positions: Sequence[int]) -> Iterator[list[Series]]:
+        for run in self._runs:
+            yield [self._read(run, i).decode().split(JOIN) for i in positions]
+
+    def joined(self, position: int) -> bytes:
+        return JOIN.encode().join(self._read(run, position) for run in self._runs)
+
+    def _read(self, run: tuple[int, Array], position: int) -> bytes:
+        rows, starts = run
+        if position + 1 >= len(starts):  # a log that gained a column has no earlier cells in it
+            return JOIN.encode() * (rows - 1)
+        start, end = starts[position : position + 2].tolist()
+        self._file.seek(start)
+        return self._file.read(end - start)
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
     names: tuple[str, ...]
-    # Runs of rows, whose columns are named "0", "1" and so on. A file's cells are all text.
-    parts: Sequence[pl.DataFrame | Parked]
+    cells: TextStore | Sequence[Series]
     lines: Array  # where the user would find each row
     line_word: str = "row"
     has_header: bool = True
+    header_is_guess: bool = False  # it was taken for one only because none of its cells recurs
     decimal: DecimalMark | None = "."  # None if nothing in the table shows which it is
     separator: str = ""  # between the cells, if they came from text
     day_first: bool | None = None  # set only by the user
@@ -49,18 +73,28 @@ class Table:
     def __len__(self) -> int:
         return len(self.lines)
 
-    def column(self, position: int) -> pl.Series:
-        return pl.concat(list(self.chunks([position]))).to_series()
+    def column(self, position: int) -> Series:
+        if isinstance(self.cells, TextStore):
+            return self.cells.joined(position).decode().split(JOIN)
+        return self.cells[position]
 
-    def chunks(self, positions: Iterable[int] | None = None) -> Iterator[pl.DataFrame]:
+    def joined(self, position: int) -> bytes | None:
+        """A column of text in one piece, which is quicker to read as numbers."""
+        if isinstance(self.cells, TextStore):
+            return self.cells.joined(position)
+        cells = self.cells[position]
+        return JOIN.join(cells).encode(errors="replace") if isinstance(cells, list) else None
+
+    def runs(self, positions: Sequence[int] | None = None) -> Iterator[list[Series]]:
         """Some columns, or all, a run of rows at a time."""
-        names = [str(i) for i in (range(len(self.names)) if positions is None else positions)]
-        for part in self.parts:
-            yield part.select(names) if isinstance(part, Parked) else part[names]
+        positions = range(len(self.names)) if positions is None else positions
+        if isinstance(self.cells, TextStore):
+            return self.cells.runs(positions)
+        return iter([[self.cells[i] for i in positions]])
 
     def preview(self, count: int) -> list[list[str]]:
-        rows = next(self.chunks()).head(count).rows()
-        return [["" if cell is None else str(cell) for cell in row] for row in rows]
+        columns = (as_texts(cells[:count]) for cells in next(self.runs()))
+        return [list(row) for row in zip(*columns, strict=True)]
 
     def place(self, row: int, position: int) -> str:
         column = f"column {quoted(self.names[position]) if self.has_header else position + 1}"
@@ -73,10 +107,22 @@ class Table:
         alike = self._alike.get(name_key(name), [])
         return alike[0] if len(alike) == 1 else None
 
+    def rivals(self, position: int) -> list[int]:
+        """The later columns that the file gives the same name, and that hold other cells."""
+        namesakes = self._namesakes.get(self.names[position], [])
+        cells = as_texts(self.column(position)) if namesakes else []
+        return [i for i in namesakes if as_texts(self.column(i)) != cells]
+
     def choose(self, name: str) -> int:
         """The position of the column that a user named, or numbered from 1."""
         position, number = self.find(name), name.strip()
         if position is not None:
+            if rivals := self.rivals(position):
+                places = " or ".join(str(i + 1) for i in (position, *rivals))
+                raise GlassnetError(
+                    f"{self.name} has more than one column named {quoted(name)}. Say which, by its"
+                    f" position: {places}."
+                )
             return position
         if number.isdecimal() and len(number) < 10 and 1 <= int(number) <= len(self.names):
             return int(number) - 1
@@ -107,6 +153,21 @@ class Table:
         for position, name in enumerate(self.names):
             alike.setdefault(name_key(name), []).append(position)
         return alike
+
+    @cached_property
+    def _namesakes(self) -> dict[str, list[int]]:
+        namesakes: dict[str, list[int]] = {}
+        for position, name in enumerate(self.names):
+            if match := re.fullmatch(r"(.*) \(\d\d?\)", name):
+                namesakes.setdefault(match[1], []).append(position)
+        return namesakes
+
+
+def as_texts(cells: Series) -> list[str]:
+    if isinstance(cells, list):
+        return cells
+    texts: list[str] = np.where(cells == cells, cells.astype(str), "").tolist()
+    return texts
 
 
 def unique_names(cells: Sequence[str]) -> tuple[str, ...]:

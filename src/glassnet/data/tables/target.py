@@ -1,14 +1,14 @@
 """The column to predict: whether it holds classes or amounts, and which rows have an answer."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from glassnet.data.dataset import Decision
 from glassnet.data.decoders import ClassDecoder, ClassName, NumberDecoder
 from glassnet.data.tables.cells import Cells
-from glassnet.data.tables.roles import describe_range, respellings
+from glassnet.data.tables.roles import are_versions, conversions, describe_range, respellings
 from glassnet.data.tables.spelling import words_of
 from glassnet.data.tables.values import EMPTY, Labels, Numbers
 from glassnet.data.targets import FEWEST, Targets, Task, looks_like_classes
@@ -19,7 +19,8 @@ from glassnet.wording import counted, listed, quoted
 
 MAX_CLASSES = 1_000
 _MOST_MIXED_CLASSES = 50
-_CLASS_WORDS = {"class", "label", "category", "type", "code", "id", "group", "cluster"}
+_CLASS_WORDS = {"class", "label", "category", "type", "code", "id", "group", "cluster", "sku"}
+_PLAIN_NUMBER = re.compile(r"-?(?!0[0-9])([0-9]{1,15}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?0?[0-9])?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +53,7 @@ def read_target(cells: Cells, task: Task | None) -> Target:
         low, high = np.nanmin(values.values), np.nanmax(values.values)
         if low == high:
             raise GlassnetError(f"{where} is {low:g} in every row, so there is nothing to learn.")
-        detail = f"regression: {describe_range(values, rows)}"
+        detail = f"regression: {describe_range(values, rows)}{conversions(cells, values)}"
     notes = _left_out(cells, values.is_empty) + answers.notes_on_rare_classes(rows)
     return Target(answers, rows, Decision(name, "target", detail), notes)
 
@@ -85,19 +86,41 @@ def _holds_amounts(cells: Cells, task: Task | None) -> bool:
     numbers = cells.quantities()
     if numbers is None or numbers.is_empty.all():
         return False
-    if len(
-        cells.strays
-    ):  # 0, 1, 2, 3+ are classes, but a slip among numbers is for the user to see
-        return not (cells.strays_recur and cells.series.n_unique() <= _MOST_MIXED_CLASSES)
-    is_named = _CLASS_WORDS.intersection(words_of(cells.table.names[cells.position])[-1:])
-    return not looks_like_classes(numbers.values[~numbers.is_empty], bool(is_named))
+    if len(cells.strays):
+        # 0, 1, 2, 3+ are classes, but a slip among numbers is for the user to see.
+        return not (cells.strays_recur and len(cells.distinct.texts) <= _MOST_MIXED_CLASSES)
+    values = numbers.values[~numbers.is_empty]
+    is_named = _CLASS_WORDS.intersection(words_of(cells.name)[-1:])
+    if looks_like_classes(values, bool(is_named)) or are_versions(cells.head()):
+        return False
+    if not numbers.unit and numbers.kind == "number" and _may_be_codes(values):
+        raise GlassnetError(
+            f"The target column {quoted(cells.name)} of {cells.table.name} has whole numbers from"
+            f" {values.min():.0f} to {values.max():.0f}, which could be codes or amounts. Say"
+            " which, with ",
+            Option("task", "classification"),
+            " or ",
+            Option("task", "regression"),
+            ".",
+        )
+    return True
+
+
+def _may_be_codes(values: Array) -> bool:
+    """Such as 101 to 120, or 4011, 4225 and so on: long, few, and each used about as often."""
+    distinct, counts = np.unique(values, return_counts=True)
+    is_even = counts.min() >= max(3, counts.max() / 5) and len(distinct) <= _MOST_MIXED_CLASSES
+    are_alike = distinct[0] >= 100 and len(f"{distinct[0]:.0f}") == len(f"{distinct[-1]:.0f}")
+    return bool(is_even and are_alike and (distinct % 1 == 0).all() and (distinct % 5).any())
 
 
 def _amounts(cells: Cells) -> Numbers:
     numbers = cells.numbers()
     if len(cells.strays) or numbers.kind == "date":
         problem = (
-            cells.describe_strays("number") if cells.is_text else f"{cells.describe(0)} is a date"
+            cells.describe_strays("number")
+            if cells.kind == "U"
+            else f"{cells.describe(0)} is a date"
         )
         raise GlassnetError(
             f"{problem}. The target must be numbers throughout, or classes: correct the cell, or"
@@ -126,14 +149,14 @@ def _check_classes(labels: Labels, rows: int, where: str) -> None:
 
 def _class_names(cells: Cells, labels: Labels) -> tuple[ClassName, ...]:
     """Classes that are written as plain numbers are numbers in the model's answers."""
-    if cells.series.dtype == pl.Boolean:
+    if cells.kind == "b":
         return (False, True)
-    names = pl.Series(labels.names)
-    values = names.cast(pl.Float64, strict=False)
-    is_plain = values.abs().lt(1e15).fill_null(False) & ~names.str.contains(r"^(0\d|\+)")
-    if not is_plain.all() or values.n_unique() < len(values):
+    if not all(_PLAIN_NUMBER.fullmatch(name) for name in labels.names):
         return labels.names
-    return tuple(int(value) if (values == values.round()).all() else value for value in values)
+    values = [float(name) for name in labels.names]
+    if len(set(values)) < len(values):
+        return labels.names
+    return tuple(map(int, values)) if all(map(float.is_integer, values)) else tuple(values)
 
 
 def _left_out(cells: Cells, is_empty: Array) -> list[str]:

@@ -1,39 +1,42 @@
 """Writing a table back, with more columns, so that no cell can run as a spreadsheet formula."""
 
-import codecs
-from collections.abc import Mapping
+import csv
+import io
+import re
+from collections.abc import Mapping, Sequence
 
-import polars as pl
+from glassnet.data.tables.table import Table, as_texts, unique_names
 
-from glassnet.data.tables.table import Table, unique_names
+_SIGNS = "-+=@＝＋－＠"  # noqa: RUF001
+_FORMULA = re.compile(rf"\s*[{_SIGNS}]|[\t\r]")
+_HARMLESS = re.compile(r"\s*([-+][$£¥₠-₿]?[0-9.,' ]*([eE][-+]?[0-9]+)? ?[%$£¥₠-₿]?|-+)")
 
-_FORMULA = r"^(\s*[-+=@＝＋－＠]|[\t\r])"  # noqa: RUF001
-_HARMLESS = r"^\s*([-+]\p{Sc}?[0-9.,' ]*([eE][-+]?[0-9]+)? ?[%\p{Sc}]?|-+)$"
 
-
-def to_csv(table: Table, added: Mapping[str, pl.Series], separator: str | None = None) -> bytes:
+def to_csv(
+    table: Table, added: Mapping[str, Sequence[object]], separator: str | None = None
+) -> bytes:
     """A table with decimal commas keeps them, and has semicolons unless it came with commas."""
     has_commas = table.decimal == ","
     separator = separator or (";" if has_commas and table.separator != "," else ",")
-    names = _as_text(pl.Series(unique_names([*table.names, *added]))).to_list()
-    pieces, start = [], 0
-    for chunk in table.chunks():
-        columns = [*chunk, *(cells.slice(start, chunk.height) for cells in added.values())]
-        frame = pl.DataFrame([_as_text(cells).rename(str(i)) for i, cells in enumerate(columns)])
-        if not start:
-            header = pl.DataFrame([names], orient="row")
-            pieces.append(header.write_csv(separator=separator, include_header=False).encode())
-        text = frame.write_csv(separator=separator, include_header=False, decimal_comma=has_commas)
-        pieces.append(text.encode())
-        start += chunk.height
-    # Without this mark, Excel garbles every accent.
-    mark = b"" if all(piece.isascii() for piece in pieces) else codecs.BOM_UTF8
-    return b"".join([mark, *pieces])
+    file, start = io.StringIO(), 0
+    writer = csv.writer(file, delimiter=separator, lineterminator="\n")
+    writer.writerow(_as_text(unique_names([*table.names, *added])))
+    for run in table.runs():
+        end = start + len(run[0])
+        more = ([_cell(value, has_commas) for value in v[start:end]] for v in added.values())
+        writer.writerows(zip(*map(_as_text, (*map(as_texts, run), *more)), strict=True))
+        start = end
+    text = file.getvalue()
+    # Without a byte-order mark, Excel garbles every accent.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
-def _as_text(cells: pl.Series) -> pl.Series:
+def _cell(value: object, has_commas: bool) -> str:
+    if isinstance(value, float):
+        return repr(value).replace(".", "," if has_commas else ".")
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _as_text(cells: Sequence[str]) -> Sequence[str]:
     """An apostrophe goes before anything that could be a formula. Signed numbers cannot be."""
-    if cells.dtype != pl.String:
-        return cells
-    is_risky = (cells.str.contains(_FORMULA) & ~cells.str.contains(_HARMLESS)).fill_null(False)
-    return ("'" + cells).zip_with(is_risky, cells).replace("", None)
+    return [f"'{c}" if _FORMULA.match(c) and not _HARMLESS.fullmatch(c) else c for c in cells]
