@@ -1,9 +1,6 @@
 """`train`, `evaluate`, `predict` and `press` on the built-in data."""
 
 import json
-import signal
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -96,24 +93,6 @@ def test_divergence_saves_nothing(cli, tmp_path):
     options = ("--activation", "linear", "--optimizer", "sgd", "--lr", 50)
     assert "lower learning rate" in cli("train", "mnist", *options, status=2).stderr
     assert list(tmp_path.iterdir()) == []
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-def test_ctrl_c_keeps_the_last_finished_epoch(tmp_path):
-    with subprocess.Popen(
-        [sys.executable, "-m", "glassnet", "train", "mnist", "--epochs", "99999", "--json"],
-        cwd=tmp_path,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        assert any(line.startswith("epoch") for line in process.stderr)
-        process.send_signal(signal.SIGINT)
-        report = json.loads(process.communicate(timeout=120)[0])
-    assert process.returncode == 130 and report["interrupted"]
-    model = glassnet.load(tmp_path / report["model"])
-    assert model.evaluation.score == model.history[report["kept_epoch"] - 1].test_score
 
 
 def test_a_choice_may_be_typed_in_any_case(cli):

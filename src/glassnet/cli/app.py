@@ -8,7 +8,18 @@ import sys
 
 import typer
 
-from glassnet.cli import evaluate, export, inspect, lab, microbit, piet, predict, read, train
+from glassnet.cli import (
+    evaluate,
+    export,
+    inspect,
+    lab,
+    microbit,
+    piet,
+    predict,
+    read,
+    stopping,
+    train,
+)
 from glassnet.cli.console import note
 from glassnet.errors import GlassnetError
 from glassnet.notes import Note
@@ -45,7 +56,10 @@ def run() -> None:
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a cp1252 console lacks most letters
+            # A cp1252 console lacks most letters, but a file of results must lose none.
+            is_saved = stream is sys.stdout and not stream.isatty()
+            stream.reconfigure(encoding="utf-8" if is_saved else None, errors="backslashreplace")
+    stopping.listen()
     logger = logging.getLogger("glassnet")
     logger.setLevel(logging.INFO)
     logger.addHandler(_Notes())

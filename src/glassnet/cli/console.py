@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from glassnet.cli import stopping
 from glassnet.notes import Option, worded
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document instead.")]
@@ -29,7 +30,11 @@ def show(text: str = "") -> None:
 def note(*texts: str) -> None:
     """Print progress, advice or an error."""
     for text in texts:
-        print(_harmless(with_flags(text)), file=sys.stderr)
+        try:
+            print(_harmless(with_flags(text)), file=sys.stderr)
+        except OSError:  # a closed pipe or terminal
+            stopping.discard(sys.stderr)
+            stopping.stop()
 
 
 def with_flags(text: str) -> str:

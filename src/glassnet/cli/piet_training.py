@@ -61,7 +61,7 @@ def train(
     output = output or unused_path(Path("piet.safetensors"))
     check_writable(output)
 
-    from glassnet.cli.training import report_training, run_with_progress
+    from glassnet.cli.training import run_with_progress, save_and_report
     from glassnet.data.codels import PICTURE_SUFFIXES
     from glassnet.piet.brainfuck.parser import BRAINFUCK_SUFFIXES
     from glassnet.piet.neural.attempts import train_until_it_fits
@@ -76,6 +76,4 @@ def train(
     note(*pictures.notes)
     recipe = recipe_for(pictures, Choices(epochs=epochs, seed=seed, learning_rate=learning_rate))
     trainer, interrupted = train_until_it_fits(pictures, recipe, run_with_progress, note)
-    model = trainer.model()
-    model.save(output)
-    report_training(trainer, model, output, interrupted, as_json)
+    save_and_report(trainer, output, interrupted, as_json)

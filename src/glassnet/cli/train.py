@@ -9,7 +9,7 @@ from typer.core import TyperCommand, TyperOption
 from glassnet.cli.console import JsonOption
 from glassnet.cli.options import Target, option, reads_tables, those_of
 from glassnet.errors import GlassnetError
-from glassnet.files import check_not_an_input, check_writable, unused_path, write_whole
+from glassnet.files import check_not_an_input, check_writable, unused_path
 
 
 class Command(TyperCommand):
@@ -102,7 +102,7 @@ def train(
     if output:
         check_not_an_input(output, Path(data))
 
-    from glassnet.cli.training import report_training, run_and_score
+    from glassnet.cli.training import run_and_score, save_and_report
     from glassnet.model import load
     from glassnet.tasks.catalog import read_data
     from glassnet.tasks.options import DataOptions
@@ -120,10 +120,8 @@ def train(
     dataset = read_data(data, **those_of(DataOptions, given))
     trainer = trainer_for(dataset, choices, start=first)
     interrupted = run_and_score(trainer)
-    model = trainer.model()
     output = output or unused_path(Path(f"{dataset.name}.safetensors"))
-    write_whole(output, model.to_bytes(half_precision=half))
-    report_training(trainer, model, output, interrupted, as_json)
+    save_and_report(trainer, output, interrupted, as_json, half)
 
 
 def _parse_sizes(text: str | None) -> tuple[int, ...] | None:

@@ -8,13 +8,14 @@ import typer
 
 from glassnet.cli.console import aligned, note, progress_bar, show, show_json, with_flags
 from glassnet.cli.phrases import describe_baseline, describe_output_scores, describe_score
+from glassnet.cli.stopping import INTERRUPTED, shield
 from glassnet.data.dataset import Dataset
+from glassnet.files import unused_path, write_whole
 from glassnet.model import Model
 from glassnet.model.history import Epoch, Evaluation
 from glassnet.training.evaluation import evaluate
 from glassnet.training.trainer import Trainer
 
-INTERRUPTED = 130  # the exit status after Ctrl-C
 _EVERY_EPOCH_UP_TO = 50  # longer runs get a line a second
 
 
@@ -71,9 +72,15 @@ def run_with_progress(trainer: Trainer) -> bool:
     return False
 
 
-def report_training(
-    trainer: Trainer, model: Model, path: Path, interrupted: bool, as_json: bool
+def save_and_report(
+    trainer: Trainer, path: Path, interrupted: bool, as_json: bool, half_precision: bool = False
 ) -> None:
+    shield()
+    model = trainer.model()
+    if interrupted and path.is_file():
+        note(f"{path} is from an earlier run, and is kept.")
+        path = unused_path(path.with_stem(f"{path.stem}-stopped"))
+    write_whole(path, model.to_bytes(half_precision))
     dataset, result = trainer.dataset, model.evaluation
     if result is None and not dataset.folds:
         result = evaluate(model, dataset.train)  # a truth table has no other examples
