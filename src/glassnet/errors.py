@@ -23,6 +23,10 @@ class DivergedError(GlassnetError):
     """Training drove the weights or the loss past any useful number."""
 
 
+class MissingExtraError(GlassnetError):
+    """The input is sound, but reading it takes a library that a plain install leaves out."""
+
+
 class UnsupportedError(GlassnetError):
     """A back end has no entry for some part of a model."""
 

@@ -4,7 +4,7 @@ import io
 import itertools
 import os
 import secrets
-import tempfile
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -51,7 +51,9 @@ def check_writable(path: Path) -> None:
         if path.exists() and not os.access(path, os.W_OK):
             raise GlassnetError(f"Cannot write {path}: the file is read-only.")
         if not _is_device(path):
-            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+            probe = _scratch_name(path.resolve().parent)
+            probe.touch(exist_ok=False)
+            probe.unlink()
     except OSError as error:
         raise _write_failure(path, error) from error
 
@@ -84,7 +86,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield path
         return
     target = path.resolve()
-    scratch = target.with_name(f".glassnet-{secrets.token_hex(4)}{path.suffix}")
+    scratch = _scratch_name(target.parent, path.suffix)
     try:
         yield scratch
         if target.exists():
@@ -96,10 +98,28 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A folder in which to gather files that are moved into `parent` once all are written."""
+    folder = _scratch_name(parent)
+    try:
+        folder.mkdir(parents=True)
+        yield folder
+    except OSError as error:
+        raise _write_failure(parent, error) from error
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 def write_whole(path: Path, content: bytes | str) -> None:
     """Write bytes, or text as UTF-8, so that a failure leaves what was there before."""
     with replacing(path) as scratch:
         scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def _scratch_name(folder: Path, suffix: str = "") -> Path:
+    """On Windows, tempfile retries a denied folder almost for ever, and makes private files."""
+    return folder / f".glassnet-{secrets.token_hex(4)}{suffix}"
 
 
 def _is_device(path: Path) -> bool:

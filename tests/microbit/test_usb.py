@@ -32,17 +32,12 @@ def test_other_drives_are_refused(tmp_path, details):
 
 
 def test_the_one_mounted_board_is_found(tmp_path, monkeypatch):
-    mounted = [tmp_path]
-
-    def partitions():
-        return [type("Partition", (), {"mountpoint": str(path)}) for path in mounted]
-
-    monkeypatch.setattr(drive.psutil, "disk_partitions", partitions)
+    monkeypatch.setattr(drive, "_MOUNTS", [f"{tmp_path.relative_to('/')}/*"])
     with pytest.raises(GlassnetError, match="No MICROBIT drive"):
         drive.find_drive(None)
-    mounted.append(FakeDrive(tmp_path / "E").path)
+    FakeDrive(tmp_path / "E")
     assert drive.find_drive(None).path == tmp_path / "E"
-    mounted.append(FakeDrive(tmp_path / "F").path)
+    FakeDrive(tmp_path / "F")
     with pytest.raises(GlassnetError, match="Several"):
         drive.find_drive(None)
 

@@ -2,16 +2,25 @@
 
 import os
 import re
+import string
+import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
-
-import psutil
 
 from glassnet.errors import GlassnetError
 from glassnet.notes import Option
 
 _MICROBIT_IDS = "99"  # how a micro:bit's unique ID starts, on a drive that other boards have too
+# Where macOS, Linux's desktops, WSL and ChromeOS put a USB drive.
+_MOUNTS = (
+    "Volumes/*",
+    "media/*",
+    "media/*/*",
+    "run/media/*/*",
+    "mnt/*",
+    "mnt/chromeos/removable/*",
+)
 RESTART_SECONDS = 15
 
 
@@ -74,8 +83,13 @@ def flash(hex_file: Path, drive: Drive) -> bool:
 
 
 def _mounted() -> list[Drive]:
-    drives = (identify(Path(partition.mountpoint)) for partition in psutil.disk_partitions())
-    return [drive for drive in drives if drive]
+    return [drive for drive in map(identify, _mount_points()) if drive]
+
+
+def _mount_points() -> list[Path]:
+    if sys.platform == "win32":
+        return [Path(f"{letter}:/") for letter in string.ascii_uppercase]
+    return sorted({path.resolve() for pattern in _MOUNTS for path in Path("/").glob(pattern)})
 
 
 def _text_of(path: Path) -> str:

@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import io
-import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -13,6 +12,7 @@ from pydantic import Field, StringConstraints, ValidationError
 
 from glassnet.data.frozen import Frozen
 from glassnet.errors import GlassnetError
+from glassnet.files import scratch_folder
 from glassnet.microbit.hexfile import universal_hex
 from glassnet.microbit.kit import Kit, Program
 from glassnet.microbit.sheet import sheet
@@ -41,12 +41,11 @@ def write_kits(
     if folder.exists() and not folder.is_dir():
         raise GlassnetError(f"{folder} is a file. Name a folder for the boards' files.")
     earlier = _earlier_files(folder)
-    folder.mkdir(parents=True, exist_ok=True)
     boards, done = sum(len(kit.boards) for kit in kits), 0
-    with tempfile.TemporaryDirectory(prefix=".glassnet-", dir=folder) as scratch:
+    with scratch_folder(folder) as scratch:
         moves: dict[Path, Path] = {}
         for name, content in _contents(kits):
-            target, waiting = folder / name, Path(scratch, str(len(moves)))
+            target, waiting = folder / name, scratch / str(len(moves))
             _check_replaceable(target, folder, earlier)
             waiting.write_bytes(content)
             moves[target] = waiting

@@ -7,10 +7,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from glassnet.errors import GlassnetError
+from glassnet.errors import GlassnetError, MissingExtraError
 from glassnet.imaging.colours import plain
 from glassnet.imaging.decoding import decode
-from glassnet.imaging.decoding.terms import DamagedError, TooLargeError, UnknownFormatError, Wanted
+from glassnet.imaging.decoding.terms import (
+    DamagedError,
+    NoDecoderError,
+    TooLargeError,
+    UnknownFormatError,
+    Wanted,
+)
 from glassnet.nn import Array
 
 if TYPE_CHECKING:
@@ -57,6 +63,11 @@ def open_picture(
         raise GlassnetError(
             f"{name} is not a picture, or its start is damaged."
             " Use PNG, JPEG, HEIC, WebP, AVIF, GIF, BMP, TIFF or PNM."
+        ) from error
+    except NoDecoderError as error:
+        raise MissingExtraError(
+            f"{name} is a HEIC photo, which needs glassnet's extra heic. Add it with"
+            " `pip install pillow-heif`, or save the photo as a JPEG."
         ) from error
     except DamagedError as error:
         raise GlassnetError(f"{name} is damaged or cut short ({error}). Copy it again.") from error

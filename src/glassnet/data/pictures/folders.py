@@ -12,7 +12,7 @@ from typing import NamedTuple
 from glassnet.data.pictures.files import PICTURE_SUFFIXES, open_picture
 from glassnet.data.pictures.idx import is_idx_name
 from glassnet.data.tables.spelling import key, tidy
-from glassnet.errors import GlassnetError
+from glassnet.errors import GlassnetError, MissingExtraError
 from glassnet.files import File, suffix_of
 from glassnet.nn import Array
 from glassnet.wording import counted, listed
@@ -48,6 +48,8 @@ class PictureFolder:
         for entry in self.entries:
             try:
                 picture = entry.open()
+            except MissingExtraError:
+                raise
             except GlassnetError as error:
                 problems.append(str(error))
             else:

@@ -1,8 +1,9 @@
 """MNIST's IDX files, and folders of them such as Fashion-MNIST, zipped or not."""
 
+import gzip
 import math
 import re
-import sys
+import zlib
 from io import BufferedIOBase
 from pathlib import Path
 from typing import NamedTuple
@@ -11,13 +12,6 @@ import numpy as np
 
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
-
-if sys.platform == "emscripten":
-    import gzip
-    import zlib
-else:  # three times as fast, but not built for browsers
-    from isal import igzip as gzip
-    from isal import isal_zlib as zlib
 
 MNIST_FOLDER = Path(__file__).parents[1] / "mnist"
 MAX_IDX_BYTES = 2_000_000_000

@@ -9,6 +9,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from glassnet.imaging.decoding.terms import (
     DamagedError,
     Decoded,
+    NoDecoderError,
     TooLargeError,
     UnknownFormatError,
     Wanted,
@@ -19,10 +20,7 @@ _BAND = 60_000  # pixels to copy at once. Pillow would hold a whole photo twice 
 
 
 def decode(file: BinaryIO, wanted: Wanted) -> Decoded:
-    if "HEIF" in wanted.formats:
-        from pillow_heif import register_heif_opener
-
-        register_heif_opener()
+    wanted = _with_plugin(file, wanted)
     try:
         # Pillow warns of sizes within our limit, and of odd metadata that does not harm the pixels.
         with warnings.catch_warnings(action="ignore"):
@@ -40,6 +38,20 @@ def decode(file: BinaryIO, wanted: Wanted) -> Decoded:
         raise UnknownFormatError from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError) as error:
         raise DamagedError(" ".join(str(error).split())) from error
+
+
+def _with_plugin(file: BinaryIO, wanted: Wanted) -> Wanted:
+    """Pillow reads HEIC through a plugin, which is slow to load and not always installed."""
+    start = file.read(32)
+    file.seek(0)
+    if "HEIF" not in wanted.formats or start[4:8] != b"ftyp" or b"avi" in start[8:]:
+        return wanted._replace(formats=tuple(name for name in wanted.formats if name != "HEIF"))
+    try:
+        from pillow_heif import register_heif_opener
+    except ImportError:
+        raise NoDecoderError from None
+    register_heif_opener()
+    return wanted
 
 
 def pixels_of(picture: Image.Image, upright: bool = True) -> Array:

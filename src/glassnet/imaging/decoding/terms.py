@@ -21,6 +21,10 @@ class UnknownFormatError(Exception):
     pass
 
 
+class NoDecoderError(Exception):
+    pass
+
+
 class DamagedError(Exception):
     pass
 

@@ -1,7 +1,6 @@
 """A folder of examples: DIR/{marked,unmarked}/{train,test}/tier{1,2,3}/NAME.{png,bf}."""
 
 import random
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 
 from glassnet.data.codels import BLACK, Codels, to_picture
 from glassnet.errors import GlassnetError
+from glassnet.files import scratch_folder
 from glassnet.piet.compiler import compile_brainfuck
 from glassnet.piet.neural.programs import MAX_PROGRAMS, TIERS, Lengths, distinct_programs
 
@@ -63,12 +63,11 @@ def write_dataset(folder: Path, plan: Plan, report: Callable[[float], object]) -
             *(compile_brainfuck(entry.source).codels.shape for entry in entries), strict=True
         )
         shape = max(heights), max(widths)
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".glassnet-", dir=folder) as scratch:
+    with scratch_folder(folder) as scratch:
         for done, entry in enumerate(entries):
             report(done / len(entries))
-            _write_entry(Path(scratch), entry, shape, plan.codel_size)
-        for finished in list(Path(scratch).iterdir()):
+            _write_entry(scratch, entry, shape, plan.codel_size)
+        for finished in list(scratch.iterdir()):
             finished.rename(folder / finished.name)
     return entries
 
