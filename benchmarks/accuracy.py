@@ -44,6 +44,6 @@ def survives(model, seed):
 
 if __name__ == "__main__":
     digits("784-16-16-10", Choices())
-    digits("784-128-10", Choices(sizes=(128,), activation="relu"))
+    digits("784-128-10", Choices(layers=(128,), activation="relu"))
     for name in ("xor", "counter", "register"):
         truth_table(name)

@@ -71,7 +71,7 @@ def test_a_model_of_flat_rows_refuses_another_scale(digits):
         lambda m: Recipe(learning_rate="fast"),
         lambda m: Recipe(augmentation=True),
         lambda m: glassnet.train(DATA, loss=np.abs),
-        lambda m: glassnet.train(DATA, sizes=16),
+        lambda m: glassnet.train(DATA, layers=16),
         lambda m: glassnet.train(DATA, class_weights=3),
         lambda m: glassnet.train(DATA, class_weights="equal"),
         lambda m: glassnet.train(DATA, tolerance="x"),

@@ -67,7 +67,7 @@ class _GlassEstimator(BaseEstimator):  # type: ignore[misc]
                 raise GlassnetError(f"{name} must be a number or None, not {value!r}.")
         sizes, state = self.hidden_layer_sizes, self.random_state
         choices = Choices(
-            sizes=None if sizes is None else tuple(np.ravel(sizes).tolist()),
+            layers=None if sizes is None else tuple(np.ravel(sizes).tolist()),
             activation=self.activation,
             optimizer=self.optimizer,
             learning_rate=self.learning_rate,

@@ -38,7 +38,7 @@ def test_other_classes_get_a_new_last_layer(sides):
 def test_other_layers_are_refused(sides):
     data = glassnet.from_arrays(X, X[:, 0] > 0)
     with pytest.raises(GlassnetError, match="keeps the model's layers"):
-        glassnet.train(data, start=sides, sizes=(3,))
+        glassnet.train(data, start=sides, layers=(3,))
     with pytest.raises(GlassnetError, match="but the model has 2-16-2"):
         glassnet.train(data, Recipe(layers=[Dense(5)]), start=sides)
 

@@ -48,7 +48,7 @@ def test_fifty_pictures_a_class_beat_scikit_learn(fashion_mnist):
 
 def test_kaggle_digits_train_score_and_predict(shared):
     path = shared / "tables" / "mnist_kaggle_500.csv"
-    model = glassnet.train(read_data(path), sizes=(), **ONE_EPOCH)
+    model = glassnet.train(read_data(path), layers=(), **ONE_EPOCH)
     examples, _ = examples_for(model, str(path))
     answers = [
         answer["prediction"] for answer in predict_files(model, [path], DataOptions()).answers

@@ -55,7 +55,10 @@ def train(
     ] = None,
     preset: Annotated[str | None, option("For digits: PRESETS.")] = None,
     boxes: Annotated[int | None, option("For the counter: 1 to 15 inputs.")] = None,
-    layers: Annotated[str | None, option("Hidden layer sizes, or none.", metavar="16,16")] = None,
+    layers: Annotated[
+        str | None,
+        option("Hidden layers: sizes, none, or such as conv8:5x5,pool,64.", metavar="16,16"),
+    ] = None,
     activation: Annotated[
         str | None, option("Of the hidden layers: ACTIVATIONS.", metavar="NAME")
     ] = None,
@@ -109,7 +112,7 @@ def train(
     from glassnet.tasks.recipes.choices import Choices
     from glassnet.tasks.recipes.defaults import trainer_for
 
-    given |= {"sizes": _parse_sizes(layers), "class_weights": _parse_class_weights(class_weights)}
+    given |= {"class_weights": _parse_class_weights(class_weights)}
     given |= {
         "activation": activation and activation.lower(),
         "ignore": ignore or None,
@@ -122,15 +125,6 @@ def train(
     interrupted = run_and_score(trainer)
     output = output or unused_path(Path(f"{dataset.name}.safetensors"))
     save_and_report(trainer, output, interrupted, as_json, half)
-
-
-def _parse_sizes(text: str | None) -> tuple[int, ...] | None:
-    if text is None:
-        return None
-    try:
-        return () if text.lower() == "none" else tuple(map(int, text.replace(",", " ").split()))
-    except ValueError:
-        raise GlassnetError(f"--layers takes whole numbers, like 16,16, not {text!r}.") from None
 
 
 def _parse_class_weights(text: str | None) -> Literal["balanced"] | tuple[float, ...] | None:

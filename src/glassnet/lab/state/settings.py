@@ -38,9 +38,9 @@ class Settings(BaseModel):
             raise GlassnetError(f"In the lab, a layer has 1 to {MAX_NEURONS} neurons.")
         if not 1 <= self.epochs <= MAX_EPOCHS:
             raise GlassnetError(f"In the lab, a run has 1 to {MAX_EPOCHS:,} epochs.")
-        choices = Choices(**dict(self), seed=base.seed)
+        choices = Choices(layers=self.sizes, seed=base.seed, **self.model_dump(exclude={"sizes"}))
         if self.sizes != base.sizes:
             if not base.filters:  # the other defaults may depend on the layers
                 return recipe_for(dataset, choices)
             base = base.with_sizes(self.sizes)
-        return recipe_for(dataset, replace(choices, sizes=None), base)
+        return recipe_for(dataset, replace(choices, layers=None), base)

@@ -1,16 +1,17 @@
 """A user's choices, laid over a recipe's defaults. The command line and the lab share this."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 from glassnet.engine import Engine
-from glassnet.errors import GlassnetError, check_choice
+from glassnet.errors import check_choice
 from glassnet.model.recipe import Recipe, Schedule
 from glassnet.nn import AnyLayer, Conv, Dense, Dropout
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 from glassnet.nn.optimizers import Optimizer
 from glassnet.nn.own import Activation
+from glassnet.tasks.recipes.layers import read_layers
 
 _SGD_RATES: dict[str, float] = {"sigmoid": 0.5, "tanh": 0.1}
 _SGD_RATE = 0.05  # for unbounded activations, which blow up sooner
@@ -23,7 +24,7 @@ class Choices:
     """None leaves a setting as the recipe has it."""
 
     preset: str | None = None
-    sizes: tuple[int, ...] | None = None  # dense hidden layers, in place of the recipe's layers
+    layers: str | Sequence[int | str] | None = None  # the hidden ones, as `read_layers` takes them
     activation: str | None = None
     dropout: float | None = None
     optimizer: Optimizer | None = None
@@ -52,7 +53,7 @@ class Choices:
             recipe = self._plain(recipe, optimizer)
         if self.patience is not None and not recipe.validation:
             recipe = replace(recipe, validation=_EARLY_STOPPING_FRACTION)
-        settings = {field.name for field in fields(Recipe)}
+        settings = {field.name for field in fields(Recipe)} - {"layers"}
         chosen = {k: v for k, v in vars(self).items() if k in settings and v is not None}
         if self.validation == 0 and self.patience is None:
             chosen["patience"] = None
@@ -60,10 +61,8 @@ class Choices:
 
     def _layers(self, recipe: Recipe) -> tuple[AnyLayer, ...]:
         layers = recipe.layers
-        if not isinstance(self.sizes, Iterable | None):
-            raise GlassnetError("The sizes are a list, such as [16, 16].")
-        if self.sizes is not None:
-            layers = tuple(Dense(size, recipe.activation or "relu") for size in self.sizes)
+        if self.layers is not None:
+            layers = read_layers(self.layers, recipe.activation or "relu")
         if self.activation is not None:
             if not isinstance(self.activation, Activation):
                 check_choice("activation", self.activation, HIDDEN_ACTIVATIONS)

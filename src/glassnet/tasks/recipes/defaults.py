@@ -65,10 +65,10 @@ def trainer_for(
         return Trainer(dataset, base if base and is_given else recipe_for(dataset, choices, base))
     if not isinstance(start, Model):
         raise GlassnetError(Option("start"), " takes a model, such as glassnet.load('digits').")
-    for name, option in (("preset", "preset"), ("sizes", "layers"), ("activation", "activation")):
+    for name in ("preset", "layers", "activation"):
         if getattr(choices, name) is not None:
             raise GlassnetError(
-                Option("start"), " keeps the model's layers. Leave out ", Option(option), "."
+                Option("start"), " keeps the model's layers. Leave out ", Option(name), "."
             )
     dataset = encoded_for(start, dataset)
     if base is None:

@@ -15,6 +15,8 @@ _WIDE_RECIPE = Recipe(
 
 def dense_recipe(layers: tuple[AnyLayer, ...] = TEXTBOOK_LAYERS) -> Recipe:
     """The defaults for these hidden layers, chosen on a validation split."""
+    if any(isinstance(layer, Conv) for layer in layers):
+        return replace(cnn_recipe(), layers=layers)
     first = next((layer for layer in layers if isinstance(layer, Dense)), None)
     if first is None or first.neurons > _NARROW:
         return replace(_WIDE_RECIPE, layers=layers)

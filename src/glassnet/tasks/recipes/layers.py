@@ -1,0 +1,54 @@
+"""Hidden layers as a user writes them, such as 16,16 or conv8:5x5,pool,64."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from glassnet.errors import GlassnetError
+from glassnet.nn import AnyLayer, Conv, Dense, MaxPool
+from glassnet.notes import Option
+
+_NUMBER = r"(\d{1,9})"
+_CONV = re.compile(rf"conv{_NUMBER}(?::{_NUMBER}(?:x{_NUMBER})?)?(?::stride{_NUMBER})?(:same)?")
+_POOL = re.compile(rf"pool(?::?{_NUMBER}(?:x{_NUMBER})?)?")
+
+
+def read_layers(written: str | Iterable[int | str], activation: str) -> tuple[AnyLayer, ...]:
+    """A network with convolutions learns far better with ReLU, so it gets that throughout."""
+    if isinstance(written, str):
+        words = written.lower().replace(",", " ").split()
+        written = [] if words == ["none"] else words
+    elif not isinstance(written, Iterable):
+        raise _unreadable(written)
+    items = list(written)
+    if any(isinstance(item, str) and _CONV.fullmatch(item) for item in items):
+        activation = "relu"
+    return tuple(_layer(item, activation) for item in items)
+
+
+def _layer(item: Any, activation: str) -> AnyLayer:
+    if not isinstance(item, str):
+        return Dense(item, activation)
+    if re.fullmatch(rf"[-+]?{_NUMBER}", item):
+        return Dense(int(item), activation)
+    if found := _POOL.fullmatch(item):
+        return MaxPool(_size(*found.groups(), usual=2))
+    if found := _CONV.fullmatch(item):
+        filters, down, across, stride, same = found.groups()
+        size = _size(down, across, usual=3)
+        return Conv(int(filters), size, activation, int(stride or 1), "same" if same else 0)
+    raise _unreadable(item)
+
+
+def _size(down: str | None, across: str | None, usual: int) -> int | tuple[int, int]:
+    height = int(down or usual)
+    width = int(across or height)
+    return height if height == width else (height, width)
+
+
+def _unreadable(item: object) -> GlassnetError:
+    return GlassnetError(
+        Option("layers"),
+        " takes whole numbers, like 16,16, and for pictures also convolutions and pooling, like"
+        f" conv8:5x5:stride2,conv16:same,pool,64. It cannot read {item!r}.",
+    )
