@@ -1,9 +1,11 @@
 """Fixtures for the whole suite."""
 
+import atexit
 import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,11 @@ from hypothesis import HealthCheck, settings
 # Tests run side by side, so each keeps to one core unless it is about threads.
 for library in ("GLASSNET_THREADS", "OMP_NUM_THREADS", "POLARS_MAX_THREADS"):
     os.environ.setdefault(library, "1")
+
+# The lab keeps its projects out of the home folder.
+_projects = tempfile.TemporaryDirectory(prefix="glassnet-projects-")
+atexit.register(_projects.cleanup)
+os.environ["GLASSNET_PROJECTS"] = _projects.name
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]

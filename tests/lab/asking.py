@@ -19,7 +19,7 @@ class Asker:
     """lab("piet/run", given="x") sends a message. A file is given as (name, content)."""
 
     def __init__(self, **options):
-        self.logic = Lab(**options)
+        self.logic, self._options = Lab(**options), options
         self.workspace = None  # the one last entered, which later messages are about
 
     def __call__(self, route, file=None, **message):
@@ -41,6 +41,11 @@ class Asker:
         with pytest.raises(RefusedError) as refused:
             self(route, **message)
         return str(refused.value)
+
+    def restart(self):
+        """As when a tab is hidden and then closed: the lab is never told to close."""
+        self("project/flush")
+        self.logic = Lab(**self._options)
 
     def enter(self, name):
         self.workspace = name

@@ -17,7 +17,7 @@ PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 180_000))
 @contextmanager
 def serving(folder, port=0):
     """Run a real server on a free port, and give its address."""
-    server = Server(Labs(folder / "models", None), port)
+    server = Server(Labs(folder / "projects", folder / "models", None), port)
     thread = threading.Thread(target=server.run)
     thread.start()
     try:

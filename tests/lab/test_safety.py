@@ -77,7 +77,7 @@ def test_a_large_upload_is_refused_before_it_is_read(address):
 
 def test_each_browser_has_its_own_project_up_to_a_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(server, "MAX_BROWSERS", 2)
-    labs = server.Labs(tmp_path, None)
+    labs = server.Labs(tmp_path, tmp_path, None)
     labs.handle("first", "piet/compile_source", b'{"source": "+."}')
     assert b"No picture is open" in labs.handle("second", "piet/exact", b"{}")
     assert b"too many browsers" in labs.handle("third", "piet/exact", b"{}")
@@ -88,7 +88,7 @@ def test_a_busy_port(tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
         with pytest.raises(GlassnetError, match=f"Port {port} is busy"):
-            server.Server(server.Labs(tmp_path, None), port)
+            server.Server(server.Labs(tmp_path, tmp_path, None), port)
         monkeypatch.setattr(server, "USUAL_PORT", port)
         with server._listen(None) as other:
             host, found = other.getsockname()
@@ -100,7 +100,7 @@ def test_the_command_prints_its_address_and_opens_a_model(tmp_path):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=tmp_path, **pipes) as lab:
         try:
-            with client(lab.stdout.readline().split()[-1]) as api:
+            with client(lab.stdout.readline().split()[-1].partition("?")[0]) as api:
                 assert api.post("start/arrive", json={}).json()["result"]["page"] == "digits"
                 entered = api.post("start/enter", json={"name": "digits/cnn", "resume": True})
                 assert entered.json()["result"]["workspace"] == "digits/digits"

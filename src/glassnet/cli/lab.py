@@ -29,6 +29,8 @@ def lab(
     import threading
     import webbrowser
 
+    from platformdirs import user_data_path
+
     from glassnet.files import InMemoryFile
     from glassnet.lab.hosts.server import Labs, Server
     from glassnet.lab.pages.start import check_shown
@@ -38,12 +40,15 @@ def lab(
     file = None
     if model is not None:
         file = InMemoryFile(Path(model).name, check_shown(load(model), model).to_bytes())
-    server = Server(Labs(folder, file), port)
+    projects = os.environ.get("GLASSNET_PROJECTS") or user_data_path("glassnet", False) / "projects"
+    labs = Labs(Path(projects), folder, file)
+    server = Server(labs, port)
+    address = f"{server.address}?project={labs.own_key}"
     server.stop_with_terminal()
-    show(f"The lab is at {server.address}")
+    show(f"The lab is at {address}")
     sys.stdout.flush()
     note("Press Ctrl-C to stop it.")
     if not no_browser:
         # Some browsers do not return until they are closed.
-        threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     server.run()

@@ -4,12 +4,12 @@ import json
 import logging
 from contextlib import nullcontext
 from functools import cache
-from inspect import signature
+from inspect import Parameter, signature
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import Any, get_type_hints
 
-from pydantic import ConfigDict, ValidationError, validate_call
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
@@ -19,14 +19,16 @@ from glassnet.lab.state.project import Project
 from glassnet.lab.state.run import Apart
 from glassnet.lab.state.workspace import Workspace
 
-_STRICT = ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False)
+_STRICT = ConfigDict(allow_inf_nan=False, extra="forbid")
+_SUPPLIED = ("project", "workspace", "file")
 _PEN_SECONDS = 0.25  # after an input, for this long, training leaves most of the time to the next
 _PEN_REST = 4  # in multiples of the slice before
 
 
 class Lab:
     """A host makes one call at a time. It may allow others while `apart` is entered, which is
-    around long arithmetic that no message touches. Models of users' data are saved in `folder`.
+    around long arithmetic that no message touches. The project is kept in `store`, and models of
+    users' data are also saved in `folder`.
     """
 
     def __init__(
@@ -36,23 +38,35 @@ class Lab:
         folder: Path | None = None,
         apart: Apart = nullcontext,
     ) -> None:
-        self.project = Project(model, folder)
-        self.saves = 0
+        self.project = Project(model, store, folder)
         self._apart = apart
+
+    @property
+    def saves(self) -> int:
+        """Goes up whenever the files in `store` change."""
+        return self.project.saves
 
     def handle(self, route: str, message: str, content: bytes = b"") -> tuple[str, bytes]:
         """The reply is JSON, with a "result" or an "error", and the content of a file to save."""
         try:
-            result = self._call(route, json.loads(message), content)
-            if not isinstance(result, Download):
-                return json.dumps({"result": result}, allow_nan=False), b""
-            about = {"name": safe_name(result.name), "notes": [*map(for_page, result.notes)]}
-            return json.dumps({"result": about}), result.content
+            result, content = self._call(route, json.loads(message), content), b""
+            if isinstance(result, Download):
+                content, notes = result.content, [*map(for_page, result.notes)]
+                result = {"name": safe_name(result.name), "notes": notes}
+            reply = {"result": result, "project": self.project.report()}
+            return json.dumps(reply, allow_nan=False), content
         except Exception as error:
             return json.dumps({"error": _in_words(error)}), b""
 
     def work(self) -> float | None:
-        """Train a little. Gives the seconds until there is more to do, or None if there is not."""
+        """Train a little, and save. Gives the seconds until there is more to do, if there is."""
+        waits = [self._train(), self.project.save()]
+        return min((wait for wait in waits if wait is not None), default=None)
+
+    def close(self) -> None:
+        self.project.close()
+
+    def _train(self) -> float | None:
         busy = [each for each in self.project.loaded(Workspace) if each.run.is_busy]
         if not busy:
             return None
@@ -68,28 +82,35 @@ class Lab:
             run.status, run.problem = "failed", _in_words(error)
         if monotonic() < workspace.tried_at + _PEN_SECONDS:
             run.due = max(run.due, monotonic() + _PEN_REST * min(monotonic() - started, 0.05))
+        self.project.touch(workspace)
         return 0
 
-    def close(self) -> None:
-        self.project.close()
-
-    def _call(self, route: str, arguments: dict[str, Any], content: bytes) -> Any:
+    def _call(self, route: str, message: dict[str, Any], content: bytes) -> Any:
         load_page(route)
         if route not in ROUTES:
             raise GlassnetError(f"The lab has no {route}. Reload the page.")
         wanted = signature(ROUTES[route]).parameters
+        self.project.page = str(message.pop("on_page", ""))
+        workspace, file = (str(message.pop(name, "")) for name in ("workspace", "file"))
+        arguments = dict(_arguments_of(route)(**message))
         if "project" in wanted:
             arguments["project"] = self.project
         if "workspace" in wanted:
-            arguments["workspace"] = workspace_named(self.project, str(arguments.get("workspace")))
+            arguments["workspace"] = workspace_named(self.project, workspace)
         if "file" in wanted:
-            arguments["file"] = InMemoryFile(safe_name(str(arguments.get("file"))), content)
-        return _checking(route)(**arguments)
+            arguments["file"] = InMemoryFile(safe_name(file), content)
+        return ROUTES[route](**arguments)
 
 
 @cache
-def _checking(route: str) -> Any:
-    return validate_call(config=_STRICT)(ROUTES[route])
+def _arguments_of(route: str) -> type[BaseModel]:
+    hints = get_type_hints(ROUTES[route], include_extras=True)
+    fields: dict[str, Any] = {
+        name: (hints[name], ... if each.default is Parameter.empty else each.default)
+        for name, each in signature(ROUTES[route]).parameters.items()
+        if name not in _SUPPLIED
+    }
+    return create_model("Arguments", __config__=_STRICT, **fields)
 
 
 def _in_words(error: Exception) -> str:

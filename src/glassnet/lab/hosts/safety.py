@@ -6,6 +6,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from glassnet.lab.state.store import MAX_PROJECT_BYTES
+
 MAX_UPLOAD_BYTES = 100_000_000  # static/shell/api.js says so before it sends one
 MAX_MESSAGE_BYTES = 4_000_000
 
@@ -31,7 +33,7 @@ class Gate:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        refusal = _refusal(Headers(scope=scope)) if scope["type"] == "http" else None
+        refusal = _refusal(Headers(scope=scope), scope["path"]) if scope["type"] == "http" else None
         await (refusal or self._app)(scope, receive, send_with_headers)
 
 
@@ -40,7 +42,7 @@ def error_response(status: int, message: str) -> JSONResponse:
     return JSONResponse({"error": message}, status)
 
 
-def _refusal(headers: Headers) -> JSONResponse | None:
+def _refusal(headers: Headers, path: str) -> JSONResponse | None:
     host = headers.get("host", "")
     if not _LOOPBACK.fullmatch(host):
         return error_response(403, "The lab answers only at 127.0.0.1 and localhost.")
@@ -50,7 +52,8 @@ def _refusal(headers: Headers) -> JSONResponse | None:
     length = headers.get("content-length", "0")
     if "transfer-encoding" in headers or not length.isdecimal():
         return error_response(411, "A request must state its length.")
-    if int(length) > MAX_UPLOAD_BYTES + MAX_MESSAGE_BYTES:
-        size, most = f"{int(length) / 1e6:,.1f} MB", f"{MAX_UPLOAD_BYTES / 1e6:,.0f} MB"
+    limit = MAX_PROJECT_BYTES if path == "/api/project/open_file" else MAX_UPLOAD_BYTES
+    if int(length) > limit + MAX_MESSAGE_BYTES:
+        size, most = f"{int(length) / 1e6:,.1f} MB", f"{limit / 1e6:,.0f} MB"
         return error_response(413, f"That is {size}, and the lab's limit is {most}.")
     return None

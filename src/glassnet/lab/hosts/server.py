@@ -2,6 +2,7 @@
 
 import asyncio
 import mimetypes
+import secrets
 import signal
 import socket
 import threading
@@ -14,6 +15,7 @@ from typing import Annotated
 import uvicorn
 from fastapi import FastAPI, Header, Request, Response
 from fastapi.staticfiles import StaticFiles
+from filelock import BaseFileLock, FileLock, Timeout
 
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
@@ -27,13 +29,20 @@ _LOOPBACK = "127.0.0.1"
 
 
 class Labs:
-    """A lab for each browser, so that another account on this computer cannot see the user's."""
+    """A project for each key, so that another account on this computer cannot see the user's.
 
-    def __init__(self, folder: Path, model: InMemoryFile | None) -> None:
-        self._folder, self._model = folder, model
+    A browser makes up a key, unless the address gives it `own_key`. That one leads to the same
+    project from any browser and port. A second lab, running at the same time, gets another.
+    """
+
+    def __init__(self, projects: Path, folder: Path, model: InMemoryFile | None) -> None:
+        self._projects, self._folder, self._model = projects, folder, model
         self._labs: dict[str, Lab] = {}
+        self._locks: dict[str, BaseFileLock] = {}
         self._turn = threading.Condition(threading.Lock())
         self._is_open = True
+        keys = sorted({path.stem for path in projects.glob("own-*")})
+        self.own_key = next(filter(self._claim, [*keys, f"own-{len(keys)}-{secrets.token_hex(8)}"]))
 
     def handle(self, browser: str, route: str, body: bytes) -> bytes:
         """Both ways, a body is one line of JSON and then the content of any file."""
@@ -42,7 +51,10 @@ class Labs:
             if browser not in self._labs:
                 if len(self._labs) >= MAX_BROWSERS:
                     return b'{"error": "The lab is open in too many browsers. Start it again."}\n'
-                self._labs[browser] = Lab(self._model, None, self._folder, self._apart)
+                if not self._claim(browser):
+                    return b'{"error": "Another lab that is running has this project open."}\n'
+                store = self._projects / browser
+                self._labs[browser] = Lab(self._model, store, self._folder, self._apart)
             reply, file = self._labs[browser].handle(
                 route, message.decode(errors="replace"), content
             )
@@ -63,6 +75,19 @@ class Labs:
             self._turn.notify()
             for lab in self._labs.values():
                 lab.close()
+            for lock in self._locks.values():
+                lock.release(force=True)
+
+    def _claim(self, key: str) -> bool:
+        lock = FileLock(self._projects / f"{key}.lock", timeout=0, thread_local=False)
+        try:
+            self._projects.mkdir(0o700, parents=True, exist_ok=True)
+            self._locks.setdefault(key, lock).acquire()
+        except Timeout:
+            return False
+        except OSError:  # the project will say that it cannot be kept
+            pass
+        return True
 
     @contextmanager
     def _apart(self) -> Iterator[None]:

@@ -86,7 +86,7 @@ def summary(project: Project) -> Json:
 def bring(project: Project, file: InMemoryFile) -> str:
     """Answers with the page that has it: a saved model may belong on another."""
     if suffix_of(file) == ".safetensors":
-        return open_model(project, file)
+        return open_model(project, file).partition("/")[0]
     if suffix_of(file) in (".h", ".c", ".onnx"):
         raise GlassnetError(f"{file} is an export. Open the .safetensors file.")
     _read(project, Source(file.name, file), is_new=True)

@@ -45,6 +45,7 @@ def add(project: Project, label: Label, drawing: Drawing) -> Json:
         raise GlassnetError(f"Drawings may be in up to {MAX_CLASSES} classes.")
     if not pixels.any():
         raise GlassnetError("Draw something on the pad first.")
+    project.undoable("add a drawing", "drawings")
     drawings.labels = [*drawings.labels, label]
     drawings.pixels = np.concatenate([drawings.pixels, pixels[None]])
     return drawings.report()
@@ -53,6 +54,7 @@ def add(project: Project, label: Label, drawing: Drawing) -> Json:
 @route
 def remove(project: Project, number: NonNegativeInt) -> Json:
     drawings = drawings_of(project)
+    project.undoable("remove a drawing", "drawings")
     kept = [row for row in range(len(drawings.labels)) if row != number]
     drawings.labels, drawings.pixels = [drawings.labels[row] for row in kept], drawings.pixels[kept]
     return drawings.report()

@@ -32,7 +32,8 @@ _READY_MADE = {
 
 @dataclass(eq=False, kw_only=True)
 class Classroom(Part):
-    boards: LiveBoards | None = None
+    def __post_init__(self) -> None:
+        self.boards: LiveBoards | None = None
 
     def close(self, project: Project) -> None:
         if self.boards:
@@ -56,7 +57,7 @@ def set_up(project: Project, network: str, mode: Mode) -> Json:
     forward = [wire for pair in itertools.pairwise(layers) for wire in itertools.product(*pair)]
     back = [(b, a) for a, b in forward if kit.learns and b in layers[-1]]
     project.remove("microbit")
-    project.add(Classroom(name="microbit", boards=LiveBoards(kit, model, forward + back)))
+    project.part(Classroom, "microbit").boards = LiveBoards(kit, model, forward + back)
     return {
         "program": kit.program,
         "layers": [

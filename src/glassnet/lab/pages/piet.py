@@ -2,7 +2,7 @@
 
 import base64
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated
 
@@ -30,12 +30,15 @@ _SAVED_CODEL_SIZE = 4
 _reader = cache(Reader)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class _Picture:
     name: str
     codels: Codels
-    graph: Graph
     notes: tuple[str, ...]
+
+    @cached_property
+    def graph(self) -> Graph:
+        return LazyGraph(self.codels, MAX_MOVES).whole()
 
 
 @dataclass(eq=False, kw_only=True)
@@ -127,7 +130,8 @@ def _open(project: Project, name: str, codels: Codels, notes: tuple[str, ...] = 
     if max(height, width) > MAX_SIDE or codels.size > MAX_CODELS:
         limit = f"{MAX_SIDE:,} a side and {MAX_CODELS:,} in all"
         raise _too_large(f"The picture is {width:,} by {height:,} codels", limit)
-    picture = _Picture(name, codels, LazyGraph(codels, MAX_MOVES).whole(), notes)
+    picture = _Picture(name, codels, tuple(map(for_page, notes)))
+    assert picture.graph  # which refuses a picture of too many moves
     project.part(Piet, "piet").picture = picture
     return _describe(picture)
 

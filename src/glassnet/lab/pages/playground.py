@@ -12,6 +12,7 @@ from glassnet.data.dataset import Dataset
 from glassnet.data.decoders import BitsDecoder
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.lab.messages import Json, route
+from glassnet.lab.state.project import Project
 from glassnet.lab.state.run import Run
 from glassnet.lab.state.workspace import Workspace
 from glassnet.lab.views import reports
@@ -54,7 +55,9 @@ class PointsWorkspace(Workspace):
 
     def details(self, model: Model) -> Json:
         surface = model.outputs(_plane(112).reshape(-1, 2)).reshape(1, 112, 112, 1)
-        return {"surface": signed_pictures(surface - 0.5, 0.5), "points": numbers(self.points)}
+        is_changed = self.placed is not None and self.variant != "own"
+        surface_picture = signed_pictures(surface - 0.5, 0.5)
+        return {"surface": surface_picture, "points": numbers(self.points), "isChanged": is_changed}
 
 
 WORKSPACE = PointsWorkspace
@@ -67,15 +70,22 @@ def problems() -> Json:
 
 
 @route
-def place(workspace: PointsWorkspace, points: list[Point]) -> Json:
-    """Unless the run was waiting, it starts to learn the new points."""
-    if len(points) > MAX_POINTS:
+def place(
+    project: Project, workspace: PointsWorkspace, points: list[Point] | None, goes_on: bool = False
+) -> Json:
+    """None is the problem's own points. Unless the run was waiting, it starts to learn them.
+
+    A drag `goes_on` from the change before, and is undone with it.
+    """
+    if len(points or ()) > MAX_POINTS:
         raise GlassnetError(f"The playground holds up to {MAX_POINTS:,} points.")
+    if not goes_on:
+        project.undoable("change the points", workspace.name)
     before, workspace.placed, workspace.row = workspace.run, points, None
     workspace.dataset = dataset = workspace.read_dataset()
-    workspace.runs = []
+    workspace.runs = []  # they learned other points
     workspace.show(Run.untrained(dataset, before.model.recipe))
-    if points and (before.is_busy or before.status == "finished"):
+    if dataset.train and (before.is_busy or before.status == "finished"):
         workspace.train()
     return reports.state(workspace)
 

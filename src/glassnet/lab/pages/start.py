@@ -7,6 +7,7 @@ from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
 from glassnet.lab.messages import Json, route
 from glassnet.lab.pages import workspace_named
+from glassnet.lab.pages.project import recall
 from glassnet.lab.state.project import Part, Project
 from glassnet.lab.state.run import Run
 from glassnet.lab.state.source import Source
@@ -18,7 +19,8 @@ from glassnet.tasks import logic
 @dataclass(eq=False, kw_only=True)
 class Places(Part):
     shown: dict[str, str] = field(default_factory=dict)  # each page's workspace
-    opened: str = ""  # the page of the model that the lab was started with
+    opened: tuple[str, str] = ("", "")  # the digest and workspace of the lab's own model
+    kept: dict[str, str] = field(default_factory=dict)  # My data's workspaces, with their titles
 
 
 def places(project: Project) -> Places:
@@ -26,34 +28,48 @@ def places(project: Project) -> Places:
 
 
 @route
-def arrive(project: Project) -> Json:
-    """What a tab asks when it opens."""
-    known = places(project)
-    if project.model and not known.opened:
-        known.opened = open_model(project, project.model)
-    return {"page": known.opened or "digits"}
+def arrive(project: Project, anywhere: bool = True) -> Json:
+    """What a tab asks when it opens. If it names no page, it goes to the lab's own model."""
+    known, page = places(project), None
+    if project.model:
+        digest, name = known.opened
+        if digest != _digest(project.model) or name not in project.names():
+            name = open_model(project, project.model)
+            known.opened = (_digest(project.model), name)
+        if anywhere:
+            page = name.partition("/")[0]
+            known.shown[page] = name
+    return {"page": page, "memory": recall(project)}
 
 
 @route
 def enter(project: Project, name: str, resume: bool = False) -> Json:
     """Show that workspace or, to resume, the one that its page showed last."""
     page, shown = name.partition("/")[0], places(project).shown
-    workspace = workspace_named(project, shown.get(page, name) if resume else name)
+    before = shown.get(page, name)
+    workspace = workspace_named(project, before if resume else name)
+    if before in project.names():
+        workspace.carry_on_from(workspace_named(project, before))
     shown[page] = workspace.name
-    return reports.state(workspace)
+    others = [each for each in project.names() if each.startswith(f"{page}/")]
+    return reports.state(workspace) | {"variants": others}
 
 
 def open_model(project: Project, file: InMemoryFile) -> str:
-    """Show a saved model on the page that suits it, and say which that is."""
+    """Show a saved model in the workspace that suits it, and say which that is."""
     model = check_shown(load(file), file.name)
     if name := _built_in_workspace(model):
         workspace_named(project, name).show(Run(model))
     else:
-        name = f"data/{hashlib.sha256(file.content).hexdigest()[:16]}"
+        name = f"data/{_digest(file)}"
         workspace_named(project, name, runs=[Run(model)], source=Source(file.name))
-    page = name.partition("/")[0]
-    places(project).shown[page] = name
-    return page
+        places(project).kept[name] = file.name
+    places(project).shown[name.partition("/")[0]] = name
+    return name
+
+
+def _digest(file: InMemoryFile) -> str:
+    return hashlib.sha256(file.content).hexdigest()[:16]
 
 
 def check_shown(model: Model, name: str) -> Model:

@@ -53,7 +53,7 @@ def bring_back(workspace: Workspace, number: NonNegativeInt = 0) -> Json:
 def configure(workspace: Workspace, settings: Settings) -> Json:
     """Start over with these settings. If it was training, it goes on training."""
     was_busy = workspace.run.is_busy
-    workspace.start_over(settings.recipe(workspace.known_dataset, workspace.run.model.recipe))
+    workspace.configure(settings)
     if was_busy:
         workspace.train()
     return reports.state(workspace)

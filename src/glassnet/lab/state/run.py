@@ -31,7 +31,7 @@ Apart = Callable[[], AbstractContextManager[object]]
 
 _HOLD_SECONDS: dict[Pace, float] = {"slow": 0.4, "steady": 0.08, "full": 0}
 _SLICE_SECONDS = 0.02
-_SNAPSHOTS, _SNAPSHOT_BYTES = 200, 32_000_000
+_SNAPSHOTS, _SNAPSHOT_BYTES = 200, 16_000_000
 _WHOLE_EPOCHS_FROM = 4  # later snapshots fall on whole epochs, which are scored anyway
 _CHEAP_SCORE = 20_000_000  # multiplications
 _LARGEST_SUM = 1e20  # past this a network is blowing up, and other inputs would overflow it
@@ -59,6 +59,8 @@ class Run:
             Snapshot(len(self.model.history), self.model.network, score=score)
         ]
         self.epochs_done = self.snapshots[-1].epochs
+        if self.is_busy:  # it was saved while it trained
+            self.status = "paused" if self.epochs_done else "untrained"
         self.due = 0.0  # the time of its next slice
         self._dataset: Dataset | None = None
         self._slices: Iterator[None] | None = None
@@ -93,6 +95,11 @@ class Run:
         if self.is_busy:
             self.status, self.due = "pausing", 0
 
+    def shrink(self) -> None:
+        """Keep only the first and last weights. It can still be resumed."""
+        del self.snapshots[1:-1]
+        self._slices, self.epochs_done = None, self.snapshots[-1].epochs
+
     def advance(self, pace: Pace, apart: Apart) -> None:
         """Train for one slice."""
         assert self._dataset
@@ -101,19 +108,31 @@ class Run:
         next(self._slices, None)
 
     def _train(self, dataset: Dataset, apart: Apart) -> Iterator[None]:
+        """A restored run has no trainer. Training repeats exactly, so a new one catches up."""
         examples = dataset.test or dataset.train
         with apart():
             trainer = Trainer(dataset, self.model.recipe)
         stops = self._stops()
-        trainer.next_stop = stops[0]
+        reached, attempt = (self.restarts, self.snapshots[-1].epochs), 0
+        trainer.next_stop = reached[1] or stops[0]
         cost = recorded = 0.0  # the finished epochs' losses, and all losses up to the last snapshot
         for progress in _each_apart(trainer.learn(_SLICE_SECONDS), apart):
-            if trainer.restarts > self.restarts:
-                self.restarts, cost, recorded = trainer.restarts, 0, 0
-                del self.snapshots[1:]
+            if trainer.restarts > attempt:
+                attempt, cost, recorded = trainer.restarts, 0, 0
             done, epoch = progress.epochs_done, progress.finished
-            self.epochs_done, cost = done, cost + (progress.loss if epoch else 0)
+            cost += progress.loss if epoch else 0
             is_pausing = self.status in ("pausing", "paused")
+            if (attempt, done) <= reached:
+                recorded = cost + progress.loss * (done % 1)
+                after = reached[1] if attempt == self.restarts else math.inf
+                trainer.next_stop = after if done < after else stops[bisect_right(stops, done)]
+                self.status = "paused" if is_pausing else "starting"
+                yield
+                continue
+            if attempt > self.restarts:
+                self.restarts = attempt
+                del self.snapshots[1:]
+            self.epochs_done = done
             if done >= trainer.next_stop or trainer.solved or is_pausing:
                 before, recorded = recorded, cost + progress.loss * (done % 1)
                 loss = max(recorded - before, 0) / (done - self.snapshots[-1].epochs)

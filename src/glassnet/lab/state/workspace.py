@@ -1,5 +1,6 @@
 """One thing to learn: its dataset, its runs, and the input being tried."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from time import monotonic
@@ -12,11 +13,13 @@ from glassnet.errors import GlassnetError
 from glassnet.explain.neurons import Neuron, switched_off
 from glassnet.lab.state.project import Part, Project
 from glassnet.lab.state.run import Pace, Run, Snapshot
+from glassnet.lab.state.settings import Settings
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Array, Examples, Network
 
-MAX_RUNS = 2
+MAX_RUNS = 20
+_WHOLE_RUNS = 2  # the latest keep all their snapshots
 _NOUNS = {"mnist": "digits", "counter": "patterns", "register": "patterns", "points": "points"}
 _NOUNS |= {"table": "rows", "pixels": "pictures"}
 
@@ -29,6 +32,7 @@ class Workspace(Part):
     pace: Pace = "steady"
     tried: Array | None = None  # the input, unless it is one of the examples
     row: int | None = None
+    chosen: dict[str, Any] = field(default_factory=dict)  # the settings that the user has changed
 
     words: ClassVar[dict[str, str]] = {}  # for answers that are mere bits
 
@@ -72,6 +76,10 @@ class Workspace(Part):
         if self.dataset is None:
             raise GlassnetError("A saved model holds no examples. To train again, bring its data.")
         return self.dataset
+
+    @property
+    def save_delay(self) -> float:
+        return 2 if self.run.is_busy else super().save_delay
 
     @property
     def variant(self) -> str:
@@ -156,12 +164,26 @@ class Workspace(Part):
         recipe = recipe or replace(self.run.model.recipe, seed=self.run.model.recipe.seed + 1)
         self.show(Run.untrained(self.known_dataset, recipe))
 
+    def configure(self, settings: Settings) -> None:
+        recipe, before = self.run.model.recipe, dict(Settings.of(self.run.model.recipe))
+        self.start_over(settings.recipe(self.known_dataset, recipe))
+        self.chosen |= {name: value for name, value in settings if value != before[name]}
+
+    def carry_on_from(self, other: "Workspace") -> None:
+        """Take the settings that the user chose there, unless this one has learned already."""
+        is_new = not self.run.has_learned and not self.run.is_busy
+        if other.chosen and other is not self and self.dataset and is_new:
+            with suppress(GlassnetError):  # layers too large for these inputs
+                self.configure(Settings(**dict(Settings.of(self.run.model.recipe)) | other.chosen))
+
     def show(self, run: Run) -> None:
         """The run that was shown stays among the earlier ones, if it has learned anything."""
         for each in self.runs:
             each.status = "paused" if each.is_busy else each.status
         earlier = [each for each in self.runs if each is not run and each.has_learned]
         self.runs, self.frame, self.off = [*earlier, run][-MAX_RUNS:], None, frozenset()
+        for each in self.runs[:-_WHOLE_RUNS]:
+            each.shrink()
 
     def close(self, project: Project) -> None:
         if self.run.is_busy and self.run.has_learned:

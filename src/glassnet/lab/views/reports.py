@@ -39,10 +39,11 @@ def state(workspace: Workspace) -> Json:
         "pace": workspace.pace,
         "restarts": run.restarts,
         "epochs": run.epochs_done if run.is_busy and workspace.frame is None else snapshot.epochs,
+        "learned": run.snapshots[-1].epochs,
         "frame": workspace.frame,
         "frames": len(run.snapshots),
         "run": _curves(run),
-        "earlier": [_curves(each) for each in reversed(workspace.runs[:-1])],
+        "earlier": [_curves(each, drawn=not n) for n, each in enumerate(workspace.runs[-2::-1])],
         "metric": model.decoder.metric,
         "score": workspace.score(model) if workspace.off else snapshot.score,
         "scoreAllOn": snapshot.score,
@@ -98,15 +99,15 @@ def examples_report(workspace: Workspace, model: Model, rows: Array) -> Json:
     }
 
 
-def _curves(run: Run) -> Json:
+def _curves(run: Run, drawn: bool = True) -> Json:
     """Points of (epochs, loss, score). A saved model has only its history, an epoch at a time."""
     points = [(each.epochs, each.loss, each.score) for each in run.snapshots]
     score = next((score for _, _, score in reversed(points) if score is not None), None)
-    if len(points) == 1 and run.model.history:
+    if len(points) <= 2 and run.model.history:
         points = [
             (number, each.loss, each.train_score if each.test_score is None else each.test_score)
             for number, each in enumerate(run.model.history, 1)
         ]
-    recipe = run.model.recipe
+    recipe, points = run.model.recipe, points if drawn else []
     settings = Settings.of(recipe).model_dump()
     return {"settings": settings, "filters": recipe.filters, "points": points, "score": score}

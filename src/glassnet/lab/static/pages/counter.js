@@ -22,12 +22,14 @@ const MACHINES = [
  * @param {AbortSignal} signal
  */
 export function mount(root, signal) {
-  return showVariants("Machine", MACHINES, signal, (workspace, machines) => {
+  /** @type {(workspace: Workspace, machines: HTMLElement) => void} */
+  const show = (workspace, machines) => {
     const inputs = workspace.name === "counter/register" ? buttons(workspace) : boxes(workspace);
     const parts = [machines, display(workspace), ...inputs];
     const card = h("section", { class: "card", "aria-label": "Input" }, ...parts);
     fill(root, workbench(workspace, card, patternsCard(workspace)));
-  });
+  };
+  return showVariants("Machine", MACHINES, signal, show, (count) => `${count} boxes`);
 }
 
 /** @param {Workspace} workspace */

@@ -1,8 +1,8 @@
 /**
  * The pages, in the order of the navigation bar. `mount` fills `root`, and `signal` aborts when the
- * user leaves the page.
+ * user leaves the page. An `early` page is mounted before the lab's logic has started.
  * @typedef {{mount: (root: HTMLElement, signal: AbortSignal) => unknown}} PageModule
- * @type {{name: string, title: string, load: () => Promise<PageModule>}[]}
+ * @type {{name: string, title: string, early?: boolean, load: () => Promise<PageModule>}[]}
  */
 export const PAGES = [
   { name: "digits", title: "Digits", load: () => import("./digits.js") },

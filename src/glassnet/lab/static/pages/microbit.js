@@ -1,6 +1,6 @@
 /** The micro:bit page: virtual boards that run the very files which the download holds. */
 
-import { call, download, newestOnly } from "../shell/api.js";
+import { call, download, newestOnly, persistently } from "../shell/api.js";
 import { button, card, field, segmented, select } from "../shell/controls.js";
 import { fill, h, setText } from "../shell/dom.js";
 import { recall, remember } from "../shell/memory.js";
@@ -132,7 +132,10 @@ async function keepRunning(settings, signal, views) {
     const now = performance.now();
     const milliseconds = Math.min(now - before, LONGEST_LOOK_MS) * Number(settings.speed);
     before = now;
-    const moment = await call("microbit/run", { milliseconds, loss: settings.loss });
+    const moment = await persistently(
+      () => call("microbit/run", { milliseconds, loss: settings.loss }),
+      signal,
+    );
     if (signal.aborted) return;
     for (const view of views) view.show(moment);
     await new Promise((wake) => setTimeout(wake, now + LOOK_EVERY_MS - performance.now()));

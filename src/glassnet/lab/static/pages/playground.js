@@ -1,7 +1,7 @@
 /** The Playground page: a network learns to part blue points from red ones. */
 
 import { call, newestOnly } from "../shell/api.js";
-import { iconButton, segmented } from "../shell/controls.js";
+import { button, iconButton, segmented } from "../shell/controls.js";
 import { fill, h, svg } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
 import { showVariants } from "../views/variants.js";
@@ -55,10 +55,12 @@ function pointsCard(workspace, problems) {
   let edited = null;
   /** @returns {Point[]} */
   const points = () => edited ?? workspace.state.details.points;
+  let isNewEdit = true;
   const send = newestOnly(async () => {
-    const sent = edited;
+    const [sent, goes_on] = [edited, !isNewEdit];
+    isNewEdit = false;
     try {
-      await workspace.act("playground/place", { points: sent });
+      await workspace.act("playground/place", { points: sent, goes_on });
     } finally {
       if (edited === sent) edited = null;
       view.repaint();
@@ -74,6 +76,7 @@ function pointsCard(workspace, problems) {
   }
 
   const view = plane(workspace, points, (x, y, isDragging) => {
+    isNewEdit ||= !isDragging;
     const away = (/** @type {Point} */ point) => Math.hypot(point[0] - x, point[1] - y);
     if (tool === "probe") return workspace.tryInput("values", { values: [x, y] });
     if (tool === "erase") return edit(points().filter((point) => away(point) > ERASER));
@@ -83,6 +86,13 @@ function pointsCard(workspace, problems) {
 
   const tools = segmented("Tool", TOOLS, tool, (chosen) => {
     tool = chosen;
+  });
+
+  const restore = button("Back to this problem's points", () =>
+    workspace.act("playground/place", { points: null }),
+  );
+  workspace.watch(["state"], () => {
+    restore.hidden = !workspace.state.details.isChanged;
   });
 
   const reading = h("p");
@@ -102,9 +112,13 @@ function pointsCard(workspace, problems) {
       "div",
       { class: "row tools" },
       tools,
-      iconButton("trash", "Remove every point", () => edit([])),
+      iconButton("trash", "Remove every point", () => {
+        isNewEdit = true;
+        return edit([]);
+      }),
     ),
     reading,
+    restore,
     h(
       "p",
       { class: "hint" },

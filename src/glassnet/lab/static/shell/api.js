@@ -1,12 +1,13 @@
 /** Calls to the lab's logic. A failure throws an Error in plain words; uncaught, it is shown. */
 
 import { h } from "./dom.js";
+import { clearError, showError } from "./errors.js";
 import { send } from "./transport.js";
 
 /** @typedef {Record<string, unknown> & {file?: File}} Message a route's arguments */
 
 const LONG_WAIT_MS = 700;
-const MAX_UPLOAD_BYTES = 100_000_000;
+const [MAX_UPLOAD_MB, MAX_PROJECT_MB] = [100, 500];
 
 const waitingLine = document.body.appendChild(h("div", { class: "waiting-line", hidden: true }));
 let overdue = 0;
@@ -17,6 +18,26 @@ let overdue = 0;
  */
 export async function call(route, message = {}) {
   return (await exchange(route, message)).result;
+}
+
+/**
+ * For what a page asks again and again. It tries until it has an answer, and says if that lasts.
+ * @template Reply
+ * @param {() => Promise<Reply>} ask
+ * @param {AbortSignal} signal
+ * @returns {Promise<Reply | undefined>} undefined once the signal has aborted
+ */
+export async function persistently(ask, signal) {
+  for (let failures = 0; !signal.aborted; failures++) {
+    try {
+      const reply = await ask();
+      if (failures > 1) clearError();
+      return reply;
+    } catch (error) {
+      if (failures === 1 && !signal.aborted) showError(error);
+      await new Promise((wake) => setTimeout(wake, Math.min(300 * 2 ** failures, 2000)));
+    }
+  }
 }
 
 /**
@@ -70,17 +91,25 @@ export function newestOnly(task) {
  * @param {Message} message
  */
 async function exchange(route, { file, ...message }) {
-  const text = JSON.stringify({ ...message, file: file?.name });
-  const { reply, content } = await showingWait(send(route, text, file ? await read(file) : null));
-  const { result, error } = JSON.parse(reply);
+  const [on_page] = location.hash.slice(1).split("/");
+  const text = JSON.stringify({ ...message, on_page, file: file?.name });
+  const limit = route === "project/open_file" ? MAX_PROJECT_MB : MAX_UPLOAD_MB;
+  const { reply, content } = await showingWait(
+    send(route, text, file ? await read(file, limit) : null),
+  );
+  const { result, error, project } = JSON.parse(reply);
   if (error) throw new Error(error);
+  dispatchEvent(new CustomEvent("project", { detail: project }));
   return { result, content };
 }
 
-/** @param {File} file */
-function read(file) {
-  if (file.size > MAX_UPLOAD_BYTES) {
-    const [size, limit] = [(file.size / 1e6).toFixed(1), MAX_UPLOAD_BYTES / 1e6];
+/**
+ * @param {File} file
+ * @param {number} limit in MB
+ */
+function read(file, limit) {
+  if (file.size > limit * 1e6) {
+    const size = (file.size / 1e6).toFixed(1);
     throw new Error(`${file.name} is ${size} MB, and the lab's limit is ${limit} MB.`);
   }
   return file.arrayBuffer().catch(() => {

@@ -63,8 +63,34 @@ export function menu(name, label, ...buttons) {
     opener.focus();
   };
   list.addEventListener("click", close);
+  element.addEventListener("toggle", () => {
+    /** @param {Event} event */
+    const outside = (event) => {
+      if (!event.composedPath().includes(element)) element.open = false;
+    };
+    if (element.open) addEventListener("pointerdown", outside, { once: true });
+  });
   element.addEventListener("keydown", (event) => event.key === "Escape" && close());
   return element;
+}
+
+/**
+ * Ask before something that cannot be undone.
+ * @param {string} question
+ * @param {string} action the label of the button that agrees
+ * @returns {Promise<boolean>}
+ */
+export function confirm(question, action) {
+  const dialog = h("dialog", { "aria-label": action }, h("p", {}, question));
+  const answers = ["Cancel", action].map((label) => button(label, () => dialog.close(label)));
+  dialog.append(h("div", { class: "row" }, ...answers));
+  document.body.appendChild(dialog).showModal();
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue === action);
+    }),
+  );
 }
 
 /**

@@ -1,10 +1,11 @@
 /** The frame around the pages: navigation, the theme and errors. */
 
 import { PAGES } from "../pages/index.js";
-import { call } from "./api.js";
 import { iconButton } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { clearError, watchForErrors } from "./errors.js";
+import { arrived, recall, remember } from "./memory.js";
+import { projectControls } from "./project.js";
 import { followTheme, toggleTheme } from "./theme.js";
 import { visits } from "./visits.js";
 
@@ -26,24 +27,32 @@ async function showPage() {
   fill(main, h("h1", { class: "visually-hidden" }, page.title), root);
   main.ariaBusy = "true";
   try {
-    const { mount } = await page.load();
+    const [{ mount }] = await Promise.all([page.load(), page.early || arrived]);
     if (!signal.aborted) await mount(root, signal);
+    arrived.then(() => location.hash && !signal.aborted && remember("page", page.name));
   } finally {
     if (!signal.aborted) main.ariaBusy = "false";
   }
 }
 
+/** An address that names no page leads to the lab's own model, or else to the page left last. */
 async function start() {
-  const { page } = await call("start/arrive");
-  if (!location.hash) history.replaceState(null, "", `#${page}`);
   addEventListener("hashchange", showPage);
-  await showPage();
+  if (location.hash) return showPage();
+  const early = PAGES[0].early && showPage();
+  const page = (await arrived) ?? recall("page", PAGES[0].name);
+  if (location.hash) return;
+  history.replaceState(null, "", `#${page}`);
+  await (early && page === PAGES[0].name ? early : showPage());
 }
 
 watchForErrors();
 followTheme();
 fill(nav, ...PAGES.map(({ name, title }) => h("a", { href: `#${name}` }, title)));
-nav.after(iconButton("theme", "Switch between light and dark", toggleTheme));
+const { buttons, problem } = projectControls();
+const theme = iconButton("theme", "Switch between light and dark", toggleTheme);
+nav.after(h("div", { class: "row actions" }, ...buttons, theme));
+main.before(problem);
 // A file that misses its target would otherwise replace the lab in this tab.
 for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
 start();

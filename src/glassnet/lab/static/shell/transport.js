@@ -2,10 +2,12 @@
 
 const NEWLINE = 10;
 
-/** The server keeps each browser's work apart, under this name. */
-const browser =
-  localStorage.getItem("browser") ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-localStorage.setItem("browser", browser);
+/** The server keeps each project under a key: the one that it gave, or this browser's own. */
+const [given] = location.search.match(/(?<=project=)[a-z0-9-]+/) ?? [];
+const key =
+  given ?? localStorage.getItem("project") ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+localStorage.setItem("project", key);
+if (given) history.replaceState(null, "", location.pathname + location.hash);
 
 /**
  * @param {string} route such as "piet/run"
@@ -15,7 +17,7 @@ localStorage.setItem("browser", browser);
  */
 export async function send(route, message, content) {
   const body = content ? new Blob([message, "\n", content]) : message;
-  const bytes = await fetch(`api/${route}`, { method: "POST", headers: { "X-Lab": browser }, body })
+  const bytes = await fetch(`api/${route}`, { method: "POST", headers: { "X-Lab": key }, body })
     .then((response) => response.arrayBuffer())
     .catch(() => {
       throw new Error("The lab is not answering. If it was stopped, start it with “glassnet lab”.");

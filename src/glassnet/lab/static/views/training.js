@@ -1,11 +1,11 @@
 /** The training control, which every page shares: start, pause, scrub back and compare. */
 
 import { newestOnly } from "../shell/api.js";
-import { button, iconButton, segmented } from "../shell/controls.js";
+import { button, iconButton, segmented, select } from "../shell/controls.js";
 import { h, refill, setText } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
 import { curves } from "./curves.js";
-import { metricName, scoreText, whole } from "./words.js";
+import { epochText, metricName, scoreText, whole } from "./words.js";
 
 /** @import { Options } from "../shell/controls.js" */
 /** @import { Workspace } from "./workspace.js" */
@@ -82,14 +82,11 @@ function transport(workspace) {
 /** @param {State} state */
 function progressText({ status, epochs, frame, frames, restarts, run }) {
   if (status === "finished" && frames === 1) return "Already trained";
-  const done = Number.isInteger(epochs)
-    ? whole(epochs)
-    : epochs.toFixed(epochs < 0.1 ? 3 : epochs < 10 ? 2 : 0);
-  const place = `epoch ${done} of ${whole(run.settings.epochs)}${restarts ? `, attempt ${restarts + 1}` : ""}`;
+  const place = `epoch ${epochText(epochs)} of ${whole(run.settings.epochs)}${restarts ? `, attempt ${restarts + 1}` : ""}`;
   if (frame !== null) return `Looking back at ${place}`;
   return {
     untrained: "Untrained: random weights",
-    starting: "Starting. The first run compiles the engine",
+    starting: epochs ? `Catching up to ${place}` : "Starting",
     running: `Training: ${place}`,
     pausing: `Pausing at ${place}`,
     paused: `Paused at ${place}`,
@@ -117,15 +114,20 @@ function comparison(workspace) {
     { type: "button", class: "link", onclick: () => workspace.act("training/bring_back") },
     "Bring it back",
   );
-  const element = h("p", { class: "hint before" }, text, " ", swap);
+  const older = select([], "", (number) => workspace.act("training/bring_back", { number }));
+  older.ariaLabel = "Older runs";
+  const element = h("p", { class: "hint before" }, text, " ", swap, older);
   workspace.watch(["state"], () => {
-    const [previous] = workspace.state.earlier;
-    element.hidden = !previous;
-    if (previous)
-      setText(
-        text,
-        `Run before: ${scoreText(workspace.state, previous.score)} with ${recipeText(previous)}.`,
-      );
+    const { state } = workspace;
+    const runs = state.earlier.map(
+      (run) => `${scoreText(state, run.score)} with ${recipeText(run)}`,
+    );
+    [element.hidden, older.hidden] = [!runs.length, runs.length < 2];
+    setText(text, `Run before: ${runs[0]}.`);
+    refill(older, `${runs}`, () =>
+      runs.map((run, value) => h("option", { value }, value ? run : "Older runs")),
+    );
+    if (older.selectedIndex) older.selectedIndex = 0;
   });
   return element;
 }

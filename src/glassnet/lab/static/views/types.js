@@ -60,6 +60,7 @@
  * @property {string} pace
  * @property {number} restarts
  * @property {number} epochs
+ * @property {number} learned the epochs behind the run's newest weights
  * @property {number | null} frame where the user has scrubbed to, if not the end
  * @property {number} frames
  * @property {Curves} run

@@ -13,8 +13,9 @@ import { Workspace } from "./workspace.js";
  * @param {Options} options the workspaces' names, with their labels
  * @param {AbortSignal} pageSignal
  * @param {(workspace: Workspace, chooser: HTMLElement) => unknown} show which places the chooser
+ * @param {(variant: string) => string} titleOf one that only a saved model brings
  */
-export function showVariants(label, options, pageSignal, show) {
+export function showVariants(label, options, pageSignal, show, titleOf = (name) => name) {
   const nextVisit = visits(pageSignal);
   const offered = new Map(options);
 
@@ -23,7 +24,8 @@ export function showVariants(label, options, pageSignal, show) {
     const signal = nextVisit();
     const state = await call("start/enter", { name, resume });
     if (signal.aborted) return;
-    if (!offered.has(state.workspace)) offered.set(state.workspace, state.name);
+    for (const name of state.variants)
+      offered.set(name, offered.get(name) ?? titleOf(name.split("/")[1]));
     const hadFocus = document.activeElement?.closest(`[aria-label="${label}"]`);
     const chooser = segmented(label, [...offered], state.workspace, enter);
     show(new Workspace(state, signal), chooser);

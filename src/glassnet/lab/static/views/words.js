@@ -25,6 +25,12 @@ export function whole(count) {
   return count.toLocaleString("en");
 }
 
+/** @param {number} epochs */
+export function epochText(epochs) {
+  if (Number.isInteger(epochs)) return whole(epochs);
+  return epochs.toFixed(epochs < 0.1 ? 3 : epochs < 10 ? 2 : 1);
+}
+
 /**
  * An accuracy or an R².
  * @param {State} state

@@ -7,7 +7,7 @@ import { inspector } from "./panels/inspector.js";
 import { settingsForm } from "./settings.js";
 import { Stage } from "./stage.js";
 import { trainingCard } from "./training.js";
-import { whole } from "./words.js";
+import { epochText, whole } from "./words.js";
 
 /** @import { Child } from "../shell/dom.js" */
 /** @import { Workspace } from "./workspace.js" */
@@ -34,7 +34,7 @@ export function workbench(workspace, ...cards) {
       "div",
       { class: "toolbar" },
       workspace.state.trainable ? settingsForm(workspace) : h("h2", {}, workspace.state.name),
-      menu("download", "Download", ...downloads),
+      menu("download", "Download", whichWeights(workspace), ...downloads),
     ),
     stage.view.element,
     legend(workspace),
@@ -46,6 +46,22 @@ export function workbench(workspace, ...cards) {
     h("div", { class: "stack middle" }, network, trainingCard(workspace)),
     inspector(workspace, stage),
   );
+}
+
+/** @param {Workspace} workspace */
+function whichWeights(workspace) {
+  const element = h("p", { class: "hint" });
+  workspace.watch(["state"], () => {
+    const { status, learned, frame, off } = workspace.state;
+    const when = status === "finished" ? "as training left them" : `at epoch ${epochText(learned)}`;
+    const rest = [
+      frame !== null && "not those you are looking back at",
+      off.length && "with every neuron on",
+    ];
+    const text = `${[`The weights ${when}`, ...rest.filter(Boolean)].join(", ")}.`;
+    setText(element, status === "untrained" ? "Train the network first." : text);
+  });
+  return element;
 }
 
 /** @param {Workspace} workspace */

@@ -1,6 +1,6 @@
 /** The page's end of a workspace: one network, its run, and the input being tried. */
 
-import { call, newestOnly } from "../shell/api.js";
+import { call, newestOnly, persistently } from "../shell/api.js";
 
 /** @import { Message } from "../shell/api.js" */
 /** @import { Look, Neuron, State } from "./types.js" */
@@ -155,23 +155,20 @@ export class Workspace {
   async #poll() {
     if (this.#isPolling) return;
     this.#isPolling = true;
-    try {
-      for (let spent = 0; this.isTraining && !this.signal.aborted; ) {
-        await this.#whileTraining(Math.max(this.#pollMs - spent, POLL_REST * spent));
-        await this.#penRest();
-        const started = performance.now();
-        await this.#inTurn(async () => {
-          const state = await this.ask("training/state");
-          // Otherwise the control that the user has just set would jump back for a moment.
-          if (!this.#actsUnderWay) this.#take(state);
-        });
-        spent = performance.now() - started;
-      }
-    } catch (error) {
-      if (!this.signal.aborted) throw error;
-    } finally {
-      this.#isPolling = false;
-    }
+    let spent = 0;
+    const look = async () => {
+      await this.#whileTraining(Math.max(this.#pollMs - spent, POLL_REST * spent));
+      await this.#penRest();
+      const started = performance.now();
+      await this.#inTurn(async () => {
+        const state = await this.ask("training/state");
+        // Otherwise the control that the user has just set would jump back for a moment.
+        if (!this.#actsUnderWay) this.#take(state);
+      });
+      spent = performance.now() - started;
+    };
+    while (this.isTraining && !this.signal.aborted) await persistently(look, this.signal);
+    this.#isPolling = false;
   }
 
   /**

@@ -1,0 +1,56 @@
+"""The frame around the pages: undo, the project's file, and what the pages' controls remember."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import Field
+
+from glassnet.files import InMemoryFile
+from glassnet.lab.messages import Download, route
+from glassnet.lab.state.project import Part, Project
+
+SUFFIX = ".glassnet"
+
+
+@dataclass(eq=False, kw_only=True)
+class Memory(Part):
+    values: dict[str, str] = field(default_factory=dict)  # in JSON, for static/shell/memory.js
+
+
+@route
+def recall(project: Project) -> dict[str, str]:
+    return project.part(Memory, "memory").values
+
+
+@route
+def remember(
+    project: Project,
+    key: Annotated[str, Field(max_length=100)],
+    value: Annotated[str, Field(max_length=1_000_000)],
+) -> None:
+    recall(project)[key] = value
+
+
+@route
+def undo(project: Project, redo: bool = False) -> str:
+    return project.undo(redo)
+
+
+@route
+def flush(project: Project) -> None:
+    project.save(at_once=True)
+
+
+@route
+def save_file(project: Project) -> Download:
+    return Download(f"my-project{SUFFIX}", project.to_file())
+
+
+@route
+def open_file(project: Project, file: InMemoryFile) -> None:
+    project.open_file(file)
+
+
+@route
+def start_afresh(project: Project) -> None:
+    project.clear()
