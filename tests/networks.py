@@ -32,6 +32,13 @@ def pairs(low, high):
     return st.tuples(st.integers(low, high), st.integers(low, high))
 
 
+def blocks(conv, tiles, padding):
+    """Plain 3x3 convolutions and those before pooling have kernels of their own."""
+    plain = st.builds(Conv, filters, st.just(3), activations, padding=padding)
+    pool = st.builds(MaxPool, tiles)
+    return st.tuples(plain | conv, pool) | st.tuples(conv | pool) | st.tuples(plain, plain)
+
+
 @st.composite
 def dense_problems(draw):
     layers = draw(dropouts) if draw(st.integers(0, 4)) == 4 else []
@@ -63,11 +70,12 @@ def picture_problems(draw):
             padding=st.one_of(pairs(0, 4), st.just("same")),
             dilation=pairs(1, 3),
         )
-        layer = draw(st.one_of(conv, st.builds(MaxPool, pairs(1, 3))))
-        window = layer.window()
-        if all(shape[i] + window.before[i] + window.after[i] >= window.span(i) for i in (0, 1)):
-            layers += [layer, *draw(dropouts)]
-            shape = layer.output_shape(shape)
+        for layer in draw(blocks(conv, pairs(1, 3), st.sampled_from(["same", 0, 2]))):
+            window = layer.window()
+            if all(shape[i] + window.before[i] + window.after[i] >= window.span(i) for i in (0, 1)):
+                layers.append(layer)
+                shape = layer.output_shape(shape)
+        layers += draw(dropouts)
     return _finish(draw, start, [*layers, Flatten(), *draw(dropouts)])
 
 
@@ -80,9 +88,11 @@ def strip_problems(draw):
         conv = st.builds(
             Conv, filters, pairs(1, 5), activations, pairs(1, 3), st.just("same"), pairs(1, 4)
         )
-        pool = st.builds(MaxPool, st.tuples(st.integers(1, shape[0]), st.integers(1, 3)))
-        layers += [layer := draw(st.one_of(conv, pool)), *draw(dropouts)]
-        shape = layer.output_shape(shape)
+        tiles = st.tuples(st.integers(1, -(-shape[0] // 3)), st.integers(1, 3))
+        for layer in draw(blocks(conv, tiles, st.just("same"))):
+            layers.append(layer)
+            shape = layer.output_shape(shape)
+        layers += draw(dropouts)
     network = _network(start, [*layers, Conv(symbols, (shape[0], 1), "softmax")], rng)
     stride = network.strides[-1]
     lengths = rng.integers(1, 60 // stride + 1, draw(st.integers(1, 8)))

@@ -2,6 +2,7 @@
 
 import ctypes
 import mmap
+import sys
 from unittest import mock
 
 import numpy as np
@@ -15,6 +16,11 @@ from tests import networks
 from tests.kernels.test_equal_to_reference import rules
 
 PAGE = mmap.PAGESIZE
+ALLOCATORS = [
+    name
+    for name, module in sys.modules.items()
+    if name.startswith("glassnet.kernels.") and hasattr(module, "aligned_zeros")
+]
 libc = ctypes.CDLL(None)
 
 
@@ -58,8 +64,8 @@ alive = []
 def run(problem, rule, shards, by_columns, sorts):
     floats = fenced(np.zeros)
     patches = [
-        mock.patch(f"glassnet.kernels.{module}.aligned_zeros", lambda n: floats(n, np.float32))
-        for module in ("memory", "layers", "feeding", "programs", "learner", "sparse")
+        mock.patch(f"{module}.aligned_zeros", lambda n: floats(n, np.float32))
+        for module in ALLOCATORS
     ]
     patches += [
         mock.patch.object(np, "ascontiguousarray", fenced_copy),

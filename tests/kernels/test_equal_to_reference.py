@@ -4,7 +4,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from glassnet.engine import new_learner
@@ -38,7 +38,7 @@ def values(outputs):
 
 
 @pytest.mark.parametrize("kind", ["dense", "sparse", "picture", "strip"])
-@settings(max_examples=100)
+@settings(max_examples=100, phases=[Phase.generate])  # shrinking these takes minutes
 @given(data=st.data(), rule=rules(), shards=st.integers(1, 3), by_columns=st.booleans())
 def test_learning_and_predicting(kind, data, rule, shards, by_columns):
     problem = data.draw(getattr(networks, f"{kind}_problems")())

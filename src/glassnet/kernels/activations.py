@@ -37,7 +37,7 @@ def _gelu(z: Any, a: Any) -> tuple[Any, Any]:
 
 class Activation(NamedTuple):
     curve: Curve
-    needs_sum: bool = False  # for the slope. Otherwise a is written over z
+    needs_sum: bool = False  # for the slope, as f falls somewhere. Otherwise a is written over z
 
 
 ACTIVATIONS: dict[str, Activation | None] = {

@@ -5,6 +5,7 @@ import numpy as np
 from glassnet.kernels.kernel import Kernel
 from glassnet.kernels.parameters import Bytes, Chunk, Floats, Longs
 from glassnet.kernels.pointers import copy_floats, prefetch, prefetch_to_write, skip, zero_floats
+from glassnet.kernels.vectors import LANES, load, store
 
 _MOST_TAKEN_BACK = 512  # floats: about as many as a core can have on their way at once
 
@@ -81,8 +82,35 @@ def spread(
     """Copy pixel i to places[i], among zeros. A strip also needs `tail` fresh zeros after it."""
     count = chunk.count * pixels
     for i in range(count):
-        copy_floats(skip(target, places[i]), skip(source, i * pitch), pitch)
+        pixel, place = skip(source, i * pitch), skip(target, places[i])
+        if pitch % LANES:  # a call to copy a few floats would take longer
+            for at in range(pitch):
+                place[at] = pixel[at]
+        else:
+            for at in range(0, pitch, LANES):
+                store(place, at, load(pixel, at))
     zero_floats(skip(target, places[count - 1] + pitch), tail)
+
+
+@Kernel
+def gather(
+    chunk: Chunk,
+    rows: Longs,
+    source: Floats,
+    places: Longs,
+    pixels: int,
+    pitch: int,
+    target: Floats,
+) -> None:
+    """The reverse of `spread`, for pixels of whole vectors."""
+    for i in range(chunk.count * pixels):
+        for at in range(0, pitch, LANES):
+            store(target, i * pitch + at, load(source, places[i] + at))
+
+
+@Kernel
+def copy(chunk: Chunk, rows: Longs, source: Floats, target: Floats, size: int) -> None:
+    copy_floats(target, source, size)
 
 
 @Kernel

@@ -163,7 +163,9 @@ class _Predictor:
         shards, chunk_size = sharing.by_examples(network, inputs, inputs.count // 20)
         passes = [Pass(network, parameters, inputs, chunk_size) for _ in range(shards)]
         programs = [
-            Program(chunk=[*way.openers, *way.calls, inputs.deliver(way.output, self._sums)])
+            Program(
+                [], way.before, [*way.openers, *way.calls, inputs.deliver(way.output, self._sums)]
+            )
             for way in passes
         ]
         self._driver = Driver(programs, max(inputs.count, 1), chunk_size, inputs.widths)

@@ -1,7 +1,7 @@
 """How the compiled engine lays out activations and parameters."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -41,14 +41,16 @@ class Buffer:
     @classmethod
     def zeros(cls, examples: int, shape: tuple[int, ...], pitch: int, steps: int = 0) -> "Buffer":
         height, width, channels = (1, 1, *shape)[-3:]
-        values = aligned_zeros(examples * height * width * pitch)
+        size = examples * height * width * pitch
+        # A vector that begins in the last pixel may be read whole.
+        values = aligned_zeros(size + LANES * bool(pitch % LANES))[:size]
         return cls(values, examples, height, width, channels, pitch, steps)
 
     def resized(self, height: int, width: int, channels: int, pitch: int) -> "Buffer":
         return Buffer.zeros(self.examples, (height, width, channels), pitch, self.steps)
 
     def twin(self) -> "Buffer":
-        return replace(self, values=aligned_zeros(self.values.size))
+        return self.resized(self.height, self.width, self.channels, self.pitch)
 
     @property
     def is_strip(self) -> bool:

@@ -1,8 +1,16 @@
 """Max pooling. Tile i has its pixels at corners[i] + taps[t]."""
 
+from typing import Any
+
 from glassnet.kernels.kernel import Kernel
 from glassnet.kernels.parameters import Chunk, Floats, Longs
 from glassnet.kernels.vectors import LANES, if_less, larger, load, store
+
+
+def challenge(leader: Any, rival: Any, number: int) -> Any:
+    """A leader is the best values so far, and the numbers of those that had them."""
+    best, winners = leader
+    return larger(best, rival), if_less(best, rival, number, winners)
 
 
 @Kernel

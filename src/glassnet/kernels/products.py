@@ -1,14 +1,24 @@
 """Matrix products: nearly all of the arithmetic, for dense layers and convolutions alike."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from glassnet.kernels.kernel import Kernel
 from glassnet.kernels.parameters import Chunk, Floats, Longs
 from glassnet.kernels.pointers import skip
-from glassnet.kernels.vectors import LANES, fitting_lanes, load, load_like, store, turn_tile, zeros
+from glassnet.kernels.vectors import (
+    LANES,
+    fitting_lanes,
+    lanes_of,
+    load,
+    load_like,
+    store,
+    turn_tile,
+    zeros,
+)
 
-_Lanes = Annotated[int, lambda processor: fitting_lanes(processor, vectors=8)]
+ProductLanes = Annotated[int, lambda processor: fitting_lanes(processor, vectors=8)]
 
+HEIGHT, DEPTH, NEITHER = range(3)
 _DEPTH_BLOCK = 256  # this much of b stays in the cache while all of a's rows pass over it
 
 
@@ -16,7 +26,7 @@ _DEPTH_BLOCK = 256  # this much of b stays in the cache while all of a's rows pa
 def multiply(
     chunk: Chunk,
     rows: Longs,
-    lanes: _Lanes,
+    lanes: ProductLanes,
     a: Floats,
     a_rows: Longs,
     a_columns: Longs,
@@ -26,26 +36,39 @@ def multiply(
     height: int,
     depth: int,
     width: int,
-    is_gradient: int,
+    repeated: int,
+    is_added: int,
 ) -> None:
-    """c = a @ b + bias, where element (i, k) of `a` is at a_rows[i] + a_columns[k].
+    """`product`, where the `repeated` size is for each example."""
+    height *= chunk.count if repeated == HEIGHT else 1
+    depth *= chunk.count if repeated == DEPTH else 1
+    product(zeros(lanes), a, a_rows, a_columns, b, c, bias, height, depth, width, is_added != 0)
 
-    Those two tables make one kernel enough. Swapping them transposes `a`, and a table of a
-    window's taps turns the product into a convolution.
 
-    c is (height, width), with `height` rows for each example. A weight gradient instead sums
-    over the examples: then `depth` is for each example, and the product is added to c.
+def product(
+    zero: Any,
+    a: Floats,
+    a_rows: Longs,
+    a_columns: Longs,
+    b: Floats,
+    c: Floats,
+    bias: Floats,
+    height: int,
+    depth: int,
+    width: int,
+    is_added: bool,
+) -> None:
+    """c = a @ b + bias, or c += a @ b. Element (i, k) of `a` is at a_rows[i] + a_columns[k].
+
+    Those two tables make one product enough. Swapping them transposes `a`, and a table of a
+    window's taps turns it into a convolution. It works in vectors as long as `zero`.
     """
-    if is_gradient:
-        depth *= chunk.count
-    else:
-        height *= chunk.count
-    zero = zeros(lanes)
+    lanes = lanes_of(zero)
     first = 0
     while first < depth:
         end = min(first + _DEPTH_BLOCK, depth)
         source, pitch = bias, 0
-        if is_gradient | first:
+        if is_added or first:
             source, pitch = c, width
         column = 0
         while column < width:

@@ -8,8 +8,9 @@ from glassnet.kernels import optimizers
 from glassnet.kernels.activations import ACTIVATIONS, Curve, activate, apply_slope
 from glassnet.kernels.driver import Call
 from glassnet.kernels.feeding import InputFeed, TargetFeed
-from glassnet.kernels.layers import STAGES, Place, SparseStage, Stage, Weights
+from glassnet.kernels.layers import STAGES, SparseStage, pool_after
 from glassnet.kernels.memory import Buffer, Parameters, aligned_zeros
+from glassnet.kernels.stage import Place, Stage, Weights
 from glassnet.nn import Array, Network
 from glassnet.nn.hyperparameters import Hyperparameters
 
@@ -42,6 +43,7 @@ class Pass:
         self._network, self._parameters, self._gradient = network, parameters, gradient
         self._stages: dict[int, Stage] = {}
         self._activated: dict[int, tuple[Curve, Array, Array]] = {}  # with z and a
+        self.before: list[Call] = []  # needed whenever the weights have changed
         self.calls: list[Call] = []
         self.output: Buffer
         first = 0
@@ -57,13 +59,16 @@ class Pass:
             fetch, self.output = inputs.fetch(examples)
             self.openers, self.spans, self.parts_sums = [fetch], [], []
         for i, layer in enumerate(network.layers[first:], first):
-            place = Place(i, self.output, self._weights(i), is_learning=gradient is not None)
+            if i and pool_after(network, i - 1):
+                continue
+            is_learning, pool = gradient is not None, pool_after(network, i)
+            place = Place(i, self.output, self._weights(i), is_learning, pool)
             if stage := STAGES[type(layer)](layer, place):
                 self._add(i, stage)
 
     def learning(self, targets: TargetFeed, loss: str) -> Learning:
         network, delta = self._network, self.output.twin()
-        before: list[Call] = []
+        before = [*self.before]
         gradients: list[Call] = []
         if loss == "squared-error":  # the other losses include the last activation and its slope
             self._activate(len(network.layers) - 1)
@@ -71,16 +76,18 @@ class Pass:
         for i, stage in reversed(self._stages.items()):
             if i in self._activated:
                 calls.append((apply_slope, *self._activated[i], delta.values, delta.size))
-            gradients[:0] = stage.add_gradients(delta)
             if i == network.weighted[0]:
+                gradients[:0] = stage.add_gradients(delta)
                 break
-            passing, delta = stage.pass_back(delta, before)
-            calls += passing
+            passing, earlier = stage.pass_back(delta, before)
+            gradients[:0] = stage.add_gradients(delta)
+            calls, delta = calls + passing, earlier
         return Learning(before, calls, gradients, delta.values)
 
     def _add(self, i: int, stage: Stage) -> None:
         self._stages[i] = stage
         self.output = stage.output
+        self.before += stage.before
         self.calls += stage.forward
         if i < len(self._network.layers) - 1:
             self._activate(i)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from glassnet.kernels.driver import available_threads
 from glassnet.kernels.feeding import InputFeed
+from glassnet.kernels.layers import pool_after
 from glassnet.kernels.memory import padded
 from glassnet.nn import Network
 
@@ -27,10 +28,12 @@ def by_examples(network: Network, inputs: InputFeed, batch_size: int) -> Divisio
     shards = _example_shards(network, inputs, batch_size)
     if inputs.widths is not None:
         return Division(shards, 1)
-    floats = sum(math.prod(shape[:-1]) * padded(shape[-1]) for shape in network.shapes[1:])
+    kept = (shape for i, shape in enumerate(network.shapes[1:]) if not pool_after(network, i))
+    floats = sum(math.prod(shape[:-1]) * padded(shape[-1]) for shape in kept)
     fitting = [size for size in _CHUNK_SIZES if size * floats <= _CHUNK_FLOATS]
     chunk_size = max(fitting, default=_CHUNK_SIZES[0] if floats < 10 * _CHUNK_FLOATS else 1)
-    return Division(shards, max(1, min(chunk_size, -(-batch_size // shards))))
+    share = -(-batch_size // shards)
+    return Division(shards, max(1, share if share <= 1.5 * chunk_size else chunk_size))
 
 
 def column_shards(network: Network, inputs: InputFeed, batch_size: int) -> int:

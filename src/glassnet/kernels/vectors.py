@@ -37,6 +37,11 @@ def zeros(code: Writer, lanes: Any) -> Any:
     return code.spread(0, lanes.constant)
 
 
+@primitive("int64")
+def lanes_of(code: Writer, vector: Any) -> Any:
+    return code.I64(vector.type.count)
+
+
 @primitive(lambda kinds, pointer, index: kinds.Vector(LANES))
 def load(code: Writer, pointer: Any, index: Any) -> Any:
     """pointer[index : index + LANES]."""

@@ -1,0 +1,268 @@
+"""The stages that slide a window: convolutions and pooling."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from glassnet.kernels import pooled, winograd
+from glassnet.kernels.copying import clear, copy, gather, spread
+from glassnet.kernels.driver import Call
+from glassnet.kernels.memory import Buffer, aligned_zeros, padded
+from glassnet.kernels.pooling import pool, unpool
+from glassnet.kernels.processors import HOST
+from glassnet.kernels.products import NEITHER, multiply
+from glassnet.kernels.stage import Matrix, Neurons, Place, Stage, bias_gradient
+from glassnet.kernels.vectors import LANES, widest_lanes
+from glassnet.nn import Array, Conv, MaxPool
+from glassnet.nn.window import Pair, Window
+
+_POOLED_WINDOWS = 96  # at a time
+
+# What repays Winograd's mixing: of the patches, and of the weights once a chunk.
+_FEWEST_CHANNELS, _FEWEST_TILES = 12, 16
+
+
+def conv_stage(layer: Conv, place: Place) -> Stage:
+    return PooledConvStage(layer, place.pool, place) if place.pool else ConvStage(layer, place)
+
+
+class ConvStage(Neurons):
+    def __init__(self, layer: Conv, place: Place) -> None:
+        self.window = window = layer.window()
+        x, weights = place.x, place.weights
+        places = window.places((x.height, x.width, x.channels))
+        output = x.resized(*places, layer.filters, padded(layer.filters))
+        framing, framed = _padded(x, window)
+        matrix = Matrix(framed.values, *_window_tables(framed, window, places), output.pixels)
+        super().__init__(x, matrix, output, weights)
+        self.tiled = None
+        if _Tiled.suits(window, framed, output):
+            self.tiled = _Tiled(framed, (0, 0), output)
+            self.before, self.forward = self.tiled.times(weights.w, weights.b)
+        self.forward = framing + self.forward
+
+    def add_gradients(self, delta: Buffer) -> list[Call]:
+        if not self.tiled:
+            return super().add_gradients(delta)
+        products = self.tiled.add_gradient(delta, self.weights.gradient_w)
+        return [*products, bias_gradient(delta, self.weights)]
+
+    def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
+        """Another convolution: of delta, spaced out by the stride, with the window turned round."""
+        x, window, gradient = self.x, self.window, self.x.twin()
+        reach = (window.span(0) - 1, window.span(1) - 1)
+        size = np.add((x.height, x.width), window.before) + np.maximum(reach, window.after)
+        framing, framed = _frame(delta, size, reach, window.stride, delta.pitch)
+        places = framed.places(
+            *(np.arange(n) + at for n, at in zip((x.height, x.width), window.before, strict=True))
+        )
+        down, across = _tap_offsets(window)
+        taps = framed.taps(down[::-1], across[::-1])
+
+        blocks = np.arange(np.prod(window.size)) * delta.channels * x.pitch
+        columns = (blocks[:, None] + np.arange(x.channels)).ravel()
+        turned = self._transposed(columns, x.pitch, len(taps) * x.pitch, before)
+        bias = aligned_zeros(x.pitch)
+        if _Tiled.suits(window, framed, gradient):
+            tiled = _Tiled(framed, window.before, gradient)
+            mixing, products = tiled.times(turned, bias, winograd.MIX[:, ::-1])
+            before += mixing
+        else:
+            matrix = Matrix(framed.values, places, taps, x.pixels)
+            products = [matrix.times(turned, bias, gradient.values)]
+        return framing + products, gradient
+
+
+class PooledConvStage(Neurons):
+    """It pools the sums, which an activation that only rises cannot tell from pooling after it."""
+
+    def __init__(self, layer: Conv, pooling: MaxPool, place: Place) -> None:
+        self.window = window = layer.window()
+        x, weights, tile = place.x, place.weights, pooling.window().size
+        tiles = pooling.output_shape(layer.output_shape((x.height, x.width, x.channels)))[:2]
+        output = x.resized(*tiles, layer.filters, padded(layer.filters))
+        framing, self.framed = _padded(x, window)
+        corners = self.framed.places(*_grid(tiles, np.multiply(window.stride, tile).tolist()))
+        moves = _grid(tile, window.stride)
+        places = (corners[:, None] + self.framed.taps(*moves, channels=1)).ravel()
+        taps, area = self.framed.taps(*_tap_offsets(window)), tile[0] * tile[1]
+        super().__init__(x, Matrix(self.framed.values, places, taps, 0), output, weights)
+        self.patches, self.winners = (
+            (self.framed.values, places, output.pixels, area),
+            output.twin(),
+        )
+        if tile == (2, 2) and _Tiled.suits(window, self.framed, output, is_pooled=True):
+            tiled = _Tiled(self.framed, (0, 0), output, self.winners)
+            self.before, products = tiled.times(weights.w, weights.b)
+        else:
+            block, width = max(1, _POOLED_WINDOWS // area), output.pitch
+            product = (widest_lanes(width, vectors=8), *self.patches, taps, len(taps), *weights[:2])
+            results = (output.values, self.winners.values, aligned_zeros(block * area * width))
+            products = [(pooled.convolve, *product, width, *results, block)]
+        self.forward = framing + products
+        self._pieces = _Pieces(taps)
+        self._turned_gradient = aligned_zeros(layer.filters * self._pieces.size)
+        self._has_passed_back = False
+
+    def add_gradients(self, delta: Buffer) -> list[Call]:
+        """One kernel finds both gradients, so after `pass_back` little is left to do."""
+        nothing, pieces = aligned_zeros(LANES), self._pieces
+        calls = [] if self._has_passed_back else [self._backward(delta, nothing, nothing, 0, 0)]
+        columns = (pieces.size, pieces.columns, len(pieces.columns), delta.channels)
+        target = (self.weights.gradient_w, delta.pitch)
+        calls.append((pooled.add_turned, self._turned_gradient, *columns, *target))
+        return [*calls, bias_gradient(delta, self.weights)]
+
+    def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
+        x, framed, pieces = self.x, self.framed.twin(), self._pieces
+        turned = self._transposed(pieces.columns, pieces.size, self._turned_gradient.size, before)
+        size = framed.height * x.width // x.steps * x.pitch if x.is_strip else framed.size
+        extra = framed.values.size - size * (x.steps or x.examples)
+        calls = [self._backward(delta, turned, framed.values, size, extra)]
+        self._has_passed_back = True
+        if self.framed is x:
+            return calls, framed
+        top, left = self.window.before
+        places = framed.places(top + np.arange(x.height), left + np.arange(x.width))
+        gradient = x.twin()
+        return [
+            *calls,
+            (gather, framed.values, places, x.pixels, x.pitch, gradient.values),
+        ], gradient
+
+    def _backward(self, delta: Buffer, *for_x: Array | int) -> Call:
+        pieces = self._pieces
+        patches = (pieces.lanes, *self.patches, pieces.starts, pieces.count)
+        deltas = (delta.channels, delta.pitch, delta.values, self.winners.values)
+        lists = (np.zeros(pooled.LISTED_TILES, np.int64), aligned_zeros(pooled.LISTED_TILES))
+        return (
+            pooled.backward,
+            *patches,
+            *deltas,
+            *lists,
+            self._turned_gradient,
+            pieces.size,
+            *for_x,
+        )
+
+
+class _Pieces:
+    """Vectors that cover a patch. Laid end to end, they have tap k at columns[k]."""
+
+    def __init__(self, taps: Array) -> None:
+        covers = {lanes: self._cover(taps, lanes) for lanes in pooled.piece_lanes(HOST)}
+        self.lanes = min(covers, key=lambda lanes: (len(covers[lanes]) * lanes, -lanes))
+        starts, self.count = np.array(covers[self.lanes], np.int64), len(covers[self.lanes])
+        piece = np.searchsorted(starts, taps, side="right") - 1
+        self.columns = piece * self.lanes + taps - starts[piece]
+        self.starts = np.pad(starts, (0, -self.count % pooled.PIECES_AT_ONCE))
+        self.size = padded(len(self.starts) * self.lanes)
+
+    @staticmethod
+    def _cover(taps: Array, lanes: int) -> list[int]:
+        starts = [0]
+        for tap in np.sort(taps).tolist():
+            if tap >= starts[-1] + lanes:
+                starts.append(tap)
+        return starts
+
+
+class _Tiled:
+    """A 3x3 convolution by Winograd's method, of x from `corner` on. With `winners` it pools."""
+
+    def __init__(self, x: Buffer, corner: Pair, z: Buffer, winners: Buffer | None = None) -> None:
+        side = 1 if winners else 2  # of a tile in z
+        rows, columns = (np.arange(n // side) for n in (z.height, z.width))
+        corners = x.places(corner[0] + 2 * rows, corner[1] + 2 * columns)
+        pair = np.arange(2)
+        _, across, down, _ = x.taps(pair, pair, channels=1).tolist()
+        lanes = (widest_lanes(z.pitch, vectors=8), HOST.register_lanes)
+        tiles = (corners, z.pixels // side**2, down, across)
+        self._patches = (*lanes, x.values, *tiles, x.channels, x.pitch, z.pitch)
+        self._z_places = (z.places(2 * rows, 2 * columns)[:, None] + z.taps(pair, pair, 1)).ravel()
+        self._z, self._winners = z, ((winners or z).values, bool(winners))
+        self._plane, self._workspace = x.channels * z.pitch, winograd.workspace(x.pitch, z.pitch)
+
+    @staticmethod
+    def suits(window: Window, x: Buffer, z: Buffer, is_pooled: bool = False) -> bool:
+        is_plain = (window.size, window.stride, window.dilation) == ((3, 3), (1, 1), (1, 1))
+        is_even = is_pooled or z.height % 2 == z.width // max(z.steps, 1) % 2 == 0
+        tiles = z.examples * z.height * z.width // (1 if is_pooled else 4)
+        is_worthwhile = x.channels >= _FEWEST_CHANNELS and tiles >= _FEWEST_TILES
+        return is_plain and is_even and is_worthwhile and x.pitch % LANES == 0
+
+    def times(self, w: Array, b: Array, mix: Array = winograd.MIX) -> tuple[list[Call], list[Call]]:
+        """The calls that mix the weights, and those that convolve."""
+        planes, bias = aligned_zeros(winograd.PLANES * self._plane), aligned_zeros(2 * len(b))
+        mixing = [self._mix(mix, w, planes, is_added=False), (copy, b, bias, len(b))]
+        results = (self._z.values, self._z_places, planes, bias, *self._winners)
+        return mixing, [(winograd.convolve, *self._patches, *results, *self._workspace)]
+
+    def add_gradient(self, delta: Buffer, gradient: Array) -> list[Call]:
+        planes = aligned_zeros(winograd.PLANES * self._plane)
+        deltas = (delta.values, self._z_places, planes)
+        return [
+            (clear, planes, planes.size),
+            (winograd.add_gradient, *self._patches, *deltas, *self._workspace),
+            self._mix(winograd.MIX.T, planes, gradient, is_added=True),
+        ]
+
+    def _mix(self, mix: Array, source: Array, target: Array, is_added: bool) -> Call:
+        (height, depth), width = mix.shape, self._plane
+        tables = (np.arange(height, dtype=np.int64) * depth, np.arange(depth, dtype=np.int64))
+        sides = (mix.copy(), *tables, source, target, aligned_zeros(width))
+        return multiply, self._patches[0], *sides, height, depth, width, NEITHER, is_added
+
+
+class PoolStage(Stage):
+    def __init__(self, layer: MaxPool, place: Place) -> None:
+        x = place.x
+        # The dataset's own pixels are not yet padded to whole vectors.
+        framing, x = _frame(x, np.array([x.height, x.width]), (0, 0), (1, 1), padded(x.pitch))
+        window = layer.window()
+        places = window.places((x.height, x.width, x.channels))
+        self.x, self.output = x, x.resized(*places, x.channels, x.pitch)
+        corners, taps = _window_tables(x, window, places, channels=1)
+        tiles = (corners, self.output.pixels, taps, len(taps), x.pitch)
+        self.arguments = (x.values, self.output.values, *tiles)
+        self.forward = [*framing, (pool, *self.arguments)]
+
+    def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
+        gradient = self.x.twin()
+        return [(unpool, *self.arguments, delta.values, gradient.values)], gradient
+
+
+def _grid(counts: Sequence[int], gaps: Sequence[int]) -> tuple[Array, Array]:
+    """Evenly spaced rows and columns."""
+    return np.arange(counts[0]) * gaps[0], np.arange(counts[1]) * gaps[1]
+
+
+def _tap_offsets(window: Window) -> tuple[Array, Array]:
+    return _grid(window.size, window.dilation)
+
+
+def _window_tables(
+    x: Buffer, window: Window, places: Pair, channels: int | None = None
+) -> tuple[Array, Array]:
+    rows, columns = _tap_offsets(window)
+    return x.places(*_grid(places, window.stride)), x.taps(rows, columns, channels)
+
+
+def _padded(x: Buffer, window: Window) -> tuple[list[Call], Buffer]:
+    size = np.add((x.height, x.width), window.before) + window.after
+    return _frame(x, size, window.before, (1, 1), x.pitch)
+
+
+def _frame(
+    x: Buffer, size: Array, corner: tuple[int, int], spacing: tuple[int, int], pitch: int
+) -> tuple[list[Call], Buffer]:
+    """x among zeros, in a picture of `size`, with its pixels `spacing` apart from `corner` on."""
+    height, width = map(int, size)
+    if (height, width, pitch) == (x.height, x.width, x.pitch):
+        return [], x
+    framed = x.resized(height, width, x.channels, pitch)
+    rows = corner[0] + np.arange(x.height) * spacing[0]
+    columns = corner[1] + np.arange(x.width) * spacing[1]
+    places = framed.places(rows, columns)
+    tail = framed.values.size - int(places[-1]) - pitch if x.is_strip else 0
+    return [(spread, x.values, x.pixels, x.pitch, framed.values, places, tail)], framed
