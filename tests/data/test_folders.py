@@ -1,4 +1,6 @@
+import io
 import shutil
+import zipfile
 
 import numpy as np
 import pytest
@@ -113,3 +115,12 @@ def test_what_cannot_be_learned_gets_its_cause(tmp_path):
         read_folder(tmp_path, size=100_000)
     with pytest.raises(GlassnetError, match="too few pictures"):
         pictures_dataset(labelled([(name, Image.new("L", (9, 9))) for name in "ab"]), 0)
+
+
+def test_a_zip_from_the_zip_command_keeps_its_accents():
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("XXpfel/1.png", b"")
+    # That command writes UTF-8 without the flag that says so.
+    content = file.getvalue().replace(b"XXpfel", "Äpfel".encode())
+    assert folders.find_in_zip(content, "fruit.zip").entries[0].label == "Äpfel"

@@ -48,6 +48,12 @@ def train(
     task: Annotated[
         Literal["classification", "regression"] | None, option("Predict classes, or amounts.")
     ] = None,
+    split: Annotated[
+        Literal["random", "group", "time"] | None, option("How to choose the examples to test on.")
+    ] = None,
+    group: Annotated[
+        str | None, option("Keep rows together that share this column.", metavar="COLUMN")
+    ] = None,
     size: Annotated[int | None, option("For pictures: the pixels a side to resize to.")] = None,
     colour: Annotated[
         bool | None,

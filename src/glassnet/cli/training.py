@@ -24,13 +24,13 @@ def run_and_score(trainer: Trainer) -> bool:
     dataset = trainer.dataset
     if dataset.columns:
         note(*aligned([("column", "used as", ""), *dataset.columns], text_columns=3), "")
-    note(*dataset.notes)
+    note(*dataset.notes, *([dataset.split.reason] if dataset.split else []))
     if run_with_progress(trainer):
         return True
     if dataset.folds:
-        note(
-            f"Scoring it: {len(dataset.folds)} more networks each learn without a part of the data."
-        )
+        count = len(dataset.folds)
+        others = f"{count} more networks each learn" if count > 1 else "another network learns"
+        note(f"Scoring it: {others} without a part of the data.")
         try:
             with progress_bar("Cross-validating") as update:
                 for done in trainer.cross_validate():
@@ -124,6 +124,8 @@ def _decisions(dataset: Dataset) -> dict[str, object]:
         "task": "regression" if dataset.decoder.quantities else "classification",
         "examples": len(dataset.train) + len(dataset.test or ()),
         "folds": len(dataset.folds),
+        "split": dataset.split.kind if dataset.split else "random" if dataset.folds else "given",
+        "split_reason": dataset.split and dataset.split.reason,
         "columns": [column._asdict() for column in dataset.columns],
     }
 
@@ -136,6 +138,8 @@ def _show_result(trainer: Trainer, model: Model, result: Evaluation) -> None:
     if model.evaluation is None:
         right = round(result.score * result.examples)
         show(f"{right:,} of {result.examples:,} patterns right, {effort}.")
+    elif len(dataset.folds) == 1:
+        show(f"Test {score} on the latest {result.examples:,} examples.")
     elif dataset.folds:
         show(f"Test {score}, cross-validated in {len(dataset.folds)} folds.")
     else:
@@ -145,7 +149,7 @@ def _show_result(trainer: Trainer, model: Model, result: Evaluation) -> None:
     if dataset.source:
         show(describe_baseline(result.metric, result.baseline))
     if dataset.folds:
-        show(f"The saved model learned from all {result.examples:,} examples.")
+        show(f"The saved model learned from all {len(dataset.train):,} examples.")
     if trainer.kept_epoch != epochs:
         show(f"Kept epoch {trainer.kept_epoch}, which had the best validation score.")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,16 @@ class Decision(NamedTuple):
     name: str
     role: str  # "target", "number", "date", "category", "pixels" or "set aside"
     detail: str
+
+
+SplitKind = Literal["random", "group", "time"]
+
+
+class Split(NamedTuple):
+    """How the examples were parted for scoring."""
+
+    kind: SplitKind | Literal["given"]  # "given" where the user brought a test set
+    reason: str  # one sentence for the user
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -51,6 +61,9 @@ class Dataset:
     defaults: str | None = None  # which recipe suits it, if not the one for its encoder's kind
     notes: tuple[str, ...] = ()
     columns: tuple[Decision, ...] = ()
+    split: Split | None = None
+    # For each training example, a number that it shares with those it must not be parted from.
+    groups: Array | None = field(default=None, repr=False)
     start: Network | None = field(default=None, repr=False)  # weights to go on from
     # Makes up more examples from those that a run learns from, so that none crosses a split.
     copies: Callable[[Part], Examples] | None = field(default=None, repr=False)

@@ -16,8 +16,10 @@ from glassnet.errors import GlassnetError
 from glassnet.files import File
 from glassnet.model import Model
 from glassnet.nn import Examples
+from glassnet.notes import Option
 from glassnet.tasks.options import DataOptions
 from glassnet.tasks.recordings import collection_from, recordings_dataset
+from glassnet.tasks.splitting import GIVEN, plan_for_array
 from glassnet.training.splits import hold_out
 
 
@@ -53,7 +55,7 @@ def _with_test(dataset: Dataset, raw: Raw, y: object) -> Dataset:
 
 
 def read_dataset(file: File, options: DataOptions) -> Dataset:
-    options.allow_only("an .npz file", "target", "task")
+    options.allow_only("an .npz file", "target", "task", "split")
     train, test = read_npz(file, options.target, needs_answers=True)
     if options.task != "regression" and looks_like_recordings(train.x):
         collection = collection_from(train.x, train.y, str(file))
@@ -72,7 +74,13 @@ def read_dataset(file: File, options: DataOptions) -> Dataset:
         f"{len(rows):,} {'pictures' if x.ndim > 2 else 'rows'} of shape {x.shape[1:]}, and {kind}."
     )
     notes = (summary, *notes, *answers.notes_on_rare_classes(rows))
-    data = build(rows, None) if test else hold_out(build, rows, answers.values, options.seed)
+    if test and options.split is None:
+        data = replace(build(rows, None), split=GIVEN)
+    elif test:
+        raise GlassnetError(f"{file} has test examples, so leave out ", Option("split"), ".")
+    else:
+        plan = plan_for_array(x, answers, options.split)
+        data = hold_out(build, rows, answers.values, options.seed, plan)
     data = replace(data, notes=notes).with_raw(methodcaller("from_array", train.x))
     return _with_test(data, methodcaller("from_array", test.x), test.y) if test else data
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Literal, get_args, get_origin, get_type_hints
 
+from glassnet.data.dataset import SplitKind
 from glassnet.data.targets import Task
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.notes import Option
@@ -20,6 +21,8 @@ class DataOptions:
     ignore: Sequence[str] | None = None  # each is a name, or several with commas between
     keep: Sequence[str] | None = None
     task: Task | None = None
+    split: SplitKind | None = None
+    group: str | None = None
     size: int | None = None
     colour: bool | None = None
     encoding: str | None = None
@@ -34,6 +37,10 @@ class DataOptions:
             kind, value = next(iter(get_args(hint)), None), getattr(self, name)
             if get_origin(kind) is Literal and value is not None:
                 check_choice(f"{name} option", value, get_args(kind))
+        if self.group is not None and self.split not in (None, "group"):
+            raise GlassnetError(
+                Option("group"), " splits by group, so leave out ", Option("split", self.split), "."
+            )
 
     def allow_only(self, data: str, *names: str) -> None:
         """An option that would do nothing is a misunderstanding, so it is refused."""

@@ -9,7 +9,8 @@ import numpy as np
 
 from glassnet.data.arrays.reading import pictures_builder
 from glassnet.data.codecs import AnyEncoder
-from glassnet.data.dataset import Dataset
+from glassnet.data.dataset import Dataset, SplitKind
+from glassnet.data.kinship import copied_pictures
 from glassnet.data.pictures.folders import PictureFolder, find_in_folder, find_in_zip
 from glassnet.data.pictures.gathering import Pictures, gather
 from glassnet.data.tables import spelling
@@ -18,15 +19,18 @@ from glassnet.errors import GlassnetError
 from glassnet.files import File
 from glassnet.model import Model
 from glassnet.nn import Array, Examples
+from glassnet.notes import Option
 from glassnet.tasks.options import DataOptions
+from glassnet.tasks.splitting import GIVEN, plan_for_pictures
 from glassnet.training.splits import hold_out
-from glassnet.wording import listed
+from glassnet.wording import counted, listed
 
 
 def read_dataset(file: File, options: DataOptions) -> Dataset:
     found = _find(file)  # first, since it may turn out to hold a table instead
-    options.allow_only("pictures in folders", "size", "colour")
-    dataset = pictures_dataset(gather(found, options.size, options.colour), options.seed)
+    options.allow_only("pictures in folders", "size", "colour", "split")
+    pictures = gather(found, options.size, options.colour)
+    dataset = pictures_dataset(pictures, options.seed, options.split)
     return dataset.with_raw(partial(_encode_all, found))
 
 
@@ -43,7 +47,7 @@ def _pixels(encoder: AnyEncoder, picture: Any) -> Array:
         return np.zeros(encoder.shape, np.uint8)
 
 
-def pictures_dataset(pictures: Pictures, seed: int) -> Dataset:
+def pictures_dataset(pictures: Pictures, seed: int, split: SplitKind | None = None) -> Dataset:
     answers = Targets(pictures.labels, pictures.classes, "class")
     build = pictures_builder(pictures.pixels, answers)
     train, test = np.flatnonzero(~pictures.is_test), np.flatnonzero(pictures.is_test)
@@ -61,8 +65,18 @@ def pictures_dataset(pictures: Pictures, seed: int) -> Dataset:
     )
     notes = (summary, *pictures.notes, *answers.notes_on_rare_classes(train))
     if test.size:
-        return replace(build(train, test), notes=notes)
-    return replace(hold_out(build, train, answers.values, seed), notes=notes)
+        if split is not None:
+            raise GlassnetError(
+                f"{pictures.name} has a test folder: leave out ", Option("split"), "."
+            )
+        groups = copied_pictures(pictures.pixels)
+        is_learned = np.isin(groups[test], groups[train])
+        if copies := int(is_learned.sum()):
+            notes += (f"Left out {counted(copies, 'test picture')} that training has a copy of.",)
+        if not is_learned.all():
+            return replace(build(train, test[~is_learned]), notes=notes, split=GIVEN)
+    plan = plan_for_pictures(pictures.pixels, train, split)
+    return replace(hold_out(build, train, answers.values, seed, plan), notes=notes)
 
 
 def read_examples(model: Model, file: File, options: DataOptions) -> tuple[Examples, list[str]]:

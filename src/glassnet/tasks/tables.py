@@ -15,7 +15,7 @@ from glassnet.data.tables.cells import Cells
 from glassnet.data.tables.giveaways import gives_away
 from glassnet.data.tables.private import is_contact
 from glassnet.data.tables.reading import read_table
-from glassnet.data.tables.roles import SET_ASIDE, read_inputs, used_columns
+from glassnet.data.tables.roles import SET_ASIDE, used_columns
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.target import Target, read_known_target, read_target
 from glassnet.data.tables.values import Values
@@ -25,7 +25,9 @@ from glassnet.files import File, suffix_of
 from glassnet.model import Model
 from glassnet.nn import Array, Examples
 from glassnet.notes import Note, Option
+from glassnet.tasks.columns import asked_group, read_and_plan
 from glassnet.tasks.options import FILE_OPTIONS, DataOptions
+from glassnet.tasks.splitting import plan_for_groups, plan_for_pictures
 from glassnet.training.splits import hold_out
 from glassnet.wording import listed, quoted
 
@@ -60,7 +62,9 @@ def open_table(file: File, options: DataOptions, expected: Collection[str] = ())
 
 
 def read_dataset(file: File, options: DataOptions) -> Dataset:
-    options.allow_only("a table", "target", "ignore", "keep", "task", *FILE_OPTIONS)
+    options.allow_only(
+        "a table", "target", "ignore", "keep", "task", "split", "group", *FILE_OPTIONS
+    )
     return table_dataset(
         open_table(file, options, [options.target] if options.target else []), options
     )
@@ -105,19 +109,21 @@ def table_dataset(table: Table, options: DataOptions) -> Dataset:
         images = pixels.read_pixels(table, grid).reshape(-1, pixels.SIDE, pixels.SIDE)
         build = pictures_builder(images, target.answers)
         decisions = _picture_decisions(table, target, grid, position)
+        plan = plan_for_pictures(images, target.rows, options.split)
+        if options.group is not None:
+            plan = plan_for_groups(asked_group(table, table.choose(options.group), target))
     else:
-        readings = read_inputs(table, target.rows, {position, *ignored}, kept)
+        readings, plan = read_and_plan(table, target, ignored, kept, options)
         inputs = used_columns(readings.values())
         build = table_builder(inputs, target.answers, table.names, table.names[position])
         decided = {i: reading.decision for i, reading in readings.items()}
-        decided |= {i: Decision(table.names[i], SET_ASIDE, "as you asked") for i in ignored}
         decisions = [
             decision for _, decision in sorted({**decided, position: target.decision}.items())
         ]
         notes += [reading.note for reading in readings.values() if reading.note]
         notes += _giveaway_notes(inputs, target.answers, target.rows)
 
-    dataset = hold_out(build, target.rows, target.answers.values, options.seed)
+    dataset = hold_out(build, target.rows, target.answers.values, options.seed, plan)
     dataset = dataset.with_raw(methodcaller("from_table", table))
     return replace(dataset, notes=tuple(notes), columns=tuple(decisions))
 

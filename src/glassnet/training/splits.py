@@ -1,42 +1,99 @@
 """Which examples are learned from, and which give a model an honest score."""
 
-from dataclasses import replace
+import heapq
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from glassnet.data.dataset import Builder, Dataset
+from glassnet.data.dataset import Builder, Dataset, Split
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 
 FOLDS = 5
 SMALL = 5_000  # up to this many examples, none can be spared for testing alone
 _MOST_HELD_OUT = 20_000
+_MOST_LEARNED_TWICE = 200_000
+_STRETCHES = 100  # of a series, among which early stopping takes its rows
 
 
-def hold_out(build: Builder, rows: Array, answers: Array, seed: int) -> Dataset:
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Each array has an entry for each row in use."""
+
+    split: Split
+    groups: Array | None = None  # rows with the same number stay together
+    moments: Array | None = None  # if the latest rows are to be the test
+    is_series: bool = False  # whether the groups are stretches of a series, one for each fold
+    spoilers: tuple[str, ...] = ()  # columns that only tell which part of the series a row is in
+
+
+def hold_out(
+    build: Builder, rows: Array, answers: Array, seed: int, plan: Plan | None = None
+) -> Dataset:
     """A dataset with test rows or, if none can be spared, with folds."""
     answers = answers[rows] if answers.ndim == 1 else answers[rows].sum(axis=1)
-    if len(rows) > SMALL:
-        is_test = _deal(answers, max(FOLDS, len(rows) // _MOST_HELD_OUT), seed) == 0
-        return build(rows[~is_test], rows[is_test])
-    hands = _deal(answers, FOLDS, seed)
-    folds = tuple(build(rows[hands != hand], rows[hands == hand]) for hand in np.unique(hands))
-    return replace(build(rows, None), folds=folds)
+    split, groups, moments = (plan.split, plan.groups, plan.moments) if plan else (None,) * 3
+    is_series = moments is not None or (plan is not None and plan.is_series)
+    together = groups
+    if is_series:
+        order = np.argsort(rows if moments is None else moments, kind="stable")
+        together = np.argsort(order).astype(np.int64) * _STRETCHES // len(rows)
+
+    def part(is_test: Array) -> Dataset:
+        dataset = build(rows[~is_test], rows[is_test] if is_test.any() else None)
+        kept = None if together is None else together[~is_test]
+        return replace(dataset, split=split, groups=kept)
+
+    count = max(FOLDS, len(rows) // _MOST_HELD_OUT)
+    if moments is not None:
+        tests = [latest_rows(moments, FOLDS)]
+        # The latest rows are the ones that a model for the future can least do without.
+        if len(rows) > _MOST_LEARNED_TWICE:
+            return part(tests[0])
+    else:
+        hands = groups if is_series and groups is not None else _deal(answers, count, seed, groups)
+        if len(rows) > SMALL:
+            return part(hands == hands.max() if is_series else hands == 0)
+        tests = [hands == hand for hand in np.unique(hands)]
+    return replace(part(np.zeros(len(rows), bool)), folds=tuple(map(part, tests)))
 
 
-def _deal(answers: Array, hands: int, seed: int) -> Array:
+def latest_rows(moments: Array, parts: int) -> Array:
+    """Whether each row is in the last of so many parts. Rows of one moment stay together."""
+    cut = np.sort(moments)[len(moments) - len(moments) // parts]
+    is_late: Array = moments >= cut if cut > moments.min() else moments > cut
+    return is_late
+
+
+def _deal(answers: Array, hands: int, seed: int, groups: Array | None) -> Array:
     """Deal the rows out like cards, in order of their answers, to give each hand a fair mix."""
-    shuffled = np.random.default_rng(seed).permutation(len(answers))
-    order = shuffled[np.argsort(answers[shuffled], kind="stable")]
-    dealt = np.empty(len(answers), np.int64)
-    dealt[order] = np.arange(len(answers)) % hands
-    return dealt
+    if groups is None:
+        groups = np.arange(len(answers))
+    _, firsts, members, sizes = np.unique(groups, True, True, True)
+    shuffled = np.random.default_rng(seed).permutation(len(sizes))
+    order = shuffled[np.argsort(answers[firsts][shuffled], kind="stable")]
+    dealt = np.empty(len(sizes), np.int64)
+    if sizes.max() == 1:
+        dealt[order] = np.arange(len(sizes)) % hands
+    else:  # each group goes to the hand that has least
+        held = [(0, hand) for hand in range(hands)]
+        for group, size in zip(order.tolist(), sizes[order].tolist(), strict=True):
+            total, dealt[group] = held[0]
+            heapq.heapreplace(held, (total + size, held[0][1]))
+    return dealt[members]
 
 
-def split_rows(count: int, fraction: float, rng: np.random.Generator) -> tuple[Array, Array]:
+def split_rows(
+    count: int, fraction: float, rng: np.random.Generator, groups: Array | None = None
+) -> tuple[Array, Array]:
     """The rows to learn from, and the rows to validate on."""
     held_out = max(1, round(count * fraction)) if fraction else 0
     if count - held_out < 1:
         raise GlassnetError(f"Of the {count:,} examples, none is left to learn from.")
     rows = rng.permutation(count) if held_out else np.arange(count)
+    if held_out and groups is not None and len(groups) == count and np.ptp(groups):
+        places = rng.permutation(int(groups.max()) + 1)[groups]
+        rows = np.argsort(places, kind="stable")
+        ends = np.flatnonzero(np.diff(places[rows])) + 1
+        held_out = int(ends[np.abs(ends - held_out).argmin()])
     return np.sort(rows[held_out:]), np.sort(rows[:held_out])

@@ -62,7 +62,8 @@ class Trainer:
             raise GlassnetError("A tolerance needs a target for each output, and strips have none.")
 
         self._rng = np.random.default_rng([recipe.seed, 1])
-        self._rows, held_out = split_rows(len(self._examples), recipe.validation, self._rng)
+        count = len(self._examples)
+        self._rows, held_out = split_rows(count, recipe.validation, self._rng, dataset.groups)
         self._validation = self._examples.take(held_out) if held_out.size else None
         self._examples, self._rows = with_copies(dataset, self._examples, self._rows)
         self._chosen = self._new_engine(self._kept)

@@ -187,7 +187,7 @@ def _read_frame(x: object, notes: list[str]) -> tuple[dict[str, Values], tuple[s
 
     table = as_table(x, "x")
     readings = read_inputs(table, np.arange(len(table))).values()
-    for (name, _, detail), values, note in readings:
+    for (name, _, detail), values, note, *_ in readings:
         if note or values is None:
             notes.append(note or f"Set aside {quoted(name)}: {detail}.")
     return used_columns(readings), table.names

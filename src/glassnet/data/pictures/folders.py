@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from glassnet.data.pictures.files import PICTURE_SUFFIXES, open_picture
 from glassnet.data.pictures.idx import is_idx_name
-from glassnet.data.tables.spelling import key, tidy
+from glassnet.data.tables.spelling import key, tidy, words_of
 from glassnet.errors import GlassnetError, MissingExtraError
 from glassnet.files import File, suffix_of
 from glassnet.nn import Array
@@ -23,7 +24,12 @@ MAX_ZIPPED_PICTURE_BYTES = 200_000_000
 ENOUGH_PIXELS = 1_000  # a side, down to which a JPEG may be reduced as it is decoded
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".xls", ".ods")
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
-_TRAINING, _TESTING = {"train", "training"}, ("test", "testing", "val", "valid", "validation")
+_SPLITS = {  # a word of a folder's name, and the part of the data that it stands for
+    **dict.fromkeys(("train", "training", "trainset", "trainingset", "traindata"), "train"),
+    **dict.fromkeys(("test", "testing", "testset", "testdata", "holdout"), "test"),
+    **dict.fromkeys(("val", "valid", "validation", "validate", "valset", "dev", "eval"), "val"),
+}
+_UTF8_NAME = 0x800  # a zip member's flag
 
 Opener = Callable[[], Array]
 
@@ -82,19 +88,27 @@ def find_in_zip(content: bytes, name: str) -> PictureFolder:
 
     def unzip(member: zipfile.ZipInfo) -> Array:
         if member.file_size > MAX_ZIPPED_PICTURE_BYTES:
-            raise GlassnetError(f"{member.filename} is over {MAX_ZIPPED_PICTURE_BYTES:,} bytes.")
+            raise GlassnetError(f"{_name_of(member)} is over {MAX_ZIPPED_PICTURE_BYTES:,} bytes.")
         try:
             with archive.open(member) as file:
                 picture = file.read(member.file_size)
         except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError) as error:
-            raise GlassnetError(f"{member.filename} is damaged or has a password.") from error
-        return open_picture(picture, member.filename, enough=ENOUGH_PIXELS)
+            raise GlassnetError(f"{_name_of(member)} is damaged or has a password.") from error
+        return open_picture(picture, _name_of(member), enough=ENOUGH_PIXELS)
 
     files: dict[tuple[str, ...], Opener | None] = {}
     for member in members:
-        parts = PurePosixPath(member.filename.replace("\\", "/").lstrip("/")).parts
+        parts = PurePosixPath(_name_of(member).replace("\\", "/").lstrip("/")).parts
         files[parts] = None if member.is_dir() else partial(unzip, member)
     return _sorted_out(name, files)
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """Linux and macOS write names in UTF-8 without saying so, and zipfile then assumes cp437."""
+    if not member.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
+    return member.filename
 
 
 def is_picture(file: File) -> bool:
@@ -114,25 +128,27 @@ def _sorted_out(name: str, files: Mapping[tuple[str, ...], Opener | None]) -> Pi
     """`files` has the parts of each path. A folder has no opener."""
     paths = sorted(p for p in files if p and not any(map(_is_litter, p)))
     pictures = [p for p in paths if files[p] and is_picture(Path(p[-1]))]
-    depth = 0
-    while len({p[depth] for p in pictures if len(p) > depth + 1}) == 1 and any(
-        len(p) > depth + 2 for p in pictures
-    ):
-        depth += 1  # one folder around all the classes, as in most zips
-    tops = {p[depth].lower() for p in pictures if len(p) > depth + 2}
-    testing = next((top for top in _TESTING if top in tops), None)
-    has_splits = bool(tops & _TRAINING)
-    level = depth + has_splits
+    depth = _depth_of_classes(pictures, 0)
+    splits = {p[depth]: _split_of(p[depth]) for p in pictures if len(p) > depth + 2}
+    # Beside car/ and plane/, train/ is a class, even if it has folders inside.
+    kinds = set(splits.values())
+    has_splits = "train" in kinds and (len(kinds - {None}) > 1 or len(splits) == 1)
+    testing = "test" if "test" in kinds else "val"
+    levels = {
+        top: _depth_of_classes([p for p in pictures if p[depth : depth + 1] == (top,)], depth + 1)
+        for top, split in splits.items()
+        if has_splits and split
+    }
+
+    def level_of(path: tuple[str, ...]) -> int:
+        """Where its class is named. Outside the splits' folders, that is past its end."""
+        return levels.get("".join(path[depth : depth + 1]), len(path)) if has_splits else depth
 
     entries, used = [], set()
     for path in pictures:
-        split, opener = path[depth].lower() if len(path) > depth else "", files[path]
-        if (
-            opener
-            and len(path) > level + 1
-            and (not has_splits or split in {*_TRAINING, *_TESTING})
-        ):
-            entries.append(Entry(tidy(path[level]), opener, has_splits and split == testing))
+        if (opener := files[path]) and len(path) > level_of(path) + 1:
+            is_test = has_splits and splits[path[depth]] == testing
+            entries.append(Entry(tidy(path[level_of(path)]), opener, is_test))
             used.add(path)
     if not entries:
         if sets := ["/".join(p) for p in paths if is_idx_name(p[-1])]:
@@ -158,10 +174,29 @@ def _sorted_out(name: str, files: Mapping[tuple[str, ...], Opener | None]) -> Pi
             f" {listed(strays, 5)}."
         )
     classes = {key(entry.label) for entry in entries}
-    folders = {p[level] for p in paths if len(p) > level + bool(files[p])}
+    folders = {p[level_of(p)] for p in paths if len(p) > level_of(p) + bool(files[p])}
     if empty := sorted(folder for folder in folders if key(folder) not in classes):
         notes.append(f"These folders have no pictures, so they are not classes: {listed(empty)}.")
     return PictureFolder(name, entries, notes)
+
+
+def _depth_of_classes(pictures: list[tuple[str, ...]], depth: int) -> int:
+    """Past any single folder around all the classes, as most zips have."""
+    while len(tops := {p[depth] for p in pictures if len(p) > depth + 1}) == 1:
+        # A split may hold just one class, with folders of its own inside.
+        is_split = depth > 0 and _split_of(pictures[0][depth - 1]) is not None
+        is_wrapper = not is_split or _split_of(*tops) or key(*tops) in ("images", "data")
+        if not (is_wrapper and any(len(p) > depth + 2 for p in pictures)):
+            break
+        depth += 1
+    return depth
+
+
+def _split_of(folder: str) -> str | None:
+    """As in train, Train_Data, training_set and seg_train."""
+    words = (word.rstrip("0123456789") for word in words_of(folder))
+    splits = {_SPLITS[word] for word in words if word in _SPLITS}
+    return splits.pop() if len(splits) == 1 else None
 
 
 def _is_litter(part: str) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from glassnet.data.dataset import Decision
 from glassnet.data.tables.cells import Cells
-from glassnet.data.tables.private import is_free_text, is_personal, is_prose
+from glassnet.data.tables.private import is_free_text, is_personal, is_prose, names_a_person
 from glassnet.data.tables.spelling import words_of
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.values import Labels, Numbers, Values
@@ -32,6 +32,12 @@ class Reading(NamedTuple):
     decision: Decision
     values: Values | None = None  # None for a column that is set aside
     note: str | None = None
+    unused: Values | None = None  # the cells of a column that is set aside, if they were read
+    identifies: bool = False  # whether it was set aside for telling who or which a row is
+
+    def set_aside(self, why: str) -> "Reading":
+        decision = Decision(self.decision.name, SET_ASIDE, why)
+        return Reading(decision, None, None, self.values or self.unused, self.identifies)
 
 
 def read_inputs(
@@ -45,7 +51,7 @@ def read_inputs(
     for i in positions:
         cells = Cells(table, i)
         keep = i in kept or (is_alone and cells.quantities() is not None)
-        readings[i] = _read_column(cells, rows, keep)
+        readings[i] = read_column(cells, rows, keep)
     if not used_columns(readings.values()):
         reasons = [f"{quoted(r.decision.name)} ({r.decision.detail})" for r in readings.values()]
         why = f"These were set aside: {', '.join(reasons[:8])}." if reasons else "It has no other."
@@ -57,23 +63,28 @@ def used_columns(readings: Iterable[Reading]) -> dict[str, Values]:
     return {r.decision.name: r.values for r in readings if r.values is not None}
 
 
-def _read_column(cells: Cells, rows: Array, keep: bool) -> Reading:
+def read_column(cells: Cells, rows: Array, keep: bool) -> Reading:
     """`rows` are those in use. With `keep`, a column is not taken for an identifier."""
     name = cells.table.names[cells.position]
     numbers = None if _has_codes(name, cells) else cells.quantities()
     if numbers is not None and _is_numeric(cells, numbers):
         reason = _why_not_numbers(name, numbers, rows, keep)
         if reason:
-            return Reading(Decision(name, SET_ASIDE, reason))
+            return _set_aside(name, reason, numbers)
         detail = _of_numbers(numbers, rows) + conversions(cells, numbers)
         decision = Decision(name, numbers.kind, detail)
         return Reading(decision, numbers, _odd_cells(cells, numbers))
     if len(cells.distinct.texts) > max(len(cells.series) / 2, 10_000):
-        return Reading(Decision(name, SET_ASIDE, _unrepeated(cells)))
+        return _set_aside(name, _unrepeated(cells))
     labels = cells.labels()
     if reason := _why_not_labels(cells, labels, rows, keep):
-        return Reading(Decision(name, SET_ASIDE, reason))
+        return _set_aside(name, reason)
     return Reading(Decision(name, "category", _of_labels(labels, rows)), labels)
+
+
+def _set_aside(name: str, reason: str, values: Values | None = None) -> Reading:
+    identifies = "identifier" in reason or reason.startswith("too many")
+    return Reading(Decision(name, SET_ASIDE, reason), unused=values, identifies=identifies)
 
 
 def _odd_cells(cells: Cells, numbers: Numbers) -> str | None:
@@ -139,6 +150,9 @@ def _why_not_numbers(name: str, numbers: Numbers, rows: Array, keep: bool) -> st
     is_unique = distinct == len(values)
     if words[-1] == "id" and distinct > min(_FEW, len(values) / 2):
         return "an identifier"
+    # 1 to 30 under "subject" are people, but 0 to 3 under "child" are counts.
+    if names_a_person(name) and distinct > 4 and values.min() > 0 and _are_even(values):
+        return "an identifier"
     if is_personal(name) and values.min() >= 1e6:  # a telephone number, say
         return "an identifier"
     if is_unique and (words[-1] in _ID_WORDS or _COUNTER_NAMES.fullmatch(" ".join(words))):
@@ -147,6 +161,11 @@ def _why_not_numbers(name: str, numbers: Numbers, rows: Array, keep: bool) -> st
     span = np.nanmax(numbers.values) - np.nanmin(numbers.values) + 1
     is_run = is_unique and span == len(numbers) >= 10
     return "it numbers the rows" if is_run and not 1 < values.min() < 2200 else None
+
+
+def _are_even(values: Array) -> bool:
+    counts = np.unique(values, return_counts=True)[1]
+    return bool(counts.max() <= 5 * np.median(counts))
 
 
 def _why_not_labels(cells: Cells, labels: Labels, rows: Array, keep: bool) -> str | None:

@@ -25,6 +25,7 @@ _PLAIN_NUMBER = re.compile(r"-?(?!0[0-9])([0-9]{1,15}(\.[0-9]*)?|\.[0-9]+)([eE][
 
 @dataclass(frozen=True, eq=False)
 class Target:
+    position: int
     answers: Targets
     rows: Array  # those that have an answer
     decision: Decision
@@ -55,7 +56,7 @@ def read_target(cells: Cells, task: Task | None) -> Target:
             raise GlassnetError(f"{where} is {low:g} in every row, so there is nothing to learn.")
         detail = f"regression: {describe_range(values, rows)}{conversions(cells, values)}"
     notes = _left_out(cells, values.is_empty) + answers.notes_on_rare_classes(rows)
-    return Target(answers, rows, Decision(name, "target", detail), notes)
+    return Target(cells.position, answers, rows, Decision(name, "target", detail), notes)
 
 
 def read_known_target(
