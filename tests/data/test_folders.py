@@ -82,7 +82,8 @@ def test_strays_damage_and_empty_folders_are_named(tmp_path):
 
 
 def test_train_and_test_folders_are_respected(tmp_path):
-    paint(tmp_path / "train"), paint(tmp_path / "Test", ["red"])
+    paint(tmp_path / "train"), paint(tmp_path / "Test", ["maroon"])
+    (tmp_path / "Test" / "maroon").rename(tmp_path / "Test" / "red")
     data = pictures_dataset(read_folder(tmp_path), 0)
     assert (len(data.train), len(data.test), data.folds) == (10, 5, ())
 

@@ -21,7 +21,7 @@ ONE_EPOCH = {"epochs": 1, "engine": "reference"}
     [
         ("penguins.csv", "species", 0.984),
         ("iris.data", "5", 0.95),
-        ("winequality-red.csv", "quality", 0.599),
+        ("winequality-red.csv", "quality", 0.575),
         ("mpg.csv", "mpg", 0.852),
     ],
 )

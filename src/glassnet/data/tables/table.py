@@ -36,8 +36,15 @@ class TextStore:
 
     def append(self, rows: Sequence[Sequence[str]]) -> None:
         starts = [self._file.seek(0, 2)]
-        for cells in zip(*rows, strict=True):
-            starts.append(starts[-1] + self._file.write(JOIN.join(cells).encode()))
+        try:
+            for cells in zip(*rows, strict=True):
+                starts.append(starts[-1] + self._file.write(JOIN.join(cells).encode()))
+            self._file.flush()
+        except OSError as error:
+            raise GlassnetError(
+                f"A table this large waits in the temporary folder, which failed: {error.strerror}."
+                " Make room there, or name another folder in TMPDIR."
+            ) from error
         self._runs.append((len(rows), np.array(starts, np.int64)))
 
     def runs(self, positions: Sequence[int]) -> Iterator[list[Series]]:
