@@ -80,7 +80,7 @@ def test_it_trains_is_saved_by_name_and_no_export_skips_it(name, tmp_path):
     again = glassnet.load(tmp_path / "m", parts=[part])
     assert np.array_equal(again.predict_proba(X), model.predict_proba(X))
     assert glassnet.train(RING, start=again, epochs=1, learning_rate=1e-6).evaluation.score > 0.9
-    for to in ("onnx", "c"):
+    for to in ("onnx", "c", "json", "js"):
         with pytest.raises(GlassnetError, match=f"does not support {name}"):
             export(model, to)
 

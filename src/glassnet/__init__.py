@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from glassnet.errors import GlassnetError as GlassnetError
     from glassnet.explain.gradients import check_gradients as check_gradients
     from glassnet.explain.gradients import compare_gradients as compare_gradients
+    from glassnet.importing.files import import_model as import_model
+    from glassnet.importing.sources import from_weights as from_weights
     from glassnet.model import Model as Model
     from glassnet.model import load as load
     from glassnet.model.recipe import Recipe as Recipe
@@ -33,6 +35,8 @@ _HOMES = {
     "data.augmentation": ["Augmentation"],
     "errors": ["GlassnetError"],
     "explain.gradients": ["check_gradients", "compare_gradients"],
+    "importing.files": ["import_model"],
+    "importing.sources": ["from_weights"],
     "model": ["Model", "load"],
     "model.recipe": ["Recipe"],
     "nn": ["Conv", "Dense", "Dropout", "Flatten", "MaxPool"],

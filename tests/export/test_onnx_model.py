@@ -99,3 +99,24 @@ def test_sigmoid_outputs_that_are_all_tiny_keep_their_shares():
     model.network.biases[-1] -= 30
     probabilities, _ = run(open_session(export(model, "onnx")), raw)
     np.testing.assert_allclose(probabilities, model.predict_proba(raw), atol=1e-4)
+
+
+def test_without_strings_classes_and_categories_go_by_position():
+    model, raw = CASES["awkward table"]()
+    content = export(model, "onnx", strings=False)
+    proto = onnx.load_from_string(content)
+    types = [
+        value.type.tensor_type.elem_type for value in (*proto.graph.input, *proto.graph.output)
+    ]
+    assert onnx.TensorProto.STRING not in [*types, *(t.data_type for t in proto.graph.initializer)]
+    assert proto.opset_import[0].version == 13
+
+    session, coded = open_session(content), dict(raw)
+    for name, known in json.loads(
+        session.get_modelmeta().custom_metadata_map["categories"]
+    ).items():
+        coded[name] = np.arange(len(raw[name])) % (len(known) + 1) - 1
+        raw[name] = [[*known, ""][position] for position in coded[name]]
+    probabilities, best = run(session, coded)
+    np.testing.assert_allclose(probabilities, model.predict_proba(raw), atol=1e-4)
+    assert [AWKWARD_NAMES[i] for i in best] == model.predict(raw).tolist()

@@ -11,6 +11,7 @@ import typer
 from glassnet.cli import (
     evaluate,
     export,
+    importing,
     inspect,
     lab,
     microbit,
@@ -39,6 +40,7 @@ app.command(context_settings={"ignore_unknown_options": True})(predict.predict)
 app.command()(predict.press)
 app.command()(read.read)
 app.command()(inspect.inspect)
+app.command("import")(importing.import_weights)
 app.command()(export.export)
 app.command()(lab.lab)
 app.add_typer(microbit.app, name="microbit")

@@ -1,5 +1,7 @@
 """`glassnet export`."""
 
+import json
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,6 +13,7 @@ from glassnet.files import check_not_an_input, check_writable, unused_path, writ
 
 if TYPE_CHECKING:
     from glassnet.model import Model
+    from glassnet.nn import Examples
 
 _POOR_AGREEMENT = 0.95
 
@@ -19,24 +22,38 @@ def export(
     model_name: ModelArgument,
     to: Annotated[
         str | None,
-        typer.Option("--to", metavar="onnx|c", help="The format, unless the file's name shows it."),
+        typer.Option(
+            "--to", metavar="onnx|c|json|js", help="The format, unless the file's name shows it."
+        ),
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option("-o", "--output", metavar="FILE", help="The .onnx or .h file to write."),
+        typer.Option(
+            "-o", "--output", metavar="FILE", help="The .onnx, .h, .json or .js file to write."
+        ),
     ] = None,
     int8: Annotated[
         bool, typer.Option("--int8", help="Use 8-bit integers, for a quarter of the size.")
     ] = False,
+    strings: Annotated[
+        bool,
+        typer.Option(
+            " /--no-strings",
+            help="For Unity Sentis and TensorRT: give ONNX positions in place of names.",
+            show_default=False,
+        ),
+    ] = True,
     data: Annotated[
         str | None,
         typer.Option("--data", metavar="DATA", help="Examples on which to check the --int8 model."),
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write a model as an ONNX graph, or as one C header for a microcontroller."""
+    """Write a model as ONNX, a C header, JSON for your own program, or a JavaScript module."""
     from glassnet.export import formats
     from glassnet.model import load
+    from glassnet.tasks.catalog import known_examples
+    from glassnet.training.preparation import activation_ranges
 
     if data is not None and not int8:
         raise GlassnetError("--data is for checking an --int8 export. Add --int8, or leave it out.")
@@ -46,11 +63,15 @@ def export(
     check_not_an_input(output, *(Path(name) for name in (model_name, data) if name))
     check_writable(output)
 
-    content = formats.export(model, chosen, int8=int8, name=output.stem)
+    examples, notes = known_examples(model, data) if int8 else (None, [])
+    note(*notes)
+    if examples and not model.ranges:  # as after an import
+        model = replace(model, ranges=activation_ranges(model.network, examples.inputs))
+    content = formats.export(model, chosen, int8=int8, strings=strings, name=output.stem)
     facts: dict[str, Any] = {"file": str(output), "format": chosen, "bytes": len(content)}
-    facts |= formats.describe(model, chosen, int8=int8, name=output.stem)
+    facts |= formats.describe(model, chosen, int8=int8, strings=strings, name=output.stem)
     if int8:
-        facts |= _agreement(model, data)
+        facts |= _agreement(model, examples)
     write_whole(output, content)
     if as_json:
         show_json(facts)
@@ -61,12 +82,10 @@ def export(
         _show_agreement(facts, model.decoder.metric)
 
 
-def _agreement(model: "Model", data: str | None) -> dict[str, Any]:
+def _agreement(model: "Model", examples: "Examples | None") -> dict[str, Any]:
     from glassnet.export.agreement import measure_agreement
-    from glassnet.tasks.catalog import known_examples
 
-    (examples, notes), metric = known_examples(model, data), model.decoder.metric
-    note(*notes)
+    metric = model.decoder.metric
     with progress_bar("Comparing with the original") as update:
         result = measure_agreement(model, examples, lambda fraction: update(fraction, ""))
     return {
@@ -86,6 +105,14 @@ def _show_interface(facts: dict[str, Any]) -> None:
                 show(
                     f"  {value['name']!r}: {value['type']} [{', '.join(map(str, value['shape']))}]"
                 )
+        if any(value["type"] == "string" for value in facts["inputs"] + facts["outputs"]):
+            note("Unity Sentis and TensorRT have no strings. For them, add `--no-strings`.")
+        return
+    if facts["format"] == "js":
+        show(
+            f"Use it with: import {{ predict }} from {json.dumps('./' + Path(facts['file']).name)};"
+        )
+    if facts["format"] != "c":
         return
     show(
         f"It needs {facts['flash_bytes']:,} bytes of flash for its constants,"

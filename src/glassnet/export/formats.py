@@ -6,32 +6,50 @@ from typing import Any, Literal, cast, get_args
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.export.c_header import Header
 from glassnet.export.c_text import identifier
+from glassnet.export.json_model import js_text, json_text
 from glassnet.export.quantise import quantise
+from glassnet.files import write_whole
 from glassnet.model import Model
 from glassnet.nn import ANY_WIDTH
 from glassnet.notes import Option
 
-Format = Literal["onnx", "c"]
-SUFFIXES: dict[Format, str] = {"onnx": ".onnx", "c": ".h"}
+Format = Literal["onnx", "c", "json", "js"]
+SUFFIXES: dict[Format, str] = {"onnx": ".onnx", "c": ".h", "json": ".json", "js": ".js"}
 
 
-def export(model: Model, to: Format, *, int8: bool = False, name: str = "model") -> bytes:
-    """`name` is the name of an ONNX graph, or the prefix of everything in a C header."""
+def write(model: Model, path: Path, to: str | None, *, int8: bool, strings: bool) -> None:
+    content = export(model, choose_format(to, path), int8=int8, strings=strings, name=path.stem)
+    write_whole(path, content)
+
+
+def export(
+    model: Model, to: Format, *, int8: bool = False, strings: bool = True, name: str = "model"
+) -> bytes:
+    """`name` is the name of an ONNX graph, or the prefix of everything in a C header.
+
+    Without `strings`, an ONNX graph knows classes and categories by their positions.
+    """
     check_choice("format", to, get_args(Format))
+    if int8 and to not in ("onnx", "c"):
+        raise GlassnetError(Option("int8"), f" is for ONNX and C, not for {to}. Leave it out.")
+    if not strings and to != "onnx":
+        raise GlassnetError(Option("strings", False), f" is for ONNX, not for {to}. Leave it out.")
     _check_exportable(model)
     if model.encoder.kind == "recording":
         raise GlassnetError("A model of recordings cannot be exported.")
+    if to in ("json", "js"):
+        return (json_text if to == "json" else js_text)(model).encode("ascii")
     rounded = quantise(model) if int8 else None
     if to == "c":
         return Header(model, rounded, name).text().encode("ascii")
 
     from glassnet.export.onnx_model import onnx_model  # onnx is slow to import
 
-    content: bytes = onnx_model(model, rounded, identifier(name)).SerializeToString()
+    content: bytes = onnx_model(model, rounded, identifier(name), strings).SerializeToString()
     return content
 
 
-def describe(model: Model, to: Format, *, int8: bool, name: str) -> dict[str, Any]:
+def describe(model: Model, to: Format, *, int8: bool, strings: bool, name: str) -> dict[str, Any]:
     """The sizes of what `export` gives, and how to call it."""
     rounded, float_bytes = quantise(model) if int8 else None, 4 * model.network.parameters
     facts: dict[str, Any] = {
@@ -44,21 +62,27 @@ def describe(model: Model, to: Format, *, int8: bool, name: str) -> dict[str, An
         memory = {"flash_bytes": header.flash_bytes, "ram_bytes": header.ram_bytes}
         facts["parameter_bytes"] = header.parameter_bytes  # where narrow weights share a byte
         return facts | memory | {"function": f"{header.name}_predict"}
+    if to != "onnx":
+        return facts
 
     from glassnet.export.onnx_graph import interface
     from glassnet.export.onnx_model import onnx_model
 
-    return facts | interface(onnx_model(model, rounded, identifier(name)))
+    return facts | interface(onnx_model(model, rounded, identifier(name), strings))
 
 
 def choose_format(named: str | None, output: Path | None) -> Format:
     """The format that the user named, or else the one that the file's name shows."""
-    suffix = output.suffix.lower() if output else None
+    suffix = output.suffix.lower().replace(".mjs", ".js") if output else None
     shown = next((to for to in SUFFIXES if SUFFIXES[to] == suffix), None)
-    chosen = shown if named is None else named.lower()
+    chosen = shown if named is None else str(named).lower()
     if chosen is None:
         raise GlassnetError(
-            "Say which format to write: ", Option("to", "onnx"), ", or ", Option("to", "c"), "."
+            "Say which format to write: ",
+            Option("to", "onnx"),
+            ", or ",
+            Option("to", "c"),
+            ", json or js.",
         )
     check_choice("format", chosen, get_args(Format))
     if shown not in (None, chosen):
@@ -69,6 +93,8 @@ def choose_format(named: str | None, output: Path | None) -> Format:
 
 
 def _check_exportable(model: Model) -> None:
+    if not model.network.is_finite():
+        raise GlassnetError("The network has NaN or infinite weights, so it cannot be exported.")
     if ANY_WIDTH in model.encoder.shape:
         raise GlassnetError(
             "This model reads pictures of any size through glassnet's own code, so it cannot be"

@@ -41,9 +41,12 @@ class Graph:
         return name
 
     def add_output(self, stem: str, value: str, dtype: DTypeLike, shape: Sequence[int]) -> None:
+        self._outputs.append(_batch_of(self.named(stem, value), dtype, shape, ""))
+
+    def named(self, stem: str, value: str) -> str:
         name = self.fresh_name(stem)
         self._nodes.append(helper.make_node("Identity", [value], [name], name))
-        self._outputs.append(_batch_of(name, dtype, shape, ""))
+        return name
 
     def apply(self, operator: str, *operands: str | Array | np.generic, **attributes: Any) -> str:
         """Add a node, and give the name of its result."""

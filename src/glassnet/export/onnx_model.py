@@ -47,22 +47,31 @@ _ACTIVATIONS: dict[str, Callable[[Graph, str], str]] = {
 }
 
 
-def onnx_model(model: Model, int8: Int8Network | None, name: str) -> onnx.ModelProto:
+def onnx_model(model: Model, int8: Int8Network | None, name: str, strings: bool) -> onnx.ModelProto:
     columns, decoder = model.encoder.fields, model.decoder
     graph = Graph(reserved=(column.name for column in columns))
     if isinstance(model.encoder, PixelsEncoder):
         x = _pixels(graph, model.encoder)
     elif any(isinstance(column, CategoryColumn) for column in columns):
-        x = _named_columns(graph, columns)
+        x = _named_columns(graph, columns, strings)
     else:
         x = _matrix(graph, number_columns(columns))
-    z = _last_sums(graph, x, model.network, int8.layers if int8 else {})
+    # `glassnet import` follows the graph between these two names, and reads the rest in metadata.
+    x = graph.named("network_input", x)
+    z = graph.named(
+        "network_sums", _last_sums(graph, x, model.network, int8.layers if int8 else {})
+    )
 
     activation = model.network.layers[-1].activation
     metadata = {"columns": json.dumps([column.name for column in columns])} if columns else {}
+    codecs = {"encoder": model.encoder, "decoder": decoder}
+    described = {key: value.model_dump(mode="json") for key, value in codecs.items()}
+    metadata["glassnet"] = json.dumps(described | {"activation": activation, "ends": [x, z]})
+    if categories := {c.name: c.categories for c in columns if isinstance(c, CategoryColumn)}:
+        metadata["categories"] = json.dumps(categories)
     match decoder:
         case ClassDecoder():
-            _class_outputs(graph, z, activation, decoder.names)
+            _class_outputs(graph, z, activation, decoder.names, strings)
             metadata["classes"] = json.dumps(decoder.names)
         case BitsDecoder():
             _bit_outputs(graph, _activate(graph, z, activation), decoder.size)
@@ -93,7 +102,7 @@ def _matrix(graph: Graph, columns: Sequence[NumberColumn]) -> str:
     return _scaled(graph, values, columns, dtype)
 
 
-def _named_columns(graph: Graph, columns: Sequence[Column]) -> str:
+def _named_columns(graph: Graph, columns: Sequence[Column], strings: bool) -> str:
     dtype, parts = precision(number_columns(columns)), []
     for column in columns:
         name = column.name or graph.fresh_name("unnamed")
@@ -102,8 +111,7 @@ def _named_columns(graph: Graph, columns: Sequence[Column]) -> str:
             values = graph.add_input(name, dtype, [1], f"{about}, or NaN if empty")
             parts.append(_scaled(graph, values, [column], dtype))
         else:
-            cells = graph.add_input(name, object, [1], f"One of {json.dumps(column.categories)}")
-            parts.append(_one_hot(graph, cells, column))
+            parts.append(_one_hot(graph, name, column, strings))
     return graph.apply("Concat", *parts, axis=1)
 
 
@@ -116,7 +124,13 @@ def _scaled(
     return graph.apply("Where", graph.apply("IsNaN", values), empty.astype(np.float32), x)
 
 
-def _one_hot(graph: Graph, cells: str, column: CategoryColumn) -> str:
+def _one_hot(graph: Graph, name: str, column: CategoryColumn, strings: bool) -> str:
+    about = f"One of {json.dumps(column.categories)}"
+    if not strings:
+        cells = graph.add_input(name, np.float32, [1], f"{about}, by position, or -1 if empty")
+        positions = np.arange(len(column.categories), dtype=np.float32)
+        return graph.cast(graph.apply("Equal", cells, positions), np.float32)
+    cells = graph.add_input(name, object, [1], about)
     matches = [graph.apply("RegexFullMatch", cells, pattern=p) for p in patterns(column.categories)]
     return graph.cast(graph.apply("Concat", *matches, axis=1), np.float32)
 
@@ -168,7 +182,9 @@ def _activate(graph: Graph, z: str, activation: str) -> str:
     return entry_for(_ACTIVATIONS, activation, "ONNX")(graph, z)
 
 
-def _class_outputs(graph: Graph, z: str, activation: str, names: Sequence[ClassName]) -> None:
+def _class_outputs(
+    graph: Graph, z: str, activation: str, names: Sequence[ClassName], strings: bool
+) -> None:
     if activation == "sigmoid":
         # Sigmoids divided by their total are the softmax of their logarithms. The division itself
         # would magnify the error of a runtime's approximate sigmoid whenever all are small.
@@ -180,7 +196,10 @@ def _class_outputs(graph: Graph, z: str, activation: str, names: Sequence[ClassN
     if labels.dtype.kind not in "bif":
         labels = np.array([str(name) for name in names], dtype=object)
     best = graph.apply("ArgMax", probabilities, axis=1, keepdims=0)
-    graph.add_output("prediction", graph.apply("Gather", labels, best), labels.dtype, [])
+    if strings:
+        graph.add_output("prediction", graph.apply("Gather", labels, best), labels.dtype, [])
+    else:
+        graph.add_output("prediction", best, np.int64, [])
 
 
 def _bit_outputs(graph: Graph, a: str, count: int) -> None:

@@ -90,7 +90,7 @@ def quantise(model: Model) -> Int8Network:
     if not model.ranges:
         raise GlassnetError(
             "This model has no record of its activations' ranges, which 8-bit numbers need."
-            " Train it again, or export it in floats."
+            " Export it in floats, or give examples to measure them on: `glassnet export --data`."
         )
     network, layers = model.network, {}
     for position in network.weighted:

@@ -1,7 +1,8 @@
 """A model is an encoder, a network and a decoder: raw input in, the user's own terms out."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -22,9 +23,6 @@ from glassnet.nn import Array, Network, Ragged
 
 SHIPPED_MODELS = Path(__file__).parents[1] / "models"
 
-# What was measured of the weights, and what is left of it once they have been changed.
-_MEASURED: dict[str, object] = {"ranges": (), "evaluation": None}
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
@@ -38,22 +36,21 @@ class Model:
     evaluation: Evaluation | None = None  # on examples that it did not learn from
     built_in: str | None = None  # the built-in dataset that it learned, such as "mnist"
     notes: tuple[str, ...] = ()  # on how training went. They are not saved
-    # Each measurement, with the fingerprint of the weights that it is of.
-    _measured: dict[str, tuple[object, int]] = field(default_factory=dict)
+    # The evaluation, with the fingerprint of the weights that earned it. `replace` hands it on.
+    _scored: tuple[Evaluation, int] | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "network", CheckedNetwork.of(self.network))
-        now, measured = fingerprint(self.network), {}
-        for name in _MEASURED:
-            value, (known, then) = vars(self)[name], self._measured.get(name, (None, now))
-            measured[name] = value, then if value is known else now
-        object.__setattr__(self, "_measured", measured)
+        evaluation = vars(self)["evaluation"]
+        if evaluation is None or self._scored is None or self._scored[0] is not evaluation:
+            scored = evaluation and (evaluation, fingerprint(self.network))
+            object.__setattr__(self, "_scored", scored)
 
     if not TYPE_CHECKING:
 
         def __getattribute__(self, name):
-            if name in _MEASURED and self._measured[name][1] != fingerprint(self.network):
-                return _MEASURED[name]
+            if name == "evaluation" and self._scored:  # changed weights lose their score
+                return self._scored[0] if self._scored[1] == fingerprint(self.network) else None
             return super().__getattribute__(name)
 
     def predict(self, x: object) -> Array:
@@ -73,6 +70,18 @@ class Model:
 
     def save(self, path: str | PathLike[str]) -> None:
         write_whole(as_path(path), self.to_bytes())
+
+    def export(
+        self,
+        path: str | PathLike[str],
+        to: str | None = None,
+        *,
+        int8: bool = False,
+        strings: bool = True,
+    ) -> None:
+        """Write ONNX, C, JSON or JavaScript, as the file's name shows: .onnx, .h, .json or .js."""
+        formats = import_module("glassnet.export.formats")  # which is built on this module
+        formats.write(self, as_path(path), to, int8=int8, strings=strings)
 
     def to_bytes(self, half_precision: bool = False) -> bytes:
         """The content of a model file. Half precision rounds the weights and halves the size."""

@@ -79,4 +79,6 @@ def _network(model: Model, dataset: Dataset, recipe: Recipe) -> Network:
     for source, place in pairs if dataset.decoder == model.decoder else pairs[:-1]:
         new.weights[place] = old.weights[source].astype(np.float32)
         new.biases[place] = old.biases[source].astype(np.float32)
+    if dataset.decoder == model.decoder and dataset.decoder.quantities:
+        new.layers = (*new.layers[:-1], old.layers[-1])  # an imported one may have an activation
     return new

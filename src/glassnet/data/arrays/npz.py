@@ -27,7 +27,7 @@ def read_npz(
     path: File, target: str | None = None, *, needs_answers: bool
 ) -> tuple[Arrays, Arrays | None]:
     """The main arrays, and those whose names say "test" if the file has both."""
-    arrays = _load(path)
+    arrays = load_arrays(path)
     if target is not None and target not in arrays:
         raise GlassnetError(f"{path} has no array {quoted(target)}. It has: {listed([*arrays])}.")
     testing = {name: array for name, array in arrays.items() if "test" in words_of(name)}
@@ -43,7 +43,7 @@ def read_npz(
     return main, None if test is None or (needs_answers and test.y is None) else test
 
 
-def _load(path: File) -> dict[str, Array]:
+def load_arrays(path: File) -> dict[str, Array]:
     try:
         with path.open("rb") as stream, zipfile.ZipFile(stream) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
@@ -55,7 +55,7 @@ def _load(path: File) -> dict[str, Array]:
     except (zipfile.BadZipFile, zlib.error, ValueError, EOFError) as error:
         raise GlassnetError(
             f"{path} is damaged, or is not an .npz of plain arrays ({error}). Save numbers or text"
-            " with numpy.savez, and no Python objects."
+            " with numpy.savez, and no Python objects, which would be pickled."
         ) from error
 
 

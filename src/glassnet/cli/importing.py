@@ -1,0 +1,78 @@
+"""`glassnet import`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from glassnet.cli.console import JsonOption, note, show, show_json, with_flags
+from glassnet.cli.options import option, those_of
+from glassnet.files import check_not_an_input, check_writable, unused_path
+
+
+def import_weights(
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="FILE", help="ONNX, .npz, JSON, or a safetensors state dict."),
+    ],
+    output: Annotated[Path | None, option("The model file to write.", "-o", "--output")] = None,
+    activation: Annotated[
+        str | None, option("Of the hidden layers, or of each.", metavar="relu|tanh,relu")
+    ] = None,
+    output_activation: Annotated[
+        str | None, option("Of the last layer, such as softmax, sigmoid or linear.", metavar="NAME")
+    ] = None,
+    task: Annotated[
+        Literal["classification", "regression", "bits"] | None,
+        option("Whether the outputs are classes, amounts, or each a yes or no."),
+    ] = None,
+    classes: Annotated[str | None, option("A name for each output.", metavar="A,B")] = None,
+    layout: Annotated[
+        Literal["inputs-first", "neurons-first"] | None,
+        option("Whether your program computes x @ w, or w @ x."),
+    ] = None,
+    order: Annotated[
+        str | None, option("The names of the matrices, first layer first.", metavar="A,B")
+    ] = None,
+    picture: Annotated[
+        str | None, option("What the inputs are. 784 are a digit.", metavar="digit|8x8|none")
+    ] = None,
+    pixels: Annotated[
+        str | None, option("What the network got for black and for white.", metavar="0..1")
+    ] = None,
+    mean: Annotated[
+        str | None, option("What was then taken from each pixel.", metavar="0.1307")
+    ] = None,
+    std: Annotated[
+        str | None, option("What each pixel was then divided by.", metavar="0.3081")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Make a model of weights that you trained elsewhere."""
+    given = locals()
+    output = output or unused_path(Path(f"{file.stem}.safetensors"))
+    check_not_an_input(output, file)
+    check_writable(output)
+
+    from glassnet.importing.files import read_model
+    from glassnet.importing.options import ImportOptions
+
+    model = read_model(file, ImportOptions(**those_of(ImportOptions, given)))
+    model.save(output)
+    network = model.network
+    activations = [network.layers[i].activation for i in network.weighted]
+    if as_json:
+        show_json(
+            {
+                "model": str(output),
+                "parameters": network.parameters,
+                "input_shape": network.input_shape,
+                "activations": activations,
+                "outputs": model.decoder.output_names(),
+                "notes": [with_flags(text) for text in model.notes],
+            }
+        )
+        return
+    show(f"Imported {network}, with the activations {', '.join(activations)}.")
+    show(f"Saved {output}")
+    note(*model.notes)

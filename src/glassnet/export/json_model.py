@@ -1,0 +1,77 @@
+"""A model as JSON, for a program of one's own, and as a JavaScript module that runs it."""
+
+import base64
+import json
+from collections.abc import Callable
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from glassnet.errors import entry_for
+from glassnet.export.lowering import Operation, lower
+from glassnet.model import Model
+from glassnet.nn import Array
+from glassnet.nn.activations import ACTIVATIONS
+
+_HOW = (
+    "A dense layer computes activation(x @ weights + biases), where weights[i][j] joins input i to"
+    " neuron j. Pictures are [row][column][channel], and their pixels are divided by 255. A"
+    " convolution's weights are [row][column][channel][filter]."
+)
+
+
+def json_text(model: Model) -> str:
+    document = _document(model, "JSON", _numbers)
+    layers = ",\n  ".join(_compact(layer) for layer in document.pop("layers"))
+    lines = [f" {_compact(key)}: {_compact(value)}," for key, value in document.items()]
+    return "\n".join(["{", *lines, f' "layers": [\n  {layers}\n ]', "}\n"])
+
+
+def js_text(model: Model) -> str:
+    # With no "<" in it, the module is safe inside a page's <script> too.
+    described = _compact(_document(model, "JavaScript", _base64)).replace("<", "\\u003c")
+    runtime = files("glassnet.export").joinpath("model.js").read_text("utf-8")
+    return runtime.replace('JSON.parse("{}")', described, 1)
+
+
+def _document(model: Model, back_end: str, write: Callable[[Array], Any]) -> dict[str, Any]:
+    return {
+        "format": "glassnet",
+        "version": 1,
+        "how": _HOW,
+        "encoder": model.encoder.model_dump(mode="json"),
+        "decoder": model.decoder.model_dump(mode="json"),
+        "layers": [_layer(step, back_end, write) for step in lower(model.network, back_end)],
+    }
+
+
+def _layer(step: Operation, back_end: str, write: Callable[[Array], Any]) -> dict[str, Any]:
+    window, kind = step.window, "max-pool" if step.kind == "pool" else step.kind
+    layer = {"kind": kind, "input_shape": step.input_shape, "output_shape": step.output_shape}
+    if step.kind != "dense":
+        layer |= {"size": window.size, "stride": window.stride}
+    if step.kind == "conv":
+        layer |= {"dilation": window.dilation}
+        layer |= {"padding_before": window.before, "padding_after": window.after}
+    if step.kind == "pool":
+        return layer
+    entry_for(ACTIVATIONS, step.activation, back_end)
+    numbers = {"weights": write(step.weights), "biases": write(step.biases)}
+    return layer | {"activation": step.activation} | numbers
+
+
+def _numbers(array: Array) -> Any:
+    """Nine significant digits tell any two float32 numbers apart."""
+    values = array.astype(np.float64)
+    exponents = np.floor(np.log10(np.abs(values), where=values != 0, out=np.zeros_like(values)))
+    scales = 10.0 ** (8 - exponents)
+    return (np.rint(values * scales) / scales).tolist()
+
+
+def _base64(array: Array) -> str:
+    return base64.b64encode(array.astype("<f4").tobytes()).decode()
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), allow_nan=False)

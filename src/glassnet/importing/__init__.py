@@ -1,0 +1,1 @@
+"""Models from weights that were learned elsewhere. Nothing is ever unpickled."""

@@ -1,0 +1,241 @@
+"""An ONNX file of the layers that glassnet has, as PyTorch, Keras and scikit-learn export them."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from google.protobuf.message import DecodeError
+from onnx import external_data_helper, helper, numpy_helper
+
+from glassnet.errors import GlassnetError
+from glassnet.files import File
+from glassnet.importing.assembly import Found, assemble, model_of
+from glassnet.importing.flow import GRID, Flow, Sums, UnknownCurveError, channels_first
+from glassnet.importing.json_file import read_codecs
+from glassnet.importing.onnx_operators import (
+    FOR_ANSWERS,
+    FOR_CONSTANTS,
+    OPERATORS,
+    Answer,
+    exact_gelu,
+)
+from glassnet.importing.options import ImportOptions, activation_of
+from glassnet.model import Model
+from glassnet.nn import Array, Shape
+from glassnet.nn.activations import gelu
+from glassnet.nn.limits import MAX_PARAMETERS
+from glassnet.notes import Option
+from glassnet.wording import listed, quoted
+
+MAX_NODES = 20_000
+MAX_INPUTS = 4_000_000
+
+
+def read_onnx(file: File, content: bytes, options: ImportOptions) -> Model:
+    try:
+        proto = onnx.load_model_from_string(content)
+    except DecodeError:
+        proto = onnx.ModelProto()
+    if not proto.graph.node:
+        raise GlassnetError(
+            "It is damaged, or is not one of the kinds that glassnet imports: ONNX, .npz, JSON and"
+            " safetensors."
+        )
+    if len(proto.graph.node) > MAX_NODES:
+        raise GlassnetError(f"Its graph is past the limit of {MAX_NODES:,} nodes.")
+    options.refuse("an ONNX file has its own layers", "layout", "order")
+    rounds_gelu = options.activation is not None and activation_of(options.activation) == "gelu"
+    if not rounds_gelu:
+        options.refuse("an ONNX file names its own activations", "activation")
+    graph = _Graph(proto, _constants(file, proto), rounds_gelu)
+    metadata = {entry.key: entry.value for entry in proto.metadata_props}
+    if "glassnet" in metadata:
+        options.refuse("glassnet's own export says it all", *vars(options))
+        return _own_export(graph, metadata["glassnet"])
+
+    start, shape = _input(proto, graph.values)
+    answer = graph.answer(start, [output.name for output in proto.graph.output])
+    sums = answer.flow.in_order()
+    *hidden, last = sums.stages
+    activation: str | None = last.layer.activation
+    if activation == "linear" and options.output_activation:
+        activation = activation_of(options.output_activation)
+    else:
+        options.refuse(f"the graph ends in {activation}", "output_activation")
+        if activation == "linear" and len(last.biases) > 1 and proto.producer_name != "skl2onnx":
+            activation = None  # PyTorch leaves the softmax to the loss
+    has_filters = any(stage.weights.ndim == 4 or not stage.weights.size for stage in hidden)
+    if len(shape) == 2:  # without a convolution, a grid may as well be a row of readings
+        shape = (*shape, 1) if has_filters else (math.prod(shape),)
+    task = answer.task or None
+    if not task and activation == "sigmoid" and len(shape) == 1 and shape != (784,):
+        task = None if options.classes else "bits"
+    assert sums.entry is not None
+    found = Found(shape, (*hidden, last.with_activation("linear")), activation, *sums.entry)
+    return assemble(found, options.or_else(classes=answer.names, task=task))
+
+
+def _own_export(graph: "_Graph", described: str) -> Model:
+    """Its encoder and decoder are in its metadata, so only the network between is followed."""
+    codecs = read_codecs(described)
+    encoder, (first, end) = codecs.encoder, codecs.ends
+    shape = encoder.shape
+    places = channels_first(shape) if len(shape) == 3 else np.arange(shape[0])[None]
+    start = {first: Flow(Sums.of((), shape, None), places)}
+    *hidden, last = graph.answer(start, [end]).flow.in_order().stages
+    return model_of(encoder, (*hidden, last.with_activation(codecs.activation)), codecs.decoder)
+
+
+class _Graph:
+    def __init__(self, proto: onnx.ModelProto, values: dict[str, Any], rounds_gelu: bool) -> None:
+        self.proto, self.values, self.rounds_gelu = proto, values, rounds_gelu
+
+    def answer(self, start: dict[str, Flow], outputs: list[str]) -> Answer:
+        self.values |= start
+        nodes = self._needed(outputs)
+        known = {*OPERATORS, *FOR_CONSTANTS}
+        is_standard = ("", "ai.onnx", "ai.onnx.ml")
+        unknown = [
+            n.op_type for n in nodes if n.op_type not in known or n.domain not in is_standard
+        ]
+        if unknown:
+            raise GlassnetError(
+                f"It uses the ONNX operator {listed([*dict.fromkeys(unknown)])}, which glassnet"
+                " does not have. glassnet has dense layers, convolution and max pooling, in a row."
+            )
+        for node in nodes:
+            self.values[node.output[0]] = self._run(node)
+        answers = [self.values.get(name) for name in outputs]
+        answers = [Answer(each, task="") if isinstance(each, Flow) else each for each in answers]
+        if not answers or not all(isinstance(each, Answer) for each in answers):
+            raise GlassnetError("Its outputs do not come from its input.")
+        best: Answer = max(answers, key=lambda each: (bool(each.names), bool(each.task)))  # type: ignore[union-attr, assignment]
+        ends = [self._rounded(each.flow).in_order().stages[-1] for each in answers]  # type: ignore[union-attr]
+        if not all(np.array_equal(end.weights, ends[0].weights, equal_nan=True) for end in ends):
+            raise GlassnetError(f"It has outputs from several layers: {listed(outputs)}. Keep one.")
+        return best._replace(flow=self._rounded(best.flow))
+
+    def _needed(self, outputs: list[str]) -> list[onnx.NodeProto]:
+        """The nodes between the values that are known and these outputs, in order."""
+        wanted, nodes = set(outputs), []
+        for node in reversed(self.proto.graph.node):
+            if any(name in wanted and name not in self.values for name in node.output):
+                wanted.update(node.input)
+                nodes.append(node)
+        return nodes[::-1]
+
+    def _run(self, node: onnx.NodeProto) -> Any:
+        try:
+            inputs = [self.values[name] if name else None for name in node.input]
+            with np.errstate(all="ignore"):
+                if not any(isinstance(value, Flow | Answer) for value in inputs):
+                    return self._constant(node, inputs)
+                if isinstance(inputs[0], Answer) and node.op_type in FOR_ANSWERS:
+                    return inputs[0]
+                if node.op_type not in OPERATORS:
+                    raise GlassnetError("glassnet has no layer that does that")
+                inputs = [self._rounded(x) if isinstance(x, Flow) else x for x in inputs]
+                attributes = {entry.name: _attribute(entry) for entry in node.attribute}
+                return OPERATORS[node.op_type](*inputs, **attributes)
+        except UnknownCurveError:
+            raise
+        except GlassnetError as error:
+            reason = str(error).rstrip(".")
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, RuntimeError):
+            reason = "its inputs or its settings do not fit it"
+        name = f" {quoted(node.name)}" * bool(node.name)
+        raise GlassnetError(f"Its {node.op_type} node{name} cannot be imported: {reason}.")
+
+    def _rounded(self, flow: Flow) -> Flow:
+        if flow.curve is GRID or not np.allclose(flow.curve, exact_gelu(GRID), atol=1e-6):
+            return flow
+        if not self.rounds_gelu:
+            raise UnknownCurveError(
+                "It has the exact GELU. glassnet's gelu is the usual tanh form, which is up to"
+                " 0.0005 away. If that will do, say ",
+                Option("activation", "gelu"),
+                ".",
+            )
+        return flow.bent("Gelu", gelu(GRID))
+
+    def _constant(self, node: onnx.NodeProto, inputs: list[Any]) -> Any:
+        if node.op_type == "Constant":
+            return np.asarray(_attribute(node.attribute[0]))
+        if node.op_type == "Identity":
+            return inputs[0]
+        sizes = [np.size(value) for value in inputs]
+        if (
+            node.op_type not in FOR_CONSTANTS
+            or max(math.prod(sizes), sum(sizes)) > 10 * MAX_PARAMETERS
+        ):
+            raise GlassnetError("it works on constants alone")
+        from onnx.reference import ReferenceEvaluator  # slow to import, and seldom needed
+
+        opsets = {entry.domain: entry.version for entry in self.proto.opset_import}
+        evaluator: Any = ReferenceEvaluator(node, opsets=opsets)
+        return evaluator.run(None, dict(zip(node.input, inputs, strict=True)))[0]
+
+
+def _constants(file: File, proto: onnx.ModelProto) -> dict[str, Any]:
+    values = {}
+    if sum(math.prod(tensor.dims) for tensor in proto.graph.initializer) > 2 * MAX_PARAMETERS:
+        raise GlassnetError(f"It is past the limit of {MAX_PARAMETERS:,} parameters.")
+    for tensor in proto.graph.initializer:
+        if external_data_helper.uses_external_data(tensor):  # PyTorch's habit, for all but a few
+            name = next((e.value for e in tensor.external_data if e.key == "location"), "")
+            try:
+                if not isinstance(file, Path):
+                    raise OSError
+                external_data_helper.load_external_data_for_tensor(tensor, str(file.parent))
+            except (OSError, ValueError, onnx.checker.ValidationError):
+                raise GlassnetError(
+                    f"Its weights are in the file {quoted(name)}, which must be whole, and in the"
+                    " same folder."
+                ) from None
+            tensor.data_location = onnx.TensorProto.DEFAULT
+        values[tensor.name] = _array(tensor)
+    return values
+
+
+def _array(tensor: onnx.TensorProto) -> Array:
+    try:
+        if external_data_helper.uses_external_data(tensor):
+            raise ValueError
+        array = numpy_helper.to_array(tensor)
+    except (ValueError, TypeError, KeyError):
+        raise GlassnetError(f"Its tensor {quoted(tensor.name)} is damaged.") from None
+    return array
+
+
+def _attribute(entry: onnx.AttributeProto) -> Any:
+    value = helper.get_attribute_value(entry)
+    if isinstance(value, onnx.TensorProto):
+        return _array(value)
+    if isinstance(value, list):
+        return [item.decode() if isinstance(item, bytes) else item for item in value]
+    return value.decode() if isinstance(value, bytes) else value
+
+
+def _input(proto: onnx.ModelProto, constants: dict[str, Any]) -> tuple[dict[str, Flow], Shape]:
+    inputs = [value for value in proto.graph.input if value.name not in constants]
+    if len(inputs) != 1:
+        names = listed([value.name for value in inputs]) or "none"
+        raise GlassnetError(f"glassnet imports graphs with one input, and this one has: {names}.")
+    lengths = tuple(length.dim_value for length in inputs[0].type.tensor_type.shape.dim)
+    shape = lengths[1:] or lengths  # a lone axis is one example, with no batch
+    if not 0 < len(shape) <= 3 or min(shape) < 1 or math.prod(shape) > MAX_INPUTS:
+        raise GlassnetError(
+            f"Its input has the shape {tuple(n or 'any' for n in lengths)}. glassnet takes rows or"
+            f" pictures of one size, with up to {MAX_INPUTS:,} values."
+        )
+    places = np.arange(math.prod(shape)).reshape((1, *shape)[-len(lengths) :])
+    if len(shape) == 3 and shape[0] in (1, 3) and shape[2] not in (1, 3):
+        shape = (*shape[1:], shape[0])
+        places = channels_first(shape)
+    elif len(shape) == 3 and shape[2] not in (1, 3):
+        raise GlassnetError(f"Its input is {shape}, and glassnet's pictures have 1 or 3 channels.")
+    return {
+        inputs[0].name: Flow(Sums.of((), (*shape, 1)[:3] if shape[1:] else shape, None), places)
+    }, shape

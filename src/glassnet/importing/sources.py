@@ -1,0 +1,102 @@
+"""Models from arrays that a Python program holds."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from glassnet.errors import GlassnetError
+from glassnet.importing.assembly import Found, assemble
+from glassnet.importing.matrices import Pair, dense_stages, listed_pairs, named_pairs
+from glassnet.importing.options import ImportOptions
+from glassnet.model import Model
+from glassnet.notes import warn
+
+_DEEPEST = 20
+_SETTINGS = ("activation", "output_activation", "classes")  # that a file may give beside its arrays
+_RECORDS = {
+    "sizes",
+    "cost",
+    "loss",
+    "losses",
+    "history",
+    "epochs",
+    "accuracy",
+    "lr",
+    "learning_rate",
+}
+
+
+def from_weights(weights: Any, biases: Any = None, **options: Any) -> Model:
+    """A model from a list of matrices and a list of biases, one of each for each dense layer.
+
+    The `options` are those of `glassnet import`, such as activation="sigmoid". In place of the
+    lists, give a dict of named arrays, such as a state dict, or a fitted scikit-learn MLP.
+    """
+    chosen = ImportOptions.of(options)
+    if hasattr(weights, "coefs_"):
+        model = _from_scikit_learn(weights, chosen)
+    elif isinstance(weights, Mapping) and biases is None:
+        model = from_named(weights, chosen)
+    else:
+        chosen.refuse("a list is in order already", "order")
+        model = _from_pairs(listed_pairs(weights, biases), chosen)
+    warn(model.notes)
+    return model
+
+
+def from_named(named: Mapping[str, Any], options: ImportOptions, loss: str | None = None) -> Model:
+    named = {str(name): value for name, value in named.items() if str(name).lower() not in _RECORDS}
+    said = {name.lower(): named.pop(name) for name in [*named] if name.lower() in _SETTINGS}
+    options = options.or_else(**{name: _plain(value) for name, value in said.items()})
+    named = dict(_flattened(named))
+    of_layers = [named.pop(name) for name in [*named] if name.lower().endswith(".activation")]
+    options = options.or_else(activation=of_layers or None)
+    lists = {name.lower(): value for name, value in named.items()}
+    if "weights" in lists and lists.keys() <= {"weights", "biases"} and _is_list(lists["weights"]):
+        return _from_pairs(listed_pairs(lists["weights"], lists.get("biases")), options, loss)
+    return _from_pairs(*named_pairs(named, options), loss)
+
+
+def _from_pairs(pairs: list[Pair], options: ImportOptions, loss: str | None = None) -> Model:
+    stages, last = dense_stages(pairs, options)
+    return assemble(Found((len(stages[0].weights),), stages, last, loss=loss), options)
+
+
+def _from_scikit_learn(network: Any, options: ImportOptions) -> Model:
+    if network.out_activation_ == "exp":
+        raise GlassnetError("It ends in the activation exp, which glassnet does not have.")
+    has_bits = network.out_activation_ == "logistic" and network.n_outputs_ > 1
+    options = options.or_else(
+        activation=[network.activation] * (len(network.coefs_) - 1),
+        output_activation=network.out_activation_,
+        layout="inputs-first",
+        task="bits" if has_bits else None,
+        classes=getattr(network, "classes_", None),
+    )
+    return _from_pairs(listed_pairs(network.coefs_, network.intercepts_), options)
+
+
+def _flattened(named: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Layers that are records of their own get names such as layers.0.weights."""
+    if prefix.count(".") > _DEEPEST:
+        raise GlassnetError(f"Its records are nested past the limit of {_DEEPEST}.")
+    for name, value in named.items():
+        if isinstance(value, list) and value and isinstance(value[0], Mapping):
+            value = dict(enumerate(value))
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", value
+
+
+def _is_list(weights: Any) -> bool:
+    """Whether these are the matrices of several layers, and not the rows of one."""
+    try:
+        return isinstance(weights[0][0], list | np.ndarray)
+    except (LookupError, TypeError):
+        return False
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray) else value

@@ -1,0 +1,199 @@
+"""ONNX files from other tools, and from glassnet, against onnxruntime."""
+
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from onnx import helper, numpy_helper
+
+import glassnet
+from glassnet import GlassnetError
+from glassnet.export.formats import export
+from glassnet.files import InMemoryFile
+from glassnet.nn.activations import softmax
+from tests.export.models import CASES, expected
+
+FILES = Path(__file__).parent / "files"
+RNG = np.random.default_rng(0)
+
+
+def run(content, rows):
+    """The last output, an example at a time, since some graphs have a batch of one."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(content, options)
+    [wanted] = session.get_inputs()
+    results = [
+        session.run(None, {wanted.name: row[None].astype(np.float32)})[-1][0] for row in rows
+    ]
+    return np.array([[*row.values()] if isinstance(row, dict) else row for row in results])
+
+
+def imported(content, **options):
+    return glassnet.import_model(InMemoryFile("net.onnx", content), **options)
+
+
+@pytest.mark.parametrize("path", sorted(FILES.glob("*.onnx")), ids=lambda path: path.stem)
+def test_other_tools_exports_give_the_same_answers(path):
+    model, content = glassnet.import_model(path), path.read_bytes()
+    if model.encoder.takes_pixels:
+        raw = RNG.integers(0, 256, (9, *model.encoder.shape))
+        x = raw if path.stem == "keras-conv" else raw / 255  # that one divides by itself
+        x = x.transpose(0, 3, 1, 2) if "torch" in path.stem else x
+    else:
+        raw = RNG.normal(3, 2, (9, *model.encoder.shape))
+        x = raw.reshape(9, 6, 5) if path.stem == "keras-flat" else raw
+    theirs = run(content, x)
+    if path.stem.startswith(("torch-dense", "torch-mnist", "keras-flat")):
+        theirs = softmax(theirs)
+    ours = model.predict(raw)[:, None] if model.decoder.quantities else model.predict_proba(raw)
+    np.testing.assert_allclose(ours, theirs, rtol=0, atol=1e-5)
+    assert glassnet.load(InMemoryFile("m", model.to_bytes())).network.layers == model.network.layers
+
+
+def test_class_names_and_the_drawing_pad_come_along():
+    for name, classes in (("classes", ("ash", "elm", "oak")), ("binary", (3, 7))):
+        assert glassnet.import_model(FILES / f"sklearn-{name}.onnx").decoder.names == classes
+    assert glassnet.import_model(FILES / "torch-mnist.onnx").encoder.is_drawable
+
+
+def test_normalised_pixels_meet_a_padded_convolution():
+    mean, std, path = (
+        np.array([0.4, 0.5, 0.6]),
+        np.array([0.2, 0.3, 0.4]),
+        FILES / "torch-conv.onnx",
+    )
+    raw = RNG.integers(0, 256, (5, 9, 10, 3))
+    theirs = run(path.read_bytes(), ((raw / 255 - mean) / std).transpose(0, 3, 1, 2))
+    ours = glassnet.import_model(path, mean=mean, std="0.2,0.3,0.4").predict_proba(raw)
+    np.testing.assert_allclose(ours, theirs, atol=1e-5)
+
+
+@pytest.mark.parametrize("to", ["onnx", "json"])
+@pytest.mark.parametrize("case", CASES)
+def test_glassnets_own_exports_come_back(case, to):
+    model, raw = CASES[case]()
+    again = imported(export(model, to))
+    assert (again.encoder, again.decoder) == (model.encoder, model.decoder)
+    np.testing.assert_allclose(expected(again, raw, False), expected(model, raw, False), atol=1e-5)
+
+
+def graph_of(shape, *steps, outputs=("last",), opset=20):
+    """A step is an operator, its attributes, and operands: arrays, names, or None for the last."""
+    nodes, constants, last = [], [], "x"
+    for number, (operator, attributes, *operands) in enumerate(steps):
+        names = []
+        for operand in operands or [None]:
+            if not isinstance(operand, str | None):
+                array = np.asarray(operand)
+                array = array.astype(np.float32) if array.dtype.kind == "f" else array
+                constants.append(numpy_helper.from_array(array, operand := f"c{len(constants)}"))
+            names.append(operand or last)
+        last = "last" if number == len(steps) - 1 else f"v{number}"
+        nodes.append(helper.make_node(operator, names, [last], **attributes))
+    ends = [helper.make_tensor_value_info(name, 1, None) for name in outputs]
+    graph = helper.make_graph(
+        nodes, "g", [helper.make_tensor_value_info("x", 1, shape)], ends, constants
+    )
+    return helper.make_model_gen_version(
+        graph, opset_imports=[helper.make_opsetid("", opset)]
+    ).SerializeToString()
+
+
+def dense(inputs, neurons):
+    return (
+        "Gemm",
+        {},
+        None,
+        RNG.normal(size=(inputs, neurons)) / inputs**0.5,
+        RNG.normal(size=neurons),
+    )
+
+
+def by_channel(operator, values):
+    return (operator, {}, None, np.reshape(values, (2, 1, 1)))
+
+
+PICTURE_STEPS = [
+    *((name, {}) for name in ("Relu", "Tanh", "Sigmoid", "LeakyRelu", "Neg")),
+    ("Gelu", {"approximate": "tanh"}),
+    ("Max", {}, None, 0.0),
+    ("Sub", {}, 0.5, None),
+    ("MaxPool", {"kernel_shape": [1, 2], "strides": [1, 2]}),
+    by_channel("Mul", [2.0, -0.5]),
+    by_channel("Add", [1.0, -0.3]),
+    ("BatchNormalization", {}, None, *RNG.uniform(0.5, 2, (4, 2))),
+    *(
+        ("Conv", settings, None, RNG.normal(0, 0.3, (2, 2, 3, 2)), RNG.normal(size=2))
+        for settings in (
+            {"pads": [1, 1, 1, 1], "dilations": [1, 2]},
+            {"pads": [2, 0, 0, 1]},
+            {"auto_pad": "SAME_UPPER", "strides": [2, 1]},
+            {"auto_pad": "SAME_LOWER"},
+        )
+    ),
+]
+
+
+@settings(max_examples=120)
+@given(st.lists(st.sampled_from(PICTURE_STEPS), max_size=5), st.booleans())
+def test_any_row_of_operators_is_imported_right_or_refused(steps, is_turned):
+    steps = [("Conv", {}, None, np.linspace(-1, 1, 6).reshape(2, 3, 1, 1)), *steps]
+    steps += [("Transpose", {"perm": [0, 3, 1, 2]})] * is_turned + [("Flatten", {})]
+    raw = RNG.integers(0, 256, (2, 4, 32, 3))
+    x, shape = raw.transpose(0, 3, 1, 2) / 255, ["n", 3, 4, 32]
+    size = run(graph_of(shape, *steps), x).shape[1]
+    content = graph_of(shape, *steps, dense(size, 3), ("Softmax", {}))
+    try:
+        model = imported(content)
+    except GlassnetError as error:  # two activations in a row make a third
+        assume("is none of glassnet's" not in str(error))
+        raise
+    np.testing.assert_allclose(model.predict_proba(raw), run(content, x), atol=1e-5)
+
+
+def test_a_fixed_batch_and_weights_in_a_file_beside_it(tmp_path):
+    steps = ("Reshape", {}, None, [64, -1]), dense(6, 3), ("Softmax", {})
+    whole, path = graph_of([64, 2, 3], *steps), tmp_path / "net.onnx"
+    proto = onnx.load_from_string(whole)
+    onnx.save(proto, path, save_as_external_data=True, location="net.data", size_threshold=0)
+    x = RNG.normal(size=(4, 6))
+    assert np.array_equal(
+        glassnet.import_model(path).predict_proba(x), imported(whole).predict_proba(x)
+    )
+    (tmp_path / "net.data").unlink()
+    with pytest.raises(GlassnetError, match=r"weights are in the file 'net\.data'"):
+        glassnet.import_model(path)
+
+
+@pytest.mark.parametrize(
+    ("steps", "message"),
+    [
+        ([dense(4, 4), ("Elu", {}), dense(4, 2)], "operator Elu"),
+        ([dense(4, 4), ("LeakyRelu", {"alpha": 0.2}), dense(4, 2)], "made by LeakyRelu"),
+        ([dense(4, 4), ("Clip", {}, None, 0.0, 6.0), dense(4, 2)], "made by Clip"),
+        ([dense(4, 4), ("Sigmoid", {}), ("Mul", {}, None, "v0"), dense(4, 2)], "Sigmoid, Mul"),
+        ([dense(4, 4), ("Gelu", {}), dense(4, 2)], "exact GELU"),
+        ([dense(4, 4), ("Add", {}, None, "x"), dense(4, 2)], "joins two branches"),
+        ([dense(4, 5), dense(4, 2)], "do not fit together"),
+        ([("MatMul", {}, None, np.full((4, 2), np.nan))], "NaN"),
+    ],
+)
+def test_a_graph_that_glassnet_cannot_be_is_refused_with_the_cause(steps, message):
+    with pytest.raises(GlassnetError, match=message):
+        imported(graph_of(["n", 4], *steps))
+
+
+@settings(max_examples=150)
+@given(st.sampled_from(sorted(FILES.iterdir())), st.floats(0, 0.999), st.integers(0, 255))
+def test_a_damaged_file_raises_no_other_error(path, place, byte):
+    content = bytearray(path.read_bytes())
+    content[int(place * len(content))] = byte
+    try:
+        assert imported(bytes(content)).network.is_finite()
+    except GlassnetError as error:
+        assert "net.onnx" in str(error)
