@@ -15,6 +15,7 @@ from glassnet.model import Model
 from glassnet.nn import Array, Network
 from glassnet.nn.arrays import as_floats
 from glassnet.nn.quantised import SMALLEST_STEP, Quantised, quantise_weights
+from glassnet.notes import Option
 
 TOP_LEVEL = 255
 _WIDEST_TABLE = 12  # in spreads, from a table's lowest scaled number to its highest
@@ -90,7 +91,9 @@ def quantise(model: Model) -> Int8Network:
     if not model.ranges:
         raise GlassnetError(
             "This model has no record of its activations' ranges, which 8-bit numbers need."
-            " Export it in floats, or give examples to measure them on: `glassnet export --data`."
+            " Export it in floats, or give examples to measure them on, with ",
+            Option("data"),
+            ".",
         )
     network, layers = model.network, {}
     for position in network.weighted:
