@@ -4,9 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
-import serial
-from serial.tools import list_ports
-
 from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
@@ -37,6 +34,8 @@ class Reply(NamedTuple):
 @contextmanager
 def open_port(name: str | None) -> Iterator[Port]:
     """The named serial port, or else that of the one micro:bit that is plugged in."""
+    import serial  # here, since virtual boards also run in a browser, which has no ports
+
     name = name or _find_port()
     try:
         with serial.Serial(name, _BAUD, timeout=1, write_timeout=5) as port:
@@ -118,6 +117,8 @@ def _await(port: Port, word: str, seconds: int) -> list[str]:
 
 
 def _find_port() -> str:
+    from serial.tools import list_ports
+
     found = [str(p.device) for p in list_ports.comports() if (p.vid, p.pid) == _MICROBIT_USB]
     if not found:
         raise GlassnetError(

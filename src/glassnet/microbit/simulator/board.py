@@ -1,7 +1,6 @@
-"""A virtual board. Its program is a greenlet, which gives way to the others whenever it waits."""
+"""A virtual board. Its program is a coroutine, which gives way to the others whenever it waits."""
 
 import array
-import ast
 import builtins
 import functools
 import math
@@ -9,13 +8,13 @@ import random
 import struct
 import traceback
 from collections import deque
-from types import CodeType, ModuleType, SimpleNamespace
+from collections.abc import Callable
+from contextlib import suppress
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from greenlet import getcurrent, greenlet
-
 from glassnet.microbit.kit import Files
-from glassnet.microbit.simulator import parts
+from glassnet.microbit.simulator import parts, pausing
 from glassnet.microbit.simulator.air import Air, Radio
 from glassnet.microbit.simulator.clock import Clock
 
@@ -25,7 +24,7 @@ _WAKING = (1, 3)  # a late wake-up, and the arithmetic before the next sleep
 _SERIAL_BYTE = 0.087
 _LONGEST_TURN = 4  # A program that never sleeps must still let the others run.
 _LOOP = 0.05  # once round a `while`
-_SPEND = "__spend__"
+_MOST_LOOPS = 1_000_000  # without a pause
 _LINES_KEPT = 1000
 
 
@@ -40,8 +39,9 @@ class VirtualBoard:
         self.buttons = {"a": parts.Button(), "b": parts.Button()}
         self.modules: dict[str, Any] = {}
         self._clock, self._air, self._rng = clock, air, rng
-        self._program: Any = None
-        self._time = self._started = 0.0  # The board's time runs a little ahead of the clock.
+        self._program: pausing.Steps | None = None
+        # The board's time runs a little ahead of the clock.
+        self._time = self._started = self._turn_end = 0.0
         self.plug_in()
 
     @property
@@ -56,13 +56,18 @@ class VirtualBoard:
         self._time = self._clock.now + self._rng.uniform(*_STARTING)
         self.buttons = {"a": parts.Button(), "b": parts.Button()}
         self.modules = self._built_in_modules()
-        self._program = greenlet(self._run)
+        sources = (content for name, content in self.files.items() if name.endswith(".py"))
+        self._slow_names = pausing.slow_names(sources)
+        self._program, self._loops = self._run(), 0
+        self._on_waking: list[Callable[[], object]] = []
+        self._program.send(None)
         self._wake_later()
 
     def unplug(self) -> None:
         program, self._program = self._program, None
         if program is not None:
-            program.throw()
+            with suppress(RuntimeError):  # a bare `except:` may swallow the request to stop
+                program.close()
             self._radio.off()
             self.display.clear()
 
@@ -72,9 +77,10 @@ class VirtualBoard:
             arrival = self._clock.now + count * _SERIAL_BYTE
             self._clock.at(arrival, functools.partial(self._uart.arrive, byte))
 
-    def _run(self) -> None:
+    async def _run(self) -> None:
+        await pausing.caller(lambda: True)(self._sleep, 0)  # until it has started up
         try:
-            self._import("main")
+            await self._import("main")
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
             places = [
@@ -110,17 +116,24 @@ class VirtualBoard:
             "utime": time,
         }
 
-    def _import(self, name: str, *how: object) -> Any:
+    async def _import(self, name: str, *how: object) -> Any:
         if name not in self.modules:
             filename = f"{name}.py"
             if filename not in self.files:
                 raise ImportError(f"the simulator has no module named {name!r}")
             module = self.modules[name] = ModuleType("__main__" if name == "main" else name)
             opener = functools.partial(parts.open_file, self.files)
-            own = {"__import__": self._import, "open": opener, "print": self._print}
-            own[_SPEND] = self._spend
-            vars(module)["__builtins__"] = vars(builtins) | own
-            exec(_compiled(self.files[filename], filename), vars(module))
+            vars(module)["__builtins__"] = vars(builtins) | {
+                "__import__": pausing.pausable(self._import),
+                "open": opener,
+                "print": self._print,
+                pausing.CALL: pausing.caller(lambda: self._time > self._turn_end),
+                pausing.LOOP: self._loop,
+                pausing.PAUSABLE: pausing.pausable,
+            }
+            code = pausing.compiled(self.files[filename], filename, self._slow_names)
+            if steps := eval(code, vars(module)):
+                await steps
         return self.modules[name]
 
     def _print(self, *values: object, sep: str = " ", end: str = "\n") -> None:
@@ -134,29 +147,32 @@ class VirtualBoard:
 
     def _spend(self, milliseconds: float) -> float:
         self._time += milliseconds
-        if self._time > self._clock.now + _LONGEST_TURN:
-            self._give_way()
         return self._time
 
-    def _sleep(self, milliseconds: float) -> None:
-        self._time += milliseconds + self._rng.uniform(*_WAKING)
-        self._give_way()
+    def _loop(self) -> None:
+        self._loops += 1
+        self._time += _LOOP
+        if self._loops > _MOST_LOOPS:
+            raise RuntimeError("the simulator cannot wait in a generator or a callback")
 
-    def _give_way(self) -> None:
-        self._wake_later()
-        getcurrent().parent.switch()
+    def _sleep(self, milliseconds: float, then: Callable[[], object] | None = None) -> None:
+        """It takes effect when the program's call returns."""
+        self._time += milliseconds + self._rng.uniform(*_WAKING)
+        self._turn_end = -math.inf
+        self._on_waking += [then] if then else []
 
     def _wake_later(self) -> None:
-        """Waking a program that has been unplugged since does nothing."""
-        self._clock.at(self._time, self._program.switch)
+        assert self._program
+        self._clock.at(self._time, functools.partial(self._wake, self._program))
 
-
-@functools.lru_cache(maxsize=256)
-def _compiled(source: bytes, filename: str) -> CodeType:
-    """Every `while` loop takes time. One that only watched a button would stop the clock."""
-    tree = ast.parse(source, filename)
-    for loop in ast.walk(tree):
-        if isinstance(loop, ast.While):
-            call = ast.Call(ast.Name(_SPEND, ast.Load()), [ast.Constant(_LOOP)], [])
-            loop.body.insert(0, ast.copy_location(ast.Expr(call), loop))
-    return compile(ast.fix_missing_locations(tree), filename, "exec")
+    def _wake(self, program: pausing.Steps) -> None:
+        if program is not self._program:  # it has been unplugged since
+            return
+        while self._on_waking:
+            self._on_waking.pop()()
+        self._turn_end, self._loops = self._clock.now + _LONGEST_TURN, 0
+        try:
+            program.send(None)
+        except StopIteration:
+            return
+        self._wake_later()

@@ -24,8 +24,6 @@ _LINES_SHOWN = 6
 
 
 class LiveBoards:
-    """Like a Room, it must be used from one thread only."""
-
     def __init__(self, kit: Kit, model: Model, wires: list[Wire]) -> None:
         self._kit, self._model, self._room = kit, model, Room()
         self._boards = self._room.add(kit)

@@ -22,7 +22,7 @@ class Image:
 class Display:
     """Shows either `text`, or, when that is empty, 25 `pixels` from 0 to 9."""
 
-    def __init__(self, sleep: Callable[[float], None]) -> None:
+    def __init__(self, sleep: Callable[..., None]) -> None:
         self._sleep = sleep
         self.clear()
 
@@ -44,8 +44,7 @@ class Display:
         self.clear()
         self.text = str(value)
         if wait:
-            self._sleep(delay * (6 * len(self.text) + 5))
-            self.clear()
+            self._sleep(delay * (6 * len(self.text) + 5), then=self.clear)
 
     def set_pixel(self, x: int, y: int, value: int) -> None:
         if not (0 <= x < 5 and 0 <= y < 5 and 0 <= value <= 9):

@@ -11,7 +11,7 @@ from glassnet.microbit.simulator.clock import Clock
 
 
 class Room:
-    """Use it as a context manager, and from one thread only: its programs are greenlets."""
+    """Use it as a context manager, which unplugs the boards."""
 
     def __init__(self, loss: float = 0, seed: int = 0) -> None:
         if not 0 <= loss <= 1:
