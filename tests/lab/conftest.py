@@ -1,4 +1,11 @@
-"""One server and one browser for all the lab's tests. Each test gets a project of its own."""
+"""One browser for all the lab's tests. Each test gets a project of its own.
+
+A test that uses `visit` runs on both hosts, unless it is marked `installed_only`. Leave out the
+site, which must first be built, with -k "not site", or name a built one in BUILT_SITE.
+"""
+
+import os
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -6,6 +13,28 @@ from playwright.sync_api import expect, sync_playwright
 from glassnet.lab.hosts import server
 from tests.lab.asking import Asker
 from tests.lab.browsing import PATIENCE_MS, serving
+from tests.lab.hosting import built_once, plain_host
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, worker_id):
+    """The folder of a built site. Workers that run side by side share it."""
+    if built := os.environ.get("BUILT_SITE"):
+        return Path(built)
+    base = tmp_path_factory.getbasetemp()
+    return built_once((base if worker_id == "master" else base.parent) / "site")
+
+
+@pytest.fixture(scope="session")
+def site_address(site):
+    with plain_host(site) as host:
+        yield host.address
+
+
+def pytest_generate_tests(metafunc):
+    if "host" in metafunc.fixturenames:
+        is_for_both = not metafunc.definition.get_closest_marker("installed_only")
+        metafunc.parametrize("host", ["installed", "site"] if is_for_both else ["installed"])
 
 
 @pytest.fixture(scope="session")
@@ -35,9 +64,12 @@ def browser(program):
 
 
 @pytest.fixture
-def visit(browser, address):
+def visit(browser, host, request):
     """visit("digits") opens a page in a new tab. The test fails if the console shows an error."""
-    context = browser.new_context(viewport={"width": 1366, "height": 768}, reduced_motion="reduce")
+    address = request.getfixturevalue("site_address" if host == "site" else "address")
+    context = browser.new_context(
+        viewport={"width": 1366, "height": 768}, reduced_motion="reduce", service_workers="block"
+    )
     context.set_default_timeout(PATIENCE_MS)
     errors = []
 

@@ -8,7 +8,7 @@ from glassnet.microbit.simulator.room import Room
 WAITS = {
     "function": "def wait():\n    while not button_a.was_pressed(): pass\nwait()",
     "alias": "def wait():\n    while not button_a.was_pressed(): sleep(5)\n[wait][0]()",
-    "comprehension": "def wait():\n    while not button_a.was_pressed(): pass\n[wait() for _ in 'a']",
+    "comprehension": "def f():\n    while not button_a.was_pressed(): pass\n[f() for _ in 'a']",
     "module": "from waiting import *",
     "constructor": """
 class Base:

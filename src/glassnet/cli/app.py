@@ -18,6 +18,7 @@ from glassnet.cli import (
     piet,
     predict,
     read,
+    site,
     stopping,
     train,
 )
@@ -43,6 +44,7 @@ app.command()(inspect.inspect)
 app.command("import")(importing.import_weights)
 app.command()(export.export)
 app.command()(lab.lab)
+app.command()(site.site)
 app.add_typer(microbit.app, name="microbit")
 app.add_typer(piet.app, name="piet")
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import sys
 from contextlib import nullcontext
 from functools import cache
 from inspect import Parameter, signature
@@ -120,6 +121,8 @@ def _in_words(error: Exception) -> str:
         first = error.errors()[0]
         field = next((part for part in reversed(first["loc"]) if isinstance(part, str)), "message")
         return f"Check the {field.replace('_', ' ')}. {first['msg']}."
+    if isinstance(error, ModuleNotFoundError) and sys.platform == "emscripten":
+        return f"That needs the installed glassnet: a browser cannot run {error.name}."
     if isinstance(error, MemoryError):
         return "The lab ran out of memory. Try something smaller."
     logging.getLogger(__name__).error("The lab failed.", exc_info=error)

@@ -16,9 +16,16 @@ from glassnet.imaging.decoding.terms import (
 _TAB_PIXELS = 50_000_000  # a 48-megapixel photo takes half a gigabyte to decode
 
 
+class DecoderNeeded(BaseException):
+    """Python cannot wait for it to load. This passes every handler on its way to the worker."""
+
+
 def decode(file: BinaryIO, wanted: Wanted) -> Decoded:
+    decoder = import_module("picture_decoder")
+    if not decoder.isLoaded():
+        raise DecoderNeeded
     max_pixels = min(wanted.max_pixels, _TAB_PIXELS)
-    found = import_module("picture_decoder").decode(
+    found = decoder.decode(
         file.read(), " ".join(wanted.formats), max_pixels, wanted.upright, wanted.enough or 0
     )
     match found.problem:

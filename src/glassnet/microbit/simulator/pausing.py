@@ -32,7 +32,8 @@ def slow_names(sources: Iterable[bytes]) -> frozenset[str]:
 def compiled(source: bytes, filename: str, slow: frozenset[str]) -> CodeType:
     """`eval` of it gives a coroutine, or None if there was nowhere to pause."""
     tree = ast.fix_missing_locations(_Rewriter(slow).visit(ast.parse(source, filename)))
-    return compile(tree, filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    code: CodeType = compile(tree, filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    return code
 
 
 def pausable(steps: Callable[..., Steps]) -> Callable[..., Any]:

@@ -1,5 +1,7 @@
 /** How a message reaches the lab's logic. The static site has its own version of this one file. */
 
+export const IS_SITE = false;
+
 const NEWLINE = 10;
 
 /** The server keeps each project under a key: the one that it gave, or this browser's own. */

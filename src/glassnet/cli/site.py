@@ -1,0 +1,85 @@
+"""`glassnet site`."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from glassnet.cli.console import note, progress_bar, show
+from glassnet.errors import GlassnetError
+
+
+def site(
+    model: Annotated[
+        str | None,
+        typer.Argument(metavar="[MODEL]", help="A model file for the site to open on."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="DIR", help="The folder to write the site in."),
+    ] = None,
+    serve: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Share a built site with this computer's network."),
+    ] = None,
+    host: Annotated[
+        str | None, typer.Option(help="With --serve: only this address, such as 127.0.0.1.")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="With --serve. Without it, a free one.")
+    ] = None,
+) -> None:
+    """Write the lab as static files, which train in a browser with no install."""
+    if output is None and (serve is None or model is not None):
+        raise GlassnetError(
+            "Say where to write the site, with -o DIR. Then share it with --serve DIR."
+        )
+    if serve is None and (host, port) != (None, None):
+        raise GlassnetError("--host and --port go with --serve DIR.")
+    if output is not None:
+        _build(model, output)
+    if serve is not None:
+        _serve(serve, host, port)
+
+
+def _build(model: str | None, folder: Path) -> None:
+    from glassnet.files import InMemoryFile
+    from glassnet.lab.pages.start import check_shown
+    from glassnet.lab.site.building import build_site
+    from glassnet.model import load
+
+    file = None
+    if model is not None:
+        file = InMemoryFile(Path(model).name, check_shown(load(model), model).to_bytes())
+    with progress_bar("Building the site") as advance:
+        manifest = build_site(folder, file, advance)
+    size = sum((folder / path).stat().st_size for path in manifest.files)
+    show(f"Wrote the site in {folder} ({size / 1e6:.0f} MB).")
+    note(f"Copy that folder to any web host, or share it with: glassnet site --serve {folder}")
+
+
+def _serve(folder: Path, host: str | None, port: int | None) -> None:
+    from glassnet.lab.site.building import check_extra
+
+    check_extra("psutil", "segno")
+    import segno
+    from rich.console import Console
+    from rich.text import Text
+
+    from glassnet.lab.site.serving import EVERY_NETWORK, SiteServer
+
+    server = SiteServer(folder, host or EVERY_NETWORK, port)
+    first, *others = server.addresses
+    show(f"The site is at {first}")
+    code = io.StringIO()
+    segno.make_qr(first).terminal(code, border=2, compact=True)
+    # The blocks are the light part, so the colours must not depend on the terminal's theme.
+    for line in code.getvalue().splitlines():
+        Console().print(Text(line, "bright_white on black"), soft_wrap=True)
+    if others:
+        show(f"If that does not open, try {' or '.join(others)}")
+    sys.stdout.flush()
+    note("Press Ctrl-C to stop it.")
+    server.run()

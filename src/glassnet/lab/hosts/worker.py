@@ -1,0 +1,67 @@
+"""The host in a browser's worker: its part in Python. static/site/worker.js has the rest."""
+
+import gc
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from glassnet.errors import GlassnetError
+from glassnet.files import InMemoryFile
+from glassnet.imaging.decoding.magick import DecoderNeeded
+from glassnet.lab.logic import Lab
+
+PACKAGES, STORE = Path("/packages"), Path("/store")
+
+
+class LazyBundles:
+    """Fetches a bundle when its module is first imported, or its data file first opened."""
+
+    def __init__(self, names: Iterable[str], fetch: Callable[[str], str]) -> None:
+        self._fetch = fetch  # which says what went wrong, if anything
+        self._missing = {str(PACKAGES / name) if "/" in name else name: name for name in names}
+        for path in filter(Path.is_absolute, map(Path, self._missing)):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch()  # so that a look at its folder finds it
+
+    def find_spec(self, name: str, *where: object) -> None:
+        self._need(name)
+
+    def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open":
+            self._need(str(arguments[0]))
+
+    def _need(self, key: str) -> None:
+        if name := self._missing.pop(key, None):
+            if problem := self._fetch(name):
+                self._missing[key] = name
+                raise GlassnetError(problem)
+            sys.path_importer_cache.clear()
+
+
+class WorkerLab:
+    """The lab, in the terms that JavaScript passes."""
+
+    def __init__(self, lab: Lab) -> None:
+        self._lab = lab
+        self.work, self.close = lab.work, lab.close
+
+    @property
+    def saves(self) -> int:
+        return self._lab.saves
+
+    def handle(self, route: str, message: str, content: Any) -> tuple[str, bytes] | None:
+        """None asks the worker to load the picture decoder, and to send the message again."""
+        try:
+            return self._lab.handle(route, message, content.to_bytes() if content else b"")
+        except DecoderNeeded:
+            return None
+
+
+def start(lazy: Iterable[str], fetch: Callable[[str], str], name: str, model: Any) -> WorkerLab:
+    bundles = LazyBundles(lazy, fetch)
+    sys.meta_path.insert(0, bundles)
+    sys.addaudithook(bundles.audit)
+    gc.freeze()  # what the imports made lasts, so it need not be searched for garbage
+    gc.enable()
+    return WorkerLab(Lab(InMemoryFile(name, model.to_bytes()) if model else None, store=STORE))

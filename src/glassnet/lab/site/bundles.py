@@ -1,0 +1,56 @@
+"""Grouping Python's files into bundles, each of which a visitor fetches when it is first needed."""
+
+import hashlib
+import io
+import zipfile
+from collections import defaultdict
+from typing import Literal
+
+from pydantic import BaseModel
+
+from glassnet.lab.site.sources import Files
+
+# "start": at once. "soon" and "later": in the background too, for working offline.
+When = Literal["start", "soon", "later", "on use"]
+
+_PIECE_BYTES = 1_000_000  # a blocked worker cannot see a download's progress, but can count pieces
+_LARGE_DATA, _LARGE_BUNDLE = 100_000, 1_500_000
+_ON_USE = "glassnet/data/mnist/train-images"
+
+
+class Bundle(BaseModel):
+    when: When
+    pieces: dict[str, int]  # each file of the site, and its size. Joined, they make an archive
+
+
+def grouped(files: Files, imported: set[str]) -> dict[str, Files]:
+    """By the module or the data file that calls for them, or else under "start"."""
+    groups: dict[str, Files] = defaultdict(dict)
+    for path, content in files.items():
+        parts = [part.partition(".")[0] for part in path.split("/")]
+        module = ".".join(parts[:2]) if parts[0] == "glassnet" and len(parts) > 2 else parts[0]
+        if parts[0] == "glassnet" and len(content) > _LARGE_DATA and not path.endswith(".pyc"):
+            groups[path][path] = content
+        else:
+            is_needed = module in imported or module == "glassnet.models"
+            groups["start" if is_needed else module][path] = content
+    return groups
+
+
+def zipped(files: Files) -> bytes:
+    """The same files always give the same bytes, so visitors keep what a new site left alone."""
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as file:
+        for path in sorted(files):
+            method = zipfile.ZIP_STORED if path.endswith(".gz") else zipfile.ZIP_DEFLATED
+            file.writestr(zipfile.ZipInfo(path), files[path], method)
+    return archive.getvalue()
+
+
+def cut(name: str, archive: bytes, is_for_start: bool) -> tuple[Bundle, Files]:
+    """The pieces are named by their content, and by a suffix that no host treats specially."""
+    pieces = (archive[at : at + _PIECE_BYTES] for at in range(0, len(archive), _PIECE_BYTES))
+    files = {f"bundles/{hashlib.sha256(piece).hexdigest()[:16]}.bin": piece for piece in pieces}
+    when: When = "soon" if len(archive) < _LARGE_BUNDLE or "/" in name else "later"
+    when = "start" if is_for_start else "on use" if name.startswith(_ON_USE) else when
+    return Bundle(when=when, pieces={path: len(piece) for path, piece in files.items()}), files

@@ -1,0 +1,88 @@
+/** Starting Pyodide, with the lab's packages. */
+
+import { download, downloadNow, gunzipped, meter, ROOT, report } from "./bundles.js";
+
+// Past this a tablet's browser kills the tab. Python gets a MemoryError instead.
+const MAX_MEMORY_BYTES = 2 ** 30;
+const WASM_PAGE_BYTES = 2 ** 16;
+// A module with one vector instruction.
+const SIMD = "AGFzbQEAAAABBQFgAAF7AwIBAAoKAQgAQQD9D/1iCw==";
+const RUNTIME = new URL("runtime/", ROOT).href;
+const PACKAGES = { extractDir: "/packages" };
+
+export function isSupported() {
+  const module = Uint8Array.from(atob(SIMD), (letter) => letter.charCodeAt(0));
+  return "DecompressionStream" in self && "WebAssembly" in self && WebAssembly.validate(module);
+}
+
+/**
+ * @param {import("./bundles.js").Manifest} manifest
+ * @returns {Promise<{python: any, newLab: () => any}>}
+ */
+export async function startPython({ bundles, model }) {
+  const first = Object.keys(bundles).filter((name) => bundles[name].when === "start");
+  const count = meter("Getting the lab ready", ...first.map((name) => bundles[name]));
+  const fetched = Object.fromEntries(first.map((name) => [name, download(bundles[name], count)]));
+  limitMemory();
+  offerToPyodide({
+    "pyodide.asm.wasm": fetched.runtime.then(gunzipped),
+    "python_stdlib.zip": fetched["standard library"],
+  });
+  const [python] = await Promise.all([loadRuntime(), ...Object.values(fetched)]);
+
+  python.runPython("import gc, sys; gc.disable(); sys.path[0] = '/packages'");
+  python.unpackArchive(await fetched.start, "zip", PACKAGES);
+  const opened = model && (await new Response(gunzipped(await fetched.model)).arrayBuffer());
+  const host = python.pyimport("glassnet.lab.hosts.worker");
+
+  /** @param {string} name */
+  function fetchBundle(name) {
+    const label = name.includes("mnist") ? "Fetching the digits" : "Fetching this part of the lab";
+    try {
+      python.unpackArchive(
+        downloadNow(bundles[name], meter(label, bundles[name])),
+        "zip",
+        PACKAGES,
+      );
+      return "";
+    } catch (error) {
+      return /** @type {Error} */ (error).message;
+    } finally {
+      report("");
+    }
+  }
+  const lazy = Object.keys(bundles).filter((name) => !first.includes(name));
+  return { python, newLab: () => host.start(lazy, fetchBundle, model, opened) };
+}
+
+async function loadRuntime() {
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
+    import(`${RUNTIME}pyodide.js`),
+    import(`${RUNTIME}pyodide.asm.js`),
+  ]);
+  const env = { PYDANTIC_DISABLE_PLUGINS: "__all__" }; // looking for them is slow
+  return loadPyodide({ indexURL: RUNTIME, createPyodideModule, env });
+}
+
+/**
+ * Pyodide fetches these itself. It gets them from our bundles, which are compressed and have the
+ * right type whatever the host.
+ * @param {Record<string, Promise<BodyInit | undefined>>} files
+ */
+function offerToPyodide(files) {
+  const fromHost = fetch;
+  self.fetch = async (address, options) => {
+    const file = files[`${address}`.replace(RUNTIME, "")];
+    if (!file) return fromHost(address, options);
+    return new Response(await file, { headers: { "Content-Type": "application/wasm" } });
+  };
+}
+
+function limitMemory() {
+  const { grow } = WebAssembly.Memory.prototype;
+  WebAssembly.Memory.prototype.grow = function (/** @type {any} */ pages) {
+    const wanted = this.buffer.byteLength + Number(pages) * WASM_PAGE_BYTES;
+    if (wanted > MAX_MEMORY_BYTES) throw new RangeError("Too much memory for a tab.");
+    return grow.call(this, pages);
+  };
+}
