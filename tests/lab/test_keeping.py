@@ -38,7 +38,7 @@ def everything(lab):
     if data["state"]:
         del data["state"]["details"]  # it names a file on this computer
     playground = lab("start/enter", name="playground/xor", resume=True)
-    return data, playground, lab("piet/current_picture"), lab("start/arrive")
+    return data, playground, lab("piet/current"), lab("start/arrive")
 
 
 def test_everything_survives_a_restart_and_travels_in_one_file(lab, tmp_path):
@@ -138,7 +138,7 @@ def test_a_damaged_part_costs_only_itself(lab, tmp_path):
     lab("project/flush")
     (tmp_path / "store" / "piet.json").write_text('{"picture": ', encoding="utf-8")
     lab.restart()
-    assert lab("piet/current_picture") is None
+    assert lab("piet/current")["picture"] is None
     assert "damaged" in lab.reply["project"]["problem"]
     assert lab("data/summary")["drawings"]["labels"] == ["circle"]
 

@@ -33,7 +33,7 @@ def test_one_board_reads_test_digits(lab):
     lab("microbit/set_up", network="textbook", mode="single")
     right = 0
     for _ in range(5):
-        label = lab("microbit/example")
+        label = lab("microbit/send_picture")["label"]
         right += run(lab, 0.1)[-1]["boards"]["board"]["text"] == label[-1]
     assert right >= 4
 
@@ -41,7 +41,7 @@ def test_one_board_reads_test_digits(lab):
 @pytest.mark.parametrize(
     ("path", "message", "error"),
     [
-        ("run", {"milliseconds": 10, "loss": 0}, "No boards are set up"),
+        ("press", {"board": "a", "button": "a"}, "No boards are set up"),
         ("set_up", {"network": "data", "mode": "single"}, "no longer trained"),
         ("save", {"network": "xor", "mode": "neurons", "teams": 99}, "1 to 36 teams"),
         ("save", {"network": "nine", "mode": "neurons", "teams": 5}, "limit is 200"),

@@ -90,9 +90,9 @@ def test_drawings_can_be_renamed_removed_and_saved(lab):
         lab("drawings/add", label=label, drawing=drawing_of(stroke))
     assert "too few" in lab.refusal("data/learn_drawings")
     lab("drawings/remove", number=0)
-    lab("drawings/rename", old="a", label="../ring")
+    lab("drawings/rename", old="a", name="../ring")
     saved = zipfile.ZipFile(io.BytesIO(lab("drawings/save_zip")))
-    assert saved.namelist() == ["b/1.png", "ring/2.png"]
+    assert saved.namelist() == ["b/1.png", "．.／ring/2.png"]  # noqa: RUF001
 
 
 def test_a_drawings_dots_count_in_the_lab_and_in_its_saved_model(lab, cli, tmp_path):

@@ -22,6 +22,15 @@ from glassnet.lab.state.workspace import Workspace
 
 _STRICT = ConfigDict(allow_inf_nan=False, extra="forbid")
 _SUPPLIED = ("project", "workspace", "file")
+_ADVICE = {
+    **dict.fromkeys(("int_parsing", "int_from_float", "int_type"), "It takes a whole number."),
+    **dict.fromkeys(("float_parsing", "float_type", "finite_number"), "It takes a number."),
+    "greater_than": "It must be above {gt:g}.",
+    "greater_than_equal": "The least is {ge:g}.",
+    "less_than_equal": "The most is {le:g}.",
+    "string_too_short": "It cannot be empty.",
+    "string_too_long": "It takes up to {max_length:,} characters.",
+}
 _PEN_SECONDS = 0.25  # after an input, for this long, training leaves most of the time to the next
 _PEN_REST = 4  # in multiples of the slice before
 
@@ -57,7 +66,7 @@ class Lab:
             reply = {"result": result, "project": self.project.report()}
             return json.dumps(reply, allow_nan=False), content
         except Exception as error:
-            return json.dumps({"error": _in_words(error)}), b""
+            return json.dumps({"error": _in_words(error), "project": self.project.report()}), b""
 
     def work(self) -> float | None:
         """Train a little, and save. Gives the seconds until there is more to do, if there is."""
@@ -119,8 +128,11 @@ def _in_words(error: Exception) -> str:
         return for_page(error.note)
     if isinstance(error, ValidationError):
         first = error.errors()[0]
+        if isinstance(cause := first.get("ctx", {}).get("error"), GlassnetError):
+            return for_page(cause.note)
         field = next((part for part in reversed(first["loc"]) if isinstance(part, str)), "message")
-        return f"Check the {field.replace('_', ' ')}. {first['msg']}."
+        advice = _ADVICE.get(first["type"], "").format(**first.get("ctx", {}))
+        return f"Check the {field.replace('_', ' ')}. {advice}".strip()
     if isinstance(error, ModuleNotFoundError) and sys.platform == "emscripten":
         return f"That needs the installed glassnet: a browser cannot run {error.name}."
     if isinstance(error, MemoryError):

@@ -10,7 +10,13 @@ Json = dict[str, Any]
 F = TypeVar("F", bound=Callable[..., Any])
 
 ROUTES: dict[str, Callable[..., Any]] = {}
-_CONTROLS = {Option("ignore"): "its checkbox", Option("mode", "single"): "“One board”"}
+_CONTROLS = {
+    Option("ignore"): "its checkbox",
+    Option("keep"): "its checkbox",
+    Option("header", True): "“First row: Names”",
+    Option("header", False): "“First row: Data”",
+    Option("mode", "single"): "“One board”",
+}
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
@@ -38,10 +44,8 @@ def for_page(note: str) -> str:
 
 
 def _as_control(option: Option) -> str:
-    name = option.name.replace("_", " ").capitalize()
-    return _CONTROLS.get(option) or (
-        f"“{name}”" if option.value is None else f"“{name}: {option.value}”"
-    )
+    words = [str(part) for part in option if part is not None]
+    return _CONTROLS.get(option) or f"“{': '.join(words).replace('_', ' ').capitalize()}”"
 
 
 def safe_name(name: str) -> str:

@@ -130,8 +130,12 @@ def _check_boards(model: Model, layers: list[DenseLayer], teams: int) -> None:
 
 def _notes_on_inputs(model: Model) -> tuple[str, ...]:
     """A column of 0s and 1s has its centre between them, and a scale of 1 at most."""
-    for name, off, on in switches(model):
-        if not (off <= 0 <= on and on - off >= 1):
+    inputs = switches(model)
+    lowest = min(switch.off for switch in inputs)
+    is_plain = model.encoder.kind == "numbers" and bool(model.ranges)  # all are scaled alike
+    has_negatives = is_plain and model.ranges[0][0] < lowest - 0.01
+    for name, off, on in inputs:
+        if has_negatives or not (off <= 0 <= on and on - off >= 1):
             problem = (
                 f"An input board gives only 0 or 1, but the model learned other values of {name}."
             )

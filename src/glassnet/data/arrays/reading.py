@@ -118,7 +118,9 @@ def pictures_builder(images: Array, answers: Targets) -> Builder:
     pixels = encoder.encode(images)
     sample = pixels[:200, ..., 0] * (1 if pixels.dtype == np.uint8 else 255)
     if encoder.channels == 1 and looks_like_mnist(sample):
-        encoder = encoder.model_copy(update={"style": "digit"})
+        # Preparing a digit drops stray marks, which in an i or a ÷ are meant.
+        is_digits = all(str(name).isdecimal() for name in answers.classes)
+        encoder = encoder.model_copy(update={"style": "digit" if is_digits else "drawing"})
     return lambda train, test: _dataset(encoder, pixels.__getitem__, answers, train, test)
 
 

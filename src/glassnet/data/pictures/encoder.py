@@ -136,10 +136,17 @@ def looks_like_mnist(images: Array) -> bool:
     sample = images[:200].astype(np.float32)
     ink = np.maximum(sample.sum(axis=(1, 2)), 1)
     rows, columns = (sample.sum(axis=axis) @ np.arange(28) / ink for axis in (2, 1))
-    is_centred = np.maximum(abs(rows - _MNIST_CENTRE), abs(columns - _MNIST_CENTRE)) <= 0.6
-    # Preparing a picture rescales it, which would ruin classes that differ in size.
     is_inked = sample > _FAINTEST_INK
-    lines = (is_inked.max(axis=axis) for axis in (2, 1))
+    lines = [is_inked.max(axis=axis) for axis in (2, 1)]
+    # A lopsided shape, such as an L, meets the frame before its mass reaches the centre.
+    is_centred = np.logical_and(
+        *(
+            (abs(mass - _MNIST_CENTRE) <= 0.6)
+            | np.where(mass < _MNIST_CENTRE, line[:, -1], line[:, 0])
+            for mass, line in zip((rows, columns), lines, strict=True)
+        )
+    )
+    # Preparing a picture rescales it, which would ruin classes that differ in size.
     spans = np.maximum(*(28 - line.argmax(axis=1) - line[:, ::-1].argmax(axis=1) for line in lines))
     is_fitted = abs(spans - _MNIST_BOX) <= 1
     return bool((is_centred & is_fitted).mean() > 0.9 and (sample == 0).mean() > 0.6)

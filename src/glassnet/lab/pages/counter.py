@@ -12,6 +12,11 @@ _MOST_SQUARES = 512  # in the picture of which patterns pass
 
 
 class CounterWorkspace(Workspace):
+    @property
+    def caption(self) -> str:
+        names = {"9": "Nine", "15": "Hex", "register": "Register"}
+        return f"Counter: {names.get(self.variant, f'{self.variant} boxes')}"
+
     def read_dataset(self) -> Dataset:
         if self.variant.isdecimal():
             return read_data("counter", boxes=int(self.variant))

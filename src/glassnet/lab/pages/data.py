@@ -1,6 +1,6 @@
 """The My data page: a table, a zip of picture folders, arrays, drawings, or a saved model."""
 
-import secrets
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,7 +8,8 @@ from glassnet.data.dataset import Dataset
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, suffix_of, unused_path
 from glassnet.lab.messages import Download, Json, for_page, route
-from glassnet.lab.pages.drawings import drawings_of
+from glassnet.lab.pages.drawings import drawings_of, take_zip
+from glassnet.lab.pages.project import SUFFIX
 from glassnet.lab.pages.start import open_model, places
 from glassnet.lab.state.project import Part, Project
 from glassnet.lab.state.run import Run
@@ -16,12 +17,17 @@ from glassnet.lab.state.source import Source
 from glassnet.lab.state.workspace import Workspace
 from glassnet.lab.views import reports
 from glassnet.model import Model
+from glassnet.nn import Examples
 from glassnet.tasks.options import DataOptions
+from glassnet.wording import listed
+
+_NOTHING = Source("")
 
 
 @dataclass(eq=False, kw_only=True)
 class DataWorkspace(Workspace):
-    source: Source
+    source: Source = _NOTHING
+    about: str = ""  # in the list of earlier models
 
     def __post_init__(self) -> None:
         self._saved: dict[Run, Path] = {}
@@ -30,6 +36,26 @@ class DataWorkspace(Workspace):
     @property
     def title(self) -> str:
         return Path(self.source.name).stem
+
+    @property
+    def caption(self) -> str:
+        return f"My data: {self.about or self.describe()}"
+
+    @property
+    def examples(self) -> Examples | None:
+        """A later glassnet may encode the file in another way than the kept model did."""
+        is_same = self.dataset and self.dataset.encoder == self.run.model.encoder
+        return super().examples if is_same else None
+
+    def describe(self) -> str:
+        model, source = self.run.model, self.source
+        if not source.is_table:
+            is_drawn = source.labels and model.decoder.kind == "class"
+            classes = listed(model.decoder.output_names(), 4)
+            return f"{len(source.labels)} drawings of {classes}" if is_drawn else source.name
+        target = dict(source.columns).get(source.options.target or "")
+        inputs = [column.name for column in model.encoder.fields] or ["pixels"]
+        return f"{source.name}, {target} from {listed(inputs, 6)}"
 
     def read_dataset(self) -> Dataset | None:
         return self.source.read()
@@ -57,18 +83,18 @@ WORKSPACE = DataWorkspace
 class Unread(Part):
     """A table that cannot be learned as it stands, though a choice could mend it."""
 
-    source: Source
-    problem: str
+    source: Source = _NOTHING
+    problem: str = "This file was damaged while it was kept. Open it again."
 
 
 @route
 def summary(project: Project) -> Json:
     shown = _shown(project)
-    source = shown.source if shown else Source("")
+    source = shown.source if shown else _NOTHING
     dataset = shown.dataset if isinstance(shown, DataWorkspace) else None
     table = {
         "options": vars(source.options),
-        "names": source.columns,
+        "keys": source.columns,
         "columns": [decision._asdict() for decision in dataset.columns] if dataset else [],
     }
     return {
@@ -76,8 +102,15 @@ def summary(project: Project) -> Json:
         "isDrawn": bool(source.labels),
         "notes": [*map(for_page, dataset.notes)] if dataset else [],
         "problem": shown.problem if isinstance(shown, Unread) else "",
+        "split": source.options.split,
+        "hasFile": source.file is not None,
         "table": table if source.is_table else None,
         "drawings": drawings_of(project).report(),
+        "earlier": [
+            (name, project.peek(name, "about") or "A damaged model")
+            for name in project.names()
+            if name.startswith("data/") and not (shown and shown.name == name)
+        ],
         "state": reports.state(shown) if isinstance(shown, DataWorkspace) else None,
     }
 
@@ -86,7 +119,16 @@ def summary(project: Project) -> Json:
 def bring(project: Project, file: InMemoryFile) -> str:
     """Answers with the page that has it: a saved model may belong on another."""
     if suffix_of(file) == ".safetensors":
-        return open_model(project, file).partition("/")[0]
+        before = _shown(project)
+        name = open_model(project, file)
+        if name.startswith("data/") and before and before.name != name:
+            _leave(project, before)
+        return name.partition("/")[0]
+    if suffix_of(file) == SUFFIX:
+        raise GlassnetError(f"{file} is a whole project. Use “Open a project”, at the top right.")
+    if suffix_of(file) == ".zip" and take_zip(project, file):
+        _show(project, None)
+        return "data"
     if suffix_of(file) in (".h", ".c", ".onnx"):
         raise GlassnetError(f"{file} is an export. Open the .safetensors file.")
     _read(project, Source(file.name, file), is_new=True)
@@ -109,41 +151,83 @@ def learn_drawings(project: Project) -> Json:
 
 
 @route
-def close(project: Project) -> Json:
-    project.remove(places(project).shown.pop("data", ""))
+def show(project: Project, name: str | None = None) -> Json:
+    """An earlier model, or else the page's start."""
+    _show(project, None if name is None else project.part(DataWorkspace, _known(project, name)))
     return summary(project)
 
 
 @route
-def answer(workspace: DataWorkspace, file: InMemoryFile) -> Download:
+def remove(project: Project, name: str) -> Json:
+    project.undoable("remove a model", _known(project, name))
+    project.remove(name)
+    return summary(project)
+
+
+@route
+def answer(workspace: DataWorkspace, file: InMemoryFile, options: DataOptions) -> Download:
+    """As `glassnet predict` does. How the training file was written says little of this one."""
     from glassnet.tasks.predictions import predict_table
     from glassnet.tasks.tables import open_table
 
-    model, known = workspace.model_to_keep(), workspace.source.options
-    options = DataOptions(decimal=known.decimal, dates=known.dates)
-    found = predict_table(model, open_table(file, options, model.encoder.expected_names))
+    model, encoding = workspace.model_to_keep(), workspace.source.options.encoding
+    try:
+        found = predict_table(model, open_table(file, options, model.encoder.expected_names))
+    except GlassnetError:
+        if options.encoding or not encoding:
+            raise
+        return answer(workspace, file, replace(options, encoding=encoding))
     return Download(f"{Path(file.name).stem}-predictions.csv", found.to_csv(), tuple(found.notes))
+
+
+def _known(project: Project, name: str) -> str:
+    if not name.startswith("data/") or name not in project.names():
+        raise GlassnetError("That model is no longer in the project.")
+    return name
 
 
 def _shown(project: Project) -> DataWorkspace | Unread | None:
     name = places(project).shown.get("data")
     if name not in project.names():
         return None
-    return project.part(Unread, name) if name == "unread" else project.part(DataWorkspace, name)
+    if name == "unread":
+        return project.part(Unread, name)
+    with suppress(GlassnetError):  # it was damaged, as the project will say
+        return project.part(DataWorkspace, name)
+    return None
 
 
 def _read(project: Project, source: Source, is_new: bool = False) -> None:
     """A new file that no choice could mend is refused, and leaves the work before it as it was."""
-    part: Part
+    part: DataWorkspace | Unread
     try:
         source = source.with_columns()
-        part = DataWorkspace(name=f"data/{secrets.token_hex(8)}", source=source)
+        part = project.part(DataWorkspace, f"data/{source.digest}", source=source)
     except GlassnetError as error:
         problem = for_page(error.note)
         is_mendable = not is_new or len(source.columns) > 1 or problem != str(error)
         if not (source.is_table and is_mendable):
             raise
         part = Unread(name="unread", source=source, problem=problem)
-    project.remove(places(project).shown.get("data", ""))
-    project.add(part)
-    places(project).shown["data"] = part.name
+    before = _shown(project)
+    if isinstance(part, DataWorkspace) and isinstance(before, DataWorkspace) and not is_new:
+        part.carry_on_from(before)
+    _show(project, part)
+
+
+def _show(project: Project, part: DataWorkspace | Unread | None) -> None:
+    if (before := _shown(project)) and before is not part:
+        _leave(project, before)
+    if part:
+        project.add(part)
+    places(project).shown["data"] = part.name if part else ""
+
+
+def _leave(project: Project, part: DataWorkspace | Unread) -> None:
+    """What has learned anything stays among the earlier models."""
+    if isinstance(part, Unread) or not any(run.has_learned for run in part.runs):
+        project.remove(part.name)
+        return
+    part.about = part.describe()
+    if not part.run.is_busy:
+        project.unload(part.name)

@@ -11,10 +11,16 @@ from glassnet.nn import Examples
 from glassnet.tasks.catalog import examples_for
 from glassnet.tasks.digits import mnist
 
+_KINDS = {"textbook": "Dense", "cnn": "Conv", "digits": "Deep conv"}
+
 
 class DigitsWorkspace(Workspace):
+    @property
+    def caption(self) -> str:
+        return f"Digits: {_KINDS[self.variant]}"
+
     def first_run(self) -> Run:
-        check_choice("network", self.variant, ("textbook", "cnn", "digits"))
+        check_choice("network", self.variant, _KINDS)
         return Run(_shipped(self.variant))
 
     def read_dataset(self) -> Dataset:

@@ -16,6 +16,7 @@ from glassnet.lab.state.project import Part, Project
 from glassnet.piet.answers import UnreadableError, exact_answer, neural_answer
 from glassnet.piet.brainfuck.parser import parse
 from glassnet.piet.compiler import compile_brainfuck
+from glassnet.piet.exact.recovery import recover
 from glassnet.piet.graph import Graph, LazyGraph
 from glassnet.piet.neural.reading import Reader
 from glassnet.piet.replay import record
@@ -43,28 +44,46 @@ class _Picture:
 
 @dataclass(eq=False, kw_only=True)
 class Piet(Part):
+    source: str = "++++++++[>+++++++++<-]>.+."
+    marked: bool = False
+    uploaded: bool = False
     picture: _Picture | None = None
 
 
 @route
+def current(project: Project) -> Json:
+    piet = project.part(Piet, "piet")
+    shown = {"source": piet.source, "marked": piet.marked, "uploaded": piet.uploaded}
+    return shown | {"picture": piet.picture and _describe(piet.picture)}
+
+
+@route
 def compile_source(
-    project: Project, source: Annotated[str, Field(max_length=100_000)], marked: bool = False
+    project: Project,
+    source: Annotated[str, Field(max_length=100_000)],
+    marked: bool = False,
+    is_example: bool = False,
 ) -> Json:
+    """A program that is refused is kept, and has no picture."""
+    piet = project.part(Piet, "piet")
+    if is_example or piet.uploaded:
+        project.undoable("replace the program", piet.name)
+    piet.source, piet.marked, piet.uploaded, piet.picture = source, marked, False, None
     commands = parse(source)
     if len(commands) > MAX_COMMANDS:
         raise _too_large(f"That is {len(commands):,} commands", f"{MAX_COMMANDS:,}")
-    return _open(project, "program.png", compile_brainfuck(commands, marked).codels)
+    piet.picture = _checked("program.png", compile_brainfuck(commands, marked).codels)
+    return current(project)
 
 
 @route
 def upload(file: InMemoryFile, project: Project) -> Json:
-    return _open(project, file.name, *load_codels(file))
-
-
-@route
-def current_picture(project: Project) -> Json | None:
-    picture = project.part(Piet, "piet").picture
-    return _describe(picture) if picture else None
+    """The editor gets the source that the picture was compiled from, if there is one."""
+    picture, piet = _checked(file.name, *load_codels(file)), project.part(Piet, "piet")
+    recovery = recover(picture.graph)
+    project.undoable("upload a picture", piet.name)
+    piet.source, piet.uploaded, piet.picture = recovery.source if recovery else "", True, picture
+    return current(project)
 
 
 @route
@@ -102,8 +121,8 @@ def read(project: Project) -> Json:
 
 
 @route
-def exact(project: Project) -> Json:
-    answer = exact_answer(_picture(project).graph)
+def exact(project: Project, bits: int | None = None) -> Json:
+    answer = exact_answer(_picture(project).graph, bits)
     return {
         "way": answer.way,
         "start": answer.brainfuck[:SHOWN_CHARACTERS],
@@ -113,9 +132,9 @@ def exact(project: Project) -> Json:
 
 
 @route
-def save_translation(project: Project) -> Download:
+def save_translation(project: Project, bits: int | None = None) -> Download:
     picture = _picture(project)
-    text = exact_answer(picture.graph).brainfuck + "\n"
+    text = exact_answer(picture.graph, bits).brainfuck + "\n"
     return Download(f"{Path(picture.name).stem}.bf", text.encode())
 
 
@@ -125,15 +144,14 @@ def save_picture(project: Project) -> Download:
     return Download(f"{Path(picture.name).stem}.png", to_png(picture.codels, _SAVED_CODEL_SIZE))
 
 
-def _open(project: Project, name: str, codels: Codels, notes: tuple[str, ...] = ()) -> Json:
+def _checked(name: str, codels: Codels, notes: tuple[str, ...] = ()) -> _Picture:
     height, width = codels.shape
     if max(height, width) > MAX_SIDE or codels.size > MAX_CODELS:
         limit = f"{MAX_SIDE:,} a side and {MAX_CODELS:,} in all"
         raise _too_large(f"The picture is {width:,} by {height:,} codels", limit)
     picture = _Picture(name, codels, tuple(map(for_page, notes)))
     assert picture.graph  # which refuses a picture of too many moves
-    project.part(Piet, "piet").picture = picture
-    return _describe(picture)
+    return picture
 
 
 def _picture(project: Project) -> _Picture:

@@ -39,6 +39,11 @@ class PointsWorkspace(Workspace):
     words: ClassVar[dict[str, str]] = {"0": "red", "1": "blue"}
 
     @property
+    def caption(self) -> str:
+        names = {"xor": "XOR", "own": "Your own"}
+        return f"Playground: {names.get(self.variant, self.variant.capitalize())}"
+
+    @property
     def points(self) -> Array:
         if self.placed is None:
             return points_for(self.variant)

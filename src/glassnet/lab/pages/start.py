@@ -20,7 +20,6 @@ from glassnet.tasks import logic
 class Places(Part):
     shown: dict[str, str] = field(default_factory=dict)  # each page's workspace
     opened: tuple[str, str] = ("", "")  # the digest and workspace of the lab's own model
-    kept: dict[str, str] = field(default_factory=dict)  # My data's workspaces, with their titles
 
 
 def places(project: Project) -> Places:
@@ -62,8 +61,7 @@ def open_model(project: Project, file: InMemoryFile) -> str:
         workspace_named(project, name).show(Run(model))
     else:
         name = f"data/{_digest(file)}"
-        workspace_named(project, name, runs=[Run(model)], source=Source(file.name))
-        places(project).kept[name] = file.name
+        workspace_named(project, name, runs=[Run(model)], source=Source(file.name), about=file.name)
     places(project).shown[name.partition("/")[0]] = name
     return name
 

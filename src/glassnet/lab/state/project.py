@@ -1,5 +1,6 @@
 """Everything that one user has made in the lab. It saves itself, and can go back a step."""
 
+import json
 import logging
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,6 +83,19 @@ class Project:
 
     def remove(self, name: str) -> None:
         self._put(name, None)
+
+    def unload(self, name: str) -> None:
+        """Free its memory. It is restored when next used."""
+        self._put(name, self._packed(name))
+
+    def peek(self, name: str, field: str) -> Any:
+        """One plain field of a part, without the work of restoring it."""
+        if name in self._parts:
+            return getattr(self._parts[name], field, None)
+        try:
+            return json.loads(self._texts[name] or "")[field]
+        except (ValueError, LookupError, TypeError):
+            return None
 
     def names(self) -> list[str]:
         return sorted({*self._parts, *filter(self._texts.get, self._texts)})

@@ -1,5 +1,8 @@
 """What a user has brought to learn from, and how it is to be read."""
 
+import hashlib
+import json
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -23,7 +26,7 @@ class Source:
     name: str
     file: InMemoryFile | None = None
     options: DataOptions = field(default_factory=DataOptions)
-    columns: tuple[str, ...] = ()
+    columns: tuple[tuple[str, str], ...] = ()  # what the options call each, and its name
     labels: list[str] = field(default_factory=list)
     pixels: Array | None = None
 
@@ -31,18 +34,38 @@ class Source:
     def is_table(self) -> bool:
         return self.file is not None and suffix_of(self.file) not in (".zip", ".npz")
 
+    @property
+    def digest(self) -> str:
+        """The same data, read in the same way, leads back to the same workspace."""
+        digest = hashlib.sha256(json.dumps([self.name, vars(self.options), self.labels]).encode())
+        digest.update(self.file.content if self.file else np.asarray(self.pixels).tobytes())
+        return digest.hexdigest()[:16]
+
     def with_columns(self) -> "Source":
-        """A table's target is its last column, until the user chooses another."""
+        """Forget choices of columns that are not there, as on another sheet.
+
+        A table's target is its last column, until the user chooses another.
+        """
         if not self.file or not self.is_table:
             return self
         from glassnet.data.tables.pixels import PIXELS, label_position
         from glassnet.tasks.tables import open_table
 
-        table = open_table(self.file, self.options)
-        label = label_position(table, PIXELS)
-        target = self.options.target or table.names[-1 if label is None else label]
-        options = replace(self.options, target=target)
-        return replace(self, options=options, columns=tuple(table.names))
+        table, options = open_table(self.file, self.options), self.options
+        counts, label = Counter(table.names), label_position(table, PIXELS)
+        keys = [
+            str(number) if counts[name] > 1 or table.header_is_guess else name
+            for number, name in enumerate(table.names, 1)
+        ]
+        usual = keys[-1 if label is None else label]
+        target = options.target if options.target in keys else usual
+        ignore, keep = (
+            sorted({*keys} & {*(names or ())} - {target}) or None
+            for names in (options.ignore, options.keep)
+        )
+        group = options.group if options.group in keys else None
+        options = replace(options, target=target, ignore=ignore, keep=keep, group=group)
+        return replace(self, options=options, columns=tuple(zip(keys, table.names, strict=True)))
 
     def read(self) -> Dataset | None:
         if self.pixels is None:

@@ -90,6 +90,11 @@ class Workspace(Part):
         return self.known_dataset.name
 
     @property
+    def caption(self) -> str:
+        """Its name on other pages."""
+        return self.title
+
+    @property
     def noun(self) -> str:
         kind = self.dataset and (self.dataset.defaults or self.dataset.built_in)
         return _NOUNS.get(kind or self.run.model.encoder.kind, "examples")

@@ -20,11 +20,16 @@ _SAME_INPUT = 1e-4
 
 def lesson(workspace: Workspace, wanted: int | None, rate: float) -> Json:
     """`wanted` is the right class. Without it, that is the example's own, or the model's answer."""
-    model = replace(workspace.model(), network=workspace.snapshot.network)
+    model = workspace.model()
     x, target = _example(workspace, model, wanted)
     network, loss = model.network, model.recipe.loss_for(model.decoder)
     y = wanted_outputs(target[None], model.decoder.size)
     before = network.backpropagate(x[None], y, loss)
+
+    for layer, number in workspace.off:  # a neuron that is off takes no blame, and stays off
+        gradient = before.gradients[layer]
+        for amounts in (before.deltas[layer], gradient.w, gradient.b):
+            amounts[..., number] = 0
 
     updated = network.copy()
     for layer in network.weighted:
@@ -41,6 +46,7 @@ def lesson(workspace: Workspace, wanted: int | None, rate: float) -> Json:
         "wanted": strongest(y[0]),
         "loss": loss,
         "rate": rate,
+        "off": len(workspace.off),
         "before": _side(model, before, workspace.plane),
         "after": _side(replace(model, network=updated), after, workspace.plane),
         "layers": [_layer(model, layer, before, rate) for layer in network.weighted],

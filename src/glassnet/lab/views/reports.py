@@ -48,6 +48,7 @@ def state(workspace: Workspace) -> Json:
         "score": workspace.score(model) if workspace.off else snapshot.score,
         "scoreAllOn": snapshot.score,
         "heldOut": evaluation and {"score": evaluation.score, "baseline": evaluation.baseline},
+        "split": for_page(dataset.split.reason) if dataset and dataset.split else "",
         "off": sorted(workspace.off),
         "parameters": model.network.parameters,
         "decoder": model.decoder.kind,

@@ -1,17 +1,19 @@
 """Virtual boards that somebody is watching: run them a little, and say what there is to see."""
 
 import time
+from dataclasses import replace
 from typing import Any, Literal
 
 from glassnet.data.segments import SEGMENT_NAMES, symbol_for
 from glassnet.errors import GlassnetError
 from glassnet.microbit import usb
-from glassnet.microbit.kit import Kit
+from glassnet.microbit.kit import Files, Kit
 from glassnet.microbit.simulator.air import Transmission
 from glassnet.microbit.simulator.board import VirtualBoard
 from glassnet.microbit.simulator.room import Room, VirtualPort
 from glassnet.microbit.simulator.samples import as_typed, random_pictures, random_row
 from glassnet.model import Model
+from glassnet.nn import Array
 
 Wire = tuple[str, str]  # sender, receiver
 # What happened on a wire. Where several things did, the later in this list is shown.
@@ -24,9 +26,10 @@ _LINES_SHOWN = 6
 
 
 class LiveBoards:
-    def __init__(self, kit: Kit, model: Model, wires: list[Wire]) -> None:
+    def __init__(self, kit: Kit, model: Model, wires: list[Wire], saved: dict[str, Files]) -> None:
         self._kit, self._model, self._room = kit, model, Room()
-        self._boards = self._room.add(kit)
+        flashed = {name: files | saved.get(name, {}) for name, files in kit.boards.items()}
+        self._boards = self._room.add(replace(kit, boards=flashed))
         self._last = list(self._boards.values())[-1]
         self._pictures = random_pictures(model, self._room.rng)
         self._receivers = {name: [b for a, b in wires if a == name] for name in self._boards}
@@ -60,25 +63,38 @@ class LiveBoards:
         board = self._board(name)
         (board.plug_in if is_in else board.unplug)()
 
-    def send_example(self) -> str:
-        """Give the board a row or a picture over USB, and say what that was."""
-        if self._kit.program not in ("rows", "pictures"):
-            raise GlassnetError("These boards take their input from the buttons.")
-        if not self._last.is_plugged_in:
-            raise GlassnetError("The board is unplugged. Plug it in first.")
-        if self._kit.program == "rows":
-            line = as_typed(random_row(self._model, self._room.rng))
-            self._last.type(f"{line}\n".encode())
-            return line
-        label, pixels = next(self._pictures)
+    def send_row(self, line: str | None) -> str:
+        """Type a row over USB, or else a made-up one, and say what that was."""
+        self._check_takes("rows")
+        line = as_typed(random_row(self._model, self._room.rng)) if line is None else line
+        self._last.type(f"{' '.join(line.splitlines())}\n".encode(errors="replace"))
+        return line
+
+    def send_picture(self, picture: tuple[str, Array] | None) -> tuple[str, Array]:
+        """Send a picture, with its description, or else a sample."""
+        self._check_takes("pictures")
+        label, pixels = picture or next(self._pictures)
         port = VirtualPort(self._room, self._last)
         usb.ask_for_encoder(port)
         name, confidence = usb.send_picture(port, pixels)
         self._last.printed.append(f"answer {name} {confidence:.4f}")  # The port took the line.
-        return label
+        return label, pixels
+
+    def written_files(self) -> dict[str, Files]:
+        """What each board has saved since it was flashed."""
+        return {
+            name: dict(board.files.items() - self._kit.boards[name].items())
+            for name, board in self._boards.items()
+        }
 
     def close(self) -> None:
         self._room.close()
+
+    def _check_takes(self, program: str) -> None:
+        if self._kit.program != program:
+            raise GlassnetError(f"These boards do not take {program}.")
+        if not self._last.is_plugged_in:
+            raise GlassnetError("The board is unplugged. Plug it in first.")
 
     def _progress(self) -> str:
         """How far boards that learn together have come, by the lesson that is being called."""

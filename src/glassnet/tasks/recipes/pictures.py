@@ -7,6 +7,8 @@ from glassnet.data.dataset import Dataset
 from glassnet.model.recipe import Recipe
 from glassnet.nn import AnyLayer, Conv, Dense, Dropout, MaxPool
 
+_FEW_DRAWINGS = 200
+
 
 def picture_recipe(dataset: Dataset) -> Recipe:
     """Convolution and pooling, as many times as it takes to bring the picture down to 8 a side."""
@@ -16,8 +18,12 @@ def picture_recipe(dataset: Dataset) -> Recipe:
     while left > 8 or (left >= 4 and len(layers) < 4):
         layers += [Conv(filters, 3, padding="same"), MaxPool()]
         filters, left = min(2 * filters, 64), left // 2
+    layers += [Dropout(0.25), Dense(64, "relu")]
+    if dataset.encoder.is_drawable and side == 28 and pictures <= _FEW_DRAWINGS:
+        # From a few drawings this learns as well, and it fits a micro:bit.
+        layers = [Conv(8, 5), MaxPool(3), Conv(16, 3), MaxPool(), Dense(32, "relu")]
     return Recipe(
-        layers=(*layers, Dropout(0.25), Dense(64, "relu")),
+        layers=tuple(layers),
         learning_rate=0.005,
         batch_size=16 if pictures < 2_000 else 32,
         epochs=min(60, max(10, math.ceil(20_000 / pictures))),

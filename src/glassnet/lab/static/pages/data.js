@@ -1,9 +1,10 @@
 /** The My data page: learn from a table, pictures or drawings, or open a saved model. */
 
 import { call } from "../shell/api.js";
-import { acceptDrops, button, card, fileButton } from "../shell/controls.js";
+import { acceptDrops, button, card, fileButton, iconButton } from "../shell/controls.js";
 import { fill, h } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
+import { openProject } from "../shell/project.js";
 import { visits } from "../shell/visits.js";
 import { answerCard } from "../views/answer.js";
 import { inputCard } from "../views/input.js";
@@ -16,7 +17,10 @@ import { sourceCard } from "./data/source.js";
 
 const KINDS = [
   ["A table", "CSV, Excel or NumPy's .npz, with a row for each example and a column to predict."],
-  ["A zip of pictures", "With a folder for each class, such as cats and dogs."],
+  [
+    "A zip of pictures",
+    "With a folder for each class, such as cats and dogs, or your saved drawings.",
+  ],
   ["A saved model", "A .safetensors file, from here or from the command line."],
 ];
 
@@ -29,6 +33,7 @@ export async function mount(root, pageSignal) {
 
   /** @param {File} file */
   async function take(file) {
+    if (file.name.endsWith(".glassnet")) return openProject(file);
     const page = await call("data/bring", { file });
     if (page === "data") show(await call("data/summary"));
     else location.hash = page;
@@ -46,13 +51,14 @@ export async function mount(root, pageSignal) {
           "div",
           { class: "welcome" },
           acceptDrops(dropCard(take), take),
-          drawingsCard(summary.drawings, show),
+          acceptDrops(drawingsCard(summary.drawings, show), take),
+          earlier(summary, show),
         ),
       );
       return;
     }
     const label = summary.isDrawn ? "Back to the drawings" : "Close";
-    const close = button(label, async () => show(await call("data/close")), { icon: "close" });
+    const close = button(label, async () => show(await call("data/show")), { icon: "close" });
     const below =
       workspace &&
       workbench(
@@ -65,10 +71,29 @@ export async function mount(root, pageSignal) {
       fileButton("Open another", "", take),
       close,
     ];
-    fill(root, acceptDrops(sourceCard(summary, workspace, show, ...buttons), take), below);
+    fill(
+      root,
+      acceptDrops(sourceCard(summary, workspace, show, ...buttons), take),
+      earlier(summary, show),
+      below,
+    );
     if (focused) document.getElementById(focused)?.focus();
   }
   show(await call("data/summary"));
+}
+
+/**
+ * @param {Summary} summary
+ * @param {(summary: Summary) => void} show
+ */
+function earlier(summary, show) {
+  const items = summary.earlier.map(([name, about]) => {
+    const open = button(about, async () => show(await call("data/show", { name })));
+    const remove = async () => show(await call("data/remove", { name }));
+    return h("li", {}, open, iconButton("trash", `Remove ${about}`, remove));
+  });
+  const parts = [h("h2", {}, "Earlier models"), h("ul", {}, ...items)];
+  return items.length > 0 && h("section", { class: "card earlier" }, ...parts);
 }
 
 /** @param {(file: File) => unknown} take */

@@ -6,10 +6,11 @@ import { fill, h, setText } from "../shell/dom.js";
 import { recall, remember } from "../shell/memory.js";
 import { visits } from "../shell/visits.js";
 import { digitCard, serialCard, tallies } from "./microbit/readouts.js";
+import { sender } from "./microbit/sender.js";
 import { Table } from "./microbit/table.js";
 
 /** @import { Options } from "../shell/controls.js" */
-/** @import { Layout, Moment } from "./microbit/types.js" */
+/** @import { Layout, Moment, Network } from "./microbit/types.js" */
 
 /** @type {Options} */
 const MODES = [
@@ -30,52 +31,78 @@ const LONGEST_LOOK_MS = 200;
  * @param {AbortSignal} pageSignal
  */
 export async function mount(root, pageSignal) {
-  /** @type {Options} */
+  /** @type {Network[]} */
   const networks = await call("microbit/networks");
   const kept = recall("microbit", { network: "xor", mode: "neurons", loss: 0.1, speed: "1" });
-  if (!networks.some(([name]) => name === kept.network)) kept.network = "xor";
+  if (!networks.some(({ name, modes }) => name === kept.network && modes.length))
+    kept.network = "xor";
   const nextVisit = visits(pageSignal);
   const stage = h("section", { class: "card stage", "aria-label": "Boards" });
   const readouts = h("div", { class: "stack" });
 
-  const open = newestOnly(async () => {
+  /** @type {(forget?: boolean) => Promise<void>} */
+  const open = newestOnly(async (forget = false) => {
     const signal = nextVisit();
+    const { modes: fitting, problem } =
+      networks.find(({ name }) => name === kept.network) ?? networks[0];
+    if (!fitting.includes(kept.mode)) kept.mode = fitting[0];
     remember("microbit", kept);
+    for (const radio of modes.querySelectorAll("input")) {
+      Object.assign(radio, {
+        checked: radio.value === kept.mode,
+        disabled: !fitting.includes(radio.value),
+      });
+    }
+    modes.title = problem;
+    again.hidden = kept.network !== "learning";
     fill(readouts);
     loss.disabled = kept.mode === "single";
     fill(stage, h("p", { class: "hint instead" }, "Setting up the boards…"));
+    const { network, mode } = kept;
     /** @type {Layout | null} */
-    const layout = await call("microbit/set_up", { network: kept.network, mode: kept.mode }).catch(
-      (error) => fill(stage, h("p", { class: "instead", role: "status" }, error.message)),
+    const layout = await call("microbit/set_up", { network, mode, forget }).catch((error) =>
+      fill(
+        stage,
+        h("p", { class: "instead", role: "status" }, error.message),
+        button("Try again", () => open()),
+      ),
     );
     if (!layout || signal.aborted) return;
 
     const [table, tally] = [new Table(layout, signal), tallies(layout)];
     const hasDigit = layout.seven_segment && layout.program === "neurons";
     const cards = [...(hasDigit ? [digitCard(layout)] : []), serialCard(layout)];
-    const steps = [...layout.notes, ...layout.steps].map((step) => h("li", {}, step));
-    fill(stage, tally.element, table.element, h("ul", { class: "hint" }, ...steps));
+    const notes = layout.notes.map((note) => h("p", { class: "notice" }, note));
+    const steps = layout.steps.map((step) => h("li", {}, step));
+    const boards = h("div", { class: "boards" }, table.element, sender(layout));
+    fill(stage, tally.element, ...notes, boards, h("ul", { class: "hint" }, ...steps));
     fill(readouts, ...cards.map(({ element }) => element));
-    keepRunning(kept, signal, [table, tally, ...cards]);
+    keepRunning(kept, signal, [table, tally, ...cards]).then(() => signal.aborted || open());
   });
 
   /** @param {Partial<typeof kept>} change */
   const keep = (change) => remember("microbit", Object.assign(kept, change));
-  const modes = h("div");
-  const showModes = () =>
-    fill(
-      modes,
-      segmented("Boards", MODES, kept.mode, (mode) => {
-        keep({ mode });
-        return open();
-      }),
-    );
-  showModes();
-  const chooser = select(networks, kept.network, (network) => {
-    keep(network === "textbook" ? { network, mode: "single" } : { network });
-    showModes();
+  const modes = segmented("Boards", MODES, kept.mode, (mode) => {
+    keep({ mode });
     return open();
   });
+  const fit = networks.filter(({ modes }) => modes.length);
+  const chooser = select(
+    fit.map(({ name, title }) => [name, title]),
+    kept.network,
+    (network) => {
+      keep({ network });
+      return open();
+    },
+  );
+  const unfit = networks.filter(({ modes }) => !modes.length);
+  const reasons = h(
+    "details",
+    { class: "hint", hidden: !unfit.length },
+    h("summary", {}, "Networks that do not fit"),
+    ...unfit.map(({ title, problem }) => h("p", {}, h("b", {}, title), `. ${problem}`)),
+  );
+  const again = button("Forget, and learn again", () => open(true), { icon: "reset" });
 
   const lossText = h("output");
   const loss = h("input", { type: "range", min: 0, max: 90, step: 5, value: 100 * kept.loss });
@@ -93,7 +120,9 @@ export async function mount(root, pageSignal) {
   const controls = card(
     "Network",
     field("What the boards run", chooser),
+    reasons,
     modes,
+    again,
     field("Packets lost", h("span", { class: "loss" }, loss, lossText)),
     segmented("Speed", SPEEDS, kept.speed, (speed) => keep({ speed })),
   );
@@ -121,7 +150,7 @@ export async function mount(root, pageSignal) {
 }
 
 /**
- * The boards' time passes only while the page asks for it.
+ * The boards' time passes only while the page asks for it. This ends if the lab has lost the boards.
  * @param {{loss: number, speed: string}} settings
  * @param {AbortSignal} signal
  * @param {{show: (moment: Moment) => void}[]} views
@@ -136,7 +165,7 @@ async function keepRunning(settings, signal, views) {
       () => call("microbit/run", { milliseconds, loss: settings.loss }),
       signal,
     );
-    if (signal.aborted) return;
+    if (signal.aborted || !moment) return;
     for (const view of views) view.show(moment);
     await new Promise((wake) => setTimeout(wake, now + LOOK_EVERY_MS - performance.now()));
     await new Promise(requestAnimationFrame); // which waits while the tab is hidden

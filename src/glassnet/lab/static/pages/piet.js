@@ -3,12 +3,12 @@
 import { call, download, newestOnly } from "../shell/api.js";
 import { acceptDrops, button, card, fileButton, segmented, select } from "../shell/controls.js";
 import { fill, h, setText } from "../shell/dom.js";
-import { recall, remember } from "../shell/memory.js";
 import { Easel } from "./piet/easel.js";
 import { Runner } from "./piet/runner.js";
 import { ExactPanel, NetworkPanel } from "./piet/translations.js";
 
 /** @import { Picture } from "./piet/easel.js" */
+/** @typedef {{source: string, marked: boolean, uploaded: boolean, picture: Picture | null}} Program */
 
 /** @type {[source: string, title: string][]} */
 const EXAMPLES = [
@@ -26,7 +26,9 @@ const EXAMPLES = [
  * @param {AbortSignal} signal
  */
 export async function mount(root, signal) {
-  const kept = recall("piet", { source: EXAMPLES[0][0], marked: false, uploaded: false });
+  /** @type {Program} */
+  const kept = await call("piet/current");
+  let { marked } = kept;
   const easel = new Easel(signal);
   const runner = new Runner(easel, signal);
   const network = new NetworkPanel(easel, signal, () => runner.pause());
@@ -35,61 +37,53 @@ export async function mount(root, signal) {
   const notes = h("p", { class: "hint", role: "status" });
   const fault = h("p", { class: "hint bad", role: "status" });
 
-  /** The server has one picture for this tab, so each change is finished before the next. */
-  const open = newestOnly(async (/** @type {() => Promise<Picture | null>} */ obtain) => {
-    const picture = await obtain();
-    remember("piet", kept);
-    if (!picture || signal.aborted) return;
-    setText(fault, "");
-    const name = kept.uploaded ? `${picture.name}, ` : "";
-    setText(caption, `${name}${picture.width} × ${picture.height} codels`);
-    setText(notes, picture.notes.join(" "));
+  /** The lab has one picture, so each change is finished before the next. */
+  const open = newestOnly(async (/** @type {() => Promise<Program | null>} */ obtain) => {
+    const { picture, uploaded } = (await obtain()) ?? {};
+    if (signal.aborted) return;
+    const name = uploaded ? `${picture?.name}, ` : "";
+    setText(caption, picture ? `${name}${picture.width} × ${picture.height} codels` : "");
+    setText(notes, picture?.notes.join(" ") ?? "");
+    editor.placeholder = uploaded ? "This picture has no known source. Typing replaces it." : "";
     easel.show(picture);
-    runner.reset();
-    await Promise.all([network.update(), exact.update()]);
+    runner.reset(Boolean(picture));
+    save.disabled = !picture;
+    if (picture) setText(fault, "");
+    await Promise.all([network, exact].map((panel) => (picture ? panel.update() : panel.clear())));
   });
 
   /** A program that is half typed is no cause for the error banner. */
-  const compiled = async () => {
-    try {
-      const picture = await call("piet/compile_source", {
-        source: kept.source,
-        marked: kept.marked,
-      });
-      kept.uploaded = false;
-      return picture;
-    } catch (error) {
-      setText(fault, error instanceof Error ? error.message : `${error}`);
-      return null;
-    }
-  };
-
-  /** @param {Partial<typeof kept>} change */
-  const compile = (change) => {
-    Object.assign(kept, change);
-    return open(compiled);
-  };
+  function compile(is_example = false) {
+    const message = { source: editor.value, marked, is_example };
+    return open(() =>
+      call("piet/compile_source", message).catch((error) => {
+        setText(fault, error.message);
+        return null;
+      }),
+    );
+  }
 
   /** @param {File} file */
   const take = (file) =>
     open(async () => {
-      const picture = await call("piet/upload", { file });
-      kept.uploaded = true;
-      return picture;
+      const program = await call("piet/upload", { file });
+      editor.value = program.source;
+      return program;
     });
+  const save = button("Save picture", () => download("piet/save_picture"), { icon: "download" });
 
   const editor = h("textarea", {
     "aria-label": "Brainfuck program",
     spellcheck: "false",
     autocapitalize: "off",
   });
-  editor.addEventListener("input", () => compile({ source: editor.value }));
+  editor.addEventListener("input", () => compile());
   editor.value = kept.source;
 
   const examples = select([["", "Examples"], ...EXAMPLES], "", (source) => {
     examples.value = "";
     editor.value = source;
-    return compile({ source });
+    return compile(true);
   });
   examples.setAttribute("aria-label", "Examples");
 
@@ -98,9 +92,10 @@ export async function mount(root, signal) {
     ["plain", "Plain"],
     ["marked", "Marked"],
   ];
-  const marks = segmented("Marks", styles, kept.marked ? "marked" : "plain", (style) =>
-    compile({ marked: style === "marked" }),
-  );
+  const marks = segmented("Marks", styles, kept.marked ? "marked" : "plain", (style) => {
+    marked = style === "marked";
+    return compile();
+  });
 
   const pictureCard = h(
     "section",
@@ -109,12 +104,7 @@ export async function mount(root, signal) {
       "div",
       { class: "row spread" },
       h("div", { class: "row" }, h("h2", {}, "Picture"), caption),
-      h(
-        "div",
-        { class: "row" },
-        fileButton("Upload a picture", "image/*,.ppm", take),
-        button("Save picture", () => download("piet/save_picture"), { icon: "download" }),
-      ),
+      h("div", { class: "row" }, fileButton("Upload a picture", "image/*,.ppm", take), save),
     ),
     easel.element,
     notes,
@@ -135,5 +125,5 @@ export async function mount(root, signal) {
       h("div", { class: "columns" }, network.element, exact.element),
     ),
   );
-  await open(async () => (kept.uploaded && (await call("piet/current_picture"))) || compiled());
+  await (kept.picture ? open(async () => kept) : compile());
 }

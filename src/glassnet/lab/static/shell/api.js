@@ -98,8 +98,8 @@ async function exchange(route, { file, ...message }) {
     send(route, text, file ? await read(file, limit) : null),
   );
   const { result, error, project } = JSON.parse(reply);
+  if (project) dispatchEvent(new CustomEvent("project", { detail: project }));
   if (error) throw new Error(error);
-  dispatchEvent(new CustomEvent("project", { detail: project }));
   return { result, content };
 }
 

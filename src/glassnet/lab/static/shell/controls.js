@@ -168,7 +168,10 @@ export function acceptDrops(element, take) {
   element.addEventListener("dragover", () => element.classList.add("drop-ready"));
   element.addEventListener("dragleave", () => element.classList.remove("drop-ready"));
   element.addEventListener("drop", (event) => {
-    element.classList.remove("drop-ready");
+    for (const each of document.querySelectorAll(".drop-ready"))
+      each.classList.remove("drop-ready");
+    if (event.defaultPrevented) return; // a target inside this one has taken it
+    event.preventDefault();
     const files = event.dataTransfer?.files ?? [];
     return whileBusy(element, () => {
       if (files.length > 1) throw new Error("Drop one file at a time.");

@@ -3,7 +3,7 @@
 import { select } from "../shell/controls.js";
 import { fill, h, refill, setText } from "../shell/dom.js";
 import { pictureCanvas } from "./pictures.js";
-import { figure, percent } from "./words.js";
+import { figure, percent, shortened } from "./words.js";
 
 /** @import { Workspace } from "./workspace.js" */
 /** @import { Field, Pictures } from "./types.js" */
@@ -94,14 +94,14 @@ function evidence(workspace) {
 function fieldBars(form, credits) {
   const ranked = [...credits.keys()].sort((a, b) => Math.abs(credits[b]) - Math.abs(credits[a]));
   const largest = Math.abs(credits[ranked[0]]) || 1;
+  const short = shortened(
+    form.map(({ name }) => name),
+    16,
+  );
   const rows = ranked.slice(0, FIELDS_SHOWN).flatMap((i) => {
     const bar = h("i", { class: credits[i] < 0 ? "negative" : "positive" });
     bar.style.scale = `${credits[i] / largest} 1`;
-    return [
-      h("span", { title: form[i].name }, form[i].name),
-      bar,
-      h("span", {}, figure(credits[i])),
-    ];
+    return [h("span", { title: form[i].name }, short[i]), bar, h("span", {}, figure(credits[i]))];
   });
   return h("div", { class: "credits" }, ...rows);
 }

@@ -69,6 +69,7 @@
  * @property {number | null} score
  * @property {number | null} scoreAllOn
  * @property {{score: number, baseline: number} | null} heldOut
+ * @property {string} split how the examples were parted for scoring
  * @property {Neuron[]} off
  * @property {number} parameters
  * @property {"class" | "bits" | "number"} decoder

@@ -74,3 +74,29 @@ export function neuronName(diagram, place, number) {
   if (names[number] !== undefined) return `${column} “${names[number]}”`;
   return `${column}, ${kind === "filters" ? "filter" : "neuron"} ${number + 1}`;
 }
+
+/**
+ * Names cut to that many letters, each keeping the part that tells it from the others.
+ * @param {string[]} names
+ * @param {number} room
+ */
+export function shortened(names, room) {
+  const letters = names.map((name) => [...name]);
+  const most = Math.max(Math.floor(room), 3);
+  return letters.map((name) => {
+    if (name.length <= most) return name.join("");
+    const sharedWith = (/** @type {string[]} */ other) => {
+      const place = name.findIndex((letter, i) => letter !== other[i]);
+      return other === name ? 0 : place < 0 ? name.length : place;
+    };
+    const shared = Math.max(...letters.map(sharedWith));
+    if (shared < most - 2) return `${name.slice(0, most - 1).join("")}…`;
+    const head = Math.floor((most - 1) / 3);
+    const left = most - head - 1;
+    const word = name.findLastIndex((letter, i) => i < shared && /[\s_=.-]/.test(letter)) + 1;
+    const from = Math.min(shared - word < left - 1 ? word : shared, name.length - left);
+    const isCut = from + left < name.length && left > 3;
+    const tail = name.slice(from, from + left - Number(isCut)).join("");
+    return `${name.slice(0, head).join("")}…${tail}${isCut ? "…" : ""}`;
+  });
+}

@@ -1,108 +1,126 @@
 /** Collecting drawings in classes that the user names. */
 
 import { call, download } from "../../shell/api.js";
-import { button, card } from "../../shell/controls.js";
-import { fill, h } from "../../shell/dom.js";
-import { recall, remember } from "../../shell/memory.js";
+import { button, card, iconButton } from "../../shell/controls.js";
+import { fill, h, refill } from "../../shell/dom.js";
 import { Pad } from "../../views/pad.js";
 import { pictureCanvas } from "../../views/pictures.js";
 
 /** @import { Pictures } from "../../views/types.js" */
 /** @import { Summary } from "./source.js" */
-/** @typedef {{labels: string[], pictures: Pictures | null}} Drawings */
+/** @typedef {{classes: string[], mostClasses: number, labels: string[], pictures: Pictures | null}} Drawings */
+
+const DOUBLE_CLICK_MS = 500;
 
 /**
  * @param {Drawings} drawings
  * @param {(summary: Summary) => void} show
  */
 export function drawingsCard(drawings, show) {
-  const names = [...new Set([...recall("classes", ["circle", "cross"]), ...drawings.labels])];
   const [pad, list] = [new Pad(), h("div", { class: "stack" })];
-  /** @type {(() => void)[]} */
-  const refreshers = [];
+  /** @type {ReturnType<typeof classRow>[]} */
+  let rows = [];
+  /** @type {Promise<unknown>} */
+  let queue = Promise.resolve();
+  let removedAt = Number.NEGATIVE_INFINITY;
 
   /**
+   * One change at a time, each worded when its turn comes, as the one before may rename a class.
    * @param {string} route
-   * @param {Record<string, unknown>} message
+   * @param {() => Record<string, unknown>} message
    */
-  async function change(route, message) {
-    drawings = await call(`drawings/${route}`, message);
-    for (const refresh of refreshers) refresh();
+  function change(route, message = () => ({})) {
+    const done = queue.then(async () => {
+      drawings = await call(`drawings/${route}`, message());
+    });
+    queue = done.catch(() => {});
+    return done.finally(refresh);
   }
 
-  /** @param {number} place among the names */
-  function addClass(place) {
+  /**
+   * What is removed makes way for another, which the second half of a double click would hit.
+   * @param {() => unknown} remove
+   */
+  const once =
+    (remove) =>
+    (/** @type {Event} */ { timeStamp }) => {
+      if (timeStamp - removedAt < DOUBLE_CLICK_MS) return;
+      removedAt = timeStamp;
+      return remove();
+    };
+
+  /** @param {number} place among the classes */
+  function classRow(place) {
+    const label = () => drawings.classes[place];
     const name = h("input", {
       type: "text",
-      value: names[place],
       maxlength: 40,
       "aria-label": `Name of class ${place + 1}`,
     });
-    name.addEventListener("change", async () => {
-      const [old, label] = [names[place], name.value.trim()];
-      if (
-        !label ||
-        names.some((each, i) => i !== place && each.toLowerCase() === label.toLowerCase())
-      ) {
-        name.value = old;
-        throw new Error("Each class needs a name of its own.");
-      }
-      names[place] = label;
-      remember("classes", names);
-      renamed = change("rename", { old, label });
-      await renamed.finally(() => {
-        renamed = undefined;
+    name.addEventListener("change", () => {
+      const typed = name.value;
+      return change("rename", () => ({ old: label(), name: typed })).finally(() => {
+        name.value = label();
       });
     });
-    /** @type {Promise<void> | undefined} */
-    let renamed;
-    const add = button(
-      "Add the drawing",
-      async () => {
-        const { drawing } = pad;
-        await renamed;
-        await change("add", { label: names[place], drawing });
-        if (pad.drawing.ink === drawing.ink) pad.clear(); // unless the next one is under way
-      },
-      { icon: "plus" },
+    const add = async () => {
+      const { drawing } = pad;
+      await change("add", () => ({ label: label(), drawing }));
+      if (pad.drawing.ink === drawing.ink) pad.clear(); // unless the next one is under way
+    };
+    const remove = iconButton("trash", `Remove class ${place + 1}`, () => {});
+    remove.addEventListener(
+      "click",
+      once(() => change("remove_class", () => ({ label: label() }))),
     );
     const thumbnails = h("div", { class: "gallery" });
-    const refresh = () => {
-      const { labels, pictures } = drawings;
-      const numbers = [...labels.keys()].filter((number) => labels[number] === names[place]);
-      const thumbnail = (/** @type {number} */ number) => {
-        const title = `Remove drawing ${number + 1}`;
-        const onclick = () => change("remove", { number });
-        return (
-          pictures &&
-          h("button", { type: "button", title, onclick }, pictureCanvas(pictures, number, title))
-        );
-      };
-      fill(thumbnails, ...numbers.map(thumbnail));
-    };
-    refreshers.push(refresh);
-    refresh();
-    list.append(
+    const element = h(
+      "div",
+      { class: "class", role: "group", "aria-label": `Class ${place + 1}` },
       h(
         "div",
-        { class: "class", role: "group", "aria-label": `Class ${place + 1}` },
-        h("div", { class: "toolbar" }, name, add),
-        thumbnails,
+        { class: "toolbar" },
+        name,
+        button("Add the drawing", add, { icon: "plus" }),
+        remove,
       ),
+      thumbnails,
     );
+    name.value = label();
+    return { element, thumbnails };
   }
 
-  for (const place of names.keys()) addClass(place);
-  const another = button("Another class", () => {
-    let number = names.length + 1;
-    while (names.includes(`class ${number}`)) number++;
-    addClass(names.push(`class ${number}`) - 1);
-    remember("classes", names);
+  function refresh() {
+    const { classes, mostClasses, labels, pictures } = drawings;
+    refill(list, `${classes.length}`, () => {
+      rows = classes.map((_, place) => classRow(place));
+      return rows.map(({ element }) => element);
+    });
+    for (const [place, { thumbnails }] of rows.entries()) {
+      const numbers = [...labels.keys()].filter((number) => labels[number] === classes[place]);
+      const buttons = numbers.map((number) => {
+        const title = `Remove drawing ${number + 1}`;
+        const onclick = once(() => change("remove", () => ({ number })));
+        const picture = pictures && pictureCanvas(pictures, number, title);
+        return h("button", { type: "button", title, onclick }, picture);
+      });
+      fill(thumbnails, ...buttons);
+    }
+    another.disabled = classes.length >= mostClasses;
+  }
+
+  const another = button("Another class", () => change("add_class"));
+  const save = button("Save zip", () => queue.then(() => download("drawings/save_zip")), {
+    icon: "download",
   });
-  const save = button("Save zip", () => download("drawings/save_zip"), { icon: "download" });
-  const learn = button("Learn from these", async () => show(await call("data/learn_drawings")), {
-    primary: true,
-  });
+  const learn = button(
+    "Learn from these",
+    () => queue.then(() => call("data/learn_drawings")).then(show),
+    {
+      primary: true,
+    },
+  );
+  refresh();
   return card(
     "Or draw your own classes",
     h(

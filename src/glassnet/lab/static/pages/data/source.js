@@ -1,58 +1,37 @@
 /** What was brought, how each of a table's columns was understood, and ways to correct that. */
 
-import { call, download } from "../../shell/api.js";
-import { field, fileButton, select, whileBusy } from "../../shell/controls.js";
+import { call } from "../../shell/api.js";
+import { select, whileBusy } from "../../shell/controls.js";
 import { fill, h, setText } from "../../shell/dom.js";
 import { recall, remember } from "../../shell/memory.js";
+import { answering } from "./answering.js";
+import { FILE_CONTROLS, readingFields } from "./reading.js";
 
-/** @import { Options } from "../../shell/controls.js" */
+/** @import { Control, Reading } from "./reading.js" */
 /** @import { Child } from "../../shell/dom.js" */
 /** @import { Workspace } from "../../views/workspace.js" */
 /** @import { State } from "../../views/types.js" */
 /** @import { Drawings } from "./drawings.js" */
 
 /**
- * @typedef {{ignore: string[] | null, keep: string[] | null} & Record<string, any>} Reading
  * @typedef {{name: string, role: string, detail: string}} Decision
- * @typedef {{options: Reading, names: string[], columns: Decision[]}} Table
+ * @typedef {{options: Reading, keys: [key: string, name: string][], columns: Decision[]}} Table
  * @typedef {object} Summary
  * @property {boolean} isDrawn
  * @property {string} name
  * @property {string[]} notes
+ * @property {string | null} split
+ * @property {boolean} hasFile
  * @property {string} problem
  * @property {Table | null} table
  * @property {Drawings} drawings
+ * @property {[workspace: string, about: string][]} earlier
  * @property {State | null} state
  */
 
 const COLUMNS_SHOWN = 200;
-/** @type {[name: string, label: string, options: Options][]} */
-const CHOICES = [
-  [
-    "task",
-    "Task",
-    [
-      ["classification", "Classification"],
-      ["regression", "Regression"],
-    ],
-  ],
-  [
-    "decimal",
-    "Decimal",
-    [
-      ["point", "Point: 1.5"],
-      ["comma", "Comma: 1,5"],
-    ],
-  ],
-  [
-    "dates",
-    "Dates",
-    [
-      ["day-first", "Day first"],
-      ["month-first", "Month first"],
-    ],
-  ],
-];
+/** @type {Control} */
+const TASK = ["task", "Task", { classification: "Classification", regression: "Regression" }];
 
 /**
  * @param {Summary} summary
@@ -63,42 +42,30 @@ const CHOICES = [
 export function sourceCard(summary, workspace, show, ...buttons) {
   const { name, notes, problem, table } = summary;
   const element = h("section", { class: "card source", "aria-label": "Data" });
-  const [saved, answered] = [
-    h("p", { class: "hint good" }),
-    h("p", { class: "hint", role: "status" }),
-  ];
+  const saved = h("p", { class: "hint good" });
   workspace?.watch(["state"], () =>
     setText(
+      summary.hasFile && splitting(summary, reread),
       saved,
       workspace.state.details.saved && `The model is saved as ${workspace.state.details.saved}`,
     ),
   );
 
-  /** @param {File} file */
-  async function answer(file) {
-    const remarks = await download("data/answer", { workspace: workspace?.name, file });
-    setText(answered, [`Answered ${file.name}.`, ...remarks].join(" "));
-  }
-
-  /** @param {Partial<Reading>} change */
+  /** @param {Reading} change */
   const reread = (change) =>
     whileBusy(element, async () =>
-      show(await call("data/read_again", { options: { ...table?.options, ...change } })),
+      show(
+        await call("data/read_again", {
+          options: { split: summary.split, ...table?.options, ...change },
+        }),
+      ),
     );
 
-  const takesRows = Boolean(workspace?.state.form.length);
+  const takesRows = table || workspace?.state.form.length || !workspace?.state.trainable;
+  const answers = takesRows && workspace ? answering(workspace) : null;
   const targets =
     table?.options.target &&
-    select(
-      table.names.map((each) => [each, each]),
-      table.options.target,
-      (target) =>
-        reread({
-          target,
-          task: null,
-          ignore: table.options.ignore?.filter((each) => each !== target),
-        }),
-    );
+    select(table.keys, table.options.target, (target) => reread({ target, task: null }));
   if (targets) targets.id = "target";
   fill(
     element,
@@ -111,64 +78,63 @@ export function sourceCard(summary, workspace, show, ...buttons) {
         h("h2", {}, name || workspace?.state.name),
         targets && h("label", { class: "row target" }, "Target", targets),
       ),
-      h("div", { class: "row" }, takesRows && fileButton("Answer a table", "", answer), ...buttons),
+      h("div", { class: "row" }, answers?.button, ...buttons),
     ),
     problem && h("p", { class: "notice bad", role: "alert" }, problem),
     table && understanding(table, Boolean(problem), reread),
     notes.length > 0 && h("p", { class: "hint" }, notes.join(" ")),
+    summary.hasFile && splitting(summary, reread),
     saved,
-    answered,
+    answers?.panel,
   );
   return element;
 }
 
 /**
+ * How the score is kept fair, in the sentence that `glassnet train` prints.
+ * @param {Summary} summary
+ * @param {(change: Reading) => unknown} reread
+ */
+function splitting({ table, split, state }, reread) {
+  const kinds = { random: "At random", group: "By group", ...(table && { time: "By time" }) };
+  const columns = table?.keys.filter(([key]) => key !== table.options.target) ?? [];
+  /** @type {Control[]} */
+  const controls = [["split", "Split", kinds]];
+  if (table) controls.push(["group", "Group", new Map(columns)]);
+  const fields = readingFields(controls, table?.options ?? { split }, "read", (change) =>
+    reread("split" in change ? { ...change, group: null } : { ...change, split: null }),
+  );
+  return h("div", { class: "row splitting" }, ...fields, h("p", { class: "hint" }, state?.split));
+}
+
+/**
  * @param {Table} table
  * @param {boolean} hasProblem
- * @param {(change: Partial<Reading>) => unknown} reread
+ * @param {(change: Reading) => unknown} reread
  */
-function understanding({ options: reading, columns, names }, hasProblem, reread) {
+function understanding({ options: reading, columns, keys }, hasProblem, reread) {
   // A table that was refused has no decisions, but leaving a column out may be the remedy.
-  const undecided = names.map((name) => {
+  const undecided = keys.map(([key, name]) => {
     const role =
-      name === reading.target ? "target" : reading.ignore?.includes(name) ? "set aside" : "column";
+      key === reading.target ? "target" : reading.ignore?.includes(key) ? "set aside" : "column";
     return { name, role, detail: "" };
   });
   const listed = columns.length ? columns : undecided;
-  const tiles = listed
-    .slice(0, COLUMNS_SHOWN)
-    .map((column, i) => columnTile(column, i, reading, reread));
+  const tiles = listed.slice(0, COLUMNS_SHOWN).map((column, i) => {
+    const key = listed.length === keys.length ? keys[i][0] : column.name;
+    return columnTile(column, key, reading, reread);
+  });
   const more =
     listed.length > tiles.length && h("li", {}, `and ${listed.length - tiles.length} more`);
 
-  const choices = CHOICES.map(([name, label, options]) => {
-    const choice = select([["", "Automatic"], ...options], reading[name] ?? "", (value) =>
-      reread({ [name]: value || null }),
-    );
-    return field(label, Object.assign(choice, { id: name }));
-  });
-  const texts = Object.entries({ sheet: "Sheet", encoding: "Encoding" }).map(([name, label]) => {
-    const onchange = (/** @type {any} */ event) =>
-      reread({ [name]: event.target.value.trim() || null });
-    return field(
-      label,
-      h("input", {
-        type: "text",
-        id: name,
-        placeholder: "Automatic",
-        value: reading[name] ?? "",
-        onchange,
-      }),
-    );
-  });
   const options = h(
     "details",
     {
       open: hasProblem || recall("reading open", false),
-      ontoggle: (event) => remember("reading open", event.target.open),
+      ontoggle: (event) => hasProblem || remember("reading open", event.target.open),
     },
     h("summary", { class: "hint" }, "How the file is read"),
-    h("div", { class: "row" }, ...choices, ...texts),
+    h("div", { class: "row" }, ...readingFields([TASK, ...FILE_CONTROLS], reading, "read", reread)),
   );
   return h(
     "div",
@@ -180,22 +146,28 @@ function understanding({ options: reading, columns, names }, hasProblem, reread)
 
 /**
  * @param {Decision} column
- * @param {number} number
+ * @param {string} key what the options call it
  * @param {Reading} reading
- * @param {(change: Partial<Reading>) => unknown} reread
+ * @param {(change: Reading) => unknown} reread
  */
-function columnTile({ name, role, detail }, number, reading, reread) {
+function columnTile({ name, role, detail }, key, reading, reread) {
   const isUsed = role !== "set aside";
   const [ignore, keep] = [reading.ignore, reading.keep].map((names) =>
-    (names ?? []).filter((each) => each !== name),
+    (names ?? []).filter((/** @type {string} */ each) => each !== key),
   );
   // Undoing the user's own choice goes back to what glassnet would decide.
-  const wasChosen = reading.ignore?.includes(name) || reading.keep?.includes(name);
-  const flipped = isUsed ? { ignore: [...ignore, name], keep } : { ignore, keep: [...keep, name] };
+  const wasChosen = reading.ignore?.includes(key) || reading.keep?.includes(key);
+  const flipped = isUsed ? { ignore: [...ignore, key], keep } : { ignore, keep: [...keep, key] };
   const onchange = () => reread(wasChosen ? { ignore, keep } : flipped);
   const isChoice = role !== "target" && role !== "pixels";
   const box =
-    isChoice && h("input", { type: "checkbox", id: `column-${number}`, checked: isUsed, onchange });
+    isChoice &&
+    h("input", {
+      type: "checkbox",
+      id: `column-${encodeURIComponent(key)}`,
+      checked: isUsed,
+      onchange,
+    });
   return h(
     "li",
     { class: role.replace(" ", "-") },

@@ -1,29 +1,20 @@
 /** What is shown beside the boards: their answer, and the radio's figures. */
 
-import { call } from "../../shell/api.js";
-import { button, card, stat } from "../../shell/controls.js";
+import { card, stat } from "../../shell/controls.js";
 import { h, setText } from "../../shell/dom.js";
 import { SevenSegment } from "../../views/segments.js";
 
 /** @import { Layout, Moment } from "./types.js" */
 
 /**
- * What a computer would see on the last board's USB cable, and what it can send there.
+ * What a computer would see on the last board's USB cable.
  * @param {Layout} layout
  */
-export function serialCard({ layers, program }) {
+export function serialCard({ layers }) {
   const last = layers.flat().at(-1);
   const lines = h("pre", { class: "well serial", role: "log", "aria-live": "off" });
-  const sent = h("span", { class: "hint", role: "status" });
-  const send = async () => setText(sent, `Sent ${await call("microbit/example")}`);
-  const takesExamples = program === "rows" || program === "pictures";
-  const label = program === "rows" ? "Send a row" : "Send a picture";
   return {
-    element: card(
-      `Serial, from ${last?.label}`,
-      lines,
-      takesExamples && h("div", { class: "row" }, button(label, send, { primary: true }), sent),
-    ),
+    element: card(`Serial, from ${last?.label}`, lines),
     show: (/** @type {Moment} */ { serial }) => setText(lines, serial.join("\n")),
   };
 }

@@ -1,12 +1,15 @@
 /**
  * What lab/pages/microbit.py sends.
  * @typedef {{name: string, label: string, meaning: string}} Place
+ * @typedef {{name: string, title: string, modes: string[], problem: string}} Network
  * @typedef {object} Layout
  * @property {"neurons" | "switches" | "rows" | "pictures"} program
  * @property {Place[][]} layers
  * @property {[sender: string, receiver: string][]} wires
  * @property {boolean} learns
  * @property {boolean} seven_segment
+ * @property {string[]} columns
+ * @property {boolean} drawable
  * @property {string[]} steps
  * @property {string[]} notes
  *

@@ -38,8 +38,11 @@ export class Easel {
     signal.addEventListener("abort", () => observer.disconnect());
   }
 
-  /** @param {Picture} picture */
-  show({ width, height, address }) {
+  /** @param {Picture | null | undefined} picture */
+  show(picture) {
+    this.#sheet.hidden = !picture;
+    if (!picture) return;
+    const { width, height, address } = picture;
     [this.width, this.#height] = [width, height];
     this.#image.src = address;
     this.#drawing.setAttribute("viewBox", `-0.5 -0.5 ${width} ${height}`);

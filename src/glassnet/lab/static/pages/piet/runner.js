@@ -4,6 +4,7 @@ import { call } from "../../shell/api.js";
 import { button, card, field, iconButton, select } from "../../shell/controls.js";
 import { fill, h, setText } from "../../shell/dom.js";
 import { icon } from "../../shell/icons.js";
+import { recall, remember } from "../../shell/memory.js";
 import { Clock } from "./clock.js";
 
 /** @import { Easel, Place } from "./easel.js" */
@@ -32,7 +33,12 @@ export class Runner {
   #replay = null;
   #step = 0;
   #resets = 0;
-  #input = h("input", { type: "text", value: "Piet", maxlength: 10000 });
+  #input = h(
+    "textarea",
+    { class: "given", rows: 2, maxlength: 10000, autocapitalize: "off" },
+    recall("piet input", "Piet"),
+  );
+  #one = iconButton("step", "One step", () => this.#stepOnce());
   #speed = select(SPEEDS, "120", () => {});
   #play = button("Run", () => this.#toggle(), { icon: "play", primary: true });
   #status = h("p", { class: "hint" });
@@ -46,7 +52,10 @@ export class Runner {
   constructor(easel, signal) {
     this.#easel = easel;
     this.#clock = new Clock(signal);
-    this.#input.addEventListener("input", () => this.reset());
+    this.#input.addEventListener("input", () => {
+      remember("piet input", this.#input.value);
+      this.reset();
+    });
     this.#speed.setAttribute("aria-label", "Speed");
     this.element = card(
       "Run the picture",
@@ -55,7 +64,7 @@ export class Runner {
         "div",
         { class: "row" },
         this.#play,
-        iconButton("step", "One step", () => this.#stepOnce()),
+        this.#one,
         iconButton("reset", "Back to the start", () => this.reset()),
         this.#speed,
       ),
@@ -65,7 +74,8 @@ export class Runner {
     );
   }
 
-  reset() {
+  reset(hasPicture = !this.#play.disabled) {
+    for (const each of [this.#play, this.#one]) each.disabled = !hasPicture;
     this.#resets += 1;
     this.#replay = null;
     this.#rewind();

@@ -1,8 +1,9 @@
 /** The two ways from a picture back to Brainfuck: the network's reading, and the rules. */
 
 import { call, download } from "../../shell/api.js";
-import { button } from "../../shell/controls.js";
+import { button, select } from "../../shell/controls.js";
 import { fill, h, setText } from "../../shell/dom.js";
+import { recall, remember } from "../../shell/memory.js";
 import { Clock } from "./clock.js";
 
 /** @import { Easel } from "./easel.js" */
@@ -11,6 +12,7 @@ import { Clock } from "./clock.js";
 const COLUMNS_A_SECOND = 70;
 const LONGEST_READING_SECONDS = 15;
 const DOUBTFUL = 0.9;
+const BITS = [8, 16, 32, 64, 128, 256, 512];
 
 /** What both panels have: a verdict, a text, and a note on where it came from. */
 class Panel {
@@ -45,14 +47,20 @@ class Panel {
     setText(this.notes, notes.join(" "));
   }
 
+  clear() {
+    this.action.disabled = true;
+    fill(this.text);
+    this.judge("no picture", "hint", []);
+  }
+
   /**
    * Ask the server. The last picture's answer must not stay up, if this one has none.
    * @param {string} path
    */
-  async ask(path) {
+  async ask(path, message = {}) {
     this.element.classList.add("busy");
     try {
-      const answer = await call(path);
+      const answer = await call(path, message);
       this.action.disabled = false;
       return answer;
     } catch (error) {
@@ -85,6 +93,11 @@ export class NetworkPanel extends Panel {
     super("The network", button("Watch it read", watch, { icon: "play" }));
     this.#easel = easel;
     this.#clock = new Clock(signal);
+  }
+
+  clear() {
+    this.#clock.stop();
+    super.clear();
   }
 
   async update() {
@@ -128,13 +141,32 @@ export class NetworkPanel extends Panel {
 }
 
 export class ExactPanel extends Panel {
+  #bits;
+
   constructor() {
-    const save = () => download("piet/save_translation");
+    const save = () => download("piet/save_translation", { bits: recall("piet bits", 32) });
     super("The rules", button("Save Brainfuck", save, { icon: "download" }));
+    const sizes = select(
+      BITS.map((bits) => [`${bits}`, `${bits}`]),
+      `${recall("piet bits", 32)}`,
+      (bits) => {
+        remember("piet bits", Number(bits));
+        return this.update();
+      },
+    );
+    this.#bits = h(
+      "label",
+      { class: "row hint", hidden: true },
+      "Bits",
+      sizes,
+      "in each of the translation's numbers",
+    );
+    this.element.append(this.#bits);
   }
 
   async update() {
-    const translation = await this.ask("piet/exact");
+    const translation = await this.ask("piet/exact", { bits: recall("piet bits", 32) });
+    this.#bits.hidden = translation?.way === "recovered";
     if (!translation) return;
     const { way, start, length, notes } = translation;
     const isCut = start.length < length;

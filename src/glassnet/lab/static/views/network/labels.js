@@ -1,7 +1,7 @@
 /** The words around the network: headings, the inputs' names, and each output's name and value. */
 
 import { fill, h, place, setText } from "../../shell/dom.js";
-import { columnName, figure, percent, whole } from "../words.js";
+import { columnName, figure, percent, shortened, whole } from "../words.js";
 import { hasNames } from "./layout.js";
 
 /** @import { Activity, Column, Diagram } from "../types.js" */
@@ -31,17 +31,23 @@ export class Labels {
       const lines = [h("b", {}, name), h("span", {}, isCrowded ? column.size : makeUp(column))];
       return place(h("p", { class: "heading" }, ...lines), { left: middles[at] });
     });
+    const shortInputs = shortened(first.names, (inputs.left / rem - 0.45) / 0.42);
     const inputNames = (hasNames(first) ? first.names : []).map((name, number) => {
       const box = { top: inputs.nodes[number].y, width: inputs.left };
-      return place(h("span", { class: "input", title: name }, name), box);
+      return place(h("span", { class: "input", title: name }, shortInputs[number]), box);
     });
     const names = hasNames(last) ? last.names : [];
-    const longest = Math.max(...names.map((name) => name.length));
+    const short = shortened(names, (after / rem - 3.1) / 0.54);
+    const longest = Math.max(...short.map((name) => name.length));
     this.#outputs = names.map((name, number) => {
       const [bar, value] = [h("i"), h("span")];
-      const parts = [h("b", { title: name }, name), h("span", { class: "meter" }, bar), value];
+      const parts = [
+        h("b", { title: name }, short[number]),
+        h("span", { class: "meter" }, bar),
+        value,
+      ];
       const row = h("p", { class: "output" }, ...parts);
-      row.style.setProperty("--name", `${longest + 0.3}ch`);
+      row.style.setProperty("--name", `${longest + 0.8}ch`);
       place(row, { left: outputs.right, top: outputs.nodes[number].y, width: after });
       return { row, bar, value };
     });

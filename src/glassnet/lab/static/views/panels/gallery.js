@@ -2,7 +2,7 @@
 
 import { h, refill } from "../../shell/dom.js";
 import { pictureCanvas } from "../pictures.js";
-import { inWords } from "../words.js";
+import { inWords, shortened } from "../words.js";
 
 /** @import { Workspace } from "../workspace.js" */
 /** @import { Example, Examples } from "../types.js" */
@@ -15,6 +15,11 @@ import { inWords } from "../words.js";
 export function showGallery(element, workspace, examples) {
   const { pictures, items } = examples ?? { pictures: null, items: [] };
   element.className = pictures ? "gallery" : "gallery rows";
+  const names = [...new Set(items.flatMap(({ truth, answer }) => [truth, answer]))].map((each) =>
+    inWords(workspace.state, each),
+  );
+  const cut = shortened(names, pictures ? 5 : 12);
+  const short = (/** @type {string} */ name) => cut[names.indexOf(name)];
   refill(element, JSON.stringify(items), () =>
     items.map((item, index) => {
       const { row } = item;
@@ -32,7 +37,7 @@ export function showGallery(element, workspace, examples) {
         h(
           "small",
           { class: isWrong ? "bad" : "" },
-          truth === answer ? truth : `${truth}→${answer}`,
+          truth === answer ? short(truth) : `${short(truth)}→${short(answer)}`,
         ),
       );
     }),

@@ -2,6 +2,7 @@
 
 import { button, field, select } from "../../shell/controls.js";
 import { fill, h, refill, setText } from "../../shell/dom.js";
+import { inWords } from "../words.js";
 import { stepsOf } from "./steps.js";
 
 /** @import { Workspace } from "../workspace.js" */
@@ -46,10 +47,26 @@ export function lessonPanel(workspace, stage, signal) {
   const back = button("Back", () => move(-1), { icon: "back" });
   const next = button("Next step", () => move(1), { icon: "forward", primary: true });
 
+  // A right answer that the user chose was for that input. The pen only changes the same one.
+  const forget = () => {
+    const { tried, state } = workspace;
+    if (tried && (tried !== "drawing" || state.look.blank || wasExample))
+      [wanted, answers.value] = ["", ""];
+    wasExample = state.look.row !== null;
+  };
+  let wasExample = false;
+  const answers = select([], "", (value) => {
+    wanted = value;
+    return refresh();
+  });
+  workspace.watch(["look"], forget, signal);
+
   const refresh = workspace.follow(["look"], signal, async () => {
     const lesson = await workspace.ask("looking/lesson", wanted ? { rate, wanted } : { rate });
     if (signal.aborted) return;
-    steps = stepsOf(lesson);
+    for (const side of [lesson.before, lesson.after])
+      side.answer = inWords(workspace.state, side.answer);
+    steps = stepsOf({ ...lesson, truth: inWords(workspace.state, lesson.truth) });
     at = Math.min(at, steps.length - 1);
     show(!workspace.isTraining);
   });
@@ -63,10 +80,6 @@ export function lessonPanel(workspace, stage, signal) {
       return refresh();
     },
   );
-  const answers = select([], "", (value) => {
-    wanted = value;
-    return refresh();
-  });
   const offerAnswers = () => {
     const { diagram, look } = workspace.state;
     const usual = look.truth ?? look.answer;

@@ -64,8 +64,12 @@ export function mistakesPanel(workspace, signal) {
  */
 function confusionTable(classes, named, confusion, choose) {
   const worst = Math.max(1, ...confusion.flatMap((row, i) => row.filter((_, j) => i !== j)));
-  const heading = (/** @type {string} */ name, /** @type {string} */ scope) =>
-    h("th", { scope, title: named(name) }, named(name));
+  // Where the names do not fit, the table has numbers, and a key says what they are.
+  const names = classes.map(named);
+  const isKeyed = names.some((name) => name.length > Math.max(36 / (names.length + 1), 1));
+  const heading = (/** @type {number} */ i, /** @type {string} */ scope) =>
+    h("th", { scope, title: names[i] }, isKeyed ? i + 1 : names[i]);
+  const key = names.map((name, i) => h("span", {}, h("b", {}, i + 1), ` ${name}`));
   const rows = confusion.map((counts, i) => {
     const cells = counts.map((count, j) => {
       if (!count) return h("td");
@@ -82,9 +86,9 @@ function confusionTable(classes, named, confusion, choose) {
       button.style.setProperty("--share", `${i === j ? 0.6 : Math.sqrt(count / worst)}`);
       return h("td", { class: i === j ? "right" : "wrong" }, button);
     });
-    return h("tr", {}, heading(classes[i], "row"), ...cells);
+    return h("tr", {}, heading(i, "row"), ...cells);
   });
-  const head = h("tr", {}, h("td"), ...classes.map((name) => heading(name, "col")));
+  const head = h("tr", {}, h("td"), ...classes.map((_, i) => heading(i, "col")));
   return [
     h("p", { class: "hint" }, "Each row is a right answer, and each column the network's."),
     h(
@@ -93,5 +97,6 @@ function confusionTable(classes, named, confusion, choose) {
       h("thead", {}, head),
       h("tbody", {}, ...rows),
     ),
+    isKeyed && h("p", { class: "hint class-key" }, ...key),
   ];
 }

@@ -1,7 +1,7 @@
 /** The steps of the backpropagation lesson: what each says, and what the network view shows. */
 
 import { h } from "../../shell/dom.js";
-import { figure, neuronName } from "../words.js";
+import { figure, neuronName, shortened } from "../words.js";
 import { signed } from "./arithmetic.js";
 
 /** @import { Child } from "../../shell/dom.js" */
@@ -25,6 +25,7 @@ import { signed } from "./arithmetic.js";
  * @property {number[]} wanted
  * @property {string} loss
  * @property {number} rate
+ * @property {number} off how many neurons are switched off
  * @property {Side} before
  * @property {Side} after
  * @property {{sums: number[], deltas: number[], gradient: Weights, change: Weights, steepest: Steepest}[]} layers
@@ -58,10 +59,11 @@ export function stepsOf(lesson) {
 }
 
 /** @param {Lesson} lesson */
-function forward({ before, layers, isNearest }) {
+function forward({ before, layers, isNearest, off }) {
   const { sums } = layers[layers.length - 1];
   const outputs = outputsOf(before);
   const body = [
+    off > 0 && say("The neurons that you switched off stay off, and learn nothing."),
     isNearest && say("This input has no known answer, so the nearest example stands in for it."),
     say(
       "Each neuron adds up its weighted inputs and its bias, and passes the sum through its activation.",
@@ -218,12 +220,19 @@ function table(heads, labels, importance, [first, second], isSigned = false) {
   const ranked = [...importance.keys()].sort(
     (a, b) => Math.abs(importance[b]) - Math.abs(importance[a]),
   );
+  const short = shortened(labels, 14);
   const rows = ranked
     .slice(0, ROWS)
     .sort((a, b) => a - b)
     .map((i) => {
       const last = isSigned ? signed(second[i]) : h("td", {}, figure(second[i]));
-      return h("tr", {}, h("th", { scope: "row" }, labels[i]), h("td", {}, figure(first[i])), last);
+      return h(
+        "tr",
+        {},
+        h("th", { scope: "row", title: labels[i] }, short[i]),
+        h("td", {}, figure(first[i])),
+        last,
+      );
     });
   const head = h("tr", {}, ...heads.map((text) => h("th", {}, text)));
   return h("table", { class: "numbers" }, h("thead", {}, head), h("tbody", {}, ...rows));
