@@ -6,7 +6,12 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+import glassnet
+from glassnet.files import InMemoryFile
+from glassnet.microbit.building import build_kits
+from tests.lab.asking import pixels
 from tests.lab.browsing import assert_accessible, download
+from tests.lab.samples import ONE, RING, drawing_of
 
 
 def run(lab, seconds, loss=0):
@@ -44,11 +49,68 @@ def test_one_board_reads_test_digits(lab):
         ("press", {"board": "a", "button": "a"}, "No boards are set up"),
         ("set_up", {"network": "data", "mode": "single"}, "no longer trained"),
         ("save", {"network": "xor", "mode": "neurons", "teams": 99}, "1 to 36 teams"),
+        ("save", {"network": "xor", "mode": "neurons", "teams": ""}, "It takes a whole number."),
         ("save", {"network": "nine", "mode": "neurons", "teams": 5}, "limit is 200"),
     ],
 )
 def test_refusals(lab, path, message, error):
     assert error in lab.refusal(f"microbit/{path}", **message)
+
+
+def test_boards_keep_what_they_learn_until_told_to_forget(lab):
+    def has_learned():
+        return run(lab, 2)[-1]["boards"]["board"]["pixels"] == learned
+
+    lab("microbit/set_up", network="learning", mode="single")
+    while not (
+        saved := lab.logic.project.peek("microbit", "learned").get("single", {}).get("board")
+    ):
+        before = run(lab, 2)[-1]["time"]
+    lab("microbit/set_up", network="learning", mode="single")
+    assert run(lab, 0)[-1]["time"] == before
+    learned = run(lab, 2)[-1]["boards"]["board"]["pixels"]
+    lab.restart()
+    assert lab("microbit/run", milliseconds=0, loss=0) is None
+    lab("microbit/set_up", network="learning", mode="single")
+    assert has_learned()
+    assert lab.logic.project.peek("microbit", "learned") == {"single": {"board": saved}}
+    lab("microbit/set_up", network="learning", mode="single", forget=True)
+    assert not has_learned()
+
+
+def test_the_playgrounds_xor_is_xor_on_boards_and_takes_typed_rows(lab):
+    lab.enter("playground/xor")
+    lab.trained()
+    saved = InMemoryFile("xor.safetensors", lab("training/download", format="safetensors"))
+    assert "only 0 or 1" in build_kits(glassnet.load(saved), "neurons")[0].notes[0]
+    assert len(lab("microbit/set_up", network=lab.workspace, mode="neurons")["notes"]) == 1
+    shown = [run(lab, 5)[-1]["boards"]["output-0"]["text"]]
+    for board in ("input-0", "input-1", "input-0"):
+        lab("microbit/press", board=board, button="a")
+        shown.append(run(lab, 1)[-1]["boards"]["output-0"]["text"])
+    assert shown == ["0", "1", "0", "1"]
+
+    lab("microbit/set_up", network=lab.workspace, mode="single")
+    run(lab, 1)
+    for row, answer in [("-1,1", "1"), ("1,1", "0")]:
+        lab("microbit/send_row", row=row)
+        assert answer in run(lab, 0.5)[-1]["serial"][-1]
+
+
+def test_a_model_of_drawings_goes_on_a_board(lab):
+    for label, stroke in [("ring", RING), ("stick", ONE)]:
+        for width in (0.7, 0.85, 1):
+            lab(
+                "drawings/add", label=label, drawing=drawing_of([(x * width, y) for x, y in stroke])
+            )
+    lab("data/learn_drawings")
+    lab.trained()
+    own = lab("microbit/networks")[-1]
+    assert (own["title"], own["modes"]) == ("My data: 6 drawings of ring, stick", ["single"])
+    lab("microbit/set_up", network=own["name"], mode="single")
+    sent = lab("microbit/send_picture", drawing=drawing_of(ONE))
+    assert pixels(sent["picture"]).max() == 255
+    assert run(lab, 0)[-1]["serial"][-1].startswith("answer stick")
 
 
 def test_press_unplug_and_download(visit):
@@ -67,6 +129,12 @@ def test_press_unplug_and_download(visit):
     page.set_viewport_size({"width": 390, "height": 800})
     assert_accessible(page)
 
+    page.set_viewport_size({"width": 1024, "height": 768})
+    page.get_by_label("What the boards run").select_option("nine")
+    for board in ("input-8", "output-6"):
+        expect(page.get_by_role("group", name=board)).to_be_in_viewport(ratio=0.99)
+
+    page.get_by_label("What the boards run").select_option("xor")
     page.get_by_label("One board").check()
     page.get_by_label("Teams").fill("2")
     name, content = download(page, "Download .hex files")

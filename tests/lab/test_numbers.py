@@ -143,3 +143,11 @@ def test_filters_and_feature_maps(name, digits):
     close_up = pixels(portrait["pictures"][1])
     assert close_up.max() == 255
     assert close_up.shape[1] <= len(network.weights[0]) + 3
+
+
+def test_the_lesson_keeps_switched_off_neurons_off(digits):
+    state = digits("looking/switch_off", neurons=[[3, 7], [1, 2]])
+    lesson = digits("looking/lesson", rate=1)
+    assert lesson["before"]["answer"] == state["look"]["answer"] != "7"
+    assert lesson["before"]["activity"] == state["look"]["activity"]
+    assert lesson["after"]["activity"]["values"][1][2] == pytest.approx(0, abs=1e-6)

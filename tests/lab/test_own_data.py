@@ -2,15 +2,22 @@
 
 import io
 import zipfile
+from pathlib import Path
 
+import openpyxl
 import pytest
 from PIL import Image
 
 import glassnet
 from glassnet.data.pictures import folders
+from glassnet.files import InMemoryFile
+from glassnet.lab.messages import for_page
 from glassnet.lab.state.inputs import Drawing
 from glassnet.model import SHIPPED_MODELS
-from tests.lab.samples import BIKES, ONE, RING, drawing_of, photo_of, shapes_zip
+from glassnet.tasks.options import DataOptions
+from glassnet.tasks.predictions import predict_files
+from tests.lab.asking import Asker, pixels
+from tests.lab.samples import BIKES, NEW_BIKES, ONE, RING, drawing_of, photo_of, shapes_zip
 
 
 def test_a_typed_row_gets_the_saved_models_answer(lab):
@@ -84,15 +91,133 @@ def test_a_zip_past_the_limit(lab, monkeypatch):
     assert "unzips past the limit" in lab.refusal("data/bring", file=("big.zip", shapes_zip()))
 
 
-def test_drawings_can_be_renamed_removed_and_saved(lab):
+def test_classes_can_be_added_renamed_and_removed_and_all_is_undone(lab):
     assert "two classes" in lab.refusal("data/learn_drawings")
-    for label, stroke in [("a", RING), ("b", ONE), ("a", RING)]:
-        lab("drawings/add", label=label, drawing=drawing_of(stroke))
+    for label, stroke in [("circle", RING), ("cross", ONE), ("circle", RING)]:
+        drawn = lab("drawings/add", label=label, drawing=drawing_of(stroke))
     assert "too few" in lab.refusal("data/learn_drawings")
+    assert "name of its own" in lab.refusal("drawings/rename", old="circle", name="cross")
+    assert lab.refusal("drawings/rename", old="circle", name=" ").endswith("cannot be empty.")
     lab("drawings/remove", number=0)
-    lab("drawings/rename", old="a", name="../ring")
-    saved = zipfile.ZipFile(io.BytesIO(lab("drawings/save_zip")))
-    assert saved.namelist() == ["b/1.png", "．.／ring/2.png"]  # noqa: RUF001
+    lab("drawings/rename", old="circle", name="ring")
+    left = lab("drawings/remove_class", label="cross")
+    assert left["classes"] == left["labels"] == ["ring"]
+    for _ in range(3):
+        lab("project/undo")
+    assert lab("data/summary")["drawings"] == drawn
+    for _ in range(10):
+        lab("drawings/add_class")
+    assert "up to 12 classes" in lab.refusal("drawings/add_class")
+
+
+def test_saved_drawings_come_back_and_train_as_drawings(lab, tmp_path):
+    names = ["+", "=", "÷", "*", "a/b", "..", "🐈", "किताब", "a", "A"]
+    lopsided = [(0.2, 0.1), (0.2, 0.9), (0.9, 0.9)]
+    for number, name in enumerate(names * 2):
+        drawing = drawing_of([(0.22, 0.1 + number / 100), *lopsided], dots=[(0.8, 0.2)])
+        drawn = lab("drawings/add", label=name, drawing=drawing)
+    saved = lab("drawings/save_zip")
+    folders = {name.split("/")[0] for name in zipfile.ZipFile(io.BytesIO(saved)).namelist()}
+    assert len(folders) == len(names)
+    assert not any(set(folder) & set('*?<>:|"\\') or folder[0] == "." for folder in folders)
+
+    other = Asker()
+    for _ in range(2):
+        back = other.bring("drawings.zip", saved)["drawings"]
+    assert sorted(zip(back["labels"], map(bytes, pixels(back["pictures"])), strict=True)) == sorted(
+        zip(drawn["labels"], map(bytes, pixels(drawn["pictures"])), strict=True)
+    )
+    dataset = glassnet.read_data(InMemoryFile("drawings.zip", saved))
+    assert (dataset.encoder.style, dataset.decoder.size) == ("drawing", len(names))
+
+
+def test_a_trained_model_stays_when_the_data_changes(lab):
+    lab.bring("bikes.csv", BIKES.read_bytes())
+    lab.configure(sizes=[5], epochs=2)
+    trained = lab.trained()
+    unticked = lab("data/read_again", options={"target": "kind", "ignore": ["gears"]})
+    assert unticked["state"]["run"]["settings"]["sizes"] == [5]
+    [(name, about)] = unticked["earlier"]
+    assert about.startswith("bikes.csv, kind from frame")
+    assert lab("data/read_again", options={"ignore": []})["state"]["diagram"] == trained["diagram"]
+    lab.bring("new.csv", BIKES.read_bytes())
+    assert lab("data/show")["earlier"] == [[name, about]]
+    assert not lab("data/remove", name=name)["earlier"]
+    lab("project/undo")
+    assert lab("data/show", name=name)["state"]["diagram"] == trained["diagram"]
+
+
+def table(rows, separator=",", encoding="utf-8"):
+    return "\n".join(separator.join(map(str, row)) for row in rows).encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("learned", "options", "asked"),
+    [
+        (
+            table([("height", "yield"), *((f"{n % 9},{n + 100}", n % 9) for n in range(40))], ";"),
+            {"decimal": "comma"},
+            b"height,note\n2.500,a\n7.25,b\n",
+        ),
+        (
+            table(
+                [("身長", "種類"), *((n, "犬猫"[n > 20]) for n in range(40))], encoding="shift_jis"
+            ),
+            {"encoding": "shift_jis"},
+            table([("身長",), (30,)], encoding="shift_jis"),
+        ),
+        (BIKES.read_bytes(), {}, NEW_BIKES.read_bytes()),
+    ],
+    ids=["decimal", "encoding", "unknown category"],
+)
+def test_a_table_is_answered_as_predict_answers_it(learned, options, asked, lab, tmp_path):
+    lab.bring("learned.csv", learned)
+    lab("data/read_again", options=options)
+    lab.configure(epochs=2)
+    saved = lab.trained()["details"]["saved"]
+    (tmp_path / "new.csv").write_bytes(asked)
+    given = {"encoding": options.get("encoding")}
+    wanted = predict_files(glassnet.load(saved), [tmp_path / "new.csv"], DataOptions(**given))
+    message = {"file": ("new.csv", asked), "options": {}}
+    assert lab("data/answer", workspace=lab.workspace, **message) == wanted.to_csv()
+    assert len(lab.reply["result"]["notes"]) == len(wanted.notes)
+
+    opened = Asker()
+    opened.bring("model.safetensors", Path(saved).read_bytes())
+    message["options"] = given
+    assert opened("data/answer", workspace=opened.workspace, **message) == wanted.to_csv()
+
+
+def test_choices_of_columns_do_not_follow_to_another_sheet(lab):
+    book = openpyxl.Workbook()
+    for title, header in {"One": ("a", "b", "y"), "Two": ("c", "d", "z")}.items():
+        sheet = book.create_sheet(title)
+        for row in [header, *((n, n * n % 7, n % 2) for n in range(30))]:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    lab.bring("two.xlsx", file.getvalue())
+    options = {"sheet": "Two", "target": "y", "ignore": ["a"], "group": "b"}
+    summary = lab("data/read_again", options=options)
+    assert (summary["problem"], summary["table"]["options"]["target"]) == ("", "z")
+
+
+def test_columns_that_share_a_name_can_be_chosen(lab):
+    rows = [("x", "y", "y"), *((n, n % 2, n % 3) for n in range(30))]
+    assert lab.bring("twice.csv", table(rows))["table"]["options"]["target"] == "3"
+    assert not lab("data/read_again", options={"target": "2", "ignore": ["3"]})["problem"]
+
+
+@pytest.mark.parametrize("options", [{}, {"split": "random"}, {"group": "patient"}], ids=str)
+def test_the_split_and_score_are_the_librarys(options, lab):
+    rows = [(f"P{n // 6:03}", n // 6 * 37 % 11, n % 6, "ab"[n // 6 % 2]) for n in range(120)]
+    content = table([("patient", "height", "visit", "y"), *rows])
+    lab.bring("visits.csv", content)
+    lab("data/read_again", options=options)
+    lab.configure(epochs=3)
+    state = lab.trained()
+    dataset = glassnet.read_data(InMemoryFile("visits.csv", content), target="y", **options)
+    assert state["heldOut"]["score"] == glassnet.train(dataset, epochs=3).evaluation.score
+    assert state["split"] == for_page(dataset.split.reason)
 
 
 def test_a_drawings_dots_count_in_the_lab_and_in_its_saved_model(lab, cli, tmp_path):
@@ -128,3 +253,11 @@ def test_a_model_that_cannot_be_saved_says_so(lab, tmp_path):
     lab.bring("bikes.csv", BIKES.read_bytes())
     lab.configure(epochs=1)
     assert "Download it to keep it" in lab.trained()["problem"]
+
+
+def test_a_saved_counter_of_five_boxes_has_a_place_of_its_own(lab):
+    model = glassnet.train(glassnet.read_data("counter", boxes=5), epochs=1)
+    lab("data/bring", file=("five.safetensors", model.to_bytes()))
+    assert len(lab("start/enter", name="counter/9", resume=True)["form"]) == 5
+    nine = lab.enter("counter/9")
+    assert (len(nine["form"]), nine["variants"]) == (9, ["counter/5", "counter/9"])

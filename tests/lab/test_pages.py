@@ -10,6 +10,7 @@ import glassnet
 from tests.lab.browsing import assert_accessible, download
 from tests.lab.samples import BIKES, NEW_BIKES, ONE, RING, SEVEN, as_upload, photo_of, shapes_zip
 
+TABLET = {"width": 1024, "height": 768}
 PHONE = {"width": 390, "height": 800}
 
 
@@ -37,6 +38,15 @@ def drag(page, area, stroke):
         if number == 0:
             page.mouse.down()
     page.mouse.up()
+
+
+def touch(page, area, stroke):
+    box, screen = page.locator(area).bounding_box(), page.context.new_cdp_session(page)
+    for number, (x, y) in enumerate(stroke):
+        finger = {"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]}
+        kind = "touchMove" if number else "touchStart"
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
 def drop(page, area, name, content):
@@ -129,6 +139,13 @@ def test_mistakes_and_a_step_of_backpropagation(visit):
     before, after = re.findall(r"\d+\.\d+", page.locator(".equation").inner_text())
     assert float(after) < float(before)
 
+    page.set_viewport_size(TABLET)
+    for part in (page.get_by_role("button", name="Next step"), page.locator(".network")):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    page.get_by_label("Right answer").select_option("3")
+    press(page, "Example")
+    expect(page.get_by_label("Right answer")).to_have_value("")
+
 
 def test_the_keyboard_and_a_finger_are_enough(visit):
     page = visit("digits")
@@ -143,12 +160,7 @@ def test_the_keyboard_and_a_finger_are_enough(visit):
 
     page.set_viewport_size(PHONE)
     press(page, "Clear the pad")
-    box, screen = page.locator(".pad").bounding_box(), page.context.new_cdp_session(page)
-    for number, (x, y) in enumerate(SEVEN):
-        finger = {"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]}
-        kind = "touchMove" if number else "touchStart"
-        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
-    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    touch(page, ".pad", SEVEN)
     expect(answer(page)).to_have_text("7")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     press(page, "Output “7”")
@@ -183,6 +195,8 @@ def test_train_pause_reload_scrub_and_compare(visit):
     page.get_by_role("slider").fill("0")
     see(page, "Looking back at epoch 0 of 1")
     expect(page.locator(".score")).to_have_text(re.compile(r"^1?\d\."))
+    page.get_by_label("Download").click()
+    see(page, "as training left them, not those you are looking back at")
     press(page, "Bring it back")
     see(page, "with 12 relu")
 
@@ -230,7 +244,7 @@ def test_the_playground(visit):
     see(page, "Untrained")
     drag(page, ".plane", [(0.7, 0.2), (0.7, 0.5), (0.7, 0.8)])
     choose(page, "Red")
-    drag(page, ".plane", [(0.3, 0.2), (0.3, 0.8)])
+    touch(page, ".plane", [(0.3, 0.2), (0.3, 0.8)])
     expect(page.locator(".gallery button")).to_have_count(5)
     train(page)
     red, _, blue, _ = page.locator(".plane canvas").evaluate(
@@ -260,7 +274,7 @@ def test_a_table_from_upload_to_download(visit, tmp_path):
     accessible(page)
 
     with page.expect_download() as started:
-        page.get_by_label("Answer a table").set_input_files(NEW_BIKES)
+        drop(page, "label:has-text('Answer a table')", "new.csv", NEW_BIKES.read_bytes())
     assert "mountain" in started.value.path().read_text(encoding="utf-8").splitlines()[3]
     see(page, "titanium")
     inputs = onnxruntime.InferenceSession(save(page, "ONNX")[1]).get_inputs()
@@ -298,3 +312,44 @@ def test_drawn_classes_and_a_zip_of_pictures(visit):
     train(page)
     page.get_by_label("Photo").set_input_files(as_upload("stick.jpg", photo_of(ONE, side=16)))
     expect(answer(page)).to_have_text("sticks")
+
+
+def test_work_is_undone_kept_carried_and_cleared(visit):
+    page = visit("data")
+    drawings = page.locator(".class .gallery button")
+    for count, stroke in enumerate([ONE, SEVEN, RING[::2]], 1):
+        touch(page, ".pad", stroke)
+        page.get_by_text("Add the drawing").first.click()
+        expect(drawings).to_have_count(count)
+    drawings.first.dblclick()
+    expect(drawings).to_have_count(2)
+    press(page, "Undo")
+    expect(drawings).to_have_count(3)
+    page.get_by_label("Project", exact=True).click()
+    name, content = download(page, "Save the project")
+    page.close()
+
+    page = visit("")
+    drawings = page.locator(".class .gallery button")
+    expect(drawings).to_have_count(3)
+    for reply, count in [("Cancel", 3), ("Remove everything", 0)]:
+        page.get_by_label("Project", exact=True).click()
+        press(page, "Start afresh")
+        press(page, reply)
+        expect(drawings).to_have_count(count)
+    page.get_by_label("Open a project").set_input_files(as_upload(name, content))
+    expect(drawings).to_have_count(3)
+
+
+def test_long_names_stay_apart(visit):
+    page = visit("data")
+    page.set_viewport_size(TABLET)
+    header = [f"how much the pupil liked the lesson on {day} morning" for day in ("Mon", "Tue")]
+    classes = [f"a very long name for the class of {kind}" for kind in ("cats", "dogs")]
+    rows = [f"{n % 7},{n % 5},{classes[n % 2]}" for n in range(35)]
+    drop(page, ".drop-zone", "long.csv", "\n".join([",".join([*header, "y"]), *rows]).encode())
+    expect(page.locator(".labels .input")).to_contain_text(["Mon", "Tue"])
+    expect(page.locator(".labels .output b")).to_contain_text(["cat", "dog"])
+    expect(page.locator(".credits [title]").filter(has_text="Tue")).to_be_visible()
+    is_whole = "(all) => all.every((label) => label.scrollWidth <= label.clientWidth)"
+    assert page.locator(".labels :is(.input, .output b)").evaluate_all(is_whole)

@@ -3,6 +3,7 @@
 import io
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from glassnet.data.codels import read_codels, to_picture
@@ -45,21 +46,44 @@ def test_a_bad_upload_leaves_the_open_picture(lab):
     assert lab("piet/exact")["start"] == "+."
 
 
+def test_the_picture_is_always_that_of_the_source_shown(lab):
+    lab("piet/compile_source", source="+++.")
+    compiled = lab("piet/save_picture")
+    lab.refusal("piet/compile_source", source="+[")
+    assert lab("piet/current")["source"] == "+["
+    assert "No picture" in lab.refusal("piet/run")
+    assert lab("piet/upload", file=("a.png", compiled))["source"] == "+++."
+    assert lab("piet/upload", file=("b.png", picture_file(SQUARE)))["source"] == ""
+    assert lab("piet/exact", bits=8)["length"] != lab("piet/exact")["length"]
+    for _ in range(2):
+        lab("project/undo")
+    assert lab("piet/current")["source"] == "+["
+
+
+def test_a_colour_off_the_palette_is_noted_on_the_page(lab):
+    picture, file = Image.open(io.BytesIO(picture_file(SQUARE))).convert("RGB"), io.BytesIO()
+    picture.paste((120, 80, 40), (picture.width - 3, 0, picture.width, 3))
+    picture.save(file, "PNG")
+    assert "white" in lab("piet/upload", file=("a.png", file.getvalue()))["picture"]["notes"][0]
+
+
 def test_type_run_and_watch_it_read(visit):
     page = visit("piet")
     network = page.get_by_role("group", name="The network")
     page.get_by_label("Brainfuck program").fill(",[.,")
     expect(page.get_by_role("status").filter(has_text="line 1, column 2")).to_be_visible()
+    expect(page.get_by_role("button", name="Run")).to_be_disabled()
+    expect(page.get_by_text("verified", exact=True)).to_have_count(0)
     page.get_by_label("Brainfuck program").fill(",[+.,] shift")
     expect(network).to_have_text(",[+.,]")
     expect(page.get_by_role("group", name="The rules")).to_have_text(",[+.,]")
     expect(page.get_by_text("verified", exact=True)).to_be_visible()
 
-    page.get_by_label("Input").fill("HAL")
+    page.get_by_label("Input").fill("HAL\n")
     page.get_by_role("button", name="One step").click()
     expect(page.get_by_text("Step 1: slide through white")).to_be_visible()
     page.get_by_role("button", name="Run").click()
-    expect(page.get_by_role("log")).to_have_text("IBM")
+    expect(page.get_by_role("log")).to_have_js_property("textContent", "IBM\x0b")
     expect(page.get_by_text("Ended after")).to_be_visible()
     assert page.locator(".trail").get_attribute("d").count("M") > 50
 
@@ -79,6 +103,8 @@ def test_a_painted_picture_is_left_to_the_rules(visit):
     expect(page.get_by_text("compiled", exact=True)).to_be_visible()
     page.reload()
     expect(page.get_by_text("cannot read", exact=True)).to_be_visible()
+    expect(page.get_by_label("Brainfuck program")).to_have_value("")
+    page.get_by_label("Bits").select_option("16")
     page.get_by_label("Input").fill("-12")
     page.get_by_role("button", name="Run").click()
     expect(page.get_by_role("log")).to_have_text("144")

@@ -7,12 +7,15 @@ import sys
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
 from glassnet.errors import GlassnetError
 from glassnet.lab.hosts import server
 from glassnet.lab.hosts.safety import MAX_UPLOAD_BYTES
 from glassnet.lab.messages import safe_name
 from tests.lab.browsing import client, serving
+
+BROKEN = '{"error": "Broken"}'
 
 
 @pytest.fixture(scope="module")
@@ -112,3 +115,18 @@ def test_the_command_prints_its_address_and_opens_a_model(tmp_path):
 
 def test_the_command_refuses_a_missing_model(cli):
     assert "missing.safetensors" in cli("lab", "missing.safetensors", status=2).stderr
+
+
+def test_training_and_boards_go_on_after_requests_fail(visit, address):
+    def fail_twice(route):
+        page.route(f"**/api/{route}", lambda request: request.fulfill(body=BROKEN), times=2)
+
+    page = visit("playground", address)
+    fail_twice("training/stat*")
+    page.get_by_role("radio", name="Full speed").click()
+    page.get_by_role("button", name="Train", exact=True).click()
+    expect(page.get_by_text("Finished at")).to_be_visible()
+    fail_twice("microbit/run")
+    page.get_by_role("link", name="micro:bit").click()
+    expect(page.get_by_role("img", name="output-0 shows")).to_be_visible()
+    expect(page.get_by_text("Broken")).to_have_count(0)

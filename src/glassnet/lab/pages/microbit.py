@@ -33,7 +33,7 @@ MAX_FILES = 200  # in one download, which is made in memory
 _READY_MADE = {
     "xor": "XOR",
     "learning": "XOR, learned by the boards",
-    "nine": "Counter",
+    "nine": "Counter of nine boxes",
     "textbook": "Digits, 784-16-16-10",
 }
 # The Playground's problems are about the signs of x and y, so a switch stands for -1 or 1.

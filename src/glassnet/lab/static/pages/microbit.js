@@ -77,7 +77,9 @@ export async function mount(root, pageSignal) {
     const boards = h("div", { class: "boards" }, table.element, sender(layout));
     fill(stage, tally.element, ...notes, boards, h("ul", { class: "hint" }, ...steps));
     fill(readouts, ...cards.map(({ element }) => element));
-    keepRunning(kept, signal, [table, tally, ...cards]).then(() => signal.aborted || open());
+    keepRunning(kept, signal, [table, tally, ...cards]).then(() =>
+      signal.aborted ? undefined : open(),
+    );
   });
 
   /** @param {Partial<typeof kept>} change */

@@ -50,7 +50,7 @@ function evidence(workspace) {
     const { diagram, form } = workspace.state;
     const { names } = diagram.columns[diagram.columns.length - 1];
     refill(outputs, `${names}`, () => [
-      h("option", { value: "" }, "the answer"),
+      h("option", { value: "" }, "answer"),
       ...(names.length > 1 ? names : []).map((name, value) => h("option", { value }, name)),
     ]);
     /** @type {Evidence} */

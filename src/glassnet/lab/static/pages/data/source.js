@@ -45,7 +45,6 @@ export function sourceCard(summary, workspace, show, ...buttons) {
   const saved = h("p", { class: "hint good" });
   workspace?.watch(["state"], () =>
     setText(
-      summary.hasFile && splitting(summary, reread),
       saved,
       workspace.state.details.saved && `The model is saved as ${workspace.state.details.saved}`,
     ),
