@@ -58,24 +58,18 @@ def test_refusals(lab, path, message, error):
 
 
 def test_boards_keep_what_they_learn_until_told_to_forget(lab):
-    def has_learned():
-        return run(lab, 2)[-1]["boards"]["board"]["pixels"] == learned
+    def learns(**message):
+        lab("microbit/set_up", network="learning", mode="single", **message)
+        return any("learned" in line for line in run(lab, 60)[-1]["serial"])
 
-    lab("microbit/set_up", network="learning", mode="single")
-    while not (
-        saved := lab.logic.project.peek("microbit", "learned").get("single", {}).get("board")
-    ):
-        before = run(lab, 2)[-1]["time"]
+    assert learns()
+    before = run(lab, 0)[-1]["time"]
     lab("microbit/set_up", network="learning", mode="single")
     assert run(lab, 0)[-1]["time"] == before
-    learned = run(lab, 2)[-1]["boards"]["board"]["pixels"]
     lab.restart()
     assert lab("microbit/run", milliseconds=0, loss=0) is None
-    lab("microbit/set_up", network="learning", mode="single")
-    assert has_learned()
-    assert lab.logic.project.peek("microbit", "learned") == {"single": {"board": saved}}
-    lab("microbit/set_up", network="learning", mode="single", forget=True)
-    assert not has_learned()
+    assert not learns()
+    assert learns(forget=True)
 
 
 def test_the_playgrounds_xor_is_xor_on_boards_and_takes_typed_rows(lab):

@@ -66,7 +66,7 @@ def test_doubt_is_put_to_the_user_in_the_pages_terms(lab):
         ("pets.zip", b"not a zip", "pets.zip is not a zip"),
         ("old.safetensors", b"not a model", "old.safetensors"),
         ("sales.csv", b"", "sales.csv is empty"),
-        ("bikes.onnx", b"\x08\x07", "bikes.onnx is an export"),
+        ("bikes.h", b"//", "bikes.h is an export"),
         ("bikes.npz", b"PK", "bikes.npz is damaged"),
     ],
     ids=["picture", "zip", "model", "table", "export", "arrays"],
@@ -201,10 +201,11 @@ def test_choices_of_columns_do_not_follow_to_another_sheet(lab):
     assert (summary["problem"], summary["table"]["options"]["target"]) == ("", "z")
 
 
-def test_columns_that_share_a_name_can_be_chosen(lab):
-    rows = [("x", "y", "y"), *((n, n % 2, n % 3) for n in range(30))]
-    assert lab.bring("twice.csv", table(rows))["table"]["options"]["target"] == "3"
-    assert not lab("data/read_again", options={"target": "2", "ignore": ["3"]})["problem"]
+def test_a_first_row_that_may_be_a_person_is_asked_about(lab):
+    rows = [(f"Name{chr(97 + n % 26)}", "ab"[n % 2], "xy"[n % 3 > 0]) for n in range(30)]
+    rows[0] = ("Ann", "c", "z")
+    assert "“First row: Data”" in lab.bring("people.csv", table(rows))["problem"]
+    assert not lab("data/read_again", options={"header": "false", "target": "2"})["problem"]
 
 
 @pytest.mark.parametrize("options", [{}, {"split": "random"}, {"group": "patient"}], ids=str)

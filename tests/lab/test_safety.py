@@ -117,11 +117,12 @@ def test_the_command_refuses_a_missing_model(cli):
     assert "missing.safetensors" in cli("lab", "missing.safetensors", status=2).stderr
 
 
-def test_training_and_boards_go_on_after_requests_fail(visit, address):
+@pytest.mark.installed_only
+def test_training_and_boards_go_on_after_requests_fail(visit):
     def fail_twice(route):
         page.route(f"**/api/{route}", lambda request: request.fulfill(body=BROKEN), times=2)
 
-    page = visit("playground", address)
+    page = visit("playground")
     fail_twice("training/stat*")
     page.get_by_role("radio", name="Full speed").click()
     page.get_by_role("button", name="Train", exact=True).click()

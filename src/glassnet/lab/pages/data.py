@@ -118,7 +118,7 @@ def summary(project: Project) -> Json:
 @route
 def bring(project: Project, file: InMemoryFile) -> str:
     """Answers with the page that has it: a saved model may belong on another."""
-    if suffix_of(file) == ".safetensors":
+    if suffix_of(file) in (".safetensors", ".onnx", ".json"):
         before = _shown(project)
         name = open_model(project, file)
         if name.startswith("data/") and before and before.name != name:
@@ -129,7 +129,7 @@ def bring(project: Project, file: InMemoryFile) -> str:
     if suffix_of(file) == ".zip" and take_zip(project, file):
         _show(project, None)
         return "data"
-    if suffix_of(file) in (".h", ".c", ".onnx"):
+    if suffix_of(file) in (".h", ".c", ".js"):
         raise GlassnetError(f"{file} is an export. Open the .safetensors file.")
     _read(project, Source(file.name, file), is_new=True)
     return "data"

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 
 from glassnet.errors import GlassnetError
-from glassnet.files import InMemoryFile
+from glassnet.files import InMemoryFile, suffix_of
 from glassnet.lab.messages import Json, route
 from glassnet.lab.pages import workspace_named
 from glassnet.lab.pages.project import recall
@@ -56,7 +56,14 @@ def enter(project: Project, name: str, resume: bool = False) -> Json:
 
 def open_model(project: Project, file: InMemoryFile) -> str:
     """Show a saved model in the workspace that suits it, and say which that is."""
-    model = check_shown(load(file), file.name)
+    if suffix_of(file) == ".safetensors":
+        model = load(file)
+    else:
+        from glassnet.importing.files import read_model
+        from glassnet.importing.options import ImportOptions
+
+        model = read_model(file, ImportOptions())
+    check_shown(model, file.name)
     if name := _built_in_workspace(model):
         workspace_named(project, name).show(Run(model))
     else:

@@ -1,6 +1,6 @@
 """The training control, which is the same on every page. A change answers with the new state."""
 
-from typing import Literal
+from typing import cast
 
 from pydantic import NonNegativeInt
 
@@ -73,10 +73,11 @@ def scrub(workspace: Workspace, number: NonNegativeInt) -> Json:
 
 
 @route
-def download(workspace: Workspace, format: Literal["safetensors", "onnx", "c"]) -> Download:
+def download(workspace: Workspace, format: str) -> Download:
     model, name = workspace.model_to_keep(), workspace.title
     if format == "safetensors":
         return Download(f"{name}.safetensors", model.to_bytes())
-    from glassnet.export.formats import SUFFIXES, export
+    from glassnet.export.formats import SUFFIXES, Format, export
 
-    return Download(name + SUFFIXES[format], export(model, format, name=name))
+    content = export(model, cast(Format, format), name=name)  # which checks the format
+    return Download(name + SUFFIXES[cast(Format, format)], content)

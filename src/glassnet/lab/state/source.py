@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections import Counter
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -52,11 +51,9 @@ class Source:
         from glassnet.tasks.tables import open_table
 
         table, options = open_table(self.file, self.options), self.options
-        counts, label = Counter(table.names), label_position(table, PIXELS)
-        keys = [
-            str(number) if counts[name] > 1 or table.header_is_guess else name
-            for number, name in enumerate(table.names, 1)
-        ]
+        label, keys = label_position(table, PIXELS), list(table.names)
+        if table.header_is_guess:  # choosing by position makes the reader ask about the first row
+            keys = [str(number + 1) for number in range(len(keys))]
         usual = keys[-1 if label is None else label]
         target = options.target if options.target in keys else usual
         ignore, keep = (

@@ -41,7 +41,7 @@ class Workspace(Part):
         self.off: frozenset[Neuron] = frozenset()
         self.input_notes: tuple[str, ...] = ()
         self.tried_at = -np.inf
-        self._switched: tuple[object, Network] | None = None
+        self._shown: tuple[object, Model] | None = None
         self._answered: tuple[Network, Array] | None = None
         self.runs = self.runs or [self.first_run()]
 
@@ -122,12 +122,11 @@ class Workspace(Part):
 
     def model(self) -> Model:
         """The model on the screen: the chosen snapshot, without the neurons that are off."""
-        network = self.snapshot.network
-        if self.off:
-            if not self._switched or self._switched[0] != (network, self.off):
-                self._switched = ((network, self.off), switched_off(network, self.off))
-            network = self._switched[1]
-        return replace(self.run.model, network=network)
+        key = (self.run.model, network := self.snapshot.network, self.off)
+        if not self._shown or self._shown[0] != key:
+            network = switched_off(network, self.off) if self.off else network
+            self._shown = (key, replace(self.run.model, network=network))
+        return self._shown[1]
 
     def model_to_keep(self) -> Model:
         """The run's own model, with every neuron on, wherever the user has scrubbed to."""

@@ -19,7 +19,7 @@ from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 
 def state(workspace: Workspace) -> Json:
     run, snapshot, model = workspace.run, workspace.snapshot, workspace.model()
-    all_on = replace(model, network=snapshot.network)
+    all_on = replace(model, network=snapshot.network) if workspace.off else model
     if snapshot.score is None and not run.is_busy:
         snapshot.score = workspace.score(all_on)
     dataset, evaluation = workspace.dataset, run.model.evaluation
@@ -63,7 +63,8 @@ def state(workspace: Workspace) -> Json:
 def look(workspace: Workspace) -> Json:
     model = workspace.model()
     x, row, decoder = workspace.x, workspace.row, model.decoder
-    outputs, all_on = model.outputs(x[None])[0], replace(model, network=workspace.snapshot.network)
+    outputs = model.outputs(x[None])[0]
+    all_on = replace(model, network=workspace.snapshot.network) if workspace.off else model
     examples: Any = workspace.examples
     [confidence] = decoder.details(outputs[None]).get("confidence", [None])
     return {

@@ -21,7 +21,7 @@ const KINDS = [
     "A zip of pictures",
     "With a folder for each class, such as cats and dogs, or your saved drawings.",
   ],
-  ["A saved model", "A .safetensors file, from here or from the command line."],
+  ["A saved model", "A .safetensors file from here or from the command line, or ONNX."],
 ];
 
 /**

@@ -16,6 +16,8 @@ const FORMATS = [
   ["safetensors", "Model file"],
   ["onnx", "ONNX"],
   ["c", "C header"],
+  ["js", "JavaScript"],
+  ["json", "JSON"],
 ];
 
 /**
