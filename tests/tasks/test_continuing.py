@@ -1,7 +1,10 @@
 """Going on from a trained model, and scoring a model on another dataset."""
 
+import json
+
 import numpy as np
 import pytest
+from PIL import Image
 
 import glassnet
 from glassnet import Dense, GlassnetError, Recipe
@@ -56,3 +59,28 @@ def test_classes_are_matched_by_name(sides):
     assert glassnet.evaluate(sides, glassnet.from_arrays(X, y)).score > 0.95
     with pytest.raises(GlassnetError, match=r"the model lacks: .?up"):
         glassnet.evaluate(sides, glassnet.from_arrays(X, np.where(X[:, 0] > 0, "right", "up")))
+
+
+def test_going_on_with_the_same_rows_does_not_flatter_the_score(tmp_path):
+    rng = np.random.default_rng(0)
+    np.savez(tmp_path / "noise.npz", x=rng.normal(size=(80, 30)), y=rng.integers(0, 2, 80))
+    data = glassnet.read_data(tmp_path / "noise.npz")
+    first = glassnet.train(data, QUICK)
+    first.save(tmp_path / "m")
+    again = glassnet.train(data, start=glassnet.load(tmp_path / "m"), **STILL)
+    assert glassnet.evaluate(again, data).score > 0.85
+    assert again.evaluation.score == pytest.approx(first.evaluation.score, abs=0.15)
+
+
+def test_five_letters_a_class_are_enough_after_digits(cli, shared, tmp_path):
+    with np.load(shared / "glyphs" / "omniglot-latin.npz") as glyphs:
+        images, labels = glyphs["images"], glyphs["labels"]
+    for label in "aeimt":
+        for number, image in enumerate(images[labels == label]):
+            folder = tmp_path / "letters" / ("train" if number < 5 else "test") / label
+            folder.mkdir(parents=True, exist_ok=True)
+            Image.fromarray(255 - image).save(folder / f"{number}.png")
+    result = cli("train", "letters", "--from", "digits", "--epochs", 4, "--json", "-o", "m")
+    assert json.loads(result.stdout)["test_accuracy"] > 0.9
+    model = glassnet.load(tmp_path / "m")
+    assert (model.predict(images[labels == "i"]) == "i").mean() > 0.8

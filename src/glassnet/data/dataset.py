@@ -1,7 +1,9 @@
 """What there is to learn, whatever files it came from."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -73,6 +75,13 @@ class Dataset:
         for name in ("train", "test"):
             if (examples := getattr(self, name)) is not None:
                 object.__setattr__(self, name, Part(**vars(examples) | codecs))
+
+    @cached_property
+    def digest(self) -> str | None:
+        """By which a model knows the examples that it learned, if all of them were also scored."""
+        if not self.folds or not isinstance(self.train.inputs, np.ndarray):
+            return None
+        return hashlib.sha256(self.train.inputs.tobytes()).hexdigest()[:12]
 
     def with_raw(self, raw: Raw) -> "Dataset":
         """Keep the way back to the user's examples, for a model with another encoder."""

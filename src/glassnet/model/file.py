@@ -31,6 +31,7 @@ class Description(Frozen):
     ranges: tuple[tuple[float, float], ...] = ()
     evaluation: Evaluation | None = None
     built_in: str | None = None
+    learned: str | None = None
     probe: tuple[float, ...] = ()  # only with a user's own layers or activations
 
 

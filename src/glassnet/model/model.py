@@ -35,6 +35,7 @@ class Model:
     ranges: tuple[tuple[float, float], ...] = ()
     evaluation: Evaluation | None = None  # on examples that it did not learn from
     built_in: str | None = None  # the built-in dataset that it learned, such as "mnist"
+    learned: str | None = None  # the digest of the dataset, if that was cross-validated
     notes: tuple[str, ...] = ()  # on how training went. They are not saved
     # The evaluation, with the fingerprint of the weights that earned it. `replace` hands it on.
     _scored: tuple[Evaluation, int] | None = None

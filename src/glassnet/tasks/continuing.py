@@ -13,7 +13,19 @@ from glassnet.errors import GlassnetError
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Examples, Network
+from glassnet.nn.examples import wanted_outputs
+from glassnet.training.trainer import Trainer
 from glassnet.wording import listed
+
+_MOST_EXAMPLES, _MOST_FEATURES = 1_000, 2_048  # for the least squares
+_LOG_ODDS = 6  # by which the right class should lead
+_RIDGE = 1.0
+
+_RETRACED = (
+    "The model has learned these very examples. For a fair score, each fold learns from nothing"
+    " by the model's recipe, and then goes on."
+)
+_MAY_BE_KNOWN = "If the model has already learned some of these examples, the score is too high."
 
 
 def encoded_for(model: Model, dataset: Dataset) -> Dataset:
@@ -51,8 +63,19 @@ def encoded_for(model: Model, dataset: Dataset) -> Dataset:
 
 def started_from(model: Model, dataset: Dataset, recipe: Recipe) -> Dataset:
     """An encoded dataset, with the weights that it and each of its folds start from."""
-    folds = tuple(started_from(model, fold, recipe) for fold in dataset.folds)
-    return replace(dataset, folds=folds, start=_network(model, dataset, recipe))
+    is_known = model.learned is not None and model.learned == dataset.digest
+    folds = []
+    for fold in dataset.folds:
+        # The model has seen every fold's test rows, so each fold retraces its steps without them.
+        first = Trainer(replace(fold, test=None), model.recipe).finish() if is_known else model
+        folds.append(replace(fold, start=_network(first, fold, recipe)))
+    notes = dataset.notes
+    if is_known:
+        notes += (_RETRACED,)
+    elif not (model.built_in or dataset.built_in) and (folds or dataset.test):
+        notes += (_MAY_BE_KNOWN,)
+    start = _network(model, dataset, recipe)
+    return replace(dataset, folds=tuple(folds), start=start, notes=notes)
 
 
 def _fits(decoder: Decoder, dataset: Dataset) -> bool:
@@ -81,4 +104,21 @@ def _network(model: Model, dataset: Dataset, recipe: Recipe) -> Network:
         new.biases[place] = old.biases[source].astype(np.float32)
     if dataset.decoder == model.decoder and dataset.decoder.quantities:
         new.layers = (*new.layers[:-1], old.layers[-1])  # an imported one may have an activation
+    if dataset.decoder != model.decoder and isinstance(dataset.decoder, ClassDecoder):
+        _fit_last_layer(new, dataset.train)
     return new
+
+
+def _fit_last_layer(network: Network, examples: Examples) -> None:
+    """Start it by least squares. The errors of a random one would wreck the layers before it."""
+    rows = np.random.default_rng(0).permutation(len(examples))[:_MOST_EXAMPLES]
+    if len(network.weights[-1]) > _MOST_FEATURES:
+        return
+    batches = network.batches(examples.inputs[rows])
+    x = np.concatenate([network.forward(batch)[-1].x for batch in batches]).astype(np.float64)
+    y = _LOG_ODDS * wanted_outputs(examples.targets[rows], len(network.biases[-1]))
+    centred = x - x.mean(axis=0)
+    products = centred.T @ centred
+    ridge = _RIDGE * products.diagonal().mean() + 1e-9
+    weights = np.linalg.solve(products + ridge * np.eye(len(products)), centred.T @ y)
+    network.weights[-1][:], network.biases[-1][:] = weights, -x.mean(axis=0) @ weights

@@ -139,6 +139,7 @@ class Trainer:
             ranges=activation_ranges(network, self._examples.inputs),
             evaluation=evaluation,
             built_in=dataset.built_in,
+            learned=dataset.digest,
             notes=notes,
         )
 

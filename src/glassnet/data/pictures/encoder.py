@@ -20,6 +20,7 @@ _MNIST_BOX = 20  # pixels, along a digit's longer side
 _FAINTEST_INK = 32
 _MNIST_CENTRE = 14
 _DARKEST_PAPER = 127
+_SMALLEST_SIDE = 16  # of an array of another size, in which to look for a figure
 
 
 class PixelsEncoder(Encoder):
@@ -43,12 +44,16 @@ class PixelsEncoder(Encoder):
     def encode(self, raw: object) -> Array:
         """Takes a batch of pictures or a single one, each as a grid or as one flat row.
 
-        If no pixel is above 1, then 1 is white.
+        If no pixel is above 1, then 1 is white. A batch of drawings of another size is cut out and
+        centred, as picture files are.
         """
         x = finite_numbers(raw)
         grid = self.shape[:2] if self.channels == 1 else self.shape
         forms = (self.shape, grid, (math.prod(self.shape),))
         if x.shape not in forms and x.shape[1:] not in forms:
+            if self.is_drawable and x.ndim == 3 and len(x) and min(x.shape[1:]) >= _SMALLEST_SIDE:
+                check_within(x, 255, "Pixels run from 0 to 255")
+                return np.stack([self._cut_out(each) for each in as_pictures(x)])
             raise GlassnetError(
                 f"This model takes pictures of shape {grid}, or rows of {forms[2][0]} pixels,"
                 f" not an array of shape {x.shape}."
@@ -60,6 +65,11 @@ class PixelsEncoder(Encoder):
             x = x * np.uint8(255)
         x = _light_on_dark(x) if self.is_drawable else x
         return x if x.dtype == np.uint8 else x.astype(np.float32) * np.float32(1 / 255)
+
+    def _cut_out(self, picture: Array) -> Array:
+        if picture.min() == picture.max():
+            return np.zeros(self.shape, np.uint8)
+        return self.from_picture(picture)
 
     def from_array(self, x: Array) -> Array:
         return self.encode(as_pictures(x))

@@ -32,10 +32,10 @@ def kept_loss(model: Model, dataset: Dataset) -> str | None:
 def _few_pictures(dataset: Dataset, usual: Recipe) -> Recipe:
     handwriting = Augmentation(shift=1.5, rotation=15, scale=0.15, shear=0.2, elastic=2, stroke=0.5)
     return Recipe(
-        learning_rate=0.003,
+        learning_rate=0.006,
         schedule="one-cycle",
         batch_size=16,
-        epochs=min(30, max(5, math.ceil(4_000 / len(dataset.train)))),
+        epochs=min(30, max(5, math.ceil(2_500 / len(dataset.train)))),
         label_smoothing=0.05,
         augmentation=handwriting if dataset.encoder.is_drawable else usual.augmentation,
     )
