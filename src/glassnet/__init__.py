@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from glassnet.nn.layer import Layer as Layer
     from glassnet.nn.own import Activation as Activation
     from glassnet.nn.own import Loss as Loss
+    from glassnet.notebook.figures import figure as figure
+    from glassnet.notebook.figures import inspect as inspect
     from glassnet.tasks.arrays import from_arrays as from_arrays
     from glassnet.tasks.catalog import read_data as read_data
     from glassnet.tasks.digits import mnist as mnist
@@ -42,6 +44,7 @@ _HOMES = {
     "nn": ["Conv", "Dense", "Dropout", "Flatten", "MaxPool"],
     "nn.layer": ["Gradient", "Layer"],
     "nn.own": ["Activation", "Loss"],
+    "notebook.figures": ["figure", "inspect"],
     "tasks.arrays": ["from_arrays"],
     "tasks.catalog": ["read_data"],
     "tasks.digits": ["mnist"],

@@ -17,6 +17,10 @@ def listed(items: Sequence[object], most: int = 12) -> str:
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 
 
+def describe_score(metric: str, score: float) -> str:
+    return f"accuracy {score:.2%}" if metric == "accuracy" else f"R² {score:.3f}"
+
+
 def quoted(text: object) -> str:
     return repr(_shortened(str(text)))
 

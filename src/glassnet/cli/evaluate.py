@@ -19,10 +19,11 @@ def evaluate(
     **reading: Any,
 ) -> None:
     """Score a model: its accuracy, figures for each class, and the confusion matrix."""
-    from glassnet.cli.phrases import describe_baseline, describe_output_scores, describe_score
+    from glassnet.cli.phrases import describe_baseline, describe_output_scores
     from glassnet.model import load
     from glassnet.tasks.catalog import examples_for
     from glassnet.training import evaluation
+    from glassnet.wording import describe_score
 
     model = load(model_name)
     examples, notes = examples_for(model, data, target=target, **reading)

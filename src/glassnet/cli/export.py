@@ -122,8 +122,8 @@ def _show_interface(facts: dict[str, Any]) -> None:
 
 
 def _show_agreement(facts: dict[str, Any], metric: str) -> None:
-    from glassnet.cli.phrases import describe_score
     from glassnet.export.agreement import CLOSE_ENOUGH
+    from glassnet.wording import describe_score
 
     show(
         f"In 8 bits, its parameters take {facts['parameter_bytes']:,} bytes,"

@@ -67,9 +67,9 @@ def _make_folder(folder: Path) -> None:
 
 
 def _show_findings(findings: "Findings") -> None:
-    from glassnet.cli.phrases import describe_score
     from glassnet.explain.summary import layer_rows
     from glassnet.nn.arrays import shape_text
+    from glassnet.wording import describe_score
 
     network, result = findings.model.network, findings.evaluation
     rows = [

@@ -1,8 +1,6 @@
 """Networks and scores in words."""
 
-
-def describe_score(metric: str, score: float) -> str:
-    return f"accuracy {score:.2%}" if metric == "accuracy" else f"R² {score:.3f}"
+from glassnet.wording import describe_score
 
 
 def describe_baseline(metric: str, score: float) -> str:

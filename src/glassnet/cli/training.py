@@ -7,7 +7,7 @@ from time import monotonic
 import typer
 
 from glassnet.cli.console import aligned, note, progress_bar, show, show_json, with_flags
-from glassnet.cli.phrases import describe_baseline, describe_output_scores, describe_score
+from glassnet.cli.phrases import describe_baseline, describe_output_scores
 from glassnet.cli.stopping import INTERRUPTED, shield
 from glassnet.data.dataset import Dataset
 from glassnet.files import unused_path, write_whole
@@ -15,6 +15,7 @@ from glassnet.model import Model
 from glassnet.model.history import Epoch, Evaluation
 from glassnet.training.evaluation import evaluate
 from glassnet.training.trainer import Trainer
+from glassnet.wording import describe_score
 
 _EVERY_EPOCH_UP_TO = 50  # longer runs get a line a second
 

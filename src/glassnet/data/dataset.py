@@ -2,14 +2,17 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from glassnet.data.codecs import AnyEncoder, Decoder
+from glassnet.displayable import Displayable
 from glassnet.nn import Array, Examples, Network
+from glassnet.nn.arrays import shape_text
+from glassnet.wording import counted
 
 # Encodes all of the user's examples with any encoder. It gives an array, or `Encoded`.
 Raw = Callable[[AnyEncoder], Any]
@@ -42,14 +45,17 @@ class Part(Examples):
     raw: Raw | None = None
     rows: Array | None = None  # which of the raw examples these are, if not all
 
+    def __repr__(self) -> str:
+        return f"<Examples: {len(self):,}, each of {shape_text(self.encoder.shape)} inputs>"
+
     def take(self, rows: Array) -> "Part":
         taken = super().take(rows)
         kept = (np.arange(len(self)) if self.rows is None else self.rows)[rows]
         return replace(self, **vars(taken), rows=kept)
 
 
-@dataclass(frozen=True, eq=False)
-class Dataset:
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset(Displayable):
     """Encoded examples, split for scoring, with the encoder and decoder that a model will keep."""
 
     encoder: AnyEncoder
@@ -65,16 +71,27 @@ class Dataset:
     columns: tuple[Decision, ...] = ()
     split: Split | None = None
     # For each training example, a number that it shares with those it must not be parted from.
-    groups: Array | None = field(default=None, repr=False)
-    start: Network | None = field(default=None, repr=False)  # weights to go on from
+    groups: Array | None = None
+    start: Network | None = None  # weights to go on from
     # Makes up more examples from those that a run learns from, so that none crosses a split.
-    copies: Callable[[Part], Examples] | None = field(default=None, repr=False)
+    copies: Callable[[Part], Examples] | None = None
 
     def __post_init__(self) -> None:
         codecs = {"encoder": self.encoder, "decoder": self.decoder}
         for name in ("train", "test"):
             if (examples := getattr(self, name)) is not None:
                 object.__setattr__(self, name, Part(**vars(examples) | codecs))
+
+    def __repr__(self) -> str:
+        tested = f"{len(self.test):,} to test on" if self.test else "no test part"
+        tested = f"cross-validated in {len(self.folds)} folds" if self.folds else tested
+        word = {"class": "class", "bits": "bit", "sequence": "symbol"}.get(self.decoder.kind)
+        inputs, answers = (
+            shape_text(self.encoder.shape),
+            counted(self.decoder.size, word or "amount"),
+        )
+        learned = counted(len(self.train), "example")
+        return f"<Dataset: {learned}, {tested}; {inputs} inputs, {answers}>"
 
     @cached_property
     def digest(self) -> str | None:

@@ -3,6 +3,8 @@
 from pydantic import Field
 
 from glassnet.data.frozen import Frozen
+from glassnet.displayable import Displayable
+from glassnet.wording import counted, describe_score
 
 
 class Epoch(Frozen):
@@ -15,7 +17,15 @@ class Epoch(Frozen):
     test_score: float | None = None
 
 
-class Evaluation(Frozen):
+class History(tuple[Epoch, ...], Displayable):
+    def __repr__(self) -> str:
+        if not self:
+            return "<History: no epochs>"
+        effort = f"{counted(len(self), 'epoch')} in {sum(epoch.seconds for epoch in self):.2f} s"
+        return f"<History: {effort}, loss {self[0].loss:.4g} to {self[-1].loss:.4g}>"
+
+
+class Evaluation(Frozen, Displayable):
     """How a model did on some examples."""
 
     metric: str
@@ -25,3 +35,9 @@ class Evaluation(Frozen):
     classes: tuple[str, ...] = ()
     confusion: tuple[tuple[int, ...], ...] = ()  # [true class][predicted class]
     output_scores: dict[str, float] = Field(default_factory=dict)  # of each of several amounts
+
+    def __repr__(self) -> str:
+        score, guess = (describe_score(self.metric, each) for each in (self.score, self.baseline))
+        return f"<Evaluation: {score} on {counted(self.examples, 'example')}; guessing has {guess}>"
+
+    __str__ = __repr__

@@ -12,20 +12,22 @@ import numpy as np
 from glassnet import engine
 from glassnet.data.codecs import AnyEncoder, Decoder
 from glassnet.data.encoder import unmasked
+from glassnet.displayable import Displayable
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, write_whole
 from glassnet.model.file import Description, pack, read
-from glassnet.model.history import Epoch, Evaluation
+from glassnet.model.history import Epoch, Evaluation, History
 from glassnet.model.own_parts import OwnPart, Parts, saved
 from glassnet.model.recipe import Recipe
 from glassnet.model.weights import CheckedNetwork, fingerprint
 from glassnet.nn import Array, Network, Ragged
+from glassnet.wording import describe_score
 
 SHIPPED_MODELS = Path(__file__).parents[1] / "models"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Model:
+class Model(Displayable):
     encoder: AnyEncoder
     network: Network
     decoder: Decoder
@@ -42,6 +44,7 @@ class Model:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "network", CheckedNetwork.of(self.network))
+        object.__setattr__(self, "history", History(self.history))
         evaluation = vars(self)["evaluation"]
         if evaluation is None or self._scored is None or self._scored[0] is not evaluation:
             scored = evaluation and (evaluation, fingerprint(self.network))
@@ -93,10 +96,9 @@ class Model:
         return pack(description, self.network, half_precision)
 
     def __repr__(self) -> str:
-        return (
-            f"<Model: {self.encoder.kind} to {self.decoder.kind},"
-            f" {self.network.parameters:,} parameters>"
-        )
+        result = self.evaluation
+        score = f", test {describe_score(result.metric, result.score)}" if result else ""
+        return f"<Model: {self.encoder.kind} to {self.decoder.kind}, {self.network}{score}>"
 
 
 def load(path: str | PathLike[str] | InMemoryFile, parts: Iterable[OwnPart] = ()) -> Model:

@@ -32,6 +32,9 @@ class CheckedNetwork(Network):
             value.what = name
         super().__setattr__(name, value)
 
+    def __repr__(self) -> str:
+        return f"<Network: {self}>"
+
     @classmethod
     def of(cls, network: Network) -> "CheckedNetwork":
         """It shares its arrays with the original."""

@@ -25,9 +25,15 @@ class ClassFigures(NamedTuple):
 
 def evaluate(model: Model, examples: Examples | Dataset) -> Evaluation:
     """Score a model on examples, or on a dataset: its test part, or all of it if it has none."""
+    examples = scored_examples(model, examples)
+    return evaluate_outputs(model.decoder, model.outputs(examples.inputs), examples.targets)
+
+
+def scored_examples(model: Model, examples: Examples | Dataset) -> Examples:
+    """Those that a score is of, as this model encodes them."""
     if not isinstance(model, Model) or not isinstance(examples, Examples | Dataset):
         raise GlassnetError(
-            "evaluate takes a model and a dataset, as in evaluate(model, from_arrays(x, y))."
+            "This takes a model and a dataset, as in evaluate(model, from_arrays(x, y))."
             + " This dataset has no test part, so give it whole." * (examples is None)
         )
     if isinstance(examples, Dataset):
@@ -38,7 +44,7 @@ def evaluate(model: Model, examples: Examples | Dataset) -> Evaluation:
         inputs, notes = inputs_for(model.encoder, examples)
         examples = Examples(inputs, targets_for(model.decoder, examples))
         warn(notes)
-    return evaluate_outputs(model.decoder, model.outputs(examples.inputs), examples.targets)
+    return examples
 
 
 def evaluate_outputs(decoder: Decoder, outputs: Any, targets: Any) -> Evaluation:

@@ -1,18 +1,19 @@
 """What all figures share. Positive is blue and negative is red, so nothing else is either."""
 
+import io
 import math
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import matplotlib.figure
 import matplotlib.style
 import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap, LinearSegmentedColormap
-from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import Rectangle
 
@@ -41,6 +42,18 @@ _MORE_FONTS = (
     "Nirmala UI",
     "Arial Unicode MS",
 )
+
+
+class Figure(matplotlib.figure.Figure):
+    """It keeps its style whenever it is drawn, and a notebook shows it without pyplot."""
+
+    def draw(self, renderer: Any) -> None:
+        with drawing():
+            super().draw(renderer)
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(content := io.BytesIO(), format="png", dpi=100)
+        return content.getvalue()
 
 
 class Page(NamedTuple):

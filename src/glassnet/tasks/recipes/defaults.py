@@ -10,6 +10,7 @@ from glassnet.explain.gradients import doubts_about
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 from glassnet.nn import AnyLayer
+from glassnet.notebook.progress import finish_in_view
 from glassnet.notes import Option, warn
 from glassnet.tasks.continuing import encoded_for, started_from
 from glassnet.tasks.recipes import digits, logic, pictures, piet, recordings, tables
@@ -38,18 +39,24 @@ _NO_CHOICES = Choices()
 
 
 def train(
-    data: Dataset, recipe: Recipe | None = None, *, start: Model | None = None, **options: Any
+    data: Dataset,
+    recipe: Recipe | None = None,
+    *,
+    start: Model | None = None,
+    progress: bool | None = None,
+    **options: Any,
 ) -> Model:
     """Train and score a model. Without a recipe, it is the one that `glassnet train` gives.
 
     With `start`, it goes on from that model's weights, and keeps its layers and its encoder.
+    It shows `progress` in a notebook and on a terminal, unless that is False.
     The `options` are that command's, such as epochs=3 or preset="cnn".
     """
     for name in options:
         check_choice("option", name, [field.name for field in fields(Choices)])
     trainer = trainer_for(data, Choices(**options), recipe, start)
     warn((*trainer.dataset.notes, *doubts_about(trainer.recipe, trainer.network())))
-    model = trainer.finish()
+    model = finish_in_view(trainer, progress)
     warn(model.notes)
     return model
 
