@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from glassnet import blas
+
 if TYPE_CHECKING:
     from glassnet.data.augmentation import Augmentation as Augmentation
     from glassnet.errors import GlassnetError as GlassnetError
@@ -54,6 +56,8 @@ _HOMES = {
     "training.trainer": ["Trainer"],
 }
 __all__ = [name for names in _HOMES.values() for name in names]
+
+blas.limit_threads()
 
 
 def __dir__() -> list[str]:

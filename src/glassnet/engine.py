@@ -3,9 +3,9 @@
 import functools
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from importlib.util import find_spec
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,10 +15,12 @@ from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.learner import Learner
 from glassnet.nn.strips import StripLearner, predict_strips
 
+if TYPE_CHECKING:
+    from glassnet.kernels.prediction import Predictor
+
 Engine = Literal["compiled", "reference"]
 
-# Under this many multiplications, NumPy is done before the compiled engine has loaded, or started.
-_WORTH_LOADING, _WORTH_STARTING = 10**10, 10**8
+_predictors: "WeakKeyDictionary[Network, Predictor]" = WeakKeyDictionary()
 
 
 class AnyLearner(Protocol):
@@ -67,14 +69,17 @@ def new_learner(network: Network, loss: str, settings: Hyperparameters, wanted: 
 
 
 def predict(network: Network, inputs: Array | Ragged) -> Any:
-    """The last layer's activations, by whichever engine is sooner done."""
-    work = network.multiplications * len(inputs.values if isinstance(inputs, Ragged) else inputs)
-    is_loaded = "glassnet.kernels.learner" in sys.modules
-    if work > (_WORTH_STARTING if is_loaded else _WORTH_LOADING) and can_compile():
-        from glassnet.kernels import learner
+    """The last layer's activations. The compiled form lasts as long as the network."""
+    try:
+        predictor = _predictors.get(network)
+        if not (predictor and predictor.suits(network)) and can_compile():
+            from glassnet.kernels.prediction import Predictor
 
-        with suppress(UnsupportedError):
-            return learner.predict(network, inputs)
+            predictor = _predictors[network] = Predictor(network)
+        if predictor:
+            return predictor(inputs)
+    except UnsupportedError:
+        pass
     with np.errstate(over="ignore", invalid="ignore"):
         if isinstance(inputs, Ragged):
             return predict_strips(network, inputs)

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import tests.conftest  # noqa: F401
 from glassnet.kernels import kernel, sharing, sparse
 from glassnet.kernels.learner import CompiledLearner
+from glassnet.kernels.prediction import Predictor
 from tests import networks
 from tests.kernels.test_equal_to_reference import rules
 
@@ -43,7 +44,7 @@ def fenced_copy(array):
 
 def link(kernel, *arguments, original=kernel.Kernel.link):
     """Tables of indexes are only read, so a fenced copy can stand in for each."""
-    if kernel.function.__name__ in ("_drive", "_pack"):
+    if kernel.function.__name__ == "_pack":
         return original(kernel, *arguments)
     copies = [fenced_copy(a) if getattr(a, "dtype", None) == np.int64 else a for a in arguments]
     alive.append(copies)
@@ -82,6 +83,7 @@ def run(problem, rule, shards, by_columns, sorts):
     learner = CompiledLearner(problem.network, problem.loss, rule)
     learner.learn(problem.examples, order, np.full(-(-len(order) // rule.batch_size), 1e-4))
     learner.outputs(problem.examples)
+    Predictor(problem.network)(problem.examples.inputs)
     mock.patch.stopall()
     alive.clear()
 

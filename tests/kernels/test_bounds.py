@@ -6,8 +6,9 @@ import sys
 import numpy as np
 import pytest
 
+from glassnet.engine import predict
 from glassnet.errors import GlassnetError
-from glassnet.kernels.learner import CompiledLearner, predict
+from glassnet.kernels.learner import CompiledLearner
 from glassnet.nn import ANY_WIDTH, Conv, Dense, Examples, Network, Ragged
 from glassnet.nn.hyperparameters import Hyperparameters
 from tests.manual import ROOT

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from glassnet.engine import new_learner
+from glassnet.engine import new_learner, predict
 from glassnet.kernels import learner as compiled
 from glassnet.kernels import sharing, sparse
 from glassnet.nn import Ragged
@@ -58,12 +58,9 @@ def test_learning_and_predicting(kind, data, rule, shards, by_columns):
         mock.patch.object(sharing, "column_shards", column_shards),
         mock.patch.object(sparse, "is_worth_sorting", return_value=data.draw(st.booleans())),
     ):
-        np.testing.assert_allclose(
-            values(engine.outputs(examples)),
-            values(reference.outputs(examples)),
-            atol=3e-5,
-            rtol=1e-4,
-        )
+        wanted = values(reference.outputs(examples))
+        for outputs in (engine.outputs(examples), predict(problem.network, examples.inputs)):
+            np.testing.assert_allclose(values(outputs), wanted, atol=3e-5, rtol=1e-4)
         for _ in range(2):  # the second call must carry on from the first
             cost = reference.learn(examples, order, rates)
             assert engine.learn(examples, order, rates) == pytest.approx(cost, rel=1e-3, abs=1e-4)

@@ -1,5 +1,8 @@
 """Threads change the speed, and nothing else."""
 
+import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
@@ -7,7 +10,7 @@ import numpy as np
 import pytest
 
 from glassnet.errors import GlassnetError
-from glassnet.kernels import driver
+from glassnet.kernels import threads
 from glassnet.kernels.learner import CompiledLearner
 from glassnet.nn import Dense, Examples, Network
 from glassnet.nn.hyperparameters import Hyperparameters
@@ -25,9 +28,12 @@ def learned_weights(density):
 @pytest.mark.parametrize("density", [0.2, 1], ids=["split by inputs", "split by examples"])
 def test_the_result_is_the_same_whichever_thread_does_the_work(density, monkeypatch):
     monkeypatch.setenv("GLASSNET_THREADS", "2")
-    with mock.patch.object(driver, "threading") as absent:
+    monkeypatch.setattr(threads, "CREW", threads.Crew())
+    with mock.patch.object(threads, "_thread") as absent:
         alone = learned_weights(density)
-    assert absent.Thread.called
+    assert absent.start_new_thread.called
+    monkeypatch.setattr(threads, "_SAMPLE", 1e9)  # so that none rests, however busy the computer
+    monkeypatch.setattr(threads, "CREW", threads.Crew())
     with ThreadPoolExecutor(3) as pool:
         for weights in pool.map(learned_weights, [density] * 6):
             np.testing.assert_array_equal(weights, alone)
@@ -41,4 +47,34 @@ def test_tiny_numbers_survive_outside_the_kernels():
 def test_a_wrong_thread_count_is_named(monkeypatch):
     monkeypatch.setenv("GLASSNET_THREADS", "many")
     with pytest.raises(GlassnetError, match="GLASSNET_THREADS"):
-        driver.available_threads()
+        threads.available()
+
+
+def test_threads_rest_while_the_cores_are_busy_and_then_come_back(monkeypatch):
+    clock = {"wall": 0, "used": 0}
+    monkeypatch.setattr(threads, "perf_counter", lambda: clock["wall"])
+    monkeypatch.setattr(threads, "process_time", lambda: clock["used"])
+    crew = threads.Crew()
+
+    def started(free_cores):
+        def work(thread):
+            clock["wall"] += 0.05
+            clock["used"] += 0.05 * min(free_cores, 1 + system.start_new_thread.call_count)
+
+        with mock.patch.object(threads, "_thread") as system:
+            crew.run(work, 4)
+        return 1 + system.start_new_thread.call_count
+
+    assert {started(4) for _ in range(20)} == {4}
+    assert [started(1.3) for _ in range(200)].count(1) > 190
+    assert [started(4) for _ in range(100)][-15:] == [4] * 15
+
+
+@pytest.mark.parametrize("imports", ["glassnet, numpy", "numpy, glassnet"])
+def test_the_thread_count_bounds_numpys_own(imports):
+    code = f"""import {imports}, threadpoolctl
+assert all(pool["num_threads"] == 1 for pool in threadpoolctl.threadpool_info())"""
+    unbounded = {name: value for name, value in os.environ.items() if "_THREADS" not in name}
+    subprocess.run(
+        [sys.executable, "-c", code], env={**unbounded, "GLASSNET_THREADS": "1"}, check=True
+    )

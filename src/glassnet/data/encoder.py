@@ -10,12 +10,15 @@ from glassnet.data.columns import Column
 from glassnet.data.frozen import Frozen
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Shape
+from glassnet.nn.arrays import extremes
 from glassnet.wording import quoted
 
 if TYPE_CHECKING:
     from PIL import Image
 
     from glassnet.data.tables.table import Table
+
+_LARGEST = float(np.finfo(np.float32).max)
 
 
 class Encoded(NamedTuple):
@@ -126,12 +129,10 @@ def finite_numbers(raw: object) -> Array:
         raise GlassnetError(f"The input is not a regular array of numbers: {error}") from error
     if x.dtype.kind == "c":
         raise GlassnetError("The input has complex numbers. A network takes real ones.")
-    if x.dtype.kind == "f":
-        usable = np.abs(x) <= np.finfo(np.float32).max
-        if not usable.all():
-            place = tuple(int(i) for i in np.argwhere(~usable)[0])
-            what = "NaN" if np.isnan(x[place]) else "an infinite or huge number"
-            raise GlassnetError(f"The input has {what} at {list(place)}. Remove or fill it.")
+    if x.dtype.kind == "f" and not all(abs(float(end)) <= _LARGEST for end in extremes(x)):
+        place = tuple(int(i) for i in np.argwhere(~(np.abs(x) <= np.float32(_LARGEST)))[0])
+        what = "NaN" if np.isnan(x[place]) else "an infinite or huge number"
+        raise GlassnetError(f"The input has {what} at {list(place)}. Remove or fill it.")
     return x
 
 

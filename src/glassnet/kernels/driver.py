@@ -6,19 +6,14 @@ then any that nobody has begun. So a thread that is late costs little, and the r
 on which thread did what.
 """
 
-import ctypes
-import functools
-import os
-import sys
-import threading
 from collections.abc import Sequence
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from glassnet.errors import GlassnetError
-from glassnet.kernels.kernel import Kernel
-from glassnet.kernels.parameters import CHUNK, LOOKAHEAD, Chunk, Floats, Longs
+from glassnet.kernels import threads
+from glassnet.kernels.kernel import Kernel, entry_at, packed
+from glassnet.kernels.parameters import CHUNK, LOOKAHEAD, Chunk, Floats, Longs, address_of
 from glassnet.kernels.pointers import (
     call_address,
     call_kernel,
@@ -40,15 +35,9 @@ _SPINS = 40_000  # and this many before it offers its core to others
 _LEAST_AHEAD = 8  # examples: nearer ones would not arrive from memory in time
 _CALL_WORDS = 24  # one call in a program: an address and its arguments
 
-_PLAN = np.dtype(
-    [
-        (name, np.int64)
-        for name in (
-            *("shards", "sharers", "batch_size", "chunk_size", "is_strip", "is_direct"),
-            *("count", "steps_done", "key", "yield_address"),
-        )
-    ]
-)
+
+_PLAN_FIELDS = ("shards", "sharers", "batch_size", "chunk_size", "is_strip", "is_direct", "yielder")
+_PLAN = np.dtype([(name, np.int64) for name in _PLAN_FIELDS])
 _Plan = Annotated[Any, _PLAN]
 
 
@@ -64,30 +53,9 @@ class Program(NamedTuple):
 _CHUNK = Program._fields.index("chunk")
 
 
-@functools.cache
-def _yield_address() -> int | None:
-    """Of the system's function that offers this thread's core to others."""
-    if sys.platform == "win32":
-        function = ctypes.windll.kernel32.SwitchToThread
-    else:
-        function = ctypes.CDLL(None).sched_yield
-    return ctypes.cast(function, ctypes.c_void_p).value
-
-
 def prepare() -> None:
     """Load the one kernel that every network needs, or raise UnsupportedError."""
     _drive.address(_drive.variants(HOST)[0])
-
-
-def available_threads() -> int:
-    if HOST.is_webassembly:
-        return 1
-    if chosen := os.environ.get("GLASSNET_THREADS"):
-        if not (chosen.isdecimal() and 1 <= int(chosen) <= 256):
-            raise GlassnetError(f"GLASSNET_THREADS must be from 1 to 256, not {chosen!r}.")
-        return int(chosen)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, 8)
 
 
 class Driver:
@@ -101,30 +69,60 @@ class Driver:
         widths: Array | None,
         direct: bool = False,
     ) -> None:
-        self._programs = programs  # which keeps their arrays alive
         self._chunks = np.zeros(len(programs), CHUNK)
         parts = [part for program in programs for part in program]
-        self._calls = np.array([self._link(call) for part in parts for call in part], np.int64)
-        self._part_starts = np.cumsum([0, *map(len, parts)], dtype=np.int64)
-        self._widths = np.zeros(1, np.int64) if widths is None else widths
-        sharers = sum(bool(program.chunk) for program in programs)
-        self._shape = (len(programs), sharers, batch_size, chunk_size, widths is not None, direct)
+        self._listed = [call for part in parts for call in part]  # which keeps their arrays alive
+        self._calls = np.array([*map(self._link, self._listed)], np.int64)
+        self._shards, sharers = len(programs), sum(bool(program.chunk) for program in programs)
+        yielder = threads.yield_address() if self._shards > 1 else 0
+        shape = (self._shards, max(sharers, 1), batch_size, chunk_size, widths is not None, direct)
+        self._tables = (
+            np.array([(*shape, yielder)], _PLAN),
+            self._calls,
+            np.cumsum([0, *map(len, parts)], dtype=np.int64),
+            self._chunks,
+            np.zeros(1, np.int64) if widths is None else np.ascontiguousarray(widths, np.int64),
+        )
+        self._addresses = packed([*map(address_of, self._tables)])
+        self._entry = entry_at(_drive.address(_drive.variants(HOST)[0]))
+        self._in_order, self._in_order_address = np.zeros(0, np.int64), 0
 
     def run(self, order: Array, rates: Array, steps_done: int = 0, key: int = 0) -> float:
         """Run checked rows, with a rate for each batch of them. Returns their summed cost."""
-        shards = len(self._programs)
-        yielder = _yield_address() if shards > 1 else 0
-        plan = np.array([(*self._shape, len(order), steps_done, key, yielder)], _PLAN)
         rows = np.concatenate([order, np.zeros(LOOKAHEAD + 1, np.int64)], dtype=np.int64)
-        counters = np.zeros(2 * shards * _LINE, np.int64)
+        rates = np.ascontiguousarray(rates, np.float32)
         self._chunks["cost"] = 0
-        shared = (plan, self._calls, self._part_starts, self._chunks, rows, rates, self._widths)
-
-        _drive.link(0, counters, *shared)  # compiling can be interrupted only in this thread
-        for thread in range(1, shards):
-            threading.Thread(target=_drive, args=(thread, counters, *shared)).start()
-        _drive(0, counters, *shared)  # it returns when all is done, so nobody needs waiting for
+        self._start(address_of(rows), address_of(rates), len(order), steps_done, key)
         return float(self._chunks["cost"].sum())
+
+    def run_in_order(self, count: int) -> None:
+        """Run the first rows as one batch, with programs that do not learn."""
+        if len(self._in_order) <= count + LOOKAHEAD:
+            self._in_order = np.arange(count + LOOKAHEAD + 1, dtype=np.int64)
+            self._in_order_address = address_of(self._in_order)
+        self._start(self._in_order_address, self._in_order_address, count, 0, 0)  # any rate will do
+
+    def uses_of(self, array: Array) -> list[tuple[int, int]]:
+        """Where the calls have that array, for `redirect`."""
+        calls = enumerate(self._listed)
+        return [(i, j) for i, call in calls for j, value in enumerate(call) if value is array]
+
+    def redirect(self, uses: list[tuple[int, int]], array: Array) -> None:
+        """Have the calls use another contiguous array of the same type. Keep it alive."""
+        address = address_of(array)
+        for place in uses:
+            self._calls[place] = address
+
+    def _start(self, *arguments: int) -> None:
+        words = self._addresses + packed(arguments)
+        if self._shards == 1:
+            self._entry(0, 0, words)
+            return
+        # A thread that comes late finds all finished in these, and touches nothing else.
+        counters = np.zeros(2 * self._shards * _LINE, np.int64)
+        threads.CREW.run(
+            lambda thread: self._entry(thread, address_of(counters), words), self._shards
+        )
 
     def _link(self, call: Call) -> list[int]:
         kernel, *arguments = call
@@ -140,13 +138,20 @@ def _drive(
     calls: Longs,
     part_starts: Longs,
     chunks: Chunk,
+    widths: Longs,
     order: Longs,
     rates: Floats,
-    widths: Longs,
+    count: int,
+    steps_done: int,
+    key: int,
 ) -> None:
     """Each shard counts the phases that it has begun, and those that it has finished."""
     float_mode, patience = flush_denormals(), _PATIENCE
-    for phase in range(2 * ((plan.count - 1) // plan.batch_size + 1) + 1):
+    job = widths, order, rates, count, steps_done, key
+    for phase in range(2 * ((count - 1) // plan.batch_size + 1) + 1):
+        if plan.shards == 1:
+            _work(phase, 0, plan, calls, part_starts, chunks, job)
+            continue
         shards = plan.sharers if phase & 1 else plan.shards
         shard = thread if thread < shards else 0
         for _ in range(shards):
@@ -154,39 +159,32 @@ def _drive(
             finished, looks = skip(begun, _LINE), 0
             while read_count(finished) <= phase:
                 if looks == (0 if shard == thread else patience):
-                    is_mine = plan.shards == 1 or claim(begun, phase + 1)
+                    is_mine = claim(begun, phase + 1)
                     if is_mine:
                         parts, chunk = skip(part_starts, 4 * shard), skip(chunks, shard)
-                        _work(phase, shard, plan, calls, parts, chunk, order, rates, widths)
+                        _work(phase, shard, plan, calls, parts, chunk, job)
                         publish(finished, phase + 1)
                     if shard != thread:  # while another thread is away, waiting for it is futile
                         patience = 0 if is_mine and thread < shards else _PATIENCE
                 looks += 1
                 if looks > _SPINS:
-                    call_address(plan.yield_address)
+                    call_address(plan.yielder)
             shard = shard + 1 if shard + 1 < shards else 0
     restore_denormals(float_mode)
 
 
 def _work(
-    phase: int,
-    shard: int,
-    plan: _Plan,
-    calls: Longs,
-    parts: Longs,
-    chunk: Chunk,
-    order: Longs,
-    rates: Floats,
-    widths: Longs,
+    phase: int, shard: int, plan: _Plan, calls: Longs, parts: Longs, chunk: Chunk, job: Any
 ) -> None:
     """One shard's phase. One batch's closing and the next one's opening make a single phase."""
+    widths, order, rates, count, steps_done, key = job
     for step in range(2 * phase - 1, 2 * phase + 1):
         batch, part = step >> 2, step & 3
         at = batch * plan.batch_size
-        size = min(plan.batch_size, plan.count - at)
+        size = min(plan.batch_size, count - at)
         if batch < 0 or size <= 0 or parts[part] == parts[part + 1]:
             continue
-        chunk.rate, chunk.step = rates[batch], plan.steps_done + batch + 1
+        chunk.rate, chunk.step = rates[batch], steps_done + batch + 1
         chunk.scale = (-chunk.rate if plan.is_direct else 1) / size
         end, stride = at + size, size
         if part == _CHUNK:
@@ -196,8 +194,8 @@ def _work(
         while at < end:
             examples = min(stride, end - at)
             chunk.count = widths[order[at]] if plan.is_strip else examples
-            chunk.key, ahead = plan.key + at, stride if at + stride < end else next_share - at
-            chunk.ahead = min(max(ahead, _LEAST_AHEAD), plan.count - at - examples)
+            chunk.key, ahead = key + at, stride if at + stride < end else next_share - at
+            chunk.ahead = min(max(ahead, _LEAST_AHEAD), count - at - examples)
             for call in range(parts[part], parts[part + 1]):
                 call_kernel(skip(calls, call * _CALL_WORDS), chunk, skip(order, at))
             at += stride

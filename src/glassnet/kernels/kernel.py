@@ -1,11 +1,12 @@
 """A kernel: a Python function that becomes machine code, and is then called by its address."""
 
+import array
 import ctypes
 import functools
 import itertools
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,9 +19,14 @@ from glassnet.kernels.processors import HOST, Processor
 Variant = tuple[Choice, ...]  # a choice for each parameter
 
 # All machine code is entered alike: with two words, and the address of the others.
-ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64, ctypes.c_void_p)
+_ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64, ctypes.c_char_p)
+entry_at = functools.cache(lambda address: _ENTRY(address))
 
 _loading = threading.Lock()
+
+
+def packed(words: Sequence[int]) -> bytes:
+    return array.array("q", words).tobytes()
 
 
 class Kernel:
@@ -35,26 +41,34 @@ class Kernel:
         self.function = function
         hints = (hint for name, hint in function.__annotations__.items() if name != "return")
         self.parameters = [Parameter.annotated(hint) for hint in hints]
-        self._choices = [parameter.choices(HOST) for parameter in self.parameters]
+        self._choices = [
+            (p, {choice: choice for choice in p.choices(HOST)}) for p in self.parameters
+        ]
         self._addresses: dict[Variant, int] = {}
 
     def __call__(self, *arguments: Any) -> int:
         """Run it, without the GIL."""
-        address, first, second, *others = self.link(*arguments)
-        return int(ENTRY(address)(first, second, (ctypes.c_int64 * len(others))(*others)))
+        words = self.link(*arguments)
+        result: int = entry_at(words[0])(words[1], words[2], packed(words[3:]))
+        return result
 
     def link(self, *arguments: Any) -> list[int]:
         """The kernel's address and its arguments as machine words. Keep the arrays alive."""
-        variant, words = [], []
-        for parameter, choices, value in zip(
-            self.parameters, self._choices, arguments, strict=True
-        ):
+        variant: list[Choice] = []
+        words = [0]
+        for (parameter, choices), value in zip(self._choices, arguments, strict=True):
+            if None in choices:
+                variant.append(None)
+                words.append(int(value))
+                continue
             choice = value.dtype if isinstance(value, np.ndarray) else value
-            if choices[0] is not None and choice not in choices:
-                raise TypeError(f"{self.function.__name__} takes {choices}, not {choice}.")
-            variant.append(None if choices[0] is None else choices[choices.index(choice)])
+            if choice not in choices:
+                raise TypeError(f"{self.function.__name__} takes {[*choices]}, not {choice}.")
+            variant.append(choices[choice])
             words += parameter.words(value)
-        return [self.address(tuple(variant)), *words]
+        key = tuple(variant)
+        words[0] = self._addresses.get(key) or self.address(key)
+        return words
 
     def address(self, variant: Variant) -> int:
         if variant not in self._addresses:
@@ -73,7 +87,7 @@ class Kernel:
         """Such as "kernels.products.multiply-16"."""
         chosen = [
             getattr(choice, "__name__", str(choice))
-            for choice, choices in zip(variant, self._choices, strict=True)
+            for choice, (_, choices) in zip(variant, self._choices, strict=True)
             if isinstance(choice, int) or len(choices) > 1
         ]
         module = self.function.__module__.removeprefix("glassnet.")

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from glassnet.errors import entry_for
 from glassnet.kernels import sparse
 from glassnet.kernels.activations import ACTIVATIONS, drop
 from glassnet.kernels.driver import Call
@@ -15,6 +16,8 @@ from glassnet.kernels.stage import Matrix, Neurons, Place, Stage, Weights, bias_
 from glassnet.kernels.vectors import LANES, widest_lanes
 from glassnet.kernels.windows import PoolStage, conv_stage
 from glassnet.nn import Array, Conv, Dense, Dropout, Flatten, Layer, MaxPool, Network
+
+NAME = "The compiled engine"
 
 
 class DenseStage(Neurons):
@@ -95,6 +98,12 @@ STAGES: dict[type[Layer], Callable[[Any, Place], Stage | None]] = {
     Dropout: lambda layer, place: DropoutStage(layer, place) if place.is_learning else None,
     Flatten: lambda layer, place: None,  # a picture is one row in memory already
 }
+
+
+def check_parts(network: Network) -> None:
+    for layer in network.layers:
+        entry_for(STAGES, type(layer), NAME)
+        entry_for(ACTIVATIONS, layer.activation, NAME)
 
 
 def starts_dense(network: Network) -> bool:

@@ -7,25 +7,17 @@ import numpy as np
 
 from glassnet.errors import GlassnetError, entry_for
 from glassnet.kernels import sharing
-from glassnet.kernels.activations import ACTIVATIONS
 from glassnet.kernels.copying import clear, take_back
 from glassnet.kernels.driver import Call, Driver, Program
 from glassnet.kernels.feeding import LOSSES, InputFeed, TargetFeed
-from glassnet.kernels.layers import STAGES
+from glassnet.kernels.layers import NAME, check_parts
 from glassnet.kernels.memory import Parameters, aligned_zeros
+from glassnet.kernels.prediction import Forward
 from glassnet.kernels.programs import OptimizerState, Pass
 from glassnet.kernels.vectors import LANES
 from glassnet.nn import Array, Examples, Network, Ragged
 from glassnet.nn.dropout import first_key
 from glassnet.nn.hyperparameters import Hyperparameters
-
-_NAME = "The compiled engine"
-
-
-def check_parts(network: Network) -> None:
-    for layer in network.layers:
-        entry_for(STAGES, type(layer), _NAME)
-        entry_for(ACTIVATIONS, layer.activation, _NAME)
 
 
 class CompiledLearner:
@@ -33,13 +25,13 @@ class CompiledLearner:
 
     def __init__(self, network: Network, loss: str, settings: Hyperparameters) -> None:
         check_parts(network)
-        entry_for(LOSSES, loss, _NAME)
+        entry_for(LOSSES, loss, NAME)
         self._parameters = Parameters(network)
         self._network, self._loss, self._settings = network.copy(), loss, settings
         self._optimizer = OptimizerState(self._parameters, settings)
         self._feeds: WeakKeyDictionary[Examples, InputFeed] = WeakKeyDictionary()
         self._drivers: WeakKeyDictionary[Examples, Driver] = WeakKeyDictionary()
-        self._predictors: WeakKeyDictionary[Examples, _Predictor] = WeakKeyDictionary()
+        self._forwards: WeakKeyDictionary[Examples, Forward] = WeakKeyDictionary()
         self._steps, self._next_key = 0, first_key(settings.seed)
         self._lock = threading.Lock()
 
@@ -61,10 +53,12 @@ class CompiledLearner:
 
     def outputs(self, examples: Examples) -> Array | Ragged:
         with self._lock:
-            if examples not in self._predictors:
-                feed = self._feed(examples)
-                self._predictors[examples] = _Predictor(self._network, self._parameters, feed)
-            return self._predictors[examples].run()
+            if examples not in self._forwards:
+                network, feed = self._network, self._feed(examples)
+                division = sharing.for_predicting(network, feed, feed.count)
+                self._forwards[examples] = Forward(network, self._parameters, feed, division)
+            self._forwards[examples].prepare()
+            return self._forwards[examples].run()
 
     def network(self) -> Network:
         with self._lock:
@@ -145,33 +139,3 @@ def _is_plain(settings: Hyperparameters) -> bool:
     return settings.optimizer == "sgd" and not (
         settings.momentum or settings.l1 or settings.weight_decay
     )
-
-
-def predict(network: Network, inputs: Array | Ragged) -> Array | Ragged:
-    """The same as network.predict(inputs)."""
-    check_parts(network)
-    return _Predictor(network, Parameters(network), InputFeed(network, inputs)).run()
-
-
-class _Predictor:
-    def __init__(self, network: Network, parameters: Parameters, inputs: InputFeed) -> None:
-        self._inputs, self._activation = inputs, network.layers[-1].f.function
-        if inputs.widths is None and len(network.shapes[-1]) > 1:
-            raise GlassnetError("The network must end in a Dense layer.")
-        rows = inputs.count if inputs.widths is None else int(inputs.starts[-1])
-        self._sums = np.zeros((rows, network.shapes[-1][-1]), np.float32)
-        shards, chunk_size = sharing.by_examples(network, inputs, inputs.count // 20)
-        passes = [Pass(network, parameters, inputs, chunk_size) for _ in range(shards)]
-        programs = [
-            Program(
-                [], way.before, [*way.openers, *way.calls, inputs.deliver(way.output, self._sums)]
-            )
-            for way in passes
-        ]
-        self._driver = Driver(programs, max(inputs.count, 1), chunk_size, inputs.widths)
-
-    def run(self) -> Array | Ragged:
-        self._driver.run(np.arange(self._inputs.count), np.zeros(1, np.float32))
-        with np.errstate(all="ignore"):
-            a = self._activation(self._sums.copy())
-        return a if self._inputs.widths is None else Ragged(a, self._inputs.starts.copy())

@@ -42,6 +42,32 @@ def one_hot(
             store(y, i * width + at, if_less(distance, 0.5, levels[1], levels[0]))
 
 
+def _lower_peak_to_zero(z: Floats, width: int, real: Floats) -> None:
+    top = if_less(0, load(real, 0), load(z, 0), -math.inf)
+    for at in range(LANES, width, LANES):
+        top = larger(top, if_less(0, load(real, at), load(z, at), -math.inf))
+    peak = highest(top)
+    for at in range(0, width, LANES):
+        store(z, at, load(z, at) - peak)
+
+
+@Kernel
+def softmax(chunk: Chunk, rows: Longs, z: Floats, width: int, real: Floats) -> None:
+    """In place, for predictions, which keep the smallest probabilities that a float can."""
+    for start in range(0, chunk.count * width, width):
+        _lower_peak_to_zero(skip(z, start), width, real)
+    for start in range(0, chunk.count * width, width):
+        sums = zeros(LANES)
+        for at in range(0, width, LANES):
+            root = exp(load(z, start + at) * 0.25)  # exp itself stops at -40
+            raised = if_less(0, load(real, at), root * root * (root * root), 0)
+            store(z, start + at, raised)
+            sums += raised
+        divisor = total(sums)
+        for at in range(start, start + width, LANES):
+            store(z, at, load(z, at) / divisor)
+
+
 @Kernel
 def cross_entropy(
     chunk: Chunk,
@@ -58,12 +84,7 @@ def cross_entropy(
     # Several short loops, not one long one, so that the CPU overlaps the examples.
     end, logs = chunk.count * width, skip(scratch, chunk.count + LANES)
     for start in range(0, end, width):
-        top = load(z, start) + if_less(0, load(real, 0), 0, -math.inf)
-        for at in range(LANES, width, LANES):
-            top = larger(top, if_less(0, load(real, at), load(z, start + at), -math.inf))
-        peak = highest(top)
-        for at in range(start, start + width, LANES):
-            store(z, at, load(z, at) - peak)
+        _lower_peak_to_zero(skip(z, start), width, real)
     costs = zeros(LANES)
     for i in range(chunk.count):
         start, weight, sums = i * width, weights[rows[i] * weighted], zeros(LANES)

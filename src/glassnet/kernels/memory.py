@@ -80,10 +80,14 @@ class Buffer:
 
 
 class Parameters:
-    """All of a network's parameters in one array: padded weight matrices, and then the biases."""
+    """All of a network's parameters in one array: padded weight matrices, and then the biases.
 
-    def __init__(self, network: Network) -> None:
-        self._template = network.copy()
+    If it `borrows`, a layer that needs no padding stays in the network's own arrays.
+    """
+
+    def __init__(self, network: Network, borrows: bool = False) -> None:
+        weights, biases = [*network.weights], [*network.biases]
+        self._template = Network(network.input_shape, network.layers, weights, biases)
         self._shapes = {}
         for i, (layer, shape) in enumerate(zip(network.layers, network.shapes, strict=False)):
             size = layer.weight_shape(shape)
@@ -101,10 +105,23 @@ class Parameters:
         self.weight_spans = dict(zip(self._shapes, spans, strict=False))
         self.bias_spans = dict(zip(self._shapes, spans[len(self._shapes) :], strict=True))
         self.values = aligned_zeros(ends[-1])
+        self._borrowed = {
+            i: (weights[i].ravel(), biases[i])
+            for i in self._shapes
+            if borrows and _is_ready(weights[i]) and _is_ready(biases[i])
+        }
+        self.copied_layers = [i for i in self._shapes if i not in self._borrowed]
         self.load(network)
 
+    def of_layer(self, i: int, values: Array | None = None) -> tuple[Array, Array]:
+        """Its weights and its biases, or their stretches of another array such as the gradient."""
+        if values is None and i in self._borrowed:
+            return self._borrowed[i]
+        values = self.values if values is None else values
+        return values[self.weight_spans.get(i, slice(0))], values[self.bias_spans.get(i, slice(0))]
+
     def load(self, network: Network) -> None:
-        for i in self._shapes:
+        for i in self.copied_layers:
             w, b = self._real_parts(i)
             w[:], b[:] = network.weights[i].reshape(w.shape), network.biases[i]
 
@@ -120,6 +137,11 @@ class Parameters:
         neurons = len(self._template.biases[i])
         matrix = self.values[self.weight_spans[i]].reshape(self._shapes[i])
         return matrix[:, :neurons], self.values[self.bias_spans[i]][:neurons]
+
+
+def _is_ready(array: Array) -> bool:
+    is_plain = array.dtype == np.float32 and array.flags.c_contiguous and array.flags.aligned
+    return is_plain and array.shape[-1] % LANES == 0
 
 
 def _sums(*axes: Array) -> Array:

@@ -9,6 +9,7 @@ A tuple of dtypes allows any of them. Each choice of constants and dtypes is a *
 kernel, with its own machine code.
 """
 
+import ctypes
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, NamedTuple, get_args
 
@@ -44,6 +45,11 @@ LOOKAHEAD = 16  # `rows` goes on this far past the chunk, for prefetching
 Choice = int | Callable[..., Any] | np.dtype[Any] | None
 
 
+def address_of(array: Any) -> int:
+    """array.ctypes.data, in a tenth of the time: in NumPy's C API it is the array's first field."""
+    return ctypes.c_size_t.from_address(id(array) + object.__basicsize__).value
+
+
 class Parameter(NamedTuple):
     choices: Callable[[Processor], Sequence[Choice]]
     dimensions: int = 0
@@ -64,5 +70,5 @@ class Parameter(NamedTuple):
         if not value.flags.c_contiguous or self.dimensions not in (0, value.ndim):
             raise TypeError("A kernel needs contiguous arrays, with the dimensions that it names.")
         if not self.dimensions:
-            return [value.ctypes.data]
-        return [0, 0, value.size, value.itemsize, value.ctypes.data, *value.shape, *value.strides]
+            return [address_of(value)]
+        return [0, 0, value.size, value.itemsize, address_of(value), *value.shape, *value.strides]

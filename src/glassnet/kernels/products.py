@@ -105,6 +105,27 @@ def product(
 
 
 @Kernel
+def multiply_row(
+    chunk: Chunk,
+    rows: Longs,
+    lanes: Annotated[int, lambda processor: fitting_lanes(processor, vectors=2)],
+    a: Floats,
+    a_columns: Longs,
+    b: Floats,
+    c: Floats,
+    bias: Floats,
+    depth: int,
+    width: int,
+) -> None:
+    """The same for one row alone, which leaves room in the registers for more of its columns."""
+    for column in range(0, width, lanes):
+        sums = load_like(zeros(lanes), bias, column)
+        for k in range(depth):
+            sums += a[a_columns[k]] * load_like(sums, b, k * width + column)
+        store(c, column, sums)
+
+
+@Kernel
 def add(chunk: Chunk, rows: Longs, part: Floats, sums: Floats, size: int) -> None:
     """sums += part. `size` is for each example."""
     for at in range(0, chunk.count * size, LANES):

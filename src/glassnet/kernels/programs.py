@@ -44,6 +44,7 @@ class Pass:
         self._stages: dict[int, Stage] = {}
         self._activated: dict[int, tuple[Curve, Array, Array]] = {}  # with z and a
         self.before: list[Call] = []  # needed whenever the weights have changed
+        self.prepared_layers: list[int] = []  # those whose weights `before` reads
         self.calls: list[Call] = []
         self.output: Buffer
         first = 0
@@ -88,6 +89,7 @@ class Pass:
         self._stages[i] = stage
         self.output = stage.output
         self.before += stage.before
+        self.prepared_layers += [i] * bool(stage.before)
         self.calls += stage.forward
         if i < len(self._network.layers) - 1:
             self._activate(i)
@@ -100,11 +102,10 @@ class Pass:
             self.calls.append((activate, *self._activated[i], z.size))
 
     def _weights(self, i: int) -> Weights:
-        values = self._parameters.values
-        gradient = values if self._gradient is None else self._gradient
-        w = self._parameters.weight_spans.get(i, slice(0))
-        b = self._parameters.bias_spans.get(i, slice(0))
-        return Weights(values[w], values[b], gradient[w], gradient[b])
+        w, b = self._parameters.of_layer(i)
+        if self._gradient is None:
+            return Weights(w, b, w, b)
+        return Weights(w, b, *self._parameters.of_layer(i, self._gradient))
 
 
 class OptimizerState:

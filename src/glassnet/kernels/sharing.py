@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from glassnet.kernels.driver import available_threads
+from glassnet.kernels import threads
 from glassnet.kernels.feeding import InputFeed
 from glassnet.kernels.layers import pool_after
 from glassnet.kernels.memory import padded
@@ -13,7 +13,7 @@ _CHUNK_FLOATS = 100_000  # a chunk's activations should stay in a core's own cac
 _CHUNK_SIZES = range(12, 133, 6)  # products work on six rows at a time
 
 # In multiplications: what makes a thread worth its waiting.
-_SHARE_OF_EXAMPLES = 250_000
+_SHARE_OF_EXAMPLES, _SHARE_OF_PREDICTIONS = 250_000, 5_000_000
 _FIRST_SPLIT_OF_COLUMNS, _FURTHER_SHARE_OF_COLUMNS = 40_000, 4_000_000
 _LARGEST_SPLIT_BATCH = 256  # above this, copies of the gradient cost little beside the batch
 
@@ -25,7 +25,18 @@ class Division(NamedTuple):
 
 def by_examples(network: Network, inputs: InputFeed, batch_size: int) -> Division:
     """Each shard takes some of the examples, and has its own copy of the gradient."""
-    shards = _example_shards(network, inputs, batch_size)
+    least = max(_SHARE_OF_EXAMPLES, 4 * network.parameters)
+    return _division(
+        network, inputs, batch_size, _example_shards(network, inputs, batch_size, least)
+    )
+
+
+def for_predicting(network: Network, inputs: InputFeed, count: int) -> Division:
+    shards = _example_shards(network, inputs, count, _SHARE_OF_PREDICTIONS)
+    return _division(network, inputs, count, shards)
+
+
+def _division(network: Network, inputs: InputFeed, batch_size: int, shards: int) -> Division:
     if inputs.widths is not None:
         return Division(shards, 1)
     kept = (shape for i, shape in enumerate(network.shapes[1:]) if not pool_after(network, i))
@@ -45,13 +56,12 @@ def column_shards(network: Network, inputs: InputFeed, batch_size: int) -> int:
     is_worthwhile = first >= 5 * rest and first * batch_size >= _FIRST_SPLIT_OF_COLUMNS
     if not (inputs.is_sparse and is_worthwhile and batch_size <= _LARGEST_SPLIT_BATCH):
         return 1
-    return min(max(2, int(first * batch_size // _FURTHER_SHARE_OF_COLUMNS)), available_threads())
+    return min(max(2, int(first * batch_size // _FURTHER_SHARE_OF_COLUMNS)), threads.available())
 
 
-def _example_shards(network: Network, inputs: InputFeed, batch_size: int) -> int:
-    work = sum(_work(network, inputs)) * batch_size
-    worthwhile = work // max(_SHARE_OF_EXAMPLES, 4 * network.parameters)
-    return int(max(1, min(worthwhile, batch_size, available_threads())))
+def _example_shards(network: Network, inputs: InputFeed, batch_size: int, least: int) -> int:
+    worthwhile = sum(_work(network, inputs)) * batch_size // least
+    return int(max(1, min(worthwhile, batch_size, threads.available())))
 
 
 def _work(network: Network, inputs: InputFeed) -> tuple[float, float]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from glassnet.kernels.driver import Call
 from glassnet.kernels.memory import Buffer, aligned_zeros
-from glassnet.kernels.products import DEPTH, HEIGHT, add_rows, multiply, transpose
+from glassnet.kernels.products import DEPTH, HEIGHT, add_rows, multiply, multiply_row, transpose
 from glassnet.kernels.vectors import LANES, widest_lanes
 from glassnet.nn import Array, MaxPool
 
@@ -41,6 +41,9 @@ class Matrix(NamedTuple):
     height: int  # for each unit of `chunk.count`
 
     def times(self, b: Array, bias: Array, c: Array) -> Call:
+        if len(self.places) == 1:
+            row, lanes = self.values[self.places[0] :], widest_lanes(len(bias), vectors=2)
+            return multiply_row, lanes, row, self.taps, b, c, bias, len(self.taps), len(bias)
         lanes, sizes = widest_lanes(len(bias), vectors=8), (self.height, len(self.taps), len(bias))
         return (
             multiply,

@@ -80,7 +80,7 @@ class PooledConvStage(Neurons):
         self.window = window = layer.window()
         x, weights, tile = place.x, place.weights, pooling.window().size
         tiles = pooling.output_shape(layer.output_shape((x.height, x.width, x.channels)))[:2]
-        output = x.resized(*tiles, layer.filters, padded(layer.filters))
+        output = x.resized(tiles[0], tiles[1], layer.filters, padded(layer.filters))
         framing, self.framed = _padded(x, window)
         corners = self.framed.places(*_grid(tiles, np.multiply(window.stride, tile).tolist()))
         moves = _grid(tile, window.stride)

@@ -7,8 +7,6 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from glassnet import engine
 from glassnet.data.codecs import AnyEncoder, Decoder
 from glassnet.data.encoder import unmasked
@@ -21,6 +19,7 @@ from glassnet.model.own_parts import OwnPart, Parts, saved
 from glassnet.model.recipe import Recipe
 from glassnet.model.weights import CheckedNetwork, fingerprint
 from glassnet.nn import Array, Network, Ragged
+from glassnet.nn.arrays import is_finite
 from glassnet.wording import describe_score
 
 SHIPPED_MODELS = Path(__file__).parents[1] / "models"
@@ -63,12 +62,14 @@ class Model(Displayable):
 
     def predict_proba(self, x: object) -> Any:
         """For each example, the probability of each class, or of each bit being 1."""
-        return self.decoder.probabilities(self.outputs(self.encoder.encode(unmasked(x))))
+        outputs = self.outputs(self.encoder.encode(unmasked(x)))
+        is_done = self.network.layers[-1].activation == "softmax"
+        return outputs if is_done else self.decoder.probabilities(outputs)
 
     def outputs(self, inputs: Array | Ragged) -> Any:
         """The last layer's activations for encoded inputs: an array, or Ragged for strips."""
         outputs = engine.predict(self.network, inputs)
-        if not np.isfinite(outputs.values if isinstance(outputs, Ragged) else outputs).all():
+        if not is_finite(outputs.values if isinstance(outputs, Ragged) else outputs):
             raise GlassnetError("The input is so large that the network's sums overflow.")
         return outputs
 

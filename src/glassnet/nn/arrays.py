@@ -1,5 +1,6 @@
 """A batch has one example a row: (n, features), or (n, height, width, channels) for pictures."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,29 @@ Array = NDArray[Any]
 Shape = tuple[int, ...]
 
 ANY_WIDTH = -1  # in the shape of a strip. See strips.py
+_SMALL = 10_000
 
 
 def as_floats(x: Array) -> Array:
     """Bytes stand for fractions, 255 being 1, so that pictures take a quarter of the memory."""
     return x * np.float32(1 / 255) if x.dtype == np.uint8 else x
+
+
+def highest(x: Array) -> Any:
+    """x.max(), with a fifth of its delay on a small array. It is NaN if any value is."""
+    return x.item(x.argmax()) if x.size < _SMALL else x.max()
+
+
+def extremes(x: Array) -> tuple[Any, Any]:
+    if x.size >= _SMALL:
+        return x.min(), x.max()
+    return (x.item(x.argmin()), x.item(x.argmax())) if x.size else (0, 0)
+
+
+def is_finite(x: Array) -> bool:
+    """NaN and infinity both show in the extremes, which take no memory to find."""
+    low, high = extremes(x)
+    return math.isfinite(low) and math.isfinite(high)
 
 
 def shape_text(shape: Shape) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from glassnet.errors import GlassnetError
-from glassnet.nn.arrays import ANY_WIDTH, Array
+from glassnet.nn.arrays import ANY_WIDTH, Array, is_finite
 from glassnet.nn.examples import Examples
 from glassnet.nn.losses import loss_named
 from glassnet.nn.network import Network
@@ -50,7 +50,7 @@ def check_inputs(inputs: Array | Ragged, network: Network) -> None:
         raise GlassnetError(f"The network takes inputs of shape {shape}, not {found}.")
     if values.dtype not in (np.float32, np.uint8):
         raise GlassnetError(f"Encoded inputs must be float32 or uint8, not {values.dtype}.")
-    if values.dtype == np.float32 and values.size and not _is_finite(values):
+    if values.dtype == np.float32 and not is_finite(values):
         raise GlassnetError("The inputs contain NaN or infinity. Remove or fill those values.")
 
 
@@ -67,8 +67,3 @@ def _check_starts(ragged: Ragged, shortest: int) -> None:
         raise GlassnetError("A ragged array's starts must run from 0 to the number of values.")
     if (ragged.lengths < shortest).any():
         raise GlassnetError(f"Each item of this ragged array needs a length of {shortest} or more.")
-
-
-def _is_finite(values: Array) -> bool:
-    """NaN and infinity both show in the extremes, which take no memory to find."""
-    return bool(np.isfinite(values.min()) and np.isfinite(values.max()))

@@ -1,14 +1,17 @@
 """The encoder for pictures of one size."""
 
+import functools
 import math
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import PositiveInt
 
 from glassnet.data.encoder import Encoded, Encoder, check_within, finite_numbers
+from glassnet.engine import Loop, can_compile
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Shape
+from glassnet.nn.arrays import highest
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -21,6 +24,7 @@ _FAINTEST_INK = 32
 _MNIST_CENTRE = 14
 _DARKEST_PAPER = 127
 _SMALLEST_SIDE = 16  # of an array of another size, in which to look for a figure
+_WIDE_TYPES = (np.dtype(np.float32), np.dtype(np.float64), np.dtype(np.int64))
 
 
 class PixelsEncoder(Encoder):
@@ -54,17 +58,22 @@ class PixelsEncoder(Encoder):
             if self.is_drawable and x.ndim == 3 and len(x) and min(x.shape[1:]) >= _SMALLEST_SIDE:
                 check_within(x, 255, "Pixels run from 0 to 255")
                 return np.stack([self._cut_out(each) for each in as_pictures(x)])
+        x = _as_bytes(raw)
+        if x is None:
+            x = finite_numbers(raw)
+        grid, shape, row = forms = _forms(self.height, self.width, self.channels)
+        if x.shape[1:] not in forms and x.shape not in forms:
             raise GlassnetError(
-                f"This model takes pictures of shape {grid}, or rows of {forms[2][0]} pixels,"
+                f"This model takes pictures of shape {grid}, or rows of {row[0]} pixels,"
                 f" not an array of shape {x.shape}."
             )
-        x = x.reshape(-1, *self.shape)
-        if x.dtype != np.uint8:
+        x, is_bytes = x.reshape(-1, *shape), x.dtype.char == "B"
+        if not is_bytes:
             check_within(x, 255, "Pixels run from 0 to 255")
-        if x.size and x[0].max() <= 1 and x.max() <= 1:  # nobody means pictures that dark
+        if x.size and highest(x[0]) <= 1 and highest(x) <= 1:  # nobody means pictures that dark
             x = x * np.uint8(255)
         x = _light_on_dark(x) if self.is_drawable else x
-        return x if x.dtype == np.uint8 else x.astype(np.float32) * np.float32(1 / 255)
+        return x if x.dtype.char == "B" else np.multiply(x, 1 / 255, dtype=np.float32)
 
     def _cut_out(self, picture: Array) -> Array:
         if picture.min() == picture.max():
@@ -112,9 +121,47 @@ class PixelsEncoder(Encoder):
         return blotches[:, rows][:, :, columns]
 
 
+@functools.cache
+def _forms(height: int, width: int, channels: int) -> tuple[Shape, Shape, Shape]:
+    shape = (height, width, channels)
+    return shape[:2] if channels == 1 else shape, shape, (math.prod(shape),)
+
+
+def _as_bytes(raw: object) -> Array | None:
+    """An array of whole pixels as bytes, in one pass that stands for every other check."""
+    if type(raw) is not np.ndarray:
+        return None
+    if raw.dtype.char == "B":
+        return raw
+    if not (raw.dtype in _WIDE_TYPES and raw.flags.c_contiguous and can_compile()):
+        return None
+    narrow = np.empty(raw.shape, np.uint8)
+    return None if _narrow(raw, narrow, narrow.size) else narrow
+
+
+@Loop
+def _narrow(
+    wide: Annotated[Any, _WIDE_TYPES], narrow: Annotated[Any, np.dtype(np.uint8)], size: int
+) -> int:
+    """Returns whether any value did not fit."""
+    misfits = np.int32(0)
+    for i in range(size):
+        value = np.float32(wide[i])
+        byte = np.int32(
+            value if (value >= np.float32(0)) & (value <= np.float32(255)) else np.float32(0)
+        )
+        narrow[i] = byte
+        misfits = np.int32(misfits | (np.float32(byte) != value))
+    return int(misfits)
+
+
 def _light_on_dark(x: Array) -> Array:
     """Turn those pictures that are of dark ink on light paper."""
+    if len(x) == 1 and max(x.item(0), x.item(-x.shape[3])) <= _DARKEST_PAPER:
+        return x  # as below, but that takes longer than a small network does
     rows = np.flatnonzero(np.maximum(x[:, 0, 0, 0], x[:, -1, -1, 0]) > _DARKEST_PAPER)
+    if not rows.size:
+        return x
     edges = np.hstack([x[rows, 0], x[rows, -1], x[rows, :, 0], x[rows, :, -1]])[..., 0]
     is_paper = (edges > _DARKEST_PAPER).mean(axis=1) > 0.85
     if not is_paper.any():

@@ -1,0 +1,129 @@
+"""The forward pass alone, kept ready between calls."""
+
+import operator
+import threading
+
+import numpy as np
+
+from glassnet.errors import GlassnetError
+from glassnet.kernels import sharing
+from glassnet.kernels.driver import Driver, Program
+from glassnet.kernels.feeding import InputFeed
+from glassnet.kernels.layers import check_parts
+from glassnet.kernels.losses import softmax
+from glassnet.kernels.memory import Parameters
+from glassnet.kernels.programs import Pass
+from glassnet.nn import Array, Network, Ragged
+from glassnet.nn.checks import check_inputs
+
+
+class Forward:
+    """Programs for one feed, or for any other array that is like the one in it."""
+
+    def __init__(
+        self, network: Network, parameters: Parameters, feed: InputFeed, division: sharing.Division
+    ) -> None:
+        if feed.widths is None and len(network.shapes[-1]) > 1:
+            raise GlassnetError("The network must end in a Dense layer.")
+        last, self._size = network.layers[-1], network.shapes[-1][-1]
+        self._activation = None if last.activation in ("softmax", "linear") else last.f.function
+        self._feed, outputs, programs = feed, np.zeros(1, np.float32), []
+        ways = [
+            Pass(network, parameters, feed, division.chunk_size) for _ in range(division.shards)
+        ]
+        for way in ways:
+            z, calls = way.output, way.openers + way.calls
+            if last.activation == "softmax":
+                real = (np.arange(z.pitch) < z.channels).astype(np.float32)
+                calls.append((softmax, z.values, z.pitch, real))
+            programs.append(Program(chunk=[*calls, feed.deliver(z, outputs)]))
+        self._driver = Driver(programs, 2**48, division.chunk_size, feed.widths)
+        self._inputs, self._outputs = map(self._driver.uses_of, (feed.values, outputs))
+        self.prepared_layers = ways[0].prepared_layers
+        preparing = Program(before=[call for way in ways for call in way.before])
+        self._preparing = Driver([preparing], 1, 1, None) if preparing.before else None
+
+    def prepare(self) -> None:
+        """Call it whenever the weights have changed."""
+        if self._preparing:
+            self._preparing.run_in_order(1)
+
+    def run(self, inputs: Array | None = None) -> Array | Ragged:
+        feed = self._feed
+        count = feed.count if inputs is None else len(inputs)
+        a = np.empty((count if feed.widths is None else feed.starts[-1], self._size), np.float32)
+        if inputs is not None:
+            self._driver.redirect(self._inputs, inputs)
+        self._driver.redirect(self._outputs, a)
+        self._driver.run_in_order(count)
+        if self._activation:
+            with np.errstate(all="ignore"):
+                a = self._activation(a)
+        return a if feed.widths is None else Ragged(a, feed.starts.copy())
+
+
+class Predictor:
+    """Does what network.predict does, with the weights as they are at each call.
+
+    Most are read where they lie. Those that need padding or mixing are compared with a copy.
+    """
+
+    def __init__(self, network: Network) -> None:
+        check_parts(network)
+        self._parameters = Parameters(network, borrows=True)
+        self._network = Network(
+            network.input_shape, tuple(network.layers), [*network.weights], [*network.biases]
+        )
+        self._parts = _parts(network)
+        self._by_count: dict[object, _Kept] = {}
+        self._by_division: dict[object, _Kept] = {}
+        self._lock = threading.Lock()
+
+    def suits(self, network: Network) -> bool:
+        """Whether the network still has the very layers and arrays that this was made of."""
+        parts = _parts(network)
+        return len(parts) == len(self._parts) and all(map(operator.is_, parts, self._parts))
+
+    def __call__(self, inputs: Array | Ragged) -> Array | Ragged:
+        network = self._network
+        with self._lock:
+            if isinstance(inputs, Ragged):  # the tables depend on the widest strip
+                feed = InputFeed(network, inputs)
+                self._parameters.load(network)
+                forward = self._forward(feed, sharing.for_predicting(network, feed, feed.count))
+                forward.prepare()
+                return forward.run()
+            key = len(inputs).bit_length(), inputs.shape[1:], inputs.dtype
+            kept = self._by_count.get(key)
+            if not kept or inputs.itemsize > 1:  # bytes of a shape seen before cannot be wrong
+                check_inputs(inputs, network)
+                kept = kept or self._by_count.setdefault(key, self._kept(inputs))
+            if (now := [*map(np.ndarray.tobytes, kept.watched)]) != kept.seen:
+                self._parameters.load(network)
+                kept.forward.prepare()
+                kept.seen = now
+            return kept.forward.run(np.ascontiguousarray(inputs))
+
+    def _kept(self, inputs: Array) -> "_Kept":
+        network = self._network
+        feed = InputFeed(network, np.ones((1, *inputs.shape[1:]), inputs.dtype))
+        division = sharing.for_predicting(network, feed, 2 ** len(inputs).bit_length() - 1)
+        if (division, inputs.dtype) not in self._by_division:
+            forward = self._forward(feed, division)
+            layers = {*forward.prepared_layers, *self._parameters.copied_layers}
+            watched = [arrays[i] for i in layers for arrays in (network.weights, network.biases)]
+            self._by_division[division, inputs.dtype] = _Kept(forward, watched)
+        return self._by_division[division, inputs.dtype]
+
+    def _forward(self, feed: InputFeed, division: sharing.Division) -> Forward:
+        return Forward(self._network, self._parameters, feed, division)
+
+
+class _Kept:
+    def __init__(self, forward: Forward, watched: list[Array]) -> None:
+        self.forward, self.watched = forward, watched
+        self.seen: list[bytes] = []
+
+
+def _parts(network: Network) -> list[object]:
+    return [network.input_shape, *network.layers, *network.weights, *network.biases]

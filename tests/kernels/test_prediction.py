@@ -1,0 +1,83 @@
+"""A network's compiled form is kept between calls, and never outlives its weights."""
+
+import gc
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from glassnet.data.pictures.encoder import PixelsEncoder
+from glassnet.engine import predict
+from glassnet.errors import GlassnetError
+from glassnet.nn import Conv, Dense, Flatten, MaxPool, Network
+from glassnet.nn.arrays import as_floats
+
+X = np.random.default_rng(0).random((70, 12, 12, 1), np.float32)
+LAYERS = [Conv(16, 3), Conv(16, 3), MaxPool(), Flatten(), Dense(32, "tanh"), Dense(5, "softmax")]
+
+
+@pytest.fixture
+def network():
+    return Network.random((12, 12, 1), LAYERS)
+
+
+def assert_agrees(network):
+    for x in (X[:1], X[:3], X, (X[:9] * 255).astype(np.uint8)):
+        np.testing.assert_allclose(predict(network, x), network.predict(x), atol=1e-5)
+
+
+@pytest.mark.parametrize("kind", ["weights", "biases"])
+def test_every_way_of_changing_a_weight_is_noticed(network, kind):
+    arrays = getattr(network, kind)
+    for i in network.weighted:
+        assert_agrees(network)
+        arrays[i].flat[1::2] += 0.25
+        assert_agrees(network)
+        arrays[i] = arrays[i] * np.float32(0.5)
+        assert_agrees(network)
+        arrays[i] = np.asfortranarray(arrays[i], np.float64)
+        assert_agrees(network)
+        arrays[i] *= 0.5
+    assert_agrees(network)
+
+
+def test_another_activation_is_noticed(network):
+    assert_agrees(network)
+    network.layers = (*LAYERS[:-1], Dense(5, "sigmoid"))
+    assert_agrees(network)
+
+
+def test_callers_in_many_threads_each_get_their_own_answers(network):
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(lambda x: predict(network, x[None])[0], X))
+    np.testing.assert_allclose(answers, network.predict(X), atol=1e-5)
+
+
+def test_small_probabilities_keep_their_digits():
+    network = Network.random((4,), [Dense(4, "softmax")])
+    network.weights[0][:] = np.eye(4)
+    x = np.array([[0, -20, -50, -80]], np.float32)
+    np.testing.assert_allclose(predict(network, x), np.exp(x), rtol=2e-5)
+
+
+def test_the_compiled_form_goes_with_its_network():
+    network = Network.random((12, 12, 1), LAYERS)
+    predict(network, X)
+    weights = weakref.ref(network.weights[0])
+    del network
+    gc.collect()
+    assert weights() is None
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64, np.int64, np.int16])
+def test_pixels_of_any_type_mean_the_same(dtype):
+    encoder = PixelsEncoder(height=12, width=12)
+    pixels = (X * 255).astype(np.uint8)
+    wide = pixels.astype(dtype)
+    np.testing.assert_allclose(as_floats(encoder.encode(wide)), as_floats(pixels))
+    for wrong in (-1, 256, *[np.nan, np.inf] * (wide.dtype.kind == "f")):
+        wide[-1, -1, -1] = wrong
+        with pytest.raises(GlassnetError):
+            encoder.encode(wide)
+    assert encoder.encode(pixels / 2).max() == pytest.approx(pixels.max() / 510)
