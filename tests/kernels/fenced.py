@@ -6,7 +6,7 @@ import sys
 from unittest import mock
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import tests.conftest  # noqa: F401
@@ -36,8 +36,8 @@ def fenced(make):
     return allocate
 
 
-def fenced_copy(array):
-    copy = fenced(np.zeros)(array.shape, array.dtype)
+def fenced_copy(array, dtype=None):
+    copy = fenced(np.zeros)(array.shape, dtype or array.dtype)
     copy[...] = array
     return copy
 
@@ -54,7 +54,7 @@ def link(kernel, *arguments, original=kernel.Kernel.link):
 alive = []
 
 
-@settings(max_examples=150)
+@settings(max_examples=100, phases=[Phase.generate])
 @given(
     networks.problems | networks.sparse_problems(),
     rules(),

@@ -116,12 +116,17 @@ def multiply_row(
     bias: Floats,
     depth: int,
     width: int,
+    found: Longs,
 ) -> None:
-    """The same for one row alone, which leaves room in the registers for more of its columns."""
+    """The same for one row alone. Fetching b takes most of the time, so it skips zeros in `a`."""
+    count = 0
+    for k in range(depth):
+        found[count] = k
+        count += a[a_columns[k]] != 0
     for column in range(0, width, lanes):
         sums = load_like(zeros(lanes), bias, column)
-        for k in range(depth):
-            sums += a[a_columns[k]] * load_like(sums, b, k * width + column)
+        for i in range(count):
+            sums += a[a_columns[found[i]]] * load_like(sums, b, found[i] * width + column)
         store(c, column, sums)
 
 

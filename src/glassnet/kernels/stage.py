@@ -43,7 +43,8 @@ class Matrix(NamedTuple):
     def times(self, b: Array, bias: Array, c: Array) -> Call:
         if len(self.places) == 1:
             row, lanes = self.values[self.places[0] :], widest_lanes(len(bias), vectors=2)
-            return multiply_row, lanes, row, self.taps, b, c, bias, len(self.taps), len(bias)
+            shape = (len(self.taps), len(bias))
+            return multiply_row, lanes, row, self.taps, b, c, bias, *shape, np.empty_like(self.taps)
         lanes, sizes = widest_lanes(len(bias), vectors=8), (self.height, len(self.taps), len(bias))
         return (
             multiply,

@@ -51,24 +51,20 @@ class PixelsEncoder(Encoder):
         If no pixel is above 1, then 1 is white. A batch of drawings of another size is cut out and
         centred, as picture files are.
         """
-        x = finite_numbers(raw)
-        grid = self.shape[:2] if self.channels == 1 else self.shape
-        forms = (self.shape, grid, (math.prod(self.shape),))
-        if x.shape not in forms and x.shape[1:] not in forms:
-            if self.is_drawable and x.ndim == 3 and len(x) and min(x.shape[1:]) >= _SMALLEST_SIDE:
-                check_within(x, 255, "Pixels run from 0 to 255")
-                return np.stack([self._cut_out(each) for each in as_pictures(x)])
         x = _as_bytes(raw)
         if x is None:
             x = finite_numbers(raw)
         grid, shape, row = forms = _forms(self.height, self.width, self.channels)
         if x.shape[1:] not in forms and x.shape not in forms:
+            if self.is_drawable and x.ndim == 3 and len(x) and min(x.shape[1:]) >= _SMALLEST_SIDE:
+                check_within(x, 255, "Pixels run from 0 to 255")
+                return np.stack([self._cut_out(each) for each in as_pictures(x)])
             raise GlassnetError(
                 f"This model takes pictures of shape {grid}, or rows of {row[0]} pixels,"
                 f" not an array of shape {x.shape}."
             )
-        x, is_bytes = x.reshape(-1, *shape), x.dtype.char == "B"
-        if not is_bytes:
+        x = x.reshape(-1, *shape)
+        if x.dtype.char != "B":
             check_within(x, 255, "Pixels run from 0 to 255")
         if x.size and highest(x[0]) <= 1 and highest(x) <= 1:  # nobody means pictures that dark
             x = x * np.uint8(255)
