@@ -3,11 +3,13 @@
 import itertools
 import re
 import struct
+from dataclasses import replace
 
 from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
 from glassnet.errors import GlassnetError
 from glassnet.microbit import usb
 from glassnet.microbit.hexfile import universal_hex
+from glassnet.microbit.simulator import movements
 from tests.microbit.models import settings_of
 from tests.microbit.rig import Bench
 
@@ -162,3 +164,41 @@ class EmulatedPort:
                 return line
             self.board.bench.run(0.001)
         return b""
+
+
+class Watched:
+    """A kit of gestures on the firmware."""
+
+    def __init__(self, kit, version, ballast=1024):
+        (self.board,) = plug_in(Bench(), kit, [version], ballast).values()
+        self.bench = self.board.bench
+        self.bench.run_until(lambda: "ready" in self.board.text(), seconds=10)
+
+    def play(self, readings):
+        """The gestures that it names meanwhile."""
+        before = len(self.board.lines("gesture"))
+        for x, y, z in movements.in_milli_g(readings):
+            # How each version's sensor is mounted.
+            self.board.chip.acceleration = (-x if self.board.version == 1 else x, -y, z)
+            self.bench.run(0.02)
+        assert "Error" not in self.board.text(), self.board.text()
+        return self.board.lines("gesture")[before:]
+
+
+def pace_of(kit, readings, version=1):
+    """The longest wait for an answer, and the latest that a reading is taken, in milliseconds."""
+    files = dict(kit.boards["board"])
+    files["sensor.py"] = files["sensor.py"].replace(
+        b"        time += 20\n",
+        b"        late[0] = max(late[0], microbit.running_time() - time)\n        time += 20\n",
+    )
+    files["sensor.py"] += b"late = [0]\n"
+    files["main.py"] = files["main.py"].replace(
+        b"new_gesture()\n",
+        b"new_gesture()\n    print('at', gestures.sensor.time, *gestures.sensor.late)\n",
+    )
+    watched = Watched(replace(kit, boards={"board": files}), version, ballast=0)
+    watched.play(readings)
+    times = [[*map(int, line.split())] for line in watched.board.lines("at")]
+    longest = max(after[0] - before[0] for before, after in itertools.pairwise(times))
+    return longest, times[-1][1]

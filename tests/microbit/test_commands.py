@@ -106,7 +106,7 @@ def test_log_reads_a_real_serial_port(cli, tmp_path):
     stop = threading.Event()
 
     def report():
-        while not stop.wait(0.1):
+        while not stop.wait(0.02):
             os.write(board, b"reading 8 -16\r\nreading 8 -16 1000\r\n")
 
     thread = threading.Thread(target=report)

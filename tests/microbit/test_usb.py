@@ -6,6 +6,7 @@ import pytest
 from glassnet.errors import GlassnetError
 from glassnet.microbit import drive, recording, usb
 from glassnet.microbit.building import build_kits, logger_kit
+from glassnet.microbit.growing import GrowingFile
 from glassnet.microbit.simulator.room import Room, VirtualPort
 from tests.microbit import models
 from tests.microbit.drives import FakeDrive
@@ -52,7 +53,8 @@ def test_a_failure_is_reported_and_an_old_one_is_not(tmp_path, hex_file):
 
 def test_a_drive_that_never_restarts_is_not_called_done(tmp_path, hex_file, monkeypatch):
     monkeypatch.setattr(drive, "RESTART_SECONDS", 0)
-    assert not drive.flash(hex_file, drive.find_drive(FakeDrive(tmp_path / "E").path))
+    with pytest.raises(GlassnetError, match=r"has not taken board\.hex"):
+        drive.flash(hex_file, drive.find_drive(FakeDrive(tmp_path / "E").path))
 
 
 class FaultyPort(VirtualPort):
@@ -91,7 +93,9 @@ def test_readings_are_kept_when_the_cable_is_pulled(tmp_path):
     path = tmp_path / "moves.csv"
     path.write_bytes(b"\xef\xbb\xbfX,Y,Z,Label\r\n0,0,0,flat")
     with pytest.raises(GlassnetError, match="gone"):
-        recording.add_readings(path, 'up, "high"', pulled())
+        recording.add_readings(
+            GrowingFile(path, recording.earlier_readings), 'up, "high"', pulled()
+        )
     assert path.read_bytes().splitlines()[1:] == [b"0,0,0,flat", b'1,2,3,"up, ""high"""']
 
 
@@ -100,7 +104,7 @@ def test_other_tables_are_not_added_to(tmp_path, content):
     path = tmp_path / "other.csv"
     path.write_bytes(content)
     with pytest.raises(GlassnetError, match="another name"):
-        recording.add_readings(path, "flat", [(1, 2, 3)])
+        GrowingFile(path, recording.earlier_readings)
     assert path.read_bytes() == content
 
 

@@ -71,12 +71,12 @@ def build(
 
 @app.command()
 def logger(folder: _FolderOption) -> None:
-    """Write logger.hex, which `log` records the accelerometer with."""
+    """Write logger.hex, which `record` and `log` read the accelerometer with."""
     from glassnet.microbit.building import logger_kit
 
     _write([logger_kit()], folder)
     show(f"Wrote {folder / 'logger.hex'}")
-    note(f"Next:\n  glassnet microbit flash {folder}\n  glassnet microbit log -o readings.csv")
+    note(f"Next:\n  glassnet microbit flash {folder}\n  glassnet microbit record -o gestures.json")
 
 
 @app.command()
@@ -87,6 +87,10 @@ def simulate(
         int | None,
         typer.Option(min=0, max=100_000, help="Change the input this often, at random."),
     ] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option("--data", help="Recordings to play into a board that watches for gestures."),
+    ] = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same run.")] = 0,
     as_json: JsonOption = False,
 ) -> None:
@@ -94,10 +98,12 @@ def simulate(
     from glassnet.microbit.folder import kit_folders, read_kit
     from glassnet.microbit.simulator.room import Room
     from glassnet.microbit.simulator.trial import run_trials
+    from glassnet.tasks.recordings import recordings_for
 
     kits = [read_kit(path) for path in kit_folders(folder)]
+    recordings = recordings_for(kits[0].model, data).recordings if data else ()
     with Room(loss, seed) as room, progress_bar("Simulating") as progress:
-        reports = run_trials(room, kits, changes, lambda fraction: progress(fraction, ""))
+        reports = run_trials(room, kits, changes, lambda part: progress(part, ""), recordings)
     seconds, air = round(room.clock.now / 1000, 2), room.air
     if as_json:
         totals = {"seconds": seconds, "packets": air.sent, "collided": air.collided}
@@ -116,6 +122,7 @@ def simulate(
 app.command()(microbit_usb.flash)
 app.command()(microbit_usb.send)
 app.command()(microbit_usb.log)
+app.command()(microbit_usb.record)
 
 
 def _write(kits: "list[Kit]", folder: Path) -> None:

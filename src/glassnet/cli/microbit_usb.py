@@ -1,4 +1,4 @@
-"""The `glassnet microbit` commands for a board on a USB cable: flash, send and log."""
+"""The `glassnet microbit` commands for a board on a USB cable: flash, send, log and record."""
 
 import itertools
 import sys
@@ -11,9 +11,11 @@ import typer
 
 from glassnet.cli.console import JsonOption, note, progress_bar, show, show_json
 from glassnet.errors import GlassnetError
+from glassnet.wording import counted
 
 if TYPE_CHECKING:
     from glassnet.microbit.drive import Drive
+    from glassnet.microbit.growing import GrowingFile
     from glassnet.microbit.usb import Port
 
 FolderArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A folder from `build`.")]
@@ -40,6 +42,7 @@ def flash(
 
     files = hex_files(folder, first)
     flashed: dict[str, str] = {}  # what each board has been given, by its unique ID
+    are_all_confirmed = True
     for count, (name, file) in enumerate(files.items(), start=1):
         try:
             if len(files) == 1:
@@ -53,6 +56,9 @@ def flash(
         flashed[board.unique_id] = name
         doubt = "copied, but the drive did not come back to confirm it. Check the LEDs."
         show(f"{name}: {'done' if is_confirmed else doubt}")
+        are_all_confirmed &= is_confirmed
+    if not are_all_confirmed:
+        raise typer.Exit(1)
 
 
 def send(
@@ -98,21 +104,70 @@ def log(
 ) -> None:
     """Record labelled accelerometer readings to train on, from a board that runs logger.hex."""
     from glassnet.microbit import recording, usb
+    from glassnet.microbit.growing import GrowingFile
 
     checked = [recording.check_label(label) for label in labels or ()]
-    recording.earlier_readings(output)
-    with _connect(port_name) as port:
-        next(usb.readings(port))
-        for label in _announced(checked) if checked else _typed_labels():
-            port.reset_input_buffer()  # These came while the board was being moved into place.
+    file = GrowingFile(output, recording.earlier_readings)
+    with _recording(file, port_name) as port:
+        for label in _announced(checked) if checked else _typed_labels("Hold the board, then type"):
+            usb.discard_old(port)  # These came while the board was being moved into place.
             readings = itertools.islice(usb.readings(port), rows)
-            recording.add_readings(output, label, _with_progress(readings, label, rows))
-            show(f"{label}: {rows:,} rows added to {output}")
-    if not output.exists():
+            recording.add_readings(file, label, _with_progress(readings, label, rows))
+            show(f"{label}: {rows:,} rows added to {file.place}")
+    note(f"Next:\n  glassnet train {file.place} --target label")
+
+
+def record(
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="FILE.json", help="Recordings are added to it."),
+    ],
+    labels: Annotated[
+        list[str] | None,
+        typer.Option("--label", help="Record this gesture now. Without it, you are asked."),
+    ] = None,
+    count: Annotated[int, typer.Option(min=1, max=100, help="Recordings of each gesture.")] = 5,
+    seconds: Annotated[
+        float | None,
+        typer.Option(min=0.5, max=2, help="Of each. Without it, as the file's others, or 1."),
+    ] = None,
+    port_name: _PortOption = None,
+) -> None:
+    """Record gestures to train on, each after a countdown, from a board that runs logger.hex."""
+    from glassnet.microbit import capturing
+    from glassnet.microbit.recording import check_label
+
+    checked, file = [check_label(label) for label in labels or ()], capturing.GestureFile(output)
+    length = file.length_for(seconds)
+    with _recording(file, port_name) as port:
+        for label in _announced(checked) if checked else _typed_labels("For a gesture, type"):
+            for number in range(1, count + 1):
+                note(f"{label}, {number} of {count}. Get ready.")
+                file.add_recording(label, capturing.capture(port, length, note))
+            show(f"{label}: {counted(count, 'recording')} added to {file.place}")
+    note(f"Next:\n  glassnet train {file.place}")
+
+
+@contextmanager
+def _recording(file: "GrowingFile", port_name: str | None) -> "Iterator[Port]":
+    """However it ends, the user hears where the recordings are."""
+    from glassnet.microbit import usb
+
+    try:
+        with _connect(port_name) as port:
+            next(usb.readings(port))
+            yield port
+    except GlassnetError as error:
+        if not file.additions:
+            raise
+        kept = f"\nWhat was recorded before that is in {file.place}. Run this again to add more."
+        raise GlassnetError(error.note, kept) from error
+    finally:
+        note(*file.notes)
+    if not file.place.exists():
         raise GlassnetError(
             "No label was given, so nothing was recorded. Type one, or use --label."
         )
-    note(f"Next:\n  glassnet train {output} --target label")
 
 
 @contextmanager
@@ -163,10 +218,10 @@ def _announced(labels: list[str]) -> Iterator[str]:
         yield label
 
 
-def _typed_labels() -> Iterator[str]:
+def _typed_labels(how: str) -> Iterator[str]:
     from glassnet.microbit.recording import check_label
 
-    while label := _ask("Hold the board, then type a label and Enter. Enter alone finishes."):
+    while label := _ask(f"{how} a label and Enter. Enter alone finishes."):
         try:
             yield check_label(label)
         except GlassnetError as error:

@@ -167,6 +167,9 @@ def _epoch_line(number: int, epoch: Epoch, metric: str) -> str:
 
 def _next_steps(model: Model, path: Path, source: str | None) -> list[str]:
     file = _argument(str(path))
+    if model.encoder.kind == "recording":
+        boards = [f"microbit build {file} --mode single -o board"] * model.encoder.is_accelerometer
+        return [*boards, f"inspect {file} -o figures", f"export {file} --to c"]
     if source is not None:
         data = _argument(source)
         answers = (

@@ -2,11 +2,13 @@
 
 import math
 import textwrap
+from functools import partial
 
 from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.data.pictures.encoder import PixelsEncoder
+from glassnet.data.recordings.encoder import RecordingEncoder
 from glassnet.errors import GlassnetError
-from glassnet.export import c_ends
+from glassnet.export import c_ends, c_recordings
 from glassnet.export import c_text as c
 from glassnet.export.c_layers import ACTIVATIONS, StageCode, level
 from glassnet.export.quantise import Int8Network
@@ -92,6 +94,7 @@ class Header:
             self._scratch_type(),
             self._predict_with(),
             self._predict(),
+            *self._watcher(),
             "#endif",
         ]
         return "\n\n".join(sections) + "\n"
@@ -101,11 +104,16 @@ class Header:
         if isinstance(encoder, PixelsEncoder):
             return c_ends.pixel_input(self.name, encoder)
         rounded = self._stages[0].rounded
-        return c_ends.column_input(
-            self.name,
-            encoder.fields,
-            store=lambda value: level(self.name, value, rounded.grid if rounded else None),
-        )
+        store = partial(level, self.name, grid=rounded.grid if rounded else None)
+        if isinstance(encoder, RecordingEncoder):
+            return c_recordings.recording_input(self.name, encoder, store)
+        return c_ends.column_input(self.name, encoder.fields, store)
+
+    def _watcher(self) -> list[str]:
+        encoder = self._model.encoder
+        if isinstance(encoder, RecordingEncoder) and encoder.is_accelerometer:
+            return [c_recordings.watcher(self.name, encoder, self._model.decoder.size)]
+        return []
 
     def _output_end(self) -> c_ends.End:
         decoder = self._model.decoder

@@ -35,8 +35,13 @@ def export(
     if not strings and to != "onnx":
         raise GlassnetError(Option("strings", False), f" is for ONNX, not for {to}. Leave it out.")
     _check_exportable(model)
-    if model.encoder.kind == "recording":
-        raise GlassnetError("A model of recordings cannot be exported.")
+    if model.encoder.kind == "recording" and to != "c":
+        raise GlassnetError(
+            f"A model of recordings cannot be exported to {to}, which lacks the step that works out"
+            " a recording's features. Use ",
+            Option("to", "c"),
+            ", or build it for a micro:bit.",
+        )
     if to in ("json", "js"):
         return (json_text if to == "json" else js_text)(model).encode("ascii")
     rounded = quantise(model) if int8 else None

@@ -100,6 +100,8 @@ def _check_options(
         raise GlassnetError(
             f"There are radio channels for 1 to {len(CHANNELS)} teams, not {teams}."
         )
+    if model.encoder.kind == "recording" and (mode != "single" or learn):
+        raise GlassnetError("A model of gestures runs, trained, on one board. Use ", _SINGLE, ".")
     if own_main is not None and (mode != "single" or learn):
         raise GlassnetError(
             Option("own_main"), " goes with ", _SINGLE, ", and not with ", Option("learn"), "."

@@ -21,7 +21,8 @@ _MOUNTS = (
     "mnt/*",
     "mnt/chromeos/removable/*",
 )
-RESTART_SECONDS = 15
+# DAPLink waits 20 s for the rest of a file, and is away for 2.5 s before it shows its FAIL.TXT.
+RESTART_SECONDS = 45
 
 
 class Drive(NamedTuple):
@@ -59,7 +60,7 @@ def find_drive(named: Path | None) -> Drive:
 
 
 def flash(hex_file: Path, drive: Drive) -> bool:
-    """Whether the board was seen to take the file. A FAIL.TXT is an error.
+    """Whether the board was seen to take the file. A FAIL.TXT, or no restart, is an error.
 
     A board that has finished drops its drive, and comes back without the .hex on it.
     """
@@ -77,6 +78,11 @@ def flash(hex_file: Path, drive: Drive) -> bool:
         if failure and (is_taken or is_late or not had_failed):
             reason = " ".join(failure.split())
             raise GlassnetError(f"The board refused {hex_file.name}. Its FAIL.TXT says: {reason}")
+        if is_late and now and not is_taken:
+            raise GlassnetError(
+                f"The board has not taken {hex_file.name} after {RESTART_SECONDS} s. Unplug it,"
+                " plug it in, and try again."
+            )
         if is_taken or is_late:
             return is_taken
         time.sleep(0.2)

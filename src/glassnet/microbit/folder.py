@@ -59,9 +59,11 @@ def write_kits(
 
 def zip_kits(kits: list[Kit]) -> bytes:
     archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as entries:
+    with zipfile.ZipFile(archive, "w") as entries:
         for name, content in _contents(kits):
-            entries.writestr(name, content)
+            entry = zipfile.ZipInfo(name)  # with no date, so that one build gives one zip
+            entry.external_attr = 0o644 << 16
+            entries.writestr(entry, content, zipfile.ZIP_DEFLATED, compresslevel=1)
     return archive.getvalue()
 
 

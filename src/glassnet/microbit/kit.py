@@ -7,7 +7,7 @@ from glassnet.model import Model
 
 Mode = Literal["neurons", "single"]
 # What the boards run: a neuron each, or one of the programs for a single board.
-Program = Literal["neurons", "switches", "rows", "pictures", "own", "logger"]
+Program = Literal["neurons", "switches", "rows", "pictures", "gestures", "own", "logger"]
 Files = dict[str, bytes]
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from glassnet.errors import GlassnetError
-from glassnet.files import check_writable, write_whole
+from glassnet.files import check_writable
+from glassnet.microbit.growing import GrowingFile
 
 HEADER = b"x,y,z,label"
 
@@ -41,11 +42,11 @@ def earlier_readings(path: Path) -> bytes:
     return content.rstrip(b"\r\n") + b"\n"
 
 
-def add_readings(path: Path, label: str, readings: Iterable[tuple[int, int, int]]) -> None:
+def add_readings(file: GrowingFile, label: str, readings: Iterable[tuple[int, int, int]]) -> None:
     """What has been read is kept even if the cable is pulled, or the user gives up, half way."""
     rows = io.StringIO()
     try:
         csv.writer(rows, lineterminator="\n").writerows((*row, label) for row in readings)
     finally:
         if rows.getvalue():
-            write_whole(path, earlier_readings(path) + rows.getvalue().encode())
+            file.add(lambda content: content + rows.getvalue().encode())

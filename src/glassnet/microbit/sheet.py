@@ -5,6 +5,8 @@ from html import escape
 from pathlib import Path
 from string import Template
 
+from glassnet.microbit.gestures import icons_of
+from glassnet.microbit.icons import picture_of
 from glassnet.microbit.kit import Files, Kit, short_name
 from glassnet.microbit.layers import switches
 from glassnet.microbit.neurons import board_names
@@ -43,7 +45,7 @@ def sheet(kit: Kit, model: Model) -> str:
         facts=" · ".join(facts),
         diagram=_diagram(sizes, *meanings, named=is_spread),
         steps="".join(f"<li>{escape(step)}</li>" for step in _steps(kit, model)),
-        cards=_cards(kit, *meanings) if is_spread else "",
+        cards=_cards(kit, *meanings) if is_spread else _icon_cards(kit, model),
     )
 
 
@@ -78,6 +80,11 @@ def _single_steps(kit: Kit, model: Model) -> list[str]:
     names = [column.name for column in model.encoder.fields]
     if kit.program == "own":
         return ["It runs your own program."]
+    if kit.program == "gestures":
+        return [
+            "A dot means that it is watching. Hold it as it was held for the recordings.",
+            "Make a gesture, and pause. It shows the icon once, or nothing if it is unsure.",
+        ]
     if kit.program == "pictures":
         return ["It reads a picture that comes over USB, from: glassnet microbit send IMAGE"]
     if kit.program == "rows":
@@ -153,6 +160,22 @@ def _cards(kit: Kit, inputs: list[str], outputs: list[str]) -> str:
             f"{'<br>'.join(lines)}</div>"
         )
     return f'<h2>Which file goes on which board</h2><div class="cards">{"".join(cards)}</div>'
+
+
+def _icon_cards(kit: Kit, model: Model) -> str:
+    if kit.program != "gestures":
+        return ""
+    cards = []
+    for name, icon in zip(model.decoder.output_names(), icons_of(model), strict=True):
+        lit = (i for i, digit in enumerate(picture_of(icon).replace(":", "")) if digit != "0")
+        dots = "".join(f"M{i % 5} {i // 5}h.8v.8h-.8z" for i in lit)
+        style = "width:4em;display:block;margin:0 0 .4em"
+        picture = f'<path d="{dots}" style="fill:currentColor;stroke:none"/>'
+        cards.append(
+            f'<div class="card"><svg viewBox="0 0 5 5" style="{style}" role="img"'
+            f' aria-label="{icon}">{picture}</svg>{escape(name)}</div>'
+        )
+    return f'<h2>Which icon is which</h2><div class="cards">{"".join(cards)}</div>'
 
 
 def _neuron_lines(kit: Kit, files: Files) -> list[str]:

@@ -12,7 +12,7 @@ from glassnet.data.columns import Column
 from glassnet.data.decoders import ClassName
 from glassnet.data.segments import SEGMENTS
 from glassnet.errors import GlassnetError
-from glassnet.microbit import convolution, learning
+from glassnet.microbit import convolution, gestures, learning
 from glassnet.microbit.hexfile import FILE_SPACE, space_needed
 from glassnet.microbit.kit import Files, Program
 from glassnet.microbit.layers import DenseLayer, layer_sizes, shape_in_words, switches
@@ -45,6 +45,9 @@ class Single(NamedTuple):
 
 def trained_board(model: Model, layers: list[DenseLayer], own_main: bytes | None = None) -> Single:
     """Weights stay floats if there is room, and otherwise take one byte each."""
+    if model.encoder.kind == "recording":
+        files = gestures.board_files(model, layers, own_main)
+        return Single("gestures" if own_main is None else "own", files)
     program = _program_for(model)
     runs = program if own_main is None else "own"
     _check_heap(model, layers, runs)

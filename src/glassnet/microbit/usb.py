@@ -1,7 +1,10 @@
 """Talking to a board over USB serial: giving it a picture, and taking its sensor's readings."""
 
+import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import NamedTuple, Protocol
 
 from glassnet.data.pictures.encoder import PixelsEncoder
@@ -15,6 +18,8 @@ _PIXELS_PER_LINE = 28  # 59 bytes with the number and the newline: a V1's buffer
 _SILENT_SECONDS = 180  # A V1 takes minutes over the largest network of convolutions.
 _STRAY_LINES = 100
 _TRIES = 3
+_HELD_BY_THE_BOARD = 512 + 2 * 64  # bytes: DAPLink's buffer, and the USB packets on their way
+_WHOLE = re.compile(r"-?[0-9]{1,9}")
 
 
 class Port(Protocol):
@@ -38,13 +43,21 @@ def open_port(name: str | None) -> Iterator[Port]:
 
     name = name or _find_port()
     try:
-        with serial.Serial(name, _BAUD, timeout=1, write_timeout=5) as port:
-            port.reset_input_buffer()
-            yield port
+        port = serial.Serial(name, _BAUD, timeout=1, write_timeout=5)
     except serial.SerialException as error:
         raise GlassnetError(
             f"Cannot use {name}: {error}. Check the cable, and close any editor or terminal that"
             " is connected to the board."
+        ) from error
+    # On Linux and macOS, clearing a port that has gone raises an error of termios's own.
+    gone = (OSError,) if sys.platform == "win32" else (OSError, import_module("termios").error)
+    try:
+        with port:
+            port.reset_input_buffer()
+            yield port
+    except gone as error:
+        raise GlassnetError(
+            f"The board on {name} was unplugged, or another program took it. Check the cable."
         ) from error
 
 
@@ -74,17 +87,35 @@ def send_picture(port: Port, pixels: Array) -> Reply:
     raise GlassnetError("The board stopped answering. Press its reset button, and try again.")
 
 
-def readings(port: Port) -> Iterator[tuple[int, int, int]]:
-    """The logger's x, y and z, for as long as they are wanted."""
+def numbered_readings(port: Port) -> Iterator[tuple[int, ...]]:
+    """The logger's x, y and z, and the reading's number if it gives one, for as long as wanted."""
+    has_sent = False
     while words := _await(port, "reading", seconds=3):
-        try:
-            x, y, z = map(int, words[1:])
-        except ValueError:
-            continue  # a line that lost some bytes
-        yield x, y, z
+        if len(words) in (4, 5) and all(_WHOLE.fullmatch(word) for word in words[1:]):
+            has_sent = True
+            yield tuple(map(int, words[1:]))
+    if has_sent:
+        raise GlassnetError("The board stopped sending readings. Check the cable.")
     raise GlassnetError(
         "The board sends no readings. Give it the logger.hex that `glassnet microbit logger` makes."
     )
+
+
+def readings(port: Port) -> Iterator[tuple[int, int, int]]:
+    """About 20 of the logger's readings a second."""
+    is_numbered = False
+    for x, y, z, *number in numbered_readings(port):
+        is_numbered |= bool(number)  # From then on, a line without one has lost some bytes.
+        if not is_numbered or (number and number[0] % 5 in (0, 2)):
+            yield x, y, z
+
+
+def discard_old(port: Port) -> None:
+    """Get past what the board sent while nobody listened. Its USB chip has a buffer of its own."""
+    port.reset_input_buffer()
+    left = _HELD_BY_THE_BOARD
+    while left > 0 and (line := port.readline()):
+        left -= len(line)
 
 
 def _ask(port: Port) -> list[str]:

@@ -18,6 +18,7 @@ from glassnet.tasks.options import DataOptions
 Source = str | PathLike[str] | InMemoryFile
 
 BUILT_IN = {"mnist": "digits", "xor": "logic", "counter": "logic", "register": "logic"}
+BUILT_IN |= {"sample-gestures": "recordings"}
 _BY_SUFFIX = {".zip": "pictures", ".npz": "arrays", ".json": "recordings", ".hex": "recordings"}
 
 

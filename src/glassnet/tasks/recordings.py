@@ -9,7 +9,7 @@ from glassnet.data.arrays.npz import read_npz
 from glassnet.data.arrays.reading import read_answers
 from glassnet.data.dataset import Dataset
 from glassnet.data.recordings import createai, folders, units
-from glassnet.data.recordings.collection import AXES, Collection, Recording
+from glassnet.data.recordings.collection import Collection, Recording
 from glassnet.data.recordings.encoder import RecordingEncoder, as_recordings
 from glassnet.data.recordings.learning import labels_of, recordings_builder, usual_length
 from glassnet.data.tables import spelling
@@ -22,6 +22,7 @@ from glassnet.tasks.options import DataOptions
 from glassnet.training.splits import hold_out
 from glassnet.wording import counted, listed, quoted
 
+SAMPLE = Path(createai.__file__).with_name("wand.json")
 _ENOUGH = 3  # recordings of a class
 _OTHER_LENGTH = 1.5  # times as long or as short
 
@@ -37,6 +38,8 @@ def from_recordings(x: object, y: object, *, seed: int = 0) -> Dataset:
 
 
 def read_recordings(file: File) -> Collection:
+    if str(file) == "sample-gestures":
+        file = SAMPLE
     if isinstance(file, Path) and not file.exists():
         raise GlassnetError(f"{file} does not exist.")
     if file.is_dir() or suffix_of(file) not in (".json", ".hex", ".npz"):
@@ -63,12 +66,7 @@ def recordings_dataset(collection: Collection, seed: int = 0, *, scored: bool = 
         collection = collection.without_short(usual_length(collection))
     _check_enough(collection)
     collection = collection.without_empty_classes()
-    recordings, labels = [r.readings for r in collection.recordings], labels_of(collection)
-    may_have_gravity = collection.channels[:3] in ((), AXES)
-    # Only CreateAI's files have icons, and they always hold accelerations.
-    has_gravity = bool(collection.icons and collection.channels) or (
-        may_have_gravity and units.shows_gravity(recordings)
-    )
+    has_gravity, labels = units.has_gravity(collection), labels_of(collection)
     collection = units.converted(collection) if has_gravity else collection
     build, rows = recordings_builder(collection, has_gravity, seed), np.arange(len(labels))
     dataset = hold_out(build, rows, labels, seed) if scored else build(rows, None)
@@ -98,17 +96,21 @@ def answer_recordings(
     is_text = suffix_of(file) in folders.SUFFIXES
     pairs = zip(collection.recordings, answers_to(model, inputs), strict=True)
     answers = [
-        {"file": r.place.replace(file.name, str(file), 1) if is_text else f"{file}: {r.place}"} | a
+        {
+            "file": r.place.replace(Path(str(file)).name, str(file), 1)
+            if is_text
+            else f"{file}: {r.place}"
+        }
+        | a
         for r, a in pairs
     ]
     return answers, list(collection.notes)
 
 
-def _encoded(model: Model, file: File, options: DataOptions) -> tuple[Collection, Array]:
-    encoder = model.encoder
-    if not isinstance(encoder, RecordingEncoder):
-        raise GlassnetError(f"{file} holds recordings, which this model did not learn.")
-    options.allow_only("recordings")
+def recordings_for(model: Model | None, file: File) -> Collection:
+    """The file's recordings, with the channels and units that the model takes."""
+    if model is None or not isinstance(encoder := model.encoder, RecordingEncoder):
+        raise GlassnetError(f"{file} is for a model of recordings, and this is not one.")
     collection = read_recordings(file)
     if not collection.recordings:
         raise GlassnetError(f"{file} has no recordings in it.")
@@ -121,7 +123,13 @@ def _encoded(model: Model, file: File, options: DataOptions) -> tuple[Collection
     encoder.check(recordings[0].readings, str(file))
     collection = replace(collection, recordings=recordings)
     collection = units.converted(collection) if encoder.has_gravity else collection
-    collection = collection.with_notes(*_notes_on_lengths(collection, encoder.length))
+    return collection.with_notes(*_notes_on_lengths(collection, encoder.length))
+
+
+def _encoded(model: Model, file: File, options: DataOptions) -> tuple[Collection, Array]:
+    collection, encoder = recordings_for(model, file), model.encoder
+    options.allow_only("recordings")
+    assert isinstance(encoder, RecordingEncoder)
     return collection, encoder.scaled(encoder.features([r.readings for r in collection.recordings]))
 
 

@@ -1,4 +1,4 @@
-"""Made-up recordings: each real one as it might have gone, and tilts that are no gesture."""
+"""Made-up recordings: each real one as it might have gone."""
 
 import numpy as np
 
@@ -8,7 +8,6 @@ _SHIFT = 0.1  # of the recording's length
 _STRETCH = 0.2  # the logarithm of how much slower or faster
 _GAIN = 0.25  # the logarithm of how much stronger or weaker
 _TURN = np.radians(25)  # about each axis, as a standard deviation
-_FLAT = (0.0, 0.0, -1.0)
 
 
 def copies_of_each(recordings: int) -> int:
@@ -47,29 +46,9 @@ def changed_copies(
     return copies
 
 
-def tilts(count: int, length: int, rng: np.random.Generator) -> Array:
-    """A board that is turned once, suddenly or slowly, and often from or to lying flat."""
-    start, end = (_unit(rng.normal(size=(count, 1, 3))) for _ in range(2))
-    start[: count // 2] = _FLAT
-    end = _unit(start + end * rng.uniform(0.4, 3, (count, 1, 1)))
-    duration = length * np.exp(rng.uniform(np.log(0.01), np.log(1.5), (count, 1)))
-    middle = length * rng.uniform(0.1, 0.9, (count, 1))
-    progress = ((np.arange(length) - middle) / duration + 0.5).clip(0, 1)
-    eased = progress + (progress**2 * (3 - 2 * progress) - progress) * rng.random((count, 1))
-    eased[::2] = 1 - eased[::2]
-    path = _unit(start + (end - start) * eased[..., None])
-    tremor: Array = rng.normal(size=path.shape) * rng.uniform(0, 0.03, (count, 1, 1))
-    return path + tremor
-
-
-def _unit(vectors: Array) -> Array:
-    units: Array = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return units
-
-
 def _rotations(vectors: Array) -> Array:
     """Rodrigues' formula: each vector is an axis, and its length the angle."""
     angles = np.linalg.norm(vectors, axis=1)[:, None, None]
-    cross = np.cross(np.eye(3), _unit(vectors)[:, None])
+    cross = np.cross(np.eye(3), vectors[:, None] / angles)
     matrices: Array = np.eye(3) + np.sin(angles) * cross + (1 - np.cos(angles)) * cross @ cross
     return matrices

@@ -1,8 +1,11 @@
 """The files of micro:bit CreateAI: its JSON and its project .hex. ML-Machine's JSON is akin."""
 
+import itertools
 import json
-import lzma
 import struct
+import time
+import uuid
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -19,7 +22,8 @@ Action = dict[str, Any]
 MAX_BYTES = 200_000_000
 _SOURCE_RECORD = 0x0E
 _SOURCE_START = bytes.fromhex("41140E2FB82FA2BB")
-_DAMAGE = (ValueError, LookupError, TypeError, struct.error, lzma.LZMAError, RecursionError)
+_DAMAGE = (ValueError, LookupError, TypeError, struct.error, RecursionError)
+_MILLISECONDS = itertools.count(time.time_ns() // 1_000_000)  # never the same twice
 
 
 def read_actions(file: File) -> list[Action]:
@@ -47,7 +51,7 @@ def read_actions(file: File) -> list[Action]:
 
 def collection_of(actions: list[Action], name: str) -> Collection:
     icons: dict[str, str] = {}
-    recordings, channels, notes = [], AXES, []
+    recordings, notes = [], []
     for number, action in enumerate(actions, start=1):
         label = name_of(action) or f"class {number}"
         if label in icons:
@@ -56,8 +60,7 @@ def collection_of(actions: list[Action], name: str) -> Collection:
         for count, entry in enumerate(action["recordings"], start=1):
             place = f"recording {count} of {quoted(label)}"
             recordings.append(Recording(readings_of(entry, f"{name}: {place}"), label, place))
-            if "samples" in entry and recordings[-1].readings.shape[1] != len(AXES):
-                channels = ()  # type: ignore[assignment]
+    channels = AXES if all(r.readings.shape[1] == len(AXES) for r in recordings) else ()
     return Collection(name, recordings, (*icons,), channels, (*icons.values(),), (*notes,))
 
 
@@ -82,6 +85,34 @@ def readings_of(entry: Any, place: str) -> Array:
     return readings
 
 
+def entry_of(readings: Array, others: Sequence[Any] = ()) -> dict[str, Any]:
+    """A recording in g, in the form that the others of its class have."""
+    values = readings.round(3)
+    if any("samples" in entry for entry in others):
+        return {"samples": [{"vector": v} for v in values.tolist()], "labels": ["X", "Y", "Z"]}
+    return {"data": dict(zip(AXES, values.T.tolist(), strict=True))}
+
+
+def with_identities(actions: list[Action]) -> list[Action]:
+    """CreateAI opens a file only if each class and recording has one."""
+    return [
+        _identified(action) | {"recordings": [*map(_identified, action["recordings"])]}
+        for action in actions
+    ]
+
+
+def to_json(actions: list[Action]) -> bytes:
+    return json.dumps(actions, separators=(",", ":")).encode()
+
+
+def _identified(item: dict[str, Any]) -> dict[str, Any]:
+    """Older versions of CreateAI want an ID, and newer ones an id and a time."""
+    if "ID" in item or "id" in item:
+        return item
+    now = next(_MILLISECONDS)
+    return {"ID": now, "id": str(uuid.uuid4()), "createdAt": now, **item}
+
+
 def _is_action(item: object) -> bool:
     return isinstance(item, dict) and "name" in item and isinstance(item.get("recordings"), list)
 
@@ -104,9 +135,11 @@ def _dataset_in(content: bytes, file: File) -> str:
             f"{file} has no CreateAI project in it. It is another program, or it is damaged or cut"
             " short. In CreateAI, save the project again, or download its data samples as JSON."
         )
+    import lzma
+
     try:
         dataset = _project_files(source.partition(_SOURCE_START)[2]).get("dataset.json")
-    except _DAMAGE as error:
+    except (*_DAMAGE, lzma.LZMAError) as error:
         raise GlassnetError(f"{file} is damaged or cut short. Save it again.") from error
     if not isinstance(dataset, str):
         raise GlassnetError(f"{file} is a MakeCode program with no CreateAI recordings in it.")
@@ -114,6 +147,8 @@ def _dataset_in(content: bytes, file: File) -> str:
 
 
 def _project_files(source: bytearray) -> dict[str, object]:
+    import lzma
+
     header_length, text_length, _ = struct.unpack_from("<HIH", source)
     header = dict(json.loads(source[8 : 8 + header_length]))
     packed = bytes(source[8 + header_length :][:text_length])

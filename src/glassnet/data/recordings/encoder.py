@@ -21,7 +21,9 @@ class Gesture(Frozen):
     """What a board needs to know of a class, beside its name."""
 
     icon: str = ""  # as CreateAI names it
-    # For a class that is held still: which way gravity points, and how many degrees off it may be.
+    is_quiet: bool = False  # whether it stands for doing nothing much, so that no movement is it
+    # Which way gravity points, and how many degrees off it may be: for a quiet class while it is
+    # held still, and for a gesture that is a mere turn, at its end.
     pose: tuple[float, float, float] | None = None
     reach: float = Field(default=0.0, ge=0, le=180)
 
@@ -95,7 +97,7 @@ class RecordingEncoder(Encoder):
         result = np.empty((len(recordings), *self.shape))
         for length in np.unique(lengths):
             rows = np.flatnonzero(lengths == length)
-            result[rows] = self.batch_features(np.stack([recordings[row] for row in rows]))
+            result[rows] = self.batch_features(np.stack([recordings[row] for row in rows.tolist()]))
         return result
 
     def batch_features(self, recordings: Array) -> Array:

@@ -48,7 +48,8 @@ def read_texts(file: File) -> Collection:
         files = {(file.name,): file.read_bytes}
     if not files:
         raise GlassnetError(f"{file} has no CSV files of recordings in it.")
-    found, channels, notes, size = {}, None, set(), 0
+    found, channels, size = {}, None, 0
+    notes: set[str] = set()
     for parts in sorted(files):
         content = files[parts]()
         if (size := size + len(content)) > MAX_BYTES:

@@ -8,15 +8,13 @@ from glassnet.data.dataset import Builder, Dataset, Part
 from glassnet.data.decoders import ClassDecoder
 from glassnet.data.recordings import copies
 from glassnet.data.recordings.collection import AXES, Collection
-from glassnet.data.recordings.encoder import Gesture, RecordingEncoder
+from glassnet.data.recordings.encoder import RecordingEncoder
 from glassnet.data.recordings.features import feature_names
+from glassnet.data.recordings.watching import Manners
 from glassnet.nn import Array, Examples
 
-STILL = 0.08  # in g: a recording with less spread than this was held still
 _VALUES_AT_ONCE = 100_000
-_TILTS = 300
 _LEAST_SPREAD = 0.02
-_LEEWAY = 20  # degrees
 
 
 def usual_length(collection: Collection) -> int:
@@ -32,15 +30,17 @@ def recordings_builder(collection: Collection, has_gravity: bool, seed: int) -> 
     """Accelerations must be in g."""
     recordings, labels = [r.readings for r in collection.recordings], labels_of(collection)
     plain, decoder = _unscaled(collection, has_gravity), ClassDecoder(names=collection.classes)
-    real, made_up = plain.features(recordings), _MadeUp(recordings, seed)
+    real, made_up = plain.features(recordings), _Copies(recordings, seed)
+    manners = Manners(recordings) if plain.is_accelerometer else None
     icons = collection.icons or ("",) * decoder.size
 
     def build(train: Array, test: Array | None) -> Dataset:
         gestures = tuple(
-            _gesture(icon, [recordings[row] for row in train[labels[train] == code]], has_gravity)
+            manners.gesture(train[labels[train] == code], icon)
             for code, icon in enumerate(icons)
+            if manners
         )
-        scaling = _scaling(made_up.features(plain)[0][train], labels[train])
+        scaling = _scaling(made_up.features(plain)[train], labels[train])
         encoder = plain.model_copy(update={**scaling, "gestures": gestures})
 
         def part(rows: Array) -> Part:
@@ -54,38 +54,26 @@ def recordings_builder(collection: Collection, has_gravity: bool, seed: int) -> 
     return build
 
 
-class _MadeUp:
-    """The features of the copies and the tilts are worked out once, and serve every fold."""
+class _Copies:
+    """The features of the copies are worked out once, and serve every fold."""
 
     def __init__(self, recordings: list[Array], seed: int) -> None:
         self._recordings, self._seed = recordings, seed
-        self._known: dict[object, tuple[Array, Array]] = {}
+        self._known: dict[object, Array] = {}
 
-    def features(self, encoder: RecordingEncoder) -> tuple[Array, Array]:
+    def features(self, encoder: RecordingEncoder) -> Array:
         key = (encoder.length, encoder.sizes, encoder.has_gravity)
         if key not in self._known:
-            rng, tilts = np.random.default_rng([self._seed, 2]), np.zeros((0, *encoder.shape))
-            if encoder.is_accelerometer:
-                tilts = encoder.batch_features(copies.tilts(_TILTS, encoder.length, rng))
-            self._known[key] = _features_of_copies(encoder, self._recordings, rng), tilts
+            rng = np.random.default_rng([self._seed, 2])
+            self._known[key] = _features_of_copies(encoder, self._recordings, rng)
         return self._known[key]
 
     def examples(self, learned: Part) -> Examples:
-        encoder, size = learned.encoder, learned.decoder.size
+        encoder = learned.encoder
         assert isinstance(encoder, RecordingEncoder)
-        changed, tilts = self.features(encoder)
-        origins = np.arange(len(learned)).repeat(changed.shape[1])
-        inputs = encoder.scaled(changed[learned.rows]).reshape(len(origins), -1)
-        classes = learned.targets[origins]
-        strangers = _far_from(inputs, classes, encoder.scaled(tilts))[: len(inputs) // 2]
-        # No class is right for a tilt, so each gets an equal share. That teaches the network doubt.
-        shares = np.full((len(strangers), size), 1 / size)
-        weights = np.ones(len(learned)) if learned.weights is None else learned.weights
-        return Examples(
-            np.vstack([inputs, strangers]),
-            np.vstack([np.eye(size)[classes], shares]).astype(np.float32),
-            np.r_[weights[origins], np.ones(len(strangers))].astype(np.float32),
-        )
+        inputs = encoder.scaled(self.features(encoder)[learned.rows])
+        originals = learned.take(np.arange(len(learned)).repeat(inputs.shape[1]))
+        return Examples(inputs.reshape(len(originals), -1), originals.targets, originals.weights)
 
 
 def _unscaled(collection: Collection, has_gravity: bool) -> RecordingEncoder:
@@ -129,30 +117,3 @@ def _scaling(values: Array, classes: Array) -> dict[str, tuple[float, ...]]:
     within = np.sqrt(np.mean(variances, axis=0)) + _LEAST_SPREAD
     centres, scales = values.mean(axis=(0, 1)), 1.3 * overall * (within / overall) ** 1.5
     return {"centres": tuple(centres.tolist()), "scales": tuple(scales.tolist())}
-
-
-def _far_from(inputs: Array, classes: Array, others: Array) -> Array:
-    """Those `others` that lie outside every class. To some pupils, a tilt is a gesture."""
-    is_far = np.ones(len(others), bool)
-    for code in np.unique(classes):
-        members = inputs[classes == code]
-        centre = members.mean(axis=0)
-        radius = np.quantile(np.linalg.norm(members - centre, axis=1), RADIUS)
-        is_far &= np.linalg.norm(others - centre, axis=1) > radius
-    far: Array = others[is_far]
-    return far
-
-
-RADIUS = 0.9
-
-
-def _gesture(icon: str, recordings: list[Array], has_gravity: bool) -> Gesture:
-    moments = [(x[:, :3].mean(axis=0), x[:, :3].var(axis=0).sum()) for x in recordings[:100]]
-    poses = np.array([pose for pose, variance in moments if variance < STILL**2 and pose.any()])
-    if not has_gravity or 2 * len(poses) <= len(moments):
-        return Gesture(icon=icon)
-    poses /= np.linalg.norm(poses, axis=1, keepdims=True)
-    middle = poses.sum(axis=0) / (np.linalg.norm(poses.sum(axis=0)) or 1)
-    widest = np.degrees(np.arccos((poses @ middle).min().clip(-1, 1)))
-    x, y, z = middle.round(2).tolist()
-    return Gesture(icon=icon, pose=(x, y, z), reach=min(round(widest + _LEEWAY), 180))

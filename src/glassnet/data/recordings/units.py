@@ -6,12 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from glassnet.data.recordings.collection import Collection
+from glassnet.data.recordings.collection import AXES, Collection
 from glassnet.nn import Array
 from glassnet.wording import counted, listed
 
 UNITS = {"g": 1.0, "m/s²": 9.80665, "milli-g": 1000.0}
 RANGE = 2.048  # the most that a micro:bit measures, in g
+IN_G = "The accelerations are in g."
 _CLEAR_SHARE = 0.7  # of the recordings. In a throw or a spin, gravity is hard to make out
 
 
@@ -20,6 +21,14 @@ def shows_gravity(recordings: Sequence[Array]) -> bool:
     if recordings[0].shape[1] < 3:
         return False
     return bool(np.mean([_clear_unit(x) is not None for x in recordings]) >= _CLEAR_SHARE)
+
+
+def has_gravity(collection: Collection) -> bool:
+    """Only CreateAI's files have icons, and they always hold accelerations."""
+    if collection.icons and collection.channels:
+        return True
+    recordings = [recording.readings for recording in collection.recordings]
+    return collection.channels[:3] in ((), AXES) and shows_gravity(recordings)
 
 
 def units_of(recordings: Sequence[Array]) -> list[str]:
@@ -43,7 +52,7 @@ def converted(collection: Collection) -> Collection:
     recordings = collection.recordings
     units = units_of([recording.readings for recording in recordings])
     (usual, _), *others = Counter(units).most_common()
-    note = f"The accelerations are in {usual}."
+    note = IN_G if usual == "g" else f"The accelerations are in {usual}, and were converted to g."
     if others:
         odd = [r.place for r, unit in zip(recordings, units, strict=True) if unit != usual]
         parts = [f"{counted(count, 'recording')} in {unit}" for unit, count in others]

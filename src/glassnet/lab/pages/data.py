@@ -8,6 +8,7 @@ from glassnet.data.dataset import Dataset
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, suffix_of, unused_path
 from glassnet.lab.messages import Download, Json, for_page, route
+from glassnet.lab.pages import load_page
 from glassnet.lab.pages.drawings import drawings_of, take_zip
 from glassnet.lab.pages.project import SUFFIX
 from glassnet.lab.pages.start import open_model, places
@@ -118,6 +119,10 @@ def summary(project: Project) -> Json:
 @route
 def bring(project: Project, file: InMemoryFile) -> str:
     """Answers with the page that has it: a saved model may belong on another."""
+    is_json = suffix_of(file) == ".json"
+    if suffix_of(file) == ".hex" or (is_json and b'"recordings"' in file.content):
+        load_page("gestures").open_file(project, file)
+        return "gestures"
     if suffix_of(file) in (".safetensors", ".onnx", ".json"):
         before = _shown(project)
         name = open_model(project, file)

@@ -31,6 +31,12 @@ def try_picture(workspace: Workspace, file: InMemoryFile) -> Json:
 
 
 @route
+def try_recording(workspace: Workspace, readings: inputs.Readings) -> Json:
+    workspace.try_input(inputs.from_readings(workspace.run.model.encoder, readings))
+    return reports.look(workspace)
+
+
+@route
 def try_values(workspace: Workspace, values: list[str | float]) -> Json:
     model = workspace.model()
     encoded = inputs.from_values(model.encoder, values)

@@ -191,7 +191,9 @@ def _titles(project: Project) -> dict[str, str]:
         with suppress(GlassnetError):
             if project.peek(name, "runs"):
                 workspace = workspace_named(project, name)
-                if workspace.run.status == "finished":
+                # A virtual board cannot be waved about. The Gestures page gives its own .hex.
+                is_gestures = workspace.run.model.encoder.kind == "recording"
+                if workspace.run.status == "finished" and not is_gestures:
                     titles[name] = workspace.caption
     return titles
 

@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Base64Bytes, BaseModel, Field
 
 from glassnet.data.encoder import Encoded, Encoder
+from glassnet.data.recordings.encoder import RecordingEncoder
 from glassnet.errors import GlassnetError
 from glassnet.ink.drawing import prepare_drawing
 from glassnet.lab.messages import Json
@@ -22,6 +23,18 @@ class Drawing(BaseModel):
         if len(self.ink) != self.side**2:
             raise GlassnetError(f"A drawing of side {self.side} has {self.side**2} pixels.")
         return np.frombuffer(self.ink, np.uint8).reshape(self.side, self.side)
+
+
+_Pull = Annotated[float, Field(ge=-100, le=100)]
+Readings = Annotated[list[tuple[_Pull, _Pull, _Pull]], Field(max_length=500)]  # x, y and z in g
+
+
+def from_readings(encoder: Encoder, readings: Readings) -> Array:
+    if not isinstance(encoder, RecordingEncoder):
+        raise GlassnetError("This model does not take recordings.")
+    encoder.check(x := np.array(readings).reshape(-1, 3), "That recording")
+    inputs: Array = encoder.scaled(encoder.features([x]))[0]
+    return inputs
 
 
 def from_drawing(encoder: Encoder, drawing: Drawing) -> Array:

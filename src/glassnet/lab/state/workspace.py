@@ -21,7 +21,7 @@ from glassnet.nn import Array, Examples, Network
 MAX_RUNS = 20
 _WHOLE_RUNS = 2  # the latest keep all their snapshots
 _NOUNS = {"mnist": "digits", "counter": "patterns", "register": "patterns", "points": "points"}
-_NOUNS |= {"table": "rows", "pixels": "pictures"}
+_NOUNS |= {"table": "rows", "pixels": "pictures", "recording": "recordings"}
 
 
 @dataclass(eq=False, kw_only=True)
@@ -58,6 +58,10 @@ class Workspace(Part):
 
     def details(self, model: Model) -> Any:
         """What only this page shows of a model."""
+
+    def describe(self, row: int) -> list[str]:
+        """What stands for an example in a list, if not its values."""
+        return []
 
     def on_rest(self, run: Run, project: Project) -> None:
         """Called when training pauses or ends."""

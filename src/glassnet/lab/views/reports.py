@@ -90,7 +90,7 @@ def examples_report(workspace: Workspace, model: Model, rows: Array) -> Json:
         "items": [
             {
                 "row": int(row),
-                "values": model.encoder.show(x),
+                "values": workspace.describe(int(row)) or model.encoder.show(x),
                 "truth": decoder.show_target(target),
                 "answer": decoder.show(output),
             }

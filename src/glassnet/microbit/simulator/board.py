@@ -17,6 +17,7 @@ from glassnet.microbit.kit import Files
 from glassnet.microbit.simulator import parts, pausing
 from glassnet.microbit.simulator.air import Air, Radio
 from glassnet.microbit.simulator.clock import Clock
+from glassnet.microbit.simulator.images import Image
 
 # In milliseconds, like a V1, the slower board.
 _STARTING = (300, 600)
@@ -94,10 +95,11 @@ class VirtualBoard:
             button_a=self.buttons["a"],
             button_b=self.buttons["b"],
             display=self.display,
-            Image=parts.Image,
+            Image=Image,
             running_time=self._running_time,
             sleep=self._sleep,
             uart=self._uart,
+            **{name: parts.Absent(name) for name in parts.ABSENT},
         )
         time = SimpleNamespace(
             sleep=lambda seconds: self._sleep(1000 * seconds),
@@ -106,6 +108,7 @@ class VirtualBoard:
         )
         return {
             "array": array,
+            "dot": SimpleNamespace(dot=parts.dot),
             "gc": SimpleNamespace(collect=lambda: None),
             "math": math,
             "microbit": microbit,

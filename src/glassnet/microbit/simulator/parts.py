@@ -1,22 +1,40 @@
 """The parts of a virtual board, with the names and methods that MicroPython gives them."""
 
 import io
+import math
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from glassnet.microbit.kit import Files
+from glassnet.microbit.simulator.images import Image
 
 _SERIAL_BUFFER = 63
+ABSENT = (
+    *("audio", "compass", "i2c", "microphone", "panic", "reset", "run_every", "scale", "speaker"),
+    *("set_volume", "spi", "temperature", "Sound", "SoundEvent", "pin_logo", "pin_speaker"),
+    *(f"pin{number}" for number in (*range(17), 19, 20)),
+)
 
 
-class Image:
-    """Image(5, 5, brightnesses), or Image("90009:09090:...")."""
+class Absent:
+    """A part that a real board has. Using it says that the fault is not the program's."""
 
-    def __init__(self, first: int | str = 5, height: int = 5, buffer: Sequence[int] = ()) -> None:
-        if isinstance(first, str):
-            rows = [*first.replace("\n", ":").split(":"), *[""] * 5][:5]
-            buffer = [int(digit) for row in rows for digit in row[:5].ljust(5, "0")]
-        self.pixels = list(buffer) or [0] * 25
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, name: str) -> "Absent":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return Absent(f"{self._name}.{name}")
+
+    def __call__(self, *arguments: object, **named: object) -> None:
+        raise NotImplementedError(f"the simulator has no {self._name}, though a real board has")
+
+
+def dot(a: Sequence[int], b: Sequence[int], length: int, lag: int) -> int:
+    """What board/gestures/dot.py does in assembler."""
+    return sum(map(operator.mul, a[:length], [*b[lag:length], *b[:lag]]))
 
 
 class Display:
@@ -29,14 +47,28 @@ class Display:
     def clear(self) -> None:
         self.pixels, self.text = [0] * 25, ""
 
-    def show(self, value: object, delay: int = 400, wait: bool = True, loop: bool = False) -> None:
+    def show(
+        self,
+        value: Any,
+        delay: int = 400,
+        wait: bool = True,
+        loop: bool = False,
+        clear: bool = False,
+    ) -> None:
+        """Of a list of pictures it shows the first or, if it waits, the last."""
         self.clear()
         if isinstance(value, Image):
-            self.pixels = list(value.pixels)
+            self.pixels = value.pixels
+        elif isinstance(value, list | tuple) and value:
+            self.show(value[-1 if wait else 0])
         else:
-            self.text = str(value)
-            if wait and len(self.text) > 1:
-                self._sleep(delay * len(self.text))
+            self.text = value = str(value)
+        if wait and not isinstance(value, Image) and len(value) > 1:
+            self._sleep(delay * len(value))
+
+    on, off, is_on, read_light_level = (
+        Absent(f"display.{name}") for name in ("on", "off", "is_on", "read_light_level")
+    )
 
     def scroll(
         self, value: object, delay: int = 150, wait: bool = True, loop: bool = False
@@ -93,6 +125,14 @@ class Accelerometer:
     def get_z(self) -> int:
         return self.values[2]
 
+    def get_strength(self) -> int:
+        return round(math.hypot(*self.values))
+
+    current_gesture, get_gestures, is_gesture, was_gesture, set_range = (
+        Absent(f"accelerometer.{name}")
+        for name in ("current_gesture", "get_gestures", "is_gesture", "was_gesture", "set_range")
+    )
+
 
 class Uart:
     """Bytes from the computer arrive at 115,200 baud, and are lost while the buffer is full."""
@@ -119,6 +159,11 @@ class Uart:
         return data or None
 
 
+class _OpenedFile(io.BytesIO):
+    def readinto(self, buffer: Any, most: int | None = None, /) -> int:
+        return super().readinto(memoryview(buffer).cast("B")[:most])
+
+
 class _SavedFile(io.BytesIO):
     """As on a board, opening it destroys the old content, and only closing it keeps the new."""
 
@@ -136,5 +181,5 @@ class _SavedFile(io.BytesIO):
 def open_file(files: Files, name: str, mode: str = "r") -> Any:
     if "w" not in mode and name not in files:
         raise OSError(2, "ENOENT")
-    file = _SavedFile(files, name) if "w" in mode else io.BytesIO(files[name])
+    file = _SavedFile(files, name) if "w" in mode else _OpenedFile(files[name])
     return file if "b" in mode else io.TextIOWrapper(file, encoding="utf-8", newline="")

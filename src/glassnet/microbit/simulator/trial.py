@@ -2,20 +2,27 @@
 
 import itertools
 import random
-from collections.abc import Callable, Iterator
+from array import array
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from types import SimpleNamespace
 from typing import Any, Literal
 
 import numpy as np
 
+from glassnet.data.recordings.collection import RATE, Recording
+from glassnet.data.recordings.watching import rules_of
 from glassnet.export.quantise import quantise
 from glassnet.microbit import usb
+from glassnet.microbit.gestures import name_on_board
 from glassnet.microbit.kit import Kit
 from glassnet.microbit.layers import has_windows, switches
+from glassnet.microbit.simulator import movements
 from glassnet.microbit.simulator.board import VirtualBoard
 from glassnet.microbit.simulator.room import Room, VirtualPort
 from glassnet.microbit.simulator.samples import Row, as_typed, random_pictures, random_row
 from glassnet.model import Model
+from glassnet.nn import Array
 
 Verdict = Literal["right", "wrong", "stuck"]
 
@@ -47,9 +54,13 @@ def run_trials(
     kits: list[Kit],
     changes: int | None = None,
     on_progress: Callable[[float], None] = lambda fraction: None,
+    recordings: Sequence[Recording] = (),
 ) -> list[Report]:
-    """All the teams play at once. Each gets a first answer, and then one for each change."""
-    players = [_Player(room, kit, changes) for kit in kits]
+    """All the teams play at once. Each gets a first answer, and then one for each change.
+
+    A board of gestures goes through the `recordings` instead, if there are any. They are in g.
+    """
+    players = [_Player(room, kit, changes, recordings) for kit in kits]
     games = [player.play() for player in players]
     while games:
         room.clock.run(_LOOK_EVERY)
@@ -62,8 +73,10 @@ def run_trials(
 class _Player:
     """Its generators yield True whenever they wait for the boards."""
 
-    def __init__(self, room: Room, kit: Kit, changes: int | None) -> None:
-        self.room, self.kit = room, kit
+    def __init__(
+        self, room: Room, kit: Kit, changes: int | None, recordings: Sequence[Recording]
+    ) -> None:
+        self.room, self.kit, self.recordings = room, kit, recordings
         self.boards = room.add(kit)
         self.report = Report(kit.team)
         self.rng = random.Random(room.rng.random())
@@ -72,17 +85,22 @@ class _Player:
         self.changes = (
             (2**self.inputs - 1 if is_small else _USUAL_CHANGES) if changes is None else changes
         )
+        self.changes = len(recordings) - 1 if recordings else self.changes
         self._tries_every_row = is_small and changes is None
         self._last = list(self.boards.values())[-1]
         self._cursor = 0
 
     def play(self) -> Iterator[bool]:
         model = self.kit.model
-        if model is None or self.kit.program == "own":
+        if model is not None and self.recordings:
+            yield from self._replay(model)
+        elif model is None or self.kit.program == "own":
             yield from self._wait(lambda: False, 5000)
             self.report.printed = list(self._last.printed)
         elif self.kit.program == "rows":
             yield from self._type_rows(model)
+        elif self.kit.program == "gestures":
+            yield from self._swing(model)
         elif self.kit.program == "pictures":
             yield from self._send_pictures(model)
         else:
@@ -169,6 +187,51 @@ class _Player:
             wanted = model.decoder.decode(outputs)[0]
             self._record(label, said, start, said == str(wanted))
             yield True
+
+    def _move(self, readings: Array) -> Iterator[bool]:
+        for values in movements.in_milli_g(readings):
+            self._last.accelerometer.values = values
+            yield from self._wait(lambda: False, 1000 / RATE - 1)
+
+    def _replay(self, model: Model) -> Iterator[bool]:
+        """A movement must be named once, and whatever stands for doing nothing, never."""
+        encoder, held, printed = model.encoder, movements.FLAT, self._last.printed
+        assert encoder.kind == "recording"
+        rules = rules_of(encoder, model.decoder.size)
+        names = map(name_on_board, model.decoder.output_names())
+        quiet = {name for name, rule in zip(names, rules, strict=True) if not rule.moving}
+        yield from self._move(movements.rest(held, encoder.length))
+        for readings, label, place in self.recordings:
+            yield from self._move(movements.lead_in(readings, held, encoder.length))
+            start, played = self.room.clock.now, movements.played(readings, encoder.length)
+            if self.kit.program != "own":
+                printed.clear()
+            yield from self._move(played)
+            held, name = played[-1], name_on_board(str(label))
+            if self.kit.program == "own":
+                self.report.printed = list(printed)
+                continue
+            # A pose is announced on arrival, which may be before its recording or after another's.
+            said = [word for word in _said(self._last, "gesture") if word not in quiet]
+            is_right = said == ([] if name in quiet else [name])
+            self._record(place, ", ".join(said) or "nothing", start, is_right)
+
+    def _swing(self, model: Model) -> Iterator[bool]:
+        """With no recordings, the board's own arithmetic is checked on made-up movements."""
+        encoder, rng = model.encoder, np.random.default_rng(self.rng.getrandbits(32))
+        assert encoder.kind == "recording"
+        yield from self._move(movements.rest(movements.FLAT, encoder.length))
+        for number in range(1, self.changes + 2):
+            start, readings = self.room.clock.now, movements.made_up(encoder.length, rng)
+            yield from self._move(readings)
+            series = np.column_stack([readings, np.linalg.norm(readings, axis=1)])
+            rings = [array("h", row) for row in (1000 * series.T).round().astype(int).tolist()]
+            sensor = SimpleNamespace(rings=rings, start=0, listen=lambda: None)
+            outputs = self._last.modules["layers"].run(sensor)
+            wanted = model.outputs(encoder.scaled(encoder.features([readings])))[0]
+            said = model.decoder.output_names()[int(np.argmax(outputs))]
+            is_right = len(outputs) == len(wanted) and np.allclose(outputs, wanted, atol=0.02)
+            self._record(f"made-up swing {number}", said, start, is_right)
 
 
 def _said(board: VirtualBoard, word: str) -> list[str]:

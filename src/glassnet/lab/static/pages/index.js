@@ -9,6 +9,7 @@ export const PAGES = [
   { name: "counter", title: "Counter", load: () => import("./counter.js") },
   { name: "playground", title: "Playground", load: () => import("./playground.js") },
   { name: "data", title: "My data", load: () => import("./data.js") },
+  { name: "gestures", title: "Gestures", load: () => import("./gestures.js") },
   { name: "microbit", title: "micro:bit", load: () => import("./microbit.js") },
   { name: "piet", title: "Piet", load: () => import("./piet.js") },
 ];
