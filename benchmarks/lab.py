@@ -4,6 +4,7 @@ Usage: python benchmarks/lab.py
 """
 
 import math
+import os
 import shutil
 import statistics
 import subprocess
@@ -31,10 +32,10 @@ const [unsent, plainFetch] = [[], fetch];
 window.waits = { move: [], request: [] };
 addEventListener("pointermove", (event) => event.buttons && unsent.push(event.timeStamp), true);
 window.fetch = async (address, options) => {
-  if (!address.endsWith("/drawing")) return plainFetch(address, options);
+  if (!address.endsWith("/try_drawing")) return plainFetch(address, options);
   const [moves, sent] = [unsent.splice(0), performance.now()];
   const response = await plainFetch(address, options);
-  const look = await response.json();
+  const bytes = await response.arrayBuffer();
   const stop = () => {
     waits.request.push(performance.now() - sent);
     waits.move.push(...moves.map((moved) => performance.now() - moved));
@@ -42,7 +43,7 @@ window.fetch = async (address, options) => {
   const channel = new MessageChannel();
   channel.port1.onmessage = stop;
   channel.port2.postMessage(null);
-  return { ok: response.ok, json: async () => look };
+  return { arrayBuffer: async () => bytes };
 };
 """
 
@@ -52,7 +53,13 @@ def lab() -> Iterator[Page]:
     command = [sys.executable, "-m", "glassnet", "lab", "--no-browser", "--port", "0"]
     with (
         tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server,
+        subprocess.Popen(
+            command,
+            cwd=folder,
+            env=os.environ | {"GLASSNET_PROJECTS": folder},
+            stdout=subprocess.PIPE,
+            text=True,
+        ) as server,
         sync_playwright() as playwright,
     ):
         try:
@@ -62,7 +69,7 @@ def lab() -> Iterator[Page]:
             page = browser.new_page(viewport={"width": 1366, "height": 768})
             page.set_default_timeout(300_000)
             page.add_init_script(STOPWATCH)
-            page.goto(server.stdout.readline().split()[-1])
+            page.goto(server.stdout.readline().split()[-1] + "#digits")
             page.get_by_label("Full speed").check()
             yield page
         finally:
@@ -121,6 +128,7 @@ def main() -> int:
         page.get_by_role("button", name="Train", exact=True).click()
         page.get_by_text("Training: epoch").wait_for()
         waits["Dense, while it trains"] = stroke_waits(page)
+        page.get_by_role("button", name="Pause").click()
         for name, last in (("Conv", "Layer 3, neuron 1"), ("Deep conv", "Layer 6, neuron 1")):
             page.get_by_label(name, exact=True).check()
             page.get_by_role("button", name=last, exact=True).wait_for()

@@ -44,6 +44,13 @@ def test_a_typed_row_gets_the_saved_models_answer(lab):
     assert "wide" in lab.refusal("looking/try_values", values=list(row.values()))
 
 
+def test_a_note_on_a_typed_value_reaches_the_page(lab):
+    lab.bring("bikes.csv", BIKES.read_bytes())
+    values = lab("training/state")["look"]["values"]
+    look = lab("looking/try_values", values=["titanium", *values[1:]])
+    assert "titanium" in look["notes"][0]
+
+
 def test_a_table_as_a_german_spreadsheet_saves_it(lab):
     clean = lab.bring("bikes.csv", BIKES.read_bytes())
     text = BIKES.read_text(encoding="utf-8").replace(",", ";").replace(".", ",")

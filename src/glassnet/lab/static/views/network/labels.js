@@ -1,6 +1,6 @@
 /** The words around the network: headings, the inputs' names, and each output's name and value. */
 
-import { fill, h, place, setText } from "../../shell/dom.js";
+import { context2d, fill, h, place, setText } from "../../shell/dom.js";
 import { columnName, figure, percent, shortened, whole } from "../words.js";
 import { hasNames } from "./layout.js";
 
@@ -8,6 +8,8 @@ import { hasNames } from "./layout.js";
 /** @import { Layout } from "./layout.js" */
 
 const HEADING_WIDTH = 4.3; // in rem. With less room, they become In, L1 and Out
+const SLACK = 1.06; // the typeface may not have loaded yet
+const ruler = context2d(h("canvas"));
 
 export class Labels {
   element = h("div", { class: "labels" });
@@ -31,14 +33,18 @@ export class Labels {
       const lines = [h("b", {}, name), h("span", {}, isCrowded ? column.size : makeUp(column))];
       return place(h("p", { class: "heading" }, ...lines), { left: middles[at] });
     });
-    const shortInputs = shortened(first.names, (inputs.left / rem - 0.45) / 0.42);
+    const shortInputs = fitted(
+      hasNames(first) ? first.names : [],
+      `${0.75 * rem}px`,
+      inputs.left - 0.5 * rem,
+    );
     const inputNames = (hasNames(first) ? first.names : []).map((name, number) => {
       const box = { top: inputs.nodes[number].y, width: inputs.left };
       return place(h("span", { class: "input", title: name }, shortInputs[number]), box);
     });
     const names = hasNames(last) ? last.names : [];
-    const short = shortened(names, (after / rem - 3.1) / 0.54);
-    const longest = Math.max(...short.map((name) => name.length));
+    const short = fitted(names, `600 ${0.9375 * rem}px`, after - 3.4 * rem);
+    const longest = Math.max(...short.map((name) => ruler.measureText(name).width));
     this.#outputs = names.map((name, number) => {
       const [bar, value] = [h("i"), h("span")];
       const parts = [
@@ -47,7 +53,7 @@ export class Labels {
         value,
       ];
       const row = h("p", { class: "output" }, ...parts);
-      row.style.setProperty("--name", `${longest + 0.8}ch`);
+      row.style.setProperty("--name", `${SLACK * longest + 2}px`);
       place(row, { left: outputs.right, top: outputs.nodes[number].y, width: after });
       return { row, bar, value };
     });
@@ -79,4 +85,18 @@ function makeUp({ kind, size, shape, activation }) {
   if (kind === "picture") return `${shape[0]} × ${shape[1]}`;
   if (kind === "inputs") return whole(size);
   return `${whole(size)} ${kind === "filters" ? "filters" : activation}`;
+}
+
+/**
+ * @param {string[]} names
+ * @param {string} font its weight and size
+ * @param {number} width in pixels
+ */
+function fitted(names, font, width) {
+  ruler.font = `${font} Inter, sans-serif`;
+  for (let room = 60; ; room -= Math.ceil(room / 12)) {
+    const short = shortened(names, room);
+    if (room <= 3 || short.every((name) => SLACK * ruler.measureText(name).width <= width))
+      return short;
+  }
 }

@@ -34,7 +34,7 @@ export function layOut({ columns }, width, height, rem) {
   const last = columns.length - 1;
   const before = Math.min(namesWidth(columns[0]) * rem, 0.22 * width) + 0.5 * rem;
   const after = Math.min(
-    (namesWidth(columns[last]) + (width < NARROW * rem ? 3.2 : 6.2)) * rem,
+    (namesWidth(columns[last]) + (width < NARROW * rem ? 3.7 : 6.2)) * rem,
     0.28 * width,
   );
 
@@ -137,7 +137,7 @@ function withTiles(discs, largest) {
 /** @param {Column} column */
 function namesWidth({ names }) {
   const longest = Math.max(0, ...names.map((name) => name.length));
-  return longest && names.length <= TALLEST ? 0.5 + 0.46 * longest : 0;
+  return longest && names.length <= TALLEST ? 0.5 + 0.5 * longest : 0;
 }
 
 /**
