@@ -161,7 +161,7 @@ class Trainer:
             stop = math.ceil(min(self.next_stop - len(self.history), 1) * batches)
             started, end = perf_counter(), min(done + self._slice_batches, max(stop, done + 1))
             cost += self._engine.learn(examples, order[done * size : end * size], rates[done:end])
-            elapsed = perf_counter() - started
+            elapsed = max(perf_counter() - started, 1e-6)  # a browser's clock is coarse
             self._slice_batches = max(1, int((end - done) * min(slice_seconds / elapsed, 16)))
             seconds, done = seconds + elapsed, end
 

@@ -1,6 +1,7 @@
 """The host in a browser's worker: its part in Python. static/site/worker.js has the rest."""
 
 import gc
+import json
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -12,12 +13,18 @@ from glassnet.imaging.decoding.magick import DecoderNeeded
 from glassnet.lab.logic import Lab
 
 PACKAGES, STORE = Path("/packages"), Path("/store")
+_FREQUENT = ("looking/", "training/state", "training/status")  # these wait for the autosave
+
+
+class NotFetched(BaseException):
+    """It passes the handlers that would take a failed download for a damaged file."""
 
 
 class LazyBundles:
     """Fetches a bundle when its module is first imported, or its data file first opened."""
 
     def __init__(self, names: Iterable[str], fetch: Callable[[str], str]) -> None:
+        self.failure: type[BaseException] = GlassnetError
         self._fetch = fetch  # which says what went wrong, if anything
         self._missing = {str(PACKAGES / name) if "/" in name else name: name for name in names}
         for path in filter(Path.is_absolute, map(Path, self._missing)):
@@ -35,15 +42,15 @@ class LazyBundles:
         if name := self._missing.pop(key, None):
             if problem := self._fetch(name):
                 self._missing[key] = name
-                raise GlassnetError(problem)
+                raise self.failure(problem)
             sys.path_importer_cache.clear()
 
 
 class WorkerLab:
     """The lab, in the terms that JavaScript passes."""
 
-    def __init__(self, lab: Lab) -> None:
-        self._lab = lab
+    def __init__(self, lab: Lab, bundles: LazyBundles) -> None:
+        self._lab, self._bundles = lab, bundles
         self.work, self.close = lab.work, lab.close
 
     @property
@@ -52,10 +59,18 @@ class WorkerLab:
 
     def handle(self, route: str, message: str, content: Any) -> tuple[str, bytes] | None:
         """None asks the worker to load the picture decoder, and to send the message again."""
+        self._bundles.failure = NotFetched
         try:
-            return self._lab.handle(route, message, content.to_bytes() if content else b"")
+            answer = self._lab.handle(route, message, content.to_bytes() if content else b"")
         except DecoderNeeded:
             return None
+        except NotFetched as error:
+            return json.dumps({"error": str(error)}), b""
+        finally:
+            self._bundles.failure = GlassnetError  # which ends a run, and says why
+        if not route.startswith(_FREQUENT):
+            self._lab.project.save(at_once=True)  # a reload ends a worker without warning
+        return answer
 
 
 def start(lazy: Iterable[str], fetch: Callable[[str], str], name: str, model: Any) -> WorkerLab:
@@ -64,4 +79,5 @@ def start(lazy: Iterable[str], fetch: Callable[[str], str], name: str, model: An
     sys.addaudithook(bundles.audit)
     gc.freeze()  # what the imports made lasts, so it need not be searched for garbage
     gc.enable()
-    return WorkerLab(Lab(InMemoryFile(name, model.to_bytes()) if model else None, store=STORE))
+    file = InMemoryFile(name, model.to_bytes()) if model else None
+    return WorkerLab(Lab(file, STORE), bundles)

@@ -82,6 +82,7 @@ async function answer({ id, route, message, content }) {
   }
   const [reply, { buffer }] = answered.toJs();
   answered.destroy();
+  if (lab.saves !== saves) await save(); // so that what the page has shown is never lost
   postMessage({ type: "answer", id, reply, content: buffer }, { transfer: [buffer] });
   rest(0);
 }
