@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 from PIL import Image
 from scipy import ndimage
+from scipy.interpolate import CubicSpline
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from glassnet.imaging import colours, filters, png, resizing
 from glassnet.imaging.regions import Regions, components, holes
+from glassnet.ink.penmanship import spline_weights
 
 
 def pictures(count, longest=90):
@@ -101,3 +103,9 @@ def test_filters_equal_scipys():
         assert distance(ours, ndimage.gaussian_filter(values, 1.5)) < 1e-3
         theirs = ndimage.maximum_filter(values, footprint=disc, mode="constant", cval=200)
         assert distance(filters.extreme_under(np.maximum, values, disc, 200), theirs) == 0
+
+
+@pytest.mark.parametrize("knots", [2, 3, 4, 5, 20])
+def test_the_spline_equals_scipys(knots):
+    curve = CubicSpline(np.linspace(0, 1, knots), np.eye(knots))
+    assert distance(spline_weights(knots, 50), curve(np.linspace(0, 1, 50))) < 1e-9

@@ -1,5 +1,6 @@
 """What only the static site has: its downloads, its store, working offline, and its command."""
 
+import ast
 import io
 import json
 import re
@@ -16,7 +17,7 @@ from playwright.sync_api import expect
 
 import glassnet
 from glassnet.errors import GlassnetError
-from glassnet.lab.site import downloads, serving
+from glassnet.lab.site import downloads, serving, sources
 from glassnet.lab.site.folder import MANIFEST, read_manifest, write_site
 from glassnet.lab.site.pins import PYODIDE, WHEELS, Pin
 from tests.lab.browsing import PATIENCE_MS
@@ -101,6 +102,24 @@ def test_pictures_of_every_format_and_a_second_tab(context, site_address):
     other.goto(f"{site_address}#digits")
     expect(other.get_by_label("Epochs")).to_have_value("7")
     expect(page.get_by_role("dialog")).to_contain_text("open in another tab")
+
+
+def test_only_what_needs_the_installed_program_imports_a_library_that_the_site_lacks(site):
+    bundled = {*read_manifest(site).bundles, "numpy", "pydantic", "pydantic_core", "glassnet"}
+    installed_only = re.compile(
+        r"glassnet/(handwriting/|explain/figures/|microbit/board/|lab/hosts/(server|safety)"
+        r"|estimators|piet/trace|imaging/decoding/pillow)"
+    )
+    lacking = [
+        (path, name)
+        for path, source in sources.own_python().items()
+        if path.endswith(".py") and not installed_only.match(path)
+        for node in ast.parse(source).body
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        if (name := (getattr(node, "module", None) or node.names[0].name).split(".")[0])
+        not in {*bundled, *sys.stdlib_module_names}
+    ]
+    assert not lacking
 
 
 def test_serving_gives_out_the_site_and_nothing_else(site, tmp_path):

@@ -8,7 +8,6 @@ nothing that is not a digit. Points here are (row, column), and pictures are (n,
 from collections.abc import Callable
 
 import numpy as np
-from scipy.interpolate import CubicSpline
 
 from glassnet import engine
 from glassnet.errors import GlassnetError
@@ -259,9 +258,19 @@ def pen_paths(shape: str, count: int, rng: Rng) -> list[Array]:
     paths = []
     for stroke in shape.split("|"):
         columns, rows = np.array([divmod(int(point), 10) for point in stroke.split()]).T
-        curve = CubicSpline(np.linspace(0, 1, len(rows)), np.eye(len(rows)))
-        paths.append(curve(np.linspace(0, 1, 4 * len(rows))) @ grid[:, rows, columns])
+        paths.append(spline_weights(len(rows), 4 * len(rows)) @ grid[:, rows, columns])
     return paths
+
+
+def spline_weights(knots: int, points: int) -> Array:
+    """(points, knots): SciPy's CubicSpline through evenly spaced knots, which a browser lacks."""
+    at = np.linspace(0, 1, knots)
+
+    def terms(t: Array) -> Array:
+        return np.hstack([np.vander(t, min(knots, 4)), (t[:, None] - at[2:-2]).clip(0) ** 3])
+
+    weights: Array = terms(np.linspace(0, 1, points)) @ np.linalg.inv(terms(at))
+    return weights
 
 
 def _bars(middles: Array, rng: Rng) -> Array:

@@ -1,5 +1,6 @@
 """Closer looks at a workspace's model: one neuron, the evidence for an answer, the mistakes."""
 
+import sys
 from itertools import islice
 from typing import Any
 
@@ -21,7 +22,8 @@ MAX_CONFUSION_CLASSES = 17  # the hexadecimal digits, and what is no digit
 _TERMS = 4
 _EXAMPLES = 24
 _DARK = 0.05
-_SEARCH_MULTIPLICATIONS = 3_000_000_000  # bounds the search for a neuron's favourite examples
+# These bound the search for a neuron's favourite examples. A browser's NumPy has no fast product.
+_SEARCH_MULTIPLICATIONS = 150_000_000 if sys.platform == "emscripten" else 3_000_000_000
 
 
 def portrait(workspace: Workspace, neuron: Neuron) -> Json:
