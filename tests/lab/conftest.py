@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from glassnet.lab.hosts import server
 from tests.lab.asking import Asker
 from tests.lab.browsing import PATIENCE_MS, serving
 from tests.lab.hosting import built_once, plain_host
@@ -40,8 +39,7 @@ def pytest_generate_tests(metafunc):
 @pytest.fixture(scope="session")
 def address(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lab")
-    with pytest.MonkeyPatch.context() as patch, serving(folder) as address:
-        patch.setattr(server, "MAX_BROWSERS", 1000)
+    with serving(folder) as address:
         yield address
 
 

@@ -78,12 +78,12 @@ def test_a_large_upload_is_refused_before_it_is_read(address):
     assert raw_status(address, "POST", "/api/data/bring", headers) == 413
 
 
-def test_each_browser_has_its_own_project_up_to_a_limit(tmp_path, monkeypatch):
+def test_each_browser_has_its_own_project_and_the_idlest_makes_room(tmp_path, monkeypatch):
     monkeypatch.setattr(server, "MAX_BROWSERS", 2)
     labs = server.Labs(tmp_path, tmp_path, None)
     labs.handle("first", "piet/compile_source", b'{"source": "+."}')
     assert b"No picture is open" in labs.handle("second", "piet/exact", b"{}")
-    assert b"too many browsers" in labs.handle("third", "piet/exact", b"{}")
+    assert b"No picture is open" in labs.handle("third", "piet/exact", b"{}")
     assert b'"+."' in labs.handle("first", "piet/exact", b"{}")
 
 

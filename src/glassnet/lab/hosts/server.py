@@ -24,7 +24,7 @@ from glassnet.lab.logic import Lab
 from glassnet.notes import Option
 
 USUAL_PORT = 8642
-MAX_BROWSERS = 32
+MAX_BROWSERS = 8  # whose projects stay in memory
 _LOOPBACK = "127.0.0.1"
 
 
@@ -48,16 +48,18 @@ class Labs:
         """Both ways, a body is one line of JSON and then the content of any file."""
         message, _, content = body.partition(b"\n")
         with self._turn:
-            if browser not in self._labs:
-                if len(self._labs) >= MAX_BROWSERS:
-                    return b'{"error": "The lab is open in too many browsers. Start it again."}\n'
-                if not self._claim(browser):
-                    return b'{"error": "Another lab that is running has this project open."}\n'
-                store = self._projects / browser
-                self._labs[browser] = Lab(self._model, store, self._folder, self._apart)
-            reply, file = self._labs[browser].handle(
-                route, message.decode(errors="replace"), content
+            if browser not in self._labs and not self._claim(browser):
+                return b'{"error": "Another lab that is running has this project open."}\n'
+            store = self._projects / browser
+            lab = self._labs.pop(browser, None) or Lab(
+                self._model, store, self._folder, self._apart
             )
+            self._labs[browser] = lab  # the last is the latest used
+            if len(self._labs) > MAX_BROWSERS:
+                self._labs.pop(idle := next(iter(self._labs))).close()
+                if idle != self.own_key:
+                    self._locks.pop(idle).release(force=True)
+            reply, file = lab.handle(route, message.decode(errors="replace"), content)
             self._turn.notify()
         return b"\n".join([reply.encode(), file])
 
@@ -80,9 +82,10 @@ class Labs:
 
     def _claim(self, key: str) -> bool:
         lock = FileLock(self._projects / f"{key}.lock", timeout=0, thread_local=False)
+        lock = self._locks.setdefault(key, lock)
         try:
             self._projects.mkdir(0o700, parents=True, exist_ok=True)
-            self._locks.setdefault(key, lock).acquire()
+            lock.acquire()
         except Timeout:
             return False
         except OSError:  # the project will say that it cannot be kept

@@ -2,6 +2,8 @@
 
 import json
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
@@ -173,6 +175,7 @@ class Project:
         except (ValueError, TypeError, LookupError, OSError):
             logging.getLogger(__name__).warning("Could not restore %s.", name, exc_info=True)
             self._loss = "Some saved work was damaged, and its page has started again."
+            self._put(f"damaged-{name}", text)  # another version of glassnet may still read it
             self._put(name, None)
             return None
 
@@ -199,17 +202,24 @@ class Project:
             self._texts[name] = text
 
     def _flush(self, names: list[str]) -> None:
-        try:
-            for name in names:
+        self._problem = ""
+        for name in names:
+            with self._reporting_failure():
                 self._packed(name)
+        with self._reporting_failure():
             if self._store.has_changed:
                 steps = [text for step in self.undos + self.redos for text in step.parts.values()]
                 self._store.drop_blobs_unused_by(filter(None, [*self._texts.values(), *steps]))
             self.saves += self._store.flush()
-            self._problem = ""
-        except (OSError, GlassnetError) as error:
-            logging.getLogger(__name__).warning("Could not save: %s", error)
-            self._problem = "Your work cannot be kept on this device. To keep it, save the project."
+
+    @contextmanager
+    def _reporting_failure(self) -> Iterator[None]:
+        """Whatever goes wrong with saving, the lab goes on."""
+        try:
+            yield
+        except Exception as error:
+            logging.getLogger(__name__).debug("Could not save.", exc_info=error)
+            self._problem = f"Your work cannot be kept on this device, so save the project. {error}"
 
 
 def _file_of(name: str) -> str:

@@ -22,6 +22,21 @@ async function refresh(page) {
   dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
+/** Tabs share the project, so a tab that comes back must show what another has done. */
+function followOtherTabs() {
+  const tabs = new BroadcastChannel(`tabs of ${location.pathname}`);
+  let isStale = false;
+  tabs.addEventListener("message", () => {
+    isStale = true;
+  });
+  addEventListener("pointerdown", () => tabs.postMessage("in use"));
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) return call("project/flush").catch(() => {});
+    if (isStale) refresh(location.hash.slice(1));
+    isStale = false;
+  });
+}
+
 async function startAfresh() {
   const question =
     "Remove every run, drawing and file from this device? This cannot be undone." +
@@ -60,7 +75,7 @@ export function projectControls() {
     event.preventDefault();
     (event.shiftKey ? redo : undo).click();
   });
-  document.addEventListener("visibilitychange", () => call("project/flush").catch(() => {}));
+  followOtherTabs();
 
   const save = () => remembered().then(() => download("project/save_file"));
   const file = menu(

@@ -31,6 +31,9 @@ export function mistakesPanel(workspace, signal) {
     "Hardest",
   );
 
+  const words = "It learned from these examples, so it does better here than on new ones.";
+  const learned = h("p", { class: "hint", hidden: true }, words);
+
   const refresh = workspace.follow(["state"], signal, async () => {
     const asked = cell;
     /** @type {Mistakes} */
@@ -50,10 +53,11 @@ export function mistakesPanel(workspace, signal) {
       ? `“${named(asked.truth)}” answered as “${named(asked.answer)}”`
       : `The hardest ${group}`;
     setText(lead, examples ? title : "There are no examples here to look through.");
+    learned.hidden = tested || !workspace.state.heldOut || !examples;
     back.hidden = !asked;
     showGallery(gallery, workspace, examples);
   });
-  return [matrix, h("div", { class: "toolbar" }, lead, back), gallery];
+  return [matrix, learned, h("div", { class: "toolbar" }, lead, back), gallery];
 }
 
 /**
