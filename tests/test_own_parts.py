@@ -2,6 +2,7 @@
 
 import pickle
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -83,6 +84,14 @@ def test_it_trains_is_saved_by_name_and_no_export_skips_it(name, tmp_path):
     for to in ("onnx", "c", "json", "js"):
         with pytest.raises(GlassnetError, match=f"does not support {name}"):
             export(model, to)
+
+
+def test_a_stored_file_with_own_parts_answers_as_it_did():
+    path = Path(__file__).with_name("stored") / "own-parts.safetensors"
+    model = glassnet.load(path, parts=[SINE, Power, Leaky])
+    np.testing.assert_allclose(
+        model.predict_proba([[0, 0], [1, -2]])[:, 1], [0.99999, 7e-5], atol=1e-5
+    )
 
 
 def test_other_code_under_the_same_name_is_noticed(tmp_path):

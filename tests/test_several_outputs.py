@@ -38,6 +38,23 @@ def test_from_an_npz_file(cli, tmp_path):
     assert answer["amounts"] == pytest.approx({"y1": 6e4, "y2": 0.01}, rel=0.1)
 
 
+def test_from_a_table(cli, tmp_path):
+    table = pd.DataFrame(X, columns=[*"abc"]).join(NAMED)
+    table.loc[3, "gap"] = None
+    table.to_csv(tmp_path / "two.csv", index=False)
+    model = glassnet.train(glassnet.read_data(tmp_path / "two.csv", target="gap,price"))
+    assert [field.name for field in model.encoder.fields] == [*"abc"]
+    model.save(tmp_path / "m")
+    scored = json.loads(cli("evaluate", "m", "two.csv", "--json").stdout)
+    assert scored["examples"] == 299 and min(scored["output_scores"].values()) > 0.95
+    cli("predict", "m", "two.csv", "-o", "out.csv")
+    assert r2_score(Y[:, 0], pd.read_csv(tmp_path / "out.csv")["predicted price"]) > 0.95
+
+    table.assign(gap=np.where(X[:, 0] > 0, "wide", "thin")).to_csv(tmp_path / "two.csv")
+    with pytest.raises(glassnet.GlassnetError, match="must all be amounts"):
+        glassnet.read_data(tmp_path / "two.csv", target="gap,price")
+
+
 def test_the_estimator():
     fitted = GlassRegressor().fit(X[:200], NAMED[:200])
     assert fitted.score(X[200:], Y[200:]) > 0.95

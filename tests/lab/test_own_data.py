@@ -93,6 +93,13 @@ def test_a_saved_model_goes_to_its_own_page(lab):
     assert len(state["earlier"]) == 1
 
 
+def test_an_imported_network_of_784_inputs_gets_the_drawing_pad(lab):
+    network = glassnet.load(SHIPPED_MODELS / "textbook.safetensors").network
+    model = glassnet.from_weights(network.weights[1:], network.biases[1:], activation="sigmoid")
+    lab.bring("mine.safetensors", model.to_bytes())
+    assert lab("looking/try_drawing", drawing=drawing_of(ONE))["answer"] == "1"
+
+
 def test_a_zip_past_the_limit(lab, monkeypatch):
     monkeypatch.setattr(folders, "MAX_UNZIPPED_BYTES", 1000)
     assert "unzips past the limit" in lab.refusal("data/bring", file=("big.zip", shapes_zip()))

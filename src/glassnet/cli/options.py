@@ -20,7 +20,10 @@ def those_of(kind: Any, given: dict[str, Any]) -> dict[str, Any]:
 
 
 Target = Annotated[
-    str | None, option("The column to predict: its name, or its position from 1.", metavar="COLUMN")
+    str | None,
+    option(
+        "The column to predict: its name or position from 1. A,B for two amounts.", metavar="COLUMN"
+    ),
 ]
 
 

@@ -28,6 +28,10 @@ class Predictions:
 
     def to_csv(self, separator: str | None = None) -> bytes:
         """The user's table, with the predictions beside it."""
+        if names := next((a["amounts"] for a in self.answers if "amounts" in a), None):
+            rows = [answer.get("amounts", {}) for answer in self.answers]
+            amounts = {f"predicted {name}": [_rounded(r.get(name)) for r in rows] for name in names}
+            return to_csv(self.table, amounts, separator)
         predictions = [answer["prediction"] for answer in self.answers]
         if isinstance(predictions[0], list):
             predictions = [" ".join(map(str, bits)) for bits in predictions]
@@ -36,8 +40,12 @@ class Predictions:
             confidences = (answer.get("confidence") for answer in self.answers)
             added["confidence"] = [value and round(value, 4) for value in confidences]
         elif isinstance(predictions[0], float):
-            added["prediction"] = [value and float(f"{value:.8g}") for value in predictions]
+            added["prediction"] = [*map(_rounded, predictions)]
         return to_csv(self.table, added, separator)
+
+
+def _rounded(value: float | None) -> float | None:
+    return value and float(f"{value:.8g}")
 
 
 def predict_table(model: Model, table: Table) -> Predictions:

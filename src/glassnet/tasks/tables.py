@@ -7,7 +7,7 @@ from pathlib import Path
 
 from glassnet.data.arrays.reading import pictures_builder, table_builder
 from glassnet.data.dataset import Dataset, Decision
-from glassnet.data.decoders import ClassDecoder, NumberDecoder
+from glassnet.data.decoders import ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.data.pictures.folders import is_picture
 from glassnet.data.pictures.idx import is_idx_name
 from glassnet.data.tables import pixels
@@ -16,8 +16,9 @@ from glassnet.data.tables.giveaways import gives_away
 from glassnet.data.tables.private import is_contact
 from glassnet.data.tables.reading import read_table
 from glassnet.data.tables.roles import SET_ASIDE, used_columns
+from glassnet.data.tables.several_targets import read_known_targets, read_targets
 from glassnet.data.tables.table import Table
-from glassnet.data.tables.target import Target, read_known_target, read_target
+from glassnet.data.tables.target import Target, read_known_target
 from glassnet.data.tables.values import Values
 from glassnet.data.targets import Targets
 from glassnet.errors import GlassnetError
@@ -66,16 +67,24 @@ def read_dataset(file: File, options: DataOptions) -> Dataset:
         "a table", "target", "ignore", "keep", "task", "split", "group", *FILE_OPTIONS
     )
     return table_dataset(
-        open_table(file, options, [options.target] if options.target else []), options
+        open_table(
+            file, options, [options.target, *options.target.split(",")] if options.target else []
+        ),
+        options,
     )
 
 
 def read_examples(model: Model, file: File, options: DataOptions) -> tuple[Examples, list[str]]:
     encoder, decoder = model.encoder, model.decoder
-    if not isinstance(decoder, ClassDecoder | NumberDecoder):
+    if not isinstance(decoder, ClassDecoder | NumberDecoder | NumbersDecoder):
         raise GlassnetError(f"{file} would be read as a table, which this model did not learn.")
     table = open_table(file, options, encoder.expected_names)
     inputs, notes = encoder.from_table(table)
+    if isinstance(decoder, NumbersDecoder):
+        named = options.target and _target_positions(table, options.target)
+        positions = named or [table.choose(name) for name in decoder.output_names()]
+        rows, targets, left_out = read_known_targets(table, positions, decoder)
+        return Examples(inputs[rows], targets), [*table.notes, *notes, *left_out]
     position = table.choose(options.target) if options.target else encoder.target_position(table)
     if position is None:
         raise GlassnetError(
@@ -86,8 +95,8 @@ def read_examples(model: Model, file: File, options: DataOptions) -> tuple[Examp
 
 
 def table_dataset(table: Table, options: DataOptions) -> Dataset:
-    position = _target_position(table, options.target)
-    by_position = table.find(options.target or "") is None
+    position, *others = _target_positions(table, options.target)
+    by_position = any(table.find(name) is None for name in _names(table, options.target or ""))
     if table.header_is_guess and (by_position or any(map(is_contact, table.names))):
         # The names go into the model, so a person's row must not be taken for them.
         raise GlassnetError(
@@ -99,9 +108,10 @@ def table_dataset(table: Table, options: DataOptions) -> Dataset:
             ".",
         )
     ignored, kept = _positions(table, options.ignore), _positions(table, options.keep)
-    if position in ignored:
-        raise GlassnetError(f"{quoted(table.names[position])} is the target, and also ignored.")
-    target = read_target(Cells(table, position), options.task)
+    for both in ignored & {position, *others}:
+        raise GlassnetError(f"{quoted(table.names[both])} is the target, and also ignored.")
+    target, targets = read_targets(table, [position, *others], options.task)
+    ignored |= {*others}
     notes = [*table.notes, *target.notes]
 
     grid = pixels.pixel_positions(table, pixels.PIXELS, {position, *ignored})
@@ -117,11 +127,10 @@ def table_dataset(table: Table, options: DataOptions) -> Dataset:
         inputs = used_columns(readings.values())
         build = table_builder(inputs, target.answers, table.names, table.names[position])
         decided = {i: reading.decision for i, reading in readings.items()}
-        decisions = [
-            decision for _, decision in sorted({**decided, position: target.decision}.items())
-        ]
+        decisions = [decision for _, decision in sorted((decided | targets).items())]
         notes += [reading.note for reading in readings.values() if reading.note]
-        notes += _giveaway_notes(inputs, target.answers, target.rows)
+        for answers in getattr(target.answers, "parts", [target.answers]):
+            notes += _giveaway_notes(inputs, answers, target.rows)
 
     dataset = hold_out(build, target.rows, target.answers.values, options.seed, plan)
     dataset = dataset.with_raw(methodcaller("from_table", table))
@@ -129,18 +138,21 @@ def table_dataset(table: Table, options: DataOptions) -> Dataset:
 
 
 def _positions(table: Table, texts: Sequence[str] | None) -> set[int]:
-    """Commas part names, unless the whole text is one column's name."""
     texts = [texts] if isinstance(texts, str) else texts or []
-    groups = ([text] if table.find(text) is not None else text.split(",") for text in texts)
-    return {table.choose(name) for group in groups for name in group if name.strip()}
+    return {table.choose(name) for text in texts for name in _names(table, text) if name.strip()}
 
 
-def _target_position(table: Table, name: str | None) -> int:
-    if name is not None:
-        return table.choose(name)
+def _names(table: Table, text: str) -> list[str]:
+    """Commas part names, unless the whole text is one column's name."""
+    return [text] if table.find(text) is not None else text.split(",")
+
+
+def _target_positions(table: Table, text: str | None) -> list[int]:
+    if text is not None:
+        return [*dict.fromkeys(table.choose(name) for name in _names(table, text))]
     label = pixels.label_position(table, pixels.PIXELS)
     if label is not None:
-        return label
+        return [label]
     choice = (
         f"Its columns are: {listed(table.names, 30)}."
         if table.has_header
