@@ -57,6 +57,11 @@ def test_no_tilt_is_named():
     assert printed_by(wand()[0], FLAT, LEFT, RIGHT, FLAT, movements.rest(ways[0], 20), *slow) == []
 
 
+def test_no_knock_on_the_table_is_named():
+    knocks = FLAT[:3] + np.random.default_rng(0).normal(0, 0.25, (6, 3, 3))
+    assert printed_by(poses()[0], FLAT, *(np.vstack([knock, FLAT[:50]]) for knock in knocks)) == []
+
+
 def test_poses_and_a_gesture_that_is_a_turn():
     model, classes = poses()
     tip = movements.played(classes["tip"][0], 50)

@@ -91,9 +91,20 @@ _TOTALS = """\
 """
 
 _WATCHER = """\
-// For each class: whether a movement can be it, and 2 if coming to rest can be. Then its pose,
+// For each class: its least movement, and 2 if coming to rest can be it. Then its pose,
 // which a rest or a mere turn must end in: which way gravity points, and the least pull that way.
 {rules}
+
+// The spread of the three axes together, in g.
+static inline float {name}_movement(const float *readings) {{
+    float averages[3] = {{0.0f, 0.0f, 0.0f}}, total = 0.0f;
+    for (size_t i = 0; i < 3; i++) {{
+        for (size_t t = 0; t < {NAME}_READINGS; t++) averages[i] += readings[3 * t + i];
+        averages[i] /= {NAME}_READINGS;
+        total += {name}_together(readings, {NAME}_READINGS, averages, i, i, 0);
+    }}
+    return sqrtf(total);
+}}
 
 // Whether the board only went from one tilt to another: straight, or with an even pull.
 static inline int {name}_is_turn(const float *readings) {{
@@ -164,7 +175,8 @@ static inline int {name}_watch({name}_watcher *w, float x, float y, float z) {{
         if (w->calm >= {calm}) w->age = 0;
         w->streak = sure != w->rival ? 1 : w->streak + (w->streak < {NAME}_READINGS);
         w->rival = sure;
-        if (!sure || sure == w->named || !(int){NAME}_FLOAT(rule[0])) return -1;
+        if (!sure || sure == w->named) return -1;
+        if ({name}_movement(w->readings) < {NAME}_FLOAT(rule[0])) return -1;
         if (!is_posed && {name}_is_turn(w->readings)) return -1;
         // One movement turns into another only if that keeps up.
         if (w->named && w->streak * {hop} <= {NAME}_READINGS) return -1;

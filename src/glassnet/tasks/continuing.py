@@ -35,6 +35,8 @@ def encoded_for(model: Model, dataset: Dataset) -> Dataset:
     if encoder.kind == "pixels" and encoder.style == "digit" and not keeps_decoder:
         # Beside a digit, a dot is dirt. In an i or a division sign it is meant.
         encoder = encoder.model_copy(update={"style": "drawing"})
+    if encoder.kind == "recording" and dataset.encoder.kind == "recording" and not keeps_decoder:
+        encoder = encoder.model_copy(update={"gestures": dataset.encoder.gestures})
     once = cache(lambda raw: cache(raw))  # the folds share their raw examples
 
     def recode(part: Examples) -> Examples:

@@ -19,6 +19,7 @@ from glassnet.model import Model
 from glassnet.nn import Array, Examples
 from glassnet.tasks.answers import Answer, answers_to
 from glassnet.tasks.options import DataOptions
+from glassnet.tasks.splitting import plan_for_recordings
 from glassnet.training.splits import hold_out
 from glassnet.wording import counted, listed, quoted
 
@@ -69,7 +70,8 @@ def recordings_dataset(collection: Collection, seed: int = 0, *, scored: bool = 
     has_gravity, labels = units.has_gravity(collection), labels_of(collection)
     collection = units.converted(collection) if has_gravity else collection
     build, rows = recordings_builder(collection, has_gravity, seed), np.arange(len(labels))
-    dataset = hold_out(build, rows, labels, seed) if scored else build(rows, None)
+    plan = plan_for_recordings(recording.readings for recording in collection.recordings)
+    dataset = hold_out(build, rows, labels, seed, plan) if scored else build(rows, None)
     assert isinstance(dataset.encoder, RecordingEncoder)
     return replace(dataset, notes=_notes(collection, dataset.encoder, labels))
 

@@ -1,6 +1,6 @@
 """Choosing how to split a user's examples, so that the score is the one that new ones would get."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -30,6 +30,12 @@ def plan_for_pictures(pixels: Array, rows: Array, kind: SplitKind | None) -> Pla
         reason = "Scored on the last fifth of the pictures, as you asked."
         return Plan(Split("time", reason), moments=rows)
     return _around_copies(copied_pictures(pixels[rows]), "picture")
+
+
+def plan_for_recordings(recordings: Iterable[Array]) -> Plan:
+    firsts: dict[bytes, int] = {}
+    copies = [firsts.setdefault(x.round(3).tobytes(), len(firsts)) for x in recordings]
+    return _around_copies(np.array(copies), "recording")
 
 
 def plan_for_groups(identifier: Identifier) -> Plan:

@@ -67,6 +67,13 @@ def test_a_model_goes_on_to_other_gestures():
         glassnet.from_recordings(x, y), start=wand()[0], class_weights="balanced"
     )
     assert model.evaluation.score == 1
+    assert [gesture.is_quiet for gesture in model.encoder.gestures] == [False, False, True]
+
+
+def test_a_recording_that_is_there_twice_stays_in_one_fold():
+    x = made_up(each=10)["shake"]
+    for fold in glassnet.from_recordings(x + x, [0, 1] * 10).folds:
+        assert not {*fold.train.rows % 10} & {*fold.test.rows % 10}
 
 
 def test_the_commands(cli, tmp_path):

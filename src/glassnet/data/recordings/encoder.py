@@ -22,6 +22,7 @@ class Gesture(Frozen):
 
     icon: str = ""  # as CreateAI names it
     is_quiet: bool = False  # whether it stands for doing nothing much, so that no movement is it
+    weakest: float = Field(default=0.0, ge=0)  # in g: a movement with less spread is only a bump
     # Which way gravity points, and how many degrees off it may be: for a quiet class while it is
     # held still, and for a gesture that is a mere turn, at its end.
     pose: tuple[float, float, float] | None = None

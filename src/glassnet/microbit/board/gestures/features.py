@@ -46,5 +46,6 @@ def features(sensor):
             yield (together(a, b, step) - together(b, a, step)) / size
         total += (a[2] - 0.05) ** 2
         value += (a[1] / (LENGTH * 1000)) ** 2
-    yield log(total**0.5 + 0.05)  # movement
+    sensor.size = total**0.5
+    yield log(sensor.size + 0.05)  # movement
     yield value**0.5  # steady pull

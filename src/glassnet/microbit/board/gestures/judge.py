@@ -10,8 +10,8 @@ pose = None  # the class that the board last lay still in, or -1 for one that it
 def decide(values, sensor):
     global name, icon, rival, streak, pose
     best = values.index(max(values))
-    # classes.txt has a line for each class: its name, its icon, whether a movement can be it,
-    # and whether a rest can be (1 if asked, and 2 on arriving too). Then comes its pose, which
+    # classes.txt has a line for each class: its name, its icon, its least movement, and
+    # whether a rest can be it (1 if asked, and 2 on arriving too). Then comes its pose, which
     # a rest or a mere turn must end in: which way gravity points, and the least pull that way.
     with open("classes.txt") as file:
         for i in range(best + 1):
@@ -31,7 +31,12 @@ def decide(values, sensor):
         if sensor.calm >= settings.CALM:
             sensor.age = 0
         streak, rival = streak + 1 if best == rival else 1, best
-        if best < 0 or line[2] == "0" or (sensor.turned and total < 0) or name == line[0]:
+        if (
+            best < 0
+            or sensor.size < float(line[2])
+            or (sensor.turned and total < 0)
+            or name == line[0]
+        ):
             return None
         if name is not None and streak * settings.HOP <= settings.LENGTH:
             return None  # One movement turns into another only if that keeps up.
