@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Literal
@@ -115,6 +115,22 @@ def write_whole(path: Path, content: bytes | str) -> None:
     """Write bytes, or text as UTF-8, so that a failure leaves what was there before."""
     with replacing(path) as scratch:
         scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def cache_folder() -> Path:
+    """For what glassnet can make again. It raises RuntimeError if the user has no home."""
+    from platformdirs import user_cache_path  # a browser has neither this nor a cache
+
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
+    return Path(chosen, "glassnet") if chosen else user_cache_path("glassnet")
+
+
+def keep_in_cache(name: str, content: bytes) -> None:
+    """Where that cannot be done, the only cost is making it again."""
+    with suppress(OSError, RuntimeError, GlassnetError):
+        path = cache_folder() / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, content)
 
 
 def _scratch_name(folder: Path, suffix: str = "") -> Path:

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
 from glassnet.kernels import cache
 from glassnet.kernels.kernel import Kernel
 from glassnet.kernels.parameters import Longs
@@ -29,7 +30,7 @@ def first_scaled(numbers: Longs, unused: int) -> int:
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    return tmp_path / "glassnet"
+    return tmp_path / "glassnet" / "kernels"
 
 
 def answer():
@@ -94,3 +95,13 @@ def test_help_loads_no_heavy_library():
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "train" in result.stdout and "typer" in result.stderr
     assert "numba" not in result.stderr and "numpy" not in result.stderr
+
+
+def test_the_unzipped_digits_are_checked_like_any_cache(folder):
+    images = read_split(MNIST_FOLDER, "test").images
+    (copy,) = (folder.parent / "mnist").iterdir()
+    whole = copy.read_bytes()
+    for content in (whole, b"", whole[:-1], whole[:999] + b"?" + whole[1000:]):
+        copy.write_bytes(content)
+        np.testing.assert_array_equal(read_split(MNIST_FOLDER, "test").images, images)
+        assert copy.read_bytes() == whole

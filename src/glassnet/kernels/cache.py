@@ -2,7 +2,6 @@
 
 import functools
 import hashlib
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import EnumType
@@ -12,18 +11,11 @@ from typing import Any
 
 import numpy as np
 
+from glassnet.files import cache_folder, keep_in_cache
 from glassnet.kernels.primitive import Primitive
 from glassnet.kernels.processors import Processor
 
 _SEAL_BYTES = hashlib.sha256().digest_size
-
-
-def folder() -> Path:
-    from platformdirs import user_cache_path  # a browser has neither this nor a cache
-
-    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
-        return Path(chosen, "glassnet")
-    return user_cache_path("glassnet") / "kernels"
 
 
 class Entry:
@@ -36,26 +28,17 @@ class Entry:
         """`sources` are the kernel's function, and what its parameters stand for."""
         described = repr((name, [*_ingredients(sources, set())], processor, _compiler_edition()))
         self._key = hashlib.sha256(described.encode()).digest()
-        self._place = f"{name}.{self._key.hex()[:16]}"
+        self._place = f"kernels/{name}.{self._key.hex()[:16]}"
 
     def read(self) -> bytes | None:
         with suppress(OSError, RuntimeError):  # the latter if the user has no home
-            content = (folder() / self._place).read_bytes()
+            content = (cache_folder() / self._place).read_bytes()
             if content[:_SEAL_BYTES] == self._seal(code := content[_SEAL_BYTES:]):
                 return code
         return None
 
     def write(self, code: bytes) -> None:
-        with suppress(OSError, RuntimeError):
-            path = folder() / self._place
-            path.parent.mkdir(parents=True, exist_ok=True)
-            # Not tempfile, which on Windows tries a denied folder two thousand million times.
-            scratch = path.with_name(f".{os.urandom(8).hex()}")
-            try:
-                scratch.write_bytes(self._seal(code) + code)
-                scratch.replace(path)
-            finally:
-                scratch.unlink(missing_ok=True)
+        keep_in_cache(self._place, self._seal(code) + code)
 
     def _seal(self, code: bytes) -> bytes:
         return hashlib.sha256(self._key + code).digest()

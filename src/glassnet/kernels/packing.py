@@ -5,7 +5,7 @@ memory.
 """
 
 import itertools
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from glassnet.errors import GlassnetError
 from glassnet.kernels.kernel import Kernel
 from glassnet.kernels.parameters import Floats, Longs, Shorts
 from glassnet.kernels.pointers import skip
+from glassnet.kernels.vectors import lowest_bit, nonzero_bits
 from glassnet.nn import Array
 from glassnet.nn.arrays import as_floats
 
@@ -22,7 +23,7 @@ _DENSEST = 0.3  # above this, the plain product is faster
 _NARROWEST, _WIDEST = 64, 2**16
 _FIRST_SPARED = 0.12  # the first span is this much lighter, as its thread has the other layers too
 _SAMPLE = 1000  # rows, to see where the values lie
-_PACKING_VALUES = 200_000  # converted to floats at a time, which keeps them in the cache
+_PACKING_VALUES = 200_000  # at a time, so that they stay in the cache for every span
 
 
 class SparseRows(NamedTuple):
@@ -54,27 +55,55 @@ def sparse_rows(x: Array, nonzero: int, parts: int) -> list[SparseRows]:
         values = np.empty((room + step * (width // GROUP + 1)) * FLOATS, np.float32)
         starts = np.zeros(count + 1, np.int64)
         packs.append(SparseRows(starts, values.view(np.uint16), values, slice(low, high)))
-    found = np.empty(width + 1, np.int64)
+    found = np.empty(width + GROUP, np.int64)
+    scale = as_floats(np.ones(1, x.dtype))
     for first in range(0, count, step):
+        block = x[first : first + step]
         for starts, columns, values, span in packs:
             if starts[first] > room:
                 raise GlassnetError("The examples have changed since they were first used.")
-            block = np.ascontiguousarray(as_floats(x[first : first + step, span]))
-            _pack(block, *block.shape, found, starts[first:], columns, values)
+            rows = (block.ravel()[span.start :], len(block), width, span.stop - span.start)
+            _pack(*rows, scale, found, starts[first:], columns, values)
     return packs
 
 
 @Kernel
 def _pack(
-    x: Floats, count: int, width: int, found: Longs, starts: Longs, columns: Shorts, values: Floats
+    x: Annotated[Any, (np.dtype(np.uint8), np.dtype(np.float32))],
+    count: int,
+    pitch: int,
+    width: int,
+    scale: Floats,
+    found: Longs,
+    starts: Longs,
+    columns: Shorts,
+    values: Floats,
 ) -> None:
+    factor = scale[0]
     for i in range(count):
-        row, nonzero = skip(x, i * width), 0
-        for column in range(width):  # always writing is faster than a test that mispredicts
-            found[nonzero] = column
-            nonzero += row[column] != 0
+        row, nonzero = skip(x, i * pitch), 0
+        for first in range(0, width, 64):
+            at = max(min(first, width - 64), 0)  # the last 64 overlap those before
+            bits = nonzero_bits(row, at) if width >= 64 else _few_nonzero_bits(row, width)
+            bits &= -1 << (first - at)
+            while bits:
+                found[nonzero] = at + lowest_bit(bits)
+                nonzero, bits = nonzero + 1, bits & (bits - 1)
+        for j in range(nonzero, nonzero + GROUP - 1):
+            found[j] = min(j, width - 1)
         starts[i + 1] = starts[i] + (nonzero + GROUP - 1) // GROUP
-        for j in range((starts[i + 1] - starts[i]) * GROUP):
-            group, column = starts[i] + j // GROUP, found[j] if j < nonzero else j % width
-            columns[group * SHORTS + j % GROUP] = column
-            values[group * FLOATS + FIRST_VALUE + j % GROUP] = row[column] * (j < nonzero)
+        for group in range(starts[i + 1] - starts[i]):
+            at_columns = skip(columns, (starts[i] + group) * SHORTS)
+            at_values = skip(values, (starts[i] + group) * FLOATS + FIRST_VALUE)
+            for j in range(GROUP):
+                at_columns[j] = column = found[group * GROUP + j]
+                at_values[j] = np.float32(row[column]) * factor
+        for j in range(nonzero, (starts[i + 1] - starts[i]) * GROUP):
+            values[(starts[i + 1] - 1) * FLOATS + FIRST_VALUE + j % GROUP] = 0
+
+
+def _few_nonzero_bits(row: Any, width: int) -> int:
+    bits = 0
+    for column in range(width):
+        bits |= int(row[column] != 0) << column
+    return bits

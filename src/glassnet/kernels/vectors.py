@@ -79,6 +79,19 @@ def turn_tile(code: Writer, source: Any, starts: Any, target: Any, pitch: Any, l
         code.store_vector(target, code.mul(place, pitch), rows[i])
 
 
+@primitive("int64")
+def nonzero_bits(code: Writer, pointer: Any, index: Any) -> Any:
+    """Bit i says whether pointer[index + i] is not zero, for 64 floats or bytes."""
+    values = code.load_vector(pointer, index, 64)
+    compare = code.fcmp_unordered if values.type.element == code.FLOAT else code.icmp_unsigned
+    return code.bitcast(compare("!=", values, values.type(None)), code.I64)
+
+
+@primitive("int64")
+def lowest_bit(code: Writer, bits: Any) -> Any:
+    return code.cttz(bits, code.BOOLEAN(1))
+
+
 @vector_primitive
 def if_less(code: Writer, *values: Any) -> Any:
     """if_less(a, b, yes, no) is `yes` in the lanes where a < b, and `no` in the others."""

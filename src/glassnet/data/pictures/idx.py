@@ -3,7 +3,10 @@
 import gzip
 import math
 import re
+import struct
+import sys
 import zlib
+from contextlib import suppress
 from io import BufferedIOBase
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet.errors import GlassnetError
+from glassnet.files import cache_folder, keep_in_cache
 from glassnet.nn import Array
 
 MNIST_FOLDER = Path(__file__).parents[1] / "mnist"
@@ -45,7 +49,9 @@ def read_split(folder: Path, split: str) -> Labelled | None:
             f"{folder} has {(image_path or label_path or folder).name} but not its partner."
             f" Add the {split} file whose name ends in {missing}-ubyte or {missing}-ubyte.gz."
         )
-    images, labels = read_idx(image_path, dimensions=3), read_idx(label_path, dimensions=1)
+    is_cached = folder == MNIST_FOLDER and sys.platform != "emscripten"
+    images = _read_cached(image_path) if is_cached else read_idx(image_path, dimensions=3)
+    labels = read_idx(label_path, dimensions=1)
     if len(images) != len(labels):
         raise GlassnetError(
             f"{image_path} has {len(images):,} images but {label_path.name} has {len(labels):,}"
@@ -65,6 +71,21 @@ def read_idx(path: Path, dimensions: int) -> Array:
             raise _bad_file(path, "is truncated: its compressed data stops early") from error
         except (gzip.BadGzipFile, zlib.error) as error:
             raise _bad_file(path, f"is a damaged gzip file ({error})") from error
+
+
+def _read_cached(path: Path) -> Array:
+    """MNIST's own pictures, from an unzipped copy if it has the checksum that ends the gzip."""
+    name = f"mnist/{path.stem}"
+    with path.open("rb") as file:
+        file.seek(-8, 2)
+        checksum, size = struct.unpack("<II", file.read())
+    with suppress(OSError, RuntimeError):
+        content = np.fromfile(cache_folder() / name, np.uint8)
+        if (zlib.crc32(content), content.size) == (checksum, size):
+            return content[16:].reshape(-1, 28, 28)
+    images = read_idx(path, dimensions=3)
+    keep_in_cache(name, _UNSIGNED_BYTES + struct.pack(">B3I", 3, *images.shape) + images.tobytes())
+    return images
 
 
 def _parse(stream: BufferedIOBase, path: Path, dimensions: int) -> Array:
