@@ -1,8 +1,9 @@
 """How well and how fast `glassnet read` reads.
 
-Usage: python benchmarks/handwriting.py [real] [scenes] [photo]
+Usage: python benchmarks/handwriting.py [real] [peer] [scenes] [photo]
 
 real    people's files in ../shared/data/handwriting
+peer    time beside RapidOCR on those photos, each on one thread (pip install rapidocr onnxruntime)
 scenes  generated pictures, in which half of the digits come from MNIST's test set
 photo   time and memory for 12-megapixel photos (Linux and macOS)
 """
@@ -15,48 +16,87 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from string import digits
-from time import perf_counter
+from time import perf_counter, process_time
 
 from PIL import Image
 
-import glassnet
 from glassnet.handwriting import read_page
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT))
 
 from tests.handwriting.scenes import PAGES, PAPER_KINDS, SINGLES, Scribe  # noqa: E402
-from tests.handwriting.scoring import Tally, score_folder, tally, total  # noqa: E402
+from tests.handwriting.scoring import (  # noqa: E402
+    Tally,
+    manifest,
+    score_cells,
+    score_folder,
+    score_lines,
+    tally,
+    total,
+)
+from tests.handwriting.tables import TABLES, Clerk  # noqa: E402
 
 REAL = ROOT.parent / "shared" / "data" / "handwriting"
-LEAST_SINGLES, LEAST_ON_PAGES = 0.97, 0.95
+LEAST_SINGLES, LEAST_ON_PAGES, LEAST_LINES, LEAST_CELLS = 0.98, 0.95, 0.75, 0.85
+MOST_MARKED, MOST_MISSED, MOST_OF_PEER = 0.3, 0.04, 0.25
+SEEN_CELLS = 300  # these were looked at while the reader was designed, and the rest were not
 MOST_DECODES, MOST_MEGABYTES = 10, 600
 PHOTO_SIZE = (4000, 3000)
 
 
 def real() -> bool:
-    model = glassnet.load("digits")
-
     def read(file: Path) -> list[str]:
-        return read_page(file, model).lines
+        return read_page(file).lines
 
     singles = [count.is_exact for count in score_folder(REAL / "single", read)]
     pages = total(score_folder(REAL / "pages", read))
+    lines = score_lines(REAL / "numbers", read_page)
     print(f"Single digits: {sum(singles)} of {len(singles)} read as exactly the right digit")
     print(f"Pages: {pages.right} of {pages.written} digits right, {pages.invented} invented")
+    print(f"Lines: {lines.right} of {lines.count} exactly right")
+    print(f"Sure digits on the page of words: {lines.invented}")
+    for start in (0, SEEN_CELLS):
+        cells = score_cells(REAL / "logbook-cells.zip", read_page, start)
+        right, marked, missed = (count / cells.count for count in cells[1:])
+        print(f"Last {cells.count} cells: {right:.1%} right, {marked:.1%} marked,", end=" ")
+        print(f"{missed:.1%} wrong and not marked")
     return (
         sum(singles) >= LEAST_SINGLES * len(singles)
         and pages.right >= LEAST_ON_PAGES * pages.written
-        and not pages.invented
+        and lines.right >= LEAST_LINES * lines.count
+        and not (pages.invented or lines.invented)
+        and right >= LEAST_CELLS
+        and marked <= MOST_MARKED
+        and missed <= MOST_MISSED
     )
 
 
+def peer() -> bool:
+    from rapidocr import RapidOCR
+    from threadpoolctl import threadpool_limits
+
+    settings = {"EngineConfig.onnxruntime.intra_op_num_threads": 1, "Global.log_level": "error"}
+    readers = {"glassnet": read_page, "RapidOCR": RapidOCR(params=settings)}
+    files = [str(REAL / "numbers" / row[0]) for row in manifest(REAL / "numbers")]
+    seconds = dict.fromkeys(readers, 0.0)
+    with threadpool_limits(1):
+        for is_timed, file in [(False, files[0]), *((True, file) for file in files)]:
+            for name, read in readers.items():
+                started = process_time()
+                read(file)
+                seconds[name] += is_timed * (process_time() - started)
+    ratio = seconds["glassnet"] / seconds["RapidOCR"]
+    print(*(f"{name}: {time:.2f} s," for name, time in seconds.items()), f"ratio {ratio:.2f}")
+    return ratio <= MOST_OF_PEER
+
+
 def scenes() -> bool:
-    model, scribe = glassnet.load("digits"), Scribe(seed=2026, split="test")
+    scribe = Scribe(seed=2026, split="test")
     print("| Kind | Digits | Right | Invented |\n|---|---|---|---|")
 
     def report(name: str, pictures: Iterable[tuple[Image.Image, list[str]]]) -> list[Tally]:
-        counts = [tally(read_page(picture, model).lines, lines) for picture, lines in pictures]
+        counts = [tally(read_page(picture).lines, lines) for picture, lines in pictures]
         print("| {} | {} | {} | {} |".format(name, *total(counts)))
         return counts
 
@@ -70,7 +110,15 @@ def scenes() -> bool:
     print(f"\nSingle digits: {sum(c.is_exact for c in singles)} of {len(singles)} exactly right")
     print("Pages: {1} of {0} digits right, {2} invented".format(*total(pages)))
     print(f"Blank pages: {sum(c.is_exact for c in blanks)} of {len(blanks)} read as blank")
+    clerk = Clerk(seed=2026, split="test")
+    tables = [clerk.table(kind) for kind in TABLES for _ in range(5)]
+    kept = sum(_filled(read_page(picture).rows) == _filled(rows) for picture, rows in tables)
+    print(f"Tables: {kept} of {len(tables)} with every number and every empty cell in its place")
     return True
+
+
+def _filled(rows: list[list[str]]) -> list[list[bool]]:
+    return [list(map(bool, row)) for row in rows]
 
 
 def photo() -> bool:
@@ -102,13 +150,13 @@ def _take_photo(kind: str, file: Path) -> None:
 
 
 def _measure(file: Path) -> tuple[int, float, float, float]:
-    model, decoding, reading = glassnet.load("digits"), [], []
+    decoding, reading = [], []
     for _ in range(4):
         started = perf_counter()
         with Image.open(file) as picture:
             picture.load()
         decoded = perf_counter()
-        found = len("".join(read_page(file, model).lines))
+        found = sum(map(len, read_page(file).digits))
         decoding.append(decoded - started)
         reading.append(perf_counter() - decoded)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
@@ -116,7 +164,7 @@ def _measure(file: Path) -> tuple[int, float, float, float]:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (real, scenes, photo)}
+    parts = {part.__name__: part for part in (real, peer, scenes, photo)}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(__doc__)
     results = [parts[name]() for name in sys.argv[1:] or parts]

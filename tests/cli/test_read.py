@@ -25,7 +25,7 @@ def test_it_prints_the_lines_and_draws_them(cli, tmp_path):
     with Image.open(tmp_path / "seen.png") as figure:
         pixels = np.asarray(figure)
     assert (pixels == (0x0B, 0x6B, 0xCB)).all(axis=2).sum() > 1000  # the boxes
-    assert (pixels[300:] == 0).all(axis=2).sum() > 5 * 2000  # the network's five inputs
+    assert (pixels[300:] < 30).all(axis=2).sum() > 2 * 3000  # the network's two inputs
 
 
 def test_a_bad_file_does_not_stop_a_batch(cli):
@@ -47,14 +47,43 @@ def test_a_blank_page_is_no_error(cli):
     assert result.stdout == "" and "no digit was found" in result.stderr
 
 
-def test_an_unsure_reading_is_marked(cli, tmp_path):
-    with Image.open(tmp_path / "page.png") as picture:
-        ImageDraw.Draw(picture).rectangle((106, 30, 151, 120), "ivory")
-        for ends in [(112, 50, 145, 108), (145, 50, 112, 108)]:
-            ImageDraw.Draw(picture).line(ends, "navy", 7)
-        picture.save(tmp_path / "crossed.png")
-    result = cli("read", "crossed.png")
-    assert re.fullmatch(r"3\d\?5\n82\n", result.stdout) and "unsure" in result.stderr
+@pytest.fixture
+def marks(tmp_path):
+    picture = Image.new("RGB", (640, 420), "ivory")
+    rows = [("Amira", "17", "7.5"), ("", "", ""), ("Hugo", "12/20", ""), ("Kenji", "12:30", "-4")]
+    draw, font = ImageDraw.Draw(picture), ImageFont.load_default(40)
+    for number, row in enumerate(rows):
+        draw.line((0, 120 + 80 * number, 640, 120 + 80 * number), "lightblue", 2)
+        for left, text in zip((40, 260, 500), row, strict=True):
+            draw.text((left, 60 + 80 * number), text, "navy", font)
+    picture.save(tmp_path / "marks.png")
+
+
+def test_a_table_is_saved_with_its_empty_and_unsure_cells(cli, tmp_path, marks):
+    result = cli("read", "marks.png", "-o", "marks.csv")
+    saved = (tmp_path / "marks.csv").read_text("utf-8").splitlines()
+    assert saved == [",17,7.5", ",,", ",'12/20,", ",'12/30?,-4"]
+    assert re.fullmatch(r"17 7.5\n12/20\n[12/30?]*\?[12/30?]* -4\n", result.stdout)
+    for told in ("empty: A1, A3, A4.", "a date or a formula: B3, B4.", "end in ?: B4."):
+        assert told in result.stderr
+
+
+def test_json_has_the_rows_and_what_is_known_of_each_cell(cli, marks):
+    [report] = json.loads(cli("read", "marks.png", "--json").stdout)
+    assert report["rows"] == [["", "17", "7.5"], [""] * 3, ["", "12/20", ""], ["", "12/30", "-4"]]
+    assert [(c["row"], c["column"]) for c in report["cells"] if c["unsure"]] == [(3, 1)]
+    assert [c["row"] for c in report["cells"] if c["word"]] == [0, 2, 3]
+
+
+@pytest.mark.parametrize("names", [["blank.jpg"], ["page.png", "short.png"]])
+def test_no_table_is_saved_with_rows_missing(cli, tmp_path, names):
+    (tmp_path / "old.csv").write_bytes(b"1,2")
+    assert "not written" in cli("read", *names, "-o", "old.csv", status=2).stderr
+    assert (tmp_path / "old.csv").read_bytes() == b"1,2"
+
+
+def test_a_table_never_replaces_a_picture(cli):
+    assert "must end in .csv" in cli("read", "-o", "page.png", "blank.jpg", status=2).stderr
 
 
 def test_the_figure_never_replaces_a_picture_that_is_being_read(cli, tmp_path):

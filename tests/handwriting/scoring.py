@@ -1,6 +1,8 @@
 """Comparing what was read with what was written, for the tests and the benchmark."""
 
 import csv
+import zipfile
+from collections import Counter
 from typing import NamedTuple
 
 
@@ -16,7 +18,7 @@ class Tally(NamedTuple):
 
 def tally(read, written):
     """Align two lists of lines as a diff would. A digit with no written partner is invented."""
-    read, written = "".join(read), "".join(written)
+    read, written = "".join(read).replace(" ", ""), "".join(written)
     # Each cell is (edits, -right, invented) for the best alignment of two beginnings.
     above = [(i, 0, i) for i in range(len(read) + 1)]
     for count, wanted in enumerate(written, 1):
@@ -39,11 +41,55 @@ def total(tallies):
 
 def score_folder(folder, read):
     """A tally for each picture in a folder's manifest.tsv, whose labels have / between lines."""
-    with (folder / "manifest.tsv").open(encoding="utf-8", newline="") as file:
-        _, *rows = csv.reader(file, delimiter="\t")
     tallies = []
-    for name, label, note, *_ in rows:
-        digits = "".join(read(folder / name))
+    for name, label, note, *_ in manifest(folder):
+        digits = "".join(read(folder / name)).replace(" ", "")
         # Scattered digits have no reading order, and the manifest says so.
         tallies.append(tally(sorted(digits) if "sorted" in note else digits, label.split("/")))
     return tallies
+
+
+def manifest(folder):
+    with (folder / "manifest.tsv").open(encoding="utf-8", newline="") as file:
+        return list(csv.reader(file, delimiter="\t"))[1:]
+
+
+class Lines(NamedTuple):
+    count: int
+    right: int
+    invented: int  # digits on pages of words that are not marked as unsure
+
+
+def score_lines(folder, read_page):
+    """The manifest has a bar between lines. Point and comma count as the same mark."""
+    count = right = invented = 0
+    for name, label, *_ in manifest(folder):
+        page, written = read_page(folder / name), Counter(filter(None, _alike(label).split("|")))
+        count += written.total()
+        right += (written & Counter(map(_alike, page.lines))).total()
+        if not written:
+            invented += sum(not digit.is_unsure for line in page.digits for digit in line)
+    return Lines(count, right, invented)
+
+
+class Cells(NamedTuple):
+    count: int
+    right: int
+    marked: int  # as unsure, or with no number found
+    wrong_unmarked: int
+
+
+def score_cells(archive, read_page, start=0, step=1):
+    outcomes = []
+    with zipfile.ZipFile(archive) as cells:
+        _, *rows = csv.reader(cells.read("values.tsv").decode().splitlines(), delimiter="\t")
+        for name, value in rows[start::step]:
+            page = read_page(cells.read(name))
+            is_right = list(map(_alike, page.lines)) == [_alike(value)]
+            is_marked = not page.lines or any(c.is_unsure for row in page.cells for c in row)
+            outcomes.append((1, is_right, is_marked, not (is_right or is_marked)))
+    return Cells(*map(sum, zip(*outcomes, strict=True)))
+
+
+def _alike(text):
+    return text.replace(",", ".")

@@ -2,16 +2,35 @@ from importlib.resources import files
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 import glassnet
 from glassnet.handwriting import read_page
-from glassnet.handwriting.lines import reading_order
 from glassnet.tasks.recipes.digits import best_recipe, cnn_recipe
 from tests.handwriting.scenes import PAGES, PAPER_KINDS, SINGLES, Scribe
-from tests.handwriting.scoring import score_folder, tally, total
+from tests.handwriting.scoring import score_cells, score_folder, score_lines, tally, total
+from tests.handwriting.tables import TABLES, Clerk
 
 MODELS = files("glassnet") / "models"
+FAULTS = {
+    "bus.png": "",
+    "decimal-comma.png": "3,75",
+    "decimal-point.png": "20.5",
+    "gaps.png": "12;345;6",
+    "marks-table-merged-cells.png": ";;;;;|;;;;;|;3;;;;3|;5;;;;5|;4;;;;4|;;;;;|;;;;;12|;;;;;",
+    "marks.jpg": "17|7.5||12/20|-|18|8.5||20",
+    "minus.png": "-48",
+    "names-beside-marks.png": ";37;82|;54;69",
+    "notebook-touching-zeros.jpg": "|".join(
+        f"{number};2000" for number in (507, 362, 948, 275, 630, 409, 852, 716)
+    ),
+    "short-ones.png": "40;41;42;17",
+    "sum-brackets.png": "2x(3+4)",
+    "touching-zeros.png": "5000",
+    "two-columns.jpg": "7;12|71;2|15;9",
+    "two-pages.tiff": "305|82",
+    "unit.png": "25",
+}
 
 # Strokes on a grid 100 high, drawn apart from the shapes that the model was trained on.
 ONE = [[(30, 0), (28, 100)]]
@@ -28,9 +47,14 @@ STYLES = {
 }
 
 
-@pytest.fixture(scope="module")
-def model():
-    return glassnet.load("digits")
+def typed(text):
+    font = ImageFont.load_default(44)
+    _, _, right, bottom = ImageDraw.Draw(Image.new("L", (1, 1))).textbbox(
+        (0, 0), text, font, spacing=24
+    )
+    picture = Image.new("L", (right + 100, bottom + 90), "white")
+    ImageDraw.Draw(picture).text((50, 40), text, "black", font, spacing=24)
+    return picture
 
 
 def drawn(*figures, pitch=100):
@@ -43,8 +67,8 @@ def drawn(*figures, pitch=100):
     return picture
 
 
-def test_the_shipped_model_is_small_and_accurate(model):
-    test = glassnet.mnist().test
+def test_the_shipped_digit_model_is_small_and_accurate():
+    model, test = glassnet.load("digits"), glassnet.mnist().test
     assert (np.array(model.predict(test.inputs), int) == test.targets).mean() >= 0.996
     assert (MODELS / "digits.safetensors").stat().st_size < 1_000_000
 
@@ -54,102 +78,165 @@ def test_the_presets_are_what_made_the_shipped_models(name, preset):
     assert glassnet.load(MODELS / f"{name}.safetensors").recipe == preset()
 
 
-def test_real_single_digits(model, shared):
-    tallies = score_folder(shared / "handwriting/single", lambda f: read_page(f, model).lines)
+def test_real_single_digits(shared):
+    tallies = score_folder(shared / "handwriting/single", lambda f: read_page(f).lines)
     assert np.mean([count.is_exact for count in tallies]) >= 0.97
 
 
-def test_real_pages(model, shared):
-    count = total(score_folder(shared / "handwriting/pages", lambda f: read_page(f, model).lines))
+def test_real_pages(shared):
+    count = total(score_folder(shared / "handwriting/pages", lambda f: read_page(f).lines))
     assert count.right >= 0.95 * count.written and count.invented == 0
 
 
 @pytest.mark.parametrize("kind", SINGLES)
-def test_single_digits_of_each_kind(model, kind):
+def test_single_digits_of_each_kind(kind):
     scribe = Scribe(seed=SINGLES.index(kind))
     digits = [str(digit) for digit in scribe.rng.permutation(10)[:5]]
-    assert sum(read_page(scribe.single(kind, d), model).lines == [d] for d in digits) >= 4
+    assert sum(read_page(scribe.single(kind, d)).lines == [d] for d in digits) >= 4
 
 
 @pytest.mark.parametrize("kind", [kind for kind in PAGES if kind != "full"])
-def test_pages_of_each_kind(model, kind):
+def test_pages_of_each_kind(kind):
     picture, written = Scribe(seed=PAGES.index(kind)).page(kind)
-    lines = read_page(picture, model).lines
+    lines = read_page(picture).lines
     count = tally(lines, written)
     assert len(lines) == len(written) and count.invented == 0
     assert count.written - count.right <= max(1, count.written // (5 if kind == "touching" else 20))
 
 
 @pytest.mark.parametrize("kind", [*PAPER_KINDS, "notebook", "note"])
-def test_blank_paper_has_no_digits(model, kind):
+def test_blank_paper_has_no_digits(kind):
     picture, _ = Scribe(seed=len(kind)).page(kind, (800, 600), blank=True)
-    assert read_page(picture, model).lines == []
+    assert read_page(picture).lines == []
 
 
 @pytest.mark.parametrize("size", [(1, 1), (2, 3), (1, 900), (900, 1), (3000, 7), (200, 200)])
-def test_flat_colour_and_noise_of_any_shape_have_no_digits(model, size):
+def test_flat_colour_and_noise_of_any_shape_have_no_digits(size):
     noise = np.random.default_rng(0).normal(200, 10, size[::-1]).clip(0, 255).astype(np.uint8)
     for picture in (Image.new("RGB", size, "black"), Image.fromarray(noise)):
-        assert read_page(picture, model).lines == []
+        assert read_page(picture).lines == []
 
 
 @pytest.mark.parametrize("style", STYLES)
-def test_the_styles_that_mnist_lacks(model, style):
+def test_the_styles_that_mnist_lacks(style):
     digit, strokes = STYLES[style]
-    assert read_page(drawn(strokes), model).lines == [digit]
+    assert read_page(drawn(strokes)).lines == [digit]
 
 
-def test_touching_digits_are_parted(model):
-    assert read_page(drawn(FOUR, FOUR, pitch=64), model).lines == ["44"]
+def test_touching_digits_are_both_read():
+    assert read_page(drawn(FOUR, FOUR, pitch=64)).lines == ["44"]
 
 
-def test_a_digit_in_three_pieces_is_one(model):
+def test_a_digit_in_three_pieces_is_one():
     picture = drawn(FOUR, STYLES["crossed 7"][1], FOUR)
     for row in (82, 118):
         picture.paste(255, (140, row, 230, row + 2))
-    assert read_page(picture, model).lines == ["474"]
+    assert read_page(picture).lines == ["474"]
 
 
-def test_a_scribble_inside_a_number_is_marked_and_not_dropped(model):
-    cross = [[(0, 0), (65, 100)], [(65, 0), (0, 100)]]
-    [line] = read_page(drawn(FOUR, cross, SEVEN), model).digits
-    assert [digit.is_unsure for digit in line] == [False, True, False]
+def test_a_cross_between_digits_is_a_times_sign():
+    cross = [[(5, 30), (55, 85)], [(55, 30), (5, 85)]]
+    page = read_page(drawn(FOUR, cross, SEVEN))
+    assert page.lines == ["4x7"] and [digit.text for digit in page.digits[0]] == ["4", "7"]
 
 
 @pytest.mark.parametrize("scale", [0.4, 1, 5])
 @pytest.mark.parametrize("table", ["white", "sienna"])
-def test_boxes_are_in_the_pixels_of_the_picture(model, scale, table):
+def test_boxes_are_in_the_pixels_of_the_picture(scale, table):
     photo = Image.new("RGB", (600, 450), table)
     photo.paste(drawn(SEVEN, ONE), (200, 100))
     photo = photo.resize((round(600 * scale), round(450 * scale)))
-    [[seven, one]] = read_page(photo, model).digits
+    [[seven, one]] = read_page(photo).digits
     assert (seven.text, one.text) == ("7", "1")
     assert np.divide(seven.box, scale) == pytest.approx((250, 147, 313, 251), abs=4)
 
 
-def test_every_note_on_a_table_is_read(model):
+def test_every_note_on_a_table_is_read():
     photo = Image.new("RGB", (900, 600), "sienna")
     photo.paste(drawn(SEVEN, FOUR), (60, 60))
     photo.paste(drawn(FOUR), (560, 330))
-    assert read_page(photo, model).lines == ["74", "4"]
+    assert read_page(photo).lines == ["74", "4"]
 
 
-def test_a_dark_thing_on_the_page_does_not_hide_the_writing(model):
+def test_a_dark_thing_on_the_page_does_not_hide_the_writing():
     photo = Image.new("RGB", (800, 500), "white")
     photo.paste(drawn(SEVEN, FOUR), (60, 60))
     photo.paste((30, 30, 35), (520, 100, 720, 420))
-    assert read_page(photo, model).lines == ["74"]
+    assert read_page(photo).lines == ["74"]
 
 
-def test_a_fat_white_one_is_no_blank_note(model):
+def test_a_fat_white_one_is_no_blank_note():
     drawing = Image.new("L", (280, 280))
     drawing.paste(255, (115, 40, 165, 240))
-    assert read_page(drawing, model).lines == ["1"]
+    assert read_page(drawing).lines == ["1"]
 
 
-@pytest.mark.parametrize("slope", [-0.3, 0, 0.3])
-def test_slanted_lines_are_followed(slope):
-    corners = [(x, y + slope * x) for y in (0, 70, 140) for x in range(0, 400, 40)]
-    order = np.random.default_rng(0).permutation(30)
-    boxes = np.array([(x, y, x + 25, y + 40) for x, y in corners])[order]
-    assert (order[reading_order(boxes)] == np.arange(30).reshape(3, 10)).all()
+@pytest.mark.parametrize("degrees", [-15, 0, 15])
+def test_slanted_lines_are_followed(degrees):
+    lines = ["3052+817", "96x40=3840", "7158/26"]
+    picture = typed("\n".join(lines)).rotate(degrees, 3, expand=True, fillcolor="white")
+    assert read_page(picture).lines == lines
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        *((text, text) for text in ("20.5", "3,75", "-48", "85%", "12/20", "2x(3+4)=14")),
+        ("12   345   6", "12 345 6"),
+        ("7 + 8 - 2", "7+8-2"),
+        ("12       -48", "12 -48"),
+        ("25 kg", "25"),
+        ("Total: 340", "340"),
+    ],
+)
+def test_a_line_is_given_as_written(text, line):
+    assert read_page(typed(text)).lines == [line]
+
+
+@pytest.mark.parametrize("text", ["BUS", "Sally Booth", "This is a list\nof good sailors"])
+def test_words_give_no_sure_digit(text):
+    assert all(digit.is_unsure for line in read_page(typed(text)).digits for digit in line)
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_pictures_that_were_once_misread(shared, name):
+    rows = read_page(shared.parent / "faults/handwriting" / name).rows
+    assert "|".join(map(";".join, rows)) == FAULTS[name]
+
+
+def test_real_numbers_sums_and_tables(shared):
+    scores = score_lines(shared / "handwriting/numbers", read_page)
+    assert scores.right >= 0.75 * scores.count and not scores.invented
+
+
+def test_real_cells(shared):
+    scores = score_cells(shared / "handwriting/logbook-cells.zip", read_page, step=8)
+    assert scores.right >= 0.8 * scores.count
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_a_table_keeps_its_rows_and_columns(kind):
+    picture, rows = Clerk(TABLES.index(kind)).table(kind)
+    page = read_page(picture)
+    found = np.char.replace(np.array(page.rows), ",", ".")
+    assert ((found == "") == (np.array(rows) == "")).all() and (found != rows).sum() <= 2
+    assert "A1, A2, A3, A5" in page.notes[0]
+
+
+def test_an_empty_row_keeps_its_place_on_plain_paper():
+    assert read_page(typed("17\n15\n\n12\n\n\n18\n20")).rows == [
+        [text] for text in ["17", "15", "", "12", "", "", "18", "20"]
+    ]
+
+
+def test_every_page_of_a_tiff_is_read(tmp_path):
+    typed("305").save(tmp_path / "scan.tiff", save_all=True, append_images=[typed("82   7")])
+    page = read_page(tmp_path / "scan.tiff")
+    assert page.rows == [["305", ""], ["82", "7"]]
+    assert [line[0].page for line in page.digits] == [0, 1]
+
+
+def test_a_model_of_mnist_names_the_digits():
+    model = glassnet.load(MODELS / "textbook.safetensors")
+    model.network.biases[-1][6] += 1000
+    assert read_page(typed("30+5"), model).lines == ["66+6"]

@@ -7,11 +7,13 @@ import typer
 
 from glassnet.cli.console import JsonOption, note, progress_bar, show, show_json
 from glassnet.errors import GlassnetError
-from glassnet.files import check_not_an_input, check_writable, is_signed, replacing
+from glassnet.files import check_not_an_input, check_writable, is_signed, replacing, write_whole
+from glassnet.wording import counted, listed
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
     from glassnet.handwriting import Page
-    from glassnet.model import Model
 
 MOST_SHOWN = 100
 
@@ -20,46 +22,91 @@ def read(
     images: Annotated[
         list[str], typer.Argument(metavar="IMAGE...", help="Drawings, scans or photos.")
     ],
+    table_path: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="OUT.csv", help="Save the rows and columns."),
+    ] = None,
     figure_path: Annotated[
         Path | None,
         typer.Option("--show", metavar="OUT.png", help="Draw what was found and how it was read."),
     ] = None,
     model_name: Annotated[
-        str, typer.Option("--model", metavar="MODEL", help="Any model that was trained on mnist.")
-    ] = "digits",
+        str | None,
+        typer.Option("--model", metavar="MODEL", help="Let a model of mnist name the digits."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Find and read the handwritten digits in pictures. A ? follows each unsure one."""
+    """Read handwritten numbers, sums and tables. A ? follows whatever is unsure."""
     if figure_path:
         _check_figure_path(figure_path, images)
+    if table_path:
+        _check_table_path(table_path, images)
 
-    from glassnet.handwriting.figure import draw_reading, save_figure, side_by_side
-    from glassnet.handwriting.reader import check_reads_digits
+    from glassnet.handwriting import Page, read_pages
+    from glassnet.handwriting.reader import check_reads_handwriting
     from glassnet.model import load
 
-    model = load(model_name)
-    check_reads_digits(model)
-    reports: list[dict[str, Any]] = []
-    figures = []
+    if model := load(model_name) if model_name else None:
+        check_reads_handwriting(model)
+    results: list[tuple[str, Page | GlassnetError]] = []
+    figures: list[Image] = []
     with progress_bar("Reading") as advance:
         for name in images:
-            advance(len(reports) / len(images), name)
+            advance(len(results) / len(images), name)
+            pages = []
             try:
-                page = _read_file(name, model)
-            except GlassnetError as error:
-                reports.append({"file": name, "lines": [], "digits": [], "error": str(error)})
-                continue
-            reports.append(_report(name, page))
-            if figure_path:
-                figures.append(draw_reading(page, Path(name).name))
+                for page in read_pages(name, model, name):
+                    pages.append(page.without_pictures())
+                    if figure_path and len(figures) < MOST_SHOWN:
+                        from glassnet.handwriting.figure import draw_reading
 
-    _print(reports, as_json)
+                        figures.append(draw_reading(page, Path(name).name))
+                results.append((name, Page.of(pages)))
+            except GlassnetError as error:
+                results.append((name, error))
+
+    _print(results, as_json)
     if figure_path and figures:
+        from glassnet.handwriting.figure import save_figure, side_by_side
+
         with replacing(figure_path) as scratch:
             save_figure(side_by_side(figures), scratch)
         note(f"Wrote {figure_path}.")
-    if any("error" in report for report in reports):
+    read_files = [page for _, page in results if isinstance(page, Page)]
+    if len(read_files) < len(results):
+        if table_path:
+            note(f"{table_path} was not written, since some of its rows would be missing.")
         raise typer.Exit(2)
+    if table_path:
+        _write_table(Page.of(read_files), table_path)
+
+
+def train_lines(
+    glyphs: Annotated[Path, typer.Argument(help="A folder of .npz files of handwritten symbols.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL")],
+    fonts: Annotated[Path, typer.Option(help="Where the fonts are.")] = Path("/usr/share/fonts"),
+    rounds: Annotated[int | None, typer.Option(min=1, help="Of 2,000 new lines each.")] = None,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+) -> None:
+    """Train the line reader that `glassnet read` uses. It is saved after every round."""
+    check_writable(output)
+    import numpy as np
+
+    from glassnet.handwriting.synthetic.glyphs import load_glyphs
+    from glassnet.handwriting.training import ROUNDS, lines_recipe, train_line_reader
+
+    recipe = lines_recipe(rounds or ROUNDS, seed)
+    for model in train_line_reader(load_glyphs(glyphs, fonts, np.random.default_rng(seed)), recipe):
+        write_whole(output, model.to_bytes(half_precision=True))
+        note(f"Round {len(model.history)} of {recipe.epochs}: loss {model.history[-1].loss:.3f}")
+    note(f"Wrote {output}. Try it with: glassnet read PHOTO --model {output}")
+
+
+def _check_table_path(path: Path, images: list[str]) -> None:
+    if path.suffix.lower() != ".csv":
+        raise GlassnetError(f"-o writes a CSV file, so its name must end in .csv: {path}.")
+    check_not_an_input(path, *map(Path, images))
+    check_writable(path)
 
 
 def _check_figure_path(path: Path, images: list[str]) -> None:
@@ -79,49 +126,39 @@ def _check_figure_path(path: Path, images: list[str]) -> None:
         )
 
 
-def _read_file(name: str, model: "Model") -> "Page":
-    from glassnet.data.pictures.files import open_picture
-    from glassnet.handwriting import read_page
-
-    picture = open_picture(name)
-    try:
-        return read_page(picture, model)
-    except GlassnetError as error:
-        raise GlassnetError(f"{name}: {error}") from None
-
-
-def _report(name: str, page: "Page") -> dict[str, Any]:
-    digits = [
-        {
-            "digit": digit.text,
-            "line": number,
-            "box": digit.box,
-            "confidence": round(digit.confidence, 4),
-            "unsure": digit.is_unsure,
-        }
-        for number, line in enumerate(page.digits)
-        for digit in line
-    ]
-    return {"file": name, "lines": page.lines, "digits": digits}
-
-
-def _print(reports: list[dict[str, Any]], as_json: bool) -> None:
-    for report in reports:
-        if "error" in report:
-            note(f"Error: {report['error']}")
-        elif not report["lines"]:
-            note(f"{report['file']}: no digit was found.")
+def _print(results: "list[tuple[str, Page | GlassnetError]]", as_json: bool) -> None:
+    reports, is_unsure = [], False
+    for name, page in results:
+        if isinstance(page, GlassnetError):
+            note(f"Error: {page}")
+            empty: dict[str, Any] = {
+                key: [] for key in ("lines", "digits", "rows", "cells", "notes")
+            }
+            reports.append({"file": name, **empty, "error": str(page)})
+            continue
+        reports.append({"file": name, **page.as_json()})
+        prefix = f"{name}: " if len(results) > 1 else ""
+        if not page.lines:
+            note(f"{name}: no digit was found.")
         elif not as_json:
-            for line in _marked_lines(report):
-                show(f"{report['file']}: {line}" if len(reports) > 1 else line)
+            for line in page.marked_lines:
+                show(prefix + line)
+                is_unsure |= "?" in line
+            note(*(prefix + text for text in page.notes))
     if as_json:
         show_json(reports)
-    elif any(digit["unsure"] for report in reports for digit in report["digits"]):
-        note("A ? follows each digit that the network is unsure of.")
+    elif is_unsure:
+        note("A ? follows each symbol that the network is unsure of.")
 
 
-def _marked_lines(report: dict[str, Any]) -> list[str]:
-    lines = [""] * len(report["lines"])
-    for digit in report["digits"]:
-        lines[digit["line"]] += digit["digit"] + "?" * digit["unsure"]
-    return lines
+def _write_table(page: "Page", path: Path) -> None:
+    from glassnet.handwriting.spreadsheet import to_csv
+
+    if not page.cells:
+        raise GlassnetError(f"There is no number to save, so {path} was not written.")
+    text, notes = to_csv([[str(cell) for cell in row] for row in page.cells])
+    write_whole(path, text)
+    shape = f"{counted(len(page.cells), 'row')} and {counted(len(page.cells[0]), 'column')}"
+    note(f"Wrote {path}, with {shape}.", *notes)
+    if unsure := page.names_of_cells(lambda cell: cell.is_unsure):
+        note(f"Check the cells that end in ?: {listed(unsure)}.")

@@ -8,10 +8,13 @@ from glassnet.data.decoders import (
     NumbersDecoder,
     SequenceDecoder,
 )
+from glassnet.data.lines.encoder import LineEncoder
 from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.data.piet.encoder import PietEncoder
 from glassnet.data.recordings.encoder import RecordingEncoder
 from glassnet.data.tables.encoder import TableEncoder
 
-AnyEncoder = NumbersEncoder | PixelsEncoder | TableEncoder | PietEncoder | RecordingEncoder
+AnyEncoder = (
+    NumbersEncoder | PixelsEncoder | TableEncoder | PietEncoder | RecordingEncoder | LineEncoder
+)
 Decoder = ClassDecoder | BitsDecoder | NumberDecoder | NumbersDecoder | SequenceDecoder

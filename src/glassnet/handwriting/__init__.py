@@ -1,5 +1,9 @@
-"""Finding and reading every digit on a page."""
+"""Reading the numbers, sums and tables on a page.
 
-from glassnet.handwriting.reader import Digit, Page, read_page
+Read in this order: reader, grid, phrases, views, spelling, characters, rows, entries, columns.
+"""
 
-__all__ = ["Digit", "Page", "read_page"]
+from glassnet.handwriting.page import Cell, Digit, Page
+from glassnet.handwriting.reader import read_page, read_pages
+
+__all__ = ["Cell", "Digit", "Page", "read_page", "read_pages"]

@@ -1,119 +1,147 @@
-"""From a picture to lines of digits."""
+"""From a picture to a table of what is written on it."""
 
-from dataclasses import dataclass
+import functools
+from collections.abc import Iterator
+from dataclasses import replace
 from os import PathLike
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
-from PIL import Image
 
-from glassnet.data.pictures.files import open_picture, plain_picture
+from glassnet.data.pictures.files import open_pages, plain_picture
 from glassnet.errors import GlassnetError
-from glassnet.handwriting.guesses import Guess
-from glassnet.handwriting.joining import join_pieces
-from glassnet.handwriting.lines import reading_order
-from glassnet.handwriting.sizes import sizes_nearby
-from glassnet.handwriting.splitting import split_touching
+from glassnet.handwriting.alphabet import SYMBOLS
+from glassnet.handwriting.characters import (
+    Character,
+    characters_of,
+    lone_digit,
+    named_by,
+    with_second_opinion,
+)
+from glassnet.handwriting.columns import find_columns
+from glassnet.handwriting.context import in_context
+from glassnet.handwriting.entries import Entry, entries_of
+from glassnet.handwriting.layout import Layout, find_layout
+from glassnet.handwriting.page import SURE, Box, Cell, Digit, Page
+from glassnet.handwriting.phrases import Phrase
+from glassnet.handwriting.rows import find_rows
+from glassnet.handwriting.spaces import with_spaces
+from glassnet.handwriting.views import Seen, look_at
 from glassnet.ink.digit import SIDE
-from glassnet.ink.marks import Mark
-from glassnet.ink.writing import find_writing
+from glassnet.ink.writing import Writing, find_writing
 from glassnet.model import Model, load
+from glassnet.model.model import SHIPPED_MODELS
 from glassnet.nn import Array
 
-SURE = 0.9  # a reading with less confidence is marked as unsure
+if TYPE_CHECKING:
+    from PIL import Image
 
-_NO_DIGIT = 0.3  # and a mark with less than this is left out, unless it is inside a number
-_SHORTEST = 0.4  # a mark under this part of the others' height is always left out
-
-
-@dataclass(frozen=True, eq=False)
-class Digit:
-    text: str
-    confidence: float
-    box: tuple[int, int, int, int]  # left, top, right, bottom, in the upright picture's pixels
-    pixels: Array  # the 28 by 28 input that the network saw
-
-    @property
-    def is_unsure(self) -> bool:
-        return self.confidence < SURE
-
-    def __str__(self) -> str:
-        return f"{self.text}?" if self.is_unsure else self.text
+Source: TypeAlias = "Image.Image | Array | str | PathLike[str] | bytes"
 
 
-@dataclass(frozen=True, eq=False)
-class Page:
-    pixels: Array
-    digits: list[list[Digit]]  # line by line
+def read_page(source: Source, model: Model | None = None) -> Page:
+    """Read a picture or its file. The pages of a TIFF follow each other.
 
-    @property
-    def picture(self) -> Image.Image:
-        return Image.fromarray(self.pixels)
-
-    @property
-    def lines(self) -> list[str]:
-        return ["".join(digit.text for digit in line) for line in self.digits]
+    `model` may be a line reader, or a model of MNIST to name the digits that stand apart.
+    """
+    pages = read_pages(source, model)
+    return Page.of([next(pages), *(page.without_pictures() for page in pages)])
 
 
-def read_page(
-    source: Image.Image | Array | str | PathLike[str] | bytes, model: Model | None = None
-) -> Page:
-    """Find and read the digits in a picture or its file, by default with the shipped model."""
-    model = model or load("digits")
-    check_reads_digits(model)
-    if isinstance(source, str | PathLike | bytes):
-        source = open_picture(source)
-    picture = plain_picture(source)
-    writing = find_writing(picture)
-    guesses = _find_digits(model, writing.marks) if writing.marks else []
-    if not guesses:
-        return Page(picture, [])
-
-    boxes = np.array([guess.mark.box for guess in guesses])
-    assert model.decoder.kind == "class"
-    names = model.decoder.decode(np.stack([guess.probabilities for guess in guesses]))
-    digits = [
-        Digit(str(name), guess.confidence, tuple(box), guess.pixels)
-        for name, guess, box in zip(names, guesses, writing.in_picture(boxes).tolist(), strict=True)
-    ]
-    return Page(picture, [[digits[i] for i in line] for line in reading_order(boxes)])
+def read_pages(
+    source: Source, model: Model | None = None, name: str | None = None
+) -> Iterator[Page]:
+    """The same, a page at a time. Errors call the file `name`."""
+    if model:
+        check_reads_handwriting(model)
+    pages = (
+        open_pages(source, name)
+        if isinstance(source, str | PathLike | bytes)
+        else [plain_picture(source)]
+    )
+    for number, pixels in enumerate(pages):
+        try:
+            yield _read(pixels, number, model)
+        except GlassnetError as error:
+            raise GlassnetError(f"{name}: " if name else "", error.note) from None
 
 
-def check_reads_digits(model: Model) -> None:
-    encoder = model.encoder
+def check_reads_handwriting(model: Model) -> None:
+    encoder, decoder = model.encoder, model.decoder
     takes_digits = encoder.kind == "pixels" and encoder.style == "digit"
-    if not takes_digits or encoder.shape != (SIDE, SIDE, 1) or model.decoder.kind != "class":
+    reads_digits = takes_digits and encoder.shape == (SIDE, SIDE, 1) and decoder.kind == "class"
+    reads_lines = encoder.kind == "line" and decoder.output_names()[1:] == list(SYMBOLS)
+    if not (reads_digits or reads_lines):
         raise GlassnetError("This model does not read digits. Use one that was trained on mnist.")
 
 
-def _find_digits(model: Model, marks: list[Mark]) -> list[Guess]:
-    wholes = join_pieces(model, marks)
-    sizes = sizes_nearby([whole.mark for whole in wholes])
-    parts = [
-        part
-        for whole, size in zip(wholes, sizes, strict=True)
-        for part in split_touching(model, whole, size)
-    ]
-    sure = [part for part in parts if part.confidence >= SURE]
-    doubtful = [part for part in parts if part.confidence < SURE]
-    # Where few marks are clearly digits, the doubtful ones are likelier to be words or scenery.
-    is_cluttered = len(parts) >= 5 and len(sure) < len(parts) / 3
-    boxes = np.reshape([guess.mark.box for guess in sure], (-1, 4))
-    guesses = sure + [
-        part
-        for part in doubtful
-        if not is_cluttered and (part.confidence >= _NO_DIGIT or _is_in_a_number(part.mark, boxes))
-    ]
-    if not guesses:
-        return []
-    sizes = sizes_nearby([guess.mark for guess in guesses])
-    return [g for g, size in zip(guesses, sizes, strict=True) if g.mark.height >= _SHORTEST * size]
+@functools.cache
+def _shipped(name: str) -> Model:
+    return load(SHIPPED_MODELS / f"{name}.safetensors")
 
 
-def _is_in_a_number(mark: Mark, digits: Array) -> bool:
-    """Whether it stands between digits of its height, where leaving it out would go unnoticed."""
-    left, top, right, bottom = mark.box
-    is_level = (abs(digits[:, 1::2] - (top, bottom)) < 0.4 * mark.height).all(axis=1)
-    is_level &= digits[:, 3] - digits[:, 1] < 1.2 * mark.height  # a plus sign is shorter
-    is_near = np.maximum(digits[:, 0] - right, left - digits[:, 2]) < mark.height
-    starts = digits[is_level & is_near, 0]
-    return bool((starts < left).any() and (starts > left).any())
+def _read(pixels: Array, number: int, model: Model | None) -> Page:
+    line_reader = model if model and model.encoder.kind == "line" else _shipped("lines")
+    writing = find_writing(pixels)
+    layout = find_layout(writing, pixels)
+    sights = look_at(layout.phrases, layout.tone, line_reader.network)
+    characters = _characters(sights, None if model is line_reader else model)
+    if not characters:
+        return Page(pixels, [])
+    rows = find_rows(list(characters), layout.grid, layout.size)
+    entries = [_entries(row, characters, layout) for row in rows]
+    table = in_context(find_columns(entries, layout.grid, layout.size), layout)
+    cells = [[_cell(entry, writing, number) for entry in row] for row in table]
+    strips = {seen.phrase: seen.strip for seen in sights}
+    return Page(pixels, cells, [strips[phrase] for row in rows for phrase in row])
+
+
+def _characters(sights: list[Seen], namer: Model | None) -> dict[Phrase, list[Character]]:
+    """Of each phrase that has any."""
+    phrase = sights[0].phrase if len(sights) == 1 else None
+    is_lone = phrase and phrase.is_one_figure
+    if is_lone and (digit := lone_digit(sights[0], _shipped("digits"))):
+        found, changes = {sights[0].phrase: digit}, {}
+    else:
+        found = {seen.phrase: characters_of(seen) for seen in sights if seen.spelling.symbols}
+        changes = with_second_opinion([c for p in found.values() for c in p], _shipped("digits"))
+    if namer:
+        changes |= named_by([c for run in found.values() for c in run], namer)
+    return {phrase: [changes.get(c, c) for c in run] for phrase, run in found.items()}
+
+
+def _entries(
+    row: list[Phrase], characters: dict[Phrase, list[Character]], layout: Layout
+) -> list[Entry]:
+    """A sum may run on from one phrase to the next, but not through a wall."""
+    runs: list[list[Character]] = []
+    for before, phrase in zip([None, *row], row, strict=False):
+        first = characters[phrase][0]
+        is_lone_dash = any(
+            [c.text for c in characters[p]] == ["-"] for p in (phrase, before or phrase)
+        )
+        if before is None or before.room[1] < phrase.ends[1] or is_lone_dash:
+            runs.append([])
+        else:
+            runs[-1].append(Character(" ", 1, first.box, first.digits))
+        runs[-1] += with_spaces(characters[phrase], phrase)
+    size = float(np.median([phrase.size for phrase in row] or [layout.size]))
+    return [entry for run in runs for entry in entries_of(run, size)]
+
+
+def _cell(entry: Entry | None, writing: Writing, page: int) -> Cell:
+    if entry is None:
+        return Cell(page=page)
+    boxes = writing.in_picture(np.array([entry.box, *(c.box for c in entry.characters)]))
+    left, top, right, bottom = writing.region
+    placed: list[Box] = list(map(tuple, boxes.clip((left, top) * 2, (right, bottom) * 2).tolist()))
+    symbols = [
+        Digit(character.text, character.confidence, box, page)
+        for character, box in zip(entry.characters, placed[1:], strict=True)
+    ]
+    # Whatever makes the cell unsure must show on one of its digits.
+    digits = [i for i, symbol in enumerate(symbols) if symbol.text.isdigit()] or range(len(symbols))
+    if entry.confidence < SURE and digits and not any(symbols[i].is_unsure for i in digits):
+        least = min(digits, key=lambda i: symbols[i].confidence)
+        symbols[least] = replace(symbols[least], confidence=entry.confidence)
+    return Cell(tuple(symbols), entry.confidence, placed[0], page)

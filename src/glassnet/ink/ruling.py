@@ -44,7 +44,7 @@ def without_ruling(ink: Array) -> Array:
 def _rows_of_boxes(ink: Array) -> list[tuple[slice, ...]]:
     """Where a form has boxes, whose lines may be short beside the whole page."""
     cell = math.ceil(max(ink.shape) / _COARSE_SIDE / 1.5)
-    coarse = _coarse(ink, cell)
+    coarse = coarsened(ink, cell)
     regions = Regions(coarse > max(FAINTEST_INK, coarse.max() // 8), corners=True)
     labels, windows = regions.labels, []
     for label, box in enumerate(regions.boxes, 1):
@@ -102,12 +102,12 @@ def _is_pale(lines: _Lines, ink: Array) -> bool:
 def _find_lines(ink: Array, length: float) -> _Lines | None:
     ink = np.ascontiguousarray(ink)
     cell = math.ceil(max(ink.shape) / _COARSE_SIDE)
-    coarse = _coarse(ink, cell)
+    coarse = coarsened(ink, cell)
     if min(coarse.shape) < 3:
         return None
     coarse = dilate(fill_valleys(coarse, (1, 3)), (3, 1))  # lines have gaps, and paper bends
     run = max(2, min(round(length / cell), coarse.shape[1] - 2))
-    straight, slope = _straight_parts(coarse, run)
+    straight, slope = straight_parts(coarse, run, FAINTEST_INK)
     if straight.max() <= FAINTEST_INK:
         return None
     crest = dilate(straight, (5, 1))
@@ -133,7 +133,7 @@ def _find_lines(ink: Array, length: float) -> _Lines | None:
     return _Lines(band, lengths[is_line[1:]] * cell, strength, thickness, slope)
 
 
-def _straight_parts(ink: Array, length: int) -> tuple[Array, float]:
+def straight_parts(ink: Array, length: int, faintest: int) -> tuple[Array, float]:
     """At each pixel, the strongest straight run of that length through it; and their main slope."""
     height, width = ink.shape
     margin = math.ceil(_STEEPEST * width / 2) + 1
@@ -146,7 +146,7 @@ def _straight_parts(ink: Array, length: int) -> tuple[Array, float]:
     for slope in slopes:
         drop = np.rint(slope * (index - width / 2)).astype(int)
         weakest = along_rows(np.minimum, slides[index, margin + drop].T, length)
-        votes.append(np.count_nonzero(weakest > FAINTEST_INK))
+        votes.append(np.count_nonzero(weakest > faintest))
         if votes[-1]:
             padded = np.pad(weakest, [(0, 0), (length - 1, length - 1)])
             runs = along_rows(np.maximum, padded, length).T
@@ -183,7 +183,7 @@ def _runs_on(ink: Array, slope: float, length: int) -> Array:
     return ink
 
 
-def _coarse(ink: Array, cell: int) -> Array:
+def coarsened(ink: Array, cell: int) -> Array:
     """Shrunk so that thin lines stay as strong as they were."""
     start = min(cell, *ink.shape) // 2
     return dilate(ink, (cell | 1, cell | 1))[start::cell, start::cell]

@@ -24,8 +24,13 @@ _BLOT = 2.2  # a solid or pale mark this many times broader than the pen is a ho
 
 class Writing(NamedTuple):
     marks: list[Mark]
-    page: Shape  # the height and width of the resized picture that the marks are in
+    sheet: Sheet  # the resized picture that the marks are in
+    ruling: Array  # the part of its ink that was taken for ruled lines
     region: Box  # the part of the original picture that it shows
+
+    @property
+    def page(self) -> Shape:
+        return self.sheet.ink.shape
 
     def in_picture(self, boxes: Array) -> Array:
         """Marks' boxes in the pixels of the original picture."""
@@ -56,10 +61,11 @@ def _writing_on(picture: Array, note: Note | None) -> Writing:
     for factor in sorted({math.ceil(math.sqrt(pixels / n)) for n in _WORKING_SIZES}, reverse=True):
         reduced = shrink(picture[top:bottom, left:right], factor, factor)
         sheet = separate_ink(note.alone(reduced) if note else reduced)
-        marks = _written_marks(sheet)
+        unruled = without_ruling(sheet.ink)
+        marks = _written_marks(sheet, unruled)
         if marks and _is_clear(marks):
             break
-    return Writing(marks, sheet.ink.shape, region)
+    return Writing(marks, sheet, sheet.ink - unruled, region)
 
 
 def _is_clear(marks: list[Mark]) -> bool:
@@ -70,9 +76,8 @@ def _is_clear(marks: list[Mark]) -> bool:
     return size >= _CLEAR_HEIGHT and pen >= (_FINEST_PEN if is_unbroken else _CLEAR_PEN)
 
 
-def _written_marks(sheet: Sheet) -> list[Mark]:
+def _written_marks(sheet: Sheet, unruled: Array) -> list[Mark]:
     page = sheet.ink.shape
-    unruled = without_ruling(sheet.ink)
     strengths = _marks_outside_shadows(unruled, sheet)
     grain, ruling = dirt.clutter_levels(sheet, unruled, strengths)
     depths = {mark: dirt.depth(mark, sheet) for mark in strengths}
@@ -93,6 +98,7 @@ def _written_marks(sheet: Sheet) -> list[Mark]:
     sure = [mark for mark in figures if mark not in unwritten and mark not in suspects]
     if sum(mark.length for mark in sure) < max(2.5 * _SMALLEST_DIGIT, max(page) / 40):
         return []
+    sure = _without_walls(sure, strengths)
     weights = [mark.length * strengths[mark] ** 2 for mark in sure]
     strength = weighted_median([strengths[mark] for mark in sure], weights)
     pen = weighted_median([mark.pen_width for mark in sure], weights)
@@ -115,6 +121,16 @@ def _written_marks(sheet: Sheet) -> list[Mark]:
         return strengths[mark] >= _SHOW_THROUGH * strength and mark.size > _SPECK * size
 
     return [mark for mark in marks if mark not in unwritten and matches(mark)]
+
+
+def _without_walls(marks: list[Mark], strengths: dict[Mark, float]) -> list[Mark]:
+    """What is left of a drawn table dwarfs the figures in it, and says nothing of their size."""
+    strongest = max(strengths[mark] for mark in marks)
+    sizes = [mark.size for mark in marks if mark.is_winding and strengths[mark] > strongest / 2]
+    if len(sizes) < 4:
+        return marks
+    longest = 4 * np.median(sizes)
+    return [m for m in marks if m.size < longest or not dirt.is_square_cut(m)]
 
 
 def _marks_outside_shadows(ink: Array, sheet: Sheet) -> dict[Mark, float]:

@@ -56,6 +56,8 @@ def predict_table(model: Model, table: Table) -> Predictions:
 def predict_files(model: Model, paths: Sequence[Path], options: DataOptions) -> Predictions:
     """For one table or .npz file, or for any number of pictures and folders of them."""
     if model.decoder.kind == "sequence":
+        if model.encoder.kind == "line":
+            raise GlassnetError("This model reads lines of handwriting. Use `glassnet read`.")
         raise GlassnetError("This model reads Piet pictures. Use `glassnet piet translate`.")
     if model.encoder.kind == "recording":
         return _predict_recordings(model, paths, options)

@@ -1,6 +1,7 @@
 """The one way to open a user's picture: as upright, opaque bytes, in grey or in three colours."""
 
 import io
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from glassnet.imaging.colours import plain
 from glassnet.imaging.decoding import decode
 from glassnet.imaging.decoding.terms import (
     DamagedError,
+    Decoded,
     NoDecoderError,
     TooLargeError,
     UnknownFormatError,
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from PIL import Image
 
 MAX_PIXELS = 150_000_000  # above a 108-megapixel phone, and A4 scanned at 1200 dpi
+MAX_PAGES = 200
 
 # Pillow's name for each format that is read. Others, such as EPS, would run outside programs.
 _FORMATS = {
@@ -47,6 +50,23 @@ def open_picture(
     A caller that will shrink it anyway says how many pixels a side are `enough`. A JPEG then
     comes back several times sooner, and smaller, though not below that.
     """
+    return plain(_decoded(source, name, Wanted((*_FORMATS,), MAX_PIXELS, enough=enough)).pixels)
+
+
+def open_pages(source: str | PathLike[str] | bytes, name: str | None = None) -> Iterator[Array]:
+    """Each page of a TIFF, or the one picture of any other file."""
+    page, pages = 0, 1
+    while page < pages:
+        pixels, _, pages = _decoded(source, name, Wanted((*_FORMATS,), MAX_PIXELS, page=page))
+        if pages > MAX_PAGES:
+            raise GlassnetError(
+                f"{name or 'The file'} has {pages:,} pages, and the limit is {MAX_PAGES}. Split it."
+            )
+        yield plain(pixels)
+        page += 1
+
+
+def _decoded(source: str | PathLike[str] | bytes, name: str | None, wanted: Wanted) -> Decoded:
     file = source if isinstance(source, bytes) else Path(source)
     name = name or (str(file) if isinstance(file, Path) else "The picture")
     if isinstance(file, Path) and (file.is_dir() or not file.exists()):
@@ -54,7 +74,7 @@ def open_picture(
         raise GlassnetError(f"{name} {problem}.")
     try:
         with io.BytesIO(file) if isinstance(file, bytes) else file.open("rb") as stream:
-            return plain(decode(stream, Wanted((*_FORMATS,), MAX_PIXELS, enough=enough)).pixels)
+            return decode(stream, wanted)
     except TooLargeError as error:
         raise GlassnetError(
             f"{name} is past the limit of {error.max_pixels:,} pixels. Save a smaller copy."

@@ -25,13 +25,16 @@ def decode(file: BinaryIO, wanted: Wanted) -> Decoded:
         # Pillow warns of sizes within our limit, and of odd metadata that does not harm the pixels.
         with warnings.catch_warnings(action="ignore"):
             picture = Image.open(file, formats=wanted.formats)
+            pages = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
+            if wanted.page:
+                picture.seek(wanted.page)
             if picture.width * picture.height > wanted.max_pixels:
                 raise Image.DecompressionBombError
             if wanted.enough is not None:
                 picture.draft(None, (wanted.enough, wanted.enough))
             picture.load()
             kind = "JPEG" if picture.format == "MPO" else str(picture.format)
-            return Decoded(pixels_of(picture, wanted.upright), kind)
+            return Decoded(pixels_of(picture, wanted.upright), kind, pages)
     except Image.DecompressionBombError as error:
         raise TooLargeError(wanted.max_pixels) from error
     except UnidentifiedImageError as error:

@@ -10,11 +10,13 @@ class Wanted(NamedTuple):
     max_pixels: int
     upright: bool = True  # turned as the camera was held
     enough: int | None = None  # a JPEG may be halved while its sides stay at least this long
+    page: int = 0  # of a TIFF
 
 
 class Decoded(NamedTuple):
     pixels: Array  # (height, width), or with 2 to 4 channels. Only grey may be deeper than bytes
     format: str
+    pages: int = 1
 
 
 class UnknownFormatError(Exception):

@@ -10,6 +10,7 @@ export const PAGES = [
   { name: "playground", title: "Playground", load: () => import("./playground.js") },
   { name: "data", title: "My data", load: () => import("./data.js") },
   { name: "gestures", title: "Gestures", load: () => import("./gestures.js") },
+  { name: "photo", title: "Photo", load: () => import("./photo.js") },
   { name: "microbit", title: "micro:bit", load: () => import("./microbit.js") },
   { name: "piet", title: "Piet", load: () => import("./piet.js") },
 ];

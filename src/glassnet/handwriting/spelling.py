@@ -1,0 +1,175 @@
+"""From the network's answers along a strip to the likeliest text, and how sure each symbol is."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+import numpy as np
+
+from glassnet.handwriting.alphabet import DIGITS, LETTERS, RAISED_DOT, SYMBOLS
+from glassnet.handwriting.phrases import Phrase
+from glassnet.nn import Array
+
+WORD = "a"  # stands for any run of letters
+
+_POINTS = f".,{RAISED_DOT}"
+_CLASSES = ["", *DIGITS, ".", *"-+x/:=()% ", WORD]
+_SHARPNESS = 1.4  # the lines that the network learned from are harder than most real ones
+_SPACE = SYMBOLS.index(" ") + 1
+_LONE_LETTER = 0.05  # against a lone digit
+_BEAM = 24
+_NEGLIGIBLE = 5e-4
+
+# What people seldom write, and how much less likely each occurrence makes a text.
+_ODDITIES = [
+    (re.compile(pattern), odds)
+    for pattern, odds in (
+        (r"a[.]?\d", 0.1),  # letters in a number
+        (r"\d[.]?a", 0.1),
+        (r"\.(?![\da ]|$)|\.\d+\.", 0.3),
+        (r"(?:^| )\.", 0.3),
+        (r"(?:^|[ (])[/:)%]|[/:(+x-]$", 0.1),
+        (r"[-+x/:=(][+x/:=)%]|%\d", 0.1),
+        (r"^[^(]*\)|\([^)]*$", 0.1),
+    )
+]
+_ODD_IN_A_CELL = [(re.compile(r"\d[-+x]"), 0.05), (re.compile(r"^[-+].|^a$"), 0.2)]
+_BESIDE_THE_POINT = [
+    re.compile(r"(?<=a)[xa]+|x+(?=a)"),  # an x in a word
+    re.compile(r"\.+(?= |$)|(?<=a)\."),  # a full stop
+    re.compile(r"^ +| +$|(?<=[^a]) +(?=[^a])"),  # spaces, but for words': the ink measures them
+]
+
+
+class Symbol(NamedTuple):
+    text: str
+    confidence: float
+    place: float  # how far across it is
+    digits: Array  # the chance that each digit stands in its place
+    space: float  # and that a space comes before it
+
+
+class View(NamedTuple):
+    """What the network made of one picture of a phrase."""
+
+    outputs: Array  # (steps, symbols + 1)
+    places: Array  # of each step
+
+
+class Spelling(NamedTuple):
+    symbols: list[Symbol]
+    chances: dict[str, float]  # of each text that it may be
+
+    @property
+    def confidence(self) -> float:
+        return max(self.chances.values())
+
+
+def spell(views: Sequence[View], phrase: Phrase) -> Spelling:
+    """The text that the views agree on most. A symbol is as sure as the texts that share it."""
+    chances: dict[str, float] = defaultdict(float)
+    sightings: dict[str, tuple[float, View, tuple[int, ...]]] = {}
+    for view in views:
+        for text, chance, steps in _likely_texts(view.outputs):
+            text, steps = _tidied(text, steps)
+            chances[text] += chance
+            if text not in sightings or chance > sightings[text][0]:
+                sightings[text] = chance, view, steps
+    chances = {
+        text: chance**_SHARPNESS * _plausibility(text, phrase) for text, chance in chances.items()
+    }
+    total = sum(chances.values())
+    chances = {text: chance / total for text, chance in chances.items() if chance > total / 1e4}
+    best = max(chances, key=chances.__getitem__)
+    doubts, digits = np.zeros(len(best)), np.zeros((len(best), len(DIGITS)))
+    for text, chance in chances.items():
+        for i, rival in enumerate(_rivals(best, text)):
+            doubts[i] += chance * (rival != best[i])
+            if rival.isdigit():
+                digits[i, int(rival)] += chance
+    _, view, steps = sightings[best]
+    symbols = [
+        Symbol(
+            _point(view.outputs[step]) if text == "." else text,
+            float(1 - doubts[i]),
+            float(view.places[step]),
+            digits[i],
+            float(view.outputs[steps[max(i - 1, 0)] : step + 1, _SPACE].max()),
+        )
+        for i, (text, step) in enumerate(zip(best, steps, strict=True))
+    ]
+    return Spelling(symbols, chances)
+
+
+def _class_of(symbol: str) -> int:
+    return _CLASSES.index("." if symbol in _POINTS else WORD if symbol in LETTERS else symbol)
+
+
+_MERGING = np.eye(len(_CLASSES), dtype=np.float32)[[0, *map(_class_of, SYMBOLS)]]
+
+
+def _likely_texts(outputs: Array) -> list[tuple[str, float, tuple[int, ...]]]:
+    """Beam search. Each text has its chance, and the step at which each symbol is seen."""
+    # A beam is a text, with its chances of ending in a blank and of ending in its last symbol.
+    beams: dict[str, list[float]] = {"": [1.0, 0.0]}
+    steps: dict[str, tuple[int, ...]] = {"": ()}
+    for step, chances in enumerate((outputs @ _MERGING).tolist()):
+        choices = [pair for pair in zip(_CLASSES, chances, strict=True) if pair[1] > _NEGLIGIBLE]
+        following: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
+        for text, (in_blank, in_symbol) in beams.items():
+            for symbol, chance in choices:
+                if not symbol:
+                    following[text][0] += (in_blank + in_symbol) * chance
+                    continue
+                starting = in_blank + in_symbol
+                if text.endswith(symbol):
+                    starting = 0 if symbol in (WORD, " ") else in_blank
+                    following[text][1] += (in_blank + in_symbol - starting) * chance
+                if starting:
+                    longer = text + symbol
+                    following[longer][1] += starting * chance
+                    if starting * chance > sum(beams.get(longer, ())):
+                        steps[longer] = (*steps[text], step)
+        kept = sorted(following, key=lambda text: -sum(following[text]))[:_BEAM]
+        least = sum(following[kept[0]]) * _NEGLIGIBLE
+        beams = {text: following[text] for text in kept if sum(following[text]) > least}
+        steps = {text: steps[text] for text in beams}
+    total = sum(map(sum, beams.values()))
+    return [(text, sum(beam) / total, steps[text]) for text, beam in beams.items()]
+
+
+def _tidied(text: str, steps: tuple[int, ...]) -> tuple[str, tuple[int, ...]]:
+    for pattern in _BESIDE_THE_POINT:
+        dropped = {i for match in pattern.finditer(text) for i in range(*match.span())}
+        kept = [i for i in range(len(text)) if i not in dropped]
+        text, steps = "".join(text[i] for i in kept), tuple(steps[i] for i in kept)
+    return text, steps
+
+
+def _plausibility(text: str, phrase: Phrase) -> float:
+    if text in ("-", "+", "x", "="):
+        return 1
+    if text == WORD and phrase.is_one_figure:
+        return _LONE_LETTER
+    oddities = _ODDITIES + _ODD_IN_A_CELL * phrase.is_cell
+    return math.prod(odds ** len(pattern.findall(text)) for pattern, odds in oddities)
+
+
+def _rivals(best: str, other: str) -> list[str]:
+    """What `other` has for each symbol of `best`: "" if nothing, or if it has more beside it."""
+    if len(best) == len(other):
+        return list(other)
+    rivals = list(best)
+    for kind, start, end, _, _ in SequenceMatcher(None, best, other, autojunk=False).get_opcodes():
+        if kind == "insert":
+            start, end = max(start - 1, 0), min(start + 1, len(best))
+        if kind != "equal":
+            rivals[start:end] = [""] * (end - start)
+    return rivals
+
+
+def _point(outputs: Array) -> str:
+    return max(_POINTS, key=lambda point: outputs[SYMBOLS.index(point) + 1])
