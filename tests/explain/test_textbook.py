@@ -3,6 +3,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import glassnet
+from glassnet.data.pictures.parts import find_parts
 from glassnet.explain import textbook
 from glassnet.explain.findings import examine
 from glassnet.tasks.recipes.digits import strokes_recipe
@@ -16,7 +17,7 @@ def mnist():
 @pytest.fixture(scope="module")
 def digits(mnist):
     pictures, labels = mnist.test.inputs[:3000, ..., 0], mnist.test.targets[:3000]
-    return textbook.find_parts(pictures), labels
+    return find_parts(pictures), labels
 
 
 def test_strokes_and_edges_fit_well_and_noise_does_not():
@@ -57,6 +58,15 @@ def test_a_real_detector_passes_and_one_that_only_knows_digits_does_not(digits):
     assert found.overall[2] > textbook.DETECTS and found.within_digit[2] == pytest.approx(
         0.5, abs=0.05
     )
+
+
+def test_a_named_neuron_must_fire_for_its_own_part(digits):
+    parts, labels = digits
+    loop = parts["lower loop"].astype(float)
+    sums = np.stack([loop, -loop, loop, loop], axis=1)
+    found = textbook.measure_parts(sums, parts, labels, ["lower loop", "lower loop", "cup"])
+    assert found.detectors.tolist() == [True, False, False, True]
+    assert "3 were hinted by geometry, and 1 of those" in found.verdict()
 
 
 def test_the_strokes_recipe_learns_local_strokes(mnist):

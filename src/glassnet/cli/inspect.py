@@ -105,5 +105,6 @@ def _document(findings: "Findings") -> dict[str, object]:
             "parts": parts.names,
             "overall": parts.overall.tolist(),
             "within_digit": parts.within_digit.tolist(),
+            "named": parts.named,
         }
     return document

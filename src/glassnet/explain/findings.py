@@ -48,6 +48,7 @@ def examine(model: Model, examples: Examples | None = None) -> Findings:
         assert test is not None
         digits = test.images[:_PROBE_DIGITS, ..., None]
         if is_textbook and len(hidden) > 1:
-            parts = textbook.second_layer_parts(network, digits, test.labels[:_PROBE_DIGITS])
+            labels, named = test.labels[:_PROBE_DIGITS], model.neuron_names(hidden[1])
+            parts = textbook.second_layer_parts(network, digits, labels, named)
     evaluation = model.evaluation if examples is None else evaluate(model, examples)
     return Findings(model, examples, evaluation, digits, edges, parts)

@@ -4,15 +4,14 @@ This measures both claims on a dense network of pictures.
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy import fft
 
+from glassnet.data.pictures.parts import find_parts
 from glassnet.explain.passes import responses
-from glassnet.imaging.filters import extreme_under
-from glassnet.imaging.regions import holes
 from glassnet.nn import Array, Network
 
 EDGE_LIKE = 0.5  # a neuron counts as an edge or a stroke if one explains this much of its weights
@@ -24,8 +23,6 @@ _ANGLES = 12
 _LENGTHS = (1.6, 2.8, 4.5)  # a template's spread along its line, in pixels
 _WIDTHS = (0.7, 1.1, 1.8)  # and across it
 _OFFSETS = (0, 0.5)  # a line may run through pixels or between them
-_INK = 100  # out of 255
-_LINE_LENGTH = 15
 
 
 class Edges(NamedTuple):
@@ -45,7 +42,7 @@ class Edges(NamedTuple):
 
 
 class Parts(NamedTuple):
-    """For each second-layer neuron, the part of a digit that it comes closest to detecting.
+    """For each second-layer neuron, the part that it is named for, or comes closest to detecting.
 
     A score is how often the neuron ranks a digit that has the part and a digit that lacks it the
     same way round: 0.5 is a coin's score. A neuron that merely likes 6s and 8s scores well on
@@ -55,16 +52,22 @@ class Parts(NamedTuple):
     names: list[str]
     overall: Array
     within_digit: Array  # on pairs that are the same digit
+    named: int = 0  # how many neurons, from the first, the model names
 
     @property
     def detectors(self) -> Array:
         return np.minimum(self.overall, self.within_digit) >= DETECTS
 
     def verdict(self) -> str:
+        hinted = (
+            f" {self.named} were hinted by geometry, and {self.detectors[: self.named].sum()} of"
+            " those detect the part that they are named for."
+        )
         return (
-            f"{self.detectors.sum()} of the {len(self.names)} second-layer neurons detect a loop or"
-            f" a line. The median neuron tells digits with its best part from digits without"
-            f" {np.median(self.overall):.0%} of the time, and {np.median(self.within_digit):.0%}"
+            f"{self.detectors.sum()} of the {len(self.names)} second-layer neurons detect a loop,"
+            f" a line or a curve.{hinted * (self.named > 0)} The median neuron tells digits with"
+            f" its part from digits without {np.median(self.overall):.0%} of the time, and"
+            f" {np.median(self.within_digit):.0%}"
             f" of the time when both are the same digit. A coin scores 50%, and a detector"
             f" {DETECTS:.0%} or more on both."
         )
@@ -113,42 +116,34 @@ def _templates() -> Iterator[Array]:
             yield (template / np.linalg.norm(template)).astype(np.float32)
 
 
-def find_parts(digits: Array) -> dict[str, Array]:
-    """Which of these (n, height, width) digits, from 0 to 255, really have each part."""
-    ink = digits > _INK
-    enclosed = holes(ink)
-    middle = digits.shape[1] // 2
-    parts = {
-        "upper loop": enclosed[:, :middle].sum(axis=(1, 2)) >= 3,
-        "lower loop": enclosed[:, middle:].sum(axis=(1, 2)) >= 3,
-    }
-    lines = (extreme_under(np.minimum, ink, _line(lean), 0) for lean in np.linspace(-0.3, 0.6, 7))
-    parts["long line"] = np.any([line.any(axis=(1, 2)) for line in lines], axis=0)
-    return parts | {"any loop": parts["upper loop"] | parts["lower loop"]}
+def measure_parts(
+    sums: Array, parts: dict[str, Array], labels: Array, named: Sequence[str] = ()
+) -> Parts:
+    """`sums` are the neurons' responses to the digits, (n, neurons).
 
-
-def _line(lean: float) -> Array:
-    """An upright line that moves `lean` pixels to the right for each pixel up."""
-    rows = np.arange(_LINE_LENGTH) - _LINE_LENGTH // 2
-    line: Array = rows == -np.rint(lean * rows)[:, None]
-    return line
-
-
-def measure_parts(sums: Array, parts: dict[str, Array], labels: Array) -> Parts:
-    """`sums` are the neurons' responses to the digits, (n, neurons)."""
+    A neuron that is `named` has no choice of part, and must fire for it.
+    """
     overall = np.array([_ranking_score(sums, has, np.zeros_like(labels)) for has in parts.values()])
     within = np.array([_ranking_score(sums, has, labels) for has in parts.values()])
     is_inverted = overall < 0.5  # going quiet for a part detects it just as well
+    is_inverted[:, : len(named)] = False
     overall, within = (np.where(is_inverted, 1 - score, score) for score in (overall, within))
     best = np.minimum(overall, within).argmax(axis=0)
     neurons, names = np.arange(sums.shape[1]), list(parts)
-    return Parts([names[i] for i in best], overall[best, neurons], within[best, neurons])
+    best[: len(named)] = [names.index(name) for name in named]
+    return Parts(
+        [names[i] for i in best], overall[best, neurons], within[best, neurons], len(named)
+    )
 
 
-def second_layer_parts(network: Network, digits: Array, labels: Array) -> Parts:
+def second_layer_parts(
+    network: Network, digits: Array, labels: Array, named: Sequence[str] = ()
+) -> Parts:
     """`digits` are uint8, (n, height, width, 1)."""
     sums = responses(network, network.weighted[1], digits)
-    return measure_parts(sums, find_parts(digits[..., 0]), labels)
+    parts = find_parts(digits[..., 0])
+    parts["any loop"] = parts["upper loop"] | parts["lower loop"]
+    return measure_parts(sums, parts, labels, named)
 
 
 def _ranking_score(sums: Array, has: Array, groups: Array) -> Array:

@@ -1,6 +1,7 @@
 """Checked examples, in the forms that kernels read, and the calls that read them."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from glassnet.kernels.packing import SparseRows, is_worth_packing, sparse_rows
 from glassnet.kernels.vectors import LANES
 from glassnet.nn import Array, Examples, Network, Ragged
 from glassnet.nn.checks import check_examples, check_inputs
+from glassnet.nn.hyperparameters import Hyperparameters
 
 MAX_CTC_STATES = 500_000_000  # a strip's columns times twice its labels
 
@@ -67,15 +69,21 @@ class InputFeed:
 
 class TargetFeed:
     def __init__(
-        self, network: Network, examples: Examples, loss: str, smoothing: float, inputs: InputFeed
+        self,
+        network: Network,
+        examples: Examples,
+        loss: str,
+        settings: Hyperparameters,
+        inputs: InputFeed,
     ) -> None:
         targets = _with_own_starts(examples.targets)
         if isinstance(targets, Ragged):
             targets = Ragged(targets.values.copy(), targets.starts)
-        check_examples(Examples(examples.inputs, targets, examples.weights), network, loss)
+        check_examples(replace(examples, targets=targets), network, loss)
         if len(targets) != inputs.count:
             raise GlassnetError("The examples have changed since they were first used.")
-        self._loss, self._smoothing, self._widths = loss, smoothing, inputs.widths
+        self._loss, self._smoothing, self._widths = loss, settings.label_smoothing, inputs.widths
+        self._hints, self._settings = examples.hints, settings
         weights = np.ones(1) if examples.weights is None else examples.weights
         self._weights = (np.array(weights, np.float32), examples.weights is not None)
 
@@ -108,6 +116,15 @@ class TargetFeed:
         if self._loss == "cross-entropy":
             call += (aligned_zeros(2 * (output.examples + LANES)),)
         return [wanted, call]
+
+    def hint_calls(self, a: Array, delta: Buffer) -> list[Call]:
+        """The calls that add to the second hidden layer's delta, if the examples have hints."""
+        if self._hints is None:
+            return []
+        hinted = self._hints.shape[1]
+        hints = np.pad(self._hints.astype(np.float32, "C"), [(0, 0), (0, delta.pitch - hinted)])
+        pulls = np.pad(self._settings.pulls(hinted), (0, delta.pitch - hinted))
+        return [(losses.add_hints, a, delta.values, delta.pitch, hints, pulls, *self._weights)]
 
     def _ctc_scratch(self, labels: Ragged) -> Array:
         size = int(scratch_size(self._widths, labels.lengths).max(initial=0))

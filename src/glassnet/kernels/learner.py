@@ -18,6 +18,7 @@ from glassnet.kernels.vectors import LANES
 from glassnet.nn import Array, Examples, Network, Ragged
 from glassnet.nn.dropout import first_key
 from glassnet.nn.hyperparameters import Hyperparameters
+from glassnet.nn.strokes import Strokes
 
 
 class CompiledLearner:
@@ -26,9 +27,10 @@ class CompiledLearner:
     def __init__(self, network: Network, loss: str, settings: Hyperparameters) -> None:
         check_parts(network)
         entry_for(LOSSES, loss, NAME)
-        self._parameters = Parameters(network)
         self._network, self._loss, self._settings = network.copy(), loss, settings
-        self._optimizer = OptimizerState(self._parameters, settings)
+        self._parameters = Parameters(network)
+        strokes = Strokes(network) if settings.strokes else None
+        self._optimizer = OptimizerState(self._parameters, settings, strokes)
         self._feeds: WeakKeyDictionary[Examples, InputFeed] = WeakKeyDictionary()
         self._drivers: WeakKeyDictionary[Examples, Driver] = WeakKeyDictionary()
         self._forwards: WeakKeyDictionary[Examples, Forward] = WeakKeyDictionary()
@@ -75,10 +77,10 @@ class CompiledLearner:
 
     def _driver(self, examples: Examples) -> Driver:
         network, settings, inputs = self._network, self._settings, self._feed(examples)
-        targets = TargetFeed(network, examples, self._loss, settings.label_smoothing, inputs)
+        targets = TargetFeed(network, examples, self._loss, settings, inputs)
         # An order may repeat rows, so a batch can be larger than the dataset.
         parts = sharing.column_shards(network, inputs, settings.batch_size)
-        if parts > 1:
+        if parts > 1 and not settings.strokes:  # a stroke needs the gradient of all its pixels
             chunk_size, direct = settings.batch_size, _is_plain(settings)
             programs = self._by_columns(inputs, targets, parts, direct)
         else:
@@ -137,5 +139,5 @@ class CompiledLearner:
 def _is_plain(settings: Hyperparameters) -> bool:
     """Plain SGD needs no gradient: delta, scaled by the rate, can go straight into the weights."""
     return settings.optimizer == "sgd" and not (
-        settings.momentum or settings.l1 or settings.weight_decay
+        settings.momentum or settings.l1 or settings.weight_decay or settings.strokes
     )

@@ -150,3 +150,27 @@ def squared_error(
             costs += 0.5 * weight * error * error
             store(delta, i * width + at, error * weight * chunk.scale)
     chunk.cost += total(costs)
+
+
+@Kernel
+def add_hints(
+    chunk: Chunk,
+    rows: Longs,
+    a: Floats,
+    delta: Floats,
+    width: int,
+    hints: Floats,
+    pulls: Floats,
+    weights: Floats,
+    weighted: int,
+) -> None:
+    """For a hidden layer. `pulls` has the weight of each neuron's hint, or 0 if it has none."""
+    for i in range(chunk.count):
+        weight = weights[rows[i] * weighted] * chunk.scale
+        for at in range(0, width, LANES):
+            error = load(a, i * width + at) - load(hints, rows[i] * width + at)
+            store(
+                delta,
+                i * width + at,
+                load(delta, i * width + at) + error * load(pulls, at) * weight,
+            )

@@ -11,8 +11,10 @@ from glassnet.kernels.feeding import InputFeed, TargetFeed
 from glassnet.kernels.layers import STAGES, SparseStage, pool_after
 from glassnet.kernels.memory import Buffer, Parameters, aligned_zeros
 from glassnet.kernels.stage import Place, Stage, Weights
+from glassnet.kernels.strokes import StrokeTable
 from glassnet.nn import Array, Network
 from glassnet.nn.hyperparameters import Hyperparameters
+from glassnet.nn.strokes import Strokes
 
 
 class Learning(NamedTuple):
@@ -77,6 +79,9 @@ class Pass:
         for i, stage in reversed(self._stages.items()):
             if i in self._activated:
                 calls.append((apply_slope, *self._activated[i], delta.values, delta.size))
+            if [i] == network.weighted[1:2]:
+                a = self._activated[i][-1] if i in self._activated else stage.output.values
+                calls += targets.hint_calls(a, delta)
             if i == network.weighted[0]:
                 gradients[:0] = stage.add_gradients(delta)
                 break
@@ -111,10 +116,17 @@ class Pass:
 class OptimizerState:
     """What the optimizer remembers between batches, and the calls that update the parameters."""
 
-    def __init__(self, parameters: Parameters, settings: Hyperparameters) -> None:
+    def __init__(
+        self, parameters: Parameters, settings: Hyperparameters, strokes: Strokes | None = None
+    ) -> None:
         self._parameters, self._settings = parameters, settings
+        self._strokes = strokes and StrokeTable(strokes)
         averages = 2 if settings.optimizer == "adam" else 1
         self._averages = [aligned_zeros(parameters.values.size) for _ in range(averages)]
+        if self._strokes:
+            self._stroke_averages = [
+                aligned_zeros(self._strokes.numbers.size) for _ in self._averages
+            ]
 
     def update_calls(self, gradients: Array, span: slice) -> list[Call]:
         """Update that span of the parameters, by the sum of the rows of `gradients`."""
@@ -127,6 +139,13 @@ class OptimizerState:
         ]
         kernel = optimizers.adam if settings.optimizer == "adam" else optimizers.sgd
         calls = []
+        if table := self._strokes:
+            del stretches[0]
+            if span.start == 0 < span.stop:  # one thread has all the strokes
+                factors = np.array([0, 0, settings.momentum], np.float32)
+                numbers = (table.numbers, table.numbers.size, table.gradient, 1, 0)
+                move = (kernel, *numbers, factors, *self._stroke_averages)
+                calls += [table.gradient_call(gradients), move, table.drawing_call(values)]
         for start, end, l1, decay in stretches:
             low, high = max(start, span.start), min(end, span.stop)
             if low < high:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
+from functools import cache
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -73,6 +74,13 @@ class Model(Displayable):
             raise GlassnetError("The input is so large that the network's sums overflow.")
         return outputs
 
+    def neuron_names(self, layer: int) -> list[str]:
+        """Of a layer's first neurons, where they have any: the answers, or the recipe's parts."""
+        weighted = self.network.weighted
+        if layer == weighted[-1]:
+            return list(self.decoder.output_names())
+        return list(self.recipe.parts) if [layer] == weighted[1:2] else []
+
     def save(self, path: str | PathLike[str]) -> None:
         write_whole(as_path(path), self.to_bytes())
 
@@ -113,6 +121,12 @@ def load(path: str | PathLike[str] | InMemoryFile, parts: Iterable[OwnPart] = ()
     )
     kept = {name: value for name, value in description if name not in ("layers", "probe")}
     return Model(network=network, **kept)
+
+
+@cache
+def shipped(name: str) -> Model:
+    """One of the models that come with glassnet. Everyone who asks shares it."""
+    return load(SHIPPED_MODELS / f"{name}.safetensors")
 
 
 def as_path(path: object) -> Path:

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 from glassnet.data.augmentation import Augmentation
 from glassnet.data.codecs import Decoder
 from glassnet.data.decoders import SequenceDecoder
+from glassnet.data.pictures.parts import PARTS
 from glassnet.engine import Engine
 from glassnet.errors import GlassnetError, check_choice, check_count, check_range
 from glassnet.nn import BUILT_IN_LAYERS, AnyLayer, Conv, Dense, Flatten, MaxPool, Network, Shape
@@ -16,6 +17,7 @@ from glassnet.nn.layer import Layer
 from glassnet.nn.losses import LOSSES
 from glassnet.nn.own import Loss, try_out
 from glassnet.nn.strips import favour_blanks
+from glassnet.nn.strokes import start_with_strokes
 
 Schedule = Literal["constant", "cosine", "one-cycle"]
 
@@ -34,6 +36,7 @@ class Recipe(Hyperparameters):
     class_weights: Literal["balanced"] | tuple[float, ...] | None = None
     augmentation: Augmentation | None = None
     weight_bits: int | None = None  # learn weights that are rounded to this many bits
+    parts: tuple[str, ...] = ()  # what the second hidden layer's first neurons are hinted to find
     validation: float = 0.0  # the fraction of the training examples to set aside
     patience: int | None = None  # stop after this many epochs with no better validation score
     tolerance: float | None = None  # stop once every output is this close to its target
@@ -48,6 +51,11 @@ class Recipe(Hyperparameters):
         for layer in self.layers:
             if not isinstance(layer, Layer):
                 raise GlassnetError(f"{layer!r} is not a layer, as Dense(16) is.")
+        object.__setattr__(self, "parts", tuple(self.parts))
+        for part in self.parts:
+            check_choice("part", part, PARTS)
+        if self.parts and (len(self.sizes) < 2 or self.sizes[1] < len(self.parts)):
+            raise GlassnetError("Parts need a second hidden layer, with a neuron for each.")
         check_choice("schedule", self.schedule, get_args(Schedule))
         check_choice("engine", self.engine, get_args(Engine))
         check_count("The number of epochs", self.epochs)
@@ -112,6 +120,8 @@ class Recipe(Hyperparameters):
                 try_out(layer, shape)
         if self.loss_for(decoder) == "ctc":
             favour_blanks(network)
+        if self.strokes:
+            start_with_strokes(network, seed)
         return network
 
     def all_layers(self, input_shape: Shape, decoder: Decoder) -> list[AnyLayer]:

@@ -32,6 +32,16 @@ def check_examples(examples: Examples, network: Network, loss: str) -> None:
     weights = examples.weights
     if weights is not None and not (weights.ndim == 1 and np.isfinite(weights).all()):
         raise GlassnetError("Each example's weight must be one finite number.")
+    if examples.hints is not None:
+        _check_hints(examples.hints, network)
+
+
+def _check_hints(hints: Array, network: Network) -> None:
+    if len(network.weighted) < 3 or not network.is_dense:
+        raise GlassnetError("Hints are for the second of two or more dense hidden layers.")
+    neurons = len(network.biases[network.weighted[1]])
+    if hints.ndim != 2 or hints.shape[1] > neurons or not np.isfinite(hints).all():
+        raise GlassnetError(f"Each example's hints must be at most {neurons} finite numbers.")
 
 
 def check_inputs(inputs: Array | Ragged, network: Network) -> None:

@@ -17,24 +17,26 @@ class Examples:
     - the wanted activations, (n, outputs);
     - for strips, the labels that each one spells, counted from 1.
 
-    `weights` say how much each example counts, if not equally.
+    `weights` say how much each example counts, if not equally. `hints` are the activations
+    wanted of the second hidden layer's first neurons, (n, neurons).
     """
 
     inputs: Any  # an array, or Ragged for strips
     targets: Any
     weights: Array | None = None
+    hints: Array | None = None
 
     def __post_init__(self) -> None:
-        for name, values in (("targets", self.targets), ("weights", self.weights)):
-            if values is not None and len(values) != len(self):
+        for name in ("targets", "weights", "hints"):
+            if (values := getattr(self, name)) is not None and len(values) != len(self):
                 raise GlassnetError(f"There are {len(self):,} inputs but {len(values):,} {name}.")
 
     def __len__(self) -> int:
         return len(self.inputs)
 
     def take(self, rows: Array) -> "Examples":
-        weights = None if self.weights is None else self.weights[rows]
-        return Examples(self.inputs[rows], self.targets[rows], weights)
+        weights, hints = (None if x is None else x[rows] for x in (self.weights, self.hints))
+        return Examples(self.inputs[rows], self.targets[rows], weights, hints)
 
 
 def wanted_outputs(targets: Array, outputs: int, smoothing: float = 0) -> Array:

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import get_args
 
+import numpy as np
+
 from glassnet.errors import GlassnetError, check_choice, check_count, check_range
+from glassnet.nn.arrays import Array
 from glassnet.nn.optimizers import Optimizer
 
 
@@ -15,6 +18,8 @@ class Hyperparameters:
     weight_decay: float = 0.0  # shrinks weights apart from the gradient, which makes Adam AdamW
     l1: float = 0.0  # pulls the first layer's weights to zero, so that each neuron watches less
     label_smoothing: float = 0.0
+    strokes: bool = False  # whether each first-layer neuron's weights are held to one stroke
+    hint_weights: tuple[float, ...] = ()  # for each hinted neuron, where the targets count 1
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -25,5 +30,13 @@ class Hyperparameters:
         check_range("Label smoothing", self.label_smoothing, below=1)
         check_range("Weight decay", self.weight_decay)
         check_range("L1", self.l1)
+        for weight in self.hint_weights:
+            check_range("A hint's weight", weight)
+        if self.strokes and self.l1:
+            raise GlassnetError("L1 thins out a first layer's weights, which here are strokes.")
         if self.momentum and self.optimizer != "sgd":
             raise GlassnetError("Momentum is a setting of the sgd optimizer. Adam has its own.")
+
+    def pulls(self, hinted: int) -> Array:
+        """The weight of each of that many hints. One that is not listed counts 1."""
+        return np.array([*self.hint_weights, *[1] * hinted][:hinted], np.float32)

@@ -8,10 +8,12 @@ import numpy as np
 from glassnet.nn.arrays import Array
 from glassnet.nn.dropout import random_keys, with_masks
 from glassnet.nn.examples import Examples, wanted_outputs
+from glassnet.nn.hints import with_hints
 from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.layer import Gradient
 from glassnet.nn.network import Network
 from glassnet.nn.optimizers import SGD, Adam
+from glassnet.nn.strokes import Strokes
 
 
 class Learner:
@@ -24,6 +26,10 @@ class Learner:
         self._weight_optimizers = [self._new_optimizer(w) for w in network.weights]
         self._bias_optimizers = [self._new_optimizer(b) for b in network.biases]
         self._seen = 0
+        self._strokes = Strokes(network) if settings.strokes else None
+        if self._strokes:
+            first = network.weighted[0]
+            self._weight_optimizers[first] = self._new_optimizer(self._strokes.numbers)
 
     def learn(self, examples: Examples, order: Array, rates: Array) -> float:
         """Take the rows in `order` a batch at a time, each at its rate. Returns the summed cost."""
@@ -41,16 +47,24 @@ class Learner:
         y = wanted_outputs(
             batch.targets, len(self._network.biases[-1]), self._settings.label_smoothing
         )
-        trace = self._with_dropout(len(batch)).backpropagate(batch.inputs, y, self._loss, shares)
-        return trace.costs, trace.gradients
+        network = self._with_dropout(len(batch))
+        trace = network.backpropagate(batch.inputs, y, self._loss, shares)
+        if batch.hints is None:
+            return trace.costs, trace.gradients
+        pulls = np.outer(shares, self._settings.pulls(batch.hints.shape[1]))
+        return trace.costs, with_hints(network, trace, batch.hints, pulls)
 
     def _update(self, gradients: list[Gradient], rate: float) -> None:
         network, settings = self._network, self._settings
         for i in network.weighted:
             w, b = network.weights[i], network.biases[i]
-            pull = settings.l1 * np.sign(w) if i == network.weighted[0] else 0
-            direction = self._weight_optimizers[i].direction(gradients[i].w + pull)
-            w -= rate * (direction + settings.weight_decay * w)
+            optimizer, is_first = self._weight_optimizers[i], i == network.weighted[0]
+            if is_first and (strokes := self._strokes):
+                strokes.move(-rate * optimizer.direction(strokes.gradient(gradients[i].w)))
+                w[:] = strokes.weights()
+            else:
+                pull = settings.l1 * np.sign(w) if is_first else 0
+                w -= rate * (optimizer.direction(gradients[i].w + pull) + settings.weight_decay * w)
             b -= rate * self._bias_optimizers[i].direction(gradients[i].b)
 
     def outputs(self, examples: Examples) -> Any:

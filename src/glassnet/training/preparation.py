@@ -1,4 +1,4 @@
-"""What happens to the examples around a run: weighting, copies and ranges."""
+"""What happens to the examples around a run: weighting, copies, hints and ranges."""
 
 from dataclasses import replace
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from glassnet.data.dataset import Dataset, Part
 from glassnet.data.decoders import ClassDecoder
+from glassnet.data.pictures.parts import SIDE, find_parts
 from glassnet.errors import GlassnetError
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Array, Examples, Network, Ragged
@@ -46,6 +47,17 @@ def with_copies(dataset: Dataset, examples: Examples, rows: Array) -> tuple[Exam
         None if learned.weights is None else np.r_[learned.weights, both[1].weights],
     )
     return joined, np.arange(len(joined))
+
+
+def hinted(examples: Examples, recipe: Recipe) -> Examples:
+    """The examples, each with a hint for each of the recipe's parts: whether it has that part."""
+    if not recipe.parts:
+        return examples
+    pictures = examples.inputs
+    if getattr(pictures, "shape", ())[1:] != (SIDE, SIDE, 1) or pictures.dtype != np.uint8:
+        raise GlassnetError(f"Parts are found only in grey pictures of {SIDE} by {SIDE} pixels.")
+    found = find_parts(pictures[..., 0])
+    return replace(examples, hints=np.stack([found[part] for part in recipe.parts], 1, dtype="f4"))
 
 
 def activation_ranges(network: Network, inputs: Array | Ragged) -> tuple[tuple[float, float], ...]:

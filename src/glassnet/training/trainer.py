@@ -20,7 +20,7 @@ from glassnet.nn.checks import check_examples
 from glassnet.nn.examples import wanted_outputs
 from glassnet.training.advice import advice
 from glassnet.training.evaluation import evaluate_outputs
-from glassnet.training.preparation import activation_ranges, weighted_examples, with_copies
+from glassnet.training.preparation import activation_ranges, hinted, weighted_examples, with_copies
 from glassnet.training.rounding import RoundingLearner
 from glassnet.training.schedules import rate_factors
 from glassnet.training.splits import split_rows
@@ -55,7 +55,7 @@ class Trainer:
         self._loss = recipe.loss_for(dataset.decoder)
         shape = dataset.encoder.shape
         self._kept = dataset.start or recipe.untrained(shape, dataset.decoder, recipe.seed)
-        self._examples = weighted_examples(dataset, recipe)
+        self._examples = hinted(weighted_examples(dataset, recipe), recipe)
         for examples in filter(None, (self._examples, dataset.test)):
             check_examples(examples, self._kept, self._loss)
         if recipe.tolerance is not None and self._loss == "ctc":

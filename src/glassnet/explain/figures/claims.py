@@ -86,6 +86,11 @@ def loops_page(network: Network, digits: Array, parts: Parts) -> Page:
         columnspacing=0.5,
         handletextpad=0,
     )
-    weights.set_yticks(rows, [f"neuron {number + 1}\n{parts.names[number]}" for number in shown])
+    labels = [
+        f"neuron {number + 1}, {'named' if number < parts.named else 'nearest to'}\n"
+        + parts.names[number]
+        for number in shown
+    ]
+    weights.set_yticks(rows, labels)
     weights.set_ylim(len(shown) - 0.5, -0.5)
     return page

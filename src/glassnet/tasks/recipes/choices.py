@@ -48,7 +48,9 @@ class Choices:
     ) -> Recipe:
         """`for_layers` gives the defaults afresh, where they depend on the chosen layers."""
         layers = self._layers(recipe)
-        recipe = for_layers(layers) if for_layers else replace(recipe, layers=layers)
+        sizes = [layer.neurons for layer in layers if isinstance(layer, Dense)]
+        parts = recipe.parts[: sizes[1]] if len(sizes) > 1 else recipe.parts  # as many as fit
+        recipe = for_layers(layers) if for_layers else replace(recipe, layers=layers, parts=parts)
         if optimizer := self.optimizer or ("sgd" if self.momentum else None):
             recipe = self._plain(recipe, optimizer)
         if self.patience is not None and not recipe.validation:
@@ -71,6 +73,11 @@ class Choices:
                 if isinstance(layer, Dense | Conv)
                 else layer
                 for layer in layers
+            )
+        dense = [layer for layer in layers if isinstance(layer, Dense)]
+        if recipe.parts and len(dense) > 1:  # a part is there or not, which a sigmoid can say
+            layers = tuple(
+                Dense(dense[1].neurons, "sigmoid") if x is dense[1] else x for x in layers
             )
         if self.dropout is None:
             return layers

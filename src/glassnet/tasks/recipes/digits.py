@@ -11,6 +11,21 @@ _NARROW = 32  # up to this width, a first layer gains from L1
 _WIDE_RECIPE = Recipe(
     learning_rate=0.005, batch_size=128, epochs=15, weight_decay=0.05, label_smoothing=0.05
 )
+# Hints cost accuracy, so each weighs about as little as will make a detector, on a validation
+# split. Whether a loop is closed can turn on one pixel, which makes loops the hardest.
+_HINT_WEIGHTS = {
+    "upper loop": 0.8,
+    "lower loop": 0.25,
+    "long line": 0.1,
+    "top bar": 0.03,
+    "middle bar": 0.04,
+    "bottom bar": 0.03,
+    "upper curve open left": 0.05,
+    "lower curve open left": 0.08,
+    "upper curve open right": 0.05,
+    "lower curve open right": 0.08,
+    "cup": 0.1,
+}
 
 
 def dense_recipe(layers: tuple[AnyLayer, ...] = TEXTBOOK_LAYERS) -> Recipe:
@@ -39,6 +54,23 @@ def strokes_recipe() -> Recipe:
         epochs=15,
         l1=6e-4,
         weight_decay=0.12,
+    )
+
+
+def parts_recipe() -> Recipe:
+    """The textbooks' network: strokes, then loops and lines, then digits.
+
+    It is made to be so. Each first-layer neuron is held to a stroke, and geometry tells most of
+    the second layer when to fire. The other neurons there learn whatever is still missing.
+    """
+    return Recipe(
+        layers=(Dense(64, "relu"), Dense(16, "sigmoid")),
+        strokes=True,
+        parts=tuple(_HINT_WEIGHTS),
+        hint_weights=tuple(_HINT_WEIGHTS.values()),
+        learning_rate=0.02,
+        batch_size=128,
+        epochs=60,
     )
 
 
@@ -88,4 +120,4 @@ def best_recipe() -> Recipe:
     )
 
 
-PRESETS = {"strokes": strokes_recipe, "cnn": cnn_recipe, "best": best_recipe}
+PRESETS = {"strokes": strokes_recipe, "parts": parts_recipe, "cnn": cnn_recipe, "best": best_recipe}
