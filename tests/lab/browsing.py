@@ -15,9 +15,9 @@ PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 180_000))
 
 
 @contextmanager
-def serving(folder, port=0):
+def serving(folder, port=0, lessons=None):
     """Run a real server on a free port, and give its address."""
-    server = Server(Labs(folder / "projects", folder / "models", None), port)
+    server = Server(Labs(folder / "projects", folder / "models", None), port, lessons)
     thread = threading.Thread(target=server.run)
     thread.start()
     try:

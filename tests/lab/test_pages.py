@@ -83,7 +83,7 @@ def accessible(page):
 
 
 def test_draw_a_digit_and_look_inside(visit):
-    page = visit("")
+    page = visit("digits")
     expect(answer(page)).to_have_text("7")
     page.emulate_media(reduced_motion="no-preference")  # so that the glow and sparks run too
     drag(page, ".pad", RING)

@@ -14,6 +14,7 @@ from glassnet.cli import (
     importing,
     inspect,
     lab,
+    lessons,
     microbit,
     piet,
     predict,
@@ -46,6 +47,7 @@ app.command("import")(importing.import_weights)
 app.command()(export.export)
 app.command()(lab.lab)
 app.command()(site.site)
+app.command()(lessons.lessons)
 app.add_typer(microbit.app, name="microbit")
 app.add_typer(piet.app, name="piet")
 

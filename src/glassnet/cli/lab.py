@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from glassnet.cli.console import note, show
+from glassnet.cli.lessons import LessonsOption
 
 
 def lab(
@@ -21,6 +22,7 @@ def lab(
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the address.")
     ] = False,
+    lessons: LessonsOption = None,
 ) -> None:
     """Train, draw and look inside every neuron, in the browser."""
     # Before NumPy loads. Its spare threads would spin on cores that training and the browser need.
@@ -33,16 +35,19 @@ def lab(
 
     from glassnet.files import InMemoryFile
     from glassnet.lab.hosts.server import Labs, Server
+    from glassnet.lab.lessons.course import course_json
     from glassnet.lab.pages.start import check_shown
     from glassnet.model import load
 
+    if lessons:
+        course_json(lessons)  # refuses a folder with a mistake in it
     folder = (Path.cwd() if os.access(".", os.W_OK) else Path.home()) / "glassnet-models"
     file = None
     if model is not None:
         file = InMemoryFile(Path(model).name, check_shown(load(model), model).to_bytes())
     projects = os.environ.get("GLASSNET_PROJECTS") or user_data_path("glassnet", False) / "projects"
     labs = Labs(Path(projects), folder, file)
-    server = Server(labs, port)
+    server = Server(labs, port, lessons)
     address = f"{server.address}?project={labs.own_key}"
     server.stop_with_terminal()
     show(f"The lab is at {address}")

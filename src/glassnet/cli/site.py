@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from glassnet.cli.console import note, progress_bar, show
+from glassnet.cli.lessons import LessonsOption
 from glassnet.errors import GlassnetError
 
 
@@ -30,21 +31,22 @@ def site(
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="With --serve. Without it, a free one.")
     ] = None,
+    lessons: LessonsOption = None,
 ) -> None:
     """Write the lab as static files, which train in a browser with no install."""
-    if output is None and (serve is None or model is not None):
+    if output is None and (serve is None or model is not None or lessons is not None):
         raise GlassnetError(
             "Say where to write the site, with -o DIR. Then share it with --serve DIR."
         )
     if serve is None and (host, port) != (None, None):
         raise GlassnetError("--host and --port go with --serve DIR.")
     if output is not None:
-        _build(model, output)
+        _build(model, output, lessons)
     if serve is not None:
         _serve(serve, host, port)
 
 
-def _build(model: str | None, folder: Path) -> None:
+def _build(model: str | None, folder: Path, lessons: Path | None) -> None:
     from glassnet.files import InMemoryFile
     from glassnet.lab.pages.start import check_shown
     from glassnet.lab.site.building import build_site
@@ -54,7 +56,7 @@ def _build(model: str | None, folder: Path) -> None:
     if model is not None:
         file = InMemoryFile(Path(model).name, check_shown(load(model), model).to_bytes())
     with progress_bar("Building the site") as advance:
-        manifest = build_site(folder, file, advance)
+        manifest = build_site(folder, file, advance, lessons)
     size = sum((folder / path).stat().st_size for path in manifest.files)
     show(f"Wrote the site in {folder} ({size / 1e6:.0f} MB).")
     note(f"Copy that folder to any web host, or share it with: glassnet site --serve {folder}")

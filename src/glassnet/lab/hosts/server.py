@@ -19,7 +19,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
-from glassnet.lab.hosts.safety import Gate
+from glassnet.lab.hosts.safety import Gate, error_response
+from glassnet.lab.lessons.course import course_json
 from glassnet.lab.logic import Lab
 from glassnet.notes import Option
 
@@ -102,7 +103,7 @@ class Labs:
             self._turn.acquire()
 
 
-def create_app(labs: Labs) -> FastAPI:
+def create_app(labs: Labs, lessons: Path | None = None) -> FastAPI:
     answering = ThreadPoolExecutor(1)
 
     @asynccontextmanager
@@ -123,6 +124,14 @@ def create_app(labs: Labs) -> FastAPI:
         reply = answering.submit(labs.handle, x_lab, route, await request.body())
         return Response(await asyncio.wrap_future(reply), media_type="application/octet-stream")
 
+    # It is read afresh, so that a teacher sees a change to a lesson on reloading.
+    @app.get("/course.json")
+    def course() -> Response:
+        try:
+            return Response(course_json(lessons), media_type="application/json")
+        except (GlassnetError, OSError) as error:
+            return error_response(200, str(error))
+
     # Windows' registry may give these other types, which browsers refuse.
     for suffix, kind in {
         ".js": "text/javascript",
@@ -138,11 +147,11 @@ def create_app(labs: Labs) -> FastAPI:
 class Server:
     """Takes its port at once, so that a browser sent to `address` waits rather than fails."""
 
-    def __init__(self, labs: Labs, port: int | None = None) -> None:
+    def __init__(self, labs: Labs, port: int | None = None, lessons: Path | None = None) -> None:
         self._socket = _listen(port)
         self.address = f"http://{_LOOPBACK}:{self._socket.getsockname()[1]}/"
         config = uvicorn.Config(
-            create_app(labs),
+            create_app(labs, lessons),
             log_level="warning",
             ws="none",
             proxy_headers=False,

@@ -1,4 +1,4 @@
-"""The Digits page has three networks. Each opens already trained."""
+"""The Digits page has four networks. Each opens already trained."""
 
 from functools import cache
 
@@ -6,12 +6,12 @@ from glassnet.data.dataset import Dataset
 from glassnet.errors import check_choice
 from glassnet.lab.state.run import Run
 from glassnet.lab.state.workspace import Workspace
-from glassnet.model import SHIPPED_MODELS, Model, load
+from glassnet.model import shipped
 from glassnet.nn import Examples
 from glassnet.tasks.catalog import examples_for
 from glassnet.tasks.digits import mnist
 
-_KINDS = {"textbook": "Dense", "cnn": "Conv", "digits": "Deep conv"}
+_KINDS = {"textbook": "Dense", "parts": "Parts", "cnn": "Conv", "digits": "Deep"}
 
 
 class DigitsWorkspace(Workspace):
@@ -21,7 +21,7 @@ class DigitsWorkspace(Workspace):
 
     def first_run(self) -> Run:
         check_choice("network", self.variant, _KINDS)
-        return Run(_shipped(self.variant))
+        return Run(shipped(self.variant))
 
     def read_dataset(self) -> Dataset:
         return _test_digits()
@@ -37,12 +37,7 @@ _all_digits = cache(mnist)
 @cache
 def _test_digits() -> Dataset:
     """The training digits are large, and wait until someone trains."""
-    model = _shipped("textbook")
+    model = shipped("textbook")
     test, _ = examples_for(model, "mnist")
     none = Examples(test.inputs[:0], test.targets[:0])
     return Dataset(model.encoder, model.decoder, none, test, built_in="mnist", name="digits")
-
-
-@cache
-def _shipped(name: str) -> Model:
-    return load(SHIPPED_MODELS / f"{name}.safetensors")

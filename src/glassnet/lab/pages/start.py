@@ -88,6 +88,8 @@ def check_shown(model: Model, name: str) -> Model:
 
 def _built_in_workspace(model: Model) -> str | None:
     if model.built_in == "mnist" and model.encoder.is_drawable and model.decoder.size == 10:
+        if model.recipe.parts:
+            return "digits/parts"
         convolutions = len(model.recipe.filters)
         return f"digits/{'digits' if convolutions > 2 else 'cnn' if convolutions else 'textbook'}"
     if model.built_in not in ("counter", "register"):

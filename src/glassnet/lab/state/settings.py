@@ -39,6 +39,8 @@ class Settings(BaseModel):
         if not 1 <= self.epochs <= MAX_EPOCHS:
             raise GlassnetError(f"In the lab, a run has 1 to {MAX_EPOCHS:,} epochs.")
         choices = Choices(layers=self.sizes, seed=base.seed, **self.model_dump(exclude={"sizes"}))
+        if base.strokes:
+            return recipe_for(dataset, choices, base)
         if self.sizes != base.sizes:
             if not base.filters:  # the other defaults may depend on the layers
                 return recipe_for(dataset, choices)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from glassnet.explain.parts import stroke_ranges
 from glassnet.lab.messages import Json
 from glassnet.lab.views.pictures import brightest, extremes, pictures, signed_pictures
 from glassnet.model import Model
@@ -24,6 +25,8 @@ def diagram(model: Model, plane: Array | None = None, acting: Network | None = N
     """
     network = model.network
     columns = [_input_column(model), *(_column(model, layer) for layer in network.weighted)]
+    if model.recipe.strokes:
+        columns[1]["ranges"] = stroke_ranges(network)[:MAX_SHOWN].tolist()
     if plane is not None:
         for column, values in zip(columns, _column_arrays(acting or network, plane), strict=True):
             maps = np.moveaxis(values, -1, 0)[:MAX_SHOWN, ..., None]
@@ -101,7 +104,6 @@ def _column(model: Model, layer: int) -> Json:
     network, weights = model.network, model.network.weights[layer]
     is_conv = network.layers[layer].has_filters
     young = 0 if is_conv else _YOUNG / math.sqrt(len(weights))  # filters turn, but hardly grow
-    is_last = layer == network.weighted[-1]
     return {
         "kind": "filters" if is_conv else "neurons",
         "layer": layer,
@@ -109,7 +111,7 @@ def _column(model: Model, layer: int) -> Json:
         "shown": min(weights.shape[-1], MAX_SHOWN),
         "shape": network.shapes[layer + 1],
         "activation": network.layers[layer].activation,
-        "names": model.decoder.output_names()[:MAX_SHOWN] if is_last else [],
+        "names": model.neuron_names(layer)[:MAX_SHOWN],
         "edges": edges(network, layer, weights, young),
         "tiles": weight_tiles(network, layer, weights, young / 1.5),
         "planes": None,

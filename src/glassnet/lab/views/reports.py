@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from glassnet.explain.parts import firing_strokes, read_parts
 from glassnet.lab.messages import Json, for_page
 from glassnet.lab.state import inputs
 from glassnet.lab.state.run import Run
@@ -75,6 +76,7 @@ def look(workspace: Workspace) -> Json:
         "blank": x.ndim > 1 and not x.any(),
         "values": model.encoder.show(x),
         "notes": [*map(for_page, workspace.input_notes)],
+        "parts": _parts(model, x),
         "row": row,
         "truth": None if row is None else decoder.show_target(examples.targets[row]),
     }
@@ -99,6 +101,13 @@ def examples_report(workspace: Workspace, model: Model, rows: Array) -> Json:
             )
         ],
     }
+
+
+def _parts(model: Model, x: Array) -> Json | None:
+    if not (reading := read_parts(model, x)):
+        return None
+    strokes = pictures(firing_strokes(model.network, x)[None])
+    return {"sentence": reading.sentence(), "levels": reading.levels, "strokes": strokes}
 
 
 def _curves(run: Run, drawn: bool = True) -> Json:

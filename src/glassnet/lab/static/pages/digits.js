@@ -11,8 +11,9 @@ import { workbench } from "../views/workbench.js";
 /** @type {Options} */
 const KINDS = [
   ["digits/textbook", "Dense"],
+  ["digits/parts", "Parts"],
   ["digits/cnn", "Conv"],
-  ["digits/digits", "Deep conv"],
+  ["digits/digits", "Deep"],
 ];
 
 /**

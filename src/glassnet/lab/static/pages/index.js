@@ -5,6 +5,7 @@
  * @type {{name: string, title: string, early?: boolean, load: () => Promise<PageModule>}[]}
  */
 export const PAGES = [
+  { name: "learn", title: "Learn", load: () => import("./learn.js"), early: true },
   { name: "digits", title: "Digits", load: () => import("./digits.js") },
   { name: "counter", title: "Counter", load: () => import("./counter.js") },
   { name: "playground", title: "Playground", load: () => import("./playground.js") },

@@ -1,16 +1,17 @@
 /** The micro:bit page: virtual boards that run the very files which the download holds. */
 
-import { call, download, newestOnly, persistently } from "../shell/api.js";
+import { call, download, newestOnly } from "../shell/api.js";
 import { button, card, field, segmented, select } from "../shell/controls.js";
 import { fill, h, setText } from "../shell/dom.js";
 import { recall, remember } from "../shell/memory.js";
 import { visits } from "../shell/visits.js";
 import { digitCard, serialCard, tallies } from "./microbit/readouts.js";
+import { keepRunning } from "./microbit/running.js";
 import { sender } from "./microbit/sender.js";
 import { Table } from "./microbit/table.js";
 
 /** @import { Options } from "../shell/controls.js" */
-/** @import { Layout, Moment, Network } from "./microbit/types.js" */
+/** @import { Layout, Network } from "./microbit/types.js" */
 
 /** @type {Options} */
 const MODES = [
@@ -23,8 +24,6 @@ const SPEEDS = [
   ["1", "Real time"],
   ["10", "Fast"],
 ];
-const LOOK_EVERY_MS = 60;
-const LONGEST_LOOK_MS = 200;
 
 /**
  * @param {HTMLElement} root
@@ -149,27 +148,4 @@ export async function mount(root, pageSignal) {
     ),
   );
   await open();
-}
-
-/**
- * The boards' time passes only while the page asks for it. This ends if the lab has lost the boards.
- * @param {{loss: number, speed: string}} settings
- * @param {AbortSignal} signal
- * @param {{show: (moment: Moment) => void}[]} views
- */
-async function keepRunning(settings, signal, views) {
-  let before = performance.now();
-  while (!signal.aborted) {
-    const now = performance.now();
-    const milliseconds = Math.min(now - before, LONGEST_LOOK_MS) * Number(settings.speed);
-    before = now;
-    const moment = await persistently(
-      () => call("microbit/run", { milliseconds, loss: settings.loss }),
-      signal,
-    );
-    if (signal.aborted || !moment) return;
-    for (const view of views) view.show(moment);
-    await new Promise((wake) => setTimeout(wake, now + LOOK_EVERY_MS - performance.now()));
-    await new Promise(requestAnimationFrame); // which waits while the tab is hidden
-  }
 }

@@ -21,8 +21,10 @@ export function answerCard(workspace) {
     remark,
   );
   const notes = h("p", { class: "notice", role: "status" });
+  const reason = h("p", { class: "sentence" });
   workspace.watch(["look"], () => {
     const { look, decoder } = workspace.state;
+    setText(reason, look.blank ? "" : (look.parts?.sentence ?? ""));
     setText(notes, look.notes.join(" "));
     const sureness = look.confidence === null ? "" : surenessOf(look.confidence);
     const label =
@@ -34,7 +36,7 @@ export function answerCard(workspace) {
     answer.classList.toggle("long", answer.textContent.length > 3);
     verdict.ariaLive = workspace.isTraining ? "off" : "polite";
   });
-  return h("section", { class: "card answer" }, verdict, notes, evidence(workspace));
+  return h("section", { class: "card answer" }, verdict, reason, notes, evidence(workspace));
 }
 
 /** @param {number} confidence */

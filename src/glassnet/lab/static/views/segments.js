@@ -5,7 +5,7 @@ import { svg } from "../shell/dom.js";
 const [ARM, HALF] = [26, 6]; // half of a segment's length, and of its thickness
 
 /** @type {[x: number, y: number, turn: number][]} a to g */
-const PLACES = [
+export const SEGMENT_PLACES = [
   [0, -56, 0],
   [28, -28, 90],
   [28, 28, 90],
@@ -37,7 +37,7 @@ export class SevenSegment {
 function shapes(kind) {
   const side = ARM - HALF;
   const points = `${-ARM},0 ${-side},${-HALF} ${side},${-HALF} ${ARM},0 ${side},${HALF} ${-side},${HALF}`;
-  return PLACES.map(([x, y, turn]) =>
+  return SEGMENT_PLACES.map(([x, y, turn]) =>
     svg("polygon", { class: kind, points, transform: `translate(${x} ${y}) rotate(${turn})` }),
   );
 }

@@ -18,10 +18,12 @@
  * @property {number} shown how many of them are drawn
  * @property {number[]} shape
  * @property {string} activation
- * @property {string[]} names
+ * @property {string[]} names of its first neurons, or of all
  * @property {Edges | null} edges from the column before
  * @property {Pictures | null} tiles each neuron's weights
  * @property {Pictures | null} planes each neuron's activation over a plane of two inputs
+ * @property {[dark: number, lit: number][]} [ranges] to draw each neuron against its own
+ * @property {string} [heading] in place of its place and make-up
  * @property {boolean} [blamed] whether it shows gradients in place of activations and weights
  *
  * @typedef {{columns: Column[]}} Diagram
@@ -35,6 +37,8 @@
  * @property {number | null} confidence
  * @property {boolean} blank
  * @property {string[]} values one for each field of the form
+ * @property {{sentence: string, levels: Record<string, number>, strokes: Pictures} | null} parts
+ *   what a network with named neurons finds, and the strokes that fire
  * @property {number | null} row which of the examples it is
  * @property {string | null} truth
  * @property {string[]} notes on how it was understood

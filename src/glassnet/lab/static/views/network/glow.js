@@ -56,7 +56,11 @@ export class Glow {
  * @param {Column} column
  * @param {number[]} values
  */
-function levelsOf(column, values) {
+export function levelsOf(column, values) {
+  if (column.ranges && !column.blamed) {
+    const parts = column.ranges.map(([dark, lit], i) => (values[i] - dark) / (lit - dark));
+    return parts.map((part) => Math.min(Math.max(part, 0), 1));
+  }
   const full = Math.max(column.blamed ? 1e-30 : 1, ...values.map(Math.abs));
   return values.map((value) => value / full);
 }

@@ -15,6 +15,8 @@ export class Labels {
   element = h("div", { class: "labels" });
   /** @type {{row: HTMLElement, bar: HTMLElement, value: HTMLElement}[]} */
   #outputs = [];
+  /** @type {{label: HTMLElement, at: number, number: number}[]} */
+  #named = [];
 
   /**
    * @param {Diagram} diagram
@@ -30,7 +32,9 @@ export class Labels {
       const name = isCrowded
         ? columnName(diagram, at).replace(/put|ayer /, "")
         : columnName(diagram, at);
-      const lines = [h("b", {}, name), h("span", {}, isCrowded ? column.size : makeUp(column))];
+      const lines = column.heading
+        ? [h("b", {}, column.heading)]
+        : [h("b", {}, name), h("span", {}, isCrowded ? column.size : makeUp(column))];
       return place(h("p", { class: "heading" }, ...lines), { left: middles[at] });
     });
     const shortInputs = fitted(
@@ -57,7 +61,15 @@ export class Labels {
       place(row, { left: outputs.right, top: outputs.nodes[number].y, width: after });
       return { row, bar, value };
     });
-    fill(this.element, ...headings, ...inputNames, ...this.#outputs.map(({ row }) => row));
+    this.#named = diagram.columns.flatMap((column, at) =>
+      (at && column !== last && hasNames(column) ? blocks[at].nodes : []).map((node, number) => {
+        const [{ x, y, size }, name] = [node, column.names[number] ?? ""];
+        const box = { left: x + size / 2, top: y, width: blocks[at].right - x - size / 2 };
+        return { label: place(h("span", { class: "part", title: name }, name), box), at, number };
+      }),
+    );
+    const rows = [...this.#named.map(({ label }) => label), ...this.#outputs.map(({ row }) => row)];
+    fill(this.element, ...headings, ...inputNames, ...rows);
   }
 
   /**
@@ -68,6 +80,8 @@ export class Labels {
     const { activation, blamed } = columns[columns.length - 1];
     const values = activity.values[columns.length - 1];
     const isShare = !blamed && ["softmax", "sigmoid"].includes(activation);
+    for (const { label, at, number } of this.#named)
+      label.classList.toggle("chosen", !blamed && activity.values[at][number] >= 0.5);
     const least = activation === "softmax" ? Math.max(...values) : 0.5;
     for (const [number, { row, bar, value }] of this.#outputs.entries()) {
       const amount = values[number];

@@ -18,9 +18,11 @@
 
 const TALLEST = 32; // discs in one file. More are set side by side
 const HEADING = 2.5; // in rem, as are the other lengths here
+const HIDDEN_NAMES = 0.84; // of the room that bolder names would need
 const NARROW = 30; // where the style sheet drops the outputs' meters
 const ROOM_FOR_EDGES = 0.4; // as a part of the width
 const ROOM_BETWEEN_MAPS = 0.28; // the same where there are feature maps, which need it more
+const ROOM_BESIDE_NAMES = 0.22; // and where hidden neurons have names
 
 /**
  * @param {Diagram} diagram
@@ -48,7 +50,8 @@ export function layOut({ columns }, width, height, rem) {
   const free = (/** @type {Block[]} */ blocks) =>
     width - before - after - blocks.reduce((sum, { right }) => sum + right, 0);
   const hasMaps = columns[1].kind === "filters";
-  const part = hasMaps ? ROOM_BETWEEN_MAPS : ROOM_FOR_EDGES;
+  const isNamed = columns.slice(1, -1).some(hasNames);
+  const part = isNamed ? ROOM_BESIDE_NAMES : hasMaps ? ROOM_BETWEEN_MAPS : ROOM_FOR_EDGES;
   let zoom = 1;
   while (zoom > 0.1 && free(blocksAt(zoom)) < part * (width - before - after)) zoom *= 0.92;
 
@@ -92,7 +95,13 @@ function block(column, room, rem, zoom, isLast) {
   }
   const files = Math.ceil(count / TALLEST);
   const discs = grid(count, files, room, (files > 1 ? 0.8 : 2.2) * rem * zoom, false);
-  return hasTiles && files === 1 ? withTiles(discs, 3.6 * rem * zoom) : discs;
+  if (hasTiles && files === 1) return withTiles(discs, 3.6 * rem * zoom);
+  // A hidden neuron's name stands between it and the edges that leave it.
+  const isHidden = column.kind === "neurons" && !isLast;
+  return {
+    ...discs,
+    right: discs.right + (isHidden ? HIDDEN_NAMES * namesWidth(column) * rem : 0),
+  };
 }
 
 /**

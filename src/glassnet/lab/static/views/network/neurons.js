@@ -13,7 +13,7 @@ import { drawPicture } from "../pictures.js";
  * @param {number} place
  */
 export function paintNeurons(context, scene, place) {
-  const { kind, tiles, planes, blamed } = scene.diagram.columns[place];
+  const { kind, names, tiles, planes, ranges, blamed } = scene.diagram.columns[place];
   const { nodes, isSquare, left } = scene.layout.blocks[place];
   const maps = kind === "picture" ? scene.activity.picture : scene.activity.maps[place];
   const isLast = place === scene.diagram.columns.length - 1; // whose values are written beside them
@@ -31,7 +31,8 @@ export function paintNeurons(context, scene, place) {
     }
     if (isSquare && face) {
       const isLit = kind !== "picture" && (blamed || !planes);
-      tile(context, node, face, number, colour("outline", 0.7), planes !== null);
+      const glow = ranges && !blamed ? colour(ink, 0.75 * level ** 2) : "";
+      tile(context, node, face, number, colour("outline", 0.7), planes !== null, glow);
       if (isLit && Math.abs(level) > 0.3)
         frame(context, node, colour(ink, Math.abs(level) ** 2), 1.5);
       if (maps && tiles && node.size > 1.3 * scene.rem)
@@ -39,7 +40,7 @@ export function paintNeurons(context, scene, place) {
     } else {
       disc(context, node, ink, Math.abs(level));
       const value = scene.activity.values[place][number];
-      if (node.size > 1.7 * scene.rem && !blamed && !isLast)
+      if (node.size > 1.7 * scene.rem && !blamed && !(isLast && names.length))
         write(context, node, value, Math.abs(level));
     }
     context.globalAlpha = 1;
@@ -95,11 +96,13 @@ function write(context, { x, y, size }, value, level) {
  * @param {number} index
  * @param {string} outline
  */
-function tile(context, square, pictures, index, outline, isSmooth = false) {
+function tile(context, square, pictures, index, outline, isSmooth = false, glow = "") {
   const { size } = square;
   const [x, y] = [square.x - size / 2, square.y - size / 2];
-  context.fillStyle = colour("sunken");
-  context.fillRect(x, y, size, size);
+  for (const style of [colour("sunken"), glow].filter(Boolean)) {
+    context.fillStyle = style;
+    context.fillRect(x, y, size, size);
+  }
   // Enlarged pixels stay sharp. Reduced ones are blended, or some would go missing.
   context.imageSmoothingEnabled = isSmooth || size * devicePixelRatio < 2 * pictures.width;
   drawPicture(context, pictures, index, x, y, size, size);

@@ -1,0 +1,1 @@
+"""The Learn page's course: its files, its experiments, and the numbers on its printed pages."""
