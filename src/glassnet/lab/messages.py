@@ -44,8 +44,9 @@ def for_page(note: str) -> str:
 
 
 def _as_control(option: Option) -> str:
-    words = [str(part) for part in option if part is not None]
-    return _CONTROLS.get(option) or f"“{': '.join(words).replace('_', ' ').capitalize()}”"
+    name = option.name.replace("_", " ").capitalize()
+    plain = f"“{name}”" if option.value is None else f"“{name}: {option.value}”"
+    return _CONTROLS.get(option, plain)
 
 
 def safe_name(name: str) -> str:
