@@ -51,6 +51,17 @@ def test_a_note_on_a_typed_value_reaches_the_page(lab):
     assert "titanium" in look["notes"][0]
 
 
+@pytest.mark.parametrize("name", ["bikes.csv", "shapes.zip"])
+def test_every_closer_look_answers_for_a_table_and_for_pictures(name, lab):
+    state = lab.bring(name, BIKES.read_bytes() if name == "bikes.csv" else shapes_zip())["state"]
+    neuron = [state["diagram"]["columns"][1]["layer"], 0]
+    assert lab("looking/portrait", neuron=neuron)["favourites"]["items"]
+    assert lab("looking/sums", neuron=neuron)["terms"]
+    assert lab("looking/mistakes")["examples"]["items"]
+    assert lab("looking/lesson", rate=0.001)["layers"]
+    assert lab("looking/evidence", output=1)["output"] == 1
+
+
 def test_a_table_as_a_german_spreadsheet_saves_it(lab):
     clean = lab.bring("bikes.csv", BIKES.read_bytes())
     text = BIKES.read_text(encoding="utf-8").replace(",", ";").replace(".", ",")

@@ -40,7 +40,7 @@ class DataWorkspace(Workspace):
 
     @property
     def caption(self) -> str:
-        return f"My data: {self.about or self.describe()}"
+        return f"My data: {self.about or self.what_it_learned()}"
 
     @property
     def examples(self) -> Examples | None:
@@ -48,7 +48,7 @@ class DataWorkspace(Workspace):
         is_same = self.dataset and self.dataset.encoder == self.run.model.encoder
         return super().examples if is_same else None
 
-    def describe(self) -> str:
+    def what_it_learned(self) -> str:
         model, source = self.run.model, self.source
         if not source.is_table:
             is_drawn = source.labels and model.decoder.kind == "class"
@@ -233,6 +233,6 @@ def _leave(project: Project, part: DataWorkspace | Unread) -> None:
     if isinstance(part, Unread) or not any(run.has_learned for run in part.runs):
         project.remove(part.name)
         return
-    part.about = part.describe()
+    part.about = part.what_it_learned()
     if not part.run.is_busy:
         project.unload(part.name)

@@ -98,7 +98,7 @@ function fieldBars(form, credits) {
   const largest = Math.abs(credits[ranked[0]]) || 1;
   const short = shortened(
     form.map(({ name }) => name),
-    16,
+    26,
   );
   const rows = ranked.slice(0, FIELDS_SHOWN).flatMap((i) => {
     const bar = h("i", { class: credits[i] < 0 ? "negative" : "positive" });

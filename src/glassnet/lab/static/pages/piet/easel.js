@@ -19,7 +19,7 @@ export class Easel {
   // The drawing's unit is the codel, with whole numbers at the centres.
   #drawing = svg("svg", { "aria-hidden": true }, this.#halo, this.#trail, this.#head);
   #labels = h("div", { class: "labels", "aria-hidden": true });
-  #sheet = h("div", { class: "sheet" }, this.#labels, this.#image, this.#drawing);
+  #sheet = h("div", { class: "painting" }, this.#labels, this.#image, this.#drawing);
   element = h(
     "div",
     { class: "easel", tabindex: 0, role: "group", "aria-label": "The picture, which scrolls" },
