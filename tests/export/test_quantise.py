@@ -9,9 +9,9 @@ import glassnet
 from glassnet.errors import GlassnetError
 from glassnet.export.agreement import measure_agreement
 from glassnet.export.formats import export
-from glassnet.export.quantise import PIXEL_GRID, Grid, quantise
+from glassnet.export.quantise import PIXEL_GRID, quantise
 from glassnet.nn import Conv, Dense, Flatten, MaxPool
-from glassnet.nn.quantised import quantise_weights
+from glassnet.nn.quantised import Grid, quantise_weights
 from glassnet.tasks.recipes.digits import dense_recipe
 from tests.export.models import CASES, picture_case
 from tests.export.test_onnx_model import open_session, run

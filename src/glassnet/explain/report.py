@@ -2,10 +2,13 @@
 
 import io
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from html import escape
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from glassnet.data.decoders import ClassDecoder
 from glassnet.explain.figures import claims, network, results, style, weights
@@ -46,14 +49,30 @@ def write_report(
 ) -> list[Path]:
     """Returns the files written, the web page last."""
     paths, images = [], []
-    with style.drawing():
+
+    def save(name: str, picture: Image.Image) -> Path:
+        content, about = io.BytesIO(), PngInfo()
+        about.add_text("Software", _SIGNATURE)
+        opaque = picture.convert("RGB")
+        opaque.save(content, "png", pnginfo=about, dpi=(style.DPI,) * 2, compress_level=2)
+        return _write(folder / f"{name}.png", content.getvalue())
+
+    def finish(page: Page, saved: Future[Path]) -> None:
+        paths.append(saved.result())
+        on_figure(paths[-1])
+        description = escape(f"{page.title}. {page.caption}")
+        images.append(f'<img src="{paths[-1].name}" alt="{description}">')
+
+    # One figure is compressed while the next is drawn.
+    with style.drawing(), ThreadPoolExecutor(1) as saver:
+        last = None
         for page in pages(findings):
-            picture = io.BytesIO()
-            page.figure.savefig(picture, format="png", metadata={"Software": _SIGNATURE})
-            paths.append(_write(folder / f"{page.name}.png", picture.getvalue()))
-            on_figure(paths[-1])
-            description = escape(f"{page.title}. {page.caption}")
-            images.append(f'<img src="{paths[-1].name}" alt="{description}">')
+            saved = saver.submit(save, page.name, page.figure.picture())
+            if last:
+                finish(*last)
+            last = page, saved
+        if last:
+            finish(*last)
     index = _INDEX.format(signature=_SIGNATURE, name=escape(name), images="\n".join(images))
     return [*paths, _write(folder / "index.html", index.encode(errors="replace"))]
 

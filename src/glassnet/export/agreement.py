@@ -12,7 +12,7 @@ from glassnet.nn import Examples
 MAX_EXAMPLES = 10_000
 CLOSE_ENOUGH = 0.05  # for a predicted number, as a fraction of the target's spread
 _MADE_UP_EXAMPLES = 1_000
-_BATCH = 250
+_BATCH = 1_000
 
 
 class Agreement(NamedTuple):

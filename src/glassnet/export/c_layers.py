@@ -6,10 +6,10 @@ import numpy as np
 
 from glassnet.errors import entry_for
 from glassnet.export import c_text as c
-from glassnet.export.quantise import Grid
 from glassnet.export.stages import Stage
 from glassnet.nn.activations import GELU_C, GELU_K, LEAK
 from glassnet.nn.arrays import shape_text
+from glassnet.nn.quantised import Grid
 
 _GELU_GATE = f"expf(-z * ({GELU_K:.9}f + {GELU_C:.9}f * z * z))"
 ACTIVATIONS = {

@@ -4,43 +4,20 @@ A neuron adds up (input level - zero) * weight in 32-bit integers. Only then doe
 floats, once, to scale that sum, add its bias and apply its activation.
 """
 
-import math
+import functools
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from glassnet import engine
 from glassnet.errors import GlassnetError
 from glassnet.model import Model
-from glassnet.nn import Array, Network
-from glassnet.nn.arrays import as_floats
-from glassnet.nn.quantised import SMALLEST_STEP, Quantised, quantise_weights
+from glassnet.nn import Array, Layer, Network
+from glassnet.nn.quantised import TOP_LEVEL, Grid, Quantised, Rounding, quantise_weights
 from glassnet.notes import Option
 
-TOP_LEVEL = 255
 _WIDEST_TABLE = 12  # in spreads, from a table's lowest scaled number to its highest
-
-
-class Grid(NamedTuple):
-    """256 evenly spaced values. Level n stands for (n - zero) * step."""
-
-    step: float
-    zero: int
-
-    @classmethod
-    def covering(cls, low: float, high: float) -> "Grid":
-        """0 is always on the grid, since padding and resting ReLUs must stay exactly 0."""
-        below, above = max(-low, 0), max(high, SMALLEST_STEP)
-        step = (below + above) / (TOP_LEVEL - 1 if below else TOP_LEVEL)  # one spare, to line up 0
-        return cls(float(np.float32(step)), math.ceil(below / step))
-
-    def levels(self, x: Array) -> Array:
-        levels: Array = np.clip(np.rint(x / self.step) + self.zero, 0, TOP_LEVEL)
-        return levels
-
-    def nearest(self, x: Array) -> Array:
-        values: Array = (self.levels(x) - self.zero) * self.step
-        return values
 
 
 PIXEL_GRID = Grid.covering(0, 1)  # on which a pixel's level is the pixel itself
@@ -74,16 +51,27 @@ class Int8Network:
 
     def predict(self, inputs: Array) -> Array:
         """The last layer's activations, with the rounding that an exported model does."""
-        return np.concatenate([self._forward(as_floats(x)) for x in self.original.batches(inputs)])
+        outputs: Array = engine.predict(self._rounding, inputs)
+        return outputs
 
-    def _forward(self, x: Array) -> Array:
-        network = self.original
+    @functools.cached_property
+    def _rounding(self) -> Network:
+        network, parts = self.original, list[tuple[Layer, Array, Array]]()
         for position, layer in enumerate(network.layers):
             w = network.weights[position]
             if rounded := self.layers.get(position):
-                x, w = rounded.grid.nearest(x) if rounded.grid else x, rounded.weights.restored()
-            x = layer.f.function(layer.forward(x, w, network.biases[position]))
-        return x
+                w = rounded.weights.restored()
+                if rounded.grid:
+                    parts.append(
+                        (
+                            Rounding(rounded.grid),
+                            np.zeros((0, 0), np.float32),
+                            np.zeros(0, np.float32),
+                        )
+                    )
+            parts.append((layer, w, network.biases[position]))
+        layers, weights, biases = zip(*parts, strict=True)
+        return Network(network.input_shape, layers, [*weights], [*biases])
 
 
 def quantise(model: Model) -> Int8Network:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 
 from glassnet.export.lowering import Operation, lower
-from glassnet.export.quantise import Grid, Int8Layer, Int8Network
+from glassnet.export.quantise import Int8Layer, Int8Network
 from glassnet.nn import Array, Network, Shape
+from glassnet.nn.quantised import Grid
 from glassnet.nn.window import Pair
 
 

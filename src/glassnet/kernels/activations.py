@@ -1,4 +1,4 @@
-"""The kernels that treat each number alone: activations, their slopes, and dropout."""
+"""The kernels that treat each number alone: activations, their slopes, rounding and dropout."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
@@ -9,6 +9,8 @@ from glassnet.kernels.kernel import Kernel
 from glassnet.kernels.parameters import Chunk, Floats, Longs
 from glassnet.kernels.vectors import LANES, exp, if_less, larger, load, store
 from glassnet.nn.activations import GELU_C, GELU_K, LEAK
+
+_ROUNDER = 1.5 * 2**23  # a float this large has no room for a fraction
 
 # A curve goes from vectors of z and a to f(z) and the slope. The compiler drops the unused half.
 Curve = Callable[[Any, Any], tuple[Any, Any]]
@@ -66,6 +68,15 @@ def apply_slope(
     """Turn d(cost)/da into d(cost)/dz, in place."""
     for at in range(0, chunk.count * size, LANES):
         store(delta, at, load(delta, at) * curve(load(z, at), load(a, at))[1])
+
+
+@Kernel
+def round_to_grid(chunk: Chunk, rows: Longs, x: Floats, a: Floats, size: int, grid: Floats) -> None:
+    """`grid` has the step, and the fewest and the most steps from zero."""
+    step, low, high = grid[0], grid[1], grid[2]
+    for at in range(0, chunk.count * size, LANES):
+        steps = larger(load(x, at) / step, low)
+        store(a, at, (if_less(high, steps, high, steps) + _ROUNDER - _ROUNDER) * step)
 
 
 def _scramble(number: Any) -> Any:

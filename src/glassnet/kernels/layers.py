@@ -7,7 +7,7 @@ import numpy as np
 
 from glassnet.errors import entry_for
 from glassnet.kernels import sparse
-from glassnet.kernels.activations import ACTIVATIONS, drop
+from glassnet.kernels.activations import ACTIVATIONS, drop, round_to_grid
 from glassnet.kernels.driver import Call
 from glassnet.kernels.memory import Buffer, aligned_zeros, padded
 from glassnet.kernels.packing import SparseRows
@@ -16,6 +16,7 @@ from glassnet.kernels.stage import Matrix, Neurons, Place, Stage, Weights, bias_
 from glassnet.kernels.vectors import LANES, widest_lanes
 from glassnet.kernels.windows import PoolStage, conv_stage
 from glassnet.nn import Array, Conv, Dense, Dropout, Flatten, Layer, MaxPool, Network
+from glassnet.nn.quantised import TOP_LEVEL, Rounding
 
 NAME = "The compiled engine"
 
@@ -91,10 +92,22 @@ class DropoutStage(Stage):
         return [(drop, delta.values, delta.values, *self.mask)], delta
 
 
+class RoundingStage(Stage):
+    def __init__(self, layer: Rounding, place: Place) -> None:
+        x, (step, zero) = place.x, layer.grid
+        self.output = x.twin()
+        grid = np.array([step, -zero, TOP_LEVEL - zero], np.float32)
+        self.forward = [(round_to_grid, x.values, self.output.values, x.size, grid)]
+
+    def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
+        return [], delta
+
+
 STAGES: dict[type[Layer], Callable[[Any, Place], Stage | None]] = {
     Dense: DenseStage,
     Conv: conv_stage,
     MaxPool: PoolStage,
+    Rounding: RoundingStage,
     Dropout: lambda layer, place: DropoutStage(layer, place) if place.is_learning else None,
     Flatten: lambda layer, place: None,  # a picture is one row in memory already
 }

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from glassnet.errors import GlassnetError, entry_for
-from glassnet.export.quantise import Grid, Int8Layer, quantise
+from glassnet.export.quantise import Int8Layer, quantise
 from glassnet.export.stages import Stage, stages_of
 from glassnet.microbit.kit import Files
 from glassnet.microbit.sources import ACTIVATION_FILES, Setting, source
 from glassnet.model import Model
-from glassnet.nn.quantised import Quantised
+from glassnet.nn.quantised import Grid, Quantised
 from glassnet.nn.window import Window
 from glassnet.notes import Option
 

@@ -1,12 +1,51 @@
-"""Weights as small whole numbers, each neuron's with a scale of its own."""
+"""Weights and activations as small whole numbers."""
 
+import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from glassnet.nn.arrays import Array
+from glassnet.nn.layer import Gradient, Layer
 
 SMALLEST_STEP = 1e-12  # for values that are all zero, and so would have no step at all
+TOP_LEVEL = 255
+
+
+class Grid(NamedTuple):
+    """256 evenly spaced values. Level n stands for (n - zero) * step."""
+
+    step: float
+    zero: int
+
+    @classmethod
+    def covering(cls, low: float, high: float) -> "Grid":
+        """0 is always on the grid, since padding and resting ReLUs must stay exactly 0."""
+        below, above = max(-low, 0), max(high, SMALLEST_STEP)
+        step = (below + above) / (TOP_LEVEL - 1 if below else TOP_LEVEL)  # one spare, to line up 0
+        return cls(float(np.float32(step)), math.ceil(below / step))
+
+    def levels(self, x: Array) -> Array:
+        levels: Array = np.clip(np.rint(x / self.step) + self.zero, 0, TOP_LEVEL)
+        return levels
+
+    def nearest(self, x: Array) -> Array:
+        values: Array = (self.levels(x) - self.zero) * self.step
+        return values
+
+
+@dataclass(frozen=True)
+class Rounding(Layer):
+    """Moves each value to the nearest on a grid. Going back, it is as if nothing had moved."""
+
+    grid: Grid
+
+    def forward(self, x: Array, w: Array, b: Array) -> Array:
+        return self.grid.nearest(x)
+
+    def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
+        return Gradient(delta)
 
 
 class Quantised(NamedTuple):

@@ -13,9 +13,11 @@ import matplotlib.style
 import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import Colormap, LinearSegmentedColormap
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import Rectangle
+from PIL import Image
 
 from glassnet.nn import Array
 
@@ -31,6 +33,7 @@ GREY = LinearSegmentedColormap.from_list("grey", ["#10141f", "white"])
 
 UNUSED = 0.1  # weights under this share of the strongest stay pale, not blown up into noise
 WIDTH = 10.0  # inches
+DPI = 150
 _MARGIN = 0.35
 _LONGEST_NAME = 32
 _LETTERS_PER_LINE = 128
@@ -50,6 +53,12 @@ class Figure(matplotlib.figure.Figure):
     def draw(self, renderer: Any) -> None:
         with drawing():
             super().draw(renderer)
+
+    def picture(self) -> Image.Image:
+        """Drawn once, where `savefig` would draw it twice."""
+        self.set_dpi(DPI)
+        pixels, size = FigureCanvasAgg(self).print_to_buffer()  # type: ignore[no-untyped-call]
+        return Image.frombuffer("RGBA", size, pixels)
 
     def _repr_png_(self) -> bytes:
         self.savefig(content := io.BytesIO(), format="png", dpi=100)
@@ -85,7 +94,7 @@ def drawing() -> Iterator[None]:
         "ytick.labelcolor": MUTED,
         "legend.frameon": False,
         "image.interpolation": "nearest",
-        "savefig.dpi": 150,
+        "savefig.dpi": DPI,
     }
     with matplotlib.style.context(["default", settings]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
