@@ -28,12 +28,9 @@ def learned_weights(density):
 @pytest.mark.parametrize("density", [0.2, 1], ids=["split by inputs", "split by examples"])
 def test_the_result_is_the_same_whichever_thread_does_the_work(density, monkeypatch):
     monkeypatch.setenv("GLASSNET_THREADS", "2")
-    monkeypatch.setattr(threads, "CREW", threads.Crew())
     with mock.patch.object(threads, "_thread") as absent:
         alone = learned_weights(density)
     assert absent.start_new_thread.called
-    monkeypatch.setattr(threads, "_SAMPLE", 1e9)  # so that none rests, however busy the computer
-    monkeypatch.setattr(threads, "CREW", threads.Crew())
     with ThreadPoolExecutor(3) as pool:
         for weights in pool.map(learned_weights, [density] * 6):
             np.testing.assert_array_equal(weights, alone)
@@ -50,24 +47,26 @@ def test_a_wrong_thread_count_is_named(monkeypatch):
         threads.available()
 
 
-def test_threads_rest_while_the_cores_are_busy_and_then_come_back(monkeypatch):
+def test_fewer_threads_work_only_while_that_is_faster(monkeypatch):
     clock = {"wall": 0, "used": 0}
     monkeypatch.setattr(threads, "perf_counter", lambda: clock["wall"])
     monkeypatch.setattr(threads, "process_time", lambda: clock["used"])
     crew = threads.Crew()
 
-    def started(free_cores):
+    def started(free_cores, seconds_together):
         def work(thread):
-            clock["wall"] += 0.05
-            clock["used"] += 0.05 * min(free_cores, 1 + system.start_new_thread.call_count)
+            count = 1 + system.start_new_thread.call_count
+            clock["wall"] += (seconds := seconds_together if count > 1 else 0.1)
+            clock["used"] += seconds * min(free_cores, count)
 
         with mock.patch.object(threads, "_thread") as system:
-            crew.run(work, 4)
+            crew.run(work, 2, rows=100)
         return 1 + system.start_new_thread.call_count
 
-    assert {started(4) for _ in range(20)} == {4}
-    assert [started(1.3) for _ in range(200)].count(1) > 190
-    assert [started(4) for _ in range(100)][-15:] == [4] * 15
+    assert {started(2, 0.05) for _ in range(20)} == {2}
+    assert [started(1.6, 0.07) for _ in range(200)].count(2) > 190
+    assert [started(1.3, 0.15) for _ in range(400)][100:].count(1) > 290
+    assert [started(2, 0.05) for _ in range(100)][-15:] == [2] * 15
 
 
 @pytest.mark.parametrize("imports", ["glassnet, numpy", "numpy, glassnet"])

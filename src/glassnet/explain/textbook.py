@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy import fft
+from numpy.lib.stride_tricks import sliding_window_view
 
 from glassnet.data.pictures.parts import find_parts
 from glassnet.explain.passes import responses
@@ -87,20 +87,15 @@ def measure_edges(pictures: Array) -> Edges:
     totals = np.maximum(squares.sum(axis=1), 1e-300)
     footprints = (squares.cumsum(axis=1) < _FOOTPRINT_SHARE * totals[:, None]).sum(axis=1) + 1
 
-    padded = (height + 2 * _REACH, width + 2 * _REACH)
-    spectra = fft.rfft2(pictures, padded)
-    strengths, templates = np.zeros(count), np.zeros((count, *padded))
-    for template in _templates():
-        # Multiplying spectra gives the template's match at every place at once.
-        matches = fft.irfft2(spectra * fft.rfft2(template[::-1, ::-1], padded), padded)
-        matches = matches[:, _REACH:-_REACH, _REACH:-_REACH]
-        places = np.abs(matches).reshape(count, -1).argmax(axis=1)
-        best = matches.reshape(count, -1)[np.arange(count), places]
-        for neuron in np.flatnonzero(np.abs(best) > strengths):
-            top, left = divmod(int(places[neuron]), width)
-            strengths[neuron], templates[neuron] = abs(best[neuron]), 0
-            patch = templates[neuron, top : top + len(template), left : left + len(template)]
-            patch[:] = best[neuron] * template
+    shapes, side = np.stack([*_templates()]), 2 * _REACH + 1
+    padded = np.pad(pictures.astype(np.float32), [(0, 0), (_REACH, _REACH), (_REACH, _REACH)])
+    strengths, templates = np.zeros(count), np.zeros(padded.shape)
+    for neuron, patches in enumerate(sliding_window_view(padded, (side, side), axis=(1, 2))):
+        matches = shapes.reshape(len(shapes), -1) @ patches.reshape(height * width, -1).T
+        shape, place = divmod(int(np.abs(matches).argmax()), height * width)
+        (top, left), best = divmod(place, width), matches[shape, place]
+        strengths[neuron] = abs(best)
+        templates[neuron, top : top + side, left : left + side] = best * shapes[shape]
     return Edges(footprints, strengths**2 / totals, templates[:, _REACH:-_REACH, _REACH:-_REACH])
 
 

@@ -87,12 +87,14 @@ class Driver:
         self._entry = entry_at(_drive.address(_drive.variants(HOST)[0]))
         self._in_order, self._in_order_address = np.zeros(0, np.int64), 0
 
-    def run(self, order: Array, rates: Array, steps_done: int = 0, key: int = 0) -> float:
+    def run(
+        self, order: Array, rates: Array, steps_done: int, key: int, crew: threads.Crew
+    ) -> float:
         """Run checked rows, with a rate for each batch of them. Returns their summed cost."""
         rows = np.concatenate([order, np.zeros(LOOKAHEAD + 1, np.int64)], dtype=np.int64)
         rates = np.ascontiguousarray(rates, np.float32)
         self._chunks["cost"] = 0
-        self._start(address_of(rows), address_of(rates), len(order), steps_done, key)
+        self._start(crew, address_of(rows), address_of(rates), len(order), steps_done, key)
         return float(self._chunks["cost"].sum())
 
     def run_in_order(self, count: int) -> None:
@@ -100,7 +102,8 @@ class Driver:
         if len(self._in_order) <= count + LOOKAHEAD:
             self._in_order = np.arange(count + LOOKAHEAD + 1, dtype=np.int64)
             self._in_order_address = address_of(self._in_order)
-        self._start(self._in_order_address, self._in_order_address, count, 0, 0)  # any rate will do
+        rows = self._in_order_address
+        self._start(None, rows, rows, count, 0, 0)  # any rate will do
 
     def uses_of(self, array: Array) -> list[tuple[int, int]]:
         """Where the calls have that array, for `redirect`."""
@@ -113,16 +116,23 @@ class Driver:
         for place in uses:
             self._calls[place] = address
 
-    def _start(self, *arguments: int) -> None:
-        words = self._addresses + packed(arguments)
+    def _start(
+        self, crew: threads.Crew | None, rows: int, rates: int, count: int, *more: int
+    ) -> None:
+        words = self._addresses + packed((rows, rates, count, *more))
         if self._shards == 1:
             self._entry(0, 0, words)
             return
         # A thread that comes late finds all finished in these, and touches nothing else.
         counters = np.zeros(2 * self._shards * _LINE, np.int64)
-        threads.CREW.run(
-            lambda thread: self._entry(thread, address_of(counters), words), self._shards
-        )
+
+        def work(thread: int) -> None:
+            self._entry(thread, address_of(counters), words)
+
+        if crew:
+            crew.run(work, self._shards, count)
+        else:
+            threads.run_together(work, self._shards)
 
     def _link(self, call: Call) -> list[int]:
         kernel, *arguments = call

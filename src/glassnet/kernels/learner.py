@@ -14,6 +14,7 @@ from glassnet.kernels.layers import NAME, check_parts
 from glassnet.kernels.memory import Parameters, aligned_zeros
 from glassnet.kernels.prediction import Forward
 from glassnet.kernels.programs import OptimizerState, Pass
+from glassnet.kernels.threads import Crew
 from glassnet.kernels.vectors import LANES
 from glassnet.nn import Array, Examples, Network, Ragged
 from glassnet.nn.dropout import first_key
@@ -35,7 +36,7 @@ class CompiledLearner:
         self._drivers: WeakKeyDictionary[Examples, Driver] = WeakKeyDictionary()
         self._forwards: WeakKeyDictionary[Examples, Forward] = WeakKeyDictionary()
         self._steps, self._next_key = 0, first_key(settings.seed)
-        self._lock = threading.Lock()
+        self._lock, self._crew = threading.Lock(), Crew()
 
     def learn(self, examples: Examples, order: Array, rates: Array) -> float:
         order, rates = np.array(order), np.array(rates, np.float32)
@@ -48,7 +49,9 @@ class CompiledLearner:
                 raise GlassnetError("There must be one learning rate for each batch.")
             if examples not in self._drivers:
                 self._drivers[examples] = self._driver(examples)
-            cost = self._drivers[examples].run(order, rates, self._steps, self._next_key)
+            cost = self._drivers[examples].run(
+                order, rates, self._steps, self._next_key, self._crew
+            )
             self._steps += len(rates)
             self._next_key += len(order)
             return cost

@@ -12,8 +12,7 @@ from time import perf_counter, process_time
 from glassnet.errors import GlassnetError
 from glassnet.kernels.processors import HOST
 
-# In seconds. Shorter runs are mostly starting up, and Windows counts a process's time in 16 ms.
-_SHORTEST_RUN, _SAMPLE, _LONGEST_REST = 0.002, 0.04, 4.0
+_SAMPLE, _FIRST_WAIT, _LONGEST_WAIT = 0.04, 0.5, 8.0  # Windows counts a process's time in 0.016 s
 
 
 def available() -> int:
@@ -37,41 +36,48 @@ def yield_address() -> int:
     return ctypes.cast(function, ctypes.c_void_p).value or 0
 
 
-class Crew:
-    """Starts only as many threads as have lately had a core to themselves.
+def run_together(work: Callable[[int], object], threads: int) -> None:
+    """Call work(0) here, and work(1), work(2)... beside it. The first must see that all is done."""
+    with suppress(RuntimeError):  # the system has no thread to spare
+        for thread in range(1, threads):
+            _thread.start_new_thread(work, (thread,))  # Thread.start would wait for a free core
+    work(0)
 
-    A thread that loses its core in the middle of a batch holds up all the others. So on a busy
-    computer some rest, and are tried again after a time that doubles while it stays busy.
+
+class Crew:
+    """Finds out whether fewer threads learn faster, as they do on a busy computer.
+
+    There, a thread that loses its core in the middle of a batch holds up all the others. So when
+    cores are short, the other number of threads gets a trial, ever less often while it loses.
     """
 
     def __init__(self) -> None:
-        self._cores, self._rest, self._rest_ends = 1, 0.0, 0.0
-        self._asked = self._given = self._seconds = 0.0
+        self._fewer = 0  # the number in use, if it is not all
+        self._to_beat: tuple[float, int] | None = None  # in a trial: the other's pace and `_fewer`
+        self._wait = self._next_trial = 0.0
+        self._seconds = self._core_seconds = self._rows = 0.0
 
-    def run(self, work: Callable[[int], object], wanted: int) -> None:
-        """Call work(0) here, and work(1), work(2)... beside it. The first must see all done."""
+    def run(self, work: Callable[[int], object], threads: int, rows: int) -> None:
         started, used = perf_counter(), process_time()
-        threads = min(wanted, self._cores) if started < self._rest_ends else wanted
-        with suppress(RuntimeError):  # the system has no thread to spare
-            for thread in range(1, threads):
-                _thread.start_new_thread(work, (thread,))  # Thread.start would wait for a core
-        work(0)
-        if threads > 1 and (seconds := perf_counter() - started) > _SHORTEST_RUN:
-            self._note(threads, seconds, process_time() - used)
+        run_together(work, min(self._fewer or threads, threads))
+        self._seconds += perf_counter() - started
+        self._core_seconds += process_time() - used
+        self._rows += rows
+        if self._seconds >= _SAMPLE and self._rows:
+            self._choose(threads, self._seconds / self._rows, self._core_seconds / self._seconds)
+            self._seconds = self._core_seconds = self._rows = 0
 
-    def _note(self, threads: int, seconds: float, core_seconds: float) -> None:
-        self._seconds += seconds
-        self._asked += threads * seconds
-        self._given += core_seconds
-        if self._seconds < _SAMPLE:
-            return
-        if self._given < 0.8 * self._asked:
-            self._cores = max(1, int(self._given / self._seconds))
-            self._rest = min(max(2 * self._rest, 4 * self._seconds), _LONGEST_REST)
-            self._rest_ends = perf_counter() + self._rest
-        else:
-            self._rest = 0
-        self._asked = self._given = self._seconds = 0
-
-
-CREW = Crew()
+    def _choose(self, threads: int, pace: float, cores: float) -> None:
+        if self._to_beat:
+            (other_pace, other), self._to_beat = self._to_beat, None
+            if pace < other_pace:
+                self._wait = _FIRST_WAIT
+            else:
+                self._fewer, self._wait = (
+                    other,
+                    min(max(2 * self._wait, _FIRST_WAIT), _LONGEST_WAIT),
+                )
+            self._next_trial = perf_counter() + self._wait
+        elif perf_counter() >= self._next_trial and (self._fewer or cores < 0.85 * threads):
+            self._to_beat = pace, self._fewer
+            self._fewer = 0 if self._fewer else max(1, int(cores))
