@@ -15,6 +15,7 @@ import glassnet
 from glassnet import GlassnetError
 from glassnet.files import InMemoryFile
 from glassnet.nn.activations import sigmoid, softmax
+from glassnet.tasks.catalog import examples_for
 
 FILES = Path(__file__).parent / "files"
 RNG = np.random.default_rng(0)
@@ -134,6 +135,17 @@ def test_an_imported_model_goes_on_learning():
     )
 
 
+def test_an_imported_model_takes_the_columns_beside_the_target(tmp_path):
+    model = glassnet.from_weights([W1, W2], [B1, B2], activation="tanh")
+    table = np.c_[X[:, :2], RIGHT.argmax(axis=1), X[:, 2:]]
+    np.savetxt(path := tmp_path / "t.csv", table, "%g", ",", header="a,b,kind,c,d", comments="")
+    for examples in (
+        glassnet.read_data(path, target="kind"),
+        examples_for(model, path, target="kind")[0],
+    ):
+        assert glassnet.evaluate(model, examples).score == 1
+
+
 def by_hand(x, y, slip=None):
     """Backpropagation for one example, as a learner writes it, with columns."""
     x, h = x[:, None], sigmoid(W1.T @ x[:, None] + B1[:, None])
@@ -160,3 +172,11 @@ def test_a_learners_gradients(slip, words):
     model = glassnet.from_weights([W1, W2], [B1, B2], activation=["sigmoid", "sigmoid"])
     check = glassnet.compare_gradients(model, X[0], 2, *by_hand(X[0], 2, slip))
     assert check.ok == (slip is None) and words in str(check)
+
+
+def test_gradients_from_another_language(cli, tmp_path):
+    glassnet.from_weights([W1, W2], [B1, B2], activation=["sigmoid"] * 2).save(tmp_path / "m")
+    weights, biases = by_hand(X[0], 2, "twice")
+    saved = as_json({"X": X[0], "Y": [0, 0, 1], "Weights": weights, "Biases": biases})
+    (tmp_path / "g.json").write_bytes(saved.content)
+    assert "factor of 2" in cli("gradients", "m", "g.json", status=1).stdout

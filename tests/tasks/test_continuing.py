@@ -8,6 +8,7 @@ from PIL import Image
 
 import glassnet
 from glassnet import Dense, GlassnetError, Recipe
+from tests.manual import ROOT
 
 X = np.random.default_rng(0).normal(size=(300, 2))
 QUICK = Recipe(layers=[Dense(16)], epochs=20, learning_rate=0.02, engine="reference")
@@ -26,9 +27,36 @@ def sides():
 
 def test_it_starts_from_the_weights_and_keeps_the_scaling(line):
     moved = X + 5
-    model = glassnet.train(glassnet.from_arrays(moved, moved[:, 0] * 100), start=line, **STILL)
+    model = glassnet.train(glassnet.from_arrays(moved, 3 * moved[:, 0] + 10), start=line, **STILL)
     assert (model.encoder, model.decoder) == (line.encoder, line.decoder)
     np.testing.assert_allclose(model.predict(X), line.predict(X), atol=1e-4)
+
+
+def test_amounts_of_another_size_get_a_new_last_layer(line):
+    model = glassnet.train(glassnet.from_arrays(X, 1e4 * X[:, 0]), start=line, **STILL)
+    assert np.abs(model.predict(X) - 1e4 * X[:, 0]).mean() < 2e3
+
+
+def test_a_table_keeps_its_target_and_its_columns(cli, tmp_path):
+    bikes = ROOT / "examples" / "bikes.csv"
+    first = glassnet.train(glassnet.read_data(bikes, target="kind"), **STILL)
+    first.save(tmp_path / "m")
+    lines = bikes.read_text("utf-8").splitlines()[:40]
+    rows = [f"{line},{number * 7 % 11 if number else 'extra'}" for number, line in enumerate(lines)]
+    (tmp_path / "new.csv").write_text("\n".join(rows), "utf-8")
+    said = cli("train", "new.csv", "--from", "m", "--epochs", 1, "-o", "again").stderr
+    assert "the model does not take it" in said
+    assert glassnet.load(tmp_path / "again").encoder == first.encoder
+    with pytest.raises(GlassnetError, match="cannot be the target"):
+        glassnet.train(glassnet.read_data(bikes, target=first.encoder.fields[0].name), start=first)
+
+
+def test_an_array_that_changed_after_it_was_taken_is_noticed(line):
+    x = X + 1
+    data = glassnet.from_arrays(x, X[:, 0])
+    x[:] = x[::-1]
+    with pytest.raises(GlassnetError, match="x has changed"):
+        glassnet.evaluate(line, data)
 
 
 def test_other_classes_get_a_new_last_layer(sides):

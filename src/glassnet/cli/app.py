@@ -11,6 +11,7 @@ import typer
 from glassnet.cli import (
     evaluate,
     export,
+    gradients,
     importing,
     inspect,
     lab,
@@ -44,6 +45,7 @@ app.command()(read.read)
 app.command(hidden=True)(read.train_lines)
 app.command()(inspect.inspect)
 app.command("import")(importing.import_weights)
+app.command()(gradients.gradients)
 app.command()(export.export)
 app.command()(lab.lab)
 app.command()(site.site)

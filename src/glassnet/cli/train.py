@@ -114,6 +114,7 @@ def train(
     from glassnet.cli.training import run_and_score, save_and_report
     from glassnet.model import load
     from glassnet.tasks.catalog import read_data
+    from glassnet.tasks.continuing import reading_options
     from glassnet.tasks.options import DataOptions
     from glassnet.tasks.recipes.choices import Choices
     from glassnet.tasks.recipes.defaults import trainer_for
@@ -126,7 +127,8 @@ def train(
     }
     choices = Choices(**those_of(Choices, given))
     first = None if start is None else load(start)
-    dataset = read_data(data, **those_of(DataOptions, given))
+    options = those_of(DataOptions, given)
+    dataset = read_data(data, **(reading_options(first, data, options) if first else options))
     trainer = trainer_for(dataset, choices, start=first)
     interrupted = run_and_score(trainer)
     output = output or unused_path(Path(f"{dataset.name}.safetensors"))

@@ -215,8 +215,8 @@ def _example(model: Model, x: Any, y: Any) -> tuple[Array, Array]:
     inputs, size = model.encoder.encode(x), model.decoder.size
     if not isinstance(inputs, np.ndarray):
         raise GlassnetError("This model reads strips, whose gradients cannot be compared.")
-    answers = np.asarray(y)
-    if answers.size % len(inputs):
+    answers = np.array(y, dtype=object)
+    if not len(inputs) or not answers.size or answers.size % len(inputs):
         raise GlassnetError(f"x has {len(inputs):,} examples, but y has the shape {answers.shape}.")
     answers = answers.reshape(len(inputs), -1)
     if model.decoder.kind == "class" and answers.shape[1] == size > 1:

@@ -1,6 +1,7 @@
 """Weights in JSON: as Nielsen's book saves them, as glassnet exports them, or as named lists."""
 
 import json
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from glassnet.importing.options import ImportOptions
 from glassnet.importing.sources import from_named
 from glassnet.importing.stages import Stage
 from glassnet.model import Model
+from glassnet.model.file import MAX_FILE_BYTES
 from glassnet.nn import Conv, Dense, Flatten, MaxPool
 
 _NIELSEN_LOSSES = {"QuadraticCost": "squared-error", "CrossEntropyCost": "binary-cross-entropy"}
@@ -27,10 +29,7 @@ class Codecs(BaseModel):
 
 
 def read_json(content: bytes, options: ImportOptions) -> Model:
-    try:
-        document = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise GlassnetError(f"It is not whole JSON: {error}.") from None
+    document = _parsed(content, "It")
     if isinstance(document, list):  # as Keras's get_weights() gives them
         document = {f"arr_{number}": item for number, item in enumerate(document)}
     if document.get("format") == "glassnet":
@@ -42,6 +41,27 @@ def read_json(content: bytes, options: ImportOptions) -> Model:
         options = options.or_else(output_activation="sigmoid")
     is_kept = options.output_activation == "sigmoid" and options.task != "regression"
     return from_named(document, options, loss if is_kept else None)
+
+
+def read_gradients(file: Path) -> dict[str, Any]:
+    """The arguments of `compare_gradients`, as a program in another language wrote them."""
+    if file.stat().st_size > MAX_FILE_BYTES:
+        raise GlassnetError(f"{file} is past the limit of {MAX_FILE_BYTES:,} bytes.")
+    document = _parsed(file.read_bytes(), str(file))
+    found = {k.lower(): v for k, v in document.items()} if isinstance(document, dict) else {}
+    if missing := [name for name in ("x", "y", "weights") if found.get(name) is None]:
+        raise GlassnetError(
+            f"{file} lacks {', '.join(missing)}. It needs an example x, its answer y, and lists"
+            " named weights and biases with each layer's gradients."
+        )
+    return {name: found.get(name) for name in ("x", "y", "weights", "biases")}
+
+
+def _parsed(content: bytes, name: str) -> Any:
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise GlassnetError(f"{name} is not whole JSON: {error}.") from None
 
 
 def read_codecs(described: str) -> Codecs:

@@ -1,12 +1,14 @@
 """Datasets from arrays, in memory or in an .npz file."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from operator import methodcaller
+from typing import Any
 
 import numpy as np
 
 from glassnet.data.arrays.npz import read_npz
 from glassnet.data.arrays.reading import array_builder, encode_answers, read_answers
+from glassnet.data.codecs import AnyEncoder
 from glassnet.data.dataset import Dataset, Part, Raw
 from glassnet.data.encoder import unmasked
 from glassnet.data.pictures.encoder import as_pictures
@@ -42,10 +44,27 @@ def from_arrays(
         answers = read_answers(y, task)
         build, notes = array_builder(x, answers)
         dataset = replace(build(np.arange(len(answers.values)), None), notes=notes)
-        dataset = dataset.with_raw(methodcaller("encode", unmasked(x)))
+        dataset = dataset.with_raw(_InMemory(unmasked(x), dataset.encoder, dataset.train.inputs))
     if x_test is None:
         return dataset
-    return _with_test(dataset, methodcaller("encode", unmasked(x_test)), y_test)
+    inputs = dataset.encoder.encode(x_test := unmasked(x_test))
+    return _with_test(dataset, _InMemory(x_test, dataset.encoder, inputs), y_test)
+
+
+@dataclass(frozen=True, eq=False)
+class _InMemory:
+    """The user's own object, which is not copied, and so may have changed since it was encoded."""
+
+    x: object
+    encoder: Any
+    inputs: Any
+
+    def __call__(self, encoder: AnyEncoder) -> Any:
+        if encoder == self.encoder:
+            return self.inputs
+        if not np.array_equal(self.encoder.encode(self.x), self.inputs):
+            raise GlassnetError("x has changed since from_arrays took it. Make the dataset again.")
+        return encoder.encode(self.x)
 
 
 def _with_test(dataset: Dataset, raw: Raw, y: object) -> Dataset:

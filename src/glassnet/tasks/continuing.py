@@ -1,25 +1,33 @@
 """Going on from a trained model, on the same data or on new."""
 
+import re
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from glassnet.data.codecs import Decoder
-from glassnet.data.dataset import Dataset, Part
-from glassnet.data.decoders import ClassDecoder
+from glassnet.data.codecs import AnyEncoder, Decoder
+from glassnet.data.dataset import Dataset, Decision, Part
+from glassnet.data.decoders import ClassDecoder, NumberDecoder
+from glassnet.data.pictures.folders import TABLE_SUFFIXES
 from glassnet.data.recoding import class_places, inputs_for, targets_for
+from glassnet.data.tables.roles import SET_ASIDE
+from glassnet.data.tables.spelling import name_key
 from glassnet.errors import GlassnetError
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Examples, Network
 from glassnet.nn.examples import wanted_outputs
+from glassnet.notes import Option
 from glassnet.training.trainer import Trainer
-from glassnet.wording import listed
+from glassnet.wording import listed, quoted
 
 _MOST_EXAMPLES, _MOST_FEATURES = 1_000, 2_048  # for the least squares
 _LOG_ODDS = 6  # by which the right class should lead
 _RIDGE = 1.0
+_FARTHEST = 10  # spreads. Amounts that reach further than this from the model's need a new scaling
 
 _RETRACED = (
     "The model has learned these very examples. For a fair score, each fold learns from nothing"
@@ -56,11 +64,47 @@ def encoded_for(model: Model, dataset: Dataset) -> Dataset:
             folds=tuple(map(recoded, data.folds)),
         )
 
-    result = recoded(dataset)
+    columns = tuple(_as_the_model_uses(column, encoder) for column in dataset.columns)
+    same = [*zip(columns, dataset.columns, strict=True)]
+    if any(new is not old for new, old in same):  # so the model's columns were found by name
+        columns = tuple(_set_aside(new) if new is old else new for new, old in same)
+    result = replace(recoded(dataset), columns=columns)
     if not keeps_decoder:
         was, now = (listed(d.output_names(), 12) for d in (model.decoder, dataset.decoder))
-        notes.append(f"The model answered {was}. It gets a new last layer, for {now}.")
+        change = "far other amounts" if was == now else f"{was}, and the data has {now}"
+        notes.append(f"The model answered {change}. So it gets a new last layer.")
     return replace(result, notes=tuple(notes))
+
+
+def reading_options(model: Model, source: str, options: dict[str, Any]) -> dict[str, Any]:
+    """A user's options for the data, less what the model decides, and with its target."""
+    for name in ("size", "colour"):
+        if options.get(name) is not None:
+            raise GlassnetError(
+                Option("start"), " keeps the model's encoder. Leave out ", Option(name), "."
+            )
+    is_table = Path(source).suffix.lower() in TABLE_SUFFIXES and model.encoder.kind == "table"
+    target = getattr(model.encoder, "target", "")
+    if not is_table or options.get("target") or target not in model.encoder.expected_names:
+        return options
+    names = model.decoder.output_names() if model.decoder.kind == "numbers" else [target]
+    return options | {"target": ",".join(names)}
+
+
+def _as_the_model_uses(column: Decision, encoder: AnyEncoder) -> Decision:
+    taken = {name_key(field.name): field for field in encoder.fields}
+    field = taken.get(name_key(column.name))
+    if field and (column.role == "target" or column.detail == "as you asked"):
+        fate = "the target" if column.role == "target" else "left out"
+        raise GlassnetError(f"The model takes {quoted(column.name)} in, so that cannot be {fate}.")
+    if field:
+        return Decision(column.name, field.kind, "as the model learned it")
+    return column
+
+
+def _set_aside(column: Decision) -> Decision:
+    is_input = column.role not in ("target", SET_ASIDE)
+    return Decision(column.name, SET_ASIDE, "the model does not take it") if is_input else column
 
 
 def started_from(model: Model, dataset: Dataset, recipe: Recipe) -> Dataset:
@@ -85,6 +129,11 @@ def _fits(decoder: Decoder, dataset: Dataset) -> bool:
     new = dataset.decoder
     if isinstance(decoder, ClassDecoder) and isinstance(new, ClassDecoder):
         return sorted(class_places([*new.names], decoder)) == [*range(decoder.size)]
+    for old, now in zip(decoder.quantities, new.quantities, strict=False):
+        is_renamed = now.name not in decoder.output_names() and not _are_nameless(old, now)
+        reach = max(abs(now.centre - old.centre), now.scale) / old.scale
+        if is_renamed or (old.name == now.name and reach > _FARTHEST):
+            return False
     try:
         for part in filter(None, (dataset.train, dataset.test)):
             assert isinstance(part, Part)
@@ -92,6 +141,10 @@ def _fits(decoder: Decoder, dataset: Dataset) -> bool:
     except GlassnetError:
         return False
     return True
+
+
+def _are_nameless(*quantities: NumberDecoder) -> bool:
+    return any(re.fullmatch(r"value|y\d+", each.name) for each in quantities)
 
 
 def _network(model: Model, dataset: Dataset, recipe: Recipe) -> Network:
@@ -106,7 +159,7 @@ def _network(model: Model, dataset: Dataset, recipe: Recipe) -> Network:
         new.biases[place] = old.biases[source].astype(np.float32)
     if dataset.decoder == model.decoder and dataset.decoder.quantities:
         new.layers = (*new.layers[:-1], old.layers[-1])  # an imported one may have an activation
-    if dataset.decoder != model.decoder and isinstance(dataset.decoder, ClassDecoder):
+    if dataset.decoder != model.decoder and dataset.decoder.kind in ("class", "number", "numbers"):
         _fit_last_layer(new, dataset.train)
     return new
 
@@ -118,7 +171,8 @@ def _fit_last_layer(network: Network, examples: Examples) -> None:
         return
     batches = network.batches(examples.inputs[rows])
     x = np.concatenate([network.forward(batch)[-1].x for batch in batches]).astype(np.float64)
-    y = _LOG_ODDS * wanted_outputs(examples.targets[rows], len(network.biases[-1]))
+    y = wanted_outputs(examples.targets[rows], len(network.biases[-1]))
+    y = y * (_LOG_ODDS if examples.targets.ndim == 1 else 1)
     centred = x - x.mean(axis=0)
     products = centred.T @ centred
     ridge = _RIDGE * products.diagonal().mean() + 1e-9

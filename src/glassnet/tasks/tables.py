@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from operator import methodcaller
+from functools import partial
 from pathlib import Path
 
 from glassnet.data.arrays.reading import pictures_builder, table_builder
@@ -13,6 +13,7 @@ from glassnet.data.pictures.idx import is_idx_name
 from glassnet.data.tables import pixels
 from glassnet.data.tables.cells import Cells
 from glassnet.data.tables.giveaways import gives_away
+from glassnet.data.tables.nameless import inputs_beside
 from glassnet.data.tables.private import is_contact
 from glassnet.data.tables.reading import read_table
 from glassnet.data.tables.roles import SET_ASIDE, used_columns
@@ -79,10 +80,10 @@ def read_examples(model: Model, file: File, options: DataOptions) -> tuple[Examp
     if not isinstance(decoder, ClassDecoder | NumberDecoder | NumbersDecoder):
         raise GlassnetError(f"{file} would be read as a table, which this model did not learn.")
     table = open_table(file, options, encoder.expected_names)
-    inputs, notes = encoder.from_table(table)
+    answered = _target_positions(table, options.target) if options.target else []
+    inputs, notes = inputs_beside(table, answered, encoder)
     if isinstance(decoder, NumbersDecoder):
-        named = options.target and _target_positions(table, options.target)
-        positions = named or [table.choose(name) for name in decoder.output_names()]
+        positions = answered or [table.choose(name) for name in decoder.output_names()]
         rows, targets, left_out = read_known_targets(table, positions, decoder)
         return Examples(inputs[rows], targets), [*table.notes, *notes, *left_out]
     position = table.choose(options.target) if options.target else encoder.target_position(table)
@@ -133,7 +134,7 @@ def table_dataset(table: Table, options: DataOptions) -> Dataset:
             notes += _giveaway_notes(inputs, answers, target.rows)
 
     dataset = hold_out(build, target.rows, target.answers.values, options.seed, plan)
-    dataset = dataset.with_raw(methodcaller("from_table", table))
+    dataset = dataset.with_raw(partial(inputs_beside, table, [position, *ignored]))
     return replace(dataset, notes=tuple(notes), columns=tuple(decisions))
 
 

@@ -20,8 +20,8 @@ def continuing_recipe(model: Model, dataset: Dataset, usual: Recipe) -> Recipe:
         usual = _few_pictures(dataset, usual)
     # The model has come a long way, and steps of the full size would undo that.
     rate = usual.learning_rate / (1 if usual.tolerance else 3)
-    loss = kept_loss(model, dataset)
-    return replace(usual, layers=model.recipe.layers, loss=loss, learning_rate=rate, restarts=0)
+    kept = replace(usual, layers=model.recipe.layers, weight_bits=model.recipe.weight_bits)
+    return replace(kept, loss=kept_loss(model, dataset), learning_rate=rate, restarts=0)
 
 
 def kept_loss(model: Model, dataset: Dataset) -> str | None:
