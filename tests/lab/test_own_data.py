@@ -220,7 +220,7 @@ def test_choices_of_columns_do_not_follow_to_another_sheet(lab):
         for row in [header, *((n, n * n % 7, n % 2) for n in range(30))]:
             sheet.append(row)
     book.save(file := io.BytesIO())
-    lab.bring("two.xlsx", file.getvalue())
+    assert lab.bring("two.xlsx", file.getvalue())["table"]["sheets"][-2:] == ["One", "Two"]
     options = {"sheet": "Two", "target": "y", "ignore": ["a"], "group": "b"}
     summary = lab("data/read_again", options=options)
     assert (summary["problem"], summary["table"]["options"]["target"]) == ("", "z")

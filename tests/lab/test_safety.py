@@ -1,6 +1,7 @@
 """Who may use the lab, what they may send, and how the command starts and stops."""
 
 import http.client
+import os
 import socket
 import subprocess
 import sys
@@ -98,19 +99,27 @@ def test_a_busy_port(tmp_path, monkeypatch):
     assert (host, found != port) == ("127.0.0.1", True)
 
 
-def test_the_command_prints_its_address_and_opens_a_model(tmp_path):
+def test_the_command_opens_a_model_and_its_address_finds_the_work_after_a_crash(tmp_path):
     command = [sys.executable, "-m", "glassnet", "lab", "digits", "--port", "0", "--no-browser"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, cwd=tmp_path, **pipes) as lab:
-        try:
-            with client(lab.stdout.readline().split()[-1].partition("?")[0]) as api:
-                assert api.post("start/arrive", json={}).json()["result"]["page"] == "digits"
-                entered = api.post("start/enter", json={"name": "digits/cnn", "resume": True})
-                assert entered.json()["result"]["workspace"] == "digits/digits"
-        finally:
-            lab.terminate()
-        assert lab.stderr.read().strip() == "Press Ctrl-C to stop it."
-    assert not list(tmp_path.iterdir())
+    env = os.environ | {"GLASSNET_PROJECTS": str(tmp_path)}
+    for pace, stop in [("steady", "kill"), ("slow", "terminate")]:
+        with subprocess.Popen(command, cwd=tmp_path, env=env, **pipes) as lab:
+            try:
+                address, key = lab.stdout.readline().split()[-1].split("?project=")
+                with client(address) as api:
+                    api.headers["X-Lab"] = key
+                    assert api.post("start/arrive", json={}).json()["result"]["page"] == "digits"
+                    entered = api.post("start/enter", json={"name": "digits/cnn", "resume": True})
+                    state = entered.json()["result"]
+                    assert (state["workspace"], state["pace"]) == ("digits/digits", pace)
+                    change = {"workspace": "digits/digits", "pace": "slow"}
+                    api.post("training/set_pace", json=change)
+                    api.post("project/flush", json={})
+            finally:
+                getattr(lab, stop)()
+            assert lab.stderr.read().strip() == "Press Ctrl-C to stop it."
+    assert {path.stem for path in tmp_path.iterdir()} == {key}
 
 
 def test_the_command_refuses_a_missing_model(cli):

@@ -82,8 +82,8 @@ class Labs:
                 lock.release(force=True)
 
     def _claim(self, key: str) -> bool:
-        lock = FileLock(self._projects / f"{key}.lock", timeout=0, thread_local=False)
-        lock = self._locks.setdefault(key, lock)
+        new = FileLock(self._projects / f"{key}.lock", timeout=0, thread_local=False)
+        lock = self._locks.setdefault(key, new)
         try:
             self._projects.mkdir(0o700, parents=True, exist_ok=True)
             lock.acquire()

@@ -96,6 +96,7 @@ def summary(project: Project) -> Json:
     table = {
         "options": vars(source.options),
         "keys": source.columns,
+        "sheets": source.sheets,
         "columns": [decision._asdict() for decision in dataset.columns] if dataset else [],
     }
     return {

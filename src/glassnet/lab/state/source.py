@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -32,6 +33,17 @@ class Source:
     @property
     def is_table(self) -> bool:
         return self.file is not None and suffix_of(self.file) not in (".zip", ".npz")
+
+    @cached_property
+    def sheets(self) -> list[str]:
+        if not self.file or suffix_of(self.file) not in (".xlsx", ".xlsm", ".xls", ".ods"):
+            return []
+        from python_calamine import CalamineError, CalamineWorkbook
+
+        try:
+            return CalamineWorkbook.from_filelike(self.file.open("rb")).sheet_names
+        except CalamineError:  # reading the table says what is wrong with it
+            return []
 
     @property
     def digest(self) -> str:

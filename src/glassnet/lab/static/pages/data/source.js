@@ -15,7 +15,7 @@ import { FILE_CONTROLS, readingFields } from "./reading.js";
 
 /**
  * @typedef {{name: string, role: string, detail: string}} Decision
- * @typedef {{options: Reading, keys: [key: string, name: string][], columns: Decision[]}} Table
+ * @typedef {{options: Reading, keys: [key: string, name: string][], columns: Decision[], sheets: string[]}} Table
  * @typedef {object} Summary
  * @property {boolean} isDrawn
  * @property {string} name
@@ -66,6 +66,14 @@ export function sourceCard(summary, workspace, show, ...buttons) {
     table?.options.target &&
     select(table.keys, table.options.target, (target) => reread({ target, task: null }));
   if (targets) targets.id = "target";
+  /** @type {[string, string][]} */
+  const sheets = table?.sheets.map((each) => [each, each]) ?? [];
+  const sheet =
+    sheets.length > 1 &&
+    select([["", "Automatic"], ...sheets], table?.options.sheet ?? "", (name) =>
+      reread({ sheet: name || null }),
+    );
+  if (sheet) sheet.id = "sheet";
   fill(
     element,
     h(
@@ -75,6 +83,7 @@ export function sourceCard(summary, workspace, show, ...buttons) {
         "div",
         { class: "row" },
         h("h2", {}, name || workspace?.state.name),
+        sheet && h("label", { class: "row target" }, "Sheet", sheet),
         targets && h("label", { class: "row target" }, "Target", targets),
       ),
       h("div", { class: "row" }, answers?.button, ...buttons),
@@ -133,7 +142,16 @@ function understanding({ options: reading, columns, keys }, hasProblem, reread) 
       ontoggle: (event) => hasProblem || remember("reading open", event.target.open),
     },
     h("summary", { class: "hint" }, "How the file is read"),
-    h("div", { class: "row" }, ...readingFields([TASK, ...FILE_CONTROLS], reading, "read", reread)),
+    h(
+      "div",
+      { class: "row" },
+      ...readingFields(
+        [TASK, ...FILE_CONTROLS.filter(([name]) => name !== "sheet")],
+        reading,
+        "read",
+        reread,
+      ),
+    ),
   );
   return h(
     "div",
