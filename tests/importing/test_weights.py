@@ -67,7 +67,7 @@ def test_scikit_learns_amounts():
         npz(W1, W2, B1[None], B2[None]),
         npz(out_weights=W2, out_bias=B2, hidden_weights=W1, hidden_bias=B1),
         npz(Wxh=W1, bh=B1, Why=W2, by=B2),
-        as_json({"Weights": [W1.T, W2.T], "Biases": [B1, B2]}, "utf-8-sig"),
+        as_json({"Weights": [W1.T, W2.T], "Biases": [B1, B2], "Name": "mine"}, "utf-8-sig"),
         as_json([W1, B1, W2, B2], "utf-16"),
         as_json({"layers": [{"weights": W1, "biases": B1}, {"weights": W2, "biases": B2}]}),
     ],
@@ -111,6 +111,7 @@ def test_nielsens_file_through_the_command(cli, tmp_path):
         (FILES / "torch-conv.safetensors", "convolution.*ONNX"),
         (InMemoryFile("net.json", b'{"weights": [[[1'), "not whole JSON"),
         (InMemoryFile("net.txt", b""), "not one of the kinds"),
+        (as_json({"weights": [W1], "biases": [B1], "scale": 255}), "it has scale"),
         (FILES / "absent", "Cannot read"),
     ],
 )

@@ -58,7 +58,8 @@ def _read(file: File, content: bytes, options: ImportOptions) -> Model:
     if content.startswith(b"PK"):
         _check_zip(content)
         return from_named(load_arrays(file), options)
-    if content[:64].strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"{", b"["):
+    first = content[:64].strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
+    if first in (b"{", b"[") or suffix_of(file) == ".json":
         return read_json(content, options)
     if content.startswith(b"\x80") or suffix_of(file) in _PICKLE_SUFFIXES:
         raise GlassnetError(_PICKLE)

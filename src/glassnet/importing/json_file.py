@@ -32,6 +32,8 @@ def read_json(content: bytes, options: ImportOptions) -> Model:
     document = _parsed(content, "It")
     if isinstance(document, list):  # as Keras's get_weights() gives them
         document = {f"arr_{number}": item for number, item in enumerate(document)}
+    if not isinstance(document, dict):
+        raise GlassnetError("It holds one value, and no lists of weights.")
     if document.get("format") == "glassnet":
         options.refuse("glassnet's own export says it all", *vars(options))
         return _own_export(document)

@@ -11,6 +11,7 @@ from glassnet.importing.matrices import Pair, dense_stages, listed_pairs, named_
 from glassnet.importing.options import ImportOptions
 from glassnet.model import Model
 from glassnet.notes import warn
+from glassnet.wording import listed
 
 _DEEPEST = 20
 _SETTINGS = ("activation", "output_activation", "classes")  # that a file may give beside its arrays
@@ -52,8 +53,14 @@ def from_named(named: Mapping[str, Any], options: ImportOptions, loss: str | Non
     named = dict(_flattened(named))
     of_layers = [named.pop(name) for name in [*named] if name.lower().endswith(".activation")]
     options = options.or_else(activation=of_layers or None)
+    named = {name: value for name, value in named.items() if not _is_remark(value)}
     lists = {name.lower(): value for name, value in named.items()}
-    if "weights" in lists and lists.keys() <= {"weights", "biases"} and _is_list(lists["weights"]):
+    if _is_list(lists.get("weights")):
+        if others := sorted(lists.keys() - {"weights", "biases"}):
+            raise GlassnetError(
+                f"Beside its weights and biases it has {listed(others)}, which may change its"
+                " answers. Leave that out if it does not."
+            )
         return _from_pairs(listed_pairs(lists["weights"], lists.get("biases")), options, loss)
     return _from_pairs(*named_pairs(named, options), loss)
 
@@ -88,6 +95,12 @@ def _flattened(named: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
             yield from _flattened(value, f"{prefix}{name}.")
         else:
             yield f"{prefix}{name}", value
+
+
+def _is_remark(value: Any) -> bool:
+    return isinstance(value, str | None) or (
+        isinstance(value, np.ndarray) and value.dtype.kind == "U"
+    )
 
 
 def _is_list(weights: Any) -> bool:
