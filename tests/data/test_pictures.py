@@ -47,12 +47,20 @@ def test_each_colour_model(mode, file_format):
         (TONES.astype(np.uint16) * 257, "PNG"),
         ((TONES.astype(np.uint16) * 257).astype(">u2"), "TIFF"),
         (TONES.astype(np.uint16) * 16, "TIFF"),
+        (TONES.astype(np.uint16) * 4, "TIFF"),
+        (TONES.astype(np.uint16) * 64, "PNG"),
         (TONES / np.float32(255), "TIFF"),
     ],
-    ids=["16 bits", "big-endian", "12 bits", "floats"],
+    ids=["16 bits", "big-endian", "12 bits", "10 bits", "14 bits", "floats"],
 )
 def test_deep_pictures_keep_their_tones(values, file_format):
     assert_shows(saved(Image.fromarray(values), file_format))
+
+
+def test_a_deep_tiff_whose_zero_is_white_is_not_inverted():
+    content = saved(Image.fromarray(~(TONES.astype(np.uint16) * 257)), "TIFF")
+    black_is_zero, white_is_zero = (struct.pack("<HHIH", 262, 3, 1, kind) for kind in (1, 0))
+    assert_shows(content.replace(black_is_zero, white_is_zero))
 
 
 @pytest.mark.parametrize(("pen", "backdrop"), [(0, 255), (255, 0)])

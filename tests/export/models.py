@@ -9,6 +9,10 @@ from glassnet.data.columns import CategoryColumn, NumberColumn
 from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.data.tables.encoder import TableEncoder
+from glassnet.data.tables.fitting import fit_columns
+from glassnet.data.tables.gaps import without
+from glassnet.data.tables.values import Labels, Numbers
+from glassnet.data.targets import Targets
 from glassnet.export.quantise import quantise
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
@@ -76,6 +80,42 @@ def outliers_case():
     model, raw = table_case((number("a"), number("b")), layers, THREE_CLASSES)
     raw["a"][0] = 100
     return model_of(model.encoder, layers, THREE_CLASSES, raw), raw
+
+
+def learned_case():
+    """With every kind of curve: skew, steps, gaps, a code for none, and a date with its hour."""
+    rng, count = np.random.default_rng(4), 400
+    days = rng.integers(-4_000, 40_000, count) / 16
+    raw = {
+        "pay": np.float32(np.exp(3 * rng.normal(size=count))).astype(float),
+        "age": np.where(rng.random(count) < 0.1, -999, rng.integers(18, 80, count)).astype(float),
+        "town": rng.choice(["Évry", "Straße", "07", "l'Île"], count),
+        "when": days,
+    }
+    cells = {name: Numbers(raw[name]) for name in ("pay", "age")}
+    cells["age"] = without(cells["age"], -999)
+    names, codes = np.unique(raw["town"], return_inverse=True)
+    cells |= {"town": Labels(codes, tuple(names.tolist())), "when": Numbers(days, "date")}
+    answers = Targets((raw["age"] % 30 > 15) + rng.normal(0, 0.1, count))
+    columns = fit_columns(cells, answers, np.arange(count))
+    assert len(columns[0].curves[0].xs) > 2 and columns[1].width > 3 and columns[3].width > 20
+    raw = {name: values[:ROWS].copy() for name, values in raw.items()}
+    raw["pay"][:3], raw["age"][:2] = (np.nan, 2.0**40, -5), (-999, 200)
+    raw["town"] = [
+        *raw["town"][8:],
+        "évry",
+        "E\u0301VRY",
+        "STRASSE",
+        "7.0",
+        "007",
+        "L\u2019île",
+        "evry",
+        "70",
+    ]
+    decoder = NumberDecoder(centre=3, scale=2, limits=(2, 4.5))
+    return model_of(
+        TableEncoder(columns=columns), [Dense(6), Dense(1, "linear")], decoder, raw
+    ), raw
 
 
 def four_bits_case():
@@ -146,6 +186,7 @@ CASES = {
         ),
     ),
     "outliers": outliers_case,
+    "learned curves": learned_case,
     "categories alone": lambda: table_case(
         (CategoryColumn(name="probabilities", categories=("New York", "York")),),
         [Dense(2, "softmax")],

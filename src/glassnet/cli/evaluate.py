@@ -19,10 +19,9 @@ def evaluate(
     **reading: Any,
 ) -> None:
     """Score a model: its accuracy, figures for each class, and the confusion matrix."""
-    from glassnet.cli.phrases import describe_baseline, describe_output_scores
     from glassnet.model import load
     from glassnet.tasks.catalog import examples_for
-    from glassnet.training import evaluation
+    from glassnet.training import evaluation, verdict
     from glassnet.wording import describe_score
 
     model = load(model_name)
@@ -36,6 +35,7 @@ def evaluate(
                 result.metric: result.score,
                 "baseline": result.baseline,
                 "output_scores": result.output_scores,
+                **verdict.usable_figures(result),
                 "examples": result.examples,
                 "classes": [row._asdict() for row in figures],
                 "confusion_matrix": result.confusion,
@@ -44,10 +44,12 @@ def evaluate(
         return
 
     score = describe_score(result.metric, result.score)
-    guess = describe_baseline(result.metric, result.baseline)
+    guess = verdict.describe_baseline(result.metric, result.baseline)
     show(f"{result.examples:,} examples: {score}. {guess}")
     if result.output_scores:
-        show(describe_output_scores(result.metric, result.output_scores))
+        show(verdict.describe_output_scores(result.metric, result.output_scores))
+    for sentence in verdict.describe_errors(result):
+        show(sentence)
     if not figures:
         return
     show()

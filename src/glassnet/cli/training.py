@@ -7,7 +7,6 @@ from time import monotonic
 import typer
 
 from glassnet.cli.console import aligned, note, progress_bar, show, show_json, with_flags
-from glassnet.cli.phrases import describe_baseline, describe_output_scores
 from glassnet.cli.stopping import INTERRUPTED, shield
 from glassnet.data.dataset import Dataset
 from glassnet.files import unused_path, write_whole
@@ -15,6 +14,7 @@ from glassnet.model import Model
 from glassnet.model.history import Epoch, Evaluation
 from glassnet.training.evaluation import evaluate
 from glassnet.training.trainer import Trainer
+from glassnet.training.verdict import describe_result, usable_figures
 from glassnet.wording import describe_score
 
 _EVERY_EPOCH_UP_TO = 50  # longer runs get a line a second
@@ -110,6 +110,7 @@ def _figures(trainer: Trainer, model: Model, result: Evaluation | None) -> dict[
         f"test_{metric}": result and result.score,
         "baseline": result and result.baseline,
         "output_scores": result and result.output_scores,
+        **(usable_figures(result) if result else {}),
         f"validation_{metric}": kept.validation_score,
         "epochs": len(model.history),
         "kept_epoch": trainer.kept_epoch,
@@ -135,22 +136,18 @@ def _show_result(trainer: Trainer, model: Model, result: Evaluation) -> None:
     dataset = trainer.dataset
     epochs, seconds = len(model.history), sum(epoch.seconds for epoch in model.history)
     effort = f"after {epochs:,} epoch{'s' * (epochs != 1)} in {seconds:.2f} s"
-    score = describe_score(result.metric, result.score)
     if model.evaluation is None:
         right = round(result.score * result.examples)
         show(f"{right:,} of {result.examples:,} patterns right, {effort}.")
-    elif len(dataset.folds) == 1:
-        show(f"Test {score} on the latest {result.examples:,} examples.")
-    elif dataset.folds:
-        show(f"Test {score}, cross-validated in {len(dataset.folds)} folds.")
     else:
-        show(f"Test {score} on {result.examples:,} unseen examples, {effort}.")
-    if result.output_scores:
-        show(describe_output_scores(result.metric, result.output_scores))
-    if dataset.source:
-        show(describe_baseline(result.metric, result.baseline))
+        score, *details = describe_result(result, dataset)
+        show(score if dataset.folds else f"{score.removesuffix('.')}, {effort}.")
+        for sentence in details if dataset.source else ():
+            show(sentence)
     if dataset.folds:
-        show(f"The saved model learned from all {len(dataset.train):,} examples.")
+        count = len(dataset.train) - trainer.examples_per_epoch
+        spared = f", less {count:,} that chose when to stop" if count > 0 else ""
+        show(f"The saved model learned from all {len(dataset.train):,} examples{spared}.")
     if trainer.kept_epoch != epochs:
         show(f"Kept epoch {trainer.kept_epoch}, which had the best validation score.")
 

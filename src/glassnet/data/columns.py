@@ -6,15 +6,18 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field, PositiveFloat
 
+from glassnet.data.curves import Curve
 from glassnet.data.frozen import Frozen
 from glassnet.nn import Array
 
-_EPOCH = datetime.date(1970, 1, 1)
+LARGEST = 1e30  # leaves a network room for its sums in float32
+_EPOCH = datetime.datetime(1970, 1, 1)
 
 
 class NumberColumn(Frozen):
-    """One input: (value - centre) / scale, where an empty cell has the value `fill`.
+    """An input for each curve, of which the first rises with the value.
 
+    Without curves there is one input: (value - centre) / scale, where an empty cell is `fill`.
     The value of a date is its days since 1970-01-01.
     """
 
@@ -25,29 +28,57 @@ class NumberColumn(Frozen):
     scale: PositiveFloat
     unit: str = ""  # what the training table wrote beside its numbers, such as "$" or "kg"
     day_first: bool | None = None  # how the training table wrote 01/02/2024, if it showed that
+    missing: float | None = None  # a value, such as -999, that stands for an empty cell
+    curves: tuple[Curve, ...] = ()
 
     @property
     def width(self) -> int:
-        return 1
+        return len(self.curves) or 1
+
+    @property
+    def tells_hour(self) -> bool:
+        return any(curve.period == 1 for curve in self.curves)
 
     def input_names(self) -> list[str]:
-        return [self.name]
+        return [f"{self.name} {curve.name}".strip() for curve in self.curves] or [self.name]
 
-    def levels(self) -> tuple[float, float]:
-        """What the network sees for 0 and for 1."""
-        return (0 - self.centre) / self.scale, (1 - self.centre) / self.scale
+    def encode(self, values: Array) -> Array:
+        """A row of inputs for each value. NaN is an empty cell."""
+        values = values.astype(np.float64, copy=False)
+        if self.missing is not None:
+            values = np.where(values == self.missing, np.nan, values)
+        if self.curves:
+            return np.column_stack([curve.at(values) for curve in self.curves])
+        scaled: Array = (np.nan_to_num(values, nan=self.fill) - self.centre) / self.scale
+        return scaled.clip(-LARGEST, LARGEST)[:, None]
+
+    def levels(self) -> list[tuple[float, float]]:
+        """What each input is for 0 and for 1."""
+        return [(off, on) for off, on in self.encode(np.arange(2)).T.tolist()]
 
     def sample(self, rng: np.random.Generator, count: int) -> Array:
-        return rng.normal(size=(count, 1))
+        scores = rng.normal(size=count)
+        if not self.curves:
+            return scores[:, None]
+        if self.kind == "date":
+            return self.encode(scores * self.scale + self.centre)
+        return self.encode(np.interp(scores, self.curves[0].ys, self.curves[0].xs))
 
     def show(self, inputs: Array) -> str:
         """The cell again. An empty one comes back as what was filled in for it."""
-        value = float(inputs[0]) * self.scale + self.centre
+        value, spread = float(inputs[0]) * self.scale + self.centre, self.scale
+        if self.curves:
+            value = float(np.interp(inputs[0], self.curves[0].ys, self.curves[0].xs))
         if self.kind == "date":
-            days = np.clip(round(value), (datetime.date.min - _EPOCH).days, 2_900_000)
-            return (_EPOCH + datetime.timedelta(days=int(days))).isoformat()
+            days = np.clip(value, (datetime.datetime.min - _EPOCH).days, 2_900_000)
+            if self.tells_hour:
+                return f"{_EPOCH + datetime.timedelta(minutes=round(days * 1440)):%Y-%m-%d %H:%M}"
+            return (_EPOCH + datetime.timedelta(days=round(days))).date().isoformat()
+        sign = ""
+        if self.unit == "%":
+            value, spread, sign = 100 * value, 100 * spread, "%"
         # Digits finer than this are the rounding of float32, not the user's.
-        return f"{round(value, 5 - int(np.floor(np.log10(self.scale)))) + 0:.12g}"
+        return f"{round(value, 5 - int(np.floor(np.log10(spread)))) + 0:.12g}{sign}"
 
 
 class CategoryColumn(Frozen):
@@ -67,8 +98,8 @@ class CategoryColumn(Frozen):
     def input_names(self) -> list[str]:
         return [f"{self.name} = {category}" for category in self.categories]
 
-    def levels(self) -> tuple[float, float]:
-        return 0.0, 1.0
+    def levels(self) -> list[tuple[float, float]]:
+        return [(0.0, 1.0)] * self.width
 
     def sample(self, rng: np.random.Generator, count: int) -> Array:
         return np.eye(self.width)[rng.integers(self.width, size=count)]

@@ -29,6 +29,10 @@ class _Decoder(Frozen):
     @abstractmethod
     def output_names(self) -> list[str]: ...
 
+    def decode_targets(self, targets: Any) -> Array:
+        """The right answers, which unlike a network's are never held within limits."""
+        return self.decode(targets)
+
     @property
     def quantities(self) -> tuple["NumberDecoder", ...]:
         """A decoder for each amount that it predicts. Classes, bits and texts have none."""
@@ -152,12 +156,14 @@ class BitsDecoder(_Decoder):
 
 
 class NumberDecoder(_Decoder):
-    """A quantity: output * scale + centre."""
+    """A quantity: output * scale + centre, kept within its limits."""
 
     kind: Literal["number"] = "number"
     name: str = "value"
     centre: float = 0.0
     scale: PositiveFloat = 1.0
+    limits: tuple[float, float] | None = None  # a little beyond the answers that it learned
+    unit: str = ""
     size: ClassVar[int] = 1
     metric: ClassVar[str] = "r2"
     losses: ClassVar[tuple[str, ...]] = ("squared-error",)
@@ -171,26 +177,36 @@ class NumberDecoder(_Decoder):
         return scaled.astype(np.float32).reshape(len(answers), 1)
 
     def decode(self, outputs: Array) -> Array:
-        return outputs[:, 0].astype(np.float64) * self.scale + self.centre
+        amounts = self.decode_targets(outputs)
+        return amounts if self.limits is None else amounts.clip(*self.limits)
+
+    def decode_targets(self, targets: Array) -> Array:
+        return targets[:, 0].astype(np.float64) * self.scale + self.centre
+
+    def show_target(self, target: Array) -> str:
+        return _figure(self.decode_targets(target[None])[0])
 
     def probabilities(self, outputs: Array) -> Array:
         raise GlassnetError("This model predicts a number, so it has no probabilities.")
 
     def score(self, outputs: Array, targets: Array) -> float:
         """R²: 1 is perfect, and 0 is no better than always answering the mean."""
-        error = np.mean(np.square(outputs - targets, dtype=np.float64))
-        spread = np.var(targets, dtype=np.float64)
+        wanted = self.decode_targets(targets)
+        error, spread = np.mean(np.square(self.decode(outputs) - wanted)), np.var(wanted)
         return float(1 - error / spread) if spread else float(error == 0)
 
     def output_names(self) -> list[str]:
         return [self.name]
 
     def show(self, outputs: Array) -> str:
-        answer = self.decode(outputs[None])[0]
-        return f"{answer:,.0f}" if abs(answer) >= 1e4 else f"{answer:.4g}"
+        return _figure(self.decode(outputs[None])[0])
 
     def baseline(self, targets: Array) -> float:
         return 0.0  # of always answering the mean
+
+
+def _figure(amount: float) -> str:
+    return f"{amount:,.0f}" if abs(amount) >= 1e4 else f"{amount:.4g}"
 
 
 class NumbersDecoder(_Decoder):
@@ -214,6 +230,10 @@ class NumbersDecoder(_Decoder):
 
     def decode(self, outputs: Array) -> Array:
         return np.column_stack([part.decode(outputs[:, [i]]) for i, part in enumerate(self.parts)])
+
+    def decode_targets(self, targets: Array) -> Array:
+        parts = enumerate(self.parts)
+        return np.column_stack([part.decode_targets(targets[:, [i]]) for i, part in parts])
 
     def probabilities(self, outputs: Array) -> Array:
         raise GlassnetError("This model predicts numbers, so it has no probabilities.")

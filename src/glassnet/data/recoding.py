@@ -39,9 +39,7 @@ def targets_for(decoder: Decoder, part: Part) -> Array:
         found, codes = np.unique(targets, return_inverse=True)
         answers = np.array(old.names)[found]
     elif old.quantities and (decoder.kind == "class" or len(decoder.quantities) == old.size):
-        scales, centres = np.array([(each.scale, each.centre) for each in old.quantities]).T
-        answers, codes = targets * scales + centres, np.arange(len(targets))
-        answers = answers[:, 0] if old.size == 1 else answers
+        answers, codes = old.decode_targets(targets), np.arange(len(targets))
     else:
         raise GlassnetError(_other_answers(decoder, old))
 

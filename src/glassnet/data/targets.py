@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from glassnet.data.curves import limits
 from glassnet.data.decoders import BitsDecoder, ClassDecoder, ClassName, NumberDecoder
 from glassnet.data.tables.values import centre_and_scale
 from glassnet.nn import Array
@@ -23,6 +24,7 @@ class Targets:
     values: Array  # positions in `classes`; or, if there are none, amounts or rows of bits
     classes: tuple[ClassName, ...] = ()
     name: str = "value"
+    unit: str = ""
 
     def fit(self, rows: Array) -> BitsDecoder | ClassDecoder | NumberDecoder:
         if self.classes:
@@ -30,7 +32,10 @@ class Targets:
         if self.values.ndim == 2:
             return BitsDecoder(names=tuple(f"y{i + 1}" for i in range(self.values.shape[1])))
         centre, scale = centre_and_scale(self.values[rows])
-        return NumberDecoder(name=self.name, centre=centre, scale=scale)
+        bounds = limits(self.values[rows])
+        return NumberDecoder(
+            name=self.name, centre=centre, scale=scale, limits=bounds, unit=self.unit
+        )
 
     def targets(self, decoder: BitsDecoder | ClassDecoder | NumberDecoder, rows: Array) -> Array:
         values = self.values[rows]

@@ -10,27 +10,22 @@ from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder, Num
 from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.data.tables.spelling import differ_by_case
 from glassnet.export import c_text as c
-from glassnet.export.columns import number_columns, precision, scaling
+from glassnet.export.c_categories import category_definitions
+from glassnet.export.columns import inputs_of, missing_code, number_columns, precision
 
-_MATCHES = """\
-// Whether a cell is this category. Stray spaces and a final full stop do not count, and
-// nor does the case of A to Z, unless `is_cased`.
-static inline int {name}_matches(const char *cell, const char *category, int is_cased) {{
-    if (cell == NULL || {NAME}_INT8(*category) == 0) return 0;
-    while ({name}_is_space(*cell)) cell++;
-    for (;; category++) {{
-        char wanted = (char){NAME}_INT8(*category);
-        if (wanted == '\\0' || wanted == ' ') {{
-            const char *start = cell;
-            if (wanted == '\\0' && *cell == '.') cell++;
-            while ({name}_is_space(*cell)) cell++;
-            if (wanted == '\\0') return *cell == '\\0';
-            if (cell == start) return 0;
-        }} else {{
-            char given = *cell++;
-            if (is_cased ? given != wanted : {name}_lower(given) != {name}_lower(wanted)) return 0;
-        }}
+_CURVE = """\
+// The next input of a number column. Its period, its input for an empty cell, its base and its
+// count of lines are at `*at`, and then each line's low, high, start and slope.
+static inline float {name}_next_input({T} value, int is_empty, const {T} **at) {{
+    {T} period = {NAME}_FLOAT((*at)[0]), input = {NAME}_FLOAT((*at)[is_empty ? 1 : 2]);
+    size_t lines = (size_t){NAME}_FLOAT((*at)[3]);
+    if (period > 0) value -= period * {floor}(value / period);
+    for (*at += 4; lines > 0; lines--, *at += 4) {{
+        {T} low = {NAME}_FLOAT((*at)[0]), high = {NAME}_FLOAT((*at)[1]);
+        {T} within = value < low ? low : value > high ? high : value;
+        if (!is_empty) input += (within - {NAME}_FLOAT((*at)[2])) * {NAME}_FLOAT((*at)[3]);
     }}
+    return (float)input;
 }}"""
 
 
@@ -74,49 +69,53 @@ def column_input(name: str, columns: Sequence[Column], store: Callable[[str], st
     number = category = 0
     for column, count in _runs(columns):
         if isinstance(column, NumberColumn):
-            index = f"{number} + i" if number else "i"
-            value = f"{name}_scaled(numbers, {index})"
+            value = f"numbers[{number} + i]" if number else "numbers[i]"
+            read = f"{name.upper()}_FLOAT(at[{{}}])".format
+            inputs = [f"float input = {name}_next_input({value}, is_empty, &at);"]
+            lines = [
+                f"int is_empty = isnan({value}) || ({value} >= {read(0)} && {value} <= {read(0)});",
+                f"size_t width = (size_t){read(1)};",
+                "at += 2;",
+                c.loop("k", "width", [*inputs, f"*x++ = {store('input')};"]),
+            ]
             number += count
         else:
             pair = f"categories[{category}], {name}_categories{category}[i]"
             value = f"(float){name}_matches({pair}, {differ_by_case(column.categories):d})"
+            lines = [f"*x++ = {store(value)};"]
             category += 1
-        end.statements.append(c.loop("i", count, [f"*x++ = {store(value)};"]))
+        end.statements.append(c.loop("i", count, lines))
     return end
 
 
 def _runs(columns: Sequence[Column]) -> list[tuple[Column, int]]:
-    """Each category column, or first of several number columns in a row, with its inputs."""
+    """Each category column, or first of several number columns in a row, and how many."""
     runs: list[tuple[Column, int]] = []
     for column in columns:
         if runs and isinstance(column, NumberColumn) and isinstance(runs[-1][0], NumberColumn):
             runs[-1] = (runs[-1][0], runs[-1][1] + 1)
         else:
-            runs.append((column, column.width))
+            runs.append((column, 1 if isinstance(column, NumberColumn) else column.width))
     return runs
 
 
 def _add_numbers(end: End, name: str, columns: Sequence[NumberColumn]) -> None:
     dtype, macro = precision(columns), name.upper()
-    c_type, table = c.C_TYPES[dtype.name], np.stack(scaling(columns, dtype), axis=1)
-    read = f"{macro}_FLOAT({name}_scaling[i][{{}}])".format
+    c_type, rows = c.C_TYPES[dtype.name], []
+    for column in columns:
+        rows.append([missing_code(column), column.width])
+        for period, empty, base, lines in inputs_of(column, dtype):
+            rows += [[period, empty, base, len(lines)], *lines.tolist()]
+    table = np.array([figure for row in rows for figure in row], dtype)
     end.sizes["NUMBERS"] = len(columns)
     end.parameters["numbers"] = f"const {c_type} *numbers"
     end.flash_bytes += table.nbytes
     end.definitions += [
-        "// For each number: its centre, its scale, the centre's rounding error, and the\n"
-        "// input that stands for an empty cell.\n"
-        + c.array(f"{name}_scaling", table, f"{macro}_FLASH"),
-        c.function(
-            "Number i, scaled as in training.",
-            f"float {name}_scaled(const {c_type} *numbers, size_t i)",
-            [
-                f"if (isnan(numbers[i])) return (float){read(3)};",
-                f"{c_type} distance = numbers[i] - {read(0)};",
-                f"return (float)(distance / {read(1)} + {read(2)});",
-            ],
-        ),
+        "// For each number: the value that stands for an empty cell, its count of inputs, and\n"
+        "// then those inputs.\n" + c.array(f"{name}_curves", table, f"{macro}_FLASH"),
+        _CURVE.format(name=name, NAME=macro, T=c_type, floor="floor" + "f" * (c_type == "float")),
     ]
+    end.statements.append(f"const {c_type} *at = {name}_curves;")
     typical = c.literals(np.array([column.fill for column in columns], dtype))
     cells = [
         f"{value},  // {c.string(column.name)}"
@@ -131,18 +130,9 @@ def _add_categories(end: End, name: str, columns: Sequence[CategoryColumn]) -> N
     macro = name.upper()
     end.sizes["CATEGORIES"] = len(columns)
     end.parameters["categories"] = "const char *const *categories"
-    for number, column in enumerate(columns):
-        texts = [" ".join(category.split()).removesuffix(".") for category in column.categories]
-        longest = max(len(text.encode()) for text in texts) + 1
-        declaration = f"static const char {name}_categories{number}[][{longest}] {macro}_FLASH ="
-        table = c.block(declaration, [f"{c.string(text)}," for text in texts])
-        end.definitions.append(f"// The categories of {c.string(column.name)}.\n{table};")
-        end.flash_bytes += longest * len(texts)
-    end.definitions += [
-        f"static inline int {name}_is_space(char c) {{ return c == ' ' || (c >= 9 && c <= 13); }}\n"
-        f"static inline int {name}_lower(char c) {{ return c >= 'A' && c <= 'Z' ? c + 32 : c; }}",
-        _MATCHES.format(name=name, NAME=macro),
-    ]
+    definitions, size = category_definitions(name, columns)
+    end.definitions += definitions
+    end.flash_bytes += size
     cells = [f"{c.string(col.categories[0])},  // {c.string(col.name)}" for col in columns]
     end.example += [
         "// NULL, or a category that training never met, stands for an empty cell.",
@@ -205,7 +195,11 @@ def numbers_output(name: str, decoder: NumbersDecoder) -> End:
 
 def _amount(output: str, decoder: NumberDecoder, dtype: np.dtype[np.floating]) -> str:
     scale, centre = c.literals(np.array([decoder.scale, decoder.centre], dtype))
-    return f"{output} * {scale} + {centre}"
+    amount = f"{output} * {scale} + {centre}"
+    if decoder.limits is None:
+        return amount
+    (low, high), suffix = c.literals(np.array(decoder.limits, dtype)), "f" * (dtype.itemsize == 4)
+    return f"fmin{suffix}(fmax{suffix}({amount}, {low}), {high})"
 
 
 def _probability_output(name: str, decoder: ClassDecoder | BitsDecoder) -> End:

@@ -1,4 +1,4 @@
-"""A model's raw inputs and its numeric answer, as both export formats treat them."""
+"""A model's raw inputs and its numeric answer, as the exports and the boards treat them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,20 +6,24 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet.data.columns import Column, NumberColumn
+from glassnet.data.curves import Curve
 from glassnet.data.decoders import NumberDecoder
 from glassnet.nn import Array
 
 _ORDINARY = (1e-30, 1e30)  # magnitudes that float32 holds with room to spare
 _FARTHEST_CENTRE = 3_000  # in spreads from 0. Up to here, float32 resolves 0.0002 of a spread
+_FARTHEST_POINT = 1e6  # in steps to the next point of its curve
+NEVER = 1e37  # a value that no cell has
 
 
-class Scaling(NamedTuple):
-    """An input is (value - centre) / scale + shift, or `empty` if the value is NaN."""
+class Input(NamedTuple):
+    """One input of a number column: `base`, plus (clip(value, low, high) - start) * slope for
+    each row of `lines`. If there is a `period`, the value is first cut to its remainder."""
 
-    centre: Array
-    scale: Array
-    shift: Array  # gives back what the centre lost in being rounded
-    empty: Array
+    period: float
+    empty: float
+    base: float
+    lines: Array  # low, high, start, slope
 
 
 def number_columns(columns: Sequence[Column]) -> list[NumberColumn]:
@@ -31,13 +35,33 @@ def precision(quantities: Sequence[NumberColumn | NumberDecoder]) -> np.dtype[np
     is_blurred = any(
         abs(quantity.centre) > _FARTHEST_CENTRE * quantity.scale
         or not _ORDINARY[0] < quantity.scale < _ORDINARY[1]
+        or (isinstance(quantity, NumberColumn) and any(map(_is_fine, quantity.curves)))
         for quantity in quantities
     )
     return np.dtype(np.float64 if is_blurred else np.float32)
 
 
-def scaling(columns: Sequence[NumberColumn], dtype: np.dtype[np.floating]) -> Scaling:
-    fill, centre, scale = np.array([(c.fill, c.centre, c.scale) for c in columns]).T
-    rounded = centre.astype(dtype)
-    shift, empty = (rounded - centre) / scale, (fill - centre) / scale
-    return Scaling(rounded, scale.astype(dtype), shift.astype(dtype), empty.astype(dtype))
+def missing_code(column: NumberColumn) -> float:
+    return NEVER if column.missing is None else column.missing
+
+
+def inputs_of(column: NumberColumn, dtype: np.dtype[np.floating]) -> list[Input]:
+    if column.curves:
+        return [_from_curve(curve, dtype) for curve in column.curves]
+    centre, scale = column.centre, column.scale
+    line = np.array([[-NEVER, NEVER, centre, 1 / scale]], dtype)
+    # The base gives back what the centre lost in being rounded.
+    return [Input(0, (column.fill - centre) / scale, (float(line[0, 2]) - centre) / scale, line)]
+
+
+def _from_curve(curve: Curve, dtype: np.dtype[np.floating]) -> Input:
+    xs, rises = np.array(curve.xs, dtype), np.diff(curve.ys)
+    slopes = rises / np.diff(xs.astype(np.float64))
+    lines = np.column_stack([xs[:-1], xs[1:], xs[:-1], slopes]).astype(dtype)
+    return Input(curve.period, curve.empty, curve.ys[0], lines[rises != 0])
+
+
+def _is_fine(curve: Curve) -> bool:
+    """Whether it tells a date's hour, or has points that float32 would run together."""
+    is_close = np.abs(curve.xs[1:]) > _FARTHEST_POINT * np.diff(curve.xs)
+    return curve.period == 1 or bool(is_close.any())

@@ -17,7 +17,10 @@ from glassnet.nn.activations import ACTIVATIONS
 _HOW = (
     "A dense layer computes activation(x @ weights + biases), where weights[i][j] joins input i to"
     " neuron j. Pictures are [row][column][channel], and their pixels are divided by 255. A"
-    " convolution's weights are [row][column][channel][filter]."
+    " convolution's weights are [row][column][channel][filter]. A number column gives an input"
+    " for each of its curves: ys interpolated at xs, flat beyond the ends, of the value modulo any"
+    " period. Without curves it gives (value - centre) / scale. An amount is output * scale +"
+    " centre, clipped to any limits."
 )
 
 

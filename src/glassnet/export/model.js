@@ -32,7 +32,8 @@ export function probabilities(example) {
 }
 
 function amount(quantity, output) {
-  return output * quantity.scale + quantity.centre;
+  const [low, high] = quantity.limits ?? [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
+  return Math.min(Math.max(output * quantity.scale + quantity.centre, low), high);
 }
 
 function outputs(example) {
@@ -103,7 +104,18 @@ function fromCell(column, cell) {
     return column.categories.map((_, i) => Number(i === place));
   }
   const value = number(column.kind === "date" ? days(cell) : cell, column.name);
-  return [((Number.isNaN(value) ? column.fill : value) - column.centre) / column.scale];
+  const isEmpty = Number.isNaN(value) || value === column.missing;
+  if (!column.curves.length) return [((isEmpty ? column.fill : value) - column.centre) / column.scale];
+  return column.curves.map((curve) => (isEmpty ? curve.empty : along(curve, value)));
+}
+
+/** A curve is straight between its points, and flat beyond them. */
+function along({ xs, ys, period }, value) {
+  const x = period ? value - period * Math.floor(value / period) : value;
+  const next = xs.findIndex((point) => point > x);
+  if (next <= 0) return ys.at(next);
+  const share = (x - xs[next - 1]) / (xs[next] - xs[next - 1]);
+  return ys[next - 1] + share * (ys[next] - ys[next - 1]);
 }
 
 /** NaN stands for an empty cell. */
@@ -114,7 +126,9 @@ function number(cell, name) {
 }
 
 function days(cell) {
-  const date = /^\d{4}-\d\d-\d\d$/.test(cell) ? new Date(cell) : cell;
+  // The hour counts as it is written, in whatever time zone.
+  const [, day, time] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?))?$/.exec(cell) ?? [];
+  const date = day ? new Date(`${day}T${time ?? "00:00"}Z`) : cell;
   return date instanceof Date && !Number.isNaN(date.getTime()) ? date.getTime() / 864e5 : cell;
 }
 

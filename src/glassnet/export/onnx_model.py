@@ -18,7 +18,7 @@ from glassnet.data.decoders import (
 from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.errors import entry_for
 from glassnet.export.categories import patterns
-from glassnet.export.columns import number_columns, precision, scaling
+from glassnet.export.columns import NEVER, inputs_of, missing_code, number_columns, precision
 from glassnet.export.lowering import Operation, lower
 from glassnet.export.onnx_graph import Graph
 from glassnet.export.quantise import Int8Layer, Int8Network
@@ -118,10 +118,26 @@ def _named_columns(graph: Graph, columns: Sequence[Column], strings: bool) -> st
 def _scaled(
     graph: Graph, values: str, columns: Sequence[NumberColumn], dtype: np.dtype[np.floating]
 ) -> str:
-    centre, scale, shift, empty = scaling(columns, dtype)
-    x = graph.apply("Add", graph.apply("Div", graph.apply("Sub", values, centre), scale), shift)
-    x = graph.cast(x, np.float32)
-    return graph.apply("Where", graph.apply("IsNaN", values), empty.astype(np.float32), x)
+    inputs = [each for column in columns for each in inputs_of(column, dtype)]
+    sources = np.repeat(np.arange(len(columns), dtype=np.int64), [c.width for c in columns])
+    periods, empty, base = np.array([each[:3] for each in inputs], dtype).T
+    lines = np.zeros((len(inputs), max(len(each.lines) for each in inputs), 4), dtype)
+    for row, each in zip(lines, inputs, strict=True):
+        row[: len(each.lines)] = each.lines
+
+    x = graph.apply("Gather", values, sources, axis=1) if len(inputs) > len(columns) else values
+    is_empty = graph.apply("IsNaN", x)
+    if any(column.missing is not None for column in columns):
+        codes = np.array([missing_code(column) for column in columns], dtype)[sources]
+        is_empty = graph.apply("Or", is_empty, graph.apply("Equal", x, codes))
+    if periods.any():
+        turns = graph.apply("Floor", graph.apply("Div", x, np.where(periods, periods, 1)))
+        x = graph.apply("Sub", x, graph.apply("Mul", turns, periods))
+    low, high, start, slope = (np.ascontiguousarray(part) for part in lines.transpose(2, 0, 1))
+    x = graph.apply("Min", graph.apply("Max", graph.reshape(x, len(inputs), 1), low), high)
+    x = graph.apply("Mul", graph.apply("Sub", x, start), slope)
+    x = graph.apply("Add", graph.apply("ReduceSum", x, np.array([2], np.int64), keepdims=0), base)
+    return graph.apply("Where", is_empty, empty.astype(np.float32), graph.cast(x, np.float32))
 
 
 def _one_hot(graph: Graph, name: str, column: CategoryColumn, strings: bool) -> str:
@@ -212,4 +228,7 @@ def _number_output(graph: Graph, a: str, quantities: Sequence[NumberDecoder]) ->
     dtype, shape = precision(quantities), [len(quantities)] * (len(quantities) > 1)
     scales, centres = np.array([(q.scale, q.centre) for q in quantities], dtype).T
     values = graph.apply("Add", graph.apply("Mul", graph.cast(a, dtype), scales), centres)
+    if any(quantity.limits for quantity in quantities):
+        lows, highs = np.array([q.limits or (-NEVER, NEVER) for q in quantities], dtype).T
+        values = graph.apply("Min", graph.apply("Max", values, lows), highs)
     graph.add_output("prediction", graph.reshape(values, *shape), dtype, shape)

@@ -5,7 +5,7 @@ import numpy as np
 from glassnet.nn import Array
 
 _LUMA = (19595, 38470, 7471)  # ITU-R 601's shares of red, green and blue, in 65,536ths
-_DEEP_WHITES = (1, 255, 4095, 65535)  # what white may be in a file of more than 8 bits
+_DEEP_WHITES = (1, 255, 1023, 4095, 16383, 65535)  # what white may be, with more than 8 bits
 _PALE = 160  # a drawing with nothing darker than this would be lost on white
 
 

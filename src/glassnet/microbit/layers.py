@@ -55,4 +55,5 @@ def shape_in_words(layers: list[DenseLayer]) -> str:
 def switches(model: Model) -> list[Switch]:
     pixels = [Switch(f"pixel {i}", 0.0, 1.0) for i in range(math.prod(model.encoder.shape))]
     fields = model.encoder.fields
-    return [Switch(name, *f.levels()) for f in fields for name in f.input_names()] or pixels
+    named = (pair for f in fields for pair in zip(f.input_names(), f.levels(), strict=True))
+    return [Switch(name, *levels) for name, levels in named] or pixels

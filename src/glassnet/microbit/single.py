@@ -11,7 +11,9 @@ import numpy as np
 from glassnet.data.columns import Column
 from glassnet.data.decoders import ClassName
 from glassnet.data.segments import SEGMENTS
+from glassnet.data.tables.spelling import differ_by_case
 from glassnet.errors import GlassnetError
+from glassnet.export.columns import inputs_of, missing_code
 from glassnet.microbit import convolution, gestures, learning
 from glassnet.microbit.hexfile import FILE_SPACE, space_needed
 from glassnet.microbit.kit import Files, Program
@@ -27,8 +29,8 @@ MAX_WIDTH = 128  # That heap is in pieces, and a longer list may find no gap.
 ACCELEROMETER_COLUMNS = ("x", "y", "z")
 
 _MODULES: dict[Program, tuple[str, ...]] = {
-    "switches": ("single/switches_main", "single/switches", "single/model"),
-    "rows": ("single/rows", "single/model", "single/lines"),
+    "switches": ("single/switches_main", "single/switches", "single/model", "single/inputs"),
+    "rows": ("single/rows", "single/model", "single/inputs", "single/lines"),
     "pictures": ("single/pictures", "single/lines"),
 }
 _HEADING = "The settings of a network that runs on one board."
@@ -189,15 +191,27 @@ def _weight_rows(model: Model, layers: list[DenseLayer], weight_type: str) -> It
 def _column_lines(column: Column) -> str:
     name = " ".join(column.name.split())
     if column.kind == "category":
-        categories = (" ".join(category.split()) for category in column.categories)
-        return "\n".join([f"{name}\t{column.width}", *categories, ""])
+        is_cased = differ_by_case(column.categories)
+        lines = (_spellings(" ".join(text.split()), is_cased) for text in column.categories)
+        return "\n".join([f"{name}\t{column.width}\t{'Aa' if is_cased else 'a'}", *lines, ""])
     if abs(column.centre) * _FLOAT_STEP > column.scale / 100:
         raise GlassnetError(
             f"The column {column.name!r} is about {column.centre:g} but varies by only"
             f" {column.scale:g}, which a micro:bit's six digits cannot follow. Subtract a round"
             " number from it, or leave it out, and train again."
         )
-    return f"{name}\t{column.fill:.8g}\t{column.centre:.8g}\t{column.scale:.8g}\n"
+    text = f"{name}\t{column.width}\t{missing_code(column):.8g}\n"
+    for period, empty, base, lines_of_curve in inputs_of(column, np.dtype(np.float64)):
+        text += f"{period:.8g}\t{empty:.6g}\t{base:.6g}\t{len(lines_of_curve)}\n"
+        text += "".join("{:.8g} {:.8g} {:.8g} {:.7g}\n".format(*line) for line in lines_of_curve)
+    return text
+
+
+def _spellings(category: str, is_cased: bool) -> str:
+    """A board changes the case of A to Z only, so it is given Évry as évry and ÉVRY too."""
+    others = () if is_cased or category.isascii() else (str.lower, str.upper, str.title)
+    forms = {text.encode().lower(): text for text in (*(f(category) for f in others), category)}
+    return "\t".join(forms.values())
 
 
 def _class_line(name: ClassName) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet.data.codecs import Decoder
+from glassnet.export.columns import NEVER
 from glassnet.microbit.kit import Files
 
 _BOARD_CODE = Path(__file__).with_name("board")
@@ -38,10 +39,12 @@ def settings_file(heading: str, settings: list[Setting]) -> Files:
 
 def answer_settings(decoder: Decoder) -> list[Setting]:
     centre, scale = (decoder.centre, decoder.scale) if decoder.kind == "number" else (0, 1)
+    limits = decoder.limits if decoder.kind == "number" else None
     return [
         Setting("ANSWER", decoder.kind, "what the outputs stand for"),
         Setting("SCALE", scale, "a number is output * SCALE + CENTRE"),
         Setting("CENTRE", centre),
+        Setting("LIMITS", limits or (-NEVER, NEVER)),
     ]
 
 

@@ -25,6 +25,14 @@ class History(tuple[Epoch, ...], Displayable):
         return f"<History: {effort}, loss {self[0].loss:.4g} to {self[-1].loss:.4g}>"
 
 
+class TypicalError(Frozen):
+    """How far answers are from the truth, either way, in the target's own units."""
+
+    mean: float
+    median: float
+    unit: str = ""
+
+
 class Evaluation(Frozen, Displayable):
     """How a model did on some examples."""
 
@@ -35,6 +43,7 @@ class Evaluation(Frozen, Displayable):
     classes: tuple[str, ...] = ()
     confusion: tuple[tuple[int, ...], ...] = ()  # [true class][predicted class]
     output_scores: dict[str, float] = Field(default_factory=dict)  # of each of several amounts
+    errors: dict[str, TypicalError] = Field(default_factory=dict)  # of each amount
 
     def __repr__(self) -> str:
         score, guess = (describe_score(self.metric, each) for each in (self.score, self.baseline))

@@ -1,18 +1,22 @@
 """What becomes of a table's columns, and how its rows are split."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from glassnet.data.dataset import Decision
 from glassnet.data.tables.cells import Cells
+from glassnet.data.tables.chronology import calendar_unit
 from glassnet.data.tables.identifiers import Identifier, find_identifier, groups_in
+from glassnet.data.tables.likeness import has_trend
 from glassnet.data.tables.roles import SET_ASIDE, Reading, read_column, read_inputs, used_columns
+from glassnet.data.tables.shaping import FEWEST_FOR_DETAIL
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.target import Target
 from glassnet.data.tables.values import Numbers
 from glassnet.errors import GlassnetError
 from glassnet.tasks.options import DataOptions
 from glassnet.tasks.splitting import plan_for_rows
-from glassnet.training.splits import Plan
+from glassnet.training.splits import FOLDS, Plan, latest_rows
 from glassnet.wording import quoted
 
 
@@ -43,11 +47,32 @@ def read_and_plan(
     kind = "group" if group is not None else options.split
     plan = plan_for_rows(used_columns(readings.values()), answers, rows, kind, identifier, aside)
 
-    spoilers = {i for i in readings if table.names[i] in plan.spoilers} - kept
-    if used_columns(reading for i, reading in readings.items() if i not in spoilers):
-        why = "it only tells which class was being recorded"
-        readings |= {i: readings[i].set_aside(why) for i in spoilers}
-    return readings, plan
+    calmed = readings | {
+        i: _calmed(reading, target, plan)
+        for i, reading in readings.items()
+        if table.names[i] in plan.clock and i not in kept
+    }
+    return calmed if used_columns(calmed.values()) else readings, plan
+
+
+def _calmed(clock: Reading, target: Target, plan: Plan) -> Reading:
+    """A network that can tell the very moment learns each episode by heart, and fails later."""
+    numbers, name = clock.values, clock.decision.name
+    if not isinstance(numbers, Numbers):
+        return clock
+    if plan.moments is None:
+        return clock.set_aside("it only tells which class was being recorded")
+    if len(target.rows) < FEWEST_FOR_DETAIL:
+        return clock
+    if len(plan.clock) > 1 and calendar_unit(name) == "day":
+        return clock.set_aside("the day of the month only tells when a row was recorded")
+    early = target.rows[~latest_rows(plan.moments, FOLDS)]
+    is_rising = len(plan.clock) == 1 or calendar_unit(name) == "year"
+    if not is_rising or has_trend(numbers.values[early], target.answers, early):
+        return clock
+    if numbers.kind == "date":
+        return clock._replace(values=replace(numbers, lacks_trend=True))
+    return clock.set_aside("it tells the time, with which the target neither rises nor falls")
 
 
 def asked_group(table: Table, position: int, target: Target) -> Identifier:

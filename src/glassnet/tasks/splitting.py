@@ -74,7 +74,8 @@ def plan_for_rows(
     if kind == "time":
         by = f"by {_names(found[0])}" if found else "taking the table to be in order"
         reason = f"Scored on the latest fifth of the rows, {by}, as you asked."
-        return Plan(Split("time", reason), moments=found[0].moments[rows] if found else rows)
+        moments, names = (found[0].moments[rows], found[0].names) if found else (rows, ())
+        return Plan(Split("time", reason), moments=moments, clock=names)
 
     clock, why = _ruling_clock(found, answers, rows)
     is_logged_by_class = clock is not None and _comes_class_by_class(clock, answers, rows)
@@ -82,7 +83,7 @@ def plan_for_rows(
     must_group = identifier is not None and identifier.agreement > 0.5
     if clock and not (kind or must_group or is_logged_by_class):
         reason = f"Scored on the latest fifth of the rows, because {why}."
-        return Plan(Split("time", reason), moments=clock.moments[rows])
+        return Plan(Split("time", reason), moments=clock.moments[rows], clock=clock.names)
 
     cells = [v.codes if isinstance(v, Labels) else v.values for v in inputs.values()]
     first_answers = answers.values.reshape(len(answers.values), -1)[rows, 0]
@@ -98,7 +99,7 @@ def plan_for_rows(
         )
         stretches = cut_runs(readings, answers, rows, FOLDS)[copies]
         plan = Plan(Split("group", reason), stretches, is_series=True)
-        return replace(plan, spoilers=clock.names) if clock and is_logged_by_class else plan
+        return replace(plan, clock=clock.names) if clock and is_logged_by_class else plan
     if kind == "group" and not count_repeats(copies):
         raise GlassnetError(
             "Nothing shows which rows belong together. Name the column that does, with ",

@@ -12,7 +12,8 @@ from glassnet.data.pictures.folders import is_picture
 from glassnet.data.pictures.idx import is_idx_name
 from glassnet.data.tables import pixels
 from glassnet.data.tables.cells import Cells
-from glassnet.data.tables.giveaways import gives_away
+from glassnet.data.tables.fitting import room_for_categories
+from glassnet.data.tables.giveaways import give_away_together, gives_away
 from glassnet.data.tables.nameless import inputs_beside
 from glassnet.data.tables.private import is_contact
 from glassnet.data.tables.reading import read_table
@@ -20,7 +21,7 @@ from glassnet.data.tables.roles import SET_ASIDE, used_columns
 from glassnet.data.tables.several_targets import read_known_targets, read_targets
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.target import Target, read_known_target
-from glassnet.data.tables.values import Values
+from glassnet.data.tables.values import Labels, Numbers, Values
 from glassnet.data.targets import Targets
 from glassnet.errors import GlassnetError
 from glassnet.files import File, suffix_of
@@ -130,6 +131,7 @@ def table_dataset(table: Table, options: DataOptions) -> Dataset:
         decided = {i: reading.decision for i, reading in readings.items()}
         decisions = [decision for _, decision in sorted((decided | targets).items())]
         notes += [reading.note for reading in readings.values() if reading.note]
+        notes += _encoding_notes(inputs, target.rows)
         for answers in getattr(target.answers, "parts", [target.answers]):
             notes += _giveaway_notes(inputs, answers, target.rows)
 
@@ -172,8 +174,36 @@ def _picture_decisions(table: Table, target: Target, grid: list[int], label: int
     return [target.decision, pictures, *aside]
 
 
+def _encoding_notes(inputs: dict[str, Values], rows: Array) -> list[str]:
+    notes = []
+    codes = {n: v.missing for n, v in inputs.items() if isinstance(v, Numbers) and v.missing}
+    for code in dict.fromkeys(codes.values()):
+        names = listed([quoted(name) for name in codes if codes[name] == code])
+        said = f"{code:g} is taken for a missing value in {names}. If it is a true one, use "
+        notes.append(Note(said, Option("keep"), "."))
+    count = sum(len(v.common(rows)) for v in inputs.values() if isinstance(v, Labels))
+    if count > (room := room_for_categories(len(rows), len(inputs))):
+        notes.append(
+            Note(
+                f"The columns have {count:,} categories. About {room:,}, which tell most about the"
+                " target, get an input, and the others count as empty."
+            )
+        )
+    return [*notes]
+
+
 def _giveaway_notes(inputs: dict[str, Values], answers: Targets, rows: Array) -> list[str]:
     names = [name for name, values in inputs.items() if gives_away(values, answers, rows)]
+    if together := give_away_together(inputs, answers, rows):
+        return [
+            Note(
+                f"The columns {listed([quoted(name) for name in together])} together give the"
+                f" target away: {quoted(answers.name)} can be worked out exactly from them. If"
+                " they will not be known when you predict, leave them out with ",
+                Option("ignore"),
+                ".",
+            )
+        ]
     return [
         Note(
             f"The column {quoted(name)} gives the target away: it tells {quoted(answers.name)}"

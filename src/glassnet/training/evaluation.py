@@ -6,11 +6,12 @@ import numpy as np
 
 from glassnet.data.codecs import Decoder
 from glassnet.data.dataset import Dataset, Part
+from glassnet.data.decoders import NumberDecoder
 from glassnet.data.recoding import inputs_for, targets_for
 from glassnet.errors import GlassnetError
 from glassnet.model import Model
-from glassnet.model.history import Evaluation
-from glassnet.nn import Examples
+from glassnet.model.history import Evaluation, TypicalError
+from glassnet.nn import Array, Examples
 from glassnet.notes import warn
 
 MAX_CONFUSION_CLASSES = 1_000
@@ -61,7 +62,16 @@ def evaluate_outputs(decoder: Decoder, outputs: Any, targets: Any) -> Evaluation
         classes=tuple(classes),
         confusion=tuple(map(tuple, cells.reshape(count, count).tolist())),
         output_scores=decoder.output_scores(outputs, targets),
+        errors={
+            part.name: _typical_error(part, outputs[:, [i]], targets[:, [i]])
+            for i, part in enumerate(decoder.quantities)
+        },
     )
+
+
+def _typical_error(decoder: NumberDecoder, outputs: Array, targets: Array) -> TypicalError:
+    errors = np.abs(decoder.decode(outputs) - decoder.decode_targets(targets))
+    return TypicalError(mean=errors.mean(), median=float(np.median(errors)), unit=decoder.unit)
 
 
 def class_figures(evaluation: Evaluation) -> list[ClassFigures]:

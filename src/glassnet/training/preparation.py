@@ -76,4 +76,8 @@ def activation_ranges(network: Network, inputs: Array | Ragged) -> tuple[tuple[f
         ]
     )
     lows, highs = extremes[..., 0].min(axis=0), extremes[..., 1].max(axis=0)
+    if not isinstance(inputs, Ragged) and inputs.ndim == 2:
+        # An exact extreme would give back the cell that it came from, such as the top salary.
+        steps = 2 ** np.floor(np.log2(np.maximum(highs - lows, 1e-6) / 32))
+        lows, highs = np.floor(lows / steps) * steps, np.ceil(highs / steps) * steps
     return tuple(zip(lows.tolist(), highs.tolist(), strict=True))

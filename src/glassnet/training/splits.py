@@ -24,7 +24,7 @@ class Plan:
     groups: Array | None = None  # rows with the same number stay together
     moments: Array | None = None  # if the latest rows are to be the test
     is_series: bool = False  # whether the groups are stretches of a series, one for each fold
-    spoilers: tuple[str, ...] = ()  # columns that only tell which part of the series a row is in
+    clock: tuple[str, ...] = ()  # the columns that tell when each row of a series was recorded
 
 
 def hold_out(

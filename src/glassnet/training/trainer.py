@@ -104,11 +104,11 @@ class Trainer:
             for progress in trainer.learn(slice_seconds):
                 yield (number + progress.epochs_done / self.recipe.epochs) / len(folds)
             assert fold.test is not None
-            pair = predict(trainer._kept, fold.test.inputs), fold.test.targets
-            # Each fold scales amounts in its own way, so they are pooled in the user's units.
-            results.append(
-                [*map(fold.decoder.decode, pair)] if fold.decoder.quantities else [*pair]
-            )
+            pair: Any = predict(trainer._kept, fold.test.inputs), fold.test.targets
+            if fold.decoder.quantities:  # each fold scales amounts in its own way
+                amounts: Any = fold.decoder.decode(pair[0]), fold.decoder.decode_targets(pair[1])
+                pair = tuple(map(self.dataset.decoder.encode, amounts))
+            results.append(pair)
         if folds:
             outputs, targets = map(np.concatenate, zip(*results, strict=True))
             self._cross_validated = evaluate_outputs(self.dataset.decoder, outputs, targets)

@@ -167,7 +167,7 @@ def test_a_large_table_has_rows_held_out_instead(monkeypatch):
     monkeypatch.setattr(splits, "SMALL", 100)
     result = dataset_of({"x": X, "y": X * 2})
     assert (len(result.train), len(result.test), result.folds) == (96, 24, ())
-    assert result.train.inputs.mean() == pytest.approx(0, abs=1e-6)
+    assert result.train.inputs.mean() == pytest.approx(0, abs=0.01)
 
 
 def test_a_model_file_holds_no_private_cell():
@@ -190,10 +190,27 @@ def test_a_model_file_holds_no_private_cell():
     assert b"77777.25" not in content  # the median, which is the first row's own pay
 
 
-def test_a_value_that_stands_for_a_gap_is_pointed_out():
-    (note,) = dataset_of({"x": [*X[:50], -999, -999, *X[52:]], "y": Y}).notes
-    assert "line 52, column 'x': '-999' is very far" in note
+def test_a_value_far_from_all_others_is_pointed_out():
+    (note,) = dataset_of({"x": [*X[:50], -876, -876, *X[52:]], "y": Y}).notes
+    assert "line 52, column 'x': '-876' is very far" in note
     assert not dataset_of({"x": np.exp(2 * X), "y": Y}).notes
+
+
+def test_a_code_for_no_reading_counts_as_empty_here_and_in_new_rows():
+    y = np.where(np.arange(N) % 9, (X + RNG.normal(size=N) + 9).round(2), -200)
+    columns = {"x": np.where(np.arange(N) % 7, X, -200), "y": y}
+    dataset = dataset_of(columns)
+    assert len(dataset.train) == 106 and "-200 is taken for a missing value" in dataset.notes[1]
+    assert dataset.encoder.encode({"x": -200}) == dataset.encoder.encode({"x": None})
+    assert dataset_of(columns, keep=["x"]).encoder.columns[0].missing is None
+    assert len(dataset_of({"x": X, "y": y}).train) == N  # by itself, it may be a true loss
+
+
+@pytest.mark.parametrize("combine", [np.add, np.multiply])
+def test_columns_that_together_give_the_target_away_are_pointed_out(combine):
+    a, b = RNG.integers(1, 300, (2, N))
+    (note,) = dataset_of({"a": a, "x": X, "b": b, "y": combine(a, b)}).notes
+    assert "'a', 'b' together give the target away" in note
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ import pytest
 from glassnet.data.columns import CategoryColumn, NumberColumn
 from glassnet.data.tables.encoder import TableEncoder
 from glassnet.errors import GlassnetError
-from tests.data.tables.samples import table_of
+from tests.data.tables.samples import dataset_of, table_of
 
 ENCODER = TableEncoder(
     columns=(
@@ -142,6 +142,16 @@ def test_a_name_that_is_given_twice_is_asked_about():
 def test_percent_signs_may_come_and_go(unit, centre, cell):
     encoder = one_number(unit=unit, centre=centre, scale=centre / 2)
     assert encoder.encode({"a": cell}) == pytest.approx(0, abs=1e-6)
+
+
+def test_a_bare_number_in_a_column_of_per_cents_is_per_cent():
+    encoder = dataset_of({"a": [f"{5 + i}%" for i in range(90)], "y": [0, 1] * 45}).encoder
+    for typed in ("2", "3", "60"):
+        assert encoder.from_text(typed).inputs == encoder.from_text(typed + "%").inputs
+    assert encoder.encode({"a": 0.6}) == encoder.from_text("60%").inputs  # as a frame holds it
+    assert encoder.show(encoder.from_text("60%").inputs[0]) == ["60%"]
+    with pytest.raises(GlassnetError, match=r"could be 0.6% or 60%"):
+        encoder.from_text("0.6")
 
 
 def test_a_value_far_from_the_training_data_gets_a_note():

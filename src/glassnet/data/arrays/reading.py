@@ -11,6 +11,7 @@ from glassnet.data.dataset import Builder, Dataset, Part
 from glassnet.data.encoder import finite_numbers, unmasked
 from glassnet.data.pictures.encoder import PixelsEncoder, looks_like_mnist
 from glassnet.data.tables.encoder import TableEncoder
+from glassnet.data.tables.fitting import fit_columns
 from glassnet.data.tables.values import Values, encode_columns, number_columns
 from glassnet.data.targets import Targets, Task, looks_like_classes
 from glassnet.errors import GlassnetError, check_choice
@@ -93,7 +94,7 @@ def table_builder(
     columns: Mapping[str, Values], answers: Targets, header: tuple[str, ...], target: str
 ) -> Builder:
     def build(train: Array, test: Array | None) -> Dataset:
-        fitted = tuple(values.fit(name, train) for name, values in columns.items())
+        fitted = fit_columns(columns, answers, train)
         encoder = TableEncoder(columns=fitted, target=target, header=header)
         return _dataset(
             encoder,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glassnet.data.columns import LARGEST
 from glassnet.data.tables.dates import days_of, parse_dates
 from glassnet.data.tables.numbers import Expected, parse_numbers
 from glassnet.data.tables.plain import parse_plain
@@ -22,7 +23,7 @@ from glassnet.data.tables.spelling import (
     tidy,
 )
 from glassnet.data.tables.table import JOIN, Series, Table, as_texts
-from glassnet.data.tables.values import EMPTY, LARGEST, Labels, Numbers
+from glassnet.data.tables.values import EMPTY, Labels, Numbers
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.notes import Option
@@ -99,6 +100,12 @@ class Cells:
         if np.isnan(parse_numbers(sample, ones, ".").values).sum() <= most:
             return self.numbers()
         return self.dates() if np.isnan(parse_dates(sample, None).days).sum() < most else None
+
+    def plain_numbers(self) -> Numbers | None:
+        """If the cells are bare numbers, about which there can be no doubt."""
+        if self.kind in "iuf":
+            return Numbers(np.asarray(self.series, np.float64))
+        return None if self._plain is None else Numbers(self._plain)
 
     def numbers(self, expected: Expected | None = None) -> Numbers:
         if self._plain is not None:

@@ -48,6 +48,10 @@ class Clock(NamedTuple):
         return bool(way and np.mean(moves * way > 0) >= _IN_ORDER and is_one_sweep)
 
 
+def calendar_unit(name: str) -> str | None:
+    return next((unit[0] for unit in _CALENDAR if " ".join(words_of(name)) in unit), None)
+
+
 def clocks(columns: Mapping[str, Numbers], rows: Array) -> Iterator[Clock]:
     """Whatever could be the time of each row, the likeliest first."""
     spoken = {name: " ".join(words_of(name)) for name in columns}

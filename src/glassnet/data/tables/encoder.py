@@ -10,7 +10,7 @@ from glassnet.data.arrays.scale import check_scale
 from glassnet.data.columns import Column
 from glassnet.data.encoder import Encoded, Encoder
 from glassnet.data.tables.spelling import name_key
-from glassnet.data.tables.values import encode_columns, number_columns
+from glassnet.data.tables.values import Numbers, encode_columns, far_notes, number_columns
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Shape
 from glassnet.notes import warn
@@ -18,6 +18,8 @@ from glassnet.wording import listed, quoted
 
 if TYPE_CHECKING:
     from glassnet.data.tables.table import Table
+
+_MOST_NOTES = 5
 
 
 class TableEncoder(Encoder):
@@ -40,10 +42,13 @@ class TableEncoder(Encoder):
         is_plain = isinstance(raw, np.ndarray) and raw.dtype.kind in "biuf" and raw.ndim in (1, 2)
         if is_plain and all(column.kind != "category" for column in self.columns):
             cells = number_columns(np.atleast_2d(np.asarray(raw)))
-            return encode_columns(self.columns, [cells[i] for i in self.positions(len(cells))])
-        inputs, notes = self._from_rows(raw)
-        warn(notes)
-        return inputs
+            cells = [cells[i] for i in self.positions(len(cells))]
+            notes = [n for pair in zip(self.columns, cells, strict=True) for n in _far(*pair)]
+            warn(notes[:_MOST_NOTES])
+            return encode_columns(self.columns, cells)
+        encoded = self._from_rows(raw)
+        warn(encoded.notes)
+        return encoded.inputs
 
     def from_text(self, text: str) -> Encoded:
         """Such as 3,red or size=3,colour=red."""
@@ -123,3 +128,10 @@ class TableEncoder(Encoder):
         was_nameless = bool(self.header) and all(n in (f"column {i}", f"x{i}") for i, n in names)
         is_matched = all(table.find(column.name) is not None for column in self.columns)
         return not table.has_header or (was_nameless and not is_matched)
+
+
+def _far(column: Column, numbers: Numbers) -> list[str]:
+    def describe(row: int) -> str:
+        return f"The input, row {row + 1}, column {quoted(column.name)}: {numbers.values[row]:g}"
+
+    return [] if column.kind == "category" else far_notes(column, numbers.values, describe)

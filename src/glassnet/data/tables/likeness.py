@@ -8,6 +8,7 @@ from glassnet.nn import Array
 _SAMPLE = 5_000
 _MOST_COLUMNS = 100
 _FEWEST_ROWS = 30
+_TREND = 0.02  # of the answer's variance
 _FAR = 25  # rows, by when a run has moved on
 _ALIKE = 0.35  # neighbours differ by under this share of what rows further apart do
 
@@ -33,6 +34,15 @@ def steadiness(values: Array) -> float:
     shares = ranks(values)
     spread = 2 * shares.var()
     return float(1 - np.square(np.diff(shares)).mean() / spread) if spread else 0.0
+
+
+def has_trend(moments: Array, answers: Targets, rows: Array) -> bool:
+    """Whether the answer, or how common some class is, rises or falls with time."""
+    values = answers.values[rows].reshape(len(rows), -1)
+    wanted = values == np.arange(min(len(answers.classes), 20)) if answers.classes else values
+    when, wanted = ranks(moments) - 0.5, wanted - wanted.mean(axis=0)
+    explained = np.square(when @ wanted).sum() / (when @ when or 1)
+    return bool(explained > _TREND * np.square(wanted).sum())
 
 
 def agreement(groups: Array, values: Array, are_classes: bool = False) -> float:

@@ -8,12 +8,10 @@ from glassnet.data.columns import CategoryColumn, Column, NumberColumn
 from glassnet.data.tables.cells import Cells
 from glassnet.data.tables.numbers import Expected
 from glassnet.data.tables.table import Table
-from glassnet.data.tables.values import EMPTY, Labels, Numbers, Values
+from glassnet.data.tables.values import EMPTY, Labels, Numbers, Values, far_notes
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.wording import counted, listed, quoted
-
-_FAR = 20  # standard deviations
 
 
 def numbers_named(names: Sequence[str], table: Table) -> Array:
@@ -80,28 +78,37 @@ def _numbers(column: NumberColumn, cells: Cells, notes: list[str]) -> Numbers:
         if cells.kind in "bM":
             cells.read_as_text()
         numbers = cells.numbers(Expected(column.unit, column.fill))
-        numbers = _in_percent_or_not(column, numbers, notes)
+        numbers = _in_percent_or_not(column, cells, numbers, notes)
     if len(cells.strays):
         problem = cells.describe_strays(column.kind)
         if len(cells.strays) >= np.count_nonzero(~numbers.is_empty):
             raise GlassnetError(f"{problem}. Correct it, or empty the cell.")
         notes.append(f"{problem}, and counts as empty.")
-    if (is_far := np.abs(numbers.values - column.centre) > _FAR * column.scale).any():
-        notes.append(
-            f"{cells.describe(int(is_far.argmax()))} is far from what the model learned on."
-            " Check its unit."
-        )
+    notes += far_notes(column, numbers.values, cells.describe)
     return numbers
 
 
-def _in_percent_or_not(column: NumberColumn, numbers: Numbers, notes: list[str]) -> Numbers:
+def _in_percent_or_not(
+    column: NumberColumn, cells: Cells, numbers: Numbers, notes: list[str]
+) -> Numbers:
     """Where only one of the two tables has percent signs, 12% may be 12 or 0.12 in the other."""
     if (column.unit == "%") == (numbers.unit == "%") or numbers.is_empty.all():
         return numbers
     factor = 100 if numbers.unit == "%" else 0.01
-    size = float(np.nanmean(np.abs(numbers.values)))
-    learned = np.hypot(column.centre, column.scale)
-    if not size or abs(np.log(size / learned)) <= abs(np.log(size * factor / learned)):
+    sizes = np.abs(numbers.values[~numbers.is_empty])
+    size, learned = float(sizes.mean()), np.hypot(column.centre, column.scale)
+    is_fraction = not size or abs(np.log(size / learned)) <= abs(np.log(size * factor / learned))
+    if column.curves and numbers.unit == "%":
+        is_fraction = learned <= 1
+    elif column.curves and size:
+        # A bare 3 is 3%. Only a spreadsheet or a program holds per cents as fractions.
+        is_fraction = is_fraction and sizes.max() <= 1
+        if is_fraction and cells.kind == "U" and (cells.table.separator or len(cells.table) == 1):
+            raise GlassnetError(
+                f"{cells.describe(int(np.nanargmax(np.abs(numbers.values))))} could be"
+                f" {sizes.max():g}% or {100 * sizes.max():g}%. Write it with its % sign."
+            )
+    if is_fraction:
         return numbers
     notes.append(f"In column {quoted(column.name)}, 12% and 12 are taken to mean the same.")
     return Numbers(numbers.values * factor)

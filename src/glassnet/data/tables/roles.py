@@ -9,6 +9,7 @@ import numpy as np
 
 from glassnet.data.dataset import Decision
 from glassnet.data.tables.cells import Cells
+from glassnet.data.tables.gaps import missing_code, without
 from glassnet.data.tables.private import is_free_text, is_personal, is_prose, names_a_person
 from glassnet.data.tables.spelling import words_of
 from glassnet.data.tables.table import Table
@@ -49,9 +50,7 @@ def read_inputs(
     is_alone = len(positions) == 1
     readings = {}
     for i in positions:
-        cells = Cells(table, i)
-        keep = i in kept or (is_alone and cells.quantities() is not None)
-        readings[i] = read_column(cells, rows, keep)
+        readings[i] = read_column(Cells(table, i), rows, i in kept, is_alone)
     if not used_columns(readings.values()):
         reasons = [f"{quoted(r.decision.name)} ({r.decision.detail})" for r in readings.values()]
         why = f"These were set aside: {', '.join(reasons[:8])}." if reasons else "It has no other."
@@ -63,12 +62,14 @@ def used_columns(readings: Iterable[Reading]) -> dict[str, Values]:
     return {r.decision.name: r.values for r in readings if r.values is not None}
 
 
-def read_column(cells: Cells, rows: Array, keep: bool) -> Reading:
+def read_column(cells: Cells, rows: Array, keep: bool, is_alone: bool = False) -> Reading:
     """`rows` are those in use. With `keep`, a column is not taken for an identifier."""
     name = cells.table.names[cells.position]
     numbers = None if _has_codes(name, cells) else cells.quantities()
     if numbers is not None and _is_numeric(cells, numbers):
-        reason = _why_not_numbers(name, numbers, rows, keep)
+        code = None if keep else missing_code(numbers)
+        numbers = numbers if code is None else without(numbers, code)
+        reason = _why_not_numbers(name, numbers, rows, keep or is_alone)
         if reason:
             return _set_aside(name, reason, numbers)
         detail = _of_numbers(numbers, rows) + conversions(cells, numbers)
@@ -205,7 +206,8 @@ def describe_range(numbers: Numbers, rows: Array) -> str:
 def _of_numbers(numbers: Numbers, rows: Array) -> str:
     empty = int(numbers.is_empty[rows].sum())
     filled = f"; a typical value fills {counted(empty, 'empty cell')}" if empty else ""
-    return f"{describe_range(numbers, rows)}, scaled{filled}"
+    code = "" if numbers.missing is None else f"; {numbers.missing:g} counts as empty"
+    return f"{describe_range(numbers, rows)}, scaled{code}{filled}"
 
 
 def _of_labels(labels: Labels, rows: Array) -> str:

@@ -8,9 +8,10 @@ import numpy as np
 from glassnet.data.dataset import Decision
 from glassnet.data.decoders import ClassDecoder, ClassName, NumberDecoder
 from glassnet.data.tables.cells import Cells
+from glassnet.data.tables.gaps import is_plainly_a_code, missing_code, without
 from glassnet.data.tables.roles import are_versions, conversions, describe_range, respellings
 from glassnet.data.tables.spelling import words_of
-from glassnet.data.tables.values import EMPTY, Labels, Numbers
+from glassnet.data.tables.values import EMPTY, Labels, Numbers, Values
 from glassnet.data.targets import FEWEST, Targets, Task, looks_like_classes
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
@@ -36,6 +37,7 @@ def read_target(cells: Cells, task: Task | None) -> Target:
     table, name = cells.table, cells.table.names[cells.position]
     where = f"The target column {quoted(name)} of {table.name}"
     values = _amounts(cells) if _holds_amounts(cells, task) else cells.labels()
+    values = _without_code(cells, values) if isinstance(values, Numbers) else values
     rows = np.flatnonzero(~values.is_empty)
     if not rows.size:
         raise GlassnetError(f"{where} is empty. Name the column that holds the answers.")
@@ -50,12 +52,12 @@ def read_target(cells: Cells, task: Task | None) -> Target:
         classes = f"{counted(len(values.names), 'class')} ({listed(values.names, 6)})"
         detail = "; ".join([f"classification: {classes}", *respellings(values)])
     else:
-        answers = Targets(values.values, name=name)
+        answers = Targets(values.values, name=name, unit=values.unit)
         low, high = np.nanmin(values.values), np.nanmax(values.values)
         if low == high:
             raise GlassnetError(f"{where} is {low:g} in every row, so there is nothing to learn.")
         detail = f"regression: {describe_range(values, rows)}{conversions(cells, values)}"
-    notes = _left_out(cells, values.is_empty) + answers.notes_on_rare_classes(rows)
+    notes = _left_out(cells, values) + answers.notes_on_rare_classes(rows)
     return Target(cells.position, answers, rows, Decision(name, "target", detail), notes)
 
 
@@ -64,10 +66,11 @@ def read_known_target(
 ) -> tuple[Array, Array, list[str]]:
     """For scoring a model: the rows that have an answer, their targets, and notes."""
     if isinstance(decoder, NumberDecoder):
-        amounts = _amounts(cells)
+        amounts = _without_code(cells, _amounts(cells))
+        values: Values = amounts
         is_empty, targets = amounts.is_empty, decoder.encode(amounts.values)
     else:
-        labels = cells.labels(known=[str(name) for name in decoder.names])
+        values = labels = cells.labels(known=[str(name) for name in decoder.names])
         is_empty, targets = labels.is_empty, labels.positions_in(decoder.names)
         if (is_new := (targets == EMPTY) & ~is_empty).any():
             raise GlassnetError(
@@ -78,7 +81,7 @@ def read_known_target(
         name = quoted(cells.table.names[cells.position])
         raise GlassnetError(f"The column {name} is empty, so there is nothing to score against.")
     rows = np.flatnonzero(~is_empty)
-    return rows, targets[rows], _left_out(cells, is_empty)
+    return rows, targets[rows], _left_out(cells, values)
 
 
 def _holds_amounts(cells: Cells, task: Task | None) -> bool:
@@ -132,6 +135,15 @@ def _amounts(cells: Cells) -> Numbers:
     return numbers
 
 
+def _without_code(cells: Cells, amounts: Numbers) -> Numbers:
+    """-200 could be a true loss, so it takes another column with the same code to settle that."""
+    if (code := missing_code(amounts)) is None:
+        return amounts
+    others = (Cells(cells.table, i) for i in range(len(cells.table.names)) if i != cells.position)
+    codes = (missing_code(numbers) for other in others if (numbers := other.plain_numbers()))
+    return without(amounts, code) if is_plainly_a_code(code) or code in codes else amounts
+
+
 def _check_classes(labels: Labels, rows: int, where: str) -> None:
     count = len(labels.names)
     if count == 1:
@@ -160,9 +172,10 @@ def _class_names(cells: Cells, labels: Labels) -> tuple[ClassName, ...]:
     return tuple(map(int, values)) if all(map(float.is_integer, values)) else tuple(values)
 
 
-def _left_out(cells: Cells, is_empty: Array) -> list[str]:
+def _left_out(cells: Cells, values: Values) -> list[str]:
     table = cells.table
-    lines = table.lines[is_empty]
-    name = quoted(table.names[cells.position])
+    lines, name = table.lines[values.is_empty], quoted(cells.name)
+    if isinstance(values, Numbers) and values.missing is not None:
+        name += f", where {values.missing:g} is taken for a missing value"
     where = f"{table.line_word} {listed(lines.tolist(), 5)}"
     return [f"Left out {counted(len(lines), 'row')} with no {name}: {where}."] * bool(len(lines))

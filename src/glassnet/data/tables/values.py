@@ -1,18 +1,20 @@
-"""Columns whose cells have been read: fitting an encoding to them, and applying it."""
+"""Columns whose cells have been read: and encoding them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from glassnet.data.columns import CategoryColumn, Column, NumberColumn
+from glassnet.data.columns import LARGEST, CategoryColumn, Column, NumberColumn
+from glassnet.data.curves import rounded
 from glassnet.data.tables.spelling import key_among
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
+from glassnet.wording import counted
 
-LARGEST = 1e30  # leaves a network room for its sums in float32
 EMPTY = -1
+_FAR = 20  # standard deviations
 _MOST_CATEGORIES = (100, 500)  # in a long table, and in a short one, which has room for more
 _CELLS_FOR_A_COLUMN = 10_000_000
 
@@ -23,6 +25,8 @@ class Numbers:
     kind: Literal["number", "date"] = "number"
     unit: str = ""
     day_first: bool | None = None
+    missing: float | None = None  # a code, such as -999, whose cells have been emptied
+    lacks_trend: bool = False  # of a series' dates, if the answer neither rises nor falls with them
 
     def __len__(self) -> int:
         return len(self.values)
@@ -30,20 +34,6 @@ class Numbers:
     @property
     def is_empty(self) -> Array:
         return np.isnan(self.values)
-
-    def fit(self, name: str, rows: Array) -> NumberColumn:
-        values = self.values[rows].astype(np.float64)
-        known = values[~np.isnan(values)]
-        centre, scale = centre_and_scale(known)
-        return NumberColumn(
-            kind=self.kind,
-            name=name,
-            fill=_typical(known),
-            centre=centre,
-            scale=scale,
-            unit=self.unit,
-            day_first=self.day_first,
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,11 +61,6 @@ class Labels:
         commonest = np.argsort(-counts, kind="stable")[:most]
         return np.sort(commonest[counts[commonest] >= least])
 
-    def fit(self, name: str, rows: Array) -> CategoryColumn:
-        # In a tiny fold nothing may recur. The empty category matches no cell.
-        categories = tuple(self.names[code] for code in self.common(rows)) or ("",)
-        return CategoryColumn(name=name, categories=categories)
-
     def positions_in(self, names: Iterable[object]) -> Array:
         """For each cell, which of `names` it is, or EMPTY if none."""
         texts = [str(name) for name in names]
@@ -90,20 +75,15 @@ Values = Numbers | Labels
 
 
 def centre_and_scale(values: Array) -> tuple[float, float]:
-    """The mean and standard deviation, or a scale of 1 for values that do not vary."""
+    """The mean and standard deviation, or a scale of 1 for values that do not vary.
+
+    They are rounded, since with few values exact ones could give a cell away.
+    """
     if not values.size:
         return 0.0, 1.0
     deviation = float(values.std(dtype=np.float64)) if values.min() < values.max() else 0.0
-    return float(values.mean(dtype=np.float64)), deviation or 1.0
-
-
-def _typical(values: Array) -> float:
-    """The mean of the middle half. It ignores outliers as the median does, but is nobody's cell."""
-    if not values.size:
-        return 0.0
-    quarter = len(values) // 4
-    ends = (quarter, len(values) - quarter - 1)
-    return float(np.partition(values, ends)[ends[0] : ends[1] + 1].mean())
+    scale = deviation or 1.0
+    return rounded(float(values.mean(dtype=np.float64)), scale), rounded(scale, scale)
 
 
 def number_columns(x: Array) -> list[Numbers]:
@@ -124,9 +104,7 @@ def encode_columns(
     inputs, start = np.zeros(0, np.float32), 0
     for column, values in zip(columns, cells, strict=True):
         if isinstance(column, NumberColumn) and isinstance(values, Numbers):
-            numbers = values.values[rows].astype(np.float64)
-            numbers[np.isnan(numbers)] = column.fill
-            block = np.clip((numbers - column.centre) / column.scale, -LARGEST, LARGEST)[:, None]
+            block = column.encode(values.values[rows])
         else:
             assert isinstance(column, CategoryColumn) and isinstance(values, Labels)
             block = values.positions_in(column.categories)[rows, None] == np.arange(column.width)
@@ -135,3 +113,20 @@ def encode_columns(
         inputs[:, start : start + column.width] = block
         start += column.width
     return inputs
+
+
+def far_notes(column: NumberColumn, values: Array, describe: Callable[[int], str]) -> list[str]:
+    """On values well outside those that the model learned. `describe` names a row's cell."""
+    if column.curves:
+        low, high = column.curves[0].xs[0], column.curves[0].xs[-1]
+        slack = (high - low) / (2 if column.kind == "date" else 50)
+        is_far = ((values < low - slack) | (values > high + slack)) & (values != column.missing)
+        effect = ", and counts as the nearest value that it knows"
+    else:
+        is_far, effect = np.abs(values - column.centre) > _FAR * column.scale, ""
+    if not (count := int(is_far.sum())):
+        return []
+    more = f" So {'is' if count == 2 else 'are'} {counted(count - 1, 'more cell')}." * (count > 1)
+    advice = "" if column.kind == "date" else " Check its unit, and do not rely on that answer."
+    cell = describe(int(is_far.argmax()))
+    return [f"{cell} is far from what the model learned on{effect}.{more}{advice}"]

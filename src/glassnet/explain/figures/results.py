@@ -166,7 +166,8 @@ def predictions_page(quantities: Sequence[NumberDecoder], outputs: Array, target
     page = style.new_page("predictions", "Predicted against actual", caption, height)
     for i, decoder in enumerate(shown):
         axes, name = page.figure.add_subplot(rows, columns, i + 1), style.label(decoder.name)
-        actual, predicted = (decoder.decode(values[::every, [i]]) for values in (targets, outputs))
+        actual = decoder.decode_targets(targets[::every, [i]])
+        predicted = decoder.decode(outputs[::every, [i]])
         axes.scatter(actual, predicted, 14, style.TEAL, alpha=0.55, linewidths=0)
         ends = [min(actual.min(), predicted.min()), max(actual.max(), predicted.max())]
         axes.plot(ends, ends, color=style.MUTED, linewidth=0.8)

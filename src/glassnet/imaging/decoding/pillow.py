@@ -6,6 +6,7 @@ from typing import BinaryIO
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
+from glassnet.imaging.colours import plain
 from glassnet.imaging.decoding.terms import (
     DamagedError,
     Decoded,
@@ -16,6 +17,7 @@ from glassnet.imaging.decoding.terms import (
 )
 from glassnet.nn import Array
 
+_PHOTOMETRIC = ExifTags.Base.PhotometricInterpretation
 _BAND = 60_000  # pixels to copy at once. Pillow would hold a whole photo twice more
 
 
@@ -58,10 +60,12 @@ def _with_plugin(file: BinaryIO, wanted: Wanted) -> Wanted:
 
 
 def pixels_of(picture: Image.Image, upright: bool = True) -> Array:
+    # Pillow undoes a TIFF's WhiteIsZero only up to 8 bits.
+    is_inverted = picture.format == "TIFF" and picture.getexif().get(_PHOTOMETRIC) == 0
     if upright and picture.getexif().get(ExifTags.Base.Orientation, 1) != 1:
         picture = ImageOps.exif_transpose(picture)
     if picture.mode.startswith(("I", "F")):
-        return np.asarray(picture)
+        return ~plain(np.asarray(picture)) if is_inverted else np.asarray(picture)
     mode = "L" if picture.mode in ("1", "L", "LA") else "RGB"
     mode += "A" * picture.has_transparency_data
     if picture.mode != mode:

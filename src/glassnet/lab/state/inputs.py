@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Base64Bytes, BaseModel, Field
 
+from glassnet.data.columns import Column
 from glassnet.data.encoder import Encoded, Encoder
 from glassnet.data.recordings.encoder import RecordingEncoder
 from glassnet.errors import GlassnetError
@@ -57,9 +58,18 @@ def from_values(encoder: Encoder, values: list[str | float]) -> Encoded:
 def form(encoder: Encoder) -> list[Json]:
     """The fields in which to type an input."""
     return [
-        {"name": c.name, "kind": c.kind, "categories": c.categories if c.kind == "category" else []}
+        {
+            "name": c.name,
+            "kind": "text" if _needs_text(c) else c.kind,
+            "categories": c.categories if c.kind == "category" else [],
+        }
         for c in encoder.fields
     ]
+
+
+def _needs_text(column: Column) -> bool:
+    """A browser's number field could not hold the sign of 12%, nor its date field an hour."""
+    return column.kind != "category" and (column.unit == "%" or column.tells_hour)
 
 
 def _as_number(value: str | float) -> str | float:

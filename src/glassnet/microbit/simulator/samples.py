@@ -16,7 +16,9 @@ def random_row(model: Model, rng: random.Random) -> Row:
     return {
         column.name: rng.choice(column.categories)
         if column.kind == "category"
-        else float(f"{rng.gauss(column.centre, column.scale):.6g}")
+        else float(
+            f"{rng.gauss(column.centre, column.scale):.{5 if column.kind == 'date' else 6}g}"
+        )
         for column in model.encoder.fields
     }
 

@@ -16,6 +16,7 @@ from glassnet.tasks.continuing import encoded_for, started_from
 from glassnet.tasks.recipes import digits, logic, pictures, piet, recordings, tables
 from glassnet.tasks.recipes.choices import Choices
 from glassnet.tasks.recipes.continuing import continuing_recipe, kept_loss
+from glassnet.tasks.recipes.plain_inputs import suited_to
 from glassnet.training.trainer import Trainer
 
 _RECIPES: dict[str, Callable[[Dataset], Recipe]] = {
@@ -69,7 +70,8 @@ def trainer_for(
         return Trainer(dataset, base)  # which says what it takes
     if start is None:
         is_given = base is not None and choices == _NO_CHOICES
-        return Trainer(dataset, base if base and is_given else recipe_for(dataset, choices, base))
+        recipe = base if base and is_given else recipe_for(dataset, choices, base)
+        return Trainer(dataset if choices.layers is None else suited_to(recipe, dataset), recipe)
     if not isinstance(start, Model):
         raise GlassnetError(Option("start"), " takes a model, such as glassnet.load('digits').")
     for name in ("preset", "layers", "activation"):

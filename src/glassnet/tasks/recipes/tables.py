@@ -15,11 +15,16 @@ def table_recipe(dataset: Dataset) -> Recipe:
     caution = min(inputs / 4, 1) ** 2 / (rows + 100)
     fewest_updates = 700 if inputs > 2 else 2_000
     fewest_epochs = max(5, math.ceil(fewest_updates / math.ceil(rows / batch_size)))
+    epochs = max(fewest_epochs, min(30, 1_000_000 // rows))
+    # Fewer rows cannot spare a tenth, and more are not seen often enough to be learned by heart.
+    stops_early = rows >= 3_000 and epochs > 5
     return Recipe(
         layers=(Dense(128, "relu"), Dense(64, "relu")),
-        learning_rate=0.007,
+        learning_rate=0.007 if rows < 1_000 else 0.005,
         batch_size=batch_size,
-        epochs=max(fewest_epochs, min(30, 1_000_000 // rows)),
+        epochs=epochs,
+        validation=0.1 if stops_early else 0.0,
+        patience=15 if stops_early else None,
         l1=(0.7 if dataset.decoder.kind == "number" else 0.25) * caution,
-        weight_decay=300 * caution * max(batch_size / 32, 1),
+        weight_decay=300 * caution * max(batch_size / 32, 1) + 0.2 * stops_early,
     )

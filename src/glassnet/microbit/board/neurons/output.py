@@ -2,7 +2,7 @@
 def run():
     import link, neuron, screen, watch
     from activation import activate
-    from settings import ANSWER, CENTRE, SCALE, SOURCES
+    from settings import ANSWER, CENTRE, LIMITS, SCALE, SOURCES
 
     link.start()
     answered = link.NOTHING
@@ -17,5 +17,6 @@ def run():
                 screen.name_ends = 0  # Somebody is pressing buttons, and wants to see the answer.
             answered = tag
             value = activate(neuron.weighted_sum()) * SCALE + CENTRE
+            value = min(max(value, LIMITS[0]), LIMITS[1])
             print("output %.4f" % value)
             screen.wanted = "%.4g" % value if ANSWER == "number" else str(int(value > 0.5))

@@ -11,34 +11,27 @@ gc.collect()  # A V1 has room to compile the next file only if it tidies up firs
 from network import run, winner
 
 gc.collect()
-from settings import ANSWER, CENTRE, COLUMNS, LAYERS, SCALE
+from inputs import next_input, plain
+
+gc.collect()
+from settings import ANSWER, CENTRE, COLUMNS, LAYERS, LIMITS, SCALE
 
 for _, activation in LAYERS:
     gc.collect()
     __import__(activation)
 
 
-def plain(cell):
-    # Letter case and stray spaces do not count, and 3.0 is 3.
-    text = "" if cell is None else " ".join(str(cell).lower().split())
-    return text[:-2] if text[-2:] == ".0" else text
-
-
 def encode(row):
-    # A column's line has its name and three figures, or its name and how many categories follow.
+    # A column's line has its name, its count of inputs, and its kind or its code for no value.
     if not isinstance(row, dict) and len(row) != COLUMNS:
         raise ValueError("a row has %d cells" % COLUMNS)
     inputs = []
     with open("columns.txt") as file:
         for i in range(COLUMNS):
-            fields = file.readline()[:-1].split("\t")
-            cell = plain(row[fields[0] if isinstance(row, dict) else i])
-            if len(fields) == 2:
-                for _ in range(int(fields[1])):
-                    inputs.append(int(cell == plain(file.readline())))
-            else:
-                cell = float(fields[1] if cell in ("", "na", "nan") else cell)
-                inputs.append((cell - float(fields[2])) / float(fields[3]))
+            name, count, kind = file.readline()[:-1].split("\t")
+            cell = plain(row[name if isinstance(row, dict) else i], kind)
+            for _ in range(int(count)):
+                inputs.append(next_input(file, cell, kind))
     return inputs
 
 
@@ -48,7 +41,7 @@ def answer_for(inputs):
         return winner(outputs)
     if ANSWER == "bits":
         return [int(output > 0.5) for output in outputs]
-    return outputs[0] * SCALE + CENTRE
+    return min(max(outputs[0] * SCALE + CENTRE, LIMITS[0]), LIMITS[1])
 
 
 def predict(*row):
