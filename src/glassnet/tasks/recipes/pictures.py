@@ -20,7 +20,7 @@ def picture_recipe(dataset: Dataset) -> Recipe:
         filters, left = min(2 * filters, 64), left // 2
     layers += [Dropout(0.25), Dense(64, "relu")]
     if dataset.encoder.is_drawable and side == 28 and pictures <= _FEW_DRAWINGS:
-        # From a few drawings this learns as well, and it fits a micro:bit.
+        # From a few drawings this learns about as well, and it fits a micro:bit.
         layers = [Conv(8, 5), MaxPool(3), Conv(16, 3), MaxPool(), Dense(32, "relu")]
     return Recipe(
         layers=tuple(layers),
