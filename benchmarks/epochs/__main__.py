@@ -12,6 +12,7 @@ import sys
 from time import perf_counter, sleep
 
 import contestants
+import numpy as np
 from workloads import WORKLOADS, examples
 
 PEERS = ("jax", "pytorch", "scikit_learn")
@@ -28,12 +29,14 @@ def serve(name, contestant, threads):
     x, y = examples(workload, "test")
     for line in sys.stdin:
         started = perf_counter()
-        answer = (predict(x) == y).mean() if line.strip() == "score" else epoch()
+        answer = (
+            np.median(np.mean(predict(x) == y, axis=-1)) if line.strip() == "score" else epoch()
+        )
         print(answer if line.strip() == "score" else perf_counter() - started, flush=True)
 
 
 def start(name, contestant, threads):
-    limits = {} if contestant == "glassnet" else {"OMP_NUM_THREADS": str(threads)}
+    limits = {} if contestant not in PEERS else {"OMP_NUM_THREADS": str(threads)}
     return subprocess.Popen(
         [sys.executable, __file__, name, "--serve", contestant, str(threads)],
         stdin=subprocess.PIPE,
@@ -51,13 +54,17 @@ def ask(process, request):
 
 def race(name, peers, epochs):
     cores = os.cpu_count()
+    ours = ["glassnet"]
     if WORKLOADS[name].convolutional:
-        peers = ["pytorch"]
-    entries = [("glassnet", cores), *((peer, n) for peer in peers for n in sorted({1, cores}))]
+        ours, peers = ["glassnet", "quick"], [peer for peer in peers if peer != "scikit_learn"]
+    entries = [
+        *((own, cores) for own in ours),
+        *((peer, n) for peer in peers for n in sorted({1, cores})),
+    ]
     processes = {entry: start(name, *entry) for entry in entries}
     rounds = [{e: ask(p, "epoch") for e, p in processes.items()} for _ in range(1 + epochs)]
     seconds = {entry: statistics.median(r[entry] for r in rounds[1:]) for entry in entries}
-    for contestant in ("glassnet", *peers):
+    for contestant in (*ours, *peers):
         best = min((entry for entry in entries if entry[0] == contestant), key=seconds.get)
         print(
             f"{name:6}{contestant:13}{seconds[best]:8.4f} s{best[1]:3} threads"

@@ -36,22 +36,54 @@ def glassnet(workload, x, y, threads):
     )
 
 
+def quick(workload, x, y, threads):
+    """The preset, from new weights and with the next seed each time. It scores their median."""
+    from dataclasses import replace
+
+    import glassnet as g
+    from glassnet.tasks.recipes.digits import quick_recipe
+
+    digits, networks = replace(g.mnist(), test=None), []
+
+    def epoch():
+        trainer = g.Trainer(digits, replace(quick_recipe(), seed=max(len(networks) - 1, 0)))
+        list(trainer.learn())
+        networks.append(trainer.network())
+
+    def predict(rows):
+        return [g.engine.predict(n, rows.reshape(-1, 28, 28, 1)).argmax(1) for n in networks[1:]]
+
+    return epoch, predict
+
+
 def jax(workload, x, y, threads):
     """The whole epoch, with its shuffle, is one jitted scan."""
     import jax
     import jax.numpy as jnp
     import optax
 
-    rng, sizes = np.random.default_rng(0), (784, *workload.hidden, 10)
+    rng, filters = (
+        np.random.default_rng(0),
+        [(5, 5, 1, 16), (3, 3, 16, 32)] * workload.convolutional,
+    )
+    shapes = [*filters, *itertools.pairwise((800 if filters else 784, *workload.hidden, 10))]
     parameters = [
-        (jnp.asarray(rng.normal(0, m**-0.5, (m, n)), "float32"), jnp.zeros(n))
-        for m, n in itertools.pairwise(sizes)
+        (jnp.asarray(rng.normal(0, np.prod(s[:-1]) ** -0.5, s), "float32"), jnp.zeros(s[-1]))
+        for s in shapes
     ]
     activation = getattr(jax.nn, workload.activation)
     optimizer = getattr(optax, workload.optimizer)(workload.rate)
+    if workload.decay:
+        optimizer = optax.adamw(workload.rate, weight_decay=workload.decay)
 
     def sums(parameters, a):
-        for w, b in parameters[:-1]:
+        a = a.reshape(-1, 28, 28, 1) if filters else a
+        for w, b in parameters[: len(filters)]:
+            layout, tile = ("NHWC", "HWIO", "NHWC"), (1, 2, 2, 1)
+            z = jax.lax.conv_general_dilated(a, w, (1, 1), "VALID", dimension_numbers=layout)
+            a = activation(jax.lax.reduce_window(z, -jnp.inf, jax.lax.max, tile, tile, "VALID") + b)
+        a = a.reshape(len(a), -1)
+        for w, b in parameters[len(filters) : -1]:
             a = activation(a @ w + b)
         return a @ parameters[-1][0] + parameters[-1][1]
 

@@ -1,0 +1,212 @@
+"""One table of times through every interface: python benchmarks/interfaces.py [GROUP ...]
+
+A row has a peer where one does the same job. With --earlier, the commands' peer is another
+installation of glassnet. Each time is a median after one call to warm up, and the two take turns.
+"""
+
+import argparse
+import base64
+import functools
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+from time import perf_counter, sleep
+
+import numpy as np
+
+import glassnet
+
+SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+GLASSNET = (sys.executable, "-m", "glassnet")
+
+
+def timed(*calls):
+    """The median seconds of each. Quick ones are repeated for 0.05 s at a turn."""
+    seconds = [[] for _ in calls]
+    for call in calls:
+        call()
+    for _ in range(arguments.turns):
+        for call, times in zip(calls, seconds, strict=True):
+            sleep(0.1 * (len(calls) > 1))  # the other's threads spin for a moment before they rest
+            end = perf_counter() + 0.05
+            while (started := perf_counter()) < end:
+                call()
+                times.append(perf_counter() - started)
+    return [statistics.median(times) for times in seconds]
+
+
+def row(what, ours, peer="", theirs=None):
+    own, *other = timed(*filter(None, (ours, theirs)))
+    beside = f"{other[0] * 1000:11.3f} ms{other[0] / own:7.2f} x  {peer}" if other else ""
+    print(f"  {what:58}{own * 1000:11.3f} ms{beside}", flush=True)
+    return other and other[0] / own
+
+
+def run(program, words):
+    done = subprocess.run([*program, *words.split()], capture_output=True, text=True, check=True)
+    return done.stdout
+
+
+@functools.cache
+def table(rows):
+    """Twenty numbers a row, and one of three classes that depends on them. Also as a CSV file."""
+    rng = np.random.default_rng(rows)
+    x = rng.normal(size=(rows, 20))
+    y = (np.tanh(x @ rng.normal(size=(20, 8))) @ rng.normal(size=(8, 3))).argmax(axis=1)
+    header = ",".join([*(f"x{i}" for i in range(20)), "kind"])
+    np.savetxt(f"{rows}.csv", np.c_[x, y], "%.5g", ",", header=header, comments="")
+    return x, y
+
+
+def prediction():
+    import onnxruntime
+
+    digits, ratios = glassnet.mnist(), {"bytes": [], "floats": []}
+    models = {
+        "train mnist": glassnet.train(digits, epochs=2),
+        "cnn": glassnet.train(digits, preset="cnn", epochs=1),
+        "digits": glassnet.load("digits"),
+    }
+    for name, model in models.items():
+        model.export("model.onnx")
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = int(os.environ.get("GLASSNET_THREADS", 0))
+        session = onnxruntime.InferenceSession("model.onnx", options)
+        for count in (1, 100, 1_000, 10_000):
+            pixels = digits.test.inputs[:count, ..., 0]
+            floats = pixels.astype(np.float32)
+            theirs = functools.partial(session.run, ["probabilities"], {"pixels": floats})
+            ours = [functools.partial(model.predict_proba, x) for x in (pixels, floats)]
+            *own, other = timed(*ours, theirs)
+            for kind, seconds in zip(ratios, own, strict=True):
+                ratios[kind].append(other / seconds)
+                print(
+                    f"  {f'predict_proba: {name}, {count:,} digits as {kind}':58}"
+                    f"{seconds * 1000:11.3f} ms{other * 1000:11.3f} ms"
+                    f"{other / seconds:7.2f} x  onnxruntime",
+                    flush=True,
+                )
+    for kind, values in ratios.items():
+        print(f"  Geometric mean for {kind}: {statistics.geometric_mean(values):.2f}")
+
+
+def python():
+    digits, model = glassnet.mnist(), glassnet.load("digits")
+    row("mnist()", glassnet.mnist)
+    row('load("digits")', lambda: glassnet.load("digits"))
+    row("save the digits model", lambda: model.save("saved.safetensors"))
+    row("evaluate a dense model on MNIST", scorer(glassnet.train(digits, epochs=1), digits.test))
+    for rows in (300, 30_000):
+        x, _ = table(rows)
+        row(
+            f"read_data: {rows:,} rows",
+            read := lambda n=rows: glassnet.read_data(f"{n}.csv", target="kind"),
+        )
+        data = read()
+        row(f"train, with its score: {rows:,} rows", functools.partial(glassnet.train, data))
+        model = glassnet.train(data, epochs=1)
+        row(f"predict: {rows:,} rows", functools.partial(model.predict, x))
+    row("predict: 1 row", lambda: model.predict(x[:1]))
+
+
+def scorer(model, examples):
+    return lambda: glassnet.evaluate(model, examples)
+
+
+def estimators():
+    from sklearn.neural_network import MLPClassifier
+
+    from glassnet.estimators import GlassClassifier
+
+    warnings.simplefilter("ignore")
+    for rows in (300, 30_000):
+        x, y = table(rows)
+        ours = GlassClassifier(hidden_layer_sizes=(64,), epochs=10, batch_size=64)
+        theirs = MLPClassifier((64,), max_iter=10, batch_size=64)
+        fits = (functools.partial(each.fit, x, y) for each in (ours, theirs))
+        row(f"fit, 10 epochs: {rows:,} rows", next(fits), "MLPClassifier", next(fits))
+        calls = (functools.partial(each.predict_proba, x) for each in (ours, theirs))
+        row(f"predict_proba: {rows:,} rows", next(calls), "MLPClassifier", next(calls))
+
+
+def commands():
+    table(300), table(30_000)
+    Path("a.bf").write_text("++++++++[>++++++++<-]>+.", "utf-8")
+    lines = [
+        "--help",
+        "train xor -o {own}xor",
+        "train mnist -o {own}mnist",
+        "evaluate {own}mnist mnist",
+        "inspect {own}mnist -o {own}figures",
+        "export {own}mnist --to onnx -o {own}mnist.onnx",
+        "export digits --to c --int8 -o {own}digits.h",
+        "microbit build {own}mnist --mode single -o {own}board",
+        *(f"train {rows}.csv --target kind -o {{own}}table" for rows in (300, 30_000)),
+        "predict {own}table 30000.csv -o {own}answers.csv",
+        "piet compile a.bf -o {own}a.png",
+        "piet run {own}a.png",
+        "piet translate {own}a.png",
+    ]
+    for photo in ("numbers/sums_04.jpg", "pages/multi_2.jpg"):
+        if (source := SHARED / "handwriting" / photo).exists():
+            Path(source.name).write_bytes(source.read_bytes())
+            lines.append(f"read {source.name}")
+    for line in lines:
+        if not arguments.only or line.startswith(tuple(arguments.only)):
+            ours = functools.partial(run, GLASSNET, line.format(own="new-"))
+            theirs = functools.partial(run, [arguments.earlier], line.format(own="old-"))
+            row(line.format(own=""), ours, "earlier", arguments.earlier and theirs)
+
+    def whole_over_learning():
+        started = perf_counter()
+        report = json.loads(run(GLASSNET, "train mnist --json -o timed"))
+        return (perf_counter() - started) / sum(report["epoch_seconds"])
+
+    ratio = statistics.median(whole_over_learning() for _ in range(arguments.turns))
+    print(f"  train mnist, the whole process over its learning time: {ratio:.2f}")
+
+
+def lab():
+    """Its logic alone. benchmarks/lab.py and static_site.py add a real browser."""
+    from glassnet.lab.logic import Lab
+
+    logic = Lab(store=Path("store"), folder=Path("models"))
+
+    def ask(route, content=b"", **message):
+        reply = json.loads(logic.handle(route, json.dumps(message), content)[0])
+        assert "error" not in reply, reply
+        return reply["result"]
+
+    ink = np.kron(glassnet.mnist().test.inputs[0, ..., 0], np.ones((10, 10), np.uint8))
+    drawing = {"side": 280, "ink": base64.b64encode(ink.tobytes()).decode()}
+    on_digits = functools.partial(ask, workspace="digits/textbook")
+    row("open the Digits page", lambda: ask("start/enter", name="digits/textbook"))
+    row("read a drawing", lambda: on_digits("looking/try_drawing", drawing=drawing))
+    row("find the mistakes", lambda: on_digits("looking/mistakes"))
+    row("save the project", lambda: ask("project/save_file"))
+    for rows in (300, 30_000):
+        table(rows)
+        content = Path(f"{rows}.csv").read_bytes()
+        row(f"bring {rows:,} rows", functools.partial(ask, "data/bring", content, file="a.csv"))
+    logic.close()
+
+
+if __name__ == "__main__":
+    groups = {group.__name__: group for group in (prediction, python, estimators, commands, lab)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", default=[*groups], help=", ".join(groups))
+    parser.add_argument("--turns", type=int, default=3)
+    parser.add_argument("--earlier", help="the full path of another glassnet command")
+    parser.add_argument("--only", nargs="*", help="time only the commands that start so")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for name in arguments.groups:
+            print(name)
+            groups[name]()
+        os.chdir(Path.home())
