@@ -16,6 +16,7 @@ from glassnet.lab.state.inputs import Drawing
 from glassnet.model import SHIPPED_MODELS
 from glassnet.tasks.options import DataOptions
 from glassnet.tasks.predictions import predict_files
+from glassnet.training.verdict import describe_result
 from tests.lab.asking import Asker, pixels
 from tests.lab.samples import BIKES, NEW_BIKES, ONE, RING, drawing_of, photo_of, shapes_zip
 
@@ -60,6 +61,22 @@ def test_every_closer_look_answers_for_a_table_and_for_pictures(name, lab):
     assert lab("looking/mistakes")["examples"]["items"]
     assert lab("looking/lesson", rate=0.001)["layers"]
     assert lab("looking/evidence", output=1)["output"] == 1
+
+
+def test_small_layers_give_the_model_of_the_command_and_the_run_before_still_answers(lab):
+    content = table([("x", "y"), *((n, abs(n % 200 - 100)) for n in range(600))])
+    lab.bring("wave.csv", content)
+    lab.configure(epochs=2)
+    wide = lab.trained()
+    lab("looking/try_values", values=["3"])
+    lab.configure(sizes=[4])
+    small = lab.trained()
+    assert small["diagram"]["columns"][0]["size"] < wide["diagram"]["columns"][0]["size"]
+    dataset = glassnet.read_data(InMemoryFile("wave.csv", content), target="y")
+    assert (
+        small["heldOut"]["score"] == glassnet.train(dataset, layers="4", epochs=2).evaluation.score
+    )
+    assert lab("training/bring_back")["look"] == wide["look"]
 
 
 def test_a_table_as_a_german_spreadsheet_saves_it(lab):
@@ -242,7 +259,9 @@ def test_the_split_and_score_are_the_librarys(options, lab):
     lab.configure(epochs=3)
     state = lab.trained()
     dataset = glassnet.read_data(InMemoryFile("visits.csv", content), target="y", **options)
-    assert state["heldOut"]["score"] == glassnet.train(dataset, epochs=3).evaluation.score
+    assert state["verdict"] == describe_result(
+        glassnet.train(dataset, epochs=3).evaluation, dataset
+    )
     assert state["split"] == for_page(dataset.split.reason)
 
 

@@ -264,7 +264,7 @@ def test_a_table_from_upload_to_download(visit, tmp_path):
     type_in(page, "Epochs", "20")
     choose(page, "Full speed")
     press(page, "Start training")
-    see(page, re.compile(r"held out of training, its accuracy is 9\d"))
+    see(page, re.compile(r"Test accuracy 9\d.+cross-validated"))
     see(page, "The model is saved as")
     expect(answer(page)).to_have_text(markup)
     expect(page.locator("main img")).to_have_count(0)

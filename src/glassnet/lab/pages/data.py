@@ -18,8 +18,11 @@ from glassnet.lab.state.source import Source
 from glassnet.lab.state.workspace import Workspace
 from glassnet.lab.views import reports
 from glassnet.model import Model
+from glassnet.model.recipe import Recipe
 from glassnet.nn import Examples
 from glassnet.tasks.options import DataOptions
+from glassnet.tasks.recipes.defaults import recipe_for
+from glassnet.tasks.recipes.plain_inputs import suited_to
 from glassnet.wording import listed
 
 _NOTHING = Source("")
@@ -32,6 +35,7 @@ class DataWorkspace(Workspace):
 
     def __post_init__(self) -> None:
         self._saved: dict[Run, Path] = {}
+        self._encoded: Dataset | None = None
         super().__post_init__()
 
     @property
@@ -44,9 +48,25 @@ class DataWorkspace(Workspace):
 
     @property
     def examples(self) -> Examples | None:
-        """A later glassnet may encode the file in another way than the kept model did."""
-        is_same = self.dataset and self.dataset.encoder == self.run.model.encoder
-        return super().examples if is_same else None
+        dataset = self._encoded_as_run()
+        return (dataset.test or dataset.train) if dataset else None
+
+    def dataset_for(self, recipe: Recipe) -> Dataset:
+        """As with `--layers`, a very small network gets plainer inputs."""
+        usual = self.known_dataset
+        return usual if recipe.sizes == recipe_for(usual).sizes else suited_to(recipe, usual)
+
+    def training_data(self) -> Dataset:
+        if not self._encoded_as_run():
+            self.start_over()
+        return self._encoded_as_run() or self.known_dataset
+
+    def _encoded_as_run(self) -> Dataset | None:
+        """None also if a later glassnet reads the file in another way than the kept model did."""
+        model = self.run.model
+        if self.dataset and (not self._encoded or self._encoded.encoder != model.encoder):
+            self._encoded = self.dataset_for(model.recipe)
+        return self._encoded if self._encoded and self._encoded.encoder == model.encoder else None
 
     def what_it_learned(self) -> str:
         model, source = self.run.model, self.source

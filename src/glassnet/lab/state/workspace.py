@@ -56,6 +56,9 @@ class Workspace(Part):
         """A page whose `dataset` leaves out its training examples gives them here."""
         return self.known_dataset
 
+    def dataset_for(self, recipe: Recipe) -> Dataset:
+        return self.known_dataset
+
     def details(self, model: Model) -> Any:
         """What only this page shows of a model."""
 
@@ -170,7 +173,7 @@ class Workspace(Part):
     def start_over(self, recipe: Recipe | None = None) -> None:
         """With that recipe, or else with this one and other random weights."""
         recipe = recipe or replace(self.run.model.recipe, seed=self.run.model.recipe.seed + 1)
-        self.show(Run.untrained(self.known_dataset, recipe))
+        self.show(Run.untrained(self.dataset_for(recipe), recipe))
 
     def configure(self, settings: Settings) -> None:
         recipe, before = self.run.model.recipe, dict(Settings.of(self.run.model.recipe))
@@ -188,6 +191,8 @@ class Workspace(Part):
         """The run that was shown stays among the earlier ones, if it has learned anything."""
         for each in self.runs:
             each.status = "paused" if each.is_busy else each.status
+        if self.runs and run.model.encoder != self.run.model.encoder:
+            self.tried = None
         earlier = [each for each in self.runs if each is not run and each.has_learned]
         self.runs, self.frame, self.off = [*earlier, run][-MAX_RUNS:], None, frozenset()
         for each in self.runs[:-_WHOLE_RUNS]:

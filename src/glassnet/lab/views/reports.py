@@ -16,6 +16,7 @@ from glassnet.lab.views.pictures import pictures
 from glassnet.model import Model
 from glassnet.nn import Array
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
+from glassnet.training.verdict import describe_result
 
 
 def state(workspace: Workspace) -> Json:
@@ -24,6 +25,7 @@ def state(workspace: Workspace) -> Json:
     if snapshot.score is None and not run.is_busy:
         snapshot.score = workspace.score(all_on)
     dataset, evaluation = workspace.dataset, run.model.evaluation
+    is_own = run.model.built_in is None
     return {
         "workspace": workspace.name,
         "name": workspace.title,
@@ -48,7 +50,8 @@ def state(workspace: Workspace) -> Json:
         "metric": model.decoder.metric,
         "score": workspace.score(model) if workspace.off else snapshot.score,
         "scoreAllOn": snapshot.score,
-        "heldOut": evaluation and {"score": evaluation.score, "baseline": evaluation.baseline},
+        "heldOut": evaluation and {"score": evaluation.score},
+        "verdict": describe_result(evaluation, dataset) if is_own and evaluation else [],
         "split": for_page(dataset.split.reason) if dataset and dataset.split else "",
         "off": sorted(workspace.off),
         "parameters": model.network.parameters,

@@ -68,10 +68,13 @@ function valuesForm(workspace) {
       throw new Error(`“${fields[unreadable].name}” needs a ${fields[unreadable].kind}.`);
     return workspace.tryInput("values", { values: typed() });
   };
-  let isFirst = true;
+  /** @type {number | null | undefined} */
+  let row;
   workspace.watch(["look"], () => {
-    if (!isFirst && workspace.tried !== "example") return;
-    isFirst = false;
+    const before = row;
+    row = workspace.state.look.row;
+    const isExample = workspace.tried === "example" || (row !== null && row !== before);
+    if (before !== undefined && !isExample) return;
     for (const [i, each] of controls.entries()) each.value = workspace.state.look.values[i];
   });
   return h(

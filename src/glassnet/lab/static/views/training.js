@@ -5,7 +5,7 @@ import { button, iconButton, segmented, select } from "../shell/controls.js";
 import { h, refill, setText } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
 import { curves } from "./curves.js";
-import { epochText, metricName, scoreText, whole } from "./words.js";
+import { epochText, scoreText, whole } from "./words.js";
 
 /** @import { Options } from "../shell/controls.js" */
 /** @import { Workspace } from "./workspace.js" */
@@ -21,10 +21,12 @@ const PACES = [
 /** @param {Workspace} workspace */
 export function trainingCard(workspace) {
   const problem = h("p", { class: "hint bad", role: "alert" });
-  const heldOut = h("p", { class: "hint" });
+  const heldOut = h("p", { class: "hint held-out" });
   workspace.watch(["state"], () => {
     setText(problem, workspace.state.problem);
-    setText(heldOut, [heldOutText(workspace.state), ...workspace.state.notes].join(" ").trim());
+    const [score, ...rest] = workspace.state.verdict;
+    const words = [...rest, ...workspace.state.notes].join(" ");
+    refill(heldOut, `${score} ${words}`, () => [score && h("b", {}, `${score} `), words || null]);
   });
   return h(
     "section",
@@ -94,16 +96,6 @@ function progressText({ status, epochs, frame, frames, restarts, run }) {
     finished: `Finished at ${place}`,
     failed: `Stopped at ${place}`,
   }[status];
-}
-
-/** @param {State} state */
-function heldOutText(state) {
-  if (state.tested || !state.heldOut) return "";
-  const { score, baseline } = state.heldOut;
-  const fair = `On ${state.noun} held out of training, its ${metricName(state)} is ${scoreText(state, score)}.`;
-  return state.metric === "r2"
-    ? fair
-    : `${fair} The commonest answer scores ${scoreText(state, baseline)}.`;
 }
 
 /** @param {Workspace} workspace */

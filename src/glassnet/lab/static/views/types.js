@@ -72,7 +72,8 @@
  * @property {string} metric
  * @property {number | null} score
  * @property {number | null} scoreAllOn
- * @property {{score: number, baseline: number} | null} heldOut
+ * @property {{score: number} | null} heldOut
+ * @property {string[]} verdict that score, in the sentences that `glassnet train` prints
  * @property {string} split how the examples were parted for scoring
  * @property {Neuron[]} off
  * @property {number} parameters
