@@ -5,6 +5,8 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
+from tests.lab.browsing import download
+
 RING = [(0.48 + 0.17 * np.cos(a), 0.32 + 0.17 * np.sin(a)) for a in np.linspace(0, -2 * np.pi, 13)]
 NINE = [*RING, (0.62, 0.88)]
 SEVEN = [(0.25, 0.2), (0.75, 0.2), (0.45, 0.85)]
@@ -248,6 +250,29 @@ def being_fooled(pupil):
     pupil.passes(another)
 
 
+def gestures(pupil):
+    pupil.choose("Three lists")
+    pupil.fails("no recording yet")
+    pupil.press("Try the sample")
+    expect(pupil.page.locator(".recording").first).to_be_visible()
+    pupil.passes()
+    pupil.choose("One person")
+    pupil.fails("leaned right")
+    pupil.choose("Several people")
+    pupil.passes()
+    pupil.fails("Learn from these")
+    pupil.press("Learn from these")
+    expect(pupil.page.locator(".activity .stat strong")).to_contain_text("%")
+    pupil.passes()
+    pupil.choose("names that it knows")
+    pupil.fails("0 so far")
+    pupil.passes(lambda: pupil.press("Example", 3))
+    pupil.choose("weights and biases")
+    pupil.fails("Get the .hex")
+    assert download(pupil.page, "Get the .hex")[0] == "gestures.hex"
+    pupil.passes()
+
+
 LESSONS = {
     "1-neuron": one_neuron,
     "2-xor": xor,
@@ -255,4 +280,5 @@ LESSONS = {
     "4-counting": counting,
     "5-digits": digits,
     "6-fooled": being_fooled,
+    "7-gestures": gestures,
 }

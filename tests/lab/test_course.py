@@ -93,7 +93,7 @@ def test_the_page_has_every_word_that_it_uses():
 
 def test_the_facts_bear_out_what_the_lessons_say(lab):
     names = [name for group in FACTS.values() for name in group]
-    printed = lab("learn/printed", facts=names, figures=["nine", "ordinary", "few"])
+    printed = lab("learn/printed", facts=names, figures=["nine", "ordinary", "few", "gestures"])
     assert sorted(printed["facts"]) == sorted(names)
     assert len(printed["figures"]["nine"]["framed"]) == 3
     fact = {
@@ -104,7 +104,7 @@ def test_the_facts_bear_out_what_the_lessons_say(lab):
     assert fact["learned_20"] == 100 and fact["tested_20"] < 60
     assert fact["tested_200"] < 85 <= fact["tested_2000"]
     assert fact["biased_left"] < 50 and min(fact["mixed_left"], fact["mixed_right"]) > 80
-    assert fact["marked_fooled"] > 60
+    assert fact["marked_fooled"] > 60 and fact["gesture_score"] >= 75
     assert [name for name in "abcdefg" if fact[f"three_{name}"] < 0.5] == ["e", "f"]
     for part, digits in {"upper": (8, 9), "lower": (6, 8)}.items():
         assert tuple(d for d in (1, 6, 8, 9) if fact[f"{part}_{d}"] > 0.5) == digits

@@ -2,6 +2,7 @@
 
 import ast
 import io
+import itertools
 import re
 import zipfile
 
@@ -45,6 +46,9 @@ def test_each_team_has_a_folder_a_channel_and_a_sheet(xor, tmp_path):
         page = (folder / "sheet.html").read_text(encoding="utf-8")
         assert f"Team {kit.team} · Radio channel {kit.channel}" in page
         assert re.findall(r"<code>(.*?)\.hex", page) == XOR_BOARDS
+        assert re.findall(r"<tr><td>(.)</td><td>(.)</td>(?:<td></td>){3}</tr>", page) == [
+            *itertools.product("01", repeat=2)
+        ]
 
 
 def test_a_seed_repeats_a_build(xor):

@@ -66,11 +66,18 @@ def stroke_ranges(network: Network) -> Array:
     return np.column_stack([blank, np.maximum(lit, blank + 0.1 * drawn + 1e-6)])
 
 
+def stroke_levels(network: Network, x: Array) -> Array:
+    """How far through its range each first-layer neuron is, for one encoded example."""
+    low, high = stroke_ranges(network).T
+    activations = network.forward(x[None])[network.weighted[0]].a[0]
+    levels: Array = np.clip((activations - low) / (high - low), 0, 1)
+    return levels
+
+
 def firing_strokes(network: Network, x: Array) -> Array:
     """The first layer's positive weights as one picture, each neuron's as bright as it fires."""
-    first, (low, high) = network.weighted[0], stroke_ranges(network).T
-    levels = np.clip((network.forward(x[None])[first].a[0] - low) / (high - low), 0, 1)
-    strokes = np.maximum(network.weights[first], 0)
+    levels = stroke_levels(network, x)
+    strokes = np.maximum(network.weights[network.weighted[0]], 0)
     picture: Array = (levels * strokes / np.maximum(strokes.max(axis=0), 1e-30)).max(axis=1)
     return picture.reshape(network.input_shape)
 

@@ -1,6 +1,7 @@
 """The printable sheet: the network, what to do, and a card to cut out for each board."""
 
 import ast
+import itertools
 from html import escape
 from pathlib import Path
 from string import Template
@@ -16,6 +17,7 @@ from glassnet.model import Model
 _PAGE = Path(__file__).with_name("sheet.html")
 _WIDTH, _MARGIN, _RADIUS, _TALLEST = 720, 130, 19, 12
 _LONGEST_LABEL = 17
+_MOST_TABLE_INPUTS, _MOST_TABLE_COLUMNS = 4, 12
 
 _FLASH = "Plug in a board, and copy {} to the MICROBIT drive. The same file suits a V1 and a V2."
 _ROLES = "Each board scrolls its short name when it starts, and again when you press B."
@@ -45,6 +47,7 @@ def sheet(kit: Kit, model: Model) -> str:
         facts=" · ".join(facts),
         diagram=_diagram(sizes, *meanings, named=is_spread),
         steps="".join(f"<li>{escape(step)}</li>" for step in _steps(kit, model)),
+        table=_truth_table(kit, *meanings) if is_spread else "",
         cards=_cards(kit, *meanings) if is_spread else _icon_cards(kit, model),
     )
 
@@ -145,6 +148,24 @@ def _drawn_places(size: int) -> list[int | None]:
 def _text(x: float, y: float, text: str, anchor: str = "middle") -> str:
     short = text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
     return f'<text x="{x:.0f}" y="{y + 4:.0f}" text-anchor="{anchor}">{escape(short)}</text>'
+
+
+def _truth_table(kit: Kit, inputs: list[str], outputs: list[str]) -> str:
+    """A row for each way to set the inputs, and a column to fill in for each other board."""
+    if len(inputs) > _MOST_TABLE_INPUTS or len(kit.boards) > _MOST_TABLE_COLUMNS:
+        return ""
+    meanings = [*inputs, *["dim or bright"] * (len(kit.boards) - len(inputs + outputs)), *outputs]
+    headings = "".join(
+        f"<th>{short_name(name)}<small>{escape(meaning)}</small></th>"
+        for name, meaning in zip(kit.boards, meanings, strict=True)
+    )
+    blanks = "<td></td>" * (len(kit.boards) - len(inputs))
+    rows = "".join(
+        f"<tr>{''.join(f'<td>{bit}</td>' for bit in bits)}{blanks}</tr>"
+        for bits in itertools.product((0, 1), repeat=len(inputs))
+    )
+    table = f"<table><tr>{headings}</tr>{rows}</table>"
+    return f"<h2>Try every row, and write what each board shows</h2>{table}"
 
 
 def _cards(kit: Kit, inputs: list[str], outputs: list[str]) -> str:

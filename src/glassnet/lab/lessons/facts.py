@@ -11,6 +11,8 @@ from glassnet.lab.lessons import experiments
 from glassnet.lab.lessons.experiments import fare_cost, groups, percent_right
 from glassnet.lab.lessons.names import FACTS
 from glassnet.model import Model, shipped
+from glassnet.tasks.recipes.defaults import recipe_for
+from glassnet.tasks.recordings import SAMPLE, read_recordings, recordings_dataset
 from glassnet.training.trainer import Trainer
 
 Facts = dict[str, str]
@@ -98,8 +100,22 @@ def bias() -> Facts:
     }
 
 
+@cache
+def gestures() -> Facts:
+    dataset = recordings_dataset(read_recordings(SAMPLE))
+    model = Trainer(dataset, recipe_for(dataset)).finish()
+    assert model.evaluation
+    return {
+        "gesture_recordings": str(len(dataset.train)),
+        "gesture_features": str(model.network.input_shape[0]),
+        "gesture_parameters": f"{model.network.parameters:,}",
+        "gesture_score": f"{model.evaluation.score:.0%}",
+    }
+
+
 _MEASURES: dict[str, Callable[[], Facts]] = {
-    function.__name__: function for function in (slope, xor, counter, digits, by_heart, bias)
+    function.__name__: function
+    for function in (slope, xor, counter, digits, by_heart, bias, gestures)
 }
 
 

@@ -72,7 +72,8 @@ class Digits(Activity):
 
 class Gestures(Activity):
     kind: Literal["gestures"]
-    readings = ("gestures", "fewest", "trained", "score", "downloaded")
+    show: Literal["recordings", "network", "trying"] = "recordings"
+    readings = ("recordings", "gestures", "fewest", "trained", "score", "answers", "downloaded")
 
 
 class Condition(Frozen):
@@ -125,7 +126,9 @@ class Exercise(Frozen):
     lines: Annotated[int, Field(ge=0, le=20)] = 0  # to write on
     table: tuple[tuple[str, ...], ...] = ()  # a cell in [brackets] is for the learner to fill in
     wiring: Wiring | None = None  # drawn, with a truth table to fill in
-    figure: Literal["plane", "cost", "segments", "ordinary", "nine", "few"] | None = None
+    figure: Literal["plane", "cost", "segments", "ordinary", "nine", "few", "gestures"] | None = (
+        None
+    )
 
 
 class Teacher(Frozen):

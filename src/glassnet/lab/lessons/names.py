@@ -30,4 +30,5 @@ FACTS = {
         *("biased_left", "biased_right", "mixed_left", "mixed_right"),
         *("marked_learned", "marked_fooled", "marked_sevens"),
     ),
+    "gestures": ("gesture_recordings", "gesture_features", "gesture_parameters", "gesture_score"),
 }

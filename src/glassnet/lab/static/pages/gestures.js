@@ -28,8 +28,9 @@ let connected = null;
 /**
  * @param {HTMLElement} root
  * @param {AbortSignal} signal
+ * @param {typeof workbench} layOut the network with its cards. A lesson shows less of it
  */
-export async function mount(root, signal) {
+export async function mount(root, signal, layOut = workbench) {
   const nextVisit = visits(signal);
   const [notes, network] = [h("p", { class: "hint", role: "status" }), h("div")];
   const studio = new Studio(change, () => {
@@ -59,7 +60,7 @@ export async function mount(root, signal) {
     const workspace = new Workspace(await call("start/enter", { name }), visit);
     if (visit.aborted) return;
     const trying = tryingCard(workspace, () => connected, learnedLength);
-    fill(network, workbench(workspace, trying, answerCard(workspace)));
+    fill(network, layOut(workspace, trying, answerCard(workspace)));
   }
 
   async function learn() {

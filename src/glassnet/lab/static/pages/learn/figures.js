@@ -3,13 +3,15 @@
 import { h, svg } from "../../shell/dom.js";
 import { pictureCanvas } from "../../views/pictures.js";
 import { SEGMENT_PLACES, SevenSegment } from "../../views/segments.js";
+import { Trace } from "../gestures/drawing.js";
 import { CASES, fire, plane } from "./logic.js";
 import { numeral, word } from "./text.js";
 import { valley } from "./valley.js";
 
 /** @import { Pictures } from "../../views/types.js" */
 /** @import { Wiring } from "./course.js" */
-/** @typedef {{pictures: Pictures, framed: number[]}} Tiles */
+/** @import { Reading } from "../gestures/sensor.js" */
+/** @typedef {{pictures: Pictures, framed: number[]} | {recordings: [string, Reading[]][]}} Tiles */
 
 /**
  * @param {string} name
@@ -17,6 +19,13 @@ import { valley } from "./valley.js";
  * @param {boolean} isAnswered
  */
 export function figureOf(name, tiles, isAnswered) {
+  if (tiles && "recordings" in tiles) {
+    const traces = tiles.recordings.map(([label, readings], i, { length }) => {
+      const caption = i < length / 2 ? label : isAnswered && h("i", {}, label);
+      return h("figure", {}, new Trace("", readings).element, h("figcaption", {}, caption));
+    });
+    return h("div", { class: "traces" }, ...traces);
+  }
   if (tiles) {
     const canvases = Array.from({ length: tiles.pictures.count }, (_, i) =>
       pictureCanvas(tiles.pictures, i),

@@ -109,8 +109,8 @@ export function start(settings) {
         h("div", { class: "inputs" }, ...switches.map((each) => each.element)),
         view,
       ),
-      sum,
       adjustable.length > 0 && h("div", { class: "adjusting" }, ...adjustable),
+      sum, // last, since its height changes, and a slider must not move while it is dragged
     ),
     (wanted || isLayered || settings.plane) &&
       h(
