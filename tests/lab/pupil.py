@@ -129,7 +129,7 @@ def xor(pupil):
     pupil.slide(0.5, -3, 0)  # with a total of exactly 0, which the boards must get right too
     pupil.passes()
 
-    expect(pupil.page.get_by_text("the weights that you chose")).to_be_visible()
+    expect(pupil.page.get_by_text("the network that you finished")).to_be_visible()
     expect(pupil.page.get_by_label("output-0 shows 0")).to_be_visible()
     pupil.fails("1 of the 4")
     for number, shown, output in [(0, 1, 1), (1, 1, 0), (0, 0, 1)]:

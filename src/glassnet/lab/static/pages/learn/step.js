@@ -114,7 +114,7 @@ export async function showStep(root, course, lesson, step, signal) {
  */
 function holds({ reading, relation, value }, readings) {
   const [found, wanted] = [readings[reading], readings[value] ?? value];
-  if (Number.isNaN(found)) return false;
+  if (found === undefined || Number.isNaN(found)) return false;
   if (relation in ORDERS) return ORDERS[relation](Number(found), Number(wanted));
   const isEqual = typeof found === "number" ? found === Number(wanted) : found === `${wanted}`;
   return isEqual === (relation === "=");

@@ -21,9 +21,9 @@ export function truthTable(workspace, show) {
   const isCounter = form.length > 2;
   const names = form.map((_, i) => (isCounter ? word("box", { number: i + 1 }) : "AB"[i]));
   let sent = Promise.resolve();
-  const values = () => switches.map(({ input }) => Number(input.checked));
+  const given = () => switches.map(({ input }) => Number(input.checked));
   const send = () => {
-    sent = workspace.tryInput("values", { values: values() });
+    sent = workspace.tryInput("values", { values: given() });
     return sent;
   };
   const switches = names.map((name, i) => toggle(name, send, Number(look.values[i]) > 0.5));
@@ -44,7 +44,7 @@ export function truthTable(workspace, show) {
     setText(right.value, `${rightRows()} / ${rows().length}`);
     const loss = run.points.at(-1)?.[1];
     setText(cost.value, loss == null ? "–" : numeral(loss));
-    const current = rows().findIndex(([inputs]) => inputs === values().join(""));
+    const current = rows().findIndex(([inputs]) => inputs === given().join(""));
     refill(cases, `${current} ${rows()}`, () => [
       isCounter ? lookup(rows(), current) : xorTable(rows(), current),
     ]);
@@ -69,7 +69,7 @@ export function truthTable(workspace, show) {
     element: h("div", { class: isCounter ? "wire counting" : "wire" }, network, side),
     async read() {
       await sent;
-      const ticked = values().filter(Boolean).length;
+      const ticked = given().filter(Boolean).length;
       return {
         right: rightRows(),
         rows: rows().length,
