@@ -31,12 +31,14 @@ ROUNDS = 3
 BARE_PACKAGES = ("numpy", "pydantic", "typing-", "annotated-")
 BARE_WORKER = """
 import { loadPyodide } from "./pyodide.mjs";
-const python = await loadPyodide({ packages: WHEELS.map((name) => new URL(name, location).href) });
+const python = await loadPyodide();
+await python.loadPackage(WHEELS.map((name) => new URL(name, location).href));
 python.runPython("import numpy; from pydantic import BaseModel");
 postMessage(null);
 """
 BARE_PAGE = """<script>
-new Worker("worker.js", { type: "module" }).onmessage = () => (window.took = performance.now());
+window.worker = new Worker("worker.js", { type: "module" });
+worker.onmessage = () => (window.took = performance.now());
 </script>"""
 
 # A move is answered when the page has taken in the reply to the first message sent after it.
@@ -118,9 +120,7 @@ def write_bare(folder: Path) -> None:
 
 
 def seconds_taken(page: Page) -> float:
-    while not (milliseconds := page.evaluate("window.took")):
-        time.sleep(0.05)
-    return milliseconds / 1000
+    return page.wait_for_function("() => window.took", polling=50).json_value() / 1000
 
 
 def start(playwright: Playwright, host: ThreadingHTTPServer) -> bool:

@@ -14,8 +14,8 @@ from glassnet.lab.site.sources import Files
 When = Literal["start", "soon", "later", "on use"]
 
 _PIECE_BYTES = 1_000_000  # a blocked worker cannot see a download's progress, but can count pieces
-_LARGE_DATA, _LARGE_BUNDLE = 100_000, 1_500_000
-_ON_USE = "glassnet/data/mnist/train-images"
+_LARGE_DATA, _LARGE_BUNDLE = 100_000, 700_000
+_AT_START, _ON_USE = "glassnet/data/mnist/t10k-", "glassnet/data/mnist/train-images"
 
 
 class Bundle(BaseModel):
@@ -29,7 +29,8 @@ def grouped(files: Files, imported: set[str]) -> dict[str, Files]:
     for path, content in files.items():
         parts = [part.partition(".")[0] for part in path.split("/")]
         module = ".".join(parts[:2]) if parts[0] == "glassnet" and len(parts) > 2 else parts[0]
-        if parts[0] == "glassnet" and len(content) > _LARGE_DATA and not path.endswith(".pyc"):
+        is_data = parts[0] == "glassnet" and not path.endswith(".pyc")
+        if is_data and len(content) > _LARGE_DATA and not path.startswith(_AT_START):
             groups[path][path] = content
         else:
             is_needed = module in imported or module == "glassnet.models"
@@ -51,6 +52,6 @@ def cut(name: str, archive: bytes, is_for_start: bool) -> tuple[Bundle, Files]:
     """The pieces are named by their content, and by a suffix that no host treats specially."""
     pieces = (archive[at : at + _PIECE_BYTES] for at in range(0, len(archive), _PIECE_BYTES))
     files = {f"bundles/{hashlib.sha256(piece).hexdigest()[:16]}.bin": piece for piece in pieces}
-    when: When = "soon" if len(archive) < _LARGE_BUNDLE or "/" in name else "later"
+    when: When = "soon" if len(archive) < _LARGE_BUNDLE else "later"
     when = "start" if is_for_start else "on use" if name.startswith(_ON_USE) else when
     return Bundle(when=when, pieces={path: len(piece) for path, piece in files.items()}), files
