@@ -167,7 +167,7 @@ def test_the_keyboard_and_a_finger_are_enough(visit):
     expect(page.get_by_role("heading", name="Output “7”")).to_be_in_viewport()
 
 
-def test_train_pause_reload_scrub_and_compare(visit):
+def test_train_pause_reload_scrub_and_compare(visit, host):
     page = visit("digits")
     press(page, "Remove a layer")
     type_in(page, "Neurons in hidden layer 1", "300")
@@ -180,13 +180,16 @@ def test_train_pause_reload_scrub_and_compare(visit):
     choose(page, "Slow")
     press(page, "Train")
     see(page, "Training: epoch")
-    page.reload()
+    if host == "installed":  # on the site, training ends with its tab
+        page.reload()
     press(page, "Pause")
     see(page, "Paused at epoch 0.")
 
     other = visit("digits")
     see(other, "Paused at epoch 0.")
     other.close()
+    if host == "site":
+        press(page, "Use it here")
 
     choose(page, "Full speed")
     press(page, "Resume")

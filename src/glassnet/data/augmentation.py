@@ -1,5 +1,9 @@
 """Random changes to training pictures, drawn afresh for every epoch."""
 
+import math
+import sys
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -45,6 +49,12 @@ class Augmentation(Frozen):
 
     def apply(self, examples: Examples, rng: np.random.Generator) -> Examples:
         """Changed copies of the examples, in the same order."""
+        return deque(self.in_steps(examples, rng), maxlen=1)[0]
+
+    def in_steps(
+        self, examples: Examples, rng: np.random.Generator, step_values: int = sys.maxsize
+    ) -> Iterator[Examples]:
+        """The same, given after each step of that many values. Only the last time are all done."""
         from glassnet.ink import penmanship
 
         if isinstance(examples.inputs, Ragged) or examples.inputs.ndim != 4:
@@ -70,8 +80,11 @@ class Augmentation(Frozen):
 
         changed = np.empty_like(pictures)
         bends, strokes = draw(self.elastic, _KNOTS, _KNOTS, 2), draw(self.stroke)
-        engine.painter().warp(pictures, maps, bends, strokes, self.edges == "repeat", changed)
-        return replace(examples, inputs=changed)
+        count = max(step_values // math.prod(pictures.shape[1:]), 1)
+        for start in range(0, max(len(pictures), 1), count):
+            *given, done = (a[start:][:count] for a in (pictures, maps, bends, strokes, changed))
+            engine.painter().warp(*given, self.edges == "repeat", done)
+            yield replace(examples, inputs=changed)
 
 
 def _undoing(heights: Array, widths: Array, angles: Array, shears: Array) -> Array:

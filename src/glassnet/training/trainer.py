@@ -33,6 +33,7 @@ class Progress:
     epochs_done: float  # in this attempt, counting the part of the current epoch
     loss: float  # the mean over the current epoch so far
     finished: Epoch | None = None  # set when an epoch has just ended
+    is_preparing: bool = False  # the next epoch's pictures, so there is no loss yet
 
 
 class Trainer:
@@ -51,6 +52,7 @@ class Trainer:
         self.solved = False  # whether the recipe's tolerance was met
         self.kept_epoch = 0  # the epoch that `model` gives: the last, or with patience the best
         self.next_stop = math.inf  # a caller sets this, in epochs, to make a slice end there
+        self.preparing_step = 0  # and this, in pixels, to have augmentation cut into slices too
 
         self._loss = recipe.loss_for(dataset.decoder)
         shape = dataset.encoder.shape
@@ -147,7 +149,12 @@ class Trainer:
         """One pass over the shuffled examples. Returns the mean loss and the seconds spent."""
         started = perf_counter()
         recipe, examples, size = self.recipe, self._examples, self.recipe.batch_size
-        if recipe.augmentation is not None:
+        if recipe.augmentation is not None and self.preparing_step:
+            for changed in recipe.augmentation.in_steps(examples, self._rng, self.preparing_step):
+                examples, spent = changed, perf_counter() - started
+                yield Progress(len(self.history), math.nan, is_preparing=True)
+                started = perf_counter() - spent
+        elif recipe.augmentation is not None:
             examples = recipe.augmentation.apply(examples, self._rng)
         order = self._rng.permutation(self._rows)
         batches = math.ceil(len(order) / size)

@@ -31,6 +31,7 @@ Apart = Callable[[], AbstractContextManager[object]]
 
 _HOLD_SECONDS: dict[Pace, float] = {"slow": 0.4, "steady": 0.08, "full": 0}
 _SLICE_SECONDS = 0.02
+_SLICE_PIXELS, _SLICE_MULTIPLICATIONS = 400_000, 300_000_000  # about as long, in a browser
 _SNAPSHOTS, _SNAPSHOT_BYTES = 200, 16_000_000
 _WHOLE_EPOCHS_FROM = 4  # later snapshots fall on whole epochs, which are scored anyway
 _CHEAP_SCORE = 20_000_000  # multiplications
@@ -112,11 +113,14 @@ class Run:
         examples = dataset.test or dataset.train
         with apart():
             trainer = Trainer(dataset, self.model.recipe)
-        stops = self._stops()
+        stops, trainer.preparing_step = self._stops(), _SLICE_PIXELS
         reached, attempt = (self.restarts, self.snapshots[-1].epochs), 0
         trainer.next_stop = reached[1] or stops[0]
         cost = recorded = 0.0  # the finished epochs' losses, and all losses up to the last snapshot
         for progress in _each_apart(trainer.learn(_SLICE_SECONDS), apart):
+            if progress.is_preparing:
+                yield
+                continue
             if trainer.restarts > attempt:
                 attempt, cost, recorded = trainer.restarts, 0, 0
             done, epoch = progress.epochs_done, progress.finished
@@ -139,7 +143,8 @@ class Run:
                 snapshot = Snapshot(done, trainer.network(), loss)
                 if epoch:
                     snapshot.score = epoch.test_score if dataset.test else epoch.train_score
-                self._record(snapshot, examples)
+                yield from self._record(snapshot, examples)
+                is_pausing = self.status in ("pausing", "paused")
             trainer.next_stop = stops[bisect_right(stops, done)]
             self.status = "paused" if is_pausing else "running"
             yield
@@ -161,7 +166,7 @@ class Run:
         stops = {math.ceil(stop) if stop > _WHOLE_EPOCHS_FROM else stop for stop in cubic}
         return sorted({*stops, *range(1, _WHOLE_EPOCHS_FROM + 1), math.inf})
 
-    def _record(self, snapshot: Snapshot, examples: Examples) -> None:
+    def _record(self, snapshot: Snapshot, examples: Examples) -> Iterator[None]:
         network, started = snapshot.network, monotonic()
         with np.errstate(all="ignore"):
             steps = network.forward(examples.inputs[:1])
@@ -169,8 +174,13 @@ class Run:
             return  # the trainer is about to say that it diverged
         is_cheap = len(examples) * network.multiplications < _CHEAP_SCORE
         if snapshot.score is None and (is_cheap or started > self._score_after):
-            outputs = predict(network, examples.inputs)
-            snapshot.score = self.model.decoder.score(outputs, examples.targets)
+            inputs, outputs = np.asarray(examples.inputs), []
+            count = _SLICE_MULTIPLICATIONS // network.multiplications + 1
+            for start in range(0, len(inputs), count):
+                if start:
+                    yield
+                outputs.append(predict(network, inputs[start : start + count]))
+            snapshot.score = self.model.decoder.score(np.concatenate(outputs), examples.targets)
             rest = 30 if self._pace == "full" else 2  # in multiples of the time that it took
             self._score_after = monotonic() + rest * (monotonic() - started)
         self.snapshots.append(snapshot)
