@@ -16,6 +16,7 @@ def photo():
     return saved(picture)
 
 
+@pytest.mark.installed_only
 def test_a_photo_is_corrected_and_downloaded(visit, photo):
     page = visit("photo")
     file = {"name": "class 4.png", "mimeType": "image/png", "buffer": photo}

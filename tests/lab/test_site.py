@@ -1,6 +1,7 @@
 """What only the static site has: its downloads, its store, working offline, and its command."""
 
 import ast
+import gzip
 import io
 import json
 import re
@@ -39,6 +40,10 @@ def pieces(site, *times):
     return {piece for bundle in bundles if bundle.when in times for piece in bundle.pieces}
 
 
+def sent_bytes(file):
+    return file.stat().st_size if file.suffix == ".bin" else len(gzip.compress(file.read_bytes()))
+
+
 def test_a_visit_from_the_first_digit_to_training_offline(context, site, tmp_path):
     with plain_host(site) as host:
         page, addresses = context.new_page(), []
@@ -50,7 +55,7 @@ def test_a_visit_from_the_first_digit_to_training_offline(context, site, tmp_pat
         page.evaluate("navigator.serviceWorker.ready")
         # Even with all that is kept for working offline.
         asked = {*host.asked} - pieces(site, "later")
-        assert sum((site / path).stat().st_size for path in asked) < 20_000_000
+        assert sum(sent_bytes(site / path) for path in asked) < 20_000_000
         assert not asked & pieces(site, "on use")
         assert all(each.startswith((host.address, "blob:", "data:")) for each in addresses)
 
@@ -69,7 +74,9 @@ def test_a_visit_from_the_first_digit_to_training_offline(context, site, tmp_pat
 
         host.is_down = True
         page.get_by_role("link", name="micro:bit").click()
-        expect(page.locator("main .board").first).to_be_visible()
+        expect(page.get_by_role("img", name="output-0 shows")).to_be_visible()
+        page.get_by_role("link", name="Photo").click()
+        see(page, "needs the installed glassnet")
 
     (tmp_path / name).write_bytes(content)
     model, digits = glassnet.load(tmp_path / name), glassnet.mnist()

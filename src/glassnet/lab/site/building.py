@@ -54,7 +54,8 @@ def build_site(
     contents["runtime"] = gzip.compress(pyodide["pyodide.asm.wasm"], 6, mtime=0)
     contents["standard library"] = bundles.zipped(rehearsal.standard_library)
     contents["picture decoder"] = gzip.compress(magick["dist/x86/magick.wasm"], 6, mtime=0)
-    if model:
+    if model:  # The page then waits for it, and does not first show a lesson.
+        files["index.html"] = files["index.html"].replace(b"<body", b'<body data-model="yes"')
         contents["model"] = gzip.compress(model.content, mtime=0)
     listed = {}
     for name, content in contents.items():

@@ -39,7 +39,7 @@ async function showPage() {
 async function start() {
   addEventListener("hashchange", showPage);
   if (location.hash) return showPage();
-  const early = PAGES[0].early && showPage();
+  const early = PAGES[0].early && !document.body.dataset.model && showPage();
   const page = (await arrived) ?? recall("page", PAGES[0].name);
   if (location.hash) return;
   history.replaceState(null, "", `#${page}`);
