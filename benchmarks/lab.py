@@ -129,7 +129,7 @@ def main() -> int:
         page.get_by_text("Training: epoch").wait_for()
         waits["Dense, while it trains"] = stroke_waits(page)
         page.get_by_role("button", name="Pause").click()
-        for name, last in (("Conv", "Layer 3, neuron 1"), ("Deep conv", "Layer 6, neuron 1")):
+        for name, last in (("Conv", "Layer 3, neuron 1"), ("Deep", "Layer 6, neuron 1")):
             page.get_by_label(name, exact=True).check()
             page.get_by_role("button", name=last, exact=True).wait_for()
             page.locator(".panel [aria-busy]").first.wait_for(state="detached")
