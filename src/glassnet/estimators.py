@@ -99,11 +99,10 @@ class _GlassEstimator(BaseEstimator):  # type: ignore[misc]
         return replace(dataset, encoder=TableEncoder(columns=columns, header=names))
 
     def _outputs(self, X: Any) -> Array:
-        """In float64, so that a row's answer does not depend on which rows come with it."""
         check_is_fitted(self, "model_")
         X = validate_data(self, unmasked(X), reset=False, **_INPUT_RULES)
         inputs = self.model_.encoder.encode(X)
-        return np.asarray(self.model_.network.predict(np.asarray(inputs, np.float64)))
+        return np.asarray(self.model_.outputs(inputs), np.float64)
 
 
 class GlassClassifier(ClassifierMixin, _GlassEstimator):  # type: ignore[misc]
@@ -171,7 +170,9 @@ class GlassClassifier(ClassifierMixin, _GlassEstimator):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Array:
         """One column for each of `classes_`."""
-        return self._outputs(X)
+        outputs = self._outputs(X)
+        outputs /= (outputs @ np.ones(outputs.shape[1]))[:, None]  # so that float64 sums to 1 too
+        return outputs
 
     def predict(self, X: Any) -> Array:
         best = self.predict_proba(X).argmax(axis=1)

@@ -31,7 +31,9 @@ LOSSES = {
 class InputFeed:
     """Whatever is used as an index is copied before it is checked, so it cannot change later."""
 
-    def __init__(self, network: Network, inputs: Array | Ragged) -> None:
+    def __init__(self, network: Network, inputs: Array | Ragged, is_sample: bool = False) -> None:
+        """A sample only shows what the real inputs will be like, so it is never packed."""
+        self.is_sample = is_sample
         inputs = _with_own_starts(inputs)
         check_inputs(inputs, network)
         self.count, self.shape = len(inputs), network.input_shape
@@ -47,7 +49,7 @@ class InputFeed:
             self.shape = (self.shape[0], self._steps * stride, self.shape[-1])
             return
         self.values, self.starts = np.ascontiguousarray(inputs), np.zeros(0, np.int64)
-        if starts_dense(network):
+        if starts_dense(network) and (self.values.dtype == np.uint8 or not is_sample):
             self.values = self.values.reshape(self.count, math.prod(self.shape))
             self.nonzero = int(np.count_nonzero(self.values))
             self.is_sparse = is_worth_packing(self.values, self.nonzero)

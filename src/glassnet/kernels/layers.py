@@ -16,6 +16,7 @@ from glassnet.kernels.stage import Matrix, Neurons, Place, Stage, Weights, bias_
 from glassnet.kernels.vectors import LANES, widest_lanes
 from glassnet.kernels.windows import PoolStage, conv_stage
 from glassnet.nn import Array, Conv, Dense, Dropout, Flatten, Layer, MaxPool, Network
+from glassnet.nn.arrays import as_floats
 from glassnet.nn.quantised import TOP_LEVEL, Rounding
 
 NAME = "The compiled engine"
@@ -75,6 +76,21 @@ class SparseStage(Stage):
         cursors = np.zeros(self.output.examples + LANES, np.int64)
         band = sparse.BAND_FLOATS // lanes
         return lanes, int(lanes == pitch), *x[:3], cursors, band, x.inputs, pitch
+
+    def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
+        raise AssertionError("Nothing comes before the first layer.")
+
+
+class UnpackedStage(Stage):
+    """A first dense layer that skips the zeros of rows as they are. It only predicts."""
+
+    def __init__(self, neurons: int, x: Array, examples: int, weights: Weights) -> None:
+        pitch, inputs = padded(neurons), x.shape[1]
+        self.output, self.forward = Buffer.zeros(examples, (neurons,), pitch), []
+        levels = as_floats(np.arange(256, dtype=np.uint8))
+        rows = (x, inputs, levels, np.zeros(inputs, np.int64))
+        sums = (pitch, weights.w, weights.b, self.output.values)
+        self.opener = (sparse.unpacked_forward, widest_lanes(pitch, vectors=4), *rows, *sums)
 
     def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
         raise AssertionError("Nothing comes before the first layer.")

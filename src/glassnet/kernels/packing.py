@@ -81,14 +81,8 @@ def _pack(
 ) -> None:
     factor = scale[0]
     for i in range(count):
-        row, nonzero = skip(x, i * pitch), 0
-        for first in range(0, width, 64):
-            at = max(min(first, width - 64), 0)  # the last 64 overlap those before
-            bits = nonzero_bits(row, at) if width >= 64 else _few_nonzero_bits(row, width)
-            bits &= -1 << (first - at)
-            while bits:
-                found[nonzero] = at + lowest_bit(bits)
-                nonzero, bits = nonzero + 1, bits & (bits - 1)
+        row = skip(x, i * pitch)
+        nonzero = find_nonzero(row, width, found)
         for j in range(nonzero, nonzero + GROUP - 1):
             found[j] = min(j, width - 1)
         starts[i + 1] = starts[i] + (nonzero + GROUP - 1) // GROUP
@@ -100,6 +94,19 @@ def _pack(
                 at_values[j] = np.float32(row[column]) * factor
         for j in range(nonzero, (starts[i + 1] - starts[i]) * GROUP):
             values[(starts[i + 1] - 1) * FLOATS + FIRST_VALUE + j % GROUP] = 0
+
+
+def find_nonzero(row: Any, width: int, found: Longs) -> int:
+    """List the columns that are not zero, and give their number."""
+    count = 0
+    for first in range(0, width, 64):
+        at = max(min(first, width - 64), 0)  # the last 64 overlap those before
+        bits = nonzero_bits(row, at) if width >= 64 else _few_nonzero_bits(row, width)
+        bits &= -1 << (first - at)
+        while bits:
+            found[count] = at + lowest_bit(bits)
+            count, bits = count + 1, bits & (bits - 1)
+    return count
 
 
 def _few_nonzero_bits(row: Any, width: int) -> int:

@@ -16,6 +16,8 @@ from glassnet.kernels.programs import Pass
 from glassnet.nn import Array, Network, Ragged
 from glassnet.nn.checks import check_inputs
 
+_SAMPLE = 8  # examples, which show whether most inputs are zero
+
 
 class Forward:
     """Programs for one feed, or for any other array that is like the one in it."""
@@ -106,7 +108,7 @@ class Predictor:
 
     def _kept(self, inputs: Array) -> "_Kept":
         network = self._network
-        feed = InputFeed(network, np.ones((1, *inputs.shape[1:]), inputs.dtype))
+        feed = InputFeed(network, inputs[:_SAMPLE].copy(), is_sample=True)
         division = sharing.for_predicting(network, feed, 2 ** len(inputs).bit_length() - 1)
         if (division, inputs.dtype) not in self._by_division:
             forward = self._forward(feed, division)

@@ -8,7 +8,7 @@ from glassnet.kernels import optimizers
 from glassnet.kernels.activations import ACTIVATIONS, Curve, activate, apply_slope
 from glassnet.kernels.driver import Call
 from glassnet.kernels.feeding import InputFeed, TargetFeed
-from glassnet.kernels.layers import STAGES, SparseStage, pool_after
+from glassnet.kernels.layers import STAGES, SparseStage, UnpackedStage, pool_after
 from glassnet.kernels.memory import Buffer, Parameters, aligned_zeros
 from glassnet.kernels.stage import Place, Stage, Weights
 from glassnet.kernels.strokes import StrokeTable
@@ -53,10 +53,15 @@ class Pass:
         if inputs.is_sparse:
             first = network.weighted[0]
             neurons = len(network.biases[first])
-            sparse = SparseStage(neurons, inputs.packed(parts), examples, self._weights(first))
-            self.openers, self.spans = sparse.parts_forward, sparse.spans
-            self.parts_sums = sparse.parts_sums
-            self._add(first, sparse)
+            if inputs.is_sample:
+                unpacked = UnpackedStage(neurons, inputs.values, examples, self._weights(first))
+                self.openers = [unpacked.opener]
+                self._add(first, unpacked)
+            else:
+                sparse = SparseStage(neurons, inputs.packed(parts), examples, self._weights(first))
+                self.openers, self.spans = sparse.parts_forward, sparse.spans
+                self.parts_sums = sparse.parts_sums
+                self._add(first, sparse)
             first += 1
         else:
             fetch, self.output = inputs.fetch(examples)

@@ -10,8 +10,15 @@ import numpy as np
 
 from glassnet.kernels.kernel import Kernel
 from glassnet.kernels.memory import aligned_zeros
-from glassnet.kernels.packing import FIRST_VALUE, FLOATS, GROUP, SHORTS, SparseRows
-from glassnet.kernels.parameters import LOOKAHEAD, Chunk, Floats, Longs, Shorts, Switch
+from glassnet.kernels.packing import (
+    FIRST_VALUE,
+    FLOATS,
+    GROUP,
+    SHORTS,
+    SparseRows,
+    find_nonzero,
+)
+from glassnet.kernels.parameters import LOOKAHEAD, Bytes, Chunk, Floats, Longs, Shorts, Switch
 from glassnet.kernels.pointers import prefetch, skip
 from glassnet.kernels.processors import HOST
 from glassnet.kernels.vectors import LANES, fitting_lanes, load_like, store, zeros
@@ -63,6 +70,35 @@ def sparse_forward(
                     group += 1
                 store(z, i * width + part, sums)
                 cursors[i] = group
+
+
+@Kernel
+def unpacked_forward(
+    chunk: Chunk,
+    rows: Longs,
+    lanes: Annotated[int, lambda processor: fitting_lanes(processor, vectors=4)],
+    x: Bytes,
+    inputs: int,
+    levels: Floats,
+    found: Longs,
+    width: int,
+    w: Floats,
+    bias: Floats,
+    z: Floats,
+) -> None:
+    """z = x @ w + bias, for bytes that are read only once, and so would not repay packing."""
+    zero = zeros(lanes)
+    for i in range(chunk.count):
+        row = skip(x, rows[i] * inputs)
+        for at in range(0, inputs, 64):
+            prefetch(x, rows[i + 2] * inputs + at)
+        count = find_nonzero(row, inputs, found)
+        for part in range(0, width, lanes):
+            sums, others, weights = load_like(zero, bias, part), zero, skip(w, part)
+            for j in range(count):  # two sums take turns, so that neither is waited for
+                row_of_w = load_like(zero, weights, found[j] * width)
+                sums, others = others, sums + levels[row[found[j]]] * row_of_w
+            store(z, i * width + part, sums + others)
 
 
 @Kernel

@@ -41,7 +41,7 @@ class TableEncoder(Encoder):
             check_scale(self.columns, raw)
         is_plain = isinstance(raw, np.ndarray) and raw.dtype.kind in "biuf" and raw.ndim in (1, 2)
         if is_plain and all(column.kind != "category" for column in self.columns):
-            cells = number_columns(np.atleast_2d(np.asarray(raw)))
+            cells = number_columns(np.asfortranarray(np.atleast_2d(np.asarray(raw))))
             cells = [cells[i] for i in self.positions(len(cells))]
             notes = [n for pair in zip(self.columns, cells, strict=True) for n in _far(*pair)]
             warn(notes[:_MOST_NOTES])
