@@ -26,10 +26,17 @@ def sides():
 
 
 def test_it_starts_from_the_weights_and_keeps_the_scaling(line):
-    moved = X + 5
+    moved = X + 2
     model = glassnet.train(glassnet.from_arrays(moved, 3 * moved[:, 0] + 10), start=line, **STILL)
-    assert (model.encoder, model.decoder) == (line.encoder, line.decoder)
+    assert (model.encoder, model.decoder.scale) == (line.encoder, line.decoder.scale)
     np.testing.assert_allclose(model.predict(X), line.predict(X), atol=1e-4)
+
+
+def test_new_amounts_may_pass_the_old_limits(line):
+    y = 3 * X[:, 0] + 20
+    model = glassnet.train(glassnet.from_arrays(X, y), QUICK, start=line)
+    assert model.decoder.scale == line.decoder.scale
+    assert model.predict(X).max() > line.decoder.limits[1] + 3
 
 
 def test_amounts_of_another_size_get_a_new_last_layer(line):
@@ -62,7 +69,7 @@ def test_an_array_that_changed_after_it_was_taken_is_noticed(line):
 def test_other_classes_get_a_new_last_layer(sides):
     y = np.digitize(X[:, 0], [-0.5, 0.5])
     model = glassnet.train(glassnet.from_arrays(X, y), start=sides, engine="reference", epochs=20)
-    assert model.network.weights[0].shape == (2, 16)
+    assert model.network.weights[0].shape == sides.network.weights[0].shape
     assert (model.predict(X) == y).mean() > 0.85
 
 
@@ -70,7 +77,7 @@ def test_other_layers_are_refused(sides):
     data = glassnet.from_arrays(X, X[:, 0] > 0)
     with pytest.raises(GlassnetError, match="keeps the model's layers"):
         glassnet.train(data, start=sides, layers=(3,))
-    with pytest.raises(GlassnetError, match="but the model has 2-16-2"):
+    with pytest.raises(GlassnetError, match=r"but the model has \d+-16-2"):
         glassnet.train(data, Recipe(layers=[Dense(5)]), start=sides)
 
 

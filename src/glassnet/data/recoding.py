@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from glassnet.data import curves
 from glassnet.data.codecs import AnyEncoder, Decoder
 from glassnet.data.dataset import Part
 from glassnet.data.decoders import BitsDecoder, ClassDecoder
@@ -62,6 +63,26 @@ def targets_for(decoder: Decoder, part: Part) -> Array:
         return decoder.encode(finite_numbers(answers))[codes]
     except GlassnetError:
         raise GlassnetError(_other_answers(decoder, old)) from None
+
+
+def widened(decoder: Decoder, targets: Array) -> Decoder:
+    """The decoder, with limits that leave room for these targets too."""
+    parts = []
+    for i, part in enumerate(decoder.quantities):
+        amounts, limits = part.decode_targets(targets[:, [i]]), part.limits
+        if limits and not limits[0] <= amounts.min() <= amounts.max() <= limits[1]:
+            more = curves.limits(amounts)
+            limits = more and (min(limits[0], more[0]), max(limits[1], more[1]))
+        parts.append(part.model_copy(update={"limits": limits}))
+    if len(parts) > 1:
+        return decoder.model_copy(update={"parts": tuple(parts)})
+    return parts[0] if parts else decoder
+
+
+def answers_alike(decoder: Decoder, other: Decoder) -> bool:
+    """Whether an output means the same to both, whatever their limits."""
+    ours, theirs = ([(q.name, q.centre, q.scale) for q in d.quantities] for d in (decoder, other))
+    return ours == theirs if ours else decoder == other
 
 
 def class_places(names: list[object], decoder: ClassDecoder) -> Array:

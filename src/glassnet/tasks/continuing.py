@@ -12,7 +12,7 @@ from glassnet.data.codecs import AnyEncoder, Decoder
 from glassnet.data.dataset import Dataset, Decision, Part
 from glassnet.data.decoders import ClassDecoder, NumberDecoder
 from glassnet.data.pictures.folders import TABLE_SUFFIXES
-from glassnet.data.recoding import class_places, inputs_for, targets_for
+from glassnet.data.recoding import answers_alike, class_places, inputs_for, targets_for, widened
 from glassnet.data.tables.roles import SET_ASIDE
 from glassnet.data.tables.spelling import name_key
 from glassnet.errors import GlassnetError
@@ -27,7 +27,7 @@ from glassnet.wording import listed, quoted
 _MOST_EXAMPLES, _MOST_FEATURES = 1_000, 2_048  # for the least squares
 _LOG_ODDS = 6  # by which the right class should lead
 _RIDGE = 1.0
-_FARTHEST = 10  # spreads. Amounts that reach further than this from the model's need a new scaling
+_FARTHEST = 4  # spreads. Amounts that reach further than this from the model's need a new scaling
 
 _RETRACED = (
     "The model has learned these very examples. For a fair score, each fold learns from nothing"
@@ -55,11 +55,12 @@ def encoded_for(model: Model, dataset: Dataset) -> Dataset:
         return replace(part, inputs=inputs, targets=targets)
 
     def recoded(data: Dataset) -> Dataset:
+        train = recode(data.train)
         return replace(
             data,
             encoder=encoder,
-            decoder=model.decoder if keeps_decoder else data.decoder,
-            train=recode(data.train),
+            decoder=widened(model.decoder, train.targets) if keeps_decoder else data.decoder,
+            train=train,
             test=data.test and recode(data.test),
             folds=tuple(map(recoded, data.folds)),
         )
@@ -154,12 +155,16 @@ def _network(model: Model, dataset: Dataset, recipe: Recipe) -> Network:
     if shapes[0] != shapes[1] or old.weights[-1].shape[:-1] != new.weights[-1].shape[:-1]:
         raise GlassnetError(f"The recipe makes the network {new}, but the model has {old}.")
     pairs = list(zip(old.weighted, new.weighted, strict=True))
-    for source, place in pairs if dataset.decoder == model.decoder else pairs[:-1]:
+    for source, place in pairs if answers_alike(dataset.decoder, model.decoder) else pairs[:-1]:
         new.weights[place] = old.weights[source].astype(np.float32)
         new.biases[place] = old.biases[source].astype(np.float32)
-    if dataset.decoder == model.decoder and dataset.decoder.quantities:
+    if answers_alike(dataset.decoder, model.decoder) and dataset.decoder.quantities:
         new.layers = (*new.layers[:-1], old.layers[-1])  # an imported one may have an activation
-    if dataset.decoder != model.decoder and dataset.decoder.kind in ("class", "number", "numbers"):
+    if not answers_alike(dataset.decoder, model.decoder) and dataset.decoder.kind in (
+        "class",
+        "number",
+        "numbers",
+    ):
         _fit_last_layer(new, dataset.train)
     return new
 

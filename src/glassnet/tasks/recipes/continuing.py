@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from glassnet.data.augmentation import Augmentation
 from glassnet.data.dataset import Dataset
+from glassnet.data.recoding import answers_alike
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 
@@ -13,7 +14,7 @@ _FEW_PICTURES = 5_000
 
 def continuing_recipe(model: Model, dataset: Dataset, usual: Recipe) -> Recipe:
     """`usual` is the recipe that this data would get if it were learned from nothing."""
-    is_same_task = dataset.decoder == model.decoder
+    is_same_task = answers_alike(dataset.decoder, model.decoder)
     if is_same_task and model.history and dataset.built_in and dataset.built_in == model.built_in:
         usual = model.recipe
     elif dataset.encoder.takes_pixels and len(dataset.train) <= _FEW_PICTURES:
@@ -26,7 +27,7 @@ def continuing_recipe(model: Model, dataset: Dataset, usual: Recipe) -> Recipe:
 
 def kept_loss(model: Model, dataset: Dataset) -> str | None:
     """The loss decides the last layer's activation, so it stays for as long as that layer does."""
-    return model.recipe.loss if dataset.decoder == model.decoder else None
+    return model.recipe.loss if answers_alike(dataset.decoder, model.decoder) else None
 
 
 def _few_pictures(dataset: Dataset, usual: Recipe) -> Recipe:
