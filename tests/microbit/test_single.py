@@ -12,6 +12,7 @@ from glassnet.errors import GlassnetError
 from glassnet.microbit.building import build_kits
 from glassnet.microbit.simulator.room import Room
 from glassnet.microbit.simulator.trial import run_trials
+from tests.export.models import learned_case
 from tests.microbit import models
 
 
@@ -80,6 +81,18 @@ def test_classes_keep_their_type(room, names):
     model = models.random_model(category_model("a").encoder, (), ClassDecoder(names=names))
     winner = started(room, model).modules["network"].winner
     assert repr((winner([1, 0]), winner([0, 1]))) == repr(names)
+
+
+def test_curves_and_letter_case_are_as_on_the_computer(room):
+    model, raw = learned_case()
+    chords = CategoryColumn(name="chord", categories=("C", "c"))
+    encoder = TableEncoder(columns=(*model.encoder.columns, chords))
+    board = started(room, models.random_model(encoder, (2,), model.decoder))
+    for i, town in enumerate(["évry", "ÉVRY", "Straße", "Paris"] * 3):
+        row = {name: cells[i] for name, cells in raw.items()} | {"town": town, "chord": "Cc"[i % 2]}
+        np.testing.assert_allclose(
+            board.modules["model"].encode(row), encoder.encode(row)[0], atol=2e-3
+        )
 
 
 def test_rows_as_people_type_them(room):

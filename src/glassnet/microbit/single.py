@@ -29,8 +29,8 @@ MAX_WIDTH = 128  # That heap is in pieces, and a longer list may find no gap.
 ACCELEROMETER_COLUMNS = ("x", "y", "z")
 
 _MODULES: dict[Program, tuple[str, ...]] = {
-    "switches": ("single/switches_main", "single/switches", "single/model", "single/inputs"),
-    "rows": ("single/rows", "single/model", "single/inputs", "single/lines"),
+    "switches": ("single/switches_main", "single/switches", "single/model"),
+    "rows": ("single/rows", "single/model", "single/lines"),
     "pictures": ("single/pictures", "single/lines"),
 }
 _HEADING = "The settings of a network that runs on one board."
@@ -148,7 +148,7 @@ def _model_settings(model: Model, program: Program) -> list[Setting]:
         strokes = _strokes(decoder.size, decoder.seven_segment)
         return [*settings, *_switch_settings(len(names), switches(model)[0][1:], strokes)]
     senses = tuple(sorted(names)) == ACCELEROMETER_COLUMNS
-    return [*settings, Setting("USES_ACCELEROMETER", senses)]
+    return [*settings, Setting("INPUTS", encoder.shape[0]), Setting("USES_ACCELEROMETER", senses)]
 
 
 def _switch_settings(
@@ -192,26 +192,30 @@ def _column_lines(column: Column) -> str:
     name = " ".join(column.name.split())
     if column.kind == "category":
         is_cased = differ_by_case(column.categories)
-        lines = (_spellings(" ".join(text.split()), is_cased) for text in column.categories)
-        return "\n".join([f"{name}\t{column.width}\t{'Aa' if is_cased else 'a'}", *lines, ""])
+        lines = [_spellings(" ".join(text.split()), is_cased) for text in column.categories]
+        return "\n".join([f"{name}\t{len(lines)}\t{'A' if is_cased else 'a'}", *lines, ""])
     if abs(column.centre) * _FLOAT_STEP > column.scale / 100:
         raise GlassnetError(
             f"The column {column.name!r} is about {column.centre:g} but varies by only"
             f" {column.scale:g}, which a micro:bit's six digits cannot follow. Subtract a round"
             " number from it, or leave it out, and train again."
         )
-    text = f"{name}\t{column.width}\t{missing_code(column):.8g}\n"
-    for period, empty, base, lines_of_curve in inputs_of(column, np.dtype(np.float64)):
-        text += f"{period:.8g}\t{empty:.6g}\t{base:.6g}\t{len(lines_of_curve)}\n"
-        text += "".join("{:.8g} {:.8g} {:.8g} {:.7g}\n".format(*line) for line in lines_of_curve)
-    return text
+    lines = []
+    for period, empty, base, pieces in inputs_of(column, np.dtype(np.float64)):
+        for i, piece in enumerate(pieces.tolist() or [[0, 0, 0, 0]]):
+            start = "+0 0" if i else f"{empty:.6g} {base:.6g}"
+            lines.append(" ".join([start, *(f"{figure:.7g}" for figure in (period, *piece))]))
+    return "\n".join([f"{name}\t{len(lines)}\t{missing_code(column):.8g}", *lines, ""])
 
 
 def _spellings(category: str, is_cased: bool) -> str:
-    """A board changes the case of A to Z only, so it is given Évry as évry and ÉVRY too."""
-    others = () if is_cased or category.isascii() else (str.lower, str.upper, str.title)
-    forms = {text.encode().lower(): text for text in (*(f(category) for f in others), category)}
-    return "\t".join(forms.values())
+    """Each between tabs, as a board has them: it puts only A to Z in lower case."""
+    forms = [category, category + ".0"] if category.lstrip("-").isdecimal() else [category]
+    forms += [category.removesuffix(".0")]
+    if not is_cased:
+        cases = (*forms, category.lower(), category.upper(), category.title())
+        forms = [text.encode().lower().decode() for text in cases]
+    return "".join(f"\t{text}" for text in dict.fromkeys(forms) if text) + "\t"
 
 
 def _class_line(name: ClassName) -> str:

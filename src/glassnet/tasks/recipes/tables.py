@@ -18,6 +18,10 @@ def table_recipe(dataset: Dataset) -> Recipe:
     epochs = max(fewest_epochs, min(30, 1_000_000 // rows))
     # Fewer rows cannot spare a tenth, and more are not seen often enough to be learned by heart.
     stops_early = rows >= 3_000 and epochs > 5
+    decay = 300 * caution * max(batch_size / 32, 1) + 0.2 * stops_early
+    if stops_early and dataset.split and dataset.split.kind == "time":
+        # A few stretches of a series are too poor a guide to when to stop, so the run is short.
+        stops_early, epochs = False, min(epochs, max(5, 2_000 * batch_size // rows))
     return Recipe(
         layers=(Dense(128, "relu"), Dense(64, "relu")),
         learning_rate=0.007 if rows < 1_000 else 0.005,
@@ -26,5 +30,5 @@ def table_recipe(dataset: Dataset) -> Recipe:
         validation=0.1 if stops_early else 0.0,
         patience=15 if stops_early else None,
         l1=(0.7 if dataset.decoder.kind == "number" else 0.25) * caution,
-        weight_decay=300 * caution * max(batch_size / 32, 1) + 0.2 * stops_early,
+        weight_decay=decay,
     )

@@ -11,27 +11,40 @@ gc.collect()  # A V1 has room to compile the next file only if it tidies up firs
 from network import run, winner
 
 gc.collect()
-from inputs import next_input, plain
-
-gc.collect()
-from settings import ANSWER, CENTRE, COLUMNS, LAYERS, LIMITS, SCALE
+from settings import ANSWER, CENTRE, COLUMNS, INPUTS, LAYERS, LIMITS, SCALE
 
 for _, activation in LAYERS:
     gc.collect()
     __import__(activation)
 
 
+def figure(cell, code, line):
+    # A line has the figure for an empty cell, a base, a period, two limits, a start and a slope.
+    if cell in ("", "na", "nan") or float(cell) == float(code):
+        return line[0]
+    cell = float(cell) % line[2] if line[2] else float(cell)
+    return line[1] + (min(max(cell, line[3]), line[4]) - line[5]) * line[6]
+
+
 def encode(row):
-    # A column's line has its name, its count of inputs, and its kind or its code for no value.
+    # A column has its name, its count of lines, and A or a for categories whose case does or does
+    # not count, or else the number that stands for none. A line that starts with + adds on.
     if not isinstance(row, dict) and len(row) != COLUMNS:
         raise ValueError("a row has %d cells" % COLUMNS)
-    inputs = []
+    inputs, at = [0] * INPUTS, -1  # A list that grew would leave a V1's heap in pieces.
     with open("columns.txt") as file:
         for i in range(COLUMNS):
-            name, count, kind = file.readline()[:-1].split("\t")
-            cell = plain(row[name if isinstance(row, dict) else i], kind)
+            name, count, code = file.readline()[:-1].split("\t")
+            cell = row[name if isinstance(row, dict) else i]
+            cell = "" if cell is None else " ".join(str(cell).split())
+            cell = cell if code == "A" else cell.lower()
             for _ in range(int(count)):
-                inputs.append(next_input(file, cell, kind))
+                name = file.readline()
+                at += name[0] != "+"
+                if code < "A":
+                    inputs[at] += figure(cell, code, list(map(float, name.split())))
+                else:
+                    inputs[at] = int("\t%s\t" % cell in name)
     return inputs
 
 
