@@ -53,7 +53,7 @@ def spellings_case():
 def test_node_agrees_with_glassnet(node, tmp_path):
     digits, reader = idx.read_split(idx.MNIST_FOLDER, "test").images[:3], glassnet.load("digits")
     cases = [spellings_case(), *(make() for make in CASES.values())]
-    cases.append((reader, np.r_[digits, 255 - digits]))
+    cases.append((reader, np.r_[digits, 255 - digits, 170 - digits // 2]))
     for (model, raw), results in zip(cases, node(cases), strict=True):
         answers, probabilities = zip(*results, strict=True)
         found = answers if model.decoder.quantities else probabilities

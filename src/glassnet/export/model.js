@@ -70,7 +70,7 @@ function lightOnDark(pixels) {
   if (!hasLightCorner || edges.filter(isLight).length <= 0.85 * edges.length) return pixels;
   edges.sort((a, b) => a - b);
   const paper = (edges[edges.length / 2 - 1] + edges[edges.length / 2]) / 2;
-  return pixels.map((pixel) => Math.max(paper - pixel, 0) * (255 / paper));
+  return pixels.map((pixel) => Math.round(Math.max(paper - pixel, 0) * (255 / paper)));
 }
 
 function fromRow(row) {

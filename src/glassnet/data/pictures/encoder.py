@@ -164,7 +164,7 @@ def _light_on_dark(x: Array) -> Array:
         return x
     paper = np.median(edges[is_paper], axis=1).reshape(-1, 1, 1, 1)
     turned = x.copy()
-    turned[rows[is_paper]] = np.rint((paper - x[rows[is_paper]]).clip(0) * (255 / paper))
+    turned[rows[is_paper]] = np.floor((paper - x[rows[is_paper]]).clip(0) * (255 / paper) + 0.5)
     return turned
 
 
