@@ -130,7 +130,7 @@ def _load(file: BinaryIO, name: str, codel_size: int | None) -> tuple[Codels, tu
 def _decode(file: BinaryIO, name: str) -> tuple[NDArray[np.uint8], str]:
     """Red, green and blue of each pixel. Transparency is dropped, as npiet drops it."""
     try:
-        pixels, file_format = decode(file, Wanted(_FORMATS, MAX_PIXELS, upright=False))
+        pixels, file_format, _ = decode(file, Wanted(_FORMATS, MAX_PIXELS, upright=False))
     except TooLargeError as error:
         limit = f"the limit is {error.max_pixels:,} pixels"
         raise GlassnetError(f"{name} is too large: {limit}.") from error

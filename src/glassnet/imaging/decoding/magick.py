@@ -32,7 +32,9 @@ def decode(file: BinaryIO, wanted: Wanted) -> Decoded:
         case "":
             pixels = np.frombuffer(found.pixels.to_memoryview(), np.uint8)
             pixels = pixels.reshape(found.height, found.width, -1)
-            return Decoded(pixels[..., 0] if pixels.shape[2] == 1 else pixels, found.format)
+            if pixels.shape[2] == 1:  # A deep scan may use few of its bits, and be stretched later.
+                pixels = pixels[..., 0] * np.uint16(255) if found.isDeep else pixels[..., 0]
+            return Decoded(pixels, found.format)
         case "format":
             raise UnknownFormatError
         case "size":

@@ -51,6 +51,7 @@ export const decoder = {
       image.ping(content, settings);
       const format = FORMATS[image.format] ?? image.format;
       if (!formats.split(" ").includes(format)) return { problem: "format" };
+      const isDeep = image.depth > 8;
       if (enough) settings.setDefine("jpeg:size", `${enough}x${enough}`);
       const isShrunk = enough && format === "JPEG";
       if (!isShrunk && image.width * image.height > maxPixels) return { problem: "size" };
@@ -62,10 +63,10 @@ export const decoder = {
       image.read(content, settings);
       if (damage) return { problem: damage };
       if (upright) image.autoOrient();
-      return { problem: "", format, ...pixelsOf(image) };
+      return { problem: "", format, isDeep, ...pixelsOf(image) };
     } catch (error) {
       const { message } = /** @type {Error} */ (error);
-      if (/no ?decode ?delegate|zero-?length|cannot be empty/i.test(message))
+      if (/no ?decode ?delegate|execute|zero-?length|cannot be empty/i.test(message))
         return { problem: "format" };
       if (/memory|resources/i.test(message)) return { problem: "size" };
       return { problem: message.split(/ [`@]/)[0] };
