@@ -57,7 +57,7 @@ def quick(workload, x, y, threads):
 
 
 def jax(workload, x, y, threads):
-    """The whole epoch, with its shuffle, is one jitted scan."""
+    """The whole epoch is one jitted scan, except with convolutions, which are slow inside one."""
     import jax
     import jax.numpy as jnp
     import optax
@@ -92,13 +92,20 @@ def jax(workload, x, y, threads):
         return optax.softmax_cross_entropy_with_integer_labels(logits, labels).mean()
 
     @jax.jit
-    def scan(carry, x, y, batches):
-        def step(carry, rows):
-            parameters, state = carry
-            updates, state = optimizer.update(jax.grad(cost)(parameters, x[rows], y[rows]), state)
-            return (optax.apply_updates(parameters, updates), state), None
+    def step(carry, x, y, rows):
+        parameters, state = carry
+        gradient = jax.grad(cost)(parameters, x[rows], y[rows])
+        updates, state = optimizer.update(gradient, state, parameters)
+        return optax.apply_updates(parameters, updates), state
 
-        return jax.lax.scan(step, carry, batches)[0]
+    @jax.jit
+    def scan(carry, x, y, batches):
+        return jax.lax.scan(lambda carry, rows: (step(carry, x, y, rows), None), carry, batches)[0]
+
+    def loop(carry, x, y, batches):
+        for rows in batches:
+            carry = step(carry, x, y, rows)
+        return carry
 
     carry, x, y = (parameters, optimizer.init(parameters)), jnp.asarray(x), jnp.asarray(y)
     whole = len(x) - len(x) % workload.batch_size  # a scan cannot take a short last batch
@@ -106,7 +113,7 @@ def jax(workload, x, y, threads):
     def epoch():
         nonlocal carry
         batches = rng.permutation(len(x))[:whole].reshape(-1, workload.batch_size)
-        carry = jax.block_until_ready(scan(carry, x, y, batches))
+        carry = jax.block_until_ready((loop if filters else scan)(carry, x, y, batches))
 
     return epoch, lambda rows: np.asarray(sums(carry[0], rows).argmax(axis=1))
 
