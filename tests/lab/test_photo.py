@@ -13,13 +13,14 @@ def photo():
         for left, text in zip((30, 240, 450), row, strict=True):
             place, font = (left, 60 + 90 * number), ImageFont.load_default(40)
             ImageDraw.Draw(picture).text(place, text, "navy", font)
-    return saved(picture)
+    pages = [picture.crop((0, top, 560, top + 150)) for top in (0, 125)]
+    return saved(pages[0], "TIFF", save_all=True, append_images=pages[1:])
 
 
 @pytest.mark.installed_only
 def test_a_photo_is_corrected_and_downloaded(visit, photo):
     page = visit("photo")
-    file = {"name": "class 4.png", "mimeType": "image/png", "buffer": photo}
+    file = {"name": "class 4.tiff", "mimeType": "image/tiff", "buffer": photo}
     page.get_by_label("Choose a photo").set_input_files(file)
     expect(page.get_by_label("C1", exact=True)).to_have_value("7.5")
     expect(page.get_by_text("Unsure cells: 1.")).to_be_visible()
@@ -35,7 +36,7 @@ def test_a_photo_is_corrected_and_downloaded(visit, photo):
 
 
 def test_a_bad_file_leaves_the_table_alone(lab, photo):
-    before = lab("photo/upload", file=("marks.png", photo))
+    before = lab("photo/upload", file=("marks.tiff", photo))
     assert "notes.txt is not a picture" in lab.refusal("photo/upload", file=("notes.txt", b"hello"))
     blank = saved(Image.new("L", (200, 200), "white"))
     assert "No number was found" in lab.refusal("photo/upload", file=("blank.png", blank))

@@ -14,6 +14,7 @@ from glassnet.handwriting.spelling import WORD
 DOUBTFUL = 0.5  # the confidence in what may be read rightly, and yet mean something else
 
 _OPERATORS = f"+-x/:={RAISED_DOT}"
+_ILLEGIBLE = 0.3
 _FAR = 5  # in heights of the writing. No sum has a gap this wide
 
 
@@ -54,7 +55,11 @@ def entries_of(characters: Sequence[Character], size: float) -> list[Entry]:
             # If the space may not be there, neither of its neighbours is sure.
             groups[-1].append(character)
             groups.append([character])
-    return [_entry(group, size) for group in groups if any(c.text != " " for c in group)]
+    entries = [_entry(group, size) for group in groups if any(c.text != " " for c in group)]
+    if all(entry.characters for entry in entries):
+        return entries
+    # Beside a word, what is hardly legible as a number is likelier to be another word.
+    return [replace(e, characters=[]) if e.confidence < _ILLEGIBLE else e for e in entries]
 
 
 def joined(entries: Sequence[Entry], separator: str) -> Entry:
@@ -98,7 +103,8 @@ def _entry(group: list[Character], size: float) -> Entry:
     confidence = min(character.confidence for character in group)
     group = [character for character in group if character.text != " "]
     text, box = "".join(c.text for c in group), around(c.box for c in group)
-    if WORD in text and not re.search(r"\d", text):
+    is_scrawl = len(group) > 5 and np.median([c.confidence for c in group]) < DOUBTFUL
+    if is_scrawl or (WORD in text and not re.search(r"\d", text)):
         return Entry([], box, size, confidence)
 
     is_sum = re.search(r"[=()+x/]|\d-", text) or len(re.findall(f"[.,:{RAISED_DOT}]", text)) > 1

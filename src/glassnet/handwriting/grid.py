@@ -1,14 +1,13 @@
 """A page's ruled lines and walls, and the coordinates in which they are straight."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from glassnet.imaging.regions import Regions
-from glassnet.ink.dirt import is_square_cut
 from glassnet.ink.marks import Mark
 from glassnet.ink.morphology import dilate, fill_valleys
 from glassnet.ink.ruling import coarsened, straight_parts
@@ -20,7 +19,6 @@ _LONG = 3  # no stroke of a digit is this long
 _SHORT = 1.25  # but a wall of this length may be known by the box that it is part of
 _APART = 0.45  # nearer pieces belong to one line
 _FAINTEST, _FAINTEST_SHORT = 6, 30
-_LEAST_CURVE = 8  # pixels
 _STEEPEST = 0.6  # of writing
 _POWERS = np.array([(1, 0), (2, 0), (3, 0), (1, 1), (2, 1), (1, 2)])
 _STIFFNESS = np.array([1e-6, 1e-3, 3e-3, 3e-4, 3e-3, 3e-3])
@@ -82,13 +80,13 @@ class Grid:
 
 
 def find_grid(
-    ink: Array, ruling: Array, marks: Sequence[Mark], size: float
+    ink: Array, ruling: Array, marks: Sequence[Mark], curved: Set[Mark], size: float
 ) -> tuple[Grid, list[Mark]]:
     """The grid, and the marks that are no part of it. `ruling` is ink that is known to be lines."""
     cell = max(1, round(size / _CELLS))
     height = size / cell
     # A column of figures is nearly as straight as a wall, so those with curves are taken off first.
-    curved = {m for m in marks if _LEAST_CURVE < m.size < _LONG * size and not is_square_cut(m)}
+    curved = {mark for mark in curved if mark.size < _LONG * size}
     uncurved = np.zeros_like(ink)
     for mark in curved:
         uncurved[mark.rows, mark.columns] = 255
@@ -147,7 +145,11 @@ def _between(rules: list[Rule], along: Array, places: Array, size: float, cell: 
         is_within = (along > rule.start - size) & (along < rule.end + size)
         return int(np.count_nonzero(is_within & (abs(places - rule.place) < 0.25 * size)))
 
-    return [rule for rule in rules if len(rule.points) * cell > 1.5 * size * crossed(rule)]
+    return [
+        rule
+        for rule in rules
+        if len(rule.points) * cell > max(1.5 * size * crossed(rule), 0.4 * (rule.end - rule.start))
+    ]
 
 
 def _strength(mark: Mark, ink: Array) -> float:

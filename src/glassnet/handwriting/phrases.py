@@ -1,9 +1,9 @@
 """Gathering marks into phrases: runs of writing that the network reads in one go."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
+from itertools import accumulate, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,15 @@ class Phrase:
     room: tuple[float, float] = (-np.inf, np.inf)  # and that of the walls on either side
     is_cell: bool = False  # with room for one number only
     view: tuple[float, float] = (-np.inf, np.inf)  # between those walls, or nearer phrases
+
+    @cached_property
+    def figures(self) -> int:
+        """How many marks as high as a digit stand clear of each other."""
+        boxes = sorted(m.box for m in self.marks if 0.7 < m.height / self.size < 1.3)
+        rights = accumulate((box[2] for box in boxes), max, initial=-np.inf)
+        return sum(
+            box[0] > right + 0.1 * self.size for box, right in zip(boxes, rights, strict=False)
+        )
 
     @cached_property
     def is_one_figure(self) -> bool:
@@ -140,10 +149,10 @@ def whole_phrase(marks: Sequence[Mark]) -> Phrase:
     return Phrase(list(marks), bottom - top, Polynomial([(top + bottom) / 2]), _ends(marks))
 
 
-def writing_height(marks: Sequence[Mark]) -> float:
-    """The height of a usual figure. Straight marks may be walls, so they count for little."""
+def writing_height(marks: Sequence[Mark], curved: Set[Mark]) -> float:
+    """The height of a usual figure. Marks with no curve may be walls, so they count for little."""
     weights = [
-        min(mark.length, 4 * mark.size) * mark.height**0.5 * (1 if mark.is_winding else 0.1)
+        min(mark.length, 4 * mark.size) * mark.height**0.5 * (1 if mark in curved else 0.1)
         for mark in marks
     ]
     return weighted_median([mark.height for mark in marks], weights)

@@ -13,6 +13,7 @@ from glassnet.nn import Array
 # Lengths are in heights of the writing.
 _STRAY = 0.65  # neighbours in one row are no further above or below each other than this
 _LOWEST_ROW = 0.9  # lines that are closer than this guide the pen, and make no rows
+_TALLEST_CELL = 1.3  # between the middles of its highest and lowest writing
 _PRINTED = 70  # the strength of a notebook's lines. Some of those may be missed
 
 
@@ -24,7 +25,7 @@ class _Row(NamedTuple):
 def find_rows(phrases: Sequence[Phrase], grid: Grid, size: float) -> list[list[Phrase]]:
     """From the top, each from the left."""
     lines = _row_lines(grid, size)
-    rows = _merged(_chained(phrases, grid, size), lines)
+    rows = _merged(_chained(phrases, grid, size), lines, size)
     levels = np.array([row.level for row in rows])
     bands = lines.searchsorted(levels)
     if len(lines) >= 2 and ((bands > 0) & (bands < len(lines))).mean() >= 0.5:
@@ -84,16 +85,21 @@ def _row_lines(grid: Grid, size: float) -> Array:
     return np.array(filled)
 
 
-def _merged(rows: list[_Row], lines: Array) -> list[_Row]:
+def _merged(rows: list[_Row], lines: Array, size: float) -> list[_Row]:
     """What stands between the same two lines is one row, unless it is one above the other."""
     merged = rows[:1]
     for row in rows[1:]:
         last = merged[-1]
         band, last_band = lines.searchsorted([row.level, last.level])
-        if 0 < band == last_band < len(lines) and not any(
-            a.ends[0] < b.ends[1] and b.ends[0] < a.ends[1]
-            for a in last.phrases
-            for b in row.phrases
+        is_near = row.level - last.level < _TALLEST_CELL * size
+        if (
+            is_near
+            and 0 < band == last_band < len(lines)
+            and not any(
+                a.ends[0] < b.ends[1] and b.ends[0] < a.ends[1]
+                for a in last.phrases
+                for b in row.phrases
+            )
         ):
             merged[-1] = _Row(last.phrases + row.phrases, (last.level + row.level) / 2)
         else:

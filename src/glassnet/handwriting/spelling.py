@@ -20,8 +20,9 @@ _CLASSES = ["", *DIGITS, ".", *"-+x/:=()% ", WORD]
 _SHARPNESS = 1.4  # the lines that the network learned from are harder than most real ones
 _SPACE = SYMBOLS.index(" ") + 1
 _LONE_LETTER = 0.05  # against a lone digit
-_BEAM = 24
-_NEGLIGIBLE = 5e-4
+_UNREAD_FIGURE = 0.1  # the network may take a bare 1 for a wall
+_BEAM = 16
+_NEGLIGIBLE = 1e-3
 
 # What people seldom write, and how much less likely each occurrence makes a text.
 _ODDITIES = [
@@ -30,7 +31,7 @@ _ODDITIES = [
         (r"a[.]?\d", 0.1),  # letters in a number
         (r"\d[.]?a", 0.1),
         (r"\.(?![\da ]|$)|\.\d+\.", 0.3),
-        (r"(?:^| )\.", 0.3),
+        (r"(?:^| )\.|\.\d{4}", 0.2),
         (r"(?:^|[ (])[/:)%]|[/:(+x-]$", 0.1),
         (r"[-+x/:=(][+x/:=)%]|%\d", 0.1),
         (r"^[^(]*\)|\([^)]*$", 0.1),
@@ -113,39 +114,45 @@ _MERGING = np.eye(len(_CLASSES), dtype=np.float32)[[0, *map(_class_of, SYMBOLS)]
 
 def _likely_texts(outputs: Array) -> list[tuple[str, float, tuple[int, ...]]]:
     """Beam search. Each text has its chance, and the step at which each symbol is seen."""
-    # A beam is a text, with its chances of ending in a blank and of ending in its last symbol.
-    beams: dict[str, list[float]] = {"": [1.0, 0.0]}
-    steps: dict[str, tuple[int, ...]] = {"": ()}
-    for step, chances in enumerate((outputs @ _MERGING).tolist()):
-        choices = [pair for pair in zip(_CLASSES, chances, strict=True) if pair[1] > _NEGLIGIBLE]
-        following: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
-        for text, (in_blank, in_symbol) in beams.items():
+    chances = outputs @ _MERGING
+    is_likely = chances > _NEGLIGIBLE
+    is_blank = ~is_likely[:, 1:].any(axis=1)
+    # A beam is a text, its chances of ending in a blank and in its last symbol, and its steps.
+    beams: list[tuple[str, float, float, tuple[int, ...]]] = [("", 1, 0, ())]
+    for step in np.flatnonzero(~(is_blank & np.r_[True, is_blank[:-1]])).tolist():
+        blank, *row = chances[step].tolist()
+        choices = [(_CLASSES[i + 1], row[i]) for i in np.flatnonzero(is_likely[step, 1:]).tolist()]
+        following = {text: [(a + b) * blank, 0.0] for text, a, b, _ in beams}
+        sightings = {text: (a + b, steps) for text, a, b, steps in beams}
+        for text, in_blank, in_symbol, steps in beams:
             for symbol, chance in choices:
-                if not symbol:
-                    following[text][0] += (in_blank + in_symbol) * chance
-                    continue
-                starting = in_blank + in_symbol
+                starting = (in_blank + in_symbol) * chance
                 if text.endswith(symbol):
-                    starting = 0 if symbol in (WORD, " ") else in_blank
-                    following[text][1] += (in_blank + in_symbol - starting) * chance
-                if starting:
-                    longer = text + symbol
-                    following[longer][1] += starting * chance
-                    if starting * chance > sum(beams.get(longer, ())):
-                        steps[longer] = (*steps[text], step)
-        kept = sorted(following, key=lambda text: -sum(following[text]))[:_BEAM]
-        least = sum(following[kept[0]]) * _NEGLIGIBLE
-        beams = {text: following[text] for text in kept if sum(following[text]) > least}
-        steps = {text: steps[text] for text in beams}
-    total = sum(map(sum, beams.values()))
-    return [(text, sum(beam) / total, steps[text]) for text, beam in beams.items()]
+                    repeating = starting if symbol in (WORD, " ") else in_symbol * chance
+                    following[text][1] += repeating
+                    starting -= repeating
+                if starting > _NEGLIGIBLE**2:
+                    following.setdefault(longer := text + symbol, [0.0, 0.0])[1] += starting
+                    if longer not in sightings or starting > sightings[longer][0]:
+                        sightings[longer] = starting, (*steps, step)
+        best = sorted([(a + b, text, a, b) for text, (a, b) in following.items()])[
+            : -_BEAM - 1 : -1
+        ]
+        top = best[0][0]
+        beams = [
+            (text, a / top, b / top, sightings[text][1])
+            for chance, text, a, b in best
+            if chance > top * _NEGLIGIBLE
+        ]
+    total = sum(a + b for _, a, b, _ in beams)
+    return [(text, (a + b) / total, steps) for text, a, b, steps in beams]
 
 
 def _tidied(text: str, steps: tuple[int, ...]) -> tuple[str, tuple[int, ...]]:
     for pattern in _BESIDE_THE_POINT:
-        dropped = {i for match in pattern.finditer(text) for i in range(*match.span())}
-        kept = [i for i in range(len(text)) if i not in dropped]
-        text, steps = "".join(text[i] for i in kept), tuple(steps[i] for i in kept)
+        for match in reversed([*pattern.finditer(text)]):
+            start, end = match.span()
+            text, steps = text[:start] + text[end:], steps[:start] + steps[end:]
     return text, steps
 
 
@@ -155,7 +162,10 @@ def _plausibility(text: str, phrase: Phrase) -> float:
     if text == WORD and phrase.is_one_figure:
         return _LONE_LETTER
     oddities = _ODDITIES + _ODD_IN_A_CELL * phrase.is_cell
-    return math.prod(odds ** len(pattern.findall(text)) for pattern, odds in oddities)
+    unread = 0 if WORD in text else max(phrase.figures - len(text.replace(".", "")), 0)
+    return _UNREAD_FIGURE**unread * math.prod(
+        odds ** len(pattern.findall(text)) for pattern, odds in oddities
+    )
 
 
 def _rivals(best: str, other: str) -> list[str]:

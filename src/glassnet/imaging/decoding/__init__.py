@@ -7,7 +7,7 @@ from glassnet.imaging.decoding.terms import Decoded, Wanted
 
 
 def decode(file: BinaryIO, wanted: Wanted) -> Decoded:
-    """The first frame, with no colour profile applied. It raises the errors of `terms`."""
+    """One frame, with no colour profile applied. It raises the errors of `terms`."""
     if sys.platform == "emscripten":
         from glassnet.imaging.decoding import magick as decoder
     else:

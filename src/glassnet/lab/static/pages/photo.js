@@ -81,7 +81,7 @@ function checker(reading, chooser) {
     const input = h("input", {
       value: cell.text,
       maxlength: 200,
-      size: Math.max(cell.text.length, 3),
+      size: Math.max(cell.text.length, 6),
       placeholder: cell.word && "word",
       autocomplete: "off",
       "aria-label": `${reading.columns[column]}${row + 1}`,
