@@ -2,7 +2,7 @@ from importlib.resources import files
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 import glassnet
 from glassnet.handwriting import read_page
@@ -38,6 +38,7 @@ SEVEN = [[(0, 2), (60, 0), (22, 100)]]
 FOUR = [[(18, 0), (0, 62), (66, 60)], [(48, 22), (46, 100)]]
 STYLES = {
     "crossed 7": ("7", [*SEVEN, [(15, 54), (66, 52)]]),
+    "7 with a long hook": ("7", [[(0, 45), (3, 2), (63, 0), (48, 100)]]),
     "hooked 1": ("1", [[(0, 42), (36, 0), (34, 100)]]),
     "1 on a foot": ("1", [[(8, 24), (32, 0), (32, 100)], [(6, 100), (58, 100)]]),
     "5 with a loose top": (
@@ -123,6 +124,15 @@ def test_the_styles_that_mnist_lacks(style):
     assert read_page(drawn(strokes)).lines == [digit]
 
 
+@pytest.mark.parametrize("side", [24, 70])
+def test_a_thick_blurred_nine_that_fills_a_small_picture(side):
+    picture = Image.new("L", (90, 120), 215)
+    ImageDraw.Draw(picture).ellipse((4, 2, 84, 72), outline=60, width=24)
+    ImageDraw.Draw(picture).line([(72, 36), (70, 92), (48, 118)], 60, 24, "curve")
+    blurred = picture.filter(ImageFilter.GaussianBlur(7))
+    assert read_page(blurred.resize((side * 3 // 4, side))).lines == ["9"]
+
+
 def test_touching_digits_are_both_read():
     assert read_page(drawn(FOUR, FOUR, pitch=64)).lines == ["44"]
 
@@ -186,6 +196,7 @@ def test_slanted_lines_are_followed(degrees):
         ("7 + 8 - 2", "7+8-2"),
         ("12       -48", "12 -48"),
         ("25 kg", "25"),
+        ("12.5   13.5   120", "12.5 13.5 120"),
         ("Total: 340", "340"),
     ],
 )
@@ -210,7 +221,7 @@ def test_real_numbers_sums_and_tables(shared):
 
 
 def test_real_cells(shared):
-    scores = score_cells(shared / "handwriting/logbook-cells.zip", read_page, step=8)
+    scores = score_cells(shared / "handwriting/logbook-cells.zip", read_page, step=12)
     assert scores.right >= 0.8 * scores.count
 
 

@@ -17,7 +17,7 @@ def photo():
     return saved(pages[0], "TIFF", save_all=True, append_images=pages[1:])
 
 
-@pytest.mark.installed_only
+@pytest.mark.installed_only  # it passes on the site too, but slowly
 def test_a_photo_is_corrected_and_downloaded(visit, photo):
     page = visit("photo")
     file = {"name": "class 4.tiff", "mimeType": "image/tiff", "buffer": photo}

@@ -75,8 +75,6 @@ def test_a_visit_from_the_first_digit_to_training_offline(context, site, tmp_pat
         host.is_down = True
         page.get_by_role("link", name="micro:bit").click()
         expect(page.get_by_role("img", name="output-0 shows")).to_be_visible()
-        page.get_by_role("link", name="Photo").click()
-        see(page, "needs the installed glassnet")
 
     (tmp_path / name).write_bytes(content)
     model, digits = glassnet.load(tmp_path / name), glassnet.mnist()

@@ -71,9 +71,13 @@ def _aligned(rows: list[list[Entry]], grid: Grid, size: float) -> Table:
                     column, spans = len(cells), np.vstack([spans, (left, right)])
                     cells.append({})
                 cells[column][number] = entry
-    return [
-        [cells[column].get(i) for i in range(len(rows))] for column in spans.sum(axis=1).argsort()
-    ]
+    columns = [cells[column] for column in spans.sum(axis=1).argsort()]
+    for number in range(len(rows)):  # however they overlap, a row's entries keep their order
+        filled = [column for column in columns if number in column]
+        in_order = sorted((column[number] for column in filled), key=lambda entry: entry.centre)
+        for column, entry in zip(filled, in_order, strict=True):
+            column[number] = entry
+    return [[column.get(number) for number in range(len(rows))] for column in columns]
 
 
 def _with_words_joined(row: list[Entry]) -> list[Entry]:

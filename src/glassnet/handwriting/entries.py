@@ -104,14 +104,14 @@ def _entry(group: list[Character], size: float) -> Entry:
     group = [character for character in group if character.text != " "]
     text, box = "".join(c.text for c in group), around(c.box for c in group)
     is_scrawl = len(group) > 5 and np.median([c.confidence for c in group]) < DOUBTFUL
-    if is_scrawl or (WORD in text and not re.search(r"\d", text)):
+    if is_scrawl or re.fullmatch(rf"\D*{WORD}\d?\D*", text):
         return Entry([], box, size, confidence)
 
     is_sum = re.search(r"[=()+x/]|\d-", text) or len(re.findall(f"[.,:{RAISED_DOT}]", text)) > 1
     if re.search(rf"{WORD}\d|\d{WORD}.*\d", text) or (
         ":" in text.lstrip(WORD + ":") and not is_sum
     ):
-        confidence = min(confidence, DOUBTFUL)  # such as Q3, 1o2 and 12:30
+        confidence = min(confidence, DOUBTFUL)  # such as A12, 1o2 and 12:30
     if any(c.text == WORD and c.box[2] - c.box[0] < 1.2 * size for c in group) and ":" not in text:
         confidence = min(confidence, DOUBTFUL)  # a single letter may well be a digit
     # A label goes with its sign, as in "total=", and a letter between digits keeps them apart.

@@ -32,17 +32,14 @@ _ODDITIES = [
         (r"\d[.]?a", 0.1),
         (r"\.(?![\da ]|$)|\.\d+\.", 0.3),
         (r"(?:^| )\.|\.\d{4}", 0.2),
-        (r"(?:^|[ (])[/:)%]|[/:(+x-]$", 0.1),
-        (r"[-+x/:=(][+x/:=)%]|%\d", 0.1),
+        (r"(?:^|\()[/:)%]|[/:(+x-]$", 0.1),
+        (r"[-+x/:=(] ?[+x/:=)%]|%\d", 0.1),
         (r"^[^(]*\)|\([^)]*$", 0.1),
     )
 ]
-_ODD_IN_A_CELL = [(re.compile(r"\d[-+x]"), 0.05), (re.compile(r"^[-+].|^a$"), 0.2)]
-_BESIDE_THE_POINT = [
-    re.compile(r"(?<=a)[xa]+|x+(?=a)"),  # an x in a word
-    re.compile(r"\.+(?= |$)|(?<=a)\."),  # a full stop
-    re.compile(r"^ +| +$|(?<=[^a]) +(?=[^a])"),  # spaces, but for words': the ink measures them
-]
+_ODD_IN_A_CELL = [(re.compile(r"\d ?[-+x]"), 0.05), (re.compile(r"^[-+].|^a$"), 0.2)]
+_NO_MEANING = re.compile(r"(?<=a)[xa.]+|x+(?=a)|\.+(?= |$)")  # an x in a word, and a full stop
+_SPACES = re.compile(r"^ +| +$|(?<=[^a]) +(?=[^a])")  # these are measured in the ink instead
 
 
 class Symbol(NamedTuple):
@@ -69,18 +66,27 @@ class Spelling(NamedTuple):
         return max(self.chances.values())
 
 
+class _Sighting(NamedTuple):
+    chance: float
+    text: str  # with its spaces
+    view: View
+    steps: tuple[int, ...]
+
+
 def spell(views: Sequence[View], phrase: Phrase) -> Spelling:
     """The text that the views agree on most. A symbol is as sure as the texts that share it."""
     chances: dict[str, float] = defaultdict(float)
-    sightings: dict[str, tuple[float, View, tuple[int, ...]]] = {}
+    sightings: dict[str, _Sighting] = {}
     for view in views:
-        for text, chance, steps in _likely_texts(view.outputs):
-            text, steps = _tidied(text, steps)
+        for found, chance, steps in _likely_texts(view.outputs):
+            spaced, steps = _without(_NO_MEANING, found, steps)
+            text, steps = _without(_SPACES, spaced, steps)
             chances[text] += chance
-            if text not in sightings or chance > sightings[text][0]:
-                sightings[text] = chance, view, steps
+            if text not in sightings or chance > sightings[text].chance:
+                sightings[text] = _Sighting(chance, spaced, view, steps)
     chances = {
-        text: chance**_SHARPNESS * _plausibility(text, phrase) for text, chance in chances.items()
+        text: chance**_SHARPNESS * _plausibility(sightings[text].text, phrase)
+        for text, chance in chances.items()
     }
     total = sum(chances.values())
     chances = {text: chance / total for text, chance in chances.items() if chance > total / 1e4}
@@ -91,7 +97,7 @@ def spell(views: Sequence[View], phrase: Phrase) -> Spelling:
             doubts[i] += chance * (rival != best[i])
             if rival.isdigit():
                 digits[i, int(rival)] += chance
-    _, view, steps = sightings[best]
+    _, _, view, steps = sightings[best]
     symbols = [
         Symbol(
             _point(view.outputs[step]) if text == "." else text,
@@ -148,21 +154,23 @@ def _likely_texts(outputs: Array) -> list[tuple[str, float, tuple[int, ...]]]:
     return [(text, (a + b) / total, steps) for text, a, b, steps in beams]
 
 
-def _tidied(text: str, steps: tuple[int, ...]) -> tuple[str, tuple[int, ...]]:
-    for pattern in _BESIDE_THE_POINT:
-        for match in reversed([*pattern.finditer(text)]):
-            start, end = match.span()
-            text, steps = text[:start] + text[end:], steps[:start] + steps[end:]
+def _without(
+    pattern: re.Pattern[str], text: str, steps: tuple[int, ...]
+) -> tuple[str, tuple[int, ...]]:
+    for match in reversed([*pattern.finditer(text)]):
+        start, end = match.span()
+        text, steps = text[:start] + text[end:], steps[:start] + steps[end:]
     return text, steps
 
 
 def _plausibility(text: str, phrase: Phrase) -> float:
+    text = text.strip()
     if text in ("-", "+", "x", "="):
         return 1
     if text == WORD and phrase.is_one_figure:
         return _LONE_LETTER
     oddities = _ODDITIES + _ODD_IN_A_CELL * phrase.is_cell
-    unread = 0 if WORD in text else max(phrase.figures - len(text.replace(".", "")), 0)
+    unread = 0 if WORD in text else max(phrase.figures - len(re.sub("[. ]", "", text)), 0)
     return _UNREAD_FIGURE**unread * math.prod(
         odds ** len(pattern.findall(text)) for pattern, odds in oddities
     )

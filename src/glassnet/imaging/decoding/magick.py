@@ -26,7 +26,12 @@ def decode(file: BinaryIO, wanted: Wanted) -> Decoded:
         raise DecoderNeeded
     max_pixels = min(wanted.max_pixels, _TAB_PIXELS)
     found = decoder.decode(
-        file.read(), " ".join(wanted.formats), max_pixels, wanted.upright, wanted.enough or 0
+        file.read(),
+        " ".join(wanted.formats),
+        max_pixels,
+        wanted.upright,
+        wanted.enough or 0,
+        wanted.page,
     )
     match found.problem:
         case "":
@@ -34,7 +39,7 @@ def decode(file: BinaryIO, wanted: Wanted) -> Decoded:
             pixels = pixels.reshape(found.height, found.width, -1)
             if pixels.shape[2] == 1:  # A deep scan may use few of its bits, and be stretched later.
                 pixels = pixels[..., 0] * np.uint16(255) if found.isDeep else pixels[..., 0]
-            return Decoded(pixels, found.format)
+            return Decoded(pixels, found.format, found.pages)
         case "format":
             raise UnknownFormatError
         case "size":

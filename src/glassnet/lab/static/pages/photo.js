@@ -3,7 +3,6 @@
 import { call, download } from "../shell/api.js";
 import { acceptDrops, button, card, fileButton } from "../shell/controls.js";
 import { fill, h, setText } from "../shell/dom.js";
-import { IS_SITE } from "../shell/transport.js";
 import { Pictures } from "./photo/pictures.js";
 
 /**
@@ -17,7 +16,6 @@ import { Pictures } from "./photo/pictures.js";
  * @param {AbortSignal} signal
  */
 export async function mount(root, signal) {
-  if (IS_SITE) return fill(root, installedOnly());
   const content = h("div", { class: "stack" });
 
   /** @param {File} file */
@@ -32,16 +30,6 @@ export async function mount(root, signal) {
 
   fill(root, acceptDrops(content, take));
   show(await call("photo/current"));
-}
-
-function installedOnly() {
-  const element = card(
-    "Reading a page of numbers needs the installed glassnet",
-    h("p", {}, "It uses libraries that a browser cannot run. Install it, and run “glassnet lab”."),
-    h("p", {}, "A photo of one digit works here, on ", h("a", { href: "#digits" }, "Digits"), "."),
-  );
-  element.classList.add("invitation");
-  return element;
 }
 
 /** @param {HTMLElement} chooser */

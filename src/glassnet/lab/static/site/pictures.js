@@ -42,8 +42,9 @@ export const decoder = {
    * @param {number} maxPixels
    * @param {boolean} upright
    * @param {number} enough
+   * @param {number} page
    */
-  decode(file, formats, maxPixels, upright, enough) {
+  decode(file, formats, maxPixels, upright, enough, page) {
     const content = file.toJs();
     const image = magick.MagickImage.create();
     try {
@@ -54,7 +55,9 @@ export const decoder = {
       const isDeep = image.depth > 8;
       if (enough) settings.setDefine("jpeg:size", `${enough}x${enough}`);
       const isShrunk = enough && format === "JPEG";
-      if (!isShrunk && image.width * image.height > maxPixels) return { problem: "size" };
+      const areas = format === "TIFF" ? areasOfPages(content) : [image.width * image.height];
+      if (!isShrunk && areas[page] > maxPixels) return { problem: "size" };
+      settings.frameIndex = page;
       let damage = "";
       image.onWarning = (/** @type {any} */ { error }) => {
         if (/premature end|insufficient|unexpected end/i.test(error.message))
@@ -63,7 +66,7 @@ export const decoder = {
       image.read(content, settings);
       if (damage) return { problem: damage };
       if (upright) image.autoOrient();
-      return { problem: "", format, isDeep, ...pixelsOf(image) };
+      return { problem: "", format, isDeep, pages: areas.length, ...pixelsOf(image) };
     } catch (error) {
       const { message } = /** @type {Error} */ (error);
       if (/no ?decode ?delegate|execute|zero-?length|cannot be empty/i.test(message))
@@ -75,6 +78,20 @@ export const decoder = {
     }
   },
 };
+
+/**
+ * @param {Uint8Array} content
+ * @returns {number[]}
+ */
+function areasOfPages(content) {
+  const pages = magick.MagickImageCollection.create();
+  try {
+    pages.ping(content);
+    return Array.from(pages, (/** @type {any} */ page) => page.width * page.height);
+  } finally {
+    pages.dispose();
+  }
+}
 
 /** @param {any} image */
 function pixelsOf(image) {
