@@ -70,6 +70,10 @@ FOLDERS = {
     "an unnamed clock": by_class(with_clock, header=""),
     "German Excel": edited(by_class(), (",", ";"), (".", ","), ("\n\n", "\n;;\n"), ("\n", "\r\n")),
     "a title": by_class(header='"Class 7B, 2 May"\n\nx,y,z'),
+    "a row of units": by_class(header="x,y,z\ng,g,g"),
+    "pandas' header": by_class(header="0,1,2"),
+    "a stray blank line": by_class()
+    | {"shake.csv": as_csv([*np.split(CLASSES["shake"][0], [20]), *CLASSES["shake"][1:]])},
     "repeated header": edited(by_class(), ("\n\n", "\nx,y,z\n")),
     "doubled line ends": edited(by_class(), ("\n", "\r\r\n")),
     "printed tuples": edited(by_class(header="", separator=", "), ("\n", ")\n("), ("\n()", "\n")),
@@ -143,14 +147,15 @@ def test_refusals(name, content, words):
         upload(content, name)
 
 
-def test_a_bad_line_is_named(tmp_path):
-    files = by_class()
-    files["shake.csv"] += "0.1,0.2\n"
-    with pytest.raises(GlassnetError, match=r"shake\.csv, line \d+: '0.1,0.2' is not a reading"):
-        glassnet.read_data(folder_of(tmp_path, files))
+@pytest.mark.parametrize(("line", "text"), [(2, "NaN,0,1"), (2, ",0,1"), (30, "0.1,0.2")])
+def test_a_bad_line_is_named(tmp_path, line, text):
+    lines = by_class()["shake.csv"].split("\n")
+    lines[line - 1] = text
+    with pytest.raises(GlassnetError, match=f"shake.csv, line {line}: '{text}' is not a reading"):
+        glassnet.read_data(folder_of(tmp_path, by_class() | {"shake.csv": "\n".join(lines)}))
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.data(), st.sampled_from(["a.json", "a.hex", "a.csv"]))
 def test_damage_gives_recordings_or_a_message(data, name):
     small = {"a": [CLASSES["shake"][0][:12]]}

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -61,6 +62,7 @@ def read_texts(file: File) -> Collection:
             channels = channels or names
             runs = [in_order(run, names, channels, place) for run in runs]
         found[parts] = runs
+    found = _mended(found)
     labels = _labels({parts: len(runs) for parts, runs in found.items()})
     recordings = [
         Recording(run, labels[parts], "/".join(parts) + f", recording {number}" * (len(runs) > 1))
@@ -123,14 +125,22 @@ def _labels(counts: dict[Parts, int]) -> dict[Parts, str]:
 def _read_text(content: bytes, place: str) -> tuple[Parts, list[Array]]:
     """The header, and each run of readings. A blank line or the header again ends a run."""
     encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    lines = content.decode(encoding, "replace").replace("\r\r\n", "\n").splitlines()
+    lines = (
+        unicodedata.normalize("NFKC", content.decode(encoding, "replace"))
+        .replace("\r\r\n", "\n")
+        .splitlines()
+    )
     rows = list(_rows(lines, place))
     numeric = [[i for i, cell in enumerate(row) if _NUMBER.fullmatch(cell)] for row in rows[:200]]
     columns = max(numeric, key=len, default=[])
     if not columns:
         return (), []
-    start = numeric.index(columns)
-    header = next((row for row in reversed(rows[:start]) if len(row) > columns[-1]), [])
+    # A row with only some of its numbers is a damaged reading, unless it is a short remark.
+    start = next(n for n, row in enumerate(rows) if numeric[n] and len(row) > columns[-1])
+    header = _header(rows[:start], columns)
+    if not header and rows[start] == [str(number) for number in range(len(rows[start]))]:
+        start += 1  # the header that pandas writes for columns with no names
+    width = max(len(rows[numeric.index(columns)]), len(header))
     runs: list[list[list[float]]] = [[]]
     for number, row in enumerate(rows[start:], start=start + 1):
         if not row or row == header or row[0].startswith("#"):
@@ -138,19 +148,41 @@ def _read_text(content: bytes, place: str) -> tuple[Parts, list[Array]]:
             continue
         try:
             reading = [float(row[i].replace(",", ".")) for i in columns]
-            if len(row) > max(len(rows[start]), len(header)) or not sum(map(abs, reading)) < 1e19:
+            if len(row) > width or not sum(map(abs, reading)) < 1e19:
                 raise ValueError
         except (ValueError, IndexError):
             raise GlassnetError(
                 f"{place}, line {number}: {quoted(lines[number - 1])} is not a reading of"
-                f" {len(columns)} numbers, as line {start + 1} is. Correct it, or delete it."
+                f" {len(columns)} numbers. Correct it, or delete it."
             ) from None
         runs[-1].append(reading)
     runs = [run for run in runs if run]
-    if max(map(len, runs)) < SHORTEST:  # The blank lines are only spacing.
+    if max(map(len, runs), default=SHORTEST) < SHORTEST:  # The blank lines are only spacing.
         runs = [[reading for run in runs for reading in run]]
     names = tuple(" ".join(header[i].lower().split()) for i in columns) if header else ()
     return names, [np.array(run) for run in runs]
+
+
+def _header(rows: list[list[str]], columns: list[int]) -> list[str]:
+    """The nearest row above the readings that tells the columns apart, as one of units does not."""
+    wide = [row for row in reversed(rows) if len(row) > columns[-1]]
+    return next((row for row in wide if len({row[i] for i in columns}) == len(columns)), [])
+
+
+def _mended(found: dict[Parts, list[Array]]) -> dict[Parts, list[Array]]:
+    """Where recordings are all of one length, two pieces of that length had a stray blank line."""
+    lengths = np.array([len(run) for runs in found.values() for run in runs], np.intp)
+    usual = np.median(lengths.repeat(lengths)) if lengths.size else 0
+    leeway = 1 + usual / 25
+    if lengths[np.abs(lengths - usual) <= leeway].sum() < 0.7 * lengths.sum():
+        return found
+    mended: dict[Parts, list[Array]] = {parts: [] for parts in found}
+    for parts, runs in found.items():
+        kept = mended[parts]
+        for run in runs:
+            is_rest = kept and abs(len(kept[-1]) + len(run) - usual) <= leeway
+            kept.append(np.vstack([kept.pop(), run]) if is_rest else run)
+    return mended
 
 
 def _rows(lines: list[str], place: str) -> Iterator[list[str]]:
