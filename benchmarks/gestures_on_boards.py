@@ -75,6 +75,11 @@ if __name__ == "__main__":
     options = parser.parse_args()
     for path in options.files:
         collection = read_recordings(path)
+        if options.firmware:
+            model, others = draw(collection, 10, 0)
+            stream = np.vstack([recording.readings for recording in others[:2]])
+            pace = emulated.pace_of(build_kits(model, "single")[0], stream, options.firmware)
+            print("At most {} ms between answers; a reading at most {} ms late.".format(*pace))
         results = [
             trial(collection, s, options.firmware, options.most) for s in range(options.draws)
         ]

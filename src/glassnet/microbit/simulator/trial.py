@@ -206,7 +206,9 @@ class _Player:
             start, played = self.room.clock.now, movements.played(readings, encoder.length)
             if self.kit.program != "own":
                 printed.clear()
-            yield from self._move(played)
+            for _ in self._move(played):
+                yield True
+                start += _LOOK_EVERY * bool(printed)  # The wait for its answer is over.
             held, name = played[-1], name_on_board(str(label))
             if self.kit.program == "own":
                 self.report.printed = list(printed)
