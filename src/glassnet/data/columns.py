@@ -48,7 +48,7 @@ class NumberColumn(Frozen):
         if self.missing is not None:
             values = np.where(values == self.missing, np.nan, values)
         if self.curves:
-            return np.column_stack([curve.at(values) for curve in self.curves])
+            return np.array([curve.at(values) for curve in self.curves]).T
         scaled: Array = (np.nan_to_num(values, nan=self.fill) - self.centre) / self.scale
         return scaled.clip(-LARGEST, LARGEST)[:, None]
 

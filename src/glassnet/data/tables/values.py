@@ -120,11 +120,13 @@ def far_notes(column: NumberColumn, values: Array, describe: Callable[[int], str
     if column.curves:
         low, high = column.curves[0].xs[0], column.curves[0].xs[-1]
         slack = (high - low) / (2 if column.kind == "date" else 50)
-        is_far = ((values < low - slack) | (values > high + slack)) & (values != column.missing)
+        is_far = (values < low - slack) | (values > high + slack)
+        if column.missing is not None:
+            is_far &= values != column.missing
         effect = ", and counts as the nearest value that it knows"
     else:
         is_far, effect = np.abs(values - column.centre) > _FAR * column.scale, ""
-    if not (count := int(is_far.sum())):
+    if not (count := int(np.count_nonzero(is_far))):
         return []
     more = f" So {'is' if count == 2 else 'are'} {counted(count - 1, 'more cell')}." * (count > 1)
     advice = "" if column.kind == "date" else " Check its unit, and do not rely on that answer."
