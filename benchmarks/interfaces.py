@@ -86,7 +86,7 @@ def prediction():
             for kind, seconds in zip(ratios, own, strict=True):
                 ratios[kind].append(other / seconds)
                 print(
-                    f"  {f'predict_proba: {name}, {count:,} digits as {kind}':58}"
+                    f"  {f'predict_proba: {name}, {kind}, batch of {count:,}':58}"
                     f"{seconds * 1000:11.3f} ms{other * 1000:11.3f} ms"
                     f"{other / seconds:7.2f} x  onnxruntime",
                     flush=True,

@@ -28,9 +28,9 @@ def learned_weights(density):
 @pytest.mark.parametrize("density", [0.2, 1], ids=["split by inputs", "split by examples"])
 def test_the_result_is_the_same_whichever_thread_does_the_work(density, monkeypatch):
     monkeypatch.setenv("GLASSNET_THREADS", "2")
-    with mock.patch.object(threads, "_thread") as absent:
+    with mock.patch.object(threads._Helpers, "start") as absent:
         alone = learned_weights(density)
-    assert absent.start_new_thread.called
+    assert absent.call_args.args[0]
     with ThreadPoolExecutor(3) as pool:
         for weights in pool.map(learned_weights, [density] * 6):
             np.testing.assert_array_equal(weights, alone)
@@ -55,13 +55,13 @@ def test_fewer_threads_work_only_while_that_is_faster(monkeypatch):
 
     def started(free_cores, seconds_together):
         def work(thread):
-            count = 1 + system.start_new_thread.call_count
+            count = 1 + len(start.call_args.args[0])
             clock["wall"] += (seconds := seconds_together if count > 1 else 0.1)
             clock["used"] += seconds * min(free_cores, count)
 
-        with mock.patch.object(threads, "_thread") as system:
+        with mock.patch.object(threads._Helpers, "start") as start:
             crew.run(work, 2, rows=100)
-        return 1 + system.start_new_thread.call_count
+        return 1 + len(start.call_args.args[0])
 
     assert {started(2, 0.05) for _ in range(20)} == {2}
     assert [started(1.6, 0.07) for _ in range(200)].count(2) > 190

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from queue import SimpleQueue
 from time import perf_counter, process_time
 
 from glassnet.errors import GlassnetError
@@ -36,11 +37,35 @@ def yield_address() -> int:
     return ctypes.cast(function, ctypes.c_void_p).value or 0
 
 
+class _Helpers:
+    """Threads that last as long as the process, and so each stay on a core of their own."""
+
+    def __init__(self) -> None:
+        self._jobs: SimpleQueue[Callable[[], object]] = SimpleQueue()
+        self._count = 0
+
+    def start(self, jobs: list[Callable[[], object]]) -> None:
+        with suppress(RuntimeError):  # the system has no thread to spare
+            while self._count < len(jobs):
+                _thread.start_new_thread(self._serve, ())  # Thread.start would wait for a core
+                self._count += 1
+        for job in jobs[: self._count]:
+            self._jobs.put(job)
+
+    def _serve(self) -> None:
+        while True:
+            self._jobs.get()()
+
+
+@functools.cache
+def _helpers(process: int) -> _Helpers:
+    """A forked process has none of its parent's threads."""
+    return _Helpers()
+
+
 def run_together(work: Callable[[int], object], threads: int) -> None:
     """Call work(0) here, and work(1), work(2)... beside it. The first must see that all is done."""
-    with suppress(RuntimeError):  # the system has no thread to spare
-        for thread in range(1, threads):
-            _thread.start_new_thread(work, (thread,))  # Thread.start would wait for a free core
+    _helpers(os.getpid()).start([functools.partial(work, thread) for thread in range(1, threads)])
     work(0)
 
 
