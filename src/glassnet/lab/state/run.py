@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from time import monotonic
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
@@ -180,7 +180,8 @@ class Run:
                 if start:
                     yield
                 outputs.append(predict(network, inputs[start : start + count]))
-            snapshot.score = self.model.decoder.score(np.concatenate(outputs), examples.targets)
+            decoder: Any = self.model.decoder
+            snapshot.score = decoder.score(np.concatenate(outputs), examples.targets)
             rest = 30 if self._pace == "full" else 2  # in multiples of the time that it took
             self._score_after = monotonic() + rest * (monotonic() - started)
         self.snapshots.append(snapshot)
