@@ -202,6 +202,8 @@ def digits(pupil):
     pupil.passes()
     pupil.draw(ONE)
     pupil.fails("Upper loop")
+    pupil.press("Use someone else\N{RIGHT SINGLE QUOTATION MARK}s 9")
+    assert pupil.check()
     pupil.draw(NINE)
     sentence = pupil.page.locator(".sentence")
     expect(sentence).to_contain_text(re.compile("an upper loop.* a long line.* point to 9"))

@@ -78,7 +78,8 @@ def firing_strokes(network: Network, x: Array) -> Array:
     """The first layer's positive weights as one picture, each neuron's as bright as it fires."""
     levels = stroke_levels(network, x)
     strokes = np.maximum(network.weights[network.weighted[0]], 0)
-    picture: Array = (levels * strokes / np.maximum(strokes.max(axis=0), 1e-30)).max(axis=1)
+    cores = np.square(strokes / np.maximum(strokes.max(axis=0), 1e-30))  # without their long tails
+    picture: Array = (levels * cores).max(axis=1)
     return picture.reshape(network.input_shape)
 
 

@@ -65,11 +65,14 @@ def groups(name: str) -> dict[str, Examples]:
 
 @cache
 def clear_example(digit: int) -> Array:
-    """The test digit that is most like the average of its kind."""
-    test = test_digits()
-    digits = test.inputs[test.targets == digit].astype(np.float32)
-    nearest: Array = digits[np.square(digits - digits.mean(axis=0)).sum(axis=(1, 2, 3)).argmin()]
-    return nearest.astype(np.uint8)
+    """The test digit that most plainly has the parts which most of its kind have, and no others."""
+    test, model = test_digits(), shipped("parts")
+    digits = test.inputs[test.targets == digit]
+    levels = model.network.forward(digits)[model.network.weighted[1]].a[
+        :, : len(model.recipe.parts)
+    ]
+    clearest: Array = digits[np.square(levels - (levels.mean(axis=0) > 0.6)).sum(axis=1).argmin()]
+    return clearest
 
 
 def percent_right(model: Model, examples: Examples) -> int:

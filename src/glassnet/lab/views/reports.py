@@ -16,7 +16,10 @@ from glassnet.lab.views.pictures import pictures
 from glassnet.model import Model
 from glassnet.nn import Array
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
+from glassnet.nn.arrays import as_floats
 from glassnet.training.verdict import describe_result
+
+_AMBER, _FAINT = np.array([1, 0.75, 0.1]), np.array([0.22, 0.26, 0.36])  # strokes, over the digit
 
 
 def state(workspace: Workspace) -> Json:
@@ -109,7 +112,8 @@ def examples_report(workspace: Workspace, model: Model, rows: Array) -> Json:
 def _parts(model: Model, x: Array) -> Json | None:
     if not (reading := read_parts(model, x)):
         return None
-    strokes = pictures(firing_strokes(model.network, x)[None])
+    lit = firing_strokes(model.network, x)
+    strokes = pictures((lit * _AMBER + (1 - lit) * as_floats(x) * _FAINT)[None])
     return {"sentence": reading.sentence(), "levels": reading.levels, "strokes": strokes}
 
 

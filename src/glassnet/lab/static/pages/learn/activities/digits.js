@@ -49,10 +49,13 @@ export async function start({ show, example }, signal) {
   }
   await send(pad.drawing);
 
-  async function useExample() {
-    pad.load(await call("learn/example", { digit: example }));
-    mostInk = 0;
-    return send(pad.drawing);
+  function useExample() {
+    sent = call("learn/example", { digit: example }).then((picture) => {
+      pad.load(picture);
+      mostInk = 0;
+      return send(pad.drawing);
+    });
+    return sent;
   }
   const offer = example !== null && button(word("use_example", { digit: example }), useExample);
   const drawing = h("div", { class: "card" }, pad.element, pad.tools, offer);
