@@ -55,7 +55,7 @@ class Pass:
             neurons = len(network.biases[first])
             if inputs.is_sample:
                 unpacked = UnpackedStage(neurons, inputs.values, examples, self._weights(first))
-                self.openers = [unpacked.opener]
+                self.openers: list[Call] = [unpacked.opener]
                 self._add(first, unpacked)
             else:
                 sparse = SparseStage(neurons, inputs.packed(parts), examples, self._weights(first))
