@@ -74,7 +74,6 @@ def short_pass(driver: webdriver.Remote, host) -> None:
     press("Train")
     see("Finished at epoch 4 of 4")
     print(f"         accuracy {find('.score').text}")
-    driver.save_screenshot(f"{driver.name}.png")
 
     driver.execute_async_script("navigator.serviceWorker.ready.then(() => arguments[0]())")
     host.shutdown()
@@ -103,11 +102,7 @@ def main() -> None:
         print(driver.name, driver.capabilities["browserVersion"])
         driver.set_window_size(1366, 900)
         driver.set_script_timeout(240)
-        try:
-            short_pass(driver, host)
-        except Exception:
-            driver.save_screenshot(f"{driver.name}.png")
-            raise
+        short_pass(driver, host)
 
 
 if __name__ == "__main__":

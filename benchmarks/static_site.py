@@ -179,7 +179,7 @@ def tab_megabytes() -> float:
 def training(playwright: Playwright, host: ThreadingHTTPServer) -> bool:
     digits, is_met = glassnet.mnist(), True
     with first_visit(playwright, f"{host.address}#digits") as page:
-        for name, epochs in (("Dense", 40), ("Conv", 1)):
+        for name, epochs in (("Dense", 30), ("Conv", 1)):
             page.get_by_label(name, exact=True).check()
             page.get_by_text("Already trained").wait_for()
             train(page, epochs)

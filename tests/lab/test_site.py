@@ -9,6 +9,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 
 import httpx
@@ -23,7 +24,7 @@ from glassnet.lab.site.folder import MANIFEST, read_manifest, write_site
 from glassnet.lab.site.pins import PYODIDE, WHEELS, Pin
 from tests.lab.browsing import PATIENCE_MS
 from tests.lab.hosting import plain_host
-from tests.lab.samples import RING, SEVEN, picture_of
+from tests.lab.samples import BIKES, RING, SEVEN, as_upload, picture_of
 from tests.lab.test_pages import answer, choose, drag, drop, press, save, see, type_in
 
 
@@ -109,10 +110,29 @@ def test_pictures_of_every_format_and_a_second_tab(context, site_address):
     expect(page.get_by_role("dialog")).to_contain_text("open in another tab")
 
 
+def test_it_opens_on_a_model_and_refuses_one_too_large_for_the_tab(context, site, cli, tmp_path):
+    glassnet.train(glassnet.read_data(BIKES, target="kind")).save(tmp_path / "bikes.safetensors")
+    assert "Wrote the site in blog" in cli("site", "bikes.safetensors", "-o", "blog").stdout
+    digits = glassnet.load("digits")
+    layers = [glassnet.Conv(2000, 1), glassnet.MaxPool(28)]  # few weights, and huge maps
+    huge = glassnet.Recipe(layers=layers).untrained(digits.encoder.shape, digits.decoder, 0)
+    with plain_host(tmp_path / "blog") as host:
+        page = context.new_page()
+        page.goto(host.address)
+        type_in(page, "tyre_mm", "58")
+        type_in(page, "weight_kg", "14")
+        expect(answer(page)).to_have_text("mountain")
+        file = as_upload("huge.safetensors", replace(digits, network=huge, ranges=()).to_bytes())
+        page.get_by_label("Open another").set_input_files(file)
+        expect(page.get_by_role("alert")).to_contain_text("too large for a browser")
+        page.reload()
+        expect(answer(page)).to_have_text("mountain")
+
+
 def test_only_what_needs_the_installed_program_imports_a_library_that_the_site_lacks(site):
     bundled = {*read_manifest(site).bundles, "numpy", "pydantic", "pydantic_core", "glassnet"}
     installed_only = re.compile(
-        r"glassnet/(handwriting/|explain/figures/|microbit/board/|lab/hosts/(server|safety)"
+        r"glassnet/(handwriting/|explain/(figures/|report)|microbit/board/|lab/hosts/(server|safety)"
         r"|estimators|piet/trace|imaging/decoding/pillow)"
     )
     lacking = [

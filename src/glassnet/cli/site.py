@@ -54,7 +54,9 @@ def _build(model: str | None, folder: Path, lessons: Path | None) -> None:
 
     file = None
     if model is not None:
-        file = InMemoryFile(Path(model).name, check_shown(load(model), model).to_bytes())
+        file = InMemoryFile(
+            Path(model).name, check_shown(load(model), model, in_tab=True).to_bytes()
+        )
     with progress_bar("Building the site") as advance:
         manifest = build_site(folder, file, advance, lessons)
     size = sum((folder / path).stat().st_size for path in manifest.files)

@@ -1,6 +1,8 @@
 """Finding one's place: which workspace each page shows, and the one that suits a saved model."""
 
 import hashlib
+import math
+import sys
 from dataclasses import dataclass, field
 
 from glassnet.errors import GlassnetError
@@ -14,6 +16,8 @@ from glassnet.lab.state.source import Source
 from glassnet.lab.views import reports
 from glassnet.model import Model, load
 from glassnet.tasks import logic
+
+_TAB_PARAMETERS, _TAB_ACTIVATIONS = 5_000_000, 1_000_000
 
 
 @dataclass(eq=False, kw_only=True)
@@ -77,11 +81,17 @@ def _digest(file: InMemoryFile) -> str:
     return hashlib.sha256(file.content).hexdigest()[:16]
 
 
-def check_shown(model: Model, name: str) -> Model:
+def check_shown(model: Model, name: str, in_tab: bool = sys.platform == "emscripten") -> Model:
     if model.decoder.kind == "sequence":
         raise GlassnetError(
             f"{name} reads strips of any length, which the network view cannot draw."
             " The lab's Piet page shows such a reader at work."
+        )
+    activations = sum(map(math.prod, model.network.shapes))
+    if in_tab and (model.network.parameters > _TAB_PARAMETERS or activations > _TAB_ACTIVATIONS):
+        raise GlassnetError(
+            f"{name} is too large for a browser's tab, which shows up to {_TAB_PARAMETERS:,}"
+            f" parameters and {_TAB_ACTIVATIONS:,} activations. The installed lab can open it."
         )
     return model
 

@@ -2,6 +2,7 @@
 
 import json
 import marshal
+import re
 import sys
 from importlib import import_module
 from importlib.util import MAGIC_NUMBER
@@ -17,8 +18,8 @@ _FIRST_MESSAGES = {
 
 
 def save(path: str, code: CodeType) -> None:
-    path = path.replace(sys.path[sys.path.index("/packages") + 1], "/standard")
-    file = Path(f"/folder/bytecode{path}c")
+    path = re.sub(r"^/lib/python\d+\.zip", "/standard", path)
+    file = Path(f"/folder/results{path}c")
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(MAGIC_NUMBER + _UNCHECKED + marshal.dumps(code))
 
@@ -30,7 +31,7 @@ def main() -> None:
     for route, message in _FIRST_MESSAGES.items():
         if error := json.loads(lab.handle(route, json.dumps(message))[0]).get("error"):
             raise RuntimeError(f"{route}: {error}")
-    Path("/folder/imported.json").write_text(json.dumps(list(sys.modules)), "utf-8")
+    Path("/folder/results/imported.json").write_text(json.dumps(list(sys.modules)), "utf-8")
 
     for module in list(sys.modules.values()):
         spec = getattr(module, "__spec__", None)
