@@ -11,6 +11,7 @@ from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
 from glassnet.imaging.decoding.magick import DecoderNeeded
 from glassnet.lab.logic import Lab
+from glassnet.lab.state.workspace import Workspace
 
 PACKAGES, STORE = Path("/packages"), Path("/store")
 _FREQUENT = ("looking/", "training/state", "training/status")  # these wait for the autosave
@@ -51,11 +52,18 @@ class WorkerLab:
 
     def __init__(self, lab: Lab, bundles: LazyBundles) -> None:
         self._lab, self._bundles = lab, bundles
-        self.work, self.close = lab.work, lab.close
+        self.close = lab.close
 
     @property
     def saves(self) -> int:
         return self._lab.saves
+
+    def work(self) -> float | None:
+        busy = [each.run for each in self._lab.project.loaded(Workspace) if each.run.is_busy]
+        wait = self._lab.work()
+        if not all(run.is_busy for run in busy):
+            self._lab.project.save(at_once=True)
+        return wait
 
     def handle(self, route: str, message: str, content: Any) -> tuple[str, bytes] | None:
         """None asks the worker to load the picture decoder, and to send the message again."""

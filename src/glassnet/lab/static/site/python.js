@@ -33,6 +33,7 @@ export async function startPython({ bundles, model }) {
   python.runPython("import gc, sys; gc.disable(); sys.path[0] = '/packages'");
   python.unpackArchive(await fetched.start, "zip", PACKAGES);
   const opened = model && (await new Response(gunzipped(await fetched.model)).arrayBuffer());
+  for (const name of first) delete fetched[name]; // or they would stay in the memory
   const host = python.pyimport("glassnet.lab.hosts.worker");
 
   /** @param {string} name */
@@ -72,8 +73,10 @@ async function loadRuntime() {
 function offerToPyodide(files) {
   const fromHost = fetch;
   self.fetch = async (address, options) => {
-    const file = files[`${address}`.replace(RUNTIME, "")];
+    const name = `${address}`.replace(RUNTIME, "");
+    const file = files[name];
     if (!file) return fromHost(address, options);
+    delete files[name];
     return new Response(await file, { headers: { "Content-Type": "application/wasm" } });
   };
 }

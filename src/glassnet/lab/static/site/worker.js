@@ -82,7 +82,9 @@ async function answer({ id, route, message, content }) {
   }
   const [reply, { buffer }] = answered.toJs();
   answered.destroy();
-  if (lab.saves !== saves) await save(); // so that what the page has shown is never lost
+  if (lab.saves !== saves) save();
+  // What the page has shown is then never lost. Only the pen cannot wait.
+  if (!route.startsWith("looking/")) await saving;
   postMessage({ type: "answer", id, reply, content: buffer }, { transfer: [buffer] });
   rest(0);
 }
