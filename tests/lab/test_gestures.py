@@ -98,6 +98,7 @@ def saved(page):
     return read_recordings(InMemoryFile(*download(page, "Save recordings"))).recordings
 
 
+@pytest.mark.installed_only  # The port is the same in both, and the site is slow to start.
 def test_recording_from_a_board_whose_cable_is_then_pulled(visit, printed):
     page = visit("gestures")
     page.evaluate(PORT)
