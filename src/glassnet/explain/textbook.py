@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from glassnet import engine
 from glassnet.data.pictures.parts import find_parts
 from glassnet.explain.passes import responses
-from glassnet.nn import Array, Network
+from glassnet.nn import Array, Dense, Network
 
 EDGE_LIKE = 0.5  # a neuron counts as an edge or a stroke if one explains this much of its weights
 DETECTS = 0.8  # and as a detector if it tells a digit with a part from one without this often
@@ -89,11 +90,14 @@ def measure_edges(pictures: Array) -> Edges:
 
     shapes, side = np.stack([*_templates()]), 2 * _REACH + 1
     padded = np.pad(pictures.astype(np.float32), [(0, 0), (_REACH, _REACH), (_REACH, _REACH)])
+    # A neuron for each template. In a browser, NumPy's own product is far slower than the engine's.
+    weights, biases = shapes.reshape(len(shapes), -1).T, np.zeros(len(shapes), np.float32)
+    matcher = Network((side * side,), (Dense(len(shapes), "linear"),), [weights.copy()], [biases])
     strengths, templates = np.zeros(count), np.zeros(padded.shape)
     for neuron, patches in enumerate(sliding_window_view(padded, (side, side), axis=(1, 2))):
-        matches = shapes.reshape(len(shapes), -1) @ patches.reshape(height * width, -1).T
-        shape, place = divmod(int(np.abs(matches).argmax()), height * width)
-        (top, left), best = divmod(place, width), matches[shape, place]
+        matches = engine.predict(matcher, patches.reshape(height * width, -1))
+        place, shape = divmod(int(np.abs(matches).argmax()), len(shapes))
+        (top, left), best = divmod(place, width), matches[place, shape]
         strengths[neuron] = abs(best)
         templates[neuron, top : top + side, left : left + side] = best * shapes[shape]
     return Edges(footprints, strengths**2 / totals, templates[:, _REACH:-_REACH, _REACH:-_REACH])
