@@ -14,7 +14,7 @@ from glassnet.notes import Option, worded
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document instead.")]
 ModelArgument = Annotated[
-    str, typer.Argument(metavar="MODEL", help="A model file, or `digits` for the shipped one.")
+    str, typer.Argument(metavar="MODEL", help="A model file, or a shipped one: `digits` or `tiny`.")
 ]
 
 # Where they differ from Python's names.

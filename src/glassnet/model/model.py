@@ -111,11 +111,11 @@ class Model(Displayable):
 
 
 def load(path: str | PathLike[str] | InMemoryFile, parts: Iterable[OwnPart] = ()) -> Model:
-    """Open a model file. The name "digits" means the digit reader that ships with glassnet.
+    """Open a model file. The names "digits" and "tiny" mean the shipped digit readers.
 
     `parts` are your own activations, losses and layers, if the model has any.
     """
-    path = SHIPPED_MODELS / "digits.safetensors" if path == "digits" else path
+    path = SHIPPED_MODELS / f"{path}.safetensors" if path in ("digits", "tiny") else path
     description, network = read(
         path if isinstance(path, InMemoryFile) else as_path(path), Parts(parts)
     )

@@ -133,10 +133,32 @@ def best_recipe() -> Recipe:
     )
 
 
+def tiny_recipe() -> Recipe:
+    """The shipped model for very small chips.
+
+    Its weights and each neuron's scale and bias fill 11,000 bytes, and the two largest pictures
+    between its layers fill 2,000.
+    """
+    return Recipe(
+        layers=(Conv(8, 5), MaxPool(), Conv(32), MaxPool(), Conv(32, padding="same"), Conv(22)),
+        weight_bits=4,
+        learning_rate=0.005,
+        schedule="one-cycle",
+        batch_size=128,
+        epochs=240,
+        weight_decay=0.02,
+        label_smoothing=0.05,
+        augmentation=Augmentation(
+            shift=1.5, rotation=12, scale=0.12, stretch=0.1, shear=0.1, elastic=1.5, stroke=0.4
+        ),
+    )
+
+
 PRESETS = {
     "strokes": strokes_recipe,
     "parts": parts_recipe,
     "quick": quick_recipe,
     "cnn": cnn_recipe,
     "best": best_recipe,
+    "tiny": tiny_recipe,
 }
