@@ -24,6 +24,12 @@ SYSTEMS = (
     "aarch64-manylinux_2_28",
 )
 MAX_MEGABYTES = 650
+DRAW_PHOTO = """
+from PIL import Image, ImageDraw, ImageFont
+page = Image.new("RGB", (400, 200), "ivory")
+ImageDraw.Draw(page).text((60, 50), "305.8", "navy", ImageFont.load_default(80))
+page.save("photo.jpg")
+"""
 
 
 def run(*command, **options):
@@ -103,12 +109,13 @@ def check_answers(folder, *python):
 
     digits = glassnet("train", "mnist", "--epochs", 2)
     table = glassnet("train", ROOT / "examples/bikes.csv", "--target", "kind")
-    [photo] = glassnet("read", ROOT / "examples/number.jpg")
+    succeed(*python, "-S", "-c", DRAW_PHOTO, cwd=folder, env=environment)
+    [photo] = glassnet("read", "photo.jpg")
     print(
         f"MNIST {digits['test_accuracy']:.2%}, table {table['test_accuracy']:.2%}, {photo['lines']}"
     )
     is_right = digits["test_accuracy"] > 0.9 and table["test_accuracy"] > table["baseline"] + 0.2
-    if not (is_right and digits["engine"] == "compiled" and photo["lines"] == ["2027"]):
+    if not (is_right and digits["engine"] == "compiled" and photo["lines"] == ["305.8"]):
         sys.exit("That is wrong.")
 
 
