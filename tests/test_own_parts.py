@@ -159,7 +159,7 @@ def test_a_layer_that_breaks_the_rules_is_refused_by_name(layer, message):
         Activation("tanh", np.tanh, lambda z, a: 1 - a * a),
         Loss("entropy", lambda a, y: -y * np.log(a.clip(1e-9)), lambda a, y: -y / a),
     ],
-    ids=str,
+    ids=lambda part: type(part).__name__,
 )
 def test_right_derivatives_pass(part):
     assert glassnet.check_gradients(part), glassnet.check_gradients(part)

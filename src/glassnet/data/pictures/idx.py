@@ -81,7 +81,7 @@ def _read_cached(path: Path) -> Array:
         checksum, size = struct.unpack("<II", file.read())
     with suppress(OSError, RuntimeError):
         content = np.fromfile(cache_folder() / name, np.uint8)
-        if (zlib.crc32(content), content.size) == (checksum, size):
+        if (zlib.crc32(content.data), content.size) == (checksum, size):
             return content[16:].reshape(-1, 28, 28)
     images = read_idx(path, dimensions=3)
     keep_in_cache(name, _UNSIGNED_BYTES + struct.pack(">B3I", 3, *images.shape) + images.tobytes())

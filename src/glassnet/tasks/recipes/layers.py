@@ -32,7 +32,7 @@ def _layer(item: Any, activation: str) -> AnyLayer:
     if re.fullmatch(rf"[-+]?{_NUMBER}", item):
         return Dense(int(item), activation)
     if found := _POOL.fullmatch(item):
-        return MaxPool(_size(*found.groups(), usual=2))
+        return MaxPool(_size(found[1], found[2], usual=2))
     if found := _CONV.fullmatch(item):
         filters, down, across, stride, same = found.groups()
         size = _size(down, across, usual=3)
