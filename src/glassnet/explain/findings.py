@@ -11,7 +11,7 @@ from glassnet.nn import Array, Examples
 from glassnet.training.evaluation import evaluate
 
 _MOST_WEIGHTS = 1_100_000  # in a layer. Past this, testing the textbook's claims takes too long
-_PROBE_DIGITS = 5_000
+PROBE_DIGITS = 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +46,9 @@ def examine(model: Model, examples: Examples | None = None) -> Findings:
     if encoder == PixelsEncoder(height=28, width=28, style="digit"):
         test = idx.read_split(idx.MNIST_FOLDER, "test")
         assert test is not None
-        digits = test.images[:_PROBE_DIGITS, ..., None]
+        digits = test.images[:PROBE_DIGITS, ..., None]
         if is_textbook and len(hidden) > 1:
-            labels, named = test.labels[:_PROBE_DIGITS], model.neuron_names(hidden[1])
+            labels, named = test.labels[:PROBE_DIGITS], model.neuron_names(hidden[1])
             parts = textbook.second_layer_parts(network, digits, labels, named)
     evaluation = model.evaluation if examples is None else evaluate(model, examples)
     return Findings(model, examples, evaluation, digits, edges, parts)

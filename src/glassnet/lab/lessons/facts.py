@@ -5,14 +5,15 @@ from functools import cache
 
 import numpy as np
 
-from glassnet.explain.findings import examine
-from glassnet.explain.textbook import EDGE_LIKE
+from glassnet.explain.findings import PROBE_DIGITS
+from glassnet.explain.textbook import second_layer_parts
 from glassnet.lab.lessons import experiments
 from glassnet.lab.lessons.experiments import fare_cost, groups, percent_right
 from glassnet.lab.lessons.names import FACTS
 from glassnet.model import Model, shipped
 from glassnet.tasks.recipes.defaults import recipe_for
 from glassnet.tasks.recordings import SAMPLE, read_recordings, recordings_dataset
+from glassnet.training.evaluation import evaluate
 from glassnet.training.trainer import Trainer
 
 Facts = dict[str, str]
@@ -55,13 +56,12 @@ def counter() -> Facts:
 @cache
 def digits() -> Facts:
     facts, test = {}, experiments.test_digits()
+    probe = test.take(np.arange(PROBE_DIGITS))
+    # Counting strokes, as `inspect` does too, would take a browser minutes.
     for name, model in (("parts", shipped("parts")), ("ordinary", shipped("textbook"))):
-        found = examine(model, test)
-        assert found.edges and found.parts and found.evaluation
-        strokes, detectors = found.edges.fits >= EDGE_LIKE, found.parts.detectors
-        facts[f"{name}_score"] = f"{found.evaluation.score:.1%}"
-        facts[f"{name}_strokes"] = f"{strokes.sum()}/{len(strokes)}"
-        facts[f"{name}_detectors"] = f"{detectors.sum()}/{len(detectors)}"
+        found = second_layer_parts(model.network, probe.inputs, probe.targets, model.recipe.parts)
+        facts[f"{name}_score"] = f"{evaluate(model, test).score:.1%}"
+        facts[f"{name}_detectors"] = f"{found.detectors.sum()}/{len(found.detectors)}"
     network, names = shipped("parts").network, shipped("parts").recipe.parts
     for digit in (1, 6, 8, 9):
         steps = network.forward(test.inputs[test.targets == digit])

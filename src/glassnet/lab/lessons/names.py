@@ -19,8 +19,8 @@ FACTS = {
         *(f"three_{segment}" for segment in "abcdefg"),
     ),
     "digits": (
-        *("parts_score", "parts_parameters", "parts_strokes", "parts_detectors", "parts_named"),
-        *("ordinary_score", "ordinary_strokes", "ordinary_detectors"),
+        *("parts_score", "parts_parameters", "parts_detectors", "parts_named"),
+        *("ordinary_score", "ordinary_detectors"),
         *(f"{part}_{digit}" for part in ("upper", "lower", "line") for digit in (1, 6, 8, 9)),
     ),
     "by_heart": tuple(
