@@ -55,12 +55,14 @@ TUNED = """
     modeldata/credit_data/Status modeldata/concrete/compressive_strength modeldata/mlc_churn/churn
     AER/CPS1988/wage carData/TitanicSurvival/survived MASS/fgl/type ISLR/OJ/Purchase
     modeldata/hpc_data/class modeldata/Sacramento/price openintro/email/spam
+    modeldata/attrition/Attrition modeldata/wa_churn/churn
 """
 UNSEEN = """
-    ISLR/College/Apps ISLR/Credit/Balance ISLR/Default/default modeldata/attrition/Attrition
+    ISLR/College/Apps ISLR/Credit/Balance ISLR/Default/default
     modeldata/cells/class modeldata/ames/Sale_Price AER/HMDA/deny AER/CreditCard/card
     Ecdat/Computers/price MASS/Pima.te/type datasets/quakes/mag datasets/airquality/Ozone
-    modeldata/wa_churn/churn AER/HousePrices/price modeldata/stackoverflow/Salary
+    ISLR/Wage/jobclass AER/DoctorVisits/private Ecdat/Benefits/ui
+    AER/HousePrices/price modeldata/stackoverflow/Salary
     carData/Chile/vote DAAG/ais/sport
 """
 COLUMNS = 50
@@ -94,6 +96,7 @@ def compare(cases: Iterator[tuple[str, Table, str]]) -> None:
         scores.append((ours, peer))
     ours, peer = np.mean(scores, axis=0)
     print(f"{'mean':30}{ours:9.3f}{peer:9.3f}{ours - peer:+9.3f}")
+    print(f"{'median':48}{np.median(np.subtract(*np.transpose(scores))):+9.3f}")
 
 
 def boosting(table: Table, target: str, data: Dataset) -> float:

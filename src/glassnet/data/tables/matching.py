@@ -13,6 +13,8 @@ from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.wording import counted, listed, quoted
 
+_DAY_ZERO = -25_568  # 31 December 1899
+
 
 def numbers_named(names: Sequence[str], table: Table) -> Array:
     """Those columns as a matrix, or if any is missing, all the columns in their order."""
@@ -74,6 +76,9 @@ def _numbers(column: NumberColumn, cells: Cells, notes: list[str]) -> Numbers:
     is_date = column.kind == "date"
     if is_date:
         numbers = cells.dates(column.day_first)
+        if len(cells.strays) and 0 <= column.centre - _DAY_ZERO < 60:
+            # Format 1 learned a workbook's long durations as dates from the calendar's day 0.
+            numbers = Numbers(_DAY_ZERO + cells.numbers().values / 24, "date")
     else:
         if cells.kind in "bM":
             cells.read_as_text()

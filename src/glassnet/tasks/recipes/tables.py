@@ -19,6 +19,10 @@ def table_recipe(dataset: Dataset) -> Recipe:
     # Fewer rows cannot spare a tenth, and more are not seen often enough to be learned by heart.
     stops_early = rows >= 3_000 and epochs > 5
     decay = 300 * caution * max(batch_size / 32, 1) + 0.2 * stops_early
+    l1 = (0.7 if dataset.decoder.kind == "number" else 0.25) * caution
+    if dataset.decoder.kind == "class" and 1_000 <= rows < 100_000 and inputs >= 16:
+        # Such classes are mostly noisy, and with many inputs the noise is soon learned by heart.
+        l1, decay, epochs = 4 * l1, decay + 0.3, min(epochs, 20)
     if stops_early and dataset.split and dataset.split.kind == "time":
         # A few stretches of a series are too poor a guide to when to stop, so the run is short.
         stops_early, epochs = False, min(epochs, max(5, 2_000 * batch_size // rows))
@@ -28,7 +32,7 @@ def table_recipe(dataset: Dataset) -> Recipe:
         batch_size=batch_size,
         epochs=epochs,
         validation=0.1 if stops_early else 0.0,
-        patience=15 if stops_early else None,
-        l1=(0.7 if dataset.decoder.kind == "number" else 0.25) * caution,
+        patience=10 if stops_early else None,
+        l1=l1,
         weight_decay=decay,
     )
