@@ -91,9 +91,10 @@ def short_pass(driver: webdriver.Remote, host) -> None:
     press("Piet")
     see("verified")
     press("micro:bit")
+    find("[aria-label='output-0 shows 0']")
     find("[aria-label='A on input-0']").click()
     find("[aria-label='output-0 shows 1']")
-    see("output-0")
+    see("output 0.9")
 
 
 def main() -> None:

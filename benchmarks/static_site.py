@@ -167,13 +167,14 @@ def strokes(playwright: Playwright, host: ThreadingHTTPServer) -> bool:
     return all(np.percentile(each, 95) <= 50 for each in waits.values())
 
 
-def tab_megabytes() -> float:
-    """The most that the largest renderer has had resident, with its share of Chromium's code."""
-    tabs = [
-        p for p in psutil.Process().children(True) if "--type=renderer" in " ".join(p.cmdline())
-    ]
-    states = (Path(f"/proc/{tab.pid}/status").read_text("utf-8") for tab in tabs)
-    return max(int(state.split("VmHWM:")[1].split()[0]) for state in states) * 1024 / 1e6
+def tab_megabytes() -> tuple[float, float]:
+    """The most that the tab has had resident, and how much of that is Chromium's own program."""
+    children = psutil.Process().children(recursive=True)
+    tabs = [child for child in children if "--type=renderer" in " ".join(child.cmdline())]
+    tab = max(tabs, key=lambda each: each.memory_info().rss)
+    status = Path(f"/proc/{tab.pid}/status").read_text("utf-8")
+    peak, program = (int(status.split(name)[1].split()[0]) for name in ("VmHWM:", "RssFile:"))
+    return peak * 1024 / 1e6, program * 1024 / 1e6
 
 
 def training(playwright: Playwright, host: ThreadingHTTPServer) -> bool:
@@ -184,7 +185,7 @@ def training(playwright: Playwright, host: ThreadingHTTPServer) -> bool:
             page.get_by_text("Already trained").wait_for()
             train(page, epochs)
             page.get_by_text("Finished at").wait_for()
-            shown, memory = page.locator(".score").inner_text(), tab_megabytes()
+            shown, (memory, program) = page.locator(".score").inner_text(), tab_megabytes()
             page.get_by_label("Download").click()
             with page.expect_download() as started:
                 page.get_by_role("button", name="Model file").click()
@@ -192,7 +193,7 @@ def training(playwright: Playwright, host: ThreadingHTTPServer) -> bool:
             score = np.mean(model.outputs(digits.test.inputs).argmax(1) == digits.test.targets)
             installed = glassnet.train(digits, model.recipe).evaluation.score
             print(f"{name}: shown {shown}, downloaded {score:.2%}, installed {installed:.2%}.")
-            print(f"The tab's peak so far: {memory:.0f} MB.")
+            print(f"The tab's peak: {memory:.0f} MB, of which Chromium's code {program:.0f}.")
             is_met &= shown == f"{score:.2%}" and abs(score - installed) <= 0.003 and memory < 600
     return is_met
 

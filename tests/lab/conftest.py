@@ -1,7 +1,8 @@
 """One browser for all the lab's tests. Each test gets a project of its own.
 
-A test that uses `visit` runs on both hosts, unless it is marked `installed_only`. Leave out the
-site, which must first be built, with -k "not site", or name a built one in BUILT_SITE.
+A test that uses `visit` runs on the installed lab. It also runs on the site if it is marked
+`both_hosts` or, with ALL_ON_SITE=1, unless it is marked `installed_only`. The site is built first,
+unless BUILT_SITE names one.
 """
 
 import os
@@ -32,7 +33,9 @@ def site_address(site):
 
 def pytest_generate_tests(metafunc):
     if "host" in metafunc.fixturenames:
-        is_for_both = not metafunc.definition.get_closest_marker("installed_only")
+        marked = metafunc.definition.get_closest_marker
+        is_wanted = marked("both_hosts") or os.environ.get("ALL_ON_SITE")
+        is_for_both = is_wanted and not marked("installed_only")
         metafunc.parametrize("host", ["installed", "site"] if is_for_both else ["installed"])
 
 

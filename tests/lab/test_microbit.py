@@ -107,6 +107,7 @@ def test_a_model_of_drawings_goes_on_a_board(lab):
     assert run(lab, 0)[-1]["serial"][-1].startswith("answer stick")
 
 
+@pytest.mark.both_hosts
 def test_press_unplug_and_download(visit):
     page = visit("microbit")
     page.get_by_label("Fast").check()

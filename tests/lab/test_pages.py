@@ -4,6 +4,7 @@ import base64
 import re
 
 import onnxruntime
+import pytest
 from playwright.sync_api import expect
 
 import glassnet
@@ -147,6 +148,7 @@ def test_mistakes_and_a_step_of_backpropagation(visit):
     expect(page.get_by_label("Right answer")).to_have_value("")
 
 
+@pytest.mark.both_hosts
 def test_the_keyboard_and_a_finger_are_enough(visit):
     page = visit("digits")
     page.get_by_role("application").focus()
@@ -256,6 +258,7 @@ def test_the_playground(visit):
     assert blue > red
 
 
+@pytest.mark.both_hosts
 def test_a_table_from_upload_to_download(visit, tmp_path):
     page = visit("data")
     markup = "<img src=x onerror=alert(1)>"

@@ -95,6 +95,7 @@ def test_type_run_and_watch_it_read(visit):
     assert run_picture(read_codels(InMemoryFile(name, content)), b"HAL")[0] == b"IBM"
 
 
+@pytest.mark.both_hosts
 def test_a_painted_picture_is_left_to_the_rules(visit):
     page = visit("piet")
     page.set_viewport_size({"width": 390, "height": 800})
