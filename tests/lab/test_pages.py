@@ -259,7 +259,7 @@ def test_the_playground(visit):
 
 
 @pytest.mark.both_hosts
-def test_a_table_from_upload_to_download(visit, tmp_path):
+def test_a_table_from_upload_to_download(visit, host, tmp_path):
     page = visit("data")
     markup = "<img src=x onerror=alert(1)>"
     table = BIKES.read_text(encoding="utf-8").replace("road", markup).replace("gears", "<b>g</b>")
@@ -271,7 +271,8 @@ def test_a_table_from_upload_to_download(visit, tmp_path):
     choose(page, "Full speed")
     press(page, "Start training")
     see(page, re.compile(r"Test accuracy 9\d.+cross-validated"))
-    see(page, "The model is saved as")
+    if host == "installed":  # the site has no folder to save in
+        see(page, "The model is saved as")
     expect(answer(page)).to_have_text(markup)
     expect(page.locator("main img")).to_have_count(0)
     type_in(page, "tyre_mm", "58")
