@@ -31,3 +31,10 @@ def test_pictures_of_any_size_get_a_small_network(side):
         glassnet.from_arrays(np.zeros((4, *shape), np.uint8), [0, 1] * 2)
     ).all_layers(shape, ClassDecoder(names=(0, 1)))
     assert Network.random(shape, layers, 0).parameters < 400_000
+
+
+@pytest.mark.parametrize(("paper", "activation"), [(255, "leaky-relu"), (0, "relu")])
+def test_pictures_on_white_get_neurons_that_cannot_die(paper, activation):
+    pictures = np.full((10, 16, 16), paper, np.uint8)
+    pictures[::2, 8] = 128
+    assert recipe_for(glassnet.from_arrays(pictures, [0, 1] * 5)).activation == activation

@@ -2,11 +2,15 @@
 
 import math
 
+import numpy as np
+
 from glassnet.data.augmentation import Augmentation
 from glassnet.data.dataset import Dataset
 from glassnet.model.recipe import Recipe
 from glassnet.nn import AnyLayer, Conv, Dense, Dropout, MaxPool
+from glassnet.nn.arrays import as_floats
 
+_LIGHT = 0.7
 _FEW_DRAWINGS = 200
 
 
@@ -15,10 +19,13 @@ def picture_recipe(dataset: Dataset) -> Recipe:
     pictures, side = len(dataset.train), min(dataset.encoder.shape[:2])
     layers: list[AnyLayer] = []
     filters, left = 16, side
+    # On white paper, the first steps push ReLUs below zero for every picture, and there they stay.
+    is_light = as_floats(np.asarray(dataset.train.inputs[:: pictures // 200 + 1])).mean() > _LIGHT
+    activation = "leaky-relu" if is_light else "relu"
     while left > 8 or (left >= 4 and len(layers) < 4):
-        layers += [Conv(filters, 3, padding="same"), MaxPool()]
+        layers += [Conv(filters, 3, activation, padding="same"), MaxPool()]
         filters, left = min(2 * filters, 64), left // 2
-    layers += [Dropout(0.25), Dense(64, "relu")]
+    layers += [Dropout(0.25), Dense(64, activation)]
     if dataset.encoder.is_drawable and side == 28 and pictures <= _FEW_DRAWINGS:
         # From a few drawings this learns about as well, and it fits a micro:bit.
         layers = [Conv(8, 5), MaxPool(3), Conv(16, 3), MaxPool(), Dense(32, "relu")]
