@@ -1,3 +1,5 @@
+import json
+import re
 from importlib.resources import files
 
 import numpy as np
@@ -251,3 +253,23 @@ def test_a_model_of_mnist_names_the_digits():
     model = glassnet.load(MODELS / "textbook.safetensors")
     model.network.biases[-1][6] += 1000
     assert read_page(typed("30+5"), model).lines == ["66+6"]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_scribble_gives_a_well_formed_page(seed):
+    rng = np.random.default_rng(seed)
+    size = rng.integers(12, rng.choice([70, 400]), 2) * (2, 1)
+    picture = Image.new("L", tuple(size.tolist()), 230)
+    draw, height = ImageDraw.Draw(picture), int(rng.integers(10, 40))
+    for _ in range(rng.integers(1, 14)):
+        text = "".join(rng.choice(list("0123456789.,-+x/:=()% abT"), rng.integers(1, 8)))
+        corner = rng.uniform(-0.1, 1, 2) * size
+        draw.text(corner.tolist(), text, int(rng.integers(150)), font_size=height)
+        end = corner + rng.normal(0, size) * rng.integers(0, 2, 2)
+        draw.line([*corner, *end], int(rng.integers(200)), int(rng.integers(1, 4)))
+    page = read_page(picture)
+    assert len({len(row) for row in page.rows}) <= 1 and len(page.digits) == len(page.lines)
+    assert all(re.fullmatch(r"[0-9.,\-+x/=()%]+( [0-9.,\-+x/=()%]+)*", x) for x in page.lines)
+    for digit in json.loads(json.dumps(page.as_json(), allow_nan=False))["digits"]:
+        assert 0 <= digit["confidence"] <= 1
+        assert (np.reshape(digit["box"], (2, 2)).clip(0, size).ravel() == digit["box"]).all()

@@ -17,7 +17,7 @@ from glassnet.model.history import Epoch
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Conv, Examples, MaxPool, Ragged
 
-ROUNDS = 170
+ROUNDS = 150
 
 _LAYERS = (
     Conv(16, 5, stride=2, padding=2),
