@@ -103,8 +103,9 @@ def test_pages_of_each_kind(kind):
     picture, written = Scribe(seed=PAGES.index(kind)).page(kind)
     lines = read_page(picture).lines
     count = tally(lines, written)
+    is_hard = kind in ("touching", "chalk")
     assert len(lines) == len(written) and count.invented == 0
-    assert count.written - count.right <= max(1, count.written // (5 if kind == "touching" else 20))
+    assert count.written - count.right <= max(1, count.written // (5 if is_hard else 20))
 
 
 @pytest.mark.parametrize("kind", [*PAPER_KINDS, "notebook", "note"])

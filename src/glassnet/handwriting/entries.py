@@ -99,6 +99,11 @@ def _starts_negative_number(characters: Sequence[Character], i: int, size: float
     return minus.box[0] - before.box[2] > max(1.2 * size, 3 * (after.box[0] - minus.box[2]))
 
 
+def _is_like_a_one(box: Box, size: float) -> bool:
+    left, top, right, bottom = box
+    return 0.7 * size < bottom - top < 1.05 * size and right - left < 0.3 * size
+
+
 def _entry(group: list[Character], size: float) -> Entry:
     confidence = min(character.confidence for character in group)
     group = [character for character in group if character.text != " "]
@@ -114,6 +119,8 @@ def _entry(group: list[Character], size: float) -> Entry:
         confidence = min(confidence, DOUBTFUL)  # such as A12, 1o2 and 12:30
     if any(c.text == WORD and c.box[2] - c.box[0] < 1.2 * size for c in group) and ":" not in text:
         confidence = min(confidence, DOUBTFUL)  # a single letter may well be a digit
+    if any(c.text == "/" and _is_like_a_one(c.box, size) for c in group):
+        confidence = min(confidence, DOUBTFUL)
     # A label goes with its sign, as in "total=", and a letter between digits keeps them apart.
     meanings = {":": "/", RAISED_DOT: "x" if is_sum else ".", WORD: " "}
     dropped = rf"^\D*{WORD}[:=.]?|{WORD}\D*$|(?<=\D){WORD}|{WORD}(?=\D)"

@@ -131,7 +131,7 @@ def find_grid(
         written += [
             mark
             for mark in sorted(set(marks) - set(written), key=lambda mark: mark.box)
-            if 0.25 * size < mark.size < 2 * size
+            if 0.25 * size < mark.size < (3.5 if mark.height > mark.width > size / 2 else 2) * size
             and _strength(mark, ink) > 0.7 * pen
             and _distance(mark, ruled) > 0.17 * size
         ]
@@ -222,7 +222,8 @@ def _rules(pieces: list[Array], bend: Bend, size: float, shortest: float) -> lis
         if (length := sum(np.ptp(pieces[i][:, 0]) for i in group)) >= shortest:
             points = np.concatenate([pieces[i] for i in group])
             place, strength = np.median([bend.straightened(*points.T[:2]), points[:, 2]], axis=1)
-            if length > 2 * _LONG * size or strength > _FAINTEST_SHORT:
+            is_slash = np.ptp(bend.straightened(*points.T[:2])) > max(0.2 * length, 0.5 * size)
+            if length > 2 * _LONG * size or (strength > _FAINTEST_SHORT and not is_slash):
                 along = points[:, 0]
                 rules.append(Rule(place, along.min(), along.max(), strength, points[:, :2]))
     longest = max((len(rule.points) for rule in rules), default=0)

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from glassnet.handwriting.characters import Character
+from glassnet.handwriting.entries import DOUBTFUL
 from glassnet.handwriting.phrases import Phrase
 
 # Lengths are in heights of the writing.
@@ -32,11 +33,13 @@ def with_spaces(characters: Sequence[Character], phrase: Phrase) -> list[Charact
     wide = _SPACE_IN_A_CELL if phrase.is_cell else min(0.4 + 1.1 * usual, 0.72)
     odds += (gaps - wide - _SPACE_IN_A_SUM * ~is_inner) / _BLUR
 
+    is_sum = any(c.text in "+x=" for c in characters)  # a gap in one may hide a faint sign
     spaced = list(characters[:1])
     for chance, (left, right) in zip(((1 + np.tanh(odds / 2)) / 2).tolist(), pairs, strict=True):
         if left.text in "0123456789%)" and right.text in "0123456789(":
             if chance > 0.5 or left.text == "%":
-                spaced.append(Character(" ", max(chance, 1 - chance), right.box, right.digits))
+                confidence = DOUBTFUL if is_sum else max(chance, 1 - chance)
+                spaced.append(Character(" ", confidence, right.box, right.digits))
             else:
                 right = right.no_surer_than(1 - chance)
         spaced.append(right)

@@ -17,7 +17,7 @@ WORD = "a"  # stands for any run of letters
 
 _POINTS = f".,{RAISED_DOT}"
 _CLASSES = ["", *DIGITS, ".", *"-+x/:=()% ", WORD]
-_SHARPNESS = 1.4  # the lines that the network learned from are harder than most real ones
+_SHARPNESS = 1.7  # the lines that the network learned from are harder than most real ones
 _SPACE = SYMBOLS.index(" ") + 1
 _LONE_LETTER = 0.05  # against a lone digit
 _UNREAD_FIGURE = 0.1  # the network may take a bare 1 for a wall
