@@ -21,6 +21,7 @@ from glassnet.data.tables.spelling import (
     key_among,
     natural_order,
     tidy,
+    words_of,
 )
 from glassnet.data.tables.table import JOIN, Series, Table, as_texts
 from glassnet.data.tables.values import EMPTY, Labels, Numbers
@@ -30,6 +31,7 @@ from glassnet.notes import Option
 from glassnet.wording import counted, quoted
 
 _SAMPLE = 300
+_DATE_WORDS = {"date", "datetime", "datum", "fecha"}
 _NO_NUMBER = NO_NUMBER | {"\u2013", "\u2014"}
 
 
@@ -92,6 +94,8 @@ class Cells:
 
     def quantities(self) -> Numbers | None:
         """Numbers or dates, if most of the filled cells are that."""
+        if self._has_serial_dates():
+            return self.dates()
         if self.kind != "U" or self._plain is not None:
             return None if self.kind == "b" else self.numbers()
         sample = as_texts(self.series[:: len(self.series) // _SAMPLE + 1])
@@ -180,6 +184,13 @@ class Cells:
         more = len(self.strays) - 1
         others = f" (and so for {counted(more, 'more cell')})" if more else ""
         return f"{self.describe(self.strays[0])} cannot be read as a {kind} of this column{others}"
+
+    def _has_serial_dates(self) -> bool:
+        """Under "date", 45308 is a spreadsheet's way to write 17 January 2024."""
+        if not _DATE_WORDS.intersection(words_of(self.name)) or self._plain is None:
+            return False
+        days = self._plain[~np.isnan(self._plain)]
+        return bool(days.size and days.min() >= 20_000 and days.max() < 60_000)
 
     def _spread(self, values: Array, texts: list[str]) -> Array:
         """From a value for each distinct text to one for each cell."""
