@@ -122,7 +122,7 @@ def _likely_texts(outputs: Array) -> list[tuple[str, float, tuple[int, ...]]]:
     """Beam search. Each text has its chance, and the step at which each symbol is seen."""
     chances = outputs @ _MERGING
     is_likely = chances > _NEGLIGIBLE
-    is_blank = ~is_likely[:, 1:].any(axis=1)
+    is_blank = is_likely[:, 1:].sum(axis=1) == 0
     # A beam is a text, its chances of ending in a blank and in its last symbol, and its steps.
     beams: list[tuple[str, float, float, tuple[int, ...]]] = [("", 1, 0, ())]
     for step in np.flatnonzero(~(is_blank & np.r_[True, is_blank[:-1]])).tolist():
