@@ -20,6 +20,7 @@ from glassnet.microbit.building import build_kits, logger_kit
 from glassnet.microbit.kit import Kit
 from glassnet.microbit.simulator.room import Room
 from glassnet.microbit.simulator.trial import run_trials
+from glassnet.model import load
 from tests.microbit import emulated, models
 from tests.microbit.rig import Bench
 
@@ -99,6 +100,20 @@ def int8() -> bool:
     return agrees and before - after <= 0.005
 
 
+def tiny() -> bool:
+    """A real V1 and V2 each read a test digit with the shipped network of convolutions."""
+    model, test = load("tiny"), read_split(MNIST_FOLDER, "test")
+    kit, right = build_kits(model, "single")[0], True
+    for version in (1, 2):
+        bench = Bench()
+        port = emulated.EmulatedPort(emulated.plug_in(bench, kit, [version])["board"])
+        usb.ask_for_encoder(port)
+        start, reply = bench.now, usb.send_picture(port, test.images[version])
+        print(f"V{version}: {reply} for a {test.labels[version]}, in {bench.now - start:.1f} s")
+        right &= reply.name == str(test.labels[version])
+    return right
+
+
 def heap() -> bool:
     """Take ever more of a V1's heap away before a program starts, until it fails."""
     spread = {
@@ -142,6 +157,7 @@ PARTS: dict[str, Callable[[], bool]] = {
     "learning": learning,
     "firmware-steps": firmware_steps,
     "int8": int8,
+    "tiny": tiny,
     "heap": heap,
 }
 

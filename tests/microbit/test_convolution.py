@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 
 from glassnet.data.decoders import ClassDecoder
+from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
 from glassnet.export.quantise import quantise
 from glassnet.microbit import usb
 from glassnet.microbit.building import build_kits
 from glassnet.microbit.sheet import sheet
 from glassnet.microbit.simulator.room import Room, VirtualPort
+from glassnet.model import load
 from glassnet.nn import Conv, Dense, Flatten, MaxPool
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 from tests.export.models import CASES, picture_case
@@ -85,3 +87,12 @@ def test_the_largest_networks_that_build_also_run_on_v1(growing):
     board = on_firmware(model, 1, ballast=256)
     assert "Error" not in board.text()
     check_answer(emulated.EmulatedPort(board), model, pixels)
+
+
+def test_tiny_reads_a_digit_on_a_virtual_board_and_starts_on_v1():
+    """Emulating a whole answer is slow, so benchmarks/microbit.py does that."""
+    model = load("tiny")
+    assert "picture 28 28 1 digit" in on_firmware(model, 1, ballast=256).text()
+    with Room() as room:
+        port = VirtualPort(room, room.add(build_kits(model, "single")[0])["board"])
+        check_answer(port, model, read_split(MNIST_FOLDER, "test").images[0])
