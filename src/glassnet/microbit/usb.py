@@ -15,7 +15,7 @@ from glassnet.notes import Option
 _MICROBIT_USB = (0x0D28, 0x0204)  # vendor and product
 _BAUD = 115_200
 _PIXELS_PER_LINE = 28  # 59 bytes with the number and the newline: a V1's buffer holds 63
-_SILENT_SECONDS = 180  # A V1 takes minutes over the largest network of convolutions.
+_SILENT_SECONDS = 400  # A V1 takes minutes over the largest network of convolutions.
 _STRAY_LINES = 100
 _TRIES = 3
 _HELD_BY_THE_BOARD = 512 + 2 * 64  # bytes: DAPLink's buffer, and the USB packets on their way
