@@ -53,8 +53,9 @@ export const decoder = {
       const format = FORMATS[image.format] ?? image.format;
       if (!formats.split(" ").includes(format)) return { problem: "format" };
       const isDeep = image.depth > 8;
-      if (enough) settings.setDefine("jpeg:size", `${enough}x${enough}`);
-      const isShrunk = enough && format === "JPEG";
+      // Given a size, the decoder would also enlarge a smaller picture.
+      const isShrunk = enough && format === "JPEG" && Math.min(image.width, image.height) > enough;
+      if (isShrunk) settings.setDefine("jpeg:size", `${enough}x${enough}`);
       const areas = format === "TIFF" ? areasOfPages(content) : [image.width * image.height];
       if (!isShrunk && areas[page] > maxPixels) return { problem: "size" };
       settings.frameIndex = page;
