@@ -6,9 +6,9 @@ from random import Random
 
 import numpy as np
 from PIL import Image
-from scipy import ndimage
 
 from glassnet.data.lines.encoder import HEIGHT
+from glassnet.imaging.filters import blur, gaussian
 from glassnet.nn import Array
 
 _FINE = 2  # ink is laid on a grid this many times finer
@@ -27,7 +27,7 @@ class Paper:
         luck = self._luck
         pen = self._size * luck.choices((0.012, 0.022, 0.035, 0.055), (2.5, 4.5, 2, 0.5))[0]
         spread = 0.6 if is_print else max(_FINE * pen * luck.uniform(0.8, 1.25), 0.55)
-        laid = ndimage.gaussian_filter(self._laid(points, ink), spread, truncate=3)
+        laid = blur(self._laid(points, ink), gaussian(spread))
         # A stroke's middle is now 1. A wet pen fills up, and a pencil darkens where it crosses.
         laid *= _FINE * self._size * spread * 2.5
         wetness = 1 if is_print else luck.choice((0.4, 0.8, 1.5, 3))
@@ -41,9 +41,7 @@ class Paper:
 
     def show_through(self, points: Array, ink: Array) -> None:
         """Writing that was rubbed out, or is on the other side."""
-        ghost = ndimage.gaussian_filter(
-            _halved(self._laid(points, ink)), self._luck.uniform(0.7, 2)
-        )
+        ghost = blur(_halved(self._laid(points, ink)), gaussian(self._luck.uniform(0.7, 2)))
         self._ink += ghost * (self._luck.uniform(0.05, 0.22) / max(ghost.max(), 1e-6))
 
     def rule(self, row: float, slope: float, strength: float, thickness: float) -> None:
@@ -89,9 +87,7 @@ class Paper:
             light *= 1 - luck.uniform(0.05, 0.25) * (1 + np.tanh(edge / luck.uniform(0.5, 6)))
         ink = self._ink
         if is_poor:  # a lens blurs a hairline and a broad stroke to much the same
-            ink = ndimage.gaussian_filter(
-                ink, size * luck.triangular(0.005, 0.075, 0.04), truncate=3
-            )
+            ink = blur(ink, gaussian(size * luck.triangular(0.005, 0.075, 0.04)))
             ink /= max(min(float(ink.max()), 1), 0.5)
         grey = light * (1 - contrast * np.minimum(ink, 1.3))
 
@@ -102,9 +98,7 @@ class Paper:
             contrast * luck.uniform(0, 1.9 if is_poor else 2.3) ** 2 + 0.3
         )
         if luck.random() < 0.3:  # cameras sharpen
-            grey += luck.uniform(0.3, 1.5) * (
-                grey - ndimage.uniform_filter(grey, luck.choice((3, 5)))
-            )
+            grey += luck.uniform(0.3, 1.5) * (grey - blur(grey, np.ones(luck.choice((3, 5)))))
         picture = Image.fromarray(grey.clip(0, 255).astype(np.uint8))
         if is_poor and luck.random() < 0.6:
             picture.save(file := io.BytesIO(), "JPEG", quality=luck.randint(55, 95))

@@ -8,7 +8,7 @@ from glassnet.errors import GlassnetError
 from glassnet.nn import AnyLayer, Conv, Dense, MaxPool
 from glassnet.notes import Option
 
-_NUMBER = r"(\d{1,9})"
+_NUMBER = r"([0-9]{1,30})"
 _CONV = re.compile(rf"conv{_NUMBER}(?::{_NUMBER}(?:x{_NUMBER})?)?(?::stride{_NUMBER})?(:same)?")
 _POOL = re.compile(rf"pool(?::?{_NUMBER}(?:x{_NUMBER})?)?")
 
