@@ -3,6 +3,7 @@
 import atexit
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,9 @@ for library in ("GLASSNET_THREADS", "OMP_NUM_THREADS", "POLARS_MAX_THREADS"):
 _projects = tempfile.TemporaryDirectory(prefix="glassnet-projects-")
 atexit.register(_projects.cleanup)
 os.environ["GLASSNET_PROJECTS"] = _projects.name
+
+# A shell starts background jobs deaf to Ctrl-C, and some tests stop an endless program with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]

@@ -52,7 +52,7 @@ class DataWorkspace(Workspace):
         return (dataset.test or dataset.train) if dataset else None
 
     def dataset_for(self, recipe: Recipe) -> Dataset:
-        """As with `--layers`, a very small network gets plainer inputs."""
+        """As on the command line, a very small network gets plainer inputs."""
         usual = self.known_dataset
         return usual if recipe.sizes == recipe_for(usual).sizes else suited_to(recipe, usual)
 
