@@ -118,6 +118,7 @@ def test_recording_from_a_board_whose_cable_is_then_pulled(visit, printed):
     assert (label, readings.tolist()) == ("shake", [[0.32, -0.64, 0.8]] * 50)
 
 
+@pytest.mark.both_hosts
 def test_the_sample_is_learned_and_follows_this_devices_sensor(visit):
     page = visit("gestures")
     page.evaluate(PORT)

@@ -1,9 +1,11 @@
 """The Digits, Counter, Playground and My data pages, driven in Chromium."""
 
 import base64
+import io
 import re
 
 import onnxruntime
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -206,6 +208,7 @@ def test_train_pause_reload_scrub_and_compare(visit, host):
     see(page, "with 12 relu")
 
 
+@pytest.mark.both_hosts
 def test_the_counter_and_the_register(visit):
     page = visit("counter")
 
@@ -232,10 +235,14 @@ def test_the_counter_and_the_register(visit):
     for button, digit in [("Down", 9), ("Up", 0), ("Up", 1)]:
         press(page, button)
         shows(digit)
+    choose(page, "Nine")  # the site saves an action at once, but a tried input a moment later
+    see(page, "All 512 patterns pass")
     page.reload()
+    choose(page, "Register")
     shows(1)
 
 
+@pytest.mark.both_hosts
 def test_the_playground(visit):
     page = visit("playground")
     train(page)
@@ -256,6 +263,15 @@ def test_the_playground(visit):
         "(c) => [...c.getContext('2d').getImageData(0.9 * c.width, c.height / 2, 1, 1).data]"
     )
     assert blue > red
+
+
+@pytest.mark.both_hosts
+def test_a_workbook_is_read(visit):
+    file = io.BytesIO()
+    pd.read_csv(BIKES).to_excel(file, index=False)
+    page = visit("data")
+    drop(page, ".drop-zone", "bikes.xlsx", file.getvalue())
+    expect(page.get_by_role("listitem").filter(has_text="weight_kg")).to_contain_text("6.5 to 18.7")
 
 
 @pytest.mark.both_hosts
@@ -321,6 +337,7 @@ def test_drawn_classes_and_a_zip_of_pictures(visit):
     expect(answer(page)).to_have_text("sticks")
 
 
+@pytest.mark.both_hosts
 def test_work_is_undone_kept_carried_and_cleared(visit):
     page = visit("data")
     drawings = page.locator(".class .gallery button")
