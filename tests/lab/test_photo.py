@@ -24,6 +24,8 @@ def test_a_photo_is_corrected_and_downloaded(visit, photo):
     page.get_by_label("Choose a photo").set_input_files(file)
     expect(page.get_by_label("C1", exact=True)).to_have_value("7.5")
     expect(page.get_by_text("Unsure cells: 1.")).to_be_visible()
+    frame, picture = (page.locator(part).first.bounding_box() for part in (".scan", ".scan img"))
+    assert frame == pytest.approx(picture, abs=1)  # the readings are placed by the frame
     page.locator(".reading.unsure").click()
     page.keyboard.type("=12")
     expect(page.get_by_text("No cell is marked as unsure.")).to_be_visible()

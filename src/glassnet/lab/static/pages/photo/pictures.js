@@ -17,7 +17,7 @@ export class Pictures {
     const sheets = pages.map(({ address, size: [width, height] }, number) => {
       const sheet = h(
         "div",
-        { class: "sheet" },
+        { class: "scan" },
         h("img", { src: address, alt: `Page ${number + 1}` }),
       );
       sheet.style.setProperty("--shape", `${width / height}`);
