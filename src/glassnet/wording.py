@@ -21,6 +21,10 @@ def describe_score(metric: str, score: float) -> str:
     return f"accuracy {score:.2%}" if metric == "accuracy" else f"R² {score:.3f}"
 
 
+def percent(fraction: float | None) -> str:
+    return "-" if fraction is None else f"{fraction:.1%}"
+
+
 def quoted(text: object) -> str:
     return repr(_shortened(str(text)))
 

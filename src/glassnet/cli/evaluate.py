@@ -6,6 +6,7 @@ import typer
 
 from glassnet.cli.console import JsonOption, ModelArgument, note, show, show_json, show_table
 from glassnet.cli.options import Target, reads_tables
+from glassnet.wording import describe_score, percent
 
 _WIDEST_MATRIX = 30
 
@@ -22,7 +23,6 @@ def evaluate(
     from glassnet.model import load
     from glassnet.tasks.catalog import examples_for
     from glassnet.training import evaluation, verdict
-    from glassnet.wording import describe_score
 
     model = load(model_name)
     examples, notes = examples_for(model, data, target=target, **reading)
@@ -53,7 +53,7 @@ def evaluate(
     if not figures:
         return
     show()
-    rows = [(f.name, f"{f.examples:,}", _percent(f.recall), _percent(f.precision)) for f in figures]
+    rows = [(f.name, f"{f.examples:,}", percent(f.recall), percent(f.precision)) for f in figures]
     show_table([("class", "examples", "recall", "precision"), *rows])
     if len(figures) > _WIDEST_MATRIX:
         note("The confusion matrix is too wide to print. --json has it.")
@@ -61,7 +61,3 @@ def evaluate(
     show("\nConfusion matrix: each row is a true class, and each column an answer.")
     matrix = [(name, *row) for name, row in zip(result.classes, result.confusion, strict=True)]
     show_table([("", *result.classes), *matrix])
-
-
-def _percent(fraction: float | None) -> str:
-    return "-" if fraction is None else f"{fraction:.1%}"

@@ -48,7 +48,6 @@ class Header:
         self._in_bytes = int8 is not None and int8.rounds_activations
         self._takes_pixels = model.encoder.takes_pixels
         self._stages = stages_of(model.network, int8, self._takes_pixels, "C")
-        self._is_narrow = any(s.rounded and s.rounded.weights.is_narrow for s in self._stages)
         self._code = [StageCode(s, self.name, i + 1) for i, s in enumerate(self._stages)]
         self._input, self._output = self._input_end(), self._output_end()
         self._parameters = self._input.parameters | self._output.parameters
@@ -155,7 +154,7 @@ class Header:
             nearest = "return x >= 255.0f ? 255 : x > 0.0f ? (uint8_t)(x + 0.5f) : 0;"
             about = "Between layers, each value is kept as the nearest of 256 levels."
             helpers.append(c.function(about, f"uint8_t {self.name}_level(float x)", [nearest]))
-        if self._is_narrow:
+        if any(stage.rounded and stage.rounded.weights.is_narrow for stage in self._stages):
             byte = f"uint8_t byte = (uint8_t){self.name.upper()}_INT8(row[i / 2]);"
             about = "Weights run from -7 to 7. Each is stored with 8 added, two in a byte."
             signature = f"int {self.name}_half(const uint8_t *row, size_t i)"

@@ -1,6 +1,5 @@
 """From a picture to a table of what is written on it."""
 
-import functools
 from collections.abc import Iterator
 from dataclasses import replace
 from os import PathLike
@@ -29,8 +28,7 @@ from glassnet.handwriting.spaces import with_spaces
 from glassnet.handwriting.views import Seen, look_at
 from glassnet.ink.digit import SIDE
 from glassnet.ink.writing import Writing, find_writing
-from glassnet.model import Model, load
-from glassnet.model.model import SHIPPED_MODELS
+from glassnet.model import Model, shipped
 from glassnet.nn import Array
 
 if TYPE_CHECKING:
@@ -75,13 +73,8 @@ def check_reads_handwriting(model: Model) -> None:
         raise GlassnetError("This model does not read digits. Use one that was trained on mnist.")
 
 
-@functools.cache
-def _shipped(name: str) -> Model:
-    return load(SHIPPED_MODELS / f"{name}.safetensors")
-
-
 def _read(pixels: Array, number: int, model: Model | None) -> Page:
-    line_reader = model if model and model.encoder.kind == "line" else _shipped("lines")
+    line_reader = model if model and model.encoder.kind == "line" else shipped("lines")
     writing = find_writing(pixels)
     layout = find_layout(writing, pixels)
     sights = look_at(layout.phrases, layout.tone, line_reader.network)
@@ -100,11 +93,11 @@ def _characters(sights: list[Seen], namer: Model | None) -> dict[Phrase, list[Ch
     """Of each phrase that has any."""
     phrase = sights[0].phrase if len(sights) == 1 else None
     is_lone = phrase and phrase.is_one_figure
-    if is_lone and (digit := lone_digit(sights[0], _shipped("digits"))):
+    if is_lone and (digit := lone_digit(sights[0], shipped("digits"))):
         found, changes = {sights[0].phrase: digit}, {}
     else:
         found = {seen.phrase: characters_of(seen) for seen in sights if seen.spelling.symbols}
-        changes = with_second_opinion([c for p in found.values() for c in p], _shipped("digits"))
+        changes = with_second_opinion([c for p in found.values() for c in p], shipped("digits"))
     if namer:
         changes |= named_by([c for run in found.values() for c in run], namer)
     return {phrase: [changes.get(c, c) for c in run] for phrase, run in found.items()}

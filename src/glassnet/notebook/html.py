@@ -15,7 +15,7 @@ from glassnet.model.history import Evaluation, History
 from glassnet.nn import Array
 from glassnet.nn.arrays import as_floats, shape_text
 from glassnet.training.evaluation import class_figures
-from glassnet.wording import counted, describe_score, listed
+from glassnet.wording import counted, describe_score, listed, percent
 
 _MOST_ROWS = 30
 _WIDEST_MATRIX = 15
@@ -83,8 +83,8 @@ def _evaluation(result: Evaluation) -> str:
         (
             each.name,
             *(counts if has_matrix else ()),
-            _percent(each.recall),
-            _percent(each.precision),
+            percent(each.recall),
+            percent(each.precision),
         )
         for each, counts in zip(class_figures(result), result.confusion, strict=True)
     ]
@@ -145,7 +145,3 @@ def _curve(name: str, values: Sequence[float]) -> str:
         f'<circle cx="{xs[-1]:.1f}" cy="{ys[-1]:.1f}" r="3" fill="{_TEAL}"/></svg>'
         f"<br>{name}: {values[0]:.4g} to {values[-1]:.4g}</div>"
     )
-
-
-def _percent(fraction: float | None) -> str:
-    return "-" if fraction is None else f"{fraction:.1%}"

@@ -19,6 +19,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
+from glassnet.lab.hosts.ports import listen
 from glassnet.lab.hosts.safety import Gate, error_response
 from glassnet.lab.lessons.course import course_json
 from glassnet.lab.logic import Lab
@@ -176,13 +177,8 @@ class Server:
 
 def _listen(port: int | None) -> socket.socket:
     try:
-        listener = socket.create_server((_LOOPBACK, USUAL_PORT if port is None else port))
+        return listen(_LOOPBACK, port, USUAL_PORT)
     except OSError as error:
-        if port is None:
-            return _listen(0)
         raise GlassnetError(
             f"Port {port} is busy or not allowed. Leave out ", Option("port"), " to get a free one."
         ) from error
-    # Connections inherit this. Without it, each small answer waits 40 ms for an acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener

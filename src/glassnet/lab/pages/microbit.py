@@ -24,7 +24,7 @@ from glassnet.microbit.layers import dense_layers, layer_sizes, switches
 from glassnet.microbit.neurons import board_names
 from glassnet.microbit.sheet import steps_for_use
 from glassnet.microbit.simulator.live import LiveBoards
-from glassnet.model import SHIPPED_MODELS, Model, load
+from glassnet.model import Model, shipped
 from glassnet.nn.arrays import as_floats
 from glassnet.tasks import logic
 from glassnet.tasks.recipes.defaults import train
@@ -221,4 +221,4 @@ def _ready_made(name: str) -> Model:
         return train(logic.xor())
     if name == "nine":
         return train(logic.counter())
-    return load(SHIPPED_MODELS / "textbook.safetensors")
+    return shipped("textbook")

@@ -14,6 +14,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from glassnet.errors import GlassnetError
+from glassnet.lab.hosts.ports import listen
 from glassnet.lab.site.folder import read_manifest
 from glassnet.notes import Option
 
@@ -88,10 +89,8 @@ def network_addresses() -> list[str]:
 
 def _listen(host: str, port: int | None) -> socket.socket:
     try:
-        listener = socket.create_server((host, USUAL_PORT if port is None else port))
+        return listen(host, port, USUAL_PORT)
     except OSError as error:
-        if port is None:
-            return _listen(host, 0)
         raise GlassnetError(
             f"Cannot serve at {host}{f':{port}' if port else ''}: {error.strerror}. Check ",
             Option("host"),
@@ -99,5 +98,3 @@ def _listen(host: str, port: int | None) -> socket.socket:
             Option("port"),
             ", or leave them out.",
         ) from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
