@@ -4,10 +4,8 @@ import numpy as np
 
 from glassnet.kernels.kernel import Kernel
 from glassnet.kernels.parameters import Bytes, Chunk, Floats, Longs
-from glassnet.kernels.pointers import copy_floats, prefetch, prefetch_to_write, skip, zero_floats
+from glassnet.kernels.pointers import copy_floats, prefetch, skip, zero_floats
 from glassnet.kernels.vectors import LANES, load, store
-
-_MOST_TAKEN_BACK = 512  # floats: about as many as a core can have on their way at once
 
 # In these kernels, example `row` begins at starts[row] * size. A strip's `size` is for one step,
 # and its steps follow one another.
@@ -116,10 +114,3 @@ def copy(chunk: Chunk, rows: Longs, source: Floats, target: Floats, size: int) -
 @Kernel
 def clear(chunk: Chunk, rows: Longs, values: Floats, size: int) -> None:
     zero_floats(values, size)
-
-
-@Kernel
-def take_back(chunk: Chunk, rows: Longs, values: Floats, size: int) -> None:
-    """Start reclaiming a buffer that another core has read, so that writing it need not wait."""
-    for at in range(0, min(size, _MOST_TAKEN_BACK), 16):
-        prefetch_to_write(values, at)

@@ -1,9 +1,9 @@
 """Runs programs over batches, on one thread or several, without returning to Python.
 
-The work is cut into *shards*, each with its own program and buffers. A batch takes two phases,
-and a phase begins when every shard has finished the one before. A thread takes its own shard, and
-then any that nobody has begun. So a thread that is late costs little, and the result never depends
-on which thread did what.
+The work is cut into *shards*, each with its own program and buffers. A batch takes one or two
+*phases*, and a phase begins when every shard has finished the one before. A thread takes its own
+shard, and then any that nobody has begun. So a thread that is late costs little, and the result
+never depends on which thread did what.
 """
 
 from collections.abc import Sequence
@@ -19,10 +19,12 @@ from glassnet.kernels.pointers import (
     call_kernel,
     claim,
     flush_denormals,
+    prefetch_to_write,
     publish,
     read_count,
     restore_denormals,
     skip,
+    take,
 )
 from glassnet.kernels.processors import HOST
 from glassnet.nn import Array
@@ -36,21 +38,30 @@ _LEAST_AHEAD = 8  # examples: nearer ones would not arrive from memory in time
 _CALL_WORDS = 24  # one call in a program: an address and its arguments
 
 
-_PLAN_FIELDS = ("shards", "sharers", "batch_size", "chunk_size", "is_strip", "is_direct", "yielder")
-_PLAN = np.dtype([(name, np.int64) for name in _PLAN_FIELDS])
+_SHAPE = ("shards", "batch_size", "chunk_size", "first_phase", "phase_step")
+_PLAN = np.dtype([(name, np.int64) for name in (*_SHAPE, "is_strip", "sharing", "yielder")])
 _Plan = Annotated[Any, _PLAN]
+
+# How shards share a batch. DIRECT programs add to the weights, with no gradient in between.
+EVENLY, DIRECT, AS_THEY_COME = range(3)
 
 
 class Program(NamedTuple):
-    """One shard's calls for a batch. The phases change after `opening` and after `chunk`."""
+    """One shard's calls for a batch, which take these turns:
 
+        opening | before, chunk | closing, the next batch's opening | late
+
+    The shards meet at the first two bars, and `late` passes the time until they have.
+    """
+
+    closing: Sequence[Call] = ()  # on the whole batch
     opening: Sequence[Call] = ()  # on the whole batch
+    late: Sequence[Call] = ()  # on the whole batch. No other shard may depend on it
     before: Sequence[Call] = ()  # once
     chunk: Sequence[Call] = ()  # on this shard's share of the examples, a chunk at a time
-    closing: Sequence[Call] = ()  # on the whole batch
 
 
-_CHUNK = Program._fields.index("chunk")
+_CLOSING, _OPENING, _LATE, _BEFORE, _CHUNK, _PARTS = range(6)
 
 
 def prepare() -> None:
@@ -59,7 +70,7 @@ def prepare() -> None:
 
 
 class Driver:
-    """`widths` are those of the strips, if any. `direct` programs add straight to the weights."""
+    """`widths` are those of the strips, if any. Only predictions can be shared AS_THEY_COME."""
 
     def __init__(
         self,
@@ -67,15 +78,18 @@ class Driver:
         batch_size: int,
         chunk_size: int,
         widths: Array | None,
-        direct: bool = False,
+        sharing: int = EVENLY,
     ) -> None:
         self._chunks = np.zeros(len(programs), CHUNK)
         parts = [part for program in programs for part in program]
         self._listed = [call for part in parts for call in part]  # which keeps their arrays alive
         self._calls = np.array([*map(self._link, self._listed)], np.int64)
-        self._shards, sharers = len(programs), sum(bool(program.chunk) for program in programs)
+        self._shards = len(programs)
         yielder = threads.yield_address() if self._shards > 1 else 0
-        shape = (self._shards, max(sharers, 1), batch_size, chunk_size, widths is not None, direct)
+        has_odd = any(program.before or program.chunk for program in programs)
+        has_even = any(program.closing or program.opening for program in programs)
+        phases = (not any(program.opening for program in programs), 2 - (has_odd and has_even))
+        shape = (self._shards, batch_size, chunk_size, *phases, widths is not None, sharing)
         self._tables = (
             np.array([(*shape, yielder)], _PLAN),
             self._calls,
@@ -124,7 +138,7 @@ class Driver:
             self._entry(0, 0, words)
             return
         # A thread that comes late finds all finished in these, and touches nothing else.
-        counters = np.zeros(2 * self._shards * _LINE, np.int64)
+        counters = np.zeros((2 * self._shards + 1) * _LINE, np.int64)
 
         def work(thread: int) -> None:
             self._entry(thread, address_of(counters), words)
@@ -155,51 +169,64 @@ def _drive(
     steps_done: int,
     key: int,
 ) -> None:
-    """Each shard counts the phases that it has begun, and those that it has finished."""
+    """`counters` has the examples taken so far, and two counts for each shard.
+
+    One is of the phases that it has finished. The other goes up as a thread claims the shard, and
+    again as that thread lets it go.
+    """
     float_mode, patience = flush_denormals(), _PATIENCE
-    job = widths, order, rates, count, steps_done, key
-    for phase in range(2 * ((count - 1) // plan.batch_size + 1) + 1):
+    job = counters, widths, order, rates, count, steps_done, key
+    last = 2 * ((count - 1) // plan.batch_size + 1)
+    for turn, phase in enumerate(range(plan.first_phase, last + 1, plan.phase_step)):
         if plan.shards == 1:
-            _work(phase, 0, plan, calls, part_starts, chunks, job)
+            _work(phase, 0, 3, 0, (plan, calls, part_starts, chunks), job)
             continue
-        shards = plan.sharers if phase & 1 else plan.shards
-        shard = thread if thread < shards else 0
-        for _ in range(shards):
-            begun = skip(counters, 2 * shard * _LINE)
-            finished, looks = skip(begun, _LINE), 0
-            while read_count(finished) <= phase:
-                if looks == (0 if shard == thread else patience):
-                    is_mine = claim(begun, phase + 1)
+        shard = thread
+        for _ in range(plan.shards):
+            claims = skip(counters, (2 * shard + 1) * _LINE)
+            finished, looks, next_try = skip(claims, _LINE), 0, patience
+            while read_count(finished) <= turn:
+                if shard == thread or looks == next_try:
+                    is_mine, next_try = claim(claims, 2 * turn), looks + _PATIENCE
                     if is_mine:
-                        parts, chunk = skip(part_starts, 4 * shard), skip(chunks, shard)
-                        _work(phase, shard, plan, calls, parts, chunk, job)
-                        publish(finished, phase + 1)
+                        own = plan, calls, skip(part_starts, _PARTS * shard), skip(chunks, shard)
+                        early = 3 if phase == last else 2  # all must be done when the last ends
+                        _work(phase, 0, early, shard, own, job)
+                        publish(finished, turn + 1)
+                        _work(phase, early, 3, shard, own, job)
+                        publish(claims, 2 * turn + 2)
                     if shard != thread:  # while another thread is away, waiting for it is futile
-                        patience = 0 if is_mine and thread < shards else _PATIENCE
+                        patience = 0 if is_mine else _PATIENCE
+                    elif is_mine:
+                        break  # reading the count again would wait for its cache line
                 looks += 1
                 if looks > _SPINS:
                     call_address(plan.yielder)
-            shard = shard + 1 if shard + 1 < shards else 0
+            shard = shard + 1 if shard + 1 < plan.shards else 0
     restore_denormals(float_mode)
 
 
-def _work(
-    phase: int, shard: int, plan: _Plan, calls: Longs, parts: Longs, chunk: Chunk, job: Any
-) -> None:
-    """One shard's phase. One batch's closing and the next one's opening make a single phase."""
-    widths, order, rates, count, steps_done, key = job
-    for step in range(2 * phase - 1, 2 * phase + 1):
-        batch, part = step >> 2, step & 3
+def _work(phase: int, first: int, stop: int, shard: int, own: Any, job: Any) -> None:
+    """Those of a phase's parts. An even phase has the first three, and an odd one the others."""
+    plan, calls, parts, chunk = own
+    counters, widths, order, rates, count, steps_done, key = job
+    skipped = _BEFORE * (phase & 1)
+    for part in range(skipped + first, min(skipped + stop, _PARTS)):
+        batch = (phase >> 1) - (part in (_CLOSING, _LATE))
         at = batch * plan.batch_size
         size = min(plan.batch_size, count - at)
         if batch < 0 or size <= 0 or parts[part] == parts[part + 1]:
             continue
+        if part == _OPENING:  # by now the others have read the count that is to be raised next
+            prefetch_to_write(counters, (2 * shard + 2) * _LINE)
         chunk.rate, chunk.step = rates[batch], steps_done + batch + 1
-        chunk.scale = (-chunk.rate if plan.is_direct else 1) / size
-        end, stride = at + size, size
-        if part == _CHUNK:
-            at, end = at + size * shard // plan.sharers, at + size * (shard + 1) // plan.sharers
-            stride = plan.chunk_size
+        chunk.scale = (-chunk.rate if plan.sharing == DIRECT else 1) / size
+        end, stride = at + size, plan.chunk_size if part == _CHUNK else size
+        is_taken = part == _CHUNK and plan.sharing == AS_THEY_COME and plan.shards > 1
+        if is_taken:
+            at = take(counters, stride)
+        elif part == _CHUNK:
+            at, end = at + size * shard // plan.shards, at + size * (shard + 1) // plan.shards
         next_share = at + size
         while at < end:
             examples = min(stride, end - at)
@@ -208,4 +235,4 @@ def _work(
             chunk.ahead = min(max(ahead, _LEAST_AHEAD), count - at - examples)
             for call in range(parts[part], parts[part + 1]):
                 call_kernel(skip(calls, call * _CALL_WORDS), chunk, skip(order, at))
-            at += stride
+            at = take(counters, stride) if is_taken else at + stride

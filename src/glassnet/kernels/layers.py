@@ -1,7 +1,7 @@
 """The table of every layer's stage, and those stages that have no window."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from glassnet.kernels.activations import ACTIVATIONS, drop, round_to_grid
 from glassnet.kernels.driver import Call
 from glassnet.kernels.memory import Buffer, aligned_zeros, padded
 from glassnet.kernels.packing import SparseRows
-from glassnet.kernels.products import add
 from glassnet.kernels.stage import Matrix, Neurons, Place, Stage, Weights, bias_gradient
 from glassnet.kernels.vectors import LANES, widest_lanes
 from glassnet.kernels.windows import PoolStage, conv_stage
@@ -33,46 +32,44 @@ class DenseStage(Neurons):
         return [_as_rows(delta).times(turned, aligned_zeros(size), gradient.values)], gradient
 
 
+class Part(NamedTuple):
+    """A shard's span of the inputs, and where all shards leave their sums for each other."""
+
+    x: SparseRows
+    number: int
+    sums: Array  # (shards, 2, floats): even and odd batches take turns, as a shard may be ahead
+
+
 class SparseStage(Stage):
-    """A first dense layer that reads packed rows straight from the dataset.
+    """A first dense layer that reads packed rows straight from the dataset, or a part of them."""
 
-    Each part of the inputs has its own calls, which a thread of its own can make.
-    """
-
-    def __init__(
-        self, neurons: int, parts: list[SparseRows], examples: int, weights: Weights
-    ) -> None:
+    def __init__(self, neurons: int, x: SparseRows | Part, examples: int, weights: Weights) -> None:
         self.weights, pitch = weights, padded(neurons)
         self.output = Buffer.zeros(examples, (neurons,), pitch)
-        self.spans = [slice(x.span.start * pitch, x.span.stop * pitch) for x in parts]
-        self.forward, self.parts_forward = [], []
-        self.parts_sums: list[Array] = []
-        self._parts, self._lanes = parts, widest_lanes(pitch, vectors=2)
-        for x, span in zip(parts, self.spans, strict=True):
-            bias, sums = weights.b, self.output.values
-            if self.parts_sums:
-                bias, sums = aligned_zeros(pitch), self.output.twin().values
-                self.forward.append((add, sums, self.output.values, pitch))
-            call = (sparse.sparse_forward, *self._in_bands(x), weights.w[span], bias, sums)
-            self.parts_forward.append(call)
-            self.parts_sums.append(sums)
+        self._lanes, z = widest_lanes(pitch, vectors=2), self.output.values
+        self.forward, sums = [], (weights.b, z, 0)
+        if isinstance(x, Part):
+            x, number, shared = x
+            shards, _, size = shared.shape
+            self.forward = [(sparse.add_parts, shared, shards, number, size, weights.b, pitch, z)]
+            sums = (aligned_zeros(pitch), shared[number], size)
+        self._x, self.span = x, slice(x.span.start * pitch, x.span.stop * pitch)
+        ends = np.zeros(examples, np.int64)
+        self.opener = (sparse.sparse_forward, *self._in_bands(), ends, weights.w[self.span], *sums)
 
     def add_gradients(self, delta: Buffer) -> list[Call]:
-        """The first calls are one for each part."""
-        products = [
-            (*self._gradient_kernel(x), delta.values, self.weights.gradient_w[span])
-            for x, span in zip(self._parts, self.spans, strict=True)
-        ]
-        return [*products, bias_gradient(delta, self.weights)]
+        product = (*self._gradient_kernel(), delta.values, self.weights.gradient_w[self.span])
+        return [product, bias_gradient(delta, self.weights)]
 
-    def _gradient_kernel(self, x: SparseRows) -> Call:
-        pitch = self.output.pitch
+    def _gradient_kernel(self) -> Call:
+        x, pitch = self._x, self.output.pitch
         if not sparse.is_worth_sorting(x, self.output.examples, pitch):
-            return sparse.sparse_gradient, *self._in_bands(x)
-        return sparse.sorted_gradient, self._lanes, *x[:3], *sparse.sorting_room(x), x.inputs, pitch
+            return sparse.sparse_gradient, *self._in_bands()
+        room = sparse.sorting_room(x, self._lanes)
+        return sparse.sorted_gradient, self._lanes, *x[:3], *room, x.inputs, pitch
 
-    def _in_bands(self, x: SparseRows) -> Call:
-        lanes, pitch = self._lanes, self.output.pitch
+    def _in_bands(self) -> Call:
+        x, lanes, pitch = self._x, self._lanes, self.output.pitch
         cursors = np.zeros(self.output.examples + LANES, np.int64)
         band = sparse.BAND_FLOATS // lanes
         return lanes, int(lanes == pitch), *x[:3], cursors, band, x.inputs, pitch

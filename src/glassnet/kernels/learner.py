@@ -1,25 +1,45 @@
 """The compiled engine. It checks all that it is given, because its kernels check nothing."""
 
 import threading
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from glassnet.errors import GlassnetError, entry_for
 from glassnet.kernels import sharing
-from glassnet.kernels.copying import clear, take_back
-from glassnet.kernels.driver import Call, Driver, Program
+from glassnet.kernels.driver import DIRECT, EVENLY, Driver, Program
 from glassnet.kernels.feeding import LOSSES, InputFeed, TargetFeed
-from glassnet.kernels.layers import NAME, check_parts
-from glassnet.kernels.memory import Parameters, aligned_zeros
+from glassnet.kernels.layers import NAME, Part, check_parts
+from glassnet.kernels.memory import Parameters, aligned_zeros, padded
 from glassnet.kernels.prediction import Forward
 from glassnet.kernels.programs import OptimizerState, Pass
+from glassnet.kernels.sparse import await_parts
 from glassnet.kernels.threads import Crew
 from glassnet.kernels.vectors import LANES
 from glassnet.nn import Array, Examples, Network, Ragged
 from glassnet.nn.dropout import first_key
 from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.strokes import Strokes
+
+
+class _Replica(NamedTuple):
+    """A shard's own copies of the parameters and of the optimizer's averages."""
+
+    pairs: list[tuple[Array, Array]]  # each original, and its copy
+    span: slice  # which only this shard learns
+    rest: slice  # which every shard learns alike
+
+    def take_in(self) -> None:
+        for original, own in self.pairs:
+            own[self.span], own[self.rest] = original[self.span], original[self.rest]
+
+    def hand_back(self) -> None:
+        for original, own in self.pairs:
+            original[self.span] = own[self.span]
+
+
+_Team = tuple[Driver, list[_Replica]]
 
 
 class CompiledLearner:
@@ -33,7 +53,7 @@ class CompiledLearner:
         strokes = Strokes(network) if settings.strokes else None
         self._optimizer = OptimizerState(self._parameters, settings, strokes)
         self._feeds: WeakKeyDictionary[Examples, InputFeed] = WeakKeyDictionary()
-        self._drivers: WeakKeyDictionary[Examples, Driver] = WeakKeyDictionary()
+        self._drivers: WeakKeyDictionary[Examples, _Team] = WeakKeyDictionary()
         self._forwards: WeakKeyDictionary[Examples, Forward] = WeakKeyDictionary()
         self._steps, self._next_key = 0, first_key(settings.seed)
         self._lock, self._crew = threading.Lock(), Crew()
@@ -49,12 +69,15 @@ class CompiledLearner:
                 raise GlassnetError("There must be one learning rate for each batch.")
             if examples not in self._drivers:
                 self._drivers[examples] = self._driver(examples)
-            cost = self._drivers[examples].run(
-                order, rates, self._steps, self._next_key, self._crew
-            )
+            driver, replicas = self._drivers[examples]
+            for replica in replicas:
+                replica.take_in()
+            cost = driver.run(order, rates, self._steps, self._next_key, self._crew)
+            for replica in replicas:
+                replica.hand_back()
             self._steps += len(rates)
             self._next_key += len(order)
-            return cost
+            return cost / (1 + len(replicas))  # each has counted all of it
 
     def outputs(self, examples: Examples) -> Array | Ragged:
         with self._lock:
@@ -78,65 +101,71 @@ class CompiledLearner:
             self._feeds[examples] = InputFeed(self._network, examples.inputs)
         return self._feeds[examples]
 
-    def _driver(self, examples: Examples) -> Driver:
+    def _driver(self, examples: Examples) -> _Team:
         network, settings, inputs = self._network, self._settings, self._feed(examples)
         targets = TargetFeed(network, examples, self._loss, settings, inputs)
         # An order may repeat rows, so a batch can be larger than the dataset.
         parts = sharing.column_shards(network, inputs, settings.batch_size)
         if parts > 1 and not settings.strokes:  # a stroke needs the gradient of all its pixels
             chunk_size, direct = settings.batch_size, _is_plain(settings)
-            programs = self._by_columns(inputs, targets, parts, direct)
+            programs, replicas = self._by_columns(inputs, targets, parts, direct)
         else:
             usual_batch = min(settings.batch_size, inputs.count)
             shards, chunk_size = sharing.by_examples(network, inputs, usual_batch)
             direct = _is_plain(settings) and shards == 1 and settings.batch_size <= chunk_size
-            programs = self._by_examples(inputs, targets, shards, chunk_size, direct)
-        return Driver(programs, min(settings.batch_size, 2**48), chunk_size, inputs.widths, direct)
+            programs, replicas = self._by_examples(inputs, targets, shards, chunk_size, direct), []
+        sizes = min(settings.batch_size, 2**48), chunk_size
+        return Driver(programs, *sizes, inputs.widths, DIRECT if direct else EVENLY), replicas
 
     def _by_examples(
         self, inputs: InputFeed, targets: TargetFeed, shards: int, chunk_size: int, direct: bool
     ) -> list[Program]:
         """Each shard sums the gradient of its examples, and then updates a span of the weights."""
-        gradients, programs = self._gradients(shards, direct), []
+        gradients, programs = _gradients(self._parameters, shards, direct), []
         size = gradients.shape[1]
         cuts = [size // LANES * shard // shards * LANES for shard in range(shards + 1)]
         for shard, gradient in enumerate(gradients):
             way = Pass(self._network, self._parameters, inputs, chunk_size, gradient)
-            before, deltas, sums, _ = way.learning(targets, self._loss)
-            update: list[Call] = []
-            if not direct:
-                before.append((clear, gradient, size))
-                update = self._optimizer.update_calls(gradients, slice(*cuts[shard : shard + 2]))
-            programs.append(Program([], before, way.openers + deltas + sums, update))
+            before, deltas, sums = way.learning(targets, self._loss)
+            span = slice(*cuts[shard : shard + 2])
+            update = [] if direct else self._optimizer.update_calls(gradients, span)
+            programs.append(Program(update, before=before, chunk=[way.opener, *deltas, *sums]))
         return programs
 
     def _by_columns(
         self, inputs: InputFeed, targets: TargetFeed, parts: int, direct: bool
-    ) -> list[Program]:
-        """Each shard keeps its part of the first layer. The first also has the other layers."""
-        gradients, batch_size = self._gradients(1, direct), self._settings.batch_size
-        way = Pass(self._network, self._parameters, inputs, batch_size, gradients[0], parts)
-        before, deltas, sums, delta = way.learning(targets, self._loss)
-        deltas.insert(0, (take_back, delta, delta.size))
+    ) -> tuple[list[Program], list[_Replica]]:
+        """Each shard has its span of the first layer, and does all of the other layers itself.
 
-        def closing(calls: list[Call], span: slice) -> list[Call]:
-            if direct:
-                return calls
-            update = self._optimizer.update_calls(gradients, span)
-            return [(clear, gradients[0, span], span.stop - span.start), *calls, *update]
+        That repeats a little work, but the shards then meet only once a batch.
+        """
+        network, settings = self._network, self._settings
+        first = self._parameters.weight_spans[network.weighted[0]]
+        size = settings.batch_size * padded(len(network.biases[network.weighted[0]]))
+        shared = aligned_zeros(parts * 2 * size).reshape(parts, 2, size)
+        rest, programs, replicas = slice(first.stop, self._parameters.values.size), [], []
+        for number, x in enumerate(inputs.packed(parts)):
+            parameters = Parameters(network) if number else self._parameters
+            optimizer = OptimizerState(parameters, settings) if number else self._optimizer
+            gradients, part = _gradients(parameters, 1, direct), Part(x, number, shared)
+            way = Pass(network, parameters, inputs, settings.batch_size, gradients[0], part)
+            before, deltas, (product, *late) = way.learning(targets, self._loss)
+            closing = [product]
+            if not direct:
+                closing += optimizer.update_calls(gradients, way.span)
+                late += optimizer.update_calls(gradients, rest)
+            late.append((await_parts, shared, parts, number, size))
+            programs.append(Program([*before, *deltas, *closing], [way.opener], late))
+            if number:
+                state = [self._parameters.values, *self._optimizer.averages]
+                own = [parameters.values, *optimizer.averages]
+                replicas.append(_Replica([*zip(state, own, strict=True)], way.span, rest))
+        return programs, replicas
 
-        first, *others = (
-            Program(opening=[opener], closing=closing([(take_back, z, z.size), product], span))
-            for opener, z, product, span in zip(
-                way.openers, way.parts_sums, sums[:parts], way.spans, strict=True
-            )
-        )
-        rest = closing(sums[parts:], slice(way.spans[-1].stop, gradients.shape[1]))
-        return [Program([*before, *first.opening], [], deltas, [*rest, *first.closing]), *others]
 
-    def _gradients(self, copies: int, direct: bool) -> Array:
-        values = self._parameters.values
-        return (values if direct else aligned_zeros(copies * values.size)).reshape(copies, -1)
+def _gradients(parameters: Parameters, copies: int, direct: bool) -> Array:
+    values = parameters.values
+    return (values if direct else aligned_zeros(copies * values.size)).reshape(copies, -1)
 
 
 def _is_plain(settings: Hyperparameters) -> bool:

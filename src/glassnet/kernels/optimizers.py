@@ -3,9 +3,12 @@
 Each thread has summed its own gradient. Those copies lie `spacing` apart, and are added here.
 """
 
+from typing import Any
+
 from glassnet.kernels.kernel import Kernel
 from glassnet.kernels.parameters import Chunk, Floats, Longs
-from glassnet.kernels.vectors import LANES, if_less, load, sqrt, store
+from glassnet.kernels.pointers import skip
+from glassnet.kernels.vectors import LANES, if_less, load, sqrt, store, zeros
 from glassnet.nn.optimizers import BETA_1, BETA_2, EPSILON
 
 L1, DECAY, MOMENTUM = range(3)  # what `settings` holds
@@ -17,6 +20,15 @@ def _power(base: float, exponent: int) -> float:
         result *= base if exponent & 1 else 1
         base, exponent = base * base, exponent >> 1
     return result
+
+
+def _used_up(gradients: Floats, copies: int, spacing: int, w: Any, l1: float) -> Any:
+    """The whole gradient of a vector of weights. Its copies start again from zero."""
+    gradient = if_less(w, 0, -l1, if_less(0, w, l1, 0))
+    for copy in range(copies):
+        gradient += load(gradients, copy * spacing)
+        store(gradients, copy * spacing, zeros(LANES))
+    return gradient
 
 
 @Kernel
@@ -34,9 +46,7 @@ def sgd(
     l1, decay, momentum, rate = settings[L1], settings[DECAY], settings[MOMENTUM], chunk.rate
     for at in range(0, size, LANES):
         w = load(parameters, at)
-        gradient = if_less(w, 0, -l1, if_less(0, w, l1, 0))
-        for copy in range(copies):
-            gradient += load(gradients, copy * spacing + at)
+        gradient = _used_up(skip(gradients, at), copies, spacing, w, l1)
         velocity = momentum * load(velocities, at) + gradient
         store(velocities, at, velocity)
         store(parameters, at, w - rate * (velocity + decay * w))
@@ -60,9 +70,7 @@ def adam(
     square_correction = 1 / (1 - _power(BETA_2, chunk.step))
     for at in range(0, size, LANES):
         w = load(parameters, at)
-        gradient = if_less(w, 0, -l1, if_less(0, w, l1, 0))
-        for copy in range(copies):
-            gradient += load(gradients, copy * spacing + at)
+        gradient = _used_up(skip(gradients, at), copies, spacing, w, l1)
         mean = BETA_1 * load(means, at) + (1 - BETA_1) * gradient
         square = BETA_2 * load(mean_squares, at) + (1 - BETA_2) * gradient * gradient
         store(means, at, mean)

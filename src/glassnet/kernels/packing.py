@@ -21,7 +21,6 @@ GROUP = 4
 SHORTS, FLOATS, FIRST_VALUE = 12, 6, 2  # a group's size in each unit, and its values' place
 _DENSEST = 0.3  # above this, the plain product is faster
 _NARROWEST, _WIDEST = 64, 2**16
-_FIRST_SPARED = 0.12  # the first span is this much lighter, as its thread has the other layers too
 _SAMPLE = 1000  # rows, to see where the values lie
 _PACKING_VALUES = 200_000  # at a time, so that they stay in the cache for every span
 
@@ -47,8 +46,7 @@ def sparse_rows(x: Array, nonzero: int, parts: int) -> list[SparseRows]:
     """Pack (n, features) inputs, in spans of columns that have about as many values each."""
     count, width = x.shape
     so_far = np.cumsum(np.count_nonzero(x[:: count // _SAMPLE + 1], axis=0))
-    shares = (np.arange(1, parts) - _FIRST_SPARED) / (parts - _FIRST_SPARED)
-    cuts = np.searchsorted(so_far, so_far[-1] * shares).tolist()
+    cuts = np.searchsorted(so_far, so_far[-1] * np.arange(1, parts) / parts).tolist()
     room, step = nonzero // GROUP + count, max(1, _PACKING_VALUES // width)
     packs = []
     for low, high in itertools.pairwise([0, *cuts, width]):

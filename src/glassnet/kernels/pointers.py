@@ -46,8 +46,15 @@ def _fill(code: Writer, name: str, target: Any, source: Any, floats: Any) -> Non
 
 @primitive("boolean")
 def claim(code: Writer, counter: Any, value: Any) -> Any:
-    """Raise a counter to `value`. Of the threads that try, one is told that it did so."""
-    return code.icmp_signed("<", code.atomic_rmw("max", counter, value, "seq_cst"), value)
+    """Add 1 to a counter that is at `value`. Of the threads that try, one is told that it did."""
+    swap = code.cmpxchg(counter, value, code.add(value, code.I64(1)), "acquire", "monotonic")
+    return code.extract_value(swap, 1)
+
+
+@primitive("int64")
+def take(code: Writer, counter: Any, amount: Any) -> Any:
+    """Add to a counter that other threads add to as well. Gives its value before."""
+    return code.atomic_rmw("add", counter, amount, "monotonic")
 
 
 @primitive()

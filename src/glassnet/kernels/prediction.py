@@ -7,7 +7,7 @@ import numpy as np
 
 from glassnet.errors import GlassnetError
 from glassnet.kernels import sharing
-from glassnet.kernels.driver import Driver, Program
+from glassnet.kernels.driver import AS_THEY_COME, Driver, Program
 from glassnet.kernels.feeding import InputFeed
 from glassnet.kernels.layers import check_parts
 from glassnet.kernels.losses import softmax
@@ -34,12 +34,12 @@ class Forward:
             Pass(network, parameters, feed, division.chunk_size) for _ in range(division.shards)
         ]
         for way in ways:
-            z, calls = way.output, way.openers + way.calls
+            z, calls = way.output, [way.opener, *way.calls]
             if last.activation == "softmax":
                 real = (np.arange(z.pitch) < z.channels).astype(np.float32)
                 calls.append((softmax, z.values, z.pitch, real))
             programs.append(Program(chunk=[*calls, feed.deliver(z, outputs)]))
-        self._driver = Driver(programs, 2**48, division.chunk_size, feed.widths)
+        self._driver = Driver(programs, 2**48, division.chunk_size, feed.widths, AS_THEY_COME)
         self._inputs, self._outputs = map(self._driver.uses_of, (feed.values, outputs))
         self.prepared_layers = ways[0].prepared_layers
         preparing = Program(before=[call for way in ways for call in way.before])

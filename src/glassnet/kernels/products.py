@@ -131,13 +131,6 @@ def multiply_row(
 
 
 @Kernel
-def add(chunk: Chunk, rows: Longs, part: Floats, sums: Floats, size: int) -> None:
-    """sums += part. `size` is for each example."""
-    for at in range(0, chunk.count * size, LANES):
-        store(sums, at, load(sums, at) + load(part, at))
-
-
-@Kernel
 def add_rows(
     chunk: Chunk, rows: Longs, delta: Floats, sums: Floats, height: int, width: int
 ) -> None:

@@ -6,9 +6,10 @@ import numpy as np
 
 from glassnet.kernels import optimizers
 from glassnet.kernels.activations import ACTIVATIONS, Curve, activate, apply_slope
+from glassnet.kernels.copying import clear
 from glassnet.kernels.driver import Call
 from glassnet.kernels.feeding import InputFeed, TargetFeed
-from glassnet.kernels.layers import STAGES, SparseStage, UnpackedStage, pool_after
+from glassnet.kernels.layers import STAGES, Part, SparseStage, UnpackedStage, pool_after
 from glassnet.kernels.memory import Buffer, Parameters, aligned_zeros
 from glassnet.kernels.stage import Place, Stage, Weights
 from glassnet.kernels.strokes import StrokeTable
@@ -23,14 +24,13 @@ class Learning(NamedTuple):
     before: list[Call]  # needed only once a batch
     deltas: list[Call]  # forward, the loss, and back
     gradients: list[Call]  # the first layer's come first
-    first_delta: Array  # of the first layer that has weights
 
 
 class Pass:
-    """One shard's way through the network: `openers`, then `calls`, leave the sums in `output`.
+    """One shard's way through the network: `opener`, then `calls`, leave the sums in `output`.
 
-    `gradient` is where learning adds its gradient. Without one, dropout is left out. Sparse inputs
-    come in `parts`, each with its own opener, sums and span of the first layer's weights.
+    `gradient` is where learning adds its gradient. Without one, dropout is left out. With a `part`
+    of sparse inputs, it uses only that `span` of the first layer's weights.
     """
 
     def __init__(
@@ -40,7 +40,7 @@ class Pass:
         inputs: InputFeed,
         examples: int,
         gradient: Array | None = None,
-        parts: int = 1,
+        part: Part | None = None,
     ) -> None:
         self._network, self._parameters, self._gradient = network, parameters, gradient
         self._stages: dict[int, Stage] = {}
@@ -55,17 +55,16 @@ class Pass:
             neurons = len(network.biases[first])
             if inputs.is_sample:
                 unpacked = UnpackedStage(neurons, inputs.values, examples, self._weights(first))
-                self.openers: list[Call] = [unpacked.opener]
+                self.opener: Call = unpacked.opener
                 self._add(first, unpacked)
             else:
-                sparse = SparseStage(neurons, inputs.packed(parts), examples, self._weights(first))
-                self.openers, self.spans = sparse.parts_forward, sparse.spans
-                self.parts_sums = sparse.parts_sums
+                x = part or inputs.packed(1)[0]
+                sparse = SparseStage(neurons, x, examples, self._weights(first))
+                self.opener, self.span = sparse.opener, sparse.span
                 self._add(first, sparse)
             first += 1
         else:
-            fetch, self.output = inputs.fetch(examples)
-            self.openers, self.spans, self.parts_sums = [fetch], [], []
+            self.opener, self.output = inputs.fetch(examples)
         for i, layer in enumerate(network.layers[first:], first):
             if i and pool_after(network, i - 1):
                 continue
@@ -93,7 +92,7 @@ class Pass:
             passing, earlier = stage.pass_back(delta, before)
             gradients[:0] = stage.add_gradients(delta)
             calls, delta = calls + passing, earlier
-        return Learning(before, calls, gradients, delta.values)
+        return Learning(before, calls, gradients)
 
     def _add(self, i: int, stage: Stage) -> None:
         self._stages[i] = stage
@@ -127,10 +126,10 @@ class OptimizerState:
         self._parameters, self._settings = parameters, settings
         self._strokes = strokes and StrokeTable(strokes)
         averages = 2 if settings.optimizer == "adam" else 1
-        self._averages = [aligned_zeros(parameters.values.size) for _ in range(averages)]
+        self.averages = [aligned_zeros(parameters.values.size) for _ in range(averages)]
         if self._strokes:
             self._stroke_averages = [
-                aligned_zeros(self._strokes.numbers.size) for _ in self._averages
+                aligned_zeros(self._strokes.numbers.size) for _ in self.averages
             ]
 
     def update_calls(self, gradients: Array, span: slice) -> list[Call]:
@@ -151,11 +150,12 @@ class OptimizerState:
                 numbers = (table.numbers, table.numbers.size, table.gradient, 1, 0)
                 move = (kernel, *numbers, factors, *self._stroke_averages)
                 calls += [table.gradient_call(gradients), move, table.drawing_call(values)]
+                calls += [(clear, gradient, first_layer.stop) for gradient in gradients]
         for start, end, l1, decay in stretches:
             low, high = max(start, span.start), min(end, span.stop)
             if low < high:
                 factors = np.array([l1, decay, settings.momentum], np.float32)
-                averages = [average[low:] for average in self._averages]
+                averages = [average[low:] for average in self.averages]
                 summed = (gradients[0, low:], copies, size)
                 calls.append((kernel, values[low:], high - low, *summed, factors, *averages))
         return calls

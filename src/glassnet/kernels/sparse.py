@@ -4,7 +4,7 @@ A wide layer's weights are taken a *band* of columns at a time, so that they sta
 cache while a whole chunk passes over them.
 """
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -19,15 +19,25 @@ from glassnet.kernels.packing import (
     find_nonzero,
 )
 from glassnet.kernels.parameters import LOOKAHEAD, Bytes, Chunk, Floats, Longs, Shorts, Switch
-from glassnet.kernels.pointers import prefetch, skip
+from glassnet.kernels.pointers import prefetch, prefetch_to_write, skip
 from glassnet.kernels.processors import HOST
-from glassnet.kernels.vectors import LANES, fitting_lanes, load_like, store, zeros
+from glassnet.kernels.vectors import (
+    LANES,
+    fitting_lanes,
+    lanes_of,
+    load,
+    load_like,
+    register_lanes,
+    store,
+    zeros,
+)
 from glassnet.nn import Array
 
 _Lanes = Annotated[int, lambda processor: fitting_lanes(processor, vectors=2)]
 
 BAND_FLOATS = 12_800 if HOST.register_lanes == 16 else 7_168  # for a first cache of 48 kB, or of 32
-_SORTED_ROWS = 64  # at a time, so that their deltas stay in that cache
+_MOST_AWAITED = 512  # floats: about as many as a core can have on their way at once
+_SORTED_ROWS = 128  # at a time, so that their deltas stay in that cache
 _NARROWEST_SORTED = 16 * HOST.register_lanes
 _FEWEST_SORTED = 3  # values in the average column
 
@@ -45,31 +55,80 @@ def sparse_forward(
     band: int,
     inputs: int,
     width: int,
+    ends: Longs,
     w: Floats,
     bias: Floats,
     z: Floats,
+    odd_place: int,
 ) -> None:
-    """z = x @ w + bias. cursors[i] is the group that example i has come to."""
+    """z = x @ w + bias. cursors[i] is the group that example i has come to.
+
+    In odd batches, z is `odd_place` further on.
+    """
+    z, zero = skip(z, odd_place * (chunk.step & 1)), zeros(lanes)
     width = lanes if is_one_vector else width  # a known width turns multiplications into shifts
-    zero = zeros(lanes)
+    is_banded = width > LANES
+    for i in range(chunk.count):
+        ends[i] = starts[rows[i] + 1]
     for part in range(0, width, lanes):
-        weights = skip(w, part)
+        weights, start, pitch = skip(w, part), skip(bias, part), 0
         for i in range(chunk.count):
             cursors[i] = starts[rows[i]]
-            store(z, i * width + part, load_like(zero, bias, part))
-        for limit in range(band, inputs + band, band):
+        for low in range(0, inputs + 1 if is_banded else 1, band):
             for i in range(chunk.count):
-                group, end = cursors[i], starts[rows[i] + 1]
-                sums = load_like(zero, z, i * width + part)
-                while group < end and (limit >= inputs or columns[group * SHORTS] < limit):
+                group, end, sums = cursors[i], ends[i], load_like(zero, start, i * pitch)
+                for line in range(3 * is_banded):
+                    prefetch(values, cursors[i + 2] * FLOATS + line * LANES)
+                for line in range(0, lanes * is_banded, LANES):
+                    prefetch_to_write(z, (i + 6) * width + part + line)
+                while group < end and (not is_banded or columns[group * SHORTS] < low + band):
                     at, x = skip(columns, group * SHORTS), skip(values, group * FLOATS)
-                    four = x[FIRST_VALUE] * load_like(zero, weights, at[0] * width)
-                    for j in range(1, GROUP):
-                        four += x[FIRST_VALUE + j] * load_like(zero, weights, at[j] * width)
-                    sums += four
+                    sums = _add_group(sums, at, skip(x, FIRST_VALUE), weights, width)
                     group += 1
                 store(z, i * width + part, sums)
                 cursors[i] = group
+            start, pitch = skip(z, part), width
+
+
+def _add_group(sums: Any, at: Shorts, x: Floats, w: Floats, width: int) -> Any:
+    """A short vector would wait for each addition, so its group is summed apart."""
+    is_short = lanes_of(sums) < 8 * register_lanes()
+    four = x[0] * load_like(sums, w, at[0] * width)
+    four = four if is_short else four + sums
+    for j in range(1, GROUP):
+        four += x[j] * load_like(sums, skip(w, at[j] * width), 0)
+    return four + sums if is_short else four
+
+
+@Kernel
+def add_parts(
+    chunk: Chunk,
+    rows: Longs,
+    sums: Floats,
+    parts: int,
+    own: int,
+    size: int,
+    bias: Floats,
+    width: int,
+    z: Floats,
+) -> None:
+    """z = bias + every shard's sums, in the same order on each. `layers.Part` has their layout."""
+    present, coming = skip(sums, (chunk.step & 1) * size), (2 * own + 1 - (chunk.step & 1)) * size
+    for start in range(0, chunk.count * width, width):
+        for at in range(start, start + width, LANES):
+            running = load(bias, at - start)
+            for part in range(parts):
+                running += load(present, 2 * part * size + at)
+            store(z, at, running)
+            prefetch_to_write(sums, coming + at)  # the others still have copies of it
+
+
+@Kernel
+def await_parts(chunk: Chunk, rows: Longs, sums: Floats, parts: int, own: int, size: int) -> None:
+    """Start fetching the first of the sums that the other shards have made for the next batch."""
+    for part in range(parts):
+        for at in range(0, min(size, _MOST_AWAITED) if part != own else 0, LANES):
+            prefetch(sums, (2 * part + 1 - (chunk.step & 1)) * size + at)
 
 
 @Kernel
@@ -101,6 +160,13 @@ def unpacked_forward(
             store(z, i * width + part, sums + others)
 
 
+def _look_up(starts: Longs, values: Floats, rows: Longs, count: int) -> None:
+    """Ask for the start of each row, so that the processor finds all of their pages at once."""
+    for i in range(count):
+        prefetch(starts, rows[i + LOOKAHEAD])
+        prefetch(values, starts[rows[i]] * FLOATS)
+
+
 @Kernel
 def sparse_gradient(
     chunk: Chunk,
@@ -119,19 +185,18 @@ def sparse_gradient(
 ) -> None:
     """gradient += x.T @ delta. Meanwhile the next chunk's rows come in from slow memory."""
     width = lanes if is_one_vector else width
-    zero, coming = zeros(lanes), skip(rows, chunk.ahead)
+    zero, coming, is_banded = zeros(lanes), skip(rows, chunk.ahead), width > LANES
+    _look_up(starts, values, coming, chunk.count)
     for part in range(0, width, lanes):
         sums = skip(gradient, part)
         for i in range(chunk.count):
             cursors[i] = starts[rows[i]]
-            prefetch(starts, coming[i + LOOKAHEAD])
-            prefetch(delta, i * width + part)  # another core may have written it
-        for limit in range(band, inputs + band, band):
+        for low in range(0, inputs if is_banded else 1, band):
             for i in range(chunk.count):
                 group, end = cursors[i], starts[rows[i] + 1]
                 later = skip(values, (starts[coming[i]] - starts[rows[i]]) * FLOATS)
                 blame = load_like(zero, delta, i * width + part)
-                while group < end and (limit >= inputs or columns[group * SHORTS] < limit):
+                while group < end and (not is_banded or columns[group * SHORTS] < low + band):
                     prefetch(later, group * FLOATS)
                     at, x = skip(columns, group * SHORTS), skip(values, group * FLOATS)
                     # All is read before anything is written: a load that follows a store may wait.
@@ -151,10 +216,11 @@ def is_worth_sorting(x: SparseRows, examples: int, width: int) -> bool:
     return bool(width >= _NARROWEST_SORTED and values >= _FEWEST_SORTED * x.inputs)
 
 
-def sorting_room(x: SparseRows) -> tuple[Array, Array, Array]:
-    """The `ends`, `places` and `xs` that `sorted_gradient` works in."""
+def sorting_room(x: SparseRows, lanes: int) -> tuple[Array, ...]:
+    """The `ends`, `places`, `xs` and `blames` that `sorted_gradient` works in."""
     most = _SORTED_ROWS * GROUP * int(np.diff(x.starts).max(initial=0))
-    return np.zeros(x.inputs + 1, np.int64), np.zeros(most, np.int64), aligned_zeros(most)
+    ends, places = np.zeros(x.inputs + 1, np.int64), np.zeros(most, np.uint16)
+    return ends, places, aligned_zeros(most), aligned_zeros(_SORTED_ROWS * lanes)
 
 
 @Kernel
@@ -166,8 +232,9 @@ def sorted_gradient(
     columns: Shorts,
     values: Floats,
     ends: Longs,
-    places: Longs,
+    places: Shorts,
     xs: Floats,
+    blames: Floats,
     inputs: int,
     width: int,
     delta: Floats,
@@ -178,14 +245,14 @@ def sorted_gradient(
     Column c's values are in xs, up to ends[c], and `places` says where each one's delta is.
     """
     zero, coming = zeros(lanes), skip(rows, chunk.ahead)
+    _look_up(starts, values, coming, chunk.count)
     for first in range(0, chunk.count, _SORTED_ROWS):
         last = min(first + _SORTED_ROWS, chunk.count)
         for column in range(inputs + 1):
             ends[column] = 0
         for i in range(first, last):
-            prefetch(starts, coming[i + LOOKAHEAD])
-            for line in range(0, width, LANES):
-                prefetch(delta, i * width + line)
+            for line in range(8):
+                prefetch(values, starts[rows[i + 2]] * FLOATS + line * LANES)
             for group in range(starts[rows[i]], starts[rows[i] + 1]):
                 for j in range(GROUP):
                     ends[columns[group * SHORTS + j] + 1] += 1
@@ -199,9 +266,12 @@ def sorted_gradient(
                     column = columns[group * SHORTS + j]
                     at = ends[column]
                     ends[column] = at + 1
-                    places[at], xs[at] = i * width, values[group * FLOATS + FIRST_VALUE + j]
+                    places[at] = (i - first) * lanes
+                    xs[at] = values[group * FLOATS + FIRST_VALUE + j]
         for part in range(0, width, lanes):
-            at, blames = 0, skip(delta, part)
+            for i in range(first, last):  # side by side, they spread over all of the cache
+                store(blames, (i - first) * lanes, load_like(zero, delta, i * width + part))
+            at = 0
             for column in range(inputs):
                 end = ends[column]
                 if at < end:

@@ -42,6 +42,11 @@ def lanes_of(code: Writer, vector: Any) -> Any:
     return code.I64(vector.type.count)
 
 
+@primitive("int64")
+def register_lanes(code: Writer) -> Any:
+    return code.I64(code.processor.register_lanes)
+
+
 @primitive(lambda kinds, pointer, index: kinds.Vector(LANES))
 def load(code: Writer, pointer: Any, index: Any) -> Any:
     """pointer[index : index + LANES]."""
@@ -62,21 +67,27 @@ def store(code: Writer, pointer: Any, index: Any, vector: Any) -> None:
 @primitive()
 def turn_tile(code: Writer, source: Any, starts: Any, target: Any, pitch: Any, last: Any) -> None:
     """Transpose the LANES rows at `starts`, where -1 means zeros. Write rows 0 to `last` only."""
-    rows = []
+    nothing, rows = code.bitcast(code.variable(code.spread(0, LANES)), source.type), []
     for i in range(LANES):
         start = code.load(code.at(starts, i))
         is_real = code.icmp_signed(">=", start, code.I64(0))
-        row = code.load_vector(source, code.select(is_real, start, code.I64(0)), LANES)
-        rows.append(code.select(is_real, row, code.spread(0, LANES)))
-    # Riffling the first half of the rows into the second, four times over, transposes them.
-    half = LANES // 2
-    riffles = [[at + i // 2 + i % 2 * LANES for i in range(LANES)] for at in (0, half)]
-    for _ in range(4):
-        pairs = zip(rows[:half], rows[half:], strict=True)
-        rows = [code.shuffled(a, b, riffle) for a, b in pairs for riffle in riffles]
-    for i in reversed(range(LANES)):  # rows past the last land on it, and are then overwritten
-        place = code.select(code.icmp_signed("<", last, code.I64(i)), last, code.I64(i))
-        code.store_vector(target, code.mul(place, pitch), rows[i])
+        rows.append(code.select(is_real, code.at(source, start), nothing))
+    # Shuffles are fast only within four lanes, so each four gets a 4x4 block of its own to turn.
+    riffles = [
+        [lane // 4 * 4 + at + lane % 4 // 2 + lane % 2 * LANES for lane in range(LANES)]
+        for at in (0, 2)
+    ]
+    for column in reversed(range(0, LANES, 4)):
+        block = [
+            code.joined([code.load_vector(row, column, 4) for row in rows[i::4]]) for i in range(4)
+        ]
+        for _ in range(2):
+            pairs = zip(block[:2], block[2:], strict=True)
+            block = [code.shuffled(a, b, riffle) for a, b in pairs for riffle in riffles]
+        for i in reversed(range(4)):  # rows past the last land on it, and are then overwritten
+            row = code.I64(column + i)
+            place = code.select(code.icmp_signed("<", last, row), last, row)
+            code.store_vector(target, code.mul(place, pitch), block[i])
 
 
 @primitive("int64")

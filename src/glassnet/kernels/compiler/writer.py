@@ -69,6 +69,13 @@ class Writer:
         """Those lanes of a and b, counted through both."""
         return self.shuffle_vector(a, b, self.integers(lanes))
 
+    def joined(self, vectors: list[Any]) -> Any:
+        """End to end. Their number is a power of two."""
+        if len(vectors) == 1:
+            return vectors[0]
+        a, b = self.joined(vectors[: len(vectors) // 2]), self.joined(vectors[len(vectors) // 2 :])
+        return self.shuffled(a, b, range(2 * a.type.count))
+
     def at(self, pointer: Any, index: Any) -> Any:
         return self.gep(pointer, [self.I64(index) if isinstance(index, int) else index])
 
