@@ -86,6 +86,16 @@ def predict(network: Network, inputs: Array | Ragged) -> Any:
         return network.predict(inputs)
 
 
+@functools.cache
+def narrowing() -> Callable[[Array], Array | None]:
+    """A shortcut that turns pixels into bytes, where it quickly finds that nothing is lost."""
+    if not can_compile():
+        return lambda x: None
+    from glassnet.kernels.narrowing import as_bytes
+
+    return as_bytes
+
+
 def painter() -> Any:
     """A module with `warp` and `draw_lines`."""
     if not can_compile():

@@ -7,10 +7,8 @@ import numpy as np
 
 from glassnet.kernels.kernel import Kernel
 from glassnet.kernels.parameters import Chunk, Floats, Longs
-from glassnet.kernels.vectors import LANES, exp, if_less, larger, load, store
+from glassnet.kernels.vectors import LANES, ROUNDER, exp, if_less, larger, load, store
 from glassnet.nn.activations import GELU_C, GELU_K, LEAK
-
-_ROUNDER = 1.5 * 2**23  # a float this large has no room for a fraction
 
 # A curve goes from vectors of z and a to f(z) and the slope. The compiler drops the unused half.
 Curve = Callable[[Any, Any], tuple[Any, Any]]
@@ -76,7 +74,7 @@ def round_to_grid(chunk: Chunk, rows: Longs, x: Floats, a: Floats, size: int, gr
     step, low, high = grid[0], grid[1], grid[2]
     for at in range(0, chunk.count * size, LANES):
         steps = larger(load(x, at) / step, low)
-        store(a, at, (if_less(high, steps, high, steps) + _ROUNDER - _ROUNDER) * step)
+        store(a, at, (if_less(high, steps, high, steps) + ROUNDER - ROUNDER) * step)
 
 
 def _scramble(number: Any) -> Any:

@@ -34,6 +34,8 @@ Call = tuple[Any, ...]  # a kernel, and its arguments after `chunk` and `rows`
 _LINE = 16  # counters are this many words apart, so that each has a cache line to itself
 _PATIENCE = 4_000  # a thread looks this many times at a shard before it tries to take it over
 _SPINS = 40_000  # and this many before it offers its core to others
+_LINGERING = 500  # offers of its core that a helper makes after a job, before it sleeps
+_TICKET = 1  # its place among the counters
 _LEAST_AHEAD = 8  # examples: nearer ones would not arrive from memory in time
 _CALL_WORDS = 24  # one call in a program: an address and its arguments
 
@@ -97,9 +99,11 @@ class Driver:
             self._chunks,
             np.zeros(1, np.int64) if widths is None else np.ascontiguousarray(widths, np.int64),
         )
-        self._addresses = packed([*map(address_of, self._tables)])
+        self._addresses = packed([*map(address_of, (*self._tables, threads.bell))])
         self._entry = entry_at(_drive.address(_drive.variants(HOST)[0]))
-        self._in_order, self._in_order_address = np.zeros(0, np.int64), 0
+        self._words, self._costs = self._calls.ravel().data, self._chunks["cost"]
+        self._in_order = np.zeros(0, np.int64)
+        self._last_count, self._last_job = -1, b""
 
     def run(
         self, order: Array, rates: Array, steps_done: int, key: int, crew: threads.Crew
@@ -107,46 +111,47 @@ class Driver:
         """Run checked rows, with a rate for each batch of them. Returns their summed cost."""
         rows = np.concatenate([order, np.zeros(LOOKAHEAD + 1, np.int64)], dtype=np.int64)
         rates = np.ascontiguousarray(rates, np.float32)
-        self._chunks["cost"] = 0
-        self._start(crew, address_of(rows), address_of(rates), len(order), steps_done, key)
-        return float(self._chunks["cost"].sum())
+        job = packed((address_of(rows), address_of(rates), len(order), steps_done, key))
+        return self._start(self._addresses + job, crew, len(order))
 
-    def run_in_order(self, count: int) -> None:
+    def run_in_order(self, count: int) -> float:
         """Run the first rows as one batch, with programs that do not learn."""
-        if len(self._in_order) <= count + LOOKAHEAD:
-            self._in_order = np.arange(count + LOOKAHEAD + 1, dtype=np.int64)
-            self._in_order_address = address_of(self._in_order)
-        rows = self._in_order_address
-        self._start(None, rows, rows, count, 0, 0)  # any rate will do
+        if count != self._last_count:
+            if len(self._in_order) <= count + LOOKAHEAD:
+                self._in_order = np.arange(count + LOOKAHEAD + 1, dtype=np.int64)
+            rows = address_of(self._in_order)
+            job = packed((rows, rows, count, 0, 0))  # any rate will do
+            self._last_count, self._last_job = count, self._addresses + job
+        return self._start(self._last_job, None, count)
 
-    def uses_of(self, array: Array) -> list[tuple[int, int]]:
+    def uses_of(self, array: Array) -> list[int]:
         """Where the calls have that array, for `redirect`."""
-        calls = enumerate(self._listed)
-        return [(i, j) for i, call in calls for j, value in enumerate(call) if value is array]
+        words = (enumerate(call, i * _CALL_WORDS) for i, call in enumerate(self._listed))
+        return [place for call in words for place, value in call if value is array]
 
-    def redirect(self, uses: list[tuple[int, int]], array: Array) -> None:
+    def redirect(self, uses: list[int], array: Array) -> None:
         """Have the calls use another contiguous array of the same type. Keep it alive."""
         address = address_of(array)
         for place in uses:
-            self._calls[place] = address
+            self._words[place] = address
 
-    def _start(
-        self, crew: threads.Crew | None, rows: int, rates: int, count: int, *more: int
-    ) -> None:
-        words = self._addresses + packed((rows, rates, count, *more))
+    def _start(self, words: bytes, crew: threads.Crew | None, count: int) -> float:
         if self._shards == 1:
             self._entry(0, 0, words)
-            return
-        # A thread that comes late finds all finished in these, and touches nothing else.
-        counters = np.zeros((2 * self._shards + 1) * _LINE, np.int64)
-
-        def work(thread: int) -> None:
-            self._entry(thread, address_of(counters), words)
-
-        if crew:
-            crew.run(work, self._shards, count)
         else:
-            threads.run_together(work, self._shards)
+            # A thread that comes late finds all finished in these, and touches nothing else.
+            counters = np.zeros((2 * self._shards + 1) * _LINE, np.int64)
+            counters[_TICKET] = next(threads.tickets)
+
+            def work(thread: int) -> None:
+                self._entry(thread, address_of(counters), words)
+
+            if crew:
+                crew.run(work, self._shards, count)
+            else:
+                threads.run_together(work, self._shards)
+        cost: float = sum(self._costs.tolist()) if count else 0.0
+        return cost
 
     def _link(self, call: Call) -> list[int]:
         kernel, *arguments = call
@@ -163,19 +168,24 @@ def _drive(
     part_starts: Longs,
     chunks: Chunk,
     widths: Longs,
+    bell: Longs,
     order: Longs,
     rates: Floats,
     count: int,
     steps_done: int,
     key: int,
 ) -> None:
-    """`counters` has the examples taken so far, and two counts for each shard.
+    """`counters` has the examples taken so far, the job's ticket, and two counts for each shard.
 
     One is of the phases that it has finished. The other goes up as a thread claims the shard, and
     again as that thread lets it go.
     """
     float_mode, patience = flush_denormals(), _PATIENCE
     job = counters, widths, order, rates, count, steps_done, key
+    ticket = counters[_TICKET] if plan.shards > 1 else 0
+    if ticket and thread == 0:
+        publish(bell, ticket)
+
     last = 2 * ((count - 1) // plan.batch_size + 1)
     for turn, phase in enumerate(range(plan.first_phase, last + 1, plan.phase_step)):
         if plan.shards == 1:
@@ -204,6 +214,11 @@ def _drive(
                     call_address(plan.yielder)
             shard = shard + 1 if shard + 1 < plan.shards else 0
     restore_denormals(float_mode)
+    # Waking a thread takes longer than a small job. So it waits here, without the GIL, for another.
+    for _ in range(_LINGERING if thread else 0):
+        if read_count(bell) > ticket:
+            break
+        call_address(plan.yielder)
 
 
 def _work(phase: int, first: int, stop: int, shard: int, own: Any, job: Any) -> None:
@@ -211,6 +226,8 @@ def _work(phase: int, first: int, stop: int, shard: int, own: Any, job: Any) -> 
     plan, calls, parts, chunk = own
     counters, widths, order, rates, count, steps_done, key = job
     skipped = _BEFORE * (phase & 1)
+    if phase == plan.first_phase and first == 0:
+        chunk.cost = 0
     for part in range(skipped + first, min(skipped + stop, _PARTS)):
         batch = (phase >> 1) - (part in (_CLOSING, _LATE))
         at = batch * plan.batch_size

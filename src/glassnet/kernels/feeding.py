@@ -49,7 +49,7 @@ class InputFeed:
             self.shape = (self.shape[0], self._steps * stride, self.shape[-1])
             return
         self.values, self.starts = np.ascontiguousarray(inputs), np.zeros(0, np.int64)
-        if starts_dense(network) and (not is_sample or _repays_searching(network, inputs)):
+        if starts_dense(network) and (not is_sample or inputs.dtype == np.uint8):
             self.values = self.values.reshape(self.count, math.prod(self.shape))
             self.nonzero = int(np.count_nonzero(self.values))
             self.is_sparse = is_worth_packing(self.values, self.nonzero)
@@ -136,12 +136,6 @@ class TargetFeed:
                 f" {MAX_CTC_STATES:,}. Train on shorter ones."
             )
         return aligned_zeros(size)
-
-
-def _repays_searching(network: Network, sample: Array) -> bool:
-    """For zeros, in rows that are read once. With one vector of neurons, only a lone row does."""
-    neurons = len(network.biases[network.weighted[0]])
-    return sample.dtype == np.uint8 and (neurons > LANES or len(sample) == 1)
 
 
 def _with_own_starts(batch: Array | Ragged) -> Array | Ragged:

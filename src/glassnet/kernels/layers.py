@@ -85,9 +85,10 @@ class UnpackedStage(Stage):
         pitch, inputs = padded(neurons), x.shape[1]
         self.output, self.forward = Buffer.zeros(examples, (neurons,), pitch), []
         levels = as_floats(np.arange(256, dtype=np.uint8))
-        rows = (x, inputs, levels, np.zeros(inputs, np.int64))
+        rows = (sparse.longest_run(inputs, pitch), x, inputs, levels)
         sums = (pitch, weights.w, weights.b, self.output.values)
-        self.opener = (sparse.unpacked_forward, widest_lanes(pitch, vectors=4), *rows, *sums)
+        lanes = widest_lanes(pitch, vectors=2)
+        self.opener = (sparse.unpacked_forward, lanes, *rows, *sums)
 
     def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
         raise AssertionError("Nothing comes before the first layer.")

@@ -80,7 +80,7 @@ def _pack(
     factor = scale[0]
     for i in range(count):
         row = skip(x, i * pitch)
-        nonzero = find_nonzero(row, width, found)
+        nonzero = _find_nonzero(row, width, found)
         for j in range(nonzero, nonzero + GROUP - 1):
             found[j] = min(j, width - 1)
         starts[i + 1] = starts[i] + (nonzero + GROUP - 1) // GROUP
@@ -94,17 +94,21 @@ def _pack(
             values[(starts[i + 1] - 1) * FLOATS + FIRST_VALUE + j % GROUP] = 0
 
 
-def find_nonzero(row: Any, width: int, found: Longs) -> int:
+def _find_nonzero(row: Any, width: int, found: Longs) -> int:
     """List the columns that are not zero, and give their number."""
     count = 0
     for first in range(0, width, 64):
-        at = max(min(first, width - 64), 0)  # the last 64 overlap those before
-        bits = nonzero_bits(row, at) if width >= 64 else _few_nonzero_bits(row, width)
-        bits &= -1 << (first - at)
+        bits = nonzero_runs(row, first, width, 1) if width >= 64 else _few_nonzero_bits(row, width)
         while bits:
-            found[count] = at + lowest_bit(bits)
+            found[count] = first + lowest_bit(bits)
             count, bits = count + 1, bits & (bits - 1)
     return count
+
+
+def nonzero_runs(row: Any, first: int, width: int, run: int) -> Any:
+    """`nonzero_bits` from `first` on, without reading past a row that has at least 64 runs."""
+    at = min(first, width - 64 * run)
+    return np.int64(np.uint64(nonzero_bits(row, at, run)) >> np.uint64((first - at) // run))
 
 
 def _few_nonzero_bits(row: Any, width: int) -> int:

@@ -45,9 +45,14 @@ LOOKAHEAD = 16  # `rows` goes on this far past the chunk, for prefetching
 Choice = int | Callable[..., Any] | np.dtype[Any] | None
 
 
+_WORD = ctypes.sizeof(ctypes.c_size_t)
+_FIRST_FIELDS = ctypes.cast(object.__basicsize__, ctypes.POINTER(ctypes.c_size_t))  # of objects
+
+
 def address_of(array: Any) -> int:
     """array.ctypes.data, in a tenth of the time: in NumPy's C API it is the array's first field."""
-    return ctypes.c_size_t.from_address(id(array) + object.__basicsize__).value
+    address: int = _FIRST_FIELDS[id(array) // _WORD]
+    return address
 
 
 class Parameter(NamedTuple):

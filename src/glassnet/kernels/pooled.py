@@ -32,7 +32,7 @@ def convolve(
     lanes: ProductLanes,
     x: Floats,
     places: Longs,
-    tiles: int,
+    order: Longs,
     area: int,
     taps: Longs,
     depth: int,
@@ -43,18 +43,22 @@ def convolve(
     winners: Floats,
     sums: Floats,
     block: int,
+    windows: Longs,
 ) -> None:
     """`places` has the `area` windows of each tile in turn. `sums` has room for `block` tiles."""
-    for first in range(0, chunk.count * tiles, block):
-        count, windows = min(block, chunk.count * tiles - first), skip(places, first * area)
+    for first in range(0, order[0], block):
+        count, tiles = min(block, order[0] - first), skip(order, 1 + first)
+        for i in range(count):
+            for window in range(area):
+                windows[i * area + window] = places[tiles[i] * area + window]
         product(zeros(lanes), x, windows, taps, w, sums, bias, count * area, depth, width, False)
         for i in range(count):
             for at in range(0, width, LANES):
                 leader = load(sums, i * area * width + at), zeros(LANES)
                 for rival in range(1, area):
                     leader = challenge(leader, load(sums, (i * area + rival) * width + at), rival)
-                store(z, (first + i) * width + at, leader[0])
-                store(winners, (first + i) * width + at, leader[1])
+                store(z, tiles[i] * width + at, leader[0])
+                store(winners, tiles[i] * width + at, leader[1])
 
 
 def _list(

@@ -2,6 +2,7 @@
 
 import operator
 import threading
+from typing import Any
 
 import numpy as np
 
@@ -100,10 +101,10 @@ class Predictor:
             if not kept or inputs.itemsize > 1:  # bytes of a shape seen before cannot be wrong
                 check_inputs(inputs, network)
                 kept = kept or self._by_count.setdefault(key, self._kept(inputs))
-            if (now := [*map(np.ndarray.tobytes, kept.watched)]) != kept.seen:
+            if kept.seen != kept.watched:
                 self._parameters.load(network)
                 kept.forward.prepare()
-                kept.seen = now
+                kept.seen = [*map(bytearray, kept.watched)]
             return kept.forward.run(np.ascontiguousarray(inputs))
 
     def _kept(self, inputs: Array) -> "_Kept":
@@ -123,8 +124,8 @@ class Predictor:
 
 class _Kept:
     def __init__(self, forward: Forward, watched: list[Array]) -> None:
-        self.forward, self.watched = forward, watched
-        self.seen: list[bytes] = []
+        self.forward, self.watched = forward, [array.data for array in watched]
+        self.seen: list[Any] = []  # a bytearray compares itself with memory without copying that
 
 
 def _parts(network: Network) -> list[object]:

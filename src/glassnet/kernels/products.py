@@ -105,29 +105,32 @@ def product(
 
 
 @Kernel
-def multiply_row(
+def multiply_few(
     chunk: Chunk,
     rows: Longs,
     lanes: Annotated[int, lambda processor: fitting_lanes(processor, vectors=2)],
     a: Floats,
+    a_rows: Longs,
     a_columns: Longs,
     b: Floats,
     c: Floats,
     bias: Floats,
+    height: int,
     depth: int,
     width: int,
     found: Longs,
 ) -> None:
-    """The same for one row alone. Fetching b takes most of the time, so it skips zeros in `a`."""
-    count = 0
-    for k in range(depth):
-        found[count] = k
-        count += a[a_columns[k]] != 0
-    for column in range(0, width, lanes):
-        sums = load_like(zeros(lanes), bias, column)
-        for i in range(count):
-            sums += a[a_columns[found[i]]] * load_like(sums, b, found[i] * width + column)
-        store(c, column, sums)
+    """The same for a few rows. Fetching b takes most of the time, so it skips zeros in `a`."""
+    for i in range(chunk.count * height):
+        row, count = skip(a, a_rows[i]), 0
+        for k in range(depth):
+            found[count] = k
+            count += row[a_columns[k]] != 0
+        for column in range(0, width, lanes):
+            sums = load_like(zeros(lanes), bias, column)
+            for j in range(count):
+                sums += row[a_columns[found[j]]] * load_like(sums, b, found[j] * width + column)
+            store(c, i * width + column, sums)
 
 
 @Kernel

@@ -13,7 +13,7 @@ _CHUNK_FLOATS = 100_000  # a chunk's activations should stay in a core's own cac
 _CHUNK_SIZES = range(12, 133, 6)  # products work on six rows at a time
 
 # In multiplications: what makes a thread worth its waiting.
-_SHARE_OF_EXAMPLES, _SHARE_OF_PREDICTIONS = 250_000, 5_000_000
+_SHARE_OF_EXAMPLES, _SHARE_OF_PREDICTIONS = 250_000, 1_000_000
 _FIRST_SPLIT_OF_COLUMNS, _FURTHER_SHARE_OF_COLUMNS = 40_000, 4_000_000
 _LARGEST_SPLIT_BATCH = 256  # above this, copies of the gradient cost little beside the batch
 
@@ -33,7 +33,9 @@ def by_examples(network: Network, inputs: InputFeed, batch_size: int) -> Divisio
 
 def for_predicting(network: Network, inputs: InputFeed, count: int) -> Division:
     shards = _example_shards(network, inputs, count, _SHARE_OF_PREDICTIONS)
-    return _division(network, inputs, count, shards)
+    # With several chunks for each thread, one that starts late can leave some to the others.
+    pieces = 1 if shards == 1 else 4 * shards
+    return Division(shards, _division(network, inputs, count, pieces).chunk_size)
 
 
 def _division(network: Network, inputs: InputFeed, batch_size: int, shards: int) -> Division:

@@ -16,7 +16,7 @@ from glassnet.kernels.packing import (
     GROUP,
     SHORTS,
     SparseRows,
-    find_nonzero,
+    nonzero_runs,
 )
 from glassnet.kernels.parameters import LOOKAHEAD, Bytes, Chunk, Floats, Longs, Shorts, Switch
 from glassnet.kernels.pointers import prefetch, prefetch_to_write, skip
@@ -27,6 +27,7 @@ from glassnet.kernels.vectors import (
     lanes_of,
     load,
     load_like,
+    lowest_bit,
     register_lanes,
     store,
     zeros,
@@ -135,29 +136,42 @@ def await_parts(chunk: Chunk, rows: Longs, sums: Floats, parts: int, own: int, s
 def unpacked_forward(
     chunk: Chunk,
     rows: Longs,
-    lanes: Annotated[int, lambda processor: fitting_lanes(processor, vectors=4)],
+    lanes: _Lanes,
+    run: Annotated[int, lambda processor: (1, GROUP)],
     x: Bytes,
     inputs: int,
     levels: Floats,
-    found: Longs,
     width: int,
     w: Floats,
     bias: Floats,
     z: Floats,
 ) -> None:
-    """z = x @ w + bias, for bytes that are read only once, and so would not repay packing."""
-    zero = zeros(lanes)
+    """z = x @ w + bias, for bytes that are read only once, and so would not repay packing.
+
+    It takes or leaves a `run` of inputs together. `longest_run` says how many.
+    """
+    zero, width = zeros(lanes), LANES if run > 1 else width
     for i in range(chunk.count):
         row = skip(x, rows[i] * inputs)
         for at in range(0, inputs, 64):
             prefetch(x, rows[i + 2] * inputs + at)
-        count = find_nonzero(row, inputs, found)
         for part in range(0, width, lanes):
-            sums, others, weights = load_like(zero, bias, part), zero, skip(w, part)
-            for j in range(count):  # two sums take turns, so that neither is waited for
-                row_of_w = load_like(zero, weights, found[j] * width)
-                sums, others = others, sums + levels[row[found[j]]] * row_of_w
-            store(z, i * width + part, sums + others)
+            sums = load_like(zero, bias, part)
+            for first in range(0, inputs, 64 * run):
+                bits = nonzero_runs(row, first, inputs, run)
+                while bits:
+                    at = first + lowest_bit(bits) * run
+                    weights = skip(w, at * width + part)
+                    terms = levels[row[at]] * load_like(zero, weights, 0)
+                    for j in range(1, run):
+                        terms += levels[row[at + j]] * load_like(zero, weights, j * width)
+                    sums, bits = sums + terms, bits & (bits - 1)
+            store(z, i * width + part, sums)
+
+
+def longest_run(inputs: int, width: int) -> int:
+    """With few neurons, finding an input would take longer than using it."""
+    return GROUP if width == LANES and inputs % GROUP == 0 and inputs >= 64 * GROUP else 1
 
 
 def _look_up(starts: Longs, values: Floats, rows: Longs, count: int) -> None:

@@ -8,9 +8,11 @@ import numpy as np
 
 from glassnet.kernels.driver import Call
 from glassnet.kernels.memory import Buffer, aligned_zeros
-from glassnet.kernels.products import DEPTH, HEIGHT, add_rows, multiply, multiply_row, transpose
+from glassnet.kernels.products import DEPTH, HEIGHT, add_rows, multiply, multiply_few, transpose
 from glassnet.kernels.vectors import LANES, widest_lanes
 from glassnet.nn import Array, MaxPool
+
+_FEW_ROWS = 4
 
 
 class Weights(NamedTuple):
@@ -41,40 +43,17 @@ class Matrix(NamedTuple):
     height: int  # for each unit of `chunk.count`
 
     def times(self, b: Array, bias: Array, c: Array) -> Call:
-        if len(self.places) == 1:
-            row, lanes = self.values[self.places[0] :], widest_lanes(len(bias), vectors=2)
-            shape = (len(self.taps), len(bias))
-            return multiply_row, lanes, row, self.taps, b, c, bias, *shape, np.empty_like(self.taps)
-        lanes, sizes = widest_lanes(len(bias), vectors=8), (self.height, len(self.taps), len(bias))
-        return (
-            multiply,
-            lanes,
-            self.values,
-            self.places,
-            self.taps,
-            b,
-            c,
-            bias,
-            *sizes,
-            HEIGHT,
-            False,
-        )
+        sides = (self.values, self.places, self.taps, b, c, bias)
+        sizes = (self.height, len(self.taps), len(bias))
+        if len(self.places) <= _FEW_ROWS:
+            lanes, found = widest_lanes(len(bias), vectors=2), np.empty_like(self.taps)
+            return multiply_few, lanes, *sides, *sizes, found
+        return multiply, widest_lanes(len(bias), vectors=8), *sides, *sizes, HEIGHT, False
 
     def add_gradient(self, delta: Array, width: int, c: Array) -> Call:
-        lanes, sizes = widest_lanes(width, vectors=8), (len(self.taps), self.height, width)
-        return (
-            multiply,
-            lanes,
-            self.values,
-            self.taps,
-            self.places,
-            delta,
-            c,
-            c,
-            *sizes,
-            DEPTH,
-            True,
-        )
+        sides = (self.values, self.taps, self.places, delta, c, c)
+        sizes = (len(self.taps), self.height, width)
+        return multiply, widest_lanes(width, vectors=8), *sides, *sizes, DEPTH, True
 
 
 class Stage(ABC):

@@ -3,12 +3,15 @@
 import _thread
 import ctypes
 import functools
+import itertools
 import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
 from time import perf_counter, process_time
+
+import numpy as np
 
 from glassnet.errors import GlassnetError
 from glassnet.kernels.processors import HOST
@@ -61,6 +64,10 @@ class _Helpers:
 def _helpers(process: int) -> _Helpers:
     """A forked process has none of its parent's threads."""
     return _Helpers()
+
+
+# Each job has a ticket, and its first thread shows that here as it starts.
+bell, tickets = np.zeros(16, np.int64), itertools.count(1)
 
 
 def run_together(work: Callable[[int], object], threads: int) -> None:

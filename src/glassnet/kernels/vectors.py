@@ -14,6 +14,7 @@ from glassnet.kernels.primitive import Writer, primitive
 from glassnet.kernels.processors import HOST, Processor
 
 LANES = 16  # every row of numbers is padded to a multiple of this
+ROUNDER = 1.5 * 2**23  # a float this large has no room for a fraction
 
 
 def fitting_lanes(processor: Processor, vectors: int) -> list[int]:
@@ -64,6 +65,24 @@ def store(code: Writer, pointer: Any, index: Any, vector: Any) -> None:
     code.store_vector(pointer, index, vector)
 
 
+@vector_primitive
+def load_as_floats(code: Writer, model: Any, pointer: Any, index: Any) -> Any:
+    """As `load_like`, from floats or integers of any size."""
+    values = code.load_vector(pointer, index, model.type.count)
+    convert = code.sitofp if isinstance(values.type.element, code.integer_type) else code.fptrunc
+    return convert(values, model.type)
+
+
+@vector_primitive
+def store_low_bytes(code: Writer, pointer: Any, index: Any, vector: Any) -> Any:
+    """Store the last 8 bits of each float, and give what was stored."""
+    mask = code.integers([255] * vector.type.count)
+    low = code.and_(code.bitcast(vector, mask.type), mask)
+    kind = code.vector_type(pointer.type.pointee, vector.type.count)
+    code.store_vector(pointer, index, code.trunc(low, kind))
+    return code.sitofp(low, vector.type)
+
+
 @primitive()
 def turn_tile(code: Writer, source: Any, starts: Any, target: Any, pitch: Any, last: Any) -> None:
     """Transpose the LANES rows at `starts`, where -1 means zeros. Write rows 0 to `last` only."""
@@ -91,11 +110,13 @@ def turn_tile(code: Writer, source: Any, starts: Any, target: Any, pitch: Any, l
 
 
 @primitive("int64")
-def nonzero_bits(code: Writer, pointer: Any, index: Any) -> Any:
-    """Bit i says whether pointer[index + i] is not zero, for 64 floats or bytes."""
-    values = code.load_vector(pointer, index, 64)
-    compare = code.fcmp_unordered if values.type.element == code.FLOAT else code.icmp_unsigned
-    return code.bitcast(compare("!=", values, values.type(None)), code.I64)
+def nonzero_bits(code: Writer, pointer: Any, index: Any, run: Any) -> Any:
+    """Bit i says whether the ith of 64 runs is not all zeros. A run is 1 float, or 1 to 8 bytes."""
+    values = code.load_vector(pointer, index, 64 * run.constant)
+    if values.type.element == code.FLOAT:
+        return code.bitcast(code.fcmp_unordered("!=", values, values.type(None)), code.I64)
+    runs = code.bitcast(values, code.vector_type(code.integer_type(8 * run.constant), 64))
+    return code.bitcast(code.icmp_unsigned("!=", runs, runs.type(None)), code.I64)
 
 
 @primitive("int64")
@@ -156,8 +177,8 @@ def exp(code: Writer, x: Any) -> Any:
     """e^x = 2^k 2^r for a whole k and a small r. x is held within ±40, which avoids denormals."""
     x = code.if_less(x, -40, -40, x)
     power = code.times(code.if_less(40, x, 40, x), math.log2(math.e))
-    # Adding 1.5 * 2^23 rounds to a whole number, and leaves it in the float's lowest bits.
-    rounder = 1.5 * 2**23 + 127  # 127 is the bias of a float's exponent
+    # Adding ROUNDER rounds to a whole number, and leaves it in the float's lowest bits.
+    rounder = ROUNDER + 127  # 127 is the bias of a float's exponent
     rounded, places = code.plus(power, rounder), code.integers([23] * x.type.count)
     r = code.minus(power, code.minus(rounded, rounder))
     two_to_k = code.bitcast(code.shl(code.bitcast(rounded, places.type), places), x.type)

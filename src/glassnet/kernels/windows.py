@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from glassnet.kernels import pooled, winograd
+from glassnet.kernels.background import PIECE, Tiles
 from glassnet.kernels.copying import clear, copy, gather, spread
 from glassnet.kernels.driver import Call
 from glassnet.kernels.memory import Buffer, aligned_zeros, padded
@@ -96,9 +97,13 @@ class PooledConvStage(Neurons):
             self.before, products = tiled.times(weights.w, weights.b)
         else:
             block, width = max(1, _POOLED_WINDOWS // area), output.pitch
-            product = (widest_lanes(width, vectors=8), *self.patches, taps, len(taps), *weights[:2])
-            results = (output.values, self.winners.values, aligned_zeros(block * area * width))
-            products = [(pooled.convolve, *product, width, *results, block)]
+            patch = np.unique(places[:area, None] + taps)
+            own = Tiles(self.framed.values, corners, output.pixels, _cover(patch, PIECE))
+            patches = (widest_lanes(width, vectors=8), self.framed.values, places, own.order, area)
+            results = (*weights[:2], width, output.values, self.winners.values)
+            room = (aligned_zeros(block * area * width), block, np.zeros(block * area, np.int64))
+            product = (pooled.convolve, *patches, taps, len(taps), *results, *room)
+            products = [own.sorting, product, *_filling(own, output, self.winners)]
         self.forward = framing + products
         self._pieces = _Pieces(taps)
         self._turned_gradient = aligned_zeros(layer.filters * self._pieces.size)
@@ -150,7 +155,7 @@ class _Pieces:
     """Vectors that cover a patch. Laid end to end, they have tap k at columns[k]."""
 
     def __init__(self, taps: Array) -> None:
-        covers = {lanes: self._cover(taps, lanes) for lanes in pooled.piece_lanes(HOST)}
+        covers = {lanes: _cover(taps, lanes) for lanes in pooled.piece_lanes(HOST)}
         self.lanes = min(covers, key=lambda lanes: (len(covers[lanes]) * lanes, -lanes))
         starts, self.count = np.array(covers[self.lanes], np.int64), len(covers[self.lanes])
         piece = np.searchsorted(starts, taps, side="right") - 1
@@ -158,13 +163,18 @@ class _Pieces:
         self.starts = np.pad(starts, (0, -self.count % pooled.PIECES_AT_ONCE))
         self.size = padded(len(self.starts) * self.lanes)
 
-    @staticmethod
-    def _cover(taps: Array, lanes: int) -> list[int]:
-        starts = [0]
-        for tap in np.sort(taps).tolist():
-            if tap >= starts[-1] + lanes:
-                starts.append(tap)
-        return starts
+
+def _cover(taps: Array, lanes: int) -> list[int]:
+    starts = [0]
+    for tap in np.sort(taps).tolist():
+        if tap >= starts[-1] + lanes:
+            starts.append(tap)
+    return starts
+
+
+def _filling(tiles: Tiles, *results: Buffer) -> list[Call]:
+    places = np.arange(0, results[0].values.size, results[0].pitch, dtype=np.int64)[:, None]
+    return [tiles.filling(buffer.values, places, buffer.pitch) for buffer in results]
 
 
 class _Tiled:
@@ -177,10 +187,11 @@ class _Tiled:
         pair = np.arange(2)
         _, across, down, _ = x.taps(pair, pair, channels=1).tolist()
         lanes = (widest_lanes(z.pitch, vectors=8), HOST.register_lanes)
-        tiles = (corners, z.pixels // side**2, down, across)
-        self._patches = (*lanes, x.values, *tiles, x.channels, x.pitch, z.pitch)
+        self._patches = (*lanes, x.values, corners, down, across, x.channels, x.pitch, z.pitch)
+        self._count, patch = z.pixels // side**2, x.taps(np.arange(4), np.arange(4))
+        self._tiles = Tiles(x.values, corners, self._count, _cover(patch, PIECE))
         self._z_places = (z.places(2 * rows, 2 * columns)[:, None] + z.taps(pair, pair, 1)).ravel()
-        self._z, self._winners = z, ((winners or z).values, bool(winners))
+        self._z, self._winners = z, winners
         self._plane, self._workspace = x.channels * z.pitch, winograd.workspace(x.pitch, z.pitch)
 
     @staticmethod
@@ -195,12 +206,17 @@ class _Tiled:
         """The calls that mix the weights, and those that convolve."""
         planes, bias = aligned_zeros(winograd.PLANES * self._plane), aligned_zeros(2 * len(b))
         mixing = [self._mix(mix, w, planes, is_added=False), (copy, b, bias, len(b))]
-        results = (self._z.values, self._z_places, planes, bias, *self._winners)
-        return mixing, [(winograd.convolve, *self._patches, *results, *self._workspace)]
+        z, winners, tiles = self._z, self._winners, self._tiles
+        results = (z.values, self._z_places, planes, bias, (winners or z).values, bool(winners))
+        product = (winograd.convolve, *self._patches, tiles.order, *results, *self._workspace)
+        if winners:
+            return mixing, [tiles.sorting, product, *_filling(tiles, z, winners)]
+        filling = tiles.filling(z.values, self._z_places.reshape(-1, 4), z.pitch)
+        return mixing, [tiles.sorting, product, filling]
 
     def add_gradient(self, delta: Buffer, gradient: Array) -> list[Call]:
         planes = aligned_zeros(winograd.PLANES * self._plane)
-        deltas = (delta.values, self._z_places, planes)
+        deltas = (self._count, delta.values, self._z_places, planes)
         return [
             (clear, planes, planes.size),
             (winograd.add_gradient, *self._patches, *deltas, *self._workspace),

@@ -96,12 +96,12 @@ def convolve(
     step: _OneRegister,
     x: Floats,
     corners: Longs,
-    tiles: int,
     down: int,
     across: int,
     channels: int,
     pitch: int,
     width: int,
+    order: Longs,
     z: Floats,
     z_places: Longs,
     weight_planes: Floats,
@@ -118,11 +118,11 @@ def convolve(
     If it is pooled, z gets only its largest output, and `winners` says which that was.
     """
     zero, x_size, z_size = zeros(step), plane_size(pitch), plane_size(width)
-    for first in range(0, chunk.count * tiles, BLOCK):
-        count = min(BLOCK, chunk.count * tiles - first)
+    for first in range(0, order[0], BLOCK):
+        count, tiles = min(BLOCK, order[0] - first), skip(order, 1 + first)
         for i in range(count):
             for at in range(0, channels, step):
-                patch = skip(x, corners[first + i] + at)
+                patch = skip(x, corners[tiles[i]] + at)
                 _mix_patch(zero, patch, down, across, skip(x_planes, i * pitch + at), x_size)
         for plane in range(PLANES):
             a, b = skip(x_planes, plane * x_size), skip(weight_planes, plane * channels * width)
@@ -130,9 +130,10 @@ def convolve(
             # Plane 5 counts once in each output, so it carries the bias. Zeros follow that.
             start = skip(bias, 0 if plane == 5 else width)
             product(zeros(lanes), a, starts, numbers, b, c, start, count, channels, width, False)
-        for tile in range(first, first + count):
+        for i in range(count):
+            tile = tiles[i]
             for at in range(0, width, step):
-                p, q, r, s = _unmix_tile(zero, skip(z_planes, (tile - first) * width + at), z_size)
+                p, q, r, s = _unmix_tile(zero, skip(z_planes, i * width + at), z_size)
                 if is_pooled:
                     best, winner = challenge(challenge(challenge((p, zero), q, 1), r, 2), s, 3)
                     store(z, tile * width + at, best)
@@ -152,12 +153,12 @@ def add_gradient(
     step: _OneRegister,
     x: Floats,
     corners: Longs,
-    tiles: int,
     down: int,
     across: int,
     channels: int,
     pitch: int,
     width: int,
+    tiles: int,
     delta: Floats,
     z_places: Longs,
     gradient_planes: Floats,

@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from glassnet import engine
 from glassnet.data.codecs import AnyEncoder, Decoder
@@ -49,13 +49,6 @@ class Model(Displayable):
         if evaluation is None or self._scored is None or self._scored[0] is not evaluation:
             scored = evaluation and (evaluation, fingerprint(self.network))
             object.__setattr__(self, "_scored", scored)
-
-    if not TYPE_CHECKING:
-
-        def __getattribute__(self, name):
-            if name == "evaluation" and self._scored:  # changed weights lose their score
-                return self._scored[0] if self._scored[1] == fingerprint(self.network) else None
-            return super().__getattribute__(name)
 
     def predict(self, x: object) -> Array:
         """One answer for each example of raw input: a class, bits, a number or a text."""
@@ -108,6 +101,19 @@ class Model(Displayable):
         result = self.evaluation
         score = f", test {describe_score(result.metric, result.score)}" if result else ""
         return f"<Model: {self.encoder.kind} to {self.decoder.kind}, {self.network}{score}>"
+
+
+def _evaluation(model: Model) -> Evaluation | None:
+    """Changed weights lose their score."""
+    scored = model._scored
+    return scored[0] if scored and scored[1] == fingerprint(model.network) else None
+
+
+def _note_evaluation(model: Model, evaluation: Evaluation | None) -> None:
+    vars(model)["evaluation"] = evaluation
+
+
+Model.evaluation = property(_evaluation, _note_evaluation)  # type: ignore[assignment]
 
 
 def load(path: str | PathLike[str] | InMemoryFile, parts: Iterable[OwnPart] = ()) -> Model:

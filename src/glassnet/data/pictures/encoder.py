@@ -2,13 +2,13 @@
 
 import functools
 import math
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 import numpy as np
 from pydantic import PositiveInt
 
 from glassnet.data.encoder import Encoded, Encoder, check_within, finite_numbers
-from glassnet.engine import Loop, can_compile
+from glassnet.engine import narrowing
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Shape
 from glassnet.nn.arrays import highest
@@ -24,7 +24,6 @@ _FAINTEST_INK = 32
 _MNIST_CENTRE = 14
 _DARKEST_PAPER = 127
 _SMALLEST_SIDE = 16  # of an array of another size, in which to look for a figure
-_WIDE_TYPES = (np.dtype(np.float32), np.dtype(np.float64), np.dtype(np.int64))
 
 
 class PixelsEncoder(Encoder):
@@ -124,40 +123,20 @@ def _forms(height: int, width: int, channels: int) -> tuple[Shape, Shape, Shape]
 
 
 def _as_bytes(raw: object) -> Array | None:
-    """An array of whole pixels as bytes, in one pass that stands for every other check."""
+    """An array of pixels as bytes, if that loses nothing."""
     if type(raw) is not np.ndarray:
         return None
-    if raw.dtype.char == "B":
-        return raw
-    if not (raw.dtype in _WIDE_TYPES and raw.flags.c_contiguous and can_compile()):
-        return None
-    narrow = np.empty(raw.shape, np.uint8)
-    return None if _narrow(raw, narrow, narrow.size) else narrow
-
-
-@Loop
-def _narrow(
-    wide: Annotated[Any, _WIDE_TYPES], narrow: Annotated[Any, np.dtype(np.uint8)], size: int
-) -> int:
-    """Returns whether any value did not fit."""
-    misfits = np.int32(0)
-    for i in range(size):
-        value = np.float32(wide[i])
-        byte = np.int32(
-            value if (value >= np.float32(0)) & (value <= np.float32(255)) else np.float32(0)
-        )
-        narrow[i] = byte
-        misfits = np.int32(misfits | (np.float32(byte) != value))
-    return int(misfits)
+    return raw if raw.dtype.char == "B" else narrowing()(raw)
 
 
 def _light_on_dark(x: Array) -> Array:
     """Turn those pictures that are of dark ink on light paper."""
     if len(x) == 1 and max(x.item(0), x.item(-x.shape[3])) <= _DARKEST_PAPER:
         return x  # as below, but that takes longer than a small network does
-    rows = np.flatnonzero(np.maximum(x[:, 0, 0, 0], x[:, -1, -1, 0]) > _DARKEST_PAPER)
-    if not rows.size:
+    corners = np.maximum(x[:, 0, 0, 0], x[:, -1, -1, 0])
+    if not len(x) or highest(corners) <= _DARKEST_PAPER:
         return x
+    rows = np.flatnonzero(corners > _DARKEST_PAPER)
     edges = np.hstack([x[rows, 0], x[rows, -1], x[rows, :, 0], x[rows, :, -1]])[..., 0]
     is_paper = (edges > _DARKEST_PAPER).mean(axis=1) > 0.85
     if not is_paper.any():

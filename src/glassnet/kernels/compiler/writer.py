@@ -17,6 +17,7 @@ class Writer:
 
     VOID, FLOAT, I32, I64 = ir.VoidType(), ir.FloatType(), ir.IntType(32), ir.IntType(64)
     BOOLEAN, ADDRESS = ir.IntType(1), ir.IntType(8).as_pointer()
+    integer_type, vector_type = ir.IntType, ir.VectorType
 
     def __init__(self, builder: Any) -> None:
         self._builder = builder
@@ -75,6 +76,13 @@ class Writer:
             return vectors[0]
         a, b = self.joined(vectors[: len(vectors) // 2]), self.joined(vectors[len(vectors) // 2 :])
         return self.shuffled(a, b, range(2 * a.type.count))
+
+    def items(self, values: Any) -> list[Any]:
+        """Of a tuple."""
+        return list(cgutils.unpack_tuple(self._builder, values))
+
+    def tuple_of(self, values: list[Any]) -> Any:
+        return cgutils.pack_array(self._builder, values)
 
     def at(self, pointer: Any, index: Any) -> Any:
         return self.gep(pointer, [self.I64(index) if isinstance(index, int) else index])

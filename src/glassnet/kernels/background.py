@@ -1,0 +1,93 @@
+"""Spares a convolution the blank parts of a picture, which are a third of a digit's.
+
+A tile whose patch equals the first tile's, in the top left corner, must give the same results. That
+also holds in later layers, where the background is no longer zero.
+"""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from glassnet.kernels.driver import Call
+from glassnet.kernels.kernel import Kernel
+from glassnet.kernels.parameters import Chunk, Floats, Longs
+from glassnet.kernels.pointers import skip
+from glassnet.kernels.primitive import Writer, primitive
+from glassnet.kernels.vectors import LANES, load, store
+from glassnet.nn import Array
+
+PIECE = 8  # floats
+_AT_ONCE = 6  # pieces that are compared before looking at the result
+
+
+class Tiles:
+    """After `sorting`, `order` has the number of tiles to work on, those tiles, and the others."""
+
+    def __init__(self, x: Array, corners: Array, tiles: int, pieces: list[int]) -> None:
+        """`pieces` cover a patch, from its corner. `tiles` is for each example."""
+        self.order, self._tiles = np.zeros(1 + len(corners), np.int64), tiles
+        grid = np.resize(np.array(pieces, np.int64), (_AT_ONCE, -(-len(pieces) // _AT_ONCE)))
+        table = grid.T.ravel()  # the first to be compared lie all over the patch
+        self.sorting: Call = (sort_tiles, x, corners, tiles, table, len(table), self.order)
+
+    def filling(self, z: Array, places: Array, width: int) -> Call:
+        """The call that gives the others their results. places[t] lists tile t's pixels in z."""
+        return fill_tiles, self.order, self._tiles, z, places, places.shape[1], width
+
+
+@primitive(lambda kinds, patch, offsets: kinds.types.UniTuple(kinds.Vector(PIECE), len(offsets)))
+def load_pieces(code: Writer, patch: Any, offsets: Any) -> Any:
+    return code.tuple_of([code.load_vector(patch, at, PIECE) for at in code.items(offsets)])
+
+
+@primitive("boolean")
+def differ(code: Writer, these: Any, those: Any) -> Any:
+    """Whether any pair of pieces does, as a NaN always does."""
+    pairs = zip(code.items(these), code.items(those), strict=True)
+    lanes = functools.reduce(code.or_, (code.fcmp_unordered("!=", *pair) for pair in pairs))
+    bits = code.bitcast(lanes, code.integer_type(PIECE))
+    return code.icmp_unsigned("!=", bits, bits.type(0))
+
+
+@Kernel
+def sort_tiles(
+    chunk: Chunk,
+    rows: Longs,
+    x: Floats,
+    corners: Longs,
+    tiles: int,
+    pieces: Longs,
+    piece_count: int,
+    order: Longs,
+) -> None:
+    first, front, back = skip(x, corners[0]), 1, chunk.count * tiles
+    offsets = pieces[0], pieces[1], pieces[2], pieces[3], pieces[4], pieces[5]
+    wanted = load_pieces(first, offsets)
+    for tile in range(chunk.count * tiles):
+        patch, piece = skip(x, corners[tile]), _AT_ONCE
+        is_own = differ(load_pieces(patch, offsets), wanted) | (tile == 0)
+        while piece < piece_count and not is_own:
+            more = (pieces[piece],)
+            is_own, piece = differ(load_pieces(patch, more), load_pieces(first, more)), piece + 1
+        order[front] = order[back] = tile  # writing both is faster than a test that mispredicts
+        front, back = front + is_own, back - (not is_own)
+    order[0] = front - 1
+
+
+@Kernel
+def fill_tiles(
+    chunk: Chunk,
+    rows: Longs,
+    order: Longs,
+    tiles: int,
+    z: Floats,
+    places: Longs,
+    area: int,
+    width: int,
+) -> None:
+    for pixel in range(area):
+        for at in range(0, width, LANES):
+            result = load(z, places[pixel] + at)
+            for i in range(1 + order[0], 1 + chunk.count * tiles):
+                store(z, places[order[i] * area + pixel] + at, result)
