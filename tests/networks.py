@@ -113,6 +113,8 @@ def _finish(draw, shape, layers, density=1):
     else:
         inputs = rng.normal(size=(count, *shape)).astype(np.float32)
     inputs *= rng.random(inputs.shape) < density
+    if len(shape) == 3 and draw(st.booleans()):  # a blank background, which kernels skip
+        inputs[:, : shape[0] * 2 // 3] = inputs[::2, :, : shape[1] // 2] = 0
     if draw(st.booleans()):
         targets = rng.integers(0, outputs, count)
     else:

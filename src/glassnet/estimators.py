@@ -29,7 +29,7 @@ except ImportError as error:
         'glassnet.estimators needs scikit-learn 1.6 or newer: pip install "scikit-learn>=1.6"'
     ) from error
 
-_INPUT_RULES = {"dtype": (np.float64, np.float32), "ensure_all_finite": "allow-nan"}
+_INPUT_RULES: dict[str, Any] = {"dtype": (np.float64, np.float32), "ensure_all_finite": "allow-nan"}
 
 
 class _GlassEstimator(BaseEstimator):  # type: ignore[misc]
@@ -98,9 +98,16 @@ class _GlassEstimator(BaseEstimator):  # type: ignore[misc]
         columns = tuple(column.model_copy(update={"name": name}) for column, name in pairs)
         return replace(dataset, encoder=TableEncoder(columns=columns, header=names))
 
+    def _is_plainly_valid(self, X: Any) -> bool:
+        """scikit-learn's checks take longer than a network does. The encoder refuses infinity."""
+        is_matrix = type(X) is np.ndarray and X.dtype in _INPUT_RULES["dtype"] and X.size > 0
+        is_nameless = hasattr(self, "model_") and not hasattr(self, "feature_names_in_")
+        return is_matrix and is_nameless and X.shape[1:] == (self.n_features_in_,)
+
     def _outputs(self, X: Any) -> Array:
-        check_is_fitted(self, "model_")
-        X = validate_data(self, unmasked(X), reset=False, **_INPUT_RULES)
+        if not self._is_plainly_valid(X):
+            check_is_fitted(self, "model_")
+            X = validate_data(self, unmasked(X), reset=False, **_INPUT_RULES)
         inputs = self.model_.encoder.encode(X)
         return np.asarray(self.model_.outputs(inputs), np.float64)
 

@@ -81,3 +81,25 @@ def test_pixels_of_any_type_mean_the_same(dtype):
         with pytest.raises(GlassnetError):
             encoder.encode(wide)
     assert encoder.encode(pixels / 2).max() == pytest.approx(pixels.max() / 510)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("count", [1, 3, 2000])
+def test_pixels_from_0_to_1_lose_nothing(dtype, count):
+    encoder = PixelsEncoder(height=11, width=13)
+    pixels = np.random.default_rng(0).integers(0, 256, (count, 11, 13, 1), np.uint8)
+    fractions = pixels.astype(dtype) / 255
+    np.testing.assert_array_equal(encoder.encode(fractions), pixels)
+    fractions[-1, -1, -1] = 0.5 + 1 / 4096
+    np.testing.assert_allclose(as_floats(encoder.encode(fractions)), fractions, atol=1e-6)
+    fractions[-1, -1, -1] = np.nan
+    with pytest.raises(GlassnetError, match="NaN"):
+        encoder.encode(fractions)
+
+
+@pytest.mark.parametrize("background", [0, 0.7])
+def test_one_pixel_on_a_plain_background_counts_wherever_it_is(background):
+    layers = [Conv(16, 3), MaxPool(), Conv(16, 3), Conv(16, 3), MaxPool(), *LAYERS[-3:]]
+    network = Network.random((22, 22, 1), layers)
+    x = (background + 5 * np.eye(22 * 22, dtype=np.float32)).reshape(-1, 22, 22, 1)
+    np.testing.assert_allclose(predict(network, x), network.predict(x), atol=1e-5)

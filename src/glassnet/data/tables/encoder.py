@@ -1,6 +1,7 @@
 """How a row of a table becomes the network's inputs. This is all that a model keeps of a table."""
 
 import csv
+import functools
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -9,6 +10,7 @@ from pydantic import Field
 from glassnet.data.arrays.scale import check_scale
 from glassnet.data.columns import Column
 from glassnet.data.encoder import Encoded, Encoder
+from glassnet.data.tables.matrices import Curves
 from glassnet.data.tables.spelling import name_key
 from glassnet.data.tables.values import Numbers, encode_columns, far_notes, number_columns
 from glassnet.errors import GlassnetError
@@ -40,15 +42,30 @@ class TableEncoder(Encoder):
         if isinstance(raw, np.ndarray | list | tuple):
             check_scale(self.columns, raw)
         is_plain = isinstance(raw, np.ndarray) and raw.dtype.kind in "biuf" and raw.ndim in (1, 2)
-        if is_plain and all(column.kind != "category" for column in self.columns):
-            cells = number_columns(np.asfortranarray(np.atleast_2d(np.asarray(raw))))
-            cells = [cells[i] for i in self.positions(len(cells))]
-            notes = [n for pair in zip(self.columns, cells, strict=True) for n in _far(*pair)]
-            warn(notes[:_MOST_NOTES])
-            return encode_columns(self.columns, cells)
+        if is_plain and self._curves.has_only_numbers:
+            return self._from_matrix(np.atleast_2d(np.asarray(raw)))
         encoded = self._from_rows(raw)
         warn(encoded.notes)
         return encoded.inputs
+
+    def _from_matrix(self, x: Array) -> Array:
+        inputs, is_usual = self._curves.encode(x)
+        if not is_usual:
+            cells = number_columns(np.asfortranarray(x))
+            cells = [cells[i] for i in self.positions(len(cells))]
+            notes = [n for pair in zip(self.columns, cells, strict=True) for n in _far(*pair)]
+            warn(notes[:_MOST_NOTES])
+        return encode_columns(self.columns, cells) if inputs is None else inputs
+
+    @property
+    def _curves(self) -> Curves:
+        if self._kept_curves.columns is not self.columns:  # as after model_copy
+            vars(self)["_kept_curves"] = Curves(self.columns)
+        return self._kept_curves
+
+    @functools.cached_property
+    def _kept_curves(self) -> Curves:
+        return Curves(self.columns)
 
     def from_text(self, text: str) -> Encoded:
         """Such as 3,red or size=3,colour=red."""

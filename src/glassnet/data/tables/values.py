@@ -115,17 +115,21 @@ def encode_columns(
     return inputs
 
 
+def usual_range(column: NumberColumn) -> tuple[float, float]:
+    if not column.curves:
+        return column.centre - _FAR * column.scale, column.centre + _FAR * column.scale
+    low, high = column.curves[0].xs[0], column.curves[0].xs[-1]
+    slack = (high - low) / (2 if column.kind == "date" else 50)
+    return max(low - slack, -LARGEST), min(high + slack, LARGEST)
+
+
 def far_notes(column: NumberColumn, values: Array, describe: Callable[[int], str]) -> list[str]:
     """On values well outside those that the model learned. `describe` names a row's cell."""
-    if column.curves:
-        low, high = column.curves[0].xs[0], column.curves[0].xs[-1]
-        slack = (high - low) / (2 if column.kind == "date" else 50)
-        is_far = (values < low - slack) | (values > high + slack)
-        if column.missing is not None:
-            is_far &= values != column.missing
-        effect = ", and counts as the nearest value that it knows"
-    else:
-        is_far, effect = np.abs(values - column.centre) > _FAR * column.scale, ""
+    low, high = usual_range(column)
+    is_far = (values < low) | (values > high)
+    if column.missing is not None:
+        is_far &= values != column.missing
+    effect = ", and counts as the nearest value that it knows" * bool(column.curves)
     if not (count := int(np.count_nonzero(is_far))):
         return []
     more = f" So {'is' if count == 2 else 'are'} {counted(count - 1, 'more cell')}." * (count > 1)
