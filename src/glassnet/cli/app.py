@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import logging
+import os
 import sys
 
 import typer
@@ -63,6 +64,7 @@ def run() -> None:
     # Numba makes many lasting objects. Searching them for garbage took a fifth of a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would search every package for them
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A cp1252 console lacks most letters, but a file of results must lose none.

@@ -114,7 +114,6 @@ def train(
     from glassnet.cli.training import run_and_score, save_and_report
     from glassnet.model import load
     from glassnet.tasks.catalog import read_data
-    from glassnet.tasks.continuing import reading_options
     from glassnet.tasks.options import DataOptions
     from glassnet.tasks.recipes.choices import Choices
     from glassnet.tasks.recipes.defaults import trainer_for
@@ -128,7 +127,11 @@ def train(
     choices = Choices(**those_of(Choices, given))
     first = None if start is None else load(start)
     options = those_of(DataOptions, given)
-    dataset = read_data(data, **(reading_options(first, data, options) if first else options))
+    if first:
+        from glassnet.tasks.continuing import reading_options
+
+        options = reading_options(first, data, options)
+    dataset = read_data(data, **options)
     trainer = trainer_for(dataset, choices, start=first)
     interrupted = run_and_score(trainer)
     output = output or unused_path(Path(f"{dataset.name}.safetensors"))

@@ -32,7 +32,7 @@ def idx_dataset(folder: Path) -> Dataset:
             f"{folder} has training images of shape {size} but test images of"
             f" {test.images.shape[1:]}. The files do not match: take all from one download."
         )
-    names = np.unique(train.labels if test is None else np.r_[train.labels, test.labels])
+    names = np.flatnonzero(np.bincount(np.r_[train.labels, test.labels] if test else train.labels))
     if len(names) < 2:
         raise GlassnetError(f"Every label in {folder} is {names[0]}. Learning needs two classes.")
     style: Literal["digit", "picture"] = "digit" if looks_like_mnist(train.images) else "picture"

@@ -232,7 +232,9 @@ class Trainer:
         self.restarts += 1
 
     def _evaluate(self, examples: Examples) -> Evaluation:
-        kept = new_learner(self._kept, self._loss, self.recipe, self.recipe.engine).learner
+        kept = self._engine  # which has the examples ready
+        if not self._is_done or self.kept_epoch < len(self.history):
+            kept = new_learner(self._kept, self._loss, self.recipe, self.recipe.engine).learner
         return evaluate_outputs(self.dataset.decoder, kept.outputs(examples), examples.targets)
 
     def _new_engine(self, network: Network) -> Choice:

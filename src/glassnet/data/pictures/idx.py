@@ -23,6 +23,7 @@ MAX_IDX_BYTES = 2_000_000_000
 _NAME = re.compile(r"(images|labels)[-._]idx[13]([-._]ubyte)?(\.gz)?$", re.IGNORECASE)
 _SPLITS = {"train": re.compile("train"), "test": re.compile("t10k|test")}
 _UNSIGNED_BYTES = b"\0\0\x08"
+_SEAL_BYTES = 24
 
 
 class Labelled(NamedTuple):
@@ -74,17 +75,22 @@ def read_idx(path: Path, dimensions: int) -> Array:
 
 
 def _read_cached(path: Path) -> Array:
-    """MNIST's own pictures, from an unzipped copy if it has the checksum that ends the gzip."""
+    """MNIST's own pictures, from an unzipped copy if that is of this file and undamaged."""
     name = f"mnist/{path.stem}"
     with path.open("rb") as file:
         file.seek(-8, 2)
-        checksum, size = struct.unpack("<II", file.read())
-    with suppress(OSError, RuntimeError):
-        content = np.fromfile(cache_folder() / name, np.uint8)
-        if (zlib.crc32(content.data), content.size) == (checksum, size):
-            return content[16:].reshape(-1, 28, 28)
+        origin = file.read()  # gzip's own checksum and size
+
+    def seal(pixels: Array) -> bytes:
+        total = int(pixels.view(np.uint64).sum())  # a CRC would take five times as long
+        return origin + struct.pack("<2Q", pixels.size, total)
+
+    with suppress(OSError, RuntimeError, ValueError):
+        content = np.asarray(np.memmap(cache_folder() / name, np.uint8, "c"))
+        if content[:_SEAL_BYTES].tobytes() == seal(pixels := content[_SEAL_BYTES:]):
+            return pixels.reshape(-1, 28, 28)
     images = read_idx(path, dimensions=3)
-    keep_in_cache(name, _UNSIGNED_BYTES + struct.pack(">B3I", 3, *images.shape) + images.tobytes())
+    keep_in_cache(name, seal(images.ravel()) + images.tobytes())
     return images
 
 

@@ -12,7 +12,6 @@ from glassnet.model.recipe import Recipe
 from glassnet.nn import AnyLayer
 from glassnet.notebook.progress import finish_in_view
 from glassnet.notes import Option, warn
-from glassnet.tasks.continuing import encoded_for, started_from
 from glassnet.tasks.recipes import digits, logic, pictures, piet, recordings, tables
 from glassnet.tasks.recipes.choices import Choices
 from glassnet.tasks.recipes.continuing import continuing_recipe, kept_loss
@@ -79,6 +78,8 @@ def trainer_for(
             raise GlassnetError(
                 Option("start"), " keeps the model's layers. Leave out ", Option(name), "."
             )
+    from glassnet.tasks.continuing import encoded_for, started_from  # which loads every reader
+
     dataset = encoded_for(start, dataset)
     if base is None:
         base = continuing_recipe(start, dataset, recipe_for(dataset))
