@@ -7,6 +7,7 @@ from matplotlib.text import Text
 from PIL import Image
 
 from glassnet.explain.figures import style, weights
+from glassnet.explain.figures.pictures import Pictures
 from glassnet.explain.findings import examine
 from glassnet.explain.report import pages, write_report
 from glassnet.model.history import Epoch
@@ -63,32 +64,48 @@ def test_names_are_never_set_as_mathematics():
     assert len(named) >= 3 and not any(text.get_parse_math() for text in named)
 
 
+def tiles_of(page):
+    [pictures] = page.figure.findobj(Pictures)
+    return pictures.boxes
+
+
+def colours_in(page, tile, shape):
+    """As they are really drawn, at the middle of each of the tile's pixels."""
+    x, y, width, height = tiles_of(page)[tile]
+    drawn, rows, columns = np.array(page.figure.picture()), *(np.indices(shape) + 0.5)
+    places = np.stack([x + width * columns / shape[1], y + height * rows / shape[0]], axis=-1)
+    across, up = page.figure.axes[0].transData.transform(places.reshape(-1, 2)).astype(int).T
+    return drawn[-1 - up, across, :3].reshape(*shape, 3).astype(int)
+
+
 def test_positive_weights_are_blue_and_negative_ones_red():
     network = Network.random((2, 2, 1), [Flatten(), Dense(1, "sigmoid")])
     network.weights[1][:, 0] = [3, -2, 0, 0]
     with style.drawing():
         [page] = weights.picture_weight_pages(network)
-    [image] = page.figure.axes[0].images
-    (positive, negative), (zero, _) = image.to_rgba(image.get_array())[..., :3]
-    assert (positive.argmax(), negative.argmax(), zero.min()) == (2, 0, pytest.approx(1))
+    (positive, negative), (zero, _) = colours_in(page, 0, (2, 2))
+    assert (positive.argmax(), negative.argmax(), zero.min()) == (2, 0, 255)
+
+
+def test_a_coloured_picture_keeps_its_colours():
+    picture = np.random.default_rng(0).random((1, 3, 4, 3))
+    with style.drawing():
+        page = style.tiles_page("", "", "", {"": style.Tiles(picture, 8, style.GREY)})
+    np.testing.assert_allclose(colours_in(page, 0, (3, 4)), picture[0] * 255, atol=1)
 
 
 def test_every_neuron_of_a_wide_layer_is_drawn():
     network = Network.random((3, 3, 1), [Flatten(), Dense(260), Dense(2, "softmax")])
     with style.drawing():
-        drawn = {
-            p.name: len(p.figure.axes[0].images) for p in weights.picture_weight_pages(network)
-        }
+        drawn = {p.name: len(tiles_of(p)) for p in weights.picture_weight_pages(network)}
     assert drawn == {"weights": 256, "weights-2": 4}
 
 
 def test_filters_over_strips_show_every_channel():
     network = Network.random((1, ANY_WIDTH, 7), [Conv(4, (1, 5), padding="same")])
     with style.drawing():
-        images = weights.filters_page(network).figure.axes[0].images
-    np.testing.assert_array_equal(
-        np.sign(images[2].get_array()), np.sign(network.weights[0][0, ..., 2].T)
-    )
+        red, _, blue = colours_in(weights.filters_page(network), 2, (7, 5)).T
+    np.testing.assert_array_equal(np.sign(blue - red), np.sign(network.weights[0][0, ..., 2]))
 
 
 def test_a_report_replaces_an_earlier_one_but_nothing_else(tmp_path):

@@ -74,3 +74,11 @@ def test_the_strokes_recipe_learns_local_strokes(mnist):
     assert np.mean(findings.edges.fits >= textbook.EDGE_LIKE) >= 0.75
     assert np.median(findings.edges.footprints) < 25
     assert findings.evaluation.score > 0.94
+
+
+def test_a_score_is_the_area_under_the_roc_curve_even_with_ties():
+    rng = np.random.default_rng(0)
+    has = rng.random(300) < 0.3
+    sums = (rng.integers(0, 6, (300, 1)) + has[:, None]).astype(np.float32)
+    found = textbook.measure_parts(sums, {"cup": has}, rng.integers(0, 10, 300))
+    assert found.overall[0] == pytest.approx(roc_auc_score(has, sums[:, 0]))

@@ -65,6 +65,8 @@ def run() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would search every package for them
+    # An idle thread of NumPy's would spin for a tenth of a second, in the way of those that work.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A cp1252 console lacks most letters, but a file of results must lose none.

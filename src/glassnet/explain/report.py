@@ -1,6 +1,7 @@
 """A folder of figures about a model, with one web page that shows them all."""
 
 import io
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from html import escape
@@ -19,6 +20,7 @@ from glassnet.files import is_signed, write_whole
 from glassnet.nn import Array, Shape
 
 _SIGNATURE = "Drawn by glassnet inspect"  # near the start of every file, to know it again
+_MOST_WAITING = 3  # figures
 
 _INDEX = """\
 <!doctype html>
@@ -48,7 +50,7 @@ def write_report(
     on_figure: Callable[[Path], None] = lambda path: None,
 ) -> list[Path]:
     """Returns the files written, the web page last."""
-    paths, images = [], []
+    paths, descriptions, saving = [], [], deque[Future[Path]]()
 
     def save(name: str, picture: Image.Image) -> Path:
         content, about = io.BytesIO(), PngInfo()
@@ -57,22 +59,21 @@ def write_report(
         opaque.save(content, "png", pnginfo=about, dpi=(style.DPI,) * 2, compress_level=2)
         return _write(folder / f"{name}.png", content.getvalue())
 
-    def finish(page: Page, saved: Future[Path]) -> None:
-        paths.append(saved.result())
+    def finish() -> None:
+        paths.append(saving.popleft().result())
         on_figure(paths[-1])
-        description = escape(f"{page.title}. {page.caption}")
-        images.append(f'<img src="{paths[-1].name}" alt="{description}">')
 
-    # One figure is compressed while the next is drawn.
+    # Figures are compressed while the next ones are drawn.
     with style.drawing(), ThreadPoolExecutor(1) as saver:
-        last = None
         for page in pages(findings):
-            saved = saver.submit(save, page.name, page.figure.picture())
-            if last:
-                finish(*last)
-            last = page, saved
-        if last:
-            finish(*last)
+            saving.append(saver.submit(save, page.name, page.figure.picture()))
+            descriptions.append(escape(f"{page.title}. {page.caption}"))
+            while saving and (saving[0].done() or len(saving) > _MOST_WAITING):
+                finish()
+        while saving:
+            finish()
+    pairs = zip(paths, descriptions, strict=True)
+    images = [f'<img src="{path.name}" alt="{description}">' for path, description in pairs]
     index = _INDEX.format(signature=_SIGNATURE, name=escape(name), images="\n".join(images))
     return [*paths, _write(folder / "index.html", index.encode(errors="replace"))]
 

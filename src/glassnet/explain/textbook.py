@@ -122,8 +122,8 @@ def measure_parts(
 
     A neuron that is `named` has no choice of part, and must fire for it.
     """
-    overall = np.array([_ranking_score(sums, has, np.zeros_like(labels)) for has in parts.values()])
-    within = np.array([_ranking_score(sums, has, labels) for has in parts.values()])
+    has = np.array([*parts.values()], np.float64)
+    overall, within = (_ranking_scores(sums, has, groups) for groups in (0 * labels, labels))
     is_inverted = overall < 0.5  # going quiet for a part detects it just as well
     is_inverted[:, : len(named)] = False
     overall, within = (np.where(is_inverted, 1 - score, score) for score in (overall, within))
@@ -145,14 +145,24 @@ def second_layer_parts(
     return measure_parts(sums, parts, labels, named)
 
 
-def _ranking_score(sums: Array, has: Array, groups: Array) -> Array:
-    """Of the pairs in one group where only one has the part, how often its sum is the larger."""
-    wins, pairs = np.zeros(sums.shape[1]), 0
-    for group in np.unique(groups):
-        present, absent = sums[(groups == group) & has], sums[(groups == group) & ~has]
-        pairs += len(present) * len(absent)
-        for neuron, others in enumerate(np.sort(absent.T)):
-            below = np.searchsorted(others, present[:, neuron], "left")
-            below_or_tied = np.searchsorted(others, present[:, neuron], "right")
-            wins[neuron] += (below + below_or_tied).sum() / 2
-    return wins / pairs if pairs else wins + 0.5
+def _ranking_scores(sums: Array, has: Array, groups: Array) -> Array:
+    """Of the pairs in one group where only one has the part, how often its sum is the larger.
+
+    That is Mann and Whitney's U, for each row of `has` and each neuron.
+    """
+    wins, pairs = np.zeros((len(has), sums.shape[1])), np.zeros((len(has), 1))
+    for group in set(groups.tolist()):
+        is_in = groups == group
+        present = has[:, is_in].sum(axis=1, keepdims=True)
+        beaten = np.array([_smaller_counts(column) for column in sums[is_in].T])
+        wins += has[:, is_in] @ beaten.T - present * (present - 1) / 2
+        pairs += present * (is_in.sum() - present)
+    scores: Array = np.where(pairs, wins / np.maximum(pairs, 1), 0.5)
+    return scores
+
+
+def _smaller_counts(values: Array) -> Array:
+    """How many of the others each value beats. A tie counts a half."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    smaller: Array = (counts.cumsum() - (counts + 1) / 2)[places]
+    return smaller

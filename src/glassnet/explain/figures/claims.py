@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.ticker import PercentFormatter
 
 from glassnet.explain.figures import style
+from glassnet.explain.figures.pictures import Pictures
 from glassnet.explain.figures.style import Page, Tiles
 from glassnet.explain.neurons import Neuron, effective_weights
 from glassnet.explain.passes import responses
@@ -39,24 +40,15 @@ def loops_page(network: Network, digits: Array, parts: Parts) -> Page:
     page = style.new_page(
         "loops", "Does the second layer find loops?", caption, 0.5 * len(shown) + 1.1
     )
-    weights, liked, disliked, chart = page.figure.subplots(
-        1, 4, sharey=True, width_ratios=[1, 4, 4, 7.2]
-    )
-    ranks = np.argsort(responses(network, layer, digits), axis=0)
-    for row, number in enumerate(shown):
-        picture = effective_weights(network, Neuron(layer, int(number)), digits[:256])[None, ..., 0]
-        span = (row + 0.47, row - 0.47)
-        weights.imshow(
-            style.unit_scaled(picture)[0],
-            style.SIGNED,
-            vmin=-1,
-            vmax=1,
-            extent=(0, 1, *span),
-            aspect="auto",
-        )
-        for axes, rows in ((liked, ranks[:-5:-1, number]), (disliked, ranks[:4, number])):
-            strip = np.hstack(list(as_floats(digits[rows, ..., 0])))
-            axes.imshow(strip, style.GREY, vmin=0, vmax=1, extent=(0, 1, *span), aspect="auto")
+    weights, liked, disliked, chart = page.figure.subplots(1, 4, width_ratios=[1, 4, 4, 7.2])
+    ranks = np.argsort(responses(network, layer, digits), axis=0)[:, shown].T
+    overalls = [effective_weights(network, Neuron(layer, int(n)), digits[:256]) for n in shown]
+    boxes = [(0.0, row - 0.47, 1.0, 0.94) for row in range(len(shown))]
+    pictures = style.unit_scaled(np.array(overalls)[..., 0])
+    weights.add_artist(Pictures(pictures, boxes, style.SIGNED, -1))
+    for axes, chosen in ((liked, ranks[:, :-5:-1]), (disliked, ranks[:, :4])):
+        strips = np.array([np.hstack(list(four)) for four in as_floats(digits[chosen, ..., 0])])
+        axes.add_artist(Pictures(strips, boxes, style.GREY))
     for axes, title in (
         (weights, "Overall weights"),
         (liked, "Excite it most"),
@@ -78,7 +70,6 @@ def loops_page(network: Network, digits: Array, parts: Parts) -> Page:
     chart.set_title("How often it spots its part (shaded: a detector)", loc="center")
     chart.set_xlim(min(0.48, within.min() - 0.02), 1)
     chart.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    chart.tick_params(left=False)
     chart.legend(
         loc="upper center",
         bbox_to_anchor=(0.5, -0.3 / (0.5 * len(shown))),
@@ -91,6 +82,7 @@ def loops_page(network: Network, digits: Array, parts: Parts) -> Page:
         + parts.names[number]
         for number in shown
     ]
+    for axes in page.figure.axes:
+        axes.set(yticks=[], ylim=(len(shown) - 0.5, -0.5))
     weights.set_yticks(rows, labels)
-    weights.set_ylim(len(shown) - 0.5, -0.5)
     return page

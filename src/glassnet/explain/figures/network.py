@@ -93,12 +93,12 @@ def _draw_weights(axes: Axes, column: int, weights: Array, starts: Array, ends: 
     values = weights[sources, targets] / max(np.abs(weights).max(), 1e-30)
     colours = to_rgba_array([style.RED, style.BLUE])[(values > 0).astype(int)]
     colours[:, 3] = 0.06 + 0.8 * np.abs(values) ** 1.3
-    lines = [
-        [(column, starts[i]), (column + 1, ends[k])] for i, k in zip(sources, targets, strict=True)
-    ]
+    xs = np.broadcast_to([column, column + 1], (len(values), 2))
+    lines = list(np.stack([xs, np.c_[starts[sources], ends[targets]]], axis=-1))
     thickest = np.clip(28 / np.sqrt(weights.size), 1.4, 5)
     widths = 0.2 + thickest * np.abs(values)
-    axes.add_collection(LineCollection(lines, colors=colours, linewidths=widths, zorder=1))
+    wires = LineCollection(lines, colors=colours, linewidths=widths, zorder=1, in_layout=False)
+    axes.add_collection(wires, autolim=False)
 
 
 def _draw_names(axes: Axes, names: list[str], column: int, heights: Array, side: int) -> None:

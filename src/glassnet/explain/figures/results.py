@@ -96,6 +96,7 @@ def confusion_page(evaluation: Evaluation) -> Page:
             va="center",
             size=size,
             color=colour,
+            in_layout=False,
         )
     axes.set_xticks(range(len(kept)), names, color=style.INK)
     if is_slanted:

@@ -14,11 +14,13 @@ import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import PatchCollection
 from matplotlib.colors import Colormap, LinearSegmentedColormap
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import Rectangle
 from PIL import Image
 
+from glassnet.explain.figures.pictures import Pictures
 from glassnet.nn import Array
 
 BLUE, RED = "#2468c8", "#d63a3a"
@@ -34,7 +36,7 @@ GREY = LinearSegmentedColormap.from_list("grey", ["#10141f", "white"])
 UNUSED = 0.1  # weights under this share of the strongest stay pale, not blown up into noise
 WIDTH = 10.0  # inches
 DPI = 150
-_MARGIN = 0.35
+_MARGIN, _HEADING = 0.35, 0.33
 _LONGEST_NAME = 32
 _LETTERS_PER_LINE = 128
 # For the scripts that Matplotlib's own font lacks, on Linux, Windows and macOS.
@@ -80,12 +82,14 @@ def drawing() -> Iterator[None]:
         "font.family": ["DejaVu Sans", *(font for font in _MORE_FONTS if font in installed)],
         "font.size": 9.5,
         "text.color": INK,
+        "text.hinting": "no_hinting",  # which is slow, and does little for letters this large
         "axes.edgecolor": FAINT,
         "axes.labelcolor": MUTED,
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.titlelocation": "left",
         "axes.titlesize": 10.5,
+        "axes.titley": 1.0,  # or Matplotlib measures every tick, to see if one is in the way
         "axes.axisbelow": True,
         "grid.color": "#eef0f4",
         "xtick.color": FAINT,
@@ -151,33 +155,33 @@ class Tiles(NamedTuple):
 
     def draw(self, axes: Axes) -> None:
         width = 0.92 * self._column_inches
-        height, lowest = width * self.aspect, -1 if self.colours is SIGNED else 0
-        for i, picture in enumerate(self.pictures):
-            row, column = divmod(i, self.columns)
-            left, top = column * self._column_inches, row * self._row_inches
-            extent = (left, left + width, top + height, top)
-            axes.imshow(picture, self.colours, vmin=lowest, vmax=1, extent=extent, aspect="auto")
-            if self.colours is SIGNED:
-                frame = Rectangle(
-                    (left, top), width, height, fill=False, color=FAINT, clip_on=False
-                )
-                axes.add_patch(frame)
-            if self.labels:
-                place = (left + width / 2, top + height + 0.05)
-                axes.text(*place, self.labels[i], ha="center", va="top", size=8, color=MUTED)
+        height, is_signed = width * self.aspect, self.colours is SIGNED
+        places = (divmod(i, self.columns) for i in range(len(self.pictures)))
+        corners = [(column * self._column_inches, row * self._row_inches) for row, column in places]
+        boxes = [(*corner, width, height) for corner in corners]
+        axes.add_artist(Pictures(self.pictures, boxes, self.colours, -1 if is_signed else 0))
+        if is_signed:
+            frames = [Rectangle(corner, width, height) for corner in corners]
+            outlines = PatchCollection(frames, facecolors="none", edgecolors=FAINT, clip_on=False)
+            axes.add_collection(outlines, autolim=False)
+        for (left, top), text in zip(corners, self.labels, strict=False):
+            place = (left + width / 2, top + height + 0.05)
+            axes.text(*place, text, ha="center", va="top", size=8, color=MUTED)
         axes.set(xlim=(0, self.columns * self._column_inches), ylim=(self.height, 0))
         axes.set_axis_off()
 
 
 def tiles_page(name: str, title: str, caption: str, sections: dict[str, Tiles]) -> Page:
     """Groups of tiles, one under another, each under its heading unless that is empty."""
-    heights = [tiles.height for tiles in sections.values()]
-    page = new_page(
-        name, title, caption, sum(heights) + sum(0.33 for text in sections if text) + 0.1
-    )
-    grid = page.figure.add_gridspec(len(sections), height_ratios=heights, hspace=0)
-    for row, (heading, tiles) in enumerate(sections.items()):
-        axes = page.figure.add_subplot(grid[row])
+    height = sum(tiles.height + _HEADING * bool(text) for text, tiles in sections.items()) + 0.1
+    page = new_page(name, title, caption, height)
+    figure, top = page.figure, _MARGIN / 2 + height - 0.05
+    figure.set_layout_engine("none")  # every size is known
+    inches = np.tile(figure.get_size_inches(), 2)
+    for heading, tiles in sections.items():
+        top -= tiles.height + _HEADING * bool(heading)
+        place = np.divide((_MARGIN, top, WIDTH - 2 * _MARGIN, tiles.height), inches)
+        axes = figure.add_axes(tuple(place))
         axes.set_title(heading)
         tiles.draw(axes)
     return page

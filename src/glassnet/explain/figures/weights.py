@@ -75,9 +75,8 @@ def named_weights_page(network: Network, names: list[str]) -> Page:
 def _number_cells(axes: Axes, weights: Array, limit: float) -> None:
     for (row, column), weight in np.ndenumerate(weights):
         colour = "white" if abs(weight) > 0.55 * limit else style.INK
-        axes.text(
-            column + 1, row, f"{weight:.2f}", ha="center", va="center", size=7.5, color=colour
-        )
+        cell = (column + 1, row, f"{weight:.2f}")
+        axes.text(*cell, ha="center", va="center", size=7.5, color=colour, in_layout=False)
 
 
 def filters_page(network: Network) -> Page:
