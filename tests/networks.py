@@ -95,7 +95,7 @@ def strip_problems(draw):
         layers += draw(dropouts)
     network = _network(start, [*layers, Conv(symbols, (shape[0], 1), "softmax")], rng)
     stride = network.strides[-1]
-    lengths = rng.integers(1, 60 // stride + 1, draw(st.integers(1, 8)))
+    lengths = rng.integers(1, max(60 // stride, 1) + 1, draw(st.integers(1, 8)))
     sizes = [(n * stride, start[0] * channels) for n in lengths]
     inputs = Ragged.of(rng.normal(size=size).astype(np.float32) for size in sizes)
     if draw(st.booleans()):

@@ -13,6 +13,7 @@ from glassnet.kernels.driver import Call
 from glassnet.kernels.layers import starts_dense
 from glassnet.kernels.memory import Buffer, aligned_zeros, padded
 from glassnet.kernels.packing import SparseRows, is_worth_packing, sparse_rows
+from glassnet.kernels.skipping import skipping_calls
 from glassnet.kernels.vectors import LANES
 from glassnet.nn import Array, Examples, Network, Ragged
 from glassnet.nn.checks import check_examples, check_inputs
@@ -118,6 +119,13 @@ class TargetFeed:
         if self._loss == "cross-entropy":
             call += (aligned_zeros(2 * (output.examples + LANES)),)
         return [wanted, call]
+
+    def skipping_calls(self, delta: Buffer, movable: list[Buffer]) -> list[Call]:
+        """The calls that leave out learned examples, if the settings ask for that."""
+        if not self._settings.skip_within or delta.is_strip:
+            return []
+        movable = movable if self._hints is None else []
+        return skipping_calls(delta, self._settings.skip_within, self._weights, movable)
 
     def hint_calls(self, a: Array, delta: Buffer) -> list[Call]:
         """The calls that add to the second hidden layer's delta, if the examples have hints."""

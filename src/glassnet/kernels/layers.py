@@ -43,6 +43,8 @@ class Part(NamedTuple):
 class SparseStage(Stage):
     """A first dense layer that reads packed rows straight from the dataset, or a part of them."""
 
+    knows_places = True
+
     def __init__(self, neurons: int, x: SparseRows | Part, examples: int, weights: Weights) -> None:
         self.weights, pitch = weights, padded(neurons)
         self.output = Buffer.zeros(examples, (neurons,), pitch)
@@ -95,6 +97,8 @@ class UnpackedStage(Stage):
 
 
 class DropoutStage(Stage):
+    knows_places = True
+
     def __init__(self, layer: Dropout, place: Place) -> None:
         x = place.x
         self.output = x.twin()

@@ -49,6 +49,7 @@ class Pass:
         self.prepared_layers: list[int] = []  # those whose weights `before` reads
         self.calls: list[Call] = []
         self.output: Buffer
+        self._buffers: list[Buffer] = []  # all that going back may read
         first = 0
         if inputs.is_sparse:
             first = network.weighted[0]
@@ -65,6 +66,7 @@ class Pass:
             first += 1
         else:
             self.opener, self.output = inputs.fetch(examples)
+            self._buffers.append(self.output)
         for i, layer in enumerate(network.layers[first:], first):
             if i and pool_after(network, i - 1):
                 continue
@@ -80,6 +82,8 @@ class Pass:
         if loss == "squared-error":  # the other losses include the last activation and its slope
             self._activate(len(network.layers) - 1)
         calls = self.calls + targets.loss_calls(self.output, delta)
+        is_fixed = any(stage.knows_places for stage in self._stages.values())
+        calls += targets.skipping_calls(delta, [] if is_fixed else self._buffers)
         for i, stage in reversed(self._stages.items()):
             if i in self._activated:
                 calls.append((apply_slope, *self._activated[i], delta.values, delta.size))
@@ -97,6 +101,7 @@ class Pass:
     def _add(self, i: int, stage: Stage) -> None:
         self._stages[i] = stage
         self.output = stage.output
+        self._buffers += [stage.output, *stage.remembers]
         self.before += stage.before
         self.prepared_layers += [i] * bool(stage.before)
         self.calls += stage.forward
@@ -107,6 +112,7 @@ class Pass:
         name, z = self._network.layers[i].activation, self.output
         if activation := ACTIVATIONS[name]:
             self.output = z.twin() if activation.needs_sum else z
+            self._buffers.append(self.output)
             self._activated[i] = (activation.curve, z.values, self.output.values)
             self.calls.append((activate, *self._activated[i], z.size))
 

@@ -60,6 +60,8 @@ class Stage(ABC):
     output: Buffer
     forward: list[Call]
     before: Sequence[Call] = ()  # what `forward` needs done whenever the weights have changed
+    remembers: Sequence[Buffer] = ()  # what going back reads, besides the input and the output
+    knows_places = False  # whether going back depends on each example's place in the chunk
 
     def add_gradients(self, delta: Buffer) -> list[Call]:
         """The calls that add to the gradients of this layer's parameters."""

@@ -36,7 +36,7 @@ class ConvStage(Neurons):
         framing, framed = _padded(x, window)
         matrix = Matrix(framed.values, *_window_tables(framed, window, places), output.pixels)
         super().__init__(x, matrix, output, weights)
-        self.tiled = None
+        self.tiled, self.remembers = None, [framed]
         if _Tiled.suits(window, framed, output):
             self.tiled = _Tiled(framed, (0, 0), output)
             self.before, self.forward = self.tiled.times(weights.w, weights.b)
@@ -105,7 +105,7 @@ class PooledConvStage(Neurons):
             product = (pooled.convolve, *patches, taps, len(taps), *results, *room)
             products = [own.sorting, product, *_filling(own, output, self.winners)]
         self.forward = framing + products
-        self._pieces = _Pieces(taps)
+        self._pieces, self.remembers = _Pieces(taps), [self.framed, self.winners]
         self._turned_gradient = aligned_zeros(layer.filters * self._pieces.size)
         self._has_passed_back = False
 
@@ -241,7 +241,7 @@ class PoolStage(Stage):
         corners, taps = _window_tables(x, window, places, channels=1)
         tiles = (corners, self.output.pixels, taps, len(taps), x.pitch)
         self.arguments = (x.values, self.output.values, *tiles)
-        self.forward = [*framing, (pool, *self.arguments)]
+        self.forward, self.remembers = [*framing, (pool, *self.arguments)], [x]
 
     def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
         gradient = self.x.twin()

@@ -18,6 +18,7 @@ class Hyperparameters:
     weight_decay: float = 0.0  # shrinks weights apart from the gradient, which makes Adam AdamW
     l1: float = 0.0  # pulls the first layer's weights to zero, so that each neuron watches less
     label_smoothing: float = 0.0
+    skip_within: float = 0.0  # an example teaches nothing once every output is this near its target
     strokes: bool = False  # whether each first-layer neuron's weights are held to one stroke
     hint_weights: tuple[float, ...] = ()  # for each hinted neuron, where the targets count 1
     seed: int = 0
@@ -28,6 +29,7 @@ class Hyperparameters:
         check_count("The seed", self.seed, least=0)
         check_range("Momentum", self.momentum, below=1)
         check_range("Label smoothing", self.label_smoothing, below=1)
+        check_range("The distance within which to skip", self.skip_within)
         check_range("Weight decay", self.weight_decay)
         check_range("L1", self.l1)
         for weight in self.hint_weights:

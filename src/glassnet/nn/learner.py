@@ -48,7 +48,10 @@ class Learner:
             batch.targets, len(self._network.biases[-1]), self._settings.label_smoothing
         )
         network = self._with_dropout(len(batch))
-        trace = network.backpropagate(batch.inputs, y, self._loss, shares)
+        is_kept = 1
+        if within := self._settings.skip_within:
+            is_kept = np.abs(network.forward(batch.inputs)[-1].a - y).max(axis=1) >= within
+        trace = network.backpropagate(batch.inputs, y, self._loss, shares * is_kept)
         if batch.hints is None:
             return trace.costs, trace.gradients
         pulls = np.outer(shares, self._settings.pulls(batch.hints.shape[1]))

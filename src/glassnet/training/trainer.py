@@ -60,8 +60,9 @@ class Trainer:
         self._examples = hinted(weighted_examples(dataset, recipe), recipe)
         for examples in filter(None, (self._examples, dataset.test)):
             check_examples(examples, self._kept, self._loss)
-        if recipe.tolerance is not None and self._loss == "ctc":
-            raise GlassnetError("A tolerance needs a target for each output, and strips have none.")
+        if (recipe.tolerance is not None or recipe.skip_within) and self._loss == "ctc":
+            what = "Skipping" if recipe.skip_within else "A tolerance"
+            raise GlassnetError(f"{what} needs a target for each output, and strips have none.")
 
         self._rng = np.random.default_rng([recipe.seed, 1])
         count = len(self._examples)

@@ -105,4 +105,5 @@ class Choices:
             l1=0.0,
             weight_decay=0.0,
             label_smoothing=0.0,
+            skip_within=0.0,
         )

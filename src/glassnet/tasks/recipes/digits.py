@@ -75,7 +75,10 @@ def parts_recipe() -> Recipe:
 
 
 def quick_recipe() -> Recipe:
-    """The fastest way to 99%: one epoch. The stride spares three quarters of the first layer."""
+    """The fastest way to 99%: one epoch.
+
+    The stride spares three quarters of the first layer, and skipping half of the backward passes.
+    """
     return Recipe(
         layers=(Conv(16, 5, stride=2), Conv(32, 3), MaxPool(), Dense(128, "relu")),
         learning_rate=0.008,
@@ -84,6 +87,7 @@ def quick_recipe() -> Recipe:
         epochs=1,
         weight_decay=0.05,
         label_smoothing=0.1,
+        skip_within=0.05,
     )
 
 
