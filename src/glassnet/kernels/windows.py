@@ -38,7 +38,7 @@ class ConvStage(Neurons):
         super().__init__(x, matrix, output, weights)
         self.tiled, self.remembers = None, [framed]
         if _Tiled.suits(window, framed, output):
-            self.tiled = _Tiled(framed, (0, 0), output)
+            self.tiled = _Tiled(framed, (0, 0), output, place.is_learning)
             self.before, self.forward = self.tiled.times(weights.w, weights.b)
         self.forward = framing + self.forward
 
@@ -65,8 +65,8 @@ class ConvStage(Neurons):
         turned = self._transposed(columns, x.pitch, len(taps) * x.pitch, before)
         bias = aligned_zeros(x.pitch)
         if _Tiled.suits(window, framed, gradient):
-            tiled = _Tiled(framed, window.before, gradient)
-            mixing, products = tiled.times(turned, bias, winograd.MIX[:, ::-1])
+            tiled = _Tiled(framed, window.before, gradient, is_learning=True)
+            mixing, products = tiled.times(turned, bias, is_reversed=True)
             before += mixing
         else:
             matrix = Matrix(framed.values, places, taps, x.pixels)
@@ -93,7 +93,7 @@ class PooledConvStage(Neurons):
             output.twin(),
         )
         if tile == (2, 2) and _Tiled.suits(window, self.framed, output, is_pooled=True):
-            tiled = _Tiled(self.framed, (0, 0), output, self.winners)
+            tiled = _Tiled(self.framed, (0, 0), output, place.is_learning, self.winners)
             self.before, products = tiled.times(weights.w, weights.b)
         else:
             block, width = max(1, _POOLED_WINDOWS // area), output.pitch
@@ -103,7 +103,9 @@ class PooledConvStage(Neurons):
             results = (*weights[:2], width, output.values, self.winners.values)
             room = (aligned_zeros(block * area * width), block, np.zeros(block * area, np.int64))
             product = (pooled.convolve, *patches, taps, len(taps), *results, *room)
-            products = [own.sorting, product, *_filling(own, output, self.winners)]
+            pixels = np.arange(0, output.values.size, width, dtype=np.int64)[:, None]
+            filling = [own.filling(each.values, pixels, width) for each in (output, self.winners)]
+            products = [own.sorting, product, *filling]
         self.forward = framing + products
         self._pieces, self.remembers = _Pieces(taps), [self.framed, self.winners]
         self._turned_gradient = aligned_zeros(layer.filters * self._pieces.size)
@@ -172,27 +174,36 @@ def _cover(taps: Array, lanes: int) -> list[int]:
     return starts
 
 
-def _filling(tiles: Tiles, *results: Buffer) -> list[Call]:
-    places = np.arange(0, results[0].values.size, results[0].pitch, dtype=np.int64)[:, None]
-    return [tiles.filling(buffer.values, places, buffer.pitch) for buffer in results]
+def _suits_large_tiles(z: Buffer, height: int, width: int) -> bool:
+    """They need fewer multiplications, but more mixing, and round ten times as coarsely."""
+    tiles = -(-height // 4) * -(-width // 4)
+    is_less_work = 36 * tiles < 0.85 * 4 * height * width
+    return is_less_work and min(height, width) >= 4 and not z.is_strip and tiles * z.examples >= 24
 
 
 class _Tiled:
     """A 3x3 convolution by Winograd's method, of x from `corner` on. With `winners` it pools."""
 
-    def __init__(self, x: Buffer, corner: Pair, z: Buffer, winners: Buffer | None = None) -> None:
-        side = 1 if winners else 2  # of a tile in z
-        rows, columns = (np.arange(n // side) for n in (z.height, z.width))
-        corners = x.places(corner[0] + 2 * rows, corner[1] + 2 * columns)
-        pair = np.arange(2)
+    def __init__(
+        self, x: Buffer, corner: Pair, z: Buffer, is_learning: bool, winners: Buffer | None = None
+    ) -> None:
+        shrink = 2 if winners else 1
+        size = (z.height * shrink, z.width * shrink)
+        self._side = side = 4 if not is_learning and _suits_large_tiles(z, *size) else 2
+        # Where the tiles do not fit evenly, the last overlaps the one before.
+        rows, columns = (np.minimum(np.arange(0, n, side), n - side) for n in size)
+        corners = x.places(corner[0] + rows, corner[1] + columns)
+        pair, reach, inside = np.arange(2), np.arange(side + 2), np.arange(side // shrink)
         _, across, down, _ = x.taps(pair, pair, channels=1).tolist()
         lanes = (widest_lanes(z.pitch, vectors=8), HOST.register_lanes)
         self._patches = (*lanes, x.values, corners, down, across, x.channels, x.pitch, z.pitch)
-        self._count, patch = z.pixels // side**2, x.taps(np.arange(4), np.arange(4))
-        self._tiles = Tiles(x.values, corners, self._count, _cover(patch, PIECE))
-        self._z_places = (z.places(2 * rows, 2 * columns)[:, None] + z.taps(pair, pair, 1)).ravel()
-        self._z, self._winners = z, winners
-        self._plane, self._workspace = x.channels * z.pitch, winograd.workspace(x.pitch, z.pitch)
+        self._count = len(corners) // (z.steps or z.examples)
+        self._tiles = Tiles(x.values, corners, self._count, _cover(x.taps(reach, reach), PIECE))
+        firsts = z.places(rows // shrink, columns // shrink)
+        self._z_places = firsts[:, None] + z.taps(inside, inside, channels=1)
+        self._z, self._winners, self._mixture = z, winners, winograd.weight_mix(side)
+        self._plane = x.channels * z.pitch
+        self._workspace = winograd.workspace(side, x.pitch, z.pitch)
 
     @staticmethod
     def suits(window: Window, x: Buffer, z: Buffer, is_pooled: bool = False) -> bool:
@@ -202,25 +213,32 @@ class _Tiled:
         is_worthwhile = x.channels >= _FEWEST_CHANNELS and tiles >= _FEWEST_TILES
         return is_plain and is_even and is_worthwhile and x.pitch % LANES == 0
 
-    def times(self, w: Array, b: Array, mix: Array = winograd.MIX) -> tuple[list[Call], list[Call]]:
+    def times(self, w: Array, b: Array, is_reversed: bool = False) -> tuple[list[Call], list[Call]]:
         """The calls that mix the weights, and those that convolve."""
-        planes, bias = aligned_zeros(winograd.PLANES * self._plane), aligned_zeros(2 * len(b))
+        mix = self._mixture[:, ::-1] if is_reversed else self._mixture
+        planes, bias = aligned_zeros(len(mix) * self._plane), aligned_zeros(2 * len(b))
         mixing = [self._mix(mix, w, planes, is_added=False), (copy, b, bias, len(b))]
-        z, winners, tiles = self._z, self._winners, self._tiles
-        results = (z.values, self._z_places, planes, bias, (winners or z).values, bool(winners))
-        product = (winograd.convolve, *self._patches, tiles.order, *results, *self._workspace)
-        if winners:
-            return mixing, [tiles.sorting, product, *_filling(tiles, z, winners)]
-        filling = tiles.filling(z.values, self._z_places.reshape(-1, 4), z.pitch)
-        return mixing, [tiles.sorting, product, filling]
+        z, winners, tiles, places = self._z, self._winners, self._tiles, self._z_places
+        results = (
+            tiles.order,
+            z.values,
+            places,
+            planes,
+            bias,
+            (winners or z).values,
+            bool(winners),
+        )
+        product = (winograd.convolve, self._side, *self._patches, *results, *self._workspace)
+        filling = [tiles.filling(each.values, places, z.pitch) for each in (z, winners) if each]
+        return mixing, [tiles.sorting, product, *filling]
 
     def add_gradient(self, delta: Buffer, gradient: Array) -> list[Call]:
-        planes = aligned_zeros(winograd.PLANES * self._plane)
+        planes = aligned_zeros(len(self._mixture) * self._plane)
         deltas = (self._count, delta.values, self._z_places, planes)
         return [
             (clear, planes, planes.size),
             (winograd.add_gradient, *self._patches, *deltas, *self._workspace),
-            self._mix(winograd.MIX.T, planes, gradient, is_added=True),
+            self._mix(self._mixture.T, planes, gradient, is_added=True),
         ]
 
     def _mix(self, mix: Array, source: Array, target: Array, is_added: bool) -> Call:

@@ -1,8 +1,9 @@
-"""3x3 convolution by Winograd's method: 16 multiplications for a tile of 2x2 outputs, not 36.
+"""3x3 convolution by Winograd's method: 16 multiplications for 2x2 outputs, or 36 for 4x4.
 
-A 4x4 patch of x and the 3x3 weights are each mixed into 16 *planes*. Planes are multiplied
-pairwise, as matrices over the channels, and the 16 products are mixed into the 4 outputs.
-See Lavin and Gray, "Fast Algorithms for Convolutional Neural Networks", where this is F(2x2, 3x3).
+The patch of x under such a *tile*, and the weights, are each mixed into that many *planes*. Planes
+are multiplied pairwise, as matrices over the channels, and the products are mixed into the outputs.
+See Lavin and Gray, "Fast Algorithms for Convolutional Neural Networks", for F(2x2, 3x3) and
+F(4x4, 3x3).
 """
 
 from typing import Annotated, Any
@@ -14,16 +15,49 @@ from glassnet.kernels.memory import aligned_zeros
 from glassnet.kernels.parameters import Chunk, Floats, Longs
 from glassnet.kernels.pointers import skip
 from glassnet.kernels.pooling import challenge
+from glassnet.kernels.primitive import Primitive, Writer
 from glassnet.kernels.products import ProductLanes, product
 from glassnet.kernels.vectors import LANES, load_like, store, zeros
 from glassnet.nn import Array
 
 _OneRegister = Annotated[int, lambda processor: [processor.register_lanes]]
+_Side = Annotated[int, lambda processor: (2, 4)]  # of a tile
+_Matrix = list[list[float]]
 
-PLANES = 16
 BLOCK = 24  # tiles at a time, so that their planes stay in the cache
-_LINE = np.array([[1, 0, 0], [0.5, 0.5, 0.5], [0.5, -0.5, 0.5], [0, 0, 1]], np.float32)
-MIX = np.kron(_LINE, _LINE)  # (planes, taps): what makes the weights' planes
+
+# For each side, how one row or column is mixed: of the weights, of a patch, and of the products.
+_WEIGHTS: dict[int, _Matrix] = {
+    2: [[1, 0, 0], [1 / 2, 1 / 2, 1 / 2], [1 / 2, -1 / 2, 1 / 2], [0, 0, 1]],
+    4: [
+        [1 / 4, 0, 0],
+        [-1 / 6, -1 / 6, -1 / 6],
+        [-1 / 6, 1 / 6, -1 / 6],
+        [1 / 24, 1 / 12, 1 / 6],
+        [1 / 24, -1 / 12, 1 / 6],
+        [0, 0, 1],
+    ],
+}
+_PATCH: dict[int, _Matrix] = {
+    2: [[1, 0, -1, 0], [0, 1, 1, 0], [0, -1, 1, 0], [0, 1, 0, -1]],
+    4: [
+        [4, 0, -5, 0, 1, 0],
+        [0, -4, -4, 1, 1, 0],
+        [0, 4, -4, -1, 1, 0],
+        [0, -2, -1, 2, 1, 0],
+        [0, 2, -1, -2, 1, 0],
+        [0, 4, 0, -5, 0, 1],
+    ],
+}
+_PRODUCTS: dict[int, _Matrix] = {
+    2: [[1, 1, 1, 0], [0, 1, -1, -1]],
+    4: [[1, 1, 1, 1, 1, 0], [0, 1, -1, 2, -2, 0], [0, 1, 1, 4, 4, 0], [0, 1, -1, 8, -8, 1]],
+}
+
+
+def weight_mix(side: int) -> Array:
+    """(planes, taps): what makes the weights' planes."""
+    return np.kron(_WEIGHTS[side], _WEIGHTS[side]).astype(np.float32)
 
 
 def plane_size(pitch: int) -> int:
@@ -31,67 +65,56 @@ def plane_size(pitch: int) -> int:
     return BLOCK * pitch + LANES
 
 
-def workspace(pitch: int, width: int) -> tuple[Array, ...]:
+def workspace(side: int, pitch: int, width: int) -> tuple[Array, ...]:
     """The last arguments of both kernels: two tables, and planes for each side."""
     starts, numbers = np.arange(BLOCK, dtype=np.int64) * pitch, np.arange(pitch, dtype=np.int64)
-    return starts, numbers, *(aligned_zeros(PLANES * plane_size(n)) for n in (pitch, width))
+    planes = (aligned_zeros((side + 2) ** 2 * plane_size(n)) for n in (pitch, width))
+    return starts, numbers, *planes
 
 
-def _mixed(a: Any, b: Any, c: Any, d: Any) -> Any:
-    return a - c, b + c, c - b, b - d
+def _mixer(matrices: dict[int, _Matrix]) -> Primitive:
+    """Makes M @ source @ M.T. A grid of vectors is a pointer, and its steps down and across."""
+
+    def mix(code: Writer, side: Any, zero: Any, source: Any, target: Any) -> None:
+        def place(grid: Any, row: int, column: int) -> tuple[Any, Any]:
+            pointer, down, across = code.items(grid)
+            start = code.at(pointer, code.mul(down, code.I64(row)))
+            return start, code.mul(across, code.I64(column))
+
+        matrix, rows = matrices[side.constant], []
+        size = range(len(matrix[0]))
+        for row in size:
+            vectors = [code.load_vector(*place(source, row, i), zero.type.count) for i in size]
+            rows.append([_combined(code, factors, vectors) for factors in matrix])
+        for column, vectors in enumerate(map(list, zip(*rows, strict=True))):
+            for row, factors in enumerate(matrix):
+                code.store_vector(*place(target, row, column), _combined(code, factors, vectors))
+
+    return Primitive(mix, "void")
 
 
-def _four(zero: Any, values: Floats, gap: int) -> Any:
-    first, second = load_like(zero, values, 0), load_like(zero, values, gap)
-    return first, second, load_like(zero, values, 2 * gap), load_like(zero, values, 3 * gap)
+def _combined(code: Writer, factors: list[float], vectors: list[Any]) -> Any:
+    """The sum of their products. It starts from a factor of 1, which needs no multiplication."""
+    terms = sorted(zip(factors, vectors, strict=True), key=lambda term: term[0] != 1)
+    first, *others = (code.times(vector, factor) for factor, vector in terms if factor)
+    for term in others:
+        first = code.plus(first, term)
+    return first
 
 
-def _store_four(values: Floats, gap: int, vectors: Any) -> None:
-    store(values, 0, vectors[0])
-    store(values, gap, vectors[1])
-    store(values, 2 * gap, vectors[2])
-    store(values, 3 * gap, vectors[3])
+_mix_patch, _mix_products = _mixer(_PATCH), _mixer(_PRODUCTS)
+_mix_deltas = _mixer({2: np.transpose(_PRODUCTS[2]).tolist()})
 
 
-def _mixed_row(zero: Any, values: Floats, across: int) -> Any:
-    a, b, c, d = _four(zero, values, across)
-    return _mixed(a, b, c, d)
-
-
-def _mix_patch(zero: Any, x: Floats, down: int, across: int, planes: Floats, size: int) -> None:
-    a, b = _mixed_row(zero, x, across), _mixed_row(zero, skip(x, down), across)
-    c, d = _mixed_row(zero, skip(x, 2 * down), across), _mixed_row(zero, skip(x, 3 * down), across)
-    _store_four(planes, 4 * size, _mixed(a[0], b[0], c[0], d[0]))
-    _store_four(skip(planes, size), 4 * size, _mixed(a[1], b[1], c[1], d[1]))
-    _store_four(skip(planes, 2 * size), 4 * size, _mixed(a[2], b[2], c[2], d[2]))
-    _store_four(skip(planes, 3 * size), 4 * size, _mixed(a[3], b[3], c[3], d[3]))
-
-
-def _unmixed(vectors: Any) -> Any:
-    a, b, c, d = vectors
-    return a + b + c, b - c - d
-
-
-def _unmix_tile(zero: Any, planes: Floats, size: int) -> Any:
-    """The tile's four outputs, row by row."""
-    a, b = (
-        _unmixed(_four(zero, planes, 4 * size)),
-        _unmixed(_four(zero, skip(planes, size), 4 * size)),
-    )
-    c = _unmixed(_four(zero, skip(planes, 2 * size), 4 * size))
-    d = _unmixed(_four(zero, skip(planes, 3 * size), 4 * size))
-    return _unmixed((a[0], b[0], c[0], d[0])) + _unmixed((a[1], b[1], c[1], d[1]))
-
-
-def _blamed(a: Any, b: Any) -> Any:
-    """`_unmixed`, backwards."""
-    return a, a + b, a - b, 0 - b
+def _as_planes(side: int, planes: Floats, size: int) -> Any:
+    return planes, (side + 2) * size, size
 
 
 @Kernel
 def convolve(
     chunk: Chunk,
     rows: Longs,
+    side: _Side,
     lanes: ProductLanes,
     step: _OneRegister,
     x: Floats,
@@ -113,36 +136,48 @@ def convolve(
     x_planes: Floats,
     z_planes: Floats,
 ) -> None:
-    """Tile t reads x from corners[t], and writes z at z_places[4t : 4t + 4].
+    """Tile t reads x from corners[t]. Row t of `z_places` lists its pixels in z.
 
-    If it is pooled, z gets only its largest output, and `winners` says which that was.
+    If it is pooled, each is the largest of 2x2 outputs, and `winners` says which that was.
     """
     zero, x_size, z_size = zeros(step), plane_size(pitch), plane_size(width)
     for first in range(0, order[0], BLOCK):
         count, tiles = min(BLOCK, order[0] - first), skip(order, 1 + first)
         for i in range(count):
             for at in range(0, channels, step):
-                patch = skip(x, corners[tiles[i]] + at)
-                _mix_patch(zero, patch, down, across, skip(x_planes, i * pitch + at), x_size)
-        for plane in range(PLANES):
+                planes = _as_planes(side, skip(x_planes, i * pitch + at), x_size)
+                _mix_patch(side, zero, (skip(x, corners[tiles[i]] + at), down, across), planes)
+        for plane in range((side + 2) * (side + 2)):
             a, b = skip(x_planes, plane * x_size), skip(weight_planes, plane * channels * width)
             c = skip(z_planes, plane * z_size)
-            # Plane 5 counts once in each output, so it carries the bias. Zeros follow that.
-            start = skip(bias, 0 if plane == 5 else width)
+            # One plane counts once in each output, so it carries the bias. Zeros follow that.
+            start = skip(bias, 0 if plane == side + 3 else width)
             product(zeros(lanes), a, starts, numbers, b, c, start, count, channels, width, False)
         for i in range(count):
-            tile = tiles[i]
+            places = skip(z_places, tiles[i] * (side * side // 4 if is_pooled else side * side))
             for at in range(0, width, step):
-                p, q, r, s = _unmix_tile(zero, skip(z_planes, i * width + at), z_size)
-                if is_pooled:
-                    best, winner = challenge(challenge(challenge((p, zero), q, 1), r, 2), s, 3)
-                    store(z, tile * width + at, best)
-                    store(winners, tile * width + at, winner)
+                planes = _as_planes(side, skip(z_planes, i * width + at), z_size)
+                if is_pooled:  # x's planes are free by now
+                    _mix_products(side, zero, planes, (x_planes, side * step, step))
+                    _pool(side, zero, x_planes, step, places, skip(z, at), skip(winners, at))
                 else:
-                    store(z, z_places[4 * tile] + at, p)
-                    store(z, z_places[4 * tile + 1] + at, q)
-                    store(z, z_places[4 * tile + 2] + at, r)
-                    store(z, z_places[4 * tile + 3] + at, s)
+                    _mix_products(side, zero, planes, _as_tile(side, skip(z, at), places))
+
+
+def _as_tile(side: int, z: Floats, places: Longs) -> Any:
+    return skip(z, places[0]), places[side] - places[0], places[1] - places[0]
+
+
+def _pool(
+    side: int, zero: Any, sums: Floats, step: int, places: Longs, z: Floats, winners: Floats
+) -> None:
+    for pixel in range(side * side // 4):
+        four = skip(sums, (pixel // 2 * side + pixel % 2) * 2 * step)
+        leader = challenge((load_like(zero, four, 0), zero), load_like(zero, four, step), 1)
+        leader = challenge(leader, load_like(zero, four, side * step), 2)
+        best, winner = challenge(leader, load_like(zero, four, (side + 1) * step), 3)
+        store(z, places[pixel], best)
+        store(winners, places[pixel], winner)
 
 
 @Kernel
@@ -167,24 +202,18 @@ def add_gradient(
     x_planes: Floats,
     z_planes: Floats,
 ) -> None:
-    """Add to the gradient of the weights' planes."""
+    """Add to the gradient of the weights' planes, for tiles of 2x2."""
     zero, x_size, z_size = zeros(step), plane_size(pitch), plane_size(width)
     for first in range(0, chunk.count * tiles, BLOCK):
         count = min(BLOCK, chunk.count * tiles - first)
         for i in range(count):
             for at in range(0, channels, step):
-                patch = skip(x, corners[first + i] + at)
-                _mix_patch(zero, patch, down, across, skip(x_planes, i * pitch + at), x_size)
-            places = skip(z_places, 4 * (first + i))
+                planes = _as_planes(2, skip(x_planes, i * pitch + at), x_size)
+                _mix_patch(2, zero, (skip(x, corners[first + i] + at), down, across), planes)
             for at in range(0, width, step):
-                d, planes = skip(delta, at), skip(z_planes, i * width + at)
-                top = _blamed(load_like(zero, d, places[0]), load_like(zero, d, places[1]))
-                low = _blamed(load_like(zero, d, places[2]), load_like(zero, d, places[3]))
-                _store_four(planes, 4 * z_size, _blamed(top[0], low[0]))
-                _store_four(skip(planes, z_size), 4 * z_size, _blamed(top[1], low[1]))
-                _store_four(skip(planes, 2 * z_size), 4 * z_size, _blamed(top[2], low[2]))
-                _store_four(skip(planes, 3 * z_size), 4 * z_size, _blamed(top[3], low[3]))
-        for plane in range(PLANES):
+                tile = _as_tile(2, skip(delta, at), skip(z_places, 4 * (first + i)))
+                _mix_deltas(2, zero, tile, _as_planes(2, skip(z_planes, i * width + at), z_size))
+        for plane in range(16):
             a, b = skip(x_planes, plane * x_size), skip(z_planes, plane * z_size)
             c = skip(gradient_planes, plane * channels * width)
             product(zeros(lanes), a, numbers, starts, b, c, c, channels, count, width, True)
