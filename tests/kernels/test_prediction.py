@@ -103,3 +103,12 @@ def test_one_pixel_on_a_plain_background_counts_wherever_it_is(background):
     network = Network.random((22, 22, 1), layers)
     x = (background + 5 * np.eye(22 * 22, dtype=np.float32)).reshape(-1, 22, 22, 1)
     np.testing.assert_allclose(predict(network, x), network.predict(x), atol=1e-5)
+
+
+def test_a_weight_that_is_put_back_is_noticed_at_every_batch_size(network):
+    before = network.weights[-1].copy()
+    assert_agrees(network)
+    network.weights[-1][...] = 0
+    predict(network, X[:1])
+    network.weights[-1][...] = before
+    np.testing.assert_allclose(predict(network, X), network.predict(X), atol=1e-5)

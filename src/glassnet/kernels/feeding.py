@@ -11,11 +11,12 @@ from glassnet.kernels.copying import deliver, fetch_bytes, fetch_floats
 from glassnet.kernels.ctc import ctc, scratch_size
 from glassnet.kernels.driver import Call
 from glassnet.kernels.layers import starts_dense
-from glassnet.kernels.memory import Buffer, aligned_zeros, padded
+from glassnet.kernels.memory import Buffer, padded
 from glassnet.kernels.packing import SparseRows, is_worth_packing, sparse_rows
 from glassnet.kernels.skipping import skipping_calls
 from glassnet.kernels.vectors import LANES
 from glassnet.nn import Array, Examples, Network, Ragged
+from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.checks import check_examples, check_inputs
 from glassnet.nn.hyperparameters import Hyperparameters
 

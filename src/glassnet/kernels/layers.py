@@ -9,13 +9,13 @@ from glassnet.errors import entry_for
 from glassnet.kernels import sparse
 from glassnet.kernels.activations import ACTIVATIONS, drop, round_to_grid
 from glassnet.kernels.driver import Call
-from glassnet.kernels.memory import Buffer, aligned_zeros, padded
+from glassnet.kernels.memory import Buffer, padded
 from glassnet.kernels.packing import SparseRows
 from glassnet.kernels.stage import Matrix, Neurons, Place, Stage, Weights, bias_gradient
 from glassnet.kernels.vectors import LANES, widest_lanes
 from glassnet.kernels.windows import PoolStage, conv_stage
 from glassnet.nn import Array, Conv, Dense, Dropout, Flatten, Layer, MaxPool, Network
-from glassnet.nn.arrays import as_floats
+from glassnet.nn.arrays import aligned_zeros, as_floats
 from glassnet.nn.quantised import TOP_LEVEL, Rounding
 
 NAME = "The compiled engine"
@@ -87,7 +87,7 @@ class UnpackedStage(Stage):
         pitch, inputs = padded(neurons), x.shape[1]
         self.output, self.forward = Buffer.zeros(examples, (neurons,), pitch), []
         levels = as_floats(np.arange(256, dtype=np.uint8))
-        rows = (sparse.longest_run(inputs, pitch), x, inputs, levels)
+        rows = (sparse.longest_run(inputs, pitch), x, inputs, levels, np.zeros(examples, np.int64))
         sums = (pitch, weights.w, weights.b, self.output.values)
         lanes = widest_lanes(pitch, vectors=2)
         self.opener = (sparse.unpacked_forward, lanes, *rows, *sums)

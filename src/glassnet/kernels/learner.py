@@ -11,13 +11,14 @@ from glassnet.kernels import sharing
 from glassnet.kernels.driver import DIRECT, EVENLY, Driver, Program
 from glassnet.kernels.feeding import LOSSES, InputFeed, TargetFeed
 from glassnet.kernels.layers import NAME, Part, check_parts
-from glassnet.kernels.memory import Parameters, aligned_zeros, padded
+from glassnet.kernels.memory import Parameters, padded
 from glassnet.kernels.prediction import Forward
 from glassnet.kernels.programs import OptimizerState, Pass
 from glassnet.kernels.sparse import await_parts
 from glassnet.kernels.threads import Crew
 from glassnet.kernels.vectors import LANES
 from glassnet.nn import Array, Examples, Network, Ragged
+from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.dropout import first_key
 from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.strokes import Strokes

@@ -8,17 +8,11 @@ import numpy as np
 from glassnet.errors import GlassnetError
 from glassnet.kernels.vectors import LANES
 from glassnet.nn import Array, Network
+from glassnet.nn.arrays import aligned_zeros
 
 
 def padded(width: int) -> int:
     return -(-width // LANES) * LANES
-
-
-def aligned_zeros(size: int) -> Array:
-    """Floats that start on a cache line, so that no vector straddles two."""
-    room = np.zeros(size + LANES, np.float32)
-    start = -room.ctypes.data % (4 * LANES) // 4
-    return room[start : start + size]
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,6 @@ class Predictor:
 
     def __init__(self, network: Network) -> None:
         check_parts(network)
-        self._parameters = Parameters(network, borrows=True)
         self._network = Network(
             network.input_shape, tuple(network.layers), [*network.weights], [*network.biases]
         )
@@ -92,8 +91,8 @@ class Predictor:
         with self._lock:
             if isinstance(inputs, Ragged):  # the tables depend on the widest strip
                 feed = InputFeed(network, inputs)
-                self._parameters.load(network)
-                forward = self._forward(feed, sharing.for_predicting(network, feed, feed.count))
+                division = sharing.for_predicting(network, feed, feed.count)
+                forward = Forward(network, Parameters(network, borrows=True), feed, division)
                 forward.prepare()
                 return forward.run()
             key = len(inputs).bit_length(), inputs.shape[1:], inputs.dtype
@@ -102,7 +101,7 @@ class Predictor:
                 check_inputs(inputs, network)
                 kept = kept or self._by_count.setdefault(key, self._kept(inputs))
             if kept.seen != kept.watched:
-                self._parameters.load(network)
+                kept.parameters.load(network)
                 kept.forward.prepare()
                 kept.seen = [*map(bytearray, kept.watched)]
             return kept.forward.run(np.ascontiguousarray(inputs))
@@ -112,19 +111,18 @@ class Predictor:
         feed = InputFeed(network, inputs[:_SAMPLE].copy(), is_sample=True)
         division = sharing.for_predicting(network, feed, 2 ** len(inputs).bit_length() - 1)
         if (division, inputs.dtype) not in self._by_division:
-            forward = self._forward(feed, division)
-            layers = {*forward.prepared_layers, *self._parameters.copied_layers}
-            watched = [arrays[i] for i in layers for arrays in (network.weights, network.biases)]
-            self._by_division[division, inputs.dtype] = _Kept(forward, watched)
+            self._by_division[division, inputs.dtype] = _Kept(network, feed, division)
         return self._by_division[division, inputs.dtype]
-
-    def _forward(self, feed: InputFeed, division: sharing.Division) -> Forward:
-        return Forward(self._network, self._parameters, feed, division)
 
 
 class _Kept:
-    def __init__(self, forward: Forward, watched: list[Array]) -> None:
-        self.forward, self.watched = forward, [array.data for array in watched]
+    """A forward pass, with its own copies of the weights that it cannot read where they lie."""
+
+    def __init__(self, network: Network, feed: InputFeed, division: sharing.Division) -> None:
+        self.parameters = Parameters(network, borrows=True)
+        self.forward = Forward(network, self.parameters, feed, division)
+        layers = {*self.forward.prepared_layers, *self.parameters.copied_layers}
+        self.watched = [each[i].data for i in layers for each in (network.weights, network.biases)]
         self.seen: list[Any] = []  # a bytearray compares itself with memory without copying that
 
 

@@ -10,10 +10,11 @@ from glassnet.kernels.copying import clear
 from glassnet.kernels.driver import Call
 from glassnet.kernels.feeding import InputFeed, TargetFeed
 from glassnet.kernels.layers import STAGES, Part, SparseStage, UnpackedStage, pool_after
-from glassnet.kernels.memory import Buffer, Parameters, aligned_zeros
+from glassnet.kernels.memory import Buffer, Parameters
 from glassnet.kernels.stage import Place, Stage, Weights
 from glassnet.kernels.strokes import StrokeTable
 from glassnet.nn import Array, Network
+from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.strokes import Strokes
 

@@ -9,7 +9,6 @@ from typing import Annotated, Any
 import numpy as np
 
 from glassnet.kernels.kernel import Kernel
-from glassnet.kernels.memory import aligned_zeros
 from glassnet.kernels.packing import (
     FIRST_VALUE,
     FLOATS,
@@ -33,6 +32,7 @@ from glassnet.kernels.vectors import (
     zeros,
 )
 from glassnet.nn import Array
+from glassnet.nn.arrays import aligned_zeros
 
 _Lanes = Annotated[int, lambda processor: fitting_lanes(processor, vectors=2)]
 
@@ -141,6 +141,7 @@ def unpacked_forward(
     x: Bytes,
     inputs: int,
     levels: Floats,
+    found: Longs,
     width: int,
     w: Floats,
     bias: Floats,
@@ -151,14 +152,16 @@ def unpacked_forward(
     It takes or leaves a `run` of inputs together. `longest_run` says how many.
     """
     zero, width = zeros(lanes), LANES if run > 1 else width
-    for i in range(chunk.count):
-        row = skip(x, rows[i] * inputs)
-        for at in range(0, inputs, 64):
-            prefetch(x, rows[i + 2] * inputs + at)
-        for part in range(0, width, lanes):
-            sums = load_like(zero, bias, part)
-            for first in range(0, inputs, 64 * run):
-                bits = nonzero_runs(row, first, inputs, run)
+    start, pitch = bias, 0
+    for first in range(0, inputs, 64 * run):  # a band of weights stays in the cache for all rows
+        for i in range(chunk.count):  # apart, so that no mispredicted loop waits for these
+            for at in range(first, first + 64 * run, 64):
+                prefetch(x, rows[i + 8] * inputs + at)
+            found[i] = nonzero_runs(skip(x, rows[i] * inputs), first, inputs, run)
+        for i in range(chunk.count):
+            row = skip(x, rows[i] * inputs)
+            for part in range(0, width, lanes):
+                sums, bits = load_like(zero, start, i * pitch + part), found[i]
                 while bits:
                     at = first + lowest_bit(bits) * run
                     weights = skip(w, at * width + part)
@@ -166,7 +169,8 @@ def unpacked_forward(
                     for j in range(1, run):
                         terms += levels[row[at + j]] * load_like(zero, weights, j * width)
                     sums, bits = sums + terms, bits & (bits - 1)
-            store(z, i * width + part, sums)
+                store(z, i * width + part, sums)
+        start, pitch = z, width
 
 
 def longest_run(inputs: int, width: int) -> int:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet.kernels.driver import Call
-from glassnet.kernels.memory import Buffer, aligned_zeros
+from glassnet.kernels.memory import Buffer
 from glassnet.kernels.products import DEPTH, HEIGHT, add_rows, multiply, multiply_few, transpose
 from glassnet.kernels.vectors import LANES, widest_lanes
 from glassnet.nn import Array, MaxPool
+from glassnet.nn.arrays import aligned_zeros
 
 _FEW_ROWS = 4
 

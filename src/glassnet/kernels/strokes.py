@@ -6,10 +6,11 @@ import numpy as np
 
 from glassnet.kernels.driver import Call
 from glassnet.kernels.kernel import Kernel
-from glassnet.kernels.memory import aligned_zeros, padded
+from glassnet.kernels.memory import padded
 from glassnet.kernels.parameters import Chunk, Floats, Longs
 from glassnet.kernels.vectors import LANES, exp, if_less, larger, load, sqrt, store, zeros
 from glassnet.nn import Array
+from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.strokes import COS, LENGTH, SIN, STRENGTH, STRIDE, WIDTH, Strokes, X, Y
 
 _ROWS = STRENGTH + 1

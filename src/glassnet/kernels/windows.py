@@ -8,13 +8,14 @@ from glassnet.kernels import pooled, winograd
 from glassnet.kernels.background import PIECE, Tiles
 from glassnet.kernels.copying import clear, copy, gather, spread
 from glassnet.kernels.driver import Call
-from glassnet.kernels.memory import Buffer, aligned_zeros, padded
+from glassnet.kernels.memory import Buffer, padded
 from glassnet.kernels.pooling import pool, unpool
 from glassnet.kernels.processors import HOST
 from glassnet.kernels.products import NEITHER, multiply
 from glassnet.kernels.stage import Matrix, Neurons, Place, Stage, bias_gradient
 from glassnet.kernels.vectors import LANES, widest_lanes
 from glassnet.nn import Array, Conv, MaxPool
+from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.window import Pair, Window
 
 _POOLED_WINDOWS = 96  # at a time

@@ -11,7 +11,6 @@ from typing import Annotated, Any
 import numpy as np
 
 from glassnet.kernels.kernel import Kernel
-from glassnet.kernels.memory import aligned_zeros
 from glassnet.kernels.parameters import Chunk, Floats, Longs
 from glassnet.kernels.pointers import skip
 from glassnet.kernels.pooling import challenge
@@ -19,6 +18,7 @@ from glassnet.kernels.primitive import Primitive, Writer
 from glassnet.kernels.products import ProductLanes, product
 from glassnet.kernels.vectors import LANES, load_like, store, zeros
 from glassnet.nn import Array
+from glassnet.nn.arrays import aligned_zeros
 
 _OneRegister = Annotated[int, lambda processor: [processor.register_lanes]]
 _Side = Annotated[int, lambda processor: (2, 4)]  # of a tile

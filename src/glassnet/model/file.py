@@ -16,6 +16,7 @@ from glassnet.model.own_parts import Parts, check_same_code, needed, probe
 from glassnet.model.recipe import Recipe
 from glassnet.model.safetensors import pack_tensors, unpack_tensors
 from glassnet.nn import AnyLayer, Array, Layer, Network
+from glassnet.nn.arrays import aligned_copy
 from glassnet.nn.limits import checked_shapes
 
 FORMAT_VERSION = 2
@@ -121,7 +122,7 @@ def _network(
     sizes = [layer.weight_shape(shape) for layer, shape in zip(layers, shapes, strict=False)]
     weights = [_tensor(tensors, f"{i}.weights", size) for i, size in enumerate(sizes)]
     biases = [_tensor(tensors, f"{i}.biases", size[-1:]) for i, size in enumerate(sizes)]
-    return Network(shapes[0], layers, weights, biases)
+    return Network(shapes[0], layers, [*map(aligned_copy, weights)], biases)
 
 
 def _tensor(tensors: dict[str, Array], name: str, shape: tuple[int, ...]) -> Array:

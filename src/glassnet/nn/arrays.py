@@ -4,18 +4,32 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
 Shape = tuple[int, ...]
 
 ANY_WIDTH = -1  # in the shape of a strip. See strips.py
 _SMALL = 10_000
+_LINE = 64  # bytes
 
 
 def as_floats(x: Array) -> Array:
     """Bytes stand for fractions, 255 being 1, so that pictures take a quarter of the memory."""
     return x * np.float32(1 / 255) if x.dtype == np.uint8 else x
+
+
+def aligned_zeros(size: int, dtype: DTypeLike = np.float32) -> Array:
+    """They start on a cache line, so that none of the compiled engine's vectors straddles two."""
+    room = np.zeros(size + _LINE // np.dtype(dtype).itemsize, dtype)
+    start = -room.ctypes.data % _LINE // room.itemsize
+    return room[start : start + size]
+
+
+def aligned_copy(x: Array) -> Array:
+    copy = aligned_zeros(x.size, x.dtype).reshape(x.shape)
+    copy[...] = x
+    return copy
 
 
 def highest(x: Array) -> Any:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glassnet.nn.arrays import ANY_WIDTH, Array, Shape, as_floats
+from glassnet.nn.arrays import ANY_WIDTH, Array, Shape, aligned_copy, as_floats
 from glassnet.nn.layer import Gradient, Layer
 from glassnet.nn.limits import checked_shapes
 from glassnet.nn.losses import loss_named
@@ -144,5 +144,5 @@ class Network:
         return all(np.isfinite(array).all() for array in (*self.weights, *self.biases))
 
     def copy(self) -> "Network":
-        weights, biases = [w.copy() for w in self.weights], [b.copy() for b in self.biases]
+        weights, biases = [*map(aligned_copy, self.weights)], [b.copy() for b in self.biases]
         return Network(self.input_shape, self.layers, weights, biases)
