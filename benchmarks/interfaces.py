@@ -52,6 +52,15 @@ def run(program, words):
     return done.stdout
 
 
+def succeeds(call):
+    """An earlier glassnet may lack the command."""
+    try:
+        call()
+    except subprocess.CalledProcessError:
+        return False
+    return True
+
+
 @functools.cache
 def table(rows):
     """Twenty numbers a row, and one of three classes that depends on them. Also as a CSV file."""
@@ -148,6 +157,15 @@ def commands():
         "microbit build {own}mnist --mode single -o {own}board",
         *(f"train {rows}.csv --target kind -o {{own}}table" for rows in (300, 30_000)),
         "predict {own}table 30000.csv -o {own}answers.csv",
+        "train sample-gestures -o {own}wand",
+        "microbit build {own}wand --mode single -o {own}wand-board",
+        "microbit build {own}xor --mode neurons -o {own}boards",
+        "microbit simulate {own}boards",
+        "export {own}mnist --to js -o {own}mnist.js",
+        "export tiny --to c --int8 -o {own}tiny.h",
+        "import {own}mnist.onnx -o {own}imported",
+        "gradients",
+        "site -o {own}site",
         "piet compile a.bf -o {own}a.png",
         "piet run {own}a.png",
         "piet translate {own}a.png",
@@ -160,7 +178,8 @@ def commands():
         if not arguments.only or line.startswith(tuple(arguments.only)):
             ours = functools.partial(run, GLASSNET, line.format(own="new-"))
             theirs = functools.partial(run, [arguments.earlier], line.format(own="old-"))
-            row(line.format(own=""), ours, "earlier", arguments.earlier and theirs)
+            has_peer = arguments.earlier and succeeds(theirs)
+            row(line.format(own=""), ours, "earlier", has_peer and theirs)
 
     def whole_over_learning():
         started = perf_counter()

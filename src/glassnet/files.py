@@ -1,11 +1,13 @@
 """Writing files whole or not at all, and never over something the user did not name."""
 
+import hashlib
 import io
 import itertools
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -123,6 +125,24 @@ def cache_folder() -> Path:
 
     chosen = os.environ.get("NUMBA_CACHE_DIR")
     return Path(chosen, "glassnet") if chosen else user_cache_path("glassnet")
+
+
+def cached(name: str, key: Callable[[], bytes], make: Callable[[], bytes]) -> bytes:
+    """What `make` gives, kept for next time. What `key` gives must change whenever that would.
+
+    The file begins with a hash of the key and the content, so no damage or mix-up goes unnoticed.
+    """
+    if sys.platform == "emscripten":
+        return make()
+    digest = hashlib.sha256(key()).digest()
+    name = f"{name}.{digest.hex()[:16]}"
+    with suppress(OSError, RuntimeError):
+        kept = (cache_folder() / name).read_bytes()
+        if kept[: len(digest)] == hashlib.sha256(digest + kept[len(digest) :]).digest():
+            return kept[len(digest) :]
+    content = make()
+    keep_in_cache(name, hashlib.sha256(digest + content).digest() + content)
+    return content
 
 
 def keep_in_cache(name: str, content: bytes) -> None:

@@ -76,11 +76,11 @@ def test_code_for_another_processor_is_never_loaded(folder):
 
 
 def test_the_cache_notices_another_feature_and_a_constant_in_a_callee(folder, monkeypatch):
-    cache.Entry("name", (first_scaled,), HOST).write(b"code")
-    assert cache.Entry("name", (first_scaled,), HOST).read() == b"code"
-    assert cache.Entry("name", (first_scaled,), HOST._replace(features="+sse2")).read() is None
+    key = cache.key_of("name", (first_scaled,), HOST)
+    assert cache.key_of("name", (first_scaled,), HOST) == key
+    assert cache.key_of("name", (first_scaled,), HOST._replace(features="+sse2")) != key
     monkeypatch.setitem(globals(), "FACTOR", 3)
-    assert cache.Entry("name", (first_scaled,), HOST).read() is None
+    assert cache.key_of("name", (first_scaled,), HOST) != key
 
 
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="needs an x86 processor")

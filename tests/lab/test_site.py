@@ -198,7 +198,7 @@ def test_building_again_replaces_only_the_sites_own_files(site, tmp_path):
 
 
 def test_offline_with_an_empty_cache_it_says_what_it_needs(tmp_path, monkeypatch):
-    monkeypatch.setattr(downloads, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(downloads, "site_cache", lambda: tmp_path / "cache")
     monkeypatch.setenv("npm_config_offline", "true")
     monkeypatch.setenv("npm_config_cache", str(tmp_path / "npm"))
     monkeypatch.setenv("PIP_NO_INDEX", "1")
@@ -213,7 +213,7 @@ def test_a_download_with_another_hash_is_refused(tmp_path, monkeypatch):
 
     pin = Pin("numpy", "1", "0" * 64)
     (tmp_path / pin.sha256).write_bytes(b"damaged in the cache")
-    monkeypatch.setattr(downloads, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(downloads, "site_cache", lambda: tmp_path)
     monkeypatch.setattr(downloads, "_run_client", client)
     with pytest.raises(GlassnetError, match="does not have the expected hash"):
         downloads.fetch([pin], lambda part: None)

@@ -67,9 +67,8 @@ def export(
     note(*notes)
     if examples and not model.ranges:  # as after an import
         model = replace(model, ranges=activation_ranges(model.network, examples.inputs))
-    content = formats.export(model, chosen, int8=int8, strings=strings, name=output.stem)
-    facts: dict[str, Any] = {"file": str(output), "format": chosen, "bytes": len(content)}
-    facts |= formats.describe(model, chosen, int8=int8, strings=strings, name=output.stem)
+    content, sizes = formats.export_with_facts(model, chosen, int8, strings, output.stem)
+    facts: dict[str, Any] = {"file": str(output), "format": chosen, "bytes": len(content)} | sizes
     if int8:
         facts |= _agreement(model, examples)
     write_whole(output, content)

@@ -1,7 +1,7 @@
 """From a model to the bytes of an exported file."""
 
 from pathlib import Path
-from typing import Any, Literal, cast, get_args
+from typing import Any, Literal, NamedTuple, cast, get_args
 
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.export.c_header import Header
@@ -22,6 +22,11 @@ def write(model: Model, path: Path, to: str | None, *, int8: bool, strings: bool
     write_whole(path, content)
 
 
+class Export(NamedTuple):
+    content: bytes
+    facts: dict[str, Any]  # its sizes, and how to call it
+
+
 def export(
     model: Model, to: Format, *, int8: bool = False, strings: bool = True, name: str = "model"
 ) -> bytes:
@@ -29,6 +34,10 @@ def export(
 
     Without `strings`, an ONNX graph knows classes and categories by their positions.
     """
+    return export_with_facts(model, to, int8, strings, name).content
+
+
+def export_with_facts(model: Model, to: Format, int8: bool, strings: bool, name: str) -> Export:
     check_choice("format", to, get_args(Format))
     if int8 and to not in ("onnx", "c"):
         raise GlassnetError(Option("int8"), f" is for ONNX and C, not for {to}. Leave it out.")
@@ -42,38 +51,25 @@ def export(
             Option("to", "c"),
             ", or build it for a micro:bit.",
         )
-    if to in ("json", "js"):
-        return (json_text if to == "json" else js_text)(model).encode("ascii")
-    rounded = quantise(model) if int8 else None
-    if to == "c":
-        return Header(model, rounded, name).text().encode("ascii")
-
-    from glassnet.export.onnx_model import onnx_model  # onnx is slow to import
-
-    content: bytes = onnx_model(model, rounded, identifier(name), strings).SerializeToString()
-    return content
-
-
-def describe(model: Model, to: Format, *, int8: bool, strings: bool, name: str) -> dict[str, Any]:
-    """The sizes of what `export` gives, and how to call it."""
     rounded, float_bytes = quantise(model) if int8 else None, 4 * model.network.parameters
     facts: dict[str, Any] = {
         "parameter_bytes": rounded.parameter_bytes if rounded else float_bytes,
         "float_parameter_bytes": float_bytes,
         "int8_activations": rounded is not None and rounded.rounds_activations,
     }
+    if to in ("json", "js"):
+        return Export((json_text if to == "json" else js_text)(model).encode("ascii"), facts)
     if to == "c":
         header = Header(model, rounded, name)
-        memory = {"flash_bytes": header.flash_bytes, "ram_bytes": header.ram_bytes}
         facts["parameter_bytes"] = header.parameter_bytes  # where narrow weights share a byte
-        return facts | memory | {"function": f"{header.name}_predict"}
-    if to != "onnx":
-        return facts
+        facts |= {"flash_bytes": header.flash_bytes, "ram_bytes": header.ram_bytes}
+        return Export(header.text().encode("ascii"), facts | {"function": f"{header.name}_predict"})
 
-    from glassnet.export.onnx_graph import interface
+    from glassnet.export.onnx_graph import interface  # onnx is slow to import
     from glassnet.export.onnx_model import onnx_model
 
-    return facts | interface(onnx_model(model, rounded, identifier(name), strings))
+    graph = onnx_model(model, rounded, identifier(name), strings)
+    return Export(graph.SerializeToString(), facts | interface(graph))
 
 
 def choose_format(named: str | None, output: Path | None) -> Format:

@@ -1,9 +1,8 @@
-"""Machine code kept on disk. Whatever goes wrong there, the only cost is compiling again."""
+"""What a kernel's machine code depends on, so that the cache never gives code that is stale."""
 
 import functools
 import hashlib
 from collections.abc import Iterator
-from contextlib import suppress
 from enum import EnumType
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -11,37 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from glassnet.files import cache_folder, keep_in_cache
 from glassnet.kernels.primitive import Primitive
 from glassnet.kernels.processors import Processor
 
-_SEAL_BYTES = hashlib.sha256().digest_size
 
-
-class Entry:
-    """One variant of a kernel, from this very source, for one kind of processor.
-
-    Its file begins with a hash of all that and the code, so neither damage nor a mix-up gets run.
-    """
-
-    def __init__(self, name: str, sources: tuple[Any, ...], processor: Processor) -> None:
-        """`sources` are the kernel's function, and what its parameters stand for."""
-        described = repr((name, [*_ingredients(sources, set())], processor, _compiler_edition()))
-        self._key = hashlib.sha256(described.encode()).digest()
-        self._place = f"kernels/{name}.{self._key.hex()[:16]}"
-
-    def read(self) -> bytes | None:
-        with suppress(OSError, RuntimeError):  # the latter if the user has no home
-            content = (cache_folder() / self._place).read_bytes()
-            if content[:_SEAL_BYTES] == self._seal(code := content[_SEAL_BYTES:]):
-                return code
-        return None
-
-    def write(self, code: bytes) -> None:
-        keep_in_cache(self._place, self._seal(code) + code)
-
-    def _seal(self, code: bytes) -> bytes:
-        return hashlib.sha256(self._key + code).digest()
+def key_of(name: str, sources: tuple[Any, ...], processor: Processor) -> bytes:
+    """Of one variant of a kernel. `sources` are its function, and what its parameters stand for."""
+    return repr((name, [*_ingredients(sources, set())], processor, _compiler_edition())).encode()
 
 
 def _ingredients(value: Any, seen: set[Any]) -> Iterator[Any]:

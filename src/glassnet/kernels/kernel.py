@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from glassnet.errors import UnsupportedError
+from glassnet.files import cached
 from glassnet.kernels import cache, loading
 from glassnet.kernels.parameters import Choice, Parameter
 from glassnet.kernels.processors import HOST, Processor
@@ -96,14 +97,12 @@ class Kernel:
     def code(self, variant: Variant, processor: Processor) -> bytes:
         """Its machine code, out of the cache if that has it."""
         dimensions = [parameter.dimensions for parameter in self.parameters]
-        entry = cache.Entry(self.name(variant), (self.function, variant, dimensions), processor)
-        if not (code := entry.read()):
-            compile_kernel = _compiler()
-            code = compile_kernel(
-                self.function, self.parameters, variant, processor, self.name(variant)
-            )
-            entry.write(code)
-        return code
+        name, sources = self.name(variant), (self.function, variant, dimensions)
+        return cached(
+            f"kernels/{name}",
+            lambda: cache.key_of(name, sources, processor),
+            lambda: _compiler()(self.function, self.parameters, variant, processor, name),
+        )
 
 
 @functools.cache

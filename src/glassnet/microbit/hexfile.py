@@ -3,11 +3,16 @@
 import functools
 import io
 from collections.abc import Mapping
+from pathlib import Path
 
 import micropython_microbit_fs as firmware
 from intelhex import IntelHex
 from micropython_microbit_fs import filesystem
+from pydantic import TypeAdapter
 from universal_hex import BoardId, IndividualHex, create_uhex, ihex
+from universal_hex import __version__ as converter_version
+
+from glassnet.files import cached
 
 FILE_SPACE = 20_480  # bytes on a V2, which has less than a V1
 _VERSIONS = {BoardId.V1: 1, BoardId.V2: 2}
@@ -22,7 +27,7 @@ def universal_hex(files: Mapping[str, bytes]) -> str:
     """One file that runs `main.py` on either version of the board.
 
     Only the file system differs from board to board. So the firmware, which takes most of a
-    second to convert, is prepared once with a blank file system for each board to fill in.
+    second to convert, is kept in the cache with a blank file system for each board to fill in.
     """
     text = _blank_universal_hex()
     for board in _VERSIONS:
@@ -33,12 +38,15 @@ def universal_hex(files: Mapping[str, bytes]) -> str:
 
 @functools.cache
 def _blank_universal_hex() -> str:
-    sections = []
-    for board, version in _VERSIONS.items():
-        memory = IntelHex(io.StringIO(firmware.get_bundled_hex(version).content))
-        memory.merge(_file_system(board, {}))
-        sections.append(IndividualHex(_intel_hex(memory), board))
-    return str(create_uhex(sections))
+    def make() -> bytes:
+        sections = []
+        for board in _VERSIONS:
+            memory = IntelHex(io.StringIO(_firmware(board)))
+            memory.merge(_file_system(board, {}))
+            sections.append(IndividualHex(_intel_hex(memory), board))
+        return str(create_uhex(sections)).encode("ascii")
+
+    return cached("microbit/blank", _edition, make).decode("ascii")
 
 
 @functools.cache
@@ -48,7 +56,23 @@ def _blank_records(board: BoardId) -> str:
 
 @functools.cache
 def _layout(board: BoardId) -> firmware.DeviceInfo:
-    return firmware.get_device_info(firmware.get_bundled_hex(_VERSIONS[board]).content)
+    as_json = TypeAdapter(firmware.DeviceInfo)
+
+    def make() -> bytes:
+        return as_json.dump_json(firmware.get_device_info(_firmware(board)))
+
+    return as_json.validate_json(cached(f"microbit/layout-{_VERSIONS[board]}", _edition, make))
+
+
+def _firmware(board: BoardId) -> str:
+    return str(firmware.get_bundled_hex(_VERSIONS[board]).content)
+
+
+@functools.cache
+def _edition() -> bytes:
+    """All that the cached parts are made from, and by."""
+    texts = (firmware.__version__, converter_version, *map(_firmware, _VERSIONS))
+    return "\n".join(texts).encode() + Path(__file__).read_bytes()
 
 
 def _file_system(board: BoardId, files: Mapping[str, bytes]) -> IntelHex:

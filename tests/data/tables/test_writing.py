@@ -1,6 +1,9 @@
 import csv
 import io
 
+from hypothesis import given
+from hypothesis import strategies as st
+
 from glassnet.data.tables.writing import to_csv
 from tests.data.tables.samples import table_of
 
@@ -25,3 +28,14 @@ def test_a_european_table_stays_one_and_keeps_its_own_prediction_column():
 def test_a_table_with_commas_between_its_cells_keeps_them():
     content = to_csv(table_of('size,town\n"1,5",Oslo\n'), {"prediction": [2.25]})
     assert content == b'size,town,prediction\n"1,5",Oslo,"2,25"\n'
+
+
+@given(st.lists(st.text("-+=@1.e% \t\n\0a", max_size=4), max_size=4))
+def test_a_cell_is_guarded_whatever_its_neighbours_are(cells):
+    table = table_of("n\n" + "1\n" * (len(cells) + 1))
+
+    def written(last):
+        content = to_csv(table, {"text": [*cells, last]}).decode()
+        return list(csv.reader(io.StringIO(content)))[:-1]
+
+    assert written("plain") == written("=1+1")

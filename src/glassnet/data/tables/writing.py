@@ -10,6 +10,7 @@ from glassnet.data.tables.table import Table, as_texts, unique_names
 _SIGNS = "-+=@＝＋－＠"  # noqa: RUF001
 _FORMULA = re.compile(rf"\s*[{_SIGNS}]|[\t\r]")
 _HARMLESS = re.compile(r"\s*([-+][$£¥₠-₿]?[0-9.,' ]*([eE][-+]?[0-9]+)? ?[%$£¥₠-₿]?|-+)")
+_ANY_FORMULA = re.compile(rf"\0(?={_FORMULA.pattern})(?!{_HARMLESS.pattern}\0)")
 
 
 def to_csv(
@@ -39,4 +40,7 @@ def _cell(value: object, has_commas: bool) -> str:
 
 def _as_text(cells: Sequence[str]) -> Sequence[str]:
     """An apostrophe goes before anything that could be a formula. Signed numbers cannot be."""
+    joined = "\0".join(["", *cells, ""])  # one search is much quicker than one for each cell
+    if joined.count("\0") == len(cells) + 1 and not _ANY_FORMULA.search(joined):
+        return cells
     return [f"'{c}" if _FORMULA.match(c) and not _HARMLESS.fullmatch(c) else c for c in cells]

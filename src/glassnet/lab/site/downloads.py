@@ -7,20 +7,18 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from glassnet.errors import GlassnetError
-from glassnet.files import scratch_folder
+from glassnet.files import cache_folder, scratch_folder
 from glassnet.lab.site.pins import PLATFORM, PYTHON, Pin
 
 
-def cache_folder() -> Path:
-    return user_cache_path("glassnet") / "site"
+def site_cache() -> Path:
+    return cache_folder() / "site"
 
 
 def fetch(pins: Sequence[Pin], progress: Callable[[float], object]) -> dict[Pin, bytes]:
     """Each package's archive, checked against its hash."""
-    folder = cache_folder()
+    folder = site_cache()
     folder.mkdir(parents=True, exist_ok=True)
     missing = [pin for pin in pins if not _is_whole(folder / pin.sha256, pin)]
     with ThreadPoolExecutor(4) as pool:
