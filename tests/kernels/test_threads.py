@@ -1,9 +1,11 @@
 """Threads change the speed, and nothing else."""
 
+import itertools
 import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from unittest import mock
 
 import numpy as np
@@ -16,12 +18,15 @@ from glassnet.nn import Dense, Examples, Network
 from glassnet.nn.hyperparameters import Hyperparameters
 
 
-def learned_weights(density):
+def learned_weights(density, optimizer="adam"):
     rng = np.random.default_rng(0)
     x = (rng.random((1280, 300)) * (rng.random((1280, 300)) < density)).astype(np.float32)
     network = Network.random((300,), [Dense(64, "relu"), Dense(3, "softmax")])
-    learner = CompiledLearner(network, "cross-entropy", Hyperparameters(batch_size=64))
-    learner.learn(Examples(x, np.arange(1280) % 3), np.arange(1280), np.full(20, 0.01))
+    settings = Hyperparameters(batch_size=64, optimizer=optimizer)
+    learner = CompiledLearner(network, "cross-entropy", settings)
+    examples = Examples(x, np.arange(1280) % 3)
+    for order in np.split(np.arange(1280), 4):
+        learner.learn(examples, order, np.full(5, 0.01))
     return learner.network().weights[0]
 
 
@@ -34,6 +39,21 @@ def test_the_result_is_the_same_whichever_thread_does_the_work(density, monkeypa
     with ThreadPoolExecutor(3) as pool:
         for weights in pool.map(learned_weights, [density] * 6):
             np.testing.assert_array_equal(weights, alone)
+
+
+@pytest.mark.parametrize("optimizer", ["sgd", "adam"])
+@pytest.mark.parametrize("density", [0.2, 1], ids=["split by inputs", "split by examples"])
+def test_the_result_is_the_same_however_many_threads_work(density, optimizer, monkeypatch):
+    monkeypatch.setenv("GLASSNET_THREADS", "2")
+
+    def with_threads(*counts):
+        turns = map(nullcontext, itertools.cycle(counts))
+        monkeypatch.setattr(threads.Crew, "shift", lambda *arguments: next(turns))
+        return learned_weights(density, optimizer)
+
+    together = with_threads(2)
+    np.testing.assert_array_equal(with_threads(1), together)
+    np.testing.assert_array_equal(with_threads(1, 2), together)
 
 
 def test_tiny_numbers_survive_outside_the_kernels():
@@ -54,14 +74,10 @@ def test_fewer_threads_work_only_while_that_is_faster(monkeypatch):
     crew = threads.Crew()
 
     def started(free_cores, seconds_together):
-        def work(thread):
-            count = 1 + len(start.call_args.args[0])
+        with crew.shift(2, rows=100) as count:
             clock["wall"] += (seconds := seconds_together if count > 1 else 0.1)
             clock["used"] += seconds * min(free_cores, count)
-
-        with mock.patch.object(threads._Helpers, "start") as start:
-            crew.run(work, 2, rows=100)
-        return 1 + len(start.call_args.args[0])
+        return count
 
     assert {started(2, 0.05) for _ in range(20)} == {2}
     assert [started(1.6, 0.07) for _ in range(200)].count(2) > 190

@@ -86,12 +86,12 @@ class Driver:
         parts = [part for program in programs for part in program]
         self._listed = [call for part in parts for call in part]  # which keeps their arrays alive
         self._calls = np.array([*map(self._link, self._listed)], np.int64)
-        self._shards = len(programs)
-        yielder = threads.yield_address() if self._shards > 1 else 0
+        self.shards = len(programs)
+        yielder = threads.yield_address() if self.shards > 1 else 0
         has_odd = any(program.before or program.chunk for program in programs)
         has_even = any(program.closing or program.opening for program in programs)
         phases = (not any(program.opening for program in programs), 2 - (has_odd and has_even))
-        shape = (self._shards, batch_size, chunk_size, *phases, widths is not None, sharing)
+        shape = (self.shards, batch_size, chunk_size, *phases, widths is not None, sharing)
         self._tables = (
             np.array([(*shape, yielder)], _PLAN),
             self._calls,
@@ -106,13 +106,13 @@ class Driver:
         self._last_count, self._last_job = -1, b""
 
     def run(
-        self, order: Array, rates: Array, steps_done: int, key: int, crew: threads.Crew
+        self, order: Array, rates: Array, steps_done: int, key: int, thread_count: int
     ) -> float:
         """Run checked rows, with a rate for each batch of them. Returns their summed cost."""
         rows = np.concatenate([order, np.zeros(LOOKAHEAD + 1, np.int64)], dtype=np.int64)
         rates = np.ascontiguousarray(rates, np.float32)
         job = packed((address_of(rows), address_of(rates), len(order), steps_done, key))
-        return self._start(self._addresses + job, crew, len(order))
+        return self._start(self._addresses + job, thread_count, len(order))
 
     def run_in_order(self, count: int) -> float:
         """Run the first rows as one batch, with programs that do not learn."""
@@ -122,7 +122,7 @@ class Driver:
             rows = address_of(self._in_order)
             job = packed((rows, rows, count, 0, 0))  # any rate will do
             self._last_count, self._last_job = count, self._addresses + job
-        return self._start(self._last_job, None, count)
+        return self._start(self._last_job, self.shards, count)
 
     def uses_of(self, array: Array) -> list[int]:
         """Where the calls have that array, for `redirect`."""
@@ -135,21 +135,18 @@ class Driver:
         for place in uses:
             self._words[place] = address
 
-    def _start(self, words: bytes, crew: threads.Crew | None, count: int) -> float:
-        if self._shards == 1:
+    def _start(self, words: bytes, thread_count: int, count: int) -> float:
+        if self.shards == 1:
             self._entry(0, 0, words)
         else:
             # A thread that comes late finds all finished in these, and touches nothing else.
-            counters = np.zeros((2 * self._shards + 1) * _LINE, np.int64)
+            counters = np.zeros((2 * self.shards + 1) * _LINE, np.int64)
             counters[_TICKET] = next(threads.tickets)
 
             def work(thread: int) -> None:
                 self._entry(thread, address_of(counters), words)
 
-            if crew:
-                crew.run(work, self._shards, count)
-            else:
-                threads.run_together(work, self._shards)
+            threads.run_together(work, thread_count)
         cost: float = sum(self._costs.tolist()) if count else 0.0
         return cost
 

@@ -32,46 +32,58 @@ class DenseStage(Neurons):
         return [_as_rows(delta).times(turned, aligned_zeros(size), gradient.values)], gradient
 
 
-class Part(NamedTuple):
-    """A shard's span of the inputs, and where all shards leave their sums for each other."""
+class Share(NamedTuple):
+    """A shard's parts of the inputs, and where every part's sums are left for all shards."""
 
-    x: SparseRows
-    number: int
-    sums: Array  # (shards, 2, floats): even and odd batches take turns, as a shard may be ahead
+    parts: list[SparseRows]
+    first: int  # the number of its first part
+    sums: Array  # (parts, 2, floats): even and odd batches take turns, as a shard may be ahead
 
 
 class SparseStage(Stage):
-    """A first dense layer that reads packed rows straight from the dataset, or a part of them."""
+    """A first dense layer that reads packed rows straight from the dataset, or a share of them."""
 
     knows_places = True
 
-    def __init__(self, neurons: int, x: SparseRows | Part, examples: int, weights: Weights) -> None:
+    def __init__(
+        self, neurons: int, x: SparseRows | Share, examples: int, weights: Weights
+    ) -> None:
         self.weights, pitch = weights, padded(neurons)
         self.output = Buffer.zeros(examples, (neurons,), pitch)
         self._lanes, z = widest_lanes(pitch, vectors=2), self.output.values
-        self.forward, sums = [], (weights.b, z, 0)
-        if isinstance(x, Part):
-            x, number, shared = x
-            shards, _, size = shared.shape
-            self.forward = [(sparse.add_parts, shared, shards, number, size, weights.b, pitch, z)]
-            sums = (aligned_zeros(pitch), shared[number], size)
-        self._x, self.span = x, slice(x.span.start * pitch, x.span.stop * pitch)
+        if isinstance(x, Share):
+            self._parts, (count, _, size) = x.parts, x.sums.shape
+            self.forward = [(sparse.add_parts, x.sums, count, x.first, size, weights.b, pitch, z)]
+            sums = [(aligned_zeros(pitch), each, size) for each in x.sums[x.first :]]
+        else:
+            self._parts, self.forward, sums = [x], [], [(weights.b, z, 0)]
+        self.span = slice(self._parts[0].span.start * pitch, self._parts[-1].span.stop * pitch)
         ends = np.zeros(examples, np.int64)
-        self.opener = (sparse.sparse_forward, *self._in_bands(), ends, weights.w[self.span], *sums)
+        self.opening: list[Call] = [
+            (sparse.sparse_forward, *self._in_bands(part), ends, self._of(part, weights.w), *own)
+            for part, own in zip(self._parts, sums, strict=False)
+        ]
 
     def add_gradients(self, delta: Buffer) -> list[Call]:
-        product = (*self._gradient_kernel(), delta.values, self.weights.gradient_w[self.span])
-        return [product, bias_gradient(delta, self.weights)]
+        """The last part comes first, as its weights are still in the cache."""
+        products = [
+            (*self._gradient_kernel(x), delta.values, self._of(x, self.weights.gradient_w))
+            for x in reversed(self._parts)
+        ]
+        return [*products, bias_gradient(delta, self.weights)]
 
-    def _gradient_kernel(self) -> Call:
-        x, pitch = self._x, self.output.pitch
+    def _of(self, x: SparseRows, w: Array) -> Array:
+        return w[x.span.start * self.output.pitch :]
+
+    def _gradient_kernel(self, x: SparseRows) -> Call:
+        pitch = self.output.pitch
         if not sparse.is_worth_sorting(x, self.output.examples, pitch):
-            return sparse.sparse_gradient, *self._in_bands()
+            return sparse.sparse_gradient, *self._in_bands(x)
         room = sparse.sorting_room(x, self._lanes)
         return sparse.sorted_gradient, self._lanes, *x[:3], *room, x.inputs, pitch
 
-    def _in_bands(self) -> Call:
-        x, lanes, pitch = self._x, self._lanes, self.output.pitch
+    def _in_bands(self, x: SparseRows) -> Call:
+        lanes, pitch = self._lanes, self.output.pitch
         cursors = np.zeros(self.output.examples + LANES, np.int64)
         band = sparse.BAND_FLOATS // lanes
         return lanes, int(lanes == pitch), *x[:3], cursors, band, x.inputs, pitch
@@ -90,7 +102,7 @@ class UnpackedStage(Stage):
         rows = (sparse.longest_run(inputs, pitch), x, inputs, levels, np.zeros(examples, np.int64))
         sums = (pitch, weights.w, weights.b, self.output.values)
         lanes = widest_lanes(pitch, vectors=2)
-        self.opener = (sparse.unpacked_forward, lanes, *rows, *sums)
+        self.opening: list[Call] = [(sparse.unpacked_forward, lanes, *rows, *sums)]
 
     def pass_back(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
         raise AssertionError("Nothing comes before the first layer.")

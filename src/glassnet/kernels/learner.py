@@ -10,7 +10,7 @@ from glassnet.errors import GlassnetError, entry_for
 from glassnet.kernels import sharing
 from glassnet.kernels.driver import DIRECT, EVENLY, Driver, Program
 from glassnet.kernels.feeding import LOSSES, InputFeed, TargetFeed
-from glassnet.kernels.layers import NAME, Part, check_parts
+from glassnet.kernels.layers import NAME, Share, check_parts
 from glassnet.kernels.memory import Parameters, padded
 from glassnet.kernels.prediction import Forward
 from glassnet.kernels.programs import OptimizerState, Pass
@@ -40,7 +40,24 @@ class _Replica(NamedTuple):
             original[self.span] = own[self.span]
 
 
-_Team = tuple[Driver, list[_Replica]]
+class _Team(NamedTuple):
+    driver: Driver
+    replicas: list[_Replica]
+
+    def learn(self, order: Array, rates: Array, steps_done: int, key: int, threads: int) -> float:
+        for replica in self.replicas:
+            replica.take_in()
+        cost = self.driver.run(order, rates, steps_done, key, threads)
+        for replica in self.replicas:
+            replica.hand_back()
+        return cost / (1 + len(self.replicas))  # each has counted all of it
+
+
+class _Teams(NamedTuple):
+    """Both give the same weights, to the last bit."""
+
+    together: _Team
+    alone: _Team  # the faster on one thread
 
 
 class CompiledLearner:
@@ -54,7 +71,7 @@ class CompiledLearner:
         strokes = Strokes(network) if settings.strokes else None
         self._optimizer = OptimizerState(self._parameters, settings, strokes)
         self._feeds: WeakKeyDictionary[Examples, InputFeed] = WeakKeyDictionary()
-        self._drivers: WeakKeyDictionary[Examples, _Team] = WeakKeyDictionary()
+        self._teams: WeakKeyDictionary[Examples, _Teams] = WeakKeyDictionary()
         self._forwards: WeakKeyDictionary[Examples, Forward] = WeakKeyDictionary()
         self._steps, self._next_key = 0, first_key(settings.seed)
         self._lock, self._crew = threading.Lock(), Crew()
@@ -68,17 +85,15 @@ class CompiledLearner:
                 raise GlassnetError(f"The order must list rows from 0 to {count - 1}.")
             if rates.shape != (-(-len(order) // self._settings.batch_size),):
                 raise GlassnetError("There must be one learning rate for each batch.")
-            if examples not in self._drivers:
-                self._drivers[examples] = self._driver(examples)
-            driver, replicas = self._drivers[examples]
-            for replica in replicas:
-                replica.take_in()
-            cost = driver.run(order, rates, self._steps, self._next_key, self._crew)
-            for replica in replicas:
-                replica.hand_back()
+            if examples not in self._teams:
+                self._teams[examples] = self._new_teams(examples)
+            together, alone = self._teams[examples]
+            with self._crew.shift(together.driver.shards, len(order)) as threads:
+                team = together if threads > 1 else alone
+                cost = team.learn(order, rates, self._steps, self._next_key, threads)
             self._steps += len(rates)
             self._next_key += len(order)
-            return cost / (1 + len(replicas))  # each has counted all of it
+            return cost
 
     def outputs(self, examples: Examples) -> Array | Ragged:
         with self._lock:
@@ -102,26 +117,21 @@ class CompiledLearner:
             self._feeds[examples] = InputFeed(self._network, examples.inputs)
         return self._feeds[examples]
 
-    def _driver(self, examples: Examples) -> _Team:
+    def _new_teams(self, examples: Examples) -> _Teams:
         network, settings, inputs = self._network, self._settings, self._feed(examples)
         targets = TargetFeed(network, examples, self._loss, settings, inputs)
-        # An order may repeat rows, so a batch can be larger than the dataset.
         parts = sharing.column_shards(network, inputs, settings.batch_size)
         if parts > 1 and not settings.strokes:  # a stroke needs the gradient of all its pixels
-            chunk_size, direct = settings.batch_size, _is_plain(settings)
-            programs, replicas = self._by_columns(inputs, targets, parts, direct)
-        else:
-            usual_batch = min(settings.batch_size, inputs.count)
-            shards, chunk_size = sharing.by_examples(network, inputs, usual_batch)
-            direct = _is_plain(settings) and shards == 1 and settings.batch_size <= chunk_size
-            programs, replicas = self._by_examples(inputs, targets, shards, chunk_size, direct), []
-        sizes = min(settings.batch_size, 2**48), chunk_size
-        return Driver(programs, *sizes, inputs.widths, DIRECT if direct else EVENLY), replicas
+            return _Teams(*(self._by_columns(inputs, targets, parts, n) for n in (parts, 1)))
+        team = self._by_examples(inputs, targets)
+        return _Teams(team, team)
 
-    def _by_examples(
-        self, inputs: InputFeed, targets: TargetFeed, shards: int, chunk_size: int, direct: bool
-    ) -> list[Program]:
+    def _by_examples(self, inputs: InputFeed, targets: TargetFeed) -> _Team:
         """Each shard sums the gradient of its examples, and then updates a span of the weights."""
+        batch_size = self._settings.batch_size
+        usual_batch = min(batch_size, inputs.count)  # only an order that repeats rows exceeds it
+        shards, chunk_size = sharing.by_examples(self._network, inputs, usual_batch)
+        direct = _is_plain(self._settings) and shards == 1 and batch_size <= chunk_size
         gradients, programs = _gradients(self._parameters, shards, direct), []
         size = gradients.shape[1]
         cuts = [size // LANES * shard // shards * LANES for shard in range(shards + 1)]
@@ -130,38 +140,40 @@ class CompiledLearner:
             before, deltas, sums = way.learning(targets, self._loss)
             span = slice(*cuts[shard : shard + 2])
             update = [] if direct else self._optimizer.update_calls(gradients, span)
-            programs.append(Program(update, before=before, chunk=[way.opener, *deltas, *sums]))
-        return programs
+            programs.append(Program(update, before=before, chunk=[*way.opening, *deltas, *sums]))
+        sizes = min(batch_size, 2**48), chunk_size
+        return _Team(Driver(programs, *sizes, inputs.widths, DIRECT if direct else EVENLY), [])
 
-    def _by_columns(
-        self, inputs: InputFeed, targets: TargetFeed, parts: int, direct: bool
-    ) -> tuple[list[Program], list[_Replica]]:
+    def _by_columns(self, inputs: InputFeed, targets: TargetFeed, parts: int, shards: int) -> _Team:
         """Each shard has its span of the first layer, and does all of the other layers itself.
 
         That repeats a little work, but the shards then meet only once a batch.
         """
-        network, settings = self._network, self._settings
-        first = self._parameters.weight_spans[network.weighted[0]]
-        size = settings.batch_size * padded(len(network.biases[network.weighted[0]]))
-        shared = aligned_zeros(parts * 2 * size).reshape(parts, 2, size)
-        rest, programs, replicas = slice(first.stop, self._parameters.values.size), [], []
-        for number, x in enumerate(inputs.packed(parts)):
-            parameters = Parameters(network) if number else self._parameters
-            optimizer = OptimizerState(parameters, settings) if number else self._optimizer
-            gradients, part = _gradients(parameters, 1, direct), Part(x, number, shared)
-            way = Pass(network, parameters, inputs, settings.batch_size, gradients[0], part)
-            before, deltas, (product, *late) = way.learning(targets, self._loss)
-            closing = [product]
+        network, settings, each = self._network, self._settings, parts // shards
+        batch_size, direct = settings.batch_size, _is_plain(settings)
+        first_layer = self._parameters.weight_spans[network.weighted[0]]
+        size = batch_size * padded(len(network.biases[network.weighted[0]]))
+        sums = aligned_zeros(parts * 2 * size).reshape(parts, 2, size)
+        rest, programs, replicas = slice(first_layer.stop, self._parameters.values.size), [], []
+        for first in range(0, parts, each):
+            parameters = Parameters(network) if first else self._parameters
+            optimizer = OptimizerState(parameters, settings) if first else self._optimizer
+            gradients = _gradients(parameters, 1, direct)
+            share = Share(inputs.packed(parts)[first : first + each], first, sums)
+            way = Pass(network, parameters, inputs, batch_size, gradients[0], share)
+            before, deltas, products = way.learning(targets, self._loss)
+            closing, late = products[:each], products[each:]
             if not direct:
                 closing += optimizer.update_calls(gradients, way.span)
                 late += optimizer.update_calls(gradients, rest)
-            late.append((await_parts, shared, parts, number, size))
-            programs.append(Program([*before, *deltas, *closing], [way.opener], late))
-            if number:
+            late += [(await_parts, sums, parts, first, size)] * (shards > 1)
+            programs.append(Program([*before, *deltas, *closing], way.opening, late))
+            if first:
                 state = [self._parameters.values, *self._optimizer.averages]
                 own = [parameters.values, *optimizer.averages]
                 replicas.append(_Replica([*zip(state, own, strict=True)], way.span, rest))
-        return programs, replicas
+        driver = Driver(programs, batch_size, batch_size, None, DIRECT if direct else EVENLY)
+        return _Team(driver, replicas)
 
 
 def _gradients(parameters: Parameters, copies: int, direct: bool) -> Array:

@@ -35,7 +35,7 @@ class Forward:
             Pass(network, parameters, feed, division.chunk_size) for _ in range(division.shards)
         ]
         for way in ways:
-            z, calls = way.output, [way.opener, *way.calls]
+            z, calls = way.output, [*way.opening, *way.calls]
             if last.activation == "softmax":
                 real = (np.arange(z.pitch) < z.channels).astype(np.float32)
                 calls.append((softmax, z.values, z.pitch, real))

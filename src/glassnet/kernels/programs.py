@@ -9,7 +9,7 @@ from glassnet.kernels.activations import ACTIVATIONS, Curve, activate, apply_slo
 from glassnet.kernels.copying import clear
 from glassnet.kernels.driver import Call
 from glassnet.kernels.feeding import InputFeed, TargetFeed
-from glassnet.kernels.layers import STAGES, Part, SparseStage, UnpackedStage, pool_after
+from glassnet.kernels.layers import STAGES, Share, SparseStage, UnpackedStage, pool_after
 from glassnet.kernels.memory import Buffer, Parameters
 from glassnet.kernels.stage import Place, Stage, Weights
 from glassnet.kernels.strokes import StrokeTable
@@ -28,9 +28,9 @@ class Learning(NamedTuple):
 
 
 class Pass:
-    """One shard's way through the network: `opener`, then `calls`, leave the sums in `output`.
+    """One shard's way through the network: `opening`, then `calls`, leave the sums in `output`.
 
-    `gradient` is where learning adds its gradient. Without one, dropout is left out. With a `part`
+    `gradient` is where learning adds its gradient. Without one, dropout is left out. With a `share`
     of sparse inputs, it uses only that `span` of the first layer's weights.
     """
 
@@ -41,7 +41,7 @@ class Pass:
         inputs: InputFeed,
         examples: int,
         gradient: Array | None = None,
-        part: Part | None = None,
+        share: Share | None = None,
     ) -> None:
         self._network, self._parameters, self._gradient = network, parameters, gradient
         self._stages: dict[int, Stage] = {}
@@ -57,16 +57,17 @@ class Pass:
             neurons = len(network.biases[first])
             if inputs.is_sample:
                 unpacked = UnpackedStage(neurons, inputs.values, examples, self._weights(first))
-                self.opener: Call = unpacked.opener
+                self.opening = unpacked.opening
                 self._add(first, unpacked)
             else:
-                x = part or inputs.packed(1)[0]
+                x = share or inputs.packed(1)[0]
                 sparse = SparseStage(neurons, x, examples, self._weights(first))
-                self.opener, self.span = sparse.opener, sparse.span
+                self.opening, self.span = sparse.opening, sparse.span
                 self._add(first, sparse)
             first += 1
         else:
-            self.opener, self.output = inputs.fetch(examples)
+            fetching, self.output = inputs.fetch(examples)
+            self.opening = [fetching]
             self._buffers.append(self.output)
         for i, layer in enumerate(network.layers[first:], first):
             if i and pool_after(network, i - 1):

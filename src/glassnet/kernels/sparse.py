@@ -113,7 +113,7 @@ def add_parts(
     width: int,
     z: Floats,
 ) -> None:
-    """z = bias + every shard's sums, in the same order on each. `layers.Part` has their layout."""
+    """z = bias + every part's sums, in the same order on each shard. See `layers.Share`."""
     present, coming = skip(sums, (chunk.step & 1) * size), (2 * own + 1 - (chunk.step & 1)) * size
     for start in range(0, chunk.count * width, width):
         for at in range(start, start + width, LANES):

@@ -6,8 +6,8 @@ import functools
 import itertools
 import os
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from time import perf_counter, process_time
 
@@ -89,13 +89,15 @@ class Crew:
         self._wait = self._next_trial = 0.0
         self._seconds = self._core_seconds = self._rows = 0.0
 
-    def run(self, work: Callable[[int], object], threads: int, rows: int) -> None:
+    @contextmanager
+    def shift(self, threads: int, rows: int) -> Iterator[int]:
+        """How many of those threads should learn the next rows. It times them as they do."""
         started, used = perf_counter(), process_time()
-        run_together(work, min(self._fewer or threads, threads))
+        yield min(self._fewer or threads, threads)
         self._seconds += perf_counter() - started
         self._core_seconds += process_time() - used
         self._rows += rows
-        if self._seconds >= _SAMPLE and self._rows:
+        if threads > 1 and self._seconds >= _SAMPLE and self._rows:
             self._choose(threads, self._seconds / self._rows, self._core_seconds / self._seconds)
             self._seconds = self._core_seconds = self._rows = 0
 
