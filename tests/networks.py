@@ -80,6 +80,15 @@ def picture_problems(draw):
 
 
 @st.composite
+def drawing_problems(draw):
+    """One channel, mostly blank, under a convolution and 2x2 pooling: that has its own kernel."""
+    size, padding = draw(pairs(2, 6)), draw(st.sampled_from([0, 1, "same"]))
+    conv = Conv(draw(filters), size, draw(activations), padding=padding)
+    density = draw(st.sampled_from([0.2, 0.02, 1]))
+    return _finish(draw, (*draw(pairs(7, 14)), 1), [conv, MaxPool(), Flatten()], density)
+
+
+@st.composite
 def strip_problems(draw):
     rng = np.random.default_rng(draw(st.integers(0, 2**16)))
     channels, symbols, layers = draw(widths), draw(st.integers(2, 20)), []

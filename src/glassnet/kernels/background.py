@@ -18,7 +18,16 @@ from glassnet.kernels.vectors import LANES, load, store
 from glassnet.nn import Array
 
 PIECE = 8  # floats
-_AT_ONCE = 6  # pieces that are compared before looking at the result
+AT_ONCE = 6  # pieces that are compared before looking at the result
+
+
+def cover(taps: Array, lanes: int) -> list[int]:
+    """Where vectors of that length must start, for the fewest of them to hold every tap."""
+    starts = [0]
+    for tap in np.sort(taps, axis=None).tolist():
+        if tap >= starts[-1] + lanes:
+            starts.append(tap)
+    return starts
 
 
 class Tiles:
@@ -27,7 +36,7 @@ class Tiles:
     def __init__(self, x: Array, corners: Array, tiles: int, pieces: list[int]) -> None:
         """`pieces` cover a patch, from its corner. `tiles` is for each example."""
         self.order, self._tiles = np.zeros(1 + len(corners), np.int64), tiles
-        grid = np.resize(np.array(pieces, np.int64), (_AT_ONCE, -(-len(pieces) // _AT_ONCE)))
+        grid = np.resize(np.array(pieces, np.int64), (AT_ONCE, -(-len(pieces) // AT_ONCE)))
         table = grid.T.ravel()  # the first to be compared lie all over the patch
         self.sorting: Call = (sort_tiles, x, corners, tiles, table, len(table), self.order)
 
@@ -65,7 +74,7 @@ def sort_tiles(
     offsets = pieces[0], pieces[1], pieces[2], pieces[3], pieces[4], pieces[5]
     wanted = load_pieces(first, offsets)
     for tile in range(chunk.count * tiles):
-        patch, piece = skip(x, corners[tile]), _AT_ONCE
+        patch, piece = skip(x, corners[tile]), AT_ONCE
         is_own = differ(load_pieces(patch, offsets), wanted) | (tile == 0)
         while piece < piece_count and not is_own:
             more = (pieces[piece],)

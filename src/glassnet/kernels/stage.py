@@ -8,7 +8,15 @@ import numpy as np
 
 from glassnet.kernels.driver import Call
 from glassnet.kernels.memory import Buffer
-from glassnet.kernels.products import DEPTH, HEIGHT, add_rows, multiply, multiply_few, transpose
+from glassnet.kernels.products import (
+    DEPTH,
+    HEIGHT,
+    NEITHER,
+    add_rows,
+    multiply,
+    multiply_few,
+    transpose,
+)
 from glassnet.kernels.vectors import LANES, widest_lanes
 from glassnet.nn import Array, MaxPool
 from glassnet.nn.arrays import aligned_zeros
@@ -96,6 +104,14 @@ class Neurons(Stage):
         tables = (sources, tiles.astype(np.int64), len(tiles))
         before.append((transpose, self.weights.w, *tables, output.channels, turned, pitch))
         return turned
+
+
+def mixing(mix: Array, source: Array, target: Array, width: int, is_added: bool = False) -> Call:
+    """target = mix @ source, however long the chunk is."""
+    height, depth = mix.shape
+    tables = (np.arange(height, dtype=np.int64) * depth, np.arange(depth, dtype=np.int64))
+    sides = (mix.copy(), *tables, source, target, aligned_zeros(width))
+    return multiply, widest_lanes(width, vectors=8), *sides, height, depth, width, NEITHER, is_added
 
 
 def bias_gradient(delta: Buffer, weights: Weights) -> Call:

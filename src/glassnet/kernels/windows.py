@@ -4,24 +4,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from glassnet.kernels import pooled, winograd
-from glassnet.kernels.background import PIECE, Tiles
-from glassnet.kernels.copying import clear, copy, gather, spread
+from glassnet.kernels import inked, pooled
+from glassnet.kernels.background import PIECE, Tiles, cover
+from glassnet.kernels.copying import gather, spread
 from glassnet.kernels.driver import Call
 from glassnet.kernels.memory import Buffer, padded
 from glassnet.kernels.pooling import pool, unpool
 from glassnet.kernels.processors import HOST
-from glassnet.kernels.products import NEITHER, multiply
 from glassnet.kernels.stage import Matrix, Neurons, Place, Stage, bias_gradient
+from glassnet.kernels.tiled import Tiled
 from glassnet.kernels.vectors import LANES, widest_lanes
 from glassnet.nn import Array, Conv, MaxPool
 from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.window import Pair, Window
 
 _POOLED_WINDOWS = 96  # at a time
-
-# What repays Winograd's mixing: of the patches, and of the weights once a chunk.
-_FEWEST_CHANNELS, _FEWEST_TILES = 12, 16
 
 
 def conv_stage(layer: Conv, place: Place) -> Stage:
@@ -38,8 +35,8 @@ class ConvStage(Neurons):
         matrix = Matrix(framed.values, *_window_tables(framed, window, places), output.pixels)
         super().__init__(x, matrix, output, weights)
         self.tiled, self.remembers = None, [framed]
-        if _Tiled.suits(window, framed, output):
-            self.tiled = _Tiled(framed, (0, 0), output, place.is_learning)
+        if Tiled.suits(window, framed, output):
+            self.tiled = Tiled(framed, (0, 0), output, place.is_learning)
             self.before, self.forward = self.tiled.times(weights.w, weights.b)
         self.forward = framing + self.forward
 
@@ -65,8 +62,8 @@ class ConvStage(Neurons):
         columns = (blocks[:, None] + np.arange(x.channels)).ravel()
         turned = self._transposed(columns, x.pitch, len(taps) * x.pitch, before)
         bias = aligned_zeros(x.pitch)
-        if _Tiled.suits(window, framed, gradient):
-            tiled = _Tiled(framed, window.before, gradient, is_learning=True)
+        if Tiled.suits(window, framed, gradient):
+            tiled = Tiled(framed, window.before, gradient, is_learning=True)
             mixing, products = tiled.times(turned, bias, is_reversed=True)
             before += mixing
         else:
@@ -93,17 +90,20 @@ class PooledConvStage(Neurons):
             (self.framed.values, places, output.pixels, area),
             output.twin(),
         )
-        if tile == (2, 2) and _Tiled.suits(window, self.framed, output, is_pooled=True):
-            tiled = _Tiled(self.framed, (0, 0), output, place.is_learning, self.winners)
+        windows = places[:area, None] + taps
+        if tile == (2, 2) and Tiled.suits(window, self.framed, output, is_pooled=True):
+            tiled = Tiled(self.framed, (0, 0), output, place.is_learning, self.winners)
             self.before, products = tiled.times(weights.w, weights.b)
+        elif inked.suits(windows):
+            results = (weights, output, self.winners)
+            self.before, products = inked.calls(self.framed, corners, windows, *results)
         else:
             block, width = max(1, _POOLED_WINDOWS // area), output.pitch
-            patch = np.unique(places[:area, None] + taps)
-            own = Tiles(self.framed.values, corners, output.pixels, _cover(patch, PIECE))
+            own = Tiles(self.framed.values, corners, output.pixels, cover(windows, PIECE))
             patches = (widest_lanes(width, vectors=8), self.framed.values, places, own.order, area)
-            results = (*weights[:2], width, output.values, self.winners.values)
+            sums = (*weights[:2], width, output.values, self.winners.values)
             room = (aligned_zeros(block * area * width), block, np.zeros(block * area, np.int64))
-            product = (pooled.convolve, *patches, taps, len(taps), *results, *room)
+            product = (pooled.convolve, *patches, taps, len(taps), *sums, *room)
             pixels = np.arange(0, output.values.size, width, dtype=np.int64)[:, None]
             filling = [own.filling(each.values, pixels, width) for each in (output, self.winners)]
             products = [own.sorting, product, *filling]
@@ -158,95 +158,13 @@ class _Pieces:
     """Vectors that cover a patch. Laid end to end, they have tap k at columns[k]."""
 
     def __init__(self, taps: Array) -> None:
-        covers = {lanes: _cover(taps, lanes) for lanes in pooled.piece_lanes(HOST)}
+        covers = {lanes: cover(taps, lanes) for lanes in pooled.piece_lanes(HOST)}
         self.lanes = min(covers, key=lambda lanes: (len(covers[lanes]) * lanes, -lanes))
         starts, self.count = np.array(covers[self.lanes], np.int64), len(covers[self.lanes])
         piece = np.searchsorted(starts, taps, side="right") - 1
         self.columns = piece * self.lanes + taps - starts[piece]
         self.starts = np.pad(starts, (0, -self.count % pooled.PIECES_AT_ONCE))
         self.size = padded(len(self.starts) * self.lanes)
-
-
-def _cover(taps: Array, lanes: int) -> list[int]:
-    starts = [0]
-    for tap in np.sort(taps).tolist():
-        if tap >= starts[-1] + lanes:
-            starts.append(tap)
-    return starts
-
-
-def _suits_large_tiles(z: Buffer, height: int, width: int) -> bool:
-    """They need fewer multiplications, but more mixing, and round ten times as coarsely."""
-    tiles = -(-height // 4) * -(-width // 4)
-    is_less_work = 36 * tiles < 0.85 * 4 * height * width
-    return is_less_work and min(height, width) >= 4 and not z.is_strip and tiles * z.examples >= 24
-
-
-class _Tiled:
-    """A 3x3 convolution by Winograd's method, of x from `corner` on. With `winners` it pools."""
-
-    def __init__(
-        self, x: Buffer, corner: Pair, z: Buffer, is_learning: bool, winners: Buffer | None = None
-    ) -> None:
-        shrink = 2 if winners else 1
-        size = (z.height * shrink, z.width * shrink)
-        self._side = side = 4 if not is_learning and _suits_large_tiles(z, *size) else 2
-        # Where the tiles do not fit evenly, the last overlaps the one before.
-        rows, columns = (np.minimum(np.arange(0, n, side), n - side) for n in size)
-        corners = x.places(corner[0] + rows, corner[1] + columns)
-        pair, reach, inside = np.arange(2), np.arange(side + 2), np.arange(side // shrink)
-        _, across, down, _ = x.taps(pair, pair, channels=1).tolist()
-        lanes = (widest_lanes(z.pitch, vectors=8), HOST.register_lanes)
-        self._patches = (*lanes, x.values, corners, down, across, x.channels, x.pitch, z.pitch)
-        self._count = len(corners) // (z.steps or z.examples)
-        self._tiles = Tiles(x.values, corners, self._count, _cover(x.taps(reach, reach), PIECE))
-        firsts = z.places(rows // shrink, columns // shrink)
-        self._z_places = firsts[:, None] + z.taps(inside, inside, channels=1)
-        self._z, self._winners, self._mixture = z, winners, winograd.weight_mix(side)
-        self._plane = x.channels * z.pitch
-        self._workspace = winograd.workspace(side, x.pitch, z.pitch)
-
-    @staticmethod
-    def suits(window: Window, x: Buffer, z: Buffer, is_pooled: bool = False) -> bool:
-        is_plain = (window.size, window.stride, window.dilation) == ((3, 3), (1, 1), (1, 1))
-        is_even = is_pooled or z.height % 2 == z.width // max(z.steps, 1) % 2 == 0
-        tiles = z.examples * z.height * z.width // (1 if is_pooled else 4)
-        is_worthwhile = x.channels >= _FEWEST_CHANNELS and tiles >= _FEWEST_TILES
-        return is_plain and is_even and is_worthwhile and x.pitch % LANES == 0
-
-    def times(self, w: Array, b: Array, is_reversed: bool = False) -> tuple[list[Call], list[Call]]:
-        """The calls that mix the weights, and those that convolve."""
-        mix = self._mixture[:, ::-1] if is_reversed else self._mixture
-        planes, bias = aligned_zeros(len(mix) * self._plane), aligned_zeros(2 * len(b))
-        mixing = [self._mix(mix, w, planes, is_added=False), (copy, b, bias, len(b))]
-        z, winners, tiles, places = self._z, self._winners, self._tiles, self._z_places
-        results = (
-            tiles.order,
-            z.values,
-            places,
-            planes,
-            bias,
-            (winners or z).values,
-            bool(winners),
-        )
-        product = (winograd.convolve, self._side, *self._patches, *results, *self._workspace)
-        filling = [tiles.filling(each.values, places, z.pitch) for each in (z, winners) if each]
-        return mixing, [tiles.sorting, product, *filling]
-
-    def add_gradient(self, delta: Buffer, gradient: Array) -> list[Call]:
-        planes = aligned_zeros(len(self._mixture) * self._plane)
-        deltas = (self._count, delta.values, self._z_places, planes)
-        return [
-            (clear, planes, planes.size),
-            (winograd.add_gradient, *self._patches, *deltas, *self._workspace),
-            self._mix(self._mixture.T, planes, gradient, is_added=True),
-        ]
-
-    def _mix(self, mix: Array, source: Array, target: Array, is_added: bool) -> Call:
-        (height, depth), width = mix.shape, self._plane
-        tables = (np.arange(height, dtype=np.int64) * depth, np.arange(depth, dtype=np.int64))
-        sides = (mix.copy(), *tables, source, target, aligned_zeros(width))
-        return multiply, self._patches[0], *sides, height, depth, width, NEITHER, is_added
 
 
 class PoolStage(Stage):
