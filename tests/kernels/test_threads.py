@@ -61,6 +61,12 @@ def test_tiny_numbers_survive_outside_the_kernels():
     assert np.float32(1e-30) * np.float32(1e-10) * np.float32(1e10) > 0
 
 
+def test_work_on_a_helper_gives_its_result_or_its_error():
+    assert threads.each_at_once(lambda i: i * i, 3) == [0, 1, 4]
+    with pytest.raises(ZeroDivisionError):
+        threads.each_at_once(lambda i: 1 / (i - 1), 2)
+
+
 def test_a_wrong_thread_count_is_named(monkeypatch):
     monkeypatch.setenv("GLASSNET_THREADS", "many")
     with pytest.raises(GlassnetError, match="GLASSNET_THREADS"):

@@ -13,6 +13,7 @@ from glassnet.errors import GlassnetError
 from glassnet.kernels.kernel import Kernel
 from glassnet.kernels.parameters import Floats, Longs, Shorts
 from glassnet.kernels.pointers import skip
+from glassnet.kernels.threads import each_at_once
 from glassnet.kernels.vectors import lowest_bit, nonzero_bits
 from glassnet.nn import Array
 from glassnet.nn.arrays import as_floats
@@ -22,7 +23,7 @@ SHORTS, FLOATS, FIRST_VALUE = 12, 6, 2  # a group's size in each unit, and its v
 _DENSEST = 0.3  # above this, the plain product is faster
 _NARROWEST, _WIDEST = 64, 2**16
 _SAMPLE = 1000  # rows, to see where the values lie
-_PACKING_VALUES = 200_000  # at a time, so that they stay in the cache for every span
+_PACKING_VALUES = 1_000_000  # between looks at whether there is room for more
 
 
 class SparseRows(NamedTuple):
@@ -47,22 +48,23 @@ def sparse_rows(x: Array, nonzero: int, parts: int) -> list[SparseRows]:
     count, width = x.shape
     so_far = np.cumsum(np.count_nonzero(x[:: count // _SAMPLE + 1], axis=0))
     cuts = np.searchsorted(so_far, so_far[-1] * np.arange(1, parts) / parts).tolist()
+    spans = [slice(*ends) for ends in itertools.pairwise([0, *cuts, width])]
+    return each_at_once(lambda i: _packed_span(x, nonzero, spans[i]), parts)
+
+
+def _packed_span(x: Array, nonzero: int, span: slice) -> SparseRows:
+    (count, width), scale = x.shape, as_floats(np.ones(1, x.dtype))
     room, step = nonzero // GROUP + count, max(1, _PACKING_VALUES // width)
-    packs = []
-    for low, high in itertools.pairwise([0, *cuts, width]):
-        values = np.empty((room + step * (width // GROUP + 1)) * FLOATS, np.float32)
-        starts = np.zeros(count + 1, np.int64)
-        packs.append(SparseRows(starts, values.view(np.uint16), values, slice(low, high)))
+    values = np.empty((room + step * (width // GROUP + 1)) * FLOATS, np.float32)
+    starts, columns = np.zeros(count + 1, np.int64), values.view(np.uint16)
     found = np.empty(width + GROUP, np.int64)
-    scale = as_floats(np.ones(1, x.dtype))
     for first in range(0, count, step):
+        if starts[first] > room:
+            raise GlassnetError("The examples have changed since they were first used.")
         block = x[first : first + step]
-        for starts, columns, values, span in packs:
-            if starts[first] > room:
-                raise GlassnetError("The examples have changed since they were first used.")
-            rows = (block.ravel()[span.start :], len(block), width, span.stop - span.start)
-            _pack(*rows, scale, found, starts[first:], columns, values)
-    return packs
+        rows = (block.ravel()[span.start :], len(block), width, span.stop - span.start)
+        _pack(*rows, scale, found, starts[first:], columns, values)
+    return SparseRows(starts, columns, values, span)
 
 
 @Kernel

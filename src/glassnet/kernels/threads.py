@@ -10,11 +10,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from time import perf_counter, process_time
+from typing import TypeVar
 
 import numpy as np
 
 from glassnet.errors import GlassnetError
 from glassnet.kernels.processors import HOST
+
+_Result = TypeVar("_Result")
 
 _SAMPLE, _FIRST_WAIT, _LONGEST_WAIT = 0.04, 0.5, 8.0  # Windows counts a process's time in 0.016 s
 
@@ -74,6 +77,25 @@ def run_together(work: Callable[[int], object], threads: int) -> None:
     """Call work(0) here, and work(1), work(2)... beside it. The first must see that all is done."""
     _helpers(os.getpid()).start([functools.partial(work, thread) for thread in range(1, threads)])
     work(0)
+
+
+def each_at_once(work: Callable[[int], _Result], count: int) -> list[_Result]:
+    """work(0), work(1)... This thread does those that no helper has begun, or that have failed."""
+    results: dict[int, _Result] = {}
+    locks = [_thread.allocate_lock() for _ in range(count)]
+
+    def once(i: int) -> _Result:
+        with locks[i]:
+            if i not in results:
+                results[i] = work(i)
+            return results[i]
+
+    def quietly(i: int) -> None:
+        with suppress(Exception):
+            once(i)
+
+    run_together(quietly, count)
+    return [*map(once, range(count))]
 
 
 class Crew:
