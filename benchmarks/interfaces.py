@@ -164,7 +164,6 @@ def commands():
         "export {own}mnist --to js -o {own}mnist.js",
         "export tiny --to c --int8 -o {own}tiny.h",
         "import {own}mnist.onnx -o {own}imported",
-        "gradients",
         "site -o {own}site",
         "piet compile a.bf -o {own}a.png",
         "piet run {own}a.png",
