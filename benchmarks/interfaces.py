@@ -189,6 +189,24 @@ def commands():
     print(f"  train mnist, the whole process over its learning time: {ratio:.2f}")
 
 
+def busy():
+    """Training while another program spins on every core."""
+
+    def train(words, **environment):
+        command = [*GLASSNET, "train", "mnist", "-o", "busy", *words.split()]
+        subprocess.run(command, env={**os.environ, **environment}, capture_output=True, check=True)
+
+    spinning = [sys.executable, "-c", "while True: pass"]
+    others = [subprocess.Popen(spinning) for _ in range(os.cpu_count())]
+    try:
+        for words in ("", "--layers 128", "--preset quick"):
+            alone = functools.partial(train, words, GLASSNET_THREADS="1")
+            row(f"train mnist {words}", functools.partial(train, words), "one thread", alone)
+    finally:
+        for process in others:
+            process.kill()
+
+
 def lab():
     """Its logic alone. benchmarks/lab.py and static_site.py add a real browser."""
     from glassnet.lab.logic import Lab
@@ -215,7 +233,8 @@ def lab():
 
 
 if __name__ == "__main__":
-    groups = {group.__name__: group for group in (prediction, python, estimators, commands, lab)}
+    every = (prediction, python, estimators, commands, busy, lab)
+    groups = {group.__name__: group for group in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="*", default=[*groups], help=", ".join(groups))
     parser.add_argument("--turns", type=int, default=3)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from glassnet.errors import entry_for
-from glassnet.kernels import sparse
+from glassnet.kernels import sparse, sparse_gradients
 from glassnet.kernels.activations import ACTIVATIONS, drop, round_to_grid
 from glassnet.kernels.driver import Call
 from glassnet.kernels.memory import Buffer, padded
@@ -77,10 +77,10 @@ class SparseStage(Stage):
 
     def _gradient_kernel(self, x: SparseRows) -> Call:
         pitch = self.output.pitch
-        if not sparse.is_worth_sorting(x, self.output.examples, pitch):
-            return sparse.sparse_gradient, *self._in_bands(x)
-        room = sparse.sorting_room(x, self._lanes)
-        return sparse.sorted_gradient, self._lanes, *x[:3], *room, x.inputs, pitch
+        if not sparse_gradients.is_worth_sorting(x, self.output.examples, pitch):
+            return sparse_gradients.sparse_gradient, *self._in_bands(x)
+        room = sparse_gradients.sorting_room(x, self._lanes)
+        return sparse_gradients.sorted_gradient, self._lanes, *x[:3], *room, x.inputs, pitch
 
     def _in_bands(self, x: SparseRows) -> Call:
         lanes, pitch = self._lanes, self.output.pitch
