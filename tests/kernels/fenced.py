@@ -10,7 +10,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import tests.conftest  # noqa: F401
-from glassnet.kernels import kernel, sharing, sparse
+from glassnet.kernels import kernel, sharing, sparse_gradients
 from glassnet.kernels.learner import CompiledLearner
 from glassnet.kernels.prediction import Predictor
 from tests import networks
@@ -56,7 +56,7 @@ alive = []
 
 @settings(max_examples=100, phases=[Phase.generate])
 @given(
-    networks.problems | networks.sparse_problems(),
+    networks.problems | networks.sparse_problems() | networks.drawing_problems(),
     rules(),
     st.integers(1, 3),
     st.booleans(),
@@ -72,7 +72,7 @@ def run(problem, rule, shards, by_columns, sorts):
         mock.patch.object(np, "ascontiguousarray", fenced_copy),
         mock.patch.object(kernel.Kernel, "link", link),
         mock.patch.object(sharing, "_example_shards", return_value=shards),
-        mock.patch.object(sparse, "is_worth_sorting", return_value=sorts),
+        mock.patch.object(sparse_gradients, "is_worth_sorting", return_value=sorts),
         mock.patch.object(
             sharing, "column_shards", lambda _, x, size: shards if by_columns and x.is_sparse else 1
         ),

@@ -50,6 +50,7 @@ def test_learning_and_predicting(kind, data, rule, shards, by_columns):
     )
     reference = new_learner(problem.network, problem.loss, rule, "reference").learner
     engine = compiled.CompiledLearner(problem.network, problem.loss, rule)
+    sorts = data.draw(st.booleans())
 
     def column_shards(network, inputs, batch_size):
         return shards if by_columns and inputs.is_sparse else 1
@@ -57,9 +58,7 @@ def test_learning_and_predicting(kind, data, rule, shards, by_columns):
     with (
         mock.patch.object(sharing, "_example_shards", return_value=shards),
         mock.patch.object(sharing, "column_shards", column_shards),
-        mock.patch.object(
-            sparse_gradients, "is_worth_sorting", return_value=data.draw(st.booleans())
-        ),
+        mock.patch.object(sparse_gradients, "is_worth_sorting", return_value=sorts),
     ):
         wanted = values(reference.outputs(examples))
         for outputs in (engine.outputs(examples), predict(problem.network, examples.inputs)):

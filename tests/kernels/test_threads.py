@@ -79,16 +79,18 @@ def test_fewer_threads_work_only_while_that_is_faster(monkeypatch):
     monkeypatch.setattr(threads, "process_time", lambda: clock["used"])
     crew = threads.Crew()
 
-    def started(free_cores, seconds_together):
+    def started(free_cores, seconds_together, alone=1):
         with crew.shift(2, rows=100) as count:
             clock["wall"] += (seconds := seconds_together if count > 1 else 0.1)
-            clock["used"] += seconds * min(free_cores, count)
+            clock["used"] += seconds * (free_cores if count > 1 else alone)
         return count
 
     assert {started(2, 0.05) for _ in range(20)} == {2}
-    assert [started(1.6, 0.07) for _ in range(200)].count(2) > 190
+    assert [started(1.6, 0.07) for _ in range(200)].count(2) > 170
     assert [started(1.3, 0.15) for _ in range(400)][100:].count(1) > 290
     assert [started(2, 0.05) for _ in range(100)][-15:] == [2] * 15
+    # One thread had half a core, by bad luck. With its fair two thirds it would have won.
+    assert [started(1, 0.09, alone=0.5) for _ in range(400)][100:].count(1) > 290
 
 
 @pytest.mark.parametrize("imports", ["glassnet, numpy", "numpy, glassnet"])

@@ -34,7 +34,7 @@ Call = tuple[Any, ...]  # a kernel, and its arguments after `chunk` and `rows`
 _LINE = 16  # counters are this many words apart, so that each has a cache line to itself
 _PATIENCE = 4_000  # a thread looks this many times at a shard before it tries to take it over
 _SPINS = 40_000  # and this many before it offers its core to others
-_LINGERING = 500  # offers of its core that a helper makes after a job, before it sleeps
+_LINGERING = 16  # offers of its core that a helper makes after a job, before it sleeps
 _TICKET = 1  # its place among the counters
 _LEAST_AHEAD = 8  # examples: nearer ones would not arrive from memory in time
 _CALL_WORDS = 24  # one call in a program: an address and its arguments
@@ -213,9 +213,10 @@ def _drive(
     restore_denormals(float_mode)
     # Waking a thread takes longer than a small job. So it waits here, without the GIL, for another.
     for _ in range(_LINGERING if thread else 0):
-        if read_count(bell) > ticket:
-            break
         call_address(plan.yielder)
+        for _ in range(_SPINS):
+            if read_count(bell) > ticket:
+                return
 
 
 def _work(phase: int, first: int, stop: int, shard: int, own: Any, job: Any) -> None:

@@ -19,7 +19,7 @@ from glassnet.kernels.processors import HOST
 
 _Result = TypeVar("_Result")
 
-_SAMPLE, _FIRST_WAIT, _LONGEST_WAIT = 0.04, 0.5, 8.0  # Windows counts a process's time in 0.016 s
+_SAMPLE, _FIRST_WAIT, _LONGEST_WAIT = 0.04, 0.1, 8.0  # Windows counts a process's time in 0.016 s
 
 
 def available() -> int:
@@ -99,15 +99,15 @@ def each_at_once(work: Callable[[int], _Result], count: int) -> list[_Result]:
 
 
 class Crew:
-    """Finds out whether fewer threads learn faster, as they do on a busy computer.
+    """Uses fewer threads while that is faster, as it is on a busy computer.
 
-    There, a thread that loses its core in the middle of a batch holds up all the others. So when
-    cores are short, the other number of threads gets a trial, ever less often while it loses.
+    There, a thread that loses its core in the middle of a batch holds up all the others. All get
+    another trial now and then, ever less often while they lose.
     """
 
     def __init__(self) -> None:
         self._fewer = 0  # the number in use, if it is not all
-        self._to_beat: tuple[float, int] | None = None  # in a trial: the other's pace and `_fewer`
+        self._fewer_pace = self._fewer_work = 0.0  # for a row: seconds, and seconds of a core
         self._wait = self._next_trial = 0.0
         self._seconds = self._core_seconds = self._rows = 0.0
 
@@ -119,21 +119,23 @@ class Crew:
         self._seconds += perf_counter() - started
         self._core_seconds += process_time() - used
         self._rows += rows
-        if threads > 1 and self._seconds >= _SAMPLE and self._rows:
+        if threads > 1 and self._seconds >= _SAMPLE and self._rows and self._core_seconds:
             self._choose(threads, self._seconds / self._rows, self._core_seconds / self._seconds)
             self._seconds = self._core_seconds = self._rows = 0
 
     def _choose(self, threads: int, pace: float, cores: float) -> None:
-        if self._to_beat:
-            (other_pace, other), self._to_beat = self._to_beat, None
-            if pace < other_pace:
-                self._wait = _FIRST_WAIT
-            else:
-                self._fewer, self._wait = (
-                    other,
-                    min(max(2 * self._wait, _FIRST_WAIT), _LONGEST_WAIT),
-                )
-            self._next_trial = perf_counter() + self._wait
-        elif perf_counter() >= self._next_trial and (self._fewer or cores < 0.85 * threads):
-            self._to_beat = pace, self._fewer
-            self._fewer = 0 if self._fewer else max(1, int(cores))
+        if self._fewer:
+            self._fewer_pace, self._fewer_work = pace, pace * cores
+            self._fewer *= perf_counter() < self._next_trial
+        elif cores < 0.85 * threads and self._pace_of_fewer(threads, cores) < pace:
+            self._fewer, self._next_trial = max(1, int(cores)), perf_counter() + self._wait
+            self._wait = min(3 * self._wait + _FIRST_WAIT, _LONGEST_WAIT)
+        else:
+            self._wait /= 2
+            self._fewer_pace *= 0.95  # so that in time they get another trial too
+
+    def _pace_of_fewer(self, threads: int, cores: float) -> float:
+        """One timing of theirs may have been unlucky, so this also reckons with a fair share."""
+        fewer, others = max(1, int(cores)), threads * (threads / cores - 1)
+        fair_cores = min(fewer, threads * fewer / (fewer + others))
+        return min(self._fewer_pace, self._fewer_work / fair_cores)
