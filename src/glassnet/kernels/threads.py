@@ -19,7 +19,7 @@ from glassnet.kernels.processors import HOST
 
 _Result = TypeVar("_Result")
 
-_SAMPLE, _FIRST_WAIT, _LONGEST_WAIT = 0.04, 0.1, 8.0  # Windows counts a process's time in 0.016 s
+_SAMPLE, _FIRST_WAIT, _LONGEST_WAIT = 0.04, 0.03, 4.0  # Windows counts a process's time in 0.016 s
 
 
 def available() -> int:
@@ -127,9 +127,11 @@ class Crew:
         if self._fewer:
             self._fewer_pace, self._fewer_work = pace, pace * cores
             self._fewer *= perf_counter() < self._next_trial
-        elif cores < 0.85 * threads and self._pace_of_fewer(threads, cores) < pace:
+        elif cores >= 0.85 * threads:
+            self._wait = 0
+        elif self._pace_of_fewer(threads, cores) < pace:
             self._fewer, self._next_trial = max(1, int(cores)), perf_counter() + self._wait
-            self._wait = min(3 * self._wait + _FIRST_WAIT, _LONGEST_WAIT)
+            self._wait = min(2 * self._wait + _FIRST_WAIT, _LONGEST_WAIT)
         else:
             self._wait /= 2
             self._fewer_pace *= 0.95  # so that in time they get another trial too
