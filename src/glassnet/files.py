@@ -136,7 +136,7 @@ def cached(name: str, key: Callable[[], bytes], make: Callable[[], bytes]) -> by
         return make()
     digest = hashlib.sha256(key()).digest()
     name = f"{name}.{digest.hex()[:16]}"
-    with suppress(OSError, RuntimeError):
+    with suppress(OSError, RuntimeError):  # the latter if the user has no home
         kept = (cache_folder() / name).read_bytes()
         if kept[: len(digest)] == hashlib.sha256(digest + kept[len(digest) :]).digest():
             return kept[len(digest) :]

@@ -5,12 +5,14 @@ also holds in later layers, where the background is no longer zero.
 """
 
 import functools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from glassnet.kernels.driver import Call
 from glassnet.kernels.kernel import Kernel
+from glassnet.kernels.memory import Buffer
 from glassnet.kernels.parameters import Chunk, Floats, Longs
 from glassnet.kernels.pointers import skip
 from glassnet.kernels.primitive import Writer, primitive
@@ -31,18 +33,31 @@ def cover(taps: Array, lanes: int) -> list[int]:
 
 
 class Tiles:
-    """After `sorting`, `order` has the number of tiles to work on, those tiles, and the others."""
+    """`order` gets the number of tiles to work on, those tiles, and then the others."""
 
-    def __init__(self, x: Array, corners: Array, tiles: int, pieces: list[int]) -> None:
-        """`pieces` cover a patch, from its corner. `tiles` is for each example."""
+    def __init__(self, x: Array, corners: Array, tiles: int, patch: Array) -> None:
+        """`patch` has the taps that a tile reads, from its corner. `tiles` is for each example."""
         self.order, self._tiles = np.zeros(1 + len(corners), np.int64), tiles
-        grid = np.resize(np.array(pieces, np.int64), (AT_ONCE, -(-len(pieces) // AT_ONCE)))
+        pieces = np.array(cover(patch, PIECE), np.int64)
+        grid = np.resize(pieces, (AT_ONCE, -(-len(pieces) // AT_ONCE)))
         table = grid.T.ravel()  # the first to be compared lie all over the patch
-        self.sorting: Call = (sort_tiles, x, corners, tiles, table, len(table), self.order)
+        self._sorting: Call = (sort_tiles, x, corners, tiles, table, len(table), self.order)
 
-    def filling(self, z: Array, places: Array, width: int) -> Call:
-        """The call that gives the others their results. places[t] lists tile t's pixels in z."""
-        return fill_tiles, self.order, self._tiles, z, places, places.shape[1], width
+    def around(self, product: Call, results: Sequence[Buffer], places: Array) -> list[Call]:
+        """Sort the tiles, make that call, and give the other tiles their results.
+
+        places[t] lists tile t's pixels in each of the results.
+        """
+        filling = [
+            (fill_tiles, self.order, self._tiles, z.values, places, places.shape[1], z.pitch)
+            for z in results
+        ]
+        return [self._sorting, product, *filling]
+
+
+def first_offsets(pieces: Longs) -> Any:
+    """AT_ONCE of them, for `load_pieces`."""
+    return pieces[0], pieces[1], pieces[2], pieces[3], pieces[4], pieces[5]
 
 
 @primitive(lambda kinds, patch, offsets: kinds.types.UniTuple(kinds.Vector(PIECE), len(offsets)))
@@ -71,7 +86,7 @@ def sort_tiles(
     order: Longs,
 ) -> None:
     first, front, back = skip(x, corners[0]), 1, chunk.count * tiles
-    offsets = pieces[0], pieces[1], pieces[2], pieces[3], pieces[4], pieces[5]
+    offsets = first_offsets(pieces)
     wanted = load_pieces(first, offsets)
     for tile in range(chunk.count * tiles):
         patch, piece = skip(x, corners[tile]), AT_ONCE

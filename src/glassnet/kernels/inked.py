@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from glassnet.kernels.background import AT_ONCE, PIECE, cover, load_pieces
+from glassnet.kernels.background import AT_ONCE, PIECE, cover, first_offsets, load_pieces
 from glassnet.kernels.driver import Call
 from glassnet.kernels.kernel import Kernel
 from glassnet.kernels.memory import Buffer
@@ -76,7 +76,7 @@ def convolve(
     winners: Floats,
 ) -> None:
     """Bit b of found[t] says that tile t has ink at pixels[b] from its corner."""
-    zero, offsets = zeros(lanes), (pieces[0], pieces[1], pieces[2], pieces[3], pieces[4], pieces[5])
+    zero, offsets = zeros(lanes), first_offsets(pieces)
     for tile in range(chunk.count * tiles):  # apart, so that no mispredicted loop waits for these
         found[tile] = _ink_bits(load_pieces(skip(x, corners[tile]), offsets)) & in_patch
     for column in range(0, width, lanes):

@@ -166,7 +166,8 @@ class CompiledLearner:
             if not direct:
                 closing += optimizer.update_calls(gradients, way.span)
                 late += optimizer.update_calls(gradients, rest)
-            late += [(await_parts, sums, parts, first, size)] * (shards > 1)
+            if shards > 1:
+                late.append((await_parts, sums, parts, first, size))
             programs.append(Program([*before, *deltas, *closing], way.opening, late))
             if first:
                 state = [self._parameters.values, *self._optimizer.averages]

@@ -126,7 +126,8 @@ class Crew:
     def _choose(self, threads: int, pace: float, cores: float) -> None:
         if self._fewer:
             self._fewer_pace, self._fewer_work = pace, pace * cores
-            self._fewer *= perf_counter() < self._next_trial
+            if perf_counter() >= self._next_trial:
+                self._fewer = 0
         elif cores >= 0.85 * threads:
             self._wait = 0
         elif self._pace_of_fewer(threads, cores) < pace:

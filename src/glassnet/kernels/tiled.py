@@ -3,7 +3,7 @@
 import numpy as np
 
 from glassnet.kernels import winograd
-from glassnet.kernels.background import PIECE, Tiles, cover
+from glassnet.kernels.background import Tiles
 from glassnet.kernels.copying import clear, copy
 from glassnet.kernels.driver import Call
 from glassnet.kernels.memory import Buffer
@@ -42,7 +42,7 @@ class Tiled:
         lanes = (widest_lanes(z.pitch, vectors=8), HOST.register_lanes)
         self._patches = (*lanes, x.values, corners, down, across, x.channels, x.pitch, z.pitch)
         self._count = len(corners) // (z.steps or z.examples)
-        self._tiles = Tiles(x.values, corners, self._count, cover(x.taps(reach, reach), PIECE))
+        self._tiles = Tiles(x.values, corners, self._count, x.taps(reach, reach))
         firsts = z.places(rows // shrink, columns // shrink)
         self._z_places = firsts[:, None] + z.taps(inside, inside, channels=1)
         self._z, self._winners, self._mixture = z, winners, winograd.weight_mix(side)
@@ -73,8 +73,7 @@ class Tiled:
             bool(winners),
         )
         product = (winograd.convolve, self._side, *self._patches, *results, *self._workspace)
-        filling = [tiles.filling(each.values, places, z.pitch) for each in (z, winners) if each]
-        return before, [tiles.sorting, product, *filling]
+        return before, tiles.around(product, [z, winners] if winners else [z], places)
 
     def add_gradient(self, delta: Buffer, gradient: Array) -> list[Call]:
         planes = aligned_zeros(len(self._mixture) * self._plane)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from glassnet.kernels import inked, pooled
-from glassnet.kernels.background import PIECE, Tiles, cover
+from glassnet.kernels.background import Tiles, cover
 from glassnet.kernels.copying import gather, spread
 from glassnet.kernels.driver import Call
 from glassnet.kernels.memory import Buffer, padded
@@ -99,14 +99,13 @@ class PooledConvStage(Neurons):
             self.before, products = inked.calls(self.framed, corners, windows, *results)
         else:
             block, width = max(1, _POOLED_WINDOWS // area), output.pitch
-            own = Tiles(self.framed.values, corners, output.pixels, cover(windows, PIECE))
+            own = Tiles(self.framed.values, corners, output.pixels, windows)
             patches = (widest_lanes(width, vectors=8), self.framed.values, places, own.order, area)
             sums = (*weights[:2], width, output.values, self.winners.values)
             room = (aligned_zeros(block * area * width), block, np.zeros(block * area, np.int64))
             product = (pooled.convolve, *patches, taps, len(taps), *sums, *room)
             pixels = np.arange(0, output.values.size, width, dtype=np.int64)[:, None]
-            filling = [own.filling(each.values, pixels, width) for each in (output, self.winners)]
-            products = [own.sorting, product, *filling]
+            products = own.around(product, [output, self.winners], pixels)
         self.forward = framing + products
         self._pieces, self.remembers = _Pieces(taps), [self.framed, self.winners]
         self._turned_gradient = aligned_zeros(layer.filters * self._pieces.size)

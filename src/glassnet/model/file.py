@@ -122,7 +122,7 @@ def _network(
     sizes = [layer.weight_shape(shape) for layer, shape in zip(layers, shapes, strict=False)]
     weights = [_tensor(tensors, f"{i}.weights", size) for i, size in enumerate(sizes)]
     biases = [_tensor(tensors, f"{i}.biases", size[-1:]) for i, size in enumerate(sizes)]
-    return Network(shapes[0], layers, [*map(aligned_copy, weights)], biases)
+    return Network(shapes[0], layers, weights, biases)
 
 
 def _tensor(tensors: dict[str, Array], name: str, shape: tuple[int, ...]) -> Array:
@@ -133,7 +133,7 @@ def _tensor(tensors: dict[str, Array], name: str, shape: tuple[int, ...]) -> Arr
         raise GlassnetError(f"Its layers need a tensor {name} of floats, of shape {shape}.")
     if not np.isfinite(tensor).all():
         raise GlassnetError(f"Its tensor {name} holds NaN or infinity.")
-    return tensor.astype(np.float32)
+    return aligned_copy(tensor.astype(np.float32, copy=False))
 
 
 def _checksum(described: str, tensors: dict[str, Array]) -> str:
