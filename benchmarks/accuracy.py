@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from glassnet import Trainer, train
-from glassnet.data.segments import segments_for
+from glassnet.data.targets.segments import segments_for
 from glassnet.tasks.catalog import read_data
 from glassnet.tasks.logic import press
 from glassnet.tasks.recipes.choices import Choices

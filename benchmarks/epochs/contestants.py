@@ -12,8 +12,8 @@ import numpy as np
 def glassnet(workload, x, y, threads):
     import glassnet as g
     from glassnet.data.dataset import Dataset
-    from glassnet.data.decoders import ClassDecoder
     from glassnet.data.pictures.encoder import PixelsEncoder
+    from glassnet.data.targets.decoders import ClassDecoder
     from glassnet.nn import Examples
 
     front = (g.Conv(16, 5), g.MaxPool(), g.Conv(32, 3), g.MaxPool())

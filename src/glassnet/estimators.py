@@ -9,7 +9,7 @@ import numpy as np
 
 from glassnet.data.dataset import Dataset
 from glassnet.data.encoder import unmasked
-from glassnet.data.tables.encoder import TableEncoder
+from glassnet.data.tables.encoding.encoder import TableEncoder
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.nn.optimizers import Optimizer

@@ -7,8 +7,8 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 
 import glassnet
+from glassnet.imaging.morphology import closing, dilate
 from glassnet.ink.digit import prepare_digit
-from glassnet.ink.morphology import dilate, fill_valleys
 from glassnet.ink.note import find_note
 
 ODD = st.sampled_from([1, 3, 5, 9])
@@ -18,7 +18,7 @@ ODD = st.sampled_from([1, 3, 5, 9])
 def test_the_filters_agree_with_scipy(values, window):
     assert (dilate(values, window) == ndimage.maximum_filter(values, window, mode="nearest")).all()
     closed = ndimage.grey_closing(np.pad(values, 9, "edge"), window)[9:-9, 9:-9]
-    assert (fill_valleys(values, window) == closed).all()
+    assert (closing(values, window) == closed).all()
 
 
 @pytest.mark.parametrize("pen", [1, 8, 35])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from glassnet.data.columns import NumberColumn
 from glassnet.data.curves import Curve
-from glassnet.data.tables.encoder import TableEncoder
+from glassnet.data.tables.encoding.encoder import TableEncoder
 from glassnet.errors import GlassnetError
 
 

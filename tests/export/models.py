@@ -6,13 +6,13 @@ import numpy as np
 
 from glassnet.data.arrays.encoder import NumbersEncoder
 from glassnet.data.columns import CategoryColumn, NumberColumn
-from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.data.pictures.encoder import PixelsEncoder
-from glassnet.data.tables.encoder import TableEncoder
-from glassnet.data.tables.fitting import fit_columns
-from glassnet.data.tables.gaps import without
-from glassnet.data.tables.values import Labels, Numbers
-from glassnet.data.targets import Targets
+from glassnet.data.tables.cells.gaps import without
+from glassnet.data.tables.encoding.encoder import TableEncoder
+from glassnet.data.tables.encoding.fitting import fit_columns
+from glassnet.data.tables.encoding.values import Labels, Numbers
+from glassnet.data.targets.answers import Targets
+from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.export.quantise import quantise
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from unicorn import arm_const
 
 from glassnet.data.columns import NumberColumn
-from glassnet.data.decoders import ClassDecoder
+from glassnet.data.targets.decoders import ClassDecoder
 from glassnet.export import c_text
 from glassnet.export.formats import export
 from glassnet.nn import Dense, Flatten

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.polynomial import Polynomial
 
-from glassnet.handwriting.alphabet import SYMBOLS
+from glassnet.handwriting.layout.phrases import Phrase
 from glassnet.handwriting.muon import orthogonalised
 from glassnet.handwriting.page import place_name
-from glassnet.handwriting.phrases import Phrase
-from glassnet.handwriting.spelling import _SHARPNESS, View, spell
+from glassnet.handwriting.reading.alphabet import SYMBOLS
+from glassnet.handwriting.reading.spelling import _SHARPNESS, View, spell
 from glassnet.handwriting.spreadsheet import to_csv
 
 

@@ -10,10 +10,10 @@ from PIL import Image, ImageFont
 import glassnet
 from glassnet.data.lines.encoder import HEIGHT
 from glassnet.handwriting import read_page
-from glassnet.handwriting.alphabet import labels_of
-from glassnet.handwriting.synthetic import glyphs
-from glassnet.handwriting.synthetic.lines import invent_lines
-from glassnet.handwriting.training import lines_recipe, train_line_reader
+from glassnet.handwriting.reading.alphabet import labels_of
+from glassnet.handwriting.training import glyphs
+from glassnet.handwriting.training.lines import invent_lines
+from glassnet.handwriting.training.loop import lines_recipe, train_line_reader
 from glassnet.nn import Conv, Ragged
 from glassnet.nn.ctc import ctc, spell
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from glassnet.data.arrays.encoder import NumbersEncoder
 from glassnet.data.columns import CategoryColumn, NumberColumn
-from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder
 from glassnet.data.pictures.encoder import PixelsEncoder
-from glassnet.data.tables.encoder import TableEncoder
+from glassnet.data.tables.encoding.encoder import TableEncoder
+from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, NumberDecoder
 from glassnet.microbit import learning
 from glassnet.model import SHIPPED_MODELS, Model, load
 from glassnet.model.recipe import Recipe

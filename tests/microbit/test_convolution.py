@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from glassnet.data.decoders import ClassDecoder
 from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
+from glassnet.data.targets.decoders import ClassDecoder
 from glassnet.export.quantise import quantise
 from glassnet.microbit import usb
 from glassnet.microbit.building import build_kits

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import glassnet
-from glassnet.microbit import capturing, gestures
 from glassnet.microbit.building import build_kits, logger_kit
+from glassnet.microbit.gestures import capturing, program
 from glassnet.microbit.icons import PICTURES
 from glassnet.microbit.simulator.images import Image
 from tests.microbit import emulated
@@ -55,18 +55,18 @@ def test_a_movement_is_named_once_with_its_icon(version):
 @pytest.fixture(scope="module")
 def largest():
     """The longest recordings, the longest names, and the most neurons that are let through."""
-    classes = made_up(length=gestures.LONGEST + 1)
-    x = [each[: gestures.LONGEST] for xs in classes.values() for each in xs]
+    classes = made_up(length=program.LONGEST + 1)
+    x = [each[: program.LONGEST] for xs in classes.values() for each in xs]
     y = [name.ljust(80, "é") for name, xs in classes.items() for _ in xs]
-    rest = gestures.MOST_NEURONS - gestures.WIDEST - 3
-    layers = (glassnet.Dense(gestures.WIDEST, "tanh"), glassnet.Dense(rest, "gelu"))
+    rest = program.MOST_NEURONS - program.WIDEST - 3
+    layers = (glassnet.Dense(program.WIDEST, "tanh"), glassnet.Dense(rest, "gelu"))
     model = glassnet.train(glassnet.from_arrays(x, y), glassnet.Recipe(layers=layers, epochs=20))
     return build_kits(model, "single")[0], np.vstack([x[4], x[5][:40]]), y[4]
 
 
 def test_the_largest_model_fits_a_v1(largest):
     kit, shake, name = largest
-    assert emulated.Watched(kit, 1).play(shake) == [gestures.name_on_board(name)]
+    assert emulated.Watched(kit, 1).play(shake) == [program.name_on_board(name)]
 
 
 def test_a_v1_answers_twice_a_second_and_misses_no_reading(largest):

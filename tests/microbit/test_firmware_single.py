@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from glassnet.data.columns import CategoryColumn
-from glassnet.data.decoders import ClassDecoder
 from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
-from glassnet.data.tables.encoder import TableEncoder
+from glassnet.data.tables.encoding.encoder import TableEncoder
+from glassnet.data.targets.decoders import ClassDecoder
 from glassnet.errors import GlassnetError
 from glassnet.microbit import usb
 from glassnet.microbit.building import build_kits, logger_kit

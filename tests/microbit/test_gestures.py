@@ -13,13 +13,14 @@ import pytest
 from typer.testing import CliRunner
 
 import glassnet
-from glassnet.cli import microbit_usb
-from glassnet.cli.microbit import app
+from glassnet.cli.microbit import usb
+from glassnet.cli.microbit.kits import app
 from glassnet.errors import GlassnetError
-from glassnet.microbit import capturing, drive, folder, icons, recording
+from glassnet.microbit import drive, folder, icons
 from glassnet.microbit.building import build_kits
 from glassnet.microbit.folder import zip_kits
-from glassnet.microbit.growing import GrowingFile
+from glassnet.microbit.gestures import capturing, recording
+from glassnet.microbit.gestures.growing import GrowingFile
 from glassnet.microbit.simulator import movements
 from glassnet.microbit.simulator.room import Room
 from glassnet.microbit.simulator.trial import run_trials
@@ -155,7 +156,7 @@ class Cable:
 def run(monkeypatch, tmp_path):
     def run(port, *arguments, typed=""):
         monkeypatch.chdir(tmp_path)
-        monkeypatch.setattr(microbit_usb, "_connect", lambda name: nullcontext(port))
+        monkeypatch.setattr(usb, "_connect", lambda name: nullcontext(port))
         return CliRunner().invoke(app, arguments, input=typed)
 
     return run

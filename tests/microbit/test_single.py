@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from glassnet.data.columns import CategoryColumn
-from glassnet.data.decoders import ClassDecoder
 from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
-from glassnet.data.segments import segments_for
-from glassnet.data.tables.encoder import TableEncoder
+from glassnet.data.tables.encoding.encoder import TableEncoder
+from glassnet.data.targets.decoders import ClassDecoder
+from glassnet.data.targets.segments import segments_for
 from glassnet.errors import GlassnetError
 from glassnet.microbit.building import build_kits
 from glassnet.microbit.simulator.room import Room

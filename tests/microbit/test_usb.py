@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from glassnet.errors import GlassnetError
-from glassnet.microbit import drive, recording, usb
+from glassnet.microbit import drive, usb
 from glassnet.microbit.building import build_kits, logger_kit
-from glassnet.microbit.growing import GrowingFile
+from glassnet.microbit.gestures import recording
+from glassnet.microbit.gestures.growing import GrowingFile
 from glassnet.microbit.simulator.room import Room, VirtualPort
 from tests.microbit import models
 from tests.microbit.drives import FakeDrive

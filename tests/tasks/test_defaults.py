@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import glassnet
-from glassnet.data.decoders import ClassDecoder
+from glassnet.data.targets.decoders import ClassDecoder
 from glassnet.nn import Network
 from glassnet.tasks.recipes.defaults import recipe_for
 

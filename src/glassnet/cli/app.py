@@ -17,8 +17,6 @@ from glassnet.cli import (
     inspect,
     lab,
     lessons,
-    microbit,
-    piet,
     predict,
     read,
     site,
@@ -26,6 +24,8 @@ from glassnet.cli import (
     train,
 )
 from glassnet.cli.console import note
+from glassnet.cli.microbit import kits as microbit
+from glassnet.cli.piet import programs as piet
 from glassnet.errors import GlassnetError
 from glassnet.notes import Note
 

@@ -64,7 +64,7 @@ def press(
     as_json: JsonOption = False,
 ) -> None:
     """Press the buttons of a register, which feeds its own outputs back in."""
-    from glassnet.data.segments import draw_display, symbol_for
+    from glassnet.data.targets.segments import draw_display, symbol_for
     from glassnet.model import load
     from glassnet.tasks import logic
 
@@ -111,7 +111,7 @@ def _show(answers: list[dict[str, Any]], as_json: bool) -> None:
 
 
 def _in_words(answer: dict[str, Any]) -> str:
-    from glassnet.data.segments import draw_display
+    from glassnet.data.targets.segments import draw_display
 
     prediction = answer["prediction"]
     if "display" in answer:

@@ -92,8 +92,8 @@ def train_lines(
     check_writable(output)
     import numpy as np
 
-    from glassnet.handwriting.synthetic.glyphs import load_glyphs
-    from glassnet.handwriting.training import ROUNDS, lines_recipe, train_line_reader
+    from glassnet.handwriting.training.glyphs import load_glyphs
+    from glassnet.handwriting.training.loop import ROUNDS, lines_recipe, train_line_reader
 
     recipe = lines_recipe(rounds or ROUNDS, seed)
     for model in train_line_reader(load_glyphs(glyphs, fonts, np.random.default_rng(seed)), recipe):

@@ -37,7 +37,7 @@ class Split(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class Part(Examples):
+class Subset(Examples):
     """A dataset's examples, which know how they were encoded, so that any model can take them."""
 
     encoder: AnyEncoder
@@ -48,7 +48,7 @@ class Part(Examples):
     def __repr__(self) -> str:
         return f"<Examples: {len(self):,}, each of {shape_text(self.encoder.shape)} inputs>"
 
-    def take(self, rows: Array) -> "Part":
+    def take(self, rows: Array) -> "Subset":
         taken = super().take(rows)
         kept = (np.arange(len(self)) if self.rows is None else self.rows)[rows]
         return replace(self, **vars(taken), rows=kept)
@@ -63,7 +63,7 @@ class Dataset(Displayable):
     train: Examples
     test: Examples | None = None  # scored, but never learned from or used to choose anything
     built_in: str | None = None  # such as "mnist", if glassnet can produce these examples again
-    folds: tuple["Dataset", ...] = ()  # to cross-validate on, where there is no test part
+    folds: tuple["Dataset", ...] = ()  # to cross-validate on, where there is no test set
     name: str = "model"
     source: str | None = None  # the user's file or folder
     defaults: str | None = None  # which recipe suits it, if not the one for its encoder's kind
@@ -74,16 +74,16 @@ class Dataset(Displayable):
     groups: Array | None = None
     start: Network | None = None  # weights to go on from
     # Makes up more examples from those that a run learns from, so that none crosses a split.
-    copies: Callable[[Part], Examples] | None = None
+    copies: Callable[[Subset], Examples] | None = None
 
     def __post_init__(self) -> None:
         codecs = {"encoder": self.encoder, "decoder": self.decoder}
         for name in ("train", "test"):
             if (examples := getattr(self, name)) is not None:
-                object.__setattr__(self, name, Part(**vars(examples) | codecs))
+                object.__setattr__(self, name, Subset(**vars(examples) | codecs))
 
     def __repr__(self) -> str:
-        tested = f"{len(self.test):,} to test on" if self.test else "no test part"
+        tested = f"{len(self.test):,} to test on" if self.test else "no test set"
         tested = f"cross-validated in {len(self.folds)} folds" if self.folds else tested
         word = {"class": "class", "bits": "bit", "sequence": "symbol"}.get(self.decoder.kind)
         inputs, answers = (
@@ -102,8 +102,10 @@ class Dataset(Displayable):
 
     def with_raw(self, raw: Raw) -> "Dataset":
         """Keep the way back to the user's examples, for a model with another encoder."""
-        parts = {"train": self.train, "test": self.test}
-        kept: Any = {name: replace(p, raw=raw) for name, p in parts.items() if isinstance(p, Part)}
+        subsets = {"train": self.train, "test": self.test}
+        kept: Any = {
+            name: replace(s, raw=raw) for name, s in subsets.items() if isinstance(s, Subset)
+        }
         return replace(self, **kept, folds=tuple(fold.with_raw(raw) for fold in self.folds))
 
 

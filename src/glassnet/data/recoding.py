@@ -6,34 +6,34 @@ import numpy as np
 
 from glassnet.data import curves
 from glassnet.data.codecs import AnyEncoder, Decoder
-from glassnet.data.dataset import Part
-from glassnet.data.decoders import BitsDecoder, ClassDecoder
+from glassnet.data.dataset import Subset
 from glassnet.data.encoder import Encoded, finite_numbers
-from glassnet.data.tables.spelling import key_among
+from glassnet.data.tables.cells.spelling import key_among
+from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.wording import listed
 
 
-def inputs_for(encoder: AnyEncoder, part: Part) -> Encoded:
-    if encoder == part.encoder:
-        return Encoded(part.inputs)
-    if part.raw is not None:
-        found = part.raw(encoder)
+def inputs_for(encoder: AnyEncoder, subset: Subset) -> Encoded:
+    if encoder == subset.encoder:
+        return Encoded(subset.inputs)
+    if subset.raw is not None:
+        found = subset.raw(encoder)
         inputs, notes = found if isinstance(found, Encoded) else (found, ())
-        return Encoded(inputs if part.rows is None else inputs[part.rows], notes)
-    if part.encoder.takes_pixels:
-        is_bytes = part.inputs.dtype == np.uint8
-        return Encoded(encoder.from_array(part.inputs if is_bytes else part.inputs * 255))
-    if part.encoder.kind == "numbers":
-        numbers: Any = encoder.encode(part.inputs * part.encoder.scale + part.encoder.centre)
+        return Encoded(inputs if subset.rows is None else inputs[subset.rows], notes)
+    if subset.encoder.takes_pixels:
+        is_bytes = subset.inputs.dtype == np.uint8
+        return Encoded(encoder.from_array(subset.inputs if is_bytes else subset.inputs * 255))
+    if subset.encoder.kind == "numbers":
+        numbers: Any = encoder.encode(subset.inputs * subset.encoder.scale + subset.encoder.centre)
         return Encoded(numbers)
     raise GlassnetError("These examples have other inputs than those that the model takes.")
 
 
-def targets_for(decoder: Decoder, part: Part) -> Array:
+def targets_for(decoder: Decoder, subset: Subset) -> Array:
     """Raises if the decoder cannot give these answers."""
-    old, targets = part.decoder, part.targets
+    old, targets = subset.decoder, subset.targets
     if decoder == old or (isinstance(old, BitsDecoder) and _same_kind(decoder, old)):
         return targets  # type: ignore[no-any-return]
     if isinstance(old, ClassDecoder):

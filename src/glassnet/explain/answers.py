@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glassnet.data.decoders import ClassDecoder
+from glassnet.data.targets.decoders import ClassDecoder
 from glassnet.errors import GlassnetError
 from glassnet.explain.passes import input_gradient
 from glassnet.model import Model

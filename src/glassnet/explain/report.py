@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from glassnet.data.decoders import ClassDecoder
+from glassnet.data.targets.decoders import ClassDecoder
 from glassnet.explain.figures import claims, network, results, style, weights
 from glassnet.explain.figures.style import Page
 from glassnet.explain.findings import Findings

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from glassnet.data.columns import CategoryColumn
-from glassnet.data.tables.spelling import cased_key
+from glassnet.data.tables.cells.spelling import cased_key
 from glassnet.export import c_text as c
 
 _LOOKALIKES = {"'": "\u2018\u2019", '"': "\u201c\u201d", "-": "\u2010\u2011\u2013\u2014\u2212"}

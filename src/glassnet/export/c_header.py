@@ -4,9 +4,9 @@ import math
 import textwrap
 from functools import partial
 
-from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.data.recordings.encoder import RecordingEncoder
+from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.errors import GlassnetError
 from glassnet.export import c_ends, c_recordings
 from glassnet.export import c_text as c

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from glassnet.data.tables.spelling import cased_key, differ_by_case, key
+from glassnet.data.tables.cells.spelling import cased_key, differ_by_case, key
 
 # In the syntax of RE2, which ONNX uses.
 _SPACE = r"[\s\pZ\x0b\x1c-\x1f\x85]"

@@ -7,7 +7,7 @@ import numpy as np
 
 from glassnet.data.columns import Column, NumberColumn
 from glassnet.data.curves import Curve
-from glassnet.data.decoders import NumberDecoder
+from glassnet.data.targets.decoders import NumberDecoder
 from glassnet.nn import Array
 
 _ORDINARY = (1e-30, 1e30)  # magnitudes that float32 holds with room to spare

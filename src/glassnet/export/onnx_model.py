@@ -8,14 +8,14 @@ import numpy as np
 import onnx
 
 from glassnet.data.columns import CategoryColumn, Column, NumberColumn
-from glassnet.data.decoders import (
+from glassnet.data.pictures.encoder import PixelsEncoder
+from glassnet.data.targets.decoders import (
     BitsDecoder,
     ClassDecoder,
     ClassName,
     NumberDecoder,
     NumbersDecoder,
 )
-from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.errors import entry_for
 from glassnet.export.categories import patterns
 from glassnet.export.columns import NEVER, inputs_of, missing_code, number_columns, precision

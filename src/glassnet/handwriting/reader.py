@@ -9,23 +9,23 @@ import numpy as np
 
 from glassnet.data.pictures.files import open_pages, plain_picture
 from glassnet.errors import GlassnetError
-from glassnet.handwriting.alphabet import SYMBOLS
-from glassnet.handwriting.characters import (
+from glassnet.handwriting.layout.columns import find_columns
+from glassnet.handwriting.layout.phrases import Phrase
+from glassnet.handwriting.layout.regions import Layout, find_layout
+from glassnet.handwriting.layout.rows import find_rows
+from glassnet.handwriting.page import SURE, Box, Cell, Digit, Page
+from glassnet.handwriting.reading.alphabet import SYMBOLS
+from glassnet.handwriting.reading.characters import (
     Character,
     characters_of,
     lone_digit,
     named_by,
     with_second_opinion,
 )
-from glassnet.handwriting.columns import find_columns
-from glassnet.handwriting.context import in_context
-from glassnet.handwriting.entries import Entry, entries_of
-from glassnet.handwriting.layout import Layout, find_layout
-from glassnet.handwriting.page import SURE, Box, Cell, Digit, Page
-from glassnet.handwriting.phrases import Phrase
-from glassnet.handwriting.rows import find_rows
-from glassnet.handwriting.spaces import with_spaces
-from glassnet.handwriting.views import Seen, look_at
+from glassnet.handwriting.reading.context import in_context
+from glassnet.handwriting.reading.entries import Entry, entries_of
+from glassnet.handwriting.reading.spaces import with_spaces
+from glassnet.handwriting.reading.views import Seen, look_at
 from glassnet.ink.digit import SIDE
 from glassnet.ink.writing import Writing, find_writing
 from glassnet.model import Model, shipped

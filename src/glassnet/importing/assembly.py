@@ -10,10 +10,10 @@ import numpy as np
 from glassnet.data.arrays.encoder import NumbersEncoder
 from glassnet.data.codecs import AnyEncoder, Decoder
 from glassnet.data.columns import NumberColumn
-from glassnet.data.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.data.pictures import idx
 from glassnet.data.pictures.encoder import PixelsEncoder
-from glassnet.data.tables.encoder import TableEncoder
+from glassnet.data.tables.encoding.encoder import TableEncoder
+from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.errors import GlassnetError
 from glassnet.importing.options import ImportOptions, as_list
 from glassnet.importing.stages import Stage, Stages, after_scaling, as_two_classes, network_of

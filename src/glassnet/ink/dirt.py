@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from glassnet.imaging.filters import CROSS, blur, extreme_under, gaussian, nearest
+from glassnet.imaging.morphology import dilate
 from glassnet.imaging.regions import holes
 from glassnet.ink.marks import Mark
-from glassnet.ink.morphology import dilate
 from glassnet.ink.paper import Sheet
 from glassnet.ink.ruling import FAINTEST_INK
 from glassnet.nn import Array, Shape

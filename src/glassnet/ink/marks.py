@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from glassnet.errors import GlassnetError
+from glassnet.imaging.morphology import closing, dilate
 from glassnet.imaging.regions import Regions
-from glassnet.ink.morphology import dilate, fill_valleys
 from glassnet.ink.ruling import FAINTEST_INK
 from glassnet.nn import Array
 
@@ -59,7 +59,7 @@ class Mark:
     def pen_width(self) -> float:
         is_inked, pore = self.patch() > 0, self.size // 40 | 1
         if pore > 1:  # chalk and pencil leave pinholes, which are no part of the outline
-            is_inked = fill_valleys(np.pad(is_inked, 1), (pore, pore))
+            is_inked = closing(np.pad(is_inked, 1), (pore, pore))
         return pen_width(is_inked)
 
     @property

@@ -8,9 +8,9 @@ import numpy as np
 
 from glassnet.imaging.colours import coloured, grey
 from glassnet.imaging.filters import CROSS, extreme_under, nearest
+from glassnet.imaging.morphology import closing, dilate, opening
 from glassnet.imaging.regions import Regions
 from glassnet.imaging.resizing import resize, sample, shrink
-from glassnet.ink.morphology import cut_ridges, dilate, fill_valleys
 from glassnet.nn import Array
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
@@ -48,7 +48,7 @@ def find_note(picture: Array) -> Note | None:
     size = [max(1, round(side * _SIDE / max(sides))) for side in sides]
     small = shrink(sample(picture, (3 * size[1], 3 * size[0])), 3, 3)
     planes = coloured(small).transpose(2, 0, 1).copy()
-    paper = cut_ridges(fill_valleys(planes, _STROKES), _STROKES)
+    paper = opening(closing(planes, _STROKES), _STROKES)
     plain, whole = np.zeros((2, *paper.shape[1:]), bool)
     for patch in _enclosed_patches(paper):
         outline = _outline_if_oblong(patch)

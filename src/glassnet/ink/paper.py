@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet.imaging.filters import blur
+from glassnet.imaging.morphology import closing, dilate
 from glassnet.imaging.regions import Regions
 from glassnet.imaging.resizing import resize, sample
-from glassnet.ink.morphology import dilate, fill_valleys
 from glassnet.nn import Array
 
 _LEAST_SIDE = 112  # a smaller picture is enlarged, so that edges can fall between its pixels
@@ -109,7 +109,7 @@ def _grey(planes: Array) -> Array:
 def _paper(planes: Array, reach: float) -> Array:
     side = max(3, round(reach * max(planes.shape[1:])))
     window = min(side, planes.shape[1]), min(side, planes.shape[2])
-    return np.stack([fill_valleys(plane, window) for plane in planes])  # one fits in the cache
+    return np.stack([closing(plane, window) for plane in planes])  # one fits in the cache
 
 
 def _flat_paper(planes: Array) -> Array:

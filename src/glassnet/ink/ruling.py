@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from glassnet.imaging.morphology import along_rows, closing, dilate, opening
 from glassnet.imaging.regions import Regions, holes
-from glassnet.ink.morphology import along_rows, cut_ridges, dilate, fill_valleys
 from glassnet.nn import Array
 
 FAINTEST_INK = 14
@@ -105,7 +105,7 @@ def _find_lines(ink: Array, length: float) -> _Lines | None:
     coarse = coarsened(ink, cell)
     if min(coarse.shape) < 3:
         return None
-    coarse = dilate(fill_valleys(coarse, (1, 3)), (3, 1))  # lines have gaps, and paper bends
+    coarse = dilate(closing(coarse, (1, 3)), (3, 1))  # lines have gaps, and paper bends
     run = max(2, min(round(length / cell), coarse.shape[1] - 2))
     straight, slope = straight_parts(coarse, run, FAINTEST_INK)
     if straight.max() <= FAINTEST_INK:
@@ -158,7 +158,7 @@ def straight_parts(ink: Array, length: int, faintest: int) -> tuple[Array, float
 def _rub_out(ink: Array, lines: _Lines) -> Array:
     """Take out what runs on along the lines, but keep what is clearly thicker or darker."""
     ink = np.ascontiguousarray(ink)
-    thicker = cut_ridges(ink, (round(1.5 * lines.thickness) + 2, 1))
+    thicker = opening(ink, (round(1.5 * lines.thickness) + 2, 1))
     length = min(max(ink.shape) // 16, lines.lengths.min() // 4)
     # Taking several columns as one is quicker, and bridges the gaps in a faint line.
     bridged = dilate(ink, (1, _STRIDE + 1))[:, ::_STRIDE].copy()

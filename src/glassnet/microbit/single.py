@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet.data.columns import Column
-from glassnet.data.decoders import ClassName
-from glassnet.data.segments import SEGMENTS
-from glassnet.data.tables.spelling import differ_by_case
+from glassnet.data.tables.cells.spelling import differ_by_case
+from glassnet.data.targets.decoders import ClassName
+from glassnet.data.targets.segments import SEGMENTS
 from glassnet.errors import GlassnetError
 from glassnet.export.columns import inputs_of, missing_code
-from glassnet.microbit import convolution, gestures, learning
+from glassnet.microbit import convolution, learning
+from glassnet.microbit.gestures import program as gestures
 from glassnet.microbit.hexfile import FILE_SPACE, space_needed
 from glassnet.microbit.kit import Files, Program
 from glassnet.microbit.layers import DenseLayer, layer_sizes, shape_in_words, switches

@@ -7,8 +7,8 @@ from typing import Literal, get_args
 
 from glassnet.data.augmentation import Augmentation
 from glassnet.data.codecs import Decoder
-from glassnet.data.decoders import SequenceDecoder
 from glassnet.data.pictures.parts import PARTS
+from glassnet.data.targets.decoders import SequenceDecoder
 from glassnet.engine import Engine
 from glassnet.errors import GlassnetError, check_choice, check_count, check_range
 from glassnet.nn import BUILT_IN_LAYERS, AnyLayer, Conv, Dense, Flatten, MaxPool, Network, Shape

@@ -9,11 +9,11 @@ import numpy as np
 from glassnet.data.arrays.npz import read_npz
 from glassnet.data.arrays.reading import array_builder, encode_answers, read_answers
 from glassnet.data.codecs import AnyEncoder
-from glassnet.data.dataset import Dataset, Part, Raw
+from glassnet.data.dataset import Dataset, Raw, Subset
 from glassnet.data.encoder import unmasked
 from glassnet.data.pictures.encoder import as_pictures
 from glassnet.data.recordings.encoder import looks_like_recordings
-from glassnet.data.targets import FEWEST, Task
+from glassnet.data.targets.answers import FEWEST, Task
 from glassnet.errors import GlassnetError
 from glassnet.files import File
 from glassnet.model import Model
@@ -69,7 +69,9 @@ class _InMemory:
 
 def _with_test(dataset: Dataset, raw: Raw, y: object) -> Dataset:
     encoder, decoder = dataset.encoder, dataset.decoder
-    test = Part(raw(encoder), encode_answers(decoder, y), encoder=encoder, decoder=decoder, raw=raw)
+    test = Subset(
+        raw(encoder), encode_answers(decoder, y), encoder=encoder, decoder=decoder, raw=raw
+    )
     return replace(dataset, test=test)
 
 

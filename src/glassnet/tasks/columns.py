@@ -4,15 +4,21 @@ from contextlib import suppress
 from dataclasses import replace
 
 from glassnet.data.dataset import Decision
-from glassnet.data.tables.cells import Cells
-from glassnet.data.tables.chronology import calendar_unit
-from glassnet.data.tables.identifiers import Identifier, find_identifier, groups_in
-from glassnet.data.tables.likeness import has_trend
-from glassnet.data.tables.roles import SET_ASIDE, Reading, read_column, read_inputs, used_columns
-from glassnet.data.tables.shaping import FEWEST_FOR_DETAIL
+from glassnet.data.splitting.autocorrelation import has_trend
+from glassnet.data.splitting.groups import Identifier, find_identifier, groups_in
+from glassnet.data.splitting.time_order import calendar_unit
+from glassnet.data.tables.cells.parsing import Cells
+from glassnet.data.tables.encoding.transforms import FEWEST_FOR_DETAIL
+from glassnet.data.tables.encoding.values import Numbers
+from glassnet.data.tables.roles.inference import (
+    SET_ASIDE,
+    Reading,
+    read_column,
+    read_inputs,
+    used_columns,
+)
+from glassnet.data.tables.roles.target import Target
 from glassnet.data.tables.table import Table
-from glassnet.data.tables.target import Target
-from glassnet.data.tables.values import Numbers
 from glassnet.errors import GlassnetError
 from glassnet.tasks.options import DataOptions
 from glassnet.tasks.splitting import plan_for_rows

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from glassnet.data.codecs import AnyEncoder, Decoder
-from glassnet.data.dataset import Dataset, Decision, Part
-from glassnet.data.decoders import ClassDecoder, NumberDecoder
+from glassnet.data.dataset import Dataset, Decision, Subset
 from glassnet.data.pictures.folders import TABLE_SUFFIXES
 from glassnet.data.recoding import answers_alike, class_places, inputs_for, targets_for, widened
-from glassnet.data.tables.roles import SET_ASIDE
-from glassnet.data.tables.spelling import name_key
+from glassnet.data.tables.cells.spelling import name_key
+from glassnet.data.tables.roles.inference import SET_ASIDE
+from glassnet.data.targets.decoders import ClassDecoder, NumberDecoder
 from glassnet.errors import GlassnetError
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
@@ -47,12 +47,12 @@ def encoded_for(model: Model, dataset: Dataset) -> Dataset:
         encoder = encoder.model_copy(update={"gestures": dataset.encoder.gestures})
     once = cache(lambda raw: cache(raw))  # the folds share their raw examples
 
-    def recode(part: Examples) -> Examples:
-        assert isinstance(part, Part)
-        inputs, found = inputs_for(encoder, replace(part, raw=part.raw and once(part.raw)))
+    def recode(subset: Examples) -> Examples:
+        assert isinstance(subset, Subset)
+        inputs, found = inputs_for(encoder, replace(subset, raw=subset.raw and once(subset.raw)))
         notes.extend(note for note in found if note not in notes)
-        targets = targets_for(model.decoder, part) if keeps_decoder else part.targets
-        return replace(part, inputs=inputs, targets=targets)
+        targets = targets_for(model.decoder, subset) if keeps_decoder else subset.targets
+        return replace(subset, inputs=inputs, targets=targets)
 
     def recoded(data: Dataset) -> Dataset:
         train = recode(data.train)
@@ -136,9 +136,9 @@ def _fits(decoder: Decoder, dataset: Dataset) -> bool:
         if is_renamed or (old.name == now.name and reach > _FARTHEST):
             return False
     try:
-        for part in filter(None, (dataset.train, dataset.test)):
-            assert isinstance(part, Part)
-            targets_for(decoder, part)
+        for subset in filter(None, (dataset.train, dataset.test)):
+            assert isinstance(subset, Subset)
+            targets_for(decoder, subset)
     except GlassnetError:
         return False
     return True

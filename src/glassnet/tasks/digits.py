@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 
 from glassnet.data.dataset import Dataset
-from glassnet.data.decoders import ClassDecoder
 from glassnet.data.pictures.encoder import PixelsEncoder, looks_like_mnist
 from glassnet.data.pictures.idx import MNIST_FOLDER, Labelled, read_split
+from glassnet.data.targets.decoders import ClassDecoder
 from glassnet.errors import GlassnetError
 from glassnet.model import Model
 from glassnet.nn import Examples

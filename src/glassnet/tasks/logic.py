@@ -8,8 +8,8 @@ import numpy as np
 
 from glassnet.data.arrays.encoder import NumbersEncoder
 from glassnet.data.dataset import Dataset
-from glassnet.data.decoders import BitsDecoder
-from glassnet.data.segments import SEGMENT_NAMES, segments_for
+from glassnet.data.targets.decoders import BitsDecoder
+from glassnet.data.targets.segments import SEGMENT_NAMES, segments_for
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.model import Model
 from glassnet.nn import Array, Examples

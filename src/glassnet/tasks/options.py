@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Literal, get_args, get_origin, get_type_hints
 
 from glassnet.data.dataset import SplitKind
-from glassnet.data.targets import Task
+from glassnet.data.targets.answers import Task
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.notes import Option
 

@@ -10,11 +10,11 @@ import numpy as np
 from glassnet.data.arrays.reading import pictures_builder
 from glassnet.data.codecs import AnyEncoder
 from glassnet.data.dataset import Dataset, SplitKind
-from glassnet.data.kinship import copied_pictures
 from glassnet.data.pictures.folders import PictureFolder, find_in_folder, find_in_zip
 from glassnet.data.pictures.gathering import Pictures, gather
-from glassnet.data.tables import spelling
-from glassnet.data.targets import Targets
+from glassnet.data.splitting.duplicates import copied_pictures
+from glassnet.data.tables.cells import spelling
+from glassnet.data.targets.answers import Targets
 from glassnet.errors import GlassnetError
 from glassnet.files import File
 from glassnet.model import Model

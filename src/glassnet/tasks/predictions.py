@@ -7,9 +7,9 @@ from pathlib import Path
 from glassnet.data.arrays import npz
 from glassnet.data.pictures.files import open_picture
 from glassnet.data.pictures.folders import ENOUGH_PIXELS, TABLE_SUFFIXES, is_picture, pictures_in
-from glassnet.data.tables.frames import as_table
+from glassnet.data.tables.files.frames import as_table
+from glassnet.data.tables.files.writing import to_csv
 from glassnet.data.tables.table import Table
-from glassnet.data.tables.writing import to_csv
 from glassnet.errors import GlassnetError
 from glassnet.files import suffix_of
 from glassnet.model import Model

@@ -12,7 +12,7 @@ from glassnet.data.recordings import createai, folders, units
 from glassnet.data.recordings.collection import Collection, Recording
 from glassnet.data.recordings.encoder import RecordingEncoder, as_recordings
 from glassnet.data.recordings.learning import labels_of, recordings_builder, usual_length
-from glassnet.data.tables import spelling
+from glassnet.data.tables.cells import spelling
 from glassnet.errors import GlassnetError
 from glassnet.files import File, suffix_of
 from glassnet.model import Model

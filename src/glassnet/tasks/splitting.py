@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from glassnet.data.dataset import Split, SplitKind
-from glassnet.data.kinship import copied_pictures, copied_rows, count_repeats, joined
-from glassnet.data.tables.chronology import Clock, clocks
-from glassnet.data.tables.identifiers import Identifier
-from glassnet.data.tables.likeness import are_runs, cut_runs, persistence
-from glassnet.data.tables.values import Labels, Numbers, Values
-from glassnet.data.targets import Targets
+from glassnet.data.splitting.autocorrelation import are_runs, cut_runs, persistence
+from glassnet.data.splitting.duplicates import copied_pictures, copied_rows, count_repeats, joined
+from glassnet.data.splitting.groups import Identifier
+from glassnet.data.splitting.time_order import Clock, clocks
+from glassnet.data.tables.encoding.values import Labels, Numbers, Values
+from glassnet.data.targets.answers import Targets
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.notes import Option

@@ -7,22 +7,22 @@ from pathlib import Path
 
 from glassnet.data.arrays.reading import pictures_builder, table_builder
 from glassnet.data.dataset import Dataset, Decision
-from glassnet.data.decoders import ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.data.pictures.folders import is_picture
 from glassnet.data.pictures.idx import is_idx_name
-from glassnet.data.tables import pixels
-from glassnet.data.tables.cells import Cells
-from glassnet.data.tables.fitting import room_for_categories
-from glassnet.data.tables.giveaways import give_away_together, gives_away
-from glassnet.data.tables.nameless import inputs_beside
-from glassnet.data.tables.private import is_contact
-from glassnet.data.tables.reading import read_table
-from glassnet.data.tables.roles import SET_ASIDE, used_columns
-from glassnet.data.tables.several_targets import read_known_targets, read_targets
+from glassnet.data.tables.cells.parsing import Cells
+from glassnet.data.tables.encoding.fitting import room_for_categories
+from glassnet.data.tables.encoding.nameless import inputs_beside
+from glassnet.data.tables.encoding.values import Labels, Numbers, Values
+from glassnet.data.tables.files.reading import read_table
+from glassnet.data.tables.roles import pixels
+from glassnet.data.tables.roles.inference import SET_ASIDE, used_columns
+from glassnet.data.tables.roles.leakage import give_away_together, gives_away
+from glassnet.data.tables.roles.private import is_contact
+from glassnet.data.tables.roles.several_targets import read_known_targets, read_targets
+from glassnet.data.tables.roles.target import Target, read_known_target
 from glassnet.data.tables.table import Table
-from glassnet.data.tables.target import Target, read_known_target
-from glassnet.data.tables.values import Labels, Numbers, Values
-from glassnet.data.targets import Targets
+from glassnet.data.targets.answers import Targets
+from glassnet.data.targets.decoders import ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.errors import GlassnetError
 from glassnet.files import File, suffix_of
 from glassnet.model import Model
@@ -133,7 +133,7 @@ def table_dataset(table: Table, options: DataOptions) -> Dataset:
         notes += [reading.note for reading in readings.values() if reading.note]
         notes += _encoding_notes(inputs, target.rows)
         for answers in getattr(target.answers, "parts", [target.answers]):
-            notes += _giveaway_notes(inputs, answers, target.rows)
+            notes += _leakage_notes(inputs, answers, target.rows)
 
     dataset = hold_out(build, target.rows, target.answers.values, options.seed, plan)
     dataset = dataset.with_raw(partial(inputs_beside, table, [position, *ignored]))
@@ -192,7 +192,7 @@ def _encoding_notes(inputs: dict[str, Values], rows: Array) -> list[str]:
     return [*notes]
 
 
-def _giveaway_notes(inputs: dict[str, Values], answers: Targets, rows: Array) -> list[str]:
+def _leakage_notes(inputs: dict[str, Values], answers: Targets, rows: Array) -> list[str]:
     names = [name for name, values in inputs.items() if gives_away(values, answers, rows)]
     if together := give_away_together(inputs, answers, rows):
         return [

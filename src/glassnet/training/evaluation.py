@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from glassnet.data.codecs import Decoder
-from glassnet.data.dataset import Dataset, Part
-from glassnet.data.decoders import NumberDecoder
+from glassnet.data.dataset import Dataset, Subset
 from glassnet.data.recoding import inputs_for, targets_for
+from glassnet.data.targets.decoders import NumberDecoder
 from glassnet.errors import GlassnetError
 from glassnet.model import Model
 from glassnet.model.history import Evaluation, TypicalError
@@ -35,13 +35,13 @@ def scored_examples(model: Model, examples: Examples | Dataset) -> Examples:
     if not isinstance(model, Model) or not isinstance(examples, Examples | Dataset):
         raise GlassnetError(
             "This takes a model and a dataset, as in evaluate(model, from_arrays(x, y))."
-            + " This dataset has no test part, so give it whole." * (examples is None)
+            + " This dataset has no test set, so give it whole." * (examples is None)
         )
     if isinstance(examples, Dataset):
         examples = examples.test or examples.train
     if not examples:
         raise GlassnetError("There are no examples to score the model on.")
-    if isinstance(examples, Part):
+    if isinstance(examples, Subset):
         inputs, notes = inputs_for(model.encoder, examples)
         examples = Examples(inputs, targets_for(model.decoder, examples))
         warn(notes)

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from glassnet.data.dataset import Dataset, Part
-from glassnet.data.decoders import ClassDecoder
+from glassnet.data.dataset import Dataset, Subset
 from glassnet.data.pictures.parts import SIDE, find_parts
+from glassnet.data.targets.decoders import ClassDecoder
 from glassnet.errors import GlassnetError
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Array, Examples, Network, Ragged
@@ -37,7 +37,7 @@ def weighted_examples(dataset: Dataset, recipe: Recipe) -> Examples:
 
 def with_copies(dataset: Dataset, examples: Examples, rows: Array) -> tuple[Examples, Array]:
     """The examples and the rows to learn from, with whatever the dataset makes up from those."""
-    if dataset.copies is None or not isinstance(examples, Part):
+    if dataset.copies is None or not isinstance(examples, Subset):
         return examples, rows
     learned = examples.take(rows)
     both = (learned, dataset.copies(learned))

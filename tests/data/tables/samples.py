@@ -5,8 +5,8 @@ import io
 import numpy as np
 import openpyxl
 
-from glassnet.data.tables.cells import Cells
-from glassnet.data.tables.reading import read_table
+from glassnet.data.tables.cells.parsing import Cells
+from glassnet.data.tables.files.reading import read_table
 from glassnet.tasks.options import DataOptions
 from glassnet.tasks.tables import table_dataset
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glassnet.data.tables.cells import Cells
-from glassnet.data.tables.plain import parse_plain
+from glassnet.data.tables.cells.parsing import Cells
+from glassnet.data.tables.cells.plain import parse_plain
 from glassnet.errors import GlassnetError
 from tests.data.tables.samples import column_of, table_of
 

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from glassnet.data.columns import CategoryColumn, NumberColumn
-from glassnet.data.tables.encoder import TableEncoder
+from glassnet.data.tables.encoding.encoder import TableEncoder
 from glassnet.errors import GlassnetError
 from tests.data.tables.samples import dataset_of, table_of
 

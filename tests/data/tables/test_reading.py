@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl.utils.datetime import CALENDAR_MAC_1904, CALENDAR_WINDOWS_1900
 
-from glassnet.data.tables import reading
-from glassnet.data.tables.cells import Cells
+from glassnet.data.tables.cells.parsing import Cells
+from glassnet.data.tables.files import reading
 from glassnet.errors import GlassnetError
 from tests.data.tables.samples import (
     HEADER,

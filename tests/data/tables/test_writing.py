@@ -4,7 +4,7 @@ import io
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glassnet.data.tables.writing import to_csv
+from glassnet.data.tables.files.writing import to_csv
 from tests.data.tables.samples import table_of
 
 

@@ -37,7 +37,7 @@ class NumbersEncoder(Encoder):
         return (x.astype(np.float32) - self.centre) / self.scale
 
     def from_table(self, table: "Table") -> Encoded:
-        from glassnet.data.tables.matching import numbers_named
+        from glassnet.data.tables.encoding.matching import numbers_named
 
         return Encoded(self.encode(numbers_named(self.names, table)))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glassnet.data.tables.spelling import words_of
+from glassnet.data.tables.cells.spelling import words_of
 from glassnet.errors import GlassnetError
 from glassnet.files import File
 from glassnet.nn import Array

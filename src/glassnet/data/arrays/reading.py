@@ -5,15 +5,15 @@ from typing import Any, get_args
 
 import numpy as np
 
-from glassnet.data.amounts import Amounts
 from glassnet.data.codecs import AnyEncoder, Decoder
-from glassnet.data.dataset import Builder, Dataset, Part
+from glassnet.data.dataset import Builder, Dataset, Subset
 from glassnet.data.encoder import finite_numbers, unmasked
 from glassnet.data.pictures.encoder import PixelsEncoder, looks_like_mnist
-from glassnet.data.tables.encoder import TableEncoder
-from glassnet.data.tables.fitting import fit_columns
-from glassnet.data.tables.values import Values, encode_columns, number_columns
-from glassnet.data.targets import Targets, Task, looks_like_classes
+from glassnet.data.tables.encoding.encoder import TableEncoder
+from glassnet.data.tables.encoding.fitting import fit_columns
+from glassnet.data.tables.encoding.values import Values, encode_columns, number_columns
+from glassnet.data.targets.amounts import Amounts
+from glassnet.data.targets.answers import Targets, Task, looks_like_classes
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.nn import Array, Examples
 from glassnet.wording import quoted
@@ -136,7 +136,7 @@ def _dataset(
 
     def examples(rows: Array) -> Examples:
         targets = answers.targets(decoder, rows)
-        return Part(inputs(rows), targets, encoder=encoder, decoder=decoder, rows=rows)
+        return Subset(inputs(rows), targets, encoder=encoder, decoder=decoder, rows=rows)
 
     return Dataset(encoder, decoder, examples(train), None if test is None else examples(test))
 
@@ -185,8 +185,8 @@ def _numeric_array(x: object) -> Array | None:
 
 def _read_frame(x: object, notes: list[str]) -> tuple[dict[str, Values], tuple[str, ...]]:
     # Imported here, as plain arrays have no need of them.
-    from glassnet.data.tables.frames import as_table
-    from glassnet.data.tables.roles import read_inputs, used_columns
+    from glassnet.data.tables.files.frames import as_table
+    from glassnet.data.tables.roles.inference import read_inputs, used_columns
 
     table = as_table(x, "x")
     readings = read_inputs(table, np.arange(len(table))).values()

@@ -7,8 +7,8 @@ import numpy as np
 from glassnet.data.encoder import Encoder, check_within, finite_numbers
 from glassnet.errors import GlassnetError
 from glassnet.imaging.colours import grey
+from glassnet.imaging.morphology import closing
 from glassnet.imaging.resizing import resize
-from glassnet.ink.morphology import fill_valleys
 from glassnet.nn import ANY_WIDTH, Array, Ragged, Shape
 
 HEIGHT = 32
@@ -42,7 +42,7 @@ def _fitted(line: Array) -> Array:
 
 def as_strip(tone: Array) -> Array:
     """From (HEIGHT, width) bytes with dark ink to (columns, HEIGHT), with the strongest ink 255."""
-    paper = fill_valleys(tone, (_BROADEST_STROKE, _BROADEST_STROKE))
+    paper = closing(tone, (_BROADEST_STROKE, _BROADEST_STROKE))
     ink = (paper - tone) / (paper + np.float32(16))
     ranked = np.sort(ink, axis=None)
     grain, strongest = ranked[ranked.size // 3], ranked[-1 - ranked.size // 200]

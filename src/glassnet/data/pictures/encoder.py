@@ -79,12 +79,12 @@ class PixelsEncoder(Encoder):
         return self.encode(as_pictures(x))
 
     def from_table(self, table: "Table") -> Encoded:
-        from glassnet.data.tables.pixels import pixels_in
+        from glassnet.data.tables.roles.pixels import pixels_in
 
         return Encoded(self.encode(pixels_in(table, math.prod(self.shape))))
 
     def target_position(self, table: "Table") -> int | None:
-        from glassnet.data.tables.pixels import label_position
+        from glassnet.data.tables.roles.pixels import label_position
 
         return label_position(table, math.prod(self.shape))
 

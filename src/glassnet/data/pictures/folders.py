@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from glassnet.data.pictures.files import PICTURE_SUFFIXES, open_picture
 from glassnet.data.pictures.idx import is_idx_name
-from glassnet.data.tables.spelling import key, tidy, words_of
+from glassnet.data.tables.cells.spelling import key, tidy, words_of
 from glassnet.errors import GlassnetError, MissingExtraError
 from glassnet.files import File, suffix_of
 from glassnet.nn import Array

@@ -10,7 +10,7 @@ import numpy as np
 from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.data.pictures.files import plain_picture
 from glassnet.data.pictures.folders import Entry, PictureFolder
-from glassnet.data.tables import spelling
+from glassnet.data.tables.cells import spelling
 from glassnet.errors import GlassnetError
 from glassnet.imaging.resizing import resize_quickly
 from glassnet.nn import Array

@@ -4,13 +4,13 @@ from operator import methodcaller
 
 import numpy as np
 
-from glassnet.data.dataset import Builder, Dataset, Part
-from glassnet.data.decoders import ClassDecoder
-from glassnet.data.recordings import copies
+from glassnet.data.dataset import Builder, Dataset, Subset
+from glassnet.data.recordings import augmentation
 from glassnet.data.recordings.collection import AXES, Collection
 from glassnet.data.recordings.encoder import RecordingEncoder
 from glassnet.data.recordings.features import feature_names
 from glassnet.data.recordings.watching import Manners
+from glassnet.data.targets.decoders import ClassDecoder
 from glassnet.nn import Array, Examples
 
 _VALUES_AT_ONCE = 100_000
@@ -43,12 +43,12 @@ def recordings_builder(collection: Collection, has_gravity: bool, seed: int) -> 
         scaling = _scaling(made_up.features(plain)[train], labels[train])
         encoder = plain.model_copy(update={**scaling, "gestures": gestures})
 
-        def part(rows: Array) -> Part:
+        def subset(rows: Array) -> Subset:
             inputs = encoder.scaled(real[rows])
-            return Part(inputs, labels[rows], encoder=encoder, decoder=decoder, rows=rows)
+            return Subset(inputs, labels[rows], encoder=encoder, decoder=decoder, rows=rows)
 
-        tested = None if test is None else part(test)
-        dataset = Dataset(encoder, decoder, part(train), tested, copies=made_up.examples)
+        tested = None if test is None else subset(test)
+        dataset = Dataset(encoder, decoder, subset(train), tested, copies=made_up.examples)
         return dataset.with_raw(methodcaller("encode", recordings))
 
     return build
@@ -68,7 +68,7 @@ class _Copies:
             self._known[key] = _features_of_copies(encoder, self._recordings, rng)
         return self._known[key]
 
-    def examples(self, learned: Part) -> Examples:
+    def examples(self, learned: Subset) -> Examples:
         encoder = learned.encoder
         assert isinstance(encoder, RecordingEncoder)
         inputs = encoder.scaled(self.features(encoder)[learned.rows])
@@ -97,7 +97,7 @@ def _features_of_copies(
     encoder: RecordingEncoder, recordings: list[Array], rng: np.random.Generator
 ) -> Array:
     """(recordings, copies, features)."""
-    count = copies.copies_of_each(len(recordings))
+    count = augmentation.copies_of_each(len(recordings))
     result = np.empty((len(recordings), count, *encoder.shape), np.float32)
     lengths = np.array([len(x) for x in recordings])
     for length in np.unique(lengths):
@@ -105,7 +105,7 @@ def _features_of_copies(
         at_once = max(1, _VALUES_AT_ONCE // (count * recordings[alike[0]].size))
         for rows in np.split(alike, range(at_once, len(alike), at_once)):
             originals = np.stack([recordings[row] for row in rows])
-            changed = copies.changed_copies(originals, count, encoder.has_gravity, rng)
+            changed = augmentation.changed_copies(originals, count, encoder.has_gravity, rng)
             result[rows] = encoder.batch_features(changed).reshape(len(rows), count, -1)
     return result
 

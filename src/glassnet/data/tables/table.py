@@ -12,7 +12,7 @@ from typing import Literal
 
 import numpy as np
 
-from glassnet.data.tables.spelling import name_key, tidy
+from glassnet.data.tables.cells.spelling import name_key, tidy
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.wording import listed, quoted

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import PercentFormatter
 
-from glassnet.data.decoders import NumberDecoder
+from glassnet.data.targets.decoders import NumberDecoder
 from glassnet.explain.answers import evidence, hardest_examples
 from glassnet.explain.figures import style
 from glassnet.explain.figures.style import Page, Tiles

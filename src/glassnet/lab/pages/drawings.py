@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import NonNegativeInt, StringConstraints
 
 from glassnet.data.pictures.encoder import looks_like_mnist
-from glassnet.data.tables.spelling import tidy
+from glassnet.data.tables.cells.spelling import tidy
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
 from glassnet.imaging import png

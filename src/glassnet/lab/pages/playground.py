@@ -9,7 +9,7 @@ from pydantic import Field
 
 from glassnet.data.arrays.encoder import NumbersEncoder
 from glassnet.data.dataset import Dataset
-from glassnet.data.decoders import BitsDecoder
+from glassnet.data.targets.decoders import BitsDecoder
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.lab.messages import Json, route
 from glassnet.lab.state.project import Project

@@ -13,8 +13,8 @@ from glassnet.lab.lessons.course import course_json
 from glassnet.lab.site import bundles, sources
 from glassnet.lab.site.downloads import fetch
 from glassnet.lab.site.folder import MANIFEST, Manifest, check_free, write_site
+from glassnet.lab.site.import_tracing import trace_imports
 from glassnet.lab.site.pins import MAGICK, PYODIDE, WHEELS
-from glassnet.lab.site.rehearsal import rehearse
 from glassnet.lab.site.sources import Files
 
 Progress = Callable[[float, str], object]  # the fraction done, and what is being done
@@ -46,13 +46,13 @@ def build_site(
     for pin in WHEELS:
         python |= sources.used_in_wheel(packages[pin])
     progress(0.8, "starting it once")
-    rehearsal = rehearse(pyodide, sources.unzipped(pyodide["python_stdlib.zip"]), python)
+    trace = trace_imports(pyodide, sources.unzipped(pyodide["python_stdlib.zip"]), python)
 
     progress(0.9, "packing")
-    groups = bundles.grouped(rehearsal.packages, rehearsal.imported)
+    groups = bundles.grouped(trace.packages, trace.imported)
     contents = {name: bundles.zipped(group) for name, group in groups.items()}
     contents["runtime"] = gzip.compress(pyodide["pyodide.asm.wasm"], 6, mtime=0)
-    contents["standard library"] = bundles.zipped(rehearsal.standard_library)
+    contents["standard library"] = bundles.zipped(trace.standard_library)
     contents["picture decoder"] = gzip.compress(magick["dist/x86/magick.wasm"], 6, mtime=0)
     if model:  # The page then waits for it, and does not first show a lesson.
         files["index.html"] = files["index.html"].replace(b"<body", b'<body data-model="yes"')

@@ -59,7 +59,7 @@ class Source:
         """
         if not self.file or not self.is_table:
             return self
-        from glassnet.data.tables.pixels import PIXELS, label_position
+        from glassnet.data.tables.roles.pixels import PIXELS, label_position
         from glassnet.tasks.tables import open_table
 
         table, options = open_table(self.file, self.options), self.options

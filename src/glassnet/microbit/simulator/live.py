@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 from typing import Any, Literal
 
-from glassnet.data.segments import SEGMENT_NAMES, symbol_for
+from glassnet.data.targets.segments import SEGMENT_NAMES, symbol_for
 from glassnet.errors import GlassnetError
 from glassnet.microbit import usb
 from glassnet.microbit.kit import Files, Kit

@@ -14,7 +14,7 @@ from glassnet.data.recordings.collection import RATE, Recording
 from glassnet.data.recordings.watching import rules_of
 from glassnet.export.quantise import quantise
 from glassnet.microbit import usb
-from glassnet.microbit.gestures import name_on_board
+from glassnet.microbit.gestures.program import name_on_board
 from glassnet.microbit.kit import Kit
 from glassnet.microbit.layers import has_windows, switches
 from glassnet.microbit.simulator import movements

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet.data.codels import Codels
-from glassnet.data.decoders import SequenceDecoder
 from glassnet.data.piet.encoder import PietEncoder, column_features
+from glassnet.data.targets.decoders import SequenceDecoder
 from glassnet.errors import GlassnetError
 from glassnet.model import SHIPPED_MODELS, load
 from glassnet.nn import Array

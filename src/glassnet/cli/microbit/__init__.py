@@ -1,0 +1,1 @@
+"""`glassnet microbit`."""

@@ -1,0 +1,169 @@
+"""`glassnet microbit`: build files for the boards, and try them on virtual ones."""
+
+import dataclasses
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from glassnet.cli.console import (
+    JsonOption,
+    ModelArgument,
+    note,
+    progress_bar,
+    show,
+    show_json,
+    show_table,
+)
+from glassnet.cli.microbit import usb
+from glassnet.cli.microbit.usb import FolderArgument
+
+if TYPE_CHECKING:
+    from glassnet.microbit.kit import Kit
+    from glassnet.microbit.simulator.trial import Answer, Report
+
+app = typer.Typer(help="Run a network on BBC micro:bits.", no_args_is_help=True)
+
+_FolderOption = Annotated[
+    Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")
+]
+_ANSWERS_SHOWN = 16
+
+
+@app.command()
+def build(
+    model_name: ModelArgument,
+    folder: _FolderOption,
+    mode: Annotated[
+        Literal["neurons", "single"], typer.Option(help="A board for each neuron, or one for all.")
+    ] = "neurons",
+    learn: Annotated[
+        bool, typer.Option("--learn", help="Start untrained, and let the boards learn XOR.")
+    ] = False,
+    teams: Annotated[
+        int | None, typer.Option(metavar="N", help="Give each team a channel, folder and sheet.")
+    ] = None,
+    main: Annotated[
+        Path | None, typer.Option(metavar="FILE.py", help="Your own program for the single board.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, help="The same seed gives the same files.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a .hex file and its source for each board, and a sheet to print."""
+    from glassnet.microbit.building import build_kits
+    from glassnet.microbit.own_program import read_own_program
+    from glassnet.model import load
+
+    own_main = read_own_program(main) if main else None
+    kits = build_kits(
+        load(model_name), mode, learn=learn, teams=teams, seed=seed, own_main=own_main
+    )
+    note(*kits[0].notes)
+    _write(kits, folder)
+    if as_json:
+        teams_built = [{"team": kit.team, "channel": kit.channel} for kit in kits]
+        show_json({"folder": str(folder), "boards": list(kits[0].boards), "teams": teams_built})
+    else:
+        _describe(kits, folder)
+
+
+@app.command()
+def logger(folder: _FolderOption) -> None:
+    """Write logger.hex, which `record` and `log` read the accelerometer with."""
+    from glassnet.microbit.building import logger_kit
+
+    _write([logger_kit()], folder)
+    show(f"Wrote {folder / 'logger.hex'}")
+    note(f"Next:\n  glassnet microbit flash {folder}\n  glassnet microbit record -o gestures.json")
+
+
+@app.command()
+def simulate(
+    folder: FolderArgument,
+    loss: Annotated[float, typer.Option(help="The share of packets lost, from 0 to 1.")] = 0,
+    changes: Annotated[
+        int | None,
+        typer.Option(min=0, max=100_000, help="Change the input this often, at random."),
+    ] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option("--data", help="Recordings to play into a board that watches for gestures."),
+    ] = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same run.")] = 0,
+    as_json: JsonOption = False,
+) -> None:
+    """Run the boards' source files on virtual boards, and check the answers against the model."""
+    from glassnet.microbit.folder import kit_folders, read_kit
+    from glassnet.microbit.simulator.room import Room
+    from glassnet.microbit.simulator.trial import run_trials
+    from glassnet.tasks.recordings import recordings_for
+
+    kits = [read_kit(path) for path in kit_folders(folder)]
+    recordings = recordings_for(kits[0].model, data).recordings if data else ()
+    with Room(loss, seed) as room, progress_bar("Simulating") as progress:
+        reports = run_trials(room, kits, changes, lambda part: progress(part, ""), recordings)
+    seconds, air = round(room.clock.now / 1000, 2), room.air
+    if as_json:
+        totals = {"seconds": seconds, "packets": air.sent, "collided": air.collided}
+        show_json({**totals, "teams": [dataclasses.asdict(report) for report in reports]})
+    else:
+        for report in reports:
+            _show_report(report, in_full=len(reports) == 1)
+        if air.sent:
+            show(
+                f"{air.sent:,} packets in {seconds:.1f} s of board time; {air.collided:,} collided."
+            )
+    if any(answer.verdict != "right" for report in reports for answer in report.answers):
+        raise typer.Exit(1)
+
+
+app.command()(usb.flash)
+app.command()(usb.send)
+app.command()(usb.log)
+app.command()(usb.record)
+
+
+def _write(kits: "list[Kit]", folder: Path) -> None:
+    from glassnet.microbit.folder import write_kits
+
+    with progress_bar("Writing") as progress:
+        write_kits(kits, folder, lambda fraction: progress(fraction, ""))
+
+
+def _describe(kits: "list[Kit]", folder: Path) -> None:
+    names = [f"{name}.hex" for name in kits[0].boards]
+    files = (
+        ", ".join(names) if len(names) <= 6 else f"{len(names)} files, {names[0]} to {names[-1]}"
+    )
+    for kit in kits:
+        place = folder if kit.team is None else folder / f"team-{kit.team}"
+        channel = "" if kit.channel is None else f" (radio channel {kit.channel})"
+        show(f"{place}: {files}, and sheet.html to print{channel}")
+    if kits[0].learns:
+        note("Only the model's shape is used: the boards start untrained, and learn XOR.")
+    note(f"Next:\n  glassnet microbit simulate {folder}\n  glassnet microbit flash {folder}")
+
+
+def _show_report(report: "Report", in_full: bool) -> None:
+    answers, team = report.answers, "" if report.team is None else f"Team {report.team}: "
+    for line in report.printed:
+        show(team + line)
+    if report.learning_seconds is not None:
+        show(f"{team}Learned XOR in {report.learning_seconds:g} s of board time.")
+    if not answers:
+        return
+    faults = [answer for answer in answers if answer.verdict != "right"]
+    listed = answers if in_full and len(answers) <= _ANSWERS_SHOWN else faults[:_ANSWERS_SHOWN]
+    if listed:
+        show_table([("Input", "Output", "", "Seconds"), *map(_row, listed)], text_columns=3)
+    slowest = max(answer.seconds for answer in answers)
+    right = len(answers) - len(faults)
+    show(f"{team}{right:,} of {len(answers):,} answers right. The slowest took {slowest:.2f} s.")
+
+
+def _row(answer: "Answer") -> tuple[str, ...]:
+    outputs = answer.outputs
+    text = outputs if isinstance(outputs, str) else " ".join(f"{value:.4f}" for value in outputs)
+    return (answer.inputs, text, answer.verdict, f"{answer.seconds:.2f}")

@@ -1,0 +1,238 @@
+"""The `glassnet microbit` commands for a board on a USB cable: flash, send, log and record."""
+
+import itertools
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from glassnet.cli.console import JsonOption, note, progress_bar, show, show_json
+from glassnet.errors import GlassnetError
+from glassnet.wording import counted
+
+if TYPE_CHECKING:
+    from glassnet.microbit.drive import Drive
+    from glassnet.microbit.gestures.growing import GrowingFile
+    from glassnet.microbit.usb import Port
+
+FolderArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A folder from `build`.")]
+_PortOption = Annotated[
+    str | None,
+    typer.Option(
+        "--port", metavar="PORT", help="Such as COM3, or a folder from `build` for a virtual board."
+    ),
+]
+
+
+def flash(
+    folder: FolderArgument,
+    path: Annotated[
+        Path | None, typer.Option("--drive", help="The MICROBIT drive, if it is not found.")
+    ] = None,
+    first: Annotated[
+        str | None, typer.Option("--from", metavar="BOARD", help="Start here, such as output-0.")
+    ] = None,
+) -> None:
+    """Copy each board's file to the MICROBIT drive, one board after another."""
+    from glassnet.microbit import drive
+    from glassnet.microbit.folder import hex_files
+
+    files = hex_files(folder, first)
+    flashed: dict[str, str] = {}  # what each board has been given, by its unique ID
+    are_all_confirmed = True
+    for count, (name, file) in enumerate(files.items(), start=1):
+        try:
+            if len(files) == 1:
+                board = drive.find_drive(path)
+            else:
+                board = _next_board(f"{name} ({count} of {len(files)})", path, flashed)
+            is_confirmed = drive.flash(file, board)
+        except GlassnetError as error:
+            again = f"\nTo go on from there, add --from {name}" if count > 1 else ""
+            raise GlassnetError(f"{error}{again}") from error
+        flashed[board.unique_id] = name
+        doubt = "copied, but the drive did not come back to confirm it. Check the LEDs."
+        show(f"{name}: {'done' if is_confirmed else doubt}")
+        are_all_confirmed &= is_confirmed
+    if not are_all_confirmed:
+        raise typer.Exit(1)
+
+
+def send(
+    images: Annotated[list[Path], typer.Argument(metavar="IMAGE...", help="A picture of a digit.")],
+    port_name: _PortOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Give a board a digit to read, and print its answer."""
+    from glassnet.data.pictures.files import open_picture
+    from glassnet.microbit import usb
+
+    pictures = [open_picture(image) for image in images]
+    with _connect(port_name) as port:
+        encoder = usb.ask_for_encoder(port)
+        replies = []
+        for image, picture in zip(images, pictures, strict=True):
+            try:
+                replies.append(usb.send_picture(port, encoder.from_picture(picture)))
+            except GlassnetError as error:
+                raise GlassnetError(f"{image}: {error}") from error
+    answers = list(zip(map(str, images), replies, strict=True))
+    if as_json:
+        show_json(
+            [{"file": f, "prediction": r.name, "confidence": r.confidence} for f, r in answers]
+        )
+    else:
+        for file, (name, confidence) in answers:
+            show(f"{file}: {name} ({confidence:.1%} sure)")
+
+
+def log(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.csv", help="New rows go at its end.")
+    ],
+    labels: Annotated[
+        list[str] | None,
+        typer.Option("--label", help="Record this now. Without it, you are asked."),
+    ] = None,
+    rows: Annotated[
+        int, typer.Option(min=1, max=100_000, help="For each label, at about 20 a second.")
+    ] = 100,
+    port_name: _PortOption = None,
+) -> None:
+    """Record labelled accelerometer readings to train on, from a board that runs logger.hex."""
+    from glassnet.microbit import usb
+    from glassnet.microbit.gestures import recording
+    from glassnet.microbit.gestures.growing import GrowingFile
+
+    checked = [recording.check_label(label) for label in labels or ()]
+    file = GrowingFile(output, recording.earlier_readings)
+    with _recording(file, port_name) as port:
+        for label in _announced(checked) if checked else _typed_labels("Hold the board, then type"):
+            usb.discard_old(port)  # These came while the board was being moved into place.
+            readings = itertools.islice(usb.readings(port), rows)
+            recording.add_readings(file, label, _with_progress(readings, label, rows))
+            show(f"{label}: {rows:,} rows added to {file.place}")
+    note(f"Next:\n  glassnet train {file.place} --target label")
+
+
+def record(
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="FILE.json", help="Recordings are added to it."),
+    ],
+    labels: Annotated[
+        list[str] | None,
+        typer.Option("--label", help="Record this gesture now. Without it, you are asked."),
+    ] = None,
+    count: Annotated[int, typer.Option(min=1, max=100, help="Recordings of each gesture.")] = 5,
+    seconds: Annotated[
+        float | None,
+        typer.Option(min=0.5, max=2, help="Of each. Without it, as the file's others, or 1."),
+    ] = None,
+    port_name: _PortOption = None,
+) -> None:
+    """Record gestures to train on, each after a countdown, from a board that runs logger.hex."""
+    from glassnet.microbit.gestures import capturing
+    from glassnet.microbit.gestures.recording import check_label
+
+    checked, file = [check_label(label) for label in labels or ()], capturing.GestureFile(output)
+    length = file.length_for(seconds)
+    with _recording(file, port_name) as port:
+        for label in _announced(checked) if checked else _typed_labels("For a gesture, type"):
+            for number in range(1, count + 1):
+                note(f"{label}, {number} of {count}. Get ready.")
+                file.add_recording(label, capturing.capture(port, length, note))
+            show(f"{label}: {counted(count, 'recording')} added to {file.place}")
+    note(f"Next:\n  glassnet train {file.place}")
+
+
+@contextmanager
+def _recording(file: "GrowingFile", port_name: str | None) -> "Iterator[Port]":
+    """However it ends, the user hears where the recordings are."""
+    from glassnet.microbit import usb
+
+    try:
+        with _connect(port_name) as port:
+            next(usb.readings(port))
+            yield port
+    except GlassnetError as error:
+        if not file.additions:
+            raise
+        kept = f"\nWhat was recorded before that is in {file.place}. Run this again to add more."
+        raise GlassnetError(error.note, kept) from error
+    finally:
+        note(*file.notes)
+    if not file.place.exists():
+        raise GlassnetError(
+            "No label was given, so nothing was recorded. Type one, or use --label."
+        )
+
+
+@contextmanager
+def _connect(name: str | None) -> "Iterator[Port]":
+    from glassnet.microbit.folder import kit_folders, read_kit
+    from glassnet.microbit.simulator.room import Room, VirtualPort
+    from glassnet.microbit.usb import open_port
+
+    if name is not None and Path(name).is_dir():
+        with Room() as room:
+            *_, board = room.add(read_kit(kit_folders(Path(name))[0])).values()
+            yield VirtualPort(room, board)
+    else:
+        with open_port(name) as port:
+            yield port
+
+
+def _ask(question: str) -> str | None:
+    """None once there is no more input."""
+    note(question)
+    line = sys.stdin.readline()
+    return line.strip() if line else None
+
+
+def _next_board(wanted: str, path: Path | None, flashed: dict[str, str]) -> "Drive":
+    from glassnet.microbit.drive import find_drive
+
+    problem = "Nobody pressed Enter, so nothing more was copied."
+    reply = _ask(f"Plug in the board for {wanted}, and press Enter.")
+    while reply is not None:
+        try:
+            board = find_drive(path)
+        except GlassnetError as error:
+            problem, advice = str(error), "Press Enter to try again."
+        else:
+            if not board.unique_id or board.unique_id not in flashed or reply.lower() == "y":
+                return board
+            problem = f"This is still the board that got {flashed[board.unique_id]}."
+            advice = "Swap it and press Enter, or type y to write over it."
+        reply = _ask(f"{problem} {advice}")
+    raise GlassnetError(problem)
+
+
+def _announced(labels: list[str]) -> Iterator[str]:
+    for label in labels:
+        if len(labels) > 1 and _ask(f"Get ready for {label}, and press Enter.") is None:
+            raise GlassnetError(f"Nobody pressed Enter, so {label} was not recorded.")
+        yield label
+
+
+def _typed_labels(how: str) -> Iterator[str]:
+    from glassnet.microbit.gestures.recording import check_label
+
+    while label := _ask(f"{how} a label and Enter. Enter alone finishes."):
+        try:
+            yield check_label(label)
+        except GlassnetError as error:
+            note(str(error))
+
+
+def _with_progress(
+    readings: Iterator[tuple[int, int, int]], label: str, rows: int
+) -> Iterator[tuple[int, int, int]]:
+    with progress_bar(f"Recording {label}") as progress:
+        for count, reading in enumerate(readings, start=1):
+            progress(count / rows, " ".join(map(str, reading)))
+            yield reading

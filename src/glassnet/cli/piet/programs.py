@@ -1,0 +1,154 @@
+"""`glassnet piet`, and its commands that run and compile programs."""
+
+import io
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal
+
+import typer
+
+from glassnet.cli.console import note
+from glassnet.cli.piet import training, translate
+from glassnet.errors import GlassnetError
+from glassnet.files import check_not_an_input, check_writable
+
+if TYPE_CHECKING:
+    from glassnet.data.codels import Codels
+
+OUT_OF_STEPS = 3  # the exit status when --max-steps ends a run
+
+app = typer.Typer(
+    help="Run Piet pictures, compile Brainfuck to them, and translate them back.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+
+@app.command()
+def run(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A Piet picture, or Brainfuck in .bf or .b.")
+    ],
+    codel_size: translate.CodelSizeOption = None,
+    max_steps: Annotated[
+        int | None, typer.Option(min=0, help="Stop after this many steps, with exit status 3.")
+    ] = None,
+    trace: Annotated[
+        Path | None, typer.Option(metavar="OUT.png", help="Draw the path taken.")
+    ] = None,
+    eof: Annotated[
+        Literal["0", "255", "-1", "unchanged"],
+        typer.Option(help="For Brainfuck: the cell's value once the input has ended."),
+    ] = "0",
+    unicode: Annotated[
+        bool, typer.Option("--unicode", help="For Piet: characters are code points, not bytes.")
+    ] = False,
+) -> None:
+    """Run a Piet picture or a Brainfuck program, on standard input and output."""
+    from glassnet.piet.brainfuck.parser import BRAINFUCK_SUFFIXES, read_program
+
+    is_brainfuck = file.suffix.lower() in BRAINFUCK_SUFFIXES
+    if file.suffix.lower() == ".txt":
+        raise GlassnetError(f"To run {file} as Brainfuck, end its name with .bf or .b.")
+    if eof != "0" and (trace or not is_brainfuck):
+        raise GlassnetError("--eof is for Brainfuck. It does not go with a picture or --trace.")
+    if is_brainfuck and (unicode or codel_size):
+        raise GlassnetError(f"--unicode and --codel-size are for pictures, and {file} is text.")
+    if trace:
+        _check_picture_output(trace, file)
+
+    if not is_brainfuck:
+        from glassnet.data.codels import read_codels
+
+        halted = _run_picture(read_codels(file, codel_size), max_steps, unicode, trace)
+    elif trace:
+        from glassnet.piet.compiler import compile_brainfuck
+
+        codels = compile_brainfuck(read_program(file)).codels
+        note("A path needs a picture, so the program is compiled, and its steps are Piet's.")
+        halted = _run_picture(codels, max_steps, unicode, trace)
+    else:
+        source = read_program(file)
+        from glassnet.piet.brainfuck import interpreter
+
+        end = "255" if eof == "-1" else eof
+        halted = interpreter.run(source, *_streams(), eof=end, max_steps=max_steps).halted
+    if not halted:
+        note(f"Stopped at --max-steps {max_steps}. The program had not ended.")
+        raise typer.Exit(OUT_OF_STEPS)
+
+
+@app.command("compile")
+def compile_program(
+    file: Annotated[Path, typer.Argument(metavar="FILE.bf", help="A Brainfuck program.")],
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", help="The picture: PNG, GIF, PPM or BMP.")
+    ] = None,
+    marked: Annotated[
+        bool, typer.Option("--marked", help="Paint a white line above each command's start.")
+    ] = False,
+    codel_size: Annotated[int, typer.Option(min=1, help="Pixels to the side of a codel.")] = 1,
+) -> None:
+    """Compile Brainfuck to a Piet picture that behaves the same."""
+    from glassnet.data.codels import PICTURE_SUFFIXES, save_picture, to_picture
+    from glassnet.files import unused_path
+    from glassnet.piet.brainfuck.parser import read_program
+    from glassnet.piet.compiler import compile_brainfuck
+
+    if file.suffix.lower() in PICTURE_SUFFIXES:
+        raise GlassnetError(f"{file} is a picture. `glassnet piet translate` goes the other way.")
+    source = read_program(file)
+    output = output or unused_path(Path(f"{file.stem}.png"))
+    _check_picture_output(output, file)
+    picture = to_picture(compile_brainfuck(source, marked).codels, codel_size)
+    save_picture(picture, output)
+    note(f"Saved {output}: {picture.width:,} by {picture.height:,} pixels.")
+
+
+app.command()(training.dataset)
+app.command()(training.train)
+app.command()(translate.translate)
+
+
+def _streams() -> tuple[BinaryIO, BinaryIO]:
+    """Standard input and output, as bytes. Input that the shell has closed is input that ended."""
+    if sys.stdout is None:
+        raise GlassnetError("Standard output is closed, so the program has nowhere to write.")
+    return sys.stdin.buffer if sys.stdin else io.BytesIO(), sys.stdout.buffer
+
+
+def _run_picture(
+    codels: "Codels", max_steps: int | None, unicode: bool, trace_file: Path | None
+) -> bool:
+    from glassnet.data.codels import BLACK, save_picture
+    from glassnet.piet import interpreter
+    from glassnet.piet.graph import LazyGraph
+    from glassnet.piet.trace import Trace
+
+    if codels[0, 0] == BLACK:
+        note("The top left codel is black, so the program ends before it starts.")
+    graph = LazyGraph(codels)
+    trace = Trace(graph)
+    try:
+        return interpreter.run(
+            graph,
+            *_streams(),
+            max_steps=max_steps,
+            unicode=unicode,
+            visit=trace.visit if trace_file else None,
+        ).halted
+    finally:  # the path matters most when a run goes wrong
+        if trace_file:
+            save_picture(trace.draw(codels), trace_file)
+
+
+def _check_picture_output(output: Path, source: Path) -> None:
+    from glassnet.data.codels import PICTURE_SUFFIXES
+
+    if output.suffix.lower() not in PICTURE_SUFFIXES:
+        raise GlassnetError(
+            f"Cannot write {output}: end its name with one of {', '.join(PICTURE_SUFFIXES)}, "
+            "the formats that keep colours exact."
+        )
+    check_not_an_input(output, source)
+    check_writable(output)

@@ -1,0 +1,1 @@
+"""From columns that have been read to a network's inputs."""

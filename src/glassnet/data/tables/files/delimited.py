@@ -1,0 +1,137 @@
+"""The rows of a CSV or TSV file, whatever its encoding and separator."""
+
+import csv
+import io
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import IO
+
+import charset_normalizer
+
+from glassnet.data.tables.files.layout import Row
+from glassnet.errors import GlassnetError
+from glassnet.notes import Option
+from glassnet.wording import counted, listed
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_SEPARATORS = ("\t", ";", "|", ",")  # the least likely to be inside a cell first
+_ENCODING_SAMPLE = 4_000_000  # bytes
+_SAMPLE_LINES = 200
+_SAMPLE_WIDTH = 100_000
+_LONGEST_LINE = 10_000_000
+_QUOTED = re.compile(r'"[^"]*"')
+_BARE_NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?|\?|na|nan", re.IGNORECASE)
+
+
+class Delimited:
+    line_word = "line"
+
+    def __init__(self, stream: IO[bytes], name: str, encoding: str | None) -> None:
+        self.name = name
+        self._empty_rows: list[int] = []
+        try:
+            text = io.TextIOWrapper(stream, encoding or _encoding(stream, name), newline=None)
+        except LookupError:
+            raise GlassnetError(f"There is no encoding {encoding!r}. Try utf-8.") from None
+        lines = self._whole_lines(text)
+        ahead = [next(lines, "").removeprefix("\ufeff"), *itertools.islice(lines, _SAMPLE_LINES)]
+        if ahead[0].lstrip().lower().startswith(("<!doctype", "<html", "<?xml", '{"', "[{")):
+            raise GlassnetError(f"{name} is a web page, XML or JSON. Get the table as CSV or xlsx.")
+        self.separator = _separator(ahead)
+        self._lines: Iterator[str] = itertools.chain(ahead, lines)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """A blank line is no row, but a line of separators alone may have been meant as one."""
+        lines = self._empty_rows
+        note = f"Skipped {counted(len(lines), 'row')} of empty cells: line {listed(lines, 5)}."
+        return (note,) if lines else ()
+
+    def rows(self) -> Iterator[Row]:
+        """Those that are not blank."""
+        separator, lines, number = self.separator, self._lines, 0
+        if separator == " ":
+            lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
+        for line in lines:
+            first = number = number + 1
+            if '"' in line or (" " in line and (separator + " " in line or line[0] == " ")):
+                cells, more = self._quoted_row(line, lines, first)
+                number += more
+            else:  # several times faster than the csv module
+                cells = line.removesuffix("\n").split(separator)
+            if cells and (cells[0].strip() or "".join(cells).strip()):
+                yield Row(first, cells)
+            elif len(cells) > 1:
+                self._empty_rows.append(first)
+
+    def _quoted_row(self, line: str, lines: Iterator[str], number: int) -> tuple[list[str], int]:
+        """The cells, and how many more lines they took up."""
+        source = [line]
+
+        def taken() -> Iterator[str]:
+            yield line
+            for more in lines:
+                source.append(more)
+                yield more
+
+        reader = csv.reader(taken(), delimiter=self.separator, skipinitialspace=True)
+        try:
+            cells = next(reader)
+            if len(source) > 1:
+                # A stray quote would swallow the rows after it, so here the rules are strict.
+                next(csv.reader(source, reader.dialect, strict=True))
+        except csv.Error as error:
+            raise GlassnetError(
+                f"{self.name}, line {number}: a quotation mark is never closed,"
+                f" or a cell is too long ({error}). Correct that line."
+            ) from error
+        return cells, len(source) - 1
+
+    def _whole_lines(self, text: IO[str]) -> Iterator[str]:
+        while line := text.readline(_LONGEST_LINE):
+            if len(line) == _LONGEST_LINE:
+                raise GlassnetError(f"{self.name} has a line of over {_LONGEST_LINE:,} characters.")
+            yield line.replace("\x00", "")
+
+
+def _encoding(stream: IO[bytes], name: str) -> str:
+    sample = stream.read(_ENCODING_SAMPLE) + stream.readline(_ENCODING_SAMPLE)
+    if sample.startswith(b"\xff\xfe") and len(sample) % 2:
+        sample += stream.read(1)  # the other half of a UTF-16 line end
+    stream.seek(0)
+    # No threshold: to a judge of prose, a table full of symbols looks like the wrong encoding.
+    matches = charset_normalizer.from_bytes(
+        sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
+    )
+    if not matches:
+        raise GlassnetError(
+            f"{name} is not a table in UTF-8, UTF-16 or Windows text. Save it as CSV or xlsx,"
+            " or name its encoding, such as ",
+            Option("encoding", "shift_jis"),
+            ".",
+        )
+    return min((match.encoding for match in matches), key=_ENCODINGS.index)
+
+
+def _separator(lines: list[str]) -> str:
+    """The one that cuts most lines into the same number of cells."""
+    sample = _QUOTED.sub("q", "".join(line[:_SAMPLE_WIDTH].rstrip("\n") + "\n" for line in lines))
+    lines = [line for line in sample.split("\n") if line.strip()]
+    if lines and all(re.match(r"[ \d.?-]*\d {2,}\d", line) for line in lines[len(lines) // 2 :]):
+        return " "  # numbers lined up with spaces, even if a tab follows them
+
+    def agreeing(counts: Iterator[int]) -> int:
+        return max(Counter(filter(None, counts)).values(), default=0)
+
+    votes = {mark: agreeing(line.count(mark) for line in lines) for mark in _SEPARATORS}
+    best = max(_SEPARATORS, key=votes.__getitem__)
+    words = [line.split() for line in lines]
+    spaced = agreeing(len(row) - 1 for row in words)
+    if spaced > votes[best] and not any(re.search(r"[\t;|]|,(?!\d)", line) for line in lines[-3:]):
+        # One column of names, or of "5 kg", has spaces too, but its header has none.
+        figures = [bool(_BARE_NUMBER.fullmatch(word)) for row in words for word in row]
+        if spaced == len(lines) or 2 * sum(figures) > len(figures):
+            return " "
+    return best if 3 * votes[best] > len(lines) or votes[best] > 2 else ","

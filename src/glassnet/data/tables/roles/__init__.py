@@ -1,0 +1,1 @@
+"""What each column is for: an input, the target, or something to leave out."""

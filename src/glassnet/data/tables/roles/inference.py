@@ -1,0 +1,231 @@
+"""Deciding what each column is: a number, a date, a category, or something to set aside."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from glassnet.data.dataset import Decision
+from glassnet.data.tables.cells.gaps import missing_code, without
+from glassnet.data.tables.cells.parsing import Cells
+from glassnet.data.tables.cells.spelling import words_of
+from glassnet.data.tables.encoding.values import Labels, Numbers, Values
+from glassnet.data.tables.roles.private import is_free_text, is_personal, is_prose, names_a_person
+from glassnet.data.tables.table import Table
+from glassnet.errors import GlassnetError
+from glassnet.nn import Array
+from glassnet.wording import counted, listed, quoted
+
+SET_ASIDE = "set aside"
+_ID_WORDS = {"id", "uuid", "guid", "key", "nr", "no", "number", "phone", "ssn", "serial", "#"}
+_COUNTER_NAMES = re.compile(r"(unnamed \d+|index|idx|row|row number|rownames)")
+_POSTCODE_NAMES = re.compile(r"(.* )?(zip|plz|(zip|post|postal|area) ?code)")
+_FEW = 20  # distinct values, up to which a column is plainly a set of categories
+_MOST_STRAYS = 0.2
+_FEWEST_NUMBERS = 3  # a mean and a spread would tell exactly what two were
+_UNIT_HINTS = {"": "", "%": " (100% is 1)", "h:m": " (2:30 is 2.5)", "h:m:s": " (2:30:00 is 2.5)"}
+_LONE_GAP = 10  # times the span of all the other values
+
+
+class Reading(NamedTuple):
+    decision: Decision
+    values: Values | None = None  # None for a column that is set aside
+    note: str | None = None
+    unused: Values | None = None  # the cells of a column that is set aside, if they were read
+    identifies: bool = False  # whether it was set aside for telling who or which a row is
+
+    def set_aside(self, why: str) -> "Reading":
+        decision = Decision(self.decision.name, SET_ASIDE, why)
+        return Reading(decision, None, None, self.values or self.unused, self.identifies)
+
+
+def read_inputs(
+    table: Table, rows: Array, skipped: Collection[int] = (), kept: Collection[int] = ()
+) -> dict[int, Reading]:
+    """What each column is, by its position."""
+    positions = [i for i in range(len(table.names)) if i not in skipped]
+    # The only input cannot be a mere row number: think of x from 1 to 100.
+    is_alone = len(positions) == 1
+    readings = {}
+    for i in positions:
+        readings[i] = read_column(Cells(table, i), rows, i in kept, is_alone)
+    if not used_columns(readings.values()):
+        reasons = [f"{quoted(r.decision.name)} ({r.decision.detail})" for r in readings.values()]
+        why = f"These were set aside: {', '.join(reasons[:8])}." if reasons else "It has no other."
+        raise GlassnetError(f"{table.name} has no column to learn the target from. {why}")
+    return readings
+
+
+def used_columns(readings: Iterable[Reading]) -> dict[str, Values]:
+    return {r.decision.name: r.values for r in readings if r.values is not None}
+
+
+def read_column(cells: Cells, rows: Array, keep: bool, is_alone: bool = False) -> Reading:
+    """`rows` are those in use. With `keep`, a column is not taken for an identifier."""
+    name = cells.table.names[cells.position]
+    numbers = None if _has_codes(name, cells) else cells.quantities()
+    if numbers is not None and _is_numeric(cells, numbers):
+        code = None if keep else missing_code(numbers)
+        numbers = numbers if code is None else without(numbers, code)
+        reason = _why_not_numbers(name, numbers, rows, keep or is_alone)
+        if reason:
+            return _set_aside(name, reason, numbers)
+        detail = _of_numbers(numbers, rows) + conversions(cells, numbers)
+        decision = Decision(name, numbers.kind, detail)
+        return Reading(decision, numbers, _odd_cells(cells, numbers))
+    if len(cells.distinct.texts) > max(len(cells.series) / 2, 10_000):
+        return _set_aside(name, _unrepeated(cells))
+    labels = cells.labels()
+    if reason := _why_not_labels(cells, labels, rows, keep):
+        return _set_aside(name, reason)
+    return Reading(Decision(name, "category", _of_labels(labels, rows)), labels)
+
+
+def _set_aside(name: str, reason: str, values: Values | None = None) -> Reading:
+    identifies = "identifier" in reason or reason.startswith("too many")
+    return Reading(Decision(name, SET_ASIDE, reason), unused=values, identifies=identifies)
+
+
+def _odd_cells(cells: Cells, numbers: Numbers) -> str | None:
+    """A note on cells that are no numbers, or on a value such as -999 that stands for none."""
+    if len(cells.strays):
+        return f"{cells.describe_strays(numbers.kind)}, and counts as empty."
+    values = numbers.values
+    for end in (np.nanmin(values), np.nanmax(values)):
+        others = values[(values != end) & ~numbers.is_empty]
+        span = np.ptp(others) if others.size > len(values) / 2 else 0
+        if span and np.abs(others - end).min() > _LONE_GAP * span:
+            return (
+                f"{cells.describe(int((values == end).argmax()))} is very far from the column's"
+                " other values. If it is a slip, or stands for a missing value, empty such cells."
+            )
+    return None
+
+
+def _has_codes(name: str, cells: Cells) -> bool:
+    """Postcodes and the like: 01234 is no amount, and shop 4 is not between shops 3 and 5."""
+    words = words_of(name)
+    if _POSTCODE_NAMES.fullmatch(" ".join(words)):
+        return True
+    if words[-1:] == ["id"] and len(cells.distinct.texts) <= min(_FEW, len(cells.series) / 2):
+        return True
+    if cells.kind != "U":
+        return False
+    sample = cells.head()
+    return bool(re.search(r"(?m)^0\d{3,}$", "\n".join(sample))) or are_versions(sample)
+
+
+def are_versions(texts: list[str]) -> bool:
+    """Whether 3.1 and 3.10 both recur, among few other values, and so are not one number."""
+    counts = Counter(texts)
+    if len(counts) > _FEW or not all(re.fullmatch(r"(\d+\.\d+)?", text) for text in counts):
+        return False
+    # 3.5 and 3.50 are more likely one price, typed in two ways.
+    return any(t.endswith((".1", ".2")) and min(n, counts[t + "0"]) > 2 for t, n in counts.items())
+
+
+def _is_numeric(cells: Cells, numbers: Numbers) -> bool:
+    """A slip among numbers is still numbers, but 0, 1, 2, 3+ are categories."""
+    strays = len(cells.strays)
+    if not strays:
+        return True
+    if cells.strays_recur:
+        return len(cells.distinct.texts) > _FEW
+    return strays <= max(1, _MOST_STRAYS * np.count_nonzero(~numbers.is_empty))
+
+
+def _why_not_numbers(name: str, numbers: Numbers, rows: Array, keep: bool) -> str | None:
+    values = numbers.values[rows]
+    values = values[~np.isnan(values)]
+    if not values.size:
+        return "it is empty"
+    if values.min() == values.max():
+        return "it has only one value"
+    if values.size < _FEWEST_NUMBERS <= len(rows):
+        return "it is nearly empty"
+    if keep or numbers.kind == "date" or numbers.unit or (values != values.round()).any():
+        return None
+    words, distinct = words_of(name) or [""], len(np.unique(values))
+    is_unique = distinct == len(values)
+    if words[-1] == "id" and distinct > min(_FEW, len(values) / 2):
+        return "an identifier"
+    # 1 to 30 under "subject" are people, but 0 to 3 under "child" are counts.
+    if names_a_person(name) and distinct > 4 and values.min() > 0 and _are_even(values):
+        return "an identifier"
+    if is_personal(name) and values.min() >= 1e6:  # a telephone number, say
+        return "an identifier"
+    if is_unique and (words[-1] in _ID_WORDS or _COUNTER_NAMES.fullmatch(" ".join(words))):
+        return "an identifier"
+    # Rows that were left out leave gaps, so the whole column is judged. Years count up too.
+    span = np.nanmax(numbers.values) - np.nanmin(numbers.values) + 1
+    is_run = is_unique and span == len(numbers) >= 10
+    return "it numbers the rows" if is_run and not 1 < values.min() < 2200 else None
+
+
+def _are_even(values: Array) -> bool:
+    counts = np.unique(values, return_counts=True)[1]
+    return bool(counts.max() <= 5 * np.median(counts))
+
+
+def _why_not_labels(cells: Cells, labels: Labels, rows: Array, keep: bool) -> str | None:
+    counts = labels.counts(rows)
+    distinct, filled = np.count_nonzero(counts), counts.sum()
+    if not distinct:
+        return "it is empty"
+    if distinct == 1 and filled == len(rows):
+        return "it has only one value"
+    common = counts[labels.common(rows)].sum()
+    if not common or (not keep and distinct > max(filled / 2, 2)):
+        return _unrepeated(cells)
+    if keep:
+        return None
+    name, texts = cells.table.names[cells.position], labels.names
+    if is_personal(name, texts):
+        return "names or identifiers"
+    if is_free_text(name, texts, counts):
+        return "free text"
+    is_scattered = distinct > _FEW and common < filled / 4
+    return f"too many different values ({distinct:,})" if is_scattered else None
+
+
+def _unrepeated(cells: Cells) -> str:
+    sample = list(set(cells.head()) - {""})
+    return "free text" if is_prose(sample) else "names or identifiers: few of its values recur"
+
+
+def describe_range(numbers: Numbers, rows: Array) -> str:
+    ends = np.nanmin(numbers.values[rows]), np.nanmax(numbers.values[rows])
+    if numbers.kind == "date":
+        return " to ".join(str(np.datetime64(int(np.floor(day)), "D")) for day in ends)
+    unit = _UNIT_HINTS.get(numbers.unit, f" {numbers.unit}")
+    return f"{ends[0]:.10g} to {ends[1]:.10g}{unit}"
+
+
+def _of_numbers(numbers: Numbers, rows: Array) -> str:
+    empty = int(numbers.is_empty[rows].sum())
+    filled = f"; a typical value fills {counted(empty, 'empty cell')}" if empty else ""
+    code = "" if numbers.missing is None else f"; {numbers.missing:g} counts as empty"
+    return f"{describe_range(numbers, rows)}, scaled{code}{filled}"
+
+
+def _of_labels(labels: Labels, rows: Array) -> str:
+    common = labels.common(rows)
+    parts = [f"one input each for {listed([labels.names[code] for code in common], 5)}"]
+    if rare := int(np.count_nonzero(labels.counts(rows))) - len(common):
+        parts.append(f"none for {counted(rare, 'rare value')}")
+    if empty := int(labels.is_empty[rows].sum()):
+        parts.append(f"none for {counted(empty, 'empty cell')}")
+    return "; ".join(parts + respellings(labels))
+
+
+def conversions(cells: Cells, numbers: Numbers) -> str:
+    if (row := cells.converted) is None:
+        return ""
+    return f"; {quoted(cells.series[row])} is read as {numbers.values[row]:.6g}"
+
+
+def respellings(labels: Labels) -> list[str]:
+    pairs = [f"{quoted(other)} is read as {quoted(name)}" for other, name in labels.respelled[:3]]
+    return [", ".join(pairs)] if pairs else []

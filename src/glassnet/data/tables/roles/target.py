@@ -1,0 +1,186 @@
+"""The column to predict: whether it holds classes or amounts, and which rows have an answer."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from glassnet.data.dataset import Decision
+from glassnet.data.tables.cells.gaps import is_plainly_a_code, missing_code, without
+from glassnet.data.tables.cells.parsing import Cells
+from glassnet.data.tables.cells.spelling import words_of
+from glassnet.data.tables.encoding.values import EMPTY, Labels, Numbers, Values
+from glassnet.data.tables.roles.inference import (
+    are_versions,
+    conversions,
+    describe_range,
+    respellings,
+)
+from glassnet.data.targets.answers import FEWEST, Targets, Task, looks_like_classes
+from glassnet.data.targets.decoders import ClassDecoder, ClassName, NumberDecoder
+from glassnet.errors import GlassnetError
+from glassnet.nn import Array
+from glassnet.notes import Option
+from glassnet.wording import counted, listed, quoted
+
+MAX_CLASSES = 1_000
+_MOST_MIXED_CLASSES = 50
+_CLASS_WORDS = {"class", "label", "category", "type", "code", "id", "group", "cluster", "sku"}
+_PLAIN_NUMBER = re.compile(r"-?(?!0[0-9])([0-9]{1,15}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?0?[0-9])?")
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    position: int
+    answers: Targets
+    rows: Array  # those that have an answer
+    decision: Decision
+    notes: list[str]
+
+
+def read_target(cells: Cells, task: Task | None) -> Target:
+    table, name = cells.table, cells.table.names[cells.position]
+    where = f"The target column {quoted(name)} of {table.name}"
+    values = _amounts(cells) if _holds_amounts(cells, task) else cells.labels()
+    values = _without_code(cells, values) if isinstance(values, Numbers) else values
+    rows = np.flatnonzero(~values.is_empty)
+    if not rows.size:
+        raise GlassnetError(f"{where} is empty. Name the column that holds the answers.")
+    if len(rows) < FEWEST:
+        raise GlassnetError(
+            f"{table.name} has too few rows: {len(rows)} with a value for {quoted(name)}."
+            f" Learning and then testing takes at least {FEWEST}."
+        )
+    if isinstance(values, Labels):
+        _check_classes(values, len(rows), where)
+        answers = Targets(values.codes, _class_names(cells, values), name)
+        classes = f"{counted(len(values.names), 'class')} ({listed(values.names, 6)})"
+        detail = "; ".join([f"classification: {classes}", *respellings(values)])
+    else:
+        answers = Targets(values.values, name=name, unit=values.unit)
+        low, high = np.nanmin(values.values), np.nanmax(values.values)
+        if low == high:
+            raise GlassnetError(f"{where} is {low:g} in every row, so there is nothing to learn.")
+        detail = f"regression: {describe_range(values, rows)}{conversions(cells, values)}"
+    notes = _left_out(cells, values) + answers.notes_on_rare_classes(rows)
+    return Target(cells.position, answers, rows, Decision(name, "target", detail), notes)
+
+
+def read_known_target(
+    cells: Cells, decoder: ClassDecoder | NumberDecoder
+) -> tuple[Array, Array, list[str]]:
+    """For scoring a model: the rows that have an answer, their targets, and notes."""
+    if isinstance(decoder, NumberDecoder):
+        amounts = _without_code(cells, _amounts(cells))
+        values: Values = amounts
+        is_empty, targets = amounts.is_empty, decoder.encode(amounts.values)
+    else:
+        values = labels = cells.labels(known=[str(name) for name in decoder.names])
+        is_empty, targets = labels.is_empty, labels.positions_in(decoder.names)
+        if (is_new := (targets == EMPTY) & ~is_empty).any():
+            raise GlassnetError(
+                f"{cells.describe(int(is_new.argmax()))} is not one of the model's classes:"
+                f" {listed(decoder.names)}."
+            )
+    if is_empty.all():
+        name = quoted(cells.table.names[cells.position])
+        raise GlassnetError(f"The column {name} is empty, so there is nothing to score against.")
+    rows = np.flatnonzero(~is_empty)
+    return rows, targets[rows], _left_out(cells, values)
+
+
+def _holds_amounts(cells: Cells, task: Task | None) -> bool:
+    if task is not None:
+        return task == "regression"
+    numbers = cells.quantities()
+    if numbers is None or numbers.is_empty.all():
+        return False
+    if len(cells.strays):
+        # 0, 1, 2, 3+ are classes, but a slip among numbers is for the user to see.
+        return not (cells.strays_recur and len(cells.distinct.texts) <= _MOST_MIXED_CLASSES)
+    values = numbers.values[~numbers.is_empty]
+    is_named = _CLASS_WORDS.intersection(words_of(cells.name)[-1:])
+    if looks_like_classes(values, bool(is_named)) or are_versions(cells.head()):
+        return False
+    if not numbers.unit and numbers.kind == "number" and _may_be_codes(values):
+        raise GlassnetError(
+            f"The target column {quoted(cells.name)} of {cells.table.name} has whole numbers from"
+            f" {values.min():.0f} to {values.max():.0f}, which could be codes or amounts. Say"
+            " which, with ",
+            Option("task", "classification"),
+            " or ",
+            Option("task", "regression"),
+            ".",
+        )
+    return True
+
+
+def _may_be_codes(values: Array) -> bool:
+    """Such as 101 to 120, or 4011, 4225 and so on: long, few, and each used about as often."""
+    distinct, counts = np.unique(values, return_counts=True)
+    is_even = counts.min() >= max(3, counts.max() / 5) and len(distinct) <= _MOST_MIXED_CLASSES
+    are_alike = distinct[0] >= 100 and len(f"{distinct[0]:.0f}") == len(f"{distinct[-1]:.0f}")
+    return bool(is_even and are_alike and (distinct % 1 == 0).all() and (distinct % 5).any())
+
+
+def _amounts(cells: Cells) -> Numbers:
+    numbers = cells.numbers()
+    if len(cells.strays) or numbers.kind == "date":
+        problem = (
+            cells.describe_strays("number")
+            if cells.kind == "U"
+            else f"{cells.describe(0)} is a date"
+        )
+        raise GlassnetError(
+            f"{problem}. The target must be numbers throughout, or classes: correct the cell, or"
+            " use ",
+            Option("task", "classification"),
+            ".",
+        )
+    return numbers
+
+
+def _without_code(cells: Cells, amounts: Numbers) -> Numbers:
+    """-200 could be a true loss, so it takes another column with the same code to settle that."""
+    if (code := missing_code(amounts)) is None:
+        return amounts
+    others = (Cells(cells.table, i) for i in range(len(cells.table.names)) if i != cells.position)
+    codes = (missing_code(numbers) for other in others if (numbers := other.plain_numbers()))
+    return without(amounts, code) if is_plainly_a_code(code) or code in codes else amounts
+
+
+def _check_classes(labels: Labels, rows: int, where: str) -> None:
+    count = len(labels.names)
+    if count == 1:
+        raise GlassnetError(
+            f"{where} has only one class, {quoted(labels.names[0])}. Learning needs rows of"
+            " at least two."
+        )
+    if count > min(MAX_CLASSES, rows / 2):
+        raise GlassnetError(
+            f"{where} has {count:,} different values in {rows:,} rows, too many for classes."
+            " Choose another column, or use ",
+            Option("task", "regression"),
+            " if these are amounts.",
+        )
+
+
+def _class_names(cells: Cells, labels: Labels) -> tuple[ClassName, ...]:
+    """Classes that are written as plain numbers are numbers in the model's answers."""
+    if cells.kind == "b":
+        return (False, True)
+    if not all(_PLAIN_NUMBER.fullmatch(name) for name in labels.names):
+        return labels.names
+    values = [float(name) for name in labels.names]
+    if len(set(values)) < len(values):
+        return labels.names
+    return tuple(map(int, values)) if all(map(float.is_integer, values)) else tuple(values)
+
+
+def _left_out(cells: Cells, values: Values) -> list[str]:
+    table = cells.table
+    lines, name = table.lines[values.is_empty], quoted(cells.name)
+    if isinstance(values, Numbers) and values.missing is not None:
+        name += f", where {values.missing:g} is taken for a missing value"
+    where = f"{table.line_word} {listed(lines.tolist(), 5)}"
+    return [f"Left out {counted(len(lines), 'row')} with no {name}: {where}."] * bool(len(lines))

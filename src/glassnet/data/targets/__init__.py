@@ -1,0 +1,1 @@
+"""What a network is to answer, and the decoders that put its outputs in the user's terms."""

@@ -1,0 +1,63 @@
+"""The right answers of a user's examples: classes, amounts or bits."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from glassnet.data.curves import limits
+from glassnet.data.tables.encoding.values import centre_and_scale
+from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, ClassName, NumberDecoder
+from glassnet.nn import Array
+from glassnet.wording import listed
+
+Task = Literal["classification", "regression"]
+
+FEWEST = 10  # examples to learn from
+_RARE = 5  # examples of a class
+_FEW_CLASSES = 12
+_MANY_CLASSES = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Targets:
+    values: Array  # positions in `classes`; or, if there are none, amounts or rows of bits
+    classes: tuple[ClassName, ...] = ()
+    name: str = "value"
+    unit: str = ""
+
+    def fit(self, rows: Array) -> BitsDecoder | ClassDecoder | NumberDecoder:
+        if self.classes:
+            return ClassDecoder(names=self.classes)
+        if self.values.ndim == 2:
+            return BitsDecoder(names=tuple(f"y{i + 1}" for i in range(self.values.shape[1])))
+        centre, scale = centre_and_scale(self.values[rows])
+        bounds = limits(self.values[rows])
+        return NumberDecoder(
+            name=self.name, centre=centre, scale=scale, limits=bounds, unit=self.unit
+        )
+
+    def targets(self, decoder: BitsDecoder | ClassDecoder | NumberDecoder, rows: Array) -> Array:
+        values = self.values[rows]
+        return values.astype(np.int32) if self.classes else decoder.encode(values)
+
+    def notes_on_rare_classes(self, rows: Array) -> list[str]:
+        if not self.classes:
+            return []
+        counts = np.bincount(self.values[rows], minlength=len(self.classes))
+        rare = [f"{name} ({n})" for name, n in zip(self.classes, counts, strict=True) if n < _RARE]
+        note = f"These classes have too few examples to be learned well: {listed(rare)}."
+        return [note] if rare else []
+
+
+def looks_like_classes(numbers: Array, is_named_so: bool = False) -> bool:
+    """Whether numbers stand for classes: a few whole ones that recur, or an even run of codes."""
+    distinct, counts = np.unique(numbers, return_counts=True)
+    if len(distinct) <= 2:
+        return True
+    if (distinct != distinct.round()).any() or len(distinct) > len(numbers) / 3:
+        return False
+    is_run = distinct[0] in (0, 1) and distinct[-1] - distinct[0] + 1 == len(distinct)
+    is_even = counts.min() >= max(_RARE, counts.max() / 2)
+    are_codes = is_run and is_even and len(distinct) <= _MANY_CLASSES
+    return bool(len(distinct) <= _FEW_CLASSES or is_named_so or are_codes)

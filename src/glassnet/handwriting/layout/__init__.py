@@ -1,0 +1,1 @@
+"""Where the writing on a page is: its grid, phrases, rows and columns."""

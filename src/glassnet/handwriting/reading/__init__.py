@@ -1,0 +1,1 @@
+"""From a phrase's picture to its text, and how sure that is."""

@@ -1,0 +1,125 @@
+"""Showing phrases to the network. A doubtful one is shown again, larger, smaller and stretched."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from glassnet import engine
+from glassnet.data.lines.encoder import HEIGHT, MARGIN, STRIDE, as_strip
+from glassnet.handwriting.layout.phrases import Phrase
+from glassnet.handwriting.reading.spelling import Spelling, View, spell
+from glassnet.imaging.morphology import dilate
+from glassnet.imaging.resizing import shrink
+from glassnet.nn import Array, Network, Ragged
+
+
+class Zoom(NamedTuple):
+    down: float  # the height of a digit in the strip, in pixels
+    across: float  # and what it would be at the scale of the strip's width
+
+
+class Seen(NamedTuple):
+    phrase: Phrase
+    spelling: Spelling
+    strip: Array
+    view: View
+
+
+_ZOOMS = (Zoom(19, 21), Zoom(16, 17), Zoom(22, 26), Zoom(18, 25), Zoom(21, 19))
+_CLEAR = 0.98  # with this confidence, one look is enough
+_BORDER = 1.1  # of paper on each side, in heights. A faint figure may have made no mark
+_MOST_WIDENINGS = 4
+_THINNEST = 0.8  # pen, in the strip's pixels
+
+
+def look_at(phrases: Sequence[Phrase], tone: Array, network: Network) -> list[Seen]:
+    """Read each phrase in a grey picture with dark ink."""
+    seen = _glances(phrases, tone, network)
+    for _ in range(_MOST_WIDENINGS):
+        wider = {i: phrase for i, sight in enumerate(seen) if (phrase := _widened(sight))}
+        for i, sight in zip(wider, _glances([*wider.values()], tone, network), strict=True):
+            seen[i] = sight
+    doubtful = [i for i, sight in enumerate(seen) if sight.spelling.confidence < _CLEAR]
+    more = iter(_views([seen[i].phrase for i in doubtful], _ZOOMS[1:], tone, network))
+    for i in doubtful:
+        views = [seen[i].view, *(next(more)[1] for _ in _ZOOMS[1:])]
+        seen[i] = seen[i]._replace(spelling=spell(views, seen[i].phrase))
+    return seen
+
+
+def _glances(phrases: Sequence[Phrase], tone: Array, network: Network) -> list[Seen]:
+    views = _views(phrases, _ZOOMS[:1], tone, network)
+    return [
+        Seen(phrase, spell([view], phrase), strip, view)
+        for phrase, (strip, view) in zip(phrases, views, strict=True)
+    ]
+
+
+def _widened(seen: Seen) -> Phrase | None:
+    """A symbol beyond the marks was too faint to make one, and there may be more after it."""
+    places = [symbol.place for symbol in seen.spelling.symbols]
+    (left, right), size = seen.phrase.ends, seen.phrase.size
+    if not places or left - 0.25 * size < places[0] <= places[-1] < right + 0.25 * size:
+        return None
+    first, last = seen.phrase.view
+    ends = (
+        min(left, max(places[0] - 0.3 * size, first)),
+        max(right, min(places[-1] + 0.3 * size, last)),
+    )
+    return replace(seen.phrase, ends=ends) if ends != (left, right) else None
+
+
+def _views(
+    phrases: Sequence[Phrase], zooms: Sequence[Zoom], tone: Array, network: Network
+) -> list[tuple[Array, View]]:
+    if not phrases:
+        return []
+    strips, places = zip(*(_cut(p, zoom, tone) for p in phrases for zoom in zooms), strict=True)
+    outputs = engine.predict(network, Ragged.of(strips))
+    return list(zip(strips, map(View, outputs, places), strict=True))
+
+
+def _cut(phrase: Phrase, zoom: Zoom, tone: Array) -> tuple[Array, Array]:
+    """The phrase as a strip, and the x of each of the network's steps along that."""
+    size, (left, right) = phrase.size, phrase.ends
+    start = max(left - _BORDER * size, min(phrase.view[0] + 0.12 * size, left))
+    end = min(right + _BORDER * size, max(phrase.view[1] - 0.12 * size, right))
+    across, down = size / zoom.across, size / zoom.down  # a strip's pixel, in the page's
+    width = max(round((end - start) / across), 4)
+
+    # Sampled twice as finely as the strip, at right angles to the middle of the line.
+    x = start + (np.arange(2 * width) + 0.5) * across / 2
+    turn = np.arctan(phrase.middle.deriv()(x.clip(left, right)))
+    y = phrase.middle(x.clip(left, right)) + np.tan(turn) * (x - x.clip(left, right))
+    depth = (np.arange(2 * HEIGHT)[:, None] + 0.5 - HEIGHT) * down / 2
+    rows, columns = y + depth * np.cos(turn), x - depth * np.sin(turn)
+    pen = float(np.median([mark.pen_width for mark in phrase.marks] or [size]))
+    fine = _sampled(tone, rows, columns, down, round((_THINNEST * down - pen) / 2))
+    strip = as_strip(shrink(fine, 2, 2))
+    return strip, start + (np.arange(STRIDE / 2, len(strip), STRIDE) - MARGIN) * across
+
+
+def _sampled(tone: Array, rows: Array, columns: Array, pixel: float, thickening: int) -> Array:
+    """The picture at those places, with blank paper beyond its edges."""
+    top, left = (
+        min(max(math.floor(places.min()) - 1, 0), side - 1)
+        for places, side in zip((rows, columns), tone.shape, strict=True)
+    )
+    patch = tone[top : max(int(rows.max()), top) + 2, left : max(int(columns.max()), left) + 2]
+    paper = np.quantile(patch[::3, ::3], 0.6)
+    if thickening > 0:  # or a hairline would fade away as it shrinks
+        patch = ~dilate(~patch, (2 * thickening + 1,) * 2)
+    factor = max(1, round(pixel / 2))
+    patch = np.pad(shrink(patch, factor, factor), 1, constant_values=paper).astype(np.float32)
+    y = ((rows - top) / factor + 0.5).clip(0, len(patch) - 1.001)
+    x = ((columns - left) / factor + 0.5).clip(0, patch.shape[1] - 1.001)
+    row, column = y.astype(int), x.astype(int)
+    upper, lower = (
+        patch[at, column] + (x - column) * (patch[at, column + 1] - patch[at, column])
+        for at in (row, row + 1)
+    )
+    sampled: Array = np.rint(upper + (y - row) * (lower - upper)).astype(np.uint8)
+    return sampled

@@ -1,0 +1,70 @@
+"""Making the line reader, from lines that are invented afresh for each round."""
+
+from collections.abc import Iterator
+from itertools import islice
+from time import perf_counter
+
+import numpy as np
+
+from glassnet.data.lines.encoder import LineEncoder
+from glassnet.data.targets.decoders import SequenceDecoder
+from glassnet.handwriting.muon import MuonLearner
+from glassnet.handwriting.reading.alphabet import SYMBOLS, labels_of
+from glassnet.handwriting.training.glyphs import Glyphs
+from glassnet.handwriting.training.lines import invent_lines
+from glassnet.model import Model
+from glassnet.model.history import Epoch
+from glassnet.model.recipe import Recipe
+from glassnet.nn import Conv, Examples, MaxPool, Ragged
+
+ROUNDS = 150
+
+_LAYERS = (
+    Conv(16, 5, stride=2, padding=2),
+    Conv(32, 3, padding=1),
+    MaxPool(2),
+    Conv(64, 3, padding=1),
+    Conv(64, 3, padding=1),
+    MaxPool((2, 1)),
+    Conv(96, 3, padding=1),
+    Conv(160, (4, 3), padding=(0, 1)),  # from here on there is one row, which looks along the line
+    Conv(160, (1, 5), padding=(0, 2)),
+    Conv(160, (1, 3), padding=(0, 3), dilation=(1, 3)),
+)
+_SHORT_START = 0.03  # of the rounds have only short lines, in which symbols are easier to place
+
+
+def lines_recipe(rounds: int = ROUNDS, seed: int = 0) -> Recipe:
+    return Recipe(
+        layers=_LAYERS,
+        epochs=rounds,
+        batch_size=40,
+        learning_rate=0.0016,
+        weight_decay=0.05,
+        seed=seed,
+    )
+
+
+def train_line_reader(glyphs: Glyphs, recipe: Recipe, lines: int = 2000) -> Iterator[Model]:
+    """The model after each round. A round learns that many new lines, and the last round's."""
+    encoder, decoder = LineEncoder(), SequenceDecoder(alphabet=SYMBOLS)
+    network = recipe.untrained(encoder.shape, decoder, recipe.seed)
+    learner = MuonLearner(network, "ctc", recipe.batch_size, recipe.weight_decay)
+    invented, rng = invent_lines(glyphs, recipe.seed), np.random.default_rng(recipe.seed)
+    short = (line for line in invented if len(line[1]) <= 4)
+    new, history = list(islice(short, lines)), []
+    for number in range(recipe.epochs):
+        started = perf_counter()
+        old, new = (
+            new,
+            list(islice(short if number < _SHORT_START * recipe.epochs else invented, lines)),
+        )
+        strips, texts = zip(*old, *new, strict=True)
+        labels = Ragged.of(np.array(labels_of(text), np.int32) for text in texts)
+        examples = Examples(Ragged.of(strips), labels)
+        batches = np.array_split(rng.permutation(2 * lines), -(-2 * lines // recipe.batch_size))
+        progress = (number + (np.arange(len(batches)) + 0.5) / len(batches)) / recipe.epochs
+        rates = recipe.learning_rate * np.interp(progress, (0, 0.005, 0.4, 1), (0, 1, 0.8, 0))
+        cost = sum(map(learner.step, [examples] * len(batches), batches, rates.tolist()))
+        history.append(Epoch(loss=cost / len(examples), seconds=perf_counter() - started))
+        yield Model(encoder, learner.network.copy(), decoder, recipe, tuple(history))

@@ -1,0 +1,1 @@
+"""Gestures on a board: recording them, and the program that recognises them."""
