@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from glassnet.model import Model as Model
     from glassnet.model import load as load
     from glassnet.model.recipe import Recipe as Recipe
+    from glassnet.nn import Add as Add
+    from glassnet.nn import AvgPool as AvgPool
     from glassnet.nn import Conv as Conv
     from glassnet.nn import Dense as Dense
     from glassnet.nn import Dropout as Dropout
@@ -43,7 +45,7 @@ _HOMES = {
     "importing.sources": ["from_weights"],
     "model": ["Model", "load"],
     "model.recipe": ["Recipe"],
-    "nn": ["Conv", "Dense", "Dropout", "Flatten", "MaxPool"],
+    "nn": ["Add", "AvgPool", "Conv", "Dense", "Dropout", "Flatten", "MaxPool"],
     "nn.layer": ["Gradient", "Layer"],
     "nn.own": ["Activation", "Loss"],
     "notebook.figures": ["figure", "inspect"],

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from glassnet.nn import ANY_WIDTH, Conv, Dense, Dropout, Flatten, MaxPool, Network
+from glassnet.nn import ANY_WIDTH, Add, AvgPool, Conv, Dense, Dropout, Flatten, MaxPool, Network
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS, softmax
 from glassnet.nn.arrays import as_floats
 from glassnet.nn.ctc import ctc, spell
@@ -20,6 +20,9 @@ PICTURE = (6, 7, 2)
 LAYERS = [
     *(((5,), [Dense(4, activation)]) for activation in HIDDEN_ACTIVATIONS),
     ((5,), [Dense(6, "tanh"), Dropout(0.5)]),
+    ((5,), [Dense(7, "tanh"), Dense(5, "linear"), Add(2), Dense(5, "tanh"), Add(4, "gelu")]),
+    (PICTURE, [Conv(3, 1, "tanh"), Conv(3, 3, "tanh", padding=1), Add(1), Flatten()]),
+    (PICTURE, [AvgPool((2, 3)), Flatten()]),
     (PICTURE, [Flatten()]),
     (PICTURE, [MaxPool(), Flatten()]),
     (PICTURE, [MaxPool((1, 3)), Flatten()]),

@@ -94,12 +94,10 @@ class Conv(Layer):
 
 
 @dataclass(frozen=True)
-class MaxPool(Layer):
-    """Keeps the largest value in each tile, so that small shifts stop mattering."""
+class Pool(Layer):
+    """Cuts a picture into tiles, and makes one pixel of each, so small shifts stop mattering."""
 
     size: int | Pair = 2
-    kind: Literal["max-pool"] = field(default="max-pool", repr=False)
-    label = "pool"
 
     def __post_init__(self) -> None:
         self.window()
@@ -114,6 +112,14 @@ class MaxPool(Layer):
 
     def output_shape(self, input_shape: Shape) -> Shape:
         return (*self.window().places(input_shape), input_shape[-1])
+
+
+@dataclass(frozen=True)
+class MaxPool(Pool):
+    """Keeps the largest value in each tile."""
+
+    kind: Literal["max-pool"] = field(default="max-pool", repr=False)
+    label = "pool"
 
     def forward(self, x: Array, w: Array, b: Array) -> Array:
         largest: Array = self.window().patches(x).max(axis=3)
@@ -130,6 +136,27 @@ class MaxPool(Layer):
 
     def describe(self) -> str:
         return f"the largest of each {shape_text(self.window().size)}"
+
+
+@dataclass(frozen=True)
+class AvgPool(Pool):
+    """Keeps the average of each tile."""
+
+    kind: Literal["avg-pool"] = field(default="avg-pool", repr=False)
+    label = "avg"
+
+    def forward(self, x: Array, w: Array, b: Array) -> Array:
+        average: Array = self.window().patches(x).mean(axis=3)
+        return average
+
+    def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
+        """Every pixel of a tile takes an equal part of the blame."""
+        window = self.window()
+        taps = math.prod(window.size)
+        return Gradient(window.add_up(np.repeat(delta[:, :, :, None] / taps, taps, axis=3), x))
+
+    def describe(self) -> str:
+        return f"the average of each {shape_text(self.window().size)}"
 
 
 @dataclass(frozen=True)

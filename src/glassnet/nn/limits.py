@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 
 from glassnet.errors import GlassnetError
-from glassnet.nn.arrays import ANY_WIDTH, Shape
+from glassnet.nn.arrays import ANY_WIDTH, Shape, shape_text
 from glassnet.nn.layer import Layer
+from glassnet.nn.shortcut import Add
 
 MAX_LAYERS = 1_000
 MAX_PARAMETERS = 50_000_000
@@ -23,7 +24,9 @@ def checked_shapes(input_shape: Shape, layers: Sequence[Layer]) -> list[Shape]:
         raise GlassnetError("Only the last layer can have the softmax activation.")
 
     shapes, parameters, values = [tuple(input_shape)], 0, 0
-    for layer in layers:
+    for i, layer in enumerate(layers):
+        if isinstance(layer, Add):
+            _check_shortcut(layer, layers[:i], shapes)
         shape, output = shapes[-1], layer.output_shape(shapes[-1])
         weights = layer.weight_shape(shape)
         parameters += math.prod(weights) + weights[-1]
@@ -36,6 +39,20 @@ def checked_shapes(input_shape: Shape, layers: Sequence[Layer]) -> list[Shape]:
     _check_limit("parameters", parameters, MAX_PARAMETERS)
     _check_limit("activations for each example", values, MAX_VALUES)
     return shapes
+
+
+def _check_shortcut(add: Add, earlier: Sequence[Layer], shapes: list[Shape]) -> None:
+    name = f"Add(back={add.back})"
+    if add.back > len(earlier):
+        raise GlassnetError(f"{name} goes back past the input. It can go back {len(earlier)}.")
+    source, shape = shapes[-1 - add.back], shapes[-1]
+    if source != shape:
+        raise GlassnetError(
+            f"{name} would add {shape_text(source)} values to {shape_text(shape)}. The layers that"
+            " a shortcut goes around must give out the shape that they take in."
+        )
+    if ANY_WIDTH in shape and any(layer.stride_across > 1 for layer in earlier[-add.back :]):
+        raise GlassnetError(f"{name} goes around a layer that makes the strip narrower.")
 
 
 def _check_limit(what: str, count: int, limit: int) -> None:

@@ -13,6 +13,7 @@ from glassnet.nn.arrays import ANY_WIDTH, Array, Shape, aligned_copy, as_floats
 from glassnet.nn.layer import Gradient, Layer
 from glassnet.nn.limits import checked_shapes
 from glassnet.nn.losses import loss_named
+from glassnet.nn.shortcut import Add
 
 _VALUES_PER_PASS = 1_000_000  # `batches` gives as many examples at a time as make this many
 
@@ -57,10 +58,12 @@ class Network:
 
     def forward(self, x: Array) -> list[Step]:
         """Pass a batch through every layer."""
-        steps = []
+        steps: list[Step] = []
         x = as_floats(x)
         for layer, w, b in zip(self.layers, self.weights, self.biases, strict=True):
             z = layer.forward(x, w, b)
+            if isinstance(layer, Add):
+                z = z + steps[-layer.back].x
             a = layer.f.function(z)
             steps.append(Step(x, z, a))
             x = a
@@ -70,8 +73,13 @@ class Network:
         """From the last step's delta, find every layer's delta and gradients."""
         deltas: list[Array] = []
         gradients: list[Gradient] = []
-        for i in reversed(range(len(steps))):
-            gradient = self.layers[i].backward(steps[i].x, self.weights[i], delta)
+        waiting: dict[int, Array] = {}  # what shortcuts send back to each layer's input
+        for i, layer in reversed(list(enumerate(self.layers[: len(steps)]))):
+            gradient = layer.backward(steps[i].x, self.weights[i], delta)
+            if isinstance(layer, Add):
+                waiting[i - layer.back] = waiting.get(i - layer.back, 0) + delta
+            if i in waiting:
+                gradient = gradient._replace(x=gradient.x + waiting[i])
             deltas.insert(0, delta)
             gradients.insert(0, gradient)
             if i > 0:  # the chain rule: this layer's x is the previous layer's a = f(z)

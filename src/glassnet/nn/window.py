@@ -26,7 +26,7 @@ class Window:
     def places(self, shape: Shape) -> Pair:
         """How many times the window fits down and across a picture."""
         if len(shape) != 3:
-            raise GlassnetError("Conv and MaxPool layers take pictures, not rows of numbers.")
+            raise GlassnetError("Conv and pooling layers take pictures, not rows of numbers.")
         return self._places_along(0, shape[0]), self._places_along(1, shape[1])
 
     def patches(self, x: Array) -> Array:
