@@ -25,7 +25,7 @@ from glassnet.handwriting.reading.characters import (
 from glassnet.handwriting.reading.context import in_context
 from glassnet.handwriting.reading.entries import Entry, entries_of
 from glassnet.handwriting.reading.spaces import with_spaces
-from glassnet.handwriting.reading.views import Seen, look_at
+from glassnet.handwriting.reading.views import Reading, read_phrases
 from glassnet.ink.digit import SIDE
 from glassnet.ink.writing import Writing, find_writing
 from glassnet.model import Model, shipped
@@ -77,26 +77,30 @@ def _read(pixels: Array, number: int, model: Model | None) -> Page:
     line_reader = model if model and model.encoder.kind == "line" else shipped("lines")
     writing = find_writing(pixels)
     layout = find_layout(writing, pixels)
-    sights = look_at(layout.phrases, layout.tone, line_reader.network)
-    characters = _characters(sights, None if model is line_reader else model)
+    readings = read_phrases(layout.phrases, layout.tone, line_reader.network)
+    characters = _characters(readings, None if model is line_reader else model)
     if not characters:
         return Page(pixels, [])
     rows = find_rows(list(characters), layout.grid, layout.size)
     entries = [_entries(row, characters, layout) for row in rows]
     table = in_context(find_columns(entries, layout.grid, layout.size), layout)
     cells = [[_cell(entry, writing, number) for entry in row] for row in table]
-    strips = {seen.phrase: seen.strip for seen in sights}
+    strips = {reading.phrase: reading.strip for reading in readings}
     return Page(pixels, cells, [strips[phrase] for row in rows for phrase in row])
 
 
-def _characters(sights: list[Seen], namer: Model | None) -> dict[Phrase, list[Character]]:
+def _characters(readings: list[Reading], namer: Model | None) -> dict[Phrase, list[Character]]:
     """Of each phrase that has any."""
-    phrase = sights[0].phrase if len(sights) == 1 else None
+    phrase = readings[0].phrase if len(readings) == 1 else None
     is_lone = phrase and phrase.is_one_figure
-    if is_lone and (digit := lone_digit(sights[0], shipped("digits"))):
-        found, changes = {sights[0].phrase: digit}, {}
+    if is_lone and (digit := lone_digit(readings[0], shipped("digits"))):
+        found, changes = {readings[0].phrase: digit}, {}
     else:
-        found = {seen.phrase: characters_of(seen) for seen in sights if seen.spelling.symbols}
+        found = {
+            reading.phrase: characters_of(reading)
+            for reading in readings
+            if reading.spelling.symbols
+        }
         changes = with_second_opinion([c for p in found.values() for c in p], shipped("digits"))
     if namer:
         changes |= named_by([c for run in found.values() for c in run], namer)

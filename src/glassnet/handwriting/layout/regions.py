@@ -6,7 +6,6 @@ import numpy as np
 
 from glassnet.handwriting.layout.cutout import cut_out_phrase, is_cut_out
 from glassnet.handwriting.layout.grid import Grid, find_grid
-from glassnet.handwriting.layout.leftovers import leftover_marks
 from glassnet.handwriting.layout.phrases import Phrase, find_phrases, whole_phrase, writing_height
 from glassnet.ink.dirt import is_square_cut
 from glassnet.ink.marks import Mark
@@ -36,8 +35,6 @@ def find_layout(writing: Writing, pixels: Array) -> Layout:
     if marks:
         size = writing_height(marks, curved)
         phrases = find_phrases(marks, grid, size)
-        if more := leftover_marks(sheet.ink, phrases, grid, size):
-            phrases = find_phrases([*(m for p in phrases for m in p.marks), *more], grid, size)
         ink = Mark.of(marks)
         if len(phrases) > 1 and _is_one_broken_figure(ink, marks):
             phrases, size = [whole_phrase(marks)], ink.height

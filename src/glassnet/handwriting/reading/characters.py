@@ -8,7 +8,7 @@ import numpy as np
 from glassnet.handwriting.layout.phrases import Phrase
 from glassnet.handwriting.reading.alphabet import DIGITS
 from glassnet.handwriting.reading.spelling import WORD
-from glassnet.handwriting.reading.views import Seen
+from glassnet.handwriting.reading.views import Reading
 from glassnet.ink.digit import as_mnist
 from glassnet.ink.marks import Mark
 from glassnet.model import Model
@@ -33,9 +33,9 @@ class Character:
         return replace(self, confidence=min(self.confidence, confidence))
 
 
-def characters_of(seen: Seen) -> list[Character]:
+def characters_of(reading: Reading) -> list[Character]:
     """A mark goes to the nearest symbol. One that several were seen in is cut between them."""
-    phrase, symbols, size = seen.phrase, seen.spelling.symbols, seen.phrase.size
+    phrase, symbols, size = reading.phrase, reading.spelling.symbols, reading.phrase.size
     places = np.array([symbol.place for symbol in symbols])
     places += _lag(places[np.array([s.text not in f" {WORD}" for s in symbols])], phrase)
     inked = np.flatnonzero([symbol.text != " " for symbol in symbols])
@@ -87,10 +87,10 @@ def _lag(places: Array, phrase: Phrase) -> float:
     return float(lags[(misses.sum(axis=1) + 0.25 * abs(lags) * len(places[:40]) ** 0.5).argmin()])
 
 
-def lone_digit(seen: Seen, model: Model) -> list[Character] | None:
+def lone_digit(reading: Reading, model: Model) -> list[Character] | None:
     """A picture's only figure is nearly always a digit, though it may look like a letter or two."""
-    ink, chances = Mark.of(seen.phrase.marks), seen.spelling.chances
-    [opinion] = _opinions([ink], model)
+    ink, chances = Mark.of(reading.phrase.marks), reading.spelling.chances
+    [opinion] = _digit_chances([ink], model)
     digits = np.array([chances.get(digit, 0) for digit in DIGITS])
     numbers = sum(p for text, p in chances.items() if len(text) > 1 and text.strip(WORD + " "))
     scores = (digits + _OPEN_MIND) * (opinion + _OPEN_MIND)
@@ -107,7 +107,9 @@ def with_second_opinion(
     """What to put in place of the doubtful digits, by the product of both models' chances."""
     asked = [c for c in characters if c.text in DIGITS and c.ink and c.confidence < _CLEAR]
     changes = {}
-    for character, opinion in zip(asked, _opinions([c.ink for c in asked], model), strict=True):
+    for character, opinion in zip(
+        asked, _digit_chances([c.ink for c in asked], model), strict=True
+    ):
         scores = (character.digits + _OPEN_MIND / 4) * (opinion + 0.05)
         confidence = float(character.digits.sum() * scores.max() / scores.sum())
         changes[character] = replace(character, text=DIGITS[scores.argmax()], confidence=confidence)
@@ -121,11 +123,13 @@ def named_by(characters: Sequence[Character], model: Model) -> dict[Character, C
         character: replace(
             character, text=DIGITS[chances.argmax()], confidence=float(chances.max())
         )
-        for character, chances in zip(asked, _opinions([c.ink for c in asked], model), strict=True)
+        for character, chances in zip(
+            asked, _digit_chances([c.ink for c in asked], model), strict=True
+        )
     }
 
 
-def _opinions(inks: Sequence[Mark | None], model: Model) -> Array:
+def _digit_chances(inks: Sequence[Mark | None], model: Model) -> Array:
     """The chance of each digit, for each mark."""
     if not inks:
         return np.zeros((0, len(DIGITS)))

@@ -66,7 +66,7 @@ class Spelling(NamedTuple):
         return max(self.chances.values())
 
 
-class _Sighting(NamedTuple):
+class _Alignment(NamedTuple):
     chance: float
     text: str  # with its spaces
     view: View
@@ -76,16 +76,16 @@ class _Sighting(NamedTuple):
 def spell(views: Sequence[View], phrase: Phrase) -> Spelling:
     """The text that the views agree on most. A symbol is as sure as the texts that share it."""
     chances: dict[str, float] = defaultdict(float)
-    sightings: dict[str, _Sighting] = {}
+    alignments: dict[str, _Alignment] = {}
     for view in views:
-        for found, chance, steps in _likely_texts(view.outputs):
+        for found, chance, steps in _beam_search(view.outputs):
             spaced, steps = _without(_NO_MEANING, found, steps)
             text, steps = _without(_SPACES, spaced, steps)
             chances[text] += chance
-            if text not in sightings or chance > sightings[text].chance:
-                sightings[text] = _Sighting(chance, spaced, view, steps)
+            if text not in alignments or chance > alignments[text].chance:
+                alignments[text] = _Alignment(chance, spaced, view, steps)
     chances = {
-        text: chance**_SHARPNESS * _plausibility(sightings[text].text, phrase)
+        text: chance**_SHARPNESS * _prior(alignments[text].text, phrase)
         for text, chance in chances.items()
     }
     total = sum(chances.values())
@@ -97,7 +97,7 @@ def spell(views: Sequence[View], phrase: Phrase) -> Spelling:
             doubts[i] += chance * (rival != best[i])
             if rival.isdigit():
                 digits[i, int(rival)] += chance
-    _, _, view, steps = sightings[best]
+    _, _, view, steps = alignments[best]
     symbols = [
         Symbol(
             _point(view.outputs[step]) if text == "." else text,
@@ -118,7 +118,7 @@ def _class_of(symbol: str) -> int:
 _MERGING = np.eye(len(_CLASSES), dtype=np.float32)[[0, *map(_class_of, SYMBOLS)]]
 
 
-def _likely_texts(outputs: Array) -> list[tuple[str, float, tuple[int, ...]]]:
+def _beam_search(outputs: Array) -> list[tuple[str, float, tuple[int, ...]]]:
     """Beam search. Each text has its chance, and the step at which each symbol is seen."""
     chances = outputs @ _MERGING
     is_likely = chances > _NEGLIGIBLE
@@ -129,7 +129,7 @@ def _likely_texts(outputs: Array) -> list[tuple[str, float, tuple[int, ...]]]:
         blank, *row = chances[step].tolist()
         choices = [(_CLASSES[i + 1], row[i]) for i in np.flatnonzero(is_likely[step, 1:]).tolist()]
         following = {text: [(a + b) * blank, 0.0] for text, a, b, _ in beams}
-        sightings = {text: (a + b, steps) for text, a, b, steps in beams}
+        alignments = {text: (a + b, steps) for text, a, b, steps in beams}
         for text, in_blank, in_symbol, steps in beams:
             for symbol, chance in choices:
                 starting = (in_blank + in_symbol) * chance
@@ -139,14 +139,14 @@ def _likely_texts(outputs: Array) -> list[tuple[str, float, tuple[int, ...]]]:
                     starting -= repeating
                 if starting > _NEGLIGIBLE**2:
                     following.setdefault(longer := text + symbol, [0.0, 0.0])[1] += starting
-                    if longer not in sightings or starting > sightings[longer][0]:
-                        sightings[longer] = starting, (*steps, step)
+                    if longer not in alignments or starting > alignments[longer][0]:
+                        alignments[longer] = starting, (*steps, step)
         best = sorted([(a + b, text, a, b) for text, (a, b) in following.items()])[
             : -_BEAM - 1 : -1
         ]
         top = best[0][0]
         beams = [
-            (text, a / top, b / top, sightings[text][1])
+            (text, a / top, b / top, alignments[text][1])
             for chance, text, a, b in best
             if chance > top * _NEGLIGIBLE
         ]
@@ -163,7 +163,7 @@ def _without(
     return text, steps
 
 
-def _plausibility(text: str, phrase: Phrase) -> float:
+def _prior(text: str, phrase: Phrase) -> float:
     text = text.strip()
     if text in ("-", "+", "x", "="):
         return 1

@@ -1,8 +1,7 @@
-"""Showing phrases to the network. A doubtful one is shown again, larger, smaller and stretched."""
+"""Running the line reader, with test-time augmentation: a doubtful phrase is read at five sizes."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +20,7 @@ class Zoom(NamedTuple):
     across: float  # and what it would be at the scale of the strip's width
 
 
-class Seen(NamedTuple):
+class Reading(NamedTuple):
     phrase: Phrase
     spelling: Spelling
     strip: Array
@@ -31,45 +30,23 @@ class Seen(NamedTuple):
 _ZOOMS = (Zoom(19, 21), Zoom(16, 17), Zoom(22, 26), Zoom(18, 25), Zoom(21, 19))
 _CLEAR = 0.98  # with this confidence, one look is enough
 _BORDER = 1.1  # of paper on each side, in heights. A faint figure may have made no mark
-_MOST_WIDENINGS = 4
 _THINNEST = 0.8  # pen, in the strip's pixels
 
 
-def look_at(phrases: Sequence[Phrase], tone: Array, network: Network) -> list[Seen]:
+def read_phrases(phrases: Sequence[Phrase], tone: Array, network: Network) -> list[Reading]:
     """Read each phrase in a grey picture with dark ink."""
-    seen = _glances(phrases, tone, network)
-    for _ in range(_MOST_WIDENINGS):
-        wider = {i: phrase for i, sight in enumerate(seen) if (phrase := _widened(sight))}
-        for i, sight in zip(wider, _glances([*wider.values()], tone, network), strict=True):
-            seen[i] = sight
-    doubtful = [i for i, sight in enumerate(seen) if sight.spelling.confidence < _CLEAR]
-    more = iter(_views([seen[i].phrase for i in doubtful], _ZOOMS[1:], tone, network))
-    for i in doubtful:
-        views = [seen[i].view, *(next(more)[1] for _ in _ZOOMS[1:])]
-        seen[i] = seen[i]._replace(spelling=spell(views, seen[i].phrase))
-    return seen
-
-
-def _glances(phrases: Sequence[Phrase], tone: Array, network: Network) -> list[Seen]:
-    views = _views(phrases, _ZOOMS[:1], tone, network)
-    return [
-        Seen(phrase, spell([view], phrase), strip, view)
-        for phrase, (strip, view) in zip(phrases, views, strict=True)
+    readings = [
+        Reading(phrase, spell([view], phrase), strip, view)
+        for phrase, (strip, view) in zip(
+            phrases, _views(phrases, _ZOOMS[:1], tone, network), strict=True
+        )
     ]
-
-
-def _widened(seen: Seen) -> Phrase | None:
-    """A symbol beyond the marks was too faint to make one, and there may be more after it."""
-    places = [symbol.place for symbol in seen.spelling.symbols]
-    (left, right), size = seen.phrase.ends, seen.phrase.size
-    if not places or left - 0.25 * size < places[0] <= places[-1] < right + 0.25 * size:
-        return None
-    first, last = seen.phrase.view
-    ends = (
-        min(left, max(places[0] - 0.3 * size, first)),
-        max(right, min(places[-1] + 0.3 * size, last)),
-    )
-    return replace(seen.phrase, ends=ends) if ends != (left, right) else None
+    doubtful = [i for i, reading in enumerate(readings) if reading.spelling.confidence < _CLEAR]
+    more = iter(_views([readings[i].phrase for i in doubtful], _ZOOMS[1:], tone, network))
+    for i in doubtful:
+        views = [readings[i].view, *(next(more)[1] for _ in _ZOOMS[1:])]
+        readings[i] = readings[i]._replace(spelling=spell(views, readings[i].phrase))
+    return readings
 
 
 def _views(
