@@ -58,6 +58,7 @@ _HOMES = {
     "training.trainer": ["Trainer"],
 }
 __all__ = [name for names in _HOMES.values() for name in names]
+__version__ = "0.3.0"
 
 blas.limit_threads()
 

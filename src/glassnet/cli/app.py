@@ -6,9 +6,9 @@ import io
 import logging
 import os
 import sys
+from typing import Annotated
 
-import typer
-
+from glassnet import __version__
 from glassnet.cli import (
     evaluate,
     export,
@@ -23,36 +23,46 @@ from glassnet.cli import (
     stopping,
     train,
 )
-from glassnet.cli.console import note
+from glassnet.cli.console import note, show
+from glassnet.cli.help import App
 from glassnet.cli.microbit import kits as microbit
+from glassnet.cli.options import option
 from glassnet.cli.piet import programs as piet
 from glassnet.errors import GlassnetError
 from glassnet.notes import Note
 
-app = typer.Typer(
-    help="Small neural networks that you can train in a blink and see inside.",
-    no_args_is_help=True,
+app = App(
+    "Small neural networks that you can train in a blink and see inside.",
+    *("lab", "train mnist", "train --help"),
     add_completion=False,
     pretty_exceptions_enable=False,
-    rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command(cls=train.Command)(train.train)
-app.command()(evaluate.evaluate)
+FIRST, MODELS, TEACHING, PROJECTS = "Start here", "Work with a model", "Teach a class", "Projects"
+app.add(lab.lab, "mnist.safetensors", under=FIRST)
+app.add(train.train, "mnist", "bikes.csv --target kind", under=FIRST, cls=train.Command)
 # So that a row which starts with a minus sign is not taken for an option.
-app.command(context_settings={"ignore_unknown_options": True})(predict.predict)
-app.command()(predict.press)
-app.command()(read.read)
-app.command(hidden=True)(read.train_lines)
-app.command()(inspect.inspect)
-app.command("import")(importing.import_weights)
-app.command()(gradients.gradients)
-app.command()(export.export)
-app.command()(lab.lab)
-app.command()(site.site)
-app.command()(lessons.lessons)
-app.add_typer(microbit.app, name="microbit")
-app.add_typer(piet.app, name="piet")
+_rows = {"ignore_unknown_options": True}
+app.add(predict.predict, "bikes.safetensors new-bikes.csv", under=FIRST, context_settings=_rows)
+app.add(inspect.inspect, "mnist.safetensors -o figures", under=FIRST)
+app.add(evaluate.evaluate, "mnist.safetensors mnist", under=MODELS)
+app.add(export.export, "bikes.safetensors --to c -o bikes.h", under=MODELS)
+app.add(importing.import_weights, "weights.npz --activation relu", under=MODELS, name="import")
+app.add(gradients.gradients, "xor.safetensors my-gradients.json", under=MODELS)
+app.add(site.site, "-o public", "--serve public", under=TEACHING)
+app.add(lessons.lessons, "my-lessons --language fr", under=TEACHING)
+app.add(read.read, "photo.jpg", "table.jpg -o table.csv", under=PROJECTS)
+app.add(read.train_lines, "glyphs -o lines.safetensors", hidden=True)
+app.add(predict.press, "register.safetensors up up down", under=PROJECTS)
+app.add_typer(microbit.app, name="microbit", rich_help_panel=PROJECTS)
+app.add_typer(piet.app, name="piet", rich_help_panel=PROJECTS)
+
+
+@app.callback(invoke_without_command=True)
+def _main(version: Annotated[bool, option("Print the version.", "--version")] = False) -> None:
+    if version:
+        show(f"glassnet {__version__}")
+        sys.exit()
 
 
 class _Notes(logging.Handler):

@@ -19,7 +19,7 @@ def evaluate(
     as_json: JsonOption = False,
     **reading: Any,
 ) -> None:
-    """Score a model: its accuracy, figures for each class, and the confusion matrix."""
+    """Score a model, and show which classes it confuses."""
     from glassnet.model import load
     from glassnet.tasks.catalog import examples_for
     from glassnet.training import evaluation, verdict

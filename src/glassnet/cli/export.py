@@ -49,7 +49,7 @@ def export(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write a model as ONNX, a C header, JSON for your own program, or a JavaScript module."""
+    """Write a model as ONNX, C, JavaScript or JSON."""
     from glassnet.export import formats
     from glassnet.model import load
     from glassnet.tasks.catalog import known_examples

@@ -21,7 +21,7 @@ def gradients(
     loss: Annotated[str | None, option("If not the model's own.", metavar="NAME")] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Compare your own program's gradients with glassnet's. The exit status is 1 if they differ."""
+    """Check your own program's gradients. Exits with 1 if they differ."""
     from glassnet.explain.gradients import compare_gradients
     from glassnet.importing.json_file import read_gradients
     from glassnet.model import load

@@ -1,5 +1,6 @@
 """`glassnet import`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,6 +9,8 @@ import typer
 from glassnet.cli.console import JsonOption, note, show, show_json, with_flags
 from glassnet.cli.options import option, those_of
 from glassnet.files import check_not_an_input, check_writable, unused_path
+
+_pictures = partial(option, under="If the inputs are pixels")
 
 
 def import_weights(
@@ -35,16 +38,16 @@ def import_weights(
         str | None, option("The names of the matrices, first layer first.", metavar="A,B")
     ] = None,
     picture: Annotated[
-        str | None, option("What the inputs are. 784 are a digit.", metavar="digit|8x8|none")
+        str | None, _pictures("Their shape. 784 inputs are a digit.", metavar="digit|8x8|none")
     ] = None,
     pixels: Annotated[
-        str | None, option("What the network got for black and for white.", metavar="0..1")
+        str | None, _pictures("The values of black and white.", metavar="0..1")
     ] = None,
     mean: Annotated[
-        str | None, option("What was then taken from each pixel.", metavar="0.1307")
+        str | None, _pictures("What was then subtracted from each.", metavar="0.1307")
     ] = None,
     std: Annotated[
-        str | None, option("What each pixel was then divided by.", metavar="0.3081")
+        str | None, _pictures("What each was then divided by.", metavar="0.3081")
     ] = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -33,7 +33,7 @@ def inspect(
     as_json: JsonOption = False,
     **reading: Any,
 ) -> None:
-    """Look inside a model: its layers, its weights, how it learned, and what it gets wrong."""
+    """Show a model's layers, weights and mistakes."""
     from glassnet.explain.findings import examine
     from glassnet.model import load
     from glassnet.tasks.catalog import known_examples

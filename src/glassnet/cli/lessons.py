@@ -19,7 +19,7 @@ def lessons(
         str, typer.Option(help="The language that you will write in, such as fr or pt-BR.")
     ] = "en",
 ) -> None:
-    """Copy the Learn page's lessons, to change, translate or add to."""
+    """Copy the lab's lessons, to change or translate them."""
     from glassnet.lab.lessons.course import copy_originals
 
     written = copy_originals(folder, language)

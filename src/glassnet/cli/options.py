@@ -1,17 +1,17 @@
 """Options that commands share: how to read a user's table."""
 
 from dataclasses import fields
+from functools import partial
 from inspect import Signature, signature
 from typing import Annotated, Any, Literal
 
 import typer
 
 
-def option(help_text: str, *names: str, metavar: str | None = None) -> Any:
+def option(help_text: str, *names: str, under: str | None = None, **settings: Any) -> Any:
     """An option whose default follows from the data, so that none is shown."""
-    return typer.Option(
-        *names, help=help_text, metavar=metavar, show_default=False, case_sensitive=False
-    )
+    settings |= {"help": help_text, "rich_help_panel": under}
+    return typer.Option(*names, show_default=False, case_sensitive=False, **settings)
 
 
 def those_of(kind: Any, given: dict[str, Any]) -> dict[str, Any]:
@@ -25,23 +25,23 @@ Target = Annotated[
         "The column to predict: its name or position from 1. A,B for two amounts.", metavar="COLUMN"
     ),
 ]
+_reading = partial(option, under="If a table is misread")
 
 
 def _reading_options(
     *,
     encoding: Annotated[
-        str | None, option("Of a text table, if not UTF-8, UTF-16 or Windows-1252.", metavar="NAME")
+        str | None, _reading("If not UTF-8, UTF-16 or Windows-1252.", metavar="NAME")
     ] = None,
-    sheet: Annotated[str | None, option("The sheet of a workbook to read.", metavar="NAME")] = None,
+    sheet: Annotated[str | None, _reading("The workbook's sheet to read.", metavar="NAME")] = None,
     decimal: Annotated[
-        Literal["point", "comma"] | None,
-        option("The decimal mark, where 1.234 leaves it in doubt."),
+        Literal["point", "comma"] | None, _reading("The decimal mark in 1.234 or 1,234.")
     ] = None,
     dates: Annotated[
-        Literal["day-first", "month-first"] | None, option("Where 01/02/2024 leaves it in doubt.")
+        Literal["day-first", "month-first"] | None, _reading("How to read 01/02/2024.")
     ] = None,
     header: Annotated[
-        bool | None, option("Whether the first row names the columns.", "--header/--no-header")
+        bool | None, _reading("Whether the first row names the columns.", "--header/--no-header")
     ] = None,
 ) -> None:
     """Each is a field of `DataOptions`, and every command that reads tables takes them all."""

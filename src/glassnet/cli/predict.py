@@ -63,7 +63,7 @@ def press(
     start: Annotated[int, typer.Option(min=0, max=9, help="The digit shown at first.")] = 0,
     as_json: JsonOption = False,
 ) -> None:
-    """Press the buttons of a register, which feeds its own outputs back in."""
+    """Press the buttons of a network from `train register`."""
     from glassnet.data.targets.segments import draw_display, symbol_for
     from glassnet.model import load
     from glassnet.tasks import logic

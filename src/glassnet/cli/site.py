@@ -33,7 +33,7 @@ def site(
     ] = None,
     lessons: LessonsOption = None,
 ) -> None:
-    """Write the lab as static files, which train in a browser with no install."""
+    """Make the lab a website, so that pupils install nothing."""
     if output is None and (serve is None or model is not None or lessons is not None):
         raise GlassnetError(
             "Say where to write the site, with -o DIR. Then share it with --serve DIR."

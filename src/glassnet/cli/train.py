@@ -1,18 +1,25 @@
 """`glassnet train`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
-from typer.core import TyperCommand, TyperOption
+from typer.core import TyperOption
 
+from glassnet.cli import help
 from glassnet.cli.console import JsonOption
 from glassnet.cli.options import Target, option, reads_tables, those_of
 from glassnet.errors import GlassnetError
 from glassnet.files import check_not_an_input, check_writable, unused_path
 
+_data, _network, _learning, _overfitting, _size = (
+    partial(option, under=section)
+    for section in ("Data", "Network", "Learning", "Against overfitting", "A smaller model")
+)
 
-class Command(TyperCommand):
+
+class Command(help.Command):
     """Fills in the lists in the help only when it is shown, as they load NumPy."""
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
@@ -37,75 +44,70 @@ def train(
         ),
     ],
     output: Annotated[Path | None, option("The model file to write.", "-o", "--output")] = None,
-    start: Annotated[
-        str | None, option("A model to go on from: a file, or digits.", "--from", metavar="MODEL")
-    ] = None,
     target: Target = None,
-    ignore: Annotated[list[str] | None, option("Columns to leave out.", metavar="A,B")] = None,
-    keep: Annotated[
-        list[str] | None, option("Columns to use though they look like identifiers.", metavar="A,B")
-    ] = None,
-    task: Annotated[
-        Literal["classification", "regression"] | None, option("Predict classes, or amounts.")
-    ] = None,
-    split: Annotated[
-        Literal["random", "group", "time"] | None, option("How to choose the examples to test on.")
-    ] = None,
-    group: Annotated[
-        str | None, option("Keep rows together that share this column.", metavar="COLUMN")
-    ] = None,
-    size: Annotated[int | None, option("For pictures: the pixels a side to resize to.")] = None,
-    colour: Annotated[
-        bool | None,
-        option("For pictures: keep colour, or not.", "--colour/--grey", "--color/--gray"),
-    ] = None,
-    preset: Annotated[str | None, option("For digits: PRESETS.")] = None,
-    boxes: Annotated[int | None, option("For the counter: 1 to 15 inputs.")] = None,
     layers: Annotated[
         str | None,
         option("Hidden layers: sizes, none, or such as conv8:5x5,pool,64.", metavar="16,16"),
     ] = None,
-    activation: Annotated[
-        str | None, option("Of the hidden layers: ACTIVATIONS.", metavar="NAME")
+    epochs: Annotated[int | None, option("How many times to go through the data.")] = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same model.")] = 0,
+    ignore: Annotated[list[str] | None, _data("Columns to leave out.", metavar="A,B")] = None,
+    keep: Annotated[list[str] | None, _data("Columns never to leave out.", metavar="A,B")] = None,
+    task: Annotated[
+        Literal["classification", "regression"] | None, _data("Predict classes, or amounts.")
     ] = None,
-    dropout: Annotated[float | None, option("The fraction of neurons silenced.")] = None,
-    optimizer: Annotated[
-        Literal["sgd", "adam"] | None, option("Use it plain, without the recipe's penalties.")
+    split: Annotated[
+        Literal["random", "group", "time"] | None, _data("How to choose the examples to test on.")
     ] = None,
-    learning_rate: Annotated[float | None, option("The rate at its highest.", "--lr")] = None,
+    group: Annotated[
+        str | None, _data("Keep rows together that share this column.", metavar="COLUMN")
+    ] = None,
+    size: Annotated[int | None, _data("Resize pictures to this many pixels a side.")] = None,
+    colour: Annotated[
+        bool | None,
+        _data("Keep pictures' colour, or not.", "--colour/--grey", "--color/--gray"),
+    ] = None,
+    boxes: Annotated[int | None, _data("For the counter: 1 to 15 inputs.")] = None,
+    start: Annotated[str | None, _network("Train this further.", "--from", metavar="MODEL")] = None,
+    preset: Annotated[str | None, _network("For digits: PRESETS.", metavar="NAME")] = None,
+    activation: Annotated[str | None, _network("For hidden layers: ACTIVATIONS.")] = None,
+    learning_rate: Annotated[float | None, _learning("The peak learning rate.", "--lr")] = None,
     schedule: Annotated[
-        Literal["constant", "cosine", "one-cycle"] | None, option("How the rate changes.")
+        Literal["constant", "cosine", "one-cycle"] | None, _learning("How that rate changes.")
     ] = None,
-    momentum: Annotated[float | None, option("For sgd, such as 0.9.")] = None,
+    batch_size: Annotated[int | None, _learning("Examples for each step.")] = None,
+    optimizer: Annotated[
+        Literal["sgd", "adam"] | None,
+        _learning("Also turns off the default L1, weight decay and label smoothing."),
+    ] = None,
+    momentum: Annotated[float | None, _learning("For sgd, such as 0.9.")] = None,
     loss: Annotated[
         Literal["cross-entropy", "binary-cross-entropy", "squared-error"] | None,
-        option("The cost to make small."),
-    ] = None,
-    l1: Annotated[float | None, option("A pull to zero on the first layer's weights.")] = None,
-    weight_decay: Annotated[float | None, option("How fast all weights shrink.")] = None,
-    weight_bits: Annotated[
-        int | None, option("Learn rounded weights. 4 halves the size of an 8-bit export to C.")
+        _learning("How errors are measured."),
     ] = None,
     class_weights: Annotated[
-        str | None, option("balanced, or a weight for each class.", metavar="1,1,5")
+        str | None, _learning("balanced, or a weight for each class.", metavar="1,1,5")
     ] = None,
-    batch_size: Annotated[int | None, option("Examples for each update.")] = None,
-    epochs: Annotated[int | None, option("Passes over the data.")] = None,
+    engine: Annotated[
+        Literal["compiled", "reference"], _learning("The reference is plain NumPy, and slower.")
+    ] = "compiled",
     validation: Annotated[
-        float | None, option("The part of the training data to set aside.", metavar="FRACTION")
+        float | None, _overfitting("Set this much aside, to score each epoch.", metavar="0.1")
     ] = None,
     patience: Annotated[
-        int | None, option("Stop after this many epochs with no better validation score.")
+        int | None, _overfitting("Stop after this many epochs with no better validation score.")
     ] = None,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same model.")] = 0,
-    engine: Annotated[
-        Literal["compiled", "reference"], typer.Option(help="The reference is plain NumPy.")
-    ] = "compiled",
-    half: Annotated[bool, option("Save in half precision, at half the size.", "--half")] = False,
+    dropout: Annotated[float | None, _overfitting("The share of neurons off in each step.")] = None,
+    weight_decay: Annotated[float | None, _overfitting("Shrink every weight in each step.")] = None,
+    l1: Annotated[float | None, _overfitting("Pull the first layer's weights to zero.")] = None,
+    weight_bits: Annotated[
+        int | None, _size("Learn rounded weights. 4 halves the size of an 8-bit export to C.")
+    ] = None,
+    half: Annotated[bool, _size("Save in half precision, at half the size.", "--half")] = False,
     as_json: JsonOption = False,
     **reading: Any,
 ) -> None:
-    """Train a network and save it. Every option has a default that suits the data."""
+    """Train a network and save it. The defaults suit the data."""
     given = locals() | reading
     check_writable(output or unused_path(Path("model.safetensors")))
     if output:

@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from time import monotonic
 
 import typer
 
@@ -16,8 +15,6 @@ from glassnet.training.evaluation import evaluate
 from glassnet.training.trainer import Trainer
 from glassnet.training.verdict import describe_result, usable_figures
 from glassnet.wording import describe_score
-
-_EVERY_EPOCH_UP_TO = 50  # longer runs get a line a second
 
 
 def run_and_score(trainer: Trainer) -> bool:
@@ -50,20 +47,17 @@ def run_with_progress(trainer: Trainer) -> bool:
         f" examples: {recipe.optimizer}, rate {recipe.learning_rate:g} ({recipe.schedule}),"
         f" batches of {recipe.batch_size:,}."
     )
-    restarts, last_line = 0, monotonic()
+    was_stuck, lines_due = False, _epochs_to_show(recipe.epochs)
     try:
         with progress_bar("Training") as update:
             for progress in trainer.learn():
                 update(progress.epochs_done / recipe.epochs, f"loss {progress.loss:.4f}")
-                if trainer.restarts > restarts:
-                    restarts = trainer.restarts
-                    note(
-                        f"Stuck. Starting again from new weights ({restarts} of {recipe.restarts})."
-                    )
-                is_due = recipe.epochs <= _EVERY_EPOCH_UP_TO or monotonic() > last_line + 1
-                if progress.finished and is_due:
-                    note(_epoch_line(len(trainer.history), progress.finished, metric))
-                    last_line = monotonic()
+                if trainer.restarts and not was_stuck:
+                    was_stuck = True
+                    note(f"Stuck. Starting again from new weights, up to {recipe.restarts} times.")
+                if progress.finished and (number := len(trainer.history)) in lines_due:
+                    lines_due.remove(number)  # a restart counts from 1 again
+                    note(_epoch_line(number, progress.finished, metric))
     except KeyboardInterrupt:
         if not trainer.kept_epoch:
             note("Stopped before the first epoch ended, so there is nothing to save.")
@@ -150,6 +144,12 @@ def _show_result(trainer: Trainer, model: Model, result: Evaluation) -> None:
         show(f"The saved model learned from all {len(dataset.train):,} examples{spared}.")
     if trainer.kept_epoch != epochs:
         show(f"Kept epoch {trainer.kept_epoch}, which had the best validation score.")
+
+
+def _epochs_to_show(epochs: int) -> set[int]:
+    """Every tenth of the run, and 1, 10, 100 and so on until the first of those."""
+    step = -(-epochs // 10)
+    return {*range(step, epochs + 1, step), *(10**n for n in range(len(str(step))))}
 
 
 def _epoch_line(number: int, epoch: Epoch, metric: str) -> str:

@@ -15,6 +15,7 @@ from glassnet.cli.console import (
     show_json,
     show_table,
 )
+from glassnet.cli.help import App
 from glassnet.cli.microbit import usb
 from glassnet.cli.microbit.usb import FolderArgument
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from glassnet.microbit.kit import Kit
     from glassnet.microbit.simulator.trial import Answer, Report
 
-app = typer.Typer(help="Run a network on BBC micro:bits.", no_args_is_help=True)
+app = App("Run a network on BBC micro:bits.", "build xor.safetensors -o boards", "flash boards")
 
 _FolderOption = Annotated[
     Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")
@@ -30,7 +31,6 @@ _FolderOption = Annotated[
 _ANSWERS_SHOWN = 16
 
 
-@app.command()
 def build(
     model_name: ModelArgument,
     folder: _FolderOption,
@@ -69,9 +69,8 @@ def build(
         _describe(kits, folder)
 
 
-@app.command()
 def logger(folder: _FolderOption) -> None:
-    """Write logger.hex, which `record` and `log` read the accelerometer with."""
+    """Write logger.hex, the board's program for `record` and `log`."""
     from glassnet.microbit.building import logger_kit
 
     _write([logger_kit()], folder)
@@ -79,7 +78,6 @@ def logger(folder: _FolderOption) -> None:
     note(f"Next:\n  glassnet microbit flash {folder}\n  glassnet microbit record -o gestures.json")
 
 
-@app.command()
 def simulate(
     folder: FolderArgument,
     loss: Annotated[float, typer.Option(help="The share of packets lost, from 0 to 1.")] = 0,
@@ -94,7 +92,7 @@ def simulate(
     seed: Annotated[int, typer.Option(help="The same seed gives the same run.")] = 0,
     as_json: JsonOption = False,
 ) -> None:
-    """Run the boards' source files on virtual boards, and check the answers against the model."""
+    """Try the files on virtual boards, and check their answers."""
     from glassnet.microbit.folder import kit_folders, read_kit
     from glassnet.microbit.simulator.room import Room
     from glassnet.microbit.simulator.trial import run_trials
@@ -119,10 +117,14 @@ def simulate(
         raise typer.Exit(1)
 
 
-app.command()(usb.flash)
-app.command()(usb.send)
-app.command()(usb.log)
-app.command()(usb.record)
+RUNNING, RECORDING = "Run a network on boards", "Record examples to train on"
+app.add(build, "xor.safetensors --mode neurons -o boards", under=RUNNING)
+app.add(simulate, "boards", under=RUNNING)
+app.add(usb.flash, "boards", under=RUNNING)
+app.add(usb.send, "seven.png", under=RUNNING)
+app.add(logger, "-o logger", under=RECORDING)
+app.add(usb.record, "-o gestures.json --label wave", under=RECORDING)
+app.add(usb.log, "-o tilt.csv --label flat", under=RECORDING)
 
 
 def _write(kits: "list[Kit]", folder: Path) -> None:

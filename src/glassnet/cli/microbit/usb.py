@@ -102,7 +102,7 @@ def log(
     ] = 100,
     port_name: _PortOption = None,
 ) -> None:
-    """Record labelled accelerometer readings to train on, from a board that runs logger.hex."""
+    """Record how a board with logger.hex is held, as a table."""
     from glassnet.microbit import usb
     from glassnet.microbit.gestures import recording
     from glassnet.microbit.gestures.growing import GrowingFile
@@ -134,7 +134,7 @@ def record(
     ] = None,
     port_name: _PortOption = None,
 ) -> None:
-    """Record gestures to train on, each after a countdown, from a board that runs logger.hex."""
+    """Record gestures from a board with logger.hex."""
     from glassnet.microbit.gestures import capturing
     from glassnet.microbit.gestures.recording import check_label
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal
 import typer
 
 from glassnet.cli.console import note
+from glassnet.cli.help import App
 from glassnet.cli.piet import training, translate
 from glassnet.errors import GlassnetError
 from glassnet.files import check_not_an_input, check_writable
@@ -17,14 +18,9 @@ if TYPE_CHECKING:
 
 OUT_OF_STEPS = 3  # the exit status when --max-steps ends a run
 
-app = typer.Typer(
-    help="Run Piet pictures, compile Brainfuck to them, and translate them back.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-)
+app = App("Run Piet pictures, and translate them to and from Brainfuck.", "run hello.png")
 
 
-@app.command()
 def run(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="A Piet picture, or Brainfuck in .bf or .b.")
@@ -78,7 +74,6 @@ def run(
         raise typer.Exit(OUT_OF_STEPS)
 
 
-@app.command("compile")
 def compile_program(
     file: Annotated[Path, typer.Argument(metavar="FILE.bf", help="A Brainfuck program.")],
     output: Annotated[
@@ -105,9 +100,12 @@ def compile_program(
     note(f"Saved {output}: {picture.width:,} by {picture.height:,} pixels.")
 
 
-app.command()(training.dataset)
-app.command()(training.train)
-app.command()(translate.translate)
+NEURAL = "Train your own translator"
+app.add(run, "hello.png")
+app.add(compile_program, "hello.bf -o hello.png", name="compile")
+app.add(translate.translate, "hello.png")
+app.add(training.dataset, "-o pictures --count 300", under=NEURAL)
+app.add(training.train, "pictures/unmarked", under=NEURAL)
 
 
 def _streams() -> tuple[BinaryIO, BinaryIO]:
