@@ -1,7 +1,7 @@
 """A whole neural network and its training, in plain NumPy. Run it to learn MNIST's digits.
 
-glassnet does the same arithmetic, and a test holds the two equal. docs/backpropagation.md derives
-each line. A batch has one example a row, and w[j, k] joins input j to neuron k.
+glassnet does the same arithmetic, and a test holds the two equal. Each line is derived in
+docs/guide/backpropagation.md. A batch has one example a row, and w[j, k] joins input j to neuron k.
 """
 
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""The rules of docs/architecture.md that import-linter cannot state."""
+"""The rules of docs/develop/architecture.md that import-linter cannot state."""
 
 import ast
 import graphlib

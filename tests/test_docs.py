@@ -12,11 +12,15 @@ import pytest
 from tests.manual import PAGES, ROOT, blocks, is_installation
 
 
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
 def runnable(page):
     return [(language, code) for language, code in blocks(page) if not is_installation(code)]
 
 
-@pytest.mark.parametrize("page", [*filter(runnable, PAGES)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(runnable, PAGES)], ids=name_of)
 def test_the_commands_run_in_order(page, tmp_path, program):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
@@ -40,7 +44,7 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.S)
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
@@ -51,4 +55,4 @@ def test_links(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [name for name in map(name_of, PAGES[1:]) if f"({name})" not in readme] == []

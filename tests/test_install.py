@@ -60,12 +60,12 @@ def test_the_first_command_of_the_readme(shell):
 def test_from_a_git_url(shell, program):
     git = f"{program('git')} -c user.name=test -c user.email=test@example.org"
     shell(f"{git} init -q && {git} add . && {git} commit -qm copy", "glassnet")
-    [code] = [code for code in installing("docs/install.md") if "git+" in code]
+    [code] = [code for code in installing("docs/guide/install.md") if "git+" in code]
     assert "Test accuracy 9" in shell(code, ".")
 
 
 def test_from_a_folder_of_wheels(shell, tmp_path):
-    gather, install = [code for code in installing("docs/install.md") if "wheels" in code]
+    gather, install = [code for code in installing("docs/guide/install.md") if "wheels" in code]
     shell(gather, "glassnet")
     (tmp_path / "school").mkdir()
     shutil.move(tmp_path / "glassnet" / "wheels", tmp_path / "school")

@@ -29,7 +29,7 @@ def path(model, tmp_path):
 
 
 def rewrite(path, change):
-    """Change the metadata, and work the checksum out again as docs/python.md describes it."""
+    """Change the metadata, and work the checksum out again as docs/guide/python.md describes it."""
     with safetensors.safe_open(path, "numpy") as file:
         metadata = file.metadata()
     change(metadata)

@@ -1,4 +1,4 @@
-"""What a lesson's file may say. docs/learn.md describes the same for teachers."""
+"""What a lesson's file may say. docs/guide/lessons.md describes the same for teachers."""
 
 import re
 from collections.abc import Iterator
