@@ -41,7 +41,7 @@ def _hindrance() -> str:
     """Why there is no compiled engine here, or nothing if there is one."""
     if sys.platform != "emscripten" and not find_spec("numba"):
         return "Numba is not installed."
-    from glassnet.kernels import driver
+    from glassnet.kernels.runtime import driver
 
     try:
         driver.prepare()
@@ -91,7 +91,7 @@ def narrowing() -> Callable[[Array], Array | None]:
     """A shortcut that turns pixels into bytes, where it quickly finds that nothing is lost."""
     if not can_compile():
         return lambda x: None
-    from glassnet.kernels.narrowing import as_bytes
+    from glassnet.kernels.ops.to_uint8 import as_bytes
 
     return as_bytes
 
@@ -100,7 +100,7 @@ def painter() -> Any:
     """A module with `warp` and `draw_lines`."""
     if not can_compile():
         return warping
-    from glassnet.kernels import augment
+    from glassnet.kernels.ops import augment
 
     return augment
 
@@ -108,7 +108,7 @@ def painter() -> Any:
 class Loop:
     """A loop over arrays that has nothing to do with networks, compiled where that is possible.
 
-    `kernels.parameters` says how to annotate it. It returns a whole number, or nothing.
+    `kernels.runtime.parameters` says how to annotate it. It returns a whole number, or nothing.
     """
 
     def __init__(self, function: Callable[..., int | None]) -> None:
@@ -121,7 +121,7 @@ class Loop:
     def _fastest(self) -> Callable[..., int | None]:
         if not can_compile():
             return self.function
-        from glassnet.kernels.kernel import Kernel
+        from glassnet.kernels.runtime.kernel import Kernel
 
         return Kernel(self.function)
 
@@ -135,7 +135,8 @@ def webassembly_kernels(
     """
     if reason := _hindrance():
         raise UnsupportedError(f"{reason} Compiling for a browser needs it.")
-    from glassnet.kernels import kernel, webassembly
+    from glassnet.kernels.compiler import webassembly
+    from glassnet.kernels.runtime import kernel
 
     loops = [kernel.Kernel(loop.function) for loop in webassembly.decorated_with(Loop)]
     return webassembly.build([*webassembly.decorated_with(kernel.Kernel), *loops], progress)

@@ -8,7 +8,7 @@ import glassnet
 from glassnet.data.augmentation import Augmentation
 from glassnet.errors import GlassnetError
 from glassnet.ink import penmanship
-from glassnet.kernels import augment
+from glassnet.kernels.ops import augment
 from glassnet.nn import Examples, warping
 
 

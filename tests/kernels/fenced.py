@@ -10,9 +10,10 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import tests.conftest  # noqa: F401
-from glassnet.kernels import kernel, sharing, sparse_gradients
 from glassnet.kernels.learner import CompiledLearner
 from glassnet.kernels.prediction import Predictor
+from glassnet.kernels.runtime import kernel
+from glassnet.kernels.stages import layers, partitioning
 from tests import networks
 from tests.kernels.test_equal_to_reference import rules
 
@@ -71,10 +72,12 @@ def run(problem, rule, shards, by_columns, sorts):
     patches += [
         mock.patch.object(np, "ascontiguousarray", fenced_copy),
         mock.patch.object(kernel.Kernel, "link", link),
-        mock.patch.object(sharing, "_example_shards", return_value=shards),
-        mock.patch.object(sparse_gradients, "is_worth_sorting", return_value=sorts),
+        mock.patch.object(partitioning, "_example_shards", return_value=shards),
+        mock.patch.object(layers, "is_worth_sorting", return_value=sorts),
         mock.patch.object(
-            sharing, "column_shards", lambda _, x, size: shards if by_columns and x.is_sparse else 1
+            partitioning,
+            "column_shards",
+            lambda _, x, size: shards if by_columns and x.is_sparse else 1,
         ),
     ]
     for patch in patches:

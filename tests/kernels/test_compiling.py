@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
-from glassnet.kernels import cache
-from glassnet.kernels.kernel import Kernel
-from glassnet.kernels.parameters import Longs
-from glassnet.kernels.processors import HOST, WEBASSEMBLY
+from glassnet.kernels.runtime import cache
+from glassnet.kernels.runtime.kernel import Kernel
+from glassnet.kernels.runtime.parameters import Longs
+from glassnet.kernels.runtime.processors import HOST, WEBASSEMBLY
 
 TRAIN = ("train", "mnist", "--epochs", 1, "--json")
 FACTOR = 2

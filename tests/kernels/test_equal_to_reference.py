@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from glassnet.engine import new_learner, predict
 from glassnet.kernels import learner as compiled
-from glassnet.kernels import sharing, sparse_gradients
+from glassnet.kernels.stages import layers, partitioning
 from glassnet.nn import Ragged
 from glassnet.nn.hyperparameters import Hyperparameters
 from tests import networks
@@ -56,9 +56,9 @@ def test_learning_and_predicting(kind, data, rule, shards, by_columns):
         return shards if by_columns and inputs.is_sparse else 1
 
     with (
-        mock.patch.object(sharing, "_example_shards", return_value=shards),
-        mock.patch.object(sharing, "column_shards", column_shards),
-        mock.patch.object(sparse_gradients, "is_worth_sorting", return_value=sorts),
+        mock.patch.object(partitioning, "_example_shards", return_value=shards),
+        mock.patch.object(partitioning, "column_shards", column_shards),
+        mock.patch.object(layers, "is_worth_sorting", return_value=sorts),
     ):
         wanted = values(reference.outputs(examples))
         for outputs in (engine.outputs(examples), predict(problem.network, examples.inputs)):

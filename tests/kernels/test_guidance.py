@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from glassnet.engine import new_learner
-from glassnet.kernels import sharing
+from glassnet.kernels.stages import partitioning
 from glassnet.nn import Dense, Dropout, Examples, Flatten, Network
 from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.strokes import start_with_strokes
@@ -37,7 +37,7 @@ def test_the_engines_agree(first, second, density, shards, settings, strokes):
         learner, chosen, _ = new_learner(network, "cross-entropy", rule, engine)
         assert chosen == engine
         before = learner.network()
-        with mock.patch.object(sharing, "_example_shards", return_value=shards):
+        with mock.patch.object(partitioning, "_example_shards", return_value=shards):
             learner.learn(examples, np.arange(60), np.full(3, 0.01))
         changes.append([*map(np.subtract, learner.network().weights, before.weights)])
     for expected, found in zip(*changes, strict=True):

@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 from glassnet.errors import GlassnetError
-from glassnet.kernels import threads
 from glassnet.kernels.learner import CompiledLearner
+from glassnet.kernels.runtime import threads
 from glassnet.nn import Dense, Examples, Network
 from glassnet.nn.hyperparameters import Hyperparameters
 
@@ -48,7 +48,7 @@ def test_the_result_is_the_same_however_many_threads_work(density, optimizer, mo
 
     def with_threads(*counts):
         turns = map(nullcontext, itertools.cycle(counts))
-        monkeypatch.setattr(threads.Crew, "shift", lambda *arguments: next(turns))
+        monkeypatch.setattr(threads.ThreadTuner, "timed", lambda *arguments: next(turns))
         return learned_weights(density, optimizer)
 
     together = with_threads(2)
@@ -77,10 +77,10 @@ def test_fewer_threads_work_only_while_that_is_faster(monkeypatch):
     clock = {"wall": 0, "used": 0}
     monkeypatch.setattr(threads, "perf_counter", lambda: clock["wall"])
     monkeypatch.setattr(threads, "process_time", lambda: clock["used"])
-    crew = threads.Crew()
+    tuner = threads.ThreadTuner()
 
     def started(free_cores, seconds_together, alone=1):
-        with crew.shift(2, rows=100) as count:
+        with tuner.timed(2, rows=100) as count:
             clock["wall"] += (seconds := seconds_together if count > 1 else 0.1)
             clock["used"] += seconds * (free_cores if count > 1 else alone)
         return count

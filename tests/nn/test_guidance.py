@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from glassnet.nn import Dense, Flatten, Network
-from glassnet.nn.hints import with_hints
+from glassnet.nn.auxiliary_loss import with_auxiliary_loss
 from glassnet.nn.strokes import COS, SIN, Strokes, start_with_strokes
 
 LAYERS = [Flatten(), Dense(5, "tanh"), Dense(4, "sigmoid"), Dense(3, "softmax")]
@@ -46,7 +46,7 @@ def test_hints_add_a_binary_cross_entropy_at_the_second_layer():
         return trace.costs.sum() - 0.4 * np.log(np.where(hints, a, 1 - a)).sum()
 
     trace = network.backpropagate(x, y, "cross-entropy")
-    gradients = with_hints(network, trace, hints, np.full((6, 2), 0.4))
+    gradients = with_auxiliary_loss(network, trace, hints, np.full((6, 2), 0.4))
     for i in network.weighted:
         assert gradients[i].w == pytest.approx(slopes(cost, network.weights[i]), abs=1e-5)
 

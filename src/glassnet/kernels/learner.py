@@ -7,16 +7,16 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from glassnet.errors import GlassnetError, entry_for
-from glassnet.kernels import sharing
-from glassnet.kernels.driver import DIRECT, EVENLY, Driver, Program
-from glassnet.kernels.feeding import LOSSES, InputFeed, TargetFeed
-from glassnet.kernels.layers import NAME, Share, check_parts
-from glassnet.kernels.memory import Parameters, padded
 from glassnet.kernels.prediction import Forward
 from glassnet.kernels.programs import OptimizerState, Pass
-from glassnet.kernels.sparse import await_parts
-from glassnet.kernels.threads import Crew
-from glassnet.kernels.vectors import LANES
+from glassnet.kernels.runtime.driver import DIRECT, EVENLY, Driver, Program
+from glassnet.kernels.runtime.threads import ThreadTuner
+from glassnet.kernels.runtime.vectors import LANES
+from glassnet.kernels.sparse.dense import await_parts
+from glassnet.kernels.stages import partitioning
+from glassnet.kernels.stages.feeding import LOSSES, InputFeed, TargetFeed
+from glassnet.kernels.stages.layers import NAME, Share, check_parts
+from glassnet.kernels.stages.memory import Parameters, padded
 from glassnet.nn import Array, Examples, Network, Ragged
 from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.dropout import first_key
@@ -40,7 +40,7 @@ class _Replica(NamedTuple):
             original[self.span] = own[self.span]
 
 
-class _Team(NamedTuple):
+class _Runner(NamedTuple):
     driver: Driver
     replicas: list[_Replica]
 
@@ -53,11 +53,11 @@ class _Team(NamedTuple):
         return cost / (1 + len(self.replicas))  # each has counted all of it
 
 
-class _Teams(NamedTuple):
+class _Runners(NamedTuple):
     """Both give the same weights, to the last bit."""
 
-    together: _Team
-    alone: _Team  # the faster on one thread
+    together: _Runner
+    alone: _Runner  # the faster on one thread
 
 
 class CompiledLearner:
@@ -71,10 +71,10 @@ class CompiledLearner:
         strokes = Strokes(network) if settings.strokes else None
         self._optimizer = OptimizerState(self._parameters, settings, strokes)
         self._feeds: WeakKeyDictionary[Examples, InputFeed] = WeakKeyDictionary()
-        self._teams: WeakKeyDictionary[Examples, _Teams] = WeakKeyDictionary()
+        self._runners: WeakKeyDictionary[Examples, _Runners] = WeakKeyDictionary()
         self._forwards: WeakKeyDictionary[Examples, Forward] = WeakKeyDictionary()
         self._steps, self._next_key = 0, first_key(settings.seed)
-        self._lock, self._crew = threading.Lock(), Crew()
+        self._lock, self._tuner = threading.Lock(), ThreadTuner()
 
     def learn(self, examples: Examples, order: Array, rates: Array) -> float:
         order, rates = np.array(order), np.array(rates, np.float32)
@@ -85,12 +85,12 @@ class CompiledLearner:
                 raise GlassnetError(f"The order must list rows from 0 to {count - 1}.")
             if rates.shape != (-(-len(order) // self._settings.batch_size),):
                 raise GlassnetError("There must be one learning rate for each batch.")
-            if examples not in self._teams:
-                self._teams[examples] = self._new_teams(examples)
-            together, alone = self._teams[examples]
-            with self._crew.shift(together.driver.shards, len(order)) as threads:
-                team = together if threads > 1 else alone
-                cost = team.learn(order, rates, self._steps, self._next_key, threads)
+            if examples not in self._runners:
+                self._runners[examples] = self._new_runners(examples)
+            together, alone = self._runners[examples]
+            with self._tuner.timed(together.driver.shards, len(order)) as threads:
+                runner = together if threads > 1 else alone
+                cost = runner.learn(order, rates, self._steps, self._next_key, threads)
             self._steps += len(rates)
             self._next_key += len(order)
             return cost
@@ -99,8 +99,8 @@ class CompiledLearner:
         with self._lock:
             if examples not in self._forwards:
                 network, feed = self._network, self._feed(examples)
-                division = sharing.for_predicting(network, feed, feed.count)
-                self._forwards[examples] = Forward(network, self._parameters, feed, division)
+                partition = partitioning.for_predicting(network, feed, feed.count)
+                self._forwards[examples] = Forward(network, self._parameters, feed, partition)
             self._forwards[examples].prepare()
             return self._forwards[examples].run()
 
@@ -117,20 +117,20 @@ class CompiledLearner:
             self._feeds[examples] = InputFeed(self._network, examples.inputs)
         return self._feeds[examples]
 
-    def _new_teams(self, examples: Examples) -> _Teams:
+    def _new_runners(self, examples: Examples) -> _Runners:
         network, settings, inputs = self._network, self._settings, self._feed(examples)
         targets = TargetFeed(network, examples, self._loss, settings, inputs)
-        parts = sharing.column_shards(network, inputs, settings.batch_size)
+        parts = partitioning.column_shards(network, inputs, settings.batch_size)
         if parts > 1 and not settings.strokes:  # a stroke needs the gradient of all its pixels
-            return _Teams(*(self._by_columns(inputs, targets, parts, n) for n in (parts, 1)))
-        team = self._by_examples(inputs, targets)
-        return _Teams(team, team)
+            return _Runners(*(self._by_columns(inputs, targets, parts, n) for n in (parts, 1)))
+        runner = self._by_examples(inputs, targets)
+        return _Runners(runner, runner)
 
-    def _by_examples(self, inputs: InputFeed, targets: TargetFeed) -> _Team:
+    def _by_examples(self, inputs: InputFeed, targets: TargetFeed) -> _Runner:
         """Each shard sums the gradient of its examples, and then updates a span of the weights."""
         batch_size = self._settings.batch_size
         usual_batch = min(batch_size, inputs.count)  # only an order that repeats rows exceeds it
-        shards, chunk_size = sharing.by_examples(self._network, inputs, usual_batch)
+        shards, chunk_size = partitioning.by_examples(self._network, inputs, usual_batch)
         direct = _is_plain(self._settings) and shards == 1 and batch_size <= chunk_size
         gradients, programs = _gradients(self._parameters, shards, direct), []
         size = gradients.shape[1]
@@ -142,9 +142,11 @@ class CompiledLearner:
             update = [] if direct else self._optimizer.update_calls(gradients, span)
             programs.append(Program(update, before=before, chunk=[*way.opening, *deltas, *sums]))
         sizes = min(batch_size, 2**48), chunk_size
-        return _Team(Driver(programs, *sizes, inputs.widths, DIRECT if direct else EVENLY), [])
+        return _Runner(Driver(programs, *sizes, inputs.widths, DIRECT if direct else EVENLY), [])
 
-    def _by_columns(self, inputs: InputFeed, targets: TargetFeed, parts: int, shards: int) -> _Team:
+    def _by_columns(
+        self, inputs: InputFeed, targets: TargetFeed, parts: int, shards: int
+    ) -> _Runner:
         """Each shard has its span of the first layer, and does all of the other layers itself.
 
         That repeats a little work, but the shards then meet only once a batch.
@@ -174,7 +176,7 @@ class CompiledLearner:
                 own = [parameters.values, *optimizer.averages]
                 replicas.append(_Replica([*zip(state, own, strict=True)], way.span, rest))
         driver = Driver(programs, batch_size, batch_size, None, DIRECT if direct else EVENLY)
-        return _Team(driver, replicas)
+        return _Runner(driver, replicas)
 
 
 def _gradients(parameters: Parameters, copies: int, direct: bool) -> Array:

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from glassnet.errors import GlassnetError
-from glassnet.kernels import sharing
-from glassnet.kernels.driver import AS_THEY_COME, Driver, Program
-from glassnet.kernels.feeding import InputFeed
-from glassnet.kernels.layers import check_parts
-from glassnet.kernels.losses import softmax
-from glassnet.kernels.memory import Parameters
+from glassnet.kernels.ops.losses import softmax
 from glassnet.kernels.programs import Pass
+from glassnet.kernels.runtime.driver import AS_THEY_COME, Driver, Program
+from glassnet.kernels.stages import partitioning
+from glassnet.kernels.stages.feeding import InputFeed
+from glassnet.kernels.stages.layers import check_parts
+from glassnet.kernels.stages.memory import Parameters
 from glassnet.nn import Array, Network, Ragged
 from glassnet.nn.checks import check_inputs
 
@@ -24,7 +24,11 @@ class Forward:
     """Programs for one feed, or for any other array that is like the one in it."""
 
     def __init__(
-        self, network: Network, parameters: Parameters, feed: InputFeed, division: sharing.Division
+        self,
+        network: Network,
+        parameters: Parameters,
+        feed: InputFeed,
+        partition: partitioning.Partition,
     ) -> None:
         if feed.widths is None and len(network.shapes[-1]) > 1:
             raise GlassnetError("The network must end in a Dense layer.")
@@ -32,7 +36,7 @@ class Forward:
         self._activation = None if last.activation in ("softmax", "linear") else last.f.function
         self._feed, outputs, programs = feed, np.zeros(1, np.float32), []
         ways = [
-            Pass(network, parameters, feed, division.chunk_size) for _ in range(division.shards)
+            Pass(network, parameters, feed, partition.chunk_size) for _ in range(partition.shards)
         ]
         for way in ways:
             z, calls = way.output, [*way.opening, *way.calls]
@@ -40,7 +44,7 @@ class Forward:
                 real = (np.arange(z.pitch) < z.channels).astype(np.float32)
                 calls.append((softmax, z.values, z.pitch, real))
             programs.append(Program(chunk=[*calls, feed.deliver(z, outputs)]))
-        self._driver = Driver(programs, 2**48, division.chunk_size, feed.widths, AS_THEY_COME)
+        self._driver = Driver(programs, 2**48, partition.chunk_size, feed.widths, AS_THEY_COME)
         self._inputs, self._outputs = map(self._driver.uses_of, (feed.values, outputs))
         self.prepared_layers = ways[0].prepared_layers
         preparing = Program(before=[call for way in ways for call in way.before])
@@ -68,7 +72,7 @@ class Forward:
 class Predictor:
     """Does what network.predict does, with the weights as they are at each call.
 
-    Most are read where they lie. Those that need padding or mixing are compared with a copy.
+    Most are read where they lie. Those that need padding or transforming are compared with a copy.
     """
 
     def __init__(self, network: Network) -> None:
@@ -78,7 +82,7 @@ class Predictor:
         )
         self._parts = _parts(network)
         self._by_count: dict[object, _Kept] = {}
-        self._by_division: dict[object, _Kept] = {}
+        self._by_partition: dict[object, _Kept] = {}
         self._lock = threading.Lock()
 
     def suits(self, network: Network) -> bool:
@@ -91,8 +95,8 @@ class Predictor:
         with self._lock:
             if isinstance(inputs, Ragged):  # the tables depend on the widest strip
                 feed = InputFeed(network, inputs)
-                division = sharing.for_predicting(network, feed, feed.count)
-                forward = Forward(network, Parameters(network, borrows=True), feed, division)
+                partition = partitioning.for_predicting(network, feed, feed.count)
+                forward = Forward(network, Parameters(network, borrows=True), feed, partition)
                 forward.prepare()
                 return forward.run()
             key = len(inputs).bit_length(), inputs.shape[1:], inputs.dtype
@@ -109,18 +113,20 @@ class Predictor:
     def _kept(self, inputs: Array) -> "_Kept":
         network = self._network
         feed = InputFeed(network, inputs[:_SAMPLE].copy(), is_sample=True)
-        division = sharing.for_predicting(network, feed, 2 ** len(inputs).bit_length() - 1)
-        if (division, inputs.dtype) not in self._by_division:
-            self._by_division[division, inputs.dtype] = _Kept(network, feed, division)
-        return self._by_division[division, inputs.dtype]
+        partition = partitioning.for_predicting(network, feed, 2 ** len(inputs).bit_length() - 1)
+        if (partition, inputs.dtype) not in self._by_partition:
+            self._by_partition[partition, inputs.dtype] = _Kept(network, feed, partition)
+        return self._by_partition[partition, inputs.dtype]
 
 
 class _Kept:
     """A forward pass, with its own copies of the weights that it cannot read where they lie."""
 
-    def __init__(self, network: Network, feed: InputFeed, division: sharing.Division) -> None:
+    def __init__(
+        self, network: Network, feed: InputFeed, partition: partitioning.Partition
+    ) -> None:
         self.parameters = Parameters(network, borrows=True)
-        self.forward = Forward(network, self.parameters, feed, division)
+        self.forward = Forward(network, self.parameters, feed, partition)
         layers = {*self.forward.prepared_layers, *self.parameters.copied_layers}
         self.watched = [each[i].data for i in layers for each in (network.weights, network.biases)]
         self.seen: list[Any] = []  # a bytearray compares itself with memory without copying that

@@ -4,15 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glassnet.kernels import optimizers
-from glassnet.kernels.activations import ACTIVATIONS, Curve, activate, apply_slope
-from glassnet.kernels.copying import clear
-from glassnet.kernels.driver import Call
-from glassnet.kernels.feeding import InputFeed, TargetFeed
-from glassnet.kernels.layers import STAGES, Share, SparseStage, UnpackedStage, pool_after
-from glassnet.kernels.memory import Buffer, Parameters
-from glassnet.kernels.stage import Place, Stage, Weights
-from glassnet.kernels.strokes import StrokeTable
+from glassnet.kernels.ops import optimizers
+from glassnet.kernels.ops.activations import ACTIVATIONS, Curve, activate, apply_slope
+from glassnet.kernels.ops.copying import clear
+from glassnet.kernels.ops.strokes import StrokeTable
+from glassnet.kernels.runtime.driver import Call
+from glassnet.kernels.stages.compiled_layer import CompiledLayer, Place, Weights
+from glassnet.kernels.stages.feeding import InputFeed, TargetFeed
+from glassnet.kernels.stages.layers import (
+    COMPILED_LAYERS,
+    Share,
+    SparseDense,
+    UnpackedDense,
+    pool_after,
+)
+from glassnet.kernels.stages.memory import Buffer, Parameters
 from glassnet.nn import Array, Network
 from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.hyperparameters import Hyperparameters
@@ -44,7 +50,7 @@ class Pass:
         share: Share | None = None,
     ) -> None:
         self._network, self._parameters, self._gradient = network, parameters, gradient
-        self._stages: dict[int, Stage] = {}
+        self._layers: dict[int, CompiledLayer] = {}
         self._activated: dict[int, tuple[Curve, Array, Array]] = {}  # with z and a
         self.before: list[Call] = []  # needed whenever the weights have changed
         self.prepared_layers: list[int] = []  # those whose weights `before` reads
@@ -56,12 +62,12 @@ class Pass:
             first = network.weighted[0]
             neurons = len(network.biases[first])
             if inputs.is_sample:
-                unpacked = UnpackedStage(neurons, inputs.values, examples, self._weights(first))
+                unpacked = UnpackedDense(neurons, inputs.values, examples, self._weights(first))
                 self.opening = unpacked.opening
                 self._add(first, unpacked)
             else:
                 x = share or inputs.packed(1)[0]
-                sparse = SparseStage(neurons, x, examples, self._weights(first))
+                sparse = SparseDense(neurons, x, examples, self._weights(first))
                 self.opening, self.span = sparse.opening, sparse.span
                 self._add(first, sparse)
             first += 1
@@ -74,46 +80,46 @@ class Pass:
                 continue
             is_learning, pool = gradient is not None, pool_after(network, i)
             place = Place(i, self.output, self._weights(i), is_learning, pool)
-            if stage := STAGES[type(layer)](layer, place):
-                self._add(i, stage)
+            if compiled := COMPILED_LAYERS[type(layer)](layer, place):
+                self._add(i, compiled)
 
     def learning(self, targets: TargetFeed, loss: str) -> Learning:
-        network, delta = self._network, self.output.twin()
+        network, delta = self._network, self.output.zeros_like()
         before = [*self.before]
         gradients: list[Call] = []
         if loss == "squared-error":  # the other losses include the last activation and its slope
             self._activate(len(network.layers) - 1)
         calls = self.calls + targets.loss_calls(self.output, delta)
-        is_fixed = any(stage.knows_places for stage in self._stages.values())
+        is_fixed = any(compiled.knows_places for compiled in self._layers.values())
         calls += targets.skipping_calls(delta, [] if is_fixed else self._buffers)
-        for i, stage in reversed(self._stages.items()):
+        for i, compiled in reversed(self._layers.items()):
             if i in self._activated:
                 calls.append((apply_slope, *self._activated[i], delta.values, delta.size))
             if [i] == network.weighted[1:2]:
-                a = self._activated[i][-1] if i in self._activated else stage.output.values
-                calls += targets.hint_calls(a, delta)
+                a = self._activated[i][-1] if i in self._activated else compiled.output.values
+                calls += targets.auxiliary_calls(a, delta)
             if i == network.weighted[0]:
-                gradients[:0] = stage.add_gradients(delta)
+                gradients[:0] = compiled.add_gradients(delta)
                 break
-            passing, earlier = stage.pass_back(delta, before)
-            gradients[:0] = stage.add_gradients(delta)
+            passing, earlier = compiled.backward(delta, before)
+            gradients[:0] = compiled.add_gradients(delta)
             calls, delta = calls + passing, earlier
         return Learning(before, calls, gradients)
 
-    def _add(self, i: int, stage: Stage) -> None:
-        self._stages[i] = stage
-        self.output = stage.output
-        self._buffers += [stage.output, *stage.remembers]
-        self.before += stage.before
-        self.prepared_layers += [i] * bool(stage.before)
-        self.calls += stage.forward
+    def _add(self, i: int, compiled: CompiledLayer) -> None:
+        self._layers[i] = compiled
+        self.output = compiled.output
+        self._buffers += [compiled.output, *compiled.remembers]
+        self.before += compiled.before
+        self.prepared_layers += [i] * bool(compiled.before)
+        self.calls += compiled.forward
         if i < len(self._network.layers) - 1:
             self._activate(i)
 
     def _activate(self, i: int) -> None:
         name, z = self._network.layers[i].activation, self.output
         if activation := ACTIVATIONS[name]:
-            self.output = z.twin() if activation.needs_sum else z
+            self.output = z.zeros_like() if activation.needs_sum else z
             self._buffers.append(self.output)
             self._activated[i] = (activation.curve, z.values, self.output.values)
             self.calls.append((activate, *self._activated[i], z.size))

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from glassnet.nn.arrays import Array
+from glassnet.nn.auxiliary_loss import with_auxiliary_loss
 from glassnet.nn.dropout import random_keys, with_masks
 from glassnet.nn.examples import Examples, wanted_outputs
-from glassnet.nn.hints import with_hints
 from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.layer import Gradient
 from glassnet.nn.network import Network
@@ -55,7 +55,7 @@ class Learner:
         if batch.hints is None:
             return trace.costs, trace.gradients
         pulls = np.outer(shares, self._settings.pulls(batch.hints.shape[1]))
-        return trace.costs, with_hints(network, trace, batch.hints, pulls)
+        return trace.costs, with_auxiliary_loss(network, trace, batch.hints, pulls)
 
     def _update(self, gradients: list[Gradient], rate: float) -> None:
         network, settings = self._network, self._settings

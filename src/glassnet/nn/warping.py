@@ -1,4 +1,4 @@
-"""Bending pictures and drawing on them, for augmentation. kernels/augment.py does it faster."""
+"""Bending pictures and drawing on them, for augmentation. kernels/ops/augment.py is faster."""
 
 import numpy as np
 

@@ -12,9 +12,9 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from glassnet.kernels.compiler.translating import introduce, translate
 from glassnet.kernels.compiler.writer import Writer
-from glassnet.kernels.loading import target_machine
-from glassnet.kernels.parameters import Choice, Parameter
-from glassnet.kernels.processors import Processor
+from glassnet.kernels.runtime.loading import target_machine
+from glassnet.kernels.runtime.parameters import Choice, Parameter
+from glassnet.kernels.runtime.processors import Processor
 
 _machine = functools.cache(target_machine)
 

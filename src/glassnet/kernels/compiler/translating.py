@@ -11,8 +11,8 @@ from numba.extending import lower_builtin
 
 from glassnet.kernels.compiler import kinds
 from glassnet.kernels.compiler.writer import Writer
-from glassnet.kernels.primitive import Primitive
-from glassnet.kernels.processors import Processor
+from glassnet.kernels.runtime.primitive import Primitive
+from glassnet.kernels.runtime.processors import Processor
 
 _in_progress: list[Processor] = []  # Numba translates a callee in the middle of its caller
 

@@ -7,7 +7,7 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 
-from glassnet.kernels.processors import Processor
+from glassnet.kernels.runtime.processors import Processor
 
 _FUSE = ("contract",)  # allows fused multiply-add, and unlike fastmath keeps NaN visible
 

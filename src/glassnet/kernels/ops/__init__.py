@@ -1,0 +1,1 @@
+"""The kernels: small loops over bare pointers and vectors."""

@@ -1,0 +1,170 @@
+"""A convolution and the max pooling after it, as one. Its sums never leave the cache.
+
+Going back, only a tile's winner has a delta, and after a ReLU half of those are zero. So these
+kernels list the few deltas that count. Each goes with a patch of x, which they cover with vectors
+that begin at `pieces`.
+"""
+
+from typing import Annotated
+
+import numpy as np
+
+from glassnet.kernels.ops.pooling import running_max
+from glassnet.kernels.ops.products import ProductLanes, product
+from glassnet.kernels.runtime.kernel import Kernel
+from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs
+from glassnet.kernels.runtime.pointers import offset, zero_floats
+from glassnet.kernels.runtime.processors import Processor
+from glassnet.kernels.runtime.vectors import LANES, fitting_lanes, load, load_like, store, zeros
+
+PIECES_AT_ONCE = 5
+LISTED_TILES = 128  # at a time, so that their patches stay in the cache
+
+
+def piece_lanes(processor: Processor) -> list[int]:
+    return sorted({8, fitting_lanes(processor, vectors=8)[0]})
+
+
+@Kernel
+def convolve(
+    chunk: Chunk,
+    rows: Longs,
+    lanes: ProductLanes,
+    x: Floats,
+    places: Longs,
+    order: Longs,
+    area: int,
+    taps: Longs,
+    depth: int,
+    w: Floats,
+    bias: Floats,
+    width: int,
+    z: Floats,
+    winners: Floats,
+    sums: Floats,
+    block: int,
+    windows: Longs,
+) -> None:
+    """`places` has the `area` windows of each tile in turn. `sums` has room for `block` tiles."""
+    for first in range(0, order[0], block):
+        count, tiles = min(block, order[0] - first), offset(order, 1 + first)
+        for i in range(count):
+            for window in range(area):
+                windows[i * area + window] = places[tiles[i] * area + window]
+        product(zeros(lanes), x, windows, taps, w, sums, bias, count * area, depth, width, False)
+        for i in range(count):
+            for at in range(0, width, LANES):
+                so_far = load(sums, i * area * width + at), zeros(LANES)
+                for k in range(1, area):
+                    so_far = running_max(so_far, load(sums, (i * area + k) * width + at), k)
+                store(z, tiles[i] * width + at, so_far[0])
+                store(winners, tiles[i] * width + at, so_far[1])
+
+
+def _list(
+    delta: Floats,
+    winners: Floats,
+    places: Longs,
+    count: int,
+    area: int,
+    width: int,
+    starts: Longs,
+    values: Floats,
+) -> int:
+    """One filter's deltas that are not zero, and where their patches start. Gives their number."""
+    found = 0
+    for tile in range(count):  # always writing is faster than a test that mispredicts
+        values[found] = value = delta[tile * width]
+        starts[found] = places[tile * area + np.int32(winners[tile * width])]
+        found += value != 0
+    return found
+
+
+@Kernel
+def backward(
+    chunk: Chunk,
+    rows: Longs,
+    lanes: Annotated[int, piece_lanes],
+    x: Floats,
+    places: Longs,
+    tiles: int,
+    area: int,
+    pieces: Longs,
+    piece_count: int,
+    filters: int,
+    width: int,
+    delta: Floats,
+    winners: Floats,
+    starts: Longs,
+    values: Floats,
+    transposed_gradient: Floats,
+    size: int,
+    transposed: Floats,
+    gradient_x: Floats,
+    x_size: int,
+    x_extra: int,
+) -> None:
+    """Add to the weights' gradient, and find that of x unless `x_size` is 0.
+
+    The transposed arrays have a row of `size` for each filter, which holds its pieces in order.
+    """
+    zero = zeros(lanes)
+    zero_floats(gradient_x, chunk.count * x_size + x_extra)
+    for first in range(0, chunk.count * tiles, LISTED_TILES):
+        count, windows = (
+            min(LISTED_TILES, chunk.count * tiles - first),
+            offset(places, first * area),
+        )
+        for f in range(filters):
+            own_delta, own_winners = (
+                offset(delta, first * width + f),
+                offset(winners, first * width + f),
+            )
+            found = _list(own_delta, own_winners, windows, count, area, width, starts, values)
+            for piece in range(0, piece_count, PIECES_AT_ONCE):
+                at, sums = (
+                    offset(pieces, piece),
+                    offset(transposed_gradient, f * size + piece * lanes),
+                )
+                x0, s0 = offset(x, at[0]), load_like(zero, sums, 0)
+                x1, s1 = offset(x, at[1]), load_like(zero, sums, lanes)
+                x2, s2 = offset(x, at[2]), load_like(zero, sums, 2 * lanes)
+                x3, s3 = offset(x, at[3]), load_like(zero, sums, 3 * lanes)
+                x4, s4 = offset(x, at[4]), load_like(zero, sums, 4 * lanes)
+                for j in range(found):
+                    start, value = starts[j], values[j]
+                    s0 += value * load_like(zero, x0, start)
+                    s1 += value * load_like(zero, x1, start)
+                    s2 += value * load_like(zero, x2, start)
+                    s3 += value * load_like(zero, x3, start)
+                    s4 += value * load_like(zero, x4, start)
+                store(sums, 0, s0)
+                store(sums, lanes, s1)
+                store(sums, 2 * lanes, s2)
+                store(sums, 3 * lanes, s3)
+                store(sums, 4 * lanes, s4)
+            weights = offset(transposed, f * size)
+            for j in range(found if x_size else 0):
+                patch, value = offset(gradient_x, starts[j]), values[j]
+                for piece in range(piece_count):
+                    share = value * load_like(zero, weights, piece * lanes)
+                    store(patch, pieces[piece], load_like(zero, patch, pieces[piece]) + share)
+
+
+@Kernel
+def add_transposed(
+    chunk: Chunk,
+    rows: Longs,
+    transposed: Floats,
+    size: int,
+    columns: Longs,
+    depth: int,
+    filters: int,
+    gradient: Floats,
+    width: int,
+) -> None:
+    """Add column columns[k] of `transposed` to row k of the gradient, and empty `transposed`."""
+    for k in range(depth):
+        for f in range(filters):
+            gradient[k * width + f] += transposed[f * size + columns[k]]
+    zero_floats(transposed, filters * size)

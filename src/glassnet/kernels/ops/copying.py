@@ -1,0 +1,116 @@
+"""The kernels that move numbers: in from the dataset, between layouts, and out again."""
+
+import numpy as np
+
+from glassnet.kernels.runtime.kernel import Kernel
+from glassnet.kernels.runtime.parameters import Bytes, Chunk, Floats, Longs
+from glassnet.kernels.runtime.pointers import copy_floats, offset, prefetch, zero_floats
+from glassnet.kernels.runtime.vectors import LANES, load, store
+
+# In these kernels, example `row` begins at starts[row] * size. A strip's `size` is for one step,
+# and its steps follow one another.
+
+
+@Kernel
+def fetch_floats(
+    chunk: Chunk,
+    rows: Longs,
+    source: Floats,
+    target: Floats,
+    size: int,
+    starts: Longs,
+    is_strip: int,
+) -> None:
+    if is_strip:
+        copy_floats(target, offset(source, starts[rows[0]] * size), chunk.count * size)
+        return
+    for i in range(chunk.count):
+        for at in range(0, size, 16):  # a cache line at a time
+            prefetch(source, rows[i + 2] * size + at)
+        copy_floats(offset(target, i * size), offset(source, rows[i] * size), size)
+
+
+@Kernel
+def fetch_bytes(
+    chunk: Chunk,
+    rows: Longs,
+    source: Bytes,
+    target: Floats,
+    size: int,
+    starts: Longs,
+    is_strip: int,
+) -> None:
+    examples, length = (1, chunk.count * size) if is_strip else (chunk.count, size)
+    for i in range(examples):
+        for at in range(0, size, 64):
+            prefetch(source, rows[i + 2] * size + at)
+        example = offset(source, (starts[rows[0]] if is_strip else rows[i]) * size)
+        for at in range(length):
+            target[i * size + at] = np.float32(example[at]) * np.float32(1 / 255)
+
+
+@Kernel
+def deliver(
+    chunk: Chunk,
+    rows: Longs,
+    z: Floats,
+    pitch: int,
+    outputs: Floats,
+    size: int,
+    starts: Longs,
+    is_strip: int,
+) -> None:
+    """Copy the last layer's sums out, without their padding."""
+    for i in range(chunk.count):
+        place = starts[rows[0]] + i if is_strip else rows[i]
+        copy_floats(offset(outputs, place * size), offset(z, i * pitch), size)
+
+
+@Kernel
+def scatter(
+    chunk: Chunk,
+    rows: Longs,
+    source: Floats,
+    pixels: int,
+    pitch: int,
+    target: Floats,
+    places: Longs,
+    tail: int,
+) -> None:
+    """Copy pixel i to places[i], among zeros. A strip also needs `tail` fresh zeros after it."""
+    count = chunk.count * pixels
+    for i in range(count):
+        pixel, place = offset(source, i * pitch), offset(target, places[i])
+        if pitch % LANES:  # a call to copy a few floats would take longer
+            for at in range(pitch):
+                place[at] = pixel[at]
+        else:
+            for at in range(0, pitch, LANES):
+                store(place, at, load(pixel, at))
+    zero_floats(offset(target, places[count - 1] + pitch), tail)
+
+
+@Kernel
+def gather(
+    chunk: Chunk,
+    rows: Longs,
+    source: Floats,
+    places: Longs,
+    pixels: int,
+    pitch: int,
+    target: Floats,
+) -> None:
+    """The reverse of `scatter`, for pixels of whole vectors."""
+    for i in range(chunk.count * pixels):
+        for at in range(0, pitch, LANES):
+            store(target, i * pitch + at, load(source, places[i] + at))
+
+
+@Kernel
+def copy(chunk: Chunk, rows: Longs, source: Floats, target: Floats, size: int) -> None:
+    copy_floats(target, source, size)
+
+
+@Kernel
+def clear(chunk: Chunk, rows: Longs, values: Floats, size: int) -> None:
+    zero_floats(values, size)

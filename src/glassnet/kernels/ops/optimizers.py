@@ -1,0 +1,79 @@
+"""The optimizers, over one stretch of the parameters.
+
+Each thread has summed its own gradient. Those copies lie `spacing` apart, and are added here.
+"""
+
+from typing import Any
+
+from glassnet.kernels.runtime.kernel import Kernel
+from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs
+from glassnet.kernels.runtime.pointers import offset
+from glassnet.kernels.runtime.vectors import LANES, if_less, load, sqrt, store, zeros
+from glassnet.nn.optimizers import BETA_1, BETA_2, EPSILON
+
+L1, DECAY, MOMENTUM = range(3)  # what `settings` holds
+
+
+def _power(base: float, exponent: int) -> float:
+    result = 1.0
+    while exponent:
+        result *= base if exponent & 1 else 1
+        base, exponent = base * base, exponent >> 1
+    return result
+
+
+def _used_up(gradients: Floats, copies: int, spacing: int, w: Any, l1: float) -> Any:
+    """The whole gradient of a vector of weights. Its copies start again from zero."""
+    gradient = if_less(w, 0, -l1, if_less(0, w, l1, 0))
+    for copy in range(copies):
+        gradient += load(gradients, copy * spacing)
+        store(gradients, copy * spacing, zeros(LANES))
+    return gradient
+
+
+@Kernel
+def sgd(
+    chunk: Chunk,
+    rows: Longs,
+    parameters: Floats,
+    size: int,
+    gradients: Floats,
+    copies: int,
+    spacing: int,
+    settings: Floats,
+    velocities: Floats,
+) -> None:
+    l1, decay, momentum, rate = settings[L1], settings[DECAY], settings[MOMENTUM], chunk.rate
+    for at in range(0, size, LANES):
+        w = load(parameters, at)
+        gradient = _used_up(offset(gradients, at), copies, spacing, w, l1)
+        velocity = momentum * load(velocities, at) + gradient
+        store(velocities, at, velocity)
+        store(parameters, at, w - rate * (velocity + decay * w))
+
+
+@Kernel
+def adam(
+    chunk: Chunk,
+    rows: Longs,
+    parameters: Floats,
+    size: int,
+    gradients: Floats,
+    copies: int,
+    spacing: int,
+    settings: Floats,
+    means: Floats,
+    mean_squares: Floats,
+) -> None:
+    l1, shrink = settings[L1], 1 - chunk.rate * settings[DECAY]
+    rate = chunk.rate / (1 - _power(BETA_1, chunk.step))
+    square_correction = 1 / (1 - _power(BETA_2, chunk.step))
+    for at in range(0, size, LANES):
+        w = load(parameters, at)
+        gradient = _used_up(offset(gradients, at), copies, spacing, w, l1)
+        mean = BETA_1 * load(means, at) + (1 - BETA_1) * gradient
+        square = BETA_2 * load(mean_squares, at) + (1 - BETA_2) * gradient * gradient
+        store(means, at, mean)
+        store(mean_squares, at, square)
+        w = shrink * w - rate * mean / (sqrt(square * square_correction) + EPSILON)
+        store(parameters, at, w)

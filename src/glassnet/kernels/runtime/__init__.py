@@ -1,0 +1,1 @@
+"""What kernels are written with, and what loads and runs them."""

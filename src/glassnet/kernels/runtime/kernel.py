@@ -1,0 +1,117 @@
+"""A kernel: a Python function that becomes machine code, and is then called by its address."""
+
+import array
+import ctypes
+import functools
+import itertools
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from glassnet.errors import UnsupportedError
+from glassnet.files import cached
+from glassnet.kernels.runtime import cache, loading
+from glassnet.kernels.runtime.parameters import Choice, Parameter
+from glassnet.kernels.runtime.processors import HOST, Processor
+
+Variant = tuple[Choice, ...]  # a choice for each parameter
+
+# All machine code is entered alike: with two words, and the address of the others.
+_ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64, ctypes.c_char_p)
+entry_at = functools.cache(lambda address: _ENTRY(address))
+
+_loading = threading.Lock()
+
+
+def packed(words: Sequence[int]) -> bytes:
+    return array.array("q", words).tobytes()
+
+
+class Kernel:
+    """The function's annotations give its machine types, as `parameters` describes.
+
+    Each kernel is compiled apart, on first use, so a network pays only for those that it needs.
+    Plain functions that it calls are compiled into it. It cannot allocate or raise, and nothing
+    checks its indexes: its caller must.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        hints = (hint for name, hint in function.__annotations__.items() if name != "return")
+        self.parameters = [Parameter.annotated(hint) for hint in hints]
+        self._choices = [
+            (p, {choice: choice for choice in p.choices(HOST)}) for p in self.parameters
+        ]
+        self._addresses: dict[Variant, int] = {}
+
+    def __call__(self, *arguments: Any) -> int:
+        """Run it, without the GIL."""
+        words = self.link(*arguments)
+        result: int = entry_at(words[0])(words[1], words[2], packed(words[3:]))
+        return result
+
+    def link(self, *arguments: Any) -> list[int]:
+        """The kernel's address and its arguments as machine words. Keep the arrays alive."""
+        variant: list[Choice] = []
+        words = [0]
+        for (parameter, choices), value in zip(self._choices, arguments, strict=True):
+            if None in choices:
+                variant.append(None)
+                words.append(int(value))
+                continue
+            choice = value.dtype if isinstance(value, np.ndarray) else value
+            if choice not in choices:
+                raise TypeError(f"{self.function.__name__} takes {[*choices]}, not {choice}.")
+            variant.append(choices[choice])
+            words += parameter.words(value)
+        key = tuple(variant)
+        words[0] = self._addresses.get(key) or self.address(key)
+        return words
+
+    def address(self, variant: Variant) -> int:
+        if variant not in self._addresses:
+            with _loading:
+                name = self.name(variant)
+                if HOST.is_webassembly:
+                    self._addresses[variant] = loading.load_webassembly(name)
+                elif variant not in self._addresses:  # or another thread was quicker
+                    self._addresses[variant] = loading.load_native(self.code(variant, HOST), name)
+        return self._addresses[variant]
+
+    def variants(self, processor: Processor) -> list[Variant]:
+        return list(itertools.product(*(p.choices(processor) for p in self.parameters)))
+
+    def name(self, variant: Variant) -> str:
+        """Such as "kernels.ops.products.multiply-16"."""
+        chosen = [
+            getattr(choice, "__name__", str(choice))
+            for choice, (_, choices) in zip(variant, self._choices, strict=True)
+            if isinstance(choice, int) or len(choices) > 1
+        ]
+        module = self.function.__module__.removeprefix("glassnet.")
+        return "-".join([f"{module}.{self.function.__name__}", *chosen])
+
+    def code(self, variant: Variant, processor: Processor) -> bytes:
+        """Its machine code, out of the cache if that has it."""
+        dimensions = [parameter.dimensions for parameter in self.parameters]
+        name, sources = self.name(variant), (self.function, variant, dimensions)
+        return cached(
+            f"kernels/{name}",
+            lambda: cache.key_of(name, sources, processor),
+            lambda: _compiler()(self.function, self.parameters, variant, processor, name),
+        )
+
+
+@functools.cache
+def _compiler() -> Callable[..., bytes]:
+    try:
+        from glassnet.kernels.compiler.assembling import compile_kernel
+    except ImportError as error:
+        raise UnsupportedError(f"Numba cannot be loaded: {error}.") from error
+    logging.getLogger("glassnet").info(
+        "Compiling for this computer. It takes a few seconds, and is cached for next time."
+    )
+    return compile_kernel

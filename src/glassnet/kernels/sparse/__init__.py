@@ -1,0 +1,1 @@
+"""A first layer that visits only the inputs that are not zero."""

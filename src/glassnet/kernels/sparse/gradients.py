@@ -1,0 +1,150 @@
+"""Two ways to find the gradient of the layer in `dense`: by example, or by input."""
+
+import numpy as np
+
+from glassnet.kernels.runtime.kernel import Kernel
+from glassnet.kernels.runtime.parameters import LOOKAHEAD, Chunk, Floats, Longs, Shorts, Switch
+from glassnet.kernels.runtime.pointers import offset, prefetch
+from glassnet.kernels.runtime.processors import HOST
+from glassnet.kernels.runtime.vectors import (
+    LANES,
+    load_like,
+    store,
+    zeros,
+)
+from glassnet.kernels.sparse.dense import BandLanes
+from glassnet.kernels.sparse.packing import (
+    FIRST_VALUE,
+    FLOATS,
+    GROUP,
+    SHORTS,
+    SparseRows,
+)
+from glassnet.nn import Array
+from glassnet.nn.arrays import aligned_zeros
+
+_SORTED_ROWS = 128  # at a time, so that their deltas stay in the fastest cache
+_NARROWEST_SORTED = 16 * HOST.register_lanes
+_FEWEST_SORTED = 3  # values in the average column
+
+
+def _look_up(starts: Longs, values: Floats, rows: Longs, count: int) -> None:
+    """Ask for the start of each row, so that the processor finds all of their pages at once."""
+    for i in range(count):
+        prefetch(starts, rows[i + LOOKAHEAD])
+        prefetch(values, starts[rows[i]] * FLOATS)
+
+
+@Kernel
+def sparse_gradient(
+    chunk: Chunk,
+    rows: Longs,
+    lanes: BandLanes,
+    is_one_vector: Switch,
+    starts: Longs,
+    columns: Shorts,
+    values: Floats,
+    cursors: Longs,
+    band: int,
+    inputs: int,
+    width: int,
+    delta: Floats,
+    gradient: Floats,
+) -> None:
+    """gradient += x.T @ delta. Meanwhile the next chunk's rows come in from slow memory."""
+    width = lanes if is_one_vector else width
+    zero, coming, is_banded = zeros(lanes), offset(rows, chunk.ahead), width > LANES
+    _look_up(starts, values, coming, chunk.count)
+    for part in range(0, width, lanes):
+        sums = offset(gradient, part)
+        for i in range(chunk.count):
+            cursors[i] = starts[rows[i]]
+        for low in range(0, inputs if is_banded else 1, band):
+            for i in range(chunk.count):
+                group, end = cursors[i], starts[rows[i] + 1]
+                later = offset(values, (starts[coming[i]] - starts[rows[i]]) * FLOATS)
+                blame = load_like(zero, delta, i * width + part)
+                while group < end and (not is_banded or columns[group * SHORTS] < low + band):
+                    prefetch(later, group * FLOATS)
+                    at, x = offset(columns, group * SHORTS), offset(values, group * FLOATS)
+                    # All is read before anything is written: a load that follows a store may wait.
+                    a, b, c, d = at[0] * width, at[1] * width, at[2] * width, at[3] * width
+                    xa, xb, xc, xd = x[2], x[3], x[4], x[5]
+                    store(sums, a, load_like(zero, sums, a) + xa * blame)
+                    store(sums, b, load_like(zero, sums, b) + xb * blame)
+                    store(sums, c, load_like(zero, sums, c) + xc * blame)
+                    store(sums, d, load_like(zero, sums, d) + xd * blame)
+                    group += 1
+                cursors[i] = group
+
+
+def is_worth_sorting(x: SparseRows, examples: int, width: int) -> bool:
+    """Whether `sorted_gradient` saves enough writing to repay its sorting."""
+    values = min(examples, _SORTED_ROWS) * GROUP * x.starts[-1] / max(len(x.starts) - 1, 1)
+    return bool(width >= _NARROWEST_SORTED and values >= _FEWEST_SORTED * x.inputs)
+
+
+def sorting_room(x: SparseRows, lanes: int) -> tuple[Array, ...]:
+    """The `ends`, `places`, `xs` and `blames` that `sorted_gradient` works in."""
+    most = _SORTED_ROWS * GROUP * int(np.diff(x.starts).max(initial=0))
+    ends, places = np.zeros(x.inputs + 1, np.int64), np.zeros(most, np.uint16)
+    return ends, places, aligned_zeros(most), aligned_zeros(_SORTED_ROWS * lanes)
+
+
+@Kernel
+def sorted_gradient(
+    chunk: Chunk,
+    rows: Longs,
+    lanes: BandLanes,
+    starts: Longs,
+    columns: Shorts,
+    values: Floats,
+    ends: Longs,
+    places: Shorts,
+    xs: Floats,
+    blames: Floats,
+    inputs: int,
+    width: int,
+    delta: Floats,
+    gradient: Floats,
+) -> None:
+    """As `sparse_gradient`, but with the values sorted by column, so that sums stay in registers.
+
+    Column c's values are in xs, up to ends[c], and `places` says where each one's delta is.
+    """
+    zero, coming = zeros(lanes), offset(rows, chunk.ahead)
+    _look_up(starts, values, coming, chunk.count)
+    for first in range(0, chunk.count, _SORTED_ROWS):
+        last = min(first + _SORTED_ROWS, chunk.count)
+        for column in range(inputs + 1):
+            ends[column] = 0
+        for i in range(first, last):
+            for line in range(8):
+                prefetch(values, starts[rows[i + 2]] * FLOATS + line * LANES)
+            for group in range(starts[rows[i]], starts[rows[i] + 1]):
+                for j in range(GROUP):
+                    ends[columns[group * SHORTS + j] + 1] += 1
+        for column in range(inputs):
+            ends[column + 1] += ends[column]
+        for i in range(first, last):
+            later = offset(values, (starts[coming[i]] - starts[rows[i]]) * FLOATS)
+            for group in range(starts[rows[i]], starts[rows[i] + 1]):
+                prefetch(later, group * FLOATS)
+                for j in range(GROUP):
+                    column = columns[group * SHORTS + j]
+                    at = ends[column]
+                    ends[column] = at + 1
+                    places[at] = (i - first) * lanes
+                    xs[at] = values[group * FLOATS + FIRST_VALUE + j]
+        for part in range(0, width, lanes):
+            for i in range(first, last):  # side by side, they spread over all of the cache
+                store(blames, (i - first) * lanes, load_like(zero, delta, i * width + part))
+            at = 0
+            for column in range(inputs):
+                end = ends[column]
+                if at < end:
+                    sums = load_like(zero, gradient, column * width + part)
+                    while at < end:
+                        sums += xs[at] * load_like(zero, blames, places[at])
+                        at += 1
+                    store(gradient, column * width + part, sums)

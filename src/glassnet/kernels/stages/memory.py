@@ -1,0 +1,143 @@
+"""How the compiled engine lays out activations and parameters."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from glassnet.errors import GlassnetError
+from glassnet.kernels.runtime.vectors import LANES
+from glassnet.nn import Array, Network
+from glassnet.nn.arrays import aligned_zeros
+
+
+def padded(width: int) -> int:
+    return -(-width // LANES) * LANES
+
+
+@dataclass(frozen=True)
+class Buffer:
+    """A chunk's values as (examples, height, width, pitch), of which `channels` a pixel are real.
+
+    A dense layer's output is a picture of one pixel. Flatten thus moves nothing. A strip is one
+    example, as wide as the widest, and is stored column by column so that it can end anywhere.
+    Its `steps` are the columns that the network's last layer makes of it. Other buffers have none.
+    """
+
+    values: Array
+    examples: int
+    height: int
+    width: int
+    channels: int
+    pitch: int
+    steps: int
+
+    @classmethod
+    def zeros(cls, examples: int, shape: tuple[int, ...], pitch: int, steps: int = 0) -> "Buffer":
+        height, width, channels = (1, 1, *shape)[-3:]
+        size = examples * height * width * pitch
+        # A vector that begins in the last pixel may be read whole.
+        values = aligned_zeros(size + LANES * bool(pitch % LANES))[:size]
+        return cls(values, examples, height, width, channels, pitch, steps)
+
+    def resized(self, height: int, width: int, channels: int, pitch: int) -> "Buffer":
+        return Buffer.zeros(self.examples, (height, width, channels), pitch, self.steps)
+
+    def zeros_like(self) -> "Buffer":
+        return self.resized(self.height, self.width, self.channels, self.pitch)
+
+    @property
+    def is_strip(self) -> bool:
+        return self.steps > 0
+
+    @property
+    def pixels(self) -> int:
+        """For each unit of `chunk.count`: an example, or one step of a strip."""
+        return self.height * self.width // max(self.steps, 1)
+
+    @property
+    def size(self) -> int:
+        return self.pixels * self.pitch
+
+    def places(self, rows: Array, columns: Array) -> Array:
+        """Where those pixels are, in every example, in the order in which they are stored."""
+        if self.is_strip:
+            return _sums(columns * self.height, rows) * self.pitch
+        examples = np.arange(self.examples) * self.height * self.width
+        return _sums(examples, rows * self.width, columns) * self.pitch
+
+    def taps(self, rows: Array, columns: Array, channels: int | None = None) -> Array:
+        """How far each real number of those pixels is from pixel (0, 0)."""
+        down, across = (1, self.height) if self.is_strip else (self.width, 1)
+        pixels = _sums(rows * down, columns * across) * self.pitch
+        return _sums(pixels, np.arange(channels or self.channels))
+
+
+class Parameters:
+    """All of a network's parameters in one array: padded weight matrices, and then the biases.
+
+    If it `borrows`, a layer that needs no padding stays in the network's own arrays.
+    """
+
+    def __init__(self, network: Network, borrows: bool = False) -> None:
+        weights, biases = [*network.weights], [*network.biases]
+        self._template = Network(network.input_shape, network.layers, weights, biases)
+        self._shapes = {}
+        for i, (layer, shape) in enumerate(zip(network.layers, network.shapes, strict=False)):
+            size = layer.weight_shape(shape)
+            if (network.weights[i].shape, network.biases[i].shape) != (size, size[-1:]):
+                raise GlassnetError(
+                    f"Layer {i + 1} needs weights of shape {size}, and a bias each."
+                )
+            if 0 not in size:
+                self._shapes[i] = (math.prod(size[:-1]), padded(size[-1]))
+
+        sizes = [rows * pitch for rows, pitch in self._shapes.values()]
+        sizes += [pitch for _, pitch in self._shapes.values()]
+        ends = np.cumsum(sizes).tolist()
+        spans = [slice(end - size, end) for end, size in zip(ends, sizes, strict=True)]
+        self.weight_spans = dict(zip(self._shapes, spans, strict=False))
+        self.bias_spans = dict(zip(self._shapes, spans[len(self._shapes) :], strict=True))
+        self.values = aligned_zeros(ends[-1])
+        self._borrowed = {
+            i: (weights[i].ravel(), biases[i])
+            for i in self._shapes
+            if borrows and _is_ready(weights[i]) and _is_ready(biases[i])
+        }
+        self.copied_layers = [i for i in self._shapes if i not in self._borrowed]
+        self.load(network)
+
+    def of_layer(self, i: int, values: Array | None = None) -> tuple[Array, Array]:
+        """Its weights and its biases, or their stretches of another array such as the gradient."""
+        if values is None and i in self._borrowed:
+            return self._borrowed[i]
+        values = self.values if values is None else values
+        return values[self.weight_spans.get(i, slice(0))], values[self.bias_spans.get(i, slice(0))]
+
+    def load(self, network: Network) -> None:
+        for i in self.copied_layers:
+            w, b = self._real_parts(i)
+            w[:], b[:] = network.weights[i].reshape(w.shape), network.biases[i]
+
+    def network(self) -> Network:
+        network = self._template.copy()
+        for i in self._shapes:
+            w, b = self._real_parts(i)
+            network.weights[i] = w.astype(np.float32).reshape(network.weights[i].shape)
+            network.biases[i] = b.copy()
+        return network
+
+    def _real_parts(self, i: int) -> tuple[Array, Array]:
+        neurons = len(self._template.biases[i])
+        matrix = self.values[self.weight_spans[i]].reshape(self._shapes[i])
+        return matrix[:, :neurons], self.values[self.bias_spans[i]][:neurons]
+
+
+def _is_ready(array: Array) -> bool:
+    is_plain = array.dtype == np.float32 and array.flags.c_contiguous and array.flags.aligned
+    return is_plain and array.shape[-1] % LANES == 0
+
+
+def _sums(*axes: Array) -> Array:
+    """Every sum of one number from each list, with the last list changing fastest."""
+    return np.asarray(sum(np.ix_(*axes)), np.int64).ravel()

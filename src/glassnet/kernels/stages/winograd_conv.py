@@ -1,0 +1,85 @@
+"""The tables and calls for a 3x3 convolution by the kernels in `winograd`."""
+
+import numpy as np
+
+from glassnet.kernels.ops import winograd
+from glassnet.kernels.ops.background import Tiles
+from glassnet.kernels.ops.copying import clear, copy
+from glassnet.kernels.runtime.driver import Call
+from glassnet.kernels.runtime.processors import HOST
+from glassnet.kernels.runtime.vectors import LANES, widest_lanes
+from glassnet.kernels.stages.compiled_layer import transform
+from glassnet.kernels.stages.memory import Buffer
+from glassnet.nn import Array
+from glassnet.nn.arrays import aligned_zeros
+from glassnet.nn.window import Pair, Window
+
+# What repays Winograd's transforms: of the patches, and of the weights once a chunk.
+_FEWEST_CHANNELS, _FEWEST_TILES = 12, 16
+
+
+def _suits_large_tiles(z: Buffer, height: int, width: int) -> bool:
+    """They need fewer multiplications, but longer transforms, and round ten times as coarsely."""
+    tiles = -(-height // 4) * -(-width // 4)
+    is_less_work = 36 * tiles < 0.85 * 4 * height * width
+    return is_less_work and min(height, width) >= 4 and not z.is_strip and tiles * z.examples >= 24
+
+
+class WinogradConv:
+    """A 3x3 convolution by Winograd's method, of x from `corner` on. With `winners` it pools."""
+
+    def __init__(
+        self, x: Buffer, corner: Pair, z: Buffer, is_learning: bool, winners: Buffer | None = None
+    ) -> None:
+        shrink = 2 if winners else 1
+        size = (z.height * shrink, z.width * shrink)
+        self._side = side = 4 if not is_learning and _suits_large_tiles(z, *size) else 2
+        # Where the tiles do not fit evenly, the last overlaps the one before.
+        rows, columns = (np.minimum(np.arange(0, n, side), n - side) for n in size)
+        corners = x.places(corner[0] + rows, corner[1] + columns)
+        pair, reach, inside = np.arange(2), np.arange(side + 2), np.arange(side // shrink)
+        _, across, down, _ = x.taps(pair, pair, channels=1).tolist()
+        lanes = (widest_lanes(z.pitch, vectors=8), HOST.register_lanes)
+        self._patches = (*lanes, x.values, corners, down, across, x.channels, x.pitch, z.pitch)
+        self._count = len(corners) // (z.steps or z.examples)
+        self._tiles = Tiles(x.values, corners, self._count, x.taps(reach, reach))
+        firsts = z.places(rows // shrink, columns // shrink)
+        self._z_places = firsts[:, None] + z.taps(inside, inside, channels=1)
+        self._z, self._winners, self._transform = z, winners, winograd.weight_transform(side)
+        self._plane = x.channels * z.pitch
+        self._workspace = winograd.workspace(side, x.pitch, z.pitch)
+
+    @staticmethod
+    def suits(window: Window, x: Buffer, z: Buffer, is_pooled: bool = False) -> bool:
+        is_plain = (window.size, window.stride, window.dilation) == ((3, 3), (1, 1), (1, 1))
+        is_even = is_pooled or z.height % 2 == z.width // max(z.steps, 1) % 2 == 0
+        tiles = z.examples * z.height * z.width // (1 if is_pooled else 4)
+        is_worthwhile = x.channels >= _FEWEST_CHANNELS and tiles >= _FEWEST_TILES
+        return is_plain and is_even and is_worthwhile and x.pitch % LANES == 0
+
+    def times(self, w: Array, b: Array, is_reversed: bool = False) -> tuple[list[Call], list[Call]]:
+        """The calls that transform the weights, and those that convolve."""
+        matrix = self._transform[:, ::-1] if is_reversed else self._transform
+        planes, bias = aligned_zeros(len(matrix) * self._plane), aligned_zeros(2 * len(b))
+        before = [transform(matrix, w, planes, self._plane), (copy, b, bias, len(b))]
+        z, winners, tiles, places = self._z, self._winners, self._tiles, self._z_places
+        results = (
+            tiles.order,
+            z.values,
+            places,
+            planes,
+            bias,
+            (winners or z).values,
+            bool(winners),
+        )
+        product = (winograd.convolve, self._side, *self._patches, *results, *self._workspace)
+        return before, tiles.around(product, [z, winners] if winners else [z], places)
+
+    def add_gradient(self, delta: Buffer, gradient: Array) -> list[Call]:
+        planes = aligned_zeros(len(self._transform) * self._plane)
+        deltas = (self._count, delta.values, self._z_places, planes)
+        return [
+            (clear, planes, planes.size),
+            (winograd.add_gradient, *self._patches, *deltas, *self._workspace),
+            transform(self._transform.T, planes, gradient, self._plane, is_added=True),
+        ]
