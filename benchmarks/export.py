@@ -10,7 +10,7 @@ import numpy as np
 import onnxruntime
 
 import glassnet
-from glassnet.export.formats import describe, export
+from glassnet.export.formats import export, export_with_facts
 
 MOST_POINTS_LOST = 0.3
 
@@ -34,7 +34,7 @@ def main(names: list[str]) -> int:
         before, after = (np.mean(p.argmax(axis=1) == test.targets) for p in (own, int8))
         same = np.mean(own.argmax(axis=1) == int8.argmax(axis=1))
         error = np.abs(floats - own).max()
-        sizes = describe(model, "c", int8=True, name="model")
+        sizes = export_with_facts(model, "c", int8=True, strings=True, name="model").facts
         print(
             f"| {Path(name).stem} | {before:.2%} | {after:.2%} | {same:.2%} |"
             f" {sizes['flash_bytes']:,} | {sizes['ram_bytes']:,} | {error:.0e} |"

@@ -16,7 +16,7 @@ from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, NumberDeco
 from glassnet.export.quantise import quantise
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
-from glassnet.nn import Conv, Dense, Dropout, Flatten, MaxPool, Network
+from glassnet.nn import Add, AvgPool, Conv, Dense, Dropout, Flatten, MaxPool, Network
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 from glassnet.nn.quantised import quantise_weights
 from glassnet.training.preparation import activation_ranges
@@ -126,7 +126,59 @@ def four_bits_case():
     return replace(model, recipe=Recipe(weight_bits=4)), raw
 
 
+def residual_case(seed):
+    """Shortcuts that nest, cross and start at the input, among both kinds of pooling."""
+    rng = np.random.default_rng(seed)
+    start = (*rng.integers(5, 10, 2).tolist(), int(rng.choice([1, 3]))) if seed % 3 else (3,)
+    layers, shapes, flatten_at = [], [start], rng.integers(3, 12)
+    for place in range(13):
+        shape, activation = shapes[-1], str(rng.choice([*HIDDEN_ACTIVATIONS, "linear"]))
+        size = shape[-1] if shape[-1] < 30 and rng.random() < 0.7 else int(rng.integers(2, 5))
+        backs = [
+            back
+            for back in range(1, len(layers) + 1)
+            if shapes[-1 - back] == shape and set(layers[-back:]) != {Dropout(0.1)}
+        ]
+        if len(shape) == 3 and place >= flatten_at:
+            layer = Flatten()
+        elif backs and rng.random() < 0.5:
+            layer = Add(int(rng.choice(backs)), activation)
+        elif rng.random() < 0.1:
+            layer = Dropout(0.1)
+        elif len(shape) == 1:
+            layer = Dense(size, activation)
+        elif rng.random() < 0.35:
+            tile = np.minimum(rng.integers(1, 4, 2), shape[:2])
+            layer = rng.choice([MaxPool, AvgPool])(tuple(tile.tolist()))
+        else:
+            layer = Conv(size, int(rng.integers(1, 4)), activation, padding="same")
+        layers.append(layer)
+        shapes.append(layer.output_shape(shape))
+    layers.append(Dense(3, "softmax"))
+    if len(start) == 1:
+        model, raw = table_case(tuple(map(number, "abc")), layers, THREE_CLASSES)
+    else:
+        model, raw = picture_case(start if start[2] > 1 else start[:2], layers)
+    return replace(model, recipe=Recipe(weight_bits=4 if seed % 4 == 1 else None)), raw
+
+
+def resnet_case():
+    """Two blocks as ResNet has them, and an average over the whole picture."""
+    block = [Conv(4, padding="same"), Conv(4, 3, "linear", padding="same"), Add(2, "relu")]
+    layers = [Conv(4), *block, MaxPool(), *block, AvgPool((5, 4)), Flatten(), Dense(3, "softmax")]
+    return picture_case((12, 11, 3), layers)
+
+
 CASES = {
+    "resnet": resnet_case,
+    "dense shortcuts": lambda: table_case(
+        (number("a"), number("b"), number("c")),
+        [
+            *(Dense(5, "tanh"), Dropout(0.1), Dense(3, "linear"), Add(3), Dense(3), Add(1, "gelu")),
+            Dense(3, "softmax"),
+        ],
+        THREE_CLASSES,
+    ),
     "dense digits": lambda: picture_case(
         (9, 8),
         [Flatten(), Dense(7, "sigmoid"), Dropout(0.5), Dense(6, "sigmoid"), Dense(10, "softmax")],
@@ -219,3 +271,9 @@ def expected(model, raw, int8):
     outputs = quantise(model).predict(inputs) if int8 else model.outputs(inputs)
     is_number = bool(model.decoder.quantities)
     return model.decoder.decode(outputs) if is_number else model.decoder.probabilities(outputs)
+
+
+def assert_same_answers(found, model, raw, int8):
+    """A value halfway between two levels may be rounded either way, and so move a few answers."""
+    errors = np.abs(np.reshape(found, (ROWS, -1)) - expected(model, raw, int8)).max(axis=1)
+    assert np.quantile(errors, 0.8) < 1e-5 and errors.max() < (0.02 if int8 else 1e-5)

@@ -16,7 +16,15 @@ from glassnet.data.targets.decoders import ClassDecoder
 from glassnet.export import c_text
 from glassnet.export.formats import export
 from glassnet.nn import Dense, Flatten
-from tests.export.models import AWKWARD_NAMES, CASES, expected, picture_case
+from tests.export.models import (
+    AWKWARD_NAMES,
+    CASES,
+    ROWS,
+    assert_same_answers,
+    expected,
+    picture_case,
+    residual_case,
+)
 
 STRICT = ["-Wall", "-Wextra", "-Werror", "-Wshadow", "-Wconversion", "-pedantic", "-Os"]
 TEXTBOOK = [Flatten(), Dense(16, "sigmoid"), Dense(16, "sigmoid"), Dense(10, "softmax")]
@@ -79,22 +87,32 @@ def example_in(header):
     return "\n".join(line[2:] for line in comment.splitlines()[1:])
 
 
-@pytest.mark.parametrize("int8", [False, True])
-@pytest.mark.parametrize("case", CASES)
-def test_compiled_header_agrees_with_glassnet(case, int8, tmp_path, shell):
-    model, raw = CASES[case]()
-    header, wanted = write_header(tmp_path, model, int8), expected(model, raw, int8)
+def compile_and_run(model, raw, int8, tmp_path, shell):
+    header = write_header(tmp_path, model, int8)
+    assert not re.search(r"alloc\(|\bnew\b", header)
     (tmp_path / "main.c").write_text(
         '#include <stdio.h>\n#include "model.h"\n'
         'static void report(double x) { printf("%.17g\\n", x); }\n'
-        f"int main(void) {{\n{calls(model, raw, header, range(len(wanted)))}\nreturn 0;\n}}\n",
+        f"int main(void) {{\n{calls(model, raw, header, range(ROWS))}\nreturn 0;\n}}\n",
         encoding="ascii",
     )
     checks = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     shell("gcc", "-std=c99", *STRICT, "-O0", *checks, "main.c", "-o", "main", "-lm")
-    found = np.array(shell(str(tmp_path / "main")).stdout.split(), float)
+    return np.array(shell(str(tmp_path / "main")).stdout.split(), float)
+
+
+@pytest.mark.parametrize("int8", [False, True])
+@pytest.mark.parametrize("case", CASES)
+def test_compiled_header_agrees_with_glassnet(case, int8, tmp_path, shell):
+    model, raw = CASES[case]()
+    found, wanted = compile_and_run(model, raw, int8, tmp_path, shell), expected(model, raw, int8)
     np.testing.assert_allclose(found.reshape(wanted.shape), wanted, rtol=0, atol=1e-4)
-    assert not re.search(r"alloc\(|\bnew\b", header)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_random_shortcuts_agree(seed, tmp_path, shell):
+    (model, raw), int8 = residual_case(seed), seed % 4 < 2
+    assert_same_answers(compile_and_run(model, raw, int8, tmp_path, shell), model, raw, int8)
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -167,7 +185,12 @@ def textbook_case():
 
 @pytest.mark.parametrize(
     ("case", "int8"),
-    [(textbook_case, True), (CASES["conv"], True), (CASES["awkward table"], False)],
+    [
+        (textbook_case, True),
+        (CASES["conv"], True),
+        (CASES["resnet"], True),
+        (CASES["awkward table"], False),
+    ],
 )
 def test_it_runs_on_an_arduino_uno(case, int8, tmp_path, shell):
     """Its int has 16 bits, and 13,002 parameters would not fit in its 2 KB of RAM."""

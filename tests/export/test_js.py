@@ -11,7 +11,7 @@ from glassnet.data.columns import CategoryColumn
 from glassnet.data.pictures import idx
 from glassnet.nn import Dense
 from glassnet.nn.activations import sigmoid, softmax
-from tests.export.models import CASES, THREE_CLASSES, expected, table_case
+from tests.export.models import CASES, THREE_CLASSES, expected, residual_case, table_case
 
 RUNNER = """
 import { readFileSync } from "node:fs";
@@ -53,6 +53,7 @@ def spellings_case():
 def test_node_agrees_with_glassnet(node, tmp_path):
     digits, reader = idx.read_split(idx.MNIST_FOLDER, "test").images[:3], glassnet.load("digits")
     cases = [spellings_case(), *(make() for make in CASES.values())]
+    cases += map(residual_case, range(20))
     cases.append((reader, np.r_[digits, 255 - digits, 170 - digits // 2]))
     for (model, raw), results in zip(cases, node(cases), strict=True):
         answers, probabilities = zip(*results, strict=True)

@@ -15,8 +15,10 @@ from tests.export.models import (
     AWKWARD_NAMES,
     CASES,
     THREE_CLASSES,
+    assert_same_answers,
     expected,
     picture_case,
+    residual_case,
     table_case,
 )
 
@@ -49,6 +51,13 @@ def test_onnxruntime_agrees_with_glassnet(case, int8):
     np.testing.assert_allclose(outputs[0], expected(model, raw, int8), rtol=0, atol=1e-4)
     if not int8 and len(outputs) > 1:
         assert outputs[1].tolist() == model.predict(raw).tolist()
+
+
+@pytest.mark.parametrize("int8", [False, True])
+def test_random_shortcuts_agree(int8):
+    for model, raw in map(residual_case, range(30)):
+        probabilities, _ = run(open_session(export(model, "onnx", int8=int8)), raw)
+        assert_same_answers(probabilities, model, raw, int8)
 
 
 def pairs(low, high):

@@ -10,7 +10,7 @@ from glassnet.errors import GlassnetError
 from glassnet.export.agreement import measure_agreement
 from glassnet.export.formats import export
 from glassnet.export.quantise import PIXEL_GRID, quantise
-from glassnet.nn import Conv, Dense, Flatten, MaxPool
+from glassnet.nn import Add, AvgPool, Conv, Dense, Flatten, MaxPool
 from glassnet.nn.quantised import Grid, quantise_weights
 from glassnet.tasks.recipes.digits import dense_recipe
 from tests.export.models import CASES, picture_case
@@ -20,6 +20,10 @@ RECIPES = {
     "sigmoid": dense_recipe(),
     "relu": replace(dense_recipe((Dense(128),)), epochs=2),
     "conv": glassnet.Recipe(layers=(Conv(6, 5, stride=2), MaxPool(), Dense(32)), epochs=1),
+    "residual": glassnet.Recipe(
+        layers=(Conv(8, 5, stride=3), Conv(8, 1, "linear"), Add(1, "relu"), AvgPool(), Dense(32)),
+        epochs=1,
+    ),
 }
 
 

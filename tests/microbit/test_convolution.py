@@ -5,13 +5,14 @@ import pytest
 
 from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
 from glassnet.data.targets.decoders import ClassDecoder
+from glassnet.errors import GlassnetError
 from glassnet.export.quantise import quantise
 from glassnet.microbit import usb
 from glassnet.microbit.building import build_kits
 from glassnet.microbit.sheet import sheet
 from glassnet.microbit.simulator.room import Room, VirtualPort
 from glassnet.model import load
-from glassnet.nn import Conv, Dense, Flatten, MaxPool
+from glassnet.nn import AvgPool, Conv, Dense, Flatten, MaxPool
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 from tests.export.models import CASES, picture_case
 from tests.microbit import emulated
@@ -66,6 +67,14 @@ def test_a_users_own_program_runs_the_network():
     wanted = quantise(model).predict(np.arange(72, dtype=np.uint8).reshape(1, 9, 8, 1))[0, 0]
     said = on_firmware(model, 1, own_main=own).text().strip("\0").split()[0]
     assert float(said) == pytest.approx(wanted, abs=0.003)
+
+
+@pytest.mark.parametrize("mode", ["single", "neurons"])
+def test_shortcuts_and_averages_are_refused_with_what_would_do(mode):
+    with pytest.raises(GlassnetError, match=r"has shortcuts.*without them.*to='c'"):
+        build_kits(CASES["dense shortcuts"]()[0], mode)
+    with pytest.raises(GlassnetError, match=r"has average pooling.*max pooling"):
+        build_kits(family(4, Conv(2), AvgPool()), mode)
 
 
 def family(side, *layers):

@@ -1,18 +1,19 @@
 """The network as C: the weights and a function for each layer, with every size spelled out."""
 
-from typing import assert_never
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from glassnet.errors import entry_for
 from glassnet.export import c_text as c
-from glassnet.export.stages import Stage
+from glassnet.export.fusion import FusedOperation, fuse, plan_memory
+from glassnet.export.lowering import Operation, Value
+from glassnet.nn import Array, AvgPool, Conv, Dense, Layer
 from glassnet.nn.activations import GELU_C, GELU_K, LEAK
 from glassnet.nn.arrays import shape_text
-from glassnet.nn.quantised import Grid
 
 _GELU_GATE = f"expf(-z * ({GELU_K:.9}f + {GELU_C:.9}f * z * z))"
-ACTIVATIONS = {
+_ACTIVATIONS = {
     "sigmoid": "1.0f / (1.0f + expf(z < -80.0f ? 80.0f : -z))",
     "tanh": "tanhf(z)",
     "relu": "z > 0.0f ? z : 0.0f",
@@ -23,85 +24,119 @@ ACTIVATIONS = {
 }
 
 
-def level(name: str, value: str, grid: Grid | None) -> str:
-    """The C for rounding a value onto a grid, if there is one."""
-    if grid is None:
-        return value
-    [per_unit] = c.literals(np.array([1 / grid.step], np.float32))
-    return f"{name}_level({value} * {per_unit}{f' + {grid.zero}.0f' if grid.zero else ''})"
+class NetworkCode:
+    """`name` is the header's prefix. The values between layers share one buffer, the scratch."""
 
+    def __init__(self, operations: Sequence[Operation], name: str, holds_input: bool) -> None:
+        fused = fuse(operations)
+        self._name, self._operations = name, operations
+        self._layers = [_LayerCode(each, name, i) for i, each in enumerate(fused, 1)]
+        self._starts, self._length = plan_memory(fused, holds_input)
+        self._type = _type_of(fused[-1].inputs[0]) if operations[-1].quantised else "float"
+        self.array_bytes = [a.nbytes for layer in self._layers for a in layer.arrays().values()]
+        self.ram_bytes = self._length * (4 if self._type == "float" else 1)
 
-class StageCode:
-    """Writes one stage. `name` is the header's prefix, and stages are numbered from 1."""
-
-    def __init__(self, stage: Stage, name: str, number: int) -> None:
-        entry_for(ACTIVATIONS, stage.step.activation, "C")
-        self.stage, self.name, self.number = stage, name, number
-        self.function_name = f"{name}_layer{number}"
-        self._sum_type = "int32_t" if stage.rounded and stage.takes_bytes else "float"
-
-    def arrays(self) -> list[str]:
+    def definitions(self) -> list[str]:
+        arrays = (
+            c.array(f"{self._name}_{role}{layer.number}", values, f"{self._name.upper()}_FLASH")
+            for layer in self._layers
+            for role, values in layer.arrays().items()
+        )
+        scratch = c.block("typedef struct", [f"{self._type} values[{max(self._length, 1)}];"])
         return [
-            c.array(f"{self.name}_{role}{self.number}", values, f"{self.name.upper()}_FLASH")
-            for role, values in self.stage.arrays.items()
+            "// What the network learned. Each row of weights belongs to one neuron.",
+            *arrays,
+            *self._helpers(),
+            *(function for layer in self._layers for function in layer.functions()),
+            f"// The values between layers take turns in this.\n{scratch} {self._name}_scratch;",
         ]
+
+    def store_input(self, value: str) -> str:
+        """The C that turns a float into one of the network's inputs."""
+        return _stored(self._name, value, self._operations[0].inputs[0])
+
+    def statements(self, source: str, filling: list[str], destination: str) -> list[str]:
+        """The input is the array `source`, or if the scratch holds it, what `filling` puts at x."""
+        places = {0: source, len(self._operations): destination}
+        for number, start in self._starts.items():
+            places[number] = f"scratch->values + {start}" if start else "scratch->values"
+        lines = [f"{self._type} *x = {places[0]};", *filling] if 0 in self._starts else []
+        for layer in self._layers:
+            values = (*layer.fused.inputs, layer.fused.output)
+            arguments = ", ".join(places[value.number] for value in values)
+            lines.append(f"{self._name}_layer{layer.number}({arguments});")
+        return lines if self._length else ["(void)scratch;", *lines]
+
+    def _helpers(self) -> list[str]:
+        name, operations = self._name, self._operations
+        helpers = [
+            c.block(f"static inline float {name}_{c.identifier(used)}(float z)", [f"return {a};"])
+            for used in dict.fromkeys(operation.layer.activation for operation in operations)
+            if (a := entry_for(_ACTIVATIONS, used, "C"))
+        ]
+        if self._type != "float":
+            nearest = "return x >= 255.0f ? 255 : x > 0.0f ? (uint8_t)(x + 0.5f) : 0;"
+            about = "Between layers, each value is kept as the nearest of 256 levels."
+            helpers.append(c.function(about, f"uint8_t {name}_level(float x)", [nearest]))
+        if any(operation.quantised and operation.quantised.is_narrow for operation in operations):
+            byte = f"uint8_t byte = (uint8_t){name.upper()}_INT8(row[i / 2]);"
+            about = "Weights run from -7 to 7. Each is stored with 8 added, two in a byte."
+            signature = f"int {name}_half(const uint8_t *row, size_t i)"
+            half = "return (i % 2 ? byte >> 4 : byte & 15) - 8;"
+            helpers.append(c.function(about, signature, [byte, half]))
+        return helpers
+
+
+class _LayerCode:
+    """Writes one fused operation, which works out one number of its output at a time."""
+
+    def __init__(self, fused: FusedOperation, name: str, number: int) -> None:
+        self.fused, self.name, self.number = fused, name, number
+        self._first, self._input = fused.parts[0], fused.inputs[0]
+        self._sum_type = "int32_t" if self._first.quantised and self._input.grid else "float"
+
+    def arrays(self) -> dict[str, Array]:
+        """What it keeps in flash. Each neuron's weights are one row."""
+        first, biases = self._first, self._first.biases
+        if first.quantised:
+            return {"weights": first.quantised.rows(), "biases": biases, "scales": first.sum_scales}
+        if first.weights.size:
+            return {"weights": first.weights.reshape(-1, len(biases)).T, "biases": biases}
+        return {}
 
     def functions(self) -> list[str]:
-        stage = self.stage
-        signature = (
-            f"void {self.function_name}(const {stage.input_type} *in, {stage.output_type} *out)"
+        fused, output = self.fused, self.fused.output
+        summing = entry_for(_SUMS, type(self._first.layer), "C") if fused.head else None
+        helpers, sums = summing(self) if summing else ([], [])
+        if fused.tile == (1, 1):
+            lines, result = [*sums, *self._activation("sum")], "a"
+        elif fused.pools_sums:
+            pooling = self._pooling(self._sum_type, sums, "sum")
+            lines, result = [*pooling, *self._activation("pooled")], "a"
+        else:
+            pooling = self._pooling("float", [*sums, *self._activation("sum")], "a")
+            lines, result = pooling, "pooled"
+        lines.append(f"*out++ = {_stored(self.name, result, output)};")
+        counters = ("k", "x", "y") if fused.tile == (1, 1) else ("k", "column", "row")
+        for counter, count in zip(counters, reversed(output.shape), strict=False):
+            lines = [c.loop(counter, count, lines)]
+
+        inputs = zip(fused.inputs, ("in", "shortcut"), strict=False)
+        parameters = [f"const {_type_of(value)} *{name}" for value, name in inputs]
+        parameters.append(f"{_type_of(output)} *out")
+        signature = f"void {self.name}_layer{self.number}({', '.join(parameters)})"
+        about = (
+            f"Layer {self.number}: {', then '.join(p.layer.describe() for p in fused.parts)}.\n"
+            f"{shape_text(self._input.shape)} values in, {shape_text(output.shape)} out."
         )
-        match stage.step.kind:
-            case "dense":
-                return [c.function(self._summary(), signature, [self._dense_loop()])]
-            case "conv":
-                layer = c.function(self._summary(), signature, [self._conv_loop()])
-                return [self._patch_function(), layer]
-            case "pool":
-                return [c.function(self._summary(), signature, [self._pool_loop()])]
-            case _:
-                assert_never(stage.step.kind)
+        return [*helpers, c.function(about, signature, lines)]
 
-    def _summary(self) -> str:
-        stage, step = self.stage, self.stage.step
-        parts = [] if step.kind == "pool" else [step.about]
-        if stage.pool != (1, 1):
-            parts.append(f"the largest of each {shape_text(stage.pool)} tile")
-        shapes = f"{shape_text(step.input_shape)} values in, {shape_text(stage.output_shape)} out"
-        return f"Layer {self.number}: {', then '.join(parts)}.\n{shapes}."
+    def dense_sum(self) -> tuple[list[str], list[str]]:
+        add = c.loop("i", len(self._first.weights), [self._add_product("in[i]", "i")])
+        return [], [f"{self._sum_type} sum = 0;", add]
 
-    def _dense_loop(self) -> str:
-        inputs, neurons = self.stage.step.weights.shape
-        add = c.loop("i", inputs, [self._add("in[i]", "i")])
-        return c.loop("k", neurons, [f"{self._sum_type} sum = 0;", add, *self._finish()])
-
-    def _conv_loop(self) -> str:
-        patch = f"{self.name}_patch{self.number}(in, {{}}, {{}}, k)"
-        return self._over_outputs([*self._largest(self._sum_type, patch), *self._finish()])
-
-    def _pool_loop(self) -> str:
-        _, width, channels = self.stage.step.input_shape
-        pixel = f"in[(({{}}) * {width} + {{}}) * {channels} + k]"
-        return self._over_outputs([*self._largest(self.stage.input_type, pixel), "*out++ = sum;"])
-
-    def _over_outputs(self, lines: list[str]) -> str:
-        rows, columns, channels = self.stage.output_shape
-        return c.loop("row", rows, [c.loop("column", columns, [c.loop("k", channels, lines)])])
-
-    def _largest(self, c_type: str, value: str) -> list[str]:
-        """Set `sum` to the largest value in a tile. `value` has gaps for a row and a column."""
-        down, across = self.stage.pool
-        if (down, across) == (1, 1):
-            return [f"{c_type} sum = {value.format('row', 'column')};"]
-        place = f"row * {down} + i / {across}", f"column * {across} + i % {across}"
-        compare = [
-            f"{c_type} next = {value.format(*place)};",
-            "if (i == 0 || next > sum) sum = next;",
-        ]
-        return [f"{c_type} sum = 0;", c.loop("i", down * across, compare)]
-
-    def _patch_function(self) -> str:
-        window, (height, width, channels) = self.stage.step.window, self.stage.step.input_shape
+    def conv_sum(self) -> tuple[list[str], list[str]]:
+        window, (height, width, channels) = self._first.layer.window(), self._input.shape
         y, x = (
             _times(place, window.stride[axis])
             + f" + {_times(tap, window.dilation[axis])}"
@@ -113,41 +148,95 @@ class StageCode:
             tap.append(f"if (y >= {height} || x >= {width}) continue;  // padding: -1 wraps round")
         pixel = f"in[{_times(f'(y * {width} + x)', channels)} + c]"
         weight = _times(f"(i * {window.size[1]} + j)", channels) + " + c"
-        tap.append(c.loop("c", channels, [self._add(pixel, weight)]))
+        tap.append(c.loop("c", channels, [self._add_product(pixel, weight)]))
         taps = c.loop("i", window.size[0], [c.loop("j", window.size[1], tap)])
-        return c.function(
+        patch = f"{self.name}_patch{self.number}"
+        function = c.function(
             f"The weighted sum under filter k of layer {self.number}, at one place.",
-            f"{self._sum_type} {self.name}_patch{self.number}"
-            f"(const {self.stage.input_type} *in, size_t row, size_t column, size_t k)",
+            f"{self._sum_type} {patch}"
+            f"(const {_type_of(self._input)} *in, size_t row, size_t column, size_t k)",
             [f"{self._sum_type} sum = 0;", taps, "return sum;"],
         )
+        return [function], [f"{self._sum_type} sum = {patch}(in, y, x, k);"]
 
-    def _add(self, value: str, index: str) -> str:
+    def _add_product(self, value: str, index: str) -> str:
         """A level times a weight is at most 255 * 127, which even a 16-bit int holds."""
-        if rounded := self.stage.rounded:
-            if rounded.grid and rounded.grid.zero:
-                value = f"({value} - {rounded.grid.zero})"
+        weight = self._float("weights", f"[k][{index}]")
+        if quantised := self._first.quantised:
             row = f"{self.name}_weights{self.number}[k]"
             weight = f"{self.name.upper()}_INT8({row}[{index}])"
-            if rounded.weights.is_narrow:
+            if quantised.is_narrow:
                 weight = f"{self.name}_half({row}, {index})"
-            return f"sum += {value} * {weight};"
-        return f"sum += {value} * {self._float('weights', f'[k][{index}]')};"
+        return f"sum += {_from_zero(value, self._input)} * {weight};"
 
-    def _finish(self) -> list[str]:
-        """From a neuron's sum to its stored output."""
-        stage, total = self.stage, "sum"
-        if stage.rounded:
-            total = f"(float)sum * {self._float('scales', '[k]')}"
-        elif stage.sees_pixels:
-            total = "sum / 255.0f"
-        activation = stage.step.activation
-        a = f"{self.name}_{c.identifier(activation)}(z)" if ACTIVATIONS[activation] else "z"
-        stored = level(self.name, a, stage.next_grid)
-        return [f"float z = {total} + {self._float('biases', '[k]')};", f"*out++ = {stored};"]
+    def _activation(self, total: str) -> list[str]:
+        """Set `a` to the value of channel k at (y, x), from a neuron's sum if there is one."""
+        shape = self._first.output.shape if self.fused.head else self._input.shape
+        index = "k"
+        if len(self.fused.output.shape) > 1:
+            index = f"{_times(f'(y * {shape[1]} + x)', shape[2])} + k"
+        if not self.fused.head:
+            lines = [f"float a = {_restored(f'in[{index}]', self._input)};"]
+        else:
+            if self._first.quantised:
+                total = f"(float){total} * {self._float('scales', '[k]')}"
+            elif self._input.grid:
+                total = f"{total} * {_literal(self._input.grid.step)}"
+            z = f"float z = {total} + {self._float('biases', '[k]')};"
+            lines = [z, f"float a = {self._activated('z', self._first)};"]
+        if add := self.fused.add:
+            shortcut = _restored(f"shortcut[{index}]", add.inputs[1])
+            lines.append(f"a = {self._activated(f'a + {shortcut}', add)};")
+        return lines
+
+    def _activated(self, z: str, operation: Operation) -> str:
+        activation = operation.layer.activation
+        return f"{self.name}_{c.identifier(activation)}({z})" if _ACTIVATIONS[activation] else z
+
+    def _pooling(self, c_type: str, lines: list[str], value: str) -> list[str]:
+        """Set `pooled` from the `value` that these lines give at each place (y, x) of a tile."""
+        down, across = self.fused.tile
+        place = f"size_t y = row * {down} + i / {across}, x = column * {across} + i % {across};"
+        gather = f"if (i == 0 || {value} > pooled) pooled = {value};"
+        if isinstance(self.fused.parts[-1].layer, AvgPool):
+            gather = f"pooled += {value} * {_literal(1 / (down * across))};"
+        return [f"{c_type} pooled = 0;", c.loop("i", down * across, [place, *lines, gather])]
 
     def _float(self, role: str, index: str) -> str:
         return f"{self.name.upper()}_FLOAT({self.name}_{role}{self.number}{index})"
+
+
+# Each gives any functions that it needs, and the lines that set `sum` for neuron k at (y, x).
+_SUMS: dict[type[Layer], Callable[[_LayerCode], tuple[list[str], list[str]]]] = {
+    Dense: _LayerCode.dense_sum,
+    Conv: _LayerCode.conv_sum,
+}
+
+
+def _type_of(value: Value) -> str:
+    return "uint8_t" if value.grid else "float"
+
+
+def _stored(name: str, number: str, value: Value) -> str:
+    """The C that turns a float into an element of this value."""
+    if not (grid := value.grid):
+        return number
+    zero = f" + {grid.zero}.0f" if grid.zero else ""
+    return f"{name}_level({number} * {_literal(1 / grid.step)}{zero})"
+
+
+def _restored(element: str, value: Value) -> str:
+    if not value.grid:
+        return element
+    return f"(float){_from_zero(element, value)} * {_literal(value.grid.step)}"
+
+
+def _from_zero(element: str, value: Value) -> str:
+    return f"({element} - {value.grid.zero})" if value.grid and value.grid.zero else element
+
+
+def _literal(number: float) -> str:
+    return c.literals(np.array([number], np.float32))[0]
 
 
 def _times(variable: str, factor: int) -> str:

@@ -7,7 +7,8 @@ from glassnet.errors import GlassnetError, check_choice
 from glassnet.export.c_header import Header
 from glassnet.export.c_text import identifier
 from glassnet.export.json_model import js_text, json_text
-from glassnet.export.quantise import quantise
+from glassnet.export.lowering import lower
+from glassnet.export.quantise import PIXEL_GRID, quantise
 from glassnet.files import write_whole
 from glassnet.model import Model
 from glassnet.nn import ANY_WIDTH
@@ -60,7 +61,8 @@ def export_with_facts(model: Model, to: Format, int8: bool, strings: bool, name:
     if to in ("json", "js"):
         return Export((json_text if to == "json" else js_text)(model).encode("ascii"), facts)
     if to == "c":
-        header = Header(model, rounded, name)
+        grids = {0: PIXEL_GRID} if model.encoder.takes_pixels else {}  # C takes pixels as bytes
+        header = Header(model, rounded.operations if rounded else lower(model.network, grids), name)
         facts["parameter_bytes"] = header.parameter_bytes  # where narrow weights share a byte
         facts |= {"flash_bytes": header.flash_bytes, "ram_bytes": header.ram_bytes}
         return Export(header.text().encode("ascii"), facts | {"function": f"{header.name}_predict"})
@@ -68,7 +70,8 @@ def export_with_facts(model: Model, to: Format, int8: bool, strings: bool, name:
     from glassnet.export.onnx_graph import interface  # onnx is slow to import
     from glassnet.export.onnx_model import onnx_model
 
-    graph = onnx_model(model, rounded, identifier(name), strings)
+    operations = rounded.operations if rounded else lower(model.network)
+    graph = onnx_model(model, operations, identifier(name), strings)
     return Export(graph.SerializeToString(), facts | interface(graph))
 
 

@@ -11,11 +11,13 @@ import numpy as np
 from glassnet.errors import entry_for
 from glassnet.export.lowering import Operation, lower
 from glassnet.model import Model
-from glassnet.nn import Array
+from glassnet.nn import Add, Array, AvgPool, Conv, Dense, Layer, MaxPool
 from glassnet.nn.activations import ACTIVATIONS
 
 _HOW = (
-    "A dense layer computes activation(x @ weights + biases), where weights[i][j] joins input i to"
+    "A layer's inputs are numbered: 0 is the network's input, and n is the nth layer's output. An"
+    " add layer computes activation(one input + the other)."
+    " A dense layer computes activation(x @ weights + biases), where weights[i][j] joins input i to"
     " neuron j. Pictures are [row][column][channel], and their pixels are divided by 255. A"
     " convolution's weights are [row][column][channel][filter]. A number column gives an input"
     " for each of its curves: ys interpolated at xs, flat beyond the ends, of the value modulo any"
@@ -45,23 +47,40 @@ def _document(model: Model, back_end: str, write: Callable[[Array], Any]) -> dic
         "how": _HOW,
         "encoder": model.encoder.model_dump(mode="json"),
         "decoder": model.decoder.model_dump(mode="json"),
-        "layers": [_layer(step, back_end, write) for step in lower(model.network, back_end)],
+        "layers": [_layer(each, back_end, write) for each in lower(model.network)],
     }
 
 
-def _layer(step: Operation, back_end: str, write: Callable[[Array], Any]) -> dict[str, Any]:
-    window, kind = step.window, "max-pool" if step.kind == "pool" else step.kind
-    layer = {"kind": kind, "input_shape": step.input_shape, "output_shape": step.output_shape}
-    if step.kind != "dense":
-        layer |= {"size": window.size, "stride": window.stride}
-    if step.kind == "conv":
-        layer |= {"dilation": window.dilation}
-        layer |= {"padding_before": window.before, "padding_after": window.after}
-    if step.kind == "pool":
-        return layer
-    entry_for(ACTIVATIONS, step.activation, back_end)
-    numbers = {"weights": write(step.weights), "biases": write(step.biases)}
-    return layer | {"activation": step.activation} | numbers
+def _layer(operation: Operation, back_end: str, write: Callable[[Array], Any]) -> dict[str, Any]:
+    layer, inputs = operation.layer, operation.inputs
+    settings = entry_for(_SETTINGS, type(layer), back_end)(layer)
+    entry_for(ACTIVATIONS, layer.activation, back_end)
+    numbers = {"weights": operation.weights, "biases": operation.biases}
+    return {
+        "kind": layer.kind,
+        "inputs": [value.number for value in inputs],
+        "input_shape": inputs[0].shape,
+        "output_shape": operation.output.shape,
+        **settings,
+        "activation": layer.activation,
+        **{name: write(array) for name, array in numbers.items() if array.size},
+    }
+
+
+def _window(layer: Conv | MaxPool | AvgPool) -> dict[str, Any]:
+    window = layer.window()
+    padding = {"padding_before": window.before, "padding_after": window.after}
+    return {"size": window.size, "stride": window.stride, "dilation": window.dilation, **padding}
+
+
+# The layers that model.js runs, and what it needs to know of each beside its shapes and weights.
+_SETTINGS: dict[type[Layer], Callable[[Any], dict[str, Any]]] = {
+    Dense: lambda layer: {},
+    Conv: _window,
+    MaxPool: _window,
+    AvgPool: _window,
+    Add: lambda layer: {},
+}
 
 
 def _numbers(array: Array) -> Any:

@@ -38,7 +38,7 @@ function amount(quantity, output) {
 
 function outputs(example) {
   const inputs = encoder.kind === "pixels" ? fromPixels(example) : fromRow(example);
-  const a = layers.reduce((x, layer) => LAYERS[layer.kind](layer, x), Float64Array.from(inputs));
+  const a = forward(Float64Array.from(inputs));
   if (!a.every(Number.isFinite)) throw new Error("The input is so large that the sums overflow.");
   return a;
 }
@@ -201,7 +201,7 @@ function accumulate(sums, x, first, count, weights, start) {
 function slide(layer, result, visit) {
   const [height, width, channels] = layer.input_shape;
   const [down, across, depth] = layer.output_shape;
-  const { size, stride, dilation = [1, 1], padding_before: padding = [0, 0] } = layer;
+  const { size, stride, dilation, padding_before: padding } = layer;
   for (let place = 0; place < down * across; place++) {
     const here = result.subarray(place * depth, (place + 1) * depth);
     const top = Math.floor(place / across) * stride[0] - padding[0];
@@ -219,21 +219,21 @@ function slide(layer, result, visit) {
 
 const sizeOf = (shape) => shape.reduce((a, b) => a * b);
 
+// Each takes a layer and its inputs, and gives its sums.
 const LAYERS = {
-  dense({ weights, biases, activation }, x) {
+  dense({ weights, biases }, x) {
     const sums = Float64Array.from(biases);
     accumulate(sums, x, 0, x.length, weights, 0);
-    return ACTIVATIONS[activation](sums);
+    return sums;
   },
   conv(layer, x) {
-    const { weights, biases, activation } = layer;
+    const { weights, biases } = layer;
     const channels = layer.input_shape[2];
     const sums = new Float64Array(sizeOf(layer.output_shape));
     for (let start = 0; start < sums.length; start += biases.length) sums.set(biases, start);
-    slide(layer, sums, (here, pixel, tap) => {
+    return slide(layer, sums, (here, pixel, tap) => {
       accumulate(here, x, pixel, channels, weights, tap * channels * biases.length);
     });
-    return ACTIVATIONS[activation](sums);
   },
   "max-pool"(layer, x) {
     const largest = new Float64Array(sizeOf(layer.output_shape)).fill(Number.NEGATIVE_INFINITY);
@@ -241,7 +241,24 @@ const LAYERS = {
       for (let i = 0; i < here.length; i++) here[i] = Math.max(here[i], x[pixel + i]);
     });
   },
+  "avg-pool"(layer, x) {
+    const taps = sizeOf(layer.size);
+    return slide(layer, new Float64Array(sizeOf(layer.output_shape)), (here, pixel) => {
+      for (let i = 0; i < here.length; i++) here[i] += x[pixel + i] / taps;
+    });
+  },
+  add: (_, x, shortcut) => x.map((value, i) => value + shortcut[i]),
 };
+
+/** A layer names its inputs by number: 0 is the network's, and n is the nth layer's output. */
+function forward(x) {
+  const values = [x];
+  for (const layer of layers) {
+    const sums = LAYERS[layer.kind](layer, ...layer.inputs.map((n) => values[n]));
+    values.push(ACTIVATIONS[layer.activation](sums));
+  }
+  return values.at(-1);
+}
 
 function floats(base64 = "") {
   const text = atob(base64);

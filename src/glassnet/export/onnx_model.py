@@ -1,8 +1,7 @@
 """A model as ONNX: its encoder, its network and its decoder, all inside one graph."""
 
 import json
-from collections.abc import Callable, Sequence
-from typing import Any, assert_never
+from collections.abc import Sequence
 
 import numpy as np
 import onnx
@@ -16,38 +15,17 @@ from glassnet.data.targets.decoders import (
     NumberDecoder,
     NumbersDecoder,
 )
-from glassnet.errors import entry_for
 from glassnet.export.categories import patterns
 from glassnet.export.columns import NEVER, inputs_of, missing_code, number_columns, precision
-from glassnet.export.lowering import Operation, lower
+from glassnet.export.lowering import Operation
 from glassnet.export.onnx_graph import Graph
-from glassnet.export.quantise import Int8Layer, Int8Network
+from glassnet.export.onnx_layers import activate, last_sums
 from glassnet.model import Model
-from glassnet.nn import Network
-from glassnet.nn.activations import GELU_C, GELU_K, LEAK
-
-_WEIGHT_ZERO = 128
 
 
-def _gelu(graph: Graph, z: str) -> str:
-    """Spelled out, as the Gelu operator needs a newer runtime."""
-    square = graph.apply("Mul", graph.apply("Mul", z, z), np.float32(GELU_C))
-    inner = graph.apply("Mul", z, graph.apply("Add", square, np.float32(GELU_K)))
-    return graph.apply("Mul", z, graph.apply("Sigmoid", inner))
-
-
-_ACTIVATIONS: dict[str, Callable[[Graph, str], str]] = {
-    "sigmoid": lambda graph, z: graph.apply("Sigmoid", z),
-    "tanh": lambda graph, z: graph.apply("Tanh", z),
-    "relu": lambda graph, z: graph.apply("Relu", z),
-    "leaky-relu": lambda graph, z: graph.apply("LeakyRelu", z, alpha=LEAK),
-    "gelu": _gelu,
-    "linear": lambda graph, z: z,
-    "softmax": lambda graph, z: graph.apply("Softmax", z),
-}
-
-
-def onnx_model(model: Model, int8: Int8Network | None, name: str, strings: bool) -> onnx.ModelProto:
+def onnx_model(
+    model: Model, operations: Sequence[Operation], name: str, strings: bool
+) -> onnx.ModelProto:
     columns, decoder = model.encoder.fields, model.decoder
     graph = Graph(reserved=(column.name for column in columns))
     if isinstance(model.encoder, PixelsEncoder):
@@ -58,9 +36,7 @@ def onnx_model(model: Model, int8: Int8Network | None, name: str, strings: bool)
         x = _matrix(graph, number_columns(columns))
     # `glassnet import` follows the graph between these two names, and reads the rest in metadata.
     x = graph.named("network_input", x)
-    z = graph.named(
-        "network_sums", _last_sums(graph, x, model.network, int8.layers if int8 else {})
-    )
+    z = graph.named("network_sums", last_sums(graph, x, operations))
 
     activation = model.network.layers[-1].activation
     metadata = {"columns": json.dumps([column.name for column in columns])} if columns else {}
@@ -74,13 +50,13 @@ def onnx_model(model: Model, int8: Int8Network | None, name: str, strings: bool)
             _class_outputs(graph, z, activation, decoder.names, strings)
             metadata["classes"] = json.dumps(decoder.names)
         case BitsDecoder():
-            _bit_outputs(graph, _activate(graph, z, activation), decoder.size)
+            _bit_outputs(graph, activate(graph, z, activation), decoder.size)
             metadata["classes"] = json.dumps(decoder.names)
         case NumberDecoder():
-            _number_output(graph, _activate(graph, z, activation), [decoder])
+            _number_output(graph, activate(graph, z, activation), [decoder])
             metadata["target"] = decoder.name
         case NumbersDecoder():
-            _number_output(graph, _activate(graph, z, activation), decoder.parts)
+            _number_output(graph, activate(graph, z, activation), decoder.parts)
             metadata["targets"] = json.dumps(decoder.output_names())
     return graph.finish(name, metadata)
 
@@ -149,53 +125,6 @@ def _one_hot(graph: Graph, name: str, column: CategoryColumn, strings: bool) -> 
     cells = graph.add_input(name, object, [1], about)
     matches = [graph.apply("RegexFullMatch", cells, pattern=p) for p in patterns(column.categories)]
     return graph.cast(graph.apply("Concat", *matches, axis=1), np.float32)
-
-
-def _last_sums(graph: Graph, x: str, network: Network, rounded: dict[int, Int8Layer]) -> str:
-    """Every layer, short of the last one's activation."""
-    for step in lower(network, "ONNX"):
-        if step.kind == "dense" and len(step.input_shape) > 1:
-            if step.input_shape[-1] > 1:
-                x = graph.apply("Transpose", x, perm=[0, 2, 3, 1])
-            x = graph.reshape(x, len(step.weights))
-        x = _sums(graph, x, step, rounded.get(step.position))
-        if step.position != network.weighted[-1]:
-            x = _activate(graph, x, step.activation)
-    return x
-
-
-def _sums(graph: Graph, x: str, step: Operation, rounded: Int8Layer | None) -> str:
-    window, weights, biases = step.window, step.weights, step.biases
-    geometry = {"kernel_shape": window.size, "strides": window.stride}
-    operands: tuple[Any, ...] = (biases,)
-    if rounded and rounded.grid is None:
-        restored = graph.cast(rounded.weights.values, np.float32)
-        return graph.apply("Gemm", x, graph.apply("Mul", restored, rounded.sum_scales), biases)
-    if rounded and rounded.grid:
-        operands = np.uint8(rounded.grid.zero), np.uint8(_WEIGHT_ZERO)
-        x = graph.apply("QuantizeLinear", x, np.float32(rounded.grid.step), operands[0])
-        # Unsigned, since onnxruntime's unsigned-by-signed products saturate on x86 without VNNI.
-        weights = (rounded.weights.values.astype(np.int16) + _WEIGHT_ZERO).astype(np.uint8)
-    match step.kind:
-        case "pool":
-            return graph.apply("MaxPool", x, **geometry)
-        case "dense":
-            z = graph.apply("MatMulInteger" if rounded else "Gemm", x, weights, *operands)
-        case "conv":
-            gaps = {"dilations": window.dilation, "pads": (*window.before, *window.after)}
-            operator, filters = "ConvInteger" if rounded else "Conv", weights.transpose(3, 2, 0, 1)
-            z = graph.apply(operator, x, filters, *operands, **geometry, **gaps)
-        case _:
-            assert_never(step.kind)
-    if rounded is None:
-        return z
-    by_channel = (-1, *[1] * (len(step.output_shape) - 1))
-    z = graph.apply("Mul", graph.cast(z, np.float32), rounded.sum_scales.reshape(by_channel))
-    return graph.apply("Add", z, biases.reshape(by_channel))
-
-
-def _activate(graph: Graph, z: str, activation: str) -> str:
-    return entry_for(_ACTIVATIONS, activation, "ONNX")(graph, z)
 
 
 def _class_outputs(

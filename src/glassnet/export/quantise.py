@@ -6,48 +6,36 @@ floats, once, to scale that sum, add its bias and apply its activation.
 
 import functools
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from glassnet import engine
 from glassnet.errors import GlassnetError
+from glassnet.export.fusion import fuse
+from glassnet.export.lowering import Operation, lower
 from glassnet.model import Model
+from glassnet.model.splicing import spliced
 from glassnet.nn import Array, Layer, Network
-from glassnet.nn.quantised import TOP_LEVEL, Grid, Quantised, Rounding, quantise_weights
+from glassnet.nn.quantised import TOP_LEVEL, Grid, Rounding
 from glassnet.notes import Option
 
 _WIDEST_TABLE = 12  # in spreads, from a table's lowest scaled number to its highest
-
-
 PIXEL_GRID = Grid.covering(0, 1)  # on which a pixel's level is the pixel itself
-
-
-class Int8Layer(NamedTuple):
-    weights: Quantised
-    grid: Grid | None  # of the layer's input, unless that stays in floats
-
-    @property
-    def sum_scales(self) -> Array:
-        """What one unit of each neuron's sum is worth."""
-        scales: Array = self.weights.scales * np.float32(self.grid.step if self.grid else 1)
-        return scales
 
 
 @dataclass(frozen=True, eq=False)
 class Int8Network:
     original: Network
-    layers: dict[int, Int8Layer]  # by position, for the layers that have weights
+    operations: list[Operation]
 
     @property
     def rounds_activations(self) -> bool:
-        return all(layer.grid for layer in self.layers.values())
+        return self.operations[0].inputs[0].grid is not None
 
     @property
     def parameter_bytes(self) -> int:
         """A byte for each weight, and for each neuron, a bias and a scale in floats."""
-        weights = (layer.weights for layer in self.layers.values())
-        return sum(w.values.nbytes + 2 * w.scales.nbytes for w in weights)
+        return sum(each.weights.size + 8 * each.biases.size for each in self.operations)
 
     def predict(self, inputs: Array) -> Array:
         """The last layer's activations, with the rounding that an exported model does."""
@@ -56,26 +44,21 @@ class Int8Network:
 
     @functools.cached_property
     def _rounding(self) -> Network:
-        network, parts = self.original, list[tuple[Layer, Array, Array]]()
-        for position, layer in enumerate(network.layers):
-            w = network.weights[position]
-            if rounded := self.layers.get(position):
-                w = rounded.weights.restored()
-                if rounded.grid:
-                    parts.append(
-                        (
-                            Rounding(rounded.grid),
-                            np.zeros((0, 0), np.float32),
-                            np.zeros(0, np.float32),
-                        )
-                    )
-            parts.append((layer, w, network.biases[position]))
-        layers, weights, biases = zip(*parts, strict=True)
-        return Network(network.input_shape, layers, [*weights], [*biases])
+        """The network with its weights rounded, and a Rounding after each value that has a grid."""
+        groups: list[list[Layer]] = [[], *([layer] for layer in self.original.layers)]
+        values = {0: self.operations[0].inputs[0]}
+        values |= {each.position + 1: each.output for each in self.operations}
+        for place, value in values.items():
+            groups[place] += [Rounding(value.grid)] if value.grid else []
+        network = Network.random(self.original.input_shape, spliced(groups))
+        weighted = [(o.quantised, o.biases) for o in self.operations if o.quantised]
+        for i, (weights, biases) in zip(network.weighted, weighted, strict=True):
+            network.weights[i], network.biases[i] = weights.restored(), biases
+        return network
 
 
 def quantise(model: Model) -> Int8Network:
-    """Each layer's grid covers the range of values that its input had in training."""
+    """Each value's grid covers the range that it had in training."""
     if not model.ranges:
         raise GlassnetError(
             "This model has no record of its activations' ranges, which 8-bit numbers need."
@@ -83,23 +66,22 @@ def quantise(model: Model) -> Int8Network:
             Option("data"),
             ".",
         )
-    network, layers = model.network, {}
-    for position in network.weighted:
-        weights = quantise_weights(network.weights[position], model.recipe.weight_bits or 8)
-        _check_sums_fit(weights.values)
-        layers[position] = Int8Layer(weights, _input_grid(model, position))
-    return Int8Network(network, layers)
+    operations = lower(model.network, _grids(model), model.recipe.weight_bits or 8)
+    for operation in operations:
+        if operation.quantised:
+            _check_sums_fit(operation.quantised.values)
+    return Int8Network(model.network, operations)
 
 
-def _input_grid(model: Model, position: int) -> Grid | None:
-    """A grid wide enough for a table's far outliers would blur its other rows, so it gets none."""
-    if not model.encoder.takes_pixels:
-        low, high = model.ranges[0]
-        if high - low > _WIDEST_TABLE:
-            return None
-    elif position == model.network.weighted[0]:
-        return PIXEL_GRID
-    return Grid.covering(*model.ranges[position])
+def _grids(model: Model) -> dict[int, Grid]:
+    """For the values that a chip stores, which are those between fused operations."""
+    low, high = model.ranges[0]
+    if not model.encoder.takes_pixels and high - low > _WIDEST_TABLE:
+        return {}  # a grid wide enough for a table's far outliers would blur its other rows
+    grids = {0: PIXEL_GRID if model.encoder.takes_pixels else Grid.covering(low, high)}
+    for each in fuse(lower(model.network))[:-1]:
+        grids[each.output.number] = Grid.covering(*model.ranges[each.parts[-1].position + 1])
+    return grids
 
 
 def _check_sums_fit(weights: Array) -> None:

@@ -11,6 +11,7 @@ from glassnet.microbit import learning, single
 from glassnet.microbit.kit import Kit, Mode
 from glassnet.microbit.layers import (
     DenseLayer,
+    check_layers,
     dense_layers,
     has_windows,
     layer_sizes,
@@ -43,6 +44,7 @@ def build_kits(
     same model in one room then do not hear each other.
     """
     _check_options(model, mode, learn, teams, own_main)
+    check_layers(model)
     if mode == "single" and not learn and has_windows(model):
         board = single.convolution_board(model, own_main)
         files = {"board": board.files}

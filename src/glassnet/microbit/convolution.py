@@ -1,4 +1,4 @@
-"""A network with convolutions on one board: the stages of the C export, as a file of weights."""
+"""A network with convolutions on one board: its fused operations, as a file of weights."""
 
 import math
 import struct
@@ -6,13 +6,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from glassnet.errors import GlassnetError, entry_for
-from glassnet.export.quantise import Int8Layer, quantise
-from glassnet.export.stages import Stage, stages_of
+from glassnet.errors import GlassnetError
+from glassnet.export.fusion import FusedOperation, fuse
+from glassnet.export.lowering import Operation
+from glassnet.export.quantise import quantise
 from glassnet.microbit.kit import Files
-from glassnet.microbit.sources import ACTIVATION_FILES, Setting, source
+from glassnet.microbit.sources import Setting, source
 from glassnet.model import Model
-from glassnet.nn.quantised import Grid, Quantised
+from glassnet.nn import Conv, Dense
+from glassnet.nn.quantised import Quantised
 from glassnet.nn.window import Window
 from glassnet.notes import Option
 
@@ -32,14 +34,12 @@ def network_files(model: Model) -> tuple[Files, list[Setting]]:
             Option("mode", "single"),
             ".",
         )
-    stages = stages_of(model.network, quantise(model), True, "A micro:bit")
-    layers = tuple((stage.output_shape[-1], stage.step.activation) for stage in stages)
+    fused = [part for each in fuse(quantise(model).operations) for part in _for_board(each)]
+    layers = tuple((each.output.shape[-1], each.parts[0].layer.activation) for each in fused)
     files = {"network.py": source("single/convolution"), "window.py": source("single/window")}
-    for _, activation in layers:
-        entry_for(ACTIVATION_FILES, activation, "A micro:bit")
-        files[f"{activation}.py"] = source(f"activations/{activation}")
-    sizes = [math.prod(stage.step.input_shape) for stage in stages]
-    longest = max(_rounded(stage).weights.values[..., 0].size for stage in stages)
+    files |= {f"{activation}.py": source(f"activations/{activation}") for _, activation in layers}
+    sizes = [math.prod(each.inputs[0].shape) for each in fused]
+    longest = max(_weights(each.parts[0]).values[..., 0].size for each in fused)
     buffers = max(sizes[1::2], default=0), max(sizes[2::2], default=0), longest
     needed = sizes[0] + sum(buffers) + 16 * layers[-1][0] + 96 * (len(layers) + len(files))
     if (widest := max(sizes[0], *buffers)) > MAX_WIDTH or needed > HEAP_FOR_DATA:
@@ -50,35 +50,42 @@ def network_files(model: Model) -> tuple[Files, list[Setting]]:
             Option("layers", "conv8:5x5,pool,conv16,pool"),
             " for digits.",
         )
-    files["weights.bin"] = b"".join(part for stage in stages for part in _records(stage))
+    files["weights.bin"] = b"".join(part for each in fused for part in _records(each))
     return files, [Setting("LAYERS", layers), Setting("BUFFERS", buffers)]
 
 
-def _records(stage: Stage) -> Iterator[bytes]:
+def _for_board(fused: FusedOperation) -> list[FusedOperation]:
+    """A board pools sums. After an activation that can fall, it must pool in a pass of its own."""
+    if not fused.head or fused.pools_sums or len(fused.parts) == 1:
+        return [fused]
+    head, pool, *others = fused.parts
+    between = head.output._replace(grid=fused.output.grid)
+    pools = (pool._replace(inputs=(between,)), *others)
+    return [FusedOperation((head._replace(output=between),)), FusedOperation(pools)]
+
+
+def _records(fused: FusedOperation) -> Iterator[bytes]:
     """What board/single/convolution.py reads for one layer."""
-    step, rounded, grid = stage.step, _rounded(stage), stage.next_grid
-    weights, places = rounded.weights, math.prod(stage.output_shape[:-1])
+    first, [source], (_, output_shape, grid) = fused.parts[0], fused.inputs, fused.output
+    weights, places = _weights(first), math.prod(output_shape[:-1])
     counts = places, weights.values[..., 0].size, 4 if weights.is_narrow else 8
     yield struct.pack("<4hf", *counts, *((grid.zero, 1 / grid.step) if grid else (0, 0)))
 
-    is_dense = step.kind == "dense"
-    shape = (1, 1, math.prod(step.input_shape)) if is_dense else step.input_shape
-    window = step.window if step.kind == "conv" else _FLAT
-    assert rounded.grid is not None
-    sizes = *shape, rounded.grid.zero, 1 if is_dense else stage.output_shape[1], *stage.pool
+    is_dense = isinstance(first.layer, Dense)
+    shape = (1, 1, math.prod(source.shape)) if is_dense else source.shape
+    window = first.layer.window() if isinstance(first.layer, Conv) else _FLAT
+    assert source.grid is not None
+    sizes = *shape, source.grid.zero, 1 if is_dense else output_shape[1], *fused.tile
     geometry = *window.size, *window.stride, *window.dilation, *window.before
     yield struct.pack("<15h", *sizes, *geometry)
 
     rows = weights.rows() if weights.is_narrow else weights.rows().view(np.uint8) ^ 128
-    biases = np.zeros(len(rows)) if step.kind == "pool" else step.biases
-    for row, scale, bias in zip(rows, rounded.sum_scales, biases, strict=True):
+    biases = first.biases if fused.head else np.zeros(len(rows))
+    for row, scale, bias in zip(rows, weights.scales * source.grid.step, biases, strict=True):
         yield row.tobytes() + struct.pack("<ff", scale, bias)
 
 
-def _rounded(stage: Stage) -> Int8Layer:
+def _weights(operation: Operation) -> Quantised:
     """Pooling alone is done by filters that each copy one channel."""
-    if stage.rounded:
-        return stage.rounded
-    channels = stage.output_shape[-1]
-    copying = Quantised(np.eye(channels, dtype=np.int8), np.ones(channels, np.float32))
-    return Int8Layer(copying, stage.next_grid or Grid(1, 0))
+    channels = operation.output.shape[-1]
+    return operation.quantised or Quantised(np.eye(channels, dtype=np.int8), np.ones(channels))

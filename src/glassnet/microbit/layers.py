@@ -7,8 +7,10 @@ from glassnet.errors import GlassnetError, entry_for
 from glassnet.export.lowering import lower
 from glassnet.microbit.sources import ACTIVATION_FILES
 from glassnet.model import Model
-from glassnet.nn import Array
+from glassnet.nn import Add, Array, AvgPool, Conv, Dense, Layer, MaxPool
 from glassnet.notes import Option
+
+_HAS_WINDOW: dict[type[Layer], bool] = {Dense: False, Conv: True, MaxPool: True}  # what boards run
 
 
 class DenseLayer(NamedTuple):
@@ -25,9 +27,28 @@ class Switch(NamedTuple):
     on: float
 
 
+def check_layers(model: Model) -> None:
+    """The boards' programs hold two layers' values at a time, and pool by taking the largest."""
+    layers = [operation.layer for operation in lower(model.network)]
+    for kind, lacked, remedy in (
+        (Add, "shortcuts", "Train it without them"),
+        (AvgPool, "average pooling", "Train it with max pooling (pool in place of avg)"),
+    ):
+        if any(isinstance(layer, kind) for layer in layers):
+            raise GlassnetError(
+                f"This model has {lacked}, which glassnet's micro:bit programs do not run."
+                f" {remedy}, or export it with ",
+                Option("to", "c"),
+                " for a C program of your own.",
+            )
+    for layer in layers:
+        entry_for(_HAS_WINDOW, type(layer), "A micro:bit")
+        entry_for(ACTIVATION_FILES, layer.activation, "A micro:bit")
+
+
 def has_windows(model: Model) -> bool:
     """Whether any layer is a convolution, or pools."""
-    return any(step.kind != "dense" for step in lower(model.network, "A micro:bit"))
+    return any(_HAS_WINDOW[type(operation.layer)] for operation in lower(model.network))
 
 
 def dense_layers(model: Model) -> list[DenseLayer]:
@@ -38,10 +59,7 @@ def dense_layers(model: Model) -> list[DenseLayer]:
             Option("mode", "single"),
             ".",
         )
-    steps = lower(model.network, "A micro:bit")
-    for step in steps:
-        entry_for(ACTIVATION_FILES, step.activation, "A micro:bit")
-    return [DenseLayer(step.weights, step.biases, step.activation) for step in steps]
+    return [DenseLayer(o.weights, o.biases, o.layer.activation) for o in lower(model.network)]
 
 
 def layer_sizes(layers: list[DenseLayer]) -> tuple[int, ...]:
