@@ -51,3 +51,9 @@ def download(page, button_name):
     with page.expect_download() as started:
         page.get_by_role("button", name=button_name).click()
     return started.value.suggested_filename, started.value.path().read_bytes()
+
+
+def asking_from(page):
+    """Send messages as that page does, to whichever host it has."""
+    send = "async (parts) => (await import('./shell/api.js')).call(...parts)"
+    return lambda route, **message: page.evaluate(send, [route, message])
