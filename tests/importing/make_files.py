@@ -4,6 +4,7 @@ It needs torch with onnxscript and safetensors, tensorflow with tf2onnx, or skl2
 tests do not. Beside each ONNX file, the tests need nothing: onnxruntime gives the answers.
 """
 
+import functools
 import sys
 import warnings
 from pathlib import Path
@@ -29,6 +30,15 @@ def from_torch():
             x = torch.relu(torch.max_pool2d(self.conv((x - 0.1307) / 0.3081), 4))
             return torch.log_softmax(self.fc(x.view(x.size(0), -1)), 1)
 
+    class Residual(nn.Sequential):
+        def forward(self, x):
+            return x + super().forward(x)
+
+    def conv_norm():
+        norm = nn.BatchNorm2d(3)
+        norm(3 * torch.randn(9, 3, 2, 2) + 1)
+        return nn.Conv2d(3, 3, 3, padding=1, bias=False), norm
+
     torch.manual_seed(0)
     norm = nn.BatchNorm1d(5)
     norm(3 * torch.randn(9, 5) + 1)
@@ -49,6 +59,22 @@ def from_torch():
             ),
         ),
         "mnist": ((1, 28, 28), Mnist()),
+        "resnet": (
+            (3, 8, 10),
+            nn.Sequential(
+                *(*conv_norm(), nn.ReLU(), Residual(*conv_norm(), nn.ReLU(), *conv_norm())),
+                *(nn.ReLU(), nn.AvgPool2d(2), conv_norm()[0]),
+                Residual(conv_norm()[1], nn.ReLU(), conv_norm()[0]),  # the activation comes first
+                *(nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(3, 3), nn.Softmax(1)),
+            ),
+        ),
+        "residual": (
+            (4,),
+            nn.Sequential(
+                Residual(nn.Linear(4, 6), nn.GELU("tanh"), nn.Dropout(), nn.Linear(6, 4)),
+                *(Residual(nn.Linear(4, 4, bias=False)), nn.Tanh(), nn.Linear(4, 3), nn.Softmax(1)),
+            ),
+        ),
     }
     for name, (shape, network) in networks.items():
         x = torch.rand(1, *shape)
@@ -70,6 +96,13 @@ def from_keras():
     from keras import layers
 
     keras.utils.set_random_seed(0)
+
+    def through(x, *parts):
+        return functools.reduce(lambda x, part: part(x), parts, x)
+
+    def residual(*parts):
+        return lambda x: layers.Add()([x, through(x, *parts)])
+
     shifted = {"bias_initializer": "random_normal"}
     networks = {
         "dense": [
@@ -96,9 +129,26 @@ def from_keras():
             ),
             *(layers.Flatten(), layers.Dense(3, "softmax")),
         ],
+        "resnet": [
+            *(keras.Input((8, 10, 3)), layers.Rescaling(1 / 255)),
+            layers.Conv2D(4, 3, activation="relu", **shifted),
+            layers.BatchNormalization(moving_mean_initializer="random_normal"),
+            residual(
+                layers.Conv2D(2, 3, padding="same", activation="relu", **shifted),
+                layers.Conv2D(4, 1, **shifted),
+            ),
+            *(layers.ReLU(), layers.AveragePooling2D(2)),
+            residual(layers.Conv2D(4, 3, padding="same", activation="tanh")),
+            *(layers.GlobalAveragePooling2D(), layers.Dense(3, "softmax")),
+        ],
+        "residual": [
+            *(keras.Input((4,)), layers.Dense(5, "relu", **shifted)),
+            residual(layers.Dense(5, "relu", **shifted), layers.Dropout(0.2), layers.Dense(5)),
+            *(layers.ReLU(), layers.Dense(3, "softmax")),
+        ],
     }
-    for name, parts in networks.items():
-        network = keras.Sequential(parts)
+    for name, (first, *parts) in networks.items():
+        network = keras.Model(first, through(first, *parts))
         network(np.zeros((1, *network.input_shape[1:])))
         network.export(str(FOLDER / f"keras-{name}.onnx"), format="onnx", verbose=False)
 

@@ -15,7 +15,7 @@ from glassnet import GlassnetError
 from glassnet.export.formats import export
 from glassnet.files import InMemoryFile
 from glassnet.nn.activations import softmax
-from tests.export.models import CASES, expected
+from tests.export.models import CASES, expected, residual_case
 
 FILES = Path(__file__).parent / "files"
 RNG = np.random.default_rng(0)
@@ -42,7 +42,7 @@ def test_other_tools_exports_give_the_same_answers(path):
     model, content = glassnet.import_model(path), path.read_bytes()
     if model.encoder.takes_pixels:
         raw = RNG.integers(0, 256, (9, *model.encoder.shape))
-        x = raw if path.stem == "keras-conv" else raw / 255  # that one divides by itself
+        x = raw if path.stem in ("keras-conv", "keras-resnet") else raw / 255  # those divide
         x = x.transpose(0, 3, 1, 2) if "torch" in path.stem else x
     else:
         raw = RNG.normal(3, 2, (9, *model.encoder.shape))
@@ -74,12 +74,20 @@ def test_normalised_pixels_meet_a_padded_convolution():
 
 
 @pytest.mark.parametrize("to", ["onnx", "json"])
-@pytest.mark.parametrize("case", sorted(CASES.keys() - {"resnet", "dense shortcuts"}))
+@pytest.mark.parametrize("case", CASES)
 def test_glassnets_own_exports_come_back(case, to):
     model, raw = CASES[case]()
     again = imported(export(model, to))
     assert (again.encoder, again.decoder) == (model.encoder, model.decoder)
     np.testing.assert_allclose(expected(again, raw, False), expected(model, raw, False), atol=1e-5)
+
+
+@pytest.mark.parametrize("to", ["onnx", "json"])
+def test_random_shortcuts_come_back_as_they_were(to):
+    for model, raw in map(residual_case, range(60)):
+        again = imported(export(model, to))
+        np.testing.assert_allclose(again.predict_proba(raw), model.predict_proba(raw), atol=1e-5)
+        assert again.network.name == model.network.name
 
 
 def graph_of(shape, *steps, outputs=("last",), opset=20):
@@ -124,6 +132,7 @@ PICTURE_STEPS = [
     ("Max", {}, None, 0.0),
     ("Sub", {}, 0.5, None),
     ("MaxPool", {"kernel_shape": [1, 2], "strides": [1, 2]}),
+    ("AveragePool", {"kernel_shape": [1, 2], "strides": [1, 2]}),
     by_channel("Mul", [2.0, -0.5]),
     by_channel("Add", [1.0, -0.3]),
     ("BatchNormalization", {}, None, *RNG.uniform(0.5, 2, (4, 2))),
@@ -156,6 +165,51 @@ def test_any_row_of_operators_is_imported_right_or_refused(steps, is_turned):
     np.testing.assert_allclose(model.predict_proba(raw), run(content, x), atol=1e-5)
 
 
+SAME_SIZE_STEPS = [
+    step
+    for step in PICTURE_STEPS
+    if "Pool" not in step[0] and (step[0] != "Conv" or step[1] == {"auto_pad": "SAME_LOWER"})
+]
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.sampled_from(SAME_SIZE_STEPS), max_size=6),
+    st.lists(
+        st.tuples(st.integers(0, 6), st.sampled_from(SAME_SIZE_STEPS)), min_size=1, max_size=3
+    ),
+    st.sampled_from([[2, 3], [-1], [2]]),
+)
+def test_shortcuts_around_any_operators_are_imported_right(steps, shortcuts, axes):
+    """Each shortcut goes around some of the steps, and a convolution among them."""
+    steps = [("Conv", {}, None, np.linspace(-1, 1, 6).reshape(2, 3, 1, 1)), *steps]
+    for before, last in shortcuts:
+        start = f"v{max(len(steps) - 1 - before, 0)}"
+        steps += [SAME_SIZE_STEPS[-1], last, ("Add", {}, start, None)]
+    steps += [("Tanh", {}), ("ReduceMean", {"keepdims": 0}, None, axes), ("Flatten", {})]
+    raw = RNG.integers(0, 256, (2, 4, 4, 3))
+    content = graph_of(["n", 3, 4, 4], *steps, dense(2 * 4 ** (2 - len(axes)), 3), ("Softmax", {}))
+    try:
+        model = imported(content)
+    except GlassnetError as error:  # two activations in a row make a third
+        assume("is none of glassnet's" not in str(error))
+        raise
+    theirs = run(content, raw.transpose(0, 3, 1, 2) / 255)
+    np.testing.assert_allclose(model.predict_proba(raw), theirs, atol=1e-5)
+
+
+@pytest.mark.parametrize("is_flat", [False, True])
+def test_a_shortcut_from_normalised_pixels_carries_them_normalised(is_flat):
+    steps = [("Conv", {}, None, RNG.normal(size=(3, 3, 1, 1))), ("Add", {}, None, "x")]
+    if is_flat:
+        steps = [("Flatten", {}), dense(12, 12), ("Add", {}, "v0", None)]
+    content = graph_of(["n", 3, 2, 2], *steps, ("Flatten", {}), dense(12, 3), ("Softmax", {}))
+    raw, mean = RNG.integers(0, 256, (5, 2, 2, 3)), np.array([0.4, 0.5, 0.6])
+    theirs = run(content, ((raw / 255 - mean) / 0.3).transpose(0, 3, 1, 2))
+    ours = imported(content, mean=mean, std=0.3).predict_proba(raw)
+    np.testing.assert_allclose(ours, theirs, atol=1e-5)
+
+
 def test_a_fixed_batch_and_weights_in_a_file_beside_it(tmp_path):
     steps = ("Reshape", {}, None, [64, -1]), dense(6, 3), ("Softmax", {})
     whole, path = graph_of([64, 2, 3], *steps), tmp_path / "net.onnx"
@@ -178,7 +232,12 @@ def test_a_fixed_batch_and_weights_in_a_file_beside_it(tmp_path):
         ([dense(4, 4), ("Clip", {}, None, 0.0, 6.0), dense(4, 2)], "made by Clip"),
         ([dense(4, 4), ("Sigmoid", {}), ("Mul", {}, None, "v0"), dense(4, 2)], "Sigmoid, Mul"),
         ([dense(4, 4), ("Gelu", {}), dense(4, 2)], "exact GELU"),
-        ([dense(4, 4), ("Add", {}, None, "x"), dense(4, 2)], "joins two branches"),
+        ([dense(4, 4), ("Mul", {}, None, "x"), dense(4, 2)], "joins two branches"),
+        ([dense(4, 3), ("Gemm", {}, "x", np.eye(4, 3)), ("Add", {}, None, "v0")], "both of its"),
+        ([dense(4, 4), ("Relu", {}, "x"), ("Add", {}, None, "v0"), dense(4, 2)], "both of its"),
+        ([dense(4, 4), ("Mul", {}, "x", 0.5), ("Add", {}, None, "v0"), dense(4, 2)], "both of its"),
+        ([dense(4, 1), ("Add", {}, None, "x"), dense(4, 2)], "do not fit together"),
+        ([dense(4, 4), ("ReduceMean", {}, None, [1])], "only over a picture's rows"),
         ([dense(4, 5), dense(4, 2)], "do not fit together"),
         ([("MatMul", {}, None, np.full((4, 2), np.nan))], "NaN"),
     ],

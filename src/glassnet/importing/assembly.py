@@ -15,11 +15,17 @@ from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.data.tables.encoding.encoder import TableEncoder
 from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.errors import GlassnetError
+from glassnet.importing.layers import (
+    ImportedLayer,
+    Layers,
+    after_scaling,
+    as_two_classes,
+    network_of,
+)
 from glassnet.importing.options import ImportOptions, as_list
-from glassnet.importing.stages import Stage, Stages, after_scaling, as_two_classes, network_of
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
-from glassnet.nn import Array, Flatten, Shape
+from glassnet.nn import Array, Dense, Shape
 from glassnet.notes import Note, Option
 from glassnet.training.preparation import activation_ranges
 from glassnet.wording import counted, quoted
@@ -28,46 +34,46 @@ _DIGIT = (28, 28, 1)
 _TRIAL_DIGITS = 500
 
 
-class Found(NamedTuple):
-    """A network as a file has it. Its first stage takes x * scale + shift."""
+class ImportedNetwork(NamedTuple):
+    """A network as a file has it. Its first layer takes x * scale + shift."""
 
     shape: Shape  # of an input
-    stages: Stages  # the last one is left linear
+    layers: Layers  # the last one is left linear
     last_activation: str | None
     scale: Array = np.ones(1)
     shift: Array = np.zeros(1)
     loss: str | None = None
 
 
-def assemble(found: Found, options: ImportOptions) -> Model:
+def assemble(found: ImportedNetwork, options: ImportOptions) -> Model:
     notes: list[str] = []
     decoder, last = _decoder(found, options, notes)
-    found = found._replace(stages=(*found.stages[:-1], last))
+    found = found._replace(layers=(*found.layers[:-1], last))
     if shape := _picture_shape(found.shape, options):
-        encoder, stages = _for_pictures(found, shape, options, notes)
+        encoder, layers = _for_pictures(found, shape, options, notes)
     else:
         options.refuse("the inputs are not a picture", "pixels", "mean", "std")
-        encoder, stages = _for_numbers(found)
-    model = model_of(encoder, stages, decoder, found.loss)
+        encoder, layers = _for_numbers(found)
+    model = model_of(encoder, layers, decoder, found.loss)
     return replace(_tried_on_digits(model, notes), notes=tuple(notes))
 
 
 def model_of(
-    encoder: AnyEncoder, stages: Stages, decoder: Decoder, loss: str | None = None
+    encoder: AnyEncoder, layers: Layers, decoder: Decoder, loss: str | None = None
 ) -> Model:
-    if len(encoder.shape) > 1 and stages[0].weights.ndim == 2 and stages[0].weights.size:
-        stages = (Stage(Flatten()), *stages)
-    network = network_of(encoder.shape, stages)
+    network = network_of(encoder.shape, layers)
     if network.shapes[-1] != (decoder.size,):
         raise GlassnetError("Its last layer does not fit its answers.")
     if decoder.kind == "class" and network.layers[-1].activation == "sigmoid":
         loss = loss or "binary-cross-entropy"
-    recipe = Recipe(layers=tuple(stage.layer for stage in stages[:-1]), loss=loss)
-    return Model(encoder, network, decoder, recipe)
+    hidden: Any = network.layers[:-1]
+    return Model(encoder, network, decoder, Recipe(layers=hidden, loss=loss))
 
 
-def _decoder(found: Found, options: ImportOptions, notes: list[str]) -> tuple[Decoder, Stage]:
-    last, activation = found.stages[-1], found.last_activation
+def _decoder(
+    found: ImportedNetwork, options: ImportOptions, notes: list[str]
+) -> tuple[Decoder, ImportedLayer]:
+    last, activation = found.layers[-1], found.last_activation
     size, names = len(last.biases), as_list(options.classes)
     task = options.task or _task(activation, size, names, notes)
     if task == "classification" and size == 1 and activation in (None, "linear", "sigmoid"):
@@ -143,12 +149,12 @@ def _picture_shape(shape: Shape, options: ImportOptions) -> Shape | None:
 
 
 def _for_pictures(
-    found: Found, shape: Shape, options: ImportOptions, notes: list[str]
-) -> tuple[AnyEncoder, Stages]:
+    found: ImportedNetwork, shape: Shape, options: ImportOptions, notes: list[str]
+) -> tuple[AnyEncoder, Layers]:
     """glassnet's networks see pixels from 0 to 1, so any other scale goes into the weights."""
     style = "picture"
     if shape == _DIGIT and (options.picture or "digit").lower() == "digit":
-        style = "digit" if len(found.stages[-1].biases) == 10 else "drawing"
+        style = "digit" if len(found.layers[-1].biases) == 10 else "drawing"
     encoder = PixelsEncoder.model_validate(
         dict(zip(("height", "width", "channels"), shape, strict=True), style=style)
     )
@@ -172,8 +178,7 @@ def _for_pictures(
     )
     scale = np.broadcast_to((white - black) / std * own_scale, shape)
     shift = np.broadcast_to((black - mean) / std * own_scale + own_shift, shape)
-    stages = found.stages
-    if stages[0].weights.ndim == 2 and stages[0].weights.size:
+    if isinstance(found.layers[0].layer, Dense):
         scale, shift = scale.ravel(), shift.ravel()
     elif (scale != scale[0, 0]).any() or (shift != shift[0, 0]).any():
         raise GlassnetError(
@@ -181,7 +186,7 @@ def _for_pictures(
         )
     else:
         scale, shift = scale[0, 0], shift[0, 0]
-    return encoder, (*after_scaling(stages[0], scale, shift), *stages[1:])
+    return encoder, after_scaling(found.layers, scale, shift)
 
 
 def _pixel_range(text: object) -> tuple[float, float]:
@@ -207,20 +212,19 @@ def _by_channel(options: ImportOptions, name: str, default: float, channels: int
     return values
 
 
-def _for_numbers(found: Found) -> tuple[AnyEncoder, Stages]:
+def _for_numbers(found: ImportedNetwork) -> tuple[AnyEncoder, Layers]:
     names = tuple(f"x{i + 1}" for i in range(found.shape[0]))
     scale, shift = (
         np.broadcast_to(part.ravel(), found.shape) for part in (found.scale, found.shift)
     )
     if not shift.any() or not (scale > 0).all():
-        stages = (*after_scaling(found.stages[0], scale, shift), *found.stages[1:])
-        return NumbersEncoder(names=names), stages
+        return NumbersEncoder(names=names), after_scaling(found.layers, scale, shift)
     # In float32 weights, a large centre such as a year would swamp what varies around it.
     columns = tuple(
         NumberColumn(name=name, fill=-b / a, centre=-b / a, scale=1 / a)
         for name, a, b in zip(names, scale.tolist(), shift.tolist(), strict=True)
     )
-    return TableEncoder(columns=columns, header=names), found.stages
+    return TableEncoder(columns=columns, header=names), found.layers
 
 
 def _tried_on_digits(model: Model, notes: list[str]) -> Model:

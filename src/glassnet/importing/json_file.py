@@ -10,13 +10,14 @@ from pydantic import BaseModel, Field, ValidationError
 from glassnet.data.codecs import AnyEncoder, Decoder
 from glassnet.errors import GlassnetError
 from glassnet.importing.assembly import model_of
+from glassnet.importing.layers import ImportedLayer
 from glassnet.importing.options import ImportOptions
 from glassnet.importing.sources import from_named
-from glassnet.importing.stages import Stage
 from glassnet.model import Model
 from glassnet.model.file import MAX_FILE_BYTES
-from glassnet.nn import Conv, Dense, Flatten, MaxPool
+from glassnet.nn import Add, AvgPool, Conv, Dense, MaxPool
 
+_POOLS = {"max-pool": MaxPool, "avg-pool": AvgPool}
 _NIELSEN_LOSSES = {"QuadraticCost": "squared-error", "CrossEntropyCost": "binary-cross-entropy"}
 
 
@@ -76,35 +77,28 @@ def read_codecs(described: str) -> Codecs:
 
 def _own_export(document: dict[str, Any]) -> Model:
     codecs = read_codecs(json.dumps({key: document.get(key) for key in ("encoder", "decoder")}))
-    stages: list[Stage] = []
+    layers: list[ImportedLayer] = []
     try:
         for entry in document["layers"]:
-            stage = _stage(entry)
-            is_picture = stages and not isinstance(stages[-1].layer, Dense)
-            stages += (
-                [Stage(Flatten()), stage] if is_picture and entry["kind"] == "dense" else [stage]
-            )
-        return model_of(codecs.encoder, tuple(stages), codecs.decoder)
+            layers.append(_layer(entry, len(layers)))
+        return model_of(codecs.encoder, tuple(layers), codecs.decoder)
     except GlassnetError:
         raise
     except (LookupError, TypeError, ValueError):
-        raise GlassnetError(f"Its layer {len(stages) + 1} is damaged.") from None
+        raise GlassnetError(f"Its layer {len(layers) + 1} is damaged.") from None
 
 
-def _stage(entry: dict[str, Any]) -> Stage:
-    if entry["kind"] == "max-pool":
-        return Stage(MaxPool(tuple(entry["size"])))
+def _layer(entry: dict[str, Any], earlier: int) -> ImportedLayer:
+    kind = entry["kind"]
+    if kind == "add":
+        return ImportedLayer(Add(earlier - entry["inputs"][1], entry["activation"]))
+    if kind in _POOLS:
+        return ImportedLayer(_POOLS[kind](tuple(entry["size"])))
     weights, biases = np.array(entry["weights"], np.float32), np.array(entry["biases"], np.float32)
-    if entry["kind"] == "dense":
-        return Stage(Dense(len(biases), entry["activation"]), weights, biases)
-    before, after = entry["padding_before"], entry["padding_after"]
-    stride, dilation, padding = tuple(entry["stride"]), tuple(entry["dilation"]), tuple(before)
-    layer = Conv(
-        len(biases),
-        tuple(entry["size"]),
-        entry["activation"],
-        stride,
-        padding if before == after else "same",
-        dilation,
-    )
-    return Stage(layer, weights, biases)
+    if kind == "dense":
+        return ImportedLayer(Dense(len(biases), entry["activation"]), weights, biases)
+    names = "size", "stride", "dilation", "padding_before", "padding_after"
+    size, stride, dilation, before, after = (tuple(entry[name]) for name in names)
+    padding: Any = before if before == after else "same"
+    layer = Conv(len(biases), size, entry["activation"], stride, padding, dilation)
+    return ImportedLayer(layer, weights, biases)

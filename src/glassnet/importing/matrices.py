@@ -8,8 +8,8 @@ from typing import Any, get_args
 import numpy as np
 
 from glassnet.errors import GlassnetError
+from glassnet.importing.layers import ImportedLayer, Layers
 from glassnet.importing.options import ImportOptions, Layout, activation_of, as_list
-from glassnet.importing.stages import Stage, Stages
 from glassnet.nn import Array, Dense
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 from glassnet.nn.limits import MAX_LAYERS
@@ -24,8 +24,8 @@ _MOST_TO_REORDER = 7
 _USE_ONNX = "Export the network as ONNX, which says what each layer does, and import that."
 
 
-def dense_stages(pairs: Sequence[Pair], options: ImportOptions) -> tuple[Stages, str | None]:
-    """Also gives the last layer's activation, if the options have one. The stage is linear."""
+def dense_layers(pairs: Sequence[Pair], options: ImportOptions) -> tuple[Layers, str | None]:
+    """Also gives the last layer's activation, if the options have one. That layer is linear."""
     layouts = [layout for layout in _layouts(options) if _fits(pairs, layout)]
     if len(layouts) > 1 and not all(np.array_equal(w, w.T, equal_nan=True) for w, _ in pairs):
         raise GlassnetError(
@@ -43,13 +43,12 @@ def dense_stages(pairs: Sequence[Pair], options: ImportOptions) -> tuple[Stages,
         )
 
     hidden, last = _activations(options, len(pairs))
-    stages = []
+    layers = []
     for (w, b), activation in zip(pairs, [*hidden, "linear"], strict=True):
         w = w if layouts[0] == "inputs-first" else w.T
-        stages.append(
-            Stage(Dense(w.shape[1], activation), w, np.zeros(w.shape[1]) if b is None else b)
-        )
-    return tuple(stages), last
+        biases = np.zeros(w.shape[1]) if b is None else b
+        layers.append(ImportedLayer(Dense(w.shape[1], activation), w, biases))
+    return tuple(layers), last
 
 
 def listed_pairs(weights: Any, biases: Any) -> list[Pair]:
@@ -113,9 +112,7 @@ def named_pairs(
         b = partners.get(name)
         biases = None if b is None else _vector(quoted(b), arrays[b])
         pairs[name] = _matrix(quoted(name), arrays[name]), biases
-    if is_state_dict and all(
-        name.endswith(".weight") for name in matrices
-    ):  # as PyTorch names them
+    if is_state_dict and all(name.endswith(".weight") for name in matrices):  # PyTorch's names
         options = options.or_else(layout="neurons-first")
     return [pairs[name] for name in _ordered(pairs, options)], options
 

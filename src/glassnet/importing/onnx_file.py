@@ -1,6 +1,8 @@
 """An ONNX file of the layers that glassnet has, as PyTorch, Keras and scikit-learn export them."""
 
 import math
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,19 +13,26 @@ from onnx import external_data_helper, helper, numpy_helper
 
 from glassnet.errors import GlassnetError
 from glassnet.files import File
-from glassnet.importing.assembly import Found, assemble, model_of
-from glassnet.importing.flow import GRID, Flow, Sums, UnknownCurveError, channels_first
+from glassnet.importing.assembly import ImportedNetwork, assemble, model_of
 from glassnet.importing.json_file import read_codecs
 from glassnet.importing.onnx_operators import (
     FOR_ANSWERS,
     FOR_CONSTANTS,
+    LAYER_OPERATORS,
     OPERATORS,
     Answer,
     exact_gelu,
 )
 from glassnet.importing.options import ImportOptions, activation_of
+from glassnet.importing.tracing import (
+    POINTS,
+    PartialNetwork,
+    Traced,
+    UnknownCurveError,
+    channels_first,
+)
 from glassnet.model import Model
-from glassnet.nn import Array, Shape
+from glassnet.nn import Array, Dense, Shape
 from glassnet.nn.activations import gelu
 from glassnet.nn.limits import MAX_PARAMETERS
 from glassnet.notes import Option
@@ -57,8 +66,8 @@ def read_onnx(file: File, content: bytes, options: ImportOptions) -> Model:
 
     start, shape = _input(proto, graph.values)
     answer = graph.answer(start, [output.name for output in proto.graph.output])
-    sums = answer.flow.in_order()
-    *hidden, last = sums.stages
+    network = answer.outputs.in_order()
+    *hidden, last = network.layers
     activation: str | None = last.layer.activation
     if activation == "linear" and options.output_activation:
         activation = activation_of(options.output_activation)
@@ -66,14 +75,15 @@ def read_onnx(file: File, content: bytes, options: ImportOptions) -> Model:
         options.refuse(f"the graph ends in {activation}", "output_activation")
         if activation == "linear" and len(last.biases) > 1 and proto.producer_name != "skl2onnx":
             activation = None  # PyTorch leaves the softmax to the loss
-    has_filters = any(stage.weights.ndim == 4 or not stage.weights.size for stage in hidden)
     if len(shape) == 2:  # without a convolution, a grid may as well be a row of readings
-        shape = (*shape, 1) if has_filters else (math.prod(shape),)
+        shape = (math.prod(shape),) if isinstance(network.layers[0].layer, Dense) else (*shape, 1)
     task = answer.task or None
     if not task and activation == "sigmoid" and len(shape) == 1 and shape != (784,):
         task = None if options.classes else "bits"
-    assert sums.entry is not None
-    found = Found(shape, (*hidden, last.with_activation("linear")), activation, *sums.entry)
+    assert network.input_scaling is not None
+    found = ImportedNetwork(
+        shape, (*hidden, last.with_activation("linear")), activation, *network.input_scaling
+    )
     return assemble(found, options.or_else(classes=answer.names, task=task))
 
 
@@ -82,9 +92,10 @@ def _own_export(graph: "_Graph", described: str) -> Model:
     codecs = read_codecs(described)
     encoder, (first, end) = codecs.encoder, codecs.ends
     shape = encoder.shape
-    places = channels_first(shape) if len(shape) == 3 else np.arange(shape[0])[None]
-    start = {first: Flow(Sums.of((), shape, None), places)}
-    *hidden, last = graph.answer(start, [end]).flow.in_order().stages
+    indices = channels_first(shape) if len(shape) == 3 else np.arange(shape[0])[None]
+    unscaled = PartialNetwork((), shape, input_scaling=(np.ones(1), np.zeros(1)))
+    start = {first: Traced(unscaled, indices)}
+    *hidden, last = graph.answer(start, [end]).outputs.in_order().layers
     return model_of(encoder, (*hidden, last.with_activation(codecs.activation)), codecs.decoder)
 
 
@@ -92,7 +103,7 @@ class _Graph:
     def __init__(self, proto: onnx.ModelProto, values: dict[str, Any], rounds_gelu: bool) -> None:
         self.proto, self.values, self.rounds_gelu = proto, values, rounds_gelu
 
-    def answer(self, start: dict[str, Flow], outputs: list[str]) -> Answer:
+    def answer(self, start: dict[str, Traced], outputs: list[str]) -> Answer:
         self.values |= start
         nodes = self._needed(outputs)
         known = {*OPERATORS, *FOR_CONSTANTS}
@@ -103,19 +114,21 @@ class _Graph:
         if unknown:
             raise GlassnetError(
                 f"It uses the ONNX operator {listed([*dict.fromkeys(unknown)])}, which glassnet"
-                " does not have. glassnet has dense layers, convolution and max pooling, in a row."
+                " does not have. glassnet has dense layers, convolution, pooling and shortcuts."
             )
+        forks = _forks(nodes, start)
+        self.values |= {name: x.forked() for name, x in start.items() if name in forks}
         for node in nodes:
-            self.values[node.output[0]] = self._run(node)
-        answers = [self.values.get(name) for name in outputs]
-        answers = [Answer(each, task="") if isinstance(each, Flow) else each for each in answers]
+            self.values[node.output[0]] = self._run(node, node.output[0] in forks)
+        results: list[Any] = [self.values.get(name) for name in outputs]
+        answers = [Answer(each, task="") if isinstance(each, Traced) else each for each in results]
         if not answers or not all(isinstance(each, Answer) for each in answers):
             raise GlassnetError("Its outputs do not come from its input.")
-        best: Answer = max(answers, key=lambda each: (bool(each.names), bool(each.task)))  # type: ignore[union-attr, assignment]
-        ends = [self._rounded(each.flow).in_order().stages[-1] for each in answers]  # type: ignore[union-attr]
+        best: Answer = max(answers, key=lambda each: (bool(each.names), bool(each.task)))
+        ends = [self._with_tanh_gelu(each.outputs).in_order().layers[-1] for each in answers]
         if not all(np.array_equal(end.weights, ends[0].weights, equal_nan=True) for end in ends):
             raise GlassnetError(f"It has outputs from several layers: {listed(outputs)}. Keep one.")
-        return best._replace(flow=self._rounded(best.flow))
+        return best._replace(outputs=self._with_tanh_gelu(best.outputs))
 
     def _needed(self, outputs: list[str]) -> list[onnx.NodeProto]:
         """The nodes between the values that are known and these outputs, in order."""
@@ -126,19 +139,20 @@ class _Graph:
                 nodes.append(node)
         return nodes[::-1]
 
-    def _run(self, node: onnx.NodeProto) -> Any:
+    def _run(self, node: onnx.NodeProto, is_fork: bool) -> Any:
         try:
             inputs = [self.values[name] if name else None for name in node.input]
             with np.errstate(all="ignore"):
-                if not any(isinstance(value, Flow | Answer) for value in inputs):
+                if not any(isinstance(value, Traced | Answer) for value in inputs):
                     return self._constant(node, inputs)
                 if isinstance(inputs[0], Answer) and node.op_type in FOR_ANSWERS:
                     return inputs[0]
                 if node.op_type not in OPERATORS:
                     raise GlassnetError("glassnet has no layer that does that")
-                inputs = [self._rounded(x) if isinstance(x, Flow) else x for x in inputs]
+                inputs = [self._with_tanh_gelu(x) if isinstance(x, Traced) else x for x in inputs]
                 attributes = {entry.name: _attribute(entry) for entry in node.attribute}
-                return OPERATORS[node.op_type](*inputs, **attributes)
+                result = OPERATORS[node.op_type](*inputs, **attributes)
+                return self._with_tanh_gelu(result).forked() if is_fork else result
         except UnknownCurveError:
             raise
         except GlassnetError as error:
@@ -148,9 +162,9 @@ class _Graph:
         name = f" {quoted(node.name)}" * bool(node.name)
         raise GlassnetError(f"Its {node.op_type} node{name} cannot be imported: {reason}.")
 
-    def _rounded(self, flow: Flow) -> Flow:
-        if flow.curve is GRID or not np.allclose(flow.curve, exact_gelu(GRID), atol=1e-6):
-            return flow
+    def _with_tanh_gelu(self, x: Traced) -> Traced:
+        if x.curve is POINTS or not np.allclose(x.curve, exact_gelu(POINTS), atol=1e-6):
+            return x
         if not self.rounds_gelu:
             raise UnknownCurveError(
                 "It has the exact GELU. glassnet's gelu is the usual tanh form, which is up to"
@@ -158,7 +172,7 @@ class _Graph:
                 Option("activation", "gelu"),
                 ".",
             )
-        return flow.bent("Gelu", gelu(GRID))
+        return x.with_curve("Gelu", gelu(POINTS))
 
     def _constant(self, node: onnx.NodeProto, inputs: list[Any]) -> Any:
         if node.op_type == "Constant":
@@ -176,6 +190,24 @@ class _Graph:
         opsets = {entry.domain: entry.version for entry in self.proto.opset_import}
         evaluator: Any = ReferenceEvaluator(node, opsets=opsets)
         return evaluator.run(None, dict(zip(node.input, inputs, strict=True)))[0]
+
+
+def _forks(nodes: list[onnx.NodeProto], starts: Iterable[str]) -> set[str]:
+    """The tensors at which shortcuts start. One ends where inputs of different depths meet."""
+    nodes = [node for node in nodes if node.op_type != "Shape"]
+    uses = Counter(name for node in nodes for name in node.input)
+    depths, forks = dict.fromkeys(starts, 0), set()
+    last_shared = {name: name for name in depths}  # on the way to each tensor
+    for node in nodes:
+        if inputs := sorted(
+            (name for name in node.input if name in depths), key=depths.__getitem__
+        ):
+            output, depth = node.output[0], depths[inputs[-1]] + (node.op_type in LAYER_OPERATORS)
+            is_join = len(inputs) > 1 and depths[inputs[0]] < depth
+            forks |= {last_shared[inputs[0]]} if is_join else set()
+            depths[output] = depth + is_join
+            last_shared[output] = output if uses[output] > 1 else last_shared[inputs[0]]
+    return forks
 
 
 def _constants(file: File, proto: onnx.ModelProto) -> dict[str, Any]:
@@ -218,7 +250,7 @@ def _attribute(entry: onnx.AttributeProto) -> Any:
     return value.decode() if isinstance(value, bytes) else value
 
 
-def _input(proto: onnx.ModelProto, constants: dict[str, Any]) -> tuple[dict[str, Flow], Shape]:
+def _input(proto: onnx.ModelProto, constants: dict[str, Any]) -> tuple[dict[str, Traced], Shape]:
     inputs = [value for value in proto.graph.input if value.name not in constants]
     if len(inputs) != 1:
         names = listed([value.name for value in inputs]) or "none"
@@ -230,12 +262,11 @@ def _input(proto: onnx.ModelProto, constants: dict[str, Any]) -> tuple[dict[str,
             f"Its input has the shape {tuple(n or 'any' for n in lengths)}. glassnet takes rows or"
             f" pictures of one size, with up to {MAX_INPUTS:,} values."
         )
-    places = np.arange(math.prod(shape)).reshape((1, *shape)[-len(lengths) :])
+    indices = np.arange(math.prod(shape)).reshape((1, *shape)[-len(lengths) :])
     if len(shape) == 3 and shape[0] in (1, 3) and shape[2] not in (1, 3):
         shape = (*shape[1:], shape[0])
-        places = channels_first(shape)
+        indices = channels_first(shape)
     elif len(shape) == 3 and shape[2] not in (1, 3):
         raise GlassnetError(f"Its input is {shape}, and glassnet's pictures have 1 or 3 channels.")
-    return {
-        inputs[0].name: Flow(Sums.of((), (*shape, 1)[:3] if shape[1:] else shape, None), places)
-    }, shape
+    network = PartialNetwork((), (*shape, 1)[:3] if shape[1:] else shape)
+    return {inputs[0].name: Traced(network, indices)}, shape

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from glassnet.errors import GlassnetError
-from glassnet.importing.assembly import Found, assemble
-from glassnet.importing.matrices import Pair, dense_stages, listed_pairs, named_pairs
+from glassnet.importing.assembly import ImportedNetwork, assemble
+from glassnet.importing.matrices import Pair, dense_layers, listed_pairs, named_pairs
 from glassnet.importing.options import ImportOptions
 from glassnet.model import Model
 from glassnet.notes import warn
@@ -15,17 +15,8 @@ from glassnet.wording import listed
 
 _DEEPEST = 20
 _SETTINGS = ("activation", "output_activation", "classes")  # that a file may give beside its arrays
-_RECORDS = {
-    "sizes",
-    "cost",
-    "loss",
-    "losses",
-    "history",
-    "epochs",
-    "accuracy",
-    "lr",
-    "learning_rate",
-}
+_TRAINING_RECORDS = {"sizes", "cost", "loss", "losses", "history", "epochs", "accuracy"}
+_TRAINING_RECORDS |= {"lr", "learning_rate"}
 
 
 def from_weights(weights: Any, biases: Any = None, **options: Any) -> Model:
@@ -47,7 +38,7 @@ def from_weights(weights: Any, biases: Any = None, **options: Any) -> Model:
 
 
 def from_named(named: Mapping[str, Any], options: ImportOptions, loss: str | None = None) -> Model:
-    named = {str(name): value for name, value in named.items() if str(name).lower() not in _RECORDS}
+    named = {str(k): v for k, v in named.items() if str(k).lower() not in _TRAINING_RECORDS}
     said = {name.lower(): named.pop(name) for name in [*named] if name.lower() in _SETTINGS}
     options = options.or_else(**{name: _plain(value) for name, value in said.items()})
     named = dict(_flattened(named))
@@ -66,8 +57,8 @@ def from_named(named: Mapping[str, Any], options: ImportOptions, loss: str | Non
 
 
 def _from_pairs(pairs: list[Pair], options: ImportOptions, loss: str | None = None) -> Model:
-    stages, last = dense_stages(pairs, options)
-    return assemble(Found((len(stages[0].weights),), stages, last, loss=loss), options)
+    layers, last = dense_layers(pairs, options)
+    return assemble(ImportedNetwork((len(layers[0].weights),), layers, last, loss=loss), options)
 
 
 def _from_scikit_learn(network: Any, options: ImportOptions) -> Model:
