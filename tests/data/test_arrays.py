@@ -16,9 +16,13 @@ Y = np.arange(30) % 3
 def test_numbers_are_scaled_and_gaps_filled():
     x = np.c_[X, np.ones(30)]
     x[0, 0] = np.nan
-    inputs = from_arrays(x, Y).train.inputs
-    np.testing.assert_allclose(inputs[:, 1], (X[:, 1] - X[:, 1].mean()) / X[:, 1].std(), atol=0.06)
-    assert inputs[0, 0] == pytest.approx(trim_mean(inputs[1:, 0], 0.25), abs=0.05)
+    data = from_arrays(x, Y)
+    inputs, (gapped, whole, _) = data.train.inputs, data.encoder.columns
+    # A model keeps rounded figures, since exact ones could give a cell away.
+    assert (whole.centre, whole.scale) == (round(X[:, 1].mean(), -1), round(X[:, 1].std(), -1))
+    assert gapped.fill == round(trim_mean(X[1:, 0], 0.25), 3)
+    np.testing.assert_allclose(inputs[:, 1], (X[:, 1] - whole.centre) / whole.scale, atol=1e-6)
+    assert inputs[0, 0] == pytest.approx((gapped.fill - gapped.centre) / gapped.scale)
     assert not inputs[:, 2].any()
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import glassnet
+from glassnet.data.curves import rounded
 from glassnet.errors import GlassnetError
 from glassnet.tasks.digits import mnist
 from glassnet.training import splits
@@ -168,7 +169,11 @@ def test_a_large_table_has_rows_held_out_instead(monkeypatch):
     monkeypatch.setattr(splits, "SMALL", 100)
     result = dataset_of({"x": X, "y": X * 2})
     assert (len(result.train), len(result.test), result.folds) == (96, 24, ())
-    assert result.train.inputs.mean() == pytest.approx(0, abs=0.01)
+    # The centre is that of the learned rows alone, rounded so that it gives no cell away.
+    (column,), learned = result.encoder.columns, X[result.train.rows]
+    assert column.centre == rounded(learned.mean(), learned.std()) != rounded(X.mean(), X.std())
+    wanted = (learned - column.centre) / column.scale
+    np.testing.assert_allclose(result.train.inputs[:, 0], wanted, atol=1e-6)
 
 
 def test_a_model_file_holds_no_private_cell():

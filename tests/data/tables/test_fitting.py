@@ -29,7 +29,7 @@ def test_a_date_gives_its_weekday_hour_and_season():
     assert encoder.show(encoder.encode({"when": "2024-03-05 17:00"})[0]) == ["2024-03-05 17:00"]
 
 
-def test_a_step_gets_pieces_unless_the_network_is_tiny():
+def test_a_step_gets_bins_unless_the_network_is_tiny():
     dataset = dataset_of({"x": X, "noise": RNG.permutation(X), "y": (X % 50 > 25) * 1})
     stepped, noise = dataset.encoder.columns
     edges = [curve.xs[0] for curve in stepped.curves[2:]]
