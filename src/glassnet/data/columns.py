@@ -1,23 +1,26 @@
 """The named values in a row, and the network's inputs that each becomes."""
 
 import datetime
-from typing import Annotated, Literal
+import math
+from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, PositiveFloat
+from pydantic import Field, PositiveFloat, model_validator
 
 from glassnet.data.curves import Curve
 from glassnet.data.frozen import Frozen
 from glassnet.nn import Array
 
 LARGEST = 1e30  # leaves a network room for its sums in float32
+_REACH = 1e8  # spreads, to the ends of a straight line. Float64 still follows it closely
+_DAY_ZERO = -25_568  # 31 December 1899, from which a workbook counts
 _EPOCH = datetime.datetime(1970, 1, 1)
 
 
 class NumberColumn(Frozen):
     """An input for each curve, of which the first rises with the value.
 
-    Without curves there is one input: (value - centre) / scale, where an empty cell is `fill`.
+    Given no curves, it gets a straight one: (value - centre) / scale, with `fill` for a gap.
     The value of a date is its days since 1970-01-01.
     """
 
@@ -31,26 +34,41 @@ class NumberColumn(Frozen):
     missing: float | None = None  # a value, such as -999, that stands for an empty cell
     curves: tuple[Curve, ...] = ()
 
+    @model_validator(mode="after")
+    def _with_a_curve(self) -> Self:
+        """Format 1 had no curves, and took a workbook's long durations for its first dates."""
+        if self.curves:
+            return self
+        if self.kind == "date" and 0 <= self.centre - _DAY_ZERO < 60:
+            fill, centre = (24 * (days - _DAY_ZERO) for days in (self.fill, self.centre))
+            vars(self).update(kind="number", fill=fill, centre=centre, scale=24 * self.scale)
+        end = 10.0 ** math.ceil(math.log10(_REACH * self.scale + abs(self.centre)))
+        xs = (-end, end)
+        *ys, empty = ((x - self.centre) / self.scale for x in (*xs, self.fill))
+        vars(self)["curves"] = (Curve(xs=xs, ys=tuple(ys), empty=empty),)
+        return self
+
+    @property
+    def is_unbounded(self) -> bool:
+        return self.curves[0].ys[-1] > _REACH / 2
+
     @property
     def width(self) -> int:
-        return len(self.curves) or 1
+        return len(self.curves)
 
     @property
     def tells_hour(self) -> bool:
         return any(curve.period == 1 for curve in self.curves)
 
     def input_names(self) -> list[str]:
-        return [f"{self.name} {curve.name}".strip() for curve in self.curves] or [self.name]
+        return [f"{self.name} {curve.name}".strip() for curve in self.curves]
 
     def encode(self, values: Array) -> Array:
         """A row of inputs for each value. NaN is an empty cell."""
         values = values.astype(np.float64, copy=False)
         if self.missing is not None:
             values = np.where(values == self.missing, np.nan, values)
-        if self.curves:
-            return np.array([curve.at(values) for curve in self.curves]).T
-        scaled: Array = (np.nan_to_num(values, nan=self.fill) - self.centre) / self.scale
-        return scaled.clip(-LARGEST, LARGEST)[:, None]
+        return np.array([curve.at(values) for curve in self.curves]).T
 
     def levels(self) -> list[tuple[float, float]]:
         """What each input is for 0 and for 1."""
@@ -58,23 +76,19 @@ class NumberColumn(Frozen):
 
     def sample(self, rng: np.random.Generator, count: int) -> Array:
         scores = rng.normal(size=count)
-        if not self.curves:
-            return scores[:, None]
         if self.kind == "date":
             return self.encode(scores * self.scale + self.centre)
         return self.encode(np.interp(scores, self.curves[0].ys, self.curves[0].xs))
 
     def show(self, inputs: Array) -> str:
         """The cell again. An empty one comes back as what was filled in for it."""
-        value, spread = float(inputs[0]) * self.scale + self.centre, self.scale
-        if self.curves:
-            value = float(np.interp(inputs[0], self.curves[0].ys, self.curves[0].xs))
+        value = float(np.interp(inputs[0], self.curves[0].ys, self.curves[0].xs))
         if self.kind == "date":
             days = np.clip(value, (datetime.datetime.min - _EPOCH).days, 2_900_000)
             if self.tells_hour:
                 return f"{_EPOCH + datetime.timedelta(minutes=round(days * 1440)):%Y-%m-%d %H:%M}"
             return (_EPOCH + datetime.timedelta(days=round(days))).date().isoformat()
-        sign = ""
+        sign, spread = "", self.scale
         if self.unit == "%":
             value, spread, sign = 100 * value, 100 * spread, "%"
         # Digits finer than this are the rounding of float32, not the user's.

@@ -24,7 +24,7 @@ class Curve(Frozen):
 
     @model_validator(mode="after")
     def _check_points(self) -> Self:
-        if len(self.xs) != len(self.ys) or not (np.diff(self.xs) > 0).all():
+        if len(self.xs) != len(self.ys) or sorted(set(self.xs)) != list(self.xs):
             raise ValueError("a curve needs rising xs, and a y for each")
         return self
 

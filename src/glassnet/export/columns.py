@@ -46,19 +46,16 @@ def missing_code(column: NumberColumn) -> float:
 
 
 def inputs_of(column: NumberColumn, dtype: np.dtype[np.floating]) -> list[Input]:
-    if column.curves:
-        return [_from_curve(curve, dtype) for curve in column.curves]
-    centre, scale = column.centre, column.scale
-    line = np.array([[-NEVER, NEVER, centre, 1 / scale]], dtype)
-    # The base gives back what the centre lost in being rounded.
-    return [Input(0, (column.fill - centre) / scale, (float(line[0, 2]) - centre) / scale, line)]
+    return [_from_curve(curve, column.centre, dtype) for curve in column.curves]
 
 
-def _from_curve(curve: Curve, dtype: np.dtype[np.floating]) -> Input:
-    xs, rises = np.array(curve.xs, dtype), np.diff(curve.ys)
+def _from_curve(curve: Curve, centre: float, dtype: np.dtype[np.floating]) -> Input:
+    """The lines start from the column's centre, since a far end would swamp what float32 holds."""
+    xs, rises, middle = np.array(curve.xs, dtype), np.diff(curve.ys), dtype.type(centre)
     slopes = rises / np.diff(xs.astype(np.float64))
-    lines = np.column_stack([xs[:-1], xs[1:], xs[:-1], slopes]).astype(dtype)
-    return Input(curve.period, curve.empty, curve.ys[0], lines[rises != 0])
+    lines = np.column_stack([xs[:-1], xs[1:], np.clip(middle, xs[:-1], xs[1:]), slopes])
+    base = float(np.interp(middle, curve.xs, curve.ys))
+    return Input(curve.period, curve.empty, base, lines.astype(dtype)[rises != 0])
 
 
 def _is_fine(curve: Curve) -> bool:

@@ -21,7 +21,7 @@ _HOW = (
     " neuron j. Pictures are [row][column][channel], and their pixels are divided by 255. A"
     " convolution's weights are [row][column][channel][filter]. A number column gives an input"
     " for each of its curves: ys interpolated at xs, flat beyond the ends, of the value modulo any"
-    " period. Without curves it gives (value - centre) / scale. An amount is output * scale +"
+    " period. A plain number gives (value - centre) / scale. An amount is output * scale +"
     " centre, clipped to any limits."
 )
 

@@ -105,7 +105,6 @@ function fromCell(column, cell) {
   }
   const value = number(column.kind === "date" ? days(cell) : cell, column.name);
   const isEmpty = Number.isNaN(value) || value === column.missing;
-  if (!column.curves.length) return [((isEmpty ? column.fill : value) - column.centre) / column.scale];
   return column.curves.map((curve) => (isEmpty ? curve.empty : along(curve, value)));
 }
 

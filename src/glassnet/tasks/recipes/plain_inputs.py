@@ -25,7 +25,7 @@ def _plain(dataset: Dataset) -> Dataset:
         return dataset
     columns, is_kept = list(encoder.columns), []
     for i, column in enumerate(columns):
-        if isinstance(column, NumberColumn) and column.curves:
+        if isinstance(column, NumberColumn):
             is_kept += [not curve.is_detail for curve in column.curves]
             curves = tuple(curve for curve in column.curves if not curve.is_detail)
             columns[i] = column.model_copy(update={"curves": curves})

@@ -1,6 +1,6 @@
-"""Cutting a number's range into pieces where the answer jumps or bends, as a tree would.
+"""Cutting a number's range into bins where the answer jumps or bends, as a tree would.
 
-A network is slow to learn a sharp step in one input. With an input for each piece, a step is one
+A network is slow to learn a sharp step in one input. With an input for each bin, a step is one
 weight.
 """
 
@@ -15,7 +15,7 @@ from glassnet.data.curves import Curve, rounded
 from glassnet.nn import Array
 
 _MOST_CUTS = 32  # in one column
-_FEWEST_ROWS = 10  # in a piece
+_FEWEST_ROWS = 10  # in a bin
 _LEAST_GAIN = 10  # in variances. The best cut of pure noise gains about 6
 _SHARED = 5  # rows with one value, which is then nobody's own
 _HEIGHT = 2
@@ -33,7 +33,7 @@ def unexplained(inputs: Array, answers: Array) -> Array:
     return errors
 
 
-def find_pieces(
+def find_bins(
     columns: Mapping[int, tuple[NumberColumn, Array]], errors: Array, room: int
 ) -> dict[int, list[Curve]]:
     """More inputs for these columns and their values: the best cuts, as far as `room` allows."""
@@ -77,15 +77,15 @@ def _cuts(values: Array, errors: Array, scale: float) -> list[tuple[float, tuple
         )
         return -float(gains.max()), start, int(inside[gains.argmax()]), end
 
-    pieces, cuts = [best(0, len(values))], list[tuple[float, tuple[float, ...]]]()
-    while len(cuts) < _MOST_CUTS and -pieces[0][0] >= _LEAST_GAIN:
-        loss, start, cut, end = heapq.heappop(pieces)
+    bins, cuts = [best(0, len(values))], list[tuple[float, tuple[float, ...]]]()
+    while len(cuts) < _MOST_CUTS and -bins[0][0] >= _LEAST_GAIN:
+        loss, start, cut, end = heapq.heappop(bins)
         below, above = float(values[cut - 1]), float(values[cut])
         is_shared = values[cut - _SHARED] == below, values[cut + _SHARED - 1] == above
         middle = rounded((below + above) / 2, scale)
         cuts.append((-loss, (below if is_shared[0] else middle, above if is_shared[1] else middle)))
         for part in (best(start, cut), best(cut, end)):
-            heapq.heappush(pieces, part)
+            heapq.heappush(bins, part)
     return cuts
 
 

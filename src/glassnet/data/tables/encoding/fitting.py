@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from glassnet.data.columns import CategoryColumn, Column, NumberColumn
-from glassnet.data.tables.encoding.binning import find_pieces, unexplained
+from glassnet.data.tables.encoding.binning import find_bins, unexplained
 from glassnet.data.tables.encoding.transforms import FEWEST_FOR_DETAIL, fit_numbers
 from glassnet.data.tables.encoding.values import Labels, Numbers, Values, encode_columns
 from glassnet.data.targets.answers import Targets
@@ -15,8 +15,8 @@ _SAMPLE = 30_000
 _MOST_CLASSES = 20
 _MOST_NUMBERS = 200  # more are pixels or a spectrum, where no one column has steps
 _WIDEST = 1_000
-_MOST_PIECES = 160
-_CELLS_FOR_PIECES = 8_000_000
+_MOST_BINS = 160
+_CELLS_FOR_BINS = 8_000_000
 _CELLS_FOR_CATEGORIES = 20_000_000
 _INPUTS_A_COLUMN = 10
 
@@ -44,10 +44,10 @@ def fit_columns(cells: Mapping[str, Values], answers: Targets, rows: Array) -> t
         if column.kind == "number"
     }
     errors = unexplained(encode_columns(columns, cells.values(), sample), wanted)
-    room = min(_MOST_PIECES, _CELLS_FOR_PIECES // len(rows))
-    for i, pieces in find_pieces(numbers, errors, room).items():
+    room = min(_MOST_BINS, _CELLS_FOR_BINS // len(rows))
+    for i, bins in find_bins(numbers, errors, room).items():
         column = numbers[i][0]
-        columns[i] = column.model_copy(update={"curves": (*column.curves, *pieces)})
+        columns[i] = column.model_copy(update={"curves": (*column.curves, *bins)})
     return tuple(columns)
 
 

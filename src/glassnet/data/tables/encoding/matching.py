@@ -13,8 +13,6 @@ from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.wording import counted, listed, quoted
 
-_DAY_ZERO = -25_568  # 31 December 1899
-
 
 def numbers_named(names: Sequence[str], table: Table) -> Array:
     """Those columns as a matrix, or if any is missing, all the columns in their order."""
@@ -73,12 +71,8 @@ def _labels(column: CategoryColumn, cells: Cells, notes: list[str]) -> Labels:
 
 
 def _numbers(column: NumberColumn, cells: Cells, notes: list[str]) -> Numbers:
-    is_date = column.kind == "date"
-    if is_date:
+    if column.kind == "date":
         numbers = cells.dates(column.day_first)
-        if len(cells.strays) and 0 <= column.centre - _DAY_ZERO < 60:
-            # Format 1 learned a workbook's long durations as dates from the calendar's day 0.
-            numbers = Numbers(_DAY_ZERO + cells.numbers().values / 24, "date")
     else:
         if cells.kind in "bM":
             cells.read_as_text()
@@ -103,9 +97,9 @@ def _in_percent_or_not(
     sizes = np.abs(numbers.values[~numbers.is_empty])
     size, learned = float(sizes.mean()), np.hypot(column.centre, column.scale)
     is_fraction = not size or abs(np.log(size / learned)) <= abs(np.log(size * factor / learned))
-    if column.curves and numbers.unit == "%":
+    if numbers.unit == "%":
         is_fraction = learned <= 1
-    elif column.curves and size:
+    elif size:
         # A bare 3 is 3%. Only a spreadsheet or a program holds per cents as fractions.
         is_fraction = is_fraction and sizes.max() <= 1
         if is_fraction and cells.kind == "U" and (cells.table.separator or len(cells.table) == 1):

@@ -116,7 +116,7 @@ def encode_columns(
 
 
 def usual_range(column: NumberColumn) -> tuple[float, float]:
-    if not column.curves:
+    if column.is_unbounded:
         return column.centre - _FAR * column.scale, column.centre + _FAR * column.scale
     low, high = column.curves[0].xs[0], column.curves[0].xs[-1]
     slack = (high - low) / (2 if column.kind == "date" else 50)
@@ -129,7 +129,7 @@ def far_notes(column: NumberColumn, values: Array, describe: Callable[[int], str
     is_far = (values < low) | (values > high)
     if column.missing is not None:
         is_far &= values != column.missing
-    effect = ", and counts as the nearest value that it knows" * bool(column.curves)
+    effect = ", and counts as the nearest value that it knows" * (not column.is_unbounded)
     if not (count := int(np.count_nonzero(is_far))):
         return []
     more = f" So {'is' if count == 2 else 'are'} {counted(count - 1, 'more cell')}." * (count > 1)
