@@ -7,8 +7,8 @@ import numpy as np
 
 from glassnet import Trainer, train
 from glassnet.data.targets.segments import segments_for
+from glassnet.kinds.numbers.logic import press
 from glassnet.tasks.catalog import read_data
-from glassnet.tasks.logic import press
 from glassnet.tasks.recipes.choices import Choices
 from glassnet.tasks.recipes.defaults import recipe_for
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 import glassnet
-from glassnet.data.recordings.learning import labels_of
+from glassnet.kinds.recordings.learning import labels_of
+from glassnet.kinds.recordings.reader import read_recordings, recordings_dataset
 from glassnet.tasks.recipes.defaults import recipe_for
-from glassnet.tasks.recordings import read_recordings, recordings_dataset
 
 DRAWS = 20
 

@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.gestures import draw
-from glassnet.data.recordings.watching import rules_of
+from glassnet.kinds.recordings import movements
+from glassnet.kinds.recordings.reader import read_recordings
+from glassnet.kinds.recordings.watching import rules_of
 from glassnet.microbit.building import build_kits
-from glassnet.microbit.simulator import movements
 from glassnet.microbit.simulator.room import Room
-from glassnet.tasks.recordings import read_recordings
 from tests.microbit import emulated
 
 

@@ -18,8 +18,8 @@ import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
 import glassnet
+from glassnet.kinds.pictures.presets import dense_recipe
 from glassnet.tasks.recipes.defaults import train
-from glassnet.tasks.recipes.digits import dense_recipe
 
 MOST_MS = 50
 MOST_SLOWING = 0.25

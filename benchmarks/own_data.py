@@ -25,15 +25,15 @@ import glassnet
 from glassnet.data.dataset import Dataset
 from glassnet.data.pictures.idx import read_split
 from glassnet.data.tables.cells.parsing import Cells
-from glassnet.data.tables.encoding.values import Labels
 from glassnet.data.tables.files.reading import read_table
 from glassnet.data.tables.roles.inference import read_inputs, used_columns
 from glassnet.data.tables.roles.target import read_target
 from glassnet.data.tables.table import Table
+from glassnet.data.tables.values import Labels
+from glassnet.kinds.tables.reader import table_dataset
 from glassnet.tasks.catalog import examples_for
 from glassnet.tasks.options import DataOptions
 from glassnet.tasks.recipes.defaults import recipe_for
-from glassnet.tasks.tables import table_dataset
 from glassnet.training.evaluation import evaluate
 
 SEEDS = range(5)

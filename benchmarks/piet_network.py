@@ -15,8 +15,8 @@ from time import perf_counter
 
 import numpy as np
 
-from glassnet.data.piet.encoder import column_features
 from glassnet.kernels.learner import CompiledLearner
+from glassnet.kinds.piet.encoder import column_features
 from glassnet.nn import Ragged
 from glassnet.piet.compiler import compile_brainfuck
 from glassnet.piet.neural.dataset import Plan, draw_programs

@@ -8,7 +8,7 @@ import struct
 import numpy as np
 
 import glassnet
-from glassnet.tasks.recordings import SAMPLE, read_recordings
+from glassnet.kinds.recordings.reader import SAMPLE, read_recordings
 
 
 def made_up(each=4, length=50, seed=0):

@@ -12,8 +12,8 @@ import numpy as np
 def glassnet(workload, x, y, threads):
     import glassnet as g
     from glassnet.data.dataset import Dataset
-    from glassnet.data.pictures.encoder import PixelsEncoder
     from glassnet.data.targets.decoders import ClassDecoder
+    from glassnet.kinds.pictures.encoder import PixelsEncoder
     from glassnet.nn import Examples
 
     front = (g.Conv(16, 5), g.MaxPool(), g.Conv(32, 3), g.MaxPool())
@@ -41,7 +41,7 @@ def quick(workload, x, y, threads):
     from dataclasses import replace
 
     import glassnet as g
-    from glassnet.tasks.recipes.digits import quick_recipe
+    from glassnet.kinds.pictures.presets import quick_recipe
 
     digits, networks = replace(g.mnist(), test=None), []
 

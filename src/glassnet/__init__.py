@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from glassnet.explain.gradients import compare_gradients as compare_gradients
     from glassnet.importing.files import import_model as import_model
     from glassnet.importing.sources import from_weights as from_weights
+    from glassnet.kinds.pictures.digits import mnist as mnist
+    from glassnet.kinds.recordings.reader import from_recordings as from_recordings
     from glassnet.model import Model as Model
     from glassnet.model import load as load
     from glassnet.model.recipe import Recipe as Recipe
@@ -30,9 +32,7 @@ if TYPE_CHECKING:
     from glassnet.notebook.figures import inspect as inspect
     from glassnet.tasks.arrays import from_arrays as from_arrays
     from glassnet.tasks.catalog import read_data as read_data
-    from glassnet.tasks.digits import mnist as mnist
     from glassnet.tasks.recipes.defaults import train as train
-    from glassnet.tasks.recordings import from_recordings as from_recordings
     from glassnet.training.evaluation import evaluate as evaluate
     from glassnet.training.trainer import Trainer as Trainer
 
@@ -51,9 +51,9 @@ _HOMES = {
     "notebook.figures": ["figure", "inspect"],
     "tasks.arrays": ["from_arrays"],
     "tasks.catalog": ["read_data"],
-    "tasks.digits": ["mnist"],
+    "kinds.pictures.digits": ["mnist"],
     "tasks.recipes.defaults": ["train"],
-    "tasks.recordings": ["from_recordings"],
+    "kinds.recordings.reader": ["from_recordings"],
     "training.evaluation": ["evaluate"],
     "training.trainer": ["Trainer"],
 }

@@ -9,8 +9,8 @@ import numpy as np
 
 from glassnet.data.dataset import Dataset
 from glassnet.data.encoder import unmasked
-from glassnet.data.tables.encoding.encoder import TableEncoder
 from glassnet.errors import GlassnetError
+from glassnet.kinds.tables.encoder import TableEncoder
 from glassnet.nn import Array
 from glassnet.nn.optimizers import Optimizer
 from glassnet.tasks.arrays import from_arrays

@@ -8,9 +8,9 @@ from PIL import Image
 
 from glassnet.data.pictures import folders
 from glassnet.data.pictures.files import open_picture
-from glassnet.data.pictures.gathering import gather, labelled
 from glassnet.errors import GlassnetError
-from glassnet.tasks.pictures import pictures_dataset
+from glassnet.kinds.pictures.gathering import gather, labelled
+from glassnet.kinds.pictures.reader import pictures_dataset
 
 FORMS = [
     ("png", (40, 40)),

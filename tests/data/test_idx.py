@@ -10,7 +10,7 @@ from hypothesis.extra import numpy as arrays
 
 from glassnet.data.pictures.idx import MNIST_FOLDER, read_idx
 from glassnet.errors import GlassnetError
-from glassnet.tasks.digits import idx_dataset
+from glassnet.kinds.pictures.digits import idx_dataset
 
 IMAGES, LABELS = np.arange(6 * 4 * 5, dtype=np.uint8).reshape(6, 4, 5), np.uint8([0, 1, 2] * 2)
 

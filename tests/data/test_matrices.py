@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from glassnet.data.columns import NumberColumn
 from glassnet.data.curves import Curve
-from glassnet.data.tables.encoding.encoder import TableEncoder
 from glassnet.errors import GlassnetError
+from glassnet.kinds.tables.encoder import TableEncoder
 
 
 def random_column(rng, name):

@@ -13,8 +13,8 @@ from glassnet.errors import GlassnetError
 from glassnet.explain.findings import examine
 from glassnet.explain.parts import firing_strokes, read_parts
 from glassnet.explain.textbook import EDGE_LIKE
+from glassnet.kinds.pictures.presets import parts_recipe
 from glassnet.model import shipped
-from glassnet.tasks.recipes.digits import parts_recipe
 
 
 @pytest.fixture(scope="module")

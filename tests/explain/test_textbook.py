@@ -6,7 +6,7 @@ import glassnet
 from glassnet.data.pictures.parts import find_parts
 from glassnet.explain import textbook
 from glassnet.explain.findings import examine
-from glassnet.tasks.recipes.digits import strokes_recipe
+from glassnet.kinds.pictures.presets import strokes_recipe
 
 
 @pytest.fixture(scope="module")

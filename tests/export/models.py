@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from glassnet.data.arrays.encoder import NumbersEncoder
 from glassnet.data.columns import CategoryColumn, NumberColumn
-from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.data.tables.cells.gaps import without
-from glassnet.data.tables.encoding.encoder import TableEncoder
-from glassnet.data.tables.encoding.fitting import fit_columns
-from glassnet.data.tables.encoding.values import Labels, Numbers
+from glassnet.data.tables.values import Labels, Numbers
 from glassnet.data.targets.answers import Targets
 from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.export.quantise import quantise
+from glassnet.kinds.numbers.encoder import NumbersEncoder
+from glassnet.kinds.pictures.encoder import PixelsEncoder
+from glassnet.kinds.tables.encoder import TableEncoder
+from glassnet.kinds.tables.fitting import fit_columns
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Add, AvgPool, Conv, Dense, Dropout, Flatten, MaxPool, Network

@@ -9,7 +9,7 @@ import pytest
 import glassnet
 from glassnet.errors import GlassnetError
 from glassnet.export.formats import export
-from glassnet.microbit.simulator import movements
+from glassnet.kinds.recordings import movements
 from tests.export.test_c_header import STRICT
 from tests.recordings import poses, wand
 

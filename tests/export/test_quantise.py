@@ -10,9 +10,9 @@ from glassnet.errors import GlassnetError
 from glassnet.export.agreement import measure_agreement
 from glassnet.export.formats import export
 from glassnet.export.quantise import PIXEL_GRID, quantise
+from glassnet.kinds.pictures.presets import dense_recipe
 from glassnet.nn import Add, AvgPool, Conv, Dense, Flatten, MaxPool
 from glassnet.nn.quantised import Grid, quantise_weights
-from glassnet.tasks.recipes.digits import dense_recipe
 from tests.export.models import CASES, picture_case
 from tests.export.test_onnx_model import open_session, run
 

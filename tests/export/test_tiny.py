@@ -6,7 +6,7 @@ import numpy as np
 
 import glassnet
 from glassnet.export.formats import export
-from glassnet.tasks.recipes.digits import tiny_recipe
+from glassnet.kinds.pictures.presets import tiny_recipe
 
 READER = """
 #include <stdio.h>

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from scipy import ndimage
 
 from glassnet.ink.penmanship import SHAPES, pen_paths
-from glassnet.tasks.digits import mnist
+from glassnet.kinds.pictures.digits import mnist
 
 PENS = [(15, 15, 20), (30, 50, 160), (190, 30, 40), (20, 110, 60), (105, 105, 110), (110, 40, 140)]
 PAPERS = [(250, 250, 248), (225, 220, 205), (250, 240, 150), (245, 200, 210), (190, 215, 240)]

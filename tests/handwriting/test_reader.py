@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 import glassnet
 from glassnet.handwriting import read_page
-from glassnet.tasks.recipes.digits import best_recipe, cnn_recipe
+from glassnet.kinds.pictures.presets import best_recipe, cnn_recipe
 from tests.handwriting.scenes import PAGES, PAPER_KINDS, SINGLES, Scribe
 from tests.handwriting.scoring import score_cells, score_folder, score_lines, tally, total
 from tests.handwriting.tables import TABLES, Clerk

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.engine import predict
 from glassnet.errors import GlassnetError
+from glassnet.kinds.pictures.encoder import PixelsEncoder
 from glassnet.nn import Conv, Dense, Flatten, MaxPool, Network
 from glassnet.nn.arrays import as_floats
 

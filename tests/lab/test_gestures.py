@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from glassnet.files import InMemoryFile
+from glassnet.kinds.recordings.reader import read_recordings
 from glassnet.microbit.building import logger_kit
-from glassnet.tasks.recordings import read_recordings
 from tests.lab.browsing import assert_accessible, download
 from tests.microbit import emulated
 from tests.microbit.rig import Bench

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
 from glassnet.errors import GlassnetError
+from glassnet.kinds.recordings import movements
 from glassnet.microbit import usb
 from glassnet.microbit.hexfile import universal_hex
-from glassnet.microbit.simulator import movements
 from tests.microbit.models import settings_of
 from tests.microbit.rig import Bench
 

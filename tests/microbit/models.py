@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from glassnet.data.arrays.encoder import NumbersEncoder
 from glassnet.data.columns import CategoryColumn, NumberColumn
-from glassnet.data.pictures.encoder import PixelsEncoder
-from glassnet.data.tables.encoding.encoder import TableEncoder
 from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, NumberDecoder
+from glassnet.kinds.numbers import logic
+from glassnet.kinds.numbers.encoder import NumbersEncoder
+from glassnet.kinds.pictures.encoder import PixelsEncoder
+from glassnet.kinds.tables.encoder import TableEncoder
 from glassnet.microbit import learning
 from glassnet.model import SHIPPED_MODELS, Model, load
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Dense, Flatten, Network
-from glassnet.tasks import logic
 from glassnet.tasks.recipes.defaults import train
 
 _LAST_ACTIVATION = {"bits": "sigmoid", "class": "softmax", "number": "linear"}

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from universal_hex import separate_uhex
 
 from glassnet.data.columns import NumberColumn
-from glassnet.data.tables.encoding.encoder import TableEncoder
 from glassnet.data.targets.decoders import ClassDecoder
 from glassnet.errors import GlassnetError
+from glassnet.kinds.tables.encoder import TableEncoder
 from glassnet.microbit.building import build_kits
 from glassnet.microbit.folder import hex_files, kit_folders, read_kit, write_kits, zip_kits
 from glassnet.microbit.hexfile import universal_hex

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import glassnet
+from glassnet.kinds.recordings import board
 from glassnet.microbit.building import build_kits, logger_kit
-from glassnet.microbit.gestures import capturing, program
+from glassnet.microbit.gestures import capturing
 from glassnet.microbit.icons import PICTURES
 from glassnet.microbit.simulator.images import Image
 from tests.microbit import emulated
@@ -55,18 +56,18 @@ def test_a_movement_is_named_once_with_its_icon(version):
 @pytest.fixture(scope="module")
 def largest():
     """The longest recordings, the longest names, and the most neurons that are let through."""
-    classes = made_up(length=program.LONGEST + 1)
-    x = [each[: program.LONGEST] for xs in classes.values() for each in xs]
+    classes = made_up(length=board.LONGEST + 1)
+    x = [each[: board.LONGEST] for xs in classes.values() for each in xs]
     y = [name.ljust(80, "é") for name, xs in classes.items() for _ in xs]
-    rest = program.MOST_NEURONS - program.WIDEST - 3
-    layers = (glassnet.Dense(program.WIDEST, "tanh"), glassnet.Dense(rest, "gelu"))
+    rest = board.MOST_NEURONS - board.WIDEST - 3
+    layers = (glassnet.Dense(board.WIDEST, "tanh"), glassnet.Dense(rest, "gelu"))
     model = glassnet.train(glassnet.from_arrays(x, y), glassnet.Recipe(layers=layers, epochs=20))
     return build_kits(model, "single")[0], np.vstack([x[4], x[5][:40]]), y[4]
 
 
 def test_the_largest_model_fits_a_v1(largest):
     kit, shake, name = largest
-    assert emulated.Watched(kit, 1).play(shake) == [program.name_on_board(name)]
+    assert emulated.Watched(kit, 1).play(shake) == [board.name_on_board(name)]
 
 
 def test_a_v1_answers_twice_a_second_and_misses_no_reading(largest):
@@ -86,12 +87,12 @@ def test_a_gesture_is_recorded_from_the_logger(monkeypatch):
 
 
 def test_the_simulators_pictures_are_the_firmwares():
-    program = b"""from microbit import Image
+    board = b"""from microbit import Image
 for name in dir(Image):
     value = getattr(Image, name)
     print("has", name, repr(value) if isinstance(value, Image) else "")
 """
-    kit = dataclasses.replace(logger_kit(), boards={"board": {"main.py": program}})
+    kit = dataclasses.replace(logger_kit(), boards={"board": {"main.py": board}})
     board = emulated.plug_in(Bench(), kit, [1])["board"]
     board.bench.run_until(lambda: ">>> " in board.text(), seconds=5)
     for name, picture in (line.split(" ") for line in board.lines("has")):

@@ -7,9 +7,9 @@ import pytest
 
 from glassnet.data.columns import CategoryColumn
 from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
-from glassnet.data.tables.encoding.encoder import TableEncoder
 from glassnet.data.targets.decoders import ClassDecoder
 from glassnet.errors import GlassnetError
+from glassnet.kinds.tables.encoder import TableEncoder
 from glassnet.microbit import usb
 from glassnet.microbit.building import build_kits, logger_kit
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS

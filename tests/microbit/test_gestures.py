@@ -16,15 +16,15 @@ import glassnet
 from glassnet.cli.microbit import usb
 from glassnet.cli.microbit.kits import app
 from glassnet.errors import GlassnetError
+from glassnet.kinds.recordings import movements
+from glassnet.kinds.recordings.reader import SAMPLE, read_recordings
 from glassnet.microbit import drive, folder, icons
 from glassnet.microbit.building import build_kits
 from glassnet.microbit.folder import zip_kits
 from glassnet.microbit.gestures import capturing, recording
 from glassnet.microbit.gestures.growing import GrowingFile
-from glassnet.microbit.simulator import movements
 from glassnet.microbit.simulator.room import Room
 from glassnet.microbit.simulator.trial import run_trials
-from glassnet.tasks.recordings import SAMPLE, read_recordings
 from tests.microbit.drives import FakeDrive
 from tests.recordings import createai_json, made_up, poses, wand
 

@@ -5,10 +5,10 @@ import pytest
 
 from glassnet.data.columns import CategoryColumn
 from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
-from glassnet.data.tables.encoding.encoder import TableEncoder
 from glassnet.data.targets.decoders import ClassDecoder
 from glassnet.data.targets.segments import segments_for
 from glassnet.errors import GlassnetError
+from glassnet.kinds.tables.encoder import TableEncoder
 from glassnet.microbit.building import build_kits
 from glassnet.microbit.simulator.room import Room
 from glassnet.microbit.simulator.trial import run_trials

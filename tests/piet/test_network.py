@@ -7,8 +7,8 @@ import pytest
 
 import glassnet
 from glassnet.data.codels import BLACK, WHITE, read_codels, to_picture
-from glassnet.data.piet.encoder import MARK, column_features
 from glassnet.errors import GlassnetError
+from glassnet.kinds.piet.encoder import MARK, column_features
 from glassnet.piet.answers import UnreadableError, best_answer, neural_answer
 from glassnet.piet.commands import Command
 from glassnet.piet.compiler import CODE_ROW, compile_brainfuck

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import glassnet
-from glassnet.tasks import logic
-from glassnet.tasks.recipes.logic import counter_recipe, xor_recipe
+from glassnet.kinds.numbers import logic
+from glassnet.kinds.numbers.recipes import counter_recipe, xor_recipe
 
 DISPLAYS = (
     "1111110 0110000 1101101 1111001 0110011 1011011 1011111 1110000 1111111 1111011"

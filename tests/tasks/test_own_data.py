@@ -3,13 +3,13 @@ import pytest
 
 import glassnet
 from glassnet.cli.console import with_flags
-from glassnet.data.pictures.gathering import Pictures
 from glassnet.data.pictures.idx import read_split
 from glassnet.errors import GlassnetError
+from glassnet.kinds.pictures.gathering import Pictures
+from glassnet.kinds.pictures.reader import pictures_dataset
 from glassnet.tasks.answers import answer_typed
 from glassnet.tasks.catalog import examples_for, read_data
 from glassnet.tasks.options import DataOptions
-from glassnet.tasks.pictures import pictures_dataset
 from glassnet.tasks.predictions import predict_files
 from tests.export.models import CASES
 

@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import r2_score
 
 import glassnet
-from glassnet.data.arrays.reading import array_builder, read_answers
+from glassnet.data.targets.arrays import array_builder, read_answers
 from glassnet.training.splits import hold_out
 
 RNG = np.random.default_rng(0)

@@ -65,8 +65,8 @@ def press(
 ) -> None:
     """Press the buttons of a network from `train register`."""
     from glassnet.data.targets.segments import draw_display, symbol_for
+    from glassnet.kinds.numbers import logic
     from glassnet.model import load
-    from glassnet.tasks import logic
 
     displays = [outputs > 0.5 for outputs in logic.press(load(model_name), buttons, start)]
     if as_json:

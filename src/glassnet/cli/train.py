@@ -23,8 +23,8 @@ class Command(help.Command):
     """Fills in the lists in the help only when it is shown, as they load NumPy."""
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
+        from glassnet.kinds.pictures.presets import PRESETS
         from glassnet.nn.activations import HIDDEN_ACTIVATIONS
-        from glassnet.tasks.recipes.digits import PRESETS
 
         for word, names in (("ACTIVATIONS", HIDDEN_ACTIVATIONS), ("PRESETS", PRESETS)):
             for parameter in self.params:

@@ -1,11 +1,6 @@
 """Every encoder and decoder that a model file can name."""
 
-from glassnet.data.arrays.encoder import NumbersEncoder
 from glassnet.data.lines.encoder import LineEncoder
-from glassnet.data.pictures.encoder import PixelsEncoder
-from glassnet.data.piet.encoder import PietEncoder
-from glassnet.data.recordings.encoder import RecordingEncoder
-from glassnet.data.tables.encoding.encoder import TableEncoder
 from glassnet.data.targets.decoders import (
     BitsDecoder,
     ClassDecoder,
@@ -13,6 +8,11 @@ from glassnet.data.targets.decoders import (
     NumbersDecoder,
     SequenceDecoder,
 )
+from glassnet.kinds.numbers.encoder import NumbersEncoder
+from glassnet.kinds.pictures.encoder import PixelsEncoder
+from glassnet.kinds.piet.encoder import PietEncoder
+from glassnet.kinds.recordings.encoder import RecordingEncoder
+from glassnet.kinds.tables.encoder import TableEncoder
 
 AnyEncoder = (
     NumbersEncoder | PixelsEncoder | TableEncoder | PietEncoder | RecordingEncoder | LineEncoder

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from glassnet.data.piet.grid import codel_centres, leftover_stretch
+from glassnet.data.codel_grid import codel_centres, leftover_stretch
 from glassnet.errors import GlassnetError
 from glassnet.files import File, replacing
 from glassnet.imaging import png

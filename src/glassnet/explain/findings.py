@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from glassnet.data.pictures import idx
-from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.explain import textbook
+from glassnet.kinds.pictures.encoder import PixelsEncoder
 from glassnet.model import Model
 from glassnet.model.history import Evaluation
 from glassnet.nn import Array, Examples

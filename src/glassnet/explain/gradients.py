@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from glassnet.data.arrays.reading import encode_answers
 from glassnet.data.encoder import finite_numbers
+from glassnet.data.targets.arrays import encode_answers
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.model import Model
 from glassnet.model.own_parts import is_own

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from glassnet.data.columns import CategoryColumn, Column, NumberColumn
-from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.data.tables.cells.spelling import differ_by_case
 from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.export import c_text as c
-from glassnet.export.c_categories import category_definitions
 from glassnet.export.columns import inputs_of, missing_code, number_columns, precision
+from glassnet.kinds.pictures.encoder import PixelsEncoder
+from glassnet.kinds.tables.c_categories import category_definitions
 
 _CURVE = """\
 // The next input of a number column. Its period, its input for an empty cell, its base and its

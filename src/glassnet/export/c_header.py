@@ -3,14 +3,15 @@
 import textwrap
 from collections.abc import Sequence
 
-from glassnet.data.pictures.encoder import PixelsEncoder
-from glassnet.data.recordings.encoder import RecordingEncoder
 from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.errors import GlassnetError
-from glassnet.export import c_ends, c_recordings
+from glassnet.export import c_ends
 from glassnet.export import c_text as c
 from glassnet.export.c_layers import NetworkCode
 from glassnet.export.lowering import Operation
+from glassnet.kinds.pictures.encoder import PixelsEncoder
+from glassnet.kinds.recordings import to_c
+from glassnet.kinds.recordings.encoder import RecordingEncoder
 from glassnet.model import Model
 
 MAX_PARAMETERS = 5_000_000  # about 80 MB of source
@@ -94,13 +95,13 @@ class Header:
             return c_ends.pixel_input(self.name, encoder)
         store = self._network.store_input
         if isinstance(encoder, RecordingEncoder):
-            return c_recordings.recording_input(self.name, encoder, store)
+            return to_c.recording_input(self.name, encoder, store)
         return c_ends.column_input(self.name, encoder.fields, store)
 
     def _watcher(self) -> list[str]:
         encoder = self._model.encoder
         if isinstance(encoder, RecordingEncoder) and encoder.is_accelerometer:
-            return [c_recordings.watcher(self.name, encoder, self._model.decoder.size)]
+            return [to_c.watcher(self.name, encoder, self._model.decoder.size)]
         return []
 
     def _output_end(self) -> c_ends.End:

@@ -7,7 +7,6 @@ import numpy as np
 import onnx
 
 from glassnet.data.columns import CategoryColumn, Column, NumberColumn
-from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.data.targets.decoders import (
     BitsDecoder,
     ClassDecoder,
@@ -15,11 +14,12 @@ from glassnet.data.targets.decoders import (
     NumberDecoder,
     NumbersDecoder,
 )
-from glassnet.export.categories import patterns
 from glassnet.export.columns import NEVER, inputs_of, missing_code, number_columns, precision
 from glassnet.export.lowering import Operation
 from glassnet.export.onnx_graph import Graph
 from glassnet.export.onnx_layers import activate, last_sums
+from glassnet.kinds.pictures.encoder import PixelsEncoder
+from glassnet.kinds.tables.to_onnx import patterns
 from glassnet.model import Model
 
 

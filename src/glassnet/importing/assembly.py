@@ -7,12 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from glassnet.data.arrays.encoder import NumbersEncoder
 from glassnet.data.codecs import AnyEncoder, Decoder
 from glassnet.data.columns import NumberColumn
 from glassnet.data.pictures import idx
-from glassnet.data.pictures.encoder import PixelsEncoder
-from glassnet.data.tables.encoding.encoder import TableEncoder
 from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.errors import GlassnetError
 from glassnet.importing.layers import (
@@ -23,6 +20,9 @@ from glassnet.importing.layers import (
     network_of,
 )
 from glassnet.importing.options import ImportOptions, as_list
+from glassnet.kinds.numbers.encoder import NumbersEncoder
+from glassnet.kinds.pictures.encoder import PixelsEncoder
+from glassnet.kinds.tables.encoder import TableEncoder
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Array, Dense, Shape

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from glassnet.data.arrays.npz import load_arrays
+from glassnet.data.npz import load_arrays
 from glassnet.errors import GlassnetError
 from glassnet.files import File, InMemoryFile, suffix_of
 from glassnet.importing.json_file import read_json

@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from glassnet.microbit.gestures.program import icons_of
+from glassnet.kinds.recordings.board import icons_of
 from glassnet.microbit.icons import picture_of
 from glassnet.microbit.kit import Files, Kit, short_name
 from glassnet.microbit.layers import switches

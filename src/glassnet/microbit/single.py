@@ -14,8 +14,8 @@ from glassnet.data.targets.decoders import ClassName
 from glassnet.data.targets.segments import SEGMENTS
 from glassnet.errors import GlassnetError
 from glassnet.export.columns import inputs_of, missing_code
+from glassnet.kinds.recordings import board as gestures
 from glassnet.microbit import convolution, learning
-from glassnet.microbit.gestures import program as gestures
 from glassnet.microbit.hexfile import FILE_SPACE, space_needed
 from glassnet.microbit.kit import Files, Program
 from glassnet.microbit.layers import DenseLayer, layer_sizes, shape_in_words, switches

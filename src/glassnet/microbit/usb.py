@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import NamedTuple, Protocol
 
-from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.errors import GlassnetError
+from glassnet.kinds.pictures.encoder import PixelsEncoder
 from glassnet.nn import Array
 from glassnet.notes import Option
 

@@ -6,21 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from glassnet.data.arrays.npz import read_npz
-from glassnet.data.arrays.reading import array_builder, encode_answers, read_answers
 from glassnet.data.codecs import AnyEncoder
 from glassnet.data.dataset import Dataset, Raw, Subset
 from glassnet.data.encoder import unmasked
-from glassnet.data.pictures.encoder import as_pictures
-from glassnet.data.recordings.encoder import looks_like_recordings
+from glassnet.data.npz import read_npz
 from glassnet.data.targets.answers import FEWEST, Task
+from glassnet.data.targets.arrays import array_builder, encode_answers, read_answers
 from glassnet.errors import GlassnetError
 from glassnet.files import File
+from glassnet.kinds.pictures.encoder import as_pictures
+from glassnet.kinds.recordings.encoder import looks_like_recordings
+from glassnet.kinds.recordings.reader import collection_from, recordings_dataset
 from glassnet.model import Model
 from glassnet.nn import Examples
 from glassnet.notes import Option
 from glassnet.tasks.options import DataOptions
-from glassnet.tasks.recordings import collection_from, recordings_dataset
 from glassnet.tasks.splitting import GIVEN, plan_for_array
 from glassnet.training.splits import hold_out
 

@@ -8,9 +8,9 @@ from typing import Any, Protocol, cast
 
 from glassnet.data.dataset import Dataset
 from glassnet.data.pictures import idx
-from glassnet.data.recordings.folders import holds_recordings
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.files import InMemoryFile, suffix_of
+from glassnet.kinds.recordings.folders import holds_recordings
 from glassnet.model import Model
 from glassnet.nn import Examples
 from glassnet.tasks.options import DataOptions
@@ -76,4 +76,6 @@ def _reader(source: Source) -> tuple[Reader, Any]:
 
 
 def _module(name: str) -> Reader:
-    return cast(Reader, import_module(f"glassnet.tasks.{name}"))
+    homes = {"digits": "kinds.pictures.digits", "logic": "kinds.numbers.logic"}
+    homes |= {"arrays": "tasks.arrays"}
+    return cast(Reader, import_module("glassnet." + homes.get(name, f"kinds.{name}.reader")))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from glassnet.data.arrays import npz
+from glassnet.data import npz
 from glassnet.data.pictures.files import open_picture
 from glassnet.data.pictures.folders import ENOUGH_PIXELS, TABLE_SUFFIXES, is_picture, pictures_in
 from glassnet.data.tables.files.frames import as_table
@@ -12,12 +12,12 @@ from glassnet.data.tables.files.writing import to_csv
 from glassnet.data.tables.table import Table
 from glassnet.errors import GlassnetError
 from glassnet.files import suffix_of
+from glassnet.kinds.recordings.reader import answer_recordings
+from glassnet.kinds.tables.reader import open_table
 from glassnet.model import Model
 from glassnet.nn import Array
 from glassnet.tasks.answers import Answer, answers_to
 from glassnet.tasks.options import DataOptions
-from glassnet.tasks.recordings import answer_recordings
-from glassnet.tasks.tables import open_table
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from glassnet.data.splitting.autocorrelation import are_runs, cut_runs, persiste
 from glassnet.data.splitting.duplicates import copied_pictures, copied_rows, count_repeats, joined
 from glassnet.data.splitting.groups import Identifier
 from glassnet.data.splitting.time_order import Clock, clocks
-from glassnet.data.tables.encoding.values import Labels, Numbers, Values
+from glassnet.data.tables.values import Labels, Numbers, Values
 from glassnet.data.targets.answers import Targets
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array

@@ -8,10 +8,10 @@ import pytest
 
 import glassnet
 from benchmarks.gestures import error
-from glassnet.data.recordings.features import feature_names, features
 from glassnet.errors import GlassnetError
+from glassnet.kinds.recordings.features import feature_names, features
+from glassnet.kinds.recordings.reader import read_recordings
 from glassnet.tasks.recipes.defaults import recipe_for
-from glassnet.tasks.recordings import read_recordings
 from tests.recordings import as_csv, createai_json, made_up, wand
 
 

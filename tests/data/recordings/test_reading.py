@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import glassnet
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
-from glassnet.tasks.recordings import read_recordings
+from glassnet.kinds.recordings.reader import read_recordings
 from tests.recordings import as_csv, createai_json, made_up, project_hex
 
 CLASSES = made_up()

@@ -7,8 +7,8 @@ import openpyxl
 
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.files.reading import read_table
+from glassnet.kinds.tables.reader import table_dataset
 from glassnet.tasks.options import DataOptions
-from glassnet.tasks.tables import table_dataset
 
 HEADER = ["size", "town", "weight", "kind"]
 

@@ -6,7 +6,7 @@ import pytest
 import glassnet
 from glassnet.data.curves import rounded
 from glassnet.errors import GlassnetError
-from glassnet.tasks.digits import mnist
+from glassnet.kinds.pictures.digits import mnist
 from glassnet.training import splits
 from tests.data.tables.samples import dataset_of, dataset_of_table, table_of
 

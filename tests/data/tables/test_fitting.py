@@ -75,7 +75,7 @@ def test_the_top_salary_cannot_be_worked_back_from_the_model():
 
 
 def test_very_many_categories_keep_only_those_that_tell(monkeypatch):
-    monkeypatch.setattr("glassnet.data.tables.encoding.fitting._CELLS_FOR_CATEGORIES", 1)
+    monkeypatch.setattr("glassnet.kinds.tables.fitting._CELLS_FOR_CATEGORIES", 1)
     codes = RNG.integers(0, 70, (8, 1500))
     columns = {f"c{i}": [f"k{code}" for code in row] for i, row in enumerate(codes)}
     dataset = dataset_of(columns | {"y": codes[3] % 2 * 5 + RNG.normal(size=1500).round(2)})

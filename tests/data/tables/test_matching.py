@@ -6,8 +6,8 @@ import polars as pl
 import pytest
 
 from glassnet.data.columns import CategoryColumn, NumberColumn
-from glassnet.data.tables.encoding.encoder import TableEncoder
 from glassnet.errors import GlassnetError
+from glassnet.kinds.tables.encoder import TableEncoder
 from tests.data.tables.samples import dataset_of, table_of
 
 ENCODER = TableEncoder(

@@ -93,10 +93,10 @@ def simulate(
     as_json: JsonOption = False,
 ) -> None:
     """Try the files on virtual boards, and check their answers."""
+    from glassnet.kinds.recordings.reader import recordings_for
     from glassnet.microbit.folder import kit_folders, read_kit
     from glassnet.microbit.simulator.room import Room
     from glassnet.microbit.simulator.trial import run_trials
-    from glassnet.tasks.recordings import recordings_for
 
     kits = [read_kit(path) for path in kit_folders(folder)]
     recordings = recordings_for(kits[0].model, data).recordings if data else ()

@@ -9,10 +9,10 @@ import numpy as np
 from glassnet.data.splitting.autocorrelation import agreement
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.cells.spelling import words_of
-from glassnet.data.tables.encoding.values import Labels, Numbers
 from glassnet.data.tables.roles.inference import Reading
 from glassnet.data.tables.roles.private import names_a_person
 from glassnet.data.tables.table import Table
+from glassnet.data.tables.values import Labels, Numbers
 from glassnet.data.targets.answers import Targets
 from glassnet.nn import Array
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet.data.tables.cells.spelling import words_of
-from glassnet.data.tables.encoding.values import Numbers
+from glassnet.data.tables.values import Numbers
 from glassnet.nn import Array
 
 _CALENDAR = (

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from glassnet.data.curves import limits
-from glassnet.data.tables.encoding.values import centre_and_scale
+from glassnet.data.tables.values import centre_and_scale
 from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, ClassName, NumberDecoder
 from glassnet.nn import Array
 from glassnet.wording import listed

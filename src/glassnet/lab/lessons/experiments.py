@@ -8,13 +8,13 @@ import numpy as np
 
 from glassnet.data.dataset import Dataset
 from glassnet.errors import check_choice
+from glassnet.kinds.numbers import logic
+from glassnet.kinds.numbers.recipes import counter_recipe, xor_recipe
 from glassnet.lab.lessons.names import EXPERIMENTS
 from glassnet.model import Model, shipped
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Array, Dense, Examples, Network
-from glassnet.tasks import logic
 from glassnet.tasks.catalog import examples_for
-from glassnet.tasks.recipes.logic import counter_recipe, xor_recipe
 
 RIDES = np.array([[1, 3], [2, 5], [3, 10]], np.float64)  # kilometres, and the fare
 BOXES = 5

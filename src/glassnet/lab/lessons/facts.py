@@ -7,12 +7,12 @@ import numpy as np
 
 from glassnet.explain.findings import PROBE_DIGITS
 from glassnet.explain.textbook import second_layer_parts
+from glassnet.kinds.recordings.reader import SAMPLE, read_recordings, recordings_dataset
 from glassnet.lab.lessons import experiments
 from glassnet.lab.lessons.experiments import fare_cost, groups, percent_right
 from glassnet.lab.lessons.names import FACTS
 from glassnet.model import Model, shipped
 from glassnet.tasks.recipes.defaults import recipe_for
-from glassnet.tasks.recordings import SAMPLE, read_recordings, recordings_dataset
 from glassnet.training.evaluation import evaluate
 from glassnet.training.trainer import Trainer
 

@@ -4,12 +4,12 @@ import numpy as np
 
 from glassnet.explain.parts import stroke_levels
 from glassnet.explain.textbook import weight_pictures
+from glassnet.kinds.recordings.reader import SAMPLE, read_recordings, recordings_dataset
 from glassnet.lab.lessons.experiments import clear_example, experiment
 from glassnet.lab.messages import Json
 from glassnet.lab.views.pictures import extremes, pictures
 from glassnet.model import shipped
 from glassnet.nn import Array
-from glassnet.tasks.recordings import SAMPLE, read_recordings, recordings_dataset
 
 _SHOWN, _FIRING = 8, 3
 

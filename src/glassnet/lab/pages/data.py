@@ -193,8 +193,8 @@ def remove(project: Project, name: str) -> Json:
 @route
 def answer(workspace: DataWorkspace, file: InMemoryFile, options: DataOptions) -> Download:
     """As `glassnet predict` does. How the training file was written says little of this one."""
+    from glassnet.kinds.tables.reader import open_table
     from glassnet.tasks.predictions import predict_table
-    from glassnet.tasks.tables import open_table
 
     model, encoding = workspace.model_to_keep(), workspace.source.options.encoding
     try:

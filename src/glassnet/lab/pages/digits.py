@@ -4,12 +4,12 @@ from functools import cache
 
 from glassnet.data.dataset import Dataset
 from glassnet.errors import check_choice
+from glassnet.kinds.pictures.digits import mnist
 from glassnet.lab.state.run import Run
 from glassnet.lab.state.workspace import Workspace
 from glassnet.model import shipped
 from glassnet.nn import Examples
 from glassnet.tasks.catalog import examples_for
-from glassnet.tasks.digits import mnist
 
 _KINDS = {"textbook": "Dense", "parts": "Parts", "cnn": "Conv", "digits": "Deep"}
 

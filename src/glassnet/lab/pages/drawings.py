@@ -11,11 +11,11 @@ from typing import Annotated
 import numpy as np
 from pydantic import NonNegativeInt, StringConstraints
 
-from glassnet.data.pictures.encoder import looks_like_mnist
 from glassnet.data.tables.cells.spelling import tidy
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
 from glassnet.imaging import png
+from glassnet.kinds.pictures.encoder import looks_like_mnist
 from glassnet.lab.messages import Download, Json, route
 from glassnet.lab.state.inputs import Drawing, from_drawing
 from glassnet.lab.state.project import Part, Project

@@ -9,8 +9,10 @@ import numpy as np
 from pydantic import NonNegativeInt, StringConstraints
 
 from glassnet.data.dataset import Dataset
-from glassnet.data.recordings import createai, units
-from glassnet.data.recordings.collection import (
+from glassnet.errors import GlassnetError, check_choice
+from glassnet.files import File, InMemoryFile
+from glassnet.kinds.recordings import createai, units
+from glassnet.kinds.recordings.collection import (
     AXES,
     RATE,
     Collection,
@@ -18,9 +20,8 @@ from glassnet.data.recordings.collection import (
     shortest_for,
     too_short,
 )
-from glassnet.data.recordings.learning import usual_length
-from glassnet.errors import GlassnetError, check_choice
-from glassnet.files import File, InMemoryFile
+from glassnet.kinds.recordings.learning import usual_length
+from glassnet.kinds.recordings.reader import SAMPLE, read_recordings, recordings_dataset
 from glassnet.lab.messages import Download, Json, for_page, route
 from glassnet.lab.pages import workspace_named
 from glassnet.lab.state.inputs import Readings
@@ -28,7 +29,6 @@ from glassnet.lab.state.project import Part, Project
 from glassnet.lab.state.workspace import Workspace
 from glassnet.microbit import icons
 from glassnet.nn import Array
-from glassnet.tasks.recordings import SAMPLE, read_recordings, recordings_dataset
 from glassnet.wording import counted, quoted
 
 MAX_RECORDINGS, MAX_CLASSES, MAX_READINGS = 1_000, 20, 500

@@ -11,8 +11,9 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from glassnet.data.arrays.encoder import NumbersEncoder
 from glassnet.errors import GlassnetError
+from glassnet.kinds.numbers import logic
+from glassnet.kinds.numbers.encoder import NumbersEncoder
 from glassnet.lab.messages import Download, Json, for_page, route
 from glassnet.lab.pages import workspace_named
 from glassnet.lab.state.inputs import Drawing, from_drawing
@@ -26,7 +27,6 @@ from glassnet.microbit.sheet import steps_for_use
 from glassnet.microbit.simulator.live import LiveBoards
 from glassnet.model import Model, shipped
 from glassnet.nn.arrays import as_floats
-from glassnet.tasks import logic
 from glassnet.tasks.recipes.defaults import train
 
 MAX_FILES = 200  # in one download, which is made in memory

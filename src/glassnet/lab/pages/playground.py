@@ -7,10 +7,10 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from glassnet.data.arrays.encoder import NumbersEncoder
 from glassnet.data.dataset import Dataset
 from glassnet.data.targets.decoders import BitsDecoder
 from glassnet.errors import GlassnetError, check_choice
+from glassnet.kinds.numbers.encoder import NumbersEncoder
 from glassnet.lab.messages import Json, route
 from glassnet.lab.state.project import Project
 from glassnet.lab.state.run import Run

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, suffix_of
+from glassnet.kinds.numbers import logic
 from glassnet.lab.messages import Json, route
 from glassnet.lab.pages import workspace_named
 from glassnet.lab.pages.project import recall
@@ -15,7 +16,6 @@ from glassnet.lab.state.run import Run
 from glassnet.lab.state.source import Source
 from glassnet.lab.views import reports
 from glassnet.model import Model, load
-from glassnet.tasks import logic
 
 _TAB_PARAMETERS, _TAB_ACTIVATIONS = 5_000_000, 1_000_000
 

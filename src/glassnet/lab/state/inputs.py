@@ -7,9 +7,9 @@ from pydantic import Base64Bytes, BaseModel, Field
 
 from glassnet.data.columns import Column
 from glassnet.data.encoder import Encoded, Encoder
-from glassnet.data.recordings.encoder import RecordingEncoder
 from glassnet.errors import GlassnetError
 from glassnet.ink.drawing import prepare_drawing
+from glassnet.kinds.recordings.encoder import RecordingEncoder
 from glassnet.lab.messages import Json
 from glassnet.nn import Array
 

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from glassnet.data.dataset import Dataset
-from glassnet.data.pictures.encoder import PixelsEncoder
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, suffix_of
+from glassnet.kinds.pictures.encoder import PixelsEncoder
 from glassnet.nn import Array
 from glassnet.tasks.catalog import read_data
 from glassnet.tasks.options import DataOptions
@@ -60,7 +60,7 @@ class Source:
         if not self.file or not self.is_table:
             return self
         from glassnet.data.tables.roles.pixels import PIXELS, label_position
-        from glassnet.tasks.tables import open_table
+        from glassnet.kinds.tables.reader import open_table
 
         table, options = open_table(self.file, self.options), self.options
         label, keys = label_position(table, PIXELS), list(table.names)
@@ -79,8 +79,8 @@ class Source:
     def read(self) -> Dataset | None:
         if self.pixels is None:
             return read_data(self.file, **vars(self.options)) if self.file else None
-        from glassnet.data.pictures.gathering import Pictures
-        from glassnet.tasks.pictures import pictures_dataset
+        from glassnet.kinds.pictures.gathering import Pictures
+        from glassnet.kinds.pictures.reader import pictures_dataset
 
         classes, labels = np.unique(self.labels, return_inverse=True)
         if len(classes) < 2:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from glassnet.data.recordings import createai, units
-from glassnet.data.recordings.collection import RATE, SHORTEST
-from glassnet.data.recordings.learning import usual_length
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, check_writable
+from glassnet.kinds.recordings import createai, units
+from glassnet.kinds.recordings.collection import RATE, SHORTEST
+from glassnet.kinds.recordings.learning import usual_length
 from glassnet.microbit import icons, usb
 from glassnet.microbit.gestures.growing import GrowingFile
 from glassnet.nn import Array

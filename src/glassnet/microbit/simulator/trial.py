@@ -10,14 +10,14 @@ from typing import Any, Literal
 
 import numpy as np
 
-from glassnet.data.recordings.collection import RATE, Recording
-from glassnet.data.recordings.watching import rules_of
 from glassnet.export.quantise import quantise
+from glassnet.kinds.recordings import movements
+from glassnet.kinds.recordings.board import name_on_board
+from glassnet.kinds.recordings.collection import RATE, Recording
+from glassnet.kinds.recordings.watching import rules_of
 from glassnet.microbit import usb
-from glassnet.microbit.gestures.program import name_on_board
 from glassnet.microbit.kit import Kit
 from glassnet.microbit.layers import has_windows, switches
-from glassnet.microbit.simulator import movements
 from glassnet.microbit.simulator.board import VirtualBoard
 from glassnet.microbit.simulator.room import Room, VirtualPort
 from glassnet.microbit.simulator.samples import Row, as_typed, random_pictures, random_row

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from glassnet.data.dataset import Dataset
+from glassnet.kinds.piet.recipes import reading_layers
 from glassnet.model.recipe import Recipe
-from glassnet.tasks.recipes.piet import reading_layers
 from glassnet.training.evaluation import evaluate
 from glassnet.training.trainer import Trainer
 

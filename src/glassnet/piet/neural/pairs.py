@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from glassnet.data.codels import PICTURE_SUFFIXES, read_codels
 from glassnet.data.dataset import Dataset
-from glassnet.data.piet.encoder import PietEncoder, column_features
 from glassnet.data.targets.decoders import SequenceDecoder
 from glassnet.errors import GlassnetError
+from glassnet.kinds.piet.encoder import PietEncoder, column_features
 from glassnet.nn import Array, Examples
 from glassnet.piet.brainfuck.parser import BRAINFUCK_SUFFIXES, read_program
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet.data.codels import Codels
-from glassnet.data.piet.encoder import PietEncoder, column_features
 from glassnet.data.targets.decoders import SequenceDecoder
 from glassnet.errors import GlassnetError
+from glassnet.kinds.piet.encoder import PietEncoder, column_features
 from glassnet.model import SHIPPED_MODELS, load
 from glassnet.nn import Array
 from glassnet.nn.ctc import BLANK

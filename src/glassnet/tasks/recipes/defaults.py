@@ -7,12 +7,17 @@ from typing import Any
 from glassnet.data.dataset import Dataset
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.explain.gradients import doubts_about
+from glassnet.kinds.numbers import recipes as logic
+from glassnet.kinds.pictures import presets as digits
+from glassnet.kinds.pictures import recipes as pictures
+from glassnet.kinds.piet import recipes as piet
+from glassnet.kinds.recordings import recipes as recordings
+from glassnet.kinds.tables import recipes as tables
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 from glassnet.nn import AnyLayer
 from glassnet.notebook.progress import finish_in_view
 from glassnet.notes import Option, warn
-from glassnet.tasks.recipes import digits, logic, pictures, piet, recordings, tables
 from glassnet.tasks.recipes.choices import Choices
 from glassnet.tasks.recipes.continuing import continuing_recipe, kept_loss
 from glassnet.tasks.recipes.plain_inputs import suited_to

@@ -6,7 +6,7 @@ import numpy as np
 
 from glassnet.data.columns import NumberColumn
 from glassnet.data.dataset import Dataset
-from glassnet.data.tables.encoding.encoder import TableEncoder
+from glassnet.kinds.tables.encoder import TableEncoder
 from glassnet.model.recipe import Recipe
 
 _TINY, _SMALL = 16, 32  # neurons in the first layer

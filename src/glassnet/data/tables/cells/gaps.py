@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from glassnet.data.tables.encoding.values import Numbers
+from glassnet.data.tables.values import Numbers
 
 _NINES = re.compile(r"-?99+(\.9+)?|-9")
 _ROUND = re.compile(r"-\d00+|-32768")

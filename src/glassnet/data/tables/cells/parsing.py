@@ -23,8 +23,8 @@ from glassnet.data.tables.cells.spelling import (
     tidy,
     words_of,
 )
-from glassnet.data.tables.encoding.values import EMPTY, Labels, Numbers
 from glassnet.data.tables.table import JOIN, Series, Table, as_texts
+from glassnet.data.tables.values import EMPTY, Labels, Numbers
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.notes import Option

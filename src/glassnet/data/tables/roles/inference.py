@@ -11,9 +11,9 @@ from glassnet.data.dataset import Decision
 from glassnet.data.tables.cells.gaps import missing_code, without
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.cells.spelling import words_of
-from glassnet.data.tables.encoding.values import Labels, Numbers, Values
 from glassnet.data.tables.roles.private import is_free_text, is_personal, is_prose, names_a_person
 from glassnet.data.tables.table import Table
+from glassnet.data.tables.values import Labels, Numbers, Values
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.wording import counted, listed, quoted

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from glassnet.data.tables.encoding.values import Labels, Numbers, Values
+from glassnet.data.tables.values import Labels, Numbers, Values
 from glassnet.data.targets.answers import Targets
 from glassnet.nn import Array
 

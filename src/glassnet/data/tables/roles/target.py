@@ -9,13 +9,13 @@ from glassnet.data.dataset import Decision
 from glassnet.data.tables.cells.gaps import is_plainly_a_code, missing_code, without
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.cells.spelling import words_of
-from glassnet.data.tables.encoding.values import EMPTY, Labels, Numbers, Values
 from glassnet.data.tables.roles.inference import (
     are_versions,
     conversions,
     describe_range,
     respellings,
 )
+from glassnet.data.tables.values import EMPTY, Labels, Numbers, Values
 from glassnet.data.targets.answers import FEWEST, Targets, Task, looks_like_classes
 from glassnet.data.targets.decoders import ClassDecoder, ClassName, NumberDecoder
 from glassnet.errors import GlassnetError

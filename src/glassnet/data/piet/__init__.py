@@ -1,1 +1,0 @@
-"""Piet pictures: finding their grid, and their encoder."""

@@ -1,1 +1,0 @@
-"""From columns that have been read to a network's inputs."""

@@ -1,0 +1,1 @@
+"""Rows of named numbers, and the built-in truth tables."""

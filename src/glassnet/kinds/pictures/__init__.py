@@ -1,0 +1,1 @@
+"""Pictures of one size, learned from their pixels."""

@@ -1,0 +1,1 @@
+"""Pictures of Piet programs, of any size."""

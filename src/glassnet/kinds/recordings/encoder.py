@@ -1,0 +1,150 @@
+"""The encoder for a recording of any length: its features, each scaled."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, PositiveFloat, model_validator
+
+from glassnet.data.columns import NumberColumn
+from glassnet.data.encoder import Encoded, Encoder, finite_numbers
+from glassnet.data.frozen import Frozen
+from glassnet.errors import GlassnetError
+from glassnet.kinds.recordings import units
+from glassnet.kinds.recordings.collection import SHORTEST, shortest_for, too_short
+from glassnet.kinds.recordings.features import feature_names, features, lags_for
+from glassnet.nn import Array, Shape
+from glassnet.wording import counted, listed, quoted
+
+
+class Gesture(Frozen):
+    """What a board needs to know of a class, beside its name."""
+
+    icon: str = ""  # as CreateAI names it
+    is_quiet: bool = False  # whether it stands for doing nothing much, so that no movement is it
+    weakest: float = Field(default=0.0, ge=0)  # in g: a movement with less spread is only a bump
+    # Which way gravity points, and how many degrees off it may be: for a quiet class while it is
+    # held still, and for a gesture that is a mere turn, at its end.
+    pose: tuple[float, float, float] | None = None
+    reach: float = Field(default=0.0, ge=0, le=180)
+
+
+class RecordingEncoder(Encoder):
+    """The network sees (feature - centre) / scale, for each of `features.feature_names`."""
+
+    kind: Literal["recording"] = "recording"
+    channels: tuple[str, ...] = Field(min_length=1)
+    has_gravity: bool  # whether the first three channels are an accelerometer's x, y and z
+    sizes: tuple[PositiveFloat, ...]  # what each channel is divided by. An accelerometer's is 1 g
+    length: int = Field(ge=SHORTEST)  # of a usual recording, in readings
+    centres: tuple[float, ...]
+    scales: tuple[PositiveFloat, ...]
+    gestures: tuple[Gesture, ...] = ()  # one for each class
+
+    @model_validator(mode="after")
+    def _check_counts(self) -> Self:
+        count = len(self.input_names())
+        fits = len(self.sizes) == len(self.channels) >= 3 * self.has_gravity
+        if not (fits and len(self.centres) == len(self.scales) == count):
+            raise ValueError("the channels and the features do not match")
+        return self
+
+    @property
+    def shape(self) -> Shape:
+        return (len(self.centres),)
+
+    @property
+    def lags(self) -> tuple[int, int]:
+        return lags_for(self.length)
+
+    @property
+    def is_accelerometer(self) -> bool:
+        """Whether x, y and z are all that it takes, so that a board can sense its input."""
+        return self.has_gravity and len(self.channels) == 3
+
+    def input_names(self) -> list[str]:
+        return feature_names(self.channels, self.has_gravity)
+
+    @property
+    def fields(self) -> tuple[NumberColumn, ...]:
+        return tuple(
+            NumberColumn(name=name, fill=centre, centre=centre, scale=scale)
+            for name, centre, scale in zip(
+                self.input_names(), self.centres, self.scales, strict=True
+            )
+        )
+
+    def encode(self, raw: object) -> Array:
+        """Takes (n, time, channels), a list of recordings of any lengths, or one recording."""
+        recordings = as_recordings(raw)
+        for number, x in enumerate(recordings, start=1):
+            self.check(x, f"Recording {number}")
+        if self.has_gravity:
+            recordings = list(map(units.in_g, recordings, units.units_of(recordings)))
+        return self.scaled(self.features(recordings))
+
+    def check(self, readings: Array, place: str) -> None:
+        if readings.shape[1] != len(self.channels):
+            raise GlassnetError(
+                f"{place} has {counted(readings.shape[1], 'channel')}, but this model takes"
+                f" {len(self.channels)}: {listed(self.channels)}. Each row is one reading."
+            )
+        if len(readings) < shortest_for(self.length):
+            raise GlassnetError(too_short(place, len(readings), shortest_for(self.length)))
+
+    def features(self, recordings: Sequence[Array]) -> Array:
+        """Before scaling. Accelerations must be in g."""
+        lengths = np.array([len(x) for x in recordings])
+        result = np.empty((len(recordings), *self.shape))
+        for length in np.unique(lengths):
+            rows = np.flatnonzero(lengths == length)
+            result[rows] = self.batch_features(np.stack([recordings[row] for row in rows.tolist()]))
+        return result
+
+    def batch_features(self, recordings: Array) -> Array:
+        x = recordings / np.array(self.sizes, recordings.dtype)
+        if self.has_gravity:
+            x[..., :3] = x[..., :3].clip(-units.RANGE, units.RANGE)
+        return features(x, self.lags, self.has_gravity)
+
+    def scaled(self, values: Array) -> Array:
+        inputs: Array = (values - np.array(self.centres)) / np.array(self.scales)
+        return inputs.astype(np.float32)
+
+    def from_text(self, text: str) -> Encoded:
+        raise GlassnetError(
+            f"{quoted(text)} is not a file. This model takes recordings: JSON, CSV or a folder."
+        )
+
+    def from_values(self, values: list[Any]) -> Encoded:
+        return Encoded(self.scaled(finite_numbers([values])))
+
+
+def looks_like_recordings(x: Any) -> bool:
+    """Whether (n, a, b) is far longer than it is wide, and too narrow or signed to be pictures."""
+    if not isinstance(x, np.ndarray | list | tuple) or not np.iterable(x) or not len(x):
+        return False
+    try:
+        some = [np.asarray(item) for item in x[:20]]
+    except ValueError:
+        return False
+    if any(item.ndim != 2 or item.dtype.kind not in "if" for item in some):
+        return False
+    length, channels = max(item.shape for item in some)
+    is_signed = any((item < 0).any() for item in some)
+    return bool(length >= max(SHORTEST, 3 * channels) and (channels <= 9 or is_signed))
+
+
+def as_recordings(raw: Any) -> list[Array]:
+    """Each as (time, channels). A list of numbers is a recording with one channel."""
+    try:
+        is_one = np.ndim(raw[0]) == 0 or (np.ndim(raw[0]) == 1 and len(raw[0]) < SHORTEST)
+    except (TypeError, LookupError, ValueError):
+        raise GlassnetError(
+            "Give recordings as an array of (recordings, time, channels)."
+        ) from None
+    recordings = [finite_numbers(x).astype(np.float64) for x in ([raw] if is_one else raw)]
+    for number, x in enumerate(recordings, start=1):
+        if x.ndim not in (1, 2):
+            raise GlassnetError(f"Recording {number} has shape {x.shape}, not (time, channels).")
+    return [x[:, None] if x.ndim == 1 else x for x in recordings]

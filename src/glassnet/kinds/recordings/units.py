@@ -1,0 +1,80 @@
+"""Which unit an accelerometer wrote in. Gravity shows it: every recording has about 1 g in it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from glassnet.kinds.recordings.collection import AXES, Collection
+from glassnet.nn import Array
+from glassnet.wording import counted, listed
+
+UNITS = {"g": 1.0, "m/s²": 9.80665, "milli-g": 1000.0}
+RANGE = 2.048  # the most that a micro:bit measures, in g
+IN_G = "The accelerations are in g."
+_CLEAR_SHARE = 0.7  # of the recordings. In a throw or a spin, gravity is hard to make out
+
+
+def shows_gravity(recordings: Sequence[Array]) -> bool:
+    """Whether the first three channels look like an accelerometer's."""
+    if recordings[0].shape[1] < 3:
+        return False
+    return bool(np.mean([_clear_unit(x) is not None for x in recordings]) >= _CLEAR_SHARE)
+
+
+def has_gravity(collection: Collection) -> bool:
+    """Only CreateAI's files have icons, and they always hold accelerations."""
+    if collection.icons and collection.channels:
+        return True
+    recordings = [recording.readings for recording in collection.recordings]
+    return collection.channels[:3] in ((), AXES) and shows_gravity(recordings)
+
+
+def units_of(recordings: Sequence[Array]) -> list[str]:
+    """Each recording's own unit where that is clear, and otherwise the most usual one."""
+    clear = [_clear_unit(x) for x in recordings]
+    votes = [unit for unit in clear if unit] or [_nearest_unit(x) for x in recordings]
+    usual = Counter(votes).most_common(1)[0][0]
+    # Ten times too strong or too weak may be the movement's doing. A thousand times is not.
+    return [
+        unit or (near if "milli-g" in (usual, near := _nearest_unit(x)) else usual)
+        for unit, x in zip(clear, recordings, strict=True)
+    ]
+
+
+def in_g(readings: Array, unit: str) -> Array:
+    return np.hstack([readings[:, :3] / UNITS[unit], readings[:, 3:]])
+
+
+def converted(collection: Collection) -> Collection:
+    """In g, with a note of what they were in."""
+    recordings = collection.recordings
+    units = units_of([recording.readings for recording in recordings])
+    (usual, _), *others = Counter(units).most_common()
+    note = IN_G if usual == "g" else f"The accelerations are in {usual}, and were converted to g."
+    if others:
+        odd = [r.place for r, unit in zip(recordings, units, strict=True) if unit != usual]
+        parts = [f"{counted(count, 'recording')} in {unit}" for unit, count in others]
+        note = (
+            f"The units are mixed: most accelerations are in {usual}, with {' and '.join(parts)}"
+            f" ({listed(odd, 3)}). Each recording was converted to g."
+        )
+    pairs = zip(recordings, units, strict=True)
+    changed = [r._replace(readings=in_g(r.readings, unit)) for r, unit in pairs]
+    return replace(collection, recordings=changed).with_notes(note)
+
+
+def _strength(readings: Array) -> float:
+    return float(np.sqrt(np.square(readings[:, :3]).sum(axis=1).mean()))
+
+
+def _nearest_unit(readings: Array) -> str:
+    strength = _strength(readings) or 1.0
+    return min(UNITS, key=lambda unit: abs(np.log(strength / UNITS[unit])))
+
+
+def _clear_unit(readings: Array) -> str | None:
+    unit = _nearest_unit(readings)
+    steady = np.linalg.norm(readings[:, :3].mean(axis=0)) / UNITS[unit]
+    return unit if 0.8 < _strength(readings) / UNITS[unit] < 2.8 and 0.4 < steady < 2.4 else None
