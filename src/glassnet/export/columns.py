@@ -54,7 +54,7 @@ def _from_curve(curve: Curve, centre: float, dtype: np.dtype[np.floating]) -> In
     xs, rises, middle = np.array(curve.xs, dtype), np.diff(curve.ys), dtype.type(centre)
     slopes = rises / np.diff(xs.astype(np.float64))
     lines = np.column_stack([xs[:-1], xs[1:], np.clip(middle, xs[:-1], xs[1:]), slopes])
-    base = float(np.interp(middle, curve.xs, curve.ys))
+    base = round(float(np.interp(middle, curve.xs, curve.ys)), 6) + 0
     return Input(curve.period, curve.empty, base, lines.astype(dtype)[rises != 0])
 
 
