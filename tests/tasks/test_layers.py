@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 import glassnet
 from glassnet.errors import GlassnetError
-from glassnet.nn import Conv, Dense, MaxPool
+from glassnet.nn import Add, AvgPool, Conv, Dense, Dropout, MaxPool
+from glassnet.tasks.recipes.choices import Choices
 from glassnet.tasks.recipes.layers import read_layers
 
 
@@ -22,18 +23,42 @@ from glassnet.tasks.recipes.layers import read_layers
             (Conv(8, 5, stride=2), Conv(4, (1, 3), padding="same")),
         ),
         ("pool:3x2,conv2:stride3", (MaxPool((3, 2)), Conv(2, stride=3))),
+        (
+            "conv2:same,Add1,avg,avg:7x3",
+            (Conv(2, padding="same"), Add(1), AvgPool(), AvgPool((7, 3))),
+        ),
     ],
 )
 def test_layers_as_they_are_written(text, layers):
     assert read_layers(text, "tanh") == layers
 
 
-@given(st.lists(st.sampled_from(["conv", "pool", ":", "x", "stride", "same", ",", *"0379-²"])))
+@given(st.lists(st.sampled_from(["conv", "pool", "avg", "add", "stride", "same", *":x,0379-²"])))
 def test_any_text_gives_layers_or_a_message(parts):
     try:
         assert all(layer.describe() for layer in read_layers("".join(parts), "relu"))
     except GlassnetError as error:
         assert str(error).endswith(".")
+
+
+def test_a_shortcut_goes_around_the_same_layers_with_and_without_dropout():
+    dense, drop = Dense(8), Dropout(0.2)
+    recipe = Choices(layers="8,8,8,add2", dropout=0.2).apply(glassnet.Recipe())
+    assert recipe.layers == (dense, drop, dense, drop, dense, drop, Add(4), drop)
+    assert Choices(dropout=0).apply(recipe).layers == (dense, dense, dense, Add(2))
+
+
+@pytest.mark.parametrize(
+    ("layers", "message"), [("4,add2", "past the input"), ("4,add1", "2 values to 4")]
+)
+def test_a_shortcut_that_does_not_fit_says_why(layers, message):
+    with pytest.raises(GlassnetError, match=message):
+        glassnet.train(glassnet.read_data("xor"), layers=layers, dropout=0.1)
+
+
+def test_other_dense_layers_leave_the_layers_over_pictures_whole():
+    recipe = glassnet.Recipe(layers=read_layers("conv1:same,add1,avg,8,8,add1", "relu"))
+    assert recipe.with_sizes((5,)).layers == (*recipe.layers[:3], Dense(5))
 
 
 def test_convolutions_need_pictures():

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,10 +9,11 @@ import numpy as np
 from glassnet.data.encoder import finite_numbers
 from glassnet.data.targets.arrays import encode_answers
 from glassnet.errors import GlassnetError, check_choice
+from glassnet.explain.passes import input_gradient
 from glassnet.model import Model
 from glassnet.model.own_parts import is_own
 from glassnet.model.recipe import Recipe
-from glassnet.nn import ANY_WIDTH, BUILT_IN_LAYERS, Array, Layer, Network, Shape
+from glassnet.nn import ANY_WIDTH, BUILT_IN_LAYERS, Add, Array, Conv, Dense, Layer, Network, Shape
 from glassnet.nn.arrays import as_floats
 from glassnet.nn.examples import wanted_outputs
 from glassnet.nn.losses import LOSSES, loss_named
@@ -62,7 +62,8 @@ def check_gradients(
             own = [_check_activation(a) for a in [part.activation] if isinstance(a, Activation)]
             if own and type(part) in BUILT_IN_LAYERS:
                 return _report(own)
-            return _report([*_check_layer(part, input_shape or _shape_for(part)), *own])
+            check = _check_shortcut if type(part) is Add else _check_layer
+            return _report([*check(part, input_shape or _shape_for(part)), *own])
     raise GlassnetError("check_gradients takes an Activation, a Loss, or a layer as Scale() is.")
 
 
@@ -110,6 +111,8 @@ def compare_gradients(
             return _report([(False, f"{slip} If that is meant, pass loss={other!r}.")])
         first = next(text for ok, text in result if not ok).partition(":")[0]
         result.append((False, f"Errors flow backwards, so look first at: {first.lower()}."))
+        if any(isinstance(layer, Add) for layer in network.layers):
+            result.append((False, "A shortcut hands its whole delta to both of its inputs."))
     return _report(result)
 
 
@@ -119,7 +122,7 @@ def _check_activation(part: Activation) -> Finding:
     if not np.allclose(f.function(z[:1, :1]), a[:1, :1], equal_nan=True):
         return False, f"{part} mixes its inputs, and an activation acts on each alone. Use a Layer."
     right = (f.function(z + _STEP) - f.function(z - _STEP)) / (2 * _STEP)
-    ok, verdict = _verdict(f.slope(z, a), right, {}, partial(_place_among, "z", z))
+    ok, verdict = _verdict(f.slope(z, a), right, {}, lambda at: f"z = {z[at]:.3g}")
     if not ok and _agree(f.slope(a, z), right):
         verdict = "wrong. It is right if it is given a in place of z, so write it as slope(z, a)."
     return ok, f"The slope of {part}: {verdict}"
@@ -169,29 +172,41 @@ def _check_layer(layer: Layer, input_shape: Shape) -> list[Finding]:
     gradient, findings = layer.backward(arrays["x"], arrays["w"], delta)._asdict(), []
     for name, array in arrays.items():
         if array.size:
-            found = np.array(gradient[name], np.float64)
-            right = _nudged(cost, array, rng)
-            found[np.isnan(right)] = right[np.isnan(right)] = 0  # those that were not tried
-            ok, verdict = _verdict(found, right, {"examples": _EXAMPLES})
+            ok, verdict = _by_nudging(gradient[name], cost, array)
             findings.append((ok, f"The gradient of {type(layer).__name__} for {name}: {verdict}"))
     return findings
 
 
-def _nudged(cost: Callable[[], float], array: Array, rng: np.random.Generator) -> Array:
-    slopes = np.full(array.shape, np.nan)
-    for place in rng.permutation(array.size)[:_MOST_NUDGES]:
+def _check_shortcut(add: Any, input_shape: Shape) -> list[Finding]:
+    """The network does the adding, so it is tried in one, around layers that keep the shape."""
+    size, rng = input_shape[-1], np.random.default_rng(0)
+    inner = Dense(size, "tanh") if len(input_shape) == 1 else Conv(size, 1, "tanh")
+    network = Network.random(input_shape, [*[inner] * add.back, add, inner])
+    x, delta = rng.normal(size=(2, _EXAMPLES, *input_shape))
+    found = input_gradient(network, network.forward(x), delta)
+    ok, verdict = _by_nudging(found, lambda: (network.forward(x)[-1].z * delta).sum(), x)
+    return [(ok, f"The gradient of Add for x: {verdict}")]
+
+
+def _by_nudging(gradient: Array, cost: Callable[[], float], array: Array) -> Finding:
+    """Whether it is how the cost changes with the array, at some places chosen at random."""
+    found, right = np.zeros((2, *array.shape))
+    for place in np.random.default_rng(0).permutation(array.size)[:_MOST_NUDGES]:
         value, costs = array.flat[place], []
         for step in (_STEP, -_STEP):
             array.flat[place] = value + step
             costs.append(cost())
-        array.flat[place], slopes.flat[place] = value, (costs[0] - costs[1]) / (2 * _STEP)
-    return slopes
+        array.flat[place] = value
+        found.flat[place] = np.asarray(gradient).flat[place]
+        right.flat[place] = (costs[0] - costs[1]) / (2 * _STEP)
+    return _verdict(found, right, {"examples": _EXAMPLES})
 
 
 def _shape_for(layer: Layer) -> Shape:
     for shape in ((5,), (8, 8, 2)):
         try:
-            layer.forward(np.ones((2, *shape)), *_ones(layer.weight_shape(shape)))
+            size = layer.weight_shape(shape)
+            layer.forward(np.ones((2, *shape)), np.ones(size), np.ones(size[-1:]))
             layer.output_shape(shape)
         except Exception:  # if no shape suits it, trying it out says why
             continue
@@ -199,18 +214,9 @@ def _shape_for(layer: Layer) -> Shape:
     return (5,)
 
 
-def _ones(size: Shape) -> tuple[Array, Array]:
-    return np.ones(size), np.ones(size[-1:])
-
-
 def _example(model: Model, x: Any, y: Any) -> tuple[Array, Array]:
     """In float64. A column, as Nielsen's book has it, is one example too."""
-    if (
-        isinstance(x, np.ndarray)
-        and x.ndim == 2
-        and x.shape[1] == 1
-        and model.encoder.shape != (1,)
-    ):
+    if isinstance(x, np.ndarray) and x.shape[1:] == (1,) != model.encoder.shape:
         x = x.ravel()
     inputs, size = model.encoder.encode(x), model.decoder.size
     if not isinstance(inputs, np.ndarray):
@@ -301,10 +307,6 @@ def _agree(found: Array, right: Array) -> bool:
     found, right = found[is_defined], right[is_defined]
     allowed = _CLOSE * (np.abs(right) + 0.1 * np.abs(right).mean()) + 1e-9
     return bool((np.abs(found - right) <= allowed).all())
-
-
-def _place_among(name: str, values: Array, at: Shape) -> str:
-    return f"{name} = {values[at]:.3g}"
 
 
 def _report(findings: list[Finding]) -> GradientCheck:

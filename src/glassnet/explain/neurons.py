@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet.errors import GlassnetError
-from glassnet.explain.passes import input_gradient, responses, steps_to
-from glassnet.nn import Array, Network
+from glassnet.explain.passes import input_gradient, responses, sources, steps_to
+from glassnet.nn import Add, Array, Network
 from glassnet.nn.network import Step
 
 _ASCENT_STEPS = 24
@@ -15,7 +15,7 @@ _SILENCING_BIAS = -1e4  # so low that sigmoid and softmax give 0
 
 
 class Neuron(NamedTuple):
-    layer: int  # one of `network.weighted`
+    layer: int  # one of `network.weighted`, or an Add, whose sums are neurons with no weights
     number: int  # from 0. In a Conv layer, this is a filter
 
 
@@ -34,15 +34,21 @@ class Arithmetic(NamedTuple):
 def arithmetic(network: Network, neuron: Neuron, x: Array) -> Arithmetic:
     """A neuron's sum for one example. A filter is taken at the place where it is strongest."""
     position, number = _checked(network, neuron)
-    layer, step = network.layers[position], steps_to(network, position, x[None])[-1]
-    weights, sums = network.weights[position][..., number], step.z[0, ..., number]
+    layer, steps = network.layers[position], steps_to(network, position, x[None])
+    sums = steps[-1].z[0, ..., number]
     place = tuple(int(i) for i in np.unravel_index(sums.argmax(), sums.shape))
+    if isinstance(layer, Add):
+        inputs = np.array([steps[i].x[0][place][number] for i in (-1, -1 - layer.back)])
+        weights, bias = np.ones(2), 0.0
+    else:
+        weights, bias = network.weights[position][..., number], network.biases[position][number]
+        inputs = layer.seen(steps[-1].x)[0][place].reshape(weights.shape)
     return Arithmetic(
-        inputs=layer.seen(step.x)[0][place].reshape(weights.shape),
+        inputs=inputs,
         weights=weights,
-        bias=float(network.biases[position][number]),
+        bias=float(bias),
         z=float(sums[place]),
-        a=float(step.a[0][place][number]),
+        a=float(steps[-1].a[0][place][number]),
         activation=layer.activation,
         place=place,
     )
@@ -96,6 +102,10 @@ def switched_off(network: Network, neurons: Iterable[Neuron]) -> Network:
     copy = network.copy()
     for neuron in neurons:
         layer, number = _checked(network, neuron)
+        if layer not in network.weighted:
+            raise GlassnetError(
+                "A shortcut's sums have no weights, so they cannot be switched off."
+            )
         is_zero_at_zero = not network.layers[layer].f.function(np.zeros(1)).any()
         copy.weights[layer][..., number] = 0
         copy.biases[layer][number] = 0 if is_zero_at_zero else _SILENCING_BIAS
@@ -103,13 +113,9 @@ def switched_off(network: Network, neurons: Iterable[Neuron]) -> Network:
 
 
 def feature_maps(network: Network, x: Array) -> dict[int, Array]:
-    """For each Conv layer, its activations for one picture: (filters, height, width)."""
+    """The activations of each Conv layer and Add for one picture: (filters, height, width)."""
     steps = network.forward(x[None])
-    return {
-        position: np.moveaxis(steps[position].a[0], -1, 0)
-        for position, layer in enumerate(network.layers)
-        if layer.has_filters
-    }
+    return {i: np.moveaxis(steps[i].a[0], -1, 0) for i in sources(network) if steps[i].a.ndim == 4}
 
 
 def _sum_gradient(network: Network, steps: list[Step], numbers: Sequence[int]) -> Array:
@@ -120,8 +126,12 @@ def _sum_gradient(network: Network, steps: list[Step], numbers: Sequence[int]) -
     return input_gradient(network, steps, delta)
 
 
-def _checked(network: Network, neuron: Neuron) -> Neuron:
+def has_neuron(network: Network, neuron: Neuron) -> bool:
     layer, number = neuron
-    if layer not in network.weighted or not 0 <= number < len(network.biases[layer]):
-        raise GlassnetError(f"This network has no neuron {number} in layer {layer}.")
+    return layer in sources(network) and 0 <= number < network.shapes[layer + 1][-1]
+
+
+def _checked(network: Network, neuron: Neuron) -> Neuron:
+    if not has_neuron(network, neuron):
+        raise GlassnetError(f"This network has no neuron {neuron[1]} in layer {neuron[0]}.")
     return neuron

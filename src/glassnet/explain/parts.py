@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glassnet.explain.passes import sources
 from glassnet.model import Model
 from glassnet.nn import Array, Network
 
@@ -38,12 +39,13 @@ class Reading(NamedTuple):
 
 
 def read_parts(model: Model, x: Array) -> Reading | None:
-    """For one encoded example. None unless the model's last hidden layer has named neurons."""
+    """For one encoded example. None unless named neurons are what the outputs take."""
     network = model.network
-    if len(network.weighted) < 2 or not (names := model.neuron_names(network.weighted[-2])):
+    [hidden] = sources(network)[network.weighted[-1]]
+    if not (names := model.neuron_names(hidden)):
         return None
-    steps, weights = network.forward(x[None]), network.weights[network.weighted[-1]]
-    levels, answer = steps[network.weighted[-2]].a[0], int(steps[-1].a[0].argmax())
+    steps, weights = network.forward(x[None]), network.weights[-1]
+    levels, answer = steps[hidden].a[0], int(steps[-1].a[0].argmax())
     support = np.maximum((levels - FIRES) * (weights[:, answer] - weights.mean(axis=1)), 0)
     firing = [i for i in np.argsort(-support[: len(names)], kind="stable") if levels[i] >= FIRES]
     return Reading(

@@ -1,9 +1,24 @@
 """Passes through part of a network: forward to a layer, and from it back to the input."""
 
+from bisect import bisect_left
+
 import numpy as np
 
-from glassnet.nn import Array, Network
+from glassnet.nn import Add, Array, Network
 from glassnet.nn.network import Step
+
+
+def sources(network: Network) -> dict[int, list[int]]:
+    """Each layer of neurons and each Add, with those among them that feed it. The input is -1.
+
+    These are what a diagram draws. An Add has the layer before it, and then its shortcut's start.
+    """
+    backs = {i: [0, x.back] for i, x in enumerate(network.layers) if isinstance(x, Add)}
+    drawn = sorted([-1, *network.weighted, *backs])
+    return {
+        i: [drawn[bisect_left(drawn, i - back) - 1] for back in backs.get(i, [0])]
+        for i in drawn[1:]
+    }
 
 
 def steps_to(network: Network, layer: int, inputs: Array) -> list[Step]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from glassnet.nn import BUILT_IN_LAYERS, Layer, Network, Shape
+from glassnet.nn import BUILT_IN_LAYERS, Add, Layer, Network, Shape
 
 
 class LayerRow(NamedTuple):
@@ -27,6 +27,14 @@ def layer_rows(network: Network) -> list[LayerRow]:
             for layer, shape, w, b in parts
         ),
     ]
+
+
+def layer_name(network: Network, position: int) -> str:
+    """Layers of neurons are counted from 1, and so, apart from them, are the Adds."""
+    count = sum(i <= position for i in network.weighted)
+    if isinstance(network.layers[position], Add):
+        return f"Add {sum(isinstance(x, Add) for x in network.layers[: position + 1])}"
+    return f"Layer {count}" if count else "Input"
 
 
 def _kind(layer: Layer) -> str:

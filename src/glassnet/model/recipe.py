@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from numbers import Real
 from typing import Literal, get_args
 
@@ -11,7 +12,7 @@ from glassnet.data.pictures.parts import PARTS
 from glassnet.data.targets.decoders import SequenceDecoder
 from glassnet.engine import Engine
 from glassnet.errors import GlassnetError, check_choice, check_count, check_range
-from glassnet.nn import BUILT_IN_LAYERS, AnyLayer, Conv, Dense, Flatten, MaxPool, Network, Shape
+from glassnet.nn import BUILT_IN_LAYERS, AnyLayer, Conv, Dense, Flatten, Network, Shape
 from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.layer import Layer
 from glassnet.nn.losses import LOSSES
@@ -95,8 +96,8 @@ class Recipe(Hyperparameters):
 
     def with_sizes(self, sizes: tuple[int, ...]) -> "Recipe":
         """Other dense layers, after the same convolutions."""
-        ends = [i + 1 for i, x in enumerate(self.layers) if isinstance(x, Conv | MaxPool)]
-        return replace(self, layers=(*self.layers[: max(ends, default=0)], *map(Dense, sizes)))
+        front = takewhile(lambda layer: not isinstance(layer, Dense | Flatten), self.layers)
+        return replace(self, layers=(*front, *map(Dense, sizes)))
 
     def loss_for(self, decoder: Decoder) -> str:
         if self.loss is None:

@@ -16,7 +16,8 @@ def spliced(groups: Iterable[Iterable[Kind]]) -> tuple[Kind, ...]:
     for group in groups:
         starts.append(len(layers))
         for layer in group:
-            if isinstance(layer, Add) and layer.back < len(starts):
-                layer = replace(layer, back=len(layers) - starts[-1 - layer.back])
+            if isinstance(layer, Add):
+                first = len(starts) - 1 - layer.back  # one that is past the input must stay so
+                layer = replace(layer, back=len(layers) - (starts[first] if first >= 0 else first))
             layers.append(layer)
     return tuple(layers)

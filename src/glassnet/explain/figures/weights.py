@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from glassnet.explain.figures import style
 from glassnet.explain.figures.style import Page, Tiles
 from glassnet.explain.neurons import feature_maps, preferred_inputs
+from glassnet.explain.summary import layer_name
 from glassnet.explain.textbook import weight_pictures
 from glassnet.nn import Array, Network
 from glassnet.nn.arrays import as_floats
@@ -100,9 +101,10 @@ def feature_maps_page(network: Network, picture: Array, source: str) -> Page:
     aspect = _aspect(picture.shape)
     shown = style.viewable(as_floats(picture)[None])
     sections = {f"The input: {source}": Tiles(shown, 8, style.GREY, aspect=aspect)}
-    for position, maps in list(feature_maps(network, picture).items())[:_MOST_CONV_LAYERS]:
+    layers = [*feature_maps(network, picture).items()]
+    for position, maps in layers[:_MOST_CONV_LAYERS]:
         heading = (
-            f"Layer {network.weighted.index(position) + 1}: {len(maps)} maps of"
+            f"{layer_name(network, position)}: {len(maps)} maps of"
             f" {maps.shape[1]}x{maps.shape[2]}.{_first(_MOST_MAPS, len(maps), 'maps')}"
         )
         colours = style.SIGNED if maps.min() < 0 else style.GLOW
@@ -111,7 +113,7 @@ def feature_maps_page(network: Network, picture: Array, source: str) -> Page:
     caption = (
         "What each filter makes of one picture. A map is bright where its filter found its"
         " pattern, and each has its own scale. Where activations can be negative, those are red"
-        " and the positive ones blue."
+        f" and the positive ones blue.{_first(_MOST_CONV_LAYERS, len(layers), 'layers')}"
     )
     return style.tiles_page("feature-maps", "Feature maps", caption, sections)
 
@@ -121,10 +123,7 @@ def preferred_inputs_page(network: Network, output_names: list[str]) -> Page:
     last_conv = max(i for i, layer in enumerate(network.layers) if layer.has_filters)
     filters = [str(number + 1) for number in range(len(network.biases[last_conv]))]
     groups = {
-        f"Filters of layer {network.weighted.index(last_conv) + 1}, at the middle": (
-            last_conv,
-            filters,
-        ),
+        f"Filters of {layer_name(network, last_conv).lower()}, at the middle": (last_conv, filters),
         "Outputs": (network.weighted[-1], output_names),
     }
     sections = {}

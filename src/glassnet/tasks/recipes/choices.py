@@ -7,6 +7,7 @@ from typing import Literal
 from glassnet.engine import Engine
 from glassnet.errors import check_choice
 from glassnet.model.recipe import Recipe, Schedule
+from glassnet.model.splicing import spliced
 from glassnet.nn import AnyLayer, Conv, Dense, Dropout
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 from glassnet.nn.optimizers import Optimizer
@@ -82,12 +83,13 @@ class Choices:
         if self.dropout is None:
             return layers
         dropout = [Dropout(self.dropout)] if self.dropout else []
-        kept = [layer for layer in layers if not isinstance(layer, Dropout)]
-        result: list[AnyLayer] = []
-        for place, layer in enumerate(kept, start=1):
-            is_followed = isinstance(layer, Dense) or place == len(kept)
-            result += [layer, *dropout] if is_followed else [layer]
-        return tuple(result)
+        groups: list[list[AnyLayer]] = [
+            [] if isinstance(layer, Dropout) else [layer] for layer in layers
+        ]
+        kept = [group for group in groups if group]
+        for group in kept:
+            group += dropout if isinstance(group[0], Dense) or group is kept[-1] else []
+        return spliced(groups)
 
     def _plain(self, recipe: Recipe, optimizer: Optimizer) -> Recipe:
         """That optimizer with no penalties, and at a rate that suits it."""
