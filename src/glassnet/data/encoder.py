@@ -9,6 +9,7 @@ import numpy as np
 from glassnet.data.columns import Column
 from glassnet.data.frozen import Frozen
 from glassnet.errors import GlassnetError
+from glassnet.kinds import KINDS, Kind
 from glassnet.nn import Array, Shape
 from glassnet.nn.arrays import extremes
 from glassnet.wording import quoted
@@ -29,7 +30,12 @@ class Encoded(NamedTuple):
 class Encoder(Frozen):
     """A kind of input overrides the `from_` methods for the forms that it comes in."""
 
-    takes_pixels: ClassVar[bool] = False
+    kind: str
+    takes_pixels: ClassVar[bool] = False  # whether the network's input is a picture, of bytes
+
+    @property
+    def entry(self) -> Kind:
+        return KINDS[self.kind]
 
     @property
     @abstractmethod

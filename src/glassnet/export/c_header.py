@@ -1,7 +1,7 @@
 """A model as one C99 header, which is also C++, and allocates nothing."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.errors import GlassnetError
@@ -9,9 +9,6 @@ from glassnet.export import c_ends
 from glassnet.export import c_text as c
 from glassnet.export.c_layers import NetworkCode
 from glassnet.export.lowering import Operation
-from glassnet.kinds.pictures.encoder import PixelsEncoder
-from glassnet.kinds.recordings import to_c
-from glassnet.kinds.recordings.encoder import RecordingEncoder
 from glassnet.model import Model
 
 MAX_PARAMETERS = 5_000_000  # about 80 MB of source
@@ -36,7 +33,13 @@ _FLASH_MACROS = """\
 class Header:
     """Every name in the header starts with `name`, so that several models fit in one program."""
 
-    def __init__(self, model: Model, operations: Sequence[Operation], name: str) -> None:
+    def __init__(
+        self,
+        model: Model,
+        operations: Sequence[Operation],
+        name: str,
+        c_input: Callable[..., c_ends.End],
+    ) -> None:
         if model.network.parameters > MAX_PARAMETERS:
             raise GlassnetError(
                 f"This model has {model.network.parameters:,} parameters, and the limit for C"
@@ -45,7 +48,9 @@ class Header:
         self.name = c.identifier(name)
         self._model, self._is_int8 = model, operations[-1].quantised is not None
         self._network = NetworkCode(operations, self.name, not model.encoder.takes_pixels)
-        self._input, self._output = self._input_end(), self._output_end()
+        store = self._network.store_input
+        self._input = c_input(model.encoder, model.decoder.size, self.name, store)
+        self._output = self._output_end()
         self._parameters = self._input.parameters | self._output.parameters
 
     @property
@@ -84,25 +89,10 @@ class Header:
             *self._network.definitions(),
             self._predict_with(),
             self._predict(),
-            *self._watcher(),
+            *self._input.functions,
             "#endif",
         ]
         return "\n\n".join(sections) + "\n"
-
-    def _input_end(self) -> c_ends.End:
-        encoder = self._model.encoder
-        if isinstance(encoder, PixelsEncoder):
-            return c_ends.pixel_input(self.name, encoder)
-        store = self._network.store_input
-        if isinstance(encoder, RecordingEncoder):
-            return to_c.recording_input(self.name, encoder, store)
-        return c_ends.column_input(self.name, encoder.fields, store)
-
-    def _watcher(self) -> list[str]:
-        encoder = self._model.encoder
-        if isinstance(encoder, RecordingEncoder) and encoder.is_accelerometer:
-            return [to_c.watcher(self.name, encoder, self._model.decoder.size)]
-        return []
 
     def _output_end(self) -> c_ends.End:
         decoder = self._model.decoder

@@ -11,7 +11,6 @@ from glassnet.export.lowering import lower
 from glassnet.export.quantise import PIXEL_GRID, quantise
 from glassnet.files import write_whole
 from glassnet.model import Model
-from glassnet.nn import ANY_WIDTH
 from glassnet.notes import Option
 
 Format = Literal["onnx", "c", "json", "js"]
@@ -44,14 +43,9 @@ def export_with_facts(model: Model, to: Format, int8: bool, strings: bool, name:
         raise GlassnetError(Option("int8"), f" is for ONNX and C, not for {to}. Leave it out.")
     if not strings and to != "onnx":
         raise GlassnetError(Option("strings", False), f" is for ONNX, not for {to}. Leave it out.")
-    _check_exportable(model)
-    if model.encoder.kind == "recording" and to != "c":
-        raise GlassnetError(
-            f"A model of recordings cannot be exported to {to}, which lacks the step that works out"
-            " a recording's features. Use ",
-            Option("to", "c"),
-            ", or build it for a micro:bit.",
-        )
+    inputs = model.encoder.entry.code_for(to)
+    if not model.network.is_finite():
+        raise GlassnetError("The network has NaN or infinite weights, so it cannot be exported.")
     rounded, float_bytes = quantise(model) if int8 else None, 4 * model.network.parameters
     facts: dict[str, Any] = {
         "parameter_bytes": rounded.parameter_bytes if rounded else float_bytes,
@@ -59,10 +53,13 @@ def export_with_facts(model: Model, to: Format, int8: bool, strings: bool, name:
         "int8_activations": rounded is not None and rounded.rounds_activations,
     }
     if to in ("json", "js"):
-        return Export((json_text if to == "json" else js_text)(model).encode("ascii"), facts)
+        return Export(
+            (json_text if to == "json" else js_text)(model, inputs).encode("ascii"), facts
+        )
     if to == "c":
         grids = {0: PIXEL_GRID} if model.encoder.takes_pixels else {}  # C takes pixels as bytes
-        header = Header(model, rounded.operations if rounded else lower(model.network, grids), name)
+        operations = rounded.operations if rounded else lower(model.network, grids)
+        header = Header(model, operations, name, inputs)
         facts["parameter_bytes"] = header.parameter_bytes  # where narrow weights share a byte
         facts |= {"flash_bytes": header.flash_bytes, "ram_bytes": header.ram_bytes}
         return Export(header.text().encode("ascii"), facts | {"function": f"{header.name}_predict"})
@@ -71,7 +68,7 @@ def export_with_facts(model: Model, to: Format, int8: bool, strings: bool, name:
     from glassnet.export.onnx_model import onnx_model
 
     operations = rounded.operations if rounded else lower(model.network)
-    graph = onnx_model(model, operations, identifier(name), strings)
+    graph = onnx_model(model, operations, identifier(name), strings, inputs)
     return Export(graph.SerializeToString(), facts | interface(graph))
 
 
@@ -94,13 +91,3 @@ def choose_format(named: str | None, output: Path | None) -> Format:
             Option("to"), f" says {chosen}, but the name {output} says {shown}. Change one."
         )
     return cast(Format, chosen)
-
-
-def _check_exportable(model: Model) -> None:
-    if not model.network.is_finite():
-        raise GlassnetError("The network has NaN or infinite weights, so it cannot be exported.")
-    if ANY_WIDTH in model.encoder.shape:
-        raise GlassnetError(
-            "This model reads pictures of any size through glassnet's own code, so it cannot be"
-            " exported. Models of numbers, tables and pictures of one size can."
-        )

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
@@ -18,25 +19,23 @@ _HOW = (
     "A layer's inputs are numbered: 0 is the network's input, and n is the nth layer's output. An"
     " add layer computes activation(one input + the other)."
     " A dense layer computes activation(x @ weights + biases), where weights[i][j] joins input i to"
-    " neuron j. Pictures are [row][column][channel], and their pixels are divided by 255. A"
-    " convolution's weights are [row][column][channel][filter]. A number column gives an input"
-    " for each of its curves: ys interpolated at xs, flat beyond the ends, of the value modulo any"
-    " period. A plain number gives (value - centre) / scale. An amount is output * scale +"
-    " centre, clipped to any limits."
+    " neuron j. Pictures are [row][column][channel], and a convolution's weights are"
+    " [row][column][channel][filter]. An amount is output * scale + centre, clipped to any limits."
 )
 
 
-def json_text(model: Model) -> str:
-    document = _document(model, "JSON", _numbers)
+def json_text(model: Model, inputs_in_words: str) -> str:
+    document = _document(model, "JSON", _numbers) | {"how": f"{_HOW} {inputs_in_words}"}
     layers = ",\n  ".join(_compact(layer) for layer in document.pop("layers"))
     lines = [f" {_compact(key)}: {_compact(value)}," for key, value in document.items()]
     return "\n".join(["{", *lines, f' "layers": [\n  {layers}\n ]', "}\n"])
 
 
-def js_text(model: Model) -> str:
+def js_text(model: Model, inputs_code: str) -> str:
     # With no "<" in it, the module is safe inside a page's <script> too.
     described = _compact(_document(model, "JavaScript", _base64)).replace("<", "\\u003c")
     runtime = files("glassnet.export").joinpath("model.js").read_text("utf-8")
+    runtime = re.sub("// INPUTS.*\n", lambda _: inputs_code, runtime)
     return runtime.replace('JSON.parse("{}")', described, 1)
 
 

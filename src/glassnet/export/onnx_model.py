@@ -1,12 +1,12 @@
 """A model as ONNX: its encoder, its network and its decoder, all inside one graph."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import onnx
 
-from glassnet.data.columns import CategoryColumn, Column, NumberColumn
+from glassnet.data.columns import CategoryColumn
 from glassnet.data.targets.decoders import (
     BitsDecoder,
     ClassDecoder,
@@ -14,28 +14,24 @@ from glassnet.data.targets.decoders import (
     NumberDecoder,
     NumbersDecoder,
 )
-from glassnet.export.columns import NEVER, inputs_of, missing_code, number_columns, precision
+from glassnet.export.columns import NEVER, precision
 from glassnet.export.lowering import Operation
 from glassnet.export.onnx_graph import Graph
 from glassnet.export.onnx_layers import activate, last_sums
-from glassnet.kinds.pictures.encoder import PixelsEncoder
-from glassnet.kinds.tables.to_onnx import patterns
 from glassnet.model import Model
 
 
 def onnx_model(
-    model: Model, operations: Sequence[Operation], name: str, strings: bool
+    model: Model,
+    operations: Sequence[Operation],
+    name: str,
+    strings: bool,
+    onnx_input: Callable[..., str],
 ) -> onnx.ModelProto:
     columns, decoder = model.encoder.fields, model.decoder
     graph = Graph(reserved=(column.name for column in columns))
-    if isinstance(model.encoder, PixelsEncoder):
-        x = _pixels(graph, model.encoder)
-    elif any(isinstance(column, CategoryColumn) for column in columns):
-        x = _named_columns(graph, columns, strings)
-    else:
-        x = _matrix(graph, number_columns(columns))
     # `glassnet import` follows the graph between these two names, and reads the rest in metadata.
-    x = graph.named("network_input", x)
+    x = graph.named("network_input", onnx_input(model.encoder, graph, strings))
     z = graph.named("network_sums", last_sums(graph, x, operations))
 
     activation = model.network.layers[-1].activation
@@ -59,72 +55,6 @@ def onnx_model(
             _number_output(graph, activate(graph, z, activation), decoder.parts)
             metadata["targets"] = json.dumps(decoder.output_names())
     return graph.finish(name, metadata)
-
-
-def _pixels(graph: Graph, encoder: PixelsEncoder) -> str:
-    """ONNX's pictures have their channels first, where glassnet's have them last."""
-    is_grey = encoder.channels == 1
-    shape = encoder.shape[:2] if is_grey else encoder.shape
-    pixels = graph.add_input(graph.fresh_name("pixels"), np.float32, shape, "From 0 to 255")
-    x = graph.apply("Mul", pixels, np.float32(1 / 255))
-    return (
-        graph.reshape(x, 1, *shape) if is_grey else graph.apply("Transpose", x, perm=[0, 3, 1, 2])
-    )
-
-
-def _matrix(graph: Graph, columns: Sequence[NumberColumn]) -> str:
-    dtype, name = precision(columns), graph.fresh_name("numbers")
-    values = graph.add_input(name, dtype, [len(columns)], "In the order of the metadata's columns")
-    return _scaled(graph, values, columns, dtype)
-
-
-def _named_columns(graph: Graph, columns: Sequence[Column], strings: bool) -> str:
-    dtype, parts = precision(number_columns(columns)), []
-    for column in columns:
-        name = column.name or graph.fresh_name("unnamed")
-        if isinstance(column, NumberColumn):
-            about = "Days since 1970-01-01" if column.kind == "date" else "A number"
-            values = graph.add_input(name, dtype, [1], f"{about}, or NaN if empty")
-            parts.append(_scaled(graph, values, [column], dtype))
-        else:
-            parts.append(_one_hot(graph, name, column, strings))
-    return graph.apply("Concat", *parts, axis=1)
-
-
-def _scaled(
-    graph: Graph, values: str, columns: Sequence[NumberColumn], dtype: np.dtype[np.floating]
-) -> str:
-    inputs = [each for column in columns for each in inputs_of(column, dtype)]
-    sources = np.repeat(np.arange(len(columns), dtype=np.int64), [c.width for c in columns])
-    periods, empty, base = np.array([each[:3] for each in inputs], dtype).T
-    lines = np.zeros((len(inputs), max(len(each.lines) for each in inputs), 4), dtype)
-    for row, each in zip(lines, inputs, strict=True):
-        row[: len(each.lines)] = each.lines
-
-    x = graph.apply("Gather", values, sources, axis=1) if len(inputs) > len(columns) else values
-    is_empty = graph.apply("IsNaN", x)
-    if any(column.missing is not None for column in columns):
-        codes = np.array([missing_code(column) for column in columns], dtype)[sources]
-        is_empty = graph.apply("Or", is_empty, graph.apply("Equal", x, codes))
-    if periods.any():
-        turns = graph.apply("Floor", graph.apply("Div", x, np.where(periods, periods, 1)))
-        x = graph.apply("Sub", x, graph.apply("Mul", turns, periods))
-    low, high, start, slope = (np.ascontiguousarray(part) for part in lines.transpose(2, 0, 1))
-    x = graph.apply("Min", graph.apply("Max", graph.reshape(x, len(inputs), 1), low), high)
-    x = graph.apply("Mul", graph.apply("Sub", x, start), slope)
-    x = graph.apply("Add", graph.apply("ReduceSum", x, np.array([2], np.int64), keepdims=0), base)
-    return graph.apply("Where", is_empty, empty.astype(np.float32), graph.cast(x, np.float32))
-
-
-def _one_hot(graph: Graph, name: str, column: CategoryColumn, strings: bool) -> str:
-    about = f"One of {json.dumps(column.categories)}"
-    if not strings:
-        cells = graph.add_input(name, np.float32, [1], f"{about}, by position, or -1 if empty")
-        positions = np.arange(len(column.categories), dtype=np.float32)
-        return graph.cast(graph.apply("Equal", cells, positions), np.float32)
-    cells = graph.add_input(name, object, [1], about)
-    matches = [graph.apply("RegexFullMatch", cells, pattern=p) for p in patterns(column.categories)]
-    return graph.cast(graph.apply("Concat", *matches, axis=1), np.float32)
 
 
 def _class_outputs(

@@ -1,1 +1,134 @@
-"""The kinds of input, each in a folder of its own."""
+"""The table of the kinds of input. Each has a folder here, and one entry below.
+
+An entry names its parts as "module" or "module:name", from this folder down, and a part is imported
+only when it is used. docs/develop/architecture.md says what each part must do.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any, Literal
+
+from glassnet.errors import UnsupportedError
+from glassnet.notes import Option
+
+FOLDER = "/"  # the suffix of a folder
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kind:
+    noun: str  # what its examples are called
+    encoder: str
+    suffixes: tuple[str, ...] = ()  # of the files that may hold it. "*" is any file
+    recognises: str = ""  # tells whether such a file does, where the suffix is not enough
+    built_in: tuple[str, ...] = ()  # the names of its data that comes with glassnet
+    reader: str = ""  # a module, as `tasks.catalog.Reader` describes
+    arrays: str = ""  # takes it from arrays, in memory or in an .npz file
+    command: str = ""  # which runs its models, if it has no reader
+    # Options that only this kind reads, each with its type and its help.
+    options: Mapping[str, tuple[type, str]] = field(default_factory=dict)
+    recipe: str = ""
+    presets: tuple[str, ...] = ()
+    adapt: str = ""  # suits a dataset to the recipe, once the user has chosen
+    control: Literal["form", "picture", "text", "file"] = "file"  # for trying a model in the lab
+    exports: Mapping[str, str] = field(default_factory=dict)  # its code in each format
+    board: str = ""  # a module with `build`, for one micro:bit, and `play`, for the simulator
+    on_switches: bool = False  # whether a board's button can stand for each input
+
+    def part(self, name: str) -> Any:
+        """None if the entry does not name one."""
+        return _imported(getattr(self, name)) if getattr(self, name) else None
+
+    def code_for(self, to: str) -> Any:
+        """What turns raw input into the network's, in that format."""
+        if to in self.exports:
+            return _imported(self.exports[to])
+        others = [part for other in self.exports for part in (" or ", Option("to", other))][1:]
+        raise UnsupportedError(
+            f"A model of {self.noun} cannot be exported to {to}, which lacks the step that makes"
+            " the network's inputs from them. Use ",
+            *(others or [f"it with `glassnet {self.command or 'predict'}`"]),
+            ", or build it for a micro:bit." if self.board else ".",
+        )
+
+
+def _imported(place: str) -> Any:
+    module, _, name = place.partition(":")
+    found = import_module(f"{__name__}.{module}")
+    return getattr(found, name) if name else found
+
+
+_OF_ROWS = {
+    "onnx": "tables.to_onnx:onnx_input",
+    "c": "tables.to_c:c_input",
+    "js": "tables.to_js:JAVASCRIPT",
+    "json": "tables.to_js:IN_WORDS",
+}
+
+# By the name that model files have. A file goes to the first kind that recognises it.
+KINDS = {
+    "recording": Kind(
+        noun="recordings",
+        encoder="recordings.encoder:RecordingEncoder",
+        suffixes=(".json", ".hex", ".zip", FOLDER),
+        recognises="recordings.reader:recognises",
+        built_in=("sample-gestures",),
+        reader="recordings.reader",
+        arrays="recordings.reader:from_arrays",
+        recipe="recordings.recipes:recording_recipe",
+        exports={"c": "recordings.to_c:c_input"},
+        board="recordings.board",
+    ),
+    "pixels": Kind(
+        noun="pictures",
+        encoder="pictures.encoder:PixelsEncoder",
+        suffixes=(".zip", FOLDER),
+        recognises="pictures.reader:recognises",
+        built_in=("mnist",),
+        reader="pictures.reader",
+        arrays="pictures.arrays:from_arrays",
+        recipe="pictures.recipes:picture_recipe",
+        presets=("strokes", "parts", "quick", "cnn", "best", "tiny"),
+        control="picture",
+        exports={
+            "onnx": "pictures.exports:onnx_input",
+            "c": "pictures.exports:c_input",
+            "js": "pictures.exports:JAVASCRIPT",
+            "json": "pictures.exports:IN_WORDS",
+        },
+        board="pictures.board",
+        on_switches=True,
+    ),
+    "numbers": Kind(
+        noun="rows",
+        encoder="numbers.encoder:NumbersEncoder",
+        built_in=("xor", "counter", "register"),
+        reader="numbers.logic",
+        options={"boxes": (int, "For the counter: 1 to 15 inputs.")},
+        recipe="numbers.recipes:numbers_recipe",
+        control="form",
+        exports=_OF_ROWS,
+        board="tables.board",
+        on_switches=True,
+    ),
+    "piet": Kind(
+        noun="Piet pictures",
+        encoder="piet.encoder:PietEncoder",
+        command="piet translate",
+        recipe="piet.recipes:reading_recipe",
+    ),
+    "line": Kind(noun="lines of handwriting", encoder="lines.encoder:LineEncoder", command="read"),
+    "table": Kind(
+        noun="rows",
+        encoder="tables.encoder:TableEncoder",
+        suffixes=("*",),
+        reader="tables.reader",
+        arrays="tables.arrays:from_arrays",
+        recipe="tables.recipes:table_recipe",
+        adapt="tables.recipes:without_detail",
+        control="form",
+        exports=_OF_ROWS,
+        board="tables.board",
+        on_switches=True,
+    ),
+}

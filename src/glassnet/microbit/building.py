@@ -13,7 +13,6 @@ from glassnet.microbit.layers import (
     DenseLayer,
     check_layers,
     dense_layers,
-    has_windows,
     layer_sizes,
     shape_in_words,
     switches,
@@ -45,10 +44,9 @@ def build_kits(
     """
     _check_options(model, mode, learn, teams, own_main)
     check_layers(model)
-    if mode == "single" and not learn and has_windows(model):
-        board = single.convolution_board(model, own_main)
-        files = {"board": board.files}
-        return [Kit(board.program, files, model, team=team) for team, _ in _teams(teams)]
+    if mode == "single" and not learn:
+        kit = _single_kit(model, own_main)
+        return [dataclasses.replace(kit, team=team) for team, _ in _teams(teams)]
     layers = dense_layers(model)
     if mode == "neurons":
         _check_boards(model, layers, teams or 1)
@@ -61,10 +59,8 @@ def build_kits(
             kits.append(
                 Kit("neurons", boards, model, learn, team, channel, _notes_on_inputs(model))
             )
-        elif learn or not kits:
-            kits.append(_single_kit(model, weights, learn, team, own_main))
         else:
-            kits.append(dataclasses.replace(kits[0], team=team))
+            kits.append(dataclasses.replace(single.learning_kit(model, weights), team=team))
     return kits
 
 
@@ -83,16 +79,9 @@ def _network_number(layers: list[DenseLayer], rng: np.random.Generator) -> int:
     return int.from_bytes(hashlib.sha256(content).digest()[:4]) >> 3
 
 
-def _single_kit(
-    model: Model, layers: list[DenseLayer], learn: bool, team: int | None, own_main: bytes | None
-) -> Kit:
-    if learn:
-        board = single.learning_board(layers)
-    else:
-        board = single.trained_board(model, layers, own_main)
-    notes = ("To fit, the weights are rounded to one byte each (int8).",) * board.is_int8
-    model = single.rounded(model) if board.is_int8 else model
-    return Kit(board.program, {"board": board.files}, model, learn, team, notes=notes)
+def _single_kit(model: Model, own_main: bytes | None = None) -> Kit:
+    kit: Kit = model.encoder.entry.part("board").build(model, own_main)
+    return kit
 
 
 def _check_options(
@@ -102,8 +91,13 @@ def _check_options(
         raise GlassnetError(
             f"There are radio channels for 1 to {len(CHANNELS)} teams, not {teams}."
         )
-    if model.encoder.kind == "recording" and (mode != "single" or learn):
-        raise GlassnetError("A model of gestures runs, trained, on one board. Use ", _SINGLE, ".")
+    kind = model.encoder.entry
+    if not kind.board:
+        raise GlassnetError(f"A micro:bit lacks the step that makes inputs from {kind.noun}.")
+    if not kind.on_switches and (mode != "single" or learn):
+        raise GlassnetError(
+            f"A model of {kind.noun} runs, trained, on one board. Use ", _SINGLE, "."
+        )
     if own_main is not None and (mode != "single" or learn):
         raise GlassnetError(
             Option("own_main"), " goes with ", _SINGLE, ", and not with ", Option("learn"), "."
@@ -114,7 +108,7 @@ def _check_boards(model: Model, layers: list[DenseLayer], teams: int) -> None:
     boards = sum(layer_sizes(layers))
     if boards > MAX_BOARDS:
         try:
-            single.trained_board(model, layers)
+            _single_kit(model)
             advice = Note("It fits on one board: use ", _SINGLE, ".")
         except GlassnetError as error:
             advice = Note("It does not fit ", _SINGLE, " either. ", error.note)
@@ -136,7 +130,7 @@ def _notes_on_inputs(model: Model) -> tuple[str, ...]:
     """A column of 0s and 1s has its centre between them, and a scale of 1 at most."""
     inputs = switches(model)
     lowest = min(switch.off for switch in inputs)
-    is_plain = model.encoder.kind == "numbers" and bool(model.ranges)  # all are scaled alike
+    is_plain = bool(model.ranges) and len({switch[1:] for switch in inputs}) == 1  # scaled alike
     has_negatives = is_plain and model.ranges[0][0] < lowest - 0.01
     for name, off, on in inputs:
         if has_negatives or not (off <= 0 <= on and on - off >= 1):

@@ -14,7 +14,7 @@ from glassnet.data.frozen import Frozen
 from glassnet.errors import GlassnetError
 from glassnet.files import scratch_folder
 from glassnet.microbit.hexfile import universal_hex
-from glassnet.microbit.kit import Kit, Program
+from glassnet.microbit.kit import Kit
 from glassnet.microbit.sheet import sheet
 from glassnet.model import load
 
@@ -26,7 +26,7 @@ _InnerPath = Annotated[str, StringConstraints(pattern=f"^{_NAME}(/{_NAME})*$")]
 
 
 class Index(Frozen):
-    program: Program
+    program: str
     boards: tuple[_BoardName, ...] = Field(min_length=1)
     learns: bool
     team: int | None

@@ -6,20 +6,20 @@ from typing import Literal
 from glassnet.model import Model
 
 Mode = Literal["neurons", "single"]
-# What the boards run: a neuron each, or one of the programs for a single board.
-Program = Literal["neurons", "switches", "rows", "pictures", "gestures", "own", "logger"]
 Files = dict[str, bytes]
 
 
 @dataclass(frozen=True)
 class Kit:
-    program: Program
+    program: str  # "neurons", "switches", "own", "logger", or a name that the kind of input gives
     boards: dict[str, Files]  # by name, from the first input to the last output
     model: Model | None = None  # the logger has none
     learns: bool = False
     team: int | None = None
     channel: int | None = None  # None if the radio is not used
     notes: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ()  # how to use a single board
+    icons: tuple[str, ...] = ()  # one for each class, if the board shows them
 
 
 def short_name(board: str) -> str:

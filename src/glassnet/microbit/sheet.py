@@ -6,12 +6,10 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from glassnet.kinds.recordings.board import icons_of
 from glassnet.microbit.icons import picture_of
 from glassnet.microbit.kit import Files, Kit, short_name
 from glassnet.microbit.layers import switches
 from glassnet.microbit.neurons import board_names
-from glassnet.microbit.single import ACCELEROMETER_COLUMNS
 from glassnet.model import Model
 
 _PAGE = Path(__file__).with_name("sheet.html")
@@ -64,7 +62,7 @@ def _steps(kit: Kit, model: Model) -> list[str]:
 def steps_for_use(kit: Kit, model: Model) -> list[str]:
     """What to do with boards that are running."""
     if kit.program != "neurons":
-        return _single_steps(kit, model)
+        return list(kit.steps)
     steps = []
     if kit.learns:
         steps.append(
@@ -77,33 +75,6 @@ def steps_for_use(kit: Kit, model: Model) -> list[str]:
         f" the higher its activation. {_ANSWERS[model.decoder.kind]}"
     )
     return [*steps, playing, _MISSING]
-
-
-def _single_steps(kit: Kit, model: Model) -> list[str]:
-    names = [column.name for column in model.encoder.fields]
-    if kit.program == "own":
-        return ["It runs your own program."]
-    if kit.program == "gestures":
-        return [
-            "A dot means that it is watching. Hold it as it was held for the recordings.",
-            "Make a gesture, and pause. It shows the icon once, or nothing if it is unsure.",
-        ]
-    if kit.program == "pictures":
-        return ["It reads a picture that comes over USB, from: glassnet microbit send IMAGE"]
-    if kit.program == "rows":
-        typing = (
-            f"To ask about a row, type it in a serial terminal (115200 baud): {', '.join(names)}"
-        )
-        senses = tuple(sorted(names)) == ACCELEROMETER_COLUMNS
-        return ["Move the board, and it shows its answer.", typing] if senses else [typing]
-    learning = "Four LEDs brighten as it learns the four rows. Hold A at the start to learn again."
-    return [
-        *([learning] if kit.learns else []),
-        "The two left columns of LEDs are the inputs, downwards. The other three draw the answer.",
-        "Press A to switch the first input, and B to switch the second."
-        if len(names) == 2
-        else "Press B to move the blinking cursor, and A to switch the input under it.",
-    ]
 
 
 def _diagram(sizes: tuple[int, ...], inputs: list[str], outputs: list[str], named: bool) -> str:
@@ -184,10 +155,10 @@ def _cards(kit: Kit, inputs: list[str], outputs: list[str]) -> str:
 
 
 def _icon_cards(kit: Kit, model: Model) -> str:
-    if kit.program != "gestures":
+    if not kit.icons:
         return ""
     cards = []
-    for name, icon in zip(model.decoder.output_names(), icons_of(model), strict=True):
+    for name, icon in zip(model.decoder.output_names(), kit.icons, strict=True):
         lit = (i for i, digit in enumerate(picture_of(icon).replace(":", "")) if digit != "0")
         dots = "".join(f"M{i % 5} {i // 5}h.8v.8h-.8z" for i in lit)
         style = "width:4em;display:block;margin:0 0 .4em"

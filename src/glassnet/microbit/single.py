@@ -1,25 +1,21 @@
 """The whole network on one board: its weights as a file, and a program that suits its inputs."""
 
-import dataclasses
 import itertools
-import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from glassnet.data.columns import Column
-from glassnet.data.tables.cells.spelling import differ_by_case
 from glassnet.data.targets.decoders import ClassName
 from glassnet.data.targets.segments import SEGMENTS
 from glassnet.errors import GlassnetError
-from glassnet.export.columns import inputs_of, missing_code
-from glassnet.kinds.recordings import board as gestures
-from glassnet.microbit import convolution, learning
+from glassnet.microbit import learning
 from glassnet.microbit.hexfile import FILE_SPACE, space_needed
-from glassnet.microbit.kit import Files, Program
-from glassnet.microbit.layers import DenseLayer, layer_sizes, shape_in_words, switches
-from glassnet.microbit.sources import Setting, answer_settings, program_files, settings_file
+from glassnet.microbit.kit import Files, Kit
+from glassnet.microbit.layers import DenseLayer, dense_layers, layer_sizes, shape_in_words
+from glassnet.microbit.sources import Setting, program_files, settings_file, source
 from glassnet.model import Model
 from glassnet.nn.quantised import quantise_weights
 from glassnet.notes import Note, Option
@@ -27,80 +23,59 @@ from glassnet.notes import Note, Option
 # Of a V1's 9,376 bytes of heap, what the largest program leaves after 1 KB is set aside.
 HEAP_FOR_DATA = 2_300
 MAX_WIDTH = 128  # That heap is in pieces, and a longer list may find no gap.
-ACCELEROMETER_COLUMNS = ("x", "y", "z")
 
-_MODULES: dict[Program, tuple[str, ...]] = {
-    "switches": ("single/switches_main", "single/switches", "single/model"),
-    "rows": ("single/rows", "single/model", "single/lines"),
-    "pictures": ("single/pictures", "single/lines"),
-}
 _HEADING = "The settings of a network that runs on one board."
-_DOTS = 15  # The outputs are drawn on three columns of five LEDs, counted along each row.
+DOTS = 15  # The outputs are drawn on three columns of five LEDs, counted along each row.
 _SEGMENT_DOTS = ((0, 1, 2), (2, 5, 8), (8, 11, 14), (12, 13, 14), (6, 9, 12), (0, 3, 6), (6, 7, 8))
-_FLOAT_STEP = 2**-21  # the relative gap between neighbouring floats on a V1
+_INT8 = ("To fit, the weights are rounded to one byte each (int8).",)
 
 
-class Single(NamedTuple):
-    program: Program
+class Program(NamedTuple):
+    """What a kind of input puts on a board, and the heap that it takes beside a dense network."""
+
+    name: str
     files: Files
-    is_int8: bool = False
+    settings: list[Setting]
+    steps: tuple[str, ...]
+    held: int = 0  # bytes, for as long as the network runs
+    passing: int = 0  # and those that are free again by then
+    input_step: float = 1.0  # what the network sees for an input of 1
 
 
-def trained_board(model: Model, layers: list[DenseLayer], own_main: bytes | None = None) -> Single:
+def kit_of(model: Model, program: Program, own_main: bytes | None) -> Kit:
+    files = program.files | settings_file(_HEADING, program.settings)
+    if own_main is None:
+        return Kit(program.name, {"board": files}, model, steps=program.steps)
+    files["main.py"] = own_main
+    return Kit("own", {"board": files}, model, steps=("It runs your own program.",))
+
+
+def dense_kit(model: Model, program: Program, own_main: bytes | None) -> Kit:
     """Weights stay floats if there is room, and otherwise take one byte each."""
-    if model.encoder.kind == "recording":
-        files = gestures.board_files(model, layers, own_main)
-        return Single("gestures" if own_main is None else "own", files)
-    program = _program_for(model)
-    runs = program if own_main is None else "own"
-    _check_heap(model, layers, runs)
+    layers = dense_layers(model)
+    _check_heap(model, layers, program)
     for weight_type in "fb":
-        settings = [*_network_settings(layers, weight_type), *_model_settings(model, program)]
-        settings += [Setting("BUFFERS", ())] * (program == "pictures")
-        files = program_files(*_MODULES[program], *_network_modules(layers))
-        files |= settings_file(_HEADING, settings)
-        files["weights.bin"] = b"".join(_weight_rows(model, layers, weight_type))
-        if program != "pictures":
-            files["columns.txt"] = "".join(map(_column_lines, model.encoder.fields)).encode()
+        files = program.files | {f"{Path(n).name}.py": source(n) for n in _network_modules(layers)}
+        files["weights.bin"] = b"".join(_weight_rows(layers, weight_type, program.input_step))
         if model.decoder.kind == "class":
-            files["classes.txt"] = "".join(map(_class_line, model.decoder.names)).encode()
-        if own_main is not None:
-            files["main.py"] = own_main
-        if space_needed(files) <= FILE_SPACE:
-            return Single(runs, files, weight_type == "b")
-    raise GlassnetError(_no_file_space(layers, files))
+            files["classes.txt"] = class_lines(model.decoder.names)
+        settings = [*_network_settings(layers, weight_type), *program.settings]
+        kit = kit_of(model, program._replace(files=files, settings=settings), own_main)
+        if space_needed(kit.boards["board"]) <= FILE_SPACE:
+            return kit if weight_type == "f" else replace(kit, model=_rounded(model), notes=_INT8)
+    raise GlassnetError(_no_file_space(layers, kit.boards["board"]))
 
 
-def convolution_board(model: Model, own_main: bytes | None = None) -> Single:
-    """Weights take a byte or half of one, and the values between layers a byte."""
-    program = _program_for(model)
-    files, settings = convolution.network_files(model)
-    files |= program_files(*_MODULES[program])
-    files |= settings_file(_HEADING, [*settings, *_model_settings(model, program)])
-    files["classes.txt"] = "".join(map(_class_line, model.decoder.output_names())).encode()
-    if own_main is not None:
-        files["main.py"] = own_main
-    if (needed := space_needed(files)) > FILE_SPACE:
-        raise GlassnetError(
-            f"This network and its program need {needed:,} bytes of file space, and a micro:bit V2"
-            f" has {FILE_SPACE:,}. Train it with fewer filters, or with ",
-            Option("weight_bits", 4),
-            ".",
-        )
-    return Single(program if own_main is None else "own", files)
-
-
-def rounded(model: Model) -> Model:
+def _rounded(model: Model) -> Model:
     """The model that a board runs when its weights take one byte each."""
     weights = list(model.network.weights)
     for position in model.network.weighted:
         rows, steps = quantise_weights(weights[position])
         weights[position] = rows * steps
-    network = dataclasses.replace(model.network, weights=weights)
-    return dataclasses.replace(model, network=network, evaluation=None)
+    return replace(model, network=replace(model.network, weights=weights), evaluation=None)
 
 
-def learning_board(layers: list[DenseLayer]) -> Single:
+def learning_kit(model: Model, layers: list[DenseLayer]) -> Kit:
     hidden, output = (np.vstack([layer.weights, layer.biases]).T for layer in layers)
     settings = [
         Setting("HIDDEN", [list(row) for row in hidden], "each neuron's weights, then its bias"),
@@ -108,24 +83,21 @@ def learning_board(layers: list[DenseLayer]) -> Single:
         *learning.STEP_SETTINGS,
         *learning.STOP_SETTINGS,
         *_network_settings(layers, "f"),
-        *_switch_settings(2, (0, 1), _strokes(1, seven_segment=False)),
+        *switch_settings(2, (0, 1), strokes_for(1, seven_segment=False)),
     ]
     modules = ("single/learning_main", "single/learning", "single/backprop", "single/switches")
     files = program_files(*modules, *_network_modules(layers))
-    files |= settings_file(_HEADING, settings)
-    return Single("switches", files)
+    learns = "Four LEDs brighten as it learns the four rows. Hold A at the start to learn again."
+    program = Program("switches", files, settings, (learns, *switch_steps(2)))
+    return replace(kit_of(model, program, None), learns=True)
 
 
-def _program_for(model: Model) -> Program:
-    encoder, decoder = model.encoder, model.decoder
-    if encoder.takes_pixels and decoder.kind == "class":
-        return "pictures"
-    if encoder.fields:
-        can_draw = decoder.kind == "bits" and decoder.size <= _DOTS
-        return "switches" if encoder.has_switches and can_draw else "rows"
-    raise GlassnetError(
-        "A micro:bit runs models of switches, of a table's rows, or of pictures to classes."
-        f" This one goes from {encoder.kind} to {decoder.kind}."
+def switch_steps(inputs: int) -> tuple[str, ...]:
+    return (
+        "The two left columns of LEDs are the inputs, downwards. The other three draw the answer.",
+        "Press A to switch the first input, and B to switch the second."
+        if inputs == 2
+        else "Press B to move the blinking cursor, and A to switch the input under it.",
     )
 
 
@@ -138,21 +110,7 @@ def _network_settings(layers: list[DenseLayer], weight_type: str) -> list[Settin
     return [Setting("LAYERS", shapes), Setting("WEIGHT_TYPE", weight_type)]
 
 
-def _model_settings(model: Model, program: Program) -> list[Setting]:
-    encoder, decoder = model.encoder, model.decoder
-    if encoder.kind == "pixels":
-        picture = " ".join(map(str, (*encoder.shape, encoder.style)))
-        return [Setting("PICTURE", picture), Setting("PIXELS", math.prod(encoder.shape))]
-    names = [column.name for column in encoder.fields]
-    settings = [*answer_settings(decoder), Setting("COLUMNS", len(names))]
-    if program == "switches" and decoder.kind == "bits":
-        strokes = _strokes(decoder.size, decoder.seven_segment)
-        return [*settings, *_switch_settings(len(names), switches(model)[0][1:], strokes)]
-    senses = tuple(sorted(names)) == ACCELEROMETER_COLUMNS
-    return [*settings, Setting("INPUTS", encoder.shape[0]), Setting("USES_ACCELEROMETER", senses)]
-
-
-def _switch_settings(
+def switch_settings(
     inputs: int, levels: tuple[float, float], strokes: tuple[int, ...]
 ) -> list[Setting]:
     return [
@@ -162,7 +120,7 @@ def _switch_settings(
     ]
 
 
-def _strokes(outputs: int, seven_segment: bool) -> tuple[int, ...]:
+def strokes_for(outputs: int, seven_segment: bool) -> tuple[int, ...]:
     """For each output, the dots that it lights when off and when on."""
 
     def mask(segments: str) -> int:
@@ -176,9 +134,7 @@ def _strokes(outputs: int, seven_segment: bool) -> tuple[int, ...]:
     return tuple(dots for i in range(outputs) for dots in (0, 1 << i))
 
 
-def _weight_rows(model: Model, layers: list[DenseLayer], weight_type: str) -> Iterator[bytes]:
-    # Pixels stay whole numbers, which a V1 multiplies far faster than floats.
-    input_step = 1 / 255 if model.encoder.takes_pixels else 1
+def _weight_rows(layers: list[DenseLayer], weight_type: str, input_step: float) -> Iterator[bytes]:
     for weights, biases, _ in layers:
         if weight_type == "b":
             rows, steps = quantise_weights(weights)
@@ -189,38 +145,9 @@ def _weight_rows(model: Model, layers: list[DenseLayer], weight_type: str) -> It
         input_step = 1
 
 
-def _column_lines(column: Column) -> str:
-    name = " ".join(column.name.split())
-    if column.kind == "category":
-        is_cased = differ_by_case(column.categories)
-        lines = [_spellings(" ".join(text.split()), is_cased) for text in column.categories]
-        return "\n".join([f"{name}\t{len(lines)}\t{'A' if is_cased else 'a'}", *lines, ""])
-    if abs(column.centre) * _FLOAT_STEP > column.scale / 100:
-        raise GlassnetError(
-            f"The column {column.name!r} is about {column.centre:g} but varies by only"
-            f" {column.scale:g}, which a micro:bit's six digits cannot follow. Subtract a round"
-            " number from it, or leave it out, and train again."
-        )
-    lines = []
-    for period, empty, base, pieces in inputs_of(column, np.dtype(np.float64)):
-        for i, piece in enumerate(pieces.tolist() or [[0, 0, 0, 0]]):
-            start = "+0 0" if i else f"{empty:.6g} {base:.6g}"
-            lines.append(" ".join([start, *(f"{figure:.7g}" for figure in (period, *piece))]))
-    return "\n".join([f"{name}\t{len(lines)}\t{missing_code(column):.8g}", *lines, ""])
-
-
-def _spellings(category: str, is_cased: bool) -> str:
-    """Each between tabs, as a board has them: it puts only A to Z in lower case."""
-    forms = [category, category + ".0"] if category.lstrip("-").isdecimal() else [category]
-    forms += [category.removesuffix(".0")]
-    if not is_cased:
-        cases = (*forms, category.lower(), category.upper(), category.title())
-        forms = [text.encode().lower().decode() for text in cases]
-    return "".join(f"\t{text}" for text in dict.fromkeys(forms) if text) + "\t"
-
-
-def _class_line(name: ClassName) -> str:
-    return f"{type(name).__name__} {' '.join(str(name).splitlines())}\n"
+def class_lines(names: Iterable[ClassName]) -> bytes:
+    lines = (f"{type(name).__name__} {' '.join(str(name).splitlines())}\n" for name in names)
+    return "".join(lines).encode()
 
 
 def _heap_needed(model: Model, layers: list[DenseLayer], program: Program) -> int:
@@ -234,12 +161,7 @@ def _heap_needed(model: Model, layers: list[DenseLayer], program: Program) -> in
     # A layer's inputs, its sums and a row of weights take 4 bytes a value.
     working = max(4 * before + 8 * size for before, size in itertools.pairwise((0, *sizes[1:])))
     working += 16 * sizes[-1]  # The last answer's outputs may linger, and split the heap.
-    if model.encoder.takes_pixels:
-        return settings + 5 * sizes[0] // 4 + working  # The pixels need one unbroken gap.
-    columns = model.encoder.fields
-    longest = max(len(line) for c in columns for line in _column_lines(c).encode().splitlines())
-    row = (48 if program == "rows" else 8) * len(columns)  # A typed row is held as text, too.
-    return settings + 8 * sizes[0] + max(working, row + 5 * longest)
+    return settings + program.held + max(working, program.passing)
 
 
 def _check_heap(model: Model, layers: list[DenseLayer], program: Program) -> None:

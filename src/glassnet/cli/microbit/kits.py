@@ -21,7 +21,7 @@ from glassnet.cli.microbit.usb import FolderArgument
 
 if TYPE_CHECKING:
     from glassnet.microbit.kit import Kit
-    from glassnet.microbit.simulator.trial import Answer, Report
+    from glassnet.microbit.simulator.player import Answer, Report
 
 app = App("Run a network on BBC micro:bits.", "build xor.safetensors -o boards", "flash boards")
 

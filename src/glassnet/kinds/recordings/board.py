@@ -1,19 +1,24 @@
 """A model of gestures on one board, which watches its own accelerometer."""
 
+from array import array
 from collections.abc import Iterator
+from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 
 from glassnet.errors import GlassnetError
-from glassnet.kinds.recordings import watching
+from glassnet.kinds.recordings import movements, watching
 from glassnet.kinds.recordings.collection import RATE
 from glassnet.kinds.recordings.encoder import RecordingEncoder
-from glassnet.microbit import icons
+from glassnet.microbit import icons, single
 from glassnet.microbit.hexfile import FILE_SPACE, space_needed
-from glassnet.microbit.kit import Files
-from glassnet.microbit.layers import DenseLayer, layer_sizes, shape_in_words
-from glassnet.microbit.sources import Setting, program_files, settings_file
+from glassnet.microbit.kit import Kit
+from glassnet.microbit.layers import DenseLayer, dense_layers, layer_sizes, shape_in_words
+from glassnet.microbit.simulator.player import LOOK_EVERY, Player
+from glassnet.microbit.sources import Setting, program_files
 from glassnet.model import Model
+from glassnet.nn import Array
 from glassnet.notes import Note, Option
 from glassnet.wording import listed
 
@@ -23,10 +28,14 @@ WIDEST, MOST_NEURONS, MOST_LAYERS = 32, 56, 3
 _LONGEST_NAME = 60  # bytes
 _LEVELS = 4095  # on each side of 0, so that 55 products add up within a V1's 31 bits
 _MODULES = ("main", "gestures", "sensor", "features", "layers", "judge", "dot")
+_STEPS = (
+    "A dot means that it is watching. Hold it as it was held for the recordings.",
+    "Make a gesture, and pause. It shows the icon once, or nothing if it is unsure.",
+)
 
 
-def board_files(model: Model, layers: list[DenseLayer], own_main: bytes | None = None) -> Files:
-    encoder = model.encoder
+def build(model: Model, own_main: bytes | None) -> Kit:
+    encoder, layers = model.encoder, dense_layers(model)
     assert isinstance(encoder, RecordingEncoder)
     _check_fits(encoder, layers)
     files = program_files(
@@ -43,12 +52,12 @@ def board_files(model: Model, layers: list[DenseLayer], own_main: bytes | None =
         Setting("LAYERS", tuple((len(layer.biases), layer.activation) for layer in layers)),
         Setting("WIDEST", max(layer_sizes(layers))),
     ]
-    files |= settings_file("The settings of a network that recognises gestures.", settings)
+    gestures = watching.gestures_of(encoder, model.decoder.size)
+    shown = icons.filled_in([gesture.icon for gesture in gestures])
     files["weights.bin"] = b"".join(_weights(encoder, layers))
-    files["classes.txt"] = "".join(_class_lines(model, encoder)).encode()
-    if own_main is not None:
-        files["main.py"] = own_main
-    if (needed := space_needed(files)) > FILE_SPACE:
+    files["classes.txt"] = "".join(_class_lines(model, encoder, shown)).encode()
+    kit = single.kit_of(model, single.Program("gestures", files, settings, _STEPS), own_main)
+    if (needed := space_needed(kit.boards["board"])) > FILE_SPACE:
         raise GlassnetError(
             f"This {shape_in_words(layers)} network and its program need {needed:,} bytes of file"
             f" space, and a micro:bit V2 has {FILE_SPACE:,}. Shorten your own program, if you have"
@@ -56,13 +65,7 @@ def board_files(model: Model, layers: list[DenseLayer], own_main: bytes | None =
             Option("layers"),
             ".",
         )
-    return files
-
-
-def icons_of(model: Model) -> list[str]:
-    assert isinstance(model.encoder, RecordingEncoder)
-    gestures = watching.gestures_of(model.encoder, model.decoder.size)
-    return icons.filled_in([gesture.icon for gesture in gestures])
+    return kit if own_main else replace(kit, icons=tuple(shown))
 
 
 def name_on_board(name: str) -> str:
@@ -100,8 +103,61 @@ def _weights(encoder: RecordingEncoder, layers: list[DenseLayer]) -> Iterator[by
             yield np.array([step, bias], "<f4").tobytes()
 
 
-def _class_lines(model: Model, encoder: RecordingEncoder) -> Iterator[str]:
+def _class_lines(model: Model, encoder: RecordingEncoder, shown: list[str]) -> Iterator[str]:
     rules = watching.rules_of(encoder, model.decoder.size)
-    for name, icon, rule in zip(model.decoder.output_names(), icons_of(model), rules, strict=True):
+    for name, icon, rule in zip(model.decoder.output_names(), shown, rules, strict=True):
         figures = [f"{figure:g}" for figure in rule]
         yield "\t".join([name_on_board(name), icons.picture_of(icon), *figures]) + "\n"
+
+
+def play(player: Player, model: Model) -> Iterator[bool]:
+    assert isinstance(model.encoder, RecordingEncoder)
+    return (_replay if player.recordings else _swing)(player, model, model.encoder)
+
+
+def _move(player: Player, readings: Array) -> Iterator[bool]:
+    for values in movements.in_milli_g(readings):
+        player.board.accelerometer.values = values
+        yield from player.wait(lambda: False, 1000 / RATE - 1)
+
+
+def _replay(player: Player, model: Model, encoder: RecordingEncoder) -> Iterator[bool]:
+    """A movement must be named once, and whatever stands for doing nothing, never."""
+    held, printed = movements.FLAT, player.board.printed
+    rules = watching.rules_of(encoder, model.decoder.size)
+    names = map(name_on_board, model.decoder.output_names())
+    quiet = {name for name, rule in zip(names, rules, strict=True) if not rule.moving}
+    yield from _move(player, movements.rest(held, encoder.length))
+    for readings, label, place in player.recordings:
+        yield from _move(player, movements.lead_in(readings, held, encoder.length))
+        start, played = player.room.clock.now, movements.played(readings, encoder.length)
+        if player.kit.program != "own":
+            printed.clear()
+        for _ in _move(player, played):
+            yield True
+            start += LOOK_EVERY * bool(printed)  # The wait for its answer is over.
+        held, name = played[-1], name_on_board(str(label))
+        if player.kit.program == "own":
+            player.report.printed = list(printed)
+            continue
+        # A pose is announced on arrival, which may be before its recording or after another's.
+        said = [word for word in player.said("gesture") if word not in quiet]
+        is_right = said == ([] if name in quiet else [name])
+        player.record(place, ", ".join(said) or "nothing", start, is_right)
+
+
+def _swing(player: Player, model: Model, encoder: RecordingEncoder) -> Iterator[bool]:
+    """With no recordings, the board's own arithmetic is checked on made-up movements."""
+    rng = np.random.default_rng(player.rng.getrandbits(32))
+    yield from _move(player, movements.rest(movements.FLAT, encoder.length))
+    for number in range(1, player.changes + 2):
+        start, readings = player.room.clock.now, movements.made_up(encoder.length, rng)
+        yield from _move(player, readings)
+        series = np.column_stack([readings, np.linalg.norm(readings, axis=1)])
+        rings = [array("h", row) for row in (1000 * series.T).round().astype(int).tolist()]
+        sensor = SimpleNamespace(rings=rings, start=0, listen=lambda: None)
+        outputs = player.board.modules["layers"].run(sensor)
+        wanted = model.outputs(encoder.scaled(encoder.features([readings])))[0]
+        said = model.decoder.output_names()[int(np.argmax(outputs))]
+        is_right = len(outputs) == len(wanted) and np.allclose(outputs, wanted, atol=0.02)
+        player.record(f"made-up swing {number}", said, start, is_right)

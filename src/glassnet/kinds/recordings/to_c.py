@@ -1,11 +1,9 @@
 """Recordings in C: their features, and a watcher that names each movement once."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from glassnet.export import c_text as c
-from glassnet.export.c_ends import End
+from glassnet.export.c_ends import End, Store
 from glassnet.kinds.recordings import features, watching
 from glassnet.kinds.recordings.collection import RATE
 from glassnet.kinds.recordings.encoder import RecordingEncoder
@@ -190,8 +188,7 @@ static inline int {name}_watch({name}_watcher *w, float x, float y, float z) {{
 }}"""
 
 
-def recording_input(name: str, encoder: RecordingEncoder, store: Callable[[str], str]) -> End:
-    """Fills `x` with the network's inputs. `store` gives the C that turns a float into one."""
+def c_input(encoder: RecordingEncoder, outputs: int, name: str, store: Store) -> End:
     macro, channels = name.upper(), len(encoder.channels)
     words = {
         "name": name,
@@ -225,6 +222,7 @@ def recording_input(name: str, encoder: RecordingEncoder, store: Callable[[str],
             ),
             _FEATURES.format(**words, totals=_TOTALS.format(**words) * encoder.has_gravity),
         ],
+        functions=[_watcher(name, encoder, outputs)] if encoder.is_accelerometer else [],
         statements=[
             f"float features[{macro}_FEATURES];",
             f"{name}_features(readings, count, features);",
@@ -240,7 +238,7 @@ def recording_input(name: str, encoder: RecordingEncoder, store: Callable[[str],
     )
 
 
-def watcher(name: str, encoder: RecordingEncoder, classes: int) -> str:
+def _watcher(name: str, encoder: RecordingEncoder, classes: int) -> str:
     rules = np.array(watching.rules_of(encoder, classes), np.float32)
     return _WATCHER.format(
         name=name,

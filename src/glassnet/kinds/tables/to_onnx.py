@@ -1,10 +1,17 @@
-"""The spellings of a category that the table encoder accepts, as a pattern for ONNX."""
+"""A row in ONNX: its numbers through their curves, and a pattern for each category."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Sequence
 
+import numpy as np
+
+from glassnet.data.columns import CategoryColumn, Column, NumberColumn
+from glassnet.data.encoder import Encoder
 from glassnet.data.tables.cells.spelling import cased_key, differ_by_case, key
+from glassnet.export.columns import inputs_of, missing_code, number_columns, precision
+from glassnet.export.onnx_graph import Graph
 
 # In the syntax of RE2, which ONNX uses.
 _SPACE = r"[\s\pZ\x0b\x1c-\x1f\x85]"
@@ -17,7 +24,66 @@ _LOOKALIKES = {
 }
 
 
-def patterns(categories: Sequence[str]) -> list[str]:
+def onnx_input(encoder: Encoder, graph: Graph, strings: bool) -> str:
+    if len(columns := number_columns(encoder.fields)) < len(encoder.fields):
+        return _named_columns(graph, encoder.fields, strings)
+    dtype, name = precision(columns), graph.fresh_name("numbers")
+    values = graph.add_input(name, dtype, [len(columns)], "In the order of the metadata's columns")
+    return _scaled(graph, values, columns, dtype)
+
+
+def _named_columns(graph: Graph, columns: Sequence[Column], strings: bool) -> str:
+    dtype, parts = precision(number_columns(columns)), []
+    for column in columns:
+        name = column.name or graph.fresh_name("unnamed")
+        if isinstance(column, NumberColumn):
+            about = "Days since 1970-01-01" if column.kind == "date" else "A number"
+            values = graph.add_input(name, dtype, [1], f"{about}, or NaN if empty")
+            parts.append(_scaled(graph, values, [column], dtype))
+        else:
+            parts.append(_one_hot(graph, name, column, strings))
+    return graph.apply("Concat", *parts, axis=1)
+
+
+def _scaled(
+    graph: Graph, values: str, columns: Sequence[NumberColumn], dtype: np.dtype[np.floating]
+) -> str:
+    inputs = [each for column in columns for each in inputs_of(column, dtype)]
+    sources = np.repeat(np.arange(len(columns), dtype=np.int64), [c.width for c in columns])
+    periods, empty, base = np.array([each[:3] for each in inputs], dtype).T
+    lines = np.zeros((len(inputs), max(len(each.lines) for each in inputs), 4), dtype)
+    for row, each in zip(lines, inputs, strict=True):
+        row[: len(each.lines)] = each.lines
+
+    x = graph.apply("Gather", values, sources, axis=1) if len(inputs) > len(columns) else values
+    is_empty = graph.apply("IsNaN", x)
+    if any(column.missing is not None for column in columns):
+        codes = np.array([missing_code(column) for column in columns], dtype)[sources]
+        is_empty = graph.apply("Or", is_empty, graph.apply("Equal", x, codes))
+    if periods.any():
+        turns = graph.apply("Floor", graph.apply("Div", x, np.where(periods, periods, 1)))
+        x = graph.apply("Sub", x, graph.apply("Mul", turns, periods))
+    low, high, start, slope = (np.ascontiguousarray(part) for part in lines.transpose(2, 0, 1))
+    x = graph.apply("Min", graph.apply("Max", graph.reshape(x, len(inputs), 1), low), high)
+    x = graph.apply("Mul", graph.apply("Sub", x, start), slope)
+    x = graph.apply("Add", graph.apply("ReduceSum", x, np.array([2], np.int64), keepdims=0), base)
+    return graph.apply("Where", is_empty, empty.astype(np.float32), graph.cast(x, np.float32))
+
+
+def _one_hot(graph: Graph, name: str, column: CategoryColumn, strings: bool) -> str:
+    about = f"One of {json.dumps(column.categories)}"
+    if not strings:
+        cells = graph.add_input(name, np.float32, [1], f"{about}, by position, or -1 if empty")
+        positions = np.arange(len(column.categories), dtype=np.float32)
+        return graph.cast(graph.apply("Equal", cells, positions), np.float32)
+    cells = graph.add_input(name, object, [1], about)
+    matches = [
+        graph.apply("RegexFullMatch", cells, pattern=p) for p in _patterns(column.categories)
+    ]
+    return graph.cast(graph.apply("Concat", *matches, axis=1), np.float32)
+
+
+def _patterns(categories: Sequence[str]) -> list[str]:
     """One for each of a column's categories. The empty category matches no cell."""
     is_cased = differ_by_case(categories)
     return [_pattern(category, is_cased) if category else _NOTHING for category in categories]

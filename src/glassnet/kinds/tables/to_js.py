@@ -1,0 +1,9 @@
+"""A row in JavaScript, and in words for those who read the JSON."""
+
+from pathlib import Path
+
+JAVASCRIPT = Path(__file__).with_name("inputs.js").read_text("utf-8")
+IN_WORDS = (
+    "A number column gives an input for each of its curves: ys interpolated at xs, flat beyond the"
+    " ends, of the value modulo any period. A plain number gives (value - centre) / scale."
+)
