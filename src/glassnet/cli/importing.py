@@ -57,13 +57,14 @@ def import_weights(
     check_not_an_input(output, file)
     check_writable(output)
 
+    from glassnet.explain.passes import sources
     from glassnet.importing.files import read_model
     from glassnet.importing.options import ImportOptions
 
     model = read_model(file, ImportOptions(**those_of(ImportOptions, given)))
     model.save(output)
     network = model.network
-    activations = [network.layers[i].activation for i in network.weighted]
+    activations = [network.layers[i].activation for i in sources(network)]
     if as_json:
         show_json(
             {

@@ -52,20 +52,9 @@ class Header:
         self._input = c_input(model.encoder, model.decoder.size, self.name, store)
         self._output = self._output_end()
         self._parameters = self._input.parameters | self._output.parameters
-
-    @property
-    def parameter_bytes(self) -> int:
-        return sum(self._network.array_bytes)
-
-    @property
-    def flash_bytes(self) -> int:
-        """The constants. The code adds a few thousand bytes."""
-        return self._input.flash_bytes + self.parameter_bytes
-
-    @property
-    def ram_bytes(self) -> int:
-        """The scratch memory, apart from the caller's own input and output."""
-        return self._network.ram_bytes
+        self.parameter_bytes = sum(self._network.array_bytes)
+        self.flash_bytes = self._input.flash_bytes + self.parameter_bytes  # without the code
+        self.ram_bytes = self._network.ram_bytes  # without the caller's own input and output
 
     @property
     def fits_avr(self) -> bool:

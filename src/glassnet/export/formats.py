@@ -53,9 +53,8 @@ def export_with_facts(model: Model, to: Format, int8: bool, strings: bool, name:
         "int8_activations": rounded is not None and rounded.rounds_activations,
     }
     if to in ("json", "js"):
-        return Export(
-            (json_text if to == "json" else js_text)(model, inputs).encode("ascii"), facts
-        )
+        text = json_text(model, inputs) if to == "json" else js_text(model, inputs)
+        return Export(text.encode("ascii"), facts)
     if to == "c":
         grids = {0: PIXEL_GRID} if model.encoder.takes_pixels else {}  # C takes pixels as bytes
         operations = rounded.operations if rounded else lower(model.network, grids)

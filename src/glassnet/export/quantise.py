@@ -39,11 +39,11 @@ class Int8Network:
 
     def predict(self, inputs: Array) -> Array:
         """The last layer's activations, with the rounding that an exported model does."""
-        outputs: Array = engine.predict(self._rounding, inputs)
+        outputs: Array = engine.predict(self.network, inputs)
         return outputs
 
     @functools.cached_property
-    def _rounding(self) -> Network:
+    def network(self) -> Network:
         """The network with its weights rounded, and a Rounding after each value that has a grid."""
         groups: list[list[Layer]] = [[], *([layer] for layer in self.original.layers)]
         values = {0: self.operations[0].inputs[0]}

@@ -11,6 +11,8 @@ import numpy as np
 from glassnet.data.targets.decoders import ClassName
 from glassnet.data.targets.segments import SEGMENTS
 from glassnet.errors import GlassnetError
+from glassnet.export.lowering import lower
+from glassnet.export.quantise import Int8Network
 from glassnet.microbit import learning
 from glassnet.microbit.hexfile import FILE_SPACE, space_needed
 from glassnet.microbit.kit import Files, Kit
@@ -68,11 +70,8 @@ def dense_kit(model: Model, program: Program, own_main: bytes | None) -> Kit:
 
 def _rounded(model: Model) -> Model:
     """The model that a board runs when its weights take one byte each."""
-    weights = list(model.network.weights)
-    for position in model.network.weighted:
-        rows, steps = quantise_weights(weights[position])
-        weights[position] = rows * steps
-    return replace(model, network=replace(model.network, weights=weights), evaluation=None)
+    rounded = Int8Network(model.network, lower(model.network, weight_bits=8))
+    return replace(model, network=rounded.network, evaluation=None)
 
 
 def learning_kit(model: Model, layers: list[DenseLayer]) -> Kit:

@@ -25,10 +25,9 @@ def edges_page(pictures: Array, edges: Edges) -> Page:
     heading = (
         "Each neuron's weights, above the edge or stroke most like them, and how much that explains"
     )
-    caption = edges.verdict() + " Those shown run evenly from best to worst." * (
-        len(shown) < len(ranked)
-    )
-    tiles = Tiles(pairs, 8, style.SIGNED, labels, pairs.shape[1] / pairs.shape[2])
+    evenly = " Those shown run evenly from best to worst." * (len(shown) < len(ranked))
+    caption = edges.verdict() + evenly
+    tiles = Tiles(pairs, 8, style.SIGNED, labels)
     return style.tiles_page("edges", "Does the first layer find edges?", caption, {heading: tiles})
 
 
@@ -36,7 +35,7 @@ def loops_page(network: Network, digits: Array, parts: Parts) -> Page:
     """A row for each second-layer neuron: its scores, what moves it, and the digits it likes."""
     layer, scores = network.weighted[1], np.minimum(parts.overall, parts.within_digit)
     shown = np.argsort(-scores, kind="stable")[:_MOST_NEURONS]
-    caption = parts.verdict() + f" These are the best {len(shown)}." * (len(shown) < len(scores))
+    caption = parts.verdict() + style.shown_of(len(shown), len(scores), "neurons", "best")
     page = style.new_page(
         "loops", "Does the second layer find loops?", caption, 0.5 * len(shown) + 1.1
     )

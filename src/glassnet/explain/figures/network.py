@@ -29,8 +29,7 @@ def layers_page(network: Network) -> Page:
     caption = (
         f"{network.parameters:,} parameters: {weights:,} weights and"
         f" {network.parameters - weights:,} biases."
-        + f" These are the first {len(rows) - 1} layers."
-        * (len(rows) < len(every_row))
+        + style.shown_of(len(rows) - 1, len(network.layers), "layers")
     )
     page = style.new_page("layers", "The layers", caption, 0.34 * (len(rows) + 1))
     axes, largest = page.figure.subplots(), max(row.parameters for row in every_row)

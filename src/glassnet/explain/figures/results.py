@@ -68,8 +68,7 @@ def confusion_page(evaluation: Evaluation) -> Page:
     caption = (
         f"{evaluation.score:.2%} of {evaluation.examples:,} examples were answered rightly."
         " Right answers are green. Mistakes are amber, on a scale of their own."
-        + f" These are the {len(kept)} most confused of {len(counts):,} classes."
-        * (len(kept) < len(counts))
+        + style.shown_of(len(kept), len(counts), "classes", "most confused")
     )
     is_right = np.eye(len(kept), dtype=bool)
     recall = np.diag(counts) / np.maximum(counts.sum(axis=1), 1)
@@ -78,26 +77,16 @@ def confusion_page(evaluation: Evaluation) -> Page:
     colours[is_right] = _RIGHT(recall[kept])
 
     names = [style.label(evaluation.classes[i], 22) for i in kept]
-    is_slanted = max(map(len, names)) > 50 / len(kept) or (
-        len(kept) > 10 and len(max(names, key=len)) > 2
-    )
+    longest = max(map(len, names))
+    is_slanted = longest > 50 / len(kept) or (len(kept) > 10 and longest > 2)
     height = min(2.2 + 0.42 * len(kept), 8.5) + is_slanted
     page = style.new_page("confusion-matrix", "Confusion matrix", caption, height)
     axes = page.figure.subplots()
     axes.imshow(colours)
     size = min(10, 480 / len(kept) / max(len(f"{counts.max():,}"), 2))
     for row, column in np.argwhere(counts):
-        colour = "white" if row == column and recall[kept[row]] > 0.6 else style.INK
-        axes.text(
-            column,
-            row,
-            f"{counts[row, column]:,}",
-            ha="center",
-            va="center",
-            size=size,
-            color=colour,
-            in_layout=False,
-        )
+        is_dark = row == column and recall[kept[row]] > 0.6
+        style.write_in_cell(axes, column, row, f"{counts[row, column]:,}", size, is_dark)
     axes.set_xticks(range(len(kept)), names, color=style.INK)
     if is_slanted:
         for text in axes.get_xticklabels():
@@ -112,16 +101,13 @@ def confusion_page(evaluation: Evaluation) -> Page:
 def hardest_page(model: Model, examples: Examples) -> Page:
     """For pictures in classes."""
     hardest, names = hardest_examples(model, examples, 32), model.decoder.output_names()
-    shares = hardest.outputs / hardest.outputs.sum(axis=1, keepdims=True)
+    shares = model.decoder.probabilities(hardest.outputs)
     labels = []
     for target, row in zip(np.asarray(examples.targets)[hardest.rows], shares, strict=True):
         truth, answer = (style.label(names[i], 12) for i in (target, row.argmax()))
         joint = " " if len(truth + answer) < 8 else "\n"
         labels.append(f"{truth}{joint}→ {answer}\n{min(row.max(), 0.999):.1%} sure")
-    pictures = as_floats(np.asarray(examples.inputs)[hardest.rows])
-    tiles = Tiles(
-        style.viewable(pictures), 8, style.GREY, labels, pictures.shape[1] / pictures.shape[2]
-    )
+    tiles = Tiles(as_floats(np.asarray(examples.inputs)[hardest.rows]), 8, style.GREY, labels)
     caption = (
         f"Of {len(examples):,} examples, these gave the right answer the least probability."
         " Under each are its label → the model's answer."
@@ -140,12 +126,10 @@ def evidence_page(model: Model, examples: Examples) -> Page:
         for picture, answer in zip(pictures, answers, strict=True)
     ]
     labels = [f"→ {style.label(names[answer], 12)}" for answer in answers]
-    columns, aspect = max(len(rows), 6), inputs.shape[1] / inputs.shape[2]
+    columns, scaled = max(len(rows), 6), style.unit_scaled(np.array(credits))
     sections = {
-        "The picture": Tiles(style.viewable(pictures), columns, style.GREY, aspect=aspect),
-        "The evidence for the model's answer": Tiles(
-            style.unit_scaled(np.array(credits)), columns, style.SIGNED, labels, aspect
-        ),
+        "The picture": Tiles(pictures, columns, style.GREY),
+        "The evidence for the model's answer": Tiles(scaled, columns, style.SIGNED, labels),
     }
     caption = (
         "Blue pixels argue for the answer, and red ones against it. Each is judged by how it"
@@ -158,8 +142,7 @@ def predictions_page(quantities: Sequence[NumberDecoder], outputs: Array, target
     every, shown = len(targets) // _MOST_POINTS + 1, quantities[:_MOST_QUANTITIES]
     caption = (
         f"Each dot is one of {len(targets):,} examples. The hardest are furthest from the line."
-        + f" These are the first {len(shown)} of {len(quantities):,} outputs."
-        * (len(shown) < len(quantities))
+        + style.shown_of(len(shown), len(quantities), "outputs")
     )
     columns = min(len(shown), 3)
     rows = math.ceil(len(shown) / columns)

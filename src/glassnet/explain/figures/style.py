@@ -123,6 +123,11 @@ def label(name: str, longest: int = _LONGEST_NAME) -> str:
     return line if len(line) <= longest else f"{line[: longest // 2]}…{line[1 - longest // 2 :]}"
 
 
+def write_in_cell(axes: Axes, x: float, y: float, text: str, size: float, is_dark: bool) -> None:
+    colour = "white" if is_dark else INK
+    axes.text(x, y, text, ha="center", va="center", size=size, color=colour, in_layout=False)
+
+
 def unit_scaled(pictures: Array, least: float = 0.0) -> Array:
     """Each picture over its own largest magnitude, or over `least` of the largest of all."""
     largest = np.abs(pictures).max(axis=tuple(range(1, pictures.ndim)), keepdims=True)
@@ -133,11 +138,15 @@ def unit_scaled(pictures: Array, least: float = 0.0) -> Array:
 class Tiles(NamedTuple):
     """Pictures in rows. Signed ones run from -1 to 1, and the others from 0 to 1."""
 
-    pictures: Array  # (n, height, width), or (n, height, width, 3) in colour
+    pictures: Array  # (n, height, width), with or without a last axis of 1 or 3 channels
     columns: int
     colours: Colormap = SIGNED
     labels: Sequence[str] = ()
-    aspect: float = 1.0  # of a tile: its height over its width
+
+    @property
+    def aspect(self) -> float:
+        """A tile's height over its width. Very long pictures are squeezed."""
+        return min(max(float(self.pictures.shape[1] / self.pictures.shape[2]), 0.2), 2)
 
     @property
     def height(self) -> float:
@@ -159,7 +168,8 @@ class Tiles(NamedTuple):
         places = (divmod(i, self.columns) for i in range(len(self.pictures)))
         corners = [(column * self._column_inches, row * self._row_inches) for row, column in places]
         boxes = [(*corner, width, height) for corner in corners]
-        axes.add_artist(Pictures(self.pictures, boxes, self.colours, -1 if is_signed else 0))
+        pictures = self.pictures[..., 0] if self.pictures.shape[3:] == (1,) else self.pictures
+        axes.add_artist(Pictures(pictures, boxes, self.colours, -1 if is_signed else 0))
         if is_signed:
             frames = [Rectangle(corner, width, height) for corner in corners]
             outlines = PatchCollection(frames, facecolors="none", edgecolors=FAINT, clip_on=False)
@@ -187,6 +197,6 @@ def tiles_page(name: str, title: str, caption: str, sections: dict[str, Tiles]) 
     return page
 
 
-def viewable(pictures: Array) -> Array:
-    """(n, height, width, channels) as `Tiles` takes them."""
-    return pictures[..., 0] if pictures.shape[-1] == 1 else pictures
+def shown_of(shown: int, count: int, things: str, which: str = "first") -> str:
+    """For the end of a caption, if some are left out."""
+    return f" These are the {which} {shown:,} of {count:,} {things}." if shown < count else ""

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from glassnet.explain.figures import style
-from glassnet.explain.figures.style import Page, Tiles
+from glassnet.explain.figures.style import Page, Tiles, shown_of
 from glassnet.explain.neurons import feature_maps, preferred_inputs
 from glassnet.explain.summary import layer_name
 from glassnet.explain.textbook import weight_pictures
@@ -32,7 +31,7 @@ def picture_weight_pages(network: Network) -> Iterator[Page]:
         " light on a red one quiets it (a negative weight). Each picture has its own scale,"
         " but a neuron with next to no weight stays pale."
         + " Red, green and blue light are side by side." * (network.input_shape[-1] == 3)
-        + _first(shown, len(pictures), "neurons")
+        + shown_of(shown, len(pictures), "neurons")
     )
     for page, start in enumerate(range(0, shown, _TILES_PER_PAGE)):
         tiles = _weight_tiles(pictures[start : start + _TILES_PER_PAGE], start + 1)
@@ -48,8 +47,7 @@ def named_weights_page(network: Network, names: list[str]) -> Page:
     caption = (
         f"A row for each input, and a column for each neuron. {_COLOURS} The bars show how large"
         " each input's weights are, as a root mean square."
-        + f" These are the strongest {len(rows)} of {len(names):,} inputs."
-        * (len(rows) < len(names))
+        + shown_of(len(rows), len(names), "inputs", "strongest")
     )
     height = max(0.22 * len(rows), 1.5) + 1.1
     page = style.new_page("weights", "The first layer's weights", caption, height)
@@ -64,20 +62,14 @@ def named_weights_page(network: Network, names: list[str]) -> Page:
     grid.set_xlabel("neuron")
     grid.spines[:].set_visible(True)
     if weights.shape[1] <= _MOST_NUMBERED:
-        _number_cells(grid, weights[rows], limit)
+        for (row, column), w in np.ndenumerate(weights[rows]):
+            style.write_in_cell(grid, column + 1, row, f"{w:.2f}", 7.5, abs(w) > 0.55 * limit)
     bars.barh(range(len(rows)), strengths[rows], 0.6, color=style.TEAL)
     bars.tick_params(left=False)
     page.figure.colorbar(
         image, ax=grid, location="bottom", shrink=0.4, aspect=30, fraction=0.12 / height
     )
     return page
-
-
-def _number_cells(axes: Axes, weights: Array, limit: float) -> None:
-    for (row, column), weight in np.ndenumerate(weights):
-        colour = "white" if abs(weight) > 0.55 * limit else style.INK
-        cell = (column + 1, row, f"{weight:.2f}")
-        axes.text(*cell, ha="center", va="center", size=7.5, color=colour, in_layout=False)
 
 
 def filters_page(network: Network) -> Page:
@@ -91,29 +83,27 @@ def filters_page(network: Network) -> Page:
         layout = " A filter has a row for each input channel, and a column for each place."
     caption = (
         f"Each filter slides over the whole input, and responds where that matches it. {_COLOURS}"
-        f"{layout}{_first(_TILES_PER_PAGE, count, 'filters')}"
+        f"{layout}{shown_of(_TILES_PER_PAGE, count, 'filters')}"
     )
     tiles = _weight_tiles(pictures[:_TILES_PER_PAGE], 1)
     return style.tiles_page("filters", "The first layer's filters", caption, {"": tiles})
 
 
 def feature_maps_page(network: Network, picture: Array, source: str) -> Page:
-    aspect = _aspect(picture.shape)
-    shown = style.viewable(as_floats(picture)[None])
-    sections = {f"The input: {source}": Tiles(shown, 8, style.GREY, aspect=aspect)}
+    sections = {f"The input: {source}": Tiles(as_floats(picture)[None], 8, style.GREY)}
     layers = [*feature_maps(network, picture).items()]
     for position, maps in layers[:_MOST_CONV_LAYERS]:
         heading = (
             f"{layer_name(network, position)}: {len(maps)} maps of"
-            f" {maps.shape[1]}x{maps.shape[2]}.{_first(_MOST_MAPS, len(maps), 'maps')}"
+            f" {maps.shape[1]}x{maps.shape[2]}.{shown_of(_MOST_MAPS, len(maps), 'maps')}"
         )
         colours = style.SIGNED if maps.min() < 0 else style.GLOW
         maps = style.unit_scaled(maps[:_MOST_MAPS])
-        sections[heading] = Tiles(maps, 8 if len(maps) <= 16 else 16, colours, aspect=aspect)
+        sections[heading] = Tiles(maps, 8 if len(maps) <= 16 else 16, colours)
     caption = (
         "What each filter makes of one picture. A map is bright where its filter found its"
         " pattern, and each has its own scale. Where activations can be negative, those are red"
-        f" and the positive ones blue.{_first(_MOST_CONV_LAYERS, len(layers), 'layers')}"
+        f" and the positive ones blue.{shown_of(_MOST_CONV_LAYERS, len(layers), 'layers')}"
     )
     return style.tiles_page("feature-maps", "Feature maps", caption, sections)
 
@@ -129,15 +119,9 @@ def preferred_inputs_page(network: Network, output_names: list[str]) -> Page:
     sections = {}
     for heading, (layer, names) in groups.items():
         labels = [style.label(name, 14) for name in names[:_MOST_PREFERRED]]
-        pictures = style.viewable(preferred_inputs(network, layer, range(len(labels))))
-        pictures = style.unit_scaled(pictures)
-        sections[f"{heading}.{_first(len(labels), len(names), 'of them')}"] = Tiles(
-            pictures,
-            10 if len(labels) == 10 else 8,
-            style.GREY,
-            labels,
-            _aspect(network.input_shape),
-        )
+        pictures = style.unit_scaled(preferred_inputs(network, layer, range(len(labels))))
+        tiles = Tiles(pictures, 10 if len(labels) == 10 else 8, style.GREY, labels)
+        sections[f"{heading}.{shown_of(len(labels), len(names), 'neurons')}"] = tiles
     caption = (
         "Each picture began black, and was changed step by step to excite one neuron. It shows"
         " what the neuron rewards, which need not look like anything in the training data."
@@ -146,21 +130,13 @@ def preferred_inputs_page(network: Network, output_names: list[str]) -> Page:
 
 
 def _weight_tiles(pictures: Array, first_number: int) -> Tiles:
-    count, aspect = len(pictures), _aspect(pictures.shape[1:])
+    count, height, width = pictures.shape
     columns = 5 if count in (5, 10) else 8 if count <= 64 else 16
     labels = [str(first_number + i) for i in range(count)]
-    columns = columns // 2 if aspect < 0.5 else columns
-    return Tiles(style.unit_scaled(pictures, style.UNUSED), columns, style.SIGNED, labels, aspect)
+    columns = columns // 2 if width > 2 * height else columns
+    return Tiles(style.unit_scaled(pictures, style.UNUSED), columns, style.SIGNED, labels)
 
 
 def _channels_side_by_side(pictures: Array) -> Array:
     count, height, _, _ = pictures.shape
     return pictures.transpose(0, 1, 3, 2).reshape(count, height, -1)
-
-
-def _aspect(shape: tuple[int, ...]) -> float:
-    return min(max(shape[0] / shape[1], 0.2), 2)
-
-
-def _first(shown: int, count: int, things: str) -> str:
-    return f" Only the first {shown:,} {things} are shown." if shown < count else ""

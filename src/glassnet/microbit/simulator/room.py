@@ -1,7 +1,7 @@
 """A room of virtual boards that share one clock and one air."""
 
 import random
-from types import TracebackType
+from contextlib import AbstractContextManager
 
 from glassnet.errors import GlassnetError
 from glassnet.microbit.kit import Kit
@@ -10,7 +10,7 @@ from glassnet.microbit.simulator.board import VirtualBoard
 from glassnet.microbit.simulator.clock import Clock
 
 
-class Room:
+class Room(AbstractContextManager["Room"]):
     """Use it as a context manager, which unplugs the boards."""
 
     def __init__(self, loss: float = 0, seed: int = 0) -> None:
@@ -39,12 +39,7 @@ class Room:
         for board in self._boards:
             board.unplug()
 
-    def __enter__(self) -> "Room":
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
-    ) -> None:
+    def __exit__(self, *error: object) -> None:
         self.close()
 
 
