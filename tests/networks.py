@@ -5,7 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 from hypothesis import strategies as st
 
-from glassnet.nn import ANY_WIDTH, Conv, Dense, Dropout, Examples, Flatten, MaxPool, Network, Ragged
+from glassnet.nn import (
+    ANY_WIDTH,
+    Add,
+    AvgPool,
+    Conv,
+    Dense,
+    Dropout,
+    Examples,
+    Flatten,
+    MaxPool,
+    Network,
+    Ragged,
+)
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 
 activations = st.sampled_from(HIDDEN_ACTIVATIONS)
@@ -35,8 +47,45 @@ def pairs(low, high):
 def blocks(conv, tiles, padding):
     """Plain 3x3 convolutions and those before pooling have kernels of their own."""
     plain = st.builds(Conv, filters, st.just(3), activations, padding=padding)
-    pool = st.builds(MaxPool, tiles)
+    pool = st.builds(MaxPool, tiles) | st.builds(MaxPool, tiles) | st.builds(AvgPool, tiles)
     return st.tuples(plain | conv, pool) | st.tuples(conv | pool) | st.tuples(plain, plain)
+
+
+def with_shortcuts(draw, shape, layers):
+    """Half of the time, shortcuts from anywhere to anywhere, so that they nest and overlap."""
+    if draw(st.booleans()):
+        return layers
+    shapes, result = [shape], []
+
+    def append(*more):
+        for layer in more:
+            result.append(layer)
+            shapes.append(layer.output_shape(shapes[-1]))
+
+    for layer in (*layers, None):
+        for _ in range(draw(st.integers(0, 2))):
+            start = draw(st.integers(0, len(result)))
+            is_narrower = any(each.stride_across > 1 for each in result[start:])
+            if shapes[start] == shapes[-1] and start < len(result) and draw(st.booleans()):
+                way_back = []
+            else:
+                way_back = _restoring(shapes[-1], shapes[start], draw(activations))
+            if way_back is not None and not (ANY_WIDTH in shape and is_narrower):
+                append(*way_back)
+                append(Add(len(result) - start, draw(st.just("linear") | activations)))
+        append(*filter(None, [layer]))
+    return result
+
+
+def _restoring(shape, wanted, activation):
+    """Layers that turn one shape into the other, if there are any small ones."""
+    if len(shape) == len(wanted) == 1:
+        return [Dense(wanted[0], activation)] if shape[0] * wanted[0] < 400_000 else None
+    down, across = np.subtract(wanted[:2], shape[:2]) if len(shape) == 3 else (-1, -1)
+    if min(down, across) < 0 or (down and ANY_WIDTH in shape):
+        return None
+    size = (3 - down % 2, 3 - across % 2)
+    return [Conv(wanted[2], size, activation, padding=(down // 2 + 1, across // 2 + 1))]
 
 
 @st.composite
@@ -76,6 +125,8 @@ def picture_problems(draw):
                 layers.append(layer)
                 shape = layer.output_shape(shape)
         layers += draw(dropouts)
+    if draw(st.integers(0, 2)) == 2:  # an answer at each place
+        return _finish(draw, start, layers)
     return _finish(draw, start, [*layers, Flatten(), *draw(dropouts)])
 
 
@@ -102,6 +153,7 @@ def strip_problems(draw):
             layers.append(layer)
             shape = layer.output_shape(shape)
         layers += draw(dropouts)
+    layers = with_shortcuts(draw, start, layers)
     network = _network(start, [*layers, Conv(symbols, (shape[0], 1), "softmax")], rng)
     stride = network.strides[-1]
     lengths = rng.integers(1, max(60 // stride, 1) + 1, draw(st.integers(1, 8)))
@@ -116,18 +168,22 @@ def strip_problems(draw):
 def _finish(draw, shape, layers, density=1):
     rng = np.random.default_rng(draw(st.integers(0, 2**16)))
     (loss, activation), outputs, count = draw(heads), draw(widths), int(rng.integers(1, 200))
-    network = _network(shape, [*layers, Dense(outputs, activation)], rng)
+    layers = with_shortcuts(draw, shape, layers)
+    is_flat = len(shape) == 1 or Flatten() in layers
+    last = Dense(outputs, activation) if is_flat else Conv(outputs, 1, activation)
+    network = _network(shape, [*layers, last], rng)
+    answers = (count, *network.shapes[-1][:-1])
     if draw(st.booleans()):
         inputs = rng.integers(0, 256, (count, *shape), np.uint8)
     else:
         inputs = rng.normal(size=(count, *shape)).astype(np.float32)
     inputs *= rng.random(inputs.shape) < density
-    if len(shape) == 3 and draw(st.booleans()):  # a blank background, which kernels skip
+    if len(shape) == 3 and draw(st.booleans()):  # a blank background, which ties in pooling
         inputs[:, : shape[0] * 2 // 3] = inputs[::2, :, : shape[1] // 2] = 0
     if draw(st.booleans()):
-        targets = rng.integers(0, outputs, count)
+        targets = rng.integers(0, outputs, answers)
     else:
-        targets = rng.dirichlet(np.ones(outputs), count).astype(np.float32)
+        targets = rng.dirichlet(np.ones(outputs), answers).astype(np.float32)
     return Problem(network, loss, Examples(inputs, targets, _weights(draw, rng, count)))
 
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from glassnet.errors import UnsupportedError
 from glassnet.nn import Array, Examples, Network, Ragged, warping
+from glassnet.nn.extended_learner import ExtendedLearner
 from glassnet.nn.hyperparameters import Hyperparameters
-from glassnet.nn.learner import Learner
 from glassnet.nn.strips import StripLearner, predict_strips
 
 if TYPE_CHECKING:
@@ -54,17 +54,19 @@ def can_compile() -> bool:
     return not _hindrance()
 
 
-def new_learner(network: Network, loss: str, settings: Hyperparameters, wanted: Engine) -> Choice:
+def new_learner(
+    network: Network, loss: str, settings: Hyperparameters, wanted: Engine, frozen: int = 0
+) -> Choice:
     reason = _hindrance() if wanted == "compiled" else ""
     if wanted == "compiled" and not reason:
         from glassnet.kernels.learner import CompiledLearner
 
         try:
-            return Choice(CompiledLearner(network, loss, settings), "compiled")
+            return Choice(CompiledLearner(network, loss, settings, frozen), "compiled")
         except UnsupportedError as error:
             reason = str(error)
     notes = (f"{reason} Training uses plain NumPy, which is slower.",) if reason else ()
-    learner = (StripLearner if loss == "ctc" else Learner)(network, loss, settings)
+    learner = (StripLearner if loss == "ctc" else ExtendedLearner)(network, loss, settings, frozen)
     return Choice(learner, "reference", notes)
 
 

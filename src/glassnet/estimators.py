@@ -122,7 +122,7 @@ class GlassClassifier(ClassifierMixin, _GlassEstimator):  # type: ignore[misc]
     ----------
     hidden_layer_sizes : int or sequence of int
     activation : {"relu", "leaky-relu", "gelu", "tanh", "sigmoid", "linear"}
-    optimizer : {"adam", "sgd"}
+    optimizer : {"adam", "sgd", "muon"}
         Naming one gives it plain, without the default weight decay.
     learning_rate, dropout, weight_decay : float
     epochs, batch_size : int

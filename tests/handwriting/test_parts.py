@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from numpy.polynomial import Polynomial
 
 from glassnet.handwriting.layout.phrases import Phrase
-from glassnet.handwriting.muon import orthogonalised
 from glassnet.handwriting.page import place_name
 from glassnet.handwriting.reading.alphabet import SYMBOLS
 from glassnet.handwriting.reading.spelling import _SHARPNESS, View, spell
@@ -30,12 +29,6 @@ def test_the_beam_search_agrees_with_adding_up_every_path(seed):
     assert "".join(symbol.text for symbol in spelling.symbols) == max(chances, key=chances.get)
     for text, chance in spelling.chances.items():
         assert chance == pytest.approx(chances[text] ** _SHARPNESS / total, abs=2e-3)
-
-
-def test_muon_steps_along_the_singular_vectors():
-    matrix = np.random.default_rng(0).normal(size=(40, 8))
-    left, _, right = np.linalg.svd(matrix, full_matrices=False)
-    assert orthogonalised(matrix) == pytest.approx(left @ right, abs=1e-3)
 
 
 @pytest.mark.parametrize("text", ["17", "7.5", "3,75", "-48", "85%", "-", "", "17?", "?", "absent"])

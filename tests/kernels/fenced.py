@@ -13,9 +13,10 @@ import tests.conftest  # noqa: F401
 from glassnet.kernels.learner import CompiledLearner
 from glassnet.kernels.prediction import Predictor
 from glassnet.kernels.runtime import kernel
-from glassnet.kernels.stages import layers, partitioning
+from glassnet.kernels.sparse import gradients
+from glassnet.kernels.stages import partitioning
 from tests import networks
-from tests.kernels.test_equal_to_reference import rules
+from tests.kernels.test_equal_to_reference import frozen_layers, rules
 
 PAGE = mmap.PAGESIZE
 ALLOCATORS = [
@@ -62,8 +63,10 @@ alive = []
     st.integers(1, 3),
     st.booleans(),
     st.booleans(),
+    st.data(),
 )
-def run(problem, rule, shards, by_columns, sorts):
+def run(problem, rule, shards, by_columns, sorts, data):
+    frozen = data.draw(frozen_layers(problem.network))
     floats = fenced(np.zeros)
     patches = [
         mock.patch(f"{module}.aligned_zeros", lambda n: floats(n, np.float32))
@@ -73,7 +76,7 @@ def run(problem, rule, shards, by_columns, sorts):
         mock.patch.object(np, "ascontiguousarray", fenced_copy),
         mock.patch.object(kernel.Kernel, "link", link),
         mock.patch.object(partitioning, "_example_shards", return_value=shards),
-        mock.patch.object(layers, "is_worth_sorting", return_value=sorts),
+        mock.patch.object(gradients, "is_worth_sorting", return_value=sorts),
         mock.patch.object(
             partitioning,
             "column_shards",
@@ -83,7 +86,7 @@ def run(problem, rule, shards, by_columns, sorts):
     for patch in patches:
         patch.start()
     order = np.resize(np.arange(len(problem.examples))[::-1], min(rule.batch_size + 3, 200))
-    learner = CompiledLearner(problem.network, problem.loss, rule)
+    learner = CompiledLearner(problem.network, problem.loss, rule, frozen)
     learner.learn(problem.examples, order, np.full(-(-len(order) // rule.batch_size), 1e-4))
     learner.outputs(problem.examples)
     Predictor(problem.network)(problem.examples.inputs)

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from glassnet.engine import new_learner, predict
 from glassnet.kernels import learner as compiled
-from glassnet.kernels.stages import layers, partitioning
+from glassnet.kernels.sparse import gradients
+from glassnet.kernels.stages import partitioning
 from glassnet.nn import Ragged
 from glassnet.nn.hyperparameters import Hyperparameters
 from tests import networks
@@ -17,7 +18,7 @@ from tests import networks
 
 @st.composite
 def rules(draw):
-    optimizer = draw(st.sampled_from(["sgd", "adam"]))
+    optimizer = draw(st.sampled_from(["sgd", "adam", "muon"]))
     return Hyperparameters(
         optimizer=optimizer,
         batch_size=draw(st.sampled_from([10, 1, 7, 32, 150, 1000])),
@@ -30,8 +31,24 @@ def rules(draw):
     )
 
 
-def flat(network):
-    return np.concatenate([array.ravel() for array in (*network.weights, *network.biases)])
+def frozen_layers(network):
+    """Most often none."""
+    return st.just(0) | st.just(0) | st.integers(0, len(network.layers) - 1)
+
+
+def assert_same_changes(start, expected, found, optimizer):
+    """Each array by itself, so that the few biases cannot hide among the many weights."""
+    for kind in ("weights", "biases"):
+        for i in start.weighted:
+            first = getattr(start, kind)[i]
+            wanted, got = (getattr(each, kind)[i] - first for each in (expected, found))
+            if optimizer != "sgd":  # Adam blows up Winograd's rounding of a gradient that is 0
+                got[wanted == 0] = 0
+            # Rounding can tip a ReLU or the sign of a tiny gradient, which moves a few further.
+            spill = (5e-3 if optimizer == "muon" else 1e-3) * np.abs(wanted).mean()
+            close = np.isclose(got, wanted, rtol=1e-2, atol=5e-7 + spill)
+            limit = 0.02 * np.linalg.norm(wanted) + 2e-7 * np.linalg.norm(first)
+            assert close.mean() >= 0.99 and np.linalg.norm(got - wanted) <= limit, f"{kind}[{i}]"
 
 
 def values(outputs):
@@ -43,13 +60,13 @@ def values(outputs):
 @given(data=st.data(), rule=rules(), shards=st.integers(1, 3), by_columns=st.booleans())
 def test_learning_and_predicting(kind, data, rule, shards, by_columns):
     problem = data.draw(getattr(networks, f"{kind}_problems")())
-    examples, start = problem.examples, flat(problem.network)
+    examples, frozen = problem.examples, data.draw(frozen_layers(problem.network))
     order = np.random.default_rng(0).permutation(len(examples))[: 2 * rule.batch_size + 3]
     rates = np.linspace(2e-3, 1e-3, -(-len(order) // rule.batch_size)) / (
         10 if kind == "strip" else 1
     )
-    reference = new_learner(problem.network, problem.loss, rule, "reference").learner
-    engine = compiled.CompiledLearner(problem.network, problem.loss, rule)
+    reference = new_learner(problem.network, problem.loss, rule, "reference", frozen).learner
+    engine = compiled.CompiledLearner(problem.network, problem.loss, rule, frozen)
     sorts = data.draw(st.booleans())
 
     def column_shards(network, inputs, batch_size):
@@ -58,7 +75,7 @@ def test_learning_and_predicting(kind, data, rule, shards, by_columns):
     with (
         mock.patch.object(partitioning, "_example_shards", return_value=shards),
         mock.patch.object(partitioning, "column_shards", column_shards),
-        mock.patch.object(layers, "is_worth_sorting", return_value=sorts),
+        mock.patch.object(gradients, "is_worth_sorting", return_value=sorts),
     ):
         wanted = values(reference.outputs(examples))
         for outputs in (engine.outputs(examples), predict(problem.network, examples.inputs)):
@@ -67,10 +84,4 @@ def test_learning_and_predicting(kind, data, rule, shards, by_columns):
             cost = reference.learn(examples, order, rates)
             assert engine.learn(examples, order, rates) == pytest.approx(cost, rel=1e-3, abs=1e-4)
 
-    expected, found = flat(reference.network()) - start, flat(engine.network()) - start
-    if rule.optimizer == "adam":  # it blows up Winograd's rounding where a gradient is exactly 0
-        found[expected == 0] = 0
-    # Rounding can tip a ReLU or the sign of a tiny gradient, which moves a few weights further.
-    close = np.isclose(found, expected, rtol=1e-2, atol=5e-7 + 1e-3 * np.abs(expected).mean())
-    assert close.mean() >= 0.99
-    assert np.linalg.norm(found - expected) <= 0.02 * np.linalg.norm(expected) + 1e-5
+    assert_same_changes(problem.network, reference.network(), engine.network(), rule.optimizer)

@@ -100,6 +100,6 @@ def test_spelling_merges_repeats_and_drops_blanks():
 @given(networks.dense_problems() | networks.picture_problems())
 def test_random_networks(problem):
     network, examples = problem.network, problem.examples
-    y = wanted_outputs(examples.targets[:3], network.shapes[-1][0]).astype(np.float64)
-    y /= y.sum(axis=1, keepdims=True)
+    y = wanted_outputs(examples.targets[:3], network.shapes[-1][-1]).astype(np.float64)
+    y /= y.sum(axis=-1, keepdims=True)
     check_gradients(network, as_floats(examples.inputs[:3]).astype(np.float64), y, problem.loss)

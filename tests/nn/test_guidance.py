@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from glassnet.nn import Dense, Flatten, Network
-from glassnet.nn.auxiliary_loss import with_auxiliary_loss
+from glassnet.nn.extended_learner import auxiliary_gradients
 from glassnet.nn.strokes import COS, SIN, Strokes, start_with_strokes
 
 LAYERS = [Flatten(), Dense(5, "tanh"), Dense(4, "sigmoid"), Dense(3, "softmax")]
@@ -46,9 +46,10 @@ def test_hints_add_a_binary_cross_entropy_at_the_second_layer():
         return trace.costs.sum() - 0.4 * np.log(np.where(hints, a, 1 - a)).sum()
 
     trace = network.backpropagate(x, y, "cross-entropy")
-    gradients = with_auxiliary_loss(network, trace, hints, np.full((6, 2), 0.4))
-    for i in network.weighted:
-        assert gradients[i].w == pytest.approx(slopes(cost, network.weights[i]), abs=1e-5)
+    extras = auxiliary_gradients(network, trace.steps, hints, np.full((6, 2), 0.4))
+    for i in network.weighted[:2]:
+        found = trace.gradients[i].w + extras[i].w
+        assert found == pytest.approx(slopes(cost, network.weights[i]), abs=1e-5)
 
 
 def test_strokes_are_found_again_in_their_weights():

@@ -77,7 +77,7 @@ def train(
     ] = None,
     batch_size: Annotated[int | None, _learning("Examples for each step.")] = None,
     optimizer: Annotated[
-        Literal["sgd", "adam"] | None,
+        Literal["sgd", "adam", "muon"] | None,
         _learning("Also turns off the default L1, weight decay and label smoothing."),
     ] = None,
     momentum: Annotated[float | None, _learning("For sgd, such as 0.9.")] = None,

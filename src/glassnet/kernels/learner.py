@@ -8,20 +8,21 @@ import numpy as np
 
 from glassnet.errors import GlassnetError, entry_for
 from glassnet.kernels.prediction import Forward
-from glassnet.kernels.programs import OptimizerState, Pass
+from glassnet.kernels.programs import Pass
 from glassnet.kernels.runtime.driver import DIRECT, EVENLY, Driver, Program
 from glassnet.kernels.runtime.threads import ThreadTuner
 from glassnet.kernels.runtime.vectors import LANES
 from glassnet.kernels.sparse.dense import await_parts
+from glassnet.kernels.sparse.layers import Share
 from glassnet.kernels.stages import partitioning
 from glassnet.kernels.stages.feeding import LOSSES, InputFeed, TargetFeed
-from glassnet.kernels.stages.layers import NAME, Share, check_parts
+from glassnet.kernels.stages.layers import NAME, check_parts
 from glassnet.kernels.stages.memory import Parameters, padded
+from glassnet.kernels.stages.updates import Optimizer
 from glassnet.nn import Array, Examples, Network, Ragged
 from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.dropout import first_key
 from glassnet.nn.hyperparameters import Hyperparameters
-from glassnet.nn.strokes import Strokes
 
 
 class _Replica(NamedTuple):
@@ -63,13 +64,14 @@ class _Runners(NamedTuple):
 class CompiledLearner:
     """Does what nn.learner.Learner does. Examples must not be changed while it is using them."""
 
-    def __init__(self, network: Network, loss: str, settings: Hyperparameters) -> None:
+    def __init__(
+        self, network: Network, loss: str, settings: Hyperparameters, frozen: int = 0
+    ) -> None:
         check_parts(network)
         entry_for(LOSSES, loss, NAME)
         self._network, self._loss, self._settings = network.copy(), loss, settings
-        self._parameters = Parameters(network)
-        strokes = Strokes(network) if settings.strokes else None
-        self._optimizer = OptimizerState(self._parameters, settings, strokes)
+        self._optimizer, self._frozen = Optimizer(network, settings, frozen), frozen
+        self._parameters = self._optimizer.parameters
         self._feeds: WeakKeyDictionary[Examples, InputFeed] = WeakKeyDictionary()
         self._runners: WeakKeyDictionary[Examples, _Runners] = WeakKeyDictionary()
         self._forwards: WeakKeyDictionary[Examples, Forward] = WeakKeyDictionary()
@@ -121,7 +123,7 @@ class CompiledLearner:
         network, settings, inputs = self._network, self._settings, self._feed(examples)
         targets = TargetFeed(network, examples, self._loss, settings, inputs)
         parts = partitioning.column_shards(network, inputs, settings.batch_size)
-        if parts > 1 and not settings.strokes:  # a stroke needs the gradient of all its pixels
+        if parts > 1 and not (settings.strokes or self._frozen):  # a stroke needs all its pixels
             return _Runners(*(self._by_columns(inputs, targets, parts, n) for n in (parts, 1)))
         runner = self._by_examples(inputs, targets)
         return _Runners(runner, runner)
@@ -133,13 +135,15 @@ class CompiledLearner:
         shards, chunk_size = partitioning.by_examples(self._network, inputs, usual_batch)
         direct = _is_plain(self._settings) and shards == 1 and batch_size <= chunk_size
         gradients, programs = _gradients(self._parameters, shards, direct), []
-        size = gradients.shape[1]
-        cuts = [size // LANES * shard // shards * LANES for shard in range(shards + 1)]
+        start = min(
+            span.start for i, span in self._parameters.weight_spans.items() if i >= self._frozen
+        )
+        cuts = np.linspace(start, gradients.shape[1], shards + 1, dtype=int) // LANES * LANES
         for shard, gradient in enumerate(gradients):
-            way = Pass(self._network, self._parameters, inputs, chunk_size, gradient)
+            way = Pass(self._network, self._parameters, inputs, chunk_size, gradient, self._frozen)
             before, deltas, sums = way.learning(targets, self._loss)
             span = slice(*cuts[shard : shard + 2])
-            update = [] if direct else self._optimizer.update_calls(gradients, span)
+            update = [] if direct else self._optimizer.calls(gradients, span)
             programs.append(Program(update, before=before, chunk=[*way.opening, *deltas, *sums]))
         sizes = min(batch_size, 2**48), chunk_size
         return _Runner(Driver(programs, *sizes, inputs.widths, DIRECT if direct else EVENLY), [])
@@ -158,16 +162,16 @@ class CompiledLearner:
         sums = aligned_zeros(parts * 2 * size).reshape(parts, 2, size)
         rest, programs, replicas = slice(first_layer.stop, self._parameters.values.size), [], []
         for first in range(0, parts, each):
-            parameters = Parameters(network) if first else self._parameters
-            optimizer = OptimizerState(parameters, settings) if first else self._optimizer
+            optimizer = Optimizer(network, settings, 0) if first else self._optimizer
+            parameters = optimizer.parameters
             gradients = _gradients(parameters, 1, direct)
             share = Share(inputs.packed(parts)[first : first + each], first, sums)
-            way = Pass(network, parameters, inputs, batch_size, gradients[0], share)
+            way = Pass(network, parameters, inputs, batch_size, gradients[0], share=share)
             before, deltas, products = way.learning(targets, self._loss)
             closing, late = products[:each], products[each:]
             if not direct:
-                closing += optimizer.update_calls(gradients, way.span)
-                late += optimizer.update_calls(gradients, rest)
+                closing += optimizer.calls(gradients, way.span)
+                late += optimizer.calls(gradients, rest)
             if shards > 1:
                 late.append((await_parts, sums, parts, first, size))
             programs.append(Program([*before, *deltas, *closing], way.opening, late))

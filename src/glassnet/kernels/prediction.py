@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from glassnet.errors import GlassnetError
 from glassnet.kernels.ops.losses import softmax
 from glassnet.kernels.programs import Pass
 from glassnet.kernels.runtime.driver import AS_THEY_COME, Driver, Program
@@ -30,9 +29,7 @@ class Forward:
         feed: InputFeed,
         partition: partitioning.Partition,
     ) -> None:
-        if feed.widths is None and len(network.shapes[-1]) > 1:
-            raise GlassnetError("The network must end in a Dense layer.")
-        last, self._size = network.layers[-1], network.shapes[-1][-1]
+        last, self._shape = network.layers[-1], network.shapes[-1]
         self._activation = None if last.activation in ("softmax", "linear") else last.f.function
         self._feed, outputs, programs = feed, np.zeros(1, np.float32), []
         ways = [
@@ -42,7 +39,7 @@ class Forward:
             z, calls = way.output, [*way.opening, *way.calls]
             if last.activation == "softmax":
                 real = (np.arange(z.pitch) < z.channels).astype(np.float32)
-                calls.append((softmax, z.values, z.pitch, real))
+                calls.append((softmax, z.values, z.pitch, z.pixels, real))
             programs.append(Program(chunk=[*calls, feed.deliver(z, outputs)]))
         self._driver = Driver(programs, 2**48, partition.chunk_size, feed.widths, AS_THEY_COME)
         self._inputs, self._outputs = map(self._driver.uses_of, (feed.values, outputs))
@@ -58,7 +55,8 @@ class Forward:
     def run(self, inputs: Array | None = None) -> Array | Ragged:
         feed = self._feed
         count = feed.count if inputs is None else len(inputs)
-        a = np.empty((count if feed.widths is None else feed.starts[-1], self._size), np.float32)
+        shape = (count, *self._shape) if feed.widths is None else (feed.starts[-1], self._shape[-1])
+        a = np.empty(shape, np.float32)
         if inputs is not None:
             self._driver.redirect(self._inputs, inputs)
         self._driver.redirect(self._outputs, a)

@@ -1,4 +1,4 @@
-"""The mathematics, in plain NumPy. docs/backpropagation.md derives it in the same notation.
+"""The mathematics, in plain NumPy. docs/guide/backpropagation.md derives it in this notation.
 
 Read in this order: activations, dense, losses, network, optimizers, learner. The rest can wait.
 """

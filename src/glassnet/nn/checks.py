@@ -3,7 +3,7 @@
 import numpy as np
 
 from glassnet.errors import GlassnetError
-from glassnet.nn.arrays import ANY_WIDTH, Array, is_finite
+from glassnet.nn.arrays import ANY_WIDTH, Array, is_finite, shape_text
 from glassnet.nn.examples import Examples
 from glassnet.nn.losses import loss_named
 from glassnet.nn.network import Network
@@ -23,12 +23,10 @@ def check_examples(examples: Examples, network: Network, loss: str) -> None:
     if isinstance(targets, Ragged):
         _check_starts(targets, shortest=0)
         _check_labels(targets.values, 1, output[-1])
-    elif len(output) != 1:
-        raise GlassnetError("The network must end in a Dense layer.")
-    elif targets.ndim == 1:
-        _check_labels(targets, 0, output[0])
+    elif targets.shape[1:] == output[:-1]:
+        _check_labels(targets.ravel(), 0, output[-1])
     elif targets.shape[1:] != output or not np.isfinite(targets).all():
-        raise GlassnetError(f"Each target must be {output[0]} finite numbers.")
+        raise GlassnetError(f"Each target must be {shape_text(output)} finite numbers.")
     weights = examples.weights
     if weights is not None and not (weights.ndim == 1 and np.isfinite(weights).all()):
         raise GlassnetError("Each example's weight must be one finite number.")

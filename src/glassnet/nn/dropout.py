@@ -27,8 +27,9 @@ def first_key(seed: int) -> int:
     return seed * 0x9E3779B9 % 2**32
 
 
-def with_masks(layers: Sequence[Layer], keys: Array) -> tuple[Layer, ...]:
-    return tuple(layer.in_training(scramble(keys + np.uint32(i))) for i, layer in enumerate(layers))
+def with_masks(layers: Sequence[Layer], keys: Array, frozen: int = 0) -> tuple[Layer, ...]:
+    masked = [layer.in_training(scramble(keys + np.uint32(i))) for i, layer in enumerate(layers)]
+    return (*layers[:frozen], *masked[frozen:])
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ class Examples:
 
     - class numbers, (n,);
     - the wanted activations, (n, outputs);
+    - either of those at each place, where the last layer is a Conv: (n, height, width, ...);
     - for strips, the labels that each one spells, counted from 1.
 
     `weights` say how much each example counts, if not equally. `hints` are the activations
@@ -41,8 +42,8 @@ class Examples:
 
 def wanted_outputs(targets: Array, outputs: int, smoothing: float = 0) -> Array:
     """y for some targets. Smoothing moves a little of a class's 1 to all classes evenly."""
-    if targets.ndim > 1:
+    if targets.ndim in (2, 4):
         return targets
-    one_hot = (targets[:, None] == np.arange(outputs)).astype(np.float32)
+    one_hot = (targets[..., None] == np.arange(outputs)).astype(np.float32)
     y: Array = one_hot * (1 - smoothing) + smoothing / outputs
     return y

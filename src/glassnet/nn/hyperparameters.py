@@ -7,7 +7,8 @@ import numpy as np
 
 from glassnet.errors import GlassnetError, check_choice, check_count, check_range
 from glassnet.nn.arrays import Array
-from glassnet.nn.optimizers import Optimizer
+from glassnet.nn.network import Network
+from glassnet.nn.optimizers import Optimizer, UpdateRule
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +38,26 @@ class Hyperparameters:
         if self.strokes and self.l1:
             raise GlassnetError("L1 thins out a first layer's weights, which here are strokes.")
         if self.momentum and self.optimizer != "sgd":
-            raise GlassnetError("Momentum is a setting of the sgd optimizer. Adam has its own.")
+            raise GlassnetError(
+                "Momentum is a setting of the sgd optimizer. Others have their own."
+            )
 
-    def pulls(self, hinted: int) -> Array:
+    @property
+    def bias_rule(self) -> UpdateRule:
+        return UpdateRule("sgd" if self.optimizer == "sgd" else "adam", 0, 0, self.momentum)
+
+    def update_rules(self, network: Network, frozen: int) -> dict[int, UpdateRule]:
+        """For the weights of each layer that learns. Muon leaves the first and last to Adam."""
+        trained, rules = [i for i in network.weighted if i >= frozen], {}
+        for i in trained:
+            decays = network.layers[i].decays
+            optimizer = (
+                self.optimizer if decays and i in trained[1:-1] else self.bias_rule.optimizer
+            )
+            l1 = self.l1 * (i == trained[0])
+            rules[i] = UpdateRule(optimizer, l1, self.weight_decay * decays, self.momentum)
+        return rules
+
+    def weights_of_hints(self, hinted: int) -> Array:
         """The weight of each of that many hints. One that is not listed counts 1."""
         return np.array([*self.hint_weights, *[1] * hinted][:hinted], np.float32)

@@ -1,5 +1,6 @@
 """What every layer can do. A layer holds settings only: the `Network` holds the weights."""
 
+import math
 from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
@@ -26,6 +27,8 @@ class Layer(ABC):
     kind: str = "own"  # its name in a model file
     activation: str = "linear"
     has_filters: ClassVar[bool] = False  # whether each neuron is used all over a picture
+    decays: ClassVar[bool] = True  # whether weight decay and Muon suit its weights
+    takes_tokens: ClassVar[bool] = False  # as a first layer: whether bytes are whole numbers
 
     @abstractmethod
     def forward(self, x: Array, w: Array, b: Array) -> Array:
@@ -47,6 +50,10 @@ class Layer(ABC):
     def weight_shape(self, input_shape: Shape) -> Shape:
         """The last axis counts the neurons, and so the biases."""
         return (0, 0)
+
+    def initial_weights(self, shape: Shape, rng: np.random.Generator) -> Array:
+        """Sized so that signals neither fade nor blow up. The biases start at 0."""
+        return rng.normal(0, math.sqrt(self.f.gain / max(math.prod(shape[:-1]), 1)), shape)
 
     def seen(self, x: Array) -> Array:
         """The values that one neuron multiplies by its weights."""

@@ -6,30 +6,26 @@ from typing import Any
 import numpy as np
 
 from glassnet.nn.arrays import Array
-from glassnet.nn.auxiliary_loss import with_auxiliary_loss
 from glassnet.nn.dropout import random_keys, with_masks
 from glassnet.nn.examples import Examples, wanted_outputs
 from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.layer import Gradient
 from glassnet.nn.network import Network
-from glassnet.nn.optimizers import SGD, Adam
-from glassnet.nn.strokes import Strokes
+from glassnet.nn.optimizers import new_optimizer
 
 
 class Learner:
-    """Trains its own copy of a network. Each call of `learn` goes on from the last."""
+    """Trains its own copy of a network, but for its first `frozen` layers."""
 
-    def __init__(self, network: Network, loss: str, settings: Hyperparameters) -> None:
+    def __init__(
+        self, network: Network, loss: str, settings: Hyperparameters, frozen: int = 0
+    ) -> None:
         self._network = network.copy()
-        self._loss = loss
-        self._settings = settings
-        self._weight_optimizers = [self._new_optimizer(w) for w in network.weights]
-        self._bias_optimizers = [self._new_optimizer(b) for b in network.biases]
+        self._loss, self._settings, self._frozen = loss, settings, frozen
+        self._rules = settings.update_rules(network, frozen)
+        self._weight_optimizers = {i: new_optimizer(rule) for i, rule in self._rules.items()}
+        self._bias_optimizers = {i: new_optimizer(settings.bias_rule) for i in self._rules}
         self._seen = 0
-        self._strokes = Strokes(network) if settings.strokes else None
-        if self._strokes:
-            first = network.weighted[0]
-            self._weight_optimizers[first] = self._new_optimizer(self._strokes.numbers)
 
     def learn(self, examples: Examples, order: Array, rates: Array) -> float:
         """Take the rows in `order` a batch at a time, each at its rate. Returns the summed cost."""
@@ -39,36 +35,22 @@ class Learner:
             importance = np.ones(len(batch), np.float32) if batch.weights is None else batch.weights
             with np.errstate(all="ignore"):  # the trainer notices divergence, and explains it
                 costs, gradients = self._backpropagate(batch, importance / len(batch))
-                self._update(gradients, float(rate))
+                for i in self._rules:
+                    self._update(i, gradients[i - self._frozen], float(rate))
                 total += float(costs @ importance)
         return total
 
     def _backpropagate(self, batch: Examples, shares: Array) -> tuple[Array, list[Gradient]]:
-        y = wanted_outputs(
-            batch.targets, len(self._network.biases[-1]), self._settings.label_smoothing
-        )
         network = self._with_dropout(len(batch))
-        is_kept = 1
-        if within := self._settings.skip_within:
-            is_kept = np.abs(network.forward(batch.inputs)[-1].a - y).max(axis=1) >= within
-        trace = network.backpropagate(batch.inputs, y, self._loss, shares * is_kept)
-        if batch.hints is None:
-            return trace.costs, trace.gradients
-        pulls = np.outer(shares, self._settings.pulls(batch.hints.shape[1]))
-        return trace.costs, with_auxiliary_loss(network, trace, batch.hints, pulls)
+        y = wanted_outputs(batch.targets, len(network.biases[-1]), self._settings.label_smoothing)
+        trace = network.backpropagate(batch.inputs, y, self._loss, shares, self._frozen)
+        return trace.costs, trace.gradients
 
-    def _update(self, gradients: list[Gradient], rate: float) -> None:
-        network, settings = self._network, self._settings
-        for i in network.weighted:
-            w, b = network.weights[i], network.biases[i]
-            optimizer, is_first = self._weight_optimizers[i], i == network.weighted[0]
-            if is_first and (strokes := self._strokes):
-                strokes.move(-rate * optimizer.direction(strokes.gradient(gradients[i].w)))
-                w[:] = strokes.weights()
-            else:
-                pull = settings.l1 * np.sign(w) if is_first else 0
-                w -= rate * (optimizer.direction(gradients[i].w + pull) + settings.weight_decay * w)
-            b -= rate * self._bias_optimizers[i].direction(gradients[i].b)
+    def _update(self, i: int, gradient: Gradient, rate: float) -> None:
+        w, b, rule = self._network.weights[i], self._network.biases[i], self._rules[i]
+        direction = self._weight_optimizers[i].direction(gradient.w + rule.l1 * np.sign(w))
+        w -= rate * (direction + rule.decay * w)
+        b -= rate * self._bias_optimizers[i].direction(gradient.b)
 
     def outputs(self, examples: Examples) -> Any:
         return self._network.predict(examples.inputs)
@@ -83,9 +65,4 @@ class Learner:
     def _with_dropout(self, count: int) -> Network:
         keys = random_keys(self._settings.seed, self._seen, count)
         self._seen += count
-        return replace(self._network, layers=with_masks(self._network.layers, keys))
-
-    def _new_optimizer(self, parameters: Array) -> SGD | Adam:
-        if self._settings.optimizer == "sgd":
-            return SGD(parameters, self._settings.momentum)
-        return Adam(parameters)
+        return replace(self._network, layers=with_masks(self._network.layers, keys, self._frozen))

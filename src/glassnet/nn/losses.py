@@ -1,7 +1,7 @@
 """How wrong the network is, and which way its last sums z should move.
 
-Each loss returns one cost for each example, and delta = d(cost)/dz. `y` is the wanted output,
-and `f` is the last layer's activation.
+Each loss returns a cost for each example, or for each of its places, and delta = d(cost)/dz. `y` is
+the wanted output, and `f` is the last layer's activation.
 """
 
 from collections.abc import Callable
@@ -23,18 +23,18 @@ class Loss(NamedTuple):
 def cross_entropy(z: Array, y: Array, f: Activation) -> tuple[Array, Array]:
     """For one choice among several. Softmax's slope cancels, which leaves delta = a - y."""
     log_a = log_softmax(z)
-    return -(y * log_a).sum(axis=1), np.exp(log_a) - y
+    return -(y * log_a).sum(axis=-1), np.exp(log_a) - y
 
 
 def binary_cross_entropy(z: Array, y: Array, f: Activation) -> tuple[Array, Array]:
     """For a yes or no at each output: -y log(a) - (1 - y) log(1 - a), in a form that is safe."""
-    return (np.logaddexp(0, z) - y * z).sum(axis=1), f.function(z) - y
+    return (np.logaddexp(0, z) - y * z).sum(axis=-1), f.function(z) - y
 
 
 def squared_error(z: Array, y: Array, f: Activation) -> tuple[Array, Array]:
     """For numbers. Here the slope stays, so a saturated neuron learns slowly."""
     a = f.function(z)
-    return 0.5 * ((a - y) ** 2).sum(axis=1), (a - y) * f.slope(z, a)
+    return 0.5 * ((a - y) ** 2).sum(axis=-1), (a - y) * f.slope(z, a)
 
 
 LOSSES = {

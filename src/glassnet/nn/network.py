@@ -46,20 +46,18 @@ class Network:
 
     @classmethod
     def random(cls, input_shape: Shape, layers: Sequence[Layer], seed: int = 0) -> "Network":
-        """An untrained network, with weights sized so that signals neither fade nor blow up."""
-        rng = np.random.default_rng(seed)
-        weights = []
-        for layer, shape in zip(layers, checked_shapes(input_shape, layers), strict=False):
-            size = layer.weight_shape(shape)
-            inputs = max(math.prod(size[:-1]), 1)
-            weights.append(rng.normal(0, math.sqrt(layer.f.gain / inputs), size).astype(np.float32))
+        rng, shapes = np.random.default_rng(seed), checked_shapes(input_shape, layers)
+        weights = [
+            np.asarray(layer.initial_weights(layer.weight_shape(shape), rng), np.float32)
+            for layer, shape in zip(layers, shapes, strict=False)
+        ]
         biases = [np.zeros(w.shape[-1], np.float32) for w in weights]
         return cls(tuple(input_shape), tuple(layers), weights, biases)
 
     def forward(self, x: Array) -> list[Step]:
         """Pass a batch through every layer."""
         steps: list[Step] = []
-        x = as_floats(x)
+        x = self.as_floats(x)
         for layer, w, b in zip(self.layers, self.weights, self.biases, strict=True):
             z = layer.forward(x, w, b)
             if isinstance(layer, Add):
@@ -69,12 +67,14 @@ class Network:
             x = a
         return steps
 
-    def backward(self, steps: list[Step], delta: Array) -> tuple[list[Array], list[Gradient]]:
-        """From the last step's delta, find every layer's delta and gradients."""
+    def backward(
+        self, steps: list[Step], delta: Array, first: int = 0
+    ) -> tuple[list[Array], list[Gradient]]:
+        """From the last step's delta, find every layer's delta and gradients, from `first` on."""
         deltas: list[Array] = []
         gradients: list[Gradient] = []
         waiting: dict[int, Array] = {}  # what shortcuts send back to each layer's input
-        for i, layer in reversed(list(enumerate(self.layers[: len(steps)]))):
+        for i, layer in reversed(list(enumerate(self.layers))[first : len(steps)]):
             gradient = layer.backward(steps[i].x, self.weights[i], delta)
             if isinstance(layer, Add):
                 waiting[i - layer.back] = waiting.get(i - layer.back, 0) + delta
@@ -82,15 +82,22 @@ class Network:
                 gradient = gradient._replace(x=gradient.x + waiting[i])
             deltas.insert(0, delta)
             gradients.insert(0, gradient)
-            if i > 0:  # the chain rule: this layer's x is the previous layer's a = f(z)
+            if i > first:  # the chain rule: this layer's x is the previous layer's a = f(z)
                 delta = gradient.x * self.layers[i - 1].f.slope(steps[i - 1].z, steps[i - 1].a)
         return deltas, gradients
 
-    def backpropagate(self, x: Array, y: Array, loss: str, shares: Array | float = 1.0) -> Trace:
+    def backpropagate(
+        self, x: Array, y: Array, loss: str, shares: Array | float = 1.0, first: int = 0
+    ) -> Trace:
         """Find the gradient of the batch's total cost, in which example i counts shares[i]."""
         steps = self.forward(x)
         costs, delta = loss_named(loss).cost_and_delta(steps[-1].z, y, self.layers[-1].f)
-        return Trace(steps, costs, *self.backward(steps, (delta.T * shares).T))
+        if costs.ndim > 1:  # with an answer at each place, an example's cost is their mean
+            costs, delta = costs.mean(axis=(1, 2)), delta / costs[0].size
+        return Trace(steps, costs, *self.backward(steps, (delta.T * shares).T, first))
+
+    def as_floats(self, x: Array) -> Array:
+        return x.astype(np.float32) if self.layers[0].takes_tokens else as_floats(x)
 
     def predict(self, inputs: Array) -> Array:
         """The last layer's activations."""
@@ -110,6 +117,11 @@ class Network:
     def weighted(self) -> list[int]:
         """The positions of the layers that have neurons."""
         return [i for i, w in enumerate(self.weights) if w.size]
+
+    @property
+    def shortcut_starts(self) -> set[int]:
+        """The positions of the layers whose input a shortcut takes."""
+        return {i - layer.back for i, layer in enumerate(self.layers) if isinstance(layer, Add)}
 
     @property
     def parameters(self) -> int:

@@ -36,7 +36,7 @@ class StripLearner(Learner):
     def _backpropagate(self, batch: Examples, shares: Array) -> tuple[Array, list[Gradient]]:
         pictures = (_picture(strip, self._network) for strip in batch.inputs)
         traces = [
-            self._with_dropout(1).backpropagate(picture, labels, self._loss, share)
+            self._with_dropout(1).backpropagate(picture, labels, self._loss, share, self._frozen)
             for picture, labels, share in zip(pictures, batch.targets, shares, strict=True)
         ]
         gradients = [

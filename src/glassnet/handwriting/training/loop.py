@@ -8,7 +8,7 @@ import numpy as np
 
 from glassnet.data.lines.encoder import LineEncoder
 from glassnet.data.targets.decoders import SequenceDecoder
-from glassnet.handwriting.muon import MuonLearner
+from glassnet.engine import new_learner
 from glassnet.handwriting.reading.alphabet import SYMBOLS, labels_of
 from glassnet.handwriting.training.glyphs import Glyphs
 from glassnet.handwriting.training.lines import invent_lines
@@ -38,6 +38,7 @@ def lines_recipe(rounds: int = ROUNDS, seed: int = 0) -> Recipe:
     return Recipe(
         layers=_LAYERS,
         epochs=rounds,
+        optimizer="muon",
         batch_size=40,
         learning_rate=0.0016,
         weight_decay=0.05,
@@ -49,7 +50,7 @@ def train_line_reader(glyphs: Glyphs, recipe: Recipe, lines: int = 2000) -> Iter
     """The model after each round. A round learns that many new lines, and the last round's."""
     encoder, decoder = LineEncoder(), SequenceDecoder(alphabet=SYMBOLS)
     network = recipe.untrained(encoder.shape, decoder, recipe.seed)
-    learner = MuonLearner(network, "ctc", recipe.batch_size, recipe.weight_decay)
+    learner = new_learner(network, "ctc", recipe, recipe.engine).learner
     invented, rng = invent_lines(glyphs, recipe.seed), np.random.default_rng(recipe.seed)
     short = (line for line in invented if len(line[1]) <= 4)
     new, history = list(islice(short, lines)), []
@@ -62,9 +63,9 @@ def train_line_reader(glyphs: Glyphs, recipe: Recipe, lines: int = 2000) -> Iter
         strips, texts = zip(*old, *new, strict=True)
         labels = Ragged.of(np.array(labels_of(text), np.int32) for text in texts)
         examples = Examples(Ragged.of(strips), labels)
-        batches = np.array_split(rng.permutation(2 * lines), -(-2 * lines // recipe.batch_size))
-        progress = (number + (np.arange(len(batches)) + 0.5) / len(batches)) / recipe.epochs
+        batches = -(-len(examples) // recipe.batch_size)
+        progress = (number + (np.arange(batches) + 0.5) / batches) / recipe.epochs
         rates = recipe.learning_rate * np.interp(progress, (0, 0.005, 0.4, 1), (0, 1, 0.8, 0))
-        cost = sum(map(learner.step, [examples] * len(batches), batches, rates.tolist()))
+        cost = learner.learn(examples, rng.permutation(len(examples)), rates)
         history.append(Epoch(loss=cost / len(examples), seconds=perf_counter() - started))
-        yield Model(encoder, learner.network.copy(), decoder, recipe, tuple(history))
+        yield Model(encoder, learner.network(), decoder, recipe, tuple(history))

@@ -1,4 +1,4 @@
-"""The kernels that treat each number alone: activations, their slopes, rounding and dropout."""
+"""The kernels that treat each number alone: activations, slopes, sums, rounding and dropout."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
@@ -66,6 +66,12 @@ def apply_slope(
     """Turn d(cost)/da into d(cost)/dz, in place."""
     for at in range(0, chunk.count * size, LANES):
         store(delta, at, load(delta, at) * curve(load(z, at), load(a, at))[1])
+
+
+@Kernel
+def add(chunk: Chunk, rows: Longs, x: Floats, y: Floats, z: Floats, size: int) -> None:
+    for at in range(0, chunk.count * size, LANES):
+        store(z, at, load(x, at) + load(y, at))
 
 
 @Kernel

@@ -32,7 +32,7 @@ def convolve(
     lanes: ProductLanes,
     x: Floats,
     places: Longs,
-    order: Longs,
+    tiles: int,
     area: int,
     taps: Longs,
     depth: int,
@@ -43,22 +43,18 @@ def convolve(
     winners: Floats,
     sums: Floats,
     block: int,
-    windows: Longs,
 ) -> None:
     """`places` has the `area` windows of each tile in turn. `sums` has room for `block` tiles."""
-    for first in range(0, order[0], block):
-        count, tiles = min(block, order[0] - first), offset(order, 1 + first)
-        for i in range(count):
-            for window in range(area):
-                windows[i * area + window] = places[tiles[i] * area + window]
+    for first in range(0, chunk.count * tiles, block):
+        count, windows = min(block, chunk.count * tiles - first), offset(places, first * area)
         product(zeros(lanes), x, windows, taps, w, sums, bias, count * area, depth, width, False)
         for i in range(count):
             for at in range(0, width, LANES):
                 so_far = load(sums, i * area * width + at), zeros(LANES)
                 for k in range(1, area):
                     so_far = running_max(so_far, load(sums, (i * area + k) * width + at), k)
-                store(z, tiles[i] * width + at, so_far[0])
-                store(winners, tiles[i] * width + at, so_far[1])
+                store(z, (first + i) * width + at, so_far[0])
+                store(winners, (first + i) * width + at, so_far[1])
 
 
 def _list(
@@ -116,11 +112,8 @@ def backward(
             offset(places, first * area),
         )
         for f in range(filters):
-            own_delta, own_winners = (
-                offset(delta, first * width + f),
-                offset(winners, first * width + f),
-            )
-            found = _list(own_delta, own_winners, windows, count, area, width, starts, values)
+            own = offset(delta, first * width + f), offset(winners, first * width + f)
+            found = _list(own[0], own[1], windows, count, area, width, starts, values)
             for piece in range(0, piece_count, PIECES_AT_ONCE):
                 at, sums = (
                     offset(pieces, piece),

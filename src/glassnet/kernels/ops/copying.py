@@ -1,9 +1,11 @@
 """The kernels that move numbers: in from the dataset, between layouts, and out again."""
 
+from typing import Annotated, Any
+
 import numpy as np
 
 from glassnet.kernels.runtime.kernel import Kernel
-from glassnet.kernels.runtime.parameters import Bytes, Chunk, Floats, Longs
+from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs
 from glassnet.kernels.runtime.pointers import copy_floats, offset, prefetch, zero_floats
 from glassnet.kernels.runtime.vectors import LANES, load, store
 
@@ -12,41 +14,26 @@ from glassnet.kernels.runtime.vectors import LANES, load, store
 
 
 @Kernel
-def fetch_floats(
+def fetch(
     chunk: Chunk,
     rows: Longs,
-    source: Floats,
+    source: Annotated[Any, (np.dtype(np.uint8), np.dtype(np.float32))],
+    line: int,
+    scale: Floats,
     target: Floats,
     size: int,
     starts: Longs,
     is_strip: int,
 ) -> None:
-    if is_strip:
-        copy_floats(target, offset(source, starts[rows[0]] * size), chunk.count * size)
-        return
-    for i in range(chunk.count):
-        for at in range(0, size, 16):  # a cache line at a time
-            prefetch(source, rows[i + 2] * size + at)
-        copy_floats(offset(target, i * size), offset(source, rows[i] * size), size)
-
-
-@Kernel
-def fetch_bytes(
-    chunk: Chunk,
-    rows: Longs,
-    source: Bytes,
-    target: Floats,
-    size: int,
-    starts: Longs,
-    is_strip: int,
-) -> None:
+    """Copy examples in, times scale[0]. A cache line holds `line` of their values."""
     examples, length = (1, chunk.count * size) if is_strip else (chunk.count, size)
+    factor = scale[0]
     for i in range(examples):
-        for at in range(0, size, 64):
+        for at in range(0, size, line):
             prefetch(source, rows[i + 2] * size + at)
         example = offset(source, (starts[rows[0]] if is_strip else rows[i]) * size)
         for at in range(length):
-            target[i * size + at] = np.float32(example[at]) * np.float32(1 / 255)
+            target[i * size + at] = np.float32(example[at]) * factor
 
 
 @Kernel
@@ -54,16 +41,28 @@ def deliver(
     chunk: Chunk,
     rows: Longs,
     z: Floats,
+    pixels: int,
     pitch: int,
     outputs: Floats,
     size: int,
     starts: Longs,
     is_strip: int,
 ) -> None:
-    """Copy the last layer's sums out, without their padding."""
+    """Copy the last layer's sums out, without their padding. `size` is for each pixel."""
     for i in range(chunk.count):
-        place = starts[rows[0]] + i if is_strip else rows[i]
-        copy_floats(offset(outputs, place * size), offset(z, i * pitch), size)
+        target = offset(outputs, (starts[rows[0]] + i if is_strip else rows[i]) * pixels * size)
+        for pixel in range(pixels):
+            copy_floats(offset(target, pixel * size), offset(z, (i * pixels + pixel) * pitch), size)
+
+
+@Kernel
+def repack(
+    chunk: Chunk, rows: Longs, x: Floats, x_size: int, z: Floats, z_size: int, places: Longs, n: int
+) -> None:
+    """Copy n numbers of each example into another layout. `places` has pairs: in x, and in z."""
+    for i in range(chunk.count):
+        for k in range(n):
+            z[i * z_size + places[2 * k + 1]] = x[i * x_size + places[2 * k]]
 
 
 @Kernel

@@ -1,10 +1,12 @@
 """The losses. Each turns the wanted outputs y, which `delta` holds on entry, into delta.
 
 `real` is 1 for an output and 0 for padding. An example's weight is weights[row * weighted], so
-that a single 1 serves when all count the same.
+that a single 1 serves when all count the same. It has an answer at each of its `places`.
 """
 
 import math
+from collections.abc import Callable
+from typing import Annotated, Any
 
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import LOOKAHEAD, Chunk, Floats, Longs
@@ -33,13 +35,20 @@ def one_hot(
     levels: Floats,
     y: Floats,
     width: int,
+    places: int,
 ) -> None:
     """y is levels[1] where `numbers` (0, 1, 2, ...) has the label, and levels[0] elsewhere."""
     for i in range(chunk.count):
-        prefetch(labels, rows[i + LOOKAHEAD])
-        for at in range(0, width, LANES):
-            distance = magnitude(load(numbers, at) - labels[rows[i]])
-            store(y, i * width + at, if_less(distance, 0.5, levels[1], levels[0]))
+        prefetch(labels, rows[i + LOOKAHEAD] * places)
+        for place in range(places):
+            for at in range(0, width, LANES):
+                distance = magnitude(load(numbers, at) - labels[rows[i] * places + place])
+                wanted = if_less(distance, 0.5, levels[1], levels[0])
+                store(y, (i * places + place) * width + at, wanted)
+
+
+def _weight(weights: Floats, weighted: int, rows: Longs, answer: int, places: int) -> Any:
+    return weights[rows[answer // places] if weighted else 0]
 
 
 def _lower_peak_to_zero(z: Floats, width: int, real: Floats) -> None:
@@ -52,11 +61,11 @@ def _lower_peak_to_zero(z: Floats, width: int, real: Floats) -> None:
 
 
 @Kernel
-def softmax(chunk: Chunk, rows: Longs, z: Floats, width: int, real: Floats) -> None:
+def softmax(chunk: Chunk, rows: Longs, z: Floats, width: int, places: int, real: Floats) -> None:
     """In place, for predictions, which keep the smallest probabilities that a float can."""
-    for start in range(0, chunk.count * width, width):
+    for start in range(0, chunk.count * places * width, width):
         _lower_peak_to_zero(offset(z, start), width, real)
-    for start in range(0, chunk.count * width, width):
+    for start in range(0, chunk.count * places * width, width):
         sums = zeros(LANES)
         for at in range(0, width, LANES):
             root = exp(load(z, start + at) * 0.25)  # exp itself stops at -40
@@ -75,19 +84,20 @@ def cross_entropy(
     z: Floats,
     delta: Floats,
     width: int,
+    places: int,
     real: Floats,
     weights: Floats,
     weighted: int,
     scratch: Floats,
 ) -> None:
-    """`scratch` has room for two padded numbers an example: softmax's divisor, and its log."""
+    """`scratch` has room for two padded numbers an answer: softmax's divisor, and its log."""
     # Several short loops, not one long one, so that the CPU overlaps the examples.
-    end, logs = chunk.count * width, offset(scratch, chunk.count + LANES)
-    for start in range(0, end, width):
+    count = chunk.count * places
+    costs, logs = zeros(LANES), offset(scratch, count + LANES)
+    for start in range(0, count * width, width):
         _lower_peak_to_zero(offset(z, start), width, real)
-    costs = zeros(LANES)
-    for i in range(chunk.count):
-        start, weight, sums = i * width, weights[rows[i] * weighted], zeros(LANES)
+    for i in range(count):
+        start, weight, sums = i * width, _weight(weights, weighted, rows, i, places), zeros(LANES)
         for at in range(0, width, LANES):
             shifted = load(z, start + at)
             costs -= weight * load(delta, start + at) * load(real, at) * shifted
@@ -95,11 +105,11 @@ def cross_entropy(
             store(z, start + at, raised)
             sums += raised
         scratch[i] = total(sums)
-    for i in range(0, chunk.count, LANES):
+    for i in range(0, count, LANES):
         store(logs, i, log(load(scratch, i)))
         store(scratch, i, 1 / load(scratch, i))
-    for i in range(chunk.count):
-        start, weight = i * width, weights[rows[i] * weighted]
+    for i in range(count):
+        start, weight = i * width, _weight(weights, weighted, rows, i, places)
         for at in range(0, width, LANES):
             a, y = load(z, start + at) * scratch[i], load(delta, start + at) * load(real, at)
             costs += weight * logs[i] * y
@@ -107,47 +117,35 @@ def cross_entropy(
     chunk.cost += total(costs)
 
 
+def binary_cross_entropy(z: Any, y: Any) -> tuple[Any, Any]:
+    small = exp(0 - magnitude(z))
+    return larger(z, 0) - y * z + log(1 + small), if_less(z, 0, small, 1) / (1 + small) - y
+
+
+def squared_error(a: Any, y: Any) -> tuple[Any, Any]:
+    """Takes the activations, and leaves their slope to the next kernel."""
+    return 0.5 * (a - y) * (a - y), a - y
+
+
 @Kernel
-def binary_cross_entropy(
+def at_each_output(
     chunk: Chunk,
     rows: Longs,
+    loss: Annotated[Callable[..., Any], lambda processor: (binary_cross_entropy, squared_error)],
     z: Floats,
     delta: Floats,
     width: int,
+    places: int,
     real: Floats,
     weights: Floats,
     weighted: int,
 ) -> None:
     costs = zeros(LANES)
-    for i in range(chunk.count):
+    for i in range(chunk.count * places):
         for at in range(0, width, LANES):
-            weight = load(real, at) * weights[rows[i] * weighted]
-            sums, y = load(z, i * width + at), load(delta, i * width + at)
-            small = exp(0 - magnitude(sums))
-            costs += weight * (larger(sums, 0) - y * sums + log(1 + small))
-            a = if_less(sums, 0, small, 1) / (1 + small)
-            store(delta, i * width + at, (a - y) * weight * chunk.scale)
-    chunk.cost += total(costs)
-
-
-@Kernel
-def squared_error(
-    chunk: Chunk,
-    rows: Longs,
-    a: Floats,
-    delta: Floats,
-    width: int,
-    real: Floats,
-    weights: Floats,
-    weighted: int,
-) -> None:
-    """Takes the activations, and leaves their slope to the next kernel."""
-    costs = zeros(LANES)
-    for i in range(chunk.count):
-        for at in range(0, width, LANES):
-            weight = load(real, at) * weights[rows[i] * weighted]
-            error = load(a, i * width + at) - load(delta, i * width + at)
-            costs += 0.5 * weight * error * error
+            weight = load(real, at) * _weight(weights, weighted, rows, i, places)
+            cost, error = loss(load(z, i * width + at), load(delta, i * width + at))
+            costs += weight * cost
             store(delta, i * width + at, error * weight * chunk.scale)
     chunk.cost += total(costs)
 
@@ -169,8 +167,5 @@ def auxiliary_loss(
         weight = weights[rows[i] * weighted] * chunk.scale
         for at in range(0, width, LANES):
             error = load(a, i * width + at) - load(hints, rows[i] * width + at)
-            store(
-                delta,
-                i * width + at,
-                load(delta, i * width + at) + error * load(pulls, at) * weight,
-            )
+            pull = error * load(pulls, at) * weight
+            store(delta, i * width + at, load(delta, i * width + at) + pull)

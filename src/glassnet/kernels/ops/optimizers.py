@@ -8,8 +8,8 @@ from typing import Any
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs
 from glassnet.kernels.runtime.pointers import offset
-from glassnet.kernels.runtime.vectors import LANES, if_less, load, sqrt, store, zeros
-from glassnet.nn.optimizers import BETA_1, BETA_2, EPSILON
+from glassnet.kernels.runtime.vectors import LANES, if_less, load, sqrt, store, total, zeros
+from glassnet.nn.optimizers import BETA_1, BETA_2, EPSILON, MUON_MOMENTUM
 
 L1, DECAY, MOMENTUM = range(3)  # what `settings` holds
 
@@ -77,3 +77,26 @@ def adam(
         store(mean_squares, at, square)
         w = shrink * w - rate * mean / (sqrt(square * square_correction) + EPSILON)
         store(parameters, at, w)
+
+
+@Kernel
+def nesterov(
+    chunk: Chunk,
+    rows: Longs,
+    x: Floats,
+    size: int,
+    gradients: Floats,
+    copies: int,
+    spacing: int,
+    velocities: Floats,
+) -> None:
+    """Muon's first step: x is the gradient with momentum, scaled to a length of 1."""
+    squares = zeros(LANES)
+    for at in range(0, size, LANES):
+        gradient = _used_up(offset(gradients, at), copies, spacing, zeros(LANES), 0.0)
+        store(velocities, at, MUON_MOMENTUM * load(velocities, at) + gradient)
+        store(x, at, gradient + MUON_MOMENTUM * load(velocities, at))
+        squares += load(x, at) * load(x, at)
+    shrink = 1 / (sqrt(zeros(LANES) + total(squares)) + EPSILON)
+    for at in range(0, size, LANES):
+        store(x, at, load(x, at) * shrink)

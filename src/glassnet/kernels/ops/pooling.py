@@ -1,9 +1,9 @@
-"""Max pooling. Tile i has its pixels at corners[i] + taps[t]."""
+"""Max and average pooling. Tile i has its pixels at corners[i] + taps[t]."""
 
 from typing import Any
 
 from glassnet.kernels.runtime.kernel import Kernel
-from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs
+from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs, Switch
 from glassnet.kernels.runtime.vectors import LANES, if_less, larger, load, store
 
 
@@ -17,8 +17,9 @@ def running_max(so_far: Any, candidate: Any, number: int) -> Any:
 def pool(
     chunk: Chunk,
     rows: Longs,
+    is_average: Switch,
     x: Floats,
-    largest: Floats,
+    z: Floats,
     corners: Longs,
     tiles: int,
     taps: Longs,
@@ -28,18 +29,20 @@ def pool(
     for tile in range(chunk.count * tiles):
         for channel in range(0, pitch, LANES):
             corner = corners[tile] + channel
-            best = load(x, corner)
+            pooled = load(x, corner)
             for tap in range(1, tap_count):
-                best = larger(best, load(x, corner + taps[tap]))
-            store(largest, tile * pitch + channel, best)
+                value = load(x, corner + taps[tap])
+                pooled = pooled + value if is_average else larger(pooled, value)
+            store(z, tile * pitch + channel, pooled / tap_count if is_average else pooled)
 
 
 @Kernel
 def unpool(
     chunk: Chunk,
     rows: Longs,
+    is_average: Switch,
     x: Floats,
-    largest: Floats,
+    z: Floats,
     corners: Longs,
     tiles: int,
     taps: Longs,
@@ -48,13 +51,14 @@ def unpool(
     delta: Floats,
     gradient_x: Floats,
 ) -> None:
-    """Hand each tile's delta to the first pixel that equals its maximum."""
+    """Hand each tile's delta to the first pixel that equals its maximum, or to all equally."""
     for tile in range(chunk.count * tiles):
         for channel in range(0, pitch, LANES):
-            best = load(largest, tile * pitch + channel)
+            pooled = load(z, tile * pitch + channel)
             unclaimed = load(delta, tile * pitch + channel)
             for tap in range(tap_count):
                 at = corners[tile] + channel + taps[tap]
                 value = load(x, at)
-                store(gradient_x, at, if_less(value, best, 0, unclaimed))
-                unclaimed = if_less(value, best, unclaimed, 0)
+                part = unclaimed / tap_count if is_average else if_less(value, pooled, 0, unclaimed)
+                store(gradient_x, at, part)
+                unclaimed = unclaimed if is_average else if_less(value, pooled, unclaimed, 0)

@@ -18,7 +18,7 @@ def skipping_calls(
 ) -> list[Call]:
     """Empty their deltas. Then, if `movable` lists all that is needed, shorten the chunk."""
     is_kept, bound = np.zeros(delta.examples, np.int64), np.array([within], np.float32)
-    calls: list[Call] = [(_silence, delta.values, delta.pitch, bound, *weights, is_kept)]
+    calls: list[Call] = [(_silence, delta.values, delta.size, bound, *weights, is_kept)]
     if movable:
         buffers = {id(buffer.values): buffer for buffer in (*movable, delta)}.values()
         calls += [(_close_gaps, is_kept, buffer.values, buffer.size) for buffer in buffers]
@@ -42,9 +42,8 @@ def _silence(
         errors = zeros(LANES)
         for at in range(i * width, (i + 1) * width, LANES):
             errors = larger(magnitude(load(delta, at)), errors)
-        is_kept[i] = not highest(errors) < within[0] * abs(
-            weights[rows[i] * weighted] * chunk.scale
-        )
+        bound = within[0] * abs(weights[rows[i] * weighted] * chunk.scale)
+        is_kept[i] = not highest(errors) < bound
         if not is_kept[i]:
             zero_floats(offset(delta, i * width), width)
 

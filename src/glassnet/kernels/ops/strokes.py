@@ -8,9 +8,8 @@ from glassnet.kernels.runtime.driver import Call
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs
 from glassnet.kernels.runtime.vectors import LANES, exp, if_less, larger, load, sqrt, store, zeros
-from glassnet.kernels.stages.memory import padded
+from glassnet.kernels.stages.memory import matrix_of_zeros, padded
 from glassnet.nn import Array
-from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.strokes import COS, LENGTH, SIN, STRENGTH, STRIDE, WIDTH, Strokes, X, Y
 
 _ROWS = STRENGTH + 1
@@ -22,7 +21,8 @@ class StrokeTable:
     def __init__(self, strokes: Strokes) -> None:
         neurons = strokes.numbers.shape[1]
         self._pitch = padded(neurons)
-        self.numbers, self.gradient = (aligned_zeros(_ROWS * self._pitch) for _ in range(2))
+        self.numbers, self.gradient, *self.averages = matrix_of_zeros(4, _ROWS * self._pitch)
+        self.weight_count = len(strokes.x) * self._pitch
         # A neuron that is only padding needs a shape too. Nothing reads its output.
         self.numbers[:] = np.pad(strokes.numbers, [(0, 0), (0, self._pitch - neurons)], "edge").flat
         self._pixels = (strokes.x.ravel().copy(), strokes.y.ravel().copy(), len(strokes.x))

@@ -124,7 +124,7 @@ def convolve(
     channels: int,
     pitch: int,
     width: int,
-    order: Longs,
+    tiles: int,
     z: Floats,
     z_places: Longs,
     weight_planes: Floats,
@@ -141,14 +141,13 @@ def convolve(
     If it is pooled, each is the largest of 2x2 outputs, and `winners` says which that was.
     """
     zero, x_size, z_size = zeros(step), plane_size(pitch), plane_size(width)
-    for first in range(0, order[0], BLOCK):
-        count, tiles = min(BLOCK, order[0] - first), offset(order, 1 + first)
+    for first in range(0, chunk.count * tiles, BLOCK):
+        count = min(BLOCK, chunk.count * tiles - first)
         for i in range(count):
             for at in range(0, channels, step):
                 planes = _as_planes(side, offset(x_planes, i * pitch + at), x_size)
-                _transform_patch(
-                    side, zero, (offset(x, corners[tiles[i]] + at), down, across), planes
-                )
+                patch = offset(x, corners[first + i] + at), down, across
+                _transform_patch(side, zero, patch, planes)
         for plane in range((side + 2) * (side + 2)):
             a, b = offset(x_planes, plane * x_size), offset(weight_planes, plane * channels * width)
             c = offset(z_planes, plane * z_size)
@@ -156,7 +155,7 @@ def convolve(
             start = offset(bias, 0 if plane == side + 3 else width)
             product(zeros(lanes), a, starts, numbers, b, c, start, count, channels, width, False)
         for i in range(count):
-            places = offset(z_places, tiles[i] * (side * side // 4 if is_pooled else side * side))
+            places = offset(z_places, (first + i) * side * side // (4 if is_pooled else 1))
             for at in range(0, width, step):
                 planes = _as_planes(side, offset(z_planes, i * width + at), z_size)
                 if is_pooled:  # x's planes are free by now

@@ -18,11 +18,9 @@ ROUNDER = 1.5 * 2**23  # a float this large has no room for a fraction
 
 
 def fitting_lanes(processor: Processor, vectors: int) -> list[int]:
-    """The lengths of vector of which that many fit in the registers."""
+    """The lengths of vector of which that many fit in the registers. LLVM spills 48 and 96."""
     most = processor.register_floats // vectors
-    return [
-        lanes for lanes in (8, 16, 32, 48, 64, 96, 128, 256) if min(LANES, most) <= lanes <= most
-    ]
+    return [lanes for lanes in (8, 16, 32, 64, 128, 256) if min(LANES, most) <= lanes <= most]
 
 
 def widest_lanes(width: int, vectors: int) -> int:

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from glassnet.kernels.ops.background import AT_ONCE, PIECE, cover, first_offsets, load_pieces
 from glassnet.kernels.ops.pooling import running_max
 from glassnet.kernels.ops.products import ProductLanes
 from glassnet.kernels.runtime.driver import Call
@@ -17,10 +16,21 @@ from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs
 from glassnet.kernels.runtime.pointers import offset
 from glassnet.kernels.runtime.primitive import Writer, primitive
 from glassnet.kernels.runtime.vectors import load_like, lowest_bit, store, widest_lanes, zeros
-from glassnet.kernels.stages.compiled_layer import Weights, transform
+from glassnet.kernels.stages.compiled_layer import Weights, matmul
 from glassnet.kernels.stages.memory import Buffer
 from glassnet.nn import Array
 from glassnet.nn.arrays import aligned_zeros
+
+PIECE, AT_ONCE = 8, 6  # a patch is covered by at most six pieces, of eight floats each
+
+
+def cover(taps: Array, lanes: int) -> list[int]:
+    """Where vectors of that length must start, for the fewest of them to hold every tap."""
+    starts = [0]
+    for tap in np.sort(taps, axis=None).tolist():
+        if tap >= starts[-1] + lanes:
+            starts.append(tap)
+    return starts
 
 
 def suits(windows: Array) -> bool:
@@ -43,14 +53,15 @@ def calls(
     patches = (x.values, corners, z.pixels, pieces, in_patch, pixels, np.empty_like(corners))
     results = (rows, weights.b, z.pitch, z.values, winners.values)
     product = (convolve, widest_lanes(z.pitch, vectors=8), *patches, *results)
-    return [transform(choice, weights.w, rows, z.pitch)], [product]
+    return [matmul(choice, weights.w, rows.reshape(-1, z.pitch))], [product]
 
 
 @primitive("int64")
-def _nonzero_bits(code: Writer, pieces: Any) -> Any:
-    """A bit for each of their lanes that is not zero."""
+def _nonzero_bits(code: Writer, patch: Any, offsets: Any) -> Any:
+    """A bit for each lane that is not zero, in the pieces at those offsets."""
     bits = code.I64(0)
-    for i, piece in enumerate(code.items(pieces)):
+    for i, at in enumerate(code.items(offsets)):
+        piece = code.load_vector(patch, at, PIECE)
         lanes = code.fcmp_unordered("!=", piece, piece.type(None))
         byte = code.zext(code.bitcast(lanes, code.integer_type(PIECE)), code.I64)
         bits = code.or_(bits, code.shl(byte, code.I64(i * PIECE)))
@@ -76,9 +87,9 @@ def convolve(
     winners: Floats,
 ) -> None:
     """Bit b of found[t] says that tile t is nonzero at pixels[b] from its corner."""
-    zero, offsets = zeros(lanes), first_offsets(pieces)
+    zero, offsets = zeros(lanes), (pieces[0], pieces[1], pieces[2], pieces[3], pieces[4], pieces[5])
     for tile in range(chunk.count * tiles):  # apart, so that no mispredicted loop waits for these
-        found[tile] = _nonzero_bits(load_pieces(offset(x, corners[tile]), offsets)) & in_patch
+        found[tile] = _nonzero_bits(offset(x, corners[tile]), offsets) & in_patch
     for column in range(0, width, lanes):
         for tile in range(chunk.count * tiles):
             a = b = c = d = load_like(zero, bias, column)

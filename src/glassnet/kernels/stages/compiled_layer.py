@@ -1,20 +1,13 @@
 """A layer as kernel calls, with the tables that keep them within bounds."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from glassnet.kernels.ops.products import (
-    DEPTH,
-    HEIGHT,
-    NEITHER,
-    add_rows,
-    multiply,
-    multiply_few,
-    transpose,
-)
+from glassnet.errors import UnsupportedError
+from glassnet.kernels.ops import products
+from glassnet.kernels.ops.products import DEPTH, HEIGHT, NEITHER, multiply
 from glassnet.kernels.runtime.driver import Call
 from glassnet.kernels.runtime.vectors import LANES, widest_lanes
 from glassnet.kernels.stages.memory import Buffer
@@ -32,6 +25,9 @@ class Weights(NamedTuple):
     gradient_w: Array
     gradient_b: Array
 
+    def bias_gradient(self, delta: Buffer) -> Call:
+        return products.add_rows, delta.values, self.gradient_b, delta.pixels, delta.pitch
+
 
 class Place(NamedTuple):
     """Where in a network a layer is."""
@@ -40,7 +36,8 @@ class Place(NamedTuple):
     x: Buffer
     weights: Weights
     is_learning: bool
-    pool: MaxPool | None = None  # the next layer, if it is fused with this one
+    pool: MaxPool | None  # the next layer, if it is fused with this one
+    inputs: dict[int, Buffer]  # of the layers before it, by position
 
 
 class Matrix(NamedTuple):
@@ -56,7 +53,7 @@ class Matrix(NamedTuple):
         sizes = (self.height, len(self.taps), len(bias))
         if len(self.places) <= _FEW_ROWS:
             lanes, found = widest_lanes(len(bias), vectors=2), np.empty_like(self.taps)
-            return multiply_few, lanes, *sides, *sizes, found
+            return products.multiply_few, lanes, *sides, *sizes, found
         return multiply, widest_lanes(len(bias), vectors=8), *sides, *sizes, HEIGHT, False
 
     def add_gradient(self, delta: Array, width: int, c: Array) -> Call:
@@ -65,7 +62,7 @@ class Matrix(NamedTuple):
         return multiply, widest_lanes(width, vectors=8), *sides, *sizes, DEPTH, True
 
 
-class CompiledLayer(ABC):
+class CompiledLayer:
     output: Buffer
     forward: list[Call]
     before: Sequence[Call] = ()  # what `forward` needs done whenever the weights have changed
@@ -76,12 +73,12 @@ class CompiledLayer(ABC):
         """The calls that add to the gradients of this layer's parameters."""
         return []
 
-    @abstractmethod
     def backward(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
         """The calls that find the input's gradient, and where they put it.
 
         Work that is needed only once a batch is added to `before`.
         """
+        raise UnsupportedError(f"{type(self).__name__} only runs forward, so it must be frozen.")
 
 
 class Neurons(CompiledLayer):
@@ -93,7 +90,7 @@ class Neurons(CompiledLayer):
 
     def add_gradients(self, delta: Buffer) -> list[Call]:
         product = self.matrix.add_gradient(delta.values, delta.pitch, self.weights.gradient_w)
-        return [product, bias_gradient(delta, self.weights)]
+        return [product, self.weights.bias_gradient(delta)]
 
     def _transposed(self, columns: Array, pitch: int, size: int, before: list[Call]) -> Array:
         """Row k of the weights becomes column columns[k], in rows that are `pitch` apart."""
@@ -101,20 +98,14 @@ class Neurons(CompiledLayer):
         tiles, tile_of_row = np.unique(columns // LANES * LANES, return_inverse=True)
         sources = np.full((len(tiles), LANES), -1, np.int64)
         sources[tile_of_row, columns % LANES] = np.arange(len(columns)) * output.pitch
-        tables = (sources, tiles.astype(np.int64), len(tiles))
-        before.append((transpose, self.weights.w, *tables, output.channels, transposed, pitch))
+        tables = (sources, tiles.astype(np.int64), len(tiles), output.channels)
+        before.append((products.transpose, self.weights.w, *tables, transposed, pitch))
         return transposed
 
 
-def transform(
-    left: Array, source: Array, target: Array, width: int, is_added: bool = False
-) -> Call:
-    """target = left @ source, however long the chunk is."""
-    height, depth = left.shape
-    tables = (np.arange(height, dtype=np.int64) * depth, np.arange(depth, dtype=np.int64))
-    sides = (left.copy(), *tables, source, target, aligned_zeros(width))
-    return multiply, widest_lanes(width, vectors=8), *sides, height, depth, width, NEITHER, is_added
-
-
-def bias_gradient(delta: Buffer, weights: Weights) -> Call:
-    return add_rows, delta.values, weights.gradient_b, delta.pixels, delta.pitch
+def matmul(a: Array, b: Array, c: Array, is_added: bool = False) -> Call:
+    """c = a @ b, however long the chunk is. Only `a` may be a transposed view."""
+    tables = (np.arange(a.shape[i], dtype=np.int64) * a.strides[i] // a.itemsize for i in (0, 1))
+    width = c.shape[1]
+    sides = (a.ravel("K"), *tables, b, c, aligned_zeros(width))
+    return multiply, widest_lanes(width, vectors=8), *sides, *a.shape, width, NEITHER, is_added

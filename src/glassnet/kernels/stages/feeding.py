@@ -7,7 +7,7 @@ import numpy as np
 
 from glassnet.errors import GlassnetError
 from glassnet.kernels.ops import losses
-from glassnet.kernels.ops.copying import deliver, fetch_bytes, fetch_floats
+from glassnet.kernels.ops.copying import deliver, fetch
 from glassnet.kernels.ops.ctc import ctc, scratch_size
 from glassnet.kernels.ops.skipping import skipping_calls
 from glassnet.kernels.runtime.driver import Call
@@ -22,11 +22,11 @@ from glassnet.nn.hyperparameters import Hyperparameters
 
 MAX_CTC_STATES = 500_000_000  # a strip's columns times twice its labels
 
-LOSSES = {
-    "cross-entropy": losses.cross_entropy,
-    "binary-cross-entropy": losses.binary_cross_entropy,
-    "squared-error": losses.squared_error,
-    "ctc": ctc,
+LOSSES: dict[str, Call] = {
+    "cross-entropy": (losses.cross_entropy,),
+    "binary-cross-entropy": (losses.at_each_output, losses.binary_cross_entropy),
+    "squared-error": (losses.at_each_output, losses.squared_error),
+    "ctc": (ctc,),
 }
 
 
@@ -40,7 +40,7 @@ class InputFeed:
         check_inputs(inputs, network)
         self.count, self.shape = len(inputs), network.input_shape
         self.widths: Array | None = None  # of strips, in steps: columns of the last layer
-        self._steps = 0
+        self._steps, self._as_floats = 0, network.as_floats
         self.is_sparse, self.nonzero = False, 0
         self._packed: dict[int, list[SparseRows]] = {}
         if isinstance(inputs, Ragged):
@@ -64,11 +64,12 @@ class InputFeed:
     def fetch(self, examples: int) -> tuple[Call, Buffer]:
         """A buffer for a chunk's inputs, and the call that fills it."""
         x = Buffer.zeros(examples, self.shape, self.shape[-1], self._steps)
-        kernel = fetch_bytes if self.values.dtype == np.uint8 else fetch_floats
-        return (kernel, self.values, x.values, x.size, self.starts, x.is_strip), x
+        scale = self._as_floats(np.ones(1, self.values.dtype))
+        source = (self.values, 64 // self.values.itemsize, scale)
+        return (fetch, *source, x.values, x.size, self.starts, x.is_strip), x
 
     def deliver(self, z: Buffer, outputs: Array) -> Call:
-        return deliver, z.values, z.pitch, outputs, z.channels, self.starts, z.is_strip
+        return deliver, z.values, z.pixels, z.pitch, outputs, z.channels, self.starts, z.is_strip
 
 
 class TargetFeed:
@@ -89,16 +90,18 @@ class TargetFeed:
         self._loss, self._smoothing, self._widths = loss, settings.label_smoothing, inputs.widths
         self._hints, self._settings = examples.hints, settings
         weights = np.ones(1) if examples.weights is None else examples.weights
-        self._weights = (np.array(weights, np.float32), examples.weights is not None)
+        places = (
+            1 if loss == "ctc" else math.prod(network.shapes[-1][:-1])
+        )  # the cost is their mean
+        self._weights = (np.array(weights / places, np.float32), examples.weights is not None)
 
         self._targets: Array | Ragged
         if isinstance(targets, Ragged):
             self._targets = Ragged(targets.values.astype(np.int64), targets.starts)
-        elif targets.ndim == 1:
-            self._targets = targets.astype(np.float32)
+        elif targets.ndim in (1, 3):
+            self._targets = targets.astype(np.float32, "C")
         else:
-            padding = padded(targets.shape[1]) - targets.shape[1]
-            self._targets = np.pad(targets.astype(np.float32), [(0, 0), (0, padding)])
+            self._targets = _widened(targets, padded(targets.shape[-1]))
 
     def loss_calls(self, output: Buffer, delta: Buffer) -> list[Call]:
         """The calls that add up the chunk's cost, and fill `delta`."""
@@ -109,16 +112,17 @@ class TargetFeed:
 
         numbers = np.arange(output.pitch, dtype=np.float32)
         wanted: Call
-        if targets.ndim == 1:
+        if targets.ndim in (1, 3):
             low = self._smoothing / output.channels
             levels = np.array([low, low + 1 - self._smoothing], np.float32)
-            wanted = (losses.one_hot, targets, numbers, levels, delta.values, delta.pitch)
+            wanted = (losses.one_hot, targets, numbers, levels, *buffers[1:], delta.pixels)
         else:
-            wanted = fetch_floats, targets, delta.values, delta.pitch, np.zeros(0, np.int64), False
+            source = (targets, LANES, np.ones(1, np.float32))
+            wanted = fetch, *source, delta.values, delta.size, np.zeros(0, np.int64), False
         real = (numbers < output.channels).astype(np.float32)
-        call: Call = (LOSSES[self._loss], *buffers, real, *self._weights)
+        call: Call = (*LOSSES[self._loss], *buffers, delta.pixels, real, *self._weights)
         if self._loss == "cross-entropy":
-            call += (aligned_zeros(2 * (output.examples + LANES)),)
+            call += (aligned_zeros(2 * (delta.examples * delta.pixels + LANES)),)
         return [wanted, call]
 
     def skipping_calls(self, delta: Buffer, movable: list[Buffer]) -> list[Call]:
@@ -132,9 +136,8 @@ class TargetFeed:
         """The calls that add to the second hidden layer's delta, if the examples have hints."""
         if self._hints is None:
             return []
-        hinted = self._hints.shape[1]
-        hints = np.pad(self._hints.astype(np.float32, "C"), [(0, 0), (0, delta.pitch - hinted)])
-        pulls = np.pad(self._settings.pulls(hinted), (0, delta.pitch - hinted))
+        pulls = self._settings.weights_of_hints(self._hints.shape[1])
+        hints, pulls = (_widened(each, delta.pitch) for each in (self._hints, pulls))
         return [(losses.auxiliary_loss, a, delta.values, delta.pitch, hints, pulls, *self._weights)]
 
     def _ctc_scratch(self, labels: Ragged) -> Array:
@@ -145,6 +148,13 @@ class TargetFeed:
                 f" {MAX_CTC_STATES:,}. Train on shorter ones."
             )
         return aligned_zeros(size)
+
+
+def _widened(values: Array, width: int) -> Array:
+    """As floats, with zeros at the end of the last axis."""
+    wide = np.zeros((*values.shape[:-1], width), np.float32)
+    wide[..., : values.shape[-1]] = values
+    return wide
 
 
 def _with_own_starts(batch: Array | Ragged) -> Array | Ragged:

@@ -1,40 +1,20 @@
 """The table of compiled layers, and those of them that have no window."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from glassnet.errors import entry_for
-from glassnet.kernels.ops.activations import ACTIVATIONS, drop, round_to_grid
+from glassnet.kernels.ops.activations import ACTIVATIONS, add, drop, round_to_grid
+from glassnet.kernels.ops.copying import copy, repack
 from glassnet.kernels.runtime.driver import Call
-from glassnet.kernels.runtime.vectors import LANES, widest_lanes
-from glassnet.kernels.sparse.dense import (
-    BAND_FLOATS,
-    add_parts,
-    longest_run,
-    sparse_forward,
-    unpacked_forward,
-)
-from glassnet.kernels.sparse.gradients import (
-    is_worth_sorting,
-    sorted_gradient,
-    sorting_room,
-    sparse_gradient,
-)
-from glassnet.kernels.sparse.packing import SparseRows
-from glassnet.kernels.stages.compiled_layer import (
-    CompiledLayer,
-    Matrix,
-    Neurons,
-    Place,
-    Weights,
-    bias_gradient,
-)
+from glassnet.kernels.stages.compiled_layer import CompiledLayer, Matrix, Neurons, Place
 from glassnet.kernels.stages.memory import Buffer, padded
-from glassnet.kernels.stages.windows import CompiledMaxPool, compiled_conv
-from glassnet.nn import Array, Conv, Dense, Dropout, Flatten, Layer, MaxPool, Network
-from glassnet.nn.arrays import aligned_zeros, as_floats
+from glassnet.kernels.stages.windows import CompiledPool, compiled_conv
+from glassnet.nn import Add, AvgPool, Conv, Dense, Dropout, Flatten, Layer, MaxPool, Network
+from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.quantised import TOP_LEVEL, Rounding
 
 NAME = "The compiled engine"
@@ -51,80 +31,23 @@ class CompiledDense(Neurons):
         return [_as_rows(delta).times(transposed, aligned_zeros(size), gradient.values)], gradient
 
 
-class Share(NamedTuple):
-    """A shard's parts of the inputs, and where every part's sums are left for all shards."""
-
-    parts: list[SparseRows]
-    first: int  # the number of its first part
-    sums: Array  # (parts, 2, floats): even and odd batches take turns, as a shard may be ahead
-
-
-class SparseDense(CompiledLayer):
-    """A first dense layer that reads packed rows straight from the dataset, or a share of them."""
-
-    knows_places = True
-
-    def __init__(
-        self, neurons: int, x: SparseRows | Share, examples: int, weights: Weights
-    ) -> None:
-        self.weights, pitch = weights, padded(neurons)
-        self.output = Buffer.zeros(examples, (neurons,), pitch)
-        self._lanes, z = widest_lanes(pitch, vectors=2), self.output.values
-        if isinstance(x, Share):
-            self._parts, (count, _, size) = x.parts, x.sums.shape
-            self.forward = [(add_parts, x.sums, count, x.first, size, weights.b, pitch, z)]
-            sums = [(aligned_zeros(pitch), each, size) for each in x.sums[x.first :]]
-        else:
-            self._parts, self.forward, sums = [x], [], [(weights.b, z, 0)]
-        self.span = slice(self._parts[0].span.start * pitch, self._parts[-1].span.stop * pitch)
-        ends = np.zeros(examples, np.int64)
-        self.opening: list[Call] = [
-            (sparse_forward, *self._in_bands(part), ends, self._of(part, weights.w), *own)
-            for part, own in zip(self._parts, sums, strict=False)
-        ]
-
-    def add_gradients(self, delta: Buffer) -> list[Call]:
-        """The last part comes first, as its weights are still in the cache."""
-        products = [
-            (*self._gradient_kernel(x), delta.values, self._of(x, self.weights.gradient_w))
-            for x in reversed(self._parts)
-        ]
-        return [*products, bias_gradient(delta, self.weights)]
-
-    def _of(self, x: SparseRows, w: Array) -> Array:
-        return w[x.span.start * self.output.pitch :]
-
-    def _gradient_kernel(self, x: SparseRows) -> Call:
-        pitch = self.output.pitch
-        if not is_worth_sorting(x, self.output.examples, pitch):
-            return sparse_gradient, *self._in_bands(x)
-        room = sorting_room(x, self._lanes)
-        return sorted_gradient, self._lanes, *x[:3], *room, x.inputs, pitch
-
-    def _in_bands(self, x: SparseRows) -> Call:
-        lanes, pitch = self._lanes, self.output.pitch
-        cursors = np.zeros(self.output.examples + LANES, np.int64)
-        band = BAND_FLOATS // lanes
-        return lanes, int(lanes == pitch), *x[:3], cursors, band, x.inputs, pitch
+class CompiledAdd(CompiledLayer):
+    def __init__(self, layer: Add, place: Place) -> None:
+        self.forward, self.output = added(place.x, place.inputs[place.position - layer.back])
 
     def backward(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
-        raise AssertionError("Nothing comes before the first layer.")
+        """A copy, as earlier layers work in place while `delta` waits at the shortcut's start."""
+        gradient = delta.zeros_like()
+        return [(copy, delta.values, gradient.values, delta.values.size)], gradient
 
 
-class UnpackedDense(CompiledLayer):
-    """A first dense layer that skips the zeros of rows as they are. It only predicts."""
-
-    def __init__(self, neurons: int, x: Array, examples: int, weights: Weights) -> None:
-        pitch, inputs = padded(neurons), x.shape[1]
-        self.output, self.forward = Buffer.zeros(examples, (neurons,), pitch), []
-        levels = as_floats(np.arange(256, dtype=np.uint8))
-        rows = (longest_run(inputs, pitch), x, inputs, levels, np.zeros(examples, np.int64))
-        sums = (pitch, weights.w, weights.b, self.output.values)
-        lanes = widest_lanes(pitch, vectors=2)
-        self.opening: list[Call] = [(unpacked_forward, lanes, *rows, *sums)]
-
-    def backward(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
-        raise AssertionError("Nothing comes before the first layer.")
+def added(x: Buffer, y: Buffer) -> tuple[list[Call], Buffer]:
+    """x + y, laid out as x is. The inputs are not padded, and a flattened picture still is."""
+    z, calls = x.zeros_like(), list[Call]()
+    if (x.channels, x.pitch) != (y.channels, y.pitch):
+        places, alike = np.stack([y.real_places(), x.real_places()], axis=1), x.zeros_like()
+        calls, y = [(repack, y.values, y.size, alike.values, x.size, places, len(places))], alike
+    return [*calls, (add, x.values, y.values, z.values, x.size)], z
 
 
 class CompiledDropout(CompiledLayer):
@@ -155,7 +78,9 @@ class CompiledRounding(CompiledLayer):
 COMPILED_LAYERS: dict[type[Layer], Callable[[Any, Place], CompiledLayer | None]] = {
     Dense: CompiledDense,
     Conv: compiled_conv,
-    MaxPool: CompiledMaxPool,
+    MaxPool: CompiledPool,
+    AvgPool: CompiledPool,
+    Add: CompiledAdd,
     Rounding: CompiledRounding,
     Dropout: lambda layer, place: CompiledDropout(layer, place) if place.is_learning else None,
     Flatten: lambda layer, place: None,  # a picture is one row in memory already
@@ -169,8 +94,9 @@ def check_parts(network: Network) -> None:
 
 
 def starts_dense(network: Network) -> bool:
-    """Whether the inputs go straight into a dense layer, which can then skip their zeros."""
-    return next(type(layer) for layer in network.layers if type(layer) is not Flatten) is Dense
+    """Whether the inputs go into a dense layer alone, which can then skip their zeros."""
+    first = next(i for i, layer in enumerate(network.layers) if type(layer) is not Flatten)
+    return type(network.layers[first]) is Dense and all(i > first for i in network.shortcut_starts)
 
 
 def _as_rows(x: Buffer) -> Matrix:
@@ -181,10 +107,11 @@ def _as_rows(x: Buffer) -> Matrix:
     )
 
 
-def pool_after(network: Network, i: int) -> MaxPool | None:
-    """The next layer, if it is pooling that can be fused with layer i."""
-    layer, following = (*network.layers, None)[i : i + 2]
-    if type(layer) is not Conv or type(following) is not MaxPool:
-        return None
-    activation = ACTIVATIONS[layer.activation]
-    return None if activation and activation.needs_sum else following
+def fused_pools(network: Network) -> dict[int, MaxPool]:
+    """The pooling that the convolution at each position can do too, as nothing needs its sums."""
+    starts, pools = network.shortcut_starts, dict[int, MaxPool]()
+    for i, (layer, following) in enumerate(pairwise(network.layers)):
+        if type(layer) is Conv and type(following) is MaxPool and i + 1 not in starts:
+            activation = ACTIVATIONS[layer.activation]
+            pools |= {} if activation and activation.needs_sum else {i: following}
+    return pools

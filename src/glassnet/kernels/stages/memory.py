@@ -15,6 +15,10 @@ def padded(width: int) -> int:
     return -(-width // LANES) * LANES
 
 
+def matrix_of_zeros(height: int, width: int) -> Array:
+    return aligned_zeros(height * width).reshape(height, width)
+
+
 @dataclass(frozen=True)
 class Buffer:
     """A chunk's values as (examples, height, width, pitch), of which `channels` a pixel are real.
@@ -65,6 +69,10 @@ class Buffer:
             return _sums(columns * self.height, rows) * self.pitch
         examples = np.arange(self.examples) * self.height * self.width
         return _sums(examples, rows * self.width, columns) * self.pitch
+
+    def real_places(self) -> Array:
+        """Of the numbers that are not padding, for one unit of `chunk.count`."""
+        return _sums(np.arange(self.pixels) * self.pitch, np.arange(self.channels))
 
     def taps(self, rows: Array, columns: Array, channels: int | None = None) -> Array:
         """How far each real number of those pixels is from pixel (0, 0)."""

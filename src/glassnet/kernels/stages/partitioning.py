@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from glassnet.kernels.runtime import threads
 from glassnet.kernels.stages.feeding import InputFeed
-from glassnet.kernels.stages.layers import pool_after
+from glassnet.kernels.stages.layers import fused_pools
 from glassnet.kernels.stages.memory import padded
 from glassnet.nn import Network
 
@@ -41,7 +41,8 @@ def for_predicting(network: Network, inputs: InputFeed, count: int) -> Partition
 def _partition(network: Network, inputs: InputFeed, batch_size: int, shards: int) -> Partition:
     if inputs.widths is not None:
         return Partition(shards, 1)
-    kept = (shape for i, shape in enumerate(network.shapes[1:]) if not pool_after(network, i))
+    pools = fused_pools(network)
+    kept = (shape for i, shape in enumerate(network.shapes[1:]) if i not in pools)
     floats = sum(math.prod(shape[:-1]) * padded(shape[-1]) for shape in kept)
     fitting = [size for size in _CHUNK_SIZES if size * floats <= _CHUNK_FLOATS]
     chunk_size = max(fitting, default=_CHUNK_SIZES[0] if floats < 10 * _CHUNK_FLOATS else 1)

@@ -5,23 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from glassnet.kernels.ops import conv_pool
-from glassnet.kernels.ops.background import Tiles, cover
 from glassnet.kernels.ops.copying import gather, scatter
 from glassnet.kernels.ops.pooling import pool, unpool
 from glassnet.kernels.runtime.driver import Call
 from glassnet.kernels.runtime.processors import HOST
 from glassnet.kernels.runtime.vectors import LANES, widest_lanes
 from glassnet.kernels.sparse import convolution as sparse_convolution
-from glassnet.kernels.stages.compiled_layer import (
-    CompiledLayer,
-    Matrix,
-    Neurons,
-    Place,
-    bias_gradient,
-)
+from glassnet.kernels.stages.compiled_layer import CompiledLayer, Matrix, Neurons, Place
 from glassnet.kernels.stages.memory import Buffer, padded
 from glassnet.kernels.stages.winograd_conv import WinogradConv
-from glassnet.nn import Array, Conv, MaxPool
+from glassnet.nn import Array, AvgPool, Conv, MaxPool
 from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.window import Pair, Window
 
@@ -51,7 +44,7 @@ class CompiledConv(Neurons):
         if not self.winograd:
             return super().add_gradients(delta)
         products = self.winograd.add_gradient(delta, self.weights.gradient_w)
-        return [*products, bias_gradient(delta, self.weights)]
+        return [*products, self.weights.bias_gradient(delta)]
 
     def backward(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
         """Another convolution: of delta, spaced out by the stride, with the window flipped."""
@@ -93,31 +86,24 @@ class CompiledConvPool(Neurons):
         places = (corners[:, None] + self.framed.taps(*moves, channels=1)).ravel()
         taps, area = self.framed.taps(*_tap_offsets(window)), tile[0] * tile[1]
         super().__init__(x, Matrix(self.framed.values, places, taps, 0), output, weights)
-        self.patches, self.winners = (
-            (self.framed.values, places, output.pixels, area),
-            output.zeros_like(),
-        )
+        self.patches = (self.framed.values, places, output.pixels, area)
+        self.winners = output.zeros_like()
         windows = places[:area, None] + taps
         if tile == (2, 2) and WinogradConv.suits(window, self.framed, output, is_pooled=True):
             winograd = WinogradConv(self.framed, (0, 0), output, place.is_learning, self.winners)
             self.before, products = winograd.times(weights.w, weights.b)
         elif sparse_convolution.suits(windows):
-            results = (weights, output, self.winners)
-            self.before, products = sparse_convolution.calls(
-                self.framed, corners, windows, *results
-            )
+            tables = (self.framed, corners, windows)
+            self.before, products = sparse_convolution.calls(*tables, weights, output, self.winners)
         else:
             block, width = max(1, _POOLED_WINDOWS // area), output.pitch
-            own = Tiles(self.framed.values, corners, output.pixels, windows)
-            patches = (widest_lanes(width, vectors=8), self.framed.values, places, own.order, area)
+            patches = (widest_lanes(width, vectors=8), *self.patches, taps, len(taps))
             sums = (*weights[:2], width, output.values, self.winners.values)
-            room = (aligned_zeros(block * area * width), block, np.zeros(block * area, np.int64))
-            product = (conv_pool.convolve, *patches, taps, len(taps), *sums, *room)
-            pixels = np.arange(0, output.values.size, width, dtype=np.int64)[:, None]
-            products = own.around(product, [output, self.winners], pixels)
+            room = aligned_zeros(block * area * width)
+            products = [(conv_pool.convolve, *patches, *sums, room, block)]
         self.forward = framing + products
         self._pieces, self.remembers = _Pieces(taps), [self.framed, self.winners]
-        self._transposed_gradient = aligned_zeros(layer.filters * self._pieces.size)
+        self._sums = aligned_zeros(layer.filters * self._pieces.size)  # the gradient, transposed
         self._has_passed_back = False
 
     def add_gradients(self, delta: Buffer) -> list[Call]:
@@ -126,14 +112,12 @@ class CompiledConvPool(Neurons):
         calls = [] if self._has_passed_back else [self._backward(delta, nothing, nothing, 0, 0)]
         columns = (pieces.size, pieces.columns, len(pieces.columns), delta.channels)
         target = (self.weights.gradient_w, delta.pitch)
-        calls.append((conv_pool.add_transposed, self._transposed_gradient, *columns, *target))
-        return [*calls, bias_gradient(delta, self.weights)]
+        calls.append((conv_pool.add_transposed, self._sums, *columns, *target))
+        return [*calls, self.weights.bias_gradient(delta)]
 
     def backward(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
         x, framed, pieces = self.x, self.framed.zeros_like(), self._pieces
-        transposed = self._transposed(
-            pieces.columns, pieces.size, self._transposed_gradient.size, before
-        )
+        transposed = self._transposed(pieces.columns, pieces.size, self._sums.size, before)
         size = framed.height * x.width // x.steps * x.pitch if x.is_strip else framed.size
         extra = framed.values.size - size * (x.steps or x.examples)
         calls = [self._backward(delta, transposed, framed.values, size, extra)]
@@ -143,32 +127,22 @@ class CompiledConvPool(Neurons):
         top, left = self.window.before
         places = framed.places(top + np.arange(x.height), left + np.arange(x.width))
         gradient = x.zeros_like()
-        return [
-            *calls,
-            (gather, framed.values, places, x.pixels, x.pitch, gradient.values),
-        ], gradient
+        calls.append((gather, framed.values, places, x.pixels, x.pitch, gradient.values))
+        return calls, gradient
 
     def _backward(self, delta: Buffer, *for_x: Array | int) -> Call:
         pieces = self._pieces
         patches = (pieces.lanes, *self.patches, pieces.starts, pieces.count)
         deltas = (delta.channels, delta.pitch, delta.values, self.winners.values)
         lists = (np.zeros(conv_pool.LISTED_TILES, np.int64), aligned_zeros(conv_pool.LISTED_TILES))
-        return (
-            conv_pool.backward,
-            *patches,
-            *deltas,
-            *lists,
-            self._transposed_gradient,
-            pieces.size,
-            *for_x,
-        )
+        return conv_pool.backward, *patches, *deltas, *lists, self._sums, pieces.size, *for_x
 
 
 class _Pieces:
     """Vectors that cover a patch. Laid end to end, they have tap k at columns[k]."""
 
     def __init__(self, taps: Array) -> None:
-        covers = {lanes: cover(taps, lanes) for lanes in conv_pool.piece_lanes(HOST)}
+        covers = {n: sparse_convolution.cover(taps, n) for n in conv_pool.piece_lanes(HOST)}
         self.lanes = min(covers, key=lambda lanes: (len(covers[lanes]) * lanes, -lanes))
         starts, self.count = np.array(covers[self.lanes], np.int64), len(covers[self.lanes])
         piece = np.searchsorted(starts, taps, side="right") - 1
@@ -177,8 +151,8 @@ class _Pieces:
         self.size = padded(len(self.starts) * self.lanes)
 
 
-class CompiledMaxPool(CompiledLayer):
-    def __init__(self, layer: MaxPool, place: Place) -> None:
+class CompiledPool(CompiledLayer):
+    def __init__(self, layer: MaxPool | AvgPool, place: Place) -> None:
         x = place.x
         # The dataset's own pixels are not yet padded to whole vectors.
         framing, x = _frame(x, np.array([x.height, x.width]), (0, 0), (1, 1), padded(x.pitch))
@@ -187,7 +161,7 @@ class CompiledMaxPool(CompiledLayer):
         self.x, self.output = x, x.resized(*places, x.channels, x.pitch)
         corners, taps = _window_tables(x, window, places, channels=1)
         tiles = (corners, self.output.pixels, taps, len(taps), x.pitch)
-        self.arguments = (x.values, self.output.values, *tiles)
+        self.arguments = (int(isinstance(layer, AvgPool)), x.values, self.output.values, *tiles)
         self.forward, self.remembers = [*framing, (pool, *self.arguments)], [x]
 
     def backward(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:

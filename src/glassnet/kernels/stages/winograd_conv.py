@@ -3,13 +3,12 @@
 import numpy as np
 
 from glassnet.kernels.ops import winograd
-from glassnet.kernels.ops.background import Tiles
 from glassnet.kernels.ops.copying import clear, copy
 from glassnet.kernels.runtime.driver import Call
 from glassnet.kernels.runtime.processors import HOST
 from glassnet.kernels.runtime.vectors import LANES, widest_lanes
-from glassnet.kernels.stages.compiled_layer import transform
-from glassnet.kernels.stages.memory import Buffer
+from glassnet.kernels.stages.compiled_layer import matmul
+from glassnet.kernels.stages.memory import Buffer, matrix_of_zeros
 from glassnet.nn import Array
 from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.window import Pair, Window
@@ -37,12 +36,11 @@ class WinogradConv:
         # Where the tiles do not fit evenly, the last overlaps the one before.
         rows, columns = (np.minimum(np.arange(0, n, side), n - side) for n in size)
         corners = x.places(corner[0] + rows, corner[1] + columns)
-        pair, reach, inside = np.arange(2), np.arange(side + 2), np.arange(side // shrink)
+        pair, inside = np.arange(2), np.arange(side // shrink)
         _, across, down, _ = x.taps(pair, pair, channels=1).tolist()
         lanes = (widest_lanes(z.pitch, vectors=8), HOST.register_lanes)
-        self._patches = (*lanes, x.values, corners, down, across, x.channels, x.pitch, z.pitch)
-        self._count = len(corners) // (z.steps or z.examples)
-        self._tiles = Tiles(x.values, corners, self._count, x.taps(reach, reach))
+        tiles = (x.channels, x.pitch, z.pitch, len(corners) // (z.steps or z.examples))
+        self._patches = (*lanes, x.values, corners, down, across, *tiles)
         firsts = z.places(rows // shrink, columns // shrink)
         self._z_places = firsts[:, None] + z.taps(inside, inside, channels=1)
         self._z, self._winners, self._transform = z, winners, winograd.weight_transform(side)
@@ -59,27 +57,18 @@ class WinogradConv:
 
     def times(self, w: Array, b: Array, is_reversed: bool = False) -> tuple[list[Call], list[Call]]:
         """The calls that transform the weights, and those that convolve."""
-        matrix = self._transform[:, ::-1] if is_reversed else self._transform
-        planes, bias = aligned_zeros(len(matrix) * self._plane), aligned_zeros(2 * len(b))
-        before = [transform(matrix, w, planes, self._plane), (copy, b, bias, len(b))]
-        z, winners, tiles, places = self._z, self._winners, self._tiles, self._z_places
-        results = (
-            tiles.order,
-            z.values,
-            places,
-            planes,
-            bias,
-            (winners or z).values,
-            bool(winners),
-        )
+        matrix = self._transform[:, ::-1].copy() if is_reversed else self._transform
+        planes, bias = matrix_of_zeros(len(matrix), self._plane), aligned_zeros(2 * len(b))
+        z, winners = self._z, self._winners
+        results = (z.values, self._z_places, planes, bias, (winners or z).values, bool(winners))
         product = (winograd.convolve, self._side, *self._patches, *results, *self._workspace)
-        return before, tiles.around(product, [z, winners] if winners else [z], places)
+        return [matmul(matrix, w, planes), (copy, b, bias, len(b))], [product]
 
     def add_gradient(self, delta: Buffer, gradient: Array) -> list[Call]:
-        planes = aligned_zeros(len(self._transform) * self._plane)
-        deltas = (self._count, delta.values, self._z_places, planes)
+        planes = matrix_of_zeros(len(self._transform), self._plane)
+        deltas = (delta.values, self._z_places, planes)
         return [
             (clear, planes, planes.size),
             (winograd.add_gradient, *self._patches, *deltas, *self._workspace),
-            transform(self._transform.T, planes, gradient, self._plane, is_added=True),
+            matmul(self._transform.T, planes, gradient.reshape(-1, self._plane), is_added=True),
         ]

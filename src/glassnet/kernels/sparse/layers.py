@@ -1,0 +1,84 @@
+"""The compiled layers that call the kernels in `dense` and `gradients`."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from glassnet.kernels.runtime.driver import Call
+from glassnet.kernels.runtime.vectors import LANES, widest_lanes
+from glassnet.kernels.sparse import dense, gradients
+from glassnet.kernels.sparse.packing import SparseRows
+from glassnet.kernels.stages.compiled_layer import CompiledLayer, Weights
+from glassnet.kernels.stages.memory import Buffer, padded
+from glassnet.nn import Array
+from glassnet.nn.arrays import aligned_zeros, as_floats
+
+
+class Share(NamedTuple):
+    """A shard's parts of the inputs, and where every part's sums are left for all shards."""
+
+    parts: list[SparseRows]
+    first: int  # the number of its first part
+    sums: Array  # (parts, 2, floats): even and odd batches take turns, as a shard may be ahead
+
+
+class SparseDense(CompiledLayer):
+    """A first dense layer that reads packed rows straight from the dataset, or a share of them."""
+
+    knows_places = True
+
+    def __init__(
+        self, neurons: int, x: SparseRows | Share, examples: int, weights: Weights
+    ) -> None:
+        self.weights, pitch = weights, padded(neurons)
+        self.output = Buffer.zeros(examples, (neurons,), pitch)
+        self._lanes, z = widest_lanes(pitch, vectors=2), self.output.values
+        if isinstance(x, Share):
+            self._parts, (count, _, size) = x.parts, x.sums.shape
+            self.forward = [(dense.add_parts, x.sums, count, x.first, size, weights.b, pitch, z)]
+            sums = [(aligned_zeros(pitch), each, size) for each in x.sums[x.first :]]
+        else:
+            self._parts, self.forward, sums = [x], [], [(weights.b, z, 0)]
+        self.span = slice(self._parts[0].span.start * pitch, self._parts[-1].span.stop * pitch)
+        ends = np.zeros(examples, np.int64)
+        self.opening: list[Call] = [
+            (dense.sparse_forward, *self._in_bands(part), ends, self._of(part, weights.w), *own)
+            for part, own in zip(self._parts, sums, strict=False)
+        ]
+
+    def add_gradients(self, delta: Buffer) -> list[Call]:
+        """The last part comes first, as its weights are still in the cache."""
+        products = [
+            (*self._gradient_kernel(x), delta.values, self._of(x, self.weights.gradient_w))
+            for x in reversed(self._parts)
+        ]
+        return [*products, self.weights.bias_gradient(delta)]
+
+    def _of(self, x: SparseRows, w: Array) -> Array:
+        return w[x.span.start * self.output.pitch :]
+
+    def _gradient_kernel(self, x: SparseRows) -> Call:
+        pitch = self.output.pitch
+        if not gradients.is_worth_sorting(x, self.output.examples, pitch):
+            return gradients.sparse_gradient, *self._in_bands(x)
+        room = gradients.sorting_room(x, self._lanes)
+        return gradients.sorted_gradient, self._lanes, *x[:3], *room, x.inputs, pitch
+
+    def _in_bands(self, x: SparseRows) -> Call:
+        lanes, pitch = self._lanes, self.output.pitch
+        cursors = np.zeros(self.output.examples + LANES, np.int64)
+        band = dense.BAND_FLOATS // lanes
+        return lanes, int(lanes == pitch), *x[:3], cursors, band, x.inputs, pitch
+
+
+class UnpackedDense(CompiledLayer):
+    """A first dense layer that skips the zeros of rows as they are. It only predicts."""
+
+    def __init__(self, neurons: int, x: Array, examples: int, weights: Weights) -> None:
+        pitch, inputs = padded(neurons), x.shape[1]
+        self.output, self.forward = Buffer.zeros(examples, (neurons,), pitch), []
+        levels = as_floats(np.arange(256, dtype=np.uint8))
+        rows = (dense.longest_run(inputs, pitch), x, inputs, levels, np.zeros(examples, np.int64))
+        sums = (pitch, weights.w, weights.b, self.output.values)
+        lanes = widest_lanes(pitch, vectors=2)
+        self.opening: list[Call] = [(dense.unpacked_forward, lanes, *rows, *sums)]
