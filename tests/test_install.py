@@ -3,19 +3,25 @@
 To stay quick and off the network, pip leaves out the dependencies, and they are lent from here.
 """
 
+import json
 import os
 import shutil
 import subprocess
 import sys
-import sysconfig
+from pathlib import Path
 
 import pytest
 
-from tests.manual import ROOT, blocks, is_installation
+from tests.manual import ROOT, assert_printed, examples
 
 
 def installing(page):
-    return [code for _, code in blocks(ROOT / page) if is_installation(code)]
+    return [example.code for example in examples(ROOT / page) if example.installs]
+
+
+def assert_trained(printed):
+    """Every way to install ends as the README shows."""
+    assert_printed(examples(ROOT / "README.md")[0], printed)
 
 
 @pytest.fixture
@@ -24,7 +30,7 @@ def shell(tmp_path, program):
     ignored = shutil.ignore_patterns(".*", "node_modules", "__pycache__", "tests", "build", "dist")
     shutil.copytree(ROOT, clone, ignore=ignored)
     libraries.mkdir()
-    for entry in os.scandir(sysconfig.get_path("purelib")):
+    for entry in os.scandir(Path(pytest.__file__).parents[1]):
         if "glassnet" not in entry.name and not entry.name.startswith(("pip", "setuptools")):
             (libraries / entry.name).symlink_to(entry.path)
     tools.mkdir()
@@ -54,14 +60,14 @@ def shell(tmp_path, program):
 
 
 def test_the_first_command_of_the_readme(shell):
-    assert "Test accuracy 9" in shell(installing("README.md")[0], "glassnet")
+    assert_trained(shell(installing("README.md")[0], "glassnet"))
 
 
 def test_from_a_git_url(shell, program):
     git = f"{program('git')} -c user.name=test -c user.email=test@example.org"
     shell(f"{git} init -q && {git} add . && {git} commit -qm copy", "glassnet")
     [code] = [code for code in installing("docs/guide/install.md") if "git+" in code]
-    assert "Test accuracy 9" in shell(code, ".")
+    assert_trained(shell(code, "."))
 
 
 def test_from_a_folder_of_wheels(shell, tmp_path):
@@ -70,5 +76,6 @@ def test_from_a_folder_of_wheels(shell, tmp_path):
     (tmp_path / "school").mkdir()
     shutil.move(tmp_path / "glassnet" / "wheels", tmp_path / "school")
     shutil.rmtree(tmp_path / "glassnet")
-    assert "Test accuracy 9" in shell(install, "school")
-    assert "accuracy 99" in shell("glassnet-env/bin/glassnet evaluate digits mnist", "school")
+    assert_trained(shell(install, "school"))
+    report = shell("glassnet-env/bin/glassnet evaluate digits mnist --json", "school")
+    assert json.loads(report)["accuracy"] > 0.996

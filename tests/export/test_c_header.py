@@ -210,7 +210,7 @@ def from_the_manual(language, folder):
     write_header(folder, model, int8=True, name="digits")
     picture = np.zeros_like(raw[:1])
     picture[0, 5:24, 13:15] = 255
-    manual = (Path(__file__).parents[2] / "docs" / "export.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/guide/export.md").read_text(encoding="utf-8")
     source = re.search(rf"```{language}\n(.*?)```", manual, re.DOTALL)[1]
     return source, f"I see a {expected(model, picture, int8=True).argmax()}".encode()
 
