@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import glassnet
-from glassnet.kinds.recordings.learning import labels_of
+from glassnet.kinds.recordings.learning import answers_of
 from glassnet.kinds.recordings.reader import read_recordings, recordings_dataset
 from glassnet.tasks.recipes.defaults import recipe_for
 
@@ -19,7 +19,7 @@ DRAWS = 20
 
 def draw(collection, each, seed):
     """A model of `each` recordings a class, leaving two or more, and the recordings left."""
-    rng, labels = np.random.default_rng(seed), labels_of(collection)
+    rng, labels = np.random.default_rng(seed), answers_of(collection).values
     classes = (np.flatnonzero(labels == code) for code in np.unique(labels))
     rows = np.concatenate([rng.permutation(rows)[: min(each, len(rows) - 2)] for rows in classes])
     learned = replace(collection, recordings=[collection.recordings[row] for row in rows])

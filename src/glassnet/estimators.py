@@ -92,9 +92,8 @@ class _GlassEstimator(BaseEstimator):  # type: ignore[misc]
         """So that the model, once saved or exported, knows a frame's columns by name."""
         if not hasattr(self, "feature_names_in_"):
             return dataset
-        assert isinstance(dataset.encoder, TableEncoder)
         names = tuple(self.feature_names_in_)
-        pairs = zip(dataset.encoder.columns, names, strict=True)
+        pairs = zip(dataset.encoder.fields, names, strict=True)
         columns = tuple(column.model_copy(update={"name": name}) for column, name in pairs)
         return replace(dataset, encoder=TableEncoder(columns=columns, header=names))
 

@@ -1,15 +1,19 @@
 import io
 import shutil
 import zipfile
+from functools import partial
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from glassnet.data.pictures import folders
+from glassnet import read_data
+from glassnet.data import folders
 from glassnet.data.pictures.files import open_picture
+from glassnet.data.pictures.folders import Entry, PictureFolder, find_pictures
 from glassnet.errors import GlassnetError
-from glassnet.kinds.pictures.gathering import gather, labelled
+from glassnet.files import InMemoryFile
+from glassnet.kinds.pictures.gathering import gather
 from glassnet.kinds.pictures.reader import pictures_dataset
 
 FORMS = [
@@ -22,11 +26,24 @@ FORMS = [
 
 
 def read_folder(path, size=None, colour=None):
-    return gather(folders.find_in_folder(path), size, colour)
+    return gather(found_in(path), size, colour)
 
 
 def read_zip(content, name):
-    return gather(folders.find_in_zip(content, name), None, None)
+    return gather(found_in(InMemoryFile(name, content)), None, None)
+
+
+def found_in(file):
+    return find_pictures(str(file), folders.list_files(file))
+
+
+def labelled(pictures):
+    def file(picture):
+        picture.save(content := io.BytesIO(), "png")
+        return InMemoryFile("drawn.png", content.getvalue())
+
+    entries = [Entry(label, partial(file, picture)) for label, picture in pictures]
+    return gather(PictureFolder("The set of pictures", entries, []), None, None)
 
 
 def paint(folder, classes=("red", "blue")):
@@ -53,7 +70,7 @@ def test_a_folder_of_tables_says_what_to_do(tmp_path):
     (tmp_path / "in").mkdir()
     (tmp_path / "in" / "train.csv").write_bytes(b"a,b\n1,2\n")
     with pytest.raises(GlassnetError, match=r"unzipped: train\.csv"):
-        read_folder(tmp_path / "in")
+        read_data(tmp_path / "in")
 
 
 def test_small_grey_pictures_stay_small_and_grey():
@@ -124,4 +141,4 @@ def test_a_zip_from_the_zip_command_keeps_its_accents():
         archive.writestr("XXpfel/1.png", b"")
     # That command writes UTF-8 without the flag that says so.
     content = file.getvalue().replace(b"XXpfel", "Äpfel".encode())
-    assert folders.find_in_zip(content, "fruit.zip").entries[0].label == "Äpfel"
+    assert found_in(InMemoryFile("fruit.zip", content)).entries[0].label == "Äpfel"

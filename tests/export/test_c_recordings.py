@@ -28,7 +28,7 @@ WATCH = """int watch(float x, float y, float z) {
 def compiled(tmp_path, program):
     def build(model, int8=False):
         (tmp_path / "model.h").write_bytes(export(model, "c", int8=int8))
-        (tmp_path / "all.c").write_text(WRAPPERS + WATCH * model.encoder.is_accelerometer)
+        (tmp_path / "all.c").write_text(WRAPPERS + WATCH * model.encoder.is_sensed)
         command = [program("gcc"), "-std=c99", *STRICT, "-shared", "-fPIC", "all.c", "-lm"]
         subprocess.run([*command, "-o", "all.so"], cwd=tmp_path, check=True)
         return ctypes.CDLL(str(tmp_path / "all.so"))

@@ -8,12 +8,12 @@ import pytest
 from PIL import Image, ImageFont
 
 import glassnet
-from glassnet.data.lines.encoder import HEIGHT
 from glassnet.handwriting import read_page
 from glassnet.handwriting.reading.alphabet import labels_of
 from glassnet.handwriting.training import glyphs
 from glassnet.handwriting.training.lines import invent_lines
 from glassnet.handwriting.training.loop import lines_recipe, train_line_reader
+from glassnet.kinds.lines.encoder import HEIGHT
 from glassnet.nn import Conv, Ragged
 from glassnet.nn.ctc import ctc, spell
 

@@ -83,7 +83,7 @@ def test_scoring_matches_classes_by_name_and_refuses_a_new_one(tmp_path):
         ("a.csv", DataOptions(), "with --target. Its columns are: x, y"),
         ("a.csv", DataOptions(target="y", size=9), "--size does not apply to a table"),
         ("xor", DataOptions(target="y"), "--target does not apply to xor"),
-        ("xor", DataOptions(boxes=3), "--boxes does not apply"),
+        ("xor", DataOptions.of({"boxes": 3}), "--boxes does not apply"),
         ("b.csv", DataOptions(), "does not exist"),
     ],
 )

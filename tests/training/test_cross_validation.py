@@ -3,7 +3,8 @@ import pytest
 from sklearn.metrics import r2_score
 
 import glassnet
-from glassnet.data.targets.arrays import array_builder, read_answers
+from glassnet.kinds.tables.arrays import from_arrays
+from glassnet.tasks.options import DataOptions
 from glassnet.training.splits import hold_out
 
 RNG = np.random.default_rng(0)
@@ -12,8 +13,8 @@ RECIPE = glassnet.Recipe(epochs=30, learning_rate=0.02, engine="reference")
 
 
 def arrange(y):
-    answers = read_answers(y)
-    return hold_out(array_builder(X, answers)[0], np.arange(len(X)), answers.values, seed=0)
+    build, answers, *_ = from_arrays(X, y, DataOptions(), None)
+    return hold_out(build, np.arange(len(X)), answers.values, seed=0)
 
 
 def test_learning_noise_by_heart_earns_nothing():

@@ -2,10 +2,12 @@
 
 from dataclasses import fields
 from functools import partial
-from inspect import Signature, signature
+from inspect import Parameter, Signature, signature
 from typing import Annotated, Any, Literal
 
 import typer
+
+from glassnet.kinds import own_options
 
 
 def option(help_text: str, *names: str, under: str | None = None, **settings: Any) -> Any:
@@ -51,4 +53,19 @@ def reads_tables(command: Any) -> Any:
     """Give a command the reading options. Its last parameter, `**reading`, receives them."""
     *own, _ = signature(command).parameters.values()
     command.__signature__ = Signature([*own, *signature(_reading_options).parameters.values()])
+    return command
+
+
+def takes_own_options(command: Any) -> Any:
+    """Give a command the options that the kinds of input name in their entries."""
+    added = [
+        Parameter(
+            name,
+            Parameter.KEYWORD_ONLY,
+            default=None,
+            annotation=Annotated[type_ | None, option(text, under="Data")],
+        )
+        for name, (type_, text) in own_options().items()
+    ]
+    command.__signature__ = Signature([*signature(command).parameters.values(), *added])
     return command

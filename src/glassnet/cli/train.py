@@ -9,9 +9,10 @@ from typer.core import TyperOption
 
 from glassnet.cli import help
 from glassnet.cli.console import JsonOption
-from glassnet.cli.options import Target, option, reads_tables, those_of
+from glassnet.cli.options import Target, option, reads_tables, takes_own_options, those_of
 from glassnet.errors import GlassnetError
 from glassnet.files import check_not_an_input, check_writable, unused_path
+from glassnet.kinds import KINDS, own_options
 
 _data, _network, _learning, _overfitting, _size = (
     partial(option, under=section)
@@ -23,16 +24,17 @@ class Command(help.Command):
     """Fills in the lists in the help only when it is shown, as they load NumPy."""
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
-        from glassnet.kinds.pictures.presets import PRESETS
         from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 
-        for word, names in (("ACTIVATIONS", HIDDEN_ACTIVATIONS), ("PRESETS", PRESETS)):
+        presets = dict.fromkeys(name for kind in KINDS.values() for name in kind.presets)
+        for word, names in (("ACTIVATIONS", HIDDEN_ACTIVATIONS), ("PRESETS", presets)):
             for parameter in self.params:
                 if isinstance(parameter, TyperOption) and parameter.help:
                     parameter.help = parameter.help.replace(word, ", ".join(names))
         super().format_help(ctx, formatter)
 
 
+@takes_own_options
 @reads_tables
 def train(
     data: Annotated[
@@ -67,7 +69,6 @@ def train(
         bool | None,
         _data("Keep pictures' colour, or not.", "--colour/--grey", "--color/--gray"),
     ] = None,
-    boxes: Annotated[int | None, _data("For the counter: 1 to 15 inputs.")] = None,
     start: Annotated[str | None, _network("Train this further.", "--from", metavar="MODEL")] = None,
     preset: Annotated[str | None, _network("For digits: PRESETS.", metavar="NAME")] = None,
     activation: Annotated[str | None, _network("For hidden layers: ACTIVATIONS.")] = None,
@@ -128,7 +129,7 @@ def train(
     }
     choices = Choices(**those_of(Choices, given))
     first = None if start is None else load(start)
-    options = those_of(DataOptions, given)
+    options = those_of(DataOptions, given) | {name: given[name] for name in own_options()}
     if first:
         from glassnet.tasks.continuing import reading_options
 

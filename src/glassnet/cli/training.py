@@ -164,17 +164,19 @@ def _epoch_line(number: int, epoch: Epoch, metric: str) -> str:
 
 def _next_steps(model: Model, path: Path, source: str | None) -> list[str]:
     file = _argument(str(path))
-    if model.encoder.kind == "recording":
-        boards = [f"microbit build {file} --mode single -o board"] * model.encoder.is_accelerometer
-        return [*boards, f"inspect {file} -o figures", f"export {file} --to c"]
+    kind, inspect = model.encoder.entry, f"inspect {file} -o figures"
+    export = [f"export {file} --to {to}" for to in kind.exports][:1]
+    if model.encoder.is_sensed:
+        return [f"microbit build {file} --mode single -o board", inspect, *export]
+    if kind.command:
+        return [f"{kind.command} PICTURE --model {file}", inspect]
     if source is not None:
-        data = _argument(source)
-        answers = (
-            [] if source.lower().endswith(".zip") else [f"predict {file} {data} -o answers.csv"]
-        )
-        return [*answers, f"inspect {file} -o figures", f"export {file} --to onnx"]
-    if model.encoder.kind == "piet":
-        return [f"piet translate PICTURE --model {file}", f"inspect {file} -o figures"]
+        is_zip = source.lower().endswith(".zip")
+        return [
+            *[f"predict {file} {_argument(source)} -o answers.csv"] * (not is_zip),
+            inspect,
+            *export,
+        ]
     switches = ",".join("10"[i % 2] for i in range(model.encoder.shape[0]))
     particular = {
         "mnist": [f"evaluate {file} mnist", "train mnist --layers 128 --activation relu"],
@@ -182,7 +184,7 @@ def _next_steps(model: Model, path: Path, source: str | None) -> list[str]:
         "counter": [f"predict {file} {switches}", "train register"],
         "register": [f"press {file} up up down"],
     }
-    return [f"inspect {file} -o figures", f"lab {file}", *particular.get(model.built_in or "", [])]
+    return [inspect, f"lab {file}", *particular.get(model.built_in or "", [])]
 
 
 def _argument(text: str) -> str:

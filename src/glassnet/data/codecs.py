@@ -1,6 +1,5 @@
 """Every encoder and decoder that a model file can name."""
 
-from glassnet.data.lines.encoder import LineEncoder
 from glassnet.data.targets.decoders import (
     BitsDecoder,
     ClassDecoder,
@@ -8,6 +7,7 @@ from glassnet.data.targets.decoders import (
     NumbersDecoder,
     SequenceDecoder,
 )
+from glassnet.kinds.lines.encoder import LineEncoder
 from glassnet.kinds.numbers.encoder import NumbersEncoder
 from glassnet.kinds.pictures.encoder import PixelsEncoder
 from glassnet.kinds.piet.encoder import PietEncoder

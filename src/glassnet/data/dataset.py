@@ -104,7 +104,9 @@ class Dataset(Displayable):
         """Keep the way back to the user's examples, for a model with another encoder."""
         subsets = {"train": self.train, "test": self.test}
         kept: Any = {
-            name: replace(s, raw=raw) for name, s in subsets.items() if isinstance(s, Subset)
+            name: replace(s, raw=s.raw or raw)
+            for name, s in subsets.items()
+            if isinstance(s, Subset)
         }
         return replace(self, **kept, folds=tuple(fold.with_raw(raw) for fold in self.folds))
 

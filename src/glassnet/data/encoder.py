@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -76,6 +76,14 @@ class Encoder(Frozen):
         """One example."""
         raise GlassnetError("This model does not take pictures.")
 
+    def as_raw(self, inputs: Array) -> Array:
+        """Encoded examples as they came, for another encoder to take."""
+        raise GlassnetError("These examples have other inputs than those that the model takes.")
+
+    def for_new_answers(self, other: "Encoder") -> Self:
+        """As it should be in a model that goes on to other answers, whose data has `other`."""
+        return self
+
     def target_position(self, table: "Table") -> int | None:
         """Where the right answers are in a table, if that is known."""
         return None
@@ -92,6 +100,16 @@ class Encoder(Frozen):
 
     @property
     def is_drawable(self) -> bool:
+        return False
+
+    @property
+    def reads_digits(self) -> bool:
+        """Whether it takes a digit as MNIST has them."""
+        return False
+
+    @property
+    def is_sensed(self) -> bool:
+        """Whether a micro:bit can sense its input."""
         return False
 
     @property

@@ -1,6 +1,6 @@
 """Examples that were encoded for one model, encoded again for another."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -22,13 +22,7 @@ def inputs_for(encoder: AnyEncoder, subset: Subset) -> Encoded:
         found = subset.raw(encoder)
         inputs, notes = found if isinstance(found, Encoded) else (found, ())
         return Encoded(inputs if subset.rows is None else inputs[subset.rows], notes)
-    if subset.encoder.takes_pixels:
-        is_bytes = subset.inputs.dtype == np.uint8
-        return Encoded(encoder.from_array(subset.inputs if is_bytes else subset.inputs * 255))
-    if subset.encoder.kind == "numbers":
-        numbers: Any = encoder.encode(subset.inputs * subset.encoder.scale + subset.encoder.centre)
-        return Encoded(numbers)
-    raise GlassnetError("These examples have other inputs than those that the model takes.")
+    return Encoded(encoder.from_array(subset.encoder.as_raw(subset.inputs)))
 
 
 def targets_for(decoder: Decoder, subset: Subset) -> Array:
@@ -47,13 +41,7 @@ def targets_for(decoder: Decoder, subset: Subset) -> Array:
     if isinstance(decoder, ClassDecoder) and answers.ndim == 1:
         if old.quantities:  # whole numbers come back from their scaling a little off
             answers = answers.round(3)
-        places = class_places(answers.tolist(), decoder)
-        if unknown := sorted(set(answers[places < 0].tolist())):
-            raise GlassnetError(
-                f"The data has classes that the model lacks: {listed(unknown)}."
-                f" It knows: {listed(decoder.names)}."
-            )
-        return places[codes]
+        return class_codes(answers.tolist(), decoder, "The data")[codes]
     if not decoder.quantities or answers.size != len(answers) * decoder.size:
         raise GlassnetError(_other_answers(decoder, old))
     names, wanted = old.output_names(), decoder.output_names()
@@ -85,11 +73,25 @@ def answers_alike(decoder: Decoder, other: Decoder) -> bool:
     return ours == theirs if ours else decoder == other
 
 
-def class_places(names: list[object], decoder: ClassDecoder) -> Array:
+def class_codes(labels: Sequence[object], decoder: Decoder, place: str) -> Array:
+    """The targets for examples with these labels, which were found in that place."""
+    if not isinstance(decoder, ClassDecoder):
+        raise GlassnetError(f"{place} holds classes, which this model did not learn.")
+    places = class_places(labels, decoder)
+    if unknown := {str(label) for label, code in zip(labels, places, strict=True) if code < 0}:
+        raise GlassnetError(
+            f"{place} has classes that the model lacks: {listed(sorted(unknown))}."
+            f" It knows: {listed(decoder.names)}."
+        )
+    return places
+
+
+def class_places(names: Sequence[object], decoder: ClassDecoder) -> Array:
     """Which of the decoder's classes each name is, or -1. A folder "7" is the class 7."""
     key = key_among(map(_text, decoder.names))
     places = {key(_text(name)): place for place, name in enumerate(decoder.names)}
-    return np.array([places.get(key(_text(name)), -1) for name in names], np.int32)
+    found = {name: places.get(key(_text(name)), -1) for name in set(names)}
+    return np.array([found[name] for name in names], np.int32)
 
 
 def _text(name: object) -> str:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from glassnet.data.pictures import idx
 from glassnet.explain import textbook
-from glassnet.kinds.pictures.encoder import PixelsEncoder
 from glassnet.model import Model
 from glassnet.model.history import Evaluation
 from glassnet.nn import Array, Examples
@@ -43,7 +42,7 @@ def examine(model: Model, examples: Examples | None = None) -> Findings:
     digits = edges = parts = None
     if is_textbook:
         edges = textbook.measure_edges(textbook.weight_pictures(network).sum(axis=-1))
-    if encoder == PixelsEncoder(height=28, width=28, style="digit"):
+    if encoder.reads_digits:
         test = idx.read_split(idx.MNIST_FOLDER, "test")
         assert test is not None
         digits = test.images[:PROBE_DIGITS, ..., None]

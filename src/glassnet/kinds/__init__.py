@@ -31,6 +31,8 @@ class Kind:
     presets: tuple[str, ...] = ()
     adapt: str = ""  # suits a dataset to the recipe, once the user has chosen
     control: Literal["form", "picture", "text", "file"] = "file"  # for trying a model in the lab
+    has_columns: bool = False  # whether the lab offers the choices for reading a table
+    page: str = ""  # of the lab, which takes its files, if not My data
     exports: Mapping[str, str] = field(default_factory=dict)  # its code in each format
     board: str = ""  # a module with `build`, for one micro:bit, and `play`, for the simulator
     on_switches: bool = False  # whether a board's button can stand for each input
@@ -76,6 +78,7 @@ KINDS = {
         reader="recordings.reader",
         arrays="recordings.reader:from_arrays",
         recipe="recordings.recipes:recording_recipe",
+        page="gestures",
         exports={"c": "recordings.to_c:c_input"},
         board="recordings.board",
     ),
@@ -122,13 +125,19 @@ KINDS = {
         noun="rows",
         encoder="tables.encoder:TableEncoder",
         suffixes=("*",),
+        recognises="tables.reader:recognises",
         reader="tables.reader",
         arrays="tables.arrays:from_arrays",
         recipe="tables.recipes:table_recipe",
         adapt="tables.recipes:without_detail",
+        has_columns=True,
         control="form",
         exports=_OF_ROWS,
         board="tables.board",
         on_switches=True,
     ),
 }
+
+
+def own_options() -> dict[str, tuple[type, str]]:
+    return {name: about for kind in KINDS.values() for name, about in kind.options.items()}

@@ -3,12 +3,25 @@
 import os
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from glassnet.errors import GlassnetError
 from glassnet.model import Model
 from glassnet.nn import Array, Ragged
 
+if TYPE_CHECKING:
+    from glassnet.data.tables.table import Table
+
 Answer = dict[str, Any]  # "prediction", and what else this kind of model can tell
+
+
+class Inputs(NamedTuple):
+    """Some of what a file gives a model to answer."""
+
+    encoded: Array | GlassnetError  # an error is for one example, and does not stop the others
+    about: "Table | Sequence[str]"  # the user's own rows, or where each example is
+    notes: Sequence[str] = ()
+    heading: str = "file"  # for those places
 
 
 def answers_to(model: Model, inputs: Array | Ragged) -> list[Answer]:

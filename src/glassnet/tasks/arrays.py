@@ -1,5 +1,7 @@
 """Datasets from arrays, in memory or in an .npz file."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from operator import methodcaller
 from typing import Any
@@ -10,19 +12,15 @@ from glassnet.data.codecs import AnyEncoder
 from glassnet.data.dataset import Dataset, Raw, Subset
 from glassnet.data.encoder import unmasked
 from glassnet.data.npz import read_npz
-from glassnet.data.targets.answers import FEWEST, Task
-from glassnet.data.targets.arrays import array_builder, encode_answers, read_answers
+from glassnet.data.targets.answers import Task
+from glassnet.data.targets.arrays import encode_answers
 from glassnet.errors import GlassnetError
 from glassnet.files import File
-from glassnet.kinds.pictures.encoder import as_pictures
-from glassnet.kinds.recordings.encoder import looks_like_recordings
-from glassnet.kinds.recordings.reader import collection_from, recordings_dataset
-from glassnet.model import Model
-from glassnet.nn import Examples
+from glassnet.kinds import KINDS
 from glassnet.notes import Option
 from glassnet.tasks.options import DataOptions
-from glassnet.tasks.splitting import GIVEN, plan_for_array
-from glassnet.training.splits import hold_out
+from glassnet.tasks.source import DataSource
+from glassnet.tasks.splitting import GIVEN, Unsplit
 
 
 def from_arrays(
@@ -38,13 +36,8 @@ def from_arrays(
     """
     if (x_test is None) != (y_test is None):
         raise GlassnetError("Give both x_test and y_test, or neither.")
-    if task != "regression" and looks_like_recordings(x):
-        dataset = recordings_dataset(collection_from(x, y), scored=False)
-    else:
-        answers = read_answers(y, task)
-        build, notes = array_builder(x, answers)
-        dataset = replace(build(np.arange(len(answers.values)), None), notes=notes)
-        dataset = dataset.with_raw(_InMemory(unmasked(x), dataset.encoder, dataset.train.inputs))
+    dataset = _unsplit(x := unmasked(x), y, DataOptions(task=task), None).whole()
+    dataset = dataset.with_raw(_InMemory(x, dataset.encoder, dataset.train.inputs))
     if x_test is None:
         return dataset
     inputs = dataset.encoder.encode(x_test := unmasked(x_test))
@@ -75,39 +68,25 @@ def _with_test(dataset: Dataset, raw: Raw, y: object) -> Dataset:
     return replace(dataset, test=test)
 
 
-def read_dataset(file: File, options: DataOptions) -> Dataset:
-    options.allow_only("an .npz file", "target", "task", "split")
-    train, test = read_npz(file, options.target, needs_answers=True)
-    if options.task != "regression" and looks_like_recordings(train.x):
-        collection = collection_from(train.x, train.y, str(file))
-        data = recordings_dataset(collection, options.seed, scored=not test)
-        return _with_test(data, methodcaller("encode", test.x), test.y) if test else data
-    x = as_pictures(train.x)
-    # Whole numbers beside pictures are classes, however many there are.
-    y = np.asarray(train.y)
-    is_coded = x.ndim > 2 and y.dtype.kind in "iu" and y.size == len(y)
-    answers = read_answers(y, options.task or ("classification" if is_coded else None))
-    (build, notes), rows = array_builder(x, answers), np.arange(len(answers.values))
-    if len(rows) < FEWEST:
-        raise GlassnetError(f"{file} has too few examples: {len(rows)}. It takes {FEWEST} or more.")
-    kind = f"{len(answers.classes)} classes" if answers.classes else "numbers to predict"
-    summary = (
-        f"{len(rows):,} {'pictures' if x.ndim > 2 else 'rows'} of shape {x.shape[1:]}, and {kind}."
-    )
-    notes = (summary, *notes, *answers.notes_on_rare_classes(rows))
-    if test and options.split is None:
-        data = replace(build(rows, None), split=GIVEN)
-    elif test:
-        raise GlassnetError(f"{file} has test examples, so leave out ", Option("split"), ".")
-    else:
-        plan = plan_for_array(x, answers, options.split)
-        data = hold_out(build, rows, answers.values, options.seed, plan)
-    data = replace(data, notes=notes).with_raw(methodcaller("from_array", train.x))
+def read_dataset(source: DataSource) -> Dataset:
+    source.allow_only("an .npz file", "target", "task", "split")
+    options = source.options
+    train, test = read_npz(source.file, options.target, needs_answers=True)
+    if test and options.split:
+        raise GlassnetError(f"{source} has test examples, so leave out ", Option("split"), ".")
+    found = _unsplit(train.x, train.y, options, source.file)
+    data = replace(found.whole(), split=GIVEN) if test else found.held_out(options)
+    data = data.with_raw(methodcaller("from_array", train.x))
     return _with_test(data, methodcaller("from_array", test.x), test.y) if test else data
 
 
-def read_examples(model: Model, file: File, options: DataOptions) -> tuple[Examples, list[str]]:
-    options.allow_only("an .npz file", "target")
-    main, test = read_npz(file, options.target, needs_answers=True)
-    x, y = (test or main).x, (test or main).y
-    return Examples(model.encoder.from_array(x), encode_answers(model.decoder, y)), []
+def _unsplit(x: object, y: object, options: DataOptions, file: File | None) -> Unsplit:
+    """As the first kind that takes them reads them. The last takes anything, as a table."""
+    if not (hasattr(x, "columns") or isinstance(x, Mapping)):
+        with suppress(ValueError):
+            x = array if (array := np.asarray(x)).dtype.kind in "biufc" else x
+    if isinstance(x, np.ndarray) and x.dtype.kind == "c":
+        raise GlassnetError("x has complex numbers. A network takes real ones.")
+    found = (kind.part("arrays")(x, y, options, file) for kind in KINDS.values() if kind.arrays)
+    first: Unsplit = next(filter(None, found))
+    return first

@@ -1,81 +1,120 @@
-"""What a name or a path means as data. Each kind has a module here, which is loaded when needed."""
+"""What a name or a path means as data: which kind of input it is, and then that kind's reader."""
 
-from dataclasses import fields, replace
-from importlib import import_module
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import Any, Protocol
 
 from glassnet.data.dataset import Dataset
-from glassnet.data.pictures import idx
-from glassnet.errors import GlassnetError, check_choice
-from glassnet.files import InMemoryFile, suffix_of
-from glassnet.kinds.recordings.folders import holds_recordings
+from glassnet.errors import GlassnetError
+from glassnet.files import File, InMemoryFile
+from glassnet.kinds import KINDS, Kind
 from glassnet.model import Model
 from glassnet.nn import Examples
+from glassnet.tasks.answers import Inputs
 from glassnet.tasks.options import DataOptions
+from glassnet.tasks.source import DataSource
+from glassnet.wording import counted, listed
 
 Source = str | PathLike[str] | InMemoryFile
 
-BUILT_IN = {"mnist": "digits", "xor": "logic", "counter": "logic", "register": "logic"}
-BUILT_IN |= {"sample-gestures": "recordings"}
-_BY_SUFFIX = {".zip": "pictures", ".npz": "arrays", ".json": "recordings", ".hex": "recordings"}
-
 
 class Reader(Protocol):
-    def read_dataset(self, source: Any, options: DataOptions) -> Dataset: ...
-    def read_examples(
-        self, model: Model, source: Any, options: DataOptions
-    ) -> tuple[Examples, list[str]]: ...
+    """The module that an entry names as its `reader`."""
+
+    def read_dataset(self, source: DataSource) -> Dataset:
+        """To train on."""
+
+    def read_examples(self, model: Model, source: DataSource) -> tuple[Examples, list[str]]:
+        """To evaluate a model of this kind on, and notes."""
+
+    def read_inputs(self, model: Model, source: DataSource) -> Iterable[Inputs]:
+        """For it to predict from."""
 
 
 def read_data(source: Source, **options: Any) -> Dataset:
     """Open whatever `glassnet train` opens. The `options` are that command's, such as target=."""
-    for name in options:
-        check_choice("option", name, [field.name for field in fields(DataOptions)])
-    reader, found = _reader(source)
-    dataset = reader.read_dataset(found, DataOptions(**options))
-    if dataset.built_in or dataset.defaults == "mnist":
+    found = _find(source, DataOptions.of(options))
+    if found.suffix == ".npz":
+        from glassnet.tasks.arrays import read_dataset
+    elif kind := kind_of(found):
+        read_dataset = kind.part("reader").read_dataset
+    else:
+        raise GlassnetError(f"{found} {_what_else(found)}.")
+    dataset = read_dataset(found)
+    if dataset.name != Dataset.name:  # as built-in data and sets of IDX files are named already
         return dataset
     return replace(dataset, name=Path(str(found)).resolve().stem or "model", source=str(found))
 
 
+def kind_of(source: DataSource) -> Kind | None:
+    if source.built_in:
+        return _built_in()[source.built_in]
+    for kind in KINDS.values():
+        is_possible = source.suffix != ".npz" and {source.suffix, "*"} & set(kind.suffixes)
+        if is_possible and (not kind.recognises or kind.part("recognises")(source)):
+            return kind
+    return None
+
+
 def examples_for(model: Model, source: Source, **options: Any) -> tuple[Examples, list[str]]:
     """The examples that `source` offers for scoring, encoded for this model, and notes."""
-    reader, found = _reader(source)
-    if model.encoder.kind == "recording":  # Whatever the file is, it must hold recordings.
-        reader = _module("recordings")
-    return reader.read_examples(model, found, DataOptions(**options))
+    found = _find(source, DataOptions.of(options), model.encoder.expected_names)
+    if found.built_in and found.built_in not in model.encoder.entry.built_in:
+        raise GlassnetError(f"{found} holds other inputs than those that this model takes.")
+    return _reader_for(model).read_examples(model, found)
 
 
 def known_examples(
     model: Model, source: Source | None, **options: Any
 ) -> tuple[Examples | None, list[str]]:
     """Those that the user named, or else those of the built-in data that the model learned."""
-    source = model.built_in if source is None and model.built_in in BUILT_IN else source
+    source = model.built_in if source is None and model.built_in in _built_in() else source
     return (None, []) if source is None else examples_for(model, source, **options)
 
 
-def _reader(source: Source) -> tuple[Reader, Any]:
-    found: Any = source
+def inputs_in(model: Model, file: File, options: DataOptions) -> Iterable[Inputs]:
+    source = DataSource(file, options, model.encoder.expected_names)
+    return _reader_for(model).read_inputs(model, source)
+
+
+def _reader_for(model: Model) -> Reader:
+    kind = model.encoder.entry
+    if not kind.reader:
+        raise GlassnetError(f"This model reads {kind.noun}. Use `glassnet {kind.command}`.")
+    reader: Reader = kind.part("reader")
+    return reader
+
+
+def _built_in() -> dict[str, Kind]:
+    return {name: kind for kind in KINDS.values() for name in kind.built_in}
+
+
+def _find(source: Source, options: DataOptions, expected: Sequence[str] = ()) -> DataSource:
     if isinstance(source, InMemoryFile):
-        module = _BY_SUFFIX.get(suffix_of(source), "tables")
-    elif isinstance(source, str) and (name := source.lower()) in BUILT_IN:
-        module, found = BUILT_IN[name], idx.MNIST_FOLDER if name == "mnist" else name
-    elif not isinstance(source, str | PathLike):
+        return DataSource(source, options, expected)
+    if isinstance(source, str) and (name := source.lower()) in _built_in():
+        return DataSource(InMemoryFile(name, b""), options, built_in=name)
+    if not isinstance(source, str | PathLike):
         raise GlassnetError("read_data takes a path. For data in memory, use from_arrays(x, y).")
-    elif source == "" or not (found := Path(source)).exists():
-        raise GlassnetError(f"{source} does not exist. Name your data, or {', '.join(BUILT_IN)}.")
-    elif found.is_dir():
-        module = "digits" if idx.is_idx_folder(found) else "pictures"
-    else:
-        module = _BY_SUFFIX.get(suffix_of(found), "tables")
-    return _module(
-        "recordings" if module == "pictures" and holds_recordings(found) else module
-    ), found
+    if source == "" or not Path(source).exists():
+        names = ", ".join(sorted(_built_in()))
+        raise GlassnetError(f"{source} does not exist. Name your data, or {names}.")
+    return DataSource(Path(source), options, expected)
 
 
-def _module(name: str) -> Reader:
-    homes = {"digits": "kinds.pictures.digits", "logic": "kinds.numbers.logic"}
-    homes |= {"arrays": "tasks.arrays"}
-    return cast(Reader, import_module("glassnet." + homes.get(name, f"kinds.{name}.reader")))
+def _what_else(source: DataSource) -> str:
+    from glassnet.data.file_types import TABLE_SUFFIXES, other_type
+
+    if not source.holds_files:
+        return f"is {other_type(source.file)}"
+    names = ["/".join(parts) for parts, give in source.listing.items() if give]
+    if not names:
+        return "has no files in it. Put each class in a folder of its own, such as cats/ and dogs/"
+    [(suffix, count)] = Counter(Path(name).suffix.lower() for name in names).most_common(1)
+    tables = listed([name for name in names if name.lower().endswith(TABLE_SUFFIXES)], 5)
+    advice = f". To learn from a table in it, name that file itself, unzipped: {tables}"
+    what = counted(count, f"{suffix} file".strip())
+    return f"holds {what}, and no classes that glassnet can learn" + advice * bool(tables)

@@ -10,7 +10,7 @@ import numpy as np
 
 from glassnet.data.codecs import AnyEncoder, Decoder
 from glassnet.data.dataset import Dataset, Decision, Subset
-from glassnet.data.pictures.folders import TABLE_SUFFIXES
+from glassnet.data.file_types import TABLE_SUFFIXES
 from glassnet.data.recoding import answers_alike, class_places, inputs_for, targets_for, widened
 from glassnet.data.tables.cells.spelling import name_key
 from glassnet.data.tables.roles.inference import SET_ASIDE
@@ -39,12 +39,7 @@ _MAY_BE_KNOWN = "If the model has already learned some of these examples, the sc
 def encoded_for(model: Model, dataset: Dataset) -> Dataset:
     """The dataset as the model's encoder sees it, with the model's decoder if that fits."""
     keeps_decoder, notes = _fits(model.decoder, dataset), list(dataset.notes)
-    encoder = model.encoder
-    if encoder.kind == "pixels" and encoder.style == "digit" and not keeps_decoder:
-        # Beside a digit, a dot is dirt. In an i or a division sign it is meant.
-        encoder = encoder.model_copy(update={"style": "drawing"})
-    if encoder.kind == "recording" and dataset.encoder.kind == "recording" and not keeps_decoder:
-        encoder = encoder.model_copy(update={"gestures": dataset.encoder.gestures})
+    encoder = model.encoder if keeps_decoder else model.encoder.for_new_answers(dataset.encoder)
     once = cache(lambda raw: cache(raw))  # the folds share their raw examples
 
     def recode(subset: Examples) -> Examples:
@@ -84,7 +79,7 @@ def reading_options(model: Model, source: str, options: dict[str, Any]) -> dict[
             raise GlassnetError(
                 Option("start"), " keeps the model's encoder. Leave out ", Option(name), "."
             )
-    is_table = Path(source).suffix.lower() in TABLE_SUFFIXES and model.encoder.kind == "table"
+    is_table = Path(source).suffix.lower() in TABLE_SUFFIXES
     target = getattr(model.encoder, "target", "")
     if not is_table or options.get("target") or target not in model.encoder.expected_names:
         return options

@@ -1,12 +1,13 @@
 """The options that say how to read a user's files."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Literal, get_args, get_origin, get_type_hints
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
 
 from glassnet.data.dataset import SplitKind
 from glassnet.data.targets.answers import Task
 from glassnet.errors import GlassnetError, check_choice
+from glassnet.kinds import own_options
 from glassnet.notes import Option
 
 FILE_OPTIONS = ("encoding", "sheet", "decimal", "dates", "header")
@@ -16,7 +17,6 @@ FILE_OPTIONS = ("encoding", "sheet", "decimal", "dates", "header")
 class DataOptions:
     """Named as on the command line. Whatever is None is worked out from the data."""
 
-    boxes: int | None = None
     target: str | None = None
     ignore: Sequence[str] | None = None  # each is a name, or several with commas between
     keep: Sequence[str] | None = None
@@ -31,6 +31,15 @@ class DataOptions:
     dates: Literal["day-first", "month-first"] | None = None
     header: bool | None = None
     seed: int = 0  # of the split
+    own: dict[str, Any] = field(default_factory=dict)  # those that the kinds' entries name
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> Self:
+        shared = {name: value for name, value in options.items() if name not in own_options()}
+        for name in shared:
+            check_choice("option", name, [*cls.__annotations__, *own_options()])
+        own = {name: options[name] for name in own_options() if options.get(name) is not None}
+        return replace(cls(own=own), **shared)
 
     def __post_init__(self) -> None:
         for name, hint in get_type_hints(DataOptions).items():
@@ -41,9 +50,3 @@ class DataOptions:
             raise GlassnetError(
                 Option("group"), " splits by group, so leave out ", Option("split", self.split), "."
             )
-
-    def allow_only(self, data: str, *names: str) -> None:
-        """An option that would do nothing is a misunderstanding, so it is refused."""
-        for field in fields(self):
-            if field.name not in (*names, "seed") and getattr(self, field.name) is not None:
-                raise GlassnetError(Option(field.name), f" does not apply to {data}. Leave it out.")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from glassnet.errors import GlassnetError, MissingExtraError
+from glassnet.files import InMemoryFile
 from glassnet.imaging.colours import plain
 from glassnet.imaging.decoding import decode
 from glassnet.imaging.decoding.terms import (
@@ -43,13 +44,18 @@ PICTURE_SUFFIXES = frozenset(suffix for suffixes in _FORMATS.values() for suffix
 
 
 def open_picture(
-    source: str | PathLike[str] | bytes, name: str | None = None, *, enough: int | None = None
+    source: str | PathLike[str] | bytes | InMemoryFile,
+    name: str | None = None,
+    *,
+    enough: int | None = None,
 ) -> Array:
     """Decode a file, or its bytes, into grey or coloured pixels. Errors call it `name`.
 
     A caller that will shrink it anyway says how many pixels a side are `enough`. A JPEG then
     comes back several times sooner, and smaller, though not below that.
     """
+    if isinstance(source, InMemoryFile):
+        name, source = source.name, source.content
     return plain(_decoded(source, name, Wanted((*_FORMATS,), MAX_PIXELS, enough=enough)).pixels)
 
 

@@ -1,13 +1,18 @@
 """The right answers of a user's examples: classes, amounts or bits."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from glassnet.data.codecs import AnyEncoder
 from glassnet.data.curves import limits
+from glassnet.data.dataset import Dataset, Subset
 from glassnet.data.tables.values import centre_and_scale
 from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, ClassName, NumberDecoder
+from glassnet.errors import GlassnetError
+from glassnet.files import File
 from glassnet.nn import Array
 from glassnet.wording import listed
 
@@ -37,9 +42,43 @@ class Targets:
             name=self.name, centre=centre, scale=scale, limits=bounds, unit=self.unit
         )
 
-    def targets(self, decoder: BitsDecoder | ClassDecoder | NumberDecoder, rows: Array) -> Array:
-        values = self.values[rows]
-        return values.astype(np.int32) if self.classes else decoder.encode(values)
+    def dataset(
+        self,
+        encoder: AnyEncoder,
+        inputs: Callable[[Array], Array],
+        train: Array,
+        test: Array | None,
+    ) -> Dataset:
+        """`inputs` encodes the examples in some rows."""
+        decoder = self.fit(train)
+
+        def examples(rows: Array) -> Subset:
+            values = self.values[rows]
+            targets = values.astype(np.int32) if self.classes else decoder.encode(values)
+            return Subset(inputs(rows), targets, encoder=encoder, decoder=decoder, rows=rows)
+
+        return Dataset(encoder, decoder, examples(train), None if test is None else examples(test))
+
+    def check_count(self, examples: int) -> None:
+        if examples != len(self.values):
+            raise GlassnetError(f"x has {examples:,} examples, but y has {len(self.values):,}.")
+
+    def notes_on_file(self, file: File | None, noun: str, x: Array) -> tuple[str, ...]:
+        """What a file of arrays turned out to hold."""
+        if file is None:
+            return ()
+        if len(x) < FEWEST:
+            raise GlassnetError(
+                f"{file} has too few examples: {len(x)}. It takes {FEWEST} or more."
+            )
+        kind = f"{len(self.classes)} classes" if self.classes else "numbers to predict"
+        summary = f"{len(x):,} {noun} of shape {x.shape[1:]}, and {kind}."
+        return (summary, *self.notes_on_rare_classes(np.arange(len(x))))
+
+    def classes_in_words(self) -> str:
+        counts = np.bincount(self.values, minlength=len(self.classes))
+        classes = [f"{name} ({count:,})" for name, count in zip(self.classes, counts, strict=True)]
+        return f"{len(classes)} classes: {listed(classes)}"
 
     def notes_on_rare_classes(self, rows: Array) -> list[str]:
         if not self.classes:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet import engine
-from glassnet.data.lines.encoder import HEIGHT, MARGIN, STRIDE, as_strip
 from glassnet.handwriting.layout.phrases import Phrase
 from glassnet.handwriting.reading.spelling import Spelling, View, spell
 from glassnet.imaging.morphology import dilate
 from glassnet.imaging.resizing import shrink
+from glassnet.kinds.lines.encoder import HEIGHT, MARGIN, STRIDE, as_strip
 from glassnet.nn import Array, Network, Ragged
 
 

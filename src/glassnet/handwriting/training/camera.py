@@ -7,8 +7,8 @@ from random import Random
 import numpy as np
 from PIL import Image
 
-from glassnet.data.lines.encoder import HEIGHT
 from glassnet.imaging.filters import blur, gaussian
+from glassnet.kinds.lines.encoder import HEIGHT
 from glassnet.nn import Array
 
 _FINE = 2  # ink is laid on a grid this many times finer

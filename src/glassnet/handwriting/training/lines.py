@@ -6,11 +6,11 @@ from random import Random
 
 import numpy as np
 
-from glassnet.data.lines.encoder import HEIGHT, as_strip
 from glassnet.handwriting.training.camera import Paper
 from glassnet.handwriting.training.glyphs import Glyphs
 from glassnet.handwriting.training.hand import Hand, typeset
 from glassnet.handwriting.training.texts import invent_text
+from glassnet.kinds.lines.encoder import HEIGHT, as_strip
 from glassnet.nn import Array
 
 _BLANK_SHARE = 0.03

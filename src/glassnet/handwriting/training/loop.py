@@ -6,12 +6,12 @@ from time import perf_counter
 
 import numpy as np
 
-from glassnet.data.lines.encoder import LineEncoder
 from glassnet.data.targets.decoders import SequenceDecoder
 from glassnet.engine import new_learner
 from glassnet.handwriting.reading.alphabet import SYMBOLS, labels_of
 from glassnet.handwriting.training.glyphs import Glyphs
 from glassnet.handwriting.training.lines import invent_lines
+from glassnet.kinds.lines.encoder import LineEncoder
 from glassnet.model import Model
 from glassnet.model.history import Epoch
 from glassnet.model.recipe import Recipe

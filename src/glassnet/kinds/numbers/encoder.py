@@ -41,6 +41,9 @@ class NumbersEncoder(Encoder):
 
         return Encoded(self.encode(numbers_named(self.names, table)))
 
+    def as_raw(self, inputs: Array) -> Array:
+        return inputs * self.scale + self.centre
+
     @property
     def fields(self) -> tuple[NumberColumn, ...]:
         centre, scale = self.centre, self.scale

@@ -13,7 +13,8 @@ from glassnet.errors import GlassnetError, check_choice
 from glassnet.kinds.numbers.encoder import NumbersEncoder
 from glassnet.model import Model
 from glassnet.nn import Array, Examples
-from glassnet.tasks.options import DataOptions
+from glassnet.tasks.answers import Inputs
+from glassnet.tasks.source import DataSource
 
 MAX_BOXES = 15
 _DISPLAY = BitsDecoder(names=SEGMENT_NAMES, seven_segment=True)
@@ -55,12 +56,23 @@ def register() -> Dataset:
     return Dataset(encoder, _DISPLAY, examples, built_in="register")
 
 
-def read_dataset(name: str, options: DataOptions) -> Dataset:
-    options.allow_only(name, *(["boxes"] if name == "counter" else []))
-    return replace(_table(name, 9 if options.boxes is None else options.boxes), name=name)
+def read_dataset(source: DataSource) -> Dataset:
+    name = source.built_in
+    source.allow_only(name, *(["boxes"] if name == "counter" else []))
+    return replace(_table(name, source.options.own.get("boxes", 9)), name=name)
 
 
-def read_examples(model: Model, name: str, options: DataOptions) -> tuple[Examples, list[str]]:
+def read_inputs(model: Model, source: DataSource) -> Iterator[Inputs]:
+    from glassnet.tasks import tables
+
+    return tables.read_inputs(model, source)
+
+
+def read_examples(model: Model, source: DataSource) -> tuple[Examples, list[str]]:
+    if not (name := source.built_in):
+        from glassnet.tasks import tables
+
+        return tables.read_examples(model, source)
     dataset = _table(name, min(model.encoder.shape[0], MAX_BOXES))
     if (dataset.encoder, dataset.decoder) != (model.encoder, model.decoder):
         raise GlassnetError(f"This model does not have the inputs and outputs of {name}.")

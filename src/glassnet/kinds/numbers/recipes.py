@@ -1,10 +1,26 @@
 """Recipes for truth tables, which are learned until every row is right, and for points."""
 
+from glassnet.data.dataset import Dataset
+from glassnet.kinds.tables.recipes import table_recipe
 from glassnet.model.recipe import Recipe
 from glassnet.nn import AnyLayer, Dense
+from glassnet.tasks.recipes.choices import Choices
 
 _XOR_LAYERS = (Dense(2, "sigmoid"),)
 _SIZES: dict[str, tuple[int, ...]] = {"xor": (6,), "circle": (4,), "spiral": (8, 8, 8)}
+
+
+def numbers_recipe(dataset: Dataset, choices: Choices) -> Recipe:
+    match dataset.defaults or dataset.built_in:
+        case "xor":
+            return xor_recipe(choices.layers_over(xor_recipe()))
+        case "counter":
+            return counter_recipe(dataset.encoder.shape[0])
+        case "register":
+            return register_recipe()
+        case "points":
+            return points_recipe(dataset.name)
+    return table_recipe(dataset, choices)
 
 
 def xor_recipe(layers: tuple[AnyLayer, ...] = _XOR_LAYERS) -> Recipe:

@@ -8,12 +8,12 @@ import numpy as np
 
 from glassnet.data.dataset import Dataset
 from glassnet.data.pictures.idx import MNIST_FOLDER, Labelled, read_split
+from glassnet.data.recoding import class_codes
 from glassnet.data.targets.decoders import ClassDecoder
 from glassnet.errors import GlassnetError
 from glassnet.kinds.pictures.encoder import PixelsEncoder, looks_like_mnist
 from glassnet.model import Model
 from glassnet.nn import Examples
-from glassnet.tasks.options import DataOptions
 from glassnet.training.splits import split_rows
 
 
@@ -55,20 +55,9 @@ def idx_dataset(folder: Path) -> Dataset:
     )
 
 
-def read_dataset(folder: Path, options: DataOptions) -> Dataset:
-    options.allow_only(folder.resolve().name)
-    return idx_dataset(folder)
-
-
-def read_examples(model: Model, folder: Path, options: DataOptions) -> tuple[Examples, list[str]]:
+def idx_examples(model: Model, folder: Path) -> Examples:
     split = read_split(folder, "test") or read_split(folder, "train")
     if split is None:
         raise GlassnetError(f"{folder} has no IDX files whose names say train, test or t10k.")
-    if not model.encoder.takes_pixels or not isinstance(model.decoder, ClassDecoder):
-        name = folder.resolve().name
-        raise GlassnetError(f"{name} holds pictures in classes, which this model did not learn.")
-    # A model that learned from folders has the class "7", where IDX files have 7.
-    decoder = ClassDecoder(names=tuple(model.decoder.output_names()))
-    return Examples(
-        model.encoder.encode(split.images), decoder.encode(split.labels.astype(str))
-    ), []
+    targets = class_codes(split.labels.tolist(), model.decoder, folder.resolve().name)
+    return Examples(model.encoder.encode(split.images), targets)

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import PositiveInt
@@ -105,6 +105,17 @@ class PixelsEncoder(Encoder):
         if figure is None:
             raise GlassnetError(f"No {self.style} was found: the picture looks blank.")
         return figure.reshape(self.shape)
+
+    def as_raw(self, inputs: Array) -> Array:
+        return inputs if inputs.dtype == np.uint8 else inputs * 255
+
+    def for_new_answers(self, other: Encoder) -> Self:
+        """Beside a digit, a dot is dirt. In an i or a division sign it is meant."""
+        return self.model_copy(update={"style": "drawing"}) if self.style == "digit" else self
+
+    @property
+    def reads_digits(self) -> bool:
+        return self.style == "digit" and self.shape == (28, 28, 1)
 
     @property
     def is_drawable(self) -> bool:

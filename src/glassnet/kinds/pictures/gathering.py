@@ -1,14 +1,11 @@
 """Pictures in classes, from a folder, a zip or a drawing pad, as pixels of one size."""
 
 import statistics
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
-from glassnet.data.pictures.files import plain_picture
-from glassnet.data.pictures.folders import Entry, PictureFolder
+from glassnet.data.pictures.folders import PictureFolder
 from glassnet.data.tables.cells import spelling
 from glassnet.errors import GlassnetError
 from glassnet.imaging.resizing import resize_quickly
@@ -30,13 +27,6 @@ class Pictures:
     classes: tuple[str, ...]
     is_test: Array
     notes: list[str]
-
-
-def labelled(
-    pictures: Iterable[tuple[str, Array]], size: int | None = None, colour: bool | None = None
-) -> Pictures:
-    entries = [Entry(label, partial(plain_picture, picture)) for label, picture in pictures]
-    return gather(PictureFolder("The set of pictures", entries, []), size, colour)
 
 
 def gather(found: PictureFolder, size: int | None, colour: bool | None) -> Pictures:

@@ -1,5 +1,6 @@
-"""Datasets from a folder or a zip that has a subfolder of pictures for each class."""
+"""Pictures from a folder or a zip with a subfolder for each class, or from IDX files."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,26 +10,43 @@ import numpy as np
 
 from glassnet.data.codecs import AnyEncoder
 from glassnet.data.dataset import Dataset, SplitKind
-from glassnet.data.pictures.folders import PictureFolder, find_in_folder, find_in_zip
+from glassnet.data.file_types import TABLE_SUFFIXES
+from glassnet.data.pictures import idx
+from glassnet.data.pictures.files import open_picture
+from glassnet.data.pictures.folders import ENOUGH_PIXELS, PictureFolder, find_pictures, is_picture
+from glassnet.data.recoding import class_codes
 from glassnet.data.splitting.duplicates import copied_pictures
-from glassnet.data.tables.cells import spelling
 from glassnet.data.targets.answers import Targets
-from glassnet.data.targets.arrays import pictures_builder
 from glassnet.errors import GlassnetError
-from glassnet.files import File
+from glassnet.kinds.pictures.arrays import pictures_builder, plan_for_pictures
+from glassnet.kinds.pictures.digits import idx_dataset, idx_examples
 from glassnet.kinds.pictures.gathering import Pictures, gather
 from glassnet.model import Model
 from glassnet.nn import Array, Examples
 from glassnet.notes import Option
-from glassnet.tasks.options import DataOptions
-from glassnet.tasks.splitting import GIVEN, plan_for_pictures
+from glassnet.tasks.answers import Inputs
+from glassnet.tasks.source import DataSource
+from glassnet.tasks.splitting import GIVEN
 from glassnet.training.splits import hold_out
-from glassnet.wording import counted, listed
+from glassnet.wording import counted
 
 
-def read_dataset(file: File, options: DataOptions) -> Dataset:
-    found = _find(file)  # first, since it may turn out to hold a table instead
-    options.allow_only("pictures in folders", "size", "colour", "split")
+def recognises(source: DataSource) -> bool:
+    names = (parts[-1] for parts in source.listing)
+    return any(is_picture(Path(name)) or idx.is_idx_name(name) for name in names)
+
+
+def _idx_folder(source: DataSource) -> Path | None:
+    folder = idx.MNIST_FOLDER if source.built_in else source.file
+    return folder if isinstance(folder, Path) and idx.is_idx_folder(folder) else None
+
+
+def read_dataset(source: DataSource) -> Dataset:
+    if folder := _idx_folder(source):
+        source.allow_only(folder.resolve().name)
+        return idx_dataset(folder)
+    source.allow_only("pictures in folders", "size", "colour", "split")
+    found, options = find_pictures(str(source), source.listing), source.options
     pictures = gather(found, options.size, options.colour)
     dataset = pictures_dataset(pictures, options.seed, options.split)
     return dataset.with_raw(partial(_encode_all, found))
@@ -56,12 +74,10 @@ def pictures_dataset(pictures: Pictures, seed: int, split: SplitKind | None = No
             f"{pictures.name} has too few pictures: {len(train)} for {len(pictures.classes)}"
             " classes. Learning and then testing takes at least two of each, and dozens are better."
         )
-    counts = np.bincount(pictures.labels, minlength=len(pictures.classes))
-    classes = [f"{name} ({count:,})" for name, count in zip(pictures.classes, counts, strict=True)]
     _, size, _, channels = pictures.pixels.shape
     summary = (
         f"{len(pictures.labels):,} pictures, at {size} by {size} in"
-        f" {'colour' if channels == 3 else 'grey'}, in {len(classes)} classes: {listed(classes)}."
+        f" {'colour' if channels == 3 else 'grey'}, in {answers.classes_in_words()}."
     )
     notes = (summary, *pictures.notes, *answers.notes_on_rare_classes(train))
     if test.size:
@@ -79,31 +95,39 @@ def pictures_dataset(pictures: Pictures, seed: int, split: SplitKind | None = No
     return replace(hold_out(build, train, answers.values, seed, plan), notes=notes)
 
 
-def read_examples(model: Model, file: File, options: DataOptions) -> tuple[Examples, list[str]]:
-    """The test pictures, or all if there are none."""
-    options.allow_only("pictures in folders")
-    encoder, decoder = model.encoder, model.decoder
-    if not encoder.takes_pixels or decoder.kind != "class":
-        raise GlassnetError(f"{file} holds pictures in classes, which this model did not learn.")
-    found = _find(file)
+def read_examples(model: Model, source: DataSource) -> tuple[Examples, list[str]]:
+    """Of folders, the test pictures, or all if there are none."""
+    if folder := _idx_folder(source):
+        return idx_examples(model, folder), []
+    if not source.holds_files:
+        from glassnet.tasks import tables
+
+        return tables.read_examples(model, source)
+    source.allow_only("pictures in folders")
+    found = find_pictures(str(source), source.listing)
     found = replace(found, entries=[e for e in found.entries if e.is_test] or found.entries)
-    key = spelling.key_among(map(str, decoder.names))
-    codes = {key(str(name)): code for code, name in enumerate(decoder.names)}
-    if unknown := sorted({entry.label for entry in found.entries if key(entry.label) not in codes}):
-        raise GlassnetError(
-            f"{found.name} has folders that are not among the model's classes: {listed(unknown)}."
-            f" The model knows: {listed(decoder.names)}."
-        )
-    notes, pixels, labels = list(found.notes), [], []
-    for entry, picture in found.opened(notes):
-        pixels.append(_pixels(encoder, picture))
-        labels.append(codes[key(entry.label)])
-    if not pixels:
+    notes = list(found.notes)
+    opened = [(e.label, _pixels(model.encoder, picture)) for e, picture in found.opened(notes)]
+    if not opened:
         raise GlassnetError(" ".join([f"{found.name} has no picture that can be opened.", *notes]))
-    return Examples(np.stack(pixels), np.array(labels, np.int32)), notes
+    labels, pixels = zip(*opened, strict=True)
+    return Examples(np.stack(pixels), class_codes(labels, model.decoder, found.name)), notes
 
 
-def _find(file: File) -> PictureFolder:
-    if isinstance(file, Path) and file.is_dir():
-        return find_in_folder(file)
-    return find_in_zip(file.read_bytes(), str(file))
+def read_inputs(model: Model, source: DataSource) -> Iterator[Inputs]:
+    if source.suffix in (".npz", *TABLE_SUFFIXES):
+        from glassnet.tasks import tables
+
+        yield from tables.read_inputs(model, source)
+        return
+    inside = (give() for p, give in source.listing.items() if give and is_picture(Path(p[-1])))
+    file = None
+    for file in inside if source.holds_files else [source.file]:
+        place = ""  # an error in opening it names it already
+        try:
+            picture, place = open_picture(file, enough=ENOUGH_PIXELS), f"{file}: "
+            yield Inputs(model.encoder.from_picture(picture)[None], [str(file)])
+        except GlassnetError as error:
+            yield Inputs(GlassnetError(place, error.note), [str(file)])
+    if file is None:
+        raise GlassnetError(f"{source} has no pictures in it.")

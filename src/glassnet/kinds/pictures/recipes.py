@@ -1,20 +1,41 @@
-"""The recipe for a user's own pictures."""
+"""The recipe for pictures."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from glassnet.data.augmentation import Augmentation
 from glassnet.data.dataset import Dataset
+from glassnet.errors import GlassnetError
+from glassnet.kinds.pictures.presets import PRESETS, dense_recipe
 from glassnet.model.recipe import Recipe
 from glassnet.nn import AnyLayer, Conv, Dense, Dropout, MaxPool
 from glassnet.nn.arrays import as_floats
+from glassnet.notes import Option
+from glassnet.tasks.recipes.choices import Choices
 
 _LIGHT = 0.7
 _FEW_DRAWINGS = 200
 
 
-def picture_recipe(dataset: Dataset) -> Recipe:
+def picture_recipe(dataset: Dataset, choices: Choices) -> Recipe:
+    is_like_mnist = dataset.defaults == "mnist"
+    if choices.preset is None:
+        return dense_recipe(choices.layers_over(dense_recipe())) if is_like_mnist else _own(dataset)
+    if not is_like_mnist:
+        data = dataset.source or dataset.name
+        raise GlassnetError(
+            Option("preset"), f" is for mnist and other IDX pictures, not for {data}."
+        )
+    recipe = PRESETS[choices.preset]()
+    if recipe.augmentation and not dataset.built_in:  # the made-up handwriting is of digits
+        plain = recipe.augmentation.model_copy(update={"world_styles": 0.0, "non_digits": 0.0})
+        return replace(recipe, augmentation=plain)
+    return recipe
+
+
+def _own(dataset: Dataset) -> Recipe:
     """Convolution and pooling, as many times as it takes to bring the picture down to 8 a side."""
     pictures, side = len(dataset.train), min(dataset.encoder.shape[:2])
     layers: list[AnyLayer] = []

@@ -73,7 +73,7 @@ def name_on_board(name: str) -> str:
 
 
 def _check_fits(encoder: RecordingEncoder, layers: list[DenseLayer]) -> None:
-    if not encoder.is_accelerometer:
+    if not encoder.is_sensed:
         raise GlassnetError(
             f"This model takes recordings of {listed(encoder.channels)}, and a micro:bit gives it"
             " only an accelerometer's x, y and z. Train on those alone, or export it to C."

@@ -58,8 +58,8 @@ class RecordingEncoder(Encoder):
         return lags_for(self.length)
 
     @property
-    def is_accelerometer(self) -> bool:
-        """Whether x, y and z are all that it takes, so that a board can sense its input."""
+    def is_sensed(self) -> bool:
+        """Whether an accelerometer's x, y and z are all that it takes."""
         return self.has_gravity and len(self.channels) == 3
 
     def input_names(self) -> list[str]:
@@ -110,6 +110,10 @@ class RecordingEncoder(Encoder):
     def scaled(self, values: Array) -> Array:
         inputs: Array = (values - np.array(self.centres)) / np.array(self.scales)
         return inputs.astype(np.float32)
+
+    def for_new_answers(self, other: Encoder) -> Self:
+        gestures = other.gestures if isinstance(other, RecordingEncoder) else ()
+        return self.model_copy(update={"gestures": gestures})
 
     def from_text(self, text: str) -> Encoded:
         raise GlassnetError(

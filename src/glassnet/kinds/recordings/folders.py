@@ -1,17 +1,14 @@
 """Recordings as text: a CSV for each class, or a subfolder of CSVs for each, perhaps in a zip."""
 
 import csv
-import io
 import re
 import unicodedata
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
-from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 import numpy as np
 
+from glassnet.data.folders import Listing, Parts, list_files
 from glassnet.errors import GlassnetError
 from glassnet.files import File, suffix_of
 from glassnet.kinds.recordings.collection import AXES, RATE, SHORTEST, Collection, Recording
@@ -22,37 +19,37 @@ from glassnet.wording import listed, quoted
 
 SUFFIXES = (".csv", ".tsv", ".txt")
 _SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation"}
-_NOT_DATA = re.compile(r"(readme|licen[cs]e|notice|manifest)\b|[.]|__macosx|~\$", re.IGNORECASE)
+_NOT_DATA = re.compile(r"(readme|licen[cs]e|notice|manifest)\b|~\$", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _TIME = re.compile(r"(t|ts|ms|millis|micros|secs?)\b|.*(time|seconds|elapsed)")
 _NO_CHANNEL = re.compile(r"(index|sample|row|id|label|class|gesture|unnamed.*|#|)$")
 _AXIS = re.compile(r"(?:a|acc\w*?|gf)?[\W_]*([xyz])(?:[\W_].*)?")
 
-Parts = tuple[str, ...]
 
-
-def holds_recordings(file: File) -> bool:
+def holds_recordings(listing: Listing) -> bool:
     """Whether most of the files in a folder or a zip are text, and there are several."""
-    try:
-        names = [parts[-1] for parts in _listing(file)]
-    except GlassnetError:
-        return False
-    texts = sum(name.lower().endswith(SUFFIXES) for name in names)
-    return texts > max(1, len(names) / 2)
+    return len(_texts_in(listing)) > max(1, len(_texts_in(listing, ("",))) / 2)
+
+
+def _texts_in(listing: Listing, suffixes: Parts = SUFFIXES) -> dict[Parts, Callable[[], File]]:
+    return {
+        parts: give
+        for parts, give in listing.items()
+        if give and parts[-1].lower().endswith(suffixes) and not any(map(_NOT_DATA.match, parts))
+    }
 
 
 def read_texts(file: File) -> Collection:
     """From a folder, a zip or one file."""
+    files: dict[Parts, Callable[[], File]] = {(file.name,): lambda: file}
     if file.is_dir() or suffix_of(file) == ".zip":
-        files = {p: read for p, read in _listing(file).items() if p[-1].lower().endswith(SUFFIXES)}
-    else:
-        files = {(file.name,): file.read_bytes}
+        files = _texts_in(list_files(file))
     if not files:
         raise GlassnetError(f"{file} has no CSV files of recordings in it.")
     found, channels, size = {}, None, 0
     notes: set[str] = set()
-    for parts in sorted(files):
-        content = files[parts]()
+    for parts in files:
+        content = files[parts]().read_bytes()
         if (size := size + len(content)) > MAX_BYTES:
             raise GlassnetError(f"{file} is past the limit of {MAX_BYTES:,} bytes.")
         place = "/".join(parts)
@@ -80,34 +77,6 @@ def in_order(readings: Array, names: Parts, wanted: Parts, place: str) -> Array:
     if missing := [name for name in wanted if name not in names]:
         raise GlassnetError(f"{place} has no column {listed(missing)}. It has: {listed(names)}.")
     return readings[:, [names.index(name) for name in wanted]]
-
-
-def _listing(file: File) -> dict[Parts, Callable[[], bytes]]:
-    files: dict[Parts, Callable[[], bytes]]
-    if isinstance(file, Path) and file.is_dir():
-        paths = (p for top in file.iterdir() for p in (top, *top.glob("**/*")) if p.is_file())
-        files = {path.relative_to(file).parts: path.read_bytes for path in paths}
-    else:
-        try:
-            archive = zipfile.ZipFile(io.BytesIO(file.read_bytes()))
-        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-            raise GlassnetError(f"{file} is not a zip file, or is cut short.") from error
-        files = {
-            PurePosixPath(member.filename.replace("\\", "/")).parts: partial(
-                _unzip, archive, member
-            )
-            for member in archive.infolist()
-            if not member.is_dir()
-        }
-    return {parts: read for parts, read in files.items() if not any(map(_NOT_DATA.match, parts))}
-
-
-def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    try:
-        with archive.open(member) as stream:
-            return stream.read(MAX_BYTES + 1)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
-        raise GlassnetError(f"{member.filename} is damaged or has a password.") from error
 
 
 def _labels(counts: dict[Parts, int]) -> dict[Parts, str]:

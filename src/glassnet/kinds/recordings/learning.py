@@ -1,11 +1,12 @@
-"""From recordings to datasets. A recording's made-up copies go only where it is learned from."""
+"""From recordings to datasets. A recording is augmented only where it is learned from."""
 
+from dataclasses import replace
 from operator import methodcaller
 
 import numpy as np
 
 from glassnet.data.dataset import Builder, Dataset, Subset
-from glassnet.data.targets.decoders import ClassDecoder
+from glassnet.data.targets.answers import Targets
 from glassnet.kinds.recordings import augmentation
 from glassnet.kinds.recordings.collection import AXES, Collection
 from glassnet.kinds.recordings.encoder import RecordingEncoder
@@ -21,18 +22,19 @@ def usual_length(collection: Collection) -> int:
     return int(np.median([len(recording.readings) for recording in collection.recordings]))
 
 
-def labels_of(collection: Collection) -> Array:
+def answers_of(collection: Collection) -> Targets:
     codes = {name: code for code, name in enumerate(collection.classes)}
-    return np.array([codes[recording.label] for recording in collection.recordings], np.int32)
+    return Targets(np.array([codes[r.label] for r in collection.recordings]), collection.classes)
 
 
-def recordings_builder(collection: Collection, has_gravity: bool, seed: int) -> Builder:
+def recordings_builder(
+    collection: Collection, answers: Targets, plain: RecordingEncoder, seed: int
+) -> Builder:
     """Accelerations must be in g."""
-    recordings, labels = [r.readings for r in collection.recordings], labels_of(collection)
-    plain, decoder = _unscaled(collection, has_gravity), ClassDecoder(names=collection.classes)
-    real, made_up = plain.features(recordings), _Copies(recordings, seed)
-    manners = Manners(recordings) if plain.is_accelerometer else None
-    icons = collection.icons or ("",) * decoder.size
+    recordings, labels = [r.readings for r in collection.recordings], answers.values
+    real, made_up = plain.features(recordings), _Augmented(recordings, seed)
+    manners = Manners(recordings) if plain.is_sensed else None
+    icons = collection.icons or ("",) * len(answers.classes)
 
     def build(train: Array, test: Array | None) -> Dataset:
         gestures = tuple(
@@ -42,20 +44,15 @@ def recordings_builder(collection: Collection, has_gravity: bool, seed: int) -> 
         )
         scaling = _scaling(made_up.features(plain)[train], labels[train])
         encoder = plain.model_copy(update={**scaling, "gestures": gestures})
-
-        def subset(rows: Array) -> Subset:
-            inputs = encoder.scaled(real[rows])
-            return Subset(inputs, labels[rows], encoder=encoder, decoder=decoder, rows=rows)
-
-        tested = None if test is None else subset(test)
-        dataset = Dataset(encoder, decoder, subset(train), tested, copies=made_up.examples)
+        dataset = answers.dataset(encoder, lambda rows: encoder.scaled(real[rows]), train, test)
+        dataset = replace(dataset, copies=made_up.examples)
         return dataset.with_raw(methodcaller("encode", recordings))
 
     return build
 
 
-class _Copies:
-    """The features of the copies are worked out once, and serve every fold."""
+class _Augmented:
+    """The features of the augmented recordings are worked out once, and serve every fold."""
 
     def __init__(self, recordings: list[Array], seed: int) -> None:
         self._recordings, self._seed = recordings, seed
@@ -76,7 +73,7 @@ class _Copies:
         return Examples(inputs.reshape(len(originals), -1), originals.targets, originals.weights)
 
 
-def _unscaled(collection: Collection, has_gravity: bool) -> RecordingEncoder:
+def unscaled_encoder(collection: Collection, has_gravity: bool) -> RecordingEncoder:
     readings = np.vstack([recording.readings for recording in collection.recordings])
     sizes = np.where(readings.std(axis=0) > 0, readings.std(axis=0), 1.0)
     channels = collection.channels or tuple(f"channel {i + 1}" for i in range(len(sizes)))

@@ -1,5 +1,6 @@
 """Datasets from recordings: CreateAI's files, folders of CSVs, or arrays."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,20 +8,26 @@ import numpy as np
 
 from glassnet.data.dataset import Dataset
 from glassnet.data.npz import read_npz
-from glassnet.data.tables.cells import spelling
+from glassnet.data.recoding import class_codes
+from glassnet.data.targets.answers import Targets
 from glassnet.data.targets.arrays import read_answers
 from glassnet.errors import GlassnetError
 from glassnet.files import File, suffix_of
 from glassnet.kinds.recordings import createai, folders, units
 from glassnet.kinds.recordings.collection import Collection, Recording
-from glassnet.kinds.recordings.encoder import RecordingEncoder, as_recordings
-from glassnet.kinds.recordings.learning import labels_of, recordings_builder, usual_length
+from glassnet.kinds.recordings.encoder import RecordingEncoder, as_recordings, looks_like_recordings
+from glassnet.kinds.recordings.learning import (
+    answers_of,
+    recordings_builder,
+    unscaled_encoder,
+    usual_length,
+)
 from glassnet.model import Model
 from glassnet.nn import Array, Examples
-from glassnet.tasks.answers import Answer, answers_to
+from glassnet.tasks.answers import Inputs
 from glassnet.tasks.options import DataOptions
-from glassnet.tasks.splitting import plan_for_recordings
-from glassnet.training.splits import hold_out
+from glassnet.tasks.source import DataSource
+from glassnet.tasks.splitting import Unsplit, around_copies
 from glassnet.wording import counted, listed, quoted
 
 SAMPLE = Path(createai.__file__).with_name("wand.json")
@@ -28,9 +35,22 @@ _ENOUGH = 3  # recordings of a class
 _OTHER_LENGTH = 1.5  # times as long or as short
 
 
-def read_dataset(file: File, options: DataOptions) -> Dataset:
-    options.allow_only("recordings")
-    return recordings_dataset(read_recordings(file), options.seed)
+def recognises(source: DataSource) -> bool:
+    if source.suffix == ".json":
+        with source.file.open("rb") as stream:
+            return b'"recordings"' in stream.read(createai.MAX_BYTES).replace(b"\0", b"")
+    return not source.holds_files or folders.holds_recordings(source.listing)
+
+
+def read_dataset(source: DataSource) -> Dataset:
+    source.allow_only("recordings")
+    return recordings_dataset(read_recordings(source.file), source.options.seed)
+
+
+def from_arrays(x: object, y: object, options: DataOptions, file: File | None) -> Unsplit | None:
+    if options.task == "regression" or not looks_like_recordings(x):
+        return None
+    return _unsplit(collection_from(x, y, str(file or "x")), options.seed)
 
 
 def from_recordings(x: object, y: object, *, seed: int = 0) -> Dataset:
@@ -63,50 +83,41 @@ def collection_from(x: object, y: object, name: str = "x") -> Collection:
 
 def recordings_dataset(collection: Collection, seed: int = 0, *, scored: bool = True) -> Dataset:
     """One that is not `scored` has no folds."""
+    found = _unsplit(collection, seed)
+    return found.held_out(DataOptions(seed=seed)) if scored else found.whole()
+
+
+def _unsplit(collection: Collection, seed: int) -> Unsplit:
     if collection.recordings:
         collection = collection.without_short(usual_length(collection))
     _check_enough(collection)
     collection = collection.without_empty_classes()
-    has_gravity, labels = units.has_gravity(collection), labels_of(collection)
+    has_gravity = units.has_gravity(collection)
     collection = units.converted(collection) if has_gravity else collection
-    build, rows = recordings_builder(collection, has_gravity, seed), np.arange(len(labels))
-    plan = plan_for_recordings(recording.readings for recording in collection.recordings)
-    dataset = hold_out(build, rows, labels, seed, plan) if scored else build(rows, None)
-    assert isinstance(dataset.encoder, RecordingEncoder)
-    return replace(dataset, notes=_notes(collection, dataset.encoder, labels))
+    answers, plain = answers_of(collection), unscaled_encoder(collection, has_gravity)
+    firsts: dict[bytes, int] = {}
+    copies = [
+        firsts.setdefault(x.round(3).tobytes(), len(firsts)) for x, *_ in collection.recordings
+    ]
+    plan = around_copies(np.array(copies), "recording")
+    build = recordings_builder(collection, answers, plain, seed)
+    return Unsplit(build, answers, lambda _: plan, _notes(collection, plain, answers))
 
 
-def read_examples(model: Model, file: File, options: DataOptions) -> tuple[Examples, list[str]]:
-    collection, inputs = _encoded(model, file, options)
-    names = model.decoder.output_names()
-    key = spelling.key_among(names)
-    codes = {key(name): code for code, name in enumerate(names)}
-    labels = [str(recording.label) for recording in collection.recordings]
-    if unknown := sorted({label for label in labels if key(label) not in codes}):
-        raise GlassnetError(
-            f"{file} has classes that are not among the model's: {listed([*map(quoted, unknown)])}."
-            f" The model knows: {listed(names)}."
-        )
-    targets = np.array([codes[key(label)] for label in labels], np.int32)
+def read_examples(model: Model, source: DataSource) -> tuple[Examples, list[str]]:
+    collection, inputs = _encoded(model, source)
+    targets = class_codes([r.label for r in collection.recordings], model.decoder, str(source))
     return Examples(inputs, targets), list(collection.notes)
 
 
-def answer_recordings(
-    model: Model, file: File, options: DataOptions
-) -> tuple[list[Answer], list[str]]:
-    collection, inputs = _encoded(model, file, options)
-    is_text = suffix_of(file) in folders.SUFFIXES
-    pairs = zip(collection.recordings, answers_to(model, inputs), strict=True)
-    answers = [
-        {
-            "file": r.place.replace(Path(str(file)).name, str(file), 1)
-            if is_text
-            else f"{file}: {r.place}"
-        }
-        | a
-        for r, a in pairs
+def read_inputs(model: Model, source: DataSource) -> Iterator[Inputs]:
+    collection, inputs = _encoded(model, source)
+    is_text, name = source.suffix in folders.SUFFIXES, str(source)
+    places = [
+        r.place.replace(Path(name).name, name, 1) if is_text else f"{name}: {r.place}"
+        for r in collection.recordings
     ]
-    return answers, list(collection.notes)
+    yield Inputs(inputs, places, collection.notes, "recording")
 
 
 def recordings_for(model: Model | None, file: File) -> Collection:
@@ -128,9 +139,9 @@ def recordings_for(model: Model | None, file: File) -> Collection:
     return collection.with_notes(*_notes_on_lengths(collection, encoder.length))
 
 
-def _encoded(model: Model, file: File, options: DataOptions) -> tuple[Collection, Array]:
-    collection, encoder = recordings_for(model, file), model.encoder
-    options.allow_only("recordings")
+def _encoded(model: Model, source: DataSource) -> tuple[Collection, Array]:
+    collection, encoder = recordings_for(model, source.file), model.encoder
+    source.allow_only("recordings")
     assert isinstance(encoder, RecordingEncoder)
     return collection, encoder.scaled(encoder.features([r.readings for r in collection.recordings]))
 
@@ -152,14 +163,13 @@ def _check_enough(collection: Collection) -> None:
         )
 
 
-def _notes(collection: Collection, encoder: RecordingEncoder, labels: Array) -> tuple[str, ...]:
-    counts = list(zip(collection.classes, np.bincount(labels), strict=True))
-    classes = [f"{name} ({count:,})" for name, count in counts]
+def _notes(collection: Collection, encoder: RecordingEncoder, answers: Targets) -> tuple[str, ...]:
+    counts = zip(collection.classes, np.bincount(answers.values), strict=True)
     few = [f"{name} ({count})" for name, count in counts if count < _ENOUGH]
     no_gravity = "No gravity shows in the readings, so they are learned in their own units."
     return (
-        f"{len(labels):,} recordings of {listed(encoder.channels)}, about {encoder.length:,}"
-        f" readings long, in {len(classes)} classes: {listed(classes)}.",
+        f"{len(answers.values):,} recordings of {listed(encoder.channels)}, about"
+        f" {encoder.length:,} readings long, in {answers.classes_in_words()}.",
         *collection.notes,
         *([] if encoder.has_gravity or len(encoder.channels) < 3 else [no_gravity]),
         *_notes_on_lengths(collection, encoder.length),

@@ -6,12 +6,13 @@ from glassnet.data.dataset import Dataset
 from glassnet.kinds.recordings.augmentation import copies_of_each
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Dense
+from glassnet.tasks.recipes.choices import Choices
 
 _BATCH_SIZE, _FEWEST_UPDATES = 64, 400
 _MANY = 1_000  # recordings
 
 
-def recording_recipe(dataset: Dataset) -> Recipe:
+def recording_recipe(dataset: Dataset, choices: Choices) -> Recipe:
     recordings = len(dataset.train)
     examples = recordings * (1 + copies_of_each(recordings))
     return Recipe(

@@ -222,7 +222,7 @@ def c_input(encoder: RecordingEncoder, outputs: int, name: str, store: Store) ->
             ),
             _FEATURES.format(**words, totals=_TOTALS.format(**words) * encoder.has_gravity),
         ],
-        functions=[_watcher(name, encoder, outputs)] if encoder.is_accelerometer else [],
+        functions=[_watcher(name, encoder, outputs)] if encoder.is_sensed else [],
         statements=[
             f"float features[{macro}_FEATURES];",
             f"{name}_features(readings, count, features);",
@@ -230,7 +230,7 @@ def c_input(encoder: RecordingEncoder, outputs: int, name: str, store: Store) ->
         ],
         example=[
             f"// Each reading is {', '.join(map(c.string, encoder.channels))}{units}.",
-            *([f"// To watch a live sensor, see {name}_watch."] * encoder.is_accelerometer),
+            *([f"// To watch a live sensor, see {name}_watch."] * encoder.is_sensed),
             f"static float readings[{macro}_READINGS * {macro}_CHANNELS];",
             f"size_t count = {macro}_READINGS;  // or about that many",
         ],

@@ -19,9 +19,9 @@ from glassnet.data.tables.roles.target import Target
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.values import Numbers
 from glassnet.errors import GlassnetError
+from glassnet.kinds.tables.splitting import plan_for_rows
 from glassnet.kinds.tables.transforms import FEWEST_FOR_DETAIL
 from glassnet.tasks.options import DataOptions
-from glassnet.tasks.splitting import plan_for_rows
 from glassnet.training.splits import FOLDS, Plan, latest_rows
 from glassnet.wording import quoted
 

@@ -1,13 +1,21 @@
 """The recipe for a user's own table."""
 
 import math
+from dataclasses import replace
 
+import numpy as np
+
+from glassnet.data.columns import NumberColumn
 from glassnet.data.dataset import Dataset
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Dense
+from glassnet.tasks.recipes.choices import Choices
+
+_TINY, _SMALL = 16, 32  # neurons in the first layer
+_FEW_INPUTS = 48
 
 
-def table_recipe(dataset: Dataset) -> Recipe:
+def table_recipe(dataset: Dataset, choices: Choices) -> Recipe:
     """The fewer the rows, the more the penalties keep the network from learning them by heart."""
     rows, inputs = len(dataset.train), dataset.encoder.shape[0]
     batch_size = max(4, min(rows // 12, 32)) if rows < 10_000 else 128 if rows < 100_000 else 256
@@ -36,3 +44,29 @@ def table_recipe(dataset: Dataset) -> Recipe:
         l1=l1,
         weight_decay=decay,
     )
+
+
+def without_detail(dataset: Dataset, recipe: Recipe) -> Dataset:
+    """A very small network gets no bins and no single hours, and so still fits a board."""
+    neurons = recipe.sizes[0] if recipe.sizes else 0
+    is_wide = dataset.encoder.shape[0] > _FEW_INPUTS
+    return _plain(dataset) if neurons <= (_SMALL if is_wide else _TINY) else dataset
+
+
+def _plain(dataset: Dataset) -> Dataset:
+    columns, is_kept = list(dataset.encoder.fields), []
+    for i, column in enumerate(columns):
+        if isinstance(column, NumberColumn):
+            is_kept += [not curve.is_detail for curve in column.curves]
+            curves = tuple(curve for curve in column.curves if not curve.is_detail)
+            columns[i] = column.model_copy(update={"curves": curves})
+        else:
+            is_kept += [True] * column.width
+    train, test = (
+        part and replace(part, inputs=np.compress(is_kept, np.asarray(part.inputs), axis=1))
+        for part in (dataset.train, dataset.test)
+    )
+    assert train is not None
+    encoder = dataset.encoder.model_copy(update={"columns": tuple(columns)})
+    folds = tuple(map(_plain, dataset.folds))
+    return replace(dataset, encoder=encoder, train=train, test=test, folds=folds)

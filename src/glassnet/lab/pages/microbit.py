@@ -192,8 +192,8 @@ def _titles(project: Project) -> dict[str, str]:
             if project.peek(name, "runs"):
                 workspace = workspace_named(project, name)
                 # A virtual board cannot be waved about. The Gestures page gives its own .hex.
-                is_gestures = workspace.run.model.encoder.kind == "recording"
-                if workspace.run.status == "finished" and not is_gestures:
+                can_be_tried = workspace.run.model.encoder.entry.control in ("form", "picture")
+                if workspace.run.status == "finished" and can_be_tried:
                     titles[name] = workspace.caption
     return titles
 

@@ -28,7 +28,8 @@ def grouped(files: Files, imported: set[str]) -> dict[str, Files]:
     groups: dict[str, Files] = defaultdict(dict)
     for path, content in files.items():
         parts = [part.partition(".")[0] for part in path.split("/")]
-        module = ".".join(parts[:2]) if parts[0] == "glassnet" and len(parts) > 2 else parts[0]
+        depth = 1 if parts[0] != "glassnet" else 3 if parts[1] == "kinds" else 2
+        module = ".".join(parts[:-1][:depth] or parts)
         is_data = parts[0] == "glassnet" and not path.endswith(".pyc")
         if is_data and len(content) > _LARGE_DATA and not path.startswith(_AT_START):
             groups[path][path] = content

@@ -43,6 +43,7 @@ WHEELS = (
     Pin("onnx", "1.24.0", "5dc20177b8424cbba1faf92710c3f7a736e2818563697b438253d6628c6090f0"),
     Pin("packaging", "26.4", "81383611a09c1bc0b08b76e0fd5829d7c6824c65b27a6aee339da133f4233ea2"),
     Pin("protobuf", "7.37.1", "4bd055200f6efc2ce1a7bdfc73c9849092b2c12b3a3f6be4d39cc1d1c4a7331d"),
+    Pin("puremagic", "1.30", "5eeeb2dd86f335b9cfe8e205346612197af3500c6872dffebf26929f56e9d3c1"),
     Pin("pydantic", "2.14.4", "653a2ad9f6d8858529c77c72717d0ea991d6c6837fe683246b2f4b2bbfc3fadc"),
     Pin(
         "pydantic-core",

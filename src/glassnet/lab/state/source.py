@@ -12,8 +12,9 @@ from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, suffix_of
 from glassnet.kinds.pictures.encoder import PixelsEncoder
 from glassnet.nn import Array
-from glassnet.tasks.catalog import read_data
+from glassnet.tasks.catalog import kind_of, read_data
 from glassnet.tasks.options import DataOptions
+from glassnet.tasks.source import DataSource
 
 # Drawings are cut out and centred as digits are, so that a handful is enough to learn from.
 DRAWN = PixelsEncoder(height=28, width=28, style="drawing")
@@ -30,9 +31,10 @@ class Source:
     labels: list[str] = field(default_factory=list)
     pixels: Array | None = None
 
-    @property
+    @cached_property
     def is_table(self) -> bool:
-        return self.file is not None and suffix_of(self.file) not in (".zip", ".npz")
+        kind = self.file and kind_of(DataSource(self.file, self.options))
+        return bool(kind and kind.has_columns)
 
     @cached_property
     def sheets(self) -> list[str]:
@@ -60,9 +62,8 @@ class Source:
         if not self.file or not self.is_table:
             return self
         from glassnet.data.tables.roles.pixels import PIXELS, label_position
-        from glassnet.kinds.tables.reader import open_table
 
-        table, options = open_table(self.file, self.options), self.options
+        table, options = DataSource(self.file, self.options).table, self.options
         label, keys = label_position(table, PIXELS), list(table.names)
         if table.header_is_guess:  # choosing by position makes the reader ask about the first row
             keys = [str(number + 1) for number in range(len(keys))]

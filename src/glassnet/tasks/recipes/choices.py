@@ -1,6 +1,6 @@
 """A user's choices, laid over a recipe's defaults. The command line and the lab share this."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Literal
 
@@ -44,14 +44,11 @@ class Choices:
     seed: int | None = None
     engine: Engine | None = None
 
-    def apply(
-        self, recipe: Recipe, for_layers: Callable[[tuple[AnyLayer, ...]], Recipe] | None = None
-    ) -> Recipe:
-        """`for_layers` gives the defaults afresh, where they depend on the chosen layers."""
-        layers = self._layers(recipe)
+    def apply(self, recipe: Recipe) -> Recipe:
+        layers = self.layers_over(recipe)
         sizes = [layer.neurons for layer in layers if isinstance(layer, Dense)]
         parts = recipe.parts[: sizes[1]] if len(sizes) > 1 else recipe.parts  # as many as fit
-        recipe = for_layers(layers) if for_layers else replace(recipe, layers=layers, parts=parts)
+        recipe = replace(recipe, layers=layers, parts=parts)
         if optimizer := self.optimizer or ("sgd" if self.momentum else None):
             recipe = self._plain(recipe, optimizer)
         if self.patience is not None and not recipe.validation:
@@ -62,7 +59,7 @@ class Choices:
             chosen["patience"] = None
         return replace(recipe, **chosen)
 
-    def _layers(self, recipe: Recipe) -> tuple[AnyLayer, ...]:
+    def layers_over(self, recipe: Recipe) -> tuple[AnyLayer, ...]:
         layers = recipe.layers
         if self.layers is not None:
             layers = read_layers(self.layers, recipe.activation or "relu")

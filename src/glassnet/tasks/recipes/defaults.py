@@ -1,45 +1,19 @@
 """The recipe that suits a dataset. Python, the command line and the lab all ask here."""
 
-from collections.abc import Callable
 from dataclasses import fields, replace
 from typing import Any
 
 from glassnet.data.dataset import Dataset
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.explain.gradients import doubts_about
-from glassnet.kinds.numbers import recipes as logic
-from glassnet.kinds.pictures import presets as digits
-from glassnet.kinds.pictures import recipes as pictures
-from glassnet.kinds.piet import recipes as piet
-from glassnet.kinds.recordings import recipes as recordings
-from glassnet.kinds.tables import recipes as tables
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
-from glassnet.nn import AnyLayer
 from glassnet.notebook.progress import finish_in_view
 from glassnet.notes import Option, warn
 from glassnet.tasks.recipes.choices import Choices
 from glassnet.tasks.recipes.continuing import continuing_recipe, kept_loss
-from glassnet.tasks.recipes.plain_inputs import suited_to
 from glassnet.training.trainer import Trainer
 
-_RECIPES: dict[str, Callable[[Dataset], Recipe]] = {
-    "mnist": lambda dataset: digits.dense_recipe(),
-    "xor": lambda dataset: logic.xor_recipe(),
-    "counter": lambda dataset: logic.counter_recipe(dataset.encoder.shape[0]),
-    "register": lambda dataset: logic.register_recipe(),
-    "points": lambda dataset: logic.points_recipe(dataset.name),
-    "numbers": tables.table_recipe,
-    "table": tables.table_recipe,
-    "pixels": pictures.picture_recipe,
-    "piet": piet.reading_recipe,
-    "recording": recordings.recording_recipe,
-}
-# Where the other defaults depend on the chosen layers.
-_FOR_LAYERS: dict[str, Callable[[tuple[AnyLayer, ...]], Recipe]] = {
-    "mnist": digits.dense_recipe,
-    "xor": logic.xor_recipe,
-}
 _NO_CHOICES = Choices()
 
 
@@ -75,7 +49,10 @@ def trainer_for(
     if start is None:
         is_given = base is not None and choices == _NO_CHOICES
         recipe = base if base and is_given else recipe_for(dataset, choices, base)
-        return Trainer(dataset if choices.layers is None else suited_to(recipe, dataset), recipe)
+        return Trainer(
+            suited_to(recipe, dataset) if choices.layers is not None or choices.preset else dataset,
+            recipe,
+        )
     if not isinstance(start, Model):
         raise GlassnetError(Option("start"), " takes a model, such as glassnet.load('digits').")
     for name in ("preset", "layers", "activation"):
@@ -83,7 +60,7 @@ def trainer_for(
             raise GlassnetError(
                 Option("start"), " keeps the model's layers. Leave out ", Option(name), "."
             )
-    from glassnet.tasks.continuing import encoded_for, started_from  # which loads every reader
+    from glassnet.tasks.continuing import encoded_for, started_from
 
     dataset = encoded_for(start, dataset)
     if base is None:
@@ -100,18 +77,16 @@ def recipe_for(
     dataset: Dataset, choices: Choices = _NO_CHOICES, base: Recipe | None = None
 ) -> Recipe:
     """The user's choices, laid over `base`, or a preset, or the defaults."""
-    kind = dataset.defaults or dataset.built_in or dataset.encoder.kind
+    kind = dataset.encoder.entry
     if choices.preset is not None:
-        if kind != "mnist":
-            data = dataset.source or dataset.name
-            raise GlassnetError(
-                Option("preset"), f" is for mnist and other IDX pictures, not for {data}."
-            )
-        check_choice("preset", choices.preset, digits.PRESETS)
-        base = digits.PRESETS[choices.preset]()
-        if base.augmentation and not dataset.built_in:  # the made-up handwriting is of digits
-            plain = base.augmentation.model_copy(update={"world_styles": 0.0, "non_digits": 0.0})
-            base = replace(base, augmentation=plain)
-    if base is not None:
-        return choices.apply(base)
-    return choices.apply(_RECIPES[kind](dataset), _FOR_LAYERS.get(kind))
+        if not kind.presets:
+            raise GlassnetError(Option("preset"), f" is not for {kind.noun}. Leave it out.")
+        check_choice("preset", choices.preset, kind.presets)
+    return choices.apply(
+        base if base and not choices.preset else kind.part("recipe")(dataset, choices)
+    )
+
+
+def suited_to(recipe: Recipe, dataset: Dataset) -> Dataset:
+    adapt = dataset.encoder.entry.part("adapt")
+    return adapt(dataset, recipe) if adapt else dataset

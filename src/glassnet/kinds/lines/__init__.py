@@ -1,0 +1,1 @@
+"""Pictures of one line of handwriting, of any width."""
