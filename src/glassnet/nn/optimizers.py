@@ -69,8 +69,9 @@ class Muon(SGD):
 def orthogonalised(x: Array) -> Array:
     """Newton-Schulz iteration: each step takes a singular value s to a s + b s³ + c s⁵, near 1."""
     if len(x) < x.shape[1]:
-        return np.transpose(orthogonalised(x.T))
-    (a, b, c), x = MUON_POLYNOMIAL, x / (np.linalg.norm(x) + EPSILON)
+        return orthogonalised(x.T).T
+    a, b, c = MUON_POLYNOMIAL
+    x = x / float(np.linalg.norm(x) + EPSILON)
     for _ in range(MUON_STEPS):
         gram = x.T @ x
         x = a * x + x @ (b * gram + c * gram @ gram)
