@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import glassnet
 from glassnet import Conv, Dense, Dropout, GlassnetError, MaxPool, Recipe
 from glassnet.files import InMemoryFile
+from glassnet.model.migrations import FORMAT_VERSION
 
 PICTURES = np.random.default_rng(0).integers(0, 256, (20, 8, 8), np.uint8)
 
@@ -68,8 +69,18 @@ def test_a_foreign_file(path, content, cause):
 
 
 def test_a_newer_format(path):
-    rewrite(path, lambda metadata: metadata.update(glassnet_format="99"))
+    rewrite(path, lambda metadata: metadata.update(glassnet_format=str(FORMAT_VERSION + 1)))
     with pytest.raises(GlassnetError, match=r"newer glassnet.*Upgrade"):
+        glassnet.load(path)
+
+
+@pytest.mark.parametrize("version", ["1", "2", "3"])
+@pytest.mark.parametrize(
+    "text", ["", "[]", "{}", '{"encoder": 1, "layers": [2]}', "[" * 10**4], ids=len
+)
+def test_a_description_that_no_migration_can_follow(path, version, text):
+    rewrite(path, lambda metadata: metadata.update(glassnet_format=version, description=text))
+    with pytest.raises(GlassnetError, match="is damaged"):
         glassnet.load(path)
 
 

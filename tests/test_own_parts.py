@@ -94,6 +94,26 @@ def test_a_stored_file_with_own_parts_answers_as_it_did():
     )
 
 
+@dataclass(frozen=True)
+class AvgPool(glassnet.Layer):
+    """glassnet had no layer of this name when the stored file was made."""
+
+    def forward(self, x, w, b):
+        return x / 2
+
+    def backward(self, x, w, delta):
+        return glassnet.Gradient(delta / 2)
+
+
+def test_an_own_layer_may_share_its_name_with_one_of_glassnets(tmp_path):
+    path = Path(__file__).with_name("stored") / "own-avg-pool.safetensors"
+    glassnet.load(path, parts=[AvgPool]).save(tmp_path / "again")
+    for file in (path, tmp_path / "again"):
+        assert glassnet.load(file, parts=[AvgPool]).network.layers[1] == AvgPool()
+        with pytest.raises(GlassnetError, match=r"parts=\[AvgPool\]"):
+            glassnet.load(file)
+
+
 def test_other_code_under_the_same_name_is_noticed(tmp_path):
     (tmp_path / "m").write_bytes(trained([Dense(8, SINE)]).to_bytes(half_precision=True))
     assert glassnet.load(tmp_path / "m", pickle.loads(pickle.dumps(SINE)))

@@ -25,12 +25,44 @@ def digits():
     return test.images[:40], test.labels[:40]
 
 
-def test_weights_of_another_shape_are_refused_at_once(model):
+USES = {
+    "predict": lambda model, folder: model.predict([[0, 1]]),
+    "save": lambda model, folder: model.save(folder / "m"),
+    "inspect": lambda model, folder: glassnet.figure(model, "weights"),
+    "train": lambda model, folder: glassnet.train(glassnet.read_data("xor"), start=model),
+    **{
+        suffix: lambda model, folder, suffix=suffix: model.export(folder / f"m.{suffix}")
+        for suffix in ("onnx", "h", "js", "json")
+    },
+}
+
+
+@pytest.mark.parametrize("use", USES)
+def test_weights_of_another_shape_are_refused(model, use, tmp_path):
+    model.predict([[0, 1]])
+    right, model.network.weights[0] = model.network.weights[0], np.zeros((3, 2))
     with pytest.raises(GlassnetError, match=r"weights\[0\] .* \(2, 3\), not \(3, 2\). Transpose"):
-        model.network.weights[0] = np.zeros((3, 2))
-    with pytest.raises(GlassnetError, match=r"biases\[1\]"):
-        model.network.biases = [np.zeros(3), np.zeros(3)]
-    assert model.evaluation and model.network.weights[0].shape == (2, 3)
+        USES[use](model, tmp_path)
+    model.network.weights[0], model.network.biases = right, [np.zeros(3), ["x"]]
+    with pytest.raises(GlassnetError, match=r"biases\[1\] must be an array"):
+        USES[use](model, tmp_path)
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("suffix", ["onnx", "h", "js", "json"])
+@pytest.mark.parametrize("dtype", [np.float64, np.int64])
+def test_weights_of_another_type_are_exported_alike(model, suffix, dtype, tmp_path):
+    files, numbers = [], np.arange(6).reshape(3, 2).T
+    for kind in (np.float32, dtype):
+        model.network.weights[0] = numbers.astype(kind)
+        model.export(tmp_path / f"m.{suffix}")
+        files.append((tmp_path / f"m.{suffix}").read_bytes())
+    assert files[0] == files[1]
+
+
+def test_weights_may_be_typed_as_lists(model):
+    model.network.weights[1], model.network.biases[1] = [[0], [0], [0]], [0]
+    assert model.predict_proba([[0, 1]]).tolist() == [[0.5]]
 
 
 def test_changed_weights_do_not_keep_the_old_score(model, tmp_path):

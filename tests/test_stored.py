@@ -8,7 +8,7 @@ import pytest
 import safetensors
 
 import glassnet
-from glassnet.model.file import FORMAT_VERSION
+from glassnet.model.migrations import FORMAT_VERSION
 
 STORED = Path(__file__).with_name("stored")
 FILES = sorted(STORED.glob("*/*.safetensors"))

@@ -70,7 +70,7 @@ def test_a_strip_must_be_whole_steps_wide():
 def test_weights_of_the_wrong_shape_are_refused():
     network = dense()
     network.weights[0] = network.weights[0][:2]
-    with pytest.raises(GlassnetError, match="Layer 1 needs weights"):
+    with pytest.raises(GlassnetError, match=r"weights\[0\] must be an array of \(4, 3\)"):
         predict(network, X)
 
 

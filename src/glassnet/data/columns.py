@@ -13,7 +13,6 @@ from glassnet.nn import Array
 
 LARGEST = 1e30  # leaves a network room for its sums in float32
 _REACH = 1e8  # spreads, to the ends of a straight line. Float64 still follows it closely
-_DAY_ZERO = -25_568  # 31 December 1899, from which a workbook counts
 _EPOCH = datetime.datetime(1970, 1, 1)
 
 
@@ -36,12 +35,8 @@ class NumberColumn(Frozen):
 
     @model_validator(mode="after")
     def _with_a_curve(self) -> Self:
-        """Format 1 had no curves, and took a workbook's long durations for its first dates."""
         if self.curves:
             return self
-        if self.kind == "date" and 0 <= self.centre - _DAY_ZERO < 60:
-            fill, centre = (24 * (days - _DAY_ZERO) for days in (self.fill, self.centre))
-            vars(self).update(kind="number", fill=fill, centre=centre, scale=24 * self.scale)
         end = 10.0 ** math.ceil(math.log10(_REACH * self.scale + abs(self.centre)))
         xs = (-end, end)
         *ys, empty = ((x - self.centre) / self.scale for x in (*xs, self.fill))

@@ -75,9 +75,7 @@ class Predictor:
 
     def __init__(self, network: Network) -> None:
         check_parts(network)
-        self._network = Network(
-            network.input_shape, tuple(network.layers), [*network.weights], [*network.biases]
-        )
+        self._network = network.part(0)
         self._parts = _parts(network)
         self._by_count: dict[object, _Kept] = {}
         self._by_partition: dict[object, _Kept] = {}

@@ -12,6 +12,7 @@ from glassnet.data.frozen import Frozen
 from glassnet.errors import GlassnetError
 from glassnet.files import File
 from glassnet.model.history import Epoch, Evaluation
+from glassnet.model.migrations import FORMAT_VERSION, migrated
 from glassnet.model.own_parts import Parts, check_same_code, needed, probe
 from glassnet.model.recipe import Recipe
 from glassnet.model.safetensors import pack_tensors, unpack_tensors
@@ -19,7 +20,6 @@ from glassnet.nn import AnyLayer, Array, Layer, Network
 from glassnet.nn.arrays import aligned_copy
 from glassnet.nn.limits import checked_shapes
 
-FORMAT_VERSION = 2
 MAX_FILE_BYTES = 500_000_000
 
 
@@ -74,16 +74,18 @@ def read(path: File, parts: Parts) -> tuple[Description, Network]:
         problem = "is a folder, not a model file" if path.is_dir() else "does not exist"
         raise GlassnetError(f"{path} {problem}. `glassnet train` makes model files.")
     tensors, metadata = read_tensors(path, "a glassnet model")
-    _check_version(path, metadata.get("glassnet_format", ""))
+    version = _checked_version(path, metadata.get("glassnet_format", ""))
     described = metadata.get("description", "")
     if metadata.get("sha256") != _checksum(described, tensors):
         raise _damaged(path, "It has changed since it was saved.")
     try:
-        description = Description.model_validate_json(described)
+        description = Description.model_validate_json(migrated(described, version))
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "description"
         raise _damaged(path, f"In its {place}: {first['msg'].rstrip('.')}.") from error
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise _damaged(path, f"Its description is not one of format {version}.") from error
     own = needed(description.layers)
     try:
         layers = parts.restore(description.layers)
@@ -96,8 +98,8 @@ def read(path: File, parts: Parts) -> tuple[Description, Network]:
         raise _damaged(path, str(error)) from error
 
 
-def _check_version(path: File, version: str) -> None:
-    if not (version.isdecimal() and len(version) < 10):
+def _checked_version(path: File, version: str) -> int:
+    if not (version.isdecimal() and len(version) < 10 and int(version)):
         raise GlassnetError(
             f"{path} is a safetensors file, but not a glassnet model."
             " `glassnet import` makes one of it."
@@ -107,13 +109,14 @@ def _check_version(path: File, version: str) -> None:
             f"{path} is from a newer glassnet: it has format version {version}, and this one"
             f" reads up to {FORMAT_VERSION}. Upgrade glassnet to open it."
         )
+    return int(version)
 
 
 def _network(
     description: Description, layers: tuple[Layer, ...], tensors: dict[str, Array]
 ) -> Network:
     shapes = checked_shapes(description.encoder.shape, layers)
-    if shapes[-1][-1] != description.decoder.size:
+    if layers[-1].weight_shape(shapes[-2])[-1] != description.decoder.size:
         raise GlassnetError("Its last layer does not fit its answers.")
     if (len(shapes[-1]) > 1) != (description.decoder.kind == "sequence"):
         raise GlassnetError("Its last layer is of the wrong kind for its answers.")

@@ -18,9 +18,9 @@ from glassnet.model.file import Description, pack, read
 from glassnet.model.history import Epoch, Evaluation, History
 from glassnet.model.own_parts import OwnPart, Parts, saved
 from glassnet.model.recipe import Recipe
-from glassnet.model.weights import CheckedNetwork, fingerprint
 from glassnet.nn import Array, Network, Ragged
 from glassnet.nn.arrays import is_finite
+from glassnet.nn.checks import check_network
 from glassnet.wording import describe_score
 
 SHIPPED_MODELS = Path(__file__).parents[1] / "models"
@@ -39,15 +39,15 @@ class Model(Displayable):
     built_in: str | None = None  # the built-in dataset that it learned, such as "mnist"
     learned: str | None = None  # the digest of the dataset, if that was cross-validated
     notes: tuple[str, ...] = ()  # on how training went. They are not saved
-    # The evaluation, with the fingerprint of the weights that earned it. `replace` hands it on.
+    # The evaluation, with the checksum of the weights that earned it. `replace` hands it on.
     _scored: tuple[Evaluation, int] | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "network", CheckedNetwork.of(self.network))
+        check_network(self.network)
         object.__setattr__(self, "history", History(self.history))
         evaluation = vars(self)["evaluation"]
         if evaluation is None or self._scored is None or self._scored[0] is not evaluation:
-            scored = evaluation and (evaluation, fingerprint(self.network))
+            scored = evaluation and (evaluation, self.network.checksum())
             object.__setattr__(self, "_scored", scored)
 
     def predict(self, x: object) -> Array:
@@ -91,6 +91,7 @@ class Model(Displayable):
 
     def to_bytes(self, half_precision: bool = False) -> bytes:
         """The content of a model file. Half precision rounds the weights and halves the size."""
+        check_network(self.network)
         names = Description.model_fields.keys() & {field.name for field in fields(self)}
         kept = {name: getattr(self, name) for name in names}
         kept["recipe"] = replace(self.recipe, layers=saved(self.recipe.layers))
@@ -106,7 +107,7 @@ class Model(Displayable):
 def _evaluation(model: Model) -> Evaluation | None:
     """Changed weights lose their score."""
     scored = model._scored
-    return scored[0] if scored and scored[1] == fingerprint(model.network) else None
+    return scored[0] if scored and scored[1] == model.network.checksum() else None
 
 
 def _note_evaluation(model: Model, evaluation: Evaluation | None) -> None:

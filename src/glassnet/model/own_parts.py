@@ -18,6 +18,7 @@ from glassnet.nn.own import Activation, Loss, SavedLayer
 OwnPart = Activation | Loss | Layer | type[Layer]
 
 _PROBED_SUMS = 16
+_BUILT_IN = {kind.__name__: kind for kind in BUILT_IN_LAYERS}
 
 
 def is_own(layer: Layer) -> bool:
@@ -54,9 +55,8 @@ def check_same_code(network: Network, stored: Sequence[float], names: Iterable[s
 
 def needed(layers: Iterable[Layer]) -> list[str]:
     """The names of the parts that a file's layers ask for."""
-    built_in = {kind.__name__ for kind in BUILT_IN_LAYERS}
     found = [(x.name, x.own_activation) for x in layers if isinstance(x, SavedLayer)]
-    return [*dict.fromkeys(n for pair in found for n in pair if n and n not in built_in)]
+    return [*dict.fromkeys(n for pair in found for n in pair if n and n not in _BUILT_IN)]
 
 
 class Parts:
@@ -64,19 +64,17 @@ class Parts:
 
     def __init__(self, parts: Iterable[OwnPart] | OwnPart) -> None:
         is_many = isinstance(parts, Iterable) and not isinstance(parts, str)
-        self._named: dict[str, list[Any]] = {kind.__name__: [kind] for kind in BUILT_IN_LAYERS}
+        self._named: dict[str, list[Any]] = {name: [kind] for name, kind in _BUILT_IN.items()}
         part: Any
         for part in parts if is_many else [parts]:  # type: ignore[union-attr]
             kind = part if isinstance(part, type) else type(part)
             if not (isinstance(part, Activation | Loss) or issubclass(kind, Layer)):
                 raise GlassnetError(f"{part!r} is not an Activation, a Loss or a Layer.")
-            self._named.setdefault(part if isinstance(part, str) else kind.__name__, []).append(
-                part
-            )
+            self._named.setdefault(part if isinstance(part, str) else _name(kind), []).append(part)
 
     def restore(self, layers: Sequence[Layer]) -> Any:
         if missing := [name for name in needed(layers) if name not in self._named]:
-            names = ", ".join(missing)
+            names = ", ".join(name.removeprefix("own-") for name in missing)
             raise GlassnetError(
                 f"It has your own {names} in it, and a model file holds no code. Open it in Python"
                 f" with glassnet.load(path, parts=[{names}])."
@@ -107,10 +105,13 @@ class Parts:
             raise GlassnetError(f"Its layer {layer.name} had other settings: {error}.") from error
 
 
+def _name(kind: type[Layer]) -> str:
+    """A user's class may share its name with one of glassnet's."""
+    return "own-" * (_BUILT_IN.get(kind.__name__, kind) is not kind) + kind.__name__
+
+
 def _saved(layer: Layer) -> SavedLayer:
     kind = type(layer)
-    if kind not in BUILT_IN_LAYERS and kind.__name__ in {k.__name__ for k in BUILT_IN_LAYERS}:
-        raise GlassnetError(f"glassnet has a layer {kind.__name__} too. Give yours another name.")
     names = [name for name in inspect.signature(kind).parameters if name != "kind"]
     settings = {name: getattr(layer, name) for name in names if hasattr(layer, name)}
     activation = settings.get("activation")
@@ -121,8 +122,8 @@ def _saved(layer: Layer) -> SavedLayer:
     except (TypeError, ValueError):
         is_made_again = False
     if not is_made_again:
-        return SavedLayer(kind.__name__, None)
-    return SavedLayer(kind.__name__, plain, str(activation) if own else None)
+        return SavedLayer(_name(kind), None)
+    return SavedLayer(_name(kind), plain, str(activation) if own else None)
 
 
 def _state(layer: Layer) -> str:

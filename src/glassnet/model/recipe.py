@@ -12,13 +12,14 @@ from glassnet.data.pictures.parts import PARTS
 from glassnet.data.targets.decoders import SequenceDecoder
 from glassnet.engine import Engine
 from glassnet.errors import GlassnetError, check_choice, check_count, check_range
-from glassnet.nn import BUILT_IN_LAYERS, AnyLayer, Conv, Dense, Flatten, Network, Shape
+from glassnet.nn import BUILT_IN_LAYERS, Add, AnyLayer, Conv, Dense, Flatten, Network, Shape
 from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.layer import Layer
 from glassnet.nn.losses import LOSSES
 from glassnet.nn.own import Loss, try_out
 from glassnet.nn.strips import favour_blanks
 from glassnet.nn.strokes import start_with_strokes
+from glassnet.wording import counted
 
 Schedule = Literal["constant", "cosine", "one-cycle"]
 
@@ -30,6 +31,7 @@ class Recipe(Hyperparameters):
     """`layers` are the hidden ones. The output layer follows from the data and the loss."""
 
     layers: tuple[AnyLayer, ...] = (Dense(64, "relu"),)
+    frozen: int = 0  # this many of them, from the first on, keep the weights that they start with
     loss: str | None = None  # None is the natural one for the data
     learning_rate: float = 0.003
     schedule: Schedule = "cosine"
@@ -52,6 +54,7 @@ class Recipe(Hyperparameters):
         for layer in self.layers:
             if not isinstance(layer, Layer):
                 raise GlassnetError(f"{layer!r} is not a layer, as Dense(16) is.")
+        check_count("The number of frozen layers", self.frozen, least=0)
         object.__setattr__(self, "parts", tuple(self.parts))
         for part in self.parts:
             check_choice("part", part, PARTS)
@@ -125,16 +128,15 @@ class Recipe(Hyperparameters):
             start_with_strokes(network, seed)
         return network
 
-    def all_layers(self, input_shape: Shape, decoder: Decoder) -> list[AnyLayer]:
-        """The hidden layers and the output layer, with Flatten where a picture meets a Dense."""
-        layers: list[AnyLayer] = []
-        is_picture = len(input_shape) > 1
-        for layer in (*self.layers, self._output_layer(decoder)):
-            if is_picture and isinstance(layer, Dense):
-                layers.append(Flatten())
-            is_picture = is_picture and not isinstance(layer, Dense | Flatten)
-            layers.append(layer)
-        return layers
+    def all_layers(self, input_shape: Shape, decoder: Decoder) -> tuple[AnyLayer, ...]:
+        """The hidden layers and the output layer."""
+        return _flattened(input_shape, (*self.layers, self._output_layer(decoder)))
+
+    def frozen_layers(self, input_shape: Shape) -> tuple[AnyLayer, ...]:
+        if self.frozen > len(self.layers):
+            hidden = counted(len(self.layers), "hidden layer")
+            raise GlassnetError(f"The network has {hidden}, so {self.frozen} cannot be frozen.")
+        return _flattened(input_shape, self.layers[: self.frozen])
 
     def _output_layer(self, decoder: Decoder) -> AnyLayer:
         loss = self.loss_for(decoder)
@@ -144,3 +146,17 @@ class Recipe(Hyperparameters):
         if loss == "squared-error":
             return Dense(decoder.size, "linear" if decoder.quantities else "sigmoid")
         return Dense(decoder.size, LOSSES[loss].activations[0])
+
+
+def _flattened(input_shape: Shape, layers: tuple[AnyLayer, ...]) -> tuple[AnyLayer, ...]:
+    """With Flatten where a picture meets a Dense."""
+    at = next((i for i, x in enumerate(layers) if isinstance(x, Dense | Flatten)), len(layers))
+    if len(input_shape) == 1 or at == len(layers) or isinstance(layers[at], Flatten):
+        return layers
+    for i, layer in enumerate(layers[at:]):
+        if isinstance(layer, Add) and layer.back > i:
+            raise GlassnetError(
+                f"Add(back={layer.back}) goes back past the first Dense layer, where the picture"
+                f" becomes one row. It can go back {i}, or further to a Flatten() of yours."
+            )
+    return (*layers[:at], Flatten(), *layers[at:])

@@ -10,8 +10,15 @@ from glassnet.nn.network import Network
 from glassnet.nn.ragged import Ragged
 
 
+def check_network(network: Network) -> None:
+    """Raise unless it is whole: its arrays fit its layers, and it ends in neurons."""
+    if 0 in network.layers[-1].weight_shape(network.shapes[-2]):
+        raise GlassnetError("The last layer must be one with neurons, such as Dense or Conv.")
+
+
 def check_examples(examples: Examples, network: Network, loss: str) -> None:
     """Raise unless this network can learn from these examples under this loss."""
+    check_network(network)
     if (activation := network.layers[-1].activation) not in loss_named(loss).activations:
         wanted = " or ".join(loss_named(loss).activations)
         raise GlassnetError(f"The {loss} loss needs a {wanted} last layer, not {activation}.")

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from glassnet.errors import GlassnetError
-from glassnet.nn.arrays import ANY_WIDTH, Shape, shape_text
+from glassnet.nn.arrays import ANY_WIDTH, Array, Shape, shape_text
 from glassnet.nn.layer import Layer
 from glassnet.nn.shortcut import Add
 
@@ -32,13 +34,30 @@ def checked_shapes(input_shape: Shape, layers: Sequence[Layer]) -> list[Shape]:
         parameters += math.prod(weights) + weights[-1]
         values += abs(math.prod(output))
         shapes.append(output)
-    if 0 in weights:
-        raise GlassnetError("The last layer must be one with neurons, such as Dense or Conv.")
     if is_strip and output[0] != 1:
         raise GlassnetError(f"Layers over strips must end with a height of 1, not {output[0]}.")
     _check_limit("parameters", parameters, MAX_PARAMETERS)
     _check_limit("activations for each example", values, MAX_VALUES)
     return shapes
+
+
+def check_arrays(
+    layers: Sequence[Layer], shapes: list[Shape], weights: list[Array], biases: list[Array]
+) -> None:
+    """A user may have put in others. Lists and whole numbers become arrays of floats."""
+    if not len(layers) == len(weights) == len(biases):
+        raise GlassnetError("The weights, and the biases, are a list with an array for each layer.")
+    for i, layer in enumerate(layers):
+        size = layer.weight_shape(shapes[i])
+        for name, arrays, shape in (("weights", weights, size), ("biases", biases, size[-1:])):
+            if not isinstance(arrays[i], np.ndarray) or arrays[i].dtype.kind != "f":
+                try:
+                    arrays[i] = np.asarray(arrays[i], np.float32)
+                except (TypeError, ValueError):
+                    raise GlassnetError(f"{name}[{i}] must be an array of numbers.") from None
+            if (found := arrays[i].shape) != shape:
+                hint = " Transpose it." * (found == shape[::-1])
+                raise GlassnetError(f"{name}[{i}] must be an array of {shape}, not {found}.{hint}")
 
 
 def _check_shortcut(add: Add, earlier: Sequence[Layer], shapes: list[Shape]) -> None:

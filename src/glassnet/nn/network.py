@@ -2,6 +2,7 @@
 
 import math
 import operator
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -11,7 +12,7 @@ import numpy as np
 
 from glassnet.nn.arrays import ANY_WIDTH, Array, Shape, aligned_copy, as_floats
 from glassnet.nn.layer import Gradient, Layer
-from glassnet.nn.limits import checked_shapes
+from glassnet.nn.limits import check_arrays, checked_shapes
 from glassnet.nn.losses import loss_named
 from glassnet.nn.shortcut import Add
 
@@ -35,7 +36,7 @@ class Trace(NamedTuple):
     gradients: list[Gradient]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Network:
     """Layer i has weights[i] and biases[i], which are empty if it has nothing to learn."""
 
@@ -111,7 +112,9 @@ class Network:
     @property
     def shapes(self) -> list[Shape]:
         """One example's shape on the way in, and then after each layer."""
-        return checked_shapes(self.input_shape, self.layers)
+        shapes = checked_shapes(self.input_shape, self.layers)
+        check_arrays(self.layers, shapes, self.weights, self.biases)
+        return shapes
 
     @property
     def weighted(self) -> list[int]:
@@ -159,6 +162,21 @@ class Network:
 
     def __str__(self) -> str:
         return f"{self.name} ({self.parameters:,} parameters)"
+
+    def __repr__(self) -> str:
+        return f"<Network: {self}>"
+
+    def checksum(self) -> int:
+        return hash(tuple(zlib.crc32(np.ravel(a).data) for a in (*self.weights, *self.biases)))
+
+    def part(self, start: int, stop: int | None = None) -> "Network":
+        """Some of its layers, with the same arrays. No shortcut may lead into them."""
+        span = slice(start, stop)
+        return Network(self.shapes[start], self.layers[span], self.weights[span], self.biases[span])
+
+    def followed_by(self, other: "Network") -> "Network":
+        arrays = self.weights + other.weights, self.biases + other.biases
+        return Network(self.input_shape, self.layers + other.layers, *arrays)
 
     def is_finite(self) -> bool:
         return all(np.isfinite(array).all() for array in (*self.weights, *self.biases))

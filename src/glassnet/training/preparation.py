@@ -13,7 +13,7 @@ from glassnet.nn import Array, Examples, Network, Ragged
 from glassnet.nn.examples import wanted_outputs
 
 _RANGE_EXAMPLES = 1024
-_RANGE_PASSES = 16
+_RANGE_STRIPS = 16
 
 
 def weighted_examples(dataset: Dataset, recipe: Recipe) -> Examples:
@@ -64,11 +64,11 @@ def activation_ranges(network: Network, inputs: Array | Ragged) -> tuple[tuple[f
     """The extremes of the input and of each layer's output, over a sample of the examples."""
     rows = np.random.default_rng(0).choice(len(inputs), min(len(inputs), _RANGE_EXAMPLES), False)
     if isinstance(inputs, Ragged):
-        batches = [inputs[row][None, None] for row in rows[:_RANGE_PASSES]]
+        batches = [inputs[row][None, None] for row in rows[:_RANGE_STRIPS]]
     else:
         if inputs.ndim == 2:  # a table's outliers are too rare to leave to the sample
             rows = np.r_[rows, inputs.min(axis=1).argmin(), inputs.max(axis=1).argmax()]
-        batches = np.array_split(inputs[rows], min(_RANGE_PASSES, len(rows)))
+        batches = [*network.batches(inputs[rows])]
     extremes = np.array(
         [
             [(values.min(), values.max()) for values in (steps[0].x, *(step.a for step in steps))]

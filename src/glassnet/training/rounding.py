@@ -19,7 +19,8 @@ class RoundingLearner:
     estimator.
     """
 
-    def __init__(self, learner: AnyLearner, bits: int, batch_size: int) -> None:
+    def __init__(self, learner: AnyLearner, bits: int, batch_size: int, frozen: int) -> None:
+        self._frozen = frozen  # those layers are rounded too, as they will be on the chip
         self._learner, self._bits, self._batch_size = learner, bits, batch_size
         self.load(learner.network())
 
@@ -37,7 +38,7 @@ class RoundingLearner:
         exact, rounded = list(network.weights), list(network.weights)
         with np.errstate(all="ignore"):  # the trainer notices divergence, and explains it
             for i in network.weighted:
-                exact[i] = _clipped(exact[i])
+                exact[i] = exact[i] if i < self._frozen else _clipped(exact[i])
                 rounded[i] = quantise_weights(exact[i], self._bits).restored()
             self._lost = [w - near for w, near in zip(exact, rounded, strict=True)]
         self._learner.load(replace(network, weights=rounded))

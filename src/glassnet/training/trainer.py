@@ -20,6 +20,7 @@ from glassnet.nn.checks import check_examples
 from glassnet.nn.examples import wanted_outputs
 from glassnet.training.advice import advice
 from glassnet.training.evaluation import evaluate_outputs
+from glassnet.training.frozen import HeadLearner, base_length
 from glassnet.training.preparation import activation_ranges, hinted, weighted_examples, with_copies
 from glassnet.training.rounding import RoundingLearner
 from glassnet.training.schedules import rate_factors
@@ -57,6 +58,7 @@ class Trainer:
         self._loss = recipe.loss_for(dataset.decoder)
         shape = dataset.encoder.shape
         self._kept = dataset.start or recipe.untrained(shape, dataset.decoder, recipe.seed)
+        self._frozen = len(recipe.frozen_layers(shape))
         self._examples = hinted(weighted_examples(dataset, recipe), recipe)
         for examples in filter(None, (self._examples, dataset.test)):
             check_examples(examples, self._kept, self._loss)
@@ -228,6 +230,7 @@ class Trainer:
     def _restart(self) -> None:
         seed = int(self._rng.integers(2**63))
         network = self.recipe.untrained(self._kept.input_shape, self.dataset.decoder, seed)
+        network = self._kept.part(0, self._frozen).followed_by(network.part(self._frozen))
         self._engine = self._new_engine(network).learner
         self.history, self.kept_epoch = [], 0
         self.restarts += 1
@@ -239,12 +242,16 @@ class Trainer:
         return evaluate_outputs(self.dataset.decoder, kept.outputs(examples), examples.targets)
 
     def _new_engine(self, network: Network) -> Choice:
-        recipe = self.recipe
-        chosen = new_learner(network, self._loss, recipe, recipe.engine)
-        if recipe.weight_bits is None:
-            return chosen
-        rounding = RoundingLearner(chosen.learner, recipe.weight_bits, recipe.batch_size)
-        return chosen._replace(learner=rounding)
+        recipe, inputs, frozen = self.recipe, self._examples.inputs, self._frozen
+        needs_all = recipe.augmentation or recipe.weight_bits or recipe.parts or recipe.strokes
+        cut = 0 if needs_all or self._loss == "ctc" else base_length(network, frozen, inputs)
+        chosen = new_learner(network.part(cut), self._loss, recipe, recipe.engine, frozen - cut)
+        learner = chosen.learner
+        if cut:
+            learner = HeadLearner(network.part(0, cut), learner, recipe.engine)
+        if recipe.weight_bits:
+            learner = RoundingLearner(learner, recipe.weight_bits, recipe.batch_size, frozen)
+        return chosen._replace(learner=learner)
 
     def _diverged(self, symptom: str) -> DivergedError:
         rate = self.recipe.learning_rate

@@ -1,11 +1,9 @@
 """How the compiled engine lays out activations and parameters."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from glassnet.errors import GlassnetError
 from glassnet.kernels.runtime.vectors import LANES
 from glassnet.nn import Array, Network
 from glassnet.nn.arrays import aligned_zeros
@@ -88,17 +86,11 @@ class Parameters:
     """
 
     def __init__(self, network: Network, borrows: bool = False) -> None:
-        weights, biases = [*network.weights], [*network.biases]
-        self._template = Network(network.input_shape, network.layers, weights, biases)
-        self._shapes = {}
-        for i, (layer, shape) in enumerate(zip(network.layers, network.shapes, strict=False)):
-            size = layer.weight_shape(shape)
-            if (network.weights[i].shape, network.biases[i].shape) != (size, size[-1:]):
-                raise GlassnetError(
-                    f"Layer {i + 1} needs weights of shape {size}, and a bias each."
-                )
-            if 0 not in size:
-                self._shapes[i] = (math.prod(size[:-1]), padded(size[-1]))
+        self._template = network.part(0)  # which checks the shapes
+        weights, biases = self._template.weights, self._template.biases
+        self._shapes = {
+            i: (weights[i][..., 0].size, padded(len(biases[i]))) for i in network.weighted
+        }
 
         sizes = [rows * pitch for rows, pitch in self._shapes.values()]
         sizes += [pitch for _, pitch in self._shapes.values()]
