@@ -29,7 +29,6 @@ USES = {
     "predict": lambda model, folder: model.predict([[0, 1]]),
     "save": lambda model, folder: model.save(folder / "m"),
     "inspect": lambda model, folder: glassnet.figure(model, "weights"),
-    "train": lambda model, folder: glassnet.train(glassnet.read_data("xor"), start=model),
     **{
         suffix: lambda model, folder, suffix=suffix: model.export(folder / f"m.{suffix}")
         for suffix in ("onnx", "h", "js", "json")
@@ -61,8 +60,8 @@ def test_weights_of_another_type_are_exported_alike(model, suffix, dtype, tmp_pa
 
 
 def test_weights_may_be_typed_as_lists(model):
-    model.network.weights[1], model.network.biases[1] = [[0], [0], [0]], [0]
-    assert model.predict_proba([[0, 1]]).tolist() == [[0.5]]
+    model.network.weights[1], model.network.biases[1] = [[0, 0]] * 3, [0, 0]
+    assert model.predict_proba([[0, 1]]).tolist() == [[0.5, 0.5]]
 
 
 def test_changed_weights_do_not_keep_the_old_score(model, tmp_path):

@@ -10,8 +10,8 @@ from glassnet.nn import ANY_WIDTH, Add, AvgPool, Conv, Dense, Dropout, Flatten, 
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS, softmax
 from glassnet.nn.arrays import as_floats
 from glassnet.nn.ctc import ctc, spell
-from glassnet.nn.dropout import with_masks
 from glassnet.nn.examples import wanted_outputs
+from glassnet.nn.layers.dropout import with_masks
 from glassnet.nn.losses import LOSSES
 from tests import networks
 

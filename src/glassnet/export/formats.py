@@ -11,6 +11,7 @@ from glassnet.export.lowering import lower
 from glassnet.export.quantise import PIXEL_GRID, quantise
 from glassnet.files import write_whole
 from glassnet.model import Model
+from glassnet.nn.checks import check_network
 from glassnet.notes import Option
 
 Format = Literal["onnx", "c", "json", "js"]
@@ -44,6 +45,7 @@ def export_with_facts(model: Model, to: Format, int8: bool, strings: bool, name:
     if not strings and to != "onnx":
         raise GlassnetError(Option("strings", False), f" is for ONNX, not for {to}. Leave it out.")
     inputs = model.encoder.entry.code_for(to)
+    check_network(model.network)
     if not model.network.is_finite():
         raise GlassnetError("The network has NaN or infinite weights, so it cannot be exported.")
     rounded, float_bytes = quantise(model) if int8 else None, 4 * model.network.parameters

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from glassnet.export.lowering import Operation, Value
 from glassnet.nn import Add, AvgPool, Conv, Dense, Layer, MaxPool
-from glassnet.nn.window import Pair
+from glassnet.nn.layers.window import Pair
 
 # What can be done to each number of a layer's output as soon as that number is known.
 _FOLLOWERS: dict[type[Layer], tuple[type[Layer], ...]] = {

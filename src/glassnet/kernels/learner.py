@@ -21,8 +21,8 @@ from glassnet.kernels.stages.memory import Parameters, padded
 from glassnet.kernels.stages.updates import Optimizer
 from glassnet.nn import Array, Examples, Network, Ragged
 from glassnet.nn.arrays import aligned_zeros
-from glassnet.nn.dropout import first_key
 from glassnet.nn.hyperparameters import Hyperparameters
+from glassnet.nn.layers.dropout import first_key
 
 
 class _Replica(NamedTuple):

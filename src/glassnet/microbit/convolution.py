@@ -14,8 +14,8 @@ from glassnet.microbit.kit import Files
 from glassnet.microbit.sources import Setting, source
 from glassnet.model import Model
 from glassnet.nn import Conv, Dense
+from glassnet.nn.layers.window import Window
 from glassnet.nn.quantised import Quantised
-from glassnet.nn.window import Window
 from glassnet.notes import Option
 
 MAX_MULTIPLICATIONS = 1_000_000  # for one picture

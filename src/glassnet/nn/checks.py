@@ -11,9 +11,14 @@ from glassnet.nn.ragged import Ragged
 
 
 def check_network(network: Network) -> None:
-    """Raise unless it is whole: its arrays fit its layers, and it ends in neurons."""
+    """Raise unless it is whole: its arrays fit its layers, and it ends in neurons.
+
+    A user may have put in arrays of float64, which become float32 as in a model file.
+    """
     if 0 in network.layers[-1].weight_shape(network.shapes[-2]):
         raise GlassnetError("The last layer must be one with neurons, such as Dense or Conv.")
+    for arrays in (network.weights, network.biases):
+        arrays[:] = [np.asarray(array, np.float32) for array in arrays]
 
 
 def check_examples(examples: Examples, network: Network, loss: str) -> None:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from glassnet.nn.arrays import Array
-from glassnet.nn.dropout import random_keys, with_masks
 from glassnet.nn.examples import Examples, wanted_outputs
 from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.layer import Gradient
+from glassnet.nn.layers.dropout import random_keys, with_masks
 from glassnet.nn.network import Network
 from glassnet.nn.optimizers import new_optimizer
 

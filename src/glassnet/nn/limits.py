@@ -8,7 +8,7 @@ import numpy as np
 from glassnet.errors import GlassnetError
 from glassnet.nn.arrays import ANY_WIDTH, Array, Shape, shape_text
 from glassnet.nn.layer import Layer
-from glassnet.nn.shortcut import Add
+from glassnet.nn.layers.shortcut import Add
 
 MAX_LAYERS = 1_000
 MAX_PARAMETERS = 50_000_000

@@ -12,9 +12,9 @@ import numpy as np
 
 from glassnet.nn.arrays import ANY_WIDTH, Array, Shape, aligned_copy, as_floats
 from glassnet.nn.layer import Gradient, Layer
+from glassnet.nn.layers.shortcut import Add
 from glassnet.nn.limits import check_arrays, checked_shapes
 from glassnet.nn.losses import loss_named
-from glassnet.nn.shortcut import Add
 
 _VALUES_PER_PASS = 1_000_000  # `batches` gives as many examples at a time as make this many
 

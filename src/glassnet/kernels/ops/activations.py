@@ -84,7 +84,7 @@ def round_to_grid(chunk: Chunk, rows: Longs, x: Floats, a: Floats, size: int, gr
 
 
 def _scramble(number: Any) -> Any:
-    """The same mix as nn.dropout.scramble."""
+    """The same mix as nn.layers.dropout.scramble."""
     mixed = np.uint32(number)
     mixed = np.uint32((mixed ^ (mixed >> 16)) * 0x7FEB352D)
     return np.uint32((mixed ^ (mixed >> 16)) * 0x846CA68B)

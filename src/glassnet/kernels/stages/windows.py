@@ -16,7 +16,7 @@ from glassnet.kernels.stages.memory import Buffer, padded
 from glassnet.kernels.stages.winograd_conv import WinogradConv
 from glassnet.nn import Array, AvgPool, Conv, MaxPool
 from glassnet.nn.arrays import aligned_zeros
-from glassnet.nn.window import Pair, Window
+from glassnet.nn.layers.window import Pair, Window
 
 _POOLED_WINDOWS = 96  # at a time
 

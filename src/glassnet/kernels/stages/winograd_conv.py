@@ -11,7 +11,7 @@ from glassnet.kernels.stages.compiled_layer import matmul
 from glassnet.kernels.stages.memory import Buffer, matrix_of_zeros
 from glassnet.nn import Array
 from glassnet.nn.arrays import aligned_zeros
-from glassnet.nn.window import Pair, Window
+from glassnet.nn.layers.window import Pair, Window
 
 # What repays Winograd's transforms: of the patches, and of the weights once a chunk.
 _FEWEST_CHANNELS, _FEWEST_TILES = 12, 16

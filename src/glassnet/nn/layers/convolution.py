@@ -10,7 +10,7 @@ from glassnet.errors import GlassnetError, check_count
 from glassnet.nn.activations import activation_named
 from glassnet.nn.arrays import ANY_WIDTH, Array, Shape, shape_text
 from glassnet.nn.layer import Gradient, Layer
-from glassnet.nn.window import Pair, Window
+from glassnet.nn.layers.window import Pair, Window
 from glassnet.wording import counted
 
 MAX_WINDOW = 4096  # for sizes, strides, padding and dilation alike
