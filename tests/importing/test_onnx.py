@@ -90,6 +90,12 @@ def test_random_shortcuts_come_back_as_they_were(to):
         assert again.network.name == model.network.name
 
 
+def test_json_whose_layers_are_wired_otherwise_is_refused():
+    content = export(CASES["dense shortcuts"]()[0], "json").replace(b"[2,0]", b"[1,0]")
+    with pytest.raises(GlassnetError, match="layer 3 does not take the output of the one before"):
+        imported(content)
+
+
 def graph_of(shape, *steps, outputs=("last",), opset=20):
     """A step is an operator, its attributes, and operands: arrays, names, or None for the last."""
     nodes, constants, last = [], [], "x"

@@ -84,14 +84,16 @@ def _own_export(document: dict[str, Any]) -> Model:
         return model_of(codecs.encoder, tuple(layers), codecs.decoder)
     except GlassnetError:
         raise
-    except (LookupError, TypeError, ValueError):
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
         raise GlassnetError(f"Its layer {len(layers) + 1} is damaged.") from None
 
 
 def _layer(entry: dict[str, Any], earlier: int) -> ImportedLayer:
-    kind = entry["kind"]
+    kind, (first, *others) = entry["kind"], map(int, entry.get("inputs", [earlier]))
+    if first != earlier:
+        raise GlassnetError(f"Its layer {earlier + 1} does not take the output of the one before.")
     if kind == "add":
-        return ImportedLayer(Add(earlier - entry["inputs"][1], entry["activation"]))
+        return ImportedLayer(Add(earlier - others[0], entry["activation"]))
     if kind in _POOLS:
         return ImportedLayer(_POOLS[kind](tuple(entry["size"])))
     weights, biases = np.array(entry["weights"], np.float32), np.array(entry["biases"], np.float32)

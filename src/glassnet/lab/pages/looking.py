@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from glassnet.explain.neurons import Neuron, switched_off
+from glassnet.explain.neurons import Neuron, has_neuron, switched_off
 from glassnet.files import InMemoryFile
 from glassnet.lab.messages import Json, route
 from glassnet.lab.state import inputs
@@ -88,5 +88,4 @@ def mistakes(workspace: Workspace, cell: tuple[str, str] | None = None) -> Json:
 
 def _is_there(workspace: Workspace, neuron: Neuron) -> bool:
     """The layers may have changed while the question was on its way, which is no error."""
-    network = workspace.snapshot.network
-    return neuron.layer in network.weighted and neuron.number < len(network.biases[neuron.layer])
+    return has_neuron(workspace.snapshot.network, neuron)

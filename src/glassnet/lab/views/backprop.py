@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from glassnet.errors import GlassnetError
+from glassnet.explain.passes import sources
 from glassnet.lab.messages import Json
 from glassnet.lab.state.workspace import Workspace
 from glassnet.lab.views.diagram import diagram, edges, steps_activity, strongest, weight_tiles
@@ -49,7 +50,7 @@ def lesson(workspace: Workspace, wanted: int | None, rate: float) -> Json:
         "off": len(workspace.off),
         "before": _side(model, before, workspace.plane),
         "after": _side(replace(model, network=updated), after, workspace.plane),
-        "layers": [_layer(model, layer, before, rate) for layer in network.weighted],
+        "layers": [_layer(model, layer, before, rate) for layer in sources(network)],
     }
 
 
@@ -89,13 +90,15 @@ def _drawn(network: Network, layer: int, amounts: Array) -> Json:
 def _layer(model: Model, layer: int, trace: Trace, rate: float) -> Json:
     """The layer's deltas and gradients, and the one weight that moves most as a worked example."""
     network, gradient = model.network, trace.gradients[layer].w
+    step = trace.steps[layer]
+    values = {"sums": strongest(step.z[0]), "deltas": strongest(trace.deltas[layer][0])}
+    if not gradient.size:
+        return values | {"steepest": None}
     by_neuron = gradient.reshape(-1, gradient.shape[-1])
     source, neuron = np.unravel_index(np.abs(by_neuron).argmax(), by_neuron.shape)
     weight = float(network.weights[layer].reshape(by_neuron.shape)[source, neuron])
-    step, is_dense = trace.steps[layer], gradient.ndim == 2
-    return {
-        "sums": strongest(step.z[0]),
-        "deltas": strongest(trace.deltas[layer][0]),
+    is_dense = gradient.ndim == 2
+    return values | {
         "gradient": _drawn(network, layer, gradient),
         "change": _drawn(network, layer, -rate * gradient),
         "steepest": {

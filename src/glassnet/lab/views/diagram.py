@@ -1,10 +1,11 @@
-"""A model as the network view draws it: a column for the input and for each layer of neurons."""
+"""A model as the lab draws it: a column for the input, each layer of neurons and Add."""
 
 import math
 
 import numpy as np
 
 from glassnet.explain.parts import stroke_ranges
+from glassnet.explain.passes import sources
 from glassnet.lab.messages import Json
 from glassnet.lab.views.pictures import brightest, extremes, pictures, signed_pictures
 from glassnet.model import Model
@@ -24,7 +25,10 @@ def diagram(model: Model, plane: Array | None = None, acting: Network | None = N
     The maps are those of `acting`, if that is given: the same network with some neurons off.
     """
     network = model.network
-    columns = [_input_column(model), *(_column(model, layer) for layer in network.weighted)]
+    columns, feeding = [_input_column(model)], sources(network)
+    places = {layer: place for place, layer in enumerate([-1, *feeding])}
+    for layer, starts in feeding.items():
+        columns.append(_column(model, layer) | {"sources": [places[start] for start in starts]})
     if model.recipe.strokes:
         columns[1]["ranges"] = stroke_ranges(network)[:MAX_SHOWN].tolist()
     if plane is not None:
@@ -40,7 +44,7 @@ def activity(model: Model, x: Array) -> Json:
 
 
 def steps_activity(network: Network, steps: list[Step]) -> Json:
-    x, arrays = steps[0].x, [steps[layer].a[0] for layer in network.weighted]
+    x, arrays = steps[0].x, [steps[layer].a[0] for layer in sources(network)]
     is_picture = x.ndim > 2
     return {
         "picture": pictures(x) if is_picture else None,
@@ -60,14 +64,14 @@ def strongest(values: Array) -> list[float]:
 def edges(network: Network, layer: int, weights: Array, least_scale: float = 0) -> Json:
     """The strongest of a layer's weights, or of their gradients, as [source, neuron, weight]."""
     matrix = _edge_matrix(network, layer, weights)[:, :MAX_SHOWN]
-    is_from_pixels = layer == network.weighted[0] and len(network.input_shape) > 1
+    is_from_pixels = sources(network)[layer] == [-1] and len(network.input_shape) > 1
     matrix = matrix if is_from_pixels else matrix[:MAX_SHOWN]
     budget = _MAX_PICTURE_EDGES if is_from_pixels or weights.ndim > 2 else _MAX_EDGES
-    sources = _extreme_rows(matrix, max(budget // (2 * matrix.shape[1]), 1))
-    neurons = np.broadcast_to(np.arange(matrix.shape[1]), sources.shape)
-    chosen = [float(f"{weight:.3g}") for weight in matrix[sources, neurons].ravel().tolist()]
+    rows = _extreme_rows(matrix, max(budget // (2 * matrix.shape[1]), 1))
+    neurons = np.broadcast_to(np.arange(matrix.shape[1]), rows.shape)
+    chosen = [float(f"{weight:.3g}") for weight in matrix[rows, neurons].ravel().tolist()]
     return {
-        "lines": list(zip(sources.ravel().tolist(), neurons.ravel().tolist(), chosen, strict=True)),
+        "lines": list(zip(rows.ravel().tolist(), neurons.ravel().tolist(), chosen, strict=True)),
         "scale": max(float(np.abs(matrix).max()), least_scale, 1e-30),
     }
 
@@ -76,7 +80,7 @@ def weight_tiles(network: Network, layer: int, weights: Array, least: float = 0)
     """Each neuron's weights as a picture, if it is a filter or looks straight at pixels."""
     if network.layers[layer].has_filters:
         tiles = np.moveaxis(weights, -1, 0)
-    elif layer == network.weighted[0] and _sees_every_pixel(network):
+    elif _sees_every_pixel(network, layer):
         tiles = weights.T.reshape(-1, *network.input_shape)
     else:
         return None
@@ -89,6 +93,7 @@ def _input_column(model: Model) -> Json:
     return {
         "kind": "picture" if len(shape) > 1 else "inputs",
         "layer": -1,
+        "sources": [],
         "size": math.prod(shape),
         "shown": 1 if len(shape) > 1 else min(shape[0], MAX_SHOWN),
         "shape": shape,
@@ -102,19 +107,26 @@ def _input_column(model: Model) -> Json:
 
 def _column(model: Model, layer: int) -> Json:
     network, weights = model.network, model.network.weights[layer]
-    is_conv = network.layers[layer].has_filters
-    young = 0 if is_conv else _YOUNG / math.sqrt(len(weights))  # filters turn, but hardly grow
-    return {
-        "kind": "filters" if is_conv else "neurons",
+    shape, is_conv = network.shapes[layer + 1], network.layers[layer].has_filters
+    column: Json = {
+        "kind": "sums",
         "layer": layer,
-        "size": weights.shape[-1],
-        "shown": min(weights.shape[-1], MAX_SHOWN),
-        "shape": network.shapes[layer + 1],
+        "size": shape[-1],
+        "shown": min(shape[-1], MAX_SHOWN),
+        "shape": shape,
         "activation": network.layers[layer].activation,
         "names": model.neuron_names(layer)[:MAX_SHOWN],
+        "edges": None,
+        "tiles": None,
+        "planes": None,
+    }
+    if not weights.size:
+        return column
+    young = 0 if is_conv else _YOUNG / math.sqrt(len(weights))  # filters turn, but hardly grow
+    return column | {
+        "kind": "filters" if is_conv else "neurons",
         "edges": edges(network, layer, weights, young),
         "tiles": weight_tiles(network, layer, weights, young / 1.5),
-        "planes": None,
     }
 
 
@@ -128,23 +140,20 @@ def _extreme_rows(matrix: Array, count: int) -> Array:
 
 def _edge_matrix(network: Network, layer: int, weights: Array) -> Array:
     """One weight from each drawn source. A feature map's many weights are added up."""
-    place, neurons = network.weighted.index(layer), weights.shape[-1]
-    if place > 0:
-        sources = len(network.biases[network.weighted[place - 1]])
-    elif len(network.input_shape) == 1:
-        sources = network.input_shape[0]
-    elif _sees_every_pixel(network):
-        by_pixel: Array = weights.reshape(-1, network.input_shape[2], neurons).sum(axis=1)
+    [source], neurons = sources(network)[layer], weights.shape[-1]
+    shape = weights.shape[:-1] if weights.ndim > 2 else network.shapes[source + 1]
+    if _sees_every_pixel(network, layer):
+        by_pixel: Array = weights.reshape(-1, shape[2], neurons).sum(axis=1)
         return by_pixel
-    else:
-        sources = 1
-    summed: Array = weights.reshape(-1, sources, neurons).sum(axis=0)
+    count = 1 if source < 0 and len(shape) > 1 else shape[-1]
+    summed: Array = weights.reshape(-1, count, neurons).sum(axis=0)
     return summed
 
 
-def _sees_every_pixel(network: Network) -> bool:
-    shape = network.input_shape
-    return len(shape) > 1 and network.weights[network.weighted[0]].shape[:-1] == (math.prod(shape),)
+def _sees_every_pixel(network: Network, layer: int) -> bool:
+    shape, weights = network.input_shape, network.weights[layer]
+    is_first = sources(network)[layer] == [-1]
+    return is_first and len(shape) > 1 and weights.shape[:-1] == (math.prod(shape),)
 
 
 def _feature_maps(values: Array) -> Json | None:
@@ -158,7 +167,7 @@ def _feature_maps(values: Array) -> Json | None:
 
 def _column_arrays(network: Network, plane: Array) -> list[Array]:
     steps = network.forward(plane.reshape(-1, plane.shape[-1]))
-    return [plane, *(steps[layer].a.reshape(*plane.shape[:2], -1) for layer in network.weighted)]
+    return [plane, *(steps[layer].a.reshape(*plane.shape[:2], -1) for layer in sources(network))]
 
 
 def _plane_tiles(maps: Array, activation: str) -> Json:

@@ -8,6 +8,8 @@ import numpy as np
 
 from glassnet.explain import answers, neurons
 from glassnet.explain.neurons import Arithmetic, Neuron
+from glassnet.explain.passes import sources
+from glassnet.explain.summary import layer_name
 from glassnet.lab.messages import Json
 from glassnet.lab.state.workspace import Workspace
 from glassnet.lab.views.pictures import numbers, pictures, signed_pictures
@@ -40,7 +42,7 @@ def portrait(workspace: Workspace, neuron: Neuron) -> Json:
         weights = neurons.effective_weights(network, neuron, sample)
         preferred = neurons.preferred_inputs(network, neuron.layer, [neuron.number])
         preferred /= max(preferred.max(), _DARK)
-        if network.weights[neuron.layer].ndim > 2:
+        if len(network.shapes[neuron.layer + 1]) > 1:
             preferred = _close_up(preferred)
         report["pictures"] = [signed_pictures(weights[None]), pictures(preferred)]
     return report
@@ -65,7 +67,7 @@ def sums(workspace: Workspace, neuron: Neuron) -> Json:
         ],
         "others": len(products) - len(largest),
         "rest": float(np.delete(products, largest).sum()),
-        "bias": worked.bias,
+        "bias": worked.bias if neuron.layer in network.weighted else None,
         "z": worked.z,
         "a": worked.a,
         "activation": worked.activation,
@@ -75,17 +77,19 @@ def sums(workspace: Workspace, neuron: Neuron) -> Json:
 
 
 def source_name(model: Model, layer: int, index: int) -> str:
-    """What the weight at this flat index of a neuron's weights is joined to."""
+    """What is at this flat index of a neuron's inputs."""
     network = model.network
-    place = network.weighted.index(layer)
-    before = network.shapes[network.weighted[place - 1] + 1] if place else network.input_shape
-    if len(before) == 1:
-        return f"neuron {index + 1}" if place else model.encoder.input_names()[index]
+    source, *shortcut = starts = sources(network)[layer]
+    if shortcut:
+        return layer_name(network, starts[index]) + " (shortcut)" * index
+    if len(network.shapes[source + 1]) == 1:
+        noun = "neuron" if source in network.weighted else "sum"
+        return model.encoder.input_names()[index] if source < 0 else f"{noun} {index + 1}"
     shape = network.weights[layer].shape[:-1]  # a filter's window
     if len(shape) == 1:
         shape = next(shape for shape in reversed(network.shapes[: layer + 1]) if len(shape) > 1)
     row, column, channel = np.unravel_index(index, shape)
-    return f"{f'map {channel + 1}' if place else 'pixel'} ({row + 1}, {column + 1})"
+    return f"{'pixel' if source < 0 else f'map {channel + 1}'} ({row + 1}, {column + 1})"
 
 
 def evidence(workspace: Workspace, output: int | None) -> Json:

@@ -60,7 +60,9 @@ export function metricName({ metric }) {
  */
 export function columnName({ columns }, place) {
   if (place === 0) return "Input";
-  return place === columns.length - 1 ? "Output" : `Layer ${place}`;
+  if (place === columns.length - 1) return "Output";
+  const adds = columns.slice(0, place + 1).filter(({ kind }) => kind === "sums").length;
+  return columns[place].kind === "sums" ? `Add ${adds}` : `Layer ${place - adds}`;
 }
 
 /**
@@ -72,7 +74,7 @@ export function neuronName(diagram, place, number) {
   const { names, kind } = diagram.columns[place];
   const column = columnName(diagram, place);
   if (names[number] !== undefined) return `${column} “${names[number]}”`;
-  return `${column}, ${kind === "filters" ? "filter" : "neuron"} ${number + 1}`;
+  return `${column}, ${kind.slice(0, -1)} ${number + 1}`;
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { colour } from "../../shell/theme.js";
 
+/** @import { Block } from "./layout.js" */
 /** @import { Scene } from "./view.js" */
 
 /**
@@ -34,6 +35,49 @@ export function paintEdges(context, scene, place) {
 }
 
 /**
+ * What an Add takes: each value of the column before, and an arrow from the shortcut's start.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ */
+export function paintShortcuts(context, { diagram, layout: { blocks, shortcuts }, rem }) {
+  for (const { from, to, y } of shortcuts) {
+    context.beginPath();
+    for (const height of new Set(blocks[to].nodes.map((node) => node.y))) {
+      context.moveTo(blocks[to - 1].right, height);
+      context.lineTo(blocks[to].left, height);
+    }
+    Object.assign(context, { strokeStyle: colour("muted", 0.6), lineWidth: 1 });
+    context.stroke();
+
+    // It leaves a little to the right of the middle, where another may arrive.
+    const [start, end] = [foot(blocks[from], 0.3 * rem), foot(blocks[to], -0.1 * rem)];
+    const radius = Math.min(0.6 * rem, (end.x - start.x) / 2);
+    context.beginPath();
+    context.moveTo(start.x, start.y);
+    context.arcTo(start.x, y, end.x, y, radius);
+    context.arcTo(end.x, y, end.x, end.y, radius);
+    context.lineTo(end.x, end.y);
+    // Blame goes back along it.
+    const tip = diagram.columns[to].blamed ? start : end;
+    context.moveTo(tip.x - 0.25 * rem, tip.y + 0.3 * rem);
+    context.lineTo(tip.x, tip.y);
+    context.lineTo(tip.x + 0.25 * rem, tip.y + 0.3 * rem);
+    Object.assign(context, { strokeStyle: colour("text", 0.8), lineWidth: 1.5 });
+    context.stroke();
+  }
+}
+
+/**
+ * A point just under a column's neurons.
+ * @param {Block} block
+ * @param {number} aside
+ */
+function foot({ nodes }, aside) {
+  const middle = (nodes[0].x + nodes[nodes.length - 1].x) / 2;
+  return { x: middle + aside, y: Math.max(...nodes.map(({ y, size }) => y + size / 2)) + 4 };
+}
+
+/**
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
  * @param {number} place
@@ -63,7 +107,8 @@ function wiresTo(scene, place) {
   const isFromPicture = source.kind === "picture";
   const crowd = Math.min(Math.sqrt(edges.lines.length / 40), 2.4);
   const room = (EDGES_PER_REM * (to.left - from.right)) / scene.rem / edges.lines.length;
-  const lightness = Math.min(Math.sqrt(room), 1) * (source.kind === "filters" ? 0.7 : 1);
+  const lightness =
+    Math.min(Math.sqrt(room), 1) * (source.shape.length > 1 && !isFromPicture ? 0.7 : 1);
   const thickest = (scene.rem * 0.34 * lightness) / Math.max(crowd, 0.8);
   const { focus } = scene;
 

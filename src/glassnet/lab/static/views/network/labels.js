@@ -29,12 +29,10 @@ export class Labels {
     const middles = blocks.map(({ left, right }) => (left + right) / 2);
     const isCrowded = middles.some((x, at) => x - middles[at - 1] < HEADING_WIDTH * rem);
     const headings = diagram.columns.map((column, at) => {
-      const name = isCrowded
-        ? columnName(diagram, at).replace(/put|ayer /, "")
-        : columnName(diagram, at);
+      const name = isCrowded ? shortName(diagram, at) : columnName(diagram, at);
       const lines = column.heading
         ? [h("b", {}, column.heading)]
-        : [h("b", {}, name), h("span", {}, isCrowded ? column.size : makeUp(column))];
+        : [h("b", {}, name), h("span", {}, makeUp(diagram, column, isCrowded))];
       return place(h("p", { class: "heading" }, ...lines), { left: middles[at] });
     });
     const shortInputs = fitted(
@@ -94,8 +92,25 @@ export class Labels {
   }
 }
 
-/** @param {Column} column */
-function makeUp({ kind, size, shape, activation }) {
+/**
+ * @param {Diagram} diagram
+ * @param {number} place
+ */
+function shortName(diagram, place) {
+  return columnName(diagram, place).replace(/put|ayer |dd /, "");
+}
+
+/**
+ * @param {Diagram} diagram
+ * @param {Column} column
+ * @param {boolean} isBrief
+ */
+function makeUp(diagram, { kind, sources, size, shape, activation }, isBrief) {
+  if (kind === "sums") {
+    const sum = `${shortName(diagram, sources[1])}+${shortName(diagram, sources[0])}`;
+    return isBrief || activation === "linear" ? sum : `${activation}(${sum})`;
+  }
+  if (isBrief) return size;
   if (kind === "picture") return `${shape[0]} × ${shape[1]}`;
   if (kind === "inputs") return whole(size);
   return `${whole(size)} ${kind === "filters" ? "filters" : activation}`;

@@ -13,11 +13,18 @@
  * @property {number} right
  * @property {number} pitch from one row to the next
  *
- * @typedef {{blocks: Block[], before: number, after: number}} Layout with the room for names
+ * @typedef {{from: number, to: number, y: number}} Shortcut two columns, and its height under them
+ *
+ * @typedef {object} Layout
+ * @property {Block[]} blocks
+ * @property {Shortcut[]} shortcuts
+ * @property {number} before the room for the inputs' names
+ * @property {number} after and for the outputs'
  */
 
 const TALLEST = 32; // discs in one file. More are set side by side
 const HEADING = 2.5; // in rem, as are the other lengths here
+const LANE = 0.55; // under the columns, for one shortcut
 const HIDDEN_NAMES = 0.84; // of the room that bolder names would need
 const NARROW = 30; // where the style sheet drops the outputs' meters
 const ROOM_FOR_EDGES = 0.4; // as a part of the width
@@ -32,7 +39,10 @@ const ROOM_BESIDE_NAMES = 0.22; // and where hidden neurons have names
  * @returns {Layout}
  */
 export function layOut({ columns }, width, height, rem) {
-  const [top, room] = [HEADING * rem, height - HEADING * rem - 4];
+  const shortcuts = inLanes(columns);
+  const lanes = Math.max(0, ...shortcuts.map(({ lane }) => lane + 2));
+  const laneHeight = Math.min(LANE * rem, (0.25 * height) / lanes);
+  const [top, room] = [HEADING * rem, height - HEADING * rem - 4 - lanes * laneHeight];
   const last = columns.length - 1;
   const before = Math.min(namesWidth(columns[0]) * rem, 0.22 * width) + 0.5 * rem;
   const after = Math.min(
@@ -56,11 +66,12 @@ export function layOut({ columns }, width, height, rem) {
   while (zoom > 0.1 && free(blocksAt(zoom)) < part * (width - before - after)) zoom *= 0.92;
 
   const blocks = blocksAt(zoom);
-  // A picture's edges carry less to see than those between neurons.
+  // A picture's edges, and those into an Add, carry less to see than those between neurons.
   /** @type {number[]} */
-  const shares = columns.map(({ kind }, place) =>
-    place === last ? 0 : kind === "picture" && !hasMaps ? 0.45 : 1,
-  );
+  const shares = columns.map(({ kind }, place) => {
+    if (place === last) return 0;
+    return (kind === "picture" && !hasMaps) || columns[place + 1].kind === "sums" ? 0.45 : 1;
+  });
   const gap = free(blocks) / shares.reduce((sum, share) => sum + share);
   let x = before;
   for (const [place, each] of blocks.entries()) {
@@ -71,7 +82,25 @@ export function layOut({ columns }, width, height, rem) {
     Object.assign(each, { left: x, right: x + each.right });
     x = each.right + gap * shares[place];
   }
-  return { blocks, before, after };
+  const lowest = Math.max(...blocks.flatMap(({ nodes }) => nodes.map((n) => n.y + n.size / 2)));
+  const heightOf = (/** @type {number} */ lane) => lowest + (lane + 2) * laneHeight;
+  const placed = shortcuts.map(({ from, to, lane }) => ({ from, to, y: heightOf(lane) }));
+  return { blocks, shortcuts: placed, before, after };
+}
+
+/**
+ * Each shortcut runs one lane below those that it overlaps.
+ * @param {Column[]} columns
+ */
+function inLanes(columns) {
+  /** @type {{from: number, to: number, lane: number}[]} */
+  const shortcuts = [];
+  for (const [to, { kind, sources }] of columns.entries()) {
+    if (kind !== "sums") continue;
+    const taken = shortcuts.filter((other) => other.to > sources[1]).map(({ lane }) => lane);
+    shortcuts.push({ from: sources[1], to, lane: Math.max(-1, ...taken) + 1 });
+  }
+  return shortcuts;
 }
 
 /**
@@ -87,7 +116,7 @@ function block(column, room, rem, zoom, isLast) {
   if (column.kind === "picture") return grid(1, 1, room, Math.min(7.5 * rem * zoom, room), true);
 
   const hasTiles = column.tiles !== null;
-  if (column.kind === "filters" || column.planes || (hasTiles && count > TALLEST && !isLast)) {
+  if (column.shape.length > 1 || column.planes || (hasTiles && count > TALLEST && !isLast)) {
     const largest = (column.planes ? 4.2 : 3.6) * rem * zoom;
     const wanted = (column.planes ? 2.2 : count > 64 ? 1.2 : 2.4) * rem * zoom;
     const files = Math.ceil(count / Math.floor(room / wanted));

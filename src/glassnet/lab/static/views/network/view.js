@@ -2,7 +2,7 @@
 
 import { h } from "../../shell/dom.js";
 import { rem, Surface } from "../surface.js";
-import { paintEdges, paintSparks } from "./edges.js";
+import { paintEdges, paintShortcuts, paintSparks } from "./edges.js";
 import { Glow, STEP_MS, stillness } from "./glow.js";
 import { Labels } from "./labels.js";
 import { layOut } from "./layout.js";
@@ -126,7 +126,9 @@ export class NetworkView {
   /** @param {CanvasRenderingContext2D} context */
   #paintEdges(context) {
     const scene = this.#scene(this.#edges);
-    if (scene) for (const place of scene.diagram.columns.keys()) paintEdges(context, scene, place);
+    if (!scene) return;
+    for (const place of scene.diagram.columns.keys()) paintEdges(context, scene, place);
+    paintShortcuts(context, scene);
   }
 
   /**
@@ -191,5 +193,7 @@ export class NetworkView {
  * @param {Diagram} diagram
  */
 function outline({ columns }) {
-  return JSON.stringify(columns.map((c) => [c.kind, c.layer, c.shape, c.activation, c.names]));
+  return JSON.stringify(
+    columns.map((c) => [c.kind, c.layer, c.sources, c.shape, c.activation, c.names]),
+  );
 }

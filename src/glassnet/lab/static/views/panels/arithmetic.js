@@ -8,7 +8,7 @@ import { figure, whole } from "../words.js";
  * @property {{name: string, input: number, weight: number, product: number}[]} terms the largest
  * @property {number} others how many more there are
  * @property {number} rest what those add up to
- * @property {number} bias
+ * @property {number | null} bias which the sums of an Add lack
  * @property {number} z
  * @property {number} a
  * @property {string} activation
@@ -52,9 +52,9 @@ export function arithmetic(sums) {
       {},
       ...rows,
       others > 0 && total(`${whole(others)} more`, rest),
-      total("bias", bias),
+      bias !== null && total("bias", bias),
     ),
-    h("tfoot", {}, total("weighted sum", z)),
+    h("tfoot", {}, total(bias === null ? "sum" : "weighted sum", z)),
   );
   const where = place.length > 0 && `at row ${place[0] + 1}, column ${place[1] + 1}`;
   const result = h(

@@ -119,6 +119,7 @@ function powerSwitch(workspace, signal) {
     const { state } = workspace;
     const label = isOff() ? "Switch on" : "Switch off";
     refill(power, label, () => [icon("power"), label]);
+    power.hidden = state.diagram.columns[placeOf(workspace)].kind === "sums";
     effect.hidden = !state.off.length;
     const [before, after] = [state.scoreAllOn, state.score].map((score) => scoreText(state, score));
     const change = state.examples

@@ -1,7 +1,7 @@
 /** The steps of the backpropagation lesson: what each says, and what the network view shows. */
 
 import { h } from "../../shell/dom.js";
-import { figure, neuronName, shortened } from "../words.js";
+import { columnName, figure, neuronName, shortened } from "../words.js";
 import { signed } from "./arithmetic.js";
 
 /** @import { Child } from "../../shell/dom.js" */
@@ -19,6 +19,13 @@ import { signed } from "./arithmetic.js";
  * @property {number} weight
  * @property {number} updated
  *
+ * @typedef {object} Layer An Add has no weights, and so no gradient, change or steepest.
+ * @property {number[]} sums
+ * @property {number[]} deltas
+ * @property {Weights} [gradient]
+ * @property {Weights} [change]
+ * @property {Steepest | null} steepest
+ *
  * @typedef {object} Lesson
  * @property {string} truth
  * @property {boolean} isNearest whether the nearest example stands in for the input
@@ -28,7 +35,7 @@ import { signed } from "./arithmetic.js";
  * @property {number} off how many neurons are switched off
  * @property {Side} before
  * @property {Side} after
- * @property {{sums: number[], deltas: number[], gradient: Weights, change: Weights, steepest: Steepest}[]} layers
+ * @property {Layer[]} layers one for each column after the input
  *
  * @typedef {object} Step
  * @property {string} title
@@ -68,6 +75,8 @@ function forward({ before, layers, isNearest, off }) {
     say(
       "Each neuron adds up its weighted inputs and its bias, and passes the sum through its activation.",
     ),
+    layers.some(({ steepest }) => !steepest) &&
+      say("An Add has no weights. To each value before it, it adds the one from its shortcut."),
     table(["Output", "Sum", "Activation"], names(before.diagram, layers.length), outputs, [
       sums,
       outputs,
@@ -99,23 +108,14 @@ function cost({ before, wanted, truth, loss, layers }) {
  */
 function backward({ before, layers }, place) {
   const { deltas, steepest } = layers[place - 1];
-  const { source, neuron, input, delta, gradient } = steepest;
-  const words =
-    place === layers.length
-      ? "An output's blame δ is how fast the cost rises with its sum."
-      : "A neuron's blame δ is the next layer's blame, sent back along the weights, times its activation's slope.";
-  const product =
-    input === null || delta === null
-      ? "summed over the picture"
-      : `${figure(input)} × ${figure(delta)}`;
+  const rule = steepest
+    ? "A weight's gradient is its input × δ. The edges now show gradients."
+    : "An Add has no weights, and hands the same δ to both of its inputs.";
   const body = [
-    say(`${words} A weight's gradient is its input × δ. The edges now show gradients.`),
-    equation(
-      `Steepest, from ${source} to ${neuronName(before.diagram, place, neuron)}: ${product}`,
-      figure(gradient),
-    ),
+    say(`${blameInWords(before.diagram, place)} ${rule}`),
+    steepest && steepestGradient(before.diagram, place, steepest),
     table(
-      ["Neuron", "Activation", "Blame δ"],
+      [steepest ? "Neuron" : "Sum", "Activation", "Blame δ"],
       names(before.diagram, place),
       deltas,
       [before.activity.values[place], deltas],
@@ -128,7 +128,8 @@ function backward({ before, layers }, place) {
   const values = before.activity.values.map((each, at) =>
     at < place ? each : layers[at - 1].deltas,
   );
-  const title = `Back through ${place === layers.length ? "the output" : `layer ${place}`}`;
+  const name = columnName(before.diagram, place).replace("Layer", "layer");
+  const title = `Back through ${place === layers.length ? "the output" : name}`;
   return {
     title,
     body,
@@ -140,17 +141,53 @@ function backward({ before, layers }, place) {
 }
 
 /**
+ * Where a column's blame comes from: the next column, and any shortcuts that start at it.
+ * @param {Diagram} diagram
+ * @param {number} place
+ */
+function blameInWords(diagram, place) {
+  const { columns } = diagram;
+  if (place === columns.length - 1)
+    return "An output's blame δ is how fast the cost rises with its sum.";
+  const parts = [
+    columns[place + 1].kind === "sums"
+      ? `${columnName(diagram, place + 1)}'s blame`
+      : "the next layer's blame, sent back along the weights",
+    ...columns.flatMap(({ sources }, at) =>
+      sources[1] === place ? `${columnName(diagram, at)}'s blame, along the shortcut` : [],
+    ),
+  ];
+  const noun = columns[place].kind === "sums" ? "sum" : "neuron";
+  const all = parts.length > 1 ? "all " : "";
+  return `A ${noun}'s blame δ is ${parts.join(", plus ")}, ${all}times its activation's slope.`;
+}
+
+/**
+ * @param {Diagram} diagram
+ * @param {number} place
+ * @param {Steepest} steepest
+ */
+function steepestGradient(diagram, place, { source, neuron, input, delta, gradient }) {
+  const product =
+    input === null || delta === null
+      ? "summed over the picture"
+      : `${figure(input)} × ${figure(delta)}`;
+  const which = `Steepest, from ${source} to ${neuronName(diagram, place, neuron)}`;
+  return equation(`${which}: ${product}`, figure(gradient));
+}
+
+/**
  * @param {Lesson} lesson
  * @param {number[]} places
  */
 function update({ before, layers, rate }, places) {
-  const worked = layers.map(
-    ({ steepest: { source, neuron, weight, gradient, updated } }, layer) => {
-      const which = `From ${source} to ${neuronName(before.diagram, layer + 1, neuron)}`;
-      const slope = gradient < 0 ? `(${figure(gradient)})` : figure(gradient);
-      return equation(`${which}:\n${figure(weight)} − ${rate} × ${slope}`, figure(updated));
-    },
-  );
+  const worked = layers.flatMap(({ steepest }, layer) => {
+    if (!steepest) return [];
+    const { source, neuron, weight, gradient, updated } = steepest;
+    const which = `From ${source} to ${neuronName(before.diagram, layer + 1, neuron)}`;
+    const slope = gradient < 0 ? `(${figure(gradient)})` : figure(gradient);
+    return equation(`${which}:\n${figure(weight)} − ${rate} × ${slope}`, figure(updated));
+  });
   const words =
     "Every weight and bias steps against its gradient. The edges show the changes. Each layer's largest is:";
   const columns = before.diagram.columns.map((column, at) =>
