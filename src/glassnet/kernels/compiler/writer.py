@@ -81,9 +81,6 @@ class Writer:
         """Of a tuple."""
         return list(cgutils.unpack_tuple(self._builder, values))
 
-    def tuple_of(self, values: list[Any]) -> Any:
-        return cgutils.pack_array(self._builder, values)
-
     def at(self, pointer: Any, index: Any) -> Any:
         return self.gep(pointer, [self.I64(index) if isinstance(index, int) else index])
 

@@ -90,22 +90,6 @@ def scatter(
 
 
 @Kernel
-def gather(
-    chunk: Chunk,
-    rows: Longs,
-    source: Floats,
-    places: Longs,
-    pixels: int,
-    pitch: int,
-    target: Floats,
-) -> None:
-    """The reverse of `scatter`, for pixels of whole vectors."""
-    for i in range(chunk.count * pixels):
-        for at in range(0, pitch, LANES):
-            store(target, i * pitch + at, load(source, places[i] + at))
-
-
-@Kernel
 def copy(chunk: Chunk, rows: Longs, source: Floats, target: Floats, size: int) -> None:
     copy_floats(target, source, size)
 

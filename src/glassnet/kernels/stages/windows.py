@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from glassnet.kernels.ops import conv_pool
-from glassnet.kernels.ops.copying import gather, scatter
+from glassnet.kernels.ops.copying import scatter
 from glassnet.kernels.ops.pooling import pool, unpool
 from glassnet.kernels.runtime.driver import Call
 from glassnet.kernels.runtime.processors import HOST
@@ -126,9 +126,9 @@ class CompiledConvPool(Neurons):
             return calls, framed
         top, left = self.window.before
         places = framed.places(top + np.arange(x.height), left + np.arange(x.width))
-        gradient = x.zeros_like()
-        calls.append((gather, framed.values, places, x.pixels, x.pitch, gradient.values))
-        return calls, gradient
+        gradient, tiles = x.zeros_like(), (places, x.pixels, np.zeros(1, np.int64), 1, x.pitch)
+        unframing = (pool, 0, framed.values, gradient.values, *tiles)  # each tile is one pixel
+        return [*calls, unframing], gradient
 
     def _backward(self, delta: Buffer, *for_x: Array | int) -> Call:
         pieces = self._pieces
