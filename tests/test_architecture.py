@@ -3,9 +3,12 @@
 import ast
 import graphlib
 import re
+import tomllib
+from collections import Counter
 from pathlib import Path
 
 import glassnet
+from glassnet.kinds import KINDS
 
 SOURCE = Path(glassnet.__file__).parent
 MODULES = {
@@ -30,7 +33,45 @@ def imports_of(tree):
 
 def test_no_files_import_each_other_in_a_circle():
     graph = {name: set(imports_of(tree)) for name, tree in MODULES.items()}
+    settings = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))
+    for upward in settings["tool"]["importlinter"]["contracts"][0]["ignored_imports"]:
+        lower, higher = upward.split(" -> ")
+        graph[lower].remove(higher)
     assert set(graphlib.TopologicalSorter(graph).static_order()) >= set(MODULES)
+
+
+def test_only_tables_of_names_import_by_a_string():
+    """Such an import is hidden from the checks, so each table has a test of its own."""
+    hiding = {
+        name
+        for name, tree in MODULES.items()
+        if re.search(r"import_module\((f|'glassnet)", ast.unparse(tree))
+    }
+    entry_point = "glassnet.lab.site.trace_imports"  # which nothing imports
+    assert hiding == {"glassnet", "glassnet.kinds", "glassnet.lab.pages", entry_point}
+
+
+def test_no_folder_has_more_than_20_files():
+    counts = Counter(str(file.parent.relative_to(SOURCE)) for file in SOURCE.rglob("*.py"))
+    assert {folder: count for folder, count in counts.items() if count > 20} == {}
+
+
+def test_only_its_own_folder_checks_for_a_kind_of_input():
+    """An application may also check that it was given a model of its own."""
+    applications = {"line": "glassnet.handwriting.", "piet": "glassnet.piet."}
+    found = []
+    for name, tree in MODULES.items():
+        text = ast.unparse(tree)
+        for key, kind in KINDS.items():
+            homes = (f"glassnet.kinds.{kind.encoder.split('.')[0]}.", applications.get(key, "?"))
+            encoder = kind.encoder.split(":")[1]
+            checks = (
+                rf"(isinstance\(|issubclass\(|type\(|case ).*\b{encoder}\b"
+                rf"|(encoder\.kind|entry\.noun)\b.*'{key}'|KINDS\['{key}'\]"
+            )
+            if not name.startswith(homes):
+                found += [(name, match[0]) for match in re.finditer(checks, text)]
+    assert found == []
 
 
 def test_only_the_command_line_spells_a_flag():

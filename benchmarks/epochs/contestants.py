@@ -41,12 +41,12 @@ def quick(workload, x, y, threads):
     from dataclasses import replace
 
     import glassnet as g
-    from glassnet.kinds.pictures.presets import quick_recipe
+    from glassnet.kinds.pictures.presets import QUICK
 
     digits, networks = replace(g.mnist(), test=None), []
 
     def epoch():
-        trainer = g.Trainer(digits, replace(quick_recipe(), seed=max(len(networks) - 1, 0)))
+        trainer = g.Trainer(digits, replace(QUICK, seed=max(len(networks) - 1, 0)))
         list(trainer.learn())
         networks.append(trainer.network())
 

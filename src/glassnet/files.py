@@ -43,9 +43,11 @@ def suffix_of(file: File) -> str:
     return Path(file.name).suffix.lower()
 
 
-def check_writable(path: Path) -> None:
-    """Fail now, before any long work, if a file cannot be written at `path`."""
+def check_writable(path: Path, *inputs: Path) -> None:
+    """Fail now, before any long work, if `path` cannot be written, or is one of the `inputs`."""
     try:
+        if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
+            raise GlassnetError(f"{path} is also an input of this command. Choose another name.")
         if path.is_dir():
             raise GlassnetError(f"Cannot write {path}: it is a folder. Name a file in it.")
         if not path.parent.is_dir():
@@ -58,12 +60,6 @@ def check_writable(path: Path) -> None:
             probe.unlink()
     except OSError as error:
         raise _write_failure(path, error) from error
-
-
-def check_not_an_input(output: Path, *inputs: Path) -> None:
-    """Refuse an output that would replace one of the files that the command reads."""
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise GlassnetError(f"{output} is also an input of this command. Choose another name.")
 
 
 def is_signed(path: Path, signature: str) -> bool:

@@ -13,7 +13,7 @@ from glassnet.errors import GlassnetError
 from glassnet.explain.findings import examine
 from glassnet.explain.parts import firing_strokes, read_parts
 from glassnet.explain.textbook import EDGE_LIKE
-from glassnet.kinds.pictures.presets import parts_recipe
+from glassnet.kinds.pictures import presets
 from glassnet.model import shipped
 
 
@@ -66,7 +66,7 @@ def test_each_part_drawn_alone_is_found_alone(part, box, angles):
 def test_the_shipped_model_is_the_presets_and_passes_inspects_tests(mnist):
     model = shipped("parts")
     found = examine(model, mnist.test)
-    assert model.recipe == parts_recipe() and model.recipe.parts == PARTS
+    assert model.recipe == presets.PARTS and model.recipe.parts == PARTS
     assert found.evaluation.score >= 0.97 and (found.edges.fits >= EDGE_LIKE).all()
     assert found.parts.detectors[: found.parts.named].sum() >= 8
     assert not examine(shipped("textbook")).parts.detectors.any()

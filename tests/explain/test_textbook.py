@@ -6,7 +6,7 @@ import glassnet
 from glassnet.data.pictures.parts import find_parts
 from glassnet.explain import textbook
 from glassnet.explain.findings import examine
-from glassnet.kinds.pictures.presets import strokes_recipe
+from glassnet.kinds.pictures.presets import STROKES
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +70,7 @@ def test_a_named_neuron_must_fire_for_its_own_part(digits):
 
 
 def test_the_strokes_recipe_learns_local_strokes(mnist):
-    findings = examine(glassnet.train(mnist, strokes_recipe()))
+    findings = examine(glassnet.train(mnist, STROKES))
     assert np.mean(findings.edges.fits >= textbook.EDGE_LIKE) >= 0.75
     assert np.median(findings.edges.footprints) < 25
     assert findings.evaluation.score > 0.94

@@ -6,7 +6,7 @@ import numpy as np
 
 import glassnet
 from glassnet.export.formats import export
-from glassnet.kinds.pictures.presets import tiny_recipe
+from glassnet.kinds.pictures.presets import TINY
 
 READER = """
 #include <stdio.h>
@@ -25,7 +25,7 @@ def test_it_fits_a_very_small_chip_and_reads_the_whole_test_set(tmp_path, progra
         return subprocess.run(command, cwd=tmp_path, capture_output=True, check=True, **options)
 
     model, test = glassnet.load("tiny"), glassnet.mnist().test
-    assert model.recipe == tiny_recipe()
+    assert model.recipe == TINY
     (tmp_path / "tiny.h").write_bytes(export(model, "c", int8=True, name="tiny"))
 
     chip = "-mcpu=cortex-m0", "-mthumb", "-Os", "-xc", "-c", "-", "-o", "chip.o"

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 import glassnet
 from glassnet.handwriting import read_page
-from glassnet.kinds.pictures.presets import best_recipe, cnn_recipe
+from glassnet.kinds.pictures.presets import BEST, CNN
 from tests.handwriting.scenes import PAGES, PAPER_KINDS, SINGLES, Scribe
 from tests.handwriting.scoring import score_cells, score_folder, score_lines, tally, total
 from tests.handwriting.tables import TABLES, Clerk
@@ -76,9 +76,9 @@ def test_the_shipped_digit_model_is_small_and_accurate():
     assert (MODELS / "digits.safetensors").stat().st_size < 1_000_000
 
 
-@pytest.mark.parametrize(("name", "preset"), [("digits", best_recipe), ("cnn", cnn_recipe)])
+@pytest.mark.parametrize(("name", "preset"), [("digits", BEST), ("cnn", CNN)])
 def test_the_presets_are_what_made_the_shipped_models(name, preset):
-    assert glassnet.load(MODELS / f"{name}.safetensors").recipe == preset()
+    assert glassnet.load(MODELS / f"{name}.safetensors").recipe == preset
 
 
 def test_real_single_digits(shared):

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from glassnet.cli.console import JsonOption, ModelArgument, note, progress_bar, show, show_json
+from glassnet.cli.options import option
 from glassnet.errors import GlassnetError
-from glassnet.files import check_not_an_input, check_writable, unused_path, write_whole
+from glassnet.files import check_writable, unused_path, write_whole
 
 if TYPE_CHECKING:
     from glassnet.model import Model
@@ -22,18 +23,14 @@ def export(
     model_name: ModelArgument,
     to: Annotated[
         str | None,
-        typer.Option(
-            "--to", metavar="onnx|c|json|js", help="The format, unless the file's name shows it."
-        ),
+        option("The format, unless the file's name shows it.", "--to", metavar="onnx|c|json|js"),
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "-o", "--output", metavar="FILE", help="The .onnx, .h, .json or .js file to write."
-        ),
+        option("The .onnx, .h, .json or .js file to write.", "-o", "--output", metavar="FILE"),
     ] = None,
     int8: Annotated[
-        bool, typer.Option("--int8", help="Use 8-bit integers, for a quarter of the size.")
+        bool, option("Use 8-bit integers, for a quarter of the size.", "--int8")
     ] = False,
     strings: Annotated[
         bool,
@@ -44,8 +41,7 @@ def export(
         ),
     ] = True,
     data: Annotated[
-        str | None,
-        typer.Option("--data", metavar="DATA", help="Examples on which to check the --int8 model."),
+        str | None, option("Examples on which to check the --int8 model.", "--data", metavar="DATA")
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -60,8 +56,7 @@ def export(
     chosen = formats.choose_format(to, output)
     model = load(model_name)
     output = output or unused_path(Path(Path(model_name).stem + formats.SUFFIXES[chosen]))
-    check_not_an_input(output, *(Path(name) for name in (model_name, data) if name))
-    check_writable(output)
+    check_writable(output, *(Path(name) for name in (model_name, data) if name))
 
     examples, notes = known_examples(model, data) if int8 else (None, [])
     note(*notes)

@@ -8,7 +8,7 @@ import typer
 
 from glassnet.cli.console import JsonOption, note, show, show_json, with_flags
 from glassnet.cli.options import option, those_of
-from glassnet.files import check_not_an_input, check_writable, unused_path
+from glassnet.files import check_writable, unused_path
 
 _pictures = partial(option, under="If the inputs are pixels")
 
@@ -54,8 +54,7 @@ def import_weights(
     """Make a model of weights that you trained elsewhere."""
     given = locals()
     output = output or unused_path(Path(f"{file.stem}.safetensors"))
-    check_not_an_input(output, file)
-    check_writable(output)
+    check_writable(output, file)
 
     from glassnet.explain.passes import sources
     from glassnet.importing.files import read_model

@@ -4,10 +4,8 @@ import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from glassnet.cli.console import JsonOption, ModelArgument, note, show, show_json, show_table
-from glassnet.cli.options import Target, reads_tables
+from glassnet.cli.options import Target, option, reads_tables
 from glassnet.errors import GlassnetError
 
 if TYPE_CHECKING:
@@ -18,15 +16,14 @@ if TYPE_CHECKING:
 def inspect(
     model_name: ModelArgument,
     folder: Annotated[
-        Path | None,
-        typer.Option("-o", "--output", metavar="DIR", help="Draw the figures in this folder."),
+        Path | None, option("Draw the figures in this folder.", "-o", "--output", metavar="DIR")
     ] = None,
     data: Annotated[
         str | None,
-        typer.Option(
+        option(
+            "Examples to try it on: anything that `evaluate` takes. Built-in data is found.",
             "--data",
             metavar="DATA",
-            help="Examples to try it on: anything that `evaluate` takes. Built-in data is found.",
         ),
     ] = None,
     target: Target = None,

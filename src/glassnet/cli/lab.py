@@ -9,6 +9,7 @@ import typer
 
 from glassnet.cli.console import note, show
 from glassnet.cli.lessons import LessonsOption
+from glassnet.cli.options import option
 
 
 def lab(
@@ -17,11 +18,9 @@ def lab(
         typer.Argument(metavar="[MODEL]", help="A model file to open, or `digits`."),
     ] = None,
     port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="Without it, a free one is found.")
+        int | None, option("Without it, a free one is found.", min=0, max=65535)
     ] = None,
-    no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="Only print the address.")
-    ] = False,
+    no_browser: Annotated[bool, option("Only print the address.", "--no-browser")] = False,
     lessons: LessonsOption = None,
 ) -> None:
     """Train, draw and look inside every neuron, in the browser."""

@@ -8,7 +8,7 @@ import typer
 from glassnet.cli.console import JsonOption, ModelArgument, note, show, show_json
 from glassnet.cli.options import option, reads_tables
 from glassnet.errors import GlassnetError
-from glassnet.files import check_not_an_input, check_writable, write_whole
+from glassnet.files import check_writable, write_whole
 
 if TYPE_CHECKING:
     from glassnet.tasks.predictions import Predictions
@@ -79,8 +79,7 @@ def press(
 def _check_output(output: Path, *inputs: Path) -> None:
     if output.suffix.lower() in _NOT_CSV:
         raise GlassnetError(f"Predictions are written as CSV or TSV. Try -o {output.stem}.csv.")
-    check_not_an_input(output, *inputs)
-    check_writable(output)
+    check_writable(output, *inputs)
 
 
 def _deliver(predictions: "Predictions", output: Path | None, as_json: bool) -> None:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from glassnet.cli.console import JsonOption, note, progress_bar, show, show_json
+from glassnet.cli.options import option
 from glassnet.errors import GlassnetError
-from glassnet.files import check_not_an_input, check_writable, is_signed, replacing, write_whole
+from glassnet.files import check_writable, is_signed, replacing, write_whole
 from glassnet.wording import counted, listed
 
 if TYPE_CHECKING:
@@ -23,16 +24,13 @@ def read(
         list[str], typer.Argument(metavar="IMAGE...", help="Drawings, scans or photos.")
     ],
     table_path: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="OUT.csv", help="Save the rows and columns."),
+        Path | None, option("Save the rows and columns.", "--output", "-o", metavar="OUT.csv")
     ] = None,
     figure_path: Annotated[
-        Path | None,
-        typer.Option("--show", metavar="OUT.png", help="Draw what was found and how it was read."),
+        Path | None, option("Draw what was found and how it was read.", "--show", metavar="OUT.png")
     ] = None,
     model_name: Annotated[
-        str | None,
-        typer.Option("--model", metavar="MODEL", help="Let a model of mnist name the digits."),
+        str | None, option("Let a model of mnist name the digits.", "--model", metavar="MODEL")
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -85,7 +83,7 @@ def train_lines(
     glyphs: Annotated[Path, typer.Argument(help="A folder of .npz files of handwritten symbols.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL")],
     fonts: Annotated[Path, typer.Option(help="Where the fonts are.")] = Path("/usr/share/fonts"),
-    rounds: Annotated[int | None, typer.Option(min=1, help="Of 2,000 new lines each.")] = None,
+    rounds: Annotated[int | None, option("Of 2,000 new lines each.", min=1)] = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Train the line reader that `glassnet read` uses. It is saved after every round."""
@@ -105,8 +103,7 @@ def train_lines(
 def _check_table_path(path: Path, images: list[str]) -> None:
     if path.suffix.lower() != ".csv":
         raise GlassnetError(f"-o writes a CSV file, so its name must end in .csv: {path}.")
-    check_not_an_input(path, *map(Path, images))
-    check_writable(path)
+    check_writable(path, *map(Path, images))
 
 
 def _check_figure_path(path: Path, images: list[str]) -> None:
@@ -116,8 +113,7 @@ def _check_figure_path(path: Path, images: list[str]) -> None:
         raise GlassnetError(f"--show writes a PNG file, so its name must end in .png: {path}.")
     if len(images) > MOST_SHOWN:
         raise GlassnetError(f"--show draws up to {MOST_SHOWN} pictures, not {len(images):,}.")
-    check_not_an_input(path, *map(Path, images))
-    check_writable(path)
+    check_writable(path, *map(Path, images))
     # `read --show *.png` would take the first of the user's own pictures for the output.
     if path.is_file() and path.stat().st_size and not is_signed(path, SIGNATURE):
         raise GlassnetError(

@@ -9,6 +9,7 @@ import typer
 
 from glassnet.cli.console import note, progress_bar, show
 from glassnet.cli.lessons import LessonsOption
+from glassnet.cli.options import option
 from glassnet.errors import GlassnetError
 
 
@@ -18,18 +19,16 @@ def site(
         typer.Argument(metavar="[MODEL]", help="A model file for the site to open on."),
     ] = None,
     output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="DIR", help="The folder to write the site in."),
+        Path | None, option("The folder to write the site in.", "--output", "-o", metavar="DIR")
     ] = None,
     serve: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Share a built site with this computer's network."),
+        Path | None, option("Share a built site with this computer's network.", metavar="DIR")
     ] = None,
     host: Annotated[
-        str | None, typer.Option(help="With --serve: only this address, such as 127.0.0.1.")
+        str | None, option("With --serve: only this address, such as 127.0.0.1.")
     ] = None,
     port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="With --serve. Without it, a free one.")
+        int | None, option("With --serve. Without it, a free one.", min=0, max=65535)
     ] = None,
     lessons: LessonsOption = None,
 ) -> None:

@@ -11,7 +11,7 @@ from glassnet.cli import help
 from glassnet.cli.console import JsonOption
 from glassnet.cli.options import Target, option, reads_tables, takes_own_options, those_of
 from glassnet.errors import GlassnetError
-from glassnet.files import check_not_an_input, check_writable, unused_path
+from glassnet.files import check_writable, unused_path
 from glassnet.kinds import KINDS, own_options
 
 _data, _network, _learning, _overfitting, _size = (
@@ -110,9 +110,7 @@ def train(
 ) -> None:
     """Train a network and save it. The defaults suit the data."""
     given = locals() | reading
-    check_writable(output or unused_path(Path("model.safetensors")))
-    if output:
-        check_not_an_input(output, Path(data))
+    check_writable(output or unused_path(Path("model.safetensors")), Path(data))
 
     from glassnet.cli.training import run_and_score, save_and_report
     from glassnet.model import load
@@ -129,7 +127,7 @@ def train(
     }
     choices = Choices(**those_of(Choices, given))
     first = None if start is None else load(start)
-    options = those_of(DataOptions, given) | {name: given[name] for name in own_options()}
+    options = those_of(DataOptions, given) | {name: given.get(name) for name in own_options()}
     if first:
         from glassnet.tasks.continuing import reading_options
 

@@ -8,14 +8,15 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from glassnet.data.codecs import AnyEncoder, Decoder
+from glassnet.data.encoder import Encoder
+from glassnet.data.targets.decoders import Decoder
 from glassnet.displayable import Displayable
 from glassnet.nn import Array, Examples, Network
 from glassnet.nn.arrays import shape_text
 from glassnet.wording import counted
 
 # Encodes all of the user's examples with any encoder. It gives an array, or `Encoded`.
-Raw = Callable[[AnyEncoder], Any]
+Raw = Callable[[Encoder], Any]
 
 
 class Decision(NamedTuple):
@@ -40,7 +41,7 @@ class Split(NamedTuple):
 class Subset(Examples):
     """A dataset's examples, which know how they were encoded, so that any model can take them."""
 
-    encoder: AnyEncoder
+    encoder: Encoder
     decoder: Decoder
     raw: Raw | None = None
     rows: Array | None = None  # which of the raw examples these are, if not all
@@ -58,7 +59,7 @@ class Subset(Examples):
 class Dataset(Displayable):
     """Encoded examples, split for scoring, with the encoder and decoder that a model will keep."""
 
-    encoder: AnyEncoder
+    encoder: Encoder
     decoder: Decoder
     train: Examples
     test: Examples | None = None  # scored, but never learned from or used to choose anything

@@ -2,9 +2,10 @@
 
 import math
 from abc import abstractmethod
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+from pydantic import BeforeValidator, SerializeAsAny
 
 from glassnet.data.columns import Column
 from glassnet.data.frozen import Frozen
@@ -76,6 +77,10 @@ class Encoder(Frozen):
         """One example."""
         raise GlassnetError("This model does not take pictures.")
 
+    def from_sensor(self, readings: Array) -> Array:
+        """One example, from a live accelerometer's readings in g."""
+        raise GlassnetError("This model does not take recordings.")
+
     def as_raw(self, inputs: Array) -> Array:
         """Encoded examples as they came, for another encoder to take."""
         raise GlassnetError("These examples have other inputs than those that the model takes.")
@@ -131,6 +136,18 @@ class Encoder(Frozen):
     def sample(self, rng: np.random.Generator, count: int) -> Array:
         """Made-up examples, encoded, since a model keeps no real ones."""
         return np.hstack([field.sample(rng, count) for field in self.fields]).astype(np.float32)
+
+
+def _of_its_kind(described: object) -> object:
+    if not isinstance(described, dict):
+        return described
+    if (kind := str(described.get("kind"))) not in KINDS:
+        raise ValueError(f"this glassnet knows no input of the kind {quoted(kind)}")
+    return KINDS[kind].part("encoder").model_validate(described)
+
+
+# As a field of a file. Only the kind that the file names is imported.
+StoredEncoder = Annotated[SerializeAsAny[Encoder], BeforeValidator(_of_its_kind)]
 
 
 def unmasked(raw: object) -> object:

@@ -6,8 +6,8 @@ from pathlib import Path
 from glassnet.data.pictures.files import PICTURE_SUFFIXES
 from glassnet.data.pictures.idx import is_idx_name
 from glassnet.files import File, suffix_of
+from glassnet.kinds import TABLE_SUFFIXES
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
 _ARCHIVE = "an archive. Unpack it first"
 _BY_SUFFIX = {
     ".npy": "a single array. Save an .npz file, with numpy.savez(FILE, x=x, y=y)",

@@ -5,17 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from glassnet.data import curves
-from glassnet.data.codecs import AnyEncoder, Decoder
 from glassnet.data.dataset import Subset
-from glassnet.data.encoder import Encoded, finite_numbers
+from glassnet.data.encoder import Encoded, Encoder, finite_numbers
 from glassnet.data.tables.cells.spelling import key_among
-from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder
+from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, Decoder
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.wording import listed
 
 
-def inputs_for(encoder: AnyEncoder, subset: Subset) -> Encoded:
+def inputs_for(encoder: Encoder, subset: Subset) -> Encoded:
     if encoder == subset.encoder:
         return Encoded(subset.inputs)
     if subset.raw is not None:

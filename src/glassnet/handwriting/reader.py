@@ -26,7 +26,6 @@ from glassnet.handwriting.reading.context import in_context
 from glassnet.handwriting.reading.entries import Entry, entries_of
 from glassnet.handwriting.reading.spaces import with_spaces
 from glassnet.handwriting.reading.views import Reading, read_phrases
-from glassnet.ink.digit import SIDE
 from glassnet.ink.writing import Writing, find_writing
 from glassnet.model import Model, shipped
 from glassnet.nn import Array
@@ -66,8 +65,7 @@ def read_pages(
 
 def check_reads_handwriting(model: Model) -> None:
     encoder, decoder = model.encoder, model.decoder
-    takes_digits = encoder.kind == "pixels" and encoder.style == "digit"
-    reads_digits = takes_digits and encoder.shape == (SIDE, SIDE, 1) and decoder.kind == "class"
+    reads_digits = encoder.reads_digits and decoder.kind == "class"
     reads_lines = encoder.kind == "line" and decoder.output_names()[1:] == list(SYMBOLS)
     if not (reads_digits or reads_lines):
         raise GlassnetError("This model does not read digits. Use one that was trained on mnist.")

@@ -7,10 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from glassnet.data.codecs import AnyEncoder, Decoder
 from glassnet.data.columns import NumberColumn
+from glassnet.data.encoder import Encoder
 from glassnet.data.pictures import idx
-from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
+from glassnet.data.targets.decoders import (
+    BitsDecoder,
+    ClassDecoder,
+    Decoder,
+    NumberDecoder,
+    NumbersDecoder,
+)
 from glassnet.errors import GlassnetError
 from glassnet.importing.layers import (
     ImportedLayer,
@@ -58,9 +64,7 @@ def assemble(found: ImportedNetwork, options: ImportOptions) -> Model:
     return replace(_tried_on_digits(model, notes), notes=tuple(notes))
 
 
-def model_of(
-    encoder: AnyEncoder, layers: Layers, decoder: Decoder, loss: str | None = None
-) -> Model:
+def model_of(encoder: Encoder, layers: Layers, decoder: Decoder, loss: str | None = None) -> Model:
     network = network_of(encoder.shape, layers)
     if network.shapes[-1] != (decoder.size,):
         raise GlassnetError("Its last layer does not fit its answers.")
@@ -150,7 +154,7 @@ def _picture_shape(shape: Shape, options: ImportOptions) -> Shape | None:
 
 def _for_pictures(
     found: ImportedNetwork, shape: Shape, options: ImportOptions, notes: list[str]
-) -> tuple[AnyEncoder, Layers]:
+) -> tuple[Encoder, Layers]:
     """glassnet's networks see pixels from 0 to 1, so any other scale goes into the weights."""
     style = "picture"
     if shape == _DIGIT and (options.picture or "digit").lower() == "digit":
@@ -212,7 +216,7 @@ def _by_channel(options: ImportOptions, name: str, default: float, channels: int
     return values
 
 
-def _for_numbers(found: ImportedNetwork) -> tuple[AnyEncoder, Layers]:
+def _for_numbers(found: ImportedNetwork) -> tuple[Encoder, Layers]:
     names = tuple(f"x{i + 1}" for i in range(found.shape[0]))
     scale, shift = (
         np.broadcast_to(part.ravel(), found.shape) for part in (found.scale, found.shift)

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
-from glassnet.data.codecs import AnyEncoder, Decoder
+from glassnet.data.encoder import StoredEncoder
+from glassnet.data.targets.decoders import Decoder
 from glassnet.errors import GlassnetError
 from glassnet.importing.assembly import model_of
 from glassnet.importing.layers import ImportedLayer
@@ -22,7 +23,7 @@ _NIELSEN_LOSSES = {"QuadraticCost": "squared-error", "CrossEntropyCost": "binary
 
 
 class Codecs(BaseModel):
-    encoder: Annotated[AnyEncoder, Field(discriminator="kind")]
+    encoder: StoredEncoder
     decoder: Annotated[Decoder, Field(discriminator="kind")]
     # Only in ONNX: the last activation, and the names of the network's input and last sums.
     activation: str = "linear"

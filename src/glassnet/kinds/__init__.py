@@ -13,6 +13,7 @@ from glassnet.errors import UnsupportedError
 from glassnet.notes import Option
 
 FOLDER = "/"  # the suffix of a folder
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +23,8 @@ class Kind:
     suffixes: tuple[str, ...] = ()  # of the files that may hold it. "*" is any file
     recognises: str = ""  # tells whether such a file does, where the suffix is not enough
     built_in: tuple[str, ...] = ()  # the names of its data that comes with glassnet
-    reader: str = ""  # a module, as `tasks.catalog.Reader` describes
+    reader: str = ""  # a module with `read_dataset`, `read_examples` and `read_inputs`
+    tables: tuple[str, ...] = ()  # suffixes that its models take as tables, through the encoder
     arrays: str = ""  # takes it from arrays, in memory or in an .npz file
     command: str = ""  # which runs its models, if it has no reader
     # Options that only this kind reads, each with its type and its help.
@@ -89,6 +91,7 @@ KINDS = {
         recognises="pictures.reader:recognises",
         built_in=("mnist",),
         reader="pictures.reader",
+        tables=(".npz", *TABLE_SUFFIXES),
         arrays="pictures.arrays:from_arrays",
         recipe="pictures.recipes:picture_recipe",
         presets=("strokes", "parts", "quick", "cnn", "best", "tiny"),
@@ -107,6 +110,7 @@ KINDS = {
         encoder="numbers.encoder:NumbersEncoder",
         built_in=("xor", "counter", "register"),
         reader="numbers.logic",
+        tables=("*",),
         options={"boxes": (int, "For the counter: 1 to 15 inputs.")},
         recipe="numbers.recipes:numbers_recipe",
         control="form",
@@ -127,6 +131,7 @@ KINDS = {
         suffixes=("*",),
         recognises="tables.reader:recognises",
         reader="tables.reader",
+        tables=("*",),
         arrays="tables.arrays:from_arrays",
         recipe="tables.recipes:table_recipe",
         adapt="tables.recipes:without_detail",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glassnet.data.codecs import Decoder
+from glassnet.data.targets.decoders import Decoder
 from glassnet.export.columns import NEVER
 from glassnet.microbit.kit import Files
 

@@ -7,8 +7,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field, ValidationError
 
-from glassnet.data.codecs import AnyEncoder, Decoder
+from glassnet.data.encoder import StoredEncoder
 from glassnet.data.frozen import Frozen
+from glassnet.data.targets.decoders import Decoder
 from glassnet.errors import GlassnetError
 from glassnet.files import File
 from glassnet.model.history import Epoch, Evaluation
@@ -24,7 +25,7 @@ MAX_FILE_BYTES = 500_000_000
 
 
 class Description(Frozen):
-    encoder: Annotated[AnyEncoder, Field(discriminator="kind")]
+    encoder: StoredEncoder
     layers: tuple[Annotated[AnyLayer, Field(discriminator="kind")], ...]
     decoder: Annotated[Decoder, Field(discriminator="kind")]
     recipe: Recipe

@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cache
-from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from glassnet import engine
-from glassnet.data.codecs import AnyEncoder, Decoder
-from glassnet.data.encoder import unmasked
+from glassnet.data.encoder import Encoder, unmasked
+from glassnet.data.targets.decoders import Decoder
 from glassnet.displayable import Displayable
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, write_whole
@@ -28,7 +27,7 @@ SHIPPED_MODELS = Path(__file__).parents[1] / "models"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model(Displayable):
-    encoder: AnyEncoder
+    encoder: Encoder
     network: Network
     decoder: Decoder
     recipe: Recipe
@@ -86,7 +85,8 @@ class Model(Displayable):
         strings: bool = True,
     ) -> None:
         """Write ONNX, C, JSON or JavaScript, as the file's name shows: .onnx, .h, .json or .js."""
-        formats = import_module("glassnet.export.formats")  # which is built on this module
+        from glassnet.export import formats  # upward: see pyproject.toml
+
         formats.write(self, as_path(path), to, int8=int8, strings=strings)
 
     def to_bytes(self, half_precision: bool = False) -> bytes:

@@ -7,9 +7,8 @@ from numbers import Real
 from typing import Literal, get_args
 
 from glassnet.data.augmentation import Augmentation
-from glassnet.data.codecs import Decoder
 from glassnet.data.pictures.parts import PARTS
-from glassnet.data.targets.decoders import SequenceDecoder
+from glassnet.data.targets.decoders import Decoder, SequenceDecoder
 from glassnet.engine import Engine
 from glassnet.errors import GlassnetError, check_choice, check_count, check_range
 from glassnet.nn import BUILT_IN_LAYERS, Add, AnyLayer, Conv, Dense, Flatten, Network, Shape

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from glassnet.data.codecs import AnyEncoder
 from glassnet.data.dataset import Dataset, Raw, Subset
-from glassnet.data.encoder import unmasked
+from glassnet.data.encoder import Encoder, unmasked
 from glassnet.data.npz import read_npz
 from glassnet.data.targets.answers import Task
 from glassnet.data.targets.arrays import encode_answers
@@ -52,7 +51,7 @@ class _InMemory:
     encoder: Any
     inputs: Any
 
-    def __call__(self, encoder: AnyEncoder) -> Any:
+    def __call__(self, encoder: Encoder) -> Any:
         if encoder == self.encoder:
             return self.inputs
         if not np.array_equal(self.encoder.encode(self.x), self.inputs):

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from glassnet.data.dataset import Dataset
 from glassnet.errors import GlassnetError
 from glassnet.files import File, InMemoryFile
-from glassnet.kinds import KINDS, Kind
+from glassnet.kinds import KINDS, TABLE_SUFFIXES, Kind
 from glassnet.model import Model
 from glassnet.nn import Examples
 from glassnet.tasks.answers import Inputs
@@ -19,19 +19,6 @@ from glassnet.tasks.source import DataSource
 from glassnet.wording import counted, listed
 
 Source = str | PathLike[str] | InMemoryFile
-
-
-class Reader(Protocol):
-    """The module that an entry names as its `reader`."""
-
-    def read_dataset(self, source: DataSource) -> Dataset:
-        """To train on."""
-
-    def read_examples(self, model: Model, source: DataSource) -> tuple[Examples, list[str]]:
-        """To evaluate a model of this kind on, and notes."""
-
-    def read_inputs(self, model: Model, source: DataSource) -> Iterable[Inputs]:
-        """For it to predict from."""
 
 
 def read_data(source: Source, **options: Any) -> Dataset:
@@ -52,7 +39,7 @@ def read_data(source: Source, **options: Any) -> Dataset:
 def kind_of(source: DataSource) -> Kind | None:
     if source.built_in:
         return _built_in()[source.built_in]
-    for kind in KINDS.values():
+    for kind in sorted(KINDS.values(), key=lambda kind: "*" in kind.suffixes):
         is_possible = source.suffix != ".npz" and {source.suffix, "*"} & set(kind.suffixes)
         if is_possible and (not kind.recognises or kind.part("recognises")(source)):
             return kind
@@ -64,7 +51,8 @@ def examples_for(model: Model, source: Source, **options: Any) -> tuple[Examples
     found = _find(source, DataOptions.of(options), model.encoder.expected_names)
     if found.built_in and found.built_in not in model.encoder.entry.built_in:
         raise GlassnetError(f"{found} holds other inputs than those that this model takes.")
-    return _reader_for(model).read_examples(model, found)
+    examples, notes = _reader_for(model, found).read_examples(model, found)
+    return examples, notes
 
 
 def known_examples(
@@ -77,15 +65,18 @@ def known_examples(
 
 def inputs_in(model: Model, file: File, options: DataOptions) -> Iterable[Inputs]:
     source = DataSource(file, options, model.encoder.expected_names)
-    return _reader_for(model).read_inputs(model, source)
+    yield from _reader_for(model, source).read_inputs(model, source)
 
 
-def _reader_for(model: Model) -> Reader:
+def _reader_for(model: Model, source: DataSource) -> Any:
     kind = model.encoder.entry
     if not kind.reader:
         raise GlassnetError(f"This model reads {kind.noun}. Use `glassnet {kind.command}`.")
-    reader: Reader = kind.part("reader")
-    return reader
+    if not source.built_in and {source.suffix, "*"} & set(kind.tables):
+        from glassnet.tasks import tables
+
+        return tables
+    return kind.part("reader")
 
 
 def _built_in() -> dict[str, Kind]:
@@ -106,7 +97,7 @@ def _find(source: Source, options: DataOptions, expected: Sequence[str] = ()) ->
 
 
 def _what_else(source: DataSource) -> str:
-    from glassnet.data.file_types import TABLE_SUFFIXES, other_type
+    from glassnet.data.file_types import other_type
 
     if not source.holds_files:
         return f"is {other_type(source.file)}"

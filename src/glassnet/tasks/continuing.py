@@ -1,5 +1,6 @@
 """Going on from a trained model, on the same data or on new."""
 
+import math
 import re
 from dataclasses import replace
 from functools import cache
@@ -8,25 +9,28 @@ from typing import Any
 
 import numpy as np
 
-from glassnet.data.codecs import AnyEncoder, Decoder
+from glassnet.data.augmentation import Augmentation
 from glassnet.data.dataset import Dataset, Decision, Subset
-from glassnet.data.file_types import TABLE_SUFFIXES
+from glassnet.data.encoder import Encoder
 from glassnet.data.recoding import answers_alike, class_places, inputs_for, targets_for, widened
 from glassnet.data.tables.cells.spelling import name_key
 from glassnet.data.tables.roles.inference import SET_ASIDE
-from glassnet.data.targets.decoders import ClassDecoder, NumberDecoder
+from glassnet.data.targets.decoders import ClassDecoder, Decoder, NumberDecoder
 from glassnet.errors import GlassnetError
+from glassnet.kinds import TABLE_SUFFIXES
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Examples, Network
 from glassnet.nn.examples import wanted_outputs
 from glassnet.notes import Option
+from glassnet.tasks.recipes.choices import Choices
 from glassnet.training.trainer import Trainer
 from glassnet.wording import listed, quoted
 
 _MOST_EXAMPLES, _MOST_FEATURES = 1_000, 2_048  # for the least squares
 _LOG_ODDS = 6  # by which the right class should lead
 _RIDGE = 1.0
+_FEW_PICTURES = 5_000
 _FARTHEST = 4  # spreads. Amounts that reach further than this from the model's need a new scaling
 
 _RETRACED = (
@@ -34,6 +38,56 @@ _RETRACED = (
     " by the model's recipe, and then goes on."
 )
 _MAY_BE_KNOWN = "If the model has already learned some of these examples, the score is too high."
+
+
+def continuing_trainer(
+    model: Model, dataset: Dataset, choices: Choices, base: Recipe | None
+) -> Trainer:
+    if not isinstance(model, Model):
+        raise GlassnetError(Option("start"), " takes a model, such as glassnet.load('digits').")
+    for name in ("preset", "layers", "activation"):
+        if getattr(choices, name) is not None:
+            raise GlassnetError(
+                Option("start"), " keeps the model's layers. Leave out ", Option(name), "."
+            )
+    dataset = encoded_for(model, dataset)
+    if base is None:
+        base = _recipe(model, dataset, dataset.encoder.entry.part("recipe")(dataset, Choices()))
+    elif base.layers == Recipe.layers:  # the recipe names no layers of its own
+        loss = base.loss or _kept_loss(model, dataset)
+        base = replace(base, layers=model.recipe.layers, loss=loss)
+    recipe = choices.apply(base)
+    return Trainer(started_from(model, dataset, recipe), recipe)
+
+
+def _recipe(model: Model, dataset: Dataset, usual: Recipe) -> Recipe:
+    """`usual` is the recipe that this data would get if it were learned from nothing."""
+    is_same_task = answers_alike(dataset.decoder, model.decoder)
+    if is_same_task and model.history and dataset.built_in and dataset.built_in == model.built_in:
+        usual = model.recipe
+    elif dataset.encoder.takes_pixels and len(dataset.train) <= _FEW_PICTURES:
+        usual = _few_pictures(dataset, usual)
+    # The model has come a long way, and steps of the full size would undo that.
+    rate = usual.learning_rate / (1 if usual.tolerance else 3)
+    kept = replace(usual, layers=model.recipe.layers, weight_bits=model.recipe.weight_bits)
+    return replace(kept, loss=_kept_loss(model, dataset), learning_rate=rate, restarts=0)
+
+
+def _kept_loss(model: Model, dataset: Dataset) -> str | None:
+    """The loss decides the last layer's activation, so it stays for as long as that layer does."""
+    return model.recipe.loss if answers_alike(dataset.decoder, model.decoder) else None
+
+
+def _few_pictures(dataset: Dataset, usual: Recipe) -> Recipe:
+    handwriting = Augmentation(shift=1.5, rotation=15, scale=0.15, shear=0.2, elastic=2, stroke=0.5)
+    return Recipe(
+        learning_rate=0.006,
+        schedule="one-cycle",
+        batch_size=16,
+        epochs=min(30, max(5, math.ceil(2_500 / len(dataset.train)))),
+        label_smoothing=0.05,
+        augmentation=handwriting if dataset.encoder.is_drawable else usual.augmentation,
+    )
 
 
 def encoded_for(model: Model, dataset: Dataset) -> Dataset:
@@ -87,7 +141,7 @@ def reading_options(model: Model, source: str, options: dict[str, Any]) -> dict[
     return options | {"target": ",".join(names)}
 
 
-def _as_the_model_uses(column: Decision, encoder: AnyEncoder) -> Decision:
+def _as_the_model_uses(column: Decision, encoder: Encoder) -> Decision:
     taken = {name_key(field.name): field for field in encoder.fields}
     field = taken.get(name_key(column.name))
     if field and (column.role == "target" or column.detail == "as you asked"):

@@ -4,10 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from glassnet.data.codecs import Decoder
 from glassnet.data.dataset import Dataset, Subset
 from glassnet.data.recoding import inputs_for, targets_for
-from glassnet.data.targets.decoders import NumberDecoder
+from glassnet.data.targets.decoders import Decoder, NumberDecoder
 from glassnet.errors import GlassnetError
 from glassnet.model import Model
 from glassnet.model.history import Evaluation, TypicalError

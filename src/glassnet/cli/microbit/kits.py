@@ -18,6 +18,7 @@ from glassnet.cli.console import (
 from glassnet.cli.help import App
 from glassnet.cli.microbit import usb
 from glassnet.cli.microbit.usb import FolderArgument
+from glassnet.cli.options import option
 
 if TYPE_CHECKING:
     from glassnet.microbit.kit import Kit
@@ -38,17 +39,15 @@ def build(
         Literal["neurons", "single"], typer.Option(help="A board for each neuron, or one for all.")
     ] = "neurons",
     learn: Annotated[
-        bool, typer.Option("--learn", help="Start untrained, and let the boards learn XOR.")
+        bool, option("Start untrained, and let the boards learn XOR.", "--learn")
     ] = False,
     teams: Annotated[
-        int | None, typer.Option(metavar="N", help="Give each team a channel, folder and sheet.")
+        int | None, option("Give each team a channel, folder and sheet.", metavar="N")
     ] = None,
     main: Annotated[
-        Path | None, typer.Option(metavar="FILE.py", help="Your own program for the single board.")
+        Path | None, option("Your own program for the single board.", metavar="FILE.py")
     ] = None,
-    seed: Annotated[
-        int | None, typer.Option(min=0, help="The same seed gives the same files.")
-    ] = None,
+    seed: Annotated[int | None, option("The same seed gives the same files.", min=0)] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Write a .hex file and its source for each board, and a sheet to print."""
@@ -82,12 +81,10 @@ def simulate(
     folder: FolderArgument,
     loss: Annotated[float, typer.Option(help="The share of packets lost, from 0 to 1.")] = 0,
     changes: Annotated[
-        int | None,
-        typer.Option(min=0, max=100_000, help="Change the input this often, at random."),
+        int | None, option("Change the input this often, at random.", min=0, max=100_000)
     ] = None,
     data: Annotated[
-        Path | None,
-        typer.Option("--data", help="Recordings to play into a board that watches for gestures."),
+        Path | None, option("Recordings to play into a board that watches for gestures.", "--data")
     ] = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same run.")] = 0,
     as_json: JsonOption = False,

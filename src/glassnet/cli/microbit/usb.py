@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from glassnet.cli.console import JsonOption, note, progress_bar, show, show_json
+from glassnet.cli.options import option
 from glassnet.errors import GlassnetError
 from glassnet.wording import counted
 
@@ -30,10 +31,10 @@ _PortOption = Annotated[
 def flash(
     folder: FolderArgument,
     path: Annotated[
-        Path | None, typer.Option("--drive", help="The MICROBIT drive, if it is not found.")
+        Path | None, option("The MICROBIT drive, if it is not found.", "--drive")
     ] = None,
     first: Annotated[
-        str | None, typer.Option("--from", metavar="BOARD", help="Start here, such as output-0.")
+        str | None, option("Start here, such as output-0.", "--from", metavar="BOARD")
     ] = None,
 ) -> None:
     """Copy each board's file to the MICROBIT drive, one board after another."""
@@ -91,11 +92,10 @@ def send(
 
 def log(
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE.csv", help="New rows go at its end.")
+        Path, option("New rows go at its end.", "--output", "-o", metavar="FILE.csv")
     ],
     labels: Annotated[
-        list[str] | None,
-        typer.Option("--label", help="Record this now. Without it, you are asked."),
+        list[str] | None, option("Record this now. Without it, you are asked.", "--label")
     ] = None,
     rows: Annotated[
         int, typer.Option(min=1, max=100_000, help="For each label, at about 20 a second.")
@@ -120,17 +120,14 @@ def log(
 
 def record(
     output: Annotated[
-        Path,
-        typer.Option("--output", "-o", metavar="FILE.json", help="Recordings are added to it."),
+        Path, option("Recordings are added to it.", "--output", "-o", metavar="FILE.json")
     ],
     labels: Annotated[
-        list[str] | None,
-        typer.Option("--label", help="Record this gesture now. Without it, you are asked."),
+        list[str] | None, option("Record this gesture now. Without it, you are asked.", "--label")
     ] = None,
     count: Annotated[int, typer.Option(min=1, max=100, help="Recordings of each gesture.")] = 5,
     seconds: Annotated[
-        float | None,
-        typer.Option(min=0.5, max=2, help="Of each. Without it, as the file's others, or 1."),
+        float | None, option("Of each. Without it, as the file's others, or 1.", min=0.5, max=2)
     ] = None,
     port_name: _PortOption = None,
 ) -> None:

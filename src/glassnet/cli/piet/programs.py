@@ -9,9 +9,10 @@ import typer
 
 from glassnet.cli.console import note
 from glassnet.cli.help import App
+from glassnet.cli.options import option
 from glassnet.cli.piet import training, translate
 from glassnet.errors import GlassnetError
-from glassnet.files import check_not_an_input, check_writable
+from glassnet.files import check_writable
 
 if TYPE_CHECKING:
     from glassnet.data.codels import Codels
@@ -27,17 +28,15 @@ def run(
     ],
     codel_size: translate.CodelSizeOption = None,
     max_steps: Annotated[
-        int | None, typer.Option(min=0, help="Stop after this many steps, with exit status 3.")
+        int | None, option("Stop after this many steps, with exit status 3.", min=0)
     ] = None,
-    trace: Annotated[
-        Path | None, typer.Option(metavar="OUT.png", help="Draw the path taken.")
-    ] = None,
+    trace: Annotated[Path | None, option("Draw the path taken.", metavar="OUT.png")] = None,
     eof: Annotated[
         Literal["0", "255", "-1", "unchanged"],
         typer.Option(help="For Brainfuck: the cell's value once the input has ended."),
     ] = "0",
     unicode: Annotated[
-        bool, typer.Option("--unicode", help="For Piet: characters are code points, not bytes.")
+        bool, option("For Piet: characters are code points, not bytes.", "--unicode")
     ] = False,
 ) -> None:
     """Run a Piet picture or a Brainfuck program, on standard input and output."""
@@ -77,10 +76,10 @@ def run(
 def compile_program(
     file: Annotated[Path, typer.Argument(metavar="FILE.bf", help="A Brainfuck program.")],
     output: Annotated[
-        Path | None, typer.Option("-o", "--output", help="The picture: PNG, GIF, PPM or BMP.")
+        Path | None, option("The picture: PNG, GIF, PPM or BMP.", "-o", "--output")
     ] = None,
     marked: Annotated[
-        bool, typer.Option("--marked", help="Paint a white line above each command's start.")
+        bool, option("Paint a white line above each command's start.", "--marked")
     ] = False,
     codel_size: Annotated[int, typer.Option(min=1, help="Pixels to the side of a codel.")] = 1,
 ) -> None:
@@ -148,5 +147,4 @@ def _check_picture_output(output: Path, source: Path) -> None:
             f"Cannot write {output}: end its name with one of {', '.join(PICTURE_SUFFIXES)}, "
             "the formats that keep colours exact."
         )
-    check_not_an_input(output, source)
-    check_writable(output)
+    check_writable(output, source)

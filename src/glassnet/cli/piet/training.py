@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from glassnet.cli.console import JsonOption, note, progress_bar, show
+from glassnet.cli.options import option
 from glassnet.errors import GlassnetError
 from glassnet.files import check_writable, unused_path
 
@@ -14,12 +15,10 @@ SeedOption = Annotated[int, typer.Option(min=0, help="The same seed gives the sa
 
 
 def dataset(
-    output: Annotated[Path, typer.Option("-o", "--output", help="A new or empty folder.")],
+    output: Annotated[Path, option("A new or empty folder.", "-o", "--output")],
     count: Annotated[int, typer.Option(help="Programs in all, a third in each tier.")] = 3000,
     seed: SeedOption = 0,
-    pad: Annotated[
-        bool, typer.Option("--pad", help="Pad with black to the largest size in the set.")
-    ] = False,
+    pad: Annotated[bool, option("Pad with black to the largest size in the set.", "--pad")] = False,
     min_length: Annotated[int, typer.Option(help="The fewest commands in a program.")] = 4,
     max_length: Annotated[int, typer.Option(help="The most commands in a program.")] = 24,
     codel_size: Annotated[int, typer.Option(min=1, help="Pixels to the side of a codel.")] = 1,
@@ -43,15 +42,12 @@ def train(
         list[Path],
         typer.Argument(metavar="DIR...", help="Folder trees of NAME.png with NAME.bf beside it."),
     ],
-    output: Annotated[
-        Path | None, typer.Option("-o", "--output", help="The model file to write.")
-    ] = None,
+    output: Annotated[Path | None, option("The model file to write.", "-o", "--output")] = None,
     test: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Pairs to score on, besides any under a folder `test`."),
+        Path | None, option("Pairs to score on, besides any under a folder `test`.", metavar="DIR")
     ] = None,
     epochs: Annotated[
-        int | None, typer.Option(min=1, help="Passes over the pictures. By default, enough.")
+        int | None, option("Passes over the pictures. By default, enough.", min=1)
     ] = None,
     seed: SeedOption = 0,
     learning_rate: Annotated[float, typer.Option("--lr", help="The size of the steps.")] = 0.01,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from glassnet.cli.console import JsonOption, note, show, show_json
+from glassnet.cli.options import option
 from glassnet.errors import GlassnetError
 
 if TYPE_CHECKING:
@@ -22,18 +23,16 @@ Method = Literal["neural", "exact"]
 def translate(
     pictures: Annotated[list[Path], typer.Argument(metavar="PICTURE...", help="Piet programs.")],
     method: Annotated[
-        Method | None, typer.Option(help="The network, or rules. By default, the best answer.")
+        Method | None, option("The network, or rules. By default, the best answer.")
     ] = None,
     model: Annotated[
-        Path | None, typer.Option(help="A network from `piet train`, not the shipped one.")
+        Path | None, option("A network from `piet train`, not the shipped one.")
     ] = None,
     bits: Annotated[
-        int | None,
-        typer.Option(help="Bits in a compiled translation's integers: 32 unless given."),
+        int | None, option("Bits in a compiled translation's integers: 32 unless given.")
     ] = None,
     no_recover: Annotated[
-        bool,
-        typer.Option("--no-recover", help="Compile the picture even if its source can be found."),
+        bool, option("Compile the picture even if its source can be found.", "--no-recover")
     ] = False,
     codel_size: CodelSizeOption = None,
     as_json: JsonOption = False,

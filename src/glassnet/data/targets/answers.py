@@ -1,16 +1,22 @@
 """The right answers of a user's examples: classes, amounts or bits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from glassnet.data.codecs import AnyEncoder
 from glassnet.data.curves import limits
 from glassnet.data.dataset import Dataset, Subset
+from glassnet.data.encoder import Encoder
 from glassnet.data.tables.values import centre_and_scale
-from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, ClassName, NumberDecoder
+from glassnet.data.targets.decoders import (
+    BitsDecoder,
+    ClassDecoder,
+    ClassName,
+    NumberDecoder,
+    NumbersDecoder,
+)
 from glassnet.errors import GlassnetError
 from glassnet.files import File
 from glassnet.nn import Array
@@ -44,7 +50,7 @@ class Targets:
 
     def dataset(
         self,
-        encoder: AnyEncoder,
+        encoder: Encoder,
         inputs: Callable[[Array], Array],
         train: Array,
         test: Array | None,
@@ -87,6 +93,21 @@ class Targets:
         rare = [f"{name} ({n})" for name, n in zip(self.classes, counts, strict=True) if n < _RARE]
         note = f"These classes have too few examples to be learned well: {listed(rare)}."
         return [note] if rare else []
+
+
+@dataclass(frozen=True, eq=False)
+class Amounts(Targets):
+    """Several for each example. Each is scaled as it would be if it were the only one."""
+
+    parts: tuple[Targets, ...] = ()
+
+    @classmethod
+    def of(cls, parts: Sequence[Targets]) -> "Amounts":
+        values = np.column_stack([part.values for part in parts])
+        return cls(values, name=", ".join(part.name for part in parts), parts=tuple(parts))
+
+    def fit(self, rows: Array) -> Any:
+        return NumbersDecoder.model_validate({"parts": [part.fit(rows) for part in self.parts]})
 
 
 def looks_like_classes(numbers: Array, is_named_so: bool = False) -> bool:

@@ -5,10 +5,9 @@ from typing import Any, get_args
 
 import numpy as np
 
-from glassnet.data.codecs import Decoder
 from glassnet.data.encoder import finite_numbers, unmasked
-from glassnet.data.targets.amounts import Amounts
-from glassnet.data.targets.answers import Targets, Task, looks_like_classes
+from glassnet.data.targets.answers import Amounts, Targets, Task, looks_like_classes
+from glassnet.data.targets.decoders import Decoder
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.nn import Array
 from glassnet.wording import quoted

@@ -287,3 +287,6 @@ class SequenceDecoder(_Decoder):
     def score(self, outputs: Ragged, targets: Ragged) -> float:
         pairs = zip(outputs, targets, strict=True)
         return float(np.mean([np.array_equal(spell(a), labels) for a, labels in pairs]))
+
+
+Decoder = ClassDecoder | BitsDecoder | NumberDecoder | NumbersDecoder | SequenceDecoder

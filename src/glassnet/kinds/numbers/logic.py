@@ -13,7 +13,6 @@ from glassnet.errors import GlassnetError, check_choice
 from glassnet.kinds.numbers.encoder import NumbersEncoder
 from glassnet.model import Model
 from glassnet.nn import Array, Examples
-from glassnet.tasks.answers import Inputs
 from glassnet.tasks.source import DataSource
 
 MAX_BOXES = 15
@@ -62,17 +61,8 @@ def read_dataset(source: DataSource) -> Dataset:
     return replace(_table(name, source.options.own.get("boxes", 9)), name=name)
 
 
-def read_inputs(model: Model, source: DataSource) -> Iterator[Inputs]:
-    from glassnet.tasks import tables
-
-    return tables.read_inputs(model, source)
-
-
 def read_examples(model: Model, source: DataSource) -> tuple[Examples, list[str]]:
-    if not (name := source.built_in):
-        from glassnet.tasks import tables
-
-        return tables.read_examples(model, source)
+    name = source.built_in
     dataset = _table(name, min(model.encoder.shape[0], MAX_BOXES))
     if (dataset.encoder, dataset.decoder) != (model.encoder, model.decoder):
         raise GlassnetError(f"This model does not have the inputs and outputs of {name}.")

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from glassnet.data.codecs import AnyEncoder
 from glassnet.data.dataset import Dataset, SplitKind
-from glassnet.data.file_types import TABLE_SUFFIXES
+from glassnet.data.encoder import Encoder
 from glassnet.data.pictures import idx
 from glassnet.data.pictures.files import open_picture
 from glassnet.data.pictures.folders import ENOUGH_PIXELS, PictureFolder, find_pictures, is_picture
@@ -52,13 +51,13 @@ def read_dataset(source: DataSource) -> Dataset:
     return dataset.with_raw(partial(_encode_all, found))
 
 
-def _encode_all(found: PictureFolder, encoder: AnyEncoder) -> Array:
+def _encode_all(found: PictureFolder, encoder: Encoder) -> Array:
     if not encoder.takes_pixels:
         raise GlassnetError(f"{found.name} holds pictures, which this model does not take.")
     return np.stack([_pixels(encoder, picture) for _, picture in found.opened([])])
 
 
-def _pixels(encoder: AnyEncoder, picture: Any) -> Array:
+def _pixels(encoder: Encoder, picture: Any) -> Array:
     try:
         return encoder.from_picture(picture)
     except GlassnetError:  # a blank picture is still an example
@@ -100,7 +99,7 @@ def read_examples(model: Model, source: DataSource) -> tuple[Examples, list[str]
     if folder := _idx_folder(source):
         return idx_examples(model, folder), []
     if not source.holds_files:
-        from glassnet.tasks import tables
+        from glassnet.tasks import tables  # which says what the file is, if it is no table
 
         return tables.read_examples(model, source)
     source.allow_only("pictures in folders")
@@ -115,11 +114,6 @@ def read_examples(model: Model, source: DataSource) -> tuple[Examples, list[str]
 
 
 def read_inputs(model: Model, source: DataSource) -> Iterator[Inputs]:
-    if source.suffix in (".npz", *TABLE_SUFFIXES):
-        from glassnet.tasks import tables
-
-        yield from tables.read_inputs(model, source)
-        return
     inside = (give() for p, give in source.listing.items() if give and is_picture(Path(p[-1])))
     file = None
     for file in inside if source.holds_files else [source.file]:

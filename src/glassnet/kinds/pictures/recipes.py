@@ -8,7 +8,8 @@ import numpy as np
 from glassnet.data.augmentation import Augmentation
 from glassnet.data.dataset import Dataset
 from glassnet.errors import GlassnetError
-from glassnet.kinds.pictures.presets import PRESETS, dense_recipe
+from glassnet.kinds.pictures import presets
+from glassnet.kinds.pictures.presets import dense_recipe
 from glassnet.model.recipe import Recipe
 from glassnet.nn import AnyLayer, Conv, Dense, Dropout, MaxPool
 from glassnet.nn.arrays import as_floats
@@ -28,7 +29,7 @@ def picture_recipe(dataset: Dataset, choices: Choices) -> Recipe:
         raise GlassnetError(
             Option("preset"), f" is for mnist and other IDX pictures, not for {data}."
         )
-    recipe = PRESETS[choices.preset]()
+    recipe: Recipe = getattr(presets, choices.preset.upper())
     if recipe.augmentation and not dataset.built_in:  # the made-up handwriting is of digits
         plain = recipe.augmentation.model_copy(update={"world_styles": 0.0, "non_digits": 0.0})
         return replace(recipe, augmentation=plain)

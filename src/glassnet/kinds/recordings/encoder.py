@@ -83,6 +83,11 @@ class RecordingEncoder(Encoder):
             recordings = list(map(units.in_g, recordings, units.units_of(recordings)))
         return self.scaled(self.features(recordings))
 
+    def from_sensor(self, readings: Array) -> Array:
+        self.check(readings, "That recording")
+        inputs: Array = self.scaled(self.features([readings]))[0]
+        return inputs
+
     def check(self, readings: Array, place: str) -> None:
         if readings.shape[1] != len(self.channels):
             raise GlassnetError(

@@ -27,8 +27,6 @@ from glassnet.notes import Note, Option
 from glassnet.tasks.options import FILE_OPTIONS, DataOptions
 from glassnet.tasks.source import DataSource
 from glassnet.tasks.tables import inputs_beside, names_in, target_positions
-from glassnet.tasks.tables import read_examples as read_examples
-from glassnet.tasks.tables import read_inputs as read_inputs
 from glassnet.training.splits import hold_out
 from glassnet.wording import listed, quoted
 

@@ -9,7 +9,6 @@ from glassnet.data.columns import Column
 from glassnet.data.encoder import Encoded, Encoder
 from glassnet.errors import GlassnetError
 from glassnet.ink.drawing import prepare_drawing
-from glassnet.kinds.recordings.encoder import RecordingEncoder
 from glassnet.lab.messages import Json
 from glassnet.nn import Array
 
@@ -31,11 +30,7 @@ Readings = Annotated[list[tuple[_Pull, _Pull, _Pull]], Field(max_length=500)]  #
 
 
 def from_readings(encoder: Encoder, readings: Readings) -> Array:
-    if not isinstance(encoder, RecordingEncoder):
-        raise GlassnetError("This model does not take recordings.")
-    encoder.check(x := np.array(readings).reshape(-1, 3), "That recording")
-    inputs: Array = encoder.scaled(encoder.features([x]))[0]
-    return inputs
+    return encoder.from_sensor(np.array(readings).reshape(-1, 3))
 
 
 def from_drawing(encoder: Encoder, drawing: Drawing) -> Array:

@@ -1,6 +1,6 @@
 """The recipe that suits a dataset. Python, the command line and the lab all ask here."""
 
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any
 
 from glassnet.data.dataset import Dataset
@@ -11,7 +11,6 @@ from glassnet.model.recipe import Recipe
 from glassnet.notebook.progress import finish_in_view
 from glassnet.notes import Option, warn
 from glassnet.tasks.recipes.choices import Choices
-from glassnet.tasks.recipes.continuing import continuing_recipe, kept_loss
 from glassnet.training.trainer import Trainer
 
 _NO_CHOICES = Choices()
@@ -53,24 +52,9 @@ def trainer_for(
             suited_to(recipe, dataset) if choices.layers is not None or choices.preset else dataset,
             recipe,
         )
-    if not isinstance(start, Model):
-        raise GlassnetError(Option("start"), " takes a model, such as glassnet.load('digits').")
-    for name in ("preset", "layers", "activation"):
-        if getattr(choices, name) is not None:
-            raise GlassnetError(
-                Option("start"), " keeps the model's layers. Leave out ", Option(name), "."
-            )
-    from glassnet.tasks.continuing import encoded_for, started_from
+    from glassnet.tasks.continuing import continuing_trainer
 
-    dataset = encoded_for(start, dataset)
-    if base is None:
-        base = continuing_recipe(start, dataset, recipe_for(dataset))
-    elif base.layers == Recipe.layers:  # the recipe names no layers of its own
-        base = replace(
-            base, layers=start.recipe.layers, loss=base.loss or kept_loss(start, dataset)
-        )
-    recipe = choices.apply(base)
-    return Trainer(started_from(start, dataset, recipe), recipe)
+    return continuing_trainer(start, dataset, choices, base)
 
 
 def recipe_for(

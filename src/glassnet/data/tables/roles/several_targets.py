@@ -10,8 +10,7 @@ from glassnet.data.dataset import Decision
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.roles.target import Target, read_known_target, read_target
 from glassnet.data.tables.table import Table
-from glassnet.data.targets.amounts import Amounts
-from glassnet.data.targets.answers import FEWEST, Task
+from glassnet.data.targets.answers import FEWEST, Amounts, Task
 from glassnet.data.targets.decoders import NumbersDecoder
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
