@@ -4,6 +4,8 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable
+from pathlib import Path
+from string import Template
 
 from glassnet.nn import Array
 
@@ -71,6 +73,12 @@ def function(about: str, signature: str, lines: Iterable[str]) -> str:
     if len(opening) > _LONGEST_LINE:
         opening = opening.replace("(", f"(\n{INDENT}").replace(", ", f",\n{INDENT}")[:-1] + "\n)"
     return comment(about) + "\n" + block(opening, lines)
+
+
+def template(beside: str, file: str, **words: object) -> str:
+    """The C in a file beside a module, with its ${words} filled in. NAME is `name` in capitals."""
+    text = Path(beside).with_name(file).read_text("utf-8").rstrip()
+    return Template(text).substitute(words, NAME=str(words["name"]).upper())
 
 
 def comment(text: str) -> str:
