@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from glassnet.data.columns import CategoryColumn, NumberColumn
+from glassnet.data.hashing import Hashing
 from glassnet.data.tables.cells.gaps import without
 from glassnet.data.tables.values import Labels, Numbers
 from glassnet.data.targets.answers import Targets
@@ -116,6 +117,23 @@ def learned_case():
     return model_of(
         TableEncoder(columns=columns), [Dense(6), Dense(1, "linear")], decoder, raw
     ), raw
+
+
+PEOPLE = ("Ngozi Okafor", "Seán O'Neil-Groß", "Li", "王伟", "Ольга", "a.b+c@x.org")
+
+
+def hashed_column(name="who", texts=PEOPLE):
+    hashing = Hashing.for_texts(texts)
+    return CategoryColumn(name=name, categories=[*map(hashing.pseudonym, texts)], hashing=hashing)
+
+
+def hashed_case():
+    columns = (hashed_column(), CategoryColumn(name="town", categories=("Oslo", "Bern")))
+    model, raw = table_case(columns, [Dense(6), Dense(3, "softmax")], THREE_CLASSES)
+    others = [" NGOZI  okafor.", "Sea\u0301n O\u2019Neil\u2013Groß", "ОЛЬГА", "王", "Lil", "é" * 70]
+    raw["who"][-12:] = [*PEOPLE, *others]
+    assert model.encoder.encode(raw)[-12:, :6].sum(axis=1).tolist() == [1] * 9 + [0] * 3
+    return model, raw
 
 
 def four_bits_case():
@@ -239,6 +257,7 @@ CASES = {
     ),
     "outliers": outliers_case,
     "learned curves": learned_case,
+    "hashed names": hashed_case,
     "categories alone": lambda: table_case(
         (CategoryColumn(name="probabilities", categories=("New York", "York")),),
         [Dense(2, "softmax")],

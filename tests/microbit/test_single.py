@@ -12,7 +12,7 @@ from glassnet.kinds.tables.encoder import TableEncoder
 from glassnet.microbit.building import build_kits
 from glassnet.microbit.simulator.room import Room
 from glassnet.microbit.simulator.trial import run_trials
-from tests.export.models import learned_case
+from tests.export.models import hashed_column, learned_case
 from tests.microbit import models
 
 
@@ -93,6 +93,14 @@ def test_curves_and_letter_case_are_as_on_the_computer(room):
         np.testing.assert_allclose(
             board.modules["model"].encode(row), encoder.encode(row)[0], atol=2e-3
         )
+
+
+def test_names_are_hashed_as_on_the_computer(room):
+    encoder = TableEncoder(columns=[hashed_column(texts=("Ngozi Okafor", "Seán O'Neil", "Li"))])
+    model = models.random_model(encoder, (), ClassDecoder(names=("a", "b")))
+    encode = started(room, model).modules["model"].encode
+    rows = [[" NGOZI okafor."], ["SEÁN O\u2019NEIL"], ["Sean ONeil"], ["li"], ["Lil"], [None]]
+    assert [encode(row) for row in rows] == model.encoder.encode(rows).tolist()
 
 
 def test_rows_as_people_type_them(room):

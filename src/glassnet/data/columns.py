@@ -9,6 +9,7 @@ from pydantic import Field, PositiveFloat, model_validator
 
 from glassnet.data.curves import Curve
 from glassnet.data.frozen import Frozen
+from glassnet.data.hashing import Hashing
 from glassnet.nn import Array
 
 LARGEST = 1e30  # leaves a network room for its sums in float32
@@ -93,12 +94,18 @@ class NumberColumn(Frozen):
 class CategoryColumn(Frozen):
     """One input for each category: 1 for the cell's own, and 0 for the others.
 
-    Cells match by `spelling.key_among`. An empty or unknown cell gives 0 for all.
+    Cells match by `spelling.key_among`, or by their hash, in which case the categories are
+    pseudonyms. An empty or unknown cell gives 0 for all.
     """
 
     kind: Literal["category"] = "category"
     name: str
     categories: tuple[str, ...] = Field(min_length=1)
+    hashing: Hashing | None = None
+
+    @property
+    def hashes(self) -> list[int]:
+        return [*map(self.hashing.of, self.categories)] if self.hashing else []
 
     @property
     def width(self) -> int:

@@ -45,24 +45,13 @@ def decided(result):
         ("PassengerId", RNG.permutation(N) * 7, "set aside", "identifier"),
         ("customer_id", cycle(*range(500, 560)), "set aside", "identifier"),
         ("a", [f"AB-{i}" for i in range(N)], "set aside", "identifiers"),
-        ("name", cycle(*(f"Person {c}" for c in range(30))), "set aside", "names"),
         ("a", [f"it came on day {i} in a wet box" for i in range(N)], "set aside", "free text"),
-        ("Patient name", cycle("Ann Lee", "Bo Chen"), "set aside", "names"),
-        ("Pupil", cycle("Ann Lee", "Bo Chen"), "set aside", "names"),
-        ("Teacher", cycle("Okafor", "Hartley", "Ruiz", "Wei", "Ng"), "set aside", "names"),
-        ("What is your name?", cycle("Xiu", "Tariq"), "set aside", "names"),
-        ("Apellido", cycle("Ruiz", "Vega"), "set aside", "names"),
-        ("a", cycle("Mr Okafor", "Dr Ruiz"), "set aside", "names"),
-        ("a", cycle("Alice Hartley", "Bob Okafor", "Xiu Ng"), "set aside", "names"),
-        ("a", cycle("3 Elm Road", "14 High St"), "set aside", "names"),
-        ("Product name", cycle("Green Tea", "Cola"), "category", "Cola, Green Tea"),
-        ("Subject", cycle("Maths", "Art", "PE", "Music", "Drama"), "category", "Maths"),
         ("child", cycle(0, 1, 2, 3, 4, 5), "number", "0 to 5"),
-        ("customer", cycle(*"abcdefgh"), "set aside", "names"),
-        ("customer", cycle("new", "returning"), "category", "new, returning"),
-        ("phone", cycle("Yes", "No"), "category", "No, Yes"),
+        ("Age mother", cycle(*range(20, 45)), "number", "20 to 44"),
+        ("seed_rank", RNG.permutation(N) + 1, "number", "1 to 120"),
+        ("reading", cycle("0457", "0900", "1023"), "number", "457 to 1023"),
+        ("part code", cycle("0457", "0900", "1023"), "category", "0457"),
         ("phone", cycle(5550100123, 5550100456), "set aside", "identifier"),
-        ("a", cycle("ann@example.org", "bo@example.org"), "set aside", "identifiers"),
         ("Notes", cycle("", "", "rang about her debt"), "set aside", "free text"),
         ("a", cycle("I do not agree with it", "I agree with all of it"), "category", "agree"),
         ("a", cycle(*(f"c{i}" for i in range(40))), "category", "and 35 more"),
@@ -75,6 +64,47 @@ def decided(result):
 def test_each_column_gets_a_role_and_a_reason(name, cells, role, detail):
     decision = dataset_of({name: cells, "x": X, "y": Y}).columns[0]
     assert decision.role == role and detail in decision.detail
+
+
+@pytest.mark.parametrize("heading", ["Assigned to", "Team", "q3", "Pupil"])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Ngozi Okafor", "Bartek Wójcik", "Hana Novak"),
+        ("Okafor", "Hartley", "Ruiz"),
+        ("ngozi okafor", "hana novak"),
+        ("OKAFOR, N.", "NOVAK, H."),
+        ("王伟", "李娜", "张敏"),
+        ("ann@example.org", "bo@example.org"),
+        ("3 Elm Road", "14 High St"),
+    ],
+)
+def test_people_are_used_through_a_hash(heading, names):
+    columns = {heading: cycle(*names), "x": X, "y": Y}
+    hashed, kept = dataset_of(columns), dataset_of(columns, keep=[heading])
+    described = hashed.encoder.model_dump_json().casefold()
+    assert not any(name.casefold() in described for name in names)
+    assert set(kept.encoder.columns[0].categories) == set(names)
+    assert sorted(hashed.train.inputs.T.tolist()) == sorted(kept.train.inputs.T.tolist())
+    inputs = hashed.train.inputs[0]
+    assert (hashed.encoder.encode([f" {names[0].upper()}", X[0]]) == inputs).all()
+    assert hashed.encoder.encode(hashed.encoder.show(inputs))[0, :-1].tolist() == [*inputs[:-1]]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("Island", ("Biscoe", "Dream")),
+        ("a", ("red", "blue")),
+        ("a", ("S", "C", "Q")),
+        ("a", ("Never", "Sometimes", "Always")),
+        ("a", ("By bus", "On foot")),
+        ("Pupil", ("Yes", "No")),
+    ],
+)
+def test_what_is_plainly_no_person_stays_readable(heading, cells):
+    column = dataset_of({heading: cycle(*cells), "y": Y}).encoder.columns[0]
+    assert set(column.categories) == set(cells)
 
 
 def test_ignore_and_keep_overrule_the_defaults():
@@ -96,7 +126,7 @@ def test_the_only_input_is_not_taken_for_a_row_number():
         (cycle("none", "mild"), None, ("mild", "none")),
         (cycle(0, 1, 2, "3+"), None, ("0", "1", "2", "3+")),
         (cycle(0.5, 1.5, 2.5), "classification", (0.5, 1.5, 2.5)),
-        (cycle("3.1", "3.10", "3.9"), None, ("3.1", "3.10", "3.9")),
+        (cycle("3.1", "3.10", "3.9"), "classification", ("3.1", "3.10", "3.9")),
         (X, None, None),
         (RNG.integers(100, 900, N), None, None),
         ([f"${1000 + 37 * i:,}" for i in range(N)], None, None),

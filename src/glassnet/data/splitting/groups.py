@@ -67,6 +67,7 @@ def find_identifier(
                 or (count >= _MANY_GROUPS and _are_codes(labels))
                 or (count >= _MANY_GROUPS and _are_alike(groups, numbers, rows))
             )
+            is_identifier |= count >= _MANY_GROUPS and names_a_person(name)
         if is_identifier:
             found.append(Identifier(name, groups, told))
     return max(found, key=lambda identifier: identifier.agreement, default=None)

@@ -8,6 +8,7 @@ import numpy as np
 
 from glassnet.data.columns import LARGEST, CategoryColumn, Column, NumberColumn
 from glassnet.data.curves import rounded
+from glassnet.data.hashing import Hashing
 from glassnet.data.tables.cells.spelling import key_among
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
@@ -41,6 +42,7 @@ class Labels:
     codes: Array  # for each cell, a position in `names`, or EMPTY
     names: tuple[str, ...]
     respelled: tuple[tuple[str, str], ...] = ()  # other spellings, with the name that each joined
+    hashing: Hashing | None = None  # set if they could be people
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -61,10 +63,10 @@ class Labels:
         commonest = np.argsort(-counts, kind="stable")[:most]
         return np.sort(commonest[counts[commonest] >= least])
 
-    def positions_in(self, names: Iterable[object]) -> Array:
+    def positions_in(self, names: Iterable[object], hashing: Hashing | None = None) -> Array:
         """For each cell, which of `names` it is, or EMPTY if none."""
         texts = [str(name) for name in names]
-        key = key_among(texts)
+        key = hashing.of if hashing else key_among(texts)
         places = {key(text): place for place, text in enumerate(texts)}
         found = [places.get(key(name), EMPTY) for name in self.names]
         positions: Array = np.array([*found, EMPTY], np.int32)[self.codes]
@@ -107,7 +109,8 @@ def encode_columns(
             block = column.encode(values.values[rows])
         else:
             assert isinstance(column, CategoryColumn) and isinstance(values, Labels)
-            block = values.positions_in(column.categories)[rows, None] == np.arange(column.width)
+            positions = values.positions_in(column.categories, column.hashing)
+            block = positions[rows, None] == np.arange(column.width)
         if not start:
             inputs = np.empty((len(block), sum(c.width for c in columns)), np.float32)
         inputs[:, start : start + column.width] = block

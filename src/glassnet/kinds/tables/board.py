@@ -1,5 +1,6 @@
 """A model of rows on one board. The rows are typed over USB, or are its switches."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,7 +14,7 @@ from glassnet.microbit.kit import Kit
 from glassnet.microbit.layers import switches
 from glassnet.microbit.simulator.player import PATIENCE, Player
 from glassnet.microbit.simulator.samples import Row, as_typed, random_row
-from glassnet.microbit.sources import Setting, answer_settings, program_files
+from glassnet.microbit.sources import Setting, answer_settings, program_files, source
 from glassnet.model import Model
 
 _FLOAT_STEP = 2**-21  # the relative gap between neighbouring floats on a V1
@@ -36,6 +37,8 @@ def build(model: Model, own_main: bytes | None) -> Kit:
         )
         files = program_files("single/rows", "single/model", "single/lines")
         settings += [Setting("INPUTS", encoder.shape[0]), Setting("USES_ACCELEROMETER", senses)]
+    if any(column.kind == "category" and column.hashing for column in encoder.fields):
+        files["hashing.py"] = source("single/hashing")
     files["columns.txt"] = "".join(map(_column_lines, encoder.fields)).encode()
     row = (48 if name == "rows" and own_main is None else 8) * len(names)  # typed, it is text too
     heap = 8 * encoder.shape[0], row + 5 * max(map(len, files["columns.txt"].splitlines()))
@@ -44,6 +47,10 @@ def build(model: Model, own_main: bytes | None) -> Kit:
 
 def _column_lines(column: Column) -> str:
     name = " ".join(column.name.split())
+    if column.kind == "category" and column.hashing:
+        letters = re.sub("[A-Z]", "", " ".join(column.hashing.letters))  # a board lowers those
+        code = f"h{column.hashing.salt:06} {letters}"
+        return f"{name}\t{column.width}\t{code}\n" + "".join(f"\t{h}\t\n" for h in column.hashes)
     if column.kind == "category":
         is_cased = differ_by_case(column.categories)
         lines = [_spellings(" ".join(text.split()), is_cased) for text in column.categories]

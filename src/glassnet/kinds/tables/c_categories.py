@@ -3,7 +3,10 @@
 import unicodedata
 from collections.abc import Sequence
 
+import numpy as np
+
 from glassnet.data.columns import CategoryColumn
+from glassnet.data.hashing import BASE, PRIME
 from glassnet.data.tables.cells.spelling import cased_key
 from glassnet.export import c_text as c
 
@@ -59,11 +62,40 @@ static inline int {name}_matches(const char *cell, const char *category, int is_
     return *{name}_after_spaces(cell) == '\\0';
 }}"""
 
+_HASH = """\
+// A category that could be a person is known only by this. In `letters`, a space comes before the
+// forms of each letter.
+static inline float {name}_hash(const char *cell, const char *letters, uint32_t hash) {{
+    for (; cell != NULL && *cell != '\\0'; cell++) {{
+        if (*cell == ' ' || (*cell & 0xC0) == 0x80) continue;  // within a character of UTF-8
+        uint32_t number = 0;
+        size_t size = 1;
+        while ((cell[size] & 0xC0) == 0x80) size++;
+        for (const char *form = letters; {NAME}_INT8(*form); form++) {{
+            size_t same = 0;
+            number += {NAME}_INT8(*form) == ' ';
+            while (same < size && cell[same] == (char){NAME}_INT8(form[same])) same++;
+            if (same < size) continue;
+            hash = (hash * {base} + number) % {prime};
+            break;
+        }}
+    }}
+    return (float)hash;
+}}"""
+
 
 def category_definitions(name: str, columns: Sequence[CategoryColumn]) -> tuple[list[str], int]:
     """The tables and the matching function, and the bytes of flash that the tables take."""
     flash, definitions, size, letters = f"{name.upper()}_FLASH", [], 0, set[str]()
     for number, column in enumerate(columns):
+        if column.hashing:
+            forms = "".join(f" {forms}" for forms in column.hashing.letters)
+            definitions += [
+                f"static const char {name}_letters{number}[] {flash} = {c.string(forms)};",
+                c.array(f"{name}_hashes{number}", np.array(column.hashes, np.float32), flash),
+            ]
+            size += len(forms.encode()) + 1 + 4 * column.width
+            continue
         texts = [cased_key(category) for category in column.categories]
         longest = max(len(text.encode()) for text in texts) + 1
         declaration = f"static const char {name}_categories{number}[][{longest}] {flash} ="
@@ -89,6 +121,8 @@ def category_definitions(name: str, columns: Sequence[CategoryColumn]) -> tuple[
         f"// A letter, and another way to write it. Other cases come last.\n{table};",
         _MATCHES.format(name=name, NAME=name.upper(), **counts),
     ]
+    if any(column.hashing for column in columns):
+        definitions.append(_HASH.format(name=name, NAME=name.upper(), base=BASE, prime=PRIME))
     return definitions, size + 2 * longest * len(pairs)
 
 

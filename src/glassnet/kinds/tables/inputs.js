@@ -25,7 +25,7 @@ function cellNamed(row, name) {
 /** The inputs that one column of a table becomes. */
 function fromCell(column, cell) {
   if (column.kind === "category") {
-    const place = placeAmong(column.categories, cell);
+    const place = placeAmong(column, cell);
     return column.categories.map((_, i) => Number(i === place));
   }
   const value = number(column.kind === "date" ? days(cell) : cell, column.name);
@@ -59,15 +59,22 @@ function days(cell) {
 const spellings = new Map();
 
 /** Stray spaces, a final full stop and letter case do not count, unless case parts two names. */
-function placeAmong(categories, cell) {
+function placeAmong({ categories, hashing }, cell) {
   if (!spellings.has(categories)) {
     const distinct = (key) => new Set(categories.map(key)).size;
-    const key = distinct(caselessKey) < distinct(casedKey) ? casedKey : caselessKey;
+    const spelling = distinct(caselessKey) < distinct(casedKey) ? casedKey : caselessKey;
+    const key = hashing ? (text) => hashed(hashing, text) : spelling;
     spellings.set(categories, [key, new Map(categories.map((name, i) => [key(name), i]))]);
   }
   const [key, places] = spellings.get(categories);
   const text = Number.isNaN(cell) ? "" : key(String(cell ?? ""));
   return text ? places.get(text) : undefined;
+}
+
+/** The model knows categories that could be people only by this. */
+function hashed({ salt, letters }, text) {
+  const numbers = Array.from(text, (char) => letters.findIndex((all) => all.includes(char)) + 1);
+  return String(numbers.reduce((hash, n) => (n ? (hash * 36 + n) % 999983 : hash), salt));
 }
 
 function casedKey(text) {

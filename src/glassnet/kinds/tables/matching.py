@@ -61,7 +61,8 @@ def positions_by_name(names: Sequence[str], table: Table, header: Sequence[str])
 
 def _labels(column: CategoryColumn, cells: Cells, notes: list[str]) -> Labels:
     labels = cells.labels(known=column.categories)
-    if (is_new := (labels.positions_in(column.categories) == EMPTY) & ~labels.is_empty).any():
+    is_new = labels.positions_in(column.categories, column.hashing) == EMPTY
+    if (is_new := is_new & ~labels.is_empty).any():
         new = [labels.names[code] for code in np.unique(labels.codes[is_new])]
         notes.append(
             f"The model knows no {listed([quoted(name) for name in new[:6]], 5)} in column"

@@ -105,6 +105,9 @@ def _encoding_notes(inputs: dict[str, Values], rows: Array) -> list[str]:
         names = listed([quoted(name) for name in codes if codes[name] == code])
         said = f"{code:g} is taken for a missing value in {names}. If it is a true one, use "
         notes.append(Note(said, Option("keep"), "."))
+    if hashed := [quoted(n) for n, v in inputs.items() if isinstance(v, Labels) and v.hashing]:
+        said = f"The values in {listed(hashed)} could be people, so the model keeps only hashes"
+        notes.append(Note(said, " of them. To keep them as written, use ", Option("keep"), "."))
     count = sum(len(v.common(rows)) for v in inputs.values() if isinstance(v, Labels))
     if count > (room := room_for_categories(len(rows), len(inputs))):
         notes.append(

@@ -53,6 +53,12 @@ def c_input(encoder: Encoder, outputs: int, name: str, store: Store) -> End:
         else:
             pair = f"categories[{category}], {name}_categories{category}[i]"
             value = f"(float){name}_matches({pair}, {differ_by_case(column.categories):d})"
+            if column.hashing:
+                given = f"categories[{category}], {name}_letters{category}, {column.hashing.salt}"
+                end.statements.append(f"float hash{category} = {name}_hash({given});")
+                value = (
+                    f"(float)(hash{category} == {name.upper()}_FLOAT({name}_hashes{category}[i]))"
+                )
             lines = [f"*x++ = {store(value)};"]
             category += 1
         end.statements.append(c.loop("i", count, lines))

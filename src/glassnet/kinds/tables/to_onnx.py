@@ -9,6 +9,7 @@ import numpy as np
 
 from glassnet.data.columns import CategoryColumn, Column, NumberColumn
 from glassnet.data.encoder import Encoder
+from glassnet.data.hashing import BASE, PRIME, Hashing
 from glassnet.data.tables.cells.spelling import cased_key, differ_by_case, key
 from glassnet.export.columns import inputs_of, missing_code, number_columns, precision
 from glassnet.export.onnx_graph import Graph
@@ -77,10 +78,36 @@ def _one_hot(graph: Graph, name: str, column: CategoryColumn, strings: bool) -> 
         positions = np.arange(len(column.categories), dtype=np.float32)
         return graph.cast(graph.apply("Equal", cells, positions), np.float32)
     cells = graph.add_input(name, object, [1], about)
+    if column.hashing:
+        hashes = np.array(column.hashes, np.float64)
+        matched = graph.apply("Equal", _hashed(graph, cells, column.hashing), hashes)
+        return graph.cast(matched, np.float32)
     matches = [
         graph.apply("RegexFullMatch", cells, pattern=p) for p in _patterns(column.categories)
     ]
     return graph.cast(graph.apply("Concat", *matches, axis=1), np.float32)
+
+
+def _hashed(graph: Graph, cells: str, hashing: Hashing) -> str:
+    """ONNX cannot take text apart, so a pattern asks for each bit of each letter's number.
+
+    Each adds its share to the hash, and each letter also multiplies the salt once more.
+    """
+    counted = _literal("".join(hashing.numbers))
+    skip, tests, weights = f"[^{counted}]*", [], []
+    for place in range(hashing.longest):  # from the end
+        power, later = pow(BASE, place, PRIME), f"(?:{skip}[{counted}]){{{place}}}{skip}"
+        shares = {counted: hashing.salt * (BASE - 1)}
+        for bit in (1 << i for i in range(len(hashing.letters).bit_length())):
+            shares[_literal("".join(c for c, n in hashing.numbers.items() if n & bit))] = bit
+        for chars, share in shares.items():
+            tests.append(graph.apply("RegexFullMatch", cells, pattern=f"(?s).*[{chars}]{later}"))
+            weights.append([share * power % PRIME])
+    bits = graph.cast(graph.apply("Concat", *tests, axis=1), np.float64)
+    total = graph.apply("MatMul", bits, np.array(weights, np.float64))
+    return graph.apply(
+        "Mod", graph.apply("Add", total, np.float64(hashing.salt)), np.float64(PRIME), fmod=1
+    )
 
 
 def _patterns(categories: Sequence[str]) -> list[str]:

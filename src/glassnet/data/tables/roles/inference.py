@@ -1,17 +1,18 @@
 """Deciding what each column is: a number, a date, a category, or something to set aside."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from glassnet.data.dataset import Decision
+from glassnet.data.hashing import Hashing
 from glassnet.data.tables.cells.gaps import missing_code, without
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.cells.spelling import words_of
-from glassnet.data.tables.roles.private import is_free_text, is_personal, is_prose, names_a_person
+from glassnet.data.tables.roles.private import could_be_people, names_a_person
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.values import Labels, Numbers, Values
 from glassnet.errors import GlassnetError
@@ -20,8 +21,11 @@ from glassnet.wording import counted, listed, quoted
 
 SET_ASIDE = "set aside"
 _ID_WORDS = {"id", "uuid", "guid", "key", "nr", "no", "number", "phone", "ssn", "serial", "#"}
-_COUNTER_NAMES = re.compile(r"(unnamed \d+|index|idx|row|row number|rownames)")
+_COUNTER_NAMES = re.compile(r"(unnamed|column) \d+|index|idx|row|rownames|obs|case|x|n")
 _POSTCODE_NAMES = re.compile(r"(.* )?(zip|plz|(zip|post|postal|area) ?code)")
+_REMARK_NAMES = re.compile(r"(comment|note|remark|feedback|review|message|description|text)s?")
+FREE_TEXT = "free text"
+_PROSE_WORDS = 5
 _FEW = 20  # distinct values, up to which a column is plainly a set of categories
 _MOST_STRAYS = 0.2
 _FEWEST_NUMBERS = 3  # a mean and a spread would tell exactly what two were
@@ -80,6 +84,9 @@ def read_column(cells: Cells, rows: Array, keep: bool, is_alone: bool = False) -
     labels = cells.labels()
     if reason := _why_not_labels(cells, labels, rows, keep):
         return _set_aside(name, reason)
+    common = [labels.names[code] for code in labels.common(rows)]
+    if not keep and could_be_people(name, common):
+        labels = replace(labels, hashing=Hashing.for_texts(common))
     return Reading(Decision(name, "category", _of_labels(labels, rows)), labels)
 
 
@@ -111,19 +118,8 @@ def _has_codes(name: str, cells: Cells) -> bool:
         return True
     if words[-1:] == ["id"] and len(cells.distinct.texts) <= min(_FEW, len(cells.series) / 2):
         return True
-    if cells.kind != "U":
-        return False
-    sample = cells.head()
-    return bool(re.search(r"(?m)^0\d{3,}$", "\n".join(sample))) or are_versions(sample)
-
-
-def are_versions(texts: list[str]) -> bool:
-    """Whether 3.1 and 3.10 both recur, among few other values, and so are not one number."""
-    counts = Counter(texts)
-    if len(counts) > _FEW or not all(re.fullmatch(r"(\d+\.\d+)?", text) for text in counts):
-        return False
-    # 3.5 and 3.50 are more likely one price, typed in two ways.
-    return any(t.endswith((".1", ".2")) and min(n, counts[t + "0"]) > 2 for t, n in counts.items())
+    is_named = cells.kind == "U" and not {"code", "id", "no", "number"}.isdisjoint(words[-1:])
+    return is_named and any(re.fullmatch(r"0\d+", text) for text in cells.head())
 
 
 def _is_numeric(cells: Cells, numbers: Numbers) -> bool:
@@ -148,25 +144,15 @@ def _why_not_numbers(name: str, numbers: Numbers, rows: Array, keep: bool) -> st
     if keep or numbers.kind == "date" or numbers.unit or (values != values.round()).any():
         return None
     words, distinct = words_of(name) or [""], len(np.unique(values))
-    is_unique = distinct == len(values)
     if words[-1] == "id" and distinct > min(_FEW, len(values) / 2):
         return "an identifier"
     # 1 to 30 under "subject" are people, but 0 to 3 under "child" are counts.
-    if names_a_person(name) and distinct > 4 and values.min() > 0 and _are_even(values):
+    if names_a_person(name) and distinct > 4 and values.min() > 0:
         return "an identifier"
-    if is_personal(name) and values.min() >= 1e6:  # a telephone number, say
+    if words[-1] in _ID_WORDS and (distinct == len(values) or values.min() >= 1e6):
         return "an identifier"
-    if is_unique and (words[-1] in _ID_WORDS or _COUNTER_NAMES.fullmatch(" ".join(words))):
-        return "an identifier"
-    # Rows that were left out leave gaps, so the whole column is judged. Years count up too.
-    span = np.nanmax(numbers.values) - np.nanmin(numbers.values) + 1
-    is_run = is_unique and span == len(numbers) >= 10
-    return "it numbers the rows" if is_run and not 1 < values.min() < 2200 else None
-
-
-def _are_even(values: Array) -> bool:
-    counts = np.unique(values, return_counts=True)[1]
-    return bool(counts.max() <= 5 * np.median(counts))
+    is_counter = _COUNTER_NAMES.fullmatch(" ".join(words)) and (np.diff(values) > 0).all()
+    return "it numbers the rows" if is_counter and np.median(np.diff(values)) == 1 else None
 
 
 def _why_not_labels(cells: Cells, labels: Labels, rows: Array, keep: bool) -> str | None:
@@ -181,18 +167,22 @@ def _why_not_labels(cells: Cells, labels: Labels, rows: Array, keep: bool) -> st
         return _unrepeated(cells)
     if keep:
         return None
-    name, texts = cells.table.names[cells.position], labels.names
-    if is_personal(name, texts):
-        return "names or identifiers"
-    if is_free_text(name, texts, counts):
-        return "free text"
+    is_remark = _REMARK_NAMES.fullmatch((words_of(cells.name) or [""])[-1])
+    if _is_prose(labels.names, 2 if is_remark else _PROSE_WORDS) and (
+        is_remark or distinct > _FEW or np.median(counts) < 3
+    ):
+        return FREE_TEXT
     is_scattered = distinct > _FEW and common < filled / 4
     return f"too many different values ({distinct:,})" if is_scattered else None
 
 
 def _unrepeated(cells: Cells) -> str:
     sample = list(set(cells.head()) - {""})
-    return "free text" if is_prose(sample) else "names or identifiers: few of its values recur"
+    return FREE_TEXT if _is_prose(sample) else "names or identifiers: few of its values recur"
+
+
+def _is_prose(texts: Collection[str], words: int = _PROSE_WORDS) -> bool:
+    return sum(len(text.split()) for text in texts) > words * len(texts)
 
 
 def describe_range(numbers: Numbers, rows: Array) -> str:
@@ -213,6 +203,7 @@ def _of_numbers(numbers: Numbers, rows: Array) -> str:
 def _of_labels(labels: Labels, rows: Array) -> str:
     common = labels.common(rows)
     parts = [f"one input each for {listed([labels.names[code] for code in common], 5)}"]
+    parts += ["hashed"] * bool(labels.hashing)
     if rare := int(np.count_nonzero(labels.counts(rows))) - len(common):
         parts.append(f"none for {counted(rare, 'rare value')}")
     if empty := int(labels.is_empty[rows].sum()):

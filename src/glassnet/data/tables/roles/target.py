@@ -9,12 +9,7 @@ from glassnet.data.dataset import Decision
 from glassnet.data.tables.cells.gaps import is_plainly_a_code, missing_code, without
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.cells.spelling import words_of
-from glassnet.data.tables.roles.inference import (
-    are_versions,
-    conversions,
-    describe_range,
-    respellings,
-)
+from glassnet.data.tables.roles.inference import conversions, describe_range, respellings
 from glassnet.data.tables.values import EMPTY, Labels, Numbers, Values
 from glassnet.data.targets.answers import FEWEST, Targets, Task, looks_like_classes
 from glassnet.data.targets.decoders import ClassDecoder, ClassName, NumberDecoder
@@ -100,7 +95,7 @@ def _holds_amounts(cells: Cells, task: Task | None) -> bool:
         return not (cells.strays_recur and len(cells.distinct.texts) <= _MOST_MIXED_CLASSES)
     values = numbers.values[~numbers.is_empty]
     is_named = _CLASS_WORDS.intersection(words_of(cells.name)[-1:])
-    if looks_like_classes(values, bool(is_named)) or are_versions(cells.head()):
+    if looks_like_classes(values, bool(is_named)):
         return False
     if not numbers.unit and numbers.kind == "number" and _may_be_codes(values):
         raise GlassnetError(

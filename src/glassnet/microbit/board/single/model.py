@@ -28,7 +28,8 @@ def figure(cell, code, line):
 
 def encode(row):
     # A column has its name, its count of lines, and A or a for categories whose case does or does
-    # not count, or else the number that stands for none. A line that starts with + adds on.
+    # not count, h for hashed ones, or the number that stands for none.
+    # A line that starts with + adds on.
     if not isinstance(row, dict) and len(row) != COLUMNS:
         raise ValueError("a row has %d cells" % COLUMNS)
     inputs, at = [0] * INPUTS, -1  # A list that grew would leave a V1's heap in pieces.
@@ -38,6 +39,8 @@ def encode(row):
             cell = row[name if isinstance(row, dict) else i]
             cell = "" if cell is None else " ".join(str(cell).split())
             cell = cell if code == "A" else cell.lower()
+            if code[0] == "h":
+                cell = __import__("hashing").hashed(cell, code)
             for _ in range(int(count)):
                 name = file.readline()
                 at += name[0] != "+"

@@ -1,0 +1,68 @@
+"""A salted hash of a category's text, by which a model knows a name without keeping it.
+
+It takes only a look-up, a product and a remainder, so that every export can compute it.
+"""
+
+import random
+import string
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Self
+
+from pydantic import Field
+
+from glassnet.data.frozen import Frozen
+
+BASE, PRIME = 36, 999_983
+LONGEST = 200
+_UNCOUNTED = " .'\"-\u2018\u2019\u201c\u201d\u2010\u2011\u2013\u2014\u2212"
+_PAST_LATIN = 0x300
+_BLOCK = 16  # a letter of another script hides among this many of its neighbours
+
+
+class Hashing(Frozen):
+    salt: int = Field(ge=0, lt=PRIME)
+    letters: tuple[str, ...] = Field(min_length=BASE + 1)  # each in all its forms, such as "Eeé"
+    longest: int = Field(ge=1, le=LONGEST)  # every category has fewer letters
+
+    @classmethod
+    def for_texts(cls, texts: Sequence[str]) -> Self:
+        """The same texts always get the same salt, so that a run can be repeated."""
+        rng = random.Random("\n".join(texts))
+        plain = [*rng.sample(string.digits + string.ascii_lowercase, BASE), "#"]
+        used = {ord(char) for text in texts for char in text}
+        blocks = {code - code % _BLOCK for code in used if code >= _PAST_LATIN}
+        others = {chr(code) for code in used} | {chr(b + i) for b in blocks for i in range(_BLOCK)}
+        forms: dict[str, set[str]] = {letter: set() for letter in plain}
+        for char in sorted(others.union(plain).difference(_UNCOUNTED)):
+            if char.isprintable() and (letter := _unaccented(char)):
+                cases = (char, char.lower(), char.upper())
+                forms.setdefault(letter, set()).update(c for c in cases if len(c) == 1)
+        letters = tuple("".join(sorted(chars)) for chars in forms.values())
+        longest = min(max(map(len, texts), default=0) // 8 * 8 + 8, LONGEST)
+        return cls(salt=rng.randrange(PRIME), letters=letters, longest=longest)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {char: number for number, forms in enumerate(self.letters, 1) for char in forms}
+
+    def of(self, text: str) -> int:
+        """Letter case, accents, spaces and characters that are not in `letters` do not count."""
+        value = self.salt
+        for number in filter(None, map(self.numbers.get, text)):
+            value = (value * BASE + number) % PRIME
+        return value
+
+    def pseudonym(self, text: str) -> str:
+        """Such as #k3f9. It has the text's hash, and so can stand for it anywhere."""
+        rest = (self.of(text) - self.of("#" + self.letters[0][0] * 4)) % PRIME
+        places = (rest // BASE**power % BASE for power in (3, 2, 1, 0))
+        return "#" + "".join(self.letters[place][0].lower() for place in places)
+
+
+def _unaccented(char: str) -> str:
+    """In lower case. An accent alone, as macOS writes it after its letter, is nothing."""
+    parts = unicodedata.normalize("NFD", char.lower())
+    bare = "".join(part for part in parts if not "\u0300" <= part <= "\u036f")
+    return bare.casefold()[:1] if len(bare) < 2 else char
