@@ -13,6 +13,7 @@ from glassnet.kinds.tables.encoder import TableEncoder
 from glassnet.microbit import usb
 from glassnet.microbit.building import build_kits, logger_kit
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
+from tests.export.models import hashed_column
 from tests.microbit import emulated, models
 from tests.microbit.rig import Bench
 
@@ -127,8 +128,9 @@ def test_one_board_takes_the_engines_steps(xor):
     np.testing.assert_allclose(board.evaluate("learning.OUTPUT"), output, atol=2e-3)
 
 
-def category_model(count):
-    column = CategoryColumn(name="town", categories=[f"town number {i}" for i in range(count)])
+def category_model(count, is_hashed=False):
+    texts = [f"tówn number {i}" if is_hashed else f"town number {i}" for i in range(count)]
+    column = hashed_column(texts=texts) if is_hashed else CategoryColumn(name="a", categories=texts)
     return models.random_model(TableEncoder(columns=[column]), (8,), ClassDecoder(names=(0, 1)))
 
 
@@ -160,6 +162,7 @@ GROWING = {
     ),
     "classes": lambda n: models.table_model((2, 4, n)),
     "categories": category_model,
+    "hashed categories": lambda n: category_model(n, is_hashed=True),
     "columns beside the usual layers": lambda n: models.table_model((n, 128, 64, 10)),
 }
 
@@ -168,7 +171,8 @@ GROWING = {
 def test_the_largest_table_models_that_build_also_run_on_v1(family):
     model = largest(GROWING[family])
     board = start(model, 1, "ready")
-    row = ["town number 1"] if family == "categories" else [1.03125] * len(model.encoder.columns)
+    row = [1.03125] * len(model.encoder.columns)
+    row = {"categories": ["town number 1"], "hashed categories": ["Tówn number 1"]}.get(family, row)
     wanted = as_built(model).predict([row])[0]
     assert [reply(board, ",".join(map(str, row))) for _ in range(2)] == [f"answer {wanted}"] * 2
 

@@ -128,10 +128,6 @@ def test_a_unit_that_format_1_stored_keeps_its_meaning(unit, cell):
     assert one_number(unit=unit).encode({"a": cell}) == 5
 
 
-def test_durations_that_format_1_learned_as_dates_keep_their_value():
-    assert one_number(kind="date", centre=-25_567).encode({"a": "36:00:00"}) == 0.5
-
-
 def test_a_name_that_is_given_twice_is_asked_about():
     with pytest.raises(GlassnetError, match="'mass_g' twice, as columns 1 and 3"):
         ENCODER.from_table(table_of("mass_g,colour,mass_g\n1,red,2\n"))

@@ -39,6 +39,7 @@ def build(model: Model, own_main: bytes | None) -> Kit:
         settings += [Setting("INPUTS", encoder.shape[0]), Setting("USES_ACCELEROMETER", senses)]
     if any(column.kind == "category" and column.hashing for column in encoder.fields):
         files["hashing.py"] = source("single/hashing")
+        files["model.py"] += b"gc.collect()\nimport hashing\n"  # while there is room to compile it
     files["columns.txt"] = "".join(map(_column_lines, encoder.fields)).encode()
     row = (48 if name == "rows" and own_main is None else 8) * len(names)  # typed, it is text too
     heap = 8 * encoder.shape[0], row + 5 * max(map(len, files["columns.txt"].splitlines()))
