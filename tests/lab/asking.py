@@ -55,6 +55,21 @@ class Asker:
         self("data/bring", file=(name, content))
         return self("data/summary")
 
+    def ids(self, page):
+        """Each class's id by its name, and its examples' ids by "NAME 1", "NAME 2" and so on."""
+        found = {}
+        for each in self("classes/report", classes=page)["classes"]:
+            found[each["name"]] = each["id"]
+            found |= {f"{each['name']} {n}": e["id"] for n, e in enumerate(each["examples"], 1)}
+        return found
+
+    def draw(self, name, drawing):
+        """Add a drawing to the class of that name, which is made if it is not there."""
+        if name not in self.ids("data"):
+            new = self("classes/add_class", classes="data")["classes"][-1]
+            self("classes/rename", classes="data", id=new["id"], name=name)
+        self("drawings/add", classes="data", to=self.ids("data")[name], drawing=drawing)
+
     def configure(self, **changes):
         settings = self("training/state")["run"]["settings"]
         return self("training/configure", settings=settings | changes)
@@ -69,6 +84,14 @@ class Asker:
         self("training/set_pace", pace="full")
         self("training/train")
         return self.work()
+
+
+def thumbnails(lab, page):
+    """A page's examples, by the names of their classes."""
+    classes = lab("classes/report", classes=page)["classes"]
+    ids = [example["id"] for each in classes for example in each["examples"]]
+    found = lab("classes/thumbnails", classes=page, ids=ids)
+    return {each["name"]: [found[e["id"]] for e in each["examples"]] for each in classes}
 
 
 def pixels(pictures):

@@ -256,7 +256,7 @@ def gestures(pupil):
     pupil.choose("Three lists")
     pupil.fails("no recording yet")
     pupil.press("Try the sample")
-    expect(pupil.page.locator(".recording").first).to_be_visible()
+    expect(pupil.page.locator(".example").first).to_be_visible()
     pupil.passes()
     pupil.choose("One person")
     pupil.fails("leaned right")

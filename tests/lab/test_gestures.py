@@ -1,6 +1,7 @@
 """The Gestures page: its logic, and in Chromium with a stand-in port and a stand-in sensor."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 from glassnet.files import InMemoryFile
 from glassnet.kinds.recordings.reader import read_recordings
 from glassnet.microbit.building import logger_kit
+from tests.lab.asking import thumbnails
 from tests.lab.browsing import assert_accessible, download
 from tests.microbit import emulated
 from tests.microbit.rig import Bench
@@ -39,44 +41,60 @@ PORT = """() => {
 }"""
 
 
-def counts(summary):
-    return {gesture["name"]: len(gesture["recordings"]) for gesture in summary["gestures"]}
+def counts(lab):
+    return {name: len(recordings) for name, recordings in thumbnails(lab, "gestures").items()}
 
 
-def test_recordings_and_their_network_outlast_changes_and_a_restart(lab):
-    lab("gestures/open_file", file=MOVES)
-    lab.workspace = lab("gestures/learn")["workspace"]
+@pytest.fixture
+def gestures(lab):
+    return partial(lab, classes="gestures")
+
+
+def test_recordings_and_their_network_outlast_changes_and_a_restart(lab, gestures):
+    gestures("classes/open_file", file=MOVES)
+    lab.workspace = gestures("classes/learn")["workspace"]
     lab("training/set_pace", pace="full")
     assert lab.work()["heldOut"]["score"] == 1
-    assert not lab("gestures/remove_recording", gesture=1, number=0)["isLearned"]
+    gestures("classes/remove", ids=[lab.ids("gestures")["shake 1"]])
     lab.restart()
-    assert counts(lab("gestures/summary")) == {"circle": 4, "shake": 3, "still": 4}
+    assert lab("training/state")["stale"]
+    assert counts(lab) == {"circle": 4, "shake": 3, "still": 4}
     shake = made_up(seed=1)["shake"][0].tolist()
     assert lab("looking/try_recording", readings=shake)["answer"] == "shake"
     assert lab("gestures/example", workspace=lab.workspace, row=4) == CLASSES["shake"][0].tolist()
 
 
-def test_files_join_the_users_recordings_but_replace_the_sample(lab):
-    assert lab("gestures/open_sample")["isSample"]
-    lab("gestures/open_file", file=MOVES)
+def test_files_join_the_users_recordings(lab, gestures):
+    gestures("classes/open_file", file=MOVES)
     more = project_hex({"SHAKE": [CLASSES["shake"][0], made_up(seed=1)["shake"][0] * 1000]})
     assert lab("data/bring", file=("project.hex", more.encode())) == "gestures"
-    assert counts(lab("gestures/summary")) == {"circle": 4, "shake": 5, "still": 4}
-    saved = lab("gestures/save")
+    assert counts(lab) == {"circle": 4, "shake": 5, "still": 4}
+    saved = gestures("gestures/save")
     assert len(read_recordings(InMemoryFile("a.json", saved)).recordings) == 13
     assert [action["icon"] for action in json.loads(saved)] == ["Heart", "Yes", "Square"]
-    lab("gestures/clear")
+    gestures("classes/clear")
     lab("project/undo")
-    assert counts(lab("gestures/summary"))["shake"] == 5
+    assert counts(lab)["shake"] == 5
 
 
-def test_refusals_lose_nothing(lab):
-    lab("gestures/add_recording", gesture=0, readings=CLASSES["shake"][0].tolist())
-    assert "These have none: 'circle'" in lab.refusal("gestures/learn")
-    assert "too short" in lab.refusal("gestures/add_recording", gesture=1, readings=[[0, 0, 1]] * 4)
-    assert "no CreateAI project" in lab.refusal("gestures/open_file", file=("a.hex", b":00"))
-    assert "already" in lab.refusal("gestures/change_gesture", gesture=1, name="Shake", icon="No")
-    assert counts(lab("gestures/summary")) == {"shake": 1, "circle": 0}
+def test_a_file_takes_away_neither_the_sample_nor_an_empty_gesture(lab, gestures):
+    gestures("classes/rename", id=lab.ids("gestures")["shake"], name="wave")
+    gestures("gestures/open_sample")
+    before = counts(lab)
+    report = gestures("classes/open_file", file=MOVES)
+    assert counts(lab) == before | {"circle": before["circle"] + 4, "shake": 4, "still": 4}
+    assert (before["wave"], report["hasSample"]) == (0, True)
+    assert report["notes"][0] == "Added 12 new recordings from moves.json."
+
+
+def test_refusals_lose_nothing(lab, gestures):
+    refusal, ids = partial(lab.refusal, classes="gestures"), lab.ids("gestures")
+    gestures("gestures/add", to=ids["shake"], readings=CLASSES["shake"][0].tolist())
+    assert "These have none: 'circle'" in refusal("classes/learn")
+    assert "too short" in refusal("gestures/add", to=ids["circle"], readings=[[0, 0, 1]] * 4)
+    assert "no CreateAI project" in refusal("classes/open_file", file=("a.hex", b":00"))
+    assert "already" in refusal("classes/rename", id=ids["circle"], name="Shake")
+    assert counts(lab) == {"shake": 1, "circle": 0}
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +125,7 @@ def test_recording_from_a_board_whose_cable_is_then_pulled(visit, printed):
     press(page, "Record")
     expect(page.get_by_role("status", name="Countdown")).to_have_text("shake in 3")
     page.evaluate("text => say(text)", printed(0, 170) + printed(172, 205))  # Two are lost.
-    expect(page.get_by_role("img", name="recording 1 of shake")).to_be_visible()
+    expect(page.get_by_role("group", name="recording 1 of shake")).to_be_visible()
     press(page, "Record", 1)
     page.evaluate("text => say(text)", printed(205, 380))
     expect(page.get_by_role("status", name="Countdown")).to_have_text("Go!")

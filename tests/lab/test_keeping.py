@@ -10,7 +10,7 @@ import pytest
 from glassnet.files import InMemoryFile
 from glassnet.lab.hosts.server import Labs
 from glassnet.model import SHIPPED_MODELS
-from tests.lab.asking import Asker
+from tests.lab.asking import Asker, thumbnails
 from tests.lab.samples import BIKES, ONE, RING, drawing_of, zip_of
 from tests.lab.test_runs import assert_trained_as_the_library_does
 
@@ -21,7 +21,7 @@ def make_things(lab):
     lab.bring("bikes.csv", BIKES.read_bytes())
     lab.configure(epochs=3)
     lab.trained()
-    lab("drawings/add", label="circle", drawing=drawing_of(RING))
+    lab.draw("circle", drawing_of(RING))
     lab("piet/compile_source", source="+++.")
     lab("project/remember", key="tool", value='"pen"')
     lab.enter("playground/own")
@@ -38,7 +38,7 @@ def everything(lab):
     if data["state"]:
         del data["state"]["details"]  # it names a file on this computer
     playground = lab("start/enter", name="playground/xor", resume=True)
-    return data, playground, lab("piet/current"), lab("start/arrive")
+    return data, thumbnails(lab, "data"), playground, lab("piet/current"), lab("start/arrive")
 
 
 def test_everything_survives_a_restart_and_travels_in_one_file(lab, tmp_path):
@@ -127,20 +127,20 @@ def test_a_bad_project_file_changes_nothing(lab):
     blob = next(name for name in members if name.endswith(".bin"))
     for content in (b"", good[:-99], zip_of({"a.png": b""}), zip_of(members | {blob: b"other"})):
         assert "is not a project" in lab.refusal("project/open_file", file=("a.glassnet", content))
-    newer = zip_of(members | {"format": b"glassnet project 2"})
+    newer = zip_of(members | {"format": b"glassnet project 99"})
     assert "newer glassnet" in lab.refusal("project/open_file", file=("a.glassnet", newer))
     assert everything(lab) == before
 
 
 def test_a_damaged_part_costs_only_itself(lab, tmp_path):
-    lab("drawings/add", label="circle", drawing=drawing_of(ONE))
+    lab.draw("circle", drawing_of(ONE))
     lab("piet/compile_source", source="+.")
     lab("project/flush")
     (tmp_path / "store" / "piet.json").write_text('{"picture": ', encoding="utf-8")
     lab.restart()
     assert lab("piet/current")["picture"] is None
     assert "damaged" in lab.reply["project"]["problem"]
-    assert lab("data/summary")["drawings"]["labels"] == ["circle"]
+    assert len(thumbnails(lab, "data")["circle"]) == 1
 
 
 def test_a_store_that_cannot_be_written_says_so_and_the_file_still_works(lab, tmp_path):

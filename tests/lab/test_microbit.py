@@ -94,9 +94,7 @@ def test_the_playgrounds_xor_is_xor_on_boards_and_takes_typed_rows(lab):
 def test_a_model_of_drawings_goes_on_a_board(lab):
     for label, stroke in [("ring", RING), ("stick", ONE)]:
         for width in (0.7, 0.85, 1):
-            lab(
-                "drawings/add", label=label, drawing=drawing_of([(x * width, y) for x, y in stroke])
-            )
+            lab.draw(label, drawing_of([(x * width, y) for x, y in stroke]))
     lab("data/learn_drawings")
     lab.trained()
     own = lab("microbit/networks")[-1]

@@ -17,7 +17,7 @@ from glassnet.model import SHIPPED_MODELS
 from glassnet.tasks.options import DataOptions
 from glassnet.tasks.predictions import predict_files
 from glassnet.training.verdict import describe_result
-from tests.lab.asking import Asker, pixels
+from tests.lab.asking import Asker, thumbnails
 from tests.lab.samples import BIKES, NEW_BIKES, ONE, RING, drawing_of, photo_of, shapes_zip
 
 
@@ -133,42 +133,21 @@ def test_a_zip_past_the_limit(lab, monkeypatch):
     assert "unzips past the limit" in lab.refusal("data/bring", file=("big.zip", shapes_zip()))
 
 
-def test_classes_can_be_added_renamed_and_removed_and_all_is_undone(lab):
-    assert "two classes" in lab.refusal("data/learn_drawings")
-    for label, stroke in [("circle", RING), ("cross", ONE), ("circle", RING)]:
-        drawn = lab("drawings/add", label=label, drawing=drawing_of(stroke))
-    assert "too few" in lab.refusal("data/learn_drawings")
-    assert "name of its own" in lab.refusal("drawings/rename", old="circle", name="cross")
-    assert lab.refusal("drawings/rename", old="circle", name=" ").endswith("cannot be empty.")
-    lab("drawings/remove", number=0)
-    lab("drawings/rename", old="circle", name="ring")
-    left = lab("drawings/remove_class", label="cross")
-    assert left["classes"] == left["labels"] == ["ring"]
-    for _ in range(3):
-        lab("project/undo")
-    assert lab("data/summary")["drawings"] == drawn
-    for _ in range(10):
-        lab("drawings/add_class")
-    assert "up to 12 classes" in lab.refusal("drawings/add_class")
-
-
 def test_saved_drawings_come_back_and_train_as_drawings(lab, tmp_path):
     names = ["+", "=", "÷", "*", "a/b", "..", "🐈", "किताब", "a", "A"]
     lopsided = [(0.2, 0.1), (0.2, 0.9), (0.9, 0.9)]
     for number, name in enumerate(names * 2):
         drawing = drawing_of([(0.22, 0.1 + number / 100), *lopsided], dots=[(0.8, 0.2)])
-        drawn = lab("drawings/add", label=name, drawing=drawing)
-    saved = lab("drawings/save_zip")
+        lab.draw(name, drawing)
+    saved = lab("drawings/save_zip", classes="data")
     folders = {name.split("/")[0] for name in zipfile.ZipFile(io.BytesIO(saved)).namelist()}
     assert len(folders) == len(names)
     assert not any(set(folder) & set('*?<>:|"\\') or folder[0] == "." for folder in folders)
 
     other = Asker()
     for _ in range(2):
-        back = other.bring("drawings.zip", saved)["drawings"]
-    assert sorted(zip(back["labels"], map(bytes, pixels(back["pictures"])), strict=True)) == sorted(
-        zip(drawn["labels"], map(bytes, pixels(drawn["pictures"])), strict=True)
-    )
+        other.bring("drawings.zip", saved)
+    assert thumbnails(other, "data") | {"circle": [], "cross": []} == thumbnails(lab, "data")
     dataset = glassnet.read_data(InMemoryFile("drawings.zip", saved))
     assert (dataset.encoder.style, dataset.decoder.size) == ("drawing", len(names))
 
@@ -270,7 +249,7 @@ def test_a_drawings_dots_count_in_the_lab_and_in_its_saved_model(lab, cli, tmp_p
     for label, dots in signs.items():
         for tilt in (-0.06, -0.03, 0.02, 0.04, 0.06):
             drawing = drawing_of([(0.2, 0.5 - tilt), (0.8, 0.5 + tilt)], dots)
-            lab("drawings/add", label=label, drawing=drawing)
+            lab.draw(label, drawing)
     lab("data/learn_drawings")
     lab.configure(epochs=30)
     saved = lab.trained()["details"]["saved"]

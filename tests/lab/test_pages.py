@@ -340,7 +340,7 @@ def test_drawn_classes_and_a_zip_of_pictures(visit):
 @pytest.mark.both_hosts
 def test_work_is_undone_kept_carried_and_cleared(visit):
     page = visit("data")
-    drawings = page.locator(".class .gallery button")
+    drawings = page.locator(".example button")
     for count, stroke in enumerate([ONE, SEVEN, RING[::2]], 1):
         touch(page, ".pad", stroke)
         page.get_by_text("Add the drawing").first.click()
@@ -354,7 +354,7 @@ def test_work_is_undone_kept_carried_and_cleared(visit):
     page.close()
 
     page = visit("")
-    drawings = page.locator(".class .gallery button")
+    drawings = page.locator(".example button")
     expect(drawings).to_have_count(3)
     for reply, count in [("Cancel", 3), ("Remove everything", 0)]:
         page.get_by_label("Project", exact=True).click()

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from glassnet.lab.hosts.server import Labs
-from tests.lab.asking import Asker, pixels
+from tests.lab.asking import Asker, pixels, thumbnails
 from tests.lab.browsing import PATIENCE_MS, asking_from
 
 VERSIONS = sorted((Path(__file__).parents[1] / "stored" / "lab").glob("[0-9]*"))
@@ -30,19 +30,19 @@ FILL_STORE = """async ([name, files]) => {
 
 def assert_whole(lab, description):
     wanted = json.loads(description.read_text("utf-8"))
-    data, gestures = lab("data/summary"), lab("gestures/summary")
-    drawings = data["drawings"]
-    inks = [*zip(drawings["labels"], pixels(drawings["pictures"]), strict=True)]
     assert wanted["drawings"] == {
-        name: [ink.sum() for label, ink in inks if label == name] for name in drawings["classes"]
+        name: [pixels(each).sum() for each in drawings]
+        for name, drawings in thumbnails(lab, "data").items()
     }
     assert wanted["gestures"] == {
-        each["name"]: [round(np.abs(x).sum(), 3) for x in each["recordings"]]
-        for each in gestures["gestures"]
+        name: [round(np.abs(each).sum(), 3) for each in recordings]
+        for name, recordings in thumbnails(lab, "gestures").items()
     }
-    assert wanted["icons"] == [each["icon"] for each in gestures["gestures"]]
-    assert wanted["gestures learned"] == gestures["isLearned"]
+    gestures = lab("classes/report", classes="gestures")["classes"]
+    assert wanted["icons"] == [each["icon"] for each in gestures]
+    assert wanted["gestures learned"] != lab("training/state", workspace="gestures/own")["stale"]
 
+    data = lab("data/summary")
     options = data["table"]["options"]
     assert wanted["table"] == [data["name"], options["target"], options["ignore"]]
     assert wanted["earlier models"] == [about for _, about in data["earlier"]]

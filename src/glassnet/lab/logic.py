@@ -21,7 +21,7 @@ from glassnet.lab.state.run import Apart
 from glassnet.lab.state.workspace import Workspace
 
 _STRICT = ConfigDict(allow_inf_nan=False, extra="forbid")
-_SUPPLIED = ("project", "workspace", "file")
+_SUPPLIED = ("project", "workspace", "classes", "file")
 _ADVICE = {
     **dict.fromkeys(("int_parsing", "int_from_float", "int_type"), "It takes a whole number."),
     **dict.fromkeys(("float_parsing", "float_type", "finite_number"), "It takes a number."),
@@ -101,12 +101,14 @@ class Lab:
             raise GlassnetError(f"The lab has no {route}. Reload the page.")
         wanted = signature(ROUTES[route]).parameters
         self.project.page = str(message.pop("on_page", ""))
-        workspace, file = (str(message.pop(name, "")) for name in ("workspace", "file"))
+        workspace, classes, file = (str(message.pop(name, "")) for name in _SUPPLIED[1:])
         arguments = dict(_arguments_of(route)(**message))
         if "project" in wanted:
             arguments["project"] = self.project
         if "workspace" in wanted:
             arguments["workspace"] = workspace_named(self.project, workspace)
+        if "classes" in wanted:
+            arguments["classes"] = load_page(classes).CLASSES.of(self.project)
         if "file" in wanted:
             arguments["file"] = InMemoryFile(safe_name(file), content)
         return ROUTES[route](**arguments)

@@ -32,7 +32,7 @@ def route(function: F) -> F:
     """Let pages call a function of lab/pages/, as "module/function".
 
     The message holds its arguments, which are checked against their annotations. The lab supplies
-    `project`, the named `workspace` and the uploaded `file` to a function that has them.
+    `project`, the named `workspace` or page's `classes`, and the uploaded `file`.
     """
     ROUTES[f"{function.__module__.rpartition('.')[2]}/{function.__name__}"] = function
     return function

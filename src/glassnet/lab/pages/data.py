@@ -9,7 +9,7 @@ from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, suffix_of, unused_path
 from glassnet.lab.messages import Download, Json, for_page, route
 from glassnet.lab.pages import load_page
-from glassnet.lab.pages.drawings import drawings_of, take_zip
+from glassnet.lab.pages.drawings import Drawings, saved_drawings
 from glassnet.lab.pages.project import SUFFIX
 from glassnet.lab.pages.start import open_model, places
 from glassnet.lab.state.project import Part, Project
@@ -97,7 +97,7 @@ class DataWorkspace(Workspace):
             run.problem = f"The model could not be saved in {path.parent}. Download it to keep it."
 
 
-WORKSPACE = DataWorkspace
+CLASSES, WORKSPACE = Drawings, DataWorkspace
 
 
 @dataclass(eq=False, kw_only=True)
@@ -127,7 +127,6 @@ def summary(project: Project) -> Json:
         "split": source.options.split,
         "hasFile": source.file is not None,
         "table": table if source.is_table else None,
-        "drawings": drawings_of(project).report(),
         "earlier": [
             (name, project.peek(name, "about") or "A damaged model")
             for name in project.names()
@@ -142,7 +141,7 @@ def bring(project: Project, file: InMemoryFile) -> str:
     """Answers with the page that has it: a saved model may belong on another."""
     is_json = suffix_of(file) == ".json"
     if suffix_of(file) == ".hex" or (is_json and b'"recordings"' in file.content):
-        load_page("gestures").open_file(project, file)
+        load_page("gestures").CLASSES.of(project).add_file(file)
         return "gestures"
     if suffix_of(file) in (".safetensors", ".onnx", ".json"):
         before = _shown(project)
@@ -152,7 +151,8 @@ def bring(project: Project, file: InMemoryFile) -> str:
         return name.partition("/")[0]
     if suffix_of(file) == SUFFIX:
         raise GlassnetError(f"{file} is a whole project. Use “Open a project”, at the top right.")
-    if suffix_of(file) == ".zip" and take_zip(project, file):
+    if suffix_of(file) == ".zip" and saved_drawings(file):
+        Drawings.of(project).add_file(file)
         _show(project, None)
         return "data"
     if suffix_of(file) in (".h", ".c", ".js"):
@@ -171,8 +171,7 @@ def read_again(project: Project, options: DataOptions) -> Json:
 
 @route
 def learn_drawings(project: Project) -> Json:
-    drawings = drawings_of(project)
-    _read(project, Source("drawings", labels=drawings.labels, pixels=drawings.pixels))
+    _read(project, Drawings.of(project).source())
     return summary(project)
 
 

@@ -20,7 +20,7 @@ from glassnet.nn.limits import checked_shapes
 T = TypeVar("T")
 Memo = dict[int, tuple[object, Json]]  # large values that are packed already, by their identity
 
-_INLINE_BYTES = 4_000
+_INLINE_BYTES = 4_000  # of a network, since a run has hundreds. Examples are written only once
 _adapter: Any = cache(TypeAdapter)
 
 
@@ -68,7 +68,7 @@ def _pack_large(value: Any, store: Store) -> Json:
         layers = [vars(layer) | {"kind": layer.kind} for layer in value.layers]
         about = {"packed as": "network", "shape": value.input_shape, "layers": layers}
         value = b"".join(each.astype("<f4").tobytes() for each in value.weights + value.biases)
-    if len(value) < _INLINE_BYTES:
+    if len(value) < (_INLINE_BYTES if "layers" in about else 200):
         return about | {"base64": base64.b64encode(value).decode()}
     return about | {"blob": store.add_blob(value)}
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from glassnet.files import InMemoryFile
 from glassnet.lab.messages import Json
 from glassnet.lab.state.packing import Memo, pack, unpack
 from glassnet.lab.state.store import Store, blobs_in, from_archive, to_archive
+from glassnet.lab.state.upgrading import is_old, upgraded
 
 MAX_UNDOS = 100
 _MAX_NAME = 100
@@ -34,6 +36,9 @@ class Part:
 
     __pydantic_config__: ClassVar[ConfigDict] = ConfigDict(arbitrary_types_allowed=True)
 
+    def join(self, project: "Project") -> None:
+        self.project = project
+
     @property
     def save_delay(self) -> float:
         """In seconds. Closing a tab ends the site's lab without warning, so this is short."""
@@ -44,6 +49,11 @@ class Part:
 
 
 P = TypeVar("P", bound=Part)
+T = TypeVar("T")
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
 
 
 class Step(NamedTuple):
@@ -69,6 +79,7 @@ class Project:
         for file in [*self._store.names]:
             if file.endswith(".json"):
                 self._texts[_name_of(file)] = self._store.read(file).decode(errors="replace")
+        self._upgrade()
 
     def part(self, kind: type[P], name: str, **fields: Any) -> P:
         """The part of that name, which is made from `fields` on first use."""
@@ -81,6 +92,7 @@ class Project:
         if len(quote(part.name, safe="")) > _MAX_NAME:
             raise GlassnetError(f"The lab has no {part.name[:_MAX_NAME]}.")
         self._parts[part.name] = part
+        part.join(self)
         self.touch(part)
 
     def remove(self, name: str) -> None:
@@ -148,11 +160,13 @@ class Project:
     def open_file(self, file: InMemoryFile) -> None:
         files = from_archive(file)
         texts = {_name_of(n): each.decode() for n, each in files.items() if n.endswith(".json")}
-        self.undoable("open a project", *{*self.names(), *texts})
+        names = {*self.names(), *texts, "data.classes", "gestures.classes"}
+        self.undoable("open a project", *names)
         for name in files.keys() - map(_file_of, texts):
             self._store.add_blob(files[name])
         for name in self.undos[-1].parts:
             self._put(name, texts.get(name))
+        self._upgrade()
 
     def clear(self) -> None:
         """For the next person at this device, so nothing is left to undo."""
@@ -167,7 +181,13 @@ class Project:
             part.close(self)
         self.save(at_once=True)
 
-    def _restored(self, kind: type[P], name: str) -> P | None:
+    def _upgrade(self) -> None:
+        for name in self.names():
+            if is_old(name, self._texts[name] or "") and (old := self._restored(dict, name)):
+                self._put(name, None)
+                self._put((new := upgraded(name, old))["name"], pack(new, self._store, {}))
+
+    def _restored(self, kind: type[T], name: str) -> T | None:
         if not (text := self._texts.get(name)):
             return None
         try:

@@ -11,7 +11,7 @@ from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, write_whole
 
 MAX_PROJECT_BYTES = 500_000_000
-_FORMAT = b"glassnet project 1"
+_FORMATS = (b"glassnet project 1", b"glassnet project 2")
 _BLOB = re.compile(r"[0-9a-f]{32}\.bin")
 _FILE = re.compile(rf"[\w%.~-]{{1,150}}\.json|{_BLOB.pattern}", re.ASCII)
 
@@ -75,7 +75,7 @@ def to_archive(files: dict[str, bytes]) -> bytes:
         )
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, data in {"format": _FORMAT, **files}.items():
+        for name, data in {"format": _FORMATS[-1], **files}.items():
             archive.writestr(name, data)
     return content.getvalue()
 
@@ -85,7 +85,7 @@ def from_archive(file: InMemoryFile) -> dict[str, bytes]:
         with zipfile.ZipFile(file.open("rb")) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_PROJECT_BYTES:
                 raise GlassnetError(f"{file} unzips past the limit for a project.")
-            if archive.read("format") != _FORMAT:
+            if archive.read("format") not in _FORMATS:
                 raise GlassnetError(f"{file} is from a newer glassnet. Upgrade it to open this.")
             files = {n: archive.read(n) for n in archive.namelist() if _FILE.fullmatch(n)}
         blobs = {_blob_name(content) for name, content in files.items() if name.endswith(".bin")}

@@ -33,6 +33,7 @@ class Workspace(Part):
     tried: Array | None = None  # the input, unless it is one of the examples
     row: int | None = None
     chosen: dict[str, Any] = field(default_factory=dict)  # the settings that the user has changed
+    basis: str = ""  # differs from that of a stale one whose place it took
 
     words: ClassVar[dict[str, str]] = {}  # for answers that are mere bits
 
@@ -68,6 +69,15 @@ class Workspace(Part):
 
     def on_rest(self, run: Run, project: Project) -> None:
         """Called when training pauses or ends."""
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether its page now has other examples than it learns from."""
+        return False
+
+    def up_to_date(self) -> "Workspace":
+        """If it is stale, a new one that takes its place."""
+        return self
 
     @cached_property
     def plane(self) -> Array | None:

@@ -41,6 +41,8 @@ def state(workspace: Workspace) -> Json:
         "activations": HIDDEN_ACTIVATIONS,
         "status": run.status,
         "problem": run.problem,
+        "stale": workspace.is_stale,
+        "basis": workspace.basis,
         "notes": [*map(for_page, run.model.notes)],
         "pace": workspace.pace,
         "restarts": run.restarts,

@@ -45,17 +45,18 @@ export async function mount(root, pageSignal) {
     const focused = document.activeElement?.id;
     const workspace = summary.state && new Workspace(summary.state, signal);
     if (!summary.name) {
+      const drawings = drawingsCard(show, signal);
       fill(
         root,
         h(
           "div",
           { class: "welcome" },
           acceptDrops(dropCard(take), take),
-          acceptDrops(drawingsCard(summary.drawings, show), take),
+          acceptDrops(drawings.element, take),
           earlier(summary, show),
         ),
       );
-      return;
+      return drawings.refresh();
     }
     const label = summary.isDrawn ? "Back to the drawings" : "Close";
     const close = button(label, async () => show(await call("data/show")), { icon: "close" });
@@ -79,7 +80,7 @@ export async function mount(root, pageSignal) {
     );
     if (focused) document.getElementById(focused)?.focus();
   }
-  show(await call("data/summary"));
+  await show(await call("data/summary"));
 }
 
 /**

@@ -1,26 +1,23 @@
 /** The Gestures page: record movements, learn them, and carry the network onto a micro:bit. */
 
-import { call, download } from "../shell/api.js";
+import { download } from "../shell/api.js";
 import { acceptDrops, button, fileButton } from "../shell/controls.js";
-import { fill, h, setText } from "../shell/dom.js";
+import { fill, h } from "../shell/dom.js";
 import { showError } from "../shell/errors.js";
-import { visits } from "../shell/visits.js";
 import { answerCard } from "../views/answer.js";
+import { Classes } from "../views/classes.js";
+import { learning } from "../views/learning.js";
 import { workbench } from "../views/workbench.js";
-import { Workspace } from "../views/workspace.js";
 import { axesKey, Trace } from "./gestures/drawing.js";
+import { recorder } from "./gestures/recorder.js";
 import { RATE } from "./gestures/sensor.js";
 import { microbit, ownSensor } from "./gestures/sources.js";
-import { Studio } from "./gestures/studio.js";
 import { tryingCard } from "./gestures/trying.js";
 
-/** @import { Message } from "../shell/api.js" */
 /** @import { Sensor } from "./gestures/sensor.js" */
-/** @import { Summary } from "./gestures/studio.js" */
 
-const SAMPLE_NOTICE =
+const CREDIT =
   "The sample is from micro:bit CreateAI: © Micro:bit Educational Foundation, MIT licence.";
-const STALE = "The recordings have changed since the network below learned them.";
 
 /** @type {Sensor | null} It stays connected through an undo, and a look at another page. */
 let connected = null;
@@ -31,77 +28,48 @@ let connected = null;
  * @param {typeof workbench} layOut the network with its cards. A lesson shows less of it
  */
 export async function mount(root, signal, layOut = workbench) {
-  const nextVisit = visits(signal);
-  const [notes, network] = [h("p", { class: "hint", role: "status" }), h("div")];
-  const studio = new Studio(change, () => {
+  const cue = h("p", { class: "cue", role: "status", "aria-label": "Countdown" });
+  const sensor = () => {
     if (connected) return connected;
     throw new Error("Connect a micro:bit or this device's sensor first. Or try the sample.");
+  };
+  /** @type {Classes} */
+  const classes = new Classes(
+    {
+      page: "gestures",
+      enough: 3,
+      credit: CREDIT,
+      thumbnail: (readings) => new Trace("Its readings", readings).element,
+      controls: (id, gone) => recorder({ classes, sensor, cue }, id, gone),
+    },
+    signal,
+  );
+  const network = learning(classes, (workspace) => {
+    const trying = tryingCard(workspace, () => connected);
+    return layOut(workspace, trying, answerCard(workspace));
   });
 
-  /**
-   * @param {string} route
-   * @param {Message} [message]
-   */
-  async function change(route, message) {
-    /** @type {Summary} */
-    const summary = await call(`gestures/${route}`, message);
-    if (signal.aborted) return;
-    studio.show(summary);
-    const isStale = summary.workspace && !summary.isLearned;
-    const said = [...summary.notes, summary.isSample && SAMPLE_NOTICE, isStale && STALE];
-    setText(notes, said.filter(Boolean).join(" "));
-    if (!summary.workspace || route === "summary" || route === "learn") await showNetwork(summary);
-  }
-
-  /** @param {Summary} summary */
-  async function showNetwork({ workspace: name, learnedLength }) {
-    const visit = nextVisit();
-    if (!name) return fill(network);
-    const workspace = new Workspace(await call("start/enter", { name }), visit);
-    if (visit.aborted) return;
-    const trying = tryingCard(workspace, () => connected, learnedLength);
-    fill(network, layOut(workspace, trying, answerCard(workspace)));
-  }
-
-  async function learn() {
-    await change("learn");
-    network.scrollIntoView({ block: "end" });
-  }
-
-  const open = (/** @type {File} */ file) => change("open_file", { file });
+  const save = () => download("gestures/save", { classes: "gestures" });
+  const buttons = h(
+    "div",
+    { class: "row" },
+    button("Try the sample", () => classes.change("gestures/open_sample")),
+    fileButton("Open a file", ".json,.hex,.zip,.csv,.npz", classes.open),
+    button("Save recordings", save, { icon: "download" }),
+    button("Start again", () => classes.change("classes/clear"), { icon: "trash" }),
+  );
   const recordings = h(
     "section",
     { class: "card", "aria-label": "Recordings" },
-    h(
-      "div",
-      { class: "row spread" },
-      h("h2", {}, "Recordings"),
-      h(
-        "div",
-        { class: "row" },
-        button("Try the sample", () => change("open_sample")),
-        fileButton("Open a file", ".json,.hex,.zip,.csv,.npz", open),
-        button("Save recordings", () => download("gestures/save"), { icon: "download" }),
-        button("Start again", () => change("clear"), { icon: "trash" }),
-      ),
-    ),
-    studio.element,
-    h(
-      "div",
-      { class: "row" },
-      button("Learn from these", learn, { icon: "play", primary: true }),
-      button("Another gesture", () => change("add_gesture"), { icon: "plus" }),
-      notes,
-    ),
+    h("div", { class: "row spread" }, h("h2", {}, "Recordings"), buttons),
+    classes.element,
+    h("div", { class: "row" }, network.learn, classes.another, classes.notes),
   );
-  const top = h(
-    "div",
-    { class: "with-sidebar" },
-    sensorCard(studio.cue, signal),
-    acceptDrops(recordings, open),
-  );
-  fill(root, h("div", { class: "stack gestures" }, top, network));
-  await change("summary");
+  const top = [sensorCard(cue, signal), acceptDrops(recordings, classes.open, true)];
+  const parts = [h("div", { class: "with-sidebar" }, ...top), network.element];
+  fill(root, h("div", { class: "stack gestures" }, ...parts));
+  await classes.refresh();
+  return classes;
 }
 
 /**

@@ -11,6 +11,8 @@ const [MAX_UPLOAD_MB, MAX_PROJECT_MB] = [100, 500];
 
 const waitingLine = document.body.appendChild(h("div", { class: "waiting-line", hidden: true }));
 let overdue = 0;
+/** @type {Promise<unknown>} Messages go one at a time, so none overtakes another. */
+let turn = Promise.resolve();
 
 /**
  * @param {string} route a module of lab/pages/ and a function in it, such as "piet/run"
@@ -94,9 +96,9 @@ async function exchange(route, { file, ...message }) {
   const [on_page] = location.hash.slice(1).split("/");
   const text = JSON.stringify({ ...message, on_page, file: file?.name });
   const limit = route === "project/open_file" ? MAX_PROJECT_MB : MAX_UPLOAD_MB;
-  const { reply, content } = await showingWait(
-    send(route, text, file ? await read(file, limit) : null),
-  );
+  const sent = turn.then(async () => send(route, text, file ? await read(file, limit) : null));
+  turn = sent.catch(() => {});
+  const { reply, content } = await showingWait(sent);
   const { result, error, project } = JSON.parse(reply);
   if (project) dispatchEvent(new CustomEvent("project", { detail: project }));
   if (error) throw new Error(error);

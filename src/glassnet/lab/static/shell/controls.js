@@ -7,6 +7,8 @@ import { icon } from "./icons.js";
 /** @import { IconName } from "./icons.js" */
 /** @typedef {[value: string, label: string][]} Options */
 
+const [DOUBLE_TAP_MS, DOUBLE_TAP_PIXELS] = [400, 16];
+
 let groups = 0;
 
 /**
@@ -163,8 +165,9 @@ export function fileButton(label, accept, take) {
  * @template {HTMLElement} Target
  * @param {Target} element
  * @param {(file: File) => unknown} take
+ * @param {boolean} takesMany whether several may come at once, to be taken in turn
  */
-export function acceptDrops(element, take) {
+export function acceptDrops(element, take, takesMany = false) {
   element.addEventListener("dragover", () => element.classList.add("drop-ready"));
   element.addEventListener("dragleave", () => element.classList.remove("drop-ready"));
   element.addEventListener("drop", (event) => {
@@ -172,13 +175,32 @@ export function acceptDrops(element, take) {
       each.classList.remove("drop-ready");
     if (event.defaultPrevented) return; // a target inside this one has taken it
     event.preventDefault();
-    const files = event.dataTransfer?.files ?? [];
-    return whileBusy(element, () => {
-      if (files.length > 1) throw new Error("Drop one file at a time.");
-      return files[0] && take(files[0]);
+    const files = [...(event.dataTransfer?.files ?? [])];
+    return whileBusy(element, async () => {
+      if (files.length > 1 && !takesMany) throw new Error("Drop one file at a time.");
+      await Promise.all(files.map((file) => take(file)));
     });
   });
   return element;
+}
+
+/** The second click of a double click must not hit whatever has taken the first one's place. */
+export function guardDoubleClicks() {
+  /** @type {{control: Element | null, event: MouseEvent} | undefined} */
+  let first;
+  /** @param {MouseEvent & {pointerType?: string}} event */
+  const onClick = (event) => {
+    if (!event.detail) return; // from the keyboard
+    const control = /** @type {Element} */ (event.target).closest("button, label, a");
+    const { x, y, timeStamp } = first?.event ?? { x: 0, y: 0, timeStamp: -DOUBLE_TAP_MS };
+    const isNear = Math.hypot(event.x - x, event.y - y) < DOUBLE_TAP_PIXELS;
+    const isTap = event.pointerType !== "mouse" && event.timeStamp - timeStamp < DOUBLE_TAP_MS;
+    if ((event.detail > 1 || (isTap && isNear)) && control && control !== first?.control) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else first = { control, event };
+  };
+  addEventListener("click", onClick, { capture: true });
 }
 
 /**

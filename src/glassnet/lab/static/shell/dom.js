@@ -51,6 +51,39 @@ export function refill(element, key, children) {
 }
 
 /**
+ * Children that stay for as long as their ids do, and so keep their focus and their listeners.
+ * @template Item
+ * @param {Element} parent
+ * @param {(id: string, gone: AbortSignal) => {element: Element, update: (item: Item, place: number) => void}} make
+ * @param {AbortSignal} [signal] aborts when all of them go
+ * @returns {(items: [id: string, item: Item][]) => void}
+ */
+export function keyedList(parent, make, signal) {
+  /** @type {Map<string, ReturnType<typeof make> & {life: AbortController}>} */
+  const children = new Map();
+  signal?.addEventListener("abort", () => {
+    for (const { life } of children.values()) life.abort();
+  });
+  return (items) => {
+    const wanted = new Map(items);
+    for (const [id, { element, life }] of children) {
+      if (wanted.has(id)) continue;
+      children.delete(id);
+      element.remove();
+      life.abort();
+    }
+    for (const [place, [id, item]] of items.entries()) {
+      const life = new AbortController();
+      const child = children.get(id) ?? { ...make(id, life.signal), life };
+      children.set(id, child);
+      const there = parent.children[place] ?? null;
+      if (there !== child.element) parent.insertBefore(child.element, there);
+      child.update(item, place);
+    }
+  };
+}
+
+/**
  * Change a text only if it differs, so that screen readers do not repeat it.
  * @param {Element} element
  * @param {string} text

@@ -1,7 +1,7 @@
 /** The frame around the pages: navigation, the theme and errors. */
 
 import { PAGES } from "../pages/index.js";
-import { iconButton } from "./controls.js";
+import { guardDoubleClicks, iconButton } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { clearError, watchForErrors } from "./errors.js";
 import { arrived, recall, remember } from "./memory.js";
@@ -47,6 +47,7 @@ async function start() {
 }
 
 watchForErrors();
+guardDoubleClicks();
 followTheme();
 fill(nav, ...PAGES.map(({ name, title }) => h("a", { href: `#${name}` }, title)));
 const { buttons, problem } = projectControls();

@@ -60,6 +60,8 @@
  * @property {string[]} activations
  * @property {"untrained" | "starting" | "running" | "pausing" | "paused" | "testing" | "finished" | "failed"} status
  * @property {string} problem
+ * @property {boolean} stale whether its page now has other examples than it learns from
+ * @property {string} basis changes when it takes other examples
  * @property {string[]} notes on how training went
  * @property {string} pace
  * @property {number} restarts

@@ -11,7 +11,6 @@ import { FILE_CONTROLS, readingFields } from "./reading.js";
 /** @import { Child } from "../../shell/dom.js" */
 /** @import { Workspace } from "../../views/workspace.js" */
 /** @import { State } from "../../views/types.js" */
-/** @import { Drawings } from "./drawings.js" */
 
 /**
  * @typedef {{name: string, role: string, detail: string}} Decision
@@ -24,7 +23,6 @@ import { FILE_CONTROLS, readingFields } from "./reading.js";
  * @property {boolean} hasFile
  * @property {string} problem
  * @property {Table | null} table
- * @property {Drawings} drawings
  * @property {[workspace: string, about: string][]} earlier
  * @property {State | null} state
  */

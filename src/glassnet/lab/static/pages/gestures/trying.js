@@ -14,9 +14,9 @@ const FULL_BAR = 4; // in the network's units
 /**
  * @param {Workspace} workspace
  * @param {() => Sensor | null} sensor
- * @param {number} length of a recording, in readings
  */
-export function tryingCard(workspace, sensor, length) {
+export function tryingCard(workspace, sensor) {
+  const { length } = workspace.state.details;
   const trace = new Trace("The recording that the network is looking at");
   const live = h("input", { type: "checkbox", checked: true });
   const liveLabel = h("label", { class: "row" }, live, "Live");

@@ -1,6 +1,5 @@
 /** The Gestures page itself, with the learner's own recordings, but without its closer looks. */
 
-import { call } from "../../../shell/api.js";
 import { stat } from "../../../shell/controls.js";
 import { h, setText } from "../../../shell/dom.js";
 import { mount } from "../../gestures.js";
@@ -8,7 +7,6 @@ import { word } from "../text.js";
 
 /** @import { Child } from "../../../shell/dom.js" */
 /** @import { Workspace } from "../../../views/workspace.js" */
-/** @import { Summary } from "../../gestures/studio.js" */
 /** @import { Activity } from "../step.js" */
 
 /**
@@ -45,19 +43,17 @@ export async function start({ show }, signal) {
     return h("div", { class: "halves" }, cards[0], results);
   }
 
-  await mount(element, signal, layOut);
+  const classes = await mount(element, signal, layOut);
   return {
     element,
     async read() {
-      /** @type {Summary & {trained: boolean}} */
-      const { gestures, isLearned, trained } = await call("gestures/summary");
-      const counts = gestures.map(({ recordings }) => recordings.length).filter(Boolean);
-      if (trained) await shown?.act("training/state");
+      await classes.refresh();
+      const counts = classes.report.classes.map(({ examples }) => examples.length).filter(Boolean);
       return {
         recordings: counts.reduce((sum, count) => sum + count, 0),
         gestures: counts.length,
         fewest: counts.length && Math.min(...counts),
-        trained: Number(isLearned && trained),
+        trained: Number(shown?.state.status === "finished" && !shown.state.stale),
         score: shown ? scoreOf(shown) : 0,
         answers: answers.size,
         // The page says what to do with the file once it has been saved.
