@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import glassnet
-from glassnet.data.pictures import folders
+from glassnet.data import folders
 from glassnet.files import InMemoryFile
 from glassnet.lab.messages import for_page
 from glassnet.lab.state.inputs import Drawing

@@ -21,8 +21,7 @@ from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Examples
 from glassnet.tasks.options import DataOptions
-from glassnet.tasks.recipes.defaults import recipe_for
-from glassnet.tasks.recipes.plain_inputs import suited_to
+from glassnet.tasks.recipes.defaults import recipe_for, suited_to
 from glassnet.wording import listed
 
 _NOTHING = Source("")
@@ -192,12 +191,12 @@ def remove(project: Project, name: str) -> Json:
 @route
 def answer(workspace: DataWorkspace, file: InMemoryFile, options: DataOptions) -> Download:
     """As `glassnet predict` does. How the training file was written says little of this one."""
-    from glassnet.kinds.tables.reader import open_table
     from glassnet.tasks.predictions import predict_table
+    from glassnet.tasks.source import DataSource
 
     model, encoding = workspace.model_to_keep(), workspace.source.options.encoding
     try:
-        found = predict_table(model, open_table(file, options, model.encoder.expected_names))
+        found = predict_table(model, DataSource(file, options, model.encoder.expected_names).table)
     except GlassnetError:
         if options.encoding or not encoding:
             raise

@@ -21,7 +21,6 @@ from glassnet.nn import Array, Examples, Network
 MAX_RUNS = 20
 _WHOLE_RUNS = 2  # the latest keep all their snapshots
 _NOUNS = {"mnist": "digits", "counter": "patterns", "register": "patterns", "points": "points"}
-_NOUNS |= {"table": "rows", "pixels": "pictures", "recording": "recordings"}
 
 
 @dataclass(eq=False, kw_only=True)
@@ -114,7 +113,7 @@ class Workspace(Part):
     @property
     def noun(self) -> str:
         kind = self.dataset and (self.dataset.defaults or self.dataset.built_in)
-        return _NOUNS.get(kind or self.run.model.encoder.kind, "examples")
+        return _NOUNS.get(kind or "", self.run.model.encoder.entry.noun)
 
     @property
     def examples(self) -> Examples | None:

@@ -12,13 +12,14 @@
  * @typedef {{lines: [source: number, neuron: number, weight: number][], scale: number}} Edges
  *
  * @typedef {object} Column
- * @property {"picture" | "inputs" | "neurons" | "filters"} kind
+ * @property {"picture" | "inputs" | "neurons" | "filters" | "sums"} kind
  * @property {number} layer its position in the network, or -1 for the input
  * @property {number} size
  * @property {number} shown how many of them are drawn
  * @property {number[]} shape
  * @property {string} activation
  * @property {string[]} names of its first neurons, or of all
+ * @property {number[]} sources the places of the columns that feed it
  * @property {Edges | null} edges from the column before
  * @property {Pictures | null} tiles each neuron's weights
  * @property {Pictures | null} planes each neuron's activation over a plane of two inputs
