@@ -1,0 +1,1 @@
+"""Running text, and lists of short items, learned a letter at a time."""
