@@ -60,7 +60,9 @@ def test_a_large_alphabet_counts_shorter_runs_and_does_not_overflow():
     assert counting.next_letter(text[:7]).sum() == pytest.approx(1)
 
 
-@pytest.mark.parametrize(("name", "pairs", "runs"), [("shakespeare", 2.48, 1.53), ("alice", 2.45, 1.44)])
+@pytest.mark.parametrize(
+    ("name", "pairs", "runs"), [("shakespeare", 2.48, 1.53), ("alice", 2.45, 1.44)]
+)
 def test_the_loss_on_known_texts(shared, name, pairs, runs):
     text = (shared / "text" / f"{name}.txt").read_text("utf-8")
     alphabet, tokens = np.unique(list(text), return_inverse=True)
