@@ -8,6 +8,7 @@ from glassnet.nn.examples import Examples
 from glassnet.nn.layer import Layer
 from glassnet.nn.layers.convolution import AvgPool, Conv, Flatten, MaxPool
 from glassnet.nn.layers.dense import Dense
+from glassnet.nn.layers.depthwise import Depthwise
 from glassnet.nn.layers.dropout import Dropout
 from glassnet.nn.layers.shortcut import Add
 from glassnet.nn.network import Network
@@ -27,6 +28,7 @@ __all__ = [
     "AvgPool",
     "Conv",
     "Dense",
+    "Depthwise",
     "Dropout",
     "Examples",
     "Flatten",

@@ -12,8 +12,19 @@ from glassnet.kernels.ops.copying import copy, repack
 from glassnet.kernels.runtime.driver import Call
 from glassnet.kernels.stages.compiled_layer import CompiledLayer, Matrix, Neurons, Place
 from glassnet.kernels.stages.memory import Buffer, padded
-from glassnet.kernels.stages.windows import CompiledPool, compiled_conv
-from glassnet.nn import Add, AvgPool, Conv, Dense, Dropout, Flatten, Layer, MaxPool, Network
+from glassnet.kernels.stages.windows import CompiledDepthwise, CompiledPool, compiled_conv
+from glassnet.nn import (
+    Add,
+    AvgPool,
+    Conv,
+    Dense,
+    Depthwise,
+    Dropout,
+    Flatten,
+    Layer,
+    MaxPool,
+    Network,
+)
 from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.quantised import TOP_LEVEL, Rounding
 
@@ -78,6 +89,7 @@ class CompiledRounding(CompiledLayer):
 COMPILED_LAYERS: dict[type[Layer], Callable[[Any, Place], CompiledLayer | None]] = {
     Dense: CompiledDense,
     Conv: compiled_conv,
+    Depthwise: CompiledDepthwise,
     MaxPool: CompiledPool,
     AvgPool: CompiledPool,
     Add: CompiledAdd,
