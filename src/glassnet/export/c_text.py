@@ -26,6 +26,12 @@ def identifier(text: str) -> str:
     return "_".join(words if words and words[0][0].isalpha() else ["model", *words])
 
 
+def object_name(text: str) -> str:
+    """Such as digitsModel, which hides nothing that a browser, p5.js or MakeCode has."""
+    first, *others = f"{identifier(text).removesuffix('model') or 'my'}_model".split("_")
+    return first + "".join(word.capitalize() for word in others)
+
+
 def string(text: str) -> str:
     """A literal for the text's UTF-8 bytes, which is also safe inside a comment."""
     escaped = _UNSAFE_BYTE.sub(

@@ -55,7 +55,7 @@ def export_with_facts(model: Model, to: Format, int8: bool, strings: bool, name:
         "int8_activations": rounded is not None and rounded.rounds_activations,
     }
     if to in ("json", "js"):
-        text = json_text(model, inputs) if to == "json" else js_text(model, inputs)
+        text = json_text(model, inputs) if to == "json" else js_text(model, inputs, name)
         return Export(text.encode("ascii"), facts)
     if to == "c":
         grids = {0: PIXEL_GRID} if model.encoder.takes_pixels else {}  # C takes pixels as bytes

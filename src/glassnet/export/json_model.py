@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from glassnet.errors import entry_for
+from glassnet.export.c_text import object_name
 from glassnet.export.lowering import Operation, lower
 from glassnet.model import Model
 from glassnet.nn import Add, Array, AvgPool, Conv, Dense, Layer, MaxPool
@@ -22,6 +23,25 @@ _HOW = (
     " neuron j. Pictures are [row][column][channel], and a convolution's weights are"
     " [row][column][channel][filter]. An amount is output * scale + centre, clipped to any limits."
 )
+_EXPORT = re.compile(r"^export ((?:const|function\*?|async function) )(\w+)", re.MULTILINE)
+_BOTH_WAYS = """\
+// A neural network, exported by glassnet. It needs nothing else.
+//
+// {usage}
+
+var {name} = (() => {{
+"use strict";
+
+{code}
+return {{ {offered} }};
+}})();
+
+// A plain script may not export. It reads the next line as a division and the start of a comment,
+// where a module sees a regular expression and a product.
+0 && await /1/*1;
+export const {{ {offered} }} = {name};
+// */
+"""
 
 
 def json_text(model: Model, inputs_in_words: str) -> str:
@@ -31,12 +51,26 @@ def json_text(model: Model, inputs_in_words: str) -> str:
     return "\n".join(["{", *lines, f' "layers": [\n  {layers}\n ]', "}\n"])
 
 
-def js_text(model: Model, inputs_code: str) -> str:
+def js_usage(name: str) -> list[str]:
+    file, script = json.dumps(f"./{name}.js").replace("<", "\\u003c"), object_name(name)
+    return [
+        f"In a page, load this file with a script tag, and call {script}.predict(example).",
+        f"In a module, write: import {{ predict }} from {file};",
+        "An example is what the model learned from: a row, a canvas, an image, a video or a list.",
+    ]
+
+
+def js_text(model: Model, inputs_code: str, name: str) -> str:
     # With no "<" in it, the module is safe inside a page's <script> too.
     described = _compact(_document(model, "JavaScript", _base64)).replace("<", "\\u003c")
     runtime = files("glassnet.export").joinpath("model.js").read_text("utf-8")
     runtime = re.sub("// INPUTS.*\n", lambda _: inputs_code, runtime)
-    return runtime.replace('JSON.parse("{}")', described, 1)
+    return _BOTH_WAYS.format(
+        usage="\n// ".join(js_usage(name)),
+        name=object_name(name),
+        code=_EXPORT.sub(r"\1\2", runtime).replace('JSON.parse("{}")', described, 1),
+        offered=", ".join(offered for _, offered in _EXPORT.findall(runtime)),
+    )
 
 
 def _document(model: Model, back_end: str, write: Callable[[Array], Any]) -> dict[str, Any]:

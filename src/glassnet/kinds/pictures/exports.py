@@ -11,7 +11,10 @@ from glassnet.kinds.pictures.encoder import PixelsEncoder
 if TYPE_CHECKING:
     from glassnet.export.onnx_graph import Graph
 
-JAVASCRIPT = Path(__file__).with_name("inputs.js").read_text("utf-8")
+JAVASCRIPT = "\n".join(
+    Path(__file__).with_name(f"{name}.js").read_text("utf-8")
+    for name in ("inputs", "canvas", "figure")
+)
 IN_WORDS = "Pixels are divided by 255."
 
 
