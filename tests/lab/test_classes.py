@@ -28,7 +28,7 @@ def test_classes_can_be_added_renamed_and_removed_and_all_is_undone(lab, drawing
     drawings("classes/remove", ids=[ids["cross"]])
     assert thumbnails(lab, "data") == {"ring": drawn["circle"][1:]}
     for _ in range(3):
-        lab("project/undo")
+        lab("project/undo", page="data")
     assert (thumbnails(lab, "data"), lab.ids("data")) == (drawn, ids)
     for _ in range(10):
         drawings("classes/add_class")

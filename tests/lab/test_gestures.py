@@ -73,7 +73,7 @@ def test_files_join_the_users_recordings(lab, gestures):
     assert len(read_recordings(InMemoryFile("a.json", saved)).recordings) == 13
     assert [action["icon"] for action in json.loads(saved)] == ["Heart", "Yes", "Square"]
     gestures("classes/clear")
-    lab("project/undo")
+    lab("project/undo", page="gestures")
     assert counts(lab)["shake"] == 5
 
 

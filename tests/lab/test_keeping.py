@@ -51,9 +51,10 @@ def test_everything_survives_a_restart_and_travels_in_one_file(lab, tmp_path):
     own = everything(other)
     other("project/open_file", file=("lesson.glassnet", lab("project/save_file")))
     assert everything(other) == made
-    other("project/undo")
+    other.restart()
+    other("project/bring_back", number=0)
     assert everything(other) == own
-    other("project/undo", redo=True)
+    other("project/bring_back", number=0)
     other.restart()
     assert everything(other) == made
 
@@ -101,13 +102,13 @@ def test_a_drag_of_points_is_undone_whole_with_the_run_that_it_replaced(lab):
     lab.enter("playground/xor")
     lab.configure(epochs=3)
     trained = lab.trained()
-    lab("playground/place", workspace=lab.workspace, points=POINTS, on_page="playground")
+    lab("playground/place", workspace=lab.workspace, points=POINTS)
     lab("playground/place", workspace=lab.workspace, points=[], goes_on=True)
-    assert lab.reply["project"]["undo"] == "change the points"
+    assert lab.reply["project"]["undo"] == {"playground": "change the points"}
     lab("project/flush")
-    assert lab("project/undo") == "playground"
-    assert lab("training/state") == trained
-    assert "nothing to undo" in lab.refusal("project/undo")
+    assert lab("project/undo", page="playground")["action"] == "change the points"
+    assert lab("training/state") | {"look": None} == trained | {"look": None}
+    assert lab.reply["project"]["undo"] == {"playground": "train the network"}
 
 
 def test_starting_afresh_leaves_nothing(lab, tmp_path):

@@ -164,7 +164,7 @@ def test_a_trained_model_stays_when_the_data_changes(lab):
     lab.bring("new.csv", BIKES.read_bytes())
     assert lab("data/show")["earlier"] == [[name, about]]
     assert not lab("data/remove", name=name)["earlier"]
-    lab("project/undo")
+    lab("project/undo", page="data")
     assert lab("data/show", name=name)["state"]["diagram"] == trained["diagram"]
 
 

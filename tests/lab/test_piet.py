@@ -56,7 +56,7 @@ def test_the_picture_is_always_that_of_the_source_shown(lab):
     assert lab("piet/upload", file=("b.png", picture_file(SQUARE)))["source"] == ""
     assert lab("piet/exact", bits=8)["length"] != lab("piet/exact")["length"]
     for _ in range(2):
-        lab("project/undo")
+        lab("project/undo", page="piet")
     assert lab("piet/current")["source"] == "+["
 
 
@@ -70,11 +70,11 @@ def test_a_colour_off_the_palette_is_noted_on_the_page(lab):
 def test_type_run_and_watch_it_read(visit):
     page = visit("piet")
     network = page.get_by_role("group", name="The network")
-    page.get_by_label("Brainfuck program").fill(",[.,")
+    page.get_by_label("BF program").fill(",[.,")
     expect(page.get_by_role("status").filter(has_text="line 1, column 2")).to_be_visible()
     expect(page.get_by_role("button", name="Run")).to_be_disabled()
     expect(page.get_by_text("verified", exact=True)).to_have_count(0)
-    page.get_by_label("Brainfuck program").fill(",[+.,] shift")
+    page.get_by_label("BF program").fill(",[+.,] shift")
     expect(network).to_have_text(",[+.,]")
     expect(page.get_by_role("group", name="The rules")).to_have_text(",[+.,]")
     expect(page.get_by_text("verified", exact=True)).to_be_visible()
@@ -104,12 +104,12 @@ def test_a_painted_picture_is_left_to_the_rules(visit):
     expect(page.get_by_text("compiled", exact=True)).to_be_visible()
     page.reload()
     expect(page.get_by_text("cannot read", exact=True)).to_be_visible()
-    expect(page.get_by_label("Brainfuck program")).to_have_value("")
+    expect(page.get_by_label("BF program")).to_have_value("")
     page.get_by_label("Bits").select_option("16")
     page.get_by_label("Input").fill("-12")
     page.get_by_role("button", name="Run").click()
     expect(page.get_by_role("log")).to_have_text("144")
     assert_accessible(page)
-    name, content = download(page, "Save Brainfuck")
+    name, content = download(page, "Save BF")
     assert name == "square.bf"
     assert set(content.decode()) == set("+-<>.,[]\n")

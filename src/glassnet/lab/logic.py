@@ -31,6 +31,7 @@ _ADVICE = {
     "string_too_short": "It cannot be empty.",
     "string_too_long": "It takes up to {max_length:,} characters.",
 }
+_ELSEWHERE, _MAX_WINDOWS = "The lab is now open in another window.", 1_000
 _PEN_SECONDS = 0.25  # after an input, for this long, training leaves most of the time to the next
 _PEN_REST = 4  # in multiples of the slice before
 
@@ -50,6 +51,7 @@ class Lab:
     ) -> None:
         self.project = Project(model, store, folder)
         self._apart = apart
+        self._windows = [""]  # the last to arrive has the project
 
     @property
     def saves(self) -> int:
@@ -59,7 +61,12 @@ class Lab:
     def handle(self, route: str, message: str, content: bytes = b"") -> tuple[str, bytes]:
         """The reply is JSON, with a "result" or an "error", and the content of a file to save."""
         try:
-            result, content = self._call(route, json.loads(message), content), b""
+            arguments = json.loads(message)
+            if (window := str(arguments.pop("window", ""))) not in self._windows:
+                self._windows = [*self._windows[-_MAX_WINDOWS:], window]
+            if window != self._windows[-1]:
+                return json.dumps({"error": _ELSEWHERE, "isElsewhere": True}), b""
+            result, content = self._call(route, arguments, content), b""
             if isinstance(result, Download):
                 content, notes = result.content, [*map(for_page, result.notes)]
                 result = {"name": safe_name(result.name), "notes": notes}
@@ -100,7 +107,6 @@ class Lab:
         if route not in ROUTES:
             raise GlassnetError(f"The lab has no {route}. Reload the page.")
         wanted = signature(ROUTES[route]).parameters
-        self.project.page = str(message.pop("on_page", ""))
         workspace, classes, file = (str(message.pop(name, "")) for name in _SUPPLIED[1:])
         arguments = dict(_arguments_of(route)(**message))
         if "project" in wanted:
@@ -111,7 +117,10 @@ class Lab:
             arguments["classes"] = load_page(classes).CLASSES.of(self.project)
         if "file" in wanted:
             arguments["file"] = InMemoryFile(safe_name(file), content)
-        return ROUTES[route](**arguments)
+        try:
+            return ROUTES[route](**arguments)
+        finally:
+            self.project.end_step()
 
 
 @cache

@@ -36,6 +36,11 @@ class DataWorkspace(Workspace):
         self._saved: dict[Run, Path] = {}
         self._encoded: Dataset | None = None
         super().__post_init__()
+        self.about = self.what_it_learned()
+
+    def show(self, run: Run) -> None:
+        super().show(run)
+        self.about = self.what_it_learned()
 
     @property
     def title(self) -> str:
@@ -43,7 +48,7 @@ class DataWorkspace(Workspace):
 
     @property
     def caption(self) -> str:
-        return f"My data: {self.about or self.what_it_learned()}"
+        return f"My data: {self.about}"
 
     @property
     def examples(self) -> Examples | None:
@@ -156,7 +161,7 @@ def bring(project: Project, file: InMemoryFile) -> str:
         return "data"
     if suffix_of(file) in (".h", ".c", ".js"):
         raise GlassnetError(f"{file} is an export. Open the .safetensors file.")
-    _read(project, Source(file.name, file), is_new=True)
+    _read(project, f"open {file.name}", Source(file.name, file), is_new=True)
     return "data"
 
 
@@ -164,19 +169,20 @@ def bring(project: Project, file: InMemoryFile) -> str:
 def read_again(project: Project, options: DataOptions) -> Json:
     if not (shown := _shown(project)) or not shown.source.file:
         raise GlassnetError("There is no file to read. Drop one first.")
-    _read(project, replace(shown.source, options=options))
+    _read(project, "read the file another way", replace(shown.source, options=options))
     return summary(project)
 
 
 @route
 def learn_drawings(project: Project) -> Json:
-    _read(project, Drawings.of(project).source())
+    _read(project, "learn the drawings", Drawings.of(project).source())
     return summary(project)
 
 
 @route
 def show(project: Project, name: str | None = None) -> Json:
     """An earlier model, or else the page's start."""
+    project.undoable("go to an earlier model" if name else "close the model", "data")
     _show(project, None if name is None else project.part(DataWorkspace, _known(project, name)))
     return summary(project)
 
@@ -221,17 +227,19 @@ def _shown(project: Project) -> DataWorkspace | Unread | None:
     return None
 
 
-def _read(project: Project, source: Source, is_new: bool = False) -> None:
+def _read(project: Project, action: str, source: Source, is_new: bool = False) -> None:
     """A new file that no choice could mend is refused, and leaves the work before it as it was."""
     part: DataWorkspace | Unread
     try:
         source = source.with_columns()
+        project.undoable(action, f"data/{source.digest}")
         part = project.part(DataWorkspace, f"data/{source.digest}", source=source)
     except GlassnetError as error:
         problem = for_page(error.note)
         is_mendable = not is_new or len(source.columns) > 1 or problem != str(error)
         if not (source.is_table and is_mendable):
             raise
+        project.undoable(action, "data", "unread")
         part = Unread(name="unread", source=source, problem=problem)
     before = _shown(project)
     if isinstance(part, DataWorkspace) and isinstance(before, DataWorkspace) and not is_new:
@@ -250,8 +258,7 @@ def _show(project: Project, part: DataWorkspace | Unread | None) -> None:
 def _leave(project: Project, part: DataWorkspace | Unread) -> None:
     """What has learned anything stays among the earlier models."""
     if isinstance(part, Unread) or not any(run.has_learned for run in part.runs):
+        project.undoable("close it", part.name)
         project.remove(part.name)
-        return
-    part.about = part.what_it_learned()
-    if not part.run.is_busy:
+    elif not part.run.is_busy:
         project.unload(part.name)

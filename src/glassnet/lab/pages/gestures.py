@@ -122,7 +122,7 @@ def board(workspace: GesturesWorkspace) -> Download:
     from glassnet.microbit.building import build_kits
     from glassnet.microbit.hexfile import universal_hex
 
-    (kit,) = build_kits(workspace.model_to_keep(), "single")
+    (kit,) = build_kits(workspace.finished_model(), "single")
     return Download("gestures.hex", universal_hex(kit.boards["board"]).encode(), kit.notes)
 
 

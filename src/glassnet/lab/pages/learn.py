@@ -38,6 +38,10 @@ class LessonWorkspace(Workspace):
     def read_dataset(self) -> Dataset | None:
         return None if self.variant in (*_SHIPPED, _WIRED) else experiment(self.variant).dataset
 
+    def changing(self, action: str) -> Workspace:
+        """A lesson's network is no work to keep."""
+        return self
+
     @property
     def title(self) -> str:
         return "my XOR" if self.variant == _WIRED else f"lesson {self.variant.replace('_', ' ')}"

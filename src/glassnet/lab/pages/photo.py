@@ -50,8 +50,7 @@ def upload(file: InMemoryFile, project: Project) -> Json | None:
     if len(cells) * len(cells[0]) > MAX_CELLS:
         raise _too_large(file, f"{MAX_CELLS:,} cells")
     photo = project.part(Photo, "photo")
-    if photo.rows:
-        project.undoable("read another photo", photo.name)
+    project.undoable(f"read {file.name}", photo.name)
     photo.file_name, photo.pictures, photo.sizes = file.name, pictures, sizes
     photo.rows = [[_described(cell) for cell in row] for row in cells]
     return current(project)
@@ -78,6 +77,8 @@ def correct(
     photo = _photo(project)
     if row >= len(photo.rows) or column >= len(photo.rows[0]):
         raise GlassnetError("The table has no such cell. Reload the page.")
+    action = f"correct {place_name(row, column)}"
+    project.undoable(action, photo.name, burst=action)
     rows = [list(cells) for cells in photo.rows]
     rows[row][column] = rows[row][column] | {"text": text.strip(), "unsure": False}
     photo.rows = rows

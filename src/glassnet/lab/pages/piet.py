@@ -3,6 +3,7 @@
 import base64
 from dataclasses import dataclass
 from functools import cache, cached_property
+from os.path import commonprefix
 from pathlib import Path
 from typing import Annotated
 
@@ -66,8 +67,12 @@ def compile_source(
 ) -> Json:
     """A program that is refused is kept, and has no picture."""
     piet = project.part(Piet, "piet")
-    if is_example or piet.uploaded:
+    if is_example or piet.uploaded or _removed(piet.source, source) > 1:
         project.undoable("replace the program", piet.name)
+    elif marked != piet.marked:
+        project.undoable("change the marks", piet.name)
+    elif source != piet.source:
+        project.undoable("type in the program", piet.name, burst="typing")
     piet.source, piet.marked, piet.uploaded, piet.picture = source, marked, False, None
     commands = parse(source)
     if len(commands) > MAX_COMMANDS:
@@ -81,7 +86,7 @@ def upload(file: InMemoryFile, project: Project) -> Json:
     """The editor gets the source that the picture was compiled from, if there is one."""
     picture, piet = _checked(file.name, *load_codels(file)), project.part(Piet, "piet")
     recovery = recover(picture.graph)
-    project.undoable("upload a picture", piet.name)
+    project.undoable(f"upload {file.name}", piet.name)
     piet.source, piet.uploaded, piet.picture = recovery.source if recovery else "", True, picture
     return current(project)
 
@@ -142,6 +147,12 @@ def save_translation(project: Project, bits: int | None = None) -> Download:
 def save_picture(project: Project) -> Download:
     picture = _picture(project)
     return Download(f"{Path(picture.name).stem}.png", to_png(picture.codels, _SAVED_CODEL_SIZE))
+
+
+def _removed(old: str, new: str) -> int:
+    """How many characters an edit has taken away."""
+    start = len(commonprefix([old, new]))
+    return len(old) - start - len(commonprefix([old[start:][::-1], new[start:][::-1]]))
 
 
 def _checked(name: str, codels: Codels, notes: tuple[str, ...] = ()) -> _Picture:

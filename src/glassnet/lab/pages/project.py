@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, NonNegativeInt
 
+from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
-from glassnet.lab.messages import Download, route
+from glassnet.lab.messages import Download, Json, route
 from glassnet.lab.state.project import Part, Project
 
 SUFFIX = ".glassnet"
@@ -29,11 +30,13 @@ def remember(
     value: Annotated[str, Field(max_length=1_000_000)],
 ) -> None:
     recall(project)[key] = value
+    project.history.has_work |= key.startswith("learn-")
 
 
 @route
-def undo(project: Project, redo: bool = False) -> str:
-    return project.undo(redo)
+def undo(project: Project, page: str, redo: bool = False) -> Json:
+    step = project.undo(page, redo)
+    return {"action": step.action, "hasMoved": step.shown_before != step.shown_after}
 
 
 @route
@@ -49,6 +52,14 @@ def save_file(project: Project) -> Download:
 @route
 def open_file(project: Project, file: InMemoryFile) -> None:
     project.open_file(file)
+
+
+@route
+def bring_back(project: Project, number: NonNegativeInt) -> None:
+    """It changes places with a project that was replaced."""
+    if number >= len(project.history.replaced):
+        raise GlassnetError("That project is no longer kept.")
+    project.replace_with(project.history.replaced[number], "bringing another back")
 
 
 @route

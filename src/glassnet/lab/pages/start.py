@@ -3,7 +3,6 @@
 import hashlib
 import math
 import sys
-from dataclasses import dataclass, field
 
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, suffix_of
@@ -11,19 +10,13 @@ from glassnet.kinds.numbers import logic
 from glassnet.lab.messages import Json, route
 from glassnet.lab.pages import workspace_named
 from glassnet.lab.pages.project import recall
-from glassnet.lab.state.project import Part, Project
+from glassnet.lab.state.project import Places, Project
 from glassnet.lab.state.run import Run
 from glassnet.lab.state.source import Source
 from glassnet.lab.views import reports
 from glassnet.model import Model, load
 
 _TAB_PARAMETERS, _TAB_ACTIVATIONS = 5_000_000, 1_000_000
-
-
-@dataclass(eq=False, kw_only=True)
-class Places(Part):
-    shown: dict[str, str] = field(default_factory=dict)  # each page's workspace
-    opened: tuple[str, str] = ("", "")  # the digest and workspace of the lab's own model
 
 
 def places(project: Project) -> Places:
@@ -49,7 +42,7 @@ def arrive(project: Project, anywhere: bool = True) -> Json:
 def enter(project: Project, name: str, resume: bool = False) -> Json:
     """Show that workspace or, to resume, the one that its page showed last."""
     page, shown = name.partition("/")[0], places(project).shown
-    before = shown.get(page, name)
+    before = shown.get(page) or name
     workspace = workspace_named(project, before if resume else name)
     if before in project.names():
         workspace.carry_on_from(workspace_named(project, before))
@@ -69,10 +62,12 @@ def open_model(project: Project, file: InMemoryFile) -> str:
         model = read_model(file, ImportOptions())
     check_shown(model, file.name)
     if name := _built_in_workspace(model):
+        project.undoable(f"open {file.name}", name)
         workspace_named(project, name).show(Run(model))
     else:
         name = f"data/{_digest(file)}"
-        workspace_named(project, name, runs=[Run(model)], source=Source(file.name), about=file.name)
+        project.undoable(f"open {file.name}", name)
+        workspace_named(project, name, runs=[Run(model)], source=Source(file.name))
     places(project).shown[name.partition("/")[0]] = name
     return name
 

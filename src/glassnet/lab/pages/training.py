@@ -24,6 +24,7 @@ def status(workspace: Workspace) -> str:
 
 @route
 def train(workspace: Workspace) -> Json:
+    workspace = workspace.changing("train the network")
     workspace.train()
     return reports.state(workspace)
 
@@ -36,6 +37,7 @@ def pause(workspace: Workspace) -> Json:
 
 @route
 def reset(workspace: Workspace) -> Json:
+    workspace = workspace.changing("start again from random weights")
     workspace.start_over()
     return reports.state(workspace)
 
@@ -45,6 +47,7 @@ def bring_back(workspace: Workspace, number: NonNegativeInt = 0) -> Json:
     """An earlier run, counted back from the latest of them."""
     if number + 2 > len(workspace.runs):
         raise GlassnetError("There is no such run before this one.")
+    workspace.project.undoable("bring back a run", workspace.name)
     workspace.show(workspace.runs[-2 - number])
     return reports.state(workspace)
 
@@ -52,7 +55,7 @@ def bring_back(workspace: Workspace, number: NonNegativeInt = 0) -> Json:
 @route
 def configure(workspace: Workspace, settings: Settings) -> Json:
     """Start over with these settings. If it was training, it goes on training."""
-    was_busy = workspace.run.is_busy
+    was_busy, workspace = workspace.run.is_busy, workspace.changing("change the settings")
     workspace.configure(settings)
     if was_busy:
         workspace.train()

@@ -90,7 +90,7 @@ class Classes(Part):
     def add(self, to: str, value: Any, take: str = "") -> Json:
         """To the class with that id. Examples that name the same `take` stay together."""
         added = Class(self.get(to).name, [Example(value, take or new_id())])
-        return self.change(f"add a {self.nouns[0]}", [*self.classes, added])
+        return self.change(f"add a {self.nouns[0]}", [*self.classes, added], burst=take)
 
     def add_file(self, file: File, to: str = "") -> Json:
         """Add what is not here yet. Only the empty classes of an untouched page make way."""
@@ -111,7 +111,7 @@ class Classes(Part):
         new = replace(self.get(id), **changes)
         return self.change(action, [new if each.id == id else each for each in self.classes])
 
-    def change(self, action: str, classes: list[Class], *notes: str) -> Json:
+    def change(self, action: str, classes: list[Class], *notes: str, burst: str = "") -> Json:
         """Take those classes in place of these. One that repeats a name joins the first."""
         merged: dict[str, Class] = {}
         for each in classes:
@@ -120,7 +120,7 @@ class Classes(Part):
         if sum(len(c.examples) for c in classes) > self.limits[0] or len(merged) > self.limits[1]:
             most = ", in up to ".join(map(counted, self.limits, self.nouns))
             raise GlassnetError(f"The page holds up to {most}. `glassnet train` takes more.")
-        self.project.undoable(action, self.name)
+        self.project.undoable(action, self.name, burst=burst)
         self.classes = [*merged.values()]
         return self.report(*notes)
 
@@ -129,10 +129,15 @@ class Classes(Part):
 class ClassesWorkspace(Workspace):
     """A network of a page's classes, called "page/own". Its `read_dataset` reads `learned`."""
 
-    learned: list[Class]  # as they were, so that changing them loses no network
+    learned: list[Class] = field(default_factory=list)  # as they were, which keeps the network
     basis: str = field(default_factory=new_id)
 
     kind: ClassVar[type[Classes]]
+
+    def __post_init__(self) -> None:
+        if not self.learned:  # also when a late question finds it undone
+            raise GlassnetError(f"There are no {self.kind.nouns[0]}s to learn from yet.")
+        super().__post_init__()
 
     @property
     def is_stale(self) -> bool:

@@ -2,13 +2,14 @@
 
 import json
 import logging
+import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from time import monotonic
-from typing import Any, ClassVar, NamedTuple, TypeVar, cast
+from typing import Any, ClassVar, Self, TypeVar, cast
 from urllib.parse import quote, unquote
 
 from pydantic import ConfigDict
@@ -16,11 +17,11 @@ from pydantic import ConfigDict
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
 from glassnet.lab.messages import Json
+from glassnet.lab.state.history import FILE, History, Step
 from glassnet.lab.state.packing import Memo, pack, unpack
 from glassnet.lab.state.store import Store, blobs_in, from_archive, to_archive
 from glassnet.lab.state.upgrading import is_old, upgraded
 
-MAX_UNDOS = 100
 _MAX_NAME = 100
 
 
@@ -47,6 +48,15 @@ class Part:
     def close(self, project: "Project") -> None:
         """Called when it leaves the memory."""
 
+    def keep_place(self, before: Self) -> None:
+        """Called when Undo has put it back, to take over what the user was only looking at."""
+
+
+@dataclass(eq=False, kw_only=True)
+class Places(Part):
+    shown: dict[str, str] = field(default_factory=dict)  # each page's workspace
+    opened: tuple[str, str] = ("", "")  # the digest and workspace of the lab's own model
+
 
 P = TypeVar("P", bound=Part)
 T = TypeVar("T")
@@ -56,27 +66,20 @@ def new_id() -> str:
     return secrets.token_hex(6)
 
 
-class Step(NamedTuple):
-    action: str  # such as "remove a drawing"
-    page: str
-    parts: dict[str, str | None]  # packed, or None for one that was not there
-
-
 class Project:
     def __init__(self, model: InMemoryFile | None, store: Path | None, folder: Path | None) -> None:
         self.model = model  # the one that the lab was started with
         self.folder = folder  # where models of the user's own data are saved
-        self.page = ""  # the one that the user is on
         self.saves = 0  # how often the store's folder has changed
-        self.undos: list[Step] = []
-        self.redos: list[Step] = []
         self._store = Store(store)
+        self.history = History(self._store)
+        self._begun: Step | None = None  # in the message that is being answered
         self._parts: dict[str, Part] = {}
         self._texts: dict[str, str | None] = {}
         self._memos: dict[str, Memo] = {}
         self._due: dict[str, float] = {}
         self._problem = self._loss = ""
-        for file in [*self._store.names]:
+        for file in self._store.names - {FILE}:
             if file.endswith(".json"):
                 self._texts[_name_of(file)] = self._store.read(file).decode(errors="replace")
         self._upgrade()
@@ -102,13 +105,13 @@ class Project:
         """Free its memory. It is restored when next used."""
         self._put(name, self._packed(name))
 
-    def peek(self, name: str, field: str) -> Any:
+    def peek(self, name: str, key: str) -> Any:
         """One plain field of a part, without the work of restoring it."""
         if name in self._parts:
-            return getattr(self._parts[name], field, None)
+            return getattr(self._parts[name], key, None)
         try:
-            return json.loads(self._texts[name] or "")[field]
-        except (ValueError, LookupError, TypeError):
+            return json.loads(self._texts[name] or "")[key]
+        except (ValueError, LookupError, TypeError, RecursionError):
             return None
 
     def names(self) -> list[str]:
@@ -131,26 +134,53 @@ class Project:
             self._flush(due)
         return max(min(self._due.values()) - monotonic(), 0) if self._due else None
 
-    def undoable(self, action: str, *names: str) -> None:
-        """Call this before changing or removing those parts."""
-        self.undos = [*self.undos, self._step(action, self.page, names)][-MAX_UNDOS:]
-        self.redos = []
+    def undoable(self, action: str, *names: str, burst: str = "") -> None:
+        """Call this before changing or removing those parts. The first name begins with its page.
 
-    def undo(self, redo: bool = False) -> str:
-        """Gives the page where that happened. What it takes back is kept, to go forward again."""
-        source, other = (self.redos, self.undos) if redo else (self.undos, self.redos)
-        if not source:
-            raise GlassnetError(f"There is nothing to {'redo' if redo else 'undo'}.")
-        step = source.pop()
-        other.append(self._step(step.action, step.page, tuple(step.parts)))
-        for name, text in step.parts.items():
-            self._put(name, text)
-        return step.page
+        One message makes one step. So does a row of them that give the same `burst`.
+        """
+        page = re.split("[./]", names[0])[0]
+        last = self.history.offered(self._shown).get(page)
+        if burst and last and last.burst == burst and page not in self._offered(redo=True):
+            return
+        begun = self._begun or Step(action, page, {}, self._shown.get(page, ""), burst=burst)
+        self._begun = begun._replace(parts=self._kept(names) | begun.parts)
+
+    def end_step(self) -> None:
+        """After each message. What it did not change needs no undoing."""
+        step, self._begun = self._begun, None
+        if step:
+            now, shown = self._kept(step.parts), self._shown.get(step.page, "")
+            parts = {name: blob for name, blob in step.parts.items() if blob != now[name]}
+            if parts or shown != step.shown_before:
+                self.history.add(step._replace(parts=parts, shown_after=shown))
+
+    def undo(self, page: str, redo: bool = False) -> Step:
+        """What it takes back is kept, to go forward again."""
+        if not (step := self.history.offered(self._shown, redo).get(page)):
+            raise GlassnetError(f"There is nothing to {'redo' if redo else 'undo'} on this page.")
+        before = [self._parts[name] for name in step.parts if name in self._parts]
+        undone = Step(step.action, page, self._swap(step), step.shown_after, step.shown_before)
+        source, other = (self.history.undos, self.history.redos)[:: -1 if redo else 1]
+        source[:] = [each for each in source if each is not step]
+        other.append(undone)
+        if step.shown_before != step.shown_after:
+            self.part(Places, "places").shown[page] = step.shown_before
+        for old in before:
+            if new := self._restored(type(old), old.name):
+                self.add(new)
+                new.keep_place(old)
+        return step
 
     def report(self) -> Json:
         """What the page's frame shows, with every reply."""
-        undo, redo = (steps[-1].action if steps else "" for steps in (self.undos, self.redos))
-        return {"undo": undo, "redo": redo, "problem": self._problem or self._loss}
+        return {
+            "undo": self._offered(),
+            "redo": self._offered(redo=True),
+            "replaced": [each.action for each in self.history.replaced],
+            "hasWork": self.history.has_work,
+            "problem": self._problem or self._loss,
+        }
 
     def to_file(self) -> bytes:
         texts = {_file_of(name): text for name in self.names() if (text := self._packed(name))}
@@ -158,22 +188,26 @@ class Project:
         return to_archive({name: text.encode() for name, text in texts.items()} | blobs)
 
     def open_file(self, file: InMemoryFile) -> None:
-        files = from_archive(file)
-        texts = {_name_of(n): each.decode() for n, each in files.items() if n.endswith(".json")}
-        names = {*self.names(), *texts, "data.classes", "gestures.classes"}
-        self.undoable("open a project", *names)
-        for name in files.keys() - map(_file_of, texts):
-            self._store.add_blob(files[name])
-        for name in self.undos[-1].parts:
-            self._put(name, texts.get(name))
+        blobs = {name: self._store.add_blob(each) for name, each in from_archive(file).items()}
+        parts = {_name_of(n): blobs[n] for n in blobs.keys() - {FILE} if n.endswith(".json")}
+        self.replace_with(Step("", "", {**parts}), f"opening {file.name}")
+
+    def replace_with(self, other: Step, action: str) -> None:
+        """A whole project. This one is kept, under the action that replaced it."""
+        before = self._swap(other._replace(parts=dict.fromkeys(self.names()) | other.parts))
+        history, self._loss = self.history, ""
+        history.replaced = [each for each in history.replaced if each is not other]
+        history.replaced += [Step(action, "", before)] * history.has_work
+        history.undos, history.redos, history.has_work = [], [], True
         self._upgrade()
 
     def clear(self) -> None:
         """For the next person at this device, so nothing is left to undo."""
-        self.undos, self.redos, self._loss = [], [], ""
         for name in self.names():
             self.remove(name)
-        self._store.drop_blobs_unused_by([])
+        self._store.write(FILE, None)
+        self._store.keep_blobs(set())
+        self.history, self._loss = History(self._store), ""
         self.save(at_once=True)
 
     def close(self) -> None:
@@ -192,15 +226,32 @@ class Project:
             return None
         try:
             return unpack(kind, text, self._store, self._memos.setdefault(name, {}))
-        except (ValueError, TypeError, LookupError, OSError):
+        except (ValueError, TypeError, LookupError, OSError, RecursionError):
             logging.getLogger(__name__).warning("Could not restore %s.", name, exc_info=True)
             self._loss = "Some saved work was damaged, and its page has started again."
             self._put(f"damaged-{name}", text)  # another version of glassnet may still read it
             self._put(name, None)
             return None
 
-    def _step(self, action: str, page: str, names: tuple[str, ...]) -> Step:
-        return Step(action, page, {name: self._packed(name) for name in names})
+    @property
+    def _shown(self) -> dict[str, str]:
+        shown = self.peek("places", "shown")
+        return shown if isinstance(shown, dict) else {}
+
+    def _offered(self, redo: bool = False) -> dict[str, str]:
+        return {page: step.action for page, step in self.history.offered(self._shown, redo).items()}
+
+    def _kept(self, names: Iterable[str]) -> dict[str, str | None]:
+        texts = {name: self._packed(name) for name in names}
+        return {name: text and self._store.add_blob(text.encode()) for name, text in texts.items()}
+
+    def _swap(self, step: Step) -> dict[str, str | None]:
+        """Put the step's parts in place, and give those that were there."""
+        texts = {n: blob and self._store.read(blob).decode() for n, blob in step.parts.items()}
+        before = self._kept(texts)
+        for name, text in texts.items():
+            self._put(name, text)
+        return before
 
     def _packed(self, name: str) -> str | None:
         if name in self._parts:
@@ -227,9 +278,9 @@ class Project:
             with self._reporting_failure():
                 self._packed(name)
         with self._reporting_failure():
-            if self._store.has_changed:
-                steps = [text for step in self.undos + self.redos for text in step.parts.values()]
-                self._store.drop_blobs_unused_by(filter(None, [*self._texts.values(), *steps]))
+            if self._store.has_changed or self.history.has_changed:
+                in_use = blobs_in(filter(None, self._texts.values()))
+                self._store.keep_blobs(self.history.save(in_use))
             self.saves += self._store.flush()
 
     @contextmanager

@@ -22,6 +22,7 @@ class Store:
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
         self._unwritten: dict[str, bytes | None] = {}  # None is a file to delete
+        self._sizes: dict[str, int] = {}  # of blobs, which never change
         found = folder.iterdir() if folder and folder.is_dir() else ()
         self.has_changed = False
         self.names = {path.name for path in found if _FILE.fullmatch(path.name)}
@@ -33,6 +34,11 @@ class Store:
             raise FileNotFoundError(name)
         return (self._folder / name).read_bytes()
 
+    def size(self, name: str) -> int:
+        if name not in self._sizes:
+            self._sizes[name] = len(self.read(name)) if name in self.names else 0
+        return self._sizes[name]
+
     def write(self, name: str, content: bytes | None) -> None:
         self._unwritten[name], self.has_changed = content, True
         (self.names.discard if content is None else self.names.add)(name)
@@ -42,8 +48,8 @@ class Store:
             self.write(name, content)
         return name
 
-    def drop_blobs_unused_by(self, texts: Iterable[str]) -> None:
-        for name in self.names - blobs_in(texts):
+    def keep_blobs(self, needed: set[str]) -> None:
+        for name in self.names - needed:
             if name.endswith(".bin"):
                 self.write(name, None)
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from time import monotonic
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -68,6 +68,11 @@ class Workspace(Part):
 
     def on_rest(self, run: Run, project: Project) -> None:
         """Called when training pauses or ends."""
+
+    def changing(self, action: str) -> "Workspace":
+        """Call this before a change that Undo takes back, and make it to the workspace given."""
+        self.project.undoable(action, self.name)
+        return self.up_to_date()
 
     @property
     def is_stale(self) -> bool:
@@ -150,6 +155,14 @@ class Workspace(Part):
             raise GlassnetError("This network has not learned anything yet. Train it first.")
         return self.run.model
 
+    def finished_model(self) -> Model:
+        """For a board, which cannot say that its network is out of date or half trained."""
+        if self.is_stale:
+            raise GlassnetError(f"The {self.noun} have changed since it learned. Train it again.")
+        if self.run.has_learned and self.run.status != "finished":
+            raise GlassnetError("This network is only partly trained. Let it finish first.")
+        return self.model_to_keep()
+
     def outputs(self, model: Model) -> Array:
         """For all the examples. The last are remembered, as a large network takes seconds."""
         assert self.examples
@@ -206,6 +219,16 @@ class Workspace(Part):
         self.runs, self.frame, self.off = [*earlier, run][-MAX_RUNS:], None, frozenset()
         for each in self.runs[:-_WHOLE_RUNS]:
             each.shrink()
+
+    def keep_place(self, before: Self) -> None:
+        self.pace = before.pace
+        self.take_input_of(before)
+
+    def take_input_of(self, other: "Workspace") -> None:
+        if other.row is not None and other.row < len(self.examples or ()):
+            self.try_example(other.row)
+        elif other.tried is not None and other.run.model.encoder == self.run.model.encoder:
+            self.try_input(other.tried, other.input_notes)
 
     def close(self, project: Project) -> None:
         if self.run.is_busy and self.run.has_learned:

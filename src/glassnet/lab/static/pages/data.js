@@ -5,6 +5,7 @@ import { acceptDrops, button, card, fileButton, iconButton } from "../shell/cont
 import { fill, h } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
 import { openProject } from "../shell/project.js";
+import { followUndo } from "../shell/undo.js";
 import { visits } from "../shell/visits.js";
 import { answerCard } from "../views/answer.js";
 import { inputCard } from "../views/input.js";
@@ -39,11 +40,18 @@ export async function mount(root, pageSignal) {
     else location.hash = page;
   }
 
-  /** @param {Summary} summary */
+  /** @type {(summary: Summary) => unknown} */
   function show(summary) {
     const signal = nextVisit();
     const focused = document.activeElement?.id;
     const workspace = summary.state && new Workspace(summary.state, signal);
+    const list = h("div", { class: "contents" }, earlier(summary, show));
+    const refresh = async () => {
+      if (summary.name && !workspace) return show(await call("data/summary"));
+      await workspace?.act("training/state");
+      fill(list, earlier(await call("data/summary"), show));
+    };
+    followUndo("data", refresh, signal);
     if (!summary.name) {
       const drawings = drawingsCard(show, signal);
       fill(
@@ -53,7 +61,7 @@ export async function mount(root, pageSignal) {
           { class: "welcome" },
           acceptDrops(dropCard(take), take),
           acceptDrops(drawings.element, take),
-          earlier(summary, show),
+          list,
         ),
       );
       return drawings.refresh();
@@ -72,12 +80,7 @@ export async function mount(root, pageSignal) {
       fileButton("Open another", "", take),
       close,
     ];
-    fill(
-      root,
-      acceptDrops(sourceCard(summary, workspace, show, ...buttons), take),
-      earlier(summary, show),
-      below,
-    );
+    fill(root, acceptDrops(sourceCard(summary, workspace, show, ...buttons), take), list, below);
     if (focused) document.getElementById(focused)?.focus();
   }
   await show(await call("data/summary"));

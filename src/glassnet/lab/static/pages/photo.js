@@ -3,6 +3,7 @@
 import { call, download } from "../shell/api.js";
 import { acceptDrops, button, card, fileButton } from "../shell/controls.js";
 import { fill, h, setText } from "../shell/dom.js";
+import { followUndo } from "../shell/undo.js";
 import { Pictures } from "./photo/pictures.js";
 
 /**
@@ -24,12 +25,14 @@ export async function mount(root, signal) {
   /** @param {Reading | null} reading */
   const show = (reading) => {
     if (signal.aborted) return;
-    const chooser = fileButton(reading ? "Another photo" : "Choose a photo", "image/*,.heic", take);
+    const chooser = fileButton(reading ? "Another photo" : "Choose a photo", "image/*", take);
     fill(content, reading ? checker(reading, chooser) : invitation(chooser));
   };
 
   fill(root, acceptDrops(content, take));
-  show(await call("photo/current"));
+  const refresh = async () => show(await call("photo/current"));
+  followUndo("photo", refresh, signal);
+  await refresh();
 }
 
 /** @param {HTMLElement} chooser */
@@ -56,7 +59,6 @@ function checker(reading, chooser) {
   const pictures = new Pictures(reading.pages, cells, (cell) => inputs.get(cell)?.focus());
   const status = h("p", { role: "status" });
   const notes = h("p", { class: "hint", role: "status" });
-  let saving = Promise.resolve();
 
   const count = () => {
     const left = cells.filter((cell) => cell.unsure).length;
@@ -80,8 +82,7 @@ function checker(reading, chooser) {
       input.setAttribute("aria-invalid", "false");
       pictures.update(cell);
       count();
-      const send = () => call("photo/correct", { row, column, text: cell.text });
-      saving = saving.then(send, send);
+      return call("photo/correct", { row, column, text: cell.text });
     };
     input.addEventListener("input", confirm);
     input.addEventListener("focus", () => {
@@ -104,7 +105,6 @@ function checker(reading, chooser) {
     h("tr", {}, h("th", {}, number + 1), ...row.map((cell, at) => editor(cell, number, at))),
   );
   const save = async () => {
-    await saving;
     const unsure = cells.some((cell) => cell.unsure) ? ["Unsure cells end in a ?."] : [];
     setText(notes, [...unsure, ...(await download("photo/save"))].join(" "));
   };

@@ -1,8 +1,9 @@
-/** The Piet page: Brainfuck becomes a picture, which runs, and is translated back in two ways. */
+/** The Piet page: BF becomes a picture, which runs, and is translated back in two ways. */
 
 import { call, download, newestOnly } from "../shell/api.js";
 import { acceptDrops, button, card, fileButton, segmented, select } from "../shell/controls.js";
 import { fill, h, setText } from "../shell/dom.js";
+import { followUndo } from "../shell/undo.js";
 import { Easel } from "./piet/easel.js";
 import { Runner } from "./piet/runner.js";
 import { ExactPanel, NetworkPanel } from "./piet/translations.js";
@@ -45,6 +46,9 @@ export async function mount(root, signal) {
     setText(caption, picture ? `${name}${picture.width} × ${picture.height} codels` : "");
     setText(notes, picture?.notes.join(" ") ?? "");
     editor.placeholder = uploaded ? "This picture has no known source. Typing replaces it." : "";
+    // An uploaded picture may have no source to compile again.
+    for (const radio of marks.querySelectorAll("input"))
+      Object.assign(radio, { disabled: uploaded, checked: (radio.value === "marked") === marked });
     easel.show(picture);
     runner.reset(Boolean(picture));
     save.disabled = !picture;
@@ -64,16 +68,23 @@ export async function mount(root, signal) {
   }
 
   /** @param {File} file */
-  const take = (file) =>
+  const take = (file) => replace("piet/upload", { file });
+  /** @type {(route: string, message?: {file: File}) => Promise<void>} */
+  const replace = (route, message) =>
     open(async () => {
-      const program = await call("piet/upload", { file });
-      editor.value = program.source;
+      const program = await call(route, message);
+      [editor.value, marked] = [program.source, program.marked];
       return program;
     });
+  const refresh = async () => {
+    await replace("piet/current");
+    if (save.disabled) await compile(); // which says what is wrong with it
+  };
+  followUndo("piet", refresh, signal);
   const save = button("Save picture", () => download("piet/save_picture"), { icon: "download" });
 
   const editor = h("textarea", {
-    "aria-label": "Brainfuck program",
+    "aria-label": "BF program",
     spellcheck: "false",
     autocapitalize: "off",
   });
@@ -104,7 +115,7 @@ export async function mount(root, signal) {
       "div",
       { class: "row spread" },
       h("div", { class: "row" }, h("h2", {}, "Picture"), caption),
-      h("div", { class: "row" }, fileButton("Upload a picture", "image/*,.ppm", take), save),
+      h("div", { class: "row" }, fileButton("Upload a picture", "", take), save),
     ),
     easel.element,
     notes,
@@ -115,7 +126,7 @@ export async function mount(root, signal) {
     h(
       "div",
       { class: "with-sidebar" },
-      card("Brainfuck", editor, fault, h("div", { class: "row spread" }, examples, marks)),
+      card("BF program", editor, fault, h("div", { class: "row spread" }, examples, marks)),
       acceptDrops(pictureCard, take),
     ),
     h(

@@ -3,6 +3,7 @@
 import { h } from "./dom.js";
 import { clearError, showError } from "./errors.js";
 import { send } from "./transport.js";
+import { leave, WINDOW } from "./windows.js";
 
 /** @typedef {Record<string, unknown> & {file?: File}} Message a route's arguments */
 
@@ -93,13 +94,13 @@ export function newestOnly(task) {
  * @param {Message} message
  */
 async function exchange(route, { file, ...message }) {
-  const [on_page] = location.hash.slice(1).split("/");
-  const text = JSON.stringify({ ...message, on_page, file: file?.name });
+  const text = JSON.stringify({ ...message, window: WINDOW, file: file?.name });
   const limit = route === "project/open_file" ? MAX_PROJECT_MB : MAX_UPLOAD_MB;
   const sent = turn.then(async () => send(route, text, file ? await read(file, limit) : null));
   turn = sent.catch(() => {});
   const { reply, content } = await showingWait(sent);
-  const { result, error, project } = JSON.parse(reply);
+  const { result, error, project, isElsewhere } = JSON.parse(reply);
+  if (isElsewhere) await leave();
   if (project) dispatchEvent(new CustomEvent("project", { detail: project }));
   if (error) throw new Error(error);
   return { result, content };

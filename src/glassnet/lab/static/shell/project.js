@@ -1,81 +1,67 @@
 /** The masthead's controls for the whole project: undo, its file, and starting afresh. */
 
 import { call, download } from "./api.js";
-import { button, confirm, fileButton, iconButton, menu, whileBusy } from "./controls.js";
-import { h, setText } from "./dom.js";
+import { button, confirm, fileButton, menu } from "./controls.js";
+import { h, refill, setText } from "./dom.js";
 import { arrive, recall, remembered } from "./memory.js";
+import { say, undoButtons } from "./undo.js";
+
+let hasWork = false;
 
 /** @param {File} file */
 export async function openProject(file) {
   await remembered();
-  await call("project/open_file", { file });
-  await refresh();
+  const question =
+    `Open ${file.name} in place of the work that is here?` +
+    " The Project menu can bring that work back.";
+  if (hasWork && !(await confirm(question, "Open it"))) return;
+  await replace("project/open_file", { file });
+  say(`Opened ${file.name}.`);
 }
 
 /**
- * Show the project as it now is.
- * @param {string} [page]
+ * @param {string} route which puts another project in the place of this one
+ * @param {import("./api.js").Message} [message]
  */
-async function refresh(page) {
+async function replace(route, message) {
+  await remembered();
+  await call(route, message);
   await arrive();
-  history.replaceState(null, "", `#${page || recall("page", location.hash.slice(1))}`);
+  history.replaceState(null, "", `#${recall("page", location.hash.slice(1))}`);
   dispatchEvent(new HashChangeEvent("hashchange"));
-}
-
-/** Tabs share the project, so a tab that comes back must show what another has done. */
-function followOtherTabs() {
-  const tabs = new BroadcastChannel(`tabs of ${location.pathname}`);
-  let isStale = false;
-  tabs.addEventListener("message", () => {
-    isStale = true;
-  });
-  addEventListener("pointerdown", () => tabs.postMessage("in use"));
-  document.addEventListener("visibilitychange", () => {
-    if (document.hidden) return call("project/flush").catch(() => {});
-    if (isStale) refresh(location.hash.slice(1));
-    isStale = false;
-  });
 }
 
 async function startAfresh() {
   const question =
     "Remove every run, drawing and file from this device? This cannot be undone." +
     " To keep them, save the project first.";
-  if (!(await confirm(question, "Remove everything"))) return;
-  await remembered();
-  await call("project/start_afresh");
-  await refresh();
+  if (await confirm(question, "Remove everything")) await replace("project/start_afresh");
+}
+
+/**
+ * @param {string} action that replaced it
+ * @param {number} number
+ */
+function bringBack(action, number) {
+  const bring = async () => {
+    await replace("project/bring_back", { number });
+    say(`Brought back the project from before ${action}.`);
+  };
+  return button(`Bring back the project from before ${action}`, bring, { icon: "undo" });
 }
 
 export function projectControls() {
-  const [undo, redo] = [false, true].map((redo) => {
-    const step = async () => {
-      await remembered();
-      await refresh(await call("project/undo", { redo }));
-    };
-    const element = iconButton(redo ? "redo" : "undo", redo ? "Redo" : "Undo", () =>
-      whileBusy(element, step),
-    );
-    element.disabled = true;
-    return element;
-  });
   const problem = h("p", { class: "notice project-problem", role: "alert" });
+  const replaced = h("div", { class: "contents replaced" });
   addEventListener("project", (event) => {
     const { detail } = /** @type {CustomEvent} */ (event);
-    for (const [word, element] of Object.entries({ Undo: undo, Redo: redo })) {
-      const action = detail[word.toLowerCase()];
-      element.disabled = !action;
-      element.title = action ? `${word}: ${action}` : word;
-    }
+    hasWork = detail.hasWork;
+    refill(replaced, `${detail.replaced}`, () => detail.replaced.map(bringBack).reverse());
     setText(problem, detail.problem);
   });
-  addEventListener("keydown", (event) => {
-    const isTyping = document.activeElement?.matches("textarea, [type=text], [type=number]");
-    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || isTyping) return;
-    event.preventDefault();
-    (event.shiftKey ? redo : undo).click();
+  document.addEventListener("visibilitychange", () => {
+    call("project/flush").catch(() => {}); // or, on coming back, hear that another window has it
   });
-  followOtherTabs();
 
   const save = () => remembered().then(() => download("project/save_file"));
   const file = menu(
@@ -84,7 +70,8 @@ export function projectControls() {
     h("p", { class: "hint" }, "Your work stays on this device. A file takes it to another."),
     button("Save the project", save, { icon: "download" }),
     fileButton("Open a project", "", openProject),
+    replaced,
     button("Start afresh", startAfresh, { icon: "trash" }),
   );
-  return { buttons: [undo, redo, file], problem };
+  return { buttons: [...undoButtons(), file], problem };
 }

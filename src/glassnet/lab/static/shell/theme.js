@@ -1,5 +1,6 @@
 /** Light and dark. Canvases cannot use CSS variables, so they ask for the colours here. */
 
+import { keep, kept } from "./device.js";
 import { h } from "./dom.js";
 
 /** @typedef {[red: number, green: number, blue: number]} Rgb */
@@ -32,7 +33,7 @@ export function colour(token, opacity = 1) {
 }
 
 export function toggleTheme() {
-  localStorage.setItem("theme", isDark() ? "light" : "dark");
+  keep("theme", isDark() ? "light" : "dark");
   applyTheme();
 }
 
@@ -42,7 +43,7 @@ export function followTheme() {
 }
 
 function isDark() {
-  const chosen = localStorage.getItem("theme");
+  const chosen = kept("theme");
   return chosen ? chosen === "dark" : systemIsDark.matches;
 }
 

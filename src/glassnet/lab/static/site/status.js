@@ -28,12 +28,7 @@ export function showProgress(label, done = 0, total = 0) {
  * @param {string} remedy which is a reload
  */
 export function showBlocked(reason, remedy) {
-  showProgress("");
-  const dialog = h(
-    "dialog",
-    { class: "site-blocked", "aria-label": reason, oncancel: (event) => event.preventDefault() },
-    h("p", {}, reason),
-    button(remedy, () => location.reload()),
-  );
-  document.body.appendChild(dialog).showModal();
+  const reload = button(remedy, () => location.reload(), { primary: true });
+  const notice = h("main", { class: "card stopped" }, h("p", { role: "alert" }, reason), reload);
+  fill(document.body, notice); // a page that cannot save must not take work
 }

@@ -3,6 +3,7 @@
 import { call, newestOnly } from "../shell/api.js";
 import { acceptDrops, button, iconButton, whileBusy } from "../shell/controls.js";
 import { h, keyedList, setText } from "../shell/dom.js";
+import { followUndo } from "../shell/undo.js";
 
 /** @import { Message } from "../shell/api.js" */
 /** @import { Child } from "../shell/dom.js" */
@@ -41,6 +42,7 @@ export class Classes {
     this.kind = kind;
     this.signal = signal;
     this.#showRows = keyedList(this.element, (id, gone) => this.#row(id, gone), signal);
+    followUndo(kind.page, this.refresh, signal);
   }
 
   /**

@@ -33,10 +33,25 @@ export function trainingCard(workspace) {
     { class: "card training", "aria-label": "Training" },
     workspace.state.trainable && transport(workspace),
     problem,
+    staleNotice(workspace),
     curves(workspace),
     heldOut,
     comparison(workspace),
   );
+}
+
+/**
+ * It goes beside a score or a download, and shows when the examples have changed since training.
+ * @param {Workspace} workspace
+ */
+export function staleNotice(workspace) {
+  const element = h("p", { class: "hint bad stale" });
+  workspace.watch(["state"], () => {
+    const { stale, noun } = workspace.state;
+    element.hidden = !stale;
+    setText(element, `This network is of the ${noun} as they were before. Train it again.`);
+  });
+  return element;
 }
 
 /** @param {Workspace} workspace */
@@ -62,7 +77,7 @@ function transport(workspace) {
     const resting = { paused: "Resume", untrained: "Train" }[
       /** @type {"paused"} */ (state.status)
     ];
-    const label = isTraining ? "Pause" : (resting ?? "Train again");
+    const label = isTraining ? "Pause" : ((state.stale ? null : resting) ?? "Train again");
     refill(go, label, () => [icon(isTraining ? "pause" : "play"), label]);
     Object.assign(slider, { max: state.frames - 1, disabled: state.frames < 2 });
     if (!scrubs) slider.valueAsNumber = state.frame ?? state.frames - 1;

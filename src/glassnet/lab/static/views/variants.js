@@ -2,6 +2,7 @@
 
 import { call } from "../shell/api.js";
 import { segmented } from "../shell/controls.js";
+import { followUndo } from "../shell/undo.js";
 import { visits } from "../shell/visits.js";
 import { Workspace } from "./workspace.js";
 
@@ -28,7 +29,9 @@ export function showVariants(label, options, pageSignal, show, titleOf = (name) 
       offered.set(name, offered.get(name) ?? titleOf(name.split("/")[1]));
     const hadFocus = document.activeElement?.closest(`[aria-label="${label}"]`);
     const chooser = segmented(label, [...offered], state.workspace, enter);
-    show(new Workspace(state, signal), chooser);
+    const workspace = new Workspace(state, signal);
+    show(workspace, chooser);
+    followUndo(name.split("/")[0], () => workspace.act("training/state"), signal);
     if (hadFocus) chooser.querySelector(/** @type {"input"} */ (":checked"))?.focus();
   }
   return enter(options[0][0], true);

@@ -6,7 +6,7 @@ import { h, setText } from "../shell/dom.js";
 import { inspector } from "./panels/inspector.js";
 import { settingsForm } from "./settings.js";
 import { Stage } from "./stage.js";
-import { trainingCard } from "./training.js";
+import { staleNotice, trainingCard } from "./training.js";
 import { epochText, whole } from "./words.js";
 
 /** @import { Child } from "../shell/dom.js" */
@@ -36,7 +36,7 @@ export function workbench(workspace, ...cards) {
       "div",
       { class: "toolbar" },
       workspace.state.trainable ? settingsForm(workspace) : h("h2", {}, workspace.state.name),
-      menu("download", "Download", whichWeights(workspace), ...downloads),
+      menu("download", "Download", staleNotice(workspace), whichWeights(workspace), ...downloads),
     ),
     stage.view.element,
     legend(workspace),
@@ -55,7 +55,8 @@ function whichWeights(workspace) {
   const element = h("p", { class: "hint" });
   workspace.watch(["state"], () => {
     const { status, learned, frame, off } = workspace.state;
-    const when = status === "finished" ? "as training left them" : `at epoch ${epochText(learned)}`;
+    const partly = `at epoch ${epochText(learned)}, only partly trained`;
+    const when = status === "finished" ? "as training left them" : partly;
     const rest = [
       frame !== null && "not those you are looking back at",
       off.length && "with every neuron on",

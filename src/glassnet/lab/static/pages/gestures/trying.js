@@ -3,6 +3,7 @@
 import { download } from "../../shell/api.js";
 import { button } from "../../shell/controls.js";
 import { h, setText } from "../../shell/dom.js";
+import { staleNotice } from "../../views/training.js";
 import { Trace } from "./drawing.js";
 
 /** @import { Workspace } from "../../views/workspace.js" */
@@ -55,9 +56,18 @@ export function tryingCard(workspace, sensor) {
     },
     { icon: "download" },
   );
+  const unfinished = h(
+    "p",
+    { class: "hint" },
+    "A board needs a network that has finished training.",
+  );
   const advice = h("p", { class: "hint", role: "status" });
   workspace.watch(["state"], () => {
-    hex.classList.toggle("primary", workspace.state.status === "finished");
+    const { status, stale } = workspace.state;
+    hex.disabled = stale || status !== "finished";
+    hex.classList.toggle("primary", !hex.disabled);
+    if (hex.disabled) setText(advice, "");
+    unfinished.hidden = stale || !hex.disabled;
   });
   return h(
     "section",
@@ -66,6 +76,8 @@ export function tryingCard(workspace, sensor) {
     trace.element,
     features(workspace),
     hex,
+    staleNotice(workspace),
+    unfinished,
     advice,
   );
 }

@@ -1,4 +1,4 @@
-/** The two ways from a picture back to Brainfuck: the network's reading, and the rules. */
+/** The two ways from a picture back to BF: the network's reading, and the rules. */
 
 import { call, download } from "../../shell/api.js";
 import { button, select } from "../../shell/controls.js";
@@ -145,7 +145,7 @@ export class ExactPanel extends Panel {
 
   constructor() {
     const save = () => download("piet/save_translation", { bits: recall("piet bits", 32) });
-    super("The rules", button("Save Brainfuck", save, { icon: "download" }));
+    super("The rules", button("Save BF", save, { icon: "download" }));
     const sizes = select(
       BITS.map((bits) => [`${bits}`, `${bits}`]),
       `${recall("piet bits", 32)}`,
