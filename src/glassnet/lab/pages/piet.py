@@ -3,7 +3,6 @@
 import base64
 from dataclasses import dataclass
 from functools import cache, cached_property
-from os.path import commonprefix
 from pathlib import Path
 from typing import Annotated
 
@@ -63,11 +62,11 @@ def compile_source(
     project: Project,
     source: Annotated[str, Field(max_length=100_000)],
     marked: bool = False,
-    is_example: bool = False,
+    replaces: bool = False,
 ) -> Json:
     """A program that is refused is kept, and has no picture."""
     piet = project.part(Piet, "piet")
-    if is_example or piet.uploaded or _removed(piet.source, source) > 1:
+    if replaces or piet.uploaded:
         project.undoable("replace the program", piet.name)
     elif marked != piet.marked:
         project.undoable("change the marks", piet.name)
@@ -147,12 +146,6 @@ def save_translation(project: Project, bits: int | None = None) -> Download:
 def save_picture(project: Project) -> Download:
     picture = _picture(project)
     return Download(f"{Path(picture.name).stem}.png", to_png(picture.codels, _SAVED_CODEL_SIZE))
-
-
-def _removed(old: str, new: str) -> int:
-    """How many characters an edit has taken away."""
-    start = len(commonprefix([old, new]))
-    return len(old) - start - len(commonprefix([old[start:][::-1], new[start:][::-1]]))
 
 
 def _checked(name: str, codels: Codels, notes: tuple[str, ...] = ()) -> _Picture:

@@ -30,6 +30,7 @@ export async function mount(root, signal) {
   /** @type {Program} */
   const kept = await call("piet/current");
   let { marked } = kept;
+  let replaces = false; // which Undo then takes back apart from the typing before it
   const easel = new Easel(signal);
   const runner = new Runner(easel, signal);
   const network = new NetworkPanel(easel, signal, () => runner.pause());
@@ -57,15 +58,15 @@ export async function mount(root, signal) {
   });
 
   /** A program that is half typed is no cause for the error banner. */
-  function compile(is_example = false) {
-    const message = { source: editor.value, marked, is_example };
-    return open(() =>
-      call("piet/compile_source", message).catch((error) => {
+  const compile = () =>
+    open(() => {
+      const message = { source: editor.value, marked, replaces };
+      replaces = false;
+      return call("piet/compile_source", message).catch((error) => {
         setText(fault, error.message);
         return null;
-      }),
-    );
-  }
+      });
+    });
 
   /** @param {File} file */
   const take = (file) => replace("piet/upload", { file });
@@ -88,13 +89,16 @@ export async function mount(root, signal) {
     spellcheck: "false",
     autocapitalize: "off",
   });
+  editor.addEventListener("beforeinput", () => {
+    replaces ||= editor.selectionStart !== editor.selectionEnd;
+  });
   editor.addEventListener("input", () => compile());
   editor.value = kept.source;
 
   const examples = select([["", "Examples"], ...EXAMPLES], "", (source) => {
     examples.value = "";
-    editor.value = source;
-    return compile(true);
+    [editor.value, replaces] = [source, true];
+    return compile();
   });
   examples.setAttribute("aria-label", "Examples");
 
