@@ -5,6 +5,7 @@ import numpy as np
 from glassnet.errors import GlassnetError
 from glassnet.nn.arrays import ANY_WIDTH, Array, is_finite, shape_text
 from glassnet.nn.examples import Examples
+from glassnet.nn.layers.embedding import Embedding
 from glassnet.nn.losses import loss_named
 from glassnet.nn.network import Network
 from glassnet.nn.ragged import Ragged
@@ -72,6 +73,10 @@ def check_inputs(inputs: Array | Ragged, network: Network) -> None:
         raise GlassnetError(f"Encoded inputs must be float32 or uint8, not {values.dtype}.")
     if values.dtype == np.float32 and not is_finite(values):
         raise GlassnetError("The inputs contain NaN or infinity. Remove or fill those values.")
+    if isinstance(first := network.layers[0], Embedding) and values.size:
+        is_whole = values.dtype == np.uint8 or (values == np.rint(values)).all()
+        if not (is_whole and 0 <= values.min() <= values.max() < first.tokens):
+            raise GlassnetError(f"Tokens must be whole numbers from 0 to {first.tokens - 1}.")
 
 
 def _check_labels(labels: Array, first: int, end: int) -> None:

@@ -12,18 +12,26 @@ from glassnet.kernels.ops.copying import copy, repack
 from glassnet.kernels.runtime.driver import Call
 from glassnet.kernels.stages.compiled_layer import CompiledLayer, Matrix, Neurons, Place
 from glassnet.kernels.stages.memory import Buffer, padded
+from glassnet.kernels.stages.transformer import (
+    CompiledAttention,
+    CompiledEmbedding,
+    CompiledRMSNorm,
+)
 from glassnet.kernels.stages.windows import CompiledDepthwise, CompiledPool, compiled_conv
 from glassnet.nn import (
     Add,
+    Attention,
     AvgPool,
     Conv,
     Dense,
     Depthwise,
     Dropout,
+    Embedding,
     Flatten,
     Layer,
     MaxPool,
     Network,
+    RMSNorm,
 )
 from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.quantised import TOP_LEVEL, Rounding
@@ -93,6 +101,9 @@ COMPILED_LAYERS: dict[type[Layer], Callable[[Any, Place], CompiledLayer | None]]
     MaxPool: CompiledPool,
     AvgPool: CompiledPool,
     Add: CompiledAdd,
+    Embedding: CompiledEmbedding,
+    RMSNorm: CompiledRMSNorm,
+    Attention: CompiledAttention,
     Rounding: CompiledRounding,
     Dropout: lambda layer, place: CompiledDropout(layer, place) if place.is_learning else None,
     Flatten: lambda layer, place: None,  # a picture is one row in memory already

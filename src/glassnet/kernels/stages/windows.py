@@ -166,9 +166,7 @@ class CompiledDepthwise(CompiledLayer):
 
 class CompiledPool(CompiledLayer):
     def __init__(self, layer: MaxPool | AvgPool, place: Place) -> None:
-        x = place.x
-        # The dataset's own pixels are not yet padded to whole vectors.
-        framing, x = _frame(x, np.array([x.height, x.width]), (0, 0), (1, 1), padded(x.pitch))
+        framing, x = in_whole_vectors(place.x)
         window = layer.window()
         places = window.places((x.height, x.width, x.channels))
         self.x, self.output = x, x.resized(*places, x.channels, x.pitch)
@@ -180,6 +178,11 @@ class CompiledPool(CompiledLayer):
     def backward(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
         gradient = self.x.zeros_like()
         return [(unpool, *self.arguments, delta.values, gradient.values)], gradient
+
+
+def in_whole_vectors(x: Buffer) -> tuple[list[Call], Buffer]:
+    """The dataset's own pixels are not yet padded."""
+    return _frame(x, np.array([x.height, x.width]), (0, 0), (1, 1), padded(x.pitch))
 
 
 def _grid(counts: Sequence[int], gaps: Sequence[int]) -> tuple[Array, Array]:
