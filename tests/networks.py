@@ -8,15 +8,18 @@ from hypothesis import strategies as st
 from glassnet.nn import (
     ANY_WIDTH,
     Add,
+    Attention,
     AvgPool,
     Conv,
     Dense,
     Dropout,
+    Embedding,
     Examples,
     Flatten,
     MaxPool,
     Network,
     Ragged,
+    RMSNorm,
 )
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 
@@ -163,6 +166,25 @@ def strip_problems(draw):
         inputs = Ragged((inputs.values > 0).astype(np.uint8) * 255, inputs.starts)
     labels = Ragged.of(rng.integers(1, symbols, rng.integers(0, n * 0.7 + 2)) for n in lengths)
     return Problem(network, "ctc", Examples(inputs, labels, _weights(draw, rng, len(lengths))))
+
+
+@st.composite
+def text_problems(draw):
+    """Heads of any size, and texts that end anywhere in a tile."""
+    rng = np.random.default_rng(draw(st.integers(0, 2**16)))
+    tokens, shape = draw(st.integers(2, 70)), (1, draw(st.integers(1, 50) | st.just(64)), 1)
+    layers = [Embedding(tokens, draw(filters), draw(st.integers(1, 3)))]
+    for _ in range(draw(st.integers(1, 2))):
+        heads, size = draw(st.integers(1, 4)), draw(st.sampled_from([2, 6, 16, 24]))
+        layers += [RMSNorm()] * (layers[0].width > 3)  # fewer numbers magnify rounding
+        layers += [Conv(3 * heads * size, 1, "linear"), Attention(heads), *draw(dropouts)]
+        layers += [Conv(layers[0].width, 1, draw(activations))]
+        layers += [Add(len(layers) - 1)] * draw(st.booleans())
+    network = _network(shape, [*layers, Conv(tokens, 1, "softmax")], rng)
+    count = int(rng.integers(1, 20))
+    inputs = rng.integers(0, tokens, (count, *shape)).astype(draw(st.sampled_from(["u1", "f4"])))
+    targets = rng.integers(0, tokens, (count, *shape[:2]))
+    return Problem(network, "cross-entropy", Examples(inputs, targets, _weights(draw, rng, count)))
 
 
 def _finish(draw, shape, layers, density=1):

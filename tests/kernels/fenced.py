@@ -58,7 +58,10 @@ alive = []
 
 @settings(max_examples=100, phases=[Phase.generate])
 @given(
-    networks.problems | networks.sparse_problems() | networks.drawing_problems(),
+    networks.problems
+    | networks.sparse_problems()
+    | networks.drawing_problems()
+    | networks.text_problems(),
     rules(),
     st.integers(1, 3),
     st.booleans(),

@@ -55,7 +55,7 @@ def values(outputs):
     return outputs.values if isinstance(outputs, Ragged) else outputs
 
 
-@pytest.mark.parametrize("kind", ["dense", "sparse", "picture", "drawing", "strip"])
+@pytest.mark.parametrize("kind", ["dense", "sparse", "picture", "drawing", "strip", "text"])
 @settings(max_examples=100, phases=[Phase.generate])  # shrinking these takes minutes
 @given(data=st.data(), rule=rules(), shards=st.integers(1, 3), by_columns=st.booleans())
 def test_learning_and_predicting(kind, data, rule, shards, by_columns):

@@ -78,7 +78,7 @@ class Embedding(Layer):
 def text_length(layer: Layer, shape: Shape) -> int:
     if len(shape) != 3 or shape[0] != 1 or shape[1] < 1:
         raise GlassnetError(
-            f"{type(layer).__name__} takes a text, of 1 × places × channels numbers, not"
+            f"{type(layer).__name__} takes a text, of the shape (1, places, channels), not"
             f" {shape_text(shape)}."
         )
     return shape[1]
