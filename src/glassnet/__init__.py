@@ -14,16 +14,20 @@ if TYPE_CHECKING:
     from glassnet.importing.sources import from_weights as from_weights
     from glassnet.kinds.pictures.digits import mnist as mnist
     from glassnet.kinds.recordings.reader import from_recordings as from_recordings
+    from glassnet.kinds.text.reader import from_text as from_text
     from glassnet.model import Model as Model
     from glassnet.model import load as load
     from glassnet.model.recipe import Recipe as Recipe
     from glassnet.nn import Add as Add
+    from glassnet.nn import Attention as Attention
     from glassnet.nn import AvgPool as AvgPool
     from glassnet.nn import Conv as Conv
     from glassnet.nn import Dense as Dense
     from glassnet.nn import Dropout as Dropout
+    from glassnet.nn import Embedding as Embedding
     from glassnet.nn import Flatten as Flatten
     from glassnet.nn import MaxPool as MaxPool
+    from glassnet.nn import RMSNorm as RMSNorm
     from glassnet.nn.layer import Gradient as Gradient
     from glassnet.nn.layer import Layer as Layer
     from glassnet.nn.own import Activation as Activation
@@ -46,6 +50,9 @@ _HOMES = {
     "model": ["Model", "load"],
     "model.recipe": ["Recipe"],
     "nn": ["Add", "AvgPool", "Conv", "Dense", "Dropout", "Flatten", "MaxPool"],
+    "nn.layers.attention": ["Attention"],
+    "nn.layers.embedding": ["Embedding"],
+    "nn.layers.normalisation": ["RMSNorm"],
     "nn.layer": ["Gradient", "Layer"],
     "nn.own": ["Activation", "Loss"],
     "notebook.figures": ["figure", "inspect"],
@@ -54,6 +61,7 @@ _HOMES = {
     "kinds.pictures.digits": ["mnist"],
     "tasks.recipes.defaults": ["train"],
     "kinds.recordings.reader": ["from_recordings"],
+    "kinds.text.reader": ["from_text"],
     "training.evaluation": ["evaluate"],
     "training.trainer": ["Trainer"],
 }

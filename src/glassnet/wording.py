@@ -18,7 +18,9 @@ def listed(items: Sequence[object], most: int = 12) -> str:
 
 
 def describe_score(metric: str, score: float) -> str:
-    return f"accuracy {score:.2%}" if metric == "accuracy" else f"R² {score:.3f}"
+    if metric == "accuracy":
+        return f"accuracy {score:.2%}"
+    return f"{'R²' if metric == 'r2' else metric} {score:.3f}"
 
 
 def percent(fraction: float | None) -> str:

@@ -12,6 +12,7 @@ from glassnet import __version__
 from glassnet.cli import (
     evaluate,
     export,
+    generate,
     gradients,
     importing,
     inspect,
@@ -45,6 +46,7 @@ app.add(train.train, "mnist", "bikes.csv --target kind", under=FIRST, cls=train.
 _rows = {"ignore_unknown_options": True}
 app.add(predict.predict, "bikes.safetensors new-bikes.csv", under=FIRST, context_settings=_rows)
 app.add(inspect.inspect, "mnist.safetensors -o figures", under=FIRST)
+app.add(generate.generate, "names", 'alice --prompt "The Queen"', under=FIRST)
 app.add(evaluate.evaluate, "mnist.safetensors mnist", under=MODELS)
 app.add(export.export, "bikes.safetensors --to c -o bikes.h", under=MODELS)
 app.add(importing.import_weights, "weights.npz --activation relu", under=MODELS, name="import")

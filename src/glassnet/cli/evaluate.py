@@ -44,6 +44,9 @@ def evaluate(
         return
 
     score = describe_score(result.metric, result.score)
+    if result.counted:
+        show(f"{result.examples:,} letters: {score}. {verdict.describe_counting(result)[0]}")
+        return
     guess = verdict.describe_baseline(result.metric, result.baseline)
     show(f"{result.examples:,} examples: {score}. {guess}")
     if result.output_scores:

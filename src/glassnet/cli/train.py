@@ -41,7 +41,8 @@ def train(
         str,
         typer.Argument(
             metavar="DATA",
-            help="mnist, counter, register or xor; a CSV, TSV or xlsx table; a folder or zip with"
+            help="mnist, alice, names, counter, register or xor; a CSV, TSV or xlsx table; a .txt"
+            " text or list; a folder or zip with"
             " a subfolder of pictures for each class; an .npz file; or a folder of IDX files.",
         ),
     ],
@@ -70,7 +71,9 @@ def train(
         _data("Keep pictures' colour, or not.", "--colour/--grey", "--color/--gray"),
     ] = None,
     start: Annotated[str | None, _network("Train this further.", "--from", metavar="MODEL")] = None,
-    preset: Annotated[str | None, _network("For digits: PRESETS.", metavar="NAME")] = None,
+    preset: Annotated[
+        str | None, _network("PRESETS. Texts have quick and best.", metavar="NAME")
+    ] = None,
     activation: Annotated[str | None, _network("For hidden layers: ACTIVATIONS.")] = None,
     learning_rate: Annotated[float | None, _learning("The peak learning rate.", "--lr")] = None,
     schedule: Annotated[

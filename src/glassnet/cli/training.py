@@ -58,6 +58,8 @@ def run_with_progress(trainer: Trainer) -> bool:
                 if progress.finished and (number := len(trainer.history)) in lines_due:
                     lines_due.remove(number)  # a restart counts from 1 again
                     note(_epoch_line(number, progress.finished, metric))
+                    if writing := trainer.dataset.encoder.entry.part("writing"):
+                        note(f"  {writing.sample(trainer.network(), trainer.dataset.encoder)}")
     except KeyboardInterrupt:
         if not trainer.kept_epoch:
             note("Stopped before the first epoch ended, so there is nothing to save.")
@@ -116,8 +118,9 @@ def _figures(trainer: Trainer, model: Model, result: Evaluation | None) -> dict[
 
 
 def _decisions(dataset: Dataset) -> dict[str, object]:
+    task = "generation" if dataset.corpus else "classification"
     return {
-        "task": "regression" if dataset.decoder.quantities else "classification",
+        "task": "regression" if dataset.decoder.quantities else task,
         "examples": len(dataset.train) + len(dataset.test or ()),
         "folds": len(dataset.folds),
         "split": dataset.split.kind if dataset.split else "random" if dataset.folds else "given",
@@ -136,7 +139,7 @@ def _show_result(trainer: Trainer, model: Model, result: Evaluation) -> None:
     else:
         score, *details = describe_result(result, dataset)
         show(score if dataset.folds else f"{score.removesuffix('.')}, {effort}.")
-        for sentence in details if dataset.source else ():
+        for sentence in details if dataset.source or result.counted else ():
             show(sentence)
     if dataset.folds:
         count = len(dataset.train) - trainer.examples_per_epoch
@@ -168,6 +171,8 @@ def _next_steps(model: Model, path: Path, source: str | None) -> list[str]:
     export = [f"export {file} --to {to}" for to in kind.exports][:1]
     if model.encoder.is_sensed:
         return [f"microbit build {file} --mode single -o board", inspect, *export]
+    if kind.writing:
+        return [f"generate {file}", f"lab {file}", f"export {file} --to js"]
     if kind.command:
         return [f"{kind.command} PICTURE --model {file}", inspect]
     if source is not None:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -55,6 +55,22 @@ class Subset(Examples):
         return replace(self, **vars(taken), rows=kept)
 
 
+class Stream(Protocol):
+    """One long sequence, such as a text, which can be cut into examples anywhere."""
+
+    @property
+    def digest(self) -> str: ...
+
+    def cut(
+        self, count: int, validation: float, rng: np.random.Generator
+    ) -> tuple[Examples, Examples | None]:
+        """Up to `count` examples to learn, in order, and some from a part that those leave out."""
+
+    def dataset_for(self, encoder: Any) -> "Dataset": ...
+    def score(self, network: Network, examples: Examples) -> float: ...
+    def evaluate(self, network: Network) -> Any: ...
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset(Displayable):
     """Encoded examples, split for scoring, with the encoder and decoder that a model will keep."""
@@ -76,6 +92,7 @@ class Dataset(Displayable):
     start: Network | None = None  # weights to go on from
     # Makes up more examples from those that a run learns from, so that none crosses a split.
     copies: Callable[[Subset], Examples] | None = None
+    corpus: Stream | None = None  # which a run learns from, in place of `train`
 
     def __post_init__(self) -> None:
         codecs = {"encoder": self.encoder, "decoder": self.decoder}
@@ -86,7 +103,8 @@ class Dataset(Displayable):
     def __repr__(self) -> str:
         tested = f"{len(self.test):,} to test on" if self.test else "no test set"
         tested = f"cross-validated in {len(self.folds)} folds" if self.folds else tested
-        word = {"class": "class", "bits": "bit", "sequence": "symbol"}.get(self.decoder.kind)
+        words = {"class": "class", "bits": "bit", "sequence": "symbol", "text": "letter"}
+        word = words.get(self.decoder.kind)
         inputs, answers = (
             shape_text(self.encoder.shape),
             counted(self.decoder.size, word or "amount"),
@@ -97,6 +115,8 @@ class Dataset(Displayable):
     @cached_property
     def digest(self) -> str | None:
         """By which a model knows the examples that it learned, if all of them were also scored."""
+        if self.corpus:
+            return self.corpus.digest
         if not self.folds or not isinstance(self.train.inputs, np.ndarray):
             return None
         return hashlib.sha256(self.train.inputs.tobytes()).hexdigest()[:12]

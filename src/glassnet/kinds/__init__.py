@@ -32,6 +32,8 @@ class Kind:
     recipe: str = ""
     presets: tuple[str, ...] = ()
     adapt: str = ""  # suits a dataset to the recipe, once the user has chosen
+    score: str = ""  # evaluates a model, where its outputs would be too many to hold
+    writing: str = ""  # a module with `generate`, `next_letters` and `sample`
     control: Literal["form", "picture", "text", "file"] = "file"  # for trying a model in the lab
     has_columns: bool = False  # whether the lab offers the choices for reading a table
     page: str = ""  # of the lab, which takes its files, if not My data
@@ -125,6 +127,24 @@ KINDS = {
         recipe="piet.recipes:reading_recipe",
     ),
     "line": Kind(noun="lines of handwriting", encoder="lines.encoder:LineEncoder", command="read"),
+    "text": Kind(
+        noun="texts",
+        encoder="text.encoder:TextEncoder",
+        suffixes=("*",),
+        recognises="text.files:recognises",
+        built_in=("alice", "names"),
+        reader="text.reader",
+        options={
+            "read_as": (str, "For a text: `text` to continue it, or `list` to invent items."),
+            "context": (int, "For a text: how many letters the network can look back over."),
+        },
+        recipe="text.recipes:text_recipe",
+        presets=("quick", "best"),
+        score="text.corpus:evaluate",
+        writing="text.generation",
+        control="text",
+        page="words",
+    ),
     "table": Kind(
         noun="rows",
         encoder="tables.encoder:TableEncoder",

@@ -8,7 +8,7 @@ from glassnet.wording import counted, describe_score
 
 
 class Epoch(Frozen):
-    """Scores are the decoder's metric: accuracy from 0 to 1, or R²."""
+    """Scores are the decoder's metric: accuracy from 0 to 1, R², or a text's loss."""
 
     loss: float  # the mean cost of the training examples, as they were met
     seconds: float  # for shuffling, augmenting and learning, but not for scoring
@@ -40,6 +40,7 @@ class Evaluation(Frozen, Displayable):
     score: float
     baseline: float  # the score of always giving the commonest answer, or the mean
     examples: int
+    counted: int = 0  # for a text, the baseline counts runs of up to this many letters
     classes: tuple[str, ...] = ()
     confusion: tuple[tuple[int, ...], ...] = ()  # [true class][predicted class]
     output_scores: dict[str, float] = Field(default_factory=dict)  # of each of several amounts
@@ -47,6 +48,7 @@ class Evaluation(Frozen, Displayable):
 
     def __repr__(self) -> str:
         score, guess = (describe_score(self.metric, each) for each in (self.score, self.baseline))
-        return f"<Evaluation: {score} on {counted(self.examples, 'example')}; guessing has {guess}>"
+        noun, rival = ("letter", "counting") if self.counted else ("example", "guessing")
+        return f"<Evaluation: {score} on {counted(self.examples, noun)}; {rival} has {guess}>"
 
     __str__ = __repr__

@@ -23,6 +23,7 @@ from glassnet.nn.checks import check_network
 from glassnet.wording import describe_score
 
 SHIPPED_MODELS = Path(__file__).parents[1] / "models"
+_NAMED = ("digits", "tiny", "alice", "names")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,6 +59,19 @@ class Model(Displayable):
         outputs = self.outputs(self.encoder.encode(unmasked(x)))
         is_done = self.network.layers[-1].activation == "softmax"
         return outputs if is_done else self.decoder.probabilities(outputs)
+
+    def generate(self, prompt: str = "", **options: Any) -> list[str]:
+        """Samples that go on from a prompt. The options are temperature, count, length and seed."""
+        return self._writing().generate(self, prompt, **options)  # type: ignore[no-any-return]
+
+    def next_letters(self, prompt: str = "") -> dict[str, float]:
+        """The probability that each letter comes next, from the likeliest down."""
+        return self._writing().next_letters(self, prompt)  # type: ignore[no-any-return]
+
+    def _writing(self) -> Any:
+        if not (kind := self.encoder.entry).writing:
+            raise GlassnetError(f"Only a model of a text can write. This one takes {kind.noun}.")
+        return kind.part("writing")
 
     def outputs(self, inputs: Array | Ragged) -> Any:
         """The last layer's activations for encoded inputs: an array, or Ragged for strips."""
@@ -118,11 +132,11 @@ Model.evaluation = property(_evaluation, _note_evaluation)  # type: ignore[assig
 
 
 def load(path: str | PathLike[str] | InMemoryFile, parts: Iterable[OwnPart] = ()) -> Model:
-    """Open a model file. The names "digits" and "tiny" mean the shipped digit readers.
+    """Open a model file. "digits", "tiny", "alice" and "names" mean models that glassnet ships.
 
     `parts` are your own activations, losses and layers, if the model has any.
     """
-    path = SHIPPED_MODELS / f"{path}.safetensors" if path in ("digits", "tiny") else path
+    path = SHIPPED_MODELS / f"{path}.safetensors" if path in _NAMED else path
     description, network = read(
         path if isinstance(path, InMemoryFile) else as_path(path), Parts(parts)
     )

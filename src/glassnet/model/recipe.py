@@ -8,12 +8,13 @@ from typing import Literal, get_args
 
 from glassnet.data.augmentation import Augmentation
 from glassnet.data.pictures.parts import PARTS
-from glassnet.data.targets.decoders import Decoder, SequenceDecoder
+from glassnet.data.targets.decoders import Decoder, SequenceDecoder, TextDecoder
 from glassnet.engine import Engine
 from glassnet.errors import GlassnetError, check_choice, check_count, check_range
 from glassnet.nn import BUILT_IN_LAYERS, Add, AnyLayer, Conv, Dense, Flatten, Network, Shape
 from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.layer import Layer
+from glassnet.nn.layers.transformer import check_causal, start_at_zero
 from glassnet.nn.losses import LOSSES
 from glassnet.nn.own import Loss, try_out
 from glassnet.nn.strips import favour_blanks
@@ -35,6 +36,7 @@ class Recipe(Hyperparameters):
     learning_rate: float = 0.003
     schedule: Schedule = "cosine"
     epochs: int = 10
+    epoch_size: int | None = None  # examples in an epoch, if not all of them
     class_weights: Literal["balanced"] | tuple[float, ...] | None = None
     augmentation: Augmentation | None = None
     weight_bits: int | None = None  # learn weights that are rounded to this many bits
@@ -62,6 +64,7 @@ class Recipe(Hyperparameters):
         check_choice("schedule", self.schedule, get_args(Schedule))
         check_choice("engine", self.engine, get_args(Engine))
         check_count("The number of epochs", self.epochs)
+        check_count("The size of an epoch", 1 if self.epoch_size is None else self.epoch_size)
         check_count("The number of restarts", self.restarts, least=0)
         check_range("The validation fraction", self.validation, below=1)
         if not isinstance(self.augmentation, Augmentation | None):
@@ -117,12 +120,16 @@ class Recipe(Hyperparameters):
         return self.loss
 
     def untrained(self, input_shape: Shape, decoder: Decoder, seed: int) -> Network:
+        if isinstance(decoder, TextDecoder):
+            check_causal(self.layers, decoder.size)
         network = Network.random(input_shape, self.all_layers(input_shape, decoder), seed)
         for layer, shape in zip(network.layers, network.shapes, strict=False):
             if type(layer) not in BUILT_IN_LAYERS:
                 try_out(layer, shape)
         if self.loss_for(decoder) == "ctc":
             favour_blanks(network)
+        if isinstance(decoder, TextDecoder):
+            start_at_zero(network)
         if self.strokes:
             start_with_strokes(network, seed)
         return network
@@ -140,7 +147,7 @@ class Recipe(Hyperparameters):
     def _output_layer(self, decoder: Decoder) -> AnyLayer:
         loss = self.loss_for(decoder)
         loss = decoder.losses[0] if isinstance(loss, Loss) else loss
-        if isinstance(decoder, SequenceDecoder):
+        if isinstance(decoder, SequenceDecoder | TextDecoder):
             return Conv(decoder.size, 1, "softmax")
         if loss == "squared-error":
             return Dense(decoder.size, "linear" if decoder.quantities else "sigmoid")

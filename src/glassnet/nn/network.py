@@ -155,8 +155,10 @@ class Network:
 
     @property
     def name(self) -> str:
-        """Such as "784-16-16-10"."""
+        """Such as "784-16-16-10", or "transformer2x64" for 2 blocks that are 64 wide."""
         first = self.weights[self.weighted[0]]
+        if blocks := sum(layer.kind == "attention" for layer in self.layers):
+            return f"transformer{blocks}x{first.shape[-1]}"
         labels = [str(len(first))] * (first.ndim == 2) + [layer.label for layer in self.layers]
         return "-".join(filter(None, labels))
 

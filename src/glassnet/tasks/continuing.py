@@ -92,6 +92,10 @@ def _few_pictures(dataset: Dataset, usual: Recipe) -> Recipe:
 
 def encoded_for(model: Model, dataset: Dataset) -> Dataset:
     """The dataset as the model's encoder sees it, with the model's decoder if that fits."""
+    if dataset.corpus:
+        recoded_text = dataset.corpus.dataset_for(model.encoder)
+        notes = [*dataset.notes, *recoded_text.notes]
+        return replace(recoded_text, name=dataset.name, source=dataset.source, notes=tuple(notes))
     keeps_decoder, notes = _fits(model.decoder, dataset), list(dataset.notes)
     encoder = model.encoder if keeps_decoder else model.encoder.for_new_answers(dataset.encoder)
     once = cache(lambda raw: cache(raw))  # the folds share their raw examples
@@ -167,7 +171,7 @@ def started_from(model: Model, dataset: Dataset, recipe: Recipe) -> Dataset:
         folds.append(replace(fold, start=_network(first, fold, recipe)))
     notes = dataset.notes
     if is_known:
-        notes += (_RETRACED,)
+        notes += (_RETRACED,) * bool(folds)
     elif not (model.built_in or dataset.built_in) and (folds or dataset.test):
         notes += (_MAY_BE_KNOWN,)
     start = _network(model, dataset, recipe)

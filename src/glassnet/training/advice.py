@@ -18,7 +18,7 @@ _LOWER_RATE = Note("Try a lower ", Option("learning_rate"), " or more ", _EPOCHS
 def advice(
     dataset: Dataset, recipe: Recipe, network: Network, result: Evaluation | None, solved: bool
 ) -> tuple[str, ...]:
-    if result is None or result.score == 1:
+    if result is None or result.score == 1 or result.counted:
         return ()
     if solved:
         return (_ONLY_VALIDATION,)

@@ -25,6 +25,8 @@ class ClassFigures(NamedTuple):
 
 def evaluate(model: Model, examples: Examples | Dataset) -> Evaluation:
     """Score a model on examples, or on a dataset: its test part, or all of it if it has none."""
+    if isinstance(model, Model) and (score := model.encoder.entry.part("score")):
+        return score(model, examples)  # type: ignore[no-any-return]
     examples = scored_examples(model, examples)
     return evaluate_outputs(model.decoder, model.outputs(examples.inputs), examples.targets)
 

@@ -15,13 +15,19 @@ from glassnet.errors import DivergedError, GlassnetError
 from glassnet.model import Model
 from glassnet.model.history import Epoch, Evaluation
 from glassnet.model.recipe import Recipe
-from glassnet.nn import Examples, Network
+from glassnet.nn import Array, Examples, Network
 from glassnet.nn.checks import check_examples
 from glassnet.nn.examples import wanted_outputs
 from glassnet.training.advice import advice
 from glassnet.training.evaluation import evaluate_outputs
 from glassnet.training.frozen import HeadLearner, base_length
-from glassnet.training.preparation import activation_ranges, hinted, weighted_examples, with_copies
+from glassnet.training.preparation import (
+    activation_ranges,
+    cut_corpus,
+    hinted,
+    weighted_examples,
+    with_copies,
+)
 from glassnet.training.rounding import RoundingLearner
 from glassnet.training.schedules import rate_factors
 from glassnet.training.splits import split_rows
@@ -60,7 +66,7 @@ class Trainer:
         self._kept = dataset.start or recipe.untrained(shape, dataset.decoder, recipe.seed)
         self._frozen = len(recipe.frozen_layers(shape))
         self._examples = hinted(weighted_examples(dataset, recipe), recipe)
-        for examples in filter(None, (self._examples, dataset.test)):
+        for examples in filter(None, (self._examples, not dataset.corpus and dataset.test)):
             check_examples(examples, self._kept, self._loss)
         if (recipe.tolerance is not None or recipe.skip_within) and self._loss == "ctc":
             what = "Skipping" if recipe.skip_within else "A tolerance"
@@ -68,9 +74,15 @@ class Trainer:
 
         self._rng = np.random.default_rng([recipe.seed, 1])
         count = len(self._examples)
-        self._rows, held_out = split_rows(count, recipe.validation, self._rng, dataset.groups)
-        self._validation = self._examples.take(held_out) if held_out.size else None
-        self._examples, self._rows = with_copies(dataset, self._examples, self._rows)
+        if dataset.corpus:
+            self._examples, self._validation = cut_corpus(dataset, recipe, self._rng)
+            self._rows = np.arange(len(self._examples))
+            self.examples_per_epoch = recipe.epoch_size or count
+        else:
+            self._rows, held_out = split_rows(count, recipe.validation, self._rng, dataset.groups)
+            self._validation = self._examples.take(held_out) if held_out.size else None
+            self._examples, self._rows = with_copies(dataset, self._examples, self._rows)
+            self.examples_per_epoch = len(self._rows[: recipe.epoch_size])
         self._chosen = self._new_engine(self._kept)
         self._engine = self._chosen.learner
         self._is_done = False
@@ -118,11 +130,6 @@ class Trainer:
             outputs, targets = map(np.concatenate, zip(*results, strict=True))
             self._cross_validated = evaluate_outputs(self.dataset.decoder, outputs, targets)
 
-    @property
-    def examples_per_epoch(self) -> int:
-        """The training examples, less those kept for validation."""
-        return len(self._rows)
-
     def network(self) -> Network:
         """A copy of the weights as they are right now, even in the middle of an epoch."""
         return self._engine.network()
@@ -141,7 +148,7 @@ class Trainer:
             dataset.decoder,
             replace(self.recipe, engine=self._chosen.engine),
             history=tuple(self.history),
-            ranges=activation_ranges(network, self._examples.inputs),
+            ranges=() if dataset.corpus else activation_ranges(network, self._examples.inputs),
             evaluation=evaluation,
             built_in=dataset.built_in,
             learned=dataset.digest,
@@ -159,7 +166,7 @@ class Trainer:
                 started = perf_counter() - spent
         elif recipe.augmentation is not None:
             examples = recipe.augmentation.apply(examples, self._rng)
-        order = self._rng.permutation(self._rows)
+        order = self._next_order()
         batches = math.ceil(len(order) / size)
         progress = (len(self.history) + np.arange(batches) / batches) / recipe.epochs
         rates = recipe.learning_rate * rate_factors(recipe.schedule, progress)
@@ -186,6 +193,12 @@ class Trainer:
                 yield Progress(len(self.history) + done / batches, loss)
         return loss, seconds
 
+    def _next_order(self) -> Array:
+        count = self.examples_per_epoch
+        if self.dataset.corpus:  # each epoch goes on where the last one stopped
+            return self._rows.take(len(self.history) * count + np.arange(count), mode="wrap")
+        return self._rng.permutation(self._rows)[:count]
+
     def _finish_epoch(self, loss: float, seconds: float) -> Epoch:
         network = self._engine.network()
         if not network.is_finite():
@@ -195,11 +208,12 @@ class Trainer:
             seconds=seconds,
             train_score=None if self.recipe.tolerance is None else self._check_solved(),
             validation_score=self._score(self._validation),
-            test_score=self._score(self.dataset.test),
+            test_score=None if self.dataset.corpus else self._score(self.dataset.test),
         )
         self.history.append(epoch)
         best = self.history[self.kept_epoch - 1].validation_score if self.kept_epoch else None
-        if self.recipe.patience is None or best is None or (epoch.validation_score or 0) >= best:
+        sign, score = -1 if self.dataset.decoder.metric == "loss" else 1, epoch.validation_score
+        if self.recipe.patience is None or best is None or sign * (score or 0) >= sign * best:
             self._kept, self.kept_epoch = network, len(self.history)
         return epoch
 
@@ -212,6 +226,8 @@ class Trainer:
     def _score(self, examples: Examples | None) -> float | None:
         if not examples:
             return None
+        if corpus := self.dataset.corpus:
+            return corpus.score(self._engine.network(), examples)
         targets: Any = examples.targets
         return self.dataset.decoder.score(self._outputs(examples), targets)
 
@@ -236,6 +252,8 @@ class Trainer:
         self.restarts += 1
 
     def _evaluate(self, examples: Examples) -> Evaluation:
+        if corpus := self.dataset.corpus:
+            return corpus.evaluate(self._kept)  # type: ignore[no-any-return]
         kept = self._engine  # which has the examples ready
         if not self._is_done or self.kept_epoch < len(self.history):
             kept = new_learner(self._kept, self._loss, self.recipe, self.recipe.engine).learner

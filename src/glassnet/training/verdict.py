@@ -14,6 +14,18 @@ def describe_baseline(metric: str, score: float) -> str:
     return f"Always guessing the {guess} would give {describe_score(metric, score)}."
 
 
+def describe_counting(result: Evaluation) -> list[str]:
+    """How a network that writes did, against a table of counts."""
+    lead = round(result.baseline, 3) - round(result.score, 3)
+    what = f"runs of up to {result.counted} letters" if result.counted > 1 else "single letters"
+    winner = f"{'The network' if lead > 0 else 'Counting'} wins, by {abs(lead):.3f}."
+    return [
+        f"A loss is in nats for each letter, and lower is better. Counting {what}, with no"
+        f" network, gives {result.baseline:.3f}.",
+        winner if lead else "It is a draw.",
+    ]
+
+
 def describe_output_scores(metric: str, scores: dict[str, float]) -> str:
     each = (f"{describe_score(metric, score)} for {name}" for name, score in scores.items())
     return f"That is the mean of {', '.join(each)}."
@@ -22,6 +34,8 @@ def describe_output_scores(metric: str, scores: dict[str, float]) -> str:
 def describe_test(result: Evaluation, dataset: Dataset | None) -> str:
     """The score, and what it was measured on."""
     score, folds = describe_score(result.metric, result.score), dataset.folds if dataset else ()
+    if result.counted:
+        return f"Test {score} on {result.examples:,} unseen letters."
     if dataset and dataset.split and dataset.split.kind == "time":
         return f"Test {score} on the latest {result.examples:,} examples."
     if folds:
@@ -30,6 +44,8 @@ def describe_test(result: Evaluation, dataset: Dataset | None) -> str:
 
 
 def describe_result(result: Evaluation, dataset: Dataset | None) -> list[str]:
+    if result.counted:
+        return [describe_test(result, dataset), *describe_counting(result)]
     several = [describe_output_scores(result.metric, result.output_scores)]
     return [
         describe_test(result, dataset),

@@ -289,4 +289,37 @@ class SequenceDecoder(_Decoder):
         return float(np.mean([np.array_equal(spell(a), labels) for a, labels in pairs]))
 
 
-Decoder = ClassDecoder | BitsDecoder | NumberDecoder | NumbersDecoder | SequenceDecoder
+class TextDecoder(_Decoder):
+    """The next letter. What it scores are the probabilities that were given to the true ones."""
+
+    kind: Literal["text"] = "text"
+    alphabet: str = Field(min_length=1)
+    metric: ClassVar[str] = "loss"
+    losses: ClassVar[tuple[str, ...]] = ("cross-entropy",)
+
+    @property
+    def size(self) -> int:
+        return len(self.alphabet)
+
+    def output_names(self) -> list[str]:
+        return list(self.alphabet)
+
+    def encode(self, answers: Array) -> Array:
+        return np.array([*map(self.alphabet.index, answers)])
+
+    def decode(self, outputs: Array) -> Array:
+        letters: Array = np.array(self.output_names(), object)[outputs.argmax(axis=-1)]
+        return letters
+
+    def score(self, outputs: Array, targets: Array) -> float:
+        """In nats for each letter."""
+        return float(-np.log(np.maximum(outputs, 1e-38)).mean(dtype=np.float64))
+
+    def baseline(self, targets: Array) -> float:
+        """The loss of guessing each letter by how common it is."""
+        return self.score(np.bincount(targets)[targets] / len(targets), targets)
+
+
+Decoder = (
+    ClassDecoder | BitsDecoder | NumberDecoder | NumbersDecoder | SequenceDecoder | TextDecoder
+)

@@ -15,6 +15,13 @@ from glassnet.nn.network import Network
 Part = RMSNorm | Conv | Attention | Dropout | Add
 
 
+def transformer(
+    embedding: Embedding, blocks: int, activation: str = "relu", dropout: float = 0
+) -> tuple[Embedding | Part, ...]:
+    """All but the output layer."""
+    return (embedding, *block(embedding.width, 4, activation, dropout) * blocks, RMSNorm())
+
+
 def block(width: int, heads: int = 4, activation: str = "relu", dropout: float = 0) -> list[Part]:
     """Places first gather from each other, and then each thinks by itself. Both add to the text."""
     gathering: list[Part] = [Conv(3 * width, 1, "linear"), Attention(heads)]

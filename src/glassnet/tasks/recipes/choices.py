@@ -5,13 +5,15 @@ from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 from glassnet.engine import Engine
-from glassnet.errors import check_choice
+from glassnet.errors import GlassnetError, check_choice
 from glassnet.model.recipe import Recipe, Schedule
 from glassnet.model.splicing import spliced
-from glassnet.nn import AnyLayer, Conv, Dense, Dropout
+from glassnet.nn import AnyLayer, Attention, Conv, Dense, Dropout, Embedding
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
+from glassnet.nn.layers.transformer import transformer
 from glassnet.nn.optimizers import Optimizer
 from glassnet.nn.own import Activation
+from glassnet.notes import Option
 from glassnet.tasks.recipes.layers import read_layers
 
 _SGD_RATES: dict[str, float] = {"sigmoid": 0.5, "tanh": 0.1}
@@ -61,6 +63,8 @@ class Choices:
 
     def layers_over(self, recipe: Recipe) -> tuple[AnyLayer, ...]:
         layers = recipe.layers
+        if layers and isinstance(layers[0], Embedding):
+            return self._transformer(layers[0], layers)
         if self.layers is not None:
             layers = read_layers(self.layers, recipe.activation or "relu")
         if self.activation is not None:
@@ -88,10 +92,33 @@ class Choices:
             group += dropout if isinstance(group[0], Dense) or group is kept[-1] else []
         return spliced(groups)
 
+    def _transformer(self, first: Embedding, layers: tuple[AnyLayer, ...]) -> tuple[AnyLayer, ...]:
+        """Here each of the user's sizes is the width of a block."""
+        if (self.layers, self.activation, self.dropout) == (None, None, None):
+            return layers
+        widths = [first.width] * sum(isinstance(layer, Attention) for layer in layers)
+        if self.layers is not None:
+            widths = [getattr(x, "neurons", 0) for x in read_layers(self.layers, "relu")]
+        if len({*widths}) > 1 or any(not width or width % 8 for width in widths):
+            raise GlassnetError(
+                "For a text, ",
+                Option("layers"),
+                " takes one width for each block, as in 64,64. They are equal multiples of 8.",
+            )
+        used = [x.activation for x in layers if isinstance(x, Conv) and x.activation != "linear"]
+        check_choice("activation", self.activation or "relu", HIDDEN_ACTIVATIONS)
+        rate = next((x.rate for x in layers if isinstance(x, Dropout)), 0)
+        return transformer(
+            replace(first, width=widths[0] if widths else first.width),
+            len(widths),
+            self.activation or [*used, "relu"][0],
+            rate if self.dropout is None else self.dropout,
+        )
+
     def _plain(self, recipe: Recipe, optimizer: Optimizer) -> Recipe:
         """That optimizer with no penalties, and at a rate that suits it."""
         rate = recipe.learning_rate
-        if optimizer != recipe.optimizer:
+        if (optimizer == "sgd") != (recipe.optimizer == "sgd"):  # Adam and Muon share a rate
             sgd_rate = _SGD_RATES.get(recipe.activation or "", _SGD_RATE)
             rate = sgd_rate if optimizer == "sgd" else _ADAM_RATE
         if optimizer == "sgd":

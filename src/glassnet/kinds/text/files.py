@@ -1,0 +1,66 @@
+"""Telling a text from a table, and decoding it."""
+
+import io
+import re
+from collections import Counter
+from importlib.resources import files
+
+from glassnet.data.file_types import other_type
+from glassnet.data.tables.files.delimited import _encoding as encoding_of
+from glassnet.errors import GlassnetError
+from glassnet.notes import Option
+from glassnet.tasks.source import DataSource
+
+MAX_BYTES = 200_000_000
+SAMPLE = 100_000  # letters, which show what sort of text it is
+_SUFFIXES = (".txt", ".text", ".md")
+# What stands between a table's cells, and how often in a line at least.
+_SEPARATORS = {
+    r"(?<=\S)\t": 1,
+    r"[,;](?=\S)": 1,
+    r"\|": 1,
+    r"(?<=\d)[,;]? +(?=[-.\d])": 1,
+    "[,;] ": 2,
+}
+
+
+def recognises(source: DataSource) -> bool:
+    """Whether it is no table: no column is named, and its lines do not split into like cells."""
+    if source.options.own.get("read_as") and not source.holds_files:
+        return True
+    if source.options.target or source.suffix not in _SUFFIXES or other_type(source.file):
+        return False
+    lines = [line for line in decoded(source, SAMPLE).split("\n")[:200] if line.strip()]
+    for separator, least in _SEPARATORS.items():
+        counts = Counter(len(re.findall(separator, line)) for line in lines)
+        if len(lines) > 2 and any(n >= least and counts[n] >= 0.9 * len(lines) for n in counts):
+            return False
+    return True
+
+
+def decoded(source: DataSource, letters: int = -1) -> str:
+    if source.built_in:
+        return files(__package__).joinpath(f"{source.built_in}.txt").read_text("utf-8")
+    if not source.options.own.get("read_as") and (other := other_type(source.file)):
+        raise GlassnetError(f"{source} is {other}.")
+    with source.file.open("rb") as stream:
+        if letters < 0 and stream.seek(0, io.SEEK_END) > MAX_BYTES:
+            raise GlassnetError(
+                f"{source} is past the limit of {MAX_BYTES // 10**6} MB for a text."
+            )
+        stream.seek(0)
+        encoding = source.options.encoding or encoding_of(stream, str(source))
+        try:
+            text = io.TextIOWrapper(stream, encoding).read(letters)
+        except (UnicodeError, LookupError):
+            text = "\0"
+    # Read as Windows-1252, another script is nothing but accents and signs.
+    start, is_guess = text[:SAMPLE], encoding == "cp1252" and not source.options.encoding
+    if "\0" in start or (is_guess and len(start.encode("ascii", "ignore")) < 0.7 * len(start)):
+        raise GlassnetError(
+            f"{source} is not all text in {source.options.encoding or 'UTF-8 or UTF-16'}. Save it"
+            " as UTF-8, or name its encoding, such as ",
+            Option("encoding", "cp1251"),
+            ".",
+        )
+    return text

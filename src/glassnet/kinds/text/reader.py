@@ -1,0 +1,128 @@
+"""Reading a running text, or a list with an item on each line."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from glassnet.data.dataset import Dataset
+from glassnet.errors import GlassnetError, check_choice, check_count
+from glassnet.kinds.text.corpus import Corpus, parted, scoring_windows
+from glassnet.kinds.text.encoder import MAX_LETTERS, TextEncoder, tidied
+from glassnet.kinds.text.files import SAMPLE, decoded
+from glassnet.model import Model
+from glassnet.nn import Examples
+from glassnet.nn.layers.attention import MAX_PLACES
+from glassnet.notes import Note, Option
+from glassnet.tasks.answers import Inputs
+from glassnet.tasks.source import DataSource
+
+_MOST_LEARNED, _MOST_SCORED = 10_000_000, 2_000_000  # letters
+_LEAST_LETTERS, _LEAST_ITEMS = 200, 20
+_STRETCHES = 500  # of a text that is too long to use whole
+_CLAUSE_ENDS = tuple(",.;:!?…{}，。；：！？、،؟।")  # noqa: RUF001
+
+
+def read_dataset(source: DataSource) -> Dataset:
+    source.allow_only("a text", "encoding", "read_as", "context")
+    options, name = source.options, source.built_in
+    dataset = from_text(decoded(source), **options.own, seed=options.seed, name=str(source))
+    return replace(dataset, name=name, built_in=name) if name else dataset
+
+
+def from_text(
+    text: str,
+    *,
+    read_as: str | None = None,
+    context: int | None = None,
+    seed: int = 0,
+    name: str = "The text",
+) -> Dataset:
+    """A dataset for learning to continue a "text", or to invent items like those of a "list"."""
+    if not isinstance(text, str):
+        raise GlassnetError("from_text takes one text. Put a list's items on lines of their own.")
+    if read_as is not None:
+        check_choice("way to read a text", read_as, ("text", "list"))
+    text, notes = _shortened(text, _MOST_LEARNED)
+    is_list = read_as == "list" if read_as else _is_list(text[:SAMPLE])
+    context = (32 if is_list else 64) if context is None else context
+    check_count("The context", context, least=2)
+    if context > MAX_PLACES:
+        raise GlassnetError(f"The context can be {MAX_PLACES:,} letters at most, not {context:,}.")
+    alphabet = "\n" + "".join(sorted(set(text) - {"\n"}))
+    if len(alphabet) > MAX_LETTERS:
+        raise GlassnetError(
+            f"{name} has {len(alphabet):,} different characters, and the limit is {MAX_LETTERS:,}."
+        )
+    encoder = TextEncoder(alphabet=alphabet, context=context, is_list=is_list)
+    return _dataset(encoder, text, seed, name, notes)
+
+
+def _dataset(encoder: TextEncoder, text: str, seed: int, name: str, notes: list[str]) -> Dataset:
+    is_list, digest = encoder.is_list, _digest(text)
+    text = _as_items(text, seed) if is_list else text
+    count, least = (text.count("\n"), _LEAST_ITEMS) if is_list else (len(text), _LEAST_LETTERS)
+    amount = f"{count:,} {'different items' if is_list else 'letters'}"
+    if count < least:
+        raise GlassnetError(
+            f"{name} has {amount}. Learning needs {least}, and thousands are better."
+        )
+    corpus = Corpus(encoder, *parted(encoder.tokens(text), 0.1, is_list), digest)
+    what, other = ("a list", "text") if is_list else ("a running text", "list")
+    reading = Note(
+        f"Read as {what} of {amount}. If it is not one, use ", Option("read_as", other), "."
+    )
+    return replace(corpus.dataset_for(encoder), notes=(*notes, reading))
+
+
+def read_examples(model: Model, source: DataSource) -> tuple[Examples, list[str]]:
+    """All of a file. Of built-in data, only the part that is for testing."""
+    source.allow_only("a text", "encoding")
+    encoder = model.encoder
+    assert isinstance(encoder, TextEncoder)
+    text, notes = _shortened(decoded(source), _MOST_SCORED)
+    notes += encoder.notes_on(text)
+    tokens = encoder.enough_tokens(_as_items(text, model.recipe.seed) if encoder.is_list else text)
+    if source.built_in:
+        tokens = parted(tokens, 0.1, encoder.is_list)[1]
+    elif model.learned == _digest(text):
+        notes.append("The model learned from nine tenths of this text, so this loss flatters it.")
+    return scoring_windows(tokens, encoder.context), notes
+
+
+def read_inputs(model: Model, source: DataSource) -> Iterator[Inputs]:
+    yield Inputs(model.encoder.encode(source), [])
+
+
+def _shortened(text: str, most: int) -> tuple[str, list[str]]:
+    """Tidied, and if it is very long, stretches from all through it. Also gives notes."""
+    notes = []
+    if len(text) > most:
+        notes.append(f"Of the {len(text):,} letters, it uses about {most:,}, from all through.")
+        starts = np.linspace(0, len(text), _STRETCHES, endpoint=False, dtype=np.int64).tolist()
+        stretches = (text[start : start + most // _STRETCHES] for start in starts)
+        text = "".join(s[s.find("\n") + 1 : s.rfind("\n") + 1] or s for s in stretches)
+    return tidied(text.removeprefix("\ufeff")), notes
+
+
+def _is_list(text: str) -> bool:
+    """Items are short. Verse is too, but it has punctuation, or empty lines between stanzas."""
+    lines = [line.strip() for line in text.strip().split("\n")]
+    items = [line for line in lines if line]
+    gaps = sum(bool(line) and not after for line, after in pairwise(lines))
+    has_paragraphs = 0.05 * len(items) < gaps < 0.9 * len(items) and gaps > 3
+    clauses = sum(item.endswith(_CLAUSE_ENDS) for item in items)
+    is_short = len(items) > 1 and sum(map(len, items)) <= 36 * len(items)
+    return is_short and not has_paragraphs and clauses < 0.2 * len(items)
+
+
+def _as_items(text: str, seed: int) -> str:
+    """Each once, so that no copy is tested on, and shuffled, so that none hints at the next."""
+    items = sorted({line.strip() for line in text.split("\n")} - {""})
+    return "".join([items[i] + "\n" for i in np.random.default_rng(seed).permutation(len(items))])
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
