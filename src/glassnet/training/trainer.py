@@ -66,7 +66,7 @@ class Trainer:
         self._kept = dataset.start or recipe.untrained(shape, dataset.decoder, recipe.seed)
         self._frozen = len(recipe.frozen_layers(shape))
         self._examples = hinted(weighted_examples(dataset, recipe), recipe)
-        for examples in filter(None, (self._examples, not dataset.corpus and dataset.test)):
+        for examples in filter(None, (self._examples, None if dataset.corpus else dataset.test)):
             check_examples(examples, self._kept, self._loss)
         if (recipe.tolerance is not None or recipe.skip_within) and self._loss == "ctc":
             what = "Skipping" if recipe.skip_within else "A tolerance"

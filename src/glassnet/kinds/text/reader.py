@@ -69,7 +69,8 @@ def _dataset(encoder: TextEncoder, text: str, seed: int, name: str, notes: list[
         raise GlassnetError(
             f"{name} has {amount}. Learning needs {least}, and thousands are better."
         )
-    corpus = Corpus(encoder, *parted(encoder.tokens(text), 0.1, is_list), digest)
+    train, test = parted(encoder.tokens(text), 0.1, is_list)
+    corpus = Corpus(encoder, train, test, digest)
     what, other = ("a list", "text") if is_list else ("a running text", "list")
     reading = Note(
         f"Read as {what} of {amount}. If it is not one, use ", Option("read_as", other), "."
