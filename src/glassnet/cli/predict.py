@@ -121,6 +121,8 @@ def _in_words(answer: dict[str, Any]) -> str:
         return f"{','.join(map(str, prediction))} (output {outputs})"
     if "amounts" in answer:
         return ", ".join(f"{name} = {amount:.7g}" for name, amount in answer["amounts"].items())
+    if answer.get("unfamiliar"):
+        return f"unfamiliar: unlike anything that it learned (its best guess is {prediction})"
     if "confidence" in answer:
         return f"{prediction} ({answer['confidence']:.1%} sure)"
     return f"{prediction:.7g}"

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-from pydantic import BeforeValidator, SerializeAsAny
+from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo
 
 from glassnet.data.columns import Column
 from glassnet.data.frozen import Frozen
@@ -33,6 +33,8 @@ class Encoder(Frozen):
 
     kind: str
     takes_pixels: ClassVar[bool] = False  # whether the network's input is a picture, of bytes
+    # Set it, and its models call an input unfamiliar, though never within this distance of a class.
+    least_reach: ClassVar[float | None] = None
 
     @property
     def entry(self) -> Kind:
@@ -138,12 +140,12 @@ class Encoder(Frozen):
         return np.hstack([field.sample(rng, count) for field in self.fields]).astype(np.float32)
 
 
-def _of_its_kind(described: object) -> object:
+def _of_its_kind(described: object, info: ValidationInfo) -> object:
     if not isinstance(described, dict):
         return described
     if (kind := str(described.get("kind"))) not in KINDS:
         raise ValueError(f"this glassnet knows no input of the kind {quoted(kind)}")
-    return KINDS[kind].part("encoder").model_validate(described)
+    return KINDS[kind].part("encoder").model_validate(described, context=info.context)
 
 
 # As a field of a file. Only the kind that the file names is imported.

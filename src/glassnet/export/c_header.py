@@ -10,6 +10,7 @@ from glassnet.export import c_text as c
 from glassnet.export.c_layers import NetworkCode
 from glassnet.export.lowering import Operation
 from glassnet.model import Model
+from glassnet.model.familiar import Familiar
 
 MAX_PARAMETERS = 5_000_000  # about 80 MB of source
 
@@ -51,6 +52,8 @@ class Header:
         store = self._network.store_input
         self._input = c_input(model.encoder, model.decoder.size, self.name, store)
         self._output = self._output_end()
+        if model.familiar:
+            self._judge_input(model.familiar)
         self._parameters = self._input.parameters | self._output.parameters
         self.parameter_bytes = sum(self._network.array_bytes)
         self.flash_bytes = self._input.flash_bytes + self.parameter_bytes  # without the code
@@ -75,13 +78,30 @@ class Header:
             _FLASH_MACROS.format(NAME=macro, avr_check="" if self.fits_avr else too_large),
             *self._input.definitions,
             *self._output.definitions,
-            *self._network.definitions(),
+            *self._network.definitions(*["int unfamiliar;"] * bool(self._model.familiar)),
             self._predict_with(),
-            self._predict(),
+            *self._predict(),
             *self._input.functions,
             "#endif",
         ]
         return "\n\n".join(sections) + "\n"
+
+    def _judge_input(self, familiar: Familiar) -> None:
+        """Before the first layer, after which the input is overwritten."""
+        name, end, centres = self.name, self._input, familiar.centres.array
+        centre = f"{name.upper()}_FLOAT({name}_centres[k][i])"
+        gap = [f"float gap = {self._network.read_input('i')} - {centre};", "sum += gap * gap;"]
+        near = f"if (sum <= {float(familiar.reach) ** 2:.9e}f) scratch->unfamiliar = 0;"
+        end.statements += [
+            "scratch->unfamiliar = 1;",
+            c.loop(
+                "k", len(centres), ["float sum = 0.0f;", c.loop("i", centres.shape[1], gap), near]
+            ),
+        ]
+        array = c.array(f"{name}_centres", centres, f"{name.upper()}_FLASH")
+        end.definitions.append(f"// The mean input of each class.\n{array}")
+        end.flash_bytes += centres.nbytes
+        self._output.example.append(f"int unlike_anything_learned = {name}_unfamiliar();")
 
     def _output_end(self) -> c_ends.End:
         decoder = self._model.decoder
@@ -121,13 +141,22 @@ class Header:
             [*lines, *self._output.statements],
         )
 
-    def _predict(self) -> str:
-        call = f"{self.name}_predict_with(&scratch, {', '.join(self._parameters)});"
-        return c.function(
+    def _predict(self) -> list[str]:
+        name = self.name
+        shared = c.function(
+            f"The memory in which {name}_predict works.",
+            f"{name}_scratch *{name}_shared(void)",
+            [f"static {name}_scratch scratch;", "return &scratch;"],
+        )
+        call = f"{name}_predict_with({name}_shared(), {', '.join(self._parameters)});"
+        predict = c.function(
             "Runs the model, as in the example at the top. It serves one caller at a time.",
             f"{self._output.returns} {self.name}_predict({', '.join(self._parameters.values())})",
-            [
-                f"static {self.name}_scratch scratch;",
-                call if self._output.returns == "void" else f"return {call}",
-            ],
+            [call if self._output.returns == "void" else f"return {call}"],
         )
+        unfamiliar = c.function(
+            f"Whether {name}_predict's latest input was unlike anything that the model learned.",
+            f"int {name}_unfamiliar(void)",
+            [f"return {name}_shared()->unfamiliar;"],
+        )
+        return [shared, predict, *[unfamiliar] * bool(self._model.familiar)]

@@ -36,13 +36,15 @@ class NetworkCode:
         self.array_bytes = [a.nbytes for layer in self._layers for a in layer.arrays().values()]
         self.ram_bytes = self._length * (4 if self._type == "float" else 1)
 
-    def definitions(self) -> list[str]:
+    def definitions(self, *fields: str) -> list[str]:
+        """`fields` are more members of the scratch."""
         arrays = (
             c.array(f"{self._name}_{role}{layer.number}", values, f"{self._name.upper()}_FLASH")
             for layer in self._layers
             for role, values in layer.arrays().items()
         )
-        scratch = c.block("typedef struct", [f"{self._type} values[{max(self._length, 1)}];"])
+        values = f"{self._type} values[{max(self._length, 1)}];"
+        scratch = c.block("typedef struct", [values, *fields])
         return [
             "// What the network learned. Each row of weights belongs to one neuron.",
             *arrays,
@@ -54,6 +56,10 @@ class NetworkCode:
     def store_input(self, value: str) -> str:
         """The C that turns a float into one of the network's inputs."""
         return _stored(self._name, value, self._operations[0].inputs[0])
+
+    def read_input(self, i: str) -> str:
+        """The C for one of those inputs in the scratch, as a float again."""
+        return _restored(f"scratch->values[{self._starts[0]} + {i}]", self._operations[0].inputs[0])
 
     def statements(self, source: str, filling: list[str], destination: str) -> list[str]:
         """The input is the array `source`, or if the scratch holds it, what `filling` puts at x."""

@@ -80,6 +80,7 @@ def _document(model: Model, back_end: str, write: Callable[[Array], Any]) -> dic
         "how": _HOW,
         "encoder": model.encoder.model_dump(mode="json"),
         "decoder": model.decoder.model_dump(mode="json"),
+        "familiar": model.familiar and model.familiar.model_dump(mode="json"),
         "layers": [_layer(each, back_end, write) for each in lower(model.network)],
     }
 

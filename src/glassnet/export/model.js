@@ -31,6 +31,15 @@ export function probabilities(example) {
   return Array.from(decoder.kind === "class" ? shares(a) : a);
 }
 
+/** Whether it is unlike anything learned. Only models of photos, gestures and sounds can tell. */
+export function unfamiliar(example) {
+  if (!MODEL.familiar) return false;
+  const { centres, reach } = MODEL.familiar;
+  const x = inputsFrom(example);
+  const squared = (centre) => centre.reduce((sum, value, i) => sum + (value - x[i]) ** 2, 0);
+  return !centres.some((centre) => squared(centre) <= reach ** 2);
+}
+
 function amount(quantity, output) {
   const [low, high] = quantity.limits ?? [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
   return Math.min(Math.max(output * quantity.scale + quantity.centre, low), high);

@@ -1,6 +1,7 @@
 """A model as ONNX: its encoder, its network and its decoder, all inside one graph."""
 
 import json
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -19,6 +20,8 @@ from glassnet.export.lowering import Operation
 from glassnet.export.onnx_graph import Graph
 from glassnet.export.onnx_layers import activate, last_sums
 from glassnet.model import Model
+from glassnet.model.familiar import Familiar
+from glassnet.nn import Shape
 
 
 def onnx_model(
@@ -54,7 +57,22 @@ def onnx_model(
         case NumbersDecoder():
             _number_output(graph, activate(graph, z, activation), decoder.parts)
             metadata["targets"] = json.dumps(decoder.output_names())
+    if model.familiar:
+        _unfamiliar_output(graph, x, model.familiar, model.encoder.shape)
     return graph.finish(name, metadata)
+
+
+def _unfamiliar_output(graph: Graph, x: str, familiar: Familiar, shape: Shape) -> None:
+    x = graph.apply("Transpose", x, perm=[0, 2, 3, 1]) if len(shape) > 1 else x
+    gaps = graph.apply("Sub", graph.reshape(x, 1, math.prod(shape)), familiar.centres.array)
+    distances = graph.apply(
+        "ReduceSum", graph.apply("Mul", gaps, gaps), np.array([2], np.int64), keepdims=0
+    )
+    is_near = graph.apply("LessOrEqual", distances, np.float32(familiar.reach**2))
+    near = graph.apply(
+        "ReduceSum", graph.cast(is_near, np.float32), np.array([1], np.int64), keepdims=0
+    )
+    graph.add_output("unfamiliar", graph.apply("Less", near, np.float32(1)), np.bool_, [])
 
 
 def _class_outputs(

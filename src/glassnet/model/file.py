@@ -1,6 +1,7 @@
 """The model file: safetensors weights, with a JSON description in the metadata. No pickle."""
 
 import hashlib
+import math
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from glassnet.data.frozen import Frozen
 from glassnet.data.targets.decoders import Decoder
 from glassnet.errors import GlassnetError
 from glassnet.files import File
+from glassnet.model.familiar import Familiar
 from glassnet.model.history import Epoch, Evaluation
 from glassnet.model.migrations import FORMAT_VERSION, migrated
 from glassnet.model.own_parts import Parts, check_same_code, needed, probe
@@ -34,6 +36,7 @@ class Description(Frozen):
     evaluation: Evaluation | None = None
     built_in: str | None = None
     learned: str | None = None
+    familiar: Familiar | None = None
     probe: tuple[float, ...] = ()  # only with a user's own layers or activations
 
 
@@ -48,7 +51,7 @@ def pack(description: Description, network: Network, half_precision: bool) -> by
     if needed(description.layers):
         stored = _network(description, network.layers, tensors)
         description = description.model_copy(update={"probe": probe(stored)})
-    described = description.model_dump_json()
+    described = description.model_dump_json(context=tensors)  # its arrays join the weights
     metadata = {
         "glassnet_format": str(FORMAT_VERSION),
         "description": described,
@@ -80,7 +83,7 @@ def read(path: File, parts: Parts) -> tuple[Description, Network]:
     if metadata.get("sha256") != _checksum(described, tensors):
         raise _damaged(path, "It has changed since it was saved.")
     try:
-        description = Description.model_validate_json(migrated(described, version))
+        description = Description.model_validate_json(migrated(described, version), context=tensors)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "description"
@@ -123,6 +126,8 @@ def _network(
         raise GlassnetError("Its last layer is of the wrong kind for its answers.")
     if len(description.ranges) not in (0, len(shapes)):
         raise GlassnetError("Its activation ranges do not fit its layers.")
+    if (known := description.familiar) and known.centres.array.shape[1:] != (math.prod(shapes[0]),):
+        raise GlassnetError("The centres of its classes do not fit its inputs.")
     sizes = [layer.weight_shape(shape) for layer, shape in zip(layers, shapes, strict=False)]
     weights = [_tensor(tensors, f"{i}.weights", size) for i, size in enumerate(sizes)]
     biases = [_tensor(tensors, f"{i}.biases", size[-1:]) for i, size in enumerate(sizes)]

@@ -13,6 +13,7 @@ from glassnet.data.targets.decoders import Decoder
 from glassnet.displayable import Displayable
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, write_whole
+from glassnet.model.familiar import Familiar
 from glassnet.model.file import Description, pack, read
 from glassnet.model.history import Epoch, Evaluation, History
 from glassnet.model.own_parts import OwnPart, Parts, saved
@@ -38,6 +39,7 @@ class Model(Displayable):
     evaluation: Evaluation | None = None  # on examples that it did not learn from
     built_in: str | None = None  # the built-in dataset that it learned, such as "mnist"
     learned: str | None = None  # the digest of the dataset, if that was cross-validated
+    familiar: Familiar | None = None  # what its examples were like, for kinds that can tell
     notes: tuple[str, ...] = ()  # on how training went. They are not saved
     # The evaluation, with the checksum of the weights that earned it. `replace` hands it on.
     _scored: tuple[Evaluation, int] | None = None
@@ -59,6 +61,12 @@ class Model(Displayable):
         outputs = self.outputs(self.encoder.encode(unmasked(x)))
         is_done = self.network.layers[-1].activation == "softmax"
         return outputs if is_done else self.decoder.probabilities(outputs)
+
+    def unfamiliar(self, x: object) -> Array:
+        """For each example, whether it is unlike anything learned, and its answer a guess."""
+        if self.familiar is None:
+            raise GlassnetError(f"This model of {self.encoder.entry.noun} cannot tell.")
+        return self.familiar.lacks(self.encoder.encode(unmasked(x)))
 
     def generate(self, prompt: str = "", **options: Any) -> list[str]:
         """Samples that go on from a prompt. The options are temperature, count, length and seed."""

@@ -31,6 +31,8 @@ def answers_to(model: Model, inputs: Array | Ragged) -> list[Answer]:
         "prediction": model.decoder.decode(outputs).tolist(),
         **model.decoder.details(outputs),
     }
+    if model.familiar and not isinstance(inputs, Ragged):
+        fields["unfamiliar"] = model.familiar.lacks(inputs).tolist()
     return [dict(zip(fields, row, strict=True)) for row in zip(*fields.values(), strict=True)]
 
 

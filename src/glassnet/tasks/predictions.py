@@ -35,6 +35,8 @@ class Predictions:
             added["confidence"] = [value and round(value, 4) for value in confidences]
         elif isinstance(predictions[0], float):
             added["prediction"] = [*map(_rounded, predictions)]
+        if any("unfamiliar" in answer for answer in self.answers):
+            added["unfamiliar"] = [answer.get("unfamiliar") for answer in self.answers]
         return to_csv(self.table, added, separator)
 
 

@@ -13,6 +13,7 @@ from glassnet.data.dataset import Dataset
 from glassnet.engine import Choice, new_learner, predict
 from glassnet.errors import DivergedError, GlassnetError
 from glassnet.model import Model
+from glassnet.model.familiar import familiar_in
 from glassnet.model.history import Epoch, Evaluation
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Array, Examples, Network
@@ -152,6 +153,7 @@ class Trainer:
             evaluation=evaluation,
             built_in=dataset.built_in,
             learned=dataset.digest,
+            familiar=familiar_in(dataset),
             notes=notes,
         )
 

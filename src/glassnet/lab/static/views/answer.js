@@ -26,12 +26,14 @@ export function answerCard(workspace) {
     const { look, decoder } = workspace.state;
     setText(reason, look.blank ? "" : (look.parts?.sentence ?? ""));
     setText(notes, look.notes.join(" "));
-    const sureness = look.confidence === null ? "" : surenessOf(look.confidence);
+    const sureness = look.unfamiliar
+      ? `It has seen nothing like this. Its best guess is ${look.answer}.`
+      : look.confidence !== null && surenessOf(look.confidence);
     const label =
       look.truth === null
         ? ""
         : `${decoder === "number" ? "It was" : "The label is"} ${look.truth}`;
-    setText(answer, look.blank ? "–" : look.answer);
+    setText(answer, look.blank ? "–" : look.unfamiliar ? "Unfamiliar" : look.answer);
     setText(remark, look.blank ? "The pad is blank" : [sureness, label].filter(Boolean).join("\n"));
     answer.classList.toggle("long", answer.textContent.length > 3);
     verdict.ariaLive = workspace.isTraining ? "off" : "polite";

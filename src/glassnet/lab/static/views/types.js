@@ -36,6 +36,7 @@
  * @property {string} answer
  * @property {string} answerAllOn what it would be with no neuron off
  * @property {number | null} confidence
+ * @property {boolean} unfamiliar
  * @property {boolean} blank
  * @property {string[]} values one for each field of the form
  * @property {{sentence: string, levels: Record<string, number>, strokes: Pictures} | null} parts
