@@ -14,7 +14,15 @@ from glassnet.lab.logic import Lab
 from glassnet.lab.state.workspace import Workspace
 
 PACKAGES, STORE = Path("/packages"), Path("/store")
-_FREQUENT = ("looking/", "training/state", "training/status")  # these wait for the autosave
+# These wait for the autosave.
+_FREQUENT = (
+    "looking/",
+    "training/stat",
+    "words/state",
+    "words/look",
+    "words/sample",
+    "words/letter",
+)
 
 
 class NotFetched(BaseException):

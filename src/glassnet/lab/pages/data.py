@@ -20,8 +20,10 @@ from glassnet.lab.views import reports
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Examples
+from glassnet.tasks.catalog import kind_of
 from glassnet.tasks.options import DataOptions
 from glassnet.tasks.recipes.defaults import recipe_for, suited_to
+from glassnet.tasks.source import DataSource
 from glassnet.wording import listed
 
 _NOTHING = Source("")
@@ -161,6 +163,9 @@ def bring(project: Project, file: InMemoryFile) -> str:
         return "data"
     if suffix_of(file) in (".h", ".c", ".js"):
         raise GlassnetError(f"{file} is an export. Open the .safetensors file.")
+    if (kind := kind_of(DataSource(file, DataOptions()))) and kind.writing:
+        load_page("words").bring(project, file)
+        return "words"
     _read(project, f"open {file.name}", Source(file.name, file), is_new=True)
     return "data"
 
@@ -198,7 +203,6 @@ def remove(project: Project, name: str) -> Json:
 def answer(workspace: DataWorkspace, file: InMemoryFile, options: DataOptions) -> Download:
     """As `glassnet predict` does. How the training file was written says little of this one."""
     from glassnet.tasks.predictions import predict_table
-    from glassnet.tasks.source import DataSource
 
     model, encoding = workspace.model_to_keep(), workspace.source.options.encoding
     try:

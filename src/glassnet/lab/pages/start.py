@@ -8,7 +8,7 @@ from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, suffix_of
 from glassnet.kinds.numbers import logic
 from glassnet.lab.messages import Json, route
-from glassnet.lab.pages import workspace_named
+from glassnet.lab.pages import load_page, workspace_named
 from glassnet.lab.pages.project import recall
 from glassnet.lab.state.project import Places, Project
 from glassnet.lab.state.run import Run
@@ -64,6 +64,9 @@ def open_model(project: Project, file: InMemoryFile) -> str:
     if name := _built_in_workspace(model):
         project.undoable(f"open {file.name}", name)
         workspace_named(project, name).show(Run(model))
+    elif model.encoder.entry.writing:
+        project.undoable(f"open {file.name}", name := "words/own")
+        project.add(load_page(name).WORKSPACE(name=name, runs=[Run(model)], about=file.name))
     else:
         name = f"data/{_digest(file)}"
         project.undoable(f"open {file.name}", name)

@@ -168,12 +168,13 @@ class Run:
 
     def _record(self, snapshot: Snapshot, examples: Examples) -> Iterator[None]:
         network, started = snapshot.network, monotonic()
+        is_text = self._dataset and self._dataset.corpus  # too slow to score at every snapshot
         with np.errstate(all="ignore"):
-            steps = network.forward(examples.inputs[:1])
+            steps = [] if is_text else network.forward(examples.inputs[:1])
         if not all(np.abs(step.z).max() < _LARGEST_SUM for step in steps):
             return  # the trainer is about to say that it diverged
         is_cheap = len(examples) * network.multiplications < _CHEAP_SCORE
-        if snapshot.score is None and (is_cheap or started > self._score_after):
+        if snapshot.score is None and not is_text and (is_cheap or started > self._score_after):
             inputs, outputs = np.asarray(examples.inputs), []
             count = _SLICE_MULTIPLICATIONS // network.multiplications + 1
             for start in range(0, len(inputs), count):

@@ -83,8 +83,8 @@ async function answer({ id, route, message, content }) {
   const [reply, { buffer }] = answered.toJs();
   answered.destroy();
   if (lab.saves !== saves) save();
-  // What the page has shown is then never lost. Only the pen cannot wait.
-  if (!route.startsWith("looking/")) await saving;
+  // What the page has shown is then never lost. Only the pen and typing cannot wait.
+  if (!/^(looking|words\/(look|sample|letter))/.test(route)) await saving;
   postMessage({ type: "answer", id, reply, content: buffer }, { transfer: [buffer] });
   rest(0);
 }

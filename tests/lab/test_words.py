@@ -1,0 +1,133 @@
+"""The Words page."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import glassnet
+from glassnet.kinds.text.looking import without_heads
+from glassnet.lab.state.text import MAX_BYTES, TextWorkspace
+from tests.lab.asking import BUSY
+
+READY = "words/alice/ready"
+BOOK = TextWorkspace(name=READY).text
+STORY = "<b>" + BOOK[:2500].replace("\n", " ")
+PETS = "\n".join(
+    a + b for a in ("Ro", "Bi", "Ta", "Mö", "Lu") for b in ["ver", "lly", "ffy", "x", "na", "po"]
+)
+
+
+def trained(lab, workspace="words/own"):
+    lab("words/train", workspace=workspace)
+    while lab("training/status", workspace=workspace) in BUSY:
+        lab.logic.work()
+    return lab("words/state", workspace=workspace)
+
+
+def plain_forward(network, text):
+    """By the textbook pass over the whole text, which keeps nothing between letters."""
+    tokens = glassnet.load("alice").encoder.tokens(text)
+    x = np.resize(tokens, network.input_shape[1]).astype(np.float32)[None, None, :, None]
+    return network.forward(x), len(tokens) - 1
+
+
+def test_the_chances_and_the_heads_arithmetic_are_the_networks_own(lab):
+    model = glassnet.load("alice")
+    for text in ["said the Hat", "said the Hatt", "said the Qu", "sa"]:  # typed, then edited
+        look = lab("words/look", workspace=READY, text=text, head=[1, 2])
+        steps, last = plain_forward(model.network, text)
+        for letter, chance in look["network"]["likeliest"]:
+            expected = steps[-1].a[0, 0, last, model.encoder.alphabet.index(letter)]
+            assert chance == pytest.approx(expected, abs=1e-4)
+        query, keys, scores = map(np.array, look["attention"]["working"].values())
+        assert keys @ query / len(query) ** 0.5 == pytest.approx(scores, abs=0.02)
+        shares = np.exp(scores) / np.exp(scores).sum()
+        assert shares == pytest.approx(look["attention"]["shares"][1][2], abs=0.002)
+
+
+def test_temperature_is_a_power_of_the_chances(lab):
+    def chances(temperature):
+        look = lab("words/look", workspace=READY, text="said the ", temperature=temperature)
+        return np.array([[p for _, p in look[who]["likeliest"]] for who in ("network", "counting")])
+
+    usual, cool = chances(1), chances(0.5)
+    assert cool / cool[:, :1] == pytest.approx((usual / usual[:, :1]) ** 2, rel=1e-4)
+    assert (chances(0)[:, 0] == 1).all()
+
+
+def test_a_head_that_is_off_passes_nothing_on(lab):
+    network = without_heads(glassnet.load("alice").network, [(0, 1)])
+    before, _ = plain_forward(network, "said the Hat")
+    attention = next(i for i, layer in enumerate(network.layers) if layer.kind == "attention")
+    heads, weights = network.layers[attention].heads, network.weights[attention - 1].copy()
+    weights.reshape(-1, 3, heads, weights.shape[-1] // 3 // heads)[:, 2, 1] += 5  # its values
+    network.weights[attention - 1] = weights
+    assert np.allclose(plain_forward(network, "said the Hat")[0][-1].a, before[-1].a)
+    assert lab("words/loss", workspace=READY, off=[[0, 1]]) > lab("words/loss", workspace=READY)
+    assert "no such head" in lab.refusal("words/look", workspace=READY, text="a", off=[[0, 99]])
+
+
+def test_what_is_copied_is_marked_and_nothing_else(lab):
+    copied = BOOK[5000:5040].replace("\n", " ")
+    parts = lab("words/look", workspace=READY, text=f"said the zebra#{copied}#Alice")["parts"]
+    assert parts == [["said the zebra#", False], [copied, True], ["#Alice", False]]
+    known = TextWorkspace(name="words/names").text.split()[0]
+    parts = lab("words/look", workspace="words/names/ready", text=f"{known}\n{known}qz")["parts"]
+    assert [is_copy for _, is_copy in parts] == [True, False]
+
+
+def test_counting_by_hand_finds_what_a_search_does(lab):
+    found = lab("words/followers", workspace=READY, text="Don'")
+    assert dict(found["counts"]) == Counter(re.findall("don\u2019(.)", BOOK.lower()))
+    assert lab("words/followers", workspace=READY, text="the (zebra.*")["strangers"] == ["zebra"]
+
+
+def test_the_map_puts_vowels_together(lab):
+    near = {each["letter"]: each["near"] for each in lab("words/letter_map", workspace=READY)}
+    assert sum(other.lower() in "aeiouy" for vowel in "aeiou" for other in near[vowel]) >= 8
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_list_is_learned_kept_and_downloaded(lab, tmp_path, encoding):
+    content = PETS.replace("\n", "\r\n").encode(encoding)
+    assert lab("data/bring", file=("pets.txt", content)) == "words"
+    state = trained(lab)
+    assert state["isList"] and state["status"] == "finished" and state["loss"] < state["guessing"]
+    lab.restart()
+    assert lab("words/enter") == state | {"hasOwn": True}
+    path = tmp_path / "pets.safetensors"
+    path.write_bytes(lab("training/download", workspace="words/own", format="safetensors"))
+    assert "ö" in glassnet.load(path).encoder.alphabet
+
+
+def test_a_saved_model_takes_the_texts_place_until_that_is_undone(lab):
+    lab("words/bring", file=("story.txt", STORY.encode()))
+    assert (
+        lab("data/bring", file=("mine.safetensors", glassnet.load("names").to_bytes())) == "words"
+    )
+    assert lab("words/enter")["letters"] == 0
+    look = lab("words/look", workspace="words/own", text="mar")
+    assert look["counting"] is None and look["network"]["likeliest"]
+    assert lab("words/letter_map", workspace="words/own")
+    assert "holds no examples" in lab.refusal("words/train", workspace="words/own")
+    lab("project/undo", page="words")
+    assert lab("words/enter")["title"] == "story"
+
+
+def test_what_cannot_be_learned_is_refused_and_the_work_stays(lab):
+    lab("words/bring", file=("pets.txt", PETS.encode()))
+    for name, content, message in [
+        ("short.txt", b"Too short.", "Learning needs 200"),
+        ("empty.txt", b"", "0 letters"),
+        ("long.txt", b"a" * (MAX_BYTES + 1), "up to 5 MB"),
+        ("digits.safetensors", glassnet.load("tiny").to_bytes(), "no model that writes"),
+    ]:
+        assert message in lab.refusal("words/bring", file=(name, content))
+    assert lab("words/enter")["title"] == "pets"
+
+
+def test_a_verse_that_looks_like_a_list_can_be_read_as_a_text(lab):
+    assert lab("words/bring", file=("song.txt", f"{PETS}\n{PETS}".encode()))["isList"]
+    assert not lab("words/read_again", workspace="words/own", read_as="text")["isList"]
