@@ -68,7 +68,7 @@ def best_answer(reading: "Reading", graph: Graph | LazyGraph, bits: int | None =
 
 def _fault(reading: "Reading") -> str | None:
     if not reading.is_familiar:
-        return "it is unlike the compiled Brainfuck that the network learned from"
+        return "it is unlike the compiled BF that the network learned from"
     if not reading.symbols:
         return "it finds no commands"
     try:

@@ -38,6 +38,6 @@ def _check_size(graph: WithoutSlides) -> None:
             waiting += graph.node(number).successors
         if len(found) - 1 > MAX_COMMANDS:
             raise GlassnetError(
-                "The picture is too large to compile to Brainfuck: its graph passes the limit of "
+                "The picture is too large to compile to BF: its graph passes the limit of "
                 f"{MAX_COMMANDS:,} commands."
             )

@@ -23,7 +23,7 @@ def translate(
     if recover_source and (recovery := recover(graph)):
         note = f"Recovered the source: every command matches what {recovery.compiler} compiles."
         differences = recovery.differences
-        follow = Note(Option("recover_source", False), " gives Brainfuck that follows the picture.")
+        follow = Note(Option("recover_source", False), " gives BF that follows the picture.")
         advice = (follow,) if differences else ()
         return Translation(recovery.source, "recovered", None, (note, *differences, *advice))
     note = f"Compiled the picture's commands, with {bits}-bit integers."
