@@ -9,6 +9,7 @@ from tests.lab.browsing import download
 
 RING = [(0.48 + 0.17 * np.cos(a), 0.32 + 0.17 * np.sin(a)) for a in np.linspace(0, -2 * np.pi, 13)]
 NINE = [*RING, (0.62, 0.88)]
+SMALL_NINE = [(0.56 + (x - 0.48) / 2, 0.2 + (y - 0.32) / 2) for x, y in RING] + [(0.62, 0.9)]
 SEVEN = [(0.25, 0.2), (0.75, 0.2), (0.45, 0.85)]
 THREE = [(0.3, 0.2), (0.55, 0.14), (0.68, 0.3), (0.45, 0.48), (0.7, 0.66), (0.55, 0.85), (0.3, 0.8)]
 ONE = [(0.55, 0.15), (0.48, 0.85)]
@@ -95,23 +96,33 @@ def one_neuron(pupil):
     pupil.switch("B")
     pupil.passes()
     pupil.fails("2 of the 4")
+    pupil.slide(0, -1)
+    pupil.fails("raising the weight of B")
+    pupil.slide(2, 1)
+    pupil.fails("lowering the weight of A")
+    pupil.slide(2, -1)
     pupil.page.get_by_role("slider").first.focus()
     for key in [*["ArrowLeft"] * 4, "Tab", *["ArrowRight"] * 3]:
         pupil.page.keyboard.press(key)
     pupil.passes()
-    for wrong, right in [
-        ((1, 1, -2), (1, 1, -1)),  # a total of 0 does not fire
-        ((1, 1, 0.5), (3, 0.5, 0)),
-        ((-1, -1, 0), (-1, -1, 0.5)),
+    for too_low, too_high, right in [
+        ((1, 1, -2), (1, 1, -0.5), (1, 1, -1)),  # a total of 0 does not fire
+        ((1, 1, -1), (1, 1, 0.5), (3, 0.5, 0)),
+        ((-1, -1, 0), (-1, -1, 1.5), (-1, -1, 0.5)),
     ]:
-        pupil.slide(*wrong)
-        pupil.fails("3 of the 4")
+        pupil.slide(*too_low)
+        pupil.fails("raising the bias")
+        pupil.slide(*too_high)
+        pupil.fails("lowering the bias")
         pupil.slide(*right)
         pupil.passes()
 
 
 def xor(pupil):
-    pupil.fails()
+    pupil.slide(3, -1, -0.5)
+    pupil.fails("With A at 1 and B at 1, it should rest")
+    pupil.slide(0.5, -1, -0.5)
+    pupil.fails("With A at 1 and B at 0, it should fire")
     pupil.slide(1, -1, -0.5)
     pupil.passes()
     pupil.choose("No straight line")
@@ -164,8 +175,12 @@ def learning(pupil):
     pupil.choose("0.3")
     pupil.press("Take a step", 3)
     pupil.fails("smaller")
+    pupil.choose("0.01")
+    pupil.press("Take a step", 4)
+    pupil.fails("larger")
     pupil.choose("0.1")
-    pupil.press("Take a step")
+    pupil.fails("Take a step")
+    pupil.press("Take a step", 4)  # more steps than it needs are no fault of the rate
     pupil.passes()
     pupil.fails("Press Train")
     pupil.train()
@@ -178,6 +193,7 @@ def counting(pupil):
     pupil.switch("Box 4")
     pupil.passes()
     pupil.train()
+    pupil.switch("Box 1", "Box 3", "Box 4")
     pupil.fails("shows 3")
     pupil.switch("Box 5")
     pupil.passes()
@@ -201,7 +217,11 @@ def digits(pupil):
     pupil.draw(SEVEN)
     pupil.passes()
     pupil.draw(ONE)
-    pupil.fails("Upper loop")
+    pupil.fails("closed ring")
+    pupil.draw([(x, 1 - y) for x, y in NINE])
+    pupil.fails("bottom half")
+    pupil.draw(SMALL_NINE)
+    pupil.fails("ring is small")
     pupil.press("Use someone else\N{RIGHT SINGLE QUOTATION MARK}s 9")
     assert pupil.check()
     pupil.draw(NINE)
@@ -209,6 +229,11 @@ def digits(pupil):
     expect(sentence).to_contain_text(re.compile("an upper loop.* a long line.* point to 9"))
     pupil.passes()
     pupil.fails("rub some of it out")
+    pupil.draw(SEVEN)
+    pupil.choose("Eraser")
+    pupil.draw(SEVEN[:2], clear=False)
+    pupil.fails("reads as 7")
+    pupil.draw(NINE)  # clearing the pad gives the pen back
     pupil.choose("Eraser")
     pupil.draw(RING[2:11], clear=False)
     expect(sentence).not_to_contain_text("upper loop")

@@ -35,7 +35,7 @@ def experiment(name: str) -> Experiment:
     check_choice("experiment", name, EXPERIMENTS)
     if name == "xor":
         return Experiment(replace(logic.xor(), name="XOR"), xor_recipe())
-    if name == "counter":
+    if name in ("counter", "untrained_counter"):
         recipe = replace(counter_recipe(BOXES), layers=(Dense(8, "tanh"),), learning_rate=0.05)
         return Experiment(replace(logic.counter(BOXES), name="counter"), recipe)
     (pool, test), model = _digits(), shipped("parts")

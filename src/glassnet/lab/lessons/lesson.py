@@ -11,7 +11,7 @@ from glassnet.data.pictures.parts import PARTS
 from glassnet.lab.lessons.names import EXPERIMENTS, FACTS
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_CONDITION = re.compile(r"\s*(\w+)\s*(!=|<=|>=|=|<|>)\s*(\S+)\s*")
+_COMPARISON = re.compile(r"\s*(\w+)\s*(!=|<=|>=|=|<|>)\s*(\S+)\s*")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 Weight = Annotated[float, Field(ge=-3, le=3, multiple_of=0.5)]
@@ -34,7 +34,7 @@ class Wire(Activity):
     adjust: tuple[Literal["first", "second", "output"], ...] = ()
     bias: bool = True  # whether it is shown
     plane: bool = False
-    readings = ("a", "b", "total", "output", "right", "table", "first", "second")
+    readings = ("a", "b", "total", "output", "right", "table", "first", "second", "advice")
 
 
 class Boards(Activity):
@@ -47,7 +47,7 @@ class Slope(Activity):
     kind: Literal["slope"]
     start: Annotated[float, Field(ge=0, le=6)]
     rates: tuple[Annotated[float, Field(gt=0, le=1)], ...] = ()  # with none, it is done by hand
-    readings = ("weight", "cost", "first_cost", "steps", "rate")
+    readings = ("weight", "cost", "first_cost", "early_cost", "steps", "rate", "jumped")
 
 
 class Train(Activity):
@@ -65,7 +65,8 @@ class Digits(Activity):
     show: Literal["pixels", "strokes", "parts", "ordinary"]
     example: Annotated[int, Field(ge=0, le=9)] | None = None  # to offer, for those who cannot draw
     readings = (
-        *("answer", "ordinary_answer", "ink", "strokes", "rubbed"),
+        *("answer", "ordinary_answer", "ink", "strokes", "ring", "ring_height"),
+        *("rubbed", "answer_before", "upper_loop_before"),
         *(part.replace(" ", "_") for part in PARTS),
     )
 
@@ -76,10 +77,20 @@ class Gestures(Activity):
     readings = ("recordings", "gestures", "fewest", "trained", "score", "answers", "downloaded")
 
 
-class Condition(Frozen):
+class Comparison(Frozen):
     reading: str
     relation: str
     value: str  # a number, or another reading
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        if not (match := _COMPARISON.fullmatch(text)):
+            raise ValueError(f'the goal "{text}" is not like "right = 4" or "cost < 1"')
+        return cls(reading=match[1], relation=match[2], value=match[3])
+
+
+class Condition(Frozen):
+    any_of: list[Comparison]
     hint: str
 
 
@@ -99,20 +110,19 @@ class Step(Frozen):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def conditions(self) -> list[Condition]:
-        found = []
-        for text, hint in self.goal.items():
-            if not (match := _CONDITION.fullmatch(text)):
-                raise ValueError(f'the goal "{text}" is not like "right = 4" or "cost < 1"')
-            found.append(Condition(reading=match[1], relation=match[2], value=match[3], hint=hint))
-        return found
+        return [
+            Condition(any_of=[*map(Comparison.of, text.split(" or "))], hint=hint)
+            for text, hint in self.goal.items()
+        ]
 
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:
         known = [*self.activity.readings]
         known += ["choice"] * bool(self.choices) + ["number"] * bool(self.number)
-        used = [each.reading for each in self.conditions]
+        comparisons = [each for condition in self.conditions for each in condition.any_of]
+        used = [each.reading for each in comparisons]
         _check_names([*used, *_placeholders([self.done, *self.goal.values()])], known, "reading")
-        for value in (each.value for each in self.conditions):
+        for value in (each.value for each in comparisons):
             if value not in known and not _NUMBER.fullmatch(value):
                 raise ValueError(f"in a goal, {value} is neither a number nor a reading")
         if name := next(_placeholders([self.title, self.text, self.task, self.choices]), None):

@@ -1,7 +1,7 @@
 """What a lesson can ask for by name. Reading the course loads none of it."""
 
 EXPERIMENTS = (
-    *("xor", "counter"),
+    *("xor", "counter", "untrained_counter"),
     *("digits_20", "digits_200", "digits_2000"),
     *("leaning_right", "leaning_both", "marked"),
 )

@@ -84,7 +84,7 @@ def look(workspace: Workspace) -> Json:
         "blank": x.ndim > 1 and not x.any(),
         "values": model.encoder.show(x),
         "notes": [*map(for_page, workspace.input_notes)],
-        "parts": _parts(model, x),
+        "parts": _parts(model, x, workspace.snapshot.epochs > 0),
         "row": row,
         "truth": None if row is None else decoder.show_target(examples.targets[row]),
     }
@@ -111,12 +111,13 @@ def examples_report(workspace: Workspace, model: Model, rows: Array) -> Json:
     }
 
 
-def _parts(model: Model, x: Array) -> Json | None:
+def _parts(model: Model, x: Array, is_trained: bool) -> Json | None:
     if not (reading := read_parts(model, x)):
         return None
     lit = firing_strokes(model.network, x)
     strokes = pictures((lit * _AMBER + (1 - lit) * as_floats(x) * _FAINT)[None])
-    return {"sentence": reading.sentence(), "levels": reading.levels, "strokes": strokes}
+    sentence = reading.sentence() if is_trained else "Its neurons have not learned their parts yet."
+    return {"sentence": sentence, "levels": reading.levels, "strokes": strokes}
 
 
 def _curves(run: Run, drawn: bool = True) -> Json:

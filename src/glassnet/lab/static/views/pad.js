@@ -87,6 +87,7 @@ export class Pad {
 
   clear() {
     this.#wipe(true);
+    this.tools.querySelector("input")?.click(); // an eraser is no use on an empty pad
     return this.#changed(this.drawing);
   }
 

@@ -6,7 +6,8 @@ import { setWords } from "./text.js";
 /**
  * As lab/lessons/lesson.py describes them.
  * @typedef {[first: number, second: number, bias: number][]} Wiring
- * @typedef {{reading: string, relation: string, value: string, hint: string}} Condition
+ * @typedef {{reading: string, relation: string, value: string}} Comparison
+ * @typedef {{any_of: Comparison[], hint: string}} Condition
  *
  * @typedef {object} Step
  * @property {string} title

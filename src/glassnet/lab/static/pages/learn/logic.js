@@ -15,6 +15,8 @@ export const CASES = [
   [1, 1],
 ];
 
+export const LARGEST = 3; // of a weight or a bias, which go in halves
+
 const MARGIN = 0.45; // of the plane, around the square
 
 /**
@@ -32,6 +34,34 @@ export function fire(wiring, given) {
   const hidden = wiring.slice(0, -1).map((row) => neuron(row, given));
   const inputs = hidden.length ? hidden.map(({ output }) => output) : given;
   return [...hidden, neuron(wiring[wiring.length - 1], inputs)];
+}
+
+/**
+ * A case that the output neuron gets wrong, and which of its numbers to move, which way. That move
+ * leads towards the nearest setting that is right in every case. Null if there is none to make.
+ * @param {Wiring} wiring
+ * @param {string} wanted such as "0110"
+ * @param {boolean} hasBias whether the learner can move it
+ */
+export function nudge(wiring, wanted, hasBias) {
+  const now = wiring[wiring.length - 1];
+  const firings = CASES.map((given) => fire(wiring, given)[wiring.length - 1]);
+  const wrong = firings.findIndex(({ output }, i) => `${output}` !== wanted[i]);
+  const halves = Array.from({ length: 4 * LARGEST + 1 }, (_, i) => i / 2 - LARGEST);
+  const distance = (/** @type {number[]} */ row) =>
+    // Of two settings that are as near, the one that moves the bias is the simpler.
+    row.reduce((sum, value, i) => sum + Math.abs(value - now[i]) * (i < 2 ? 1.01 : 1), 0);
+  const [nearest] = halves
+    .flatMap((a) => halves.flatMap((b) => (hasBias ? halves : [now[2]]).map((c) => [a, b, c])))
+    .filter(([a, b, c]) =>
+      firings.every(({ inputs: [x, y] }, i) => a * x + b * y + c > 0 === (wanted[i] === "1")),
+    )
+    .sort((one, other) => distance(one) - distance(other));
+  if (wrong < 0 || !nearest) return null;
+  const { inputs, total, output } = firings[wrong];
+  const gains = [...inputs, 1].map((x, i) => x * (nearest[i] - now[i]) * (output ? -1 : 1));
+  const place = gains.lastIndexOf(Math.max(...gains));
+  return { given: CASES[wrong], total, place, isRaised: !output };
 }
 
 /**

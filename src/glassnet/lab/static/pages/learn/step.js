@@ -6,7 +6,7 @@ import { arrived } from "../../shell/memory.js";
 import { addressOf, isDone, markDone } from "./course.js";
 import { filledIn, paragraphs, phrase, word } from "./text.js";
 
-/** @import { Condition, Course, Lesson, Step } from "./course.js" */
+/** @import { Comparison, Course, Lesson, Step } from "./course.js" */
 /** @import { Values } from "./text.js" */
 /**
  * Each module of activities/ exports `start(settings, signal)`, which gives one of these.
@@ -43,8 +43,10 @@ export async function showStep(root, course, lesson, step, signal) {
   async function check() {
     const activity = await starting;
     const readings = { ...(await activity.read()), ...question.read() };
-    const missed = step.conditions.find((condition) => !holds(condition, readings));
-    const text = missed ? (question.unanswered(missed) ?? missed.hint) : step.done;
+    const missed = step.conditions.find(
+      ({ any_of }) => !any_of.some((each) => holds(each, readings)),
+    );
+    const text = missed ? (question.unanswered(missed.any_of[0]) ?? missed.hint) : step.done;
     verdict.className = missed ? "feedback missed" : "feedback passed";
     fill(verdict, h("b", {}, word(missed ? "not_yet" : "well_done")), " ");
     verdict.append(...phrase(filledIn(text, readings)));
@@ -109,7 +111,7 @@ export async function showStep(root, course, lesson, step, signal) {
 }
 
 /**
- * @param {Condition} condition
+ * @param {Comparison} comparison
  * @param {Values} readings
  */
 function holds({ reading, relation, value }, readings) {
@@ -137,7 +139,7 @@ function questionOf({ choices, number }) {
       number !== "" && field(number, box),
     ],
     read,
-    /** @param {Condition} condition */
+    /** @param {Comparison} comparison */
     unanswered: ({ reading }) =>
       (reading === "choice" || reading === "number") && Number.isNaN(read()[reading])
         ? word(reading === "choice" ? "choose_first" : "type_first")

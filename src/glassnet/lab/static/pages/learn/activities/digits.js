@@ -10,6 +10,7 @@ import { enter } from "../pieces.js";
 import { numeral, word } from "../text.js";
 
 /** @import { Drawing } from "../../../views/pad.js" */
+/** @import { Look, Pictures } from "../../../views/types.js" */
 /** @import { Workspace } from "../../../views/workspace.js" */
 /** @import { Activity } from "../step.js" */
 
@@ -31,6 +32,8 @@ export async function start({ show, example }, signal) {
   const workspaces = await Promise.all(names.map((name) => enter(name, signal)));
   const [workspace] = workspaces;
   let [ink, mostInk] = [0, 0];
+  /** @type {Drawing} as it was before any of it was rubbed out */
+  let whole;
   /** @type {Promise<unknown>} */
   let sent = Promise.resolve();
 
@@ -39,6 +42,7 @@ export async function start({ show, example }, signal) {
     ink = [...atob(drawing.ink)].filter((level) => level > "\x7f").length;
     kept = ink ? drawing : null;
     mostInk = ink && Math.max(ink, mostInk);
+    if (ink === mostInk) whole = drawing;
     sent = Promise.all(workspaces.map((each) => each.tryInput("drawing", { drawing })));
     return sent;
   }
@@ -65,10 +69,13 @@ export async function start({ show, example }, signal) {
     element: h("div", { class: "drawing" }, side, views[show](workspace)),
     async read() {
       await sent;
-      const { answer, parts: found } = workspace.state.look;
+      /** @type {Look} */
+      const before = await workspace.ask("looking/try_drawing", { drawing: whole });
+      await send(pad.drawing);
+      const { answer, activity, parts: found } = workspace.state.look;
       const levels = Object.entries(found?.levels ?? {}).map(([part, level]) => [
         part.replaceAll(" ", "_"),
-        Math.floor(100 * level) / 100,
+        hundredths(level),
       ]);
       return {
         ...Object.fromEntries(levels),
@@ -76,10 +83,38 @@ export async function start({ show, example }, signal) {
         ordinary_answer: workspaces[1]?.state.look.answer ?? "",
         ink,
         strokes: firing(workspace).filter(Boolean).length,
+        ...(activity.picture && largestHole(activity.picture)),
         rubbed: Number(ink > 0 && ink < RUBBED * mostInk),
+        answer_before: before.answer,
+        upper_loop_before: hundredths(before.parts?.levels["upper loop"] ?? 0),
       };
     },
   };
+}
+
+/** Rounded down, so that a hint never shows a level that would have passed. */
+const hundredths = (/** @type {number} */ level) => Math.floor(100 * level) / 100;
+
+/**
+ * How many pixels the ink's largest ring encloses, and how high its middle is, from 0 to 1.
+ * @param {Pictures} picture
+ */
+function largestHole({ data, width, height }) {
+  const isFree = [...atob(data)].map((level) => level <= "\x7f");
+  const regions = isFree.map((_, start) => {
+    const region = isFree[start] ? [start] : [];
+    isFree[start] = false;
+    for (const at of region) {
+      for (const next of [at - 1, at + 1, at - width, at + width].filter((each) => isFree[each])) {
+        isFree[next] = false;
+        region.push(next);
+      }
+    }
+    return region;
+  });
+  const [hole] = regions.slice(1).sort((a, b) => b.length - a.length); // the first is the outside
+  const middle = hole.reduce((sum, at) => sum + at / width, 0) / hole.length;
+  return { ring: hole.length, ring_height: 1 - middle / height || 0 };
 }
 
 /** @param {Workspace} workspace */

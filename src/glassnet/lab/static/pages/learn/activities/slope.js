@@ -10,6 +10,7 @@ import { HEAVIEST, valley } from "../valley.js";
 /** @import { Activity } from "../step.js" */
 /** @import { Place } from "../valley.js" */
 
+const EARLY_STEPS = 3;
 const FURTHEST = 1e6; // a weight that has flown this far takes no more steps
 
 /**
@@ -96,8 +97,10 @@ export async function start({ start: first, rates }) {
     element: h("div", { class: "card slope" }, chart, controls, figures, remark, sums),
     async read() {
       for (let awaited; awaited !== moving; await awaited) awaited = moving;
-      const { weight, cost } = here();
-      return { weight, cost, first_cost: path[0].cost, steps: path.length - 1, rate };
+      const { weight, cost, gradient } = here();
+      const [first_cost, early_cost] = [path[0].cost, (path[EARLY_STEPS] ?? here()).cost];
+      const jumped = Number(gradient * (path.at(-2)?.gradient ?? 0) < 0);
+      return { weight, cost, first_cost, early_cost, steps: path.length - 1, rate, jumped };
     },
   };
 }

@@ -2,7 +2,7 @@
 
 import { fill, h } from "../../../shell/dom.js";
 import { arrived, remember } from "../../../shell/memory.js";
-import { CASES, fire, plane } from "../logic.js";
+import { CASES, fire, LARGEST, nudge, plane } from "../logic.js";
 import { marked, slider, table, toggle } from "../pieces.js";
 import { numeral, phrase, word } from "../text.js";
 import { wiringFigure } from "../wiring.js";
@@ -12,8 +12,6 @@ import { wiringFigure } from "../wiring.js";
 /** @typedef {{start: Wiring, wanted: string | null, adjust: string[], bias: boolean, plane: boolean}} Settings */
 
 export const OWN_XOR = "learn-xor";
-
-const LARGEST = 3;
 
 /**
  * @param {Settings} settings
@@ -80,8 +78,22 @@ export function start(settings) {
   }
 
   /** @param {number} neuron */
+  function sourcesOf(neuron) {
+    return isLayered && neuron === last ? titles.slice(0, 2) : ["A", "B"];
+  }
+
+  function advice() {
+    const move = wanted && nudge(wiring, wanted, settings.bias);
+    if (!move) return "";
+    const [[a, b], input] = [move.given, sourcesOf(last)[move.place]];
+    const way = move.isRaised ? "raise" : "lower";
+    const why = word(`why_${way}`, { a, b, total: move.total });
+    return `${why} ${word(`${way}_${input ? "weight" : "bias"}`, { input })}`;
+  }
+
+  /** @param {number} neuron */
   function controls(neuron) {
-    const sources = isLayered && neuron === last ? titles.slice(0, 2) : ["A", "B"];
+    const sources = sourcesOf(neuron);
     const labels = sources.map((input) => word("weight_of", { input }));
     const sliders = [...labels, ...(settings.bias ? [word("bias")] : [])].map((label, i) => {
       const range = { min: -LARGEST, max: LARGEST, step: 0.5, value: wiring[neuron][i] };
@@ -135,6 +147,7 @@ export function start(settings) {
       table: pattern(last),
       first: pattern(0),
       second: pattern(1),
+      advice: advice(),
     };
   }
   const passed = () =>
