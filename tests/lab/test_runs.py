@@ -48,10 +48,44 @@ def test_scrubbing_back_and_the_run_before(playground):
     assert playground("training/bring_back")["diagram"] == first["diagram"]
 
 
-@pytest.mark.parametrize("problem", ["circle", "moons", "spiral"])
+@pytest.mark.parametrize("problem", ["circle", "moons", "spiral", "three"])
 def test_each_problem_is_learned_as_it_comes(problem, lab):
     lab.enter(f"playground/{problem}")
     assert lab.trained()["score"] >= 0.98
+
+
+def test_the_hills_are_learned_as_a_number(lab):
+    lab.enter("playground/hills")
+    assert lab.trained()["score"] >= 0.95  # R squared
+
+
+def test_few_noisy_points_are_overfitted_and_weight_decay_mends_it(lab):
+    def losses(decay):
+        setup = {"count": 400, "noise": 0.5, "share": 0.1, "decay": decay}
+        lab("playground/set_up", workspace=lab.workspace, setup=setup)
+        state = lab.trained()
+        return state["run"]["points"][-1][1], [loss for _, loss in state["details"]["testLosses"]]
+
+    lab.enter("playground/circle")
+    lab.configure(sizes=[32, 32], epochs=400)
+    learned, tested = losses(0)
+    assert learned < 0.05 and tested[-1] > 2 * min(tested)
+    assert losses(1)[1][-1] < tested[-1] / 2
+
+
+@pytest.mark.parametrize(("problem", "inputs"), [("xor", ["xy"]), ("circle", ["x²", "y²"])])
+def test_the_right_inputs_need_no_hidden_layer(problem, inputs, lab):
+    lab.enter(f"playground/{problem}")
+    lab.configure(sizes=[])
+    assert lab.trained()["score"] < 0.8
+    lab("playground/set_up", workspace=lab.workspace, setup={"inputs": inputs})
+    assert lab.work()["score"] == 1
+
+
+def test_an_untrained_network_names_no_parts(lab):
+    lab.enter("digits/parts")
+    assert "It finds" in lab("looking/try_example")["parts"]["sentence"]
+    assert "not learned" in lab.configure(epochs=2)["look"]["parts"]["sentence"]
 
 
 def test_a_run_that_blows_up_says_so_and_can_be_replaced(playground):

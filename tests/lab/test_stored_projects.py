@@ -51,7 +51,7 @@ def assert_whole(lab, description):
     size = [piet["picture"]["width"], piet["picture"]["height"]]
     assert wanted["piet"] == [piet["source"], piet["marked"], piet["uploaded"], *size]
     points = lab("training/state", workspace="playground/own")["details"]["points"]
-    assert wanted["points"] == points
+    assert [[*point, 0] for point in wanted["points"]] == points  # all are for training
     assert wanted["memory"]["learn-xor"] == lab("project/recall")["learn-xor"]
 
     for name, network in wanted["networks"].items():

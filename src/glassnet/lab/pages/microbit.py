@@ -210,7 +210,8 @@ def _build(
     project: Project, name: str, mode: Mode, teams: int | None = None, seed: int | None = None
 ) -> tuple[Model, list[Kit]]:
     model = _model(project, name)
-    if name.startswith("playground/") and mode == "neurons":
+    is_plane = name.startswith("playground/") and [*model.encoder.input_names()] == ["x", "y"]
+    if is_plane and mode == "neurons":
         model = replace(model, encoder=_SIGNS, ranges=())
     return model, build_kits(model, mode, learn=name == "learning", teams=teams, seed=seed)
 

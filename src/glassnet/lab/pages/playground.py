@@ -1,68 +1,140 @@
-"""The Playground page: blue and red points on a square, which the user may change."""
+"""The Playground page: coloured points on a square, which the user may change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Annotated, ClassVar, Literal
+from typing import ClassVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
-from pydantic import Field
 
 from glassnet.data.dataset import Dataset
-from glassnet.data.targets.decoders import BitsDecoder
-from glassnet.errors import GlassnetError, check_choice
+from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, Decoder, NumberDecoder
+from glassnet.errors import GlassnetError
 from glassnet.kinds.numbers.encoder import NumbersEncoder
 from glassnet.lab.messages import Json, route
+from glassnet.lab.state.points import (
+    FEATURES,
+    GREEN,
+    MAX_POINTS,
+    PROBLEMS,
+    Coordinate,
+    Point,
+    Setup,
+    grid,
+    points_for,
+)
 from glassnet.lab.state.project import Project
-from glassnet.lab.state.run import Run
+from glassnet.lab.state.run import Run, Snapshot
+from glassnet.lab.state.settings import Settings
 from glassnet.lab.state.workspace import Workspace
 from glassnet.lab.views import reports
-from glassnet.lab.views.pictures import numbers, signed_pictures
+from glassnet.lab.views.pictures import numbers, pictures, signed_pictures
 from glassnet.model import Model
+from glassnet.model.recipe import Recipe
 from glassnet.nn import Array, Examples
+from glassnet.nn.examples import wanted_outputs
+from glassnet.tasks.recipes.defaults import recipe_for
 
-MAX_POINTS = 2_000
-REACH = 2
-PROBLEMS = ("xor", "circle", "moons", "spiral", "own")
-
-Coordinate = Annotated[float, Field(ge=-REACH, le=REACH)]
-Point = tuple[Coordinate, Coordinate, Literal[0, 1]]
-
-_COUNT = 200
-_ENCODER = NumbersEncoder(names=("x", "y"))
-_DECODER = BitsDecoder(names=("blue",))
+_SIDE = 112
+_COLOURS = ("red", "blue", "green")
+_INKS = np.array([[0.92, 0.28, 0.33], [0.2, 0.53, 0.95], [0.15, 0.7, 0.45]])
+_TEST_LOSSES: WeakKeyDictionary[Snapshot, float] = WeakKeyDictionary()
 
 
 @dataclass(eq=False, kw_only=True)
 class PointsWorkspace(Workspace):
     placed: list[Point] | None = None  # once the user has changed the problem's points
+    setup: Setup = Setup()  # noqa: RUF009 (immutable)
+    probe: tuple[Coordinate, Coordinate] | None = None
 
     words: ClassVar[dict[str, str]] = {"0": "red", "1": "blue"}
 
     @property
     def caption(self) -> str:
-        names = {"xor": "XOR", "own": "Your own"}
+        names = {"xor": "XOR", "three": "Three colours", "own": "Your own"}
         return f"Playground: {names.get(self.variant, self.variant.capitalize())}"
 
     @property
     def points(self) -> Array:
         if self.placed is None:
-            return points_for(self.variant)
-        return np.array(self.placed).reshape(-1, 3)
+            return points_for(self.variant, self.setup.count, self.setup.noise)
+        return np.array([(*point, 0)[:4] for point in self.placed]).reshape(-1, 4)
 
     @cached_property
     def plane(self) -> Array:
-        return _plane(32)
+        return self.setup.features(grid(32)).astype(np.float32)
+
+    def first_run(self) -> Run:
+        if self.variant != "own":
+            self.setup = Setup(count=400, share=0.5)
+        return super().first_run()
 
     def read_dataset(self) -> Dataset:
-        points = self.points
-        examples = Examples(_ENCODER.encode(points[:, :2]), _DECODER.encode(points[:, 2]))
-        return Dataset(_ENCODER, _DECODER, examples, name=self.variant, defaults="points")
+        points, encoder = self.points, NumbersEncoder(names=self.setup.inputs)
+        decoder: Decoder = BitsDecoder(names=("blue",))
+        answers = points[:, 2]
+        if self.variant == "hills":
+            decoder = NumberDecoder(name="height")
+        elif not np.isin(answers, range(len(_COLOURS))).all():
+            raise GlassnetError("A point is red, blue or green.")
+        elif GREEN in answers:
+            decoder, answers = ClassDecoder(names=_COLOURS), np.take(_COLOURS, answers.astype(int))
+        inputs = encoder.encode(self.setup.features(points))
+        examples, is_test = (
+            Examples(inputs, decoder.encode(answers)),
+            points[:, 3] > self.setup.share,
+        )
+        train, test = (examples.take(np.flatnonzero(each)) for each in (~is_test, is_test))
+        return Dataset(encoder, decoder, train, test or None, name=self.variant, defaults="points")
+
+    def start_over(self, recipe: Recipe | None = None) -> None:
+        super().start_over(recipe and replace(recipe, weight_decay=self.setup.decay))
+
+    def change(self, placed: list[Point] | None, setup: Setup) -> None:
+        """Unless the run was waiting, it starts to learn what is there now."""
+        fresh = replace(self, placed=placed, setup=setup)
+        dataset, before = fresh.known_dataset, self.run  # nothing changes if this is refused
+        is_same_data = placed == self.placed and setup == self.setup.model_copy(
+            update={"decay": setup.decay}
+        )
+        self.placed, self.setup, self.dataset, self.plane = placed, setup, dataset, fresh.plane
+        if not is_same_data:
+            self.runs, self.tried, self.row = [], None, None  # they learned other points
+        self.start_over(before.model.recipe)
+        if self.probe:
+            self.try_point(*self.probe)
+        if dataset.train and (before.is_busy or before.status == "finished"):
+            self.train()
+
+    def try_point(self, x: float, y: float) -> None:
+        self.probe = x, y
+        self.try_input(self.setup.features(np.array([x, y], np.float32)))
 
     def details(self, model: Model) -> Json:
-        surface = model.outputs(_plane(112).reshape(-1, 2)).reshape(1, 112, 112, 1)
-        is_changed = self.placed is not None and self.variant != "own"
-        surface_picture = signed_pictures(surface - 0.5, 0.5)
-        return {"surface": surface_picture, "points": numbers(self.points), "isChanged": is_changed}
+        inputs = self.setup.features(grid(_SIDE)).reshape(_SIDE**2, -1).astype(np.float32)
+        outputs = model.outputs(inputs).reshape(1, _SIDE, _SIDE, -1)
+        signed = outputs if self.variant == "hills" else 2 * outputs - 1
+        surface = pictures(outputs @ _INKS) if outputs.shape[3] > 1 else signed_pictures(signed, 1)
+        return {
+            "surface": surface,
+            "points": numbers(self.points),
+            "isChanged": self.placed is not None and self.variant != "own",
+            "setup": self.setup.model_dump(),
+            "probe": self.probe,
+            "testLosses": self._test_losses(),
+        }
+
+    def _test_losses(self) -> list[tuple[float, float]]:
+        test, model = self.known_dataset.test, self.run.model
+        if not test:
+            return []
+        wanted = wanted_outputs(np.asarray(test.targets), model.decoder.size)
+        loss, snapshots = model.recipe.loss_for(model.decoder), self.run.snapshots[1:]
+        for each in snapshots:
+            if each not in _TEST_LOSSES:
+                trace = each.network.backpropagate(np.asarray(test.inputs), wanted, loss, 1)
+                _TEST_LOSSES[each] = numbers(trace.costs.mean())
+        return [(each.epochs, _TEST_LOSSES[each]) for each in snapshots]
 
 
 WORKSPACE = PointsWorkspace
@@ -71,59 +143,39 @@ WORKSPACE = PointsWorkspace
 @route
 def problems() -> Json:
     """Some points of each, for its button."""
-    return {name: numbers(points_for(name)[:120]) for name in PROBLEMS}
+    samples = {name: numbers(points_for(name, 120)) for name in PROBLEMS}
+    return {"samples": samples, "features": [*FEATURES]}
 
 
 @route
 def place(
     project: Project, workspace: PointsWorkspace, points: list[Point] | None, goes_on: bool = False
 ) -> Json:
-    """None is the problem's own points. Unless the run was waiting, it starts to learn them.
-
-    A drag `goes_on` from the change before, and is undone with it.
-    """
+    """None is the problem's own points. A drag `goes_on` from the change before it."""
     if len(points or ()) > MAX_POINTS:
         raise GlassnetError(f"The playground holds up to {MAX_POINTS:,} points.")
     if not goes_on:
         project.undoable("change the points", workspace.name)
-    before, workspace.placed, workspace.row = workspace.run, points, None
-    workspace.dataset = dataset = workspace.read_dataset()
-    workspace.runs = []  # they learned other points
-    workspace.show(Run.untrained(dataset, before.model.recipe))
-    if dataset.train and (before.is_busy or before.status == "finished"):
-        workspace.train()
+    workspace.change(points, workspace.setup)
     return reports.state(workspace)
 
 
-def points_for(problem: str) -> Array:
-    """Rows of x, y, and 1 for blue or 0 for red."""
-    check_choice("problem", problem, PROBLEMS)
-    rng = np.random.default_rng(0)
-    blue, along = np.arange(_COUNT) % 2, rng.uniform(size=_COUNT)
-    side = 2 * blue - 1
-    match problem:
-        case "xor":  # blue where exactly one of x and y is positive
-            flip = rng.choice([-1, 1], _COUNT)
-            x, y = rng.uniform(0.12, 0.88, (2, _COUNT)) * [flip, -flip * side]
-        case "circle":
-            radius = np.where(blue, 0.4 * np.sqrt(along), 0.62 + 0.26 * along)
-            x, y = _polar(radius, rng.uniform(0, 2 * np.pi, _COUNT))
-        case "moons":
-            x, y = side * (_polar(0.55, np.pi * along) - [[0.28], [0.12]])
-        case "spiral":
-            x, y = side * _polar(0.08 + 0.82 * along**0.7, 2.6 * np.pi * along**0.7)
-        case _:
-            return np.zeros((0, 3))
-    jitter = rng.normal(0, 0.05 if problem == "moons" else 0.015, (_COUNT, 2))
-    return np.column_stack([REACH * np.clip(np.column_stack([x, y]) + jitter, -1, 1), blue])
+@route
+def set_up(
+    project: Project, workspace: PointsWorkspace, setup: Setup, settings: Settings | None = None
+) -> Json:
+    """A link brings the network's `settings` too, and with them the problem's own points."""
+    recipe = settings and settings.recipe(dataset := workspace.known_dataset, recipe_for(dataset))
+    project.undoable("follow a link" if settings else "change the problem", workspace.name)
+    is_drawn_anew = (setup.count, setup.noise) != (workspace.setup.count, workspace.setup.noise)
+    keeps_points = workspace.variant == "own" or not (settings or is_drawn_anew)
+    workspace.change(workspace.placed if keeps_points else None, setup)
+    if recipe:
+        workspace.start_over(recipe)
+    return reports.state(workspace)
 
 
-def _polar(radius: Array | float, angle: Array) -> Array:
-    return np.array([radius * np.cos(angle), radius * np.sin(angle)])
-
-
-def _plane(side: int) -> Array:
-    """The encoded centres of a grid's cells, with y upward."""
-    centres = REACH * ((np.arange(side) + 0.5) / side * 2 - 1)
-    grid = np.stack(np.meshgrid(centres, -centres), axis=-1)
-    return _ENCODER.encode(grid.reshape(-1, 2)).reshape(grid.shape)
+@route
+def probe(workspace: PointsWorkspace, x: Coordinate, y: Coordinate) -> Json:
+    workspace.try_point(x, y)
+    return reports.look(workspace)

@@ -8,6 +8,7 @@ import { rem, Surface } from "./surface.js";
  * @typedef {object} Plot
  * @property {Line} line
  * @property {Line} before
+ * @property {Line} [test] the same measure, on examples that are not learned
  * @property {number} end the epochs at the right edge
  * @property {number | null} marker the epochs to which the user has scrubbed
  * @property {[low: number, high: number]} range
@@ -43,7 +44,7 @@ export class Chart {
    * @param {CanvasRenderingContext2D} context
    * @param {Plot} plot
    */
-  #paint(context, { line, before, end, marker, range: [low, high], write }) {
+  #paint(context, { line, before, test = [], end, marker, range: [low, high], write }) {
     const unit = rem();
     const [left, right] = [2.4 * unit, this.#surface.width - 0.3 * unit];
     const [top, bottom] = [0.45 * unit, this.#surface.height - 0.45 * unit];
@@ -69,6 +70,8 @@ export class Chart {
     Object.assign(context, { strokeStyle: colour("muted"), lineWidth: 1.25 });
     context.stroke(path(before));
     context.setLineDash([]);
+    Object.assign(context, { strokeStyle: colour("good"), lineWidth: 0.13 * unit });
+    context.stroke(path(test));
     if (!line.length) return;
 
     const [lastAt, lastValue] = line[line.length - 1];

@@ -15,6 +15,8 @@ const SCORE_FLOORS = [0.98, 0.96, 0.9, 0.8, 0.6];
 export function curves(workspace) {
   const [loss, score] = [panel(workspace, "lit"), panel(workspace, "good")];
   score.value.classList.add("score");
+  const testLoss = h("span", { class: "test-loss" });
+  loss.title.parentElement?.append(testLoss);
 
   workspace.watch(["state"], () => {
     const { state } = workspace;
@@ -23,9 +25,14 @@ export function curves(workspace) {
     const marker = state.frame === null ? null : state.epochs;
     const common = { end: Math.max(...lasts, 1e-3), marker };
 
-    const losses = { line: lineOf(run, LOSS), before: lineOf(previous, LOSS) };
-    const highest = Math.max(1e-9, ...settled(losses.line), ...settled(losses.before));
-    const lossNow = losses.line.findLast(([epochs]) => epochs <= state.epochs)?.[1];
+    /** @type {Line} */
+    const test = state.details?.testLosses ?? [];
+    const losses = { line: lineOf(run, LOSS), before: lineOf(previous, LOSS), test };
+    const highest = Math.max(1e-9, ...Object.values(losses).flatMap(settled));
+    const [lossNow, testNow] = [losses.line, test].map(
+      (line) => line.findLast(([epochs]) => epochs <= state.epochs)?.[1],
+    );
+    setText(testLoss, testNow === undefined ? "" : `test ${figure(testNow)}`);
     const ceiling = losses.line.length || losses.before.length ? roundedUp(highest) : 1;
     loss.chart.show({ ...losses, ...common, range: [0, ceiling], write: (value) => `${value}` });
     setText(loss.title, "Training loss");

@@ -105,11 +105,11 @@ export class Workspace {
     );
   }
 
-  /** Try an input: a "drawing", "values", an "example", or a file as a "picture". */
+  /** Try a "drawing", "values", an "example" or a "picture", or an input for a page's own route. */
   tryInput = newestOnly((/** @type {string} */ kind, /** @type {Message} */ input) =>
     this.#inTurn(async () => {
       /** @type {Look} */
-      const look = await this.ask(`looking/try_${kind}`, input);
+      const look = await this.ask(kind.includes("/") ? kind : `looking/try_${kind}`, input);
       [this.state.look, this.tried] = [look, kind];
       if (kind === "drawing") this.#drawnAt = performance.now();
       this.#announce("look");

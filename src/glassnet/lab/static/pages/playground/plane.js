@@ -6,7 +6,7 @@ import { drawPicture } from "../../views/pictures.js";
 import { Surface } from "../../views/surface.js";
 
 /** @import { Workspace } from "../../views/workspace.js" */
-/** @typedef {[x: number, y: number, isBlue: number]} Point */
+/** @typedef {[x: number, y: number, answer: number, share: number]} Point */
 
 /** @type {Record<string, number[]>} */
 const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -19,7 +19,24 @@ const KEY_STEP = 0.2;
  * @param {(x: number, y: number, isDragging: boolean) => unknown} touch
  */
 export function plane(workspace, points, touch) {
-  const probe = () => workspace.state.look.values.map(Number);
+  const isTest = (/** @type {Point} */ point) => point[3] > workspace.state.details.setup.share;
+  /** @type {number[]} where the user last sent the probe */
+  let sent = workspace.state.details.probe ?? workspace.state.look.values.map(Number);
+
+  /** An example that is being tried is a test point, if there are any. */
+  function probe() {
+    const { details, look, tested } = workspace.state;
+    return look.row === null
+      ? sent
+      : details.points.filter(tested ? isTest : Array.isArray)[look.row];
+  }
+
+  /** @param {number[]} place */
+  function moveProbe([x, y]) {
+    sent = [x, y];
+    return workspace.tryInput("playground/probe", { x, y });
+  }
+
   const surface = new Surface(workspace.signal, (context) => {
     const side = surface.width;
     context.globalAlpha = 0.42;
@@ -29,22 +46,28 @@ export function plane(workspace, points, touch) {
      * @param {number[]} point
      * @param {number} radius
      */
-    const ring = ([x, y], radius) => {
+    const ring = ([x, y], radius, isSquare = false) => {
+      const [left, top] = [(x / REACH + 1) / 2 - radius, (1 - y / REACH) / 2 - radius];
       context.beginPath();
-      context.arc(
-        ((x / REACH + 1) / 2) * side,
-        ((1 - y / REACH) / 2) * side,
-        radius * side,
-        0,
-        2 * Math.PI,
+      context.roundRect(
+        left * side,
+        top * side,
+        2 * radius * side,
+        2 * radius * side,
+        isSquare ? 0 : side,
       );
       context.stroke();
     };
-    Object.assign(context, { strokeStyle: colour("on-screen"), lineWidth: side / 150 });
     for (const point of points()) {
-      context.fillStyle = colour(point[2] ? "positive" : "negative");
-      ring(point, 0.0105);
-      context.fill();
+      const [ink, strength] = inkOf(point[2], workspace.name);
+      // A point to learn from is filled, and a test point is hollow.
+      const edge = isTest(point) ? colour(ink, 0.3 + 0.7 * strength) : colour("on-screen");
+      Object.assign(context, { strokeStyle: edge, lineWidth: side / (isTest(point) ? 280 : 150) });
+      ring(point, isTest(point) ? 0.007 : 0.012, ink === "good"); // not everyone can tell green from red
+      for (const fill of isTest(point) ? [] : [colour("on-screen"), colour(ink, strength)]) {
+        context.fillStyle = fill;
+        context.fill();
+      }
     }
     for (const [ink, width] of Object.entries({ screen: 60, lit: 130 })) {
       Object.assign(context, { strokeStyle: colour(ink), lineWidth: side / width });
@@ -72,7 +95,7 @@ export function plane(workspace, points, touch) {
     event.preventDefault();
     const [across, up] = KEYS[event.key];
     steered = [inside(x + across * KEY_STEP), inside(y + up * KEY_STEP)];
-    await workspace.tryInput("values", { values: steered });
+    await moveProbe(steered);
     steered = null;
   }
 
@@ -90,7 +113,18 @@ export function plane(workspace, points, touch) {
     },
     surface.element,
   );
-  return { element, repaint: () => surface.repaint() };
+  return { element, probe, moveProbe, repaint: () => surface.repaint() };
+}
+
+/**
+ * The colour of a point's answer, and its strength. A height is blue above 0, and red below.
+ * @param {number} answer
+ * @param {string} problem
+ * @returns {[token: string, strength: number]}
+ */
+export function inkOf(answer, problem) {
+  if (!problem.endsWith("hills")) return [["negative", "positive", "good"][answer], 1];
+  return [answer > 0 ? "positive" : "negative", Math.min(Math.abs(answer), 1)];
 }
 
 /** @param {number} coordinate */
