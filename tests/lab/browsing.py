@@ -15,9 +15,9 @@ PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 180_000))
 
 
 @contextmanager
-def serving(folder, port=0, lessons=None):
+def serving(folder, port=0, lessons=None, pages=None):
     """Run a real server on a free port, and give its address."""
-    server = Server(Labs(folder / "projects", folder / "models", None), port, lessons)
+    server = Server(Labs(folder / "projects", folder / "models", None), port, lessons, pages)
     thread = threading.Thread(target=server.run)
     thread.start()
     try:
@@ -55,5 +55,5 @@ def download(page, button_name):
 
 def asking_from(page):
     """Send messages as that page does, to whichever host it has."""
-    send = "async (parts) => (await import('./shell/api.js')).call(...parts)"
+    send = "async (parts) => (await import('./shell/main.js')).call(...parts)"
     return lambda route, **message: page.evaluate(send, [route, message])

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import glassnet
-from tests.lab.browsing import assert_accessible, download
+from tests.lab.browsing import assert_accessible, download, serving
 from tests.lab.samples import BIKES, NEW_BIKES, ONE, RING, SEVEN, as_upload, photo_of, shapes_zip
 
 TABLET = {"width": 1024, "height": 768}
@@ -263,6 +263,39 @@ def test_the_playground(visit):
         "(c) => [...c.getContext('2d').getImageData(0.9 * c.width, c.height / 2, 1, 1).data]"
     )
     assert blue > red
+
+
+def test_a_link_restores_the_playground_for_another_pupil(visit, browser):
+    page = visit("playground")
+    choose(page, "Three")
+    page.get_by_label("Noise").select_option("30%")
+    press(page, "xy")
+    type_in(page, "Epochs", "77")
+    press(page, "Copy a link to all this")
+    link = page.get_by_role("textbox", name="Link")
+    expect(link).to_have_value(re.compile("noise=0.3.*xy.*epochs=77"))
+    with browser.new_context() as context:
+        other = context.new_page()
+        other.goto(link.input_value())
+        expect(other.get_by_role("radio", name="Three")).to_be_checked()
+        expect(other.get_by_label("Epochs")).to_have_value("77")
+        expect(other.get_by_role("textbox", name="Link", include_hidden=True)).to_have_value(
+            link.input_value()
+        )
+        other.goto(link.input_value().replace("noise=0.3", "noise=30"))
+        expect(other.get_by_role("alert")).to_contain_text("That link is damaged")
+
+
+@pytest.mark.installed_only
+def test_a_teacher_chooses_the_pages(visit, tmp_path, cli):
+    with serving(tmp_path, pages="Counter, My data") as address:
+        page = visit("piet", at=address)
+        expect(page.get_by_role("navigation").get_by_role("link")).to_have_text(
+            ["Counter", "My data"]
+        )
+        expect(page).to_have_title(re.compile("Counter"))
+        page.close()
+    assert "digits" in cli("lab", "--pages", "digit", status=2).stderr
 
 
 @pytest.mark.both_hosts

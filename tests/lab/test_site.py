@@ -147,6 +147,12 @@ def test_only_what_needs_the_installed_program_imports_a_library_that_the_site_l
     assert not lacking
 
 
+def test_a_site_can_be_uploaded_to_github_at_one_go(site):
+    files = [path for path in site.rglob("*") if path.is_file()]
+    assert len(files) <= 100
+    assert max(path.stat().st_size for path in files) < 25_000_000
+
+
 def test_serving_gives_out_the_site_and_nothing_else(site, tmp_path):
     folder = shutil.copytree(site, tmp_path / "site")
     (folder / "marks.csv").write_text("private", "utf-8")

@@ -11,6 +11,10 @@ from glassnet.cli.console import note, show
 from glassnet.cli.lessons import LessonsOption
 from glassnet.cli.options import option
 
+PagesOption = Annotated[
+    str | None, option("Offer only these pages, such as learn,digits,words.", metavar="NAMES")
+]
+
 
 def lab(
     model: Annotated[
@@ -22,6 +26,7 @@ def lab(
     ] = None,
     no_browser: Annotated[bool, option("Only print the address.", "--no-browser")] = False,
     lessons: LessonsOption = None,
+    pages: PagesOption = None,
 ) -> None:
     """Train, draw and look inside every neuron, in the browser."""
     # Before NumPy loads. Its spare threads would spin on cores that training and the browser need.
@@ -46,7 +51,7 @@ def lab(
         file = InMemoryFile(Path(model).name, check_shown(load(model), model).to_bytes())
     projects = os.environ.get("GLASSNET_PROJECTS") or user_data_path("glassnet", False) / "projects"
     labs = Labs(Path(projects), folder, file)
-    server = Server(labs, port, lessons)
+    server = Server(labs, port, lessons, pages)
     address = f"{server.address}?project={labs.own_key}"
     server.stop_with_terminal()
     show(f"The lab is at {address}")

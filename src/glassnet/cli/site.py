@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from glassnet.cli.console import note, progress_bar, show
+from glassnet.cli.lab import PagesOption
 from glassnet.cli.lessons import LessonsOption
 from glassnet.cli.options import option
 from glassnet.errors import GlassnetError
@@ -31,21 +32,22 @@ def site(
         int | None, option("With --serve. Without it, a free one.", min=0, max=65535)
     ] = None,
     lessons: LessonsOption = None,
+    pages: PagesOption = None,
 ) -> None:
     """Make the lab a website, so that pupils install nothing."""
-    if output is None and (serve is None or model is not None or lessons is not None):
+    if output is None and (serve is None or model or lessons or pages):
         raise GlassnetError(
             "Say where to write the site, with -o DIR. Then share it with --serve DIR."
         )
     if serve is None and (host, port) != (None, None):
         raise GlassnetError("--host and --port go with --serve DIR.")
     if output is not None:
-        _build(model, output, lessons)
+        _build(model, output, lessons, pages)
     if serve is not None:
         _serve(serve, host, port)
 
 
-def _build(model: str | None, folder: Path, lessons: Path | None) -> None:
+def _build(model: str | None, folder: Path, lessons: Path | None, pages: str | None) -> None:
     from glassnet.files import InMemoryFile
     from glassnet.lab.pages.start import check_shown
     from glassnet.lab.site.building import build_site
@@ -57,7 +59,7 @@ def _build(model: str | None, folder: Path, lessons: Path | None) -> None:
             Path(model).name, check_shown(load(model), model, in_tab=True).to_bytes()
         )
     with progress_bar("Building the site") as advance:
-        manifest = build_site(folder, file, advance, lessons)
+        manifest = build_site(folder, file, advance, lessons, pages)
     size = sum((folder / path).stat().st_size for path in manifest.files)
     show(f"Wrote the site in {folder} ({size / 1e6:.0f} MB).")
     note(f"Copy that folder to any web host, or share it with: glassnet site --serve {folder}")

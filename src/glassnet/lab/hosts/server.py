@@ -19,6 +19,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
+from glassnet.lab.front_page import STATIC, front_page
 from glassnet.lab.hosts.ports import listen
 from glassnet.lab.hosts.safety import Gate, error_response
 from glassnet.lab.lessons.course import course_json
@@ -104,8 +105,8 @@ class Labs:
             self._turn.acquire()
 
 
-def create_app(labs: Labs, lessons: Path | None = None) -> FastAPI:
-    answering = ThreadPoolExecutor(1)
+def create_app(labs: Labs, lessons: Path | None = None, pages: str | None = None) -> FastAPI:
+    answering, html = ThreadPoolExecutor(1), front_page(pages)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -125,6 +126,11 @@ def create_app(labs: Labs, lessons: Path | None = None) -> FastAPI:
         reply = answering.submit(labs.handle, x_lab, route, await request.body())
         return Response(await asyncio.wrap_future(reply), media_type="application/octet-stream")
 
+    @app.get("/")
+    @app.get("/index.html")
+    def front() -> Response:
+        return Response(html, media_type="text/html")
+
     # It is read afresh, so that a teacher sees a change to a lesson on reloading.
     @app.get("/course.json")
     def course() -> Response:
@@ -137,22 +143,27 @@ def create_app(labs: Labs, lessons: Path | None = None) -> FastAPI:
     for suffix, kind in {
         ".js": "text/javascript",
         ".css": "text/css",
-        ".html": "text/html",
         ".svg": "image/svg+xml",
     }.items():
         mimetypes.add_type(kind, suffix)
-    app.mount("/", StaticFiles(directory=Path(__file__).parents[1] / "static", html=True))
+    app.mount("/", StaticFiles(directory=STATIC))
     return app
 
 
 class Server:
     """Takes its port at once, so that a browser sent to `address` waits rather than fails."""
 
-    def __init__(self, labs: Labs, port: int | None = None, lessons: Path | None = None) -> None:
-        self._socket = _listen(port)
+    def __init__(
+        self,
+        labs: Labs,
+        port: int | None = None,
+        lessons: Path | None = None,
+        pages: str | None = None,
+    ) -> None:
+        app, self._socket = create_app(labs, lessons, pages), _listen(port)
         self.address = f"http://{_LOOPBACK}:{self._socket.getsockname()[1]}/"
         config = uvicorn.Config(
-            create_app(labs, lessons),
+            app,
             log_level="warning",
             ws="none",
             proxy_headers=False,

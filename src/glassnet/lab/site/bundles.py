@@ -13,7 +13,7 @@ from glassnet.lab.site.sources import Files
 # "start": at once. "soon" and "later": in the background too, for working offline.
 When = Literal["start", "soon", "later", "on use"]
 
-_PIECE_BYTES = 1_000_000  # a blocked worker cannot see a download's progress, but can count pieces
+_PIECE_BYTES = 2_500_000  # a blocked worker cannot see a download's progress, but can count pieces
 _LARGE_DATA, _LARGE_BUNDLE = 100_000, 800_000
 _AT_START, _ON_USE = "glassnet/data/mnist/t10k-", "glassnet/data/mnist/train-images"
 

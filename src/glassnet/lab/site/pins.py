@@ -22,6 +22,12 @@ MAGICK = Pin(
     "c62f583065c387464f3be7e808c38d225d28c8a7c233166e3dcaa1771d137aea",
     "npm",
 )
+ESBUILD = Pin(  # only for building
+    "esbuild-wasm",
+    "0.28.2",
+    "61594de12ce998652be2aa0ab72dda54bfa49407fb37ee3464468a2aac306baa",
+    "npm",
+)
 WHEELS = (
     Pin(
         "annotated-types",

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-const [folder, script] = process.argv.slice(2);
+const [folder, script] = [process.cwd(), process.argv[2]];
 const { loadPyodide } = await import(pathToFileURL(join(folder, "pyodide", "pyodide.mjs")).href);
 const python = await loadPyodide({ env: { PYDANTIC_DISABLE_PLUGINS: "__all__" } });
 python.mountNodeFS("/folder", folder);

@@ -12,7 +12,6 @@ from glassnet.lab.site.pins import Pin
 Files = dict[str, bytes]  # by their paths, with forward slashes
 
 PACKAGE = Path(__file__).parents[2]
-STATIC = PACKAGE / "lab" / "static"
 
 _UNUSED_IN_WHEELS = re.compile(
     r"(^|/)tests/|_tests\.cpython|\.(pyi|pxd|pyx|h|cc|a|proto3?|md)$|\.(dist-info|data)/"

@@ -9,6 +9,7 @@ const PATHS = {
   eraser: "M9 20l-5-5L14 5l7 7-8 8H9h11M8 11l7 7",
   folder: "M3 6h6l2 2h10v11H3z",
   forward: "M9 5l7 7-7 7",
+  menu: "M4 7h16M4 12h16M4 17h16",
   minus: "M6 12h12",
   pause: "M8 5v14M16 5v14",
   pen: "M4 20l1-5L16 4l4 4L9 19zM13 7l4 4",

@@ -1,13 +1,16 @@
 /** The frame around the pages: navigation, the theme and errors. */
 
-import { PAGES } from "../pages/index.js";
 import { guardDoubleClicks, iconButton } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { clearError, watchForErrors } from "./errors.js";
 import { arrived, recall, remember } from "./memory.js";
+import { offer, offeredPages, showNavigation } from "./navigation.js";
 import { projectControls } from "./project.js";
 import { followTheme, toggleTheme } from "./theme.js";
 import { visits } from "./visits.js";
+
+// The site joins all modules into this one, so a console or a test finds the logic here.
+export { call } from "./api.js";
 
 const nav = /** @type {HTMLElement} */ (document.querySelector("nav"));
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -15,13 +18,12 @@ const nextVisit = visits();
 
 async function showPage() {
   const [wanted] = location.hash.slice(1).split("/");
-  const page = PAGES.find(({ name }) => name === wanted) ?? PAGES[0];
+  const pages = offeredPages();
+  const page = pages.find(({ name }) => name === wanted) ?? pages[0];
   const signal = nextVisit();
 
   document.title = `${page.title} · glassnet lab`;
-  for (const link of nav.querySelectorAll("a")) {
-    link.ariaCurrent = link.hash === `#${page.name}` ? "page" : null;
-  }
+  showNavigation(page);
   clearError();
   const root = h("div", { class: `page ${page.name}-page` });
   fill(main, h("h1", { class: "visually-hidden" }, page.title), root);
@@ -39,17 +41,20 @@ async function showPage() {
 async function start() {
   addEventListener("hashchange", showPage);
   if (location.hash) return showPage();
-  const early = PAGES[0].early && !document.body.dataset.model && showPage();
-  const page = (await arrived) ?? recall("page", PAGES[0].name);
+  const [first] = offeredPages();
+  const early = first.early && !document.body.dataset.model && showPage();
+  if (!early) showNavigation(first);
+  const modelsPage = await arrived;
+  if (modelsPage) offer(modelsPage);
+  const page = modelsPage ?? recall("page", first.name);
   if (location.hash) return;
   history.replaceState(null, "", `#${page}`);
-  await (early && page === PAGES[0].name ? early : showPage());
+  await (early && page === first.name ? early : showPage());
 }
 
 watchForErrors();
 guardDoubleClicks();
 followTheme();
-fill(nav, ...PAGES.map(({ name, title }) => h("a", { href: `#${name}` }, title)));
 const { buttons, problem } = projectControls();
 const theme = iconButton("theme", "Switch between light and dark", toggleTheme);
 nav.after(h("div", { class: "row actions" }, ...buttons, theme));

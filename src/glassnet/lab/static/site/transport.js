@@ -37,7 +37,7 @@ export function send(route, message, content) {
 }
 
 function newWorker() {
-  const started = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  const started = new Worker("site/worker.js", { type: "module" });
   started.onmessage = ({ data }) => receive(data);
   started.onerror = () => block("The lab could not be loaded. Check the connection.", "Try again");
   return started;
