@@ -192,8 +192,7 @@ def test_train_pause_reload_scrub_and_compare(visit, host):
     other = visit("digits")
     see(other, "Paused at epoch 0.")
     other.close()
-    if host == "site":
-        press(page, "Use it here")
+    page.get_by_role("link", name="Use it here").click()
 
     choose(page, "Full speed")
     press(page, "Resume")

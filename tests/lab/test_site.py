@@ -107,7 +107,7 @@ def test_pictures_of_every_format_and_a_second_tab(context, site_address):
     other = context.new_page()
     other.goto(f"{site_address}#digits")
     expect(other.get_by_label("Epochs")).to_have_value("7")
-    expect(page.get_by_role("dialog")).to_contain_text("open in another tab")
+    expect(page.get_by_role("heading")).to_contain_text("open in another window")
 
 
 def test_it_opens_on_a_model_and_refuses_one_too_large_for_the_tab(context, site, cli, tmp_path):
