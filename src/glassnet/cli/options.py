@@ -40,7 +40,7 @@ def _reading_options(
         Literal["point", "comma"] | None, _reading("The decimal mark in 1.234 or 1,234.")
     ] = None,
     dates: Annotated[
-        Literal["day-first", "month-first"] | None, _reading("How to read 01/02/2024.")
+        Literal["day-first", "month-first", "year-first"] | None, _reading("How to read 01/02/24.")
     ] = None,
     header: Annotated[
         bool | None, _reading("Whether the first row names the columns.", "--header/--no-header")

@@ -10,6 +10,7 @@ from pydantic import Field, PositiveFloat, model_validator
 from glassnet.data.curves import Curve
 from glassnet.data.frozen import Frozen
 from glassnet.data.hashing import Hashing
+from glassnet.data.notation import Notation
 from glassnet.nn import Array
 
 LARGEST = 1e30  # leaves a network room for its sums in float32
@@ -17,7 +18,7 @@ _REACH = 1e8  # spreads, to the ends of a straight line. Float64 still follows i
 _EPOCH = datetime.datetime(1970, 1, 1)
 
 
-class NumberColumn(Frozen):
+class NumberColumn(Notation):
     """An input for each curve, of which the first rises with the value.
 
     Given no curves, it gets a straight one: (value - centre) / scale, with `fill` for a gap.
@@ -29,8 +30,6 @@ class NumberColumn(Frozen):
     fill: float
     centre: float
     scale: PositiveFloat
-    unit: str = ""  # what the training table wrote beside its numbers, such as "$" or "kg"
-    day_first: bool | None = None  # how the training table wrote 01/02/2024, if it showed that
     missing: float | None = None  # a value, such as -999, that stands for an empty cell
     curves: tuple[Curve, ...] = ()
 
@@ -47,6 +46,13 @@ class NumberColumn(Frozen):
     @property
     def is_unbounded(self) -> bool:
         return self.curves[0].ys[-1] > _REACH / 2
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """About the lowest and highest value that was learned."""
+        if self.is_unbounded:
+            return self.centre - 3 * self.scale, self.centre + 3 * self.scale
+        return self.curves[0].xs[0], self.curves[0].xs[-1]
 
     @property
     def width(self) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
 
 from glassnet.data.dataset import SplitKind
+from glassnet.data.notation import DateOrder
 from glassnet.data.targets.answers import Task
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.kinds import own_options
@@ -28,7 +29,7 @@ class DataOptions:
     encoding: str | None = None
     sheet: str | None = None
     decimal: Literal["point", "comma"] | None = None
-    dates: Literal["day-first", "month-first"] | None = None
+    dates: DateOrder | None = None
     header: bool | None = None
     seed: int = 0  # of the split
     own: dict[str, Any] = field(default_factory=dict)  # those that the kinds' entries name

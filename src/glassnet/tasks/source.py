@@ -53,7 +53,7 @@ class DataSource:
             encoding=options.encoding,
             sheet=options.sheet,
             decimal=None if options.decimal is None else "." if options.decimal == "point" else ",",
-            day_first=None if options.dates is None else options.dates == "day-first",
+            dates=options.dates,
             header=options.header,
             expected=self.expected or ([target, *target.split(",")] if target else []),
         )

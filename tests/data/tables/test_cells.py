@@ -109,8 +109,8 @@ def test_a_month_is_its_first_day():
 def test_a_date_that_could_be_read_two_ways_needs_the_user():
     with pytest.raises(GlassnetError, match=r"'01/02/1970' .* dates='day-first'"):
         column_of(["01/02/1970"]).quantities()
-    assert column_of(["01/02/1970"], day_first=True).quantities().values.tolist() == [31]
-    assert column_of(["01/02/1970"]).dates(day_first=False).values.tolist() == [1]
+    assert column_of(["01/02/1970"], dates="day-first").quantities().values.tolist() == [31]
+    assert column_of(["01/02/1970"]).dates("month-first").values.tolist() == [1]
 
 
 def test_spellings_of_one_label_join_under_the_commonest():

@@ -153,7 +153,7 @@ def test_the_task_follows_from_the_target(cells, task, names):
         ({"x": X, "y": Y}, {"ignore": ["y"]}, "is the target"),
         ({"x": X, "y": Y}, {"ignore": ["x"]}, "no column to learn"),
         ({"x": X, "y": Y}, {"task": "regression"}, "line 2, column 'y'"),
-        ({"x": X, "y": [*X[:-1], "lots"]}, {}, "line 121, column 'y': 'lots'"),
+        ({"x": X, "y": [*cycle(0, 1)[:-1], "lots"]}, {}, "line 121, column 'y': 'lots'"),
         ({"x": [*X[:-1], "-inf"], "y": Y}, {}, "line 121, column 'x': '-inf' is infinite"),
         ({"x": X, "y": [f"name {i}" for i in range(N)]}, {}, "too many for classes"),
     ],

@@ -8,21 +8,24 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
+from glassnet.data.notation import DateOrder, DecimalMark
 from glassnet.data.tables.cells.spelling import name_key, tidy
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.wording import listed, quoted
 
-DecimalMark = Literal[".", ","]
 # A file's cells are all text. A frame's column may also be numbers, booleans or datetime64.
 Series = list[str] | Array
 
 _BYTES_IN_MEMORY = 30_000_000
 JOIN = "\x00"  # readers drop this from the cells
+
+
+class CellError(Exception):
+    """Which of a column's distinct texts cannot be read, and then the parts of a message."""
 
 
 class TextStore:
@@ -72,13 +75,19 @@ class Table:
     line_word: str = "row"
     has_header: bool = True
     header_is_guess: bool = False  # it was taken for one only because none of its cells recurs
-    decimal: DecimalMark | None = "."  # None if nothing in the table shows which it is
+    decimal: DecimalMark | None = None  # the mark that its first rows show, if they do
     separator: str = ""  # between the cells, if they came from text
-    day_first: bool | None = None  # set only by the user
+    given_decimal: DecimalMark | None = None  # by the user, or by a workbook
+    given_dates: DateOrder | None = None
     notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def usual_decimal(self) -> DecimalMark | None:
+        """Tabs and semicolons are also written where 1.234 is over a thousand."""
+        return "." if self.separator in ("", ",", " ") else None
 
     def column(self, position: int) -> Series:
         if isinstance(self.cells, TextStore):

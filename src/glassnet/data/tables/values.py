@@ -9,6 +9,7 @@ import numpy as np
 from glassnet.data.columns import LARGEST, CategoryColumn, Column, NumberColumn
 from glassnet.data.curves import rounded
 from glassnet.data.hashing import Hashing
+from glassnet.data.notation import PLAIN, Notation
 from glassnet.data.tables.cells.spelling import key_among
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
@@ -24,8 +25,7 @@ _CELLS_FOR_A_COLUMN = 10_000_000
 class Numbers:
     values: Array  # NaN where the cell is empty
     kind: Literal["number", "date"] = "number"
-    unit: str = ""
-    day_first: bool | None = None
+    notation: Notation = PLAIN
     missing: float | None = None  # a code, such as -999, whose cells have been emptied
     lacks_trend: bool = False  # of a series' dates, if the answer neither rises nor falls with them
 
@@ -121,7 +121,7 @@ def encode_columns(
 def usual_range(column: NumberColumn) -> tuple[float, float]:
     if column.is_unbounded:
         return column.centre - _FAR * column.scale, column.centre + _FAR * column.scale
-    low, high = column.curves[0].xs[0], column.curves[0].xs[-1]
+    low, high = column.limits
     slack = (high - low) / (2 if column.kind == "date" else 50)
     return max(low - slack, -LARGEST), min(high + slack, LARGEST)
 

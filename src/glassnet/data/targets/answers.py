@@ -9,6 +9,7 @@ import numpy as np
 from glassnet.data.curves import limits
 from glassnet.data.dataset import Dataset, Subset
 from glassnet.data.encoder import Encoder
+from glassnet.data.notation import PLAIN, Notation
 from glassnet.data.tables.values import centre_and_scale
 from glassnet.data.targets.decoders import (
     BitsDecoder,
@@ -35,7 +36,7 @@ class Targets:
     values: Array  # positions in `classes`; or, if there are none, amounts or rows of bits
     classes: tuple[ClassName, ...] = ()
     name: str = "value"
-    unit: str = ""
+    notation: Notation = PLAIN
 
     def fit(self, rows: Array) -> BitsDecoder | ClassDecoder | NumberDecoder:
         if self.classes:
@@ -45,7 +46,7 @@ class Targets:
         centre, scale = centre_and_scale(self.values[rows])
         bounds = limits(self.values[rows])
         return NumberDecoder(
-            name=self.name, centre=centre, scale=scale, limits=bounds, unit=self.unit
+            name=self.name, centre=centre, scale=scale, limits=bounds, unit=self.notation.unit
         )
 
     def dataset(

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from glassnet.data.columns import CategoryColumn, Column, NumberColumn
-from glassnet.data.tables.cells.numbers import Expected
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.table import Table
-from glassnet.data.tables.values import EMPTY, Labels, Numbers, Values, far_notes
+from glassnet.data.tables.values import Labels, Numbers, Values, far_notes
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.wording import counted, listed, quoted
@@ -60,9 +59,8 @@ def positions_by_name(names: Sequence[str], table: Table, header: Sequence[str])
 
 
 def _labels(column: CategoryColumn, cells: Cells, notes: list[str]) -> Labels:
-    labels = cells.labels(known=column.categories)
-    is_new = labels.positions_in(column.categories, column.hashing) == EMPTY
-    if (is_new := is_new & ~labels.is_empty).any():
+    labels, is_new = cells.labels_among(column.categories, column.hashing)
+    if is_new.any():
         new = [labels.names[code] for code in np.unique(labels.codes[is_new])]
         notes.append(
             f"The model knows no {listed([quoted(name) for name in new[:6]], 5)} in column"
@@ -73,12 +71,11 @@ def _labels(column: CategoryColumn, cells: Cells, notes: list[str]) -> Labels:
 
 def _numbers(column: NumberColumn, cells: Cells, notes: list[str]) -> Numbers:
     if column.kind == "date":
-        numbers = cells.dates(column.day_first)
+        numbers = cells.dates(column.dates)
     else:
         if cells.kind in "bM":
             cells.read_as_text()
-        numbers = cells.numbers(Expected(column.unit, column.fill))
-        numbers = _in_percent_or_not(column, cells, numbers, notes)
+        numbers = cells.numbers(column, column.limits)
     if len(cells.strays):
         problem = cells.describe_strays(column.kind)
         if len(cells.strays) >= np.count_nonzero(~numbers.is_empty):
@@ -86,29 +83,3 @@ def _numbers(column: NumberColumn, cells: Cells, notes: list[str]) -> Numbers:
         notes.append(f"{problem}, and counts as empty.")
     notes += far_notes(column, numbers.values, cells.describe)
     return numbers
-
-
-def _in_percent_or_not(
-    column: NumberColumn, cells: Cells, numbers: Numbers, notes: list[str]
-) -> Numbers:
-    """Where only one of the two tables has percent signs, 12% may be 12 or 0.12 in the other."""
-    if (column.unit == "%") == (numbers.unit == "%") or numbers.is_empty.all():
-        return numbers
-    factor = 100 if numbers.unit == "%" else 0.01
-    sizes = np.abs(numbers.values[~numbers.is_empty])
-    size, learned = float(sizes.mean()), np.hypot(column.centre, column.scale)
-    is_fraction = not size or abs(np.log(size / learned)) <= abs(np.log(size * factor / learned))
-    if numbers.unit == "%":
-        is_fraction = learned <= 1
-    elif size:
-        # A bare 3 is 3%. Only a spreadsheet or a program holds per cents as fractions.
-        is_fraction = is_fraction and sizes.max() <= 1
-        if is_fraction and cells.kind == "U" and (cells.table.separator or len(cells.table) == 1):
-            raise GlassnetError(
-                f"{cells.describe(int(np.nanargmax(np.abs(numbers.values))))} could be"
-                f" {sizes.max():g}% or {100 * sizes.max():g}%. Write it with its % sign."
-            )
-    if is_fraction:
-        return numbers
-    notes.append(f"In column {quoted(column.name)}, 12% and 12 are taken to mean the same.")
-    return Numbers(numbers.values * factor)

@@ -36,10 +36,9 @@ def fit_numbers(name: str, numbers: Numbers, rows: Array) -> NumberColumn:
         fill=fill,
         centre=centre,
         scale=scale,
-        unit=numbers.unit,
-        day_first=numbers.day_first,
         missing=numbers.missing,
         curves=tuple(curves),
+        **dict(numbers.notation),
     )
 
 

@@ -5,11 +5,14 @@ import math
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import get_args
 
 import numpy as np
 
+from glassnet.data.notation import DateOrder, Notation
+from glassnet.data.tables.table import CellError
 from glassnet.nn import Array
+from glassnet.notes import Option
 
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
 _MILLISECONDS_A_DAY = 86_400_000
@@ -25,34 +28,53 @@ _MONTHS = {
     for spelling in (name, name[:3], name[:4])
 }
 _LONGEST = 60
+_ORDERS = get_args(DateOrder)
 
 
-class ParsedDates(NamedTuple):
-    days: Array  # NaN where the text is not a date
-    day_first: bool | None  # None if no text is like 01/02/2024
-    doubtful: int | None = None  # such a text, if nothing shows how to read it
+class WrittenDates:
+    """Distinct texts, each as a day in every order that it could have."""
 
+    def __init__(self, texts: Sequence[str]) -> None:
+        readings, time_of_day, rows = cache(_readings), cache(_time_of_day), []
+        for text in texts:
+            time = _TIME.search(text) if len(text) < _LONGEST else None
+            day = text[: time.start()] if time else text[:_LONGEST]
+            rows.append((*readings(day), time_of_day(time.groups()) if time else 0.0))
+        self._clear, *days, self._times = np.array(rows).reshape(-1, 5).T
+        self._days, self._texts = dict(zip(_ORDERS, days, strict=True)), texts
+        self.is_date = ~np.isnan([self._clear, *days]).all(axis=0)
 
-def parse_dates(texts: Sequence[str], day_first: bool | None) -> ParsedDates:
-    """`day_first` settles 01/02/2024 where the texts themselves do not."""
-    readings, time_of_day = cache(_readings), cache(_time_of_day)
-    rows = []
-    for text in texts:
-        time = _TIME.search(text) if len(text) < _LONGEST else None
-        day = text[: time.start()] if time else text[:_LONGEST]
-        rows.append((*readings(day), time_of_day(time.groups()) if time else 0.0))
-    clear, by_day, by_month, times = np.array(rows).reshape(-1, 4).T
-    doubtful = None
-    if votes := int(np.isnan(by_month).sum() - np.isnan(by_day).sum()):
-        day_first = votes > 0
-    elif day_first is None and (differing := np.flatnonzero(abs(by_day - by_month) > 0)).size:
-        if re.match(r"\d+\.\d+\.\d+", texts[differing[0]]):
-            day_first = True
-        else:
-            doubtful = int(differing[0])
-    days = by_month if day_first is False else by_day
-    order = None if np.isnan(days).all() else day_first
-    return ParsedDates(np.where(np.isnan(days), clear, days) + times, order, doubtful)
+    def read(self, learned: DateOrder | None, given: DateOrder | None) -> tuple[Array, Notation]:
+        """A text like 01/02/24 has the `given` order, or else the one that a model `learned`."""
+        fitting = self._fitting_orders()
+        order = given or learned or fitting[0]
+        days = self._days[order]
+        if not given:
+            for rival in [] if learned in fitting else fitting:
+                for i in np.flatnonzero(abs(self._days[rival] - days) > 0)[:1].tolist():
+                    first, second = (Option("dates", each) for each in (order, rival))
+                    problem = "could be either of two dates. Say how the file writes them, with "
+                    raise CellError(i, problem, first, " or ", second, ".")
+        is_shown = len(fitting) == 1 or (given and not np.isnan(days).all())
+        if order != "year-first":  # 25/12/2024 and 12/25/2024 are clear in any column
+            days = np.fmax(self._days["day-first"], self._days["month-first"])
+            days = np.where(np.isnan(self._days[order]), days, self._days[order])
+        days = np.where(np.isnan(days), self._clear, days) + self._times
+        return days, Notation(dates=order if is_shown else None)
+
+    def _fitting_orders(self) -> list[DateOrder]:
+        """Those in which the most texts are dates."""
+        known = {order: days[~np.isnan(days)] for order, days in self._days.items()}
+        by_year = known.pop("year-first")
+        most = max(map(len, known.values()))
+        if len(by_year) > 2 * most:
+            return ["year-first"]
+        orders = [order for order in known if len(known[order]) == most]
+        if len(orders) > 1 and any(re.match(r"\d+\.\d+\.\d+", text) for text in self._texts):
+            orders = ["day-first"]
+        # 17/01/24 could nearly always be in 2017, but that would scatter most tables over decades.
+        is_close = len(by_year) >= most > 1 and np.ptp(by_year) < np.ptp(known[orders[0]]) / 2
+        return [*orders, "year-first"] if is_close else orders
 
 
 def days_of(moments: Array) -> Array:
@@ -61,8 +83,8 @@ def days_of(moments: Array) -> Array:
     return np.where(np.isnat(moments), np.nan, milliseconds / _MILLISECONDS_A_DAY)
 
 
-def _readings(text: str) -> tuple[float, float, float]:
-    """The date if its order is clear, or else with the day first and with the month first."""
+def _readings(text: str) -> tuple[float, float, float, float]:
+    """The date if its order is clear, or else with the day, the month and the year first."""
     text = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", _WEEKDAY.sub("", text.lower()))
     parts, none = re.split(r"[-/., ]+", text), math.nan
     # A month stands for its first day.
@@ -71,15 +93,15 @@ def _readings(text: str) -> tuple[float, float, float]:
     elif re.fullmatch(r"[a-z]{3,9}[- ][12]\d{3}", text):
         parts.insert(0, "1")
     if len(parts) != 3:
-        return none, none, none
+        return none, none, none, none
     first, second, third = parts
     if len(first) == 4 and first.isdecimal():
-        return _days(first, second, third), none, none
+        return _days(first, second, third), none, none, none
     if first in _MONTHS:
-        return _days(third, first, second), none, none
+        return _days(third, first, second), none, none, none
     if second in _MONTHS:
-        return _days(third, second, first), none, none
-    return none, _days(third, second, first), _days(third, first, second)
+        return _days(third, second, first), none, none, none
+    return none, _days(third, second, first), _days(third, first, second), _days(*parts)
 
 
 def _days(year: str, month: str, day: str) -> float:

@@ -23,7 +23,7 @@ def missing_code(numbers: Numbers) -> float | None:
             others = np.unique(values[(values != end) & ~numbers.is_empty])
             if len(others) >= 5:
                 is_far = np.abs(others - end).min() > np.ptp(others) * (1 if end < 0 else 3)
-                if is_far or end < 0 <= others[0]:
+                if is_far or (end < -9 and others[0] >= 0):  # -9 can be a frost
                     return end
     return None
 

@@ -1,17 +1,21 @@
-"""Numbers as people write them: 1,234.5, 1.234,5, $12, (12), 12%, 12 kg, 5.9k, 2:30."""
+"""Numbers as people write them: 1,234.5, 1.234,5, $12, (12), 12%, 12 kg, 5.9k, 2:30.
+
+Given a column's notation, a cell has one value. The other cells can only put that in doubt.
+"""
 
 import math
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from glassnet.data.tables.cells.units import CURRENCY, commonest_unit, conversion, multiples_among
-from glassnet.data.tables.table import DecimalMark
+from glassnet.data.notation import DecimalMark, Notation
+from glassnet.data.tables.cells.units import CURRENCY, MULTIPLES, are_multiples, conversion
+from glassnet.data.tables.table import CellError, Table
 from glassnet.nn import Array
+from glassnet.notes import Option
 
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
 # The second grouping is India's: 12,34,567.
@@ -30,102 +34,140 @@ _CLOCK = re.compile(
 _PLAIN_SIGNS = str.maketrans("\u2212\u2013\u2019", "--'")
 _AS_POINT, _AS_COMMA = str.maketrans("", "", ", '"), str.maketrans(",", ".", ". '")
 _LONGEST = 400
+_NO_NUMBER = (math.nan, math.nan, "", "")
 SHORT_CLOCK, LONG_CLOCK = "h:m", "h:m:s"
 
-
-class Parsed(NamedTuple):
-    values: Array  # NaN where the text is not a number
-    unit: str = ""
-    doubtful: int | None = None  # a text such as 1.234, if nothing shows how to read it
-    converted: int | None = None  # one such as 5.9k, which is not the figure that it shows
+Limits = tuple[float, float]  # of the values that a model learned
+ANYWHERE = (-math.inf, math.inf)
 
 
-class Expected(NamedTuple):
-    """What a model learned of the column."""
+class WrittenNumbers:
+    """Distinct texts, each as a figure with either decimal mark, a currency and a suffix."""
 
-    unit: str
-    size: float
+    def __init__(self, texts: Sequence[str]) -> None:
+        parts = [*map(_parts, texts)]
+        self.point, self.comma = np.array([p[:2] for p in parts], np.float64).reshape(-1, 2).T
+        self.is_number = ~(np.isnan(self.point) & np.isnan(self.comma))
+        self.forms: dict[tuple[str, str], list[int]] = {}
+        for i in np.flatnonzero(self.is_number).tolist():
+            self.forms.setdefault(parts[i][2:], []).append(i)
+
+    @property
+    def mark(self) -> DecimalMark | None:
+        """That of nearly all the texts which can be read in only one way."""
+        points, commas = (np.isnan(x[self.is_number]).sum() for x in (self.comma, self.point))
+        return "." if points > 2 * commas else "," if commas > 2 * points else None
+
+    def figures(self, mark: DecimalMark | None) -> Array:
+        first, second = (self.comma, self.point) if mark == "," else (self.point, self.comma)
+        return np.where(np.isnan(first), second, first)
+
+    def settle(self, counts: Array, table: Table) -> Notation:
+        """The notation of a column to learn from, in which each text occurs so many times."""
+        mark = table.given_decimal or self.mark or table.decimal or table.usual_decimal
+        if mark is None:
+            _ask_for_mark((self.point < self.comma) | (self.point > self.comma))
+        figures = np.abs(self.figures(mark))
+        forms = {form: figures[members] for form, members in self.forms.items()}
+        multiples, units = MULTIPLES if are_multiples(forms) else {}, Counter[str]()
+        for (currency, suffix), members in self.forms.items():
+            units[currency + suffix * (suffix not in multiples)] += int(counts[members].sum())
+        caseless = Counter(unit.lower() for unit in units.elements())
+        unit = min(units, key=lambda u: (-caseless[u.lower()], -units[u], u), default="")
+        unit = "%" if not unit and "%" in units else unit
+        short, long = forms.get(("", SHORT_CLOCK)), forms.get(("", LONG_CLOCK))
+        mark = mark or ("," if table.separator == ";" else ".")
+        if unit not in (SHORT_CLOCK, LONG_CLOCK) or short is None or long is None:
+            return Notation(unit=unit, decimal=mark)
+        # Beside 1:02:10, the time 59:30 is in minutes, but beside 10:15:30, 9:30 is in hours.
+        in_hours, in_minutes = short.max() <= 2 * long.max(), long.min() < 2 or short.max() > 24
+        if in_hours == in_minutes:
+            raise CellError(self.forms["", SHORT_CLOCK][0], _WHICH_CLOCK)
+        return Notation(unit=LONG_CLOCK, decimal=mark, minutes_first=bool(in_minutes))
+
+    def read(self, notation: Notation, table: Table, limits: Limits = ANYWHERE) -> Array:
+        """NaN where a text is no number in the column's unit. 12% is 0.12, as in a spreadsheet."""
+        shown = self.mark or table.decimal
+        mark = table.given_decimal or notation.decimal or shown or table.usual_decimal
+        factors = self._factors(notation, table, limits, self.figures(mark))
+        values, others = (self.figures(m) * factors for m in (mark, "." if mark == "," else ","))
+        if table.given_decimal or limits == ANYWHERE:
+            return values
+        # A file from another country shows its own mark, and fits the model better with it.
+        is_other = distance(others, limits) < distance(values, limits)
+        is_unclear = (values < others) | (values > others)
+        _ask_for_mark(is_unclear & ((is_other != (shown not in (None, mark))) | (mark is None)))
+        return np.where(is_other, others, values)
+
+    def _factors(self, notation: Notation, table: Table, limits: Limits, figures: Array) -> Array:
+        """What to multiply each figure by."""
+        wanted, factors = notation.unit, np.full(len(figures), np.nan)
+        for (currency, suffix), members in self.forms.items():
+            values, unit = figures[members], currency + suffix
+            if {unit, wanted} == {SHORT_CLOCK, LONG_CLOCK}:
+                factor = _clock_factors(values, members, notation, limits)
+            elif (unit, wanted) == ("", "%"):
+                factor = _percent_factors(values, members, table, limits)
+            elif unit == "%" and wanted in ("", "%"):
+                factor = np.array(0.01 if wanted or max(map(abs, limits)) <= 2 else 1)
+            elif suffix in MULTIPLES and re.fullmatch(f"({CURRENCY})?", wanted):
+                factor = np.array(MULTIPLES[suffix] * conversion(currency, wanted))
+                if not currency and suffix in "mbB":  # which may be metres or bytes
+                    factor = np.where(abs(values) * factor > 10 * abs(limits[1]), np.nan, factor)
+            else:
+                factor = np.array(conversion(unit, wanted))
+            factors[members] = factor
+        return factors
 
 
-class _Written(NamedTuple):
-    point: float = math.nan  # the value if the decimal mark is a point
-    comma: float = math.nan
-    currency: str = ""
-    suffix: str = ""
+_WHICH_CLOCK = "could start with hours or with minutes. Write it with both, as in 0:09:10."
 
 
 def decimal_mark(rows: Iterable[list[str]]) -> DecimalMark | None:
-    """The mark that these cells use, judged by those that can be read in only one way."""
-    cells = {cell for row in rows for cell in row[:200] if "." in cell or "," in cell}
-    votes = 0
-    for cell in cells:
-        point, comma, _, suffix = _written(cell)
-        if re.search(r"\d[.,]\d", cell) and suffix not in (SHORT_CLOCK, LONG_CLOCK):
-            votes += "." in cell and math.isnan(comma) and not math.isnan(point)
-            votes -= "," in cell and math.isnan(point) and not math.isnan(comma)
-    return None if not votes else "." if votes > 0 else ","
+    cells = {cell for row in rows for cell in row[:200] if re.search(r"\d[.,]\d", cell[:_LONGEST])}
+    return WrittenNumbers([*cells]).mark
 
 
-def parse_numbers(
-    texts: Sequence[str], counts: Array, mark: DecimalMark | None, expected: Expected | None = None
-) -> Parsed:
-    """Read a column's distinct texts. One in a unit that cannot be converted is not a number.
-
-    `mark` settles texts like 1,234 where the others do not. The unit is the expected one, or else
-    the commonest. 12% is 0.12, as in a spreadsheet.
-    """
-    written = [_written(text) for text in texts]
-    point, comma = np.array([each[:2] for each in written], np.float64).reshape(-1, 2).T
-    votes = counts[np.isnan(comma)].sum() - counts[np.isnan(point)].sum()
-    mark = "." if votes > 0 else "," if votes < 0 else mark
-    first, second = (comma, point) if mark == "," else (point, comma)
-    figures = np.where(np.isnan(first), second, first)
-    differing = np.flatnonzero((point < comma) | (point > comma))
-    doubtful = int(differing[0]) if mark is None and differing.size else None
-
-    forms: dict[tuple[str, str], list[int]] = {}
-    for i in np.flatnonzero(~np.isnan(figures)).tolist():
-        forms.setdefault((written[i].currency, written[i].suffix), []).append(i)
-    wanted = expected.unit if expected else ""
-    multiples = multiples_among(forms, expected.unit if expected else None)
-    values, units = figures.copy(), dict[str, list[int]]()
-    for (currency, suffix), members in forms.items():
-        if suffix in multiples:
-            values[members] *= multiples[suffix]
-            suffix = ""
-        units.setdefault(currency + suffix, []).extend(members)
-    if not wanted:
-        wanted = commonest_unit(Counter({u: int(counts[rows].sum()) for u, rows in units.items()}))
-    if wanted in (SHORT_CLOCK, LONG_CLOCK):
-        wanted = _join_clocks(values, units, wanted, expected)
-    fits = {unit: conversion(unit, wanted) for unit in units}
-    for unit, members in units.items():
-        values[members] *= fits[unit] or np.nan
-    converted = next(iter(np.flatnonzero((values < figures) | (values > figures)).tolist()), None)
-    values[units.get("%", [])] /= 100
-    is_shown = any(unit and fits[unit] for unit in units)
-    return Parsed(values, wanted if is_shown else "", doubtful, converted)
+def distance(values: Array, limits: Limits) -> Array:
+    beyond: Array = np.abs(values - values.clip(*limits))
+    return beyond
 
 
-def _join_clocks(
-    values: Array, units: dict[str, list[int]], wanted: str, expected: Expected | None
-) -> str:
-    """Beside 1:02:10, the time 59:30 is in minutes, but beside 10:15:30, 9:30 is in hours."""
-    if not (expected and expected.unit) and LONG_CLOCK in units:
-        wanted = LONG_CLOCK
-    other, factor = (SHORT_CLOCK, 1 / 60) if wanted == LONG_CLOCK else (LONG_CLOCK, 60)
-    if members := units.pop(other, []):
-        usual = expected.size if expected and expected.unit else np.median(values[units[wanted]])
-        ratio = (np.median(np.abs(values[members])) + 1e-9) / (abs(usual) + 1e-9)
-        if abs(np.log(ratio * factor)) < abs(np.log(ratio)):
-            values[members] *= factor
-        units.setdefault(wanted, []).extend(members)
-    return wanted
+def _ask_for_mark(is_doubtful: Array) -> None:
+    if is_doubtful.any():
+        raise CellError(
+            int(is_doubtful.argmax()),
+            "could have a decimal mark or a thousands separator. Say which mark the file uses,",
+            *(" with ", Option("decimal", "point"), " or ", Option("decimal", "comma"), "."),
+        )
 
 
-def _written(text: str) -> _Written:
+def _clock_factors(hours: Array, members: list[int], notation: Notation, limits: Limits) -> Array:
+    """For times with two parts in a column of three, or the other way round."""
+    if notation.minutes_first is not None:
+        return np.array(1 / 60 if notation.minutes_first else 1)
+    factor = 60 if notation.unit == SHORT_CLOCK else 1 / 60
+    as_written, scaled = distance(hours, limits), distance(hours * factor, limits)
+    if factor < 1 and (is_tied := (as_written == scaled) & (hours != 0)).any():
+        raise CellError(members[is_tied.argmax()], _WHICH_CLOCK)
+    return np.where(scaled < as_written, factor, 1)
+
+
+def _percent_factors(bare: Array, members: list[int], table: Table, limits: Limits) -> Array:
+    """A bare 3 is 3%. Only a workbook or a program holds per cents as fractions."""
+    limits = (0, 1) if limits == ANYWHERE else limits
+    is_fraction = distance(bare, limits) <= distance(bare / 100, limits)
+    if table.given_decimal and not table.separator:
+        return np.where(is_fraction, 1, 0.01)
+    if is_fraction.all() and (size := bare.max()):
+        problem = f"could be {size:g}% or {100 * size:g}%. Write it with its % sign."
+        raise CellError(members[bare.argmax()], problem)
+    return np.array(0.01)
+
+
+def _parts(text: str) -> tuple[float, float, str, str]:
     if len(text) > _LONGEST:
-        return _Written()
+        return _NO_NUMBER
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_PLAIN_SIGNS)
     text = text.strip()
@@ -136,12 +178,12 @@ def _written(text: str) -> _Written:
         comma = float(digits.translate(_AS_COMMA)) if _WITH_COMMA.fullmatch(digits) else math.nan
         if not currency and suffix and re.fullmatch(CURRENCY, suffix[-1]):  # as in 50k€
             currency, suffix = suffix[-1:], suffix[:-1]
-        return _Written(way * point, way * comma, currency, suffix)
+        return way * point, way * comma, currency, suffix
     if match := _CLOCK.fullmatch(text):
         sign, hours, minutes, seconds, half = match.groups("")
         hour = int(hours) % 12 + 12 * (half.lower() == "pm") if half else int(hours)
         value = ((hour * 60 + float(minutes)) * 60 + float(seconds or 0)) / 3600
         value = -value if sign else value
-        return _Written(value, value, "", LONG_CLOCK if seconds else SHORT_CLOCK)
+        return value, value, "", LONG_CLOCK if seconds or half else SHORT_CLOCK
     is_infinite = text.lower().lstrip("+-") in ("inf", "infinity")
-    return _Written(math.inf, math.inf) if is_infinite else _Written()
+    return (math.inf, math.inf, "", "") if is_infinite else _NO_NUMBER

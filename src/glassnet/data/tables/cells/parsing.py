@@ -2,15 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from glassnet.data.columns import LARGEST
-from glassnet.data.tables.cells.dates import days_of, parse_dates
-from glassnet.data.tables.cells.numbers import Expected, parse_numbers
+from glassnet.data.hashing import Hashing
+from glassnet.data.notation import DateOrder, DecimalMark, Notation
+from glassnet.data.tables.cells.dates import WrittenDates, days_of
+from glassnet.data.tables.cells.numbers import ANYWHERE, Limits, WrittenNumbers, distance
 from glassnet.data.tables.cells.plain import parse_plain
 from glassnet.data.tables.cells.spelling import (
     NO_LABEL,
@@ -18,20 +22,18 @@ from glassnet.data.tables.cells.spelling import (
     case_has_meaning,
     cased_key,
     key,
-    key_among,
     natural_order,
     tidy,
     words_of,
 )
-from glassnet.data.tables.table import JOIN, Series, Table, as_texts
+from glassnet.data.tables.table import JOIN, CellError, Series, Table, as_texts
 from glassnet.data.tables.values import EMPTY, Labels, Numbers
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
-from glassnet.notes import Option
 from glassnet.wording import counted, quoted
 
 _SAMPLE = 300
-_DATE_WORDS = {"date", "datetime", "datum", "fecha"}
+_DATE_NAME = re.compile(r"((?!to |since )\w+ )?(date|date ?time|datum|fecha)( (of|de) .*)?")
 _NO_NUMBER = NO_NUMBER | {"\u2013", "\u2014"}
 
 
@@ -60,8 +62,15 @@ class Cells:
         return self.table.column(self.position)
 
     @cached_property
-    def _plain(self) -> Array | None:
-        return None if self._text is None else parse_plain(self._text, self.table.decimal)
+    def _mark(self) -> DecimalMark | None:
+        return self.table.given_decimal or self.table.decimal or self.table.usual_decimal
+
+    @cached_property
+    def plain(self) -> Array | None:
+        """The values, if all the cells are bare numbers."""
+        if self._text is None:
+            return np.asarray(self.series, np.float64) if self.kind in "biuf" else None
+        return parse_plain(self._text, self._mark)
 
     def read_as_text(self) -> None:
         self.series = as_texts(self.series)
@@ -96,79 +105,64 @@ class Cells:
         """Numbers or dates, if most of the filled cells are that."""
         if self._has_serial_dates():
             return self.dates()
-        if self.kind != "U" or self._plain is not None:
+        if self.kind != "U" or self.plain is not None:
             return None if self.kind == "b" else self.numbers()
         sample = as_texts(self.series[:: len(self.series) // _SAMPLE + 1])
         sample = [text for text in map(_filled, sample) if text]
-        most, ones = len(sample) / 2, np.ones(len(sample), np.int64)
-        if np.isnan(parse_numbers(sample, ones, ".").values).sum() <= most:
+        if 2 * WrittenNumbers(sample).is_number.sum() >= len(sample):
             return self.numbers()
-        return self.dates() if np.isnan(parse_dates(sample, None).days).sum() < most else None
+        return self.dates() if 2 * WrittenDates(sample).is_date.sum() > len(sample) else None
 
-    def plain_numbers(self) -> Numbers | None:
-        """If the cells are bare numbers, about which there can be no doubt."""
-        if self.kind in "iuf":
-            return Numbers(np.asarray(self.series, np.float64))
-        return None if self._plain is None else Numbers(self._plain)
+    def numbers(self, learned: Notation | None = None, limits: Limits = ANYWHERE) -> Numbers:
+        """In the notation that a model `learned`, or else in the one that the cells settle."""
+        if self.kind == "M":
+            return Numbers(self._checked(days_of(np.asarray(self.series))), "date")
+        plain = self.plain
+        if plain is not None and (learned is None or self._is_clear(plain, learned, limits)):
+            mark = self._mark or ("," if self.table.separator == ";" else ".")
+            return Numbers(self._checked(plain), notation=Notation(decimal=mark))
+        texts = [*map(_filled, self.distinct.texts)]
+        table = self.table if self.kind == "U" else replace(self.table, given_decimal=".")
+        with self._naming_the_cell():
+            written = WrittenNumbers(texts)
+            notation = learned or written.settle(self.distinct.counts, table)
+            values = written.read(notation, table, limits)
+        if notation.unit != "%":
+            changed = np.flatnonzero(abs(values - written.figures(notation.decimal)) > 0)
+            self.converted = self.distinct.first_row(changed[0]) if changed.size else None
+        return Numbers(self._spread(values, texts), notation=notation)
 
-    def numbers(self, expected: Expected | None = None) -> Numbers:
-        if self._plain is not None:
-            return Numbers(self._checked(self._plain))
-        if not isinstance(self.series, list):
-            if self.kind == "M":
-                return Numbers(self._checked(days_of(self.series)), "date")
-            return Numbers(self._checked(self.series.astype(np.float64)))
-        texts, counts = [*map(_filled, self.distinct.texts)], self.distinct.counts
-        parsed = parse_numbers(texts, counts, self.table.decimal, expected)
-        if parsed.doubtful is not None:
-            raise GlassnetError(
-                f"{self.describe(self.distinct.first_row(parsed.doubtful))} could have a decimal"
-                " mark or a thousands separator. Say which mark the file uses, with ",
-                Option("decimal", "point"),
-                " or ",
-                Option("decimal", "comma"),
-                ".",
-            )
-        if parsed.converted is not None:
-            self.converted = self.distinct.first_row(parsed.converted)
-        return Numbers(self._spread(parsed.values, texts), unit=parsed.unit)
-
-    def dates(self, day_first: bool | None = None) -> Numbers:
+    def dates(self, learned: DateOrder | None = None) -> Numbers:
         if self.kind != "U":
             return self.numbers()
-        texts, chosen = [*map(_filled, self.distinct.texts)], self.table.day_first
-        days, order, doubtful = parse_dates(texts, day_first if chosen is None else chosen)
-        if doubtful is not None:
-            raise GlassnetError(
-                f"{self.describe(self.distinct.first_row(doubtful))} could start with the day or"
-                " with the month. Say which, with ",
-                Option("dates", "day-first"),
-                " or ",
-                Option("dates", "month-first"),
-                ".",
-            )
+        texts = [*map(_filled, self.distinct.texts)]
+        with self._naming_the_cell():
+            days, notation = WrittenDates(texts).read(learned, self.table.given_dates)
         # A spreadsheet that has lost a date's format shows its days since 1899-12-30.
         for i in np.flatnonzero(np.isnan(days)):
-            if re.fullmatch(r"[1-7][0-9]{4}(\.[0-9]*)?", texts[i]):
-                days[i] = float(texts[i]) - 25_569
-        return Numbers(self._spread(days, texts), "date", day_first=order)
+            if re.fullmatch(r"[1-7][0-9]{4}([.,][0-9]*)?", texts[i]):
+                days[i] = float(texts[i].replace(",", ".")) - 25_569
+        return Numbers(self._spread(days, texts), "date", notation)
 
-    def labels(self, known: Collection[str] = ()) -> Labels:
-        """Each label takes its commonest spelling. `known` ones never count as empty."""
+    def labels(self) -> Labels:
+        """Each label takes its commonest spelling."""
         texts = self.distinct.texts
         counts = dict(zip(texts, self.distinct.counts.tolist(), strict=True))
-        key_of = key_among(known) if known else cased_key if case_has_meaning(counts) else key
-        keys = {text: key_of(text) for text in texts}
+        key_of = cased_key if case_has_meaning(counts) else key
+        # Among EU and AS, NA is North America, and Na is always sodium.
+        has_codes = sum(bool(re.fullmatch("[A-Z]{2}", text)) for text in texts) > 2
+        keys = {
+            text: key_of(text)
+            for text in texts
+            if key(text) not in NO_LABEL or text.strip() in ("Na", "NA" if has_codes else "Na")
+        }
         spellings: dict[str, Counter[str]] = {}
-        for text in sorted(texts):
+        for text in sorted(keys):
             spellings.setdefault(keys[text], Counter())[tidy(text)] += counts[text]
-        empty = NO_LABEL - {key(name) for name in known if name}
-        if sum(bool(re.fullmatch("[A-Z]{2}", cell)) for cell in texts) > 2:
-            empty -= {"na"}  # among EU and AS, it is North America
-        kept = sorted((k for k in spellings if k.casefold() not in empty), key=natural_order)
+        kept = sorted(spellings, key=natural_order)
         names = tuple(spellings[label].most_common(1)[0][0] for label in kept)
         code_of = {label: code for code, label in enumerate(kept)}
-        codes = np.array([code_of.get(keys[text], EMPTY) for text in texts], np.int32)
+        codes = np.array([code_of[keys[t]] if t in keys else EMPTY for t in texts], np.int32)
         respelled = tuple(
             (other, name)
             for label, name in zip(kept, names, strict=True)
@@ -176,6 +170,16 @@ class Cells:
             if other != name
         )
         return Labels(codes[self.distinct.codes], names, respelled)
+
+    def labels_among(
+        self, known: Iterable[object], hashing: Hashing | None = None
+    ) -> tuple[Labels, Array]:
+        """Each cell as it is written, and whether it is filled and yet none of the `known`."""
+        texts, _, codes = self.distinct
+        blanks = np.array([not text.strip() for text in texts], bool)
+        labels = Labels(np.where(blanks[codes], EMPTY, codes), tuple(texts))
+        is_filled = np.array([key(text) not in NO_LABEL for text in texts], bool)[codes]
+        return labels, is_filled & (labels.positions_in(known, hashing) == EMPTY)
 
     def describe(self, row: int) -> str:
         return f"{self.table.place(row, self.position)}: {quoted(self.series[int(row)])}"
@@ -185,11 +189,26 @@ class Cells:
         others = f" (and so for {counted(more, 'more cell')})" if more else ""
         return f"{self.describe(self.strays[0])} cannot be read as a {kind} of this column{others}"
 
+    def _is_clear(self, plain: Array, learned: Notation, limits: Limits) -> bool:
+        """Whether bare numbers can only mean what they show, which is far quicker to read."""
+        if learned.unit == "%" or self.kind != "U" or self.table.given_decimal:
+            return learned.unit != "%"
+        is_in_thousands = distance(1000 * plain, limits) < distance(plain, limits)
+        return learned.decimal in (None, self._mark) and not is_in_thousands.any()
+
+    @contextmanager
+    def _naming_the_cell(self) -> Iterator[None]:
+        try:
+            yield
+        except CellError as error:
+            text, *parts = error.args
+            raise GlassnetError(self.describe(self.distinct.first_row(text)), " ", *parts) from None
+
     def _has_serial_dates(self) -> bool:
         """Under "date", 45308 is a spreadsheet's way to write 17 January 2024."""
-        if not _DATE_WORDS.intersection(words_of(self.name)) or self._plain is None:
+        if not _DATE_NAME.fullmatch(" ".join(words_of(self.name))) or self.kind != "U":
             return False
-        days = self._plain[~np.isnan(self._plain)]
+        days = np.zeros(0) if self.plain is None else self.plain[~np.isnan(self.plain)]
         return bool(days.size and days.min() >= 20_000 and days.max() < 60_000)
 
     def _spread(self, values: Array, texts: list[str]) -> Array:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from glassnet.data.tables.table import JOIN, DecimalMark
+from glassnet.data.notation import DecimalMark
+from glassnet.data.tables.table import JOIN
 from glassnet.nn import Array
 
 _USUAL_GAPS = dict.fromkeys((b"", b"NA", b"N/A", b"n/a", b"?", b"NULL", b"null", b"-"), b"nan")

@@ -1,8 +1,11 @@
 """What is written beside a number: money, thousands, and metric units that can be converted."""
 
 import re
-from collections import Counter
-from collections.abc import Collection
+from collections.abc import Mapping
+
+import numpy as np
+
+from glassnet.nn import Array
 
 CURRENCY = r"[A-Z]{0,3}[$¢£¤¥₠-₿฿]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|Rs\.?|kr\.?"
 
@@ -17,42 +20,35 @@ _METRIC = {
     for base, prefixes in _PREFIXES_OF.items()
     for prefix in ("", *prefixes)
 } | {"min": ("s", 60.0), "h": ("s", 3600.0), "KB": ("b", 1e3)}
-_MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "mn": 1e6, "m": 1e6, "B": 1e9, "bn": 1e9, "b": 1e9}
-_ONLY_MULTIPLES = {"k", "mn", "bn"}  # the others may be kelvins, moles, metres or bytes
+MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "mn": 1e6, "m": 1e6, "B": 1e9, "bn": 1e9, "b": 1e9}
+_WIDEST_GAP = 500
 
 
-def multiples_among(units: Collection[tuple[str, str]], learned: str | None) -> dict[str, float]:
-    """Which suffixes mean thousands and the like, in a column with these (currency, suffix).
+def are_multiples(forms: Mapping[tuple[str, str], Array]) -> bool:
+    """Whether k, M and so on are thousands and millions, given the figures of each form.
 
-    In training, a K that all the cells share is left as their unit. `learned` is a model's unit.
+    They are in 964, 5.9K and 1.2M, which run on from each other, but not in 800m and 5k.
     """
-    suffixes = {suffix for _, suffix in units}
-    if learned and not re.fullmatch(CURRENCY, learned):
-        return {}
-    if learned or any(currency for currency, _ in units):
-        return _MULTIPLES
-    if not suffixes <= {"", *_MULTIPLES}:
-        return {}
-    if suffixes & _ONLY_MULTIPLES or len(suffixes - {""}) > 1:
-        return _MULTIPLES
-    return {"K": 1e3, "M": 1e6} if learned is not None or "" in suffixes else {}
+    if any(currency for currency, _ in forms):
+        return True
+    figures = {suffix: x[x > 0] for (_, suffix), x in forms.items() if suffix in ("", *MULTIPLES)}
+    if any(suffix and (x >= 1000).any() for suffix, x in figures.items()):
+        return False
+    if figures.keys() <= {"", "k", "mn", "bn"}:  # the others may be kelvins, metres or bytes
+        return True
+    sizes = np.sort(np.concatenate([x * MULTIPLES.get(s, 1) for s, x in figures.items()]))
+    is_mixed = len({suffix.lower() for suffix in figures}) > 1
+    return is_mixed and bool((sizes[1:] < _WIDEST_GAP * sizes[:-1]).all())
 
 
-def commonest_unit(counts: Counter[str]) -> str:
-    folded: Counter[str] = Counter()
-    for unit, count in counts.items():
-        folded[unit.lower()] += count
-    return min(counts, key=lambda unit: (-folded[unit.lower()], -counts[unit], unit), default="")
-
-
-def conversion(unit: str, wanted: str) -> float | None:
-    """What to multiply by, or None if a number in this unit is none of the column's."""
+def conversion(unit: str, wanted: str) -> float:
+    """What to multiply by, or NaN if a number in this unit is none of the column's."""
     if unit in _METRIC and wanted in _METRIC:
         (base, size), (wanted_base, wanted_size) = _METRIC[unit], _METRIC[wanted]
-        return size / wanted_size if base == wanted_base else None
+        return size / wanted_size if base == wanted_base else np.nan
     if not unit or unit.lower() == wanted.lower():
         return 1.0
-    if unit in _MULTIPLES and wanted in ("K", "M", "B"):
-        return _MULTIPLES[unit] / _MULTIPLES[wanted]
+    if unit in MULTIPLES and wanted in ("k", "K", "M", "B") and unit not in "mb":
+        return MULTIPLES[unit] / MULTIPLES[wanted]
     # Money is still a plain number where the others have no sign.
-    return 1.0 if not wanted and len(unit) == 1 and re.fullmatch(CURRENCY, unit) else None
+    return 1.0 if not wanted and len(unit) == 1 and re.fullmatch(CURRENCY, unit) else np.nan

@@ -17,10 +17,12 @@ from glassnet.wording import counted, listed
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = ("\t", ";", "|", ",")  # the least likely to be inside a cell first
-_ENCODING_SAMPLE = 4_000_000  # bytes
+_SAMPLE_BYTES = 4_000_000
 _SAMPLE_LINES = 200
 _SAMPLE_WIDTH = 100_000
-_LONGEST_LINE = 10_000_000
+_LONGEST_LINE = 2_000_000
+_MOST_BLANK_LINES = 1_100_000  # a spreadsheet may write all of its million rows
+MAX_COLUMNS = 20_000
 _QUOTED = re.compile(r'"[^"]*"')
 _BARE_NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?|\?|na|nan", re.IGNORECASE)
 
@@ -36,7 +38,11 @@ class Delimited:
         except LookupError:
             raise GlassnetError(f"There is no encoding {encoding!r}. Try utf-8.") from None
         lines = self._whole_lines(text)
-        ahead = [next(lines, "").removeprefix("\ufeff"), *itertools.islice(lines, _SAMPLE_LINES)]
+        ahead = [next(lines, "").removeprefix("\ufeff")]
+        for line in itertools.islice(lines, _SAMPLE_LINES):
+            ahead.append(line)
+            if sum(map(len, ahead)) > _SAMPLE_BYTES:
+                break
         if ahead[0].lstrip().lower().startswith(("<!doctype", "<html", "<?xml", '{"', "[{")):
             raise GlassnetError(f"{name} is a web page, XML or JSON. Get the table as CSV or xlsx.")
         self.separator = _separator(ahead)
@@ -52,6 +58,7 @@ class Delimited:
     def rows(self) -> Iterator[Row]:
         """Those that are not blank."""
         separator, lines, number = self.separator, self._lines, 0
+        blank_lines = 0
         if separator == " ":
             lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
         for line in lines:
@@ -61,8 +68,14 @@ class Delimited:
                 number += more
             else:  # several times faster than the csv module
                 cells = line.removesuffix("\n").split(separator)
+            if len(cells) > MAX_COLUMNS:
+                raise GlassnetError(f"{self.name} is past the limit of {MAX_COLUMNS:,} columns.")
             if cells and (cells[0].strip() or "".join(cells).strip()):
                 yield Row(first, cells)
+            elif (blank_lines := blank_lines + 1) > _MOST_BLANK_LINES:
+                raise GlassnetError(
+                    f"{self.name} is past the limit of {_MOST_BLANK_LINES:,} empty lines."
+                )
             elif len(cells) > 1:
                 self._empty_rows.append(first)
 
@@ -97,7 +110,7 @@ class Delimited:
 
 
 def _encoding(stream: IO[bytes], name: str) -> str:
-    sample = stream.read(_ENCODING_SAMPLE) + stream.readline(_ENCODING_SAMPLE)
+    sample = stream.read(_SAMPLE_BYTES) + stream.readline(_SAMPLE_BYTES)
     if sample.startswith(b"\xff\xfe") and len(sample) % 2:
         sample += stream.read(1)  # the other half of a UTF-16 line end
     stream.seek(0)

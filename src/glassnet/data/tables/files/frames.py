@@ -85,7 +85,10 @@ def _series(cells: Any) -> Series:
     if any(map(_is_many, values)):
         raise GlassnetError("A cell of the input holds several values. Give one row of cells each.")
     known = [value for value in values if value is not None]
-    if all(isinstance(value, Real) and not isinstance(value, bool | int) for value in known):
+    are_real = all(isinstance(value, Real) and not isinstance(value, bool) for value in known)
+    if are_real and not any(isinstance(value, int) and abs(value) > 2**53 for value in known):
+        if len(known) == len(values) and all(isinstance(value, int) for value in known):
+            return np.array(values, np.int64)
         return np.array(values, np.float64)
     return [_text(value) for value in values]
 

@@ -104,18 +104,19 @@ def count_footer(tail: Sequence[Row], width: int) -> int:
     return count
 
 
-def may_be_aside(first_cell: str) -> bool:
+def may_be_aside(cells: list[str]) -> bool:
     """A quick test of whether a row is worth asking `is_aside` about."""
-    return "total" in first_cell.lower() or ("#" in first_cell and bool(_ASIDE.match(first_cell)))
+    return len(cells) == 1 or "total" in cells[0].lower() or "#" in cells[0]
 
 
 def is_aside(row: Row, width: int) -> bool:
-    """Whether a row amid the data is a comment or a subtotal."""
+    """Whether a row amid the data is a title, a comment or a subtotal."""
     label, *others = row.filled
-    if label.lstrip().startswith("#"):
-        return not others and len(row.cells) != width
+    if not others:
+        is_title = len(row.cells) == 1 < width - 1 and _is_word(label)
+        return is_title or (bool(_ASIDE.match(label)) and len(row.cells) != width)
     is_sum = re.fullmatch(r"(.* |sub-?)?total:?", key(label)) and not any(map(_is_word, others))
-    return bool(is_sum and others and (len(row.filled) < width or key(label).startswith("sub")))
+    return bool(is_sum and (len(row.filled) < width or key(label).startswith("sub")))
 
 
 def _is_total(row: Row, above: Row, width: int, follows_gap: bool) -> bool:

@@ -11,6 +11,7 @@ from typing import IO, cast
 
 import numpy as np
 
+from glassnet.data.notation import DateOrder, DecimalMark
 from glassnet.data.tables.cells.numbers import decimal_mark
 from glassnet.data.tables.files.delimited import Delimited
 from glassnet.data.tables.files.frames import read_parquet
@@ -23,12 +24,12 @@ from glassnet.data.tables.files.layout import (
     is_aside,
     may_be_aside,
 )
-from glassnet.data.tables.table import DecimalMark, Table, TextStore, unique_names
+from glassnet.data.tables.table import Table, TextStore, unique_names
 from glassnet.errors import GlassnetError
 from glassnet.notes import Option
 from glassnet.wording import counted, listed, quoted
 
-MAX_COLUMNS = 20_000
+_MOST_COMPRESSED, _SMALL = 100, 20_000_000  # times, once a file unzips to so many bytes
 MAX_CELLS = 400_000_000
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CELLS_IN_A_RUN = 20_000  # few enough to stay in the processor's cache
@@ -43,7 +44,7 @@ def read_table(
     encoding: str | None = None,
     sheet: str | None = None,
     decimal: DecimalMark | None = None,
-    day_first: bool | None = None,
+    dates: DateOrder | None = None,
     header: bool | None = None,
     expected: Collection[str] = (),
 ) -> Table:
@@ -56,21 +57,19 @@ def read_table(
             if sheet is not None and signature not in _WORKBOOKS:
                 raise GlassnetError(f"{name} is not a spreadsheet, so it has no sheets.")
             if signature == b"PAR1":
-                return replace(read_parquet(stream, name, MAX_CELLS), day_first=day_first)
+                return replace(read_parquet(stream, name, MAX_CELLS), given_dates=dates)
             if signature in _WORKBOOKS:
                 from glassnet.data.tables.files.workbook import Workbook
 
                 reader: Workbook | Delimited = Workbook(stream.read(), name, sheet, expected)
             elif signature.startswith(b"\x1f\x8b"):
-                reader = Delimited(cast(IO[bytes], gzip.GzipFile(fileobj=stream)), name, encoding)
+                reader = Delimited(_unzipped(stream, name), name, encoding)
             else:
                 reader = Delimited(stream, name, encoding)
             rows = reader.rows()
             head = list(itertools.islice(rows, HEAD_ROWS))
             if not head:
                 raise GlassnetError(f"{name} is empty.")
-            if max(len(row.cells) for row in head) > MAX_COLUMNS:
-                raise GlassnetError(f"{name} is past the limit of {MAX_COLUMNS:,} columns.")
             layout = find_layout(head, expected, header)
             body = _Body(name, reader.line_word, layout)
             body.read(itertools.chain(head[layout.start :], rows))
@@ -85,8 +84,6 @@ def read_table(
         raise GlassnetError(f"{name} is damaged or cut short ({error}). Get it again.") from error
 
     above = [row for row in head[: layout.start] if row is not layout.header]
-    # Semicolons are the mark of countries where 1.234 may be over a thousand.
-    usual_mark: DecimalMark | None = None if reader.separator == ";" else "."
     return Table(
         name,
         unique_names(body.header[: body.used]),
@@ -95,9 +92,10 @@ def read_table(
         reader.line_word,
         has_header=layout.header is not None,
         header_is_guess=layout.is_guess,
-        decimal=decimal or decimal_mark(row.cells for row in head) or usual_mark,
+        decimal=decimal_mark(row.cells for row in head[layout.start :]),
         separator=reader.separator,
-        day_first=day_first,
+        given_decimal=decimal or (None if reader.separator else "."),
+        given_dates=dates,
         notes=(*reader.notes, *body.skipped(above, "above the data"), *body.notes),
     )
 
@@ -107,6 +105,19 @@ def _open(source: Path | bytes) -> IO[bytes]:
         return io.BytesIO(source)
     # A pipe cannot be read twice.
     return source.open("rb") if source.is_file() else io.BytesIO(source.read_bytes())
+
+
+def _unzipped(stream: IO[bytes], name: str) -> IO[bytes]:
+    most = max(_MOST_COMPRESSED * stream.seek(0, 2), _SMALL)
+    stream.seek(0)
+    unzipped = gzip.GzipFile(fileobj=stream)
+    if unzipped.seek(most) == most:
+        raise GlassnetError(
+            f"{name} unzips past the limit of {_MOST_COMPRESSED} times its size. If it is a true"
+            " table, unzip it first."
+        )
+    unzipped.seek(0)
+    return cast(IO[bytes], unzipped)
 
 
 class _Body:
@@ -131,11 +142,13 @@ class _Body:
                 # Files that were joined have a header each, and a log writes a longer one when
                 # it gains a column.
                 repeated_headers.append(row.line)
+                while pending and len(pending[-1].filled) == 1 < len(self._names) - 1:
+                    asides.append(pending.pop())  # its title
                 if len(row.filled) > len(self._names):
                     self._keep(pending)
                     self._set_header(row.cells)
                     pending = []
-            elif may_be_aside(row.cells[0]) and is_aside(row, len(self.header)):
+            elif may_be_aside(row.cells) and is_aside(row, len(self.header)):
                 asides.append(row)
             else:
                 pending.append(row)
@@ -150,7 +163,7 @@ class _Body:
         if repeated_headers:
             lines = listed(repeated_headers, 5)
             self.notes.append(f"Skipped the header where it recurs: {self._line_word} {lines}.")
-        self.notes += self.skipped(asides, "as comments or totals")
+        self.notes += self.skipped(asides, "as titles, comments or totals")
         self.notes += self.skipped(pending[end:], "below the data")
 
     def skipped(self, rows: Sequence[Row], where: str) -> list[str]:

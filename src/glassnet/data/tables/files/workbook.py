@@ -18,6 +18,7 @@ from glassnet.wording import listed, quoted
 
 MAX_UNZIPPED_BYTES = 2_000_000_000
 _ROOMY = 5_000_000  # cells. A sheet that spans more must have at least one in twenty filled
+_VISIBLE = calamine.SheetVisibleEnum.Visible
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,7})"[^>/]*>')
 
 
@@ -32,7 +33,11 @@ class Workbook:
             if content.startswith(b"PK"):
                 _check_size(content, name)
             book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
-            titles = [t for t in book.sheet_names if sheet is None or key(t) == key(sheet)]
+            titles = [
+                each.name
+                for each in book.sheets_metadata
+                if (key(each.name) == key(sheet) if sheet else each.visible == _VISIBLE)
+            ]
             if not titles:
                 raise GlassnetError(
                     f"{name} has no sheet {quoted(sheet)}. It has: {listed(book.sheet_names)}."

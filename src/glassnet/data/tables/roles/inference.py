@@ -141,7 +141,7 @@ def _why_not_numbers(name: str, numbers: Numbers, rows: Array, keep: bool) -> st
         return "it has only one value"
     if values.size < _FEWEST_NUMBERS <= len(rows):
         return "it is nearly empty"
-    if keep or numbers.kind == "date" or numbers.unit or (values != values.round()).any():
+    if keep or numbers.kind == "date" or numbers.notation.unit or (values != values.round()).any():
         return None
     words, distinct = words_of(name) or [""], len(np.unique(values))
     if words[-1] == "id" and distinct > min(_FEW, len(values) / 2):
@@ -189,7 +189,7 @@ def describe_range(numbers: Numbers, rows: Array) -> str:
     ends = np.nanmin(numbers.values[rows]), np.nanmax(numbers.values[rows])
     if numbers.kind == "date":
         return " to ".join(str(np.datetime64(int(np.floor(day)), "D")) for day in ends)
-    unit = _UNIT_HINTS.get(numbers.unit, f" {numbers.unit}")
+    unit = _UNIT_HINTS.get(numbers.notation.unit, f" {numbers.notation.unit}")
     return f"{ends[0]:.10g} to {ends[1]:.10g}{unit}"
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from glassnet.data.dataset import Decision
+from glassnet.data.notation import Notation
 from glassnet.data.tables.cells.gaps import is_plainly_a_code, missing_code, without
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.cells.spelling import words_of
 from glassnet.data.tables.roles.inference import conversions, describe_range, respellings
-from glassnet.data.tables.values import EMPTY, Labels, Numbers, Values
+from glassnet.data.tables.values import Labels, Numbers, Values
 from glassnet.data.targets.answers import FEWEST, Targets, Task, looks_like_classes
 from glassnet.data.targets.decoders import ClassDecoder, ClassName, NumberDecoder
 from glassnet.errors import GlassnetError
@@ -37,7 +38,6 @@ def read_target(cells: Cells, task: Task | None) -> Target:
     table, name = cells.table, cells.table.names[cells.position]
     where = f"The target column {quoted(name)} of {table.name}"
     values = _amounts(cells) if _holds_amounts(cells, task) else cells.labels()
-    values = _without_code(cells, values) if isinstance(values, Numbers) else values
     rows = np.flatnonzero(~values.is_empty)
     if not rows.size:
         raise GlassnetError(f"{where} is empty. Name the column that holds the answers.")
@@ -52,7 +52,7 @@ def read_target(cells: Cells, task: Task | None) -> Target:
         classes = f"{counted(len(values.names), 'class')} ({listed(values.names, 6)})"
         detail = "; ".join([f"classification: {classes}", *respellings(values)])
     else:
-        answers = Targets(values.values, name=name, unit=values.unit)
+        answers = Targets(values.values, name=name, notation=values.notation)
         low, high = np.nanmin(values.values), np.nanmax(values.values)
         if low == high:
             raise GlassnetError(f"{where} is {low:g} in every row, so there is nothing to learn.")
@@ -66,21 +66,22 @@ def read_known_target(
 ) -> tuple[Array, Array, list[str]]:
     """For scoring a model: the rows that have an answer, their targets, and notes."""
     if isinstance(decoder, NumberDecoder):
-        amounts = _without_code(cells, _amounts(cells))
+        amounts = _amounts(cells, decoder)
         values: Values = amounts
-        is_empty, targets = amounts.is_empty, decoder.encode(amounts.values)
+        targets = decoder.encode(amounts.values)
     else:
-        values = labels = cells.labels(known=[str(name) for name in decoder.names])
-        is_empty, targets = labels.is_empty, labels.positions_in(decoder.names)
-        if (is_new := (targets == EMPTY) & ~is_empty).any():
+        labels, is_new = cells.labels_among(decoder.names)
+        targets = labels.positions_in(decoder.names)
+        values = Labels(targets, ())
+        if is_new.any():
             raise GlassnetError(
                 f"{cells.describe(int(is_new.argmax()))} is not one of the model's classes:"
                 f" {listed(decoder.names)}."
             )
-    if is_empty.all():
+    if values.is_empty.all():
         name = quoted(cells.table.names[cells.position])
         raise GlassnetError(f"The column {name} is empty, so there is nothing to score against.")
-    rows = np.flatnonzero(~is_empty)
+    rows = np.flatnonzero(~values.is_empty)
     return rows, targets[rows], _left_out(cells, values)
 
 
@@ -90,14 +91,11 @@ def _holds_amounts(cells: Cells, task: Task | None) -> bool:
     numbers = cells.quantities()
     if numbers is None or numbers.is_empty.all():
         return False
-    if len(cells.strays):
-        # 0, 1, 2, 3+ are classes, but a slip among numbers is for the user to see.
-        return not (cells.strays_recur and len(cells.distinct.texts) <= _MOST_MIXED_CLASSES)
     values = numbers.values[~numbers.is_empty]
     is_named = _CLASS_WORDS.intersection(words_of(cells.name)[-1:])
-    if looks_like_classes(values, bool(is_named)):
-        return False
-    if not numbers.unit and numbers.kind == "number" and _may_be_codes(values):
+    if looks_like_classes(values, bool(is_named)):  # so are 0, 1, 2 and 3+
+        return bool(len(cells.strays)) and not cells.strays_recur
+    if not numbers.notation.unit and numbers.kind == "number" and _may_be_codes(values):
         raise GlassnetError(
             f"The target column {quoted(cells.name)} of {cells.table.name} has whole numbers from"
             f" {values.min():.0f} to {values.max():.0f}, which could be codes or amounts. Say"
@@ -118,9 +116,18 @@ def _may_be_codes(values: Array) -> bool:
     return bool(is_even and are_alike and (distinct % 1 == 0).all() and (distinct % 5).any())
 
 
-def _amounts(cells: Cells) -> Numbers:
-    numbers = cells.numbers()
-    if len(cells.strays) or numbers.kind == "date":
+def _amounts(cells: Cells, learned: NumberDecoder | None = None) -> Numbers:
+    """A few cells of words, such as "Call the seller", count as empty."""
+    if learned:
+        spread = (learned.centre - 3 * learned.scale, learned.centre + 3 * learned.scale)
+        numbers = cells.numbers(Notation(unit=learned.unit), learned.limits or spread)
+    else:
+        numbers = cells.numbers()
+    is_mixed = len(cells.strays) > np.count_nonzero(~numbers.is_empty) / 4
+    is_slip = (
+        len(cells.strays) and not learned and looks_like_classes(numbers.values[~numbers.is_empty])
+    )
+    if is_mixed or is_slip or numbers.kind == "date":
         problem = (
             cells.describe_strays("number")
             if cells.kind == "U"
@@ -132,7 +139,7 @@ def _amounts(cells: Cells) -> Numbers:
             Option("task", "classification"),
             ".",
         )
-    return numbers
+    return _without_code(cells, numbers)
 
 
 def _without_code(cells: Cells, amounts: Numbers) -> Numbers:
@@ -140,7 +147,7 @@ def _without_code(cells: Cells, amounts: Numbers) -> Numbers:
     if (code := missing_code(amounts)) is None:
         return amounts
     others = (Cells(cells.table, i) for i in range(len(cells.table.names)) if i != cells.position)
-    codes = (missing_code(numbers) for other in others if (numbers := other.plain_numbers()))
+    codes = (missing_code(Numbers(other.plain)) for other in others if other.plain is not None)
     return without(amounts, code) if is_plainly_a_code(code) or code in codes else amounts
 
 
@@ -177,5 +184,7 @@ def _left_out(cells: Cells, values: Values) -> list[str]:
     lines, name = table.lines[values.is_empty], quoted(cells.name)
     if isinstance(values, Numbers) and values.missing is not None:
         name += f", where {values.missing:g} is taken for a missing value"
+    if isinstance(values, Numbers) and len(cells.strays):
+        name += f" that is a number, such as with {quoted(cells.series[cells.strays[0]])}"
     where = f"{table.line_word} {listed(lines.tolist(), 5)}"
     return [f"Left out {counted(len(lines), 'row')} with no {name}: {where}."] * bool(len(lines))

@@ -9,7 +9,11 @@ import { h } from "../../shell/dom.js";
 /** @type {Control[]} */
 export const FILE_CONTROLS = [
   ["decimal", "Decimal", { point: "Point: 1.5", comma: "Comma: 1,5" }],
-  ["dates", "Dates", { "day-first": "Day first", "month-first": "Month first" }],
+  [
+    "dates",
+    "Dates",
+    { "day-first": "Day first", "month-first": "Month first", "year-first": "Year first" },
+  ],
   ["header", "First row", { true: "Names", false: "Data" }],
   ["sheet", "Sheet"],
   ["encoding", "Encoding"],
