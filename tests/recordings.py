@@ -24,6 +24,13 @@ def made_up(each=4, length=50, seed=0):
     return {name: [recording(*style) for _ in range(each)] for name, style in styles.items()}
 
 
+def swinging(pace, rate, seconds, seed=0):
+    """An accelerometer that swings so many times a second."""
+    rng, times = np.random.default_rng(seed), np.arange(round(rate * seconds))[:, None] / rate
+    wave = np.sin(2 * np.pi * pace * times + rng.uniform(0, 6) + np.array([0, 1.5, 3]))
+    return wave * [0.5, 0.3, 0.05] + [0, 0, -1] + rng.normal(0, 0.01, wave.shape)
+
+
 def createai_json(classes):
     def entry(x):
         return {"ID": 1, "data": dict(zip("xyz", np.transpose(x).tolist(), strict=True))}

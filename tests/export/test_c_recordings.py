@@ -11,7 +11,7 @@ from glassnet.errors import GlassnetError
 from glassnet.export.formats import export
 from glassnet.kinds.recordings import movements
 from tests.export.test_c_header import STRICT
-from tests.recordings import poses, wand
+from tests.recordings import poses, swinging, wand
 
 WRAPPERS = """#include "model.h"
 void features(const float *x, size_t n, float *f) { model_features(x, n, f); }
@@ -61,12 +61,25 @@ def test_features_and_answers(compiled, channels, pull):
     assert np.array(found) == pytest.approx(model.predict_proba(x), abs=1e-4)
 
 
+@pytest.mark.parametrize(("rate", "paces"), [(100, (2, 5)), (27.5, (2, 5)), (500, (30, 80))])
+def test_c_takes_readings_at_the_models_rate(compiled, tmp_path, rate, paces):
+    x = [swinging(pace, rate, 1, seed) for seed in range(4) for pace in paces]
+    model = glassnet.train(glassnet.from_recordings(x, ["slow", "fast"] * 4, rate=rate))
+    library = compiled(model)
+    assert f"#define MODEL_RATE {rate}\n" in (tmp_path / "model.h").read_text()
+    found = [call(library.predict, each, 2) for each in x]
+    assert np.array(found) == pytest.approx(model.predict_proba(x), abs=1e-4)
+    if model.encoder.is_sensed:
+        rest = np.tile(movements.FLAT, (int(2 * rate), 1))
+        assert named(library, model, rest, x[0], rest, x[1], rest) == ["slow", "fast"]
+
+
 @pytest.mark.parametrize("int8", [False, True])
 def test_each_movement_is_named_once_and_turning_is_not(compiled, int8):
     model, others = wand()
     library, held = compiled(model, int8), movements.FLAT
     assert named(library, model, movements.rest(held, 50)) == []
-    for readings, label, _ in others:
+    for readings, label, *_ in others:
         parts = movements.lead_in(readings, held, 50), movements.played(readings, 50)
         assert named(library, model, *parts) == [label] * (label != "Not a spell")
         held = parts[1][-1]

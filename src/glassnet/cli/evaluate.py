@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from glassnet.cli.console import JsonOption, ModelArgument, note, show, show_json, show_table
-from glassnet.cli.options import Target, reads_tables
+from glassnet.cli.options import Rate, Target, reads_tables
 from glassnet.wording import describe_score, percent
 
 _WIDEST_MATRIX = 30
@@ -16,6 +16,7 @@ def evaluate(
     model_name: ModelArgument,
     data: Annotated[str, typer.Argument(metavar="DATA", help="Anything that `train` takes.")],
     target: Target = None,
+    rate: Rate = None,
     as_json: JsonOption = False,
     **reading: Any,
 ) -> None:
@@ -25,7 +26,7 @@ def evaluate(
     from glassnet.training import evaluation, verdict
 
     model = load(model_name)
-    examples, notes = examples_for(model, data, target=target, **reading)
+    examples, notes = examples_for(model, data, target=target, rate=rate, **reading)
     note(*notes)
     result = evaluation.evaluate(model, examples)
     figures = evaluation.class_figures(result)

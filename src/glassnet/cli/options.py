@@ -27,6 +27,7 @@ Target = Annotated[
         "The column to predict: its name or position from 1. A,B for two amounts.", metavar="COLUMN"
     ),
 ]
+Rate = Annotated[float | None, option("Readings a second, for recordings with no clock.")]
 _reading = partial(option, under="If a table is misread")
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from glassnet.cli.console import JsonOption, ModelArgument, note, show, show_json
-from glassnet.cli.options import option, reads_tables
+from glassnet.cli.options import Rate, option, reads_tables
 from glassnet.errors import GlassnetError
 from glassnet.files import check_writable, write_whole
 
@@ -23,13 +23,17 @@ def predict(
         list[str],
         typer.Argument(
             metavar="INPUT...",
-            help="A table or .npz file; pictures, or folders of them; or rows such as 1,0,1 or"
-            " size=3,colour=red.",
+            help="A table or .npz file; pictures, sounds or recordings, or folders of them; or rows"
+            " such as 1,0,1 or size=3,colour=red.",
         ),
     ],
     output: Annotated[
         Path | None, option("A CSV or TSV file for the rows and their answers.", "-o", "--output")
     ] = None,
+    rate: Rate = None,
+    timeline: Annotated[
+        bool, option("List what happens when, in a long sound or recording.", "--timeline")
+    ] = False,
     as_json: JsonOption = False,
     **reading: Any,
 ) -> None:
@@ -41,6 +45,9 @@ def predict(
     if output:
         _check_output(output, Path(model_name), *files)
     model = load(model_name)
+    own = {name: value for name, value in (("rate", rate), ("timeline", timeline)) if value}
+    if own and "window" not in (kind := model.encoder.entry).options:
+        raise GlassnetError(f"--{next(iter(own))} does not apply to {kind.noun}. Leave it out.")
     answers, notes = answer_typed(model, [] if files else inputs)
     note(*notes)
     if not files and not output:
@@ -51,7 +58,8 @@ def predict(
     from glassnet.tasks.predictions import listing, predict_files
 
     if files:
-        predictions = predict_files(model, [Path(text) for text in inputs], DataOptions(**reading))
+        options = DataOptions(**reading, own=own)
+        predictions = predict_files(model, [Path(text) for text in inputs], options)
     else:
         predictions = listing("input", inputs, answers)
     _deliver(predictions, output, as_json)
@@ -103,10 +111,11 @@ def _show(answers: list[dict[str, Any]], as_json: bool) -> None:
     if as_json:
         show_json(answers)
         return
+    are_several = len({answer.get("file") for answer in answers}) > 1
     for answer in answers:
         if "error" not in answer:
-            is_one_of_many = "file" in answer and len(answers) > 1
-            show(f"{answer['file']}: {_in_words(answer)}" if is_one_of_many else _in_words(answer))
+            when = f"{answer['start']:.2f} to {answer['end']:.2f} s: " if "end" in answer else ""
+            show(f"{answer.get('file')}: " * are_several + when + _in_words(answer))
 
 
 def _in_words(answer: dict[str, Any]) -> str:

@@ -70,17 +70,22 @@ _OF_ROWS = {
     "js": "tables.to_js:JAVASCRIPT",
     "json": "tables.to_js:IN_WORDS",
 }
+_OF_SIGNALS = {
+    "rate": (float, "Readings a second, for recordings."),
+    "window": (float, "Cut long takes, or a labelled log, into windows of so many seconds."),
+}
 
 # By the name that model files have. A file goes to the first kind that recognises it.
 KINDS = {
     "recording": Kind(
         noun="recordings",
         encoder="recordings.encoder:RecordingEncoder",
-        suffixes=(".json", ".hex", ".zip", FOLDER),
+        suffixes=(".json", ".hex", ".zip", ".csv", ".tsv", ".txt", FOLDER),
         recognises="recordings.reader:recognises",
         built_in=("sample-gestures",),
         reader="recordings.reader",
         arrays="recordings.reader:from_arrays",
+        options=_OF_SIGNALS,
         recipe="recordings.recipes:recording_recipe",
         page="gestures",
         exports={"c": "recordings.to_c:c_input"},

@@ -22,6 +22,7 @@ class Inputs(NamedTuple):
     about: "Table | Sequence[str]"  # the user's own rows, or where each example is
     notes: Sequence[str] = ()
     heading: str = "file"  # for those places
+    spans: Sequence[tuple[float, float]] = ()  # in seconds, if they are windows of a take
 
 
 def answers_to(model: Model, inputs: Array | Ragged) -> list[Answer]:

@@ -12,6 +12,7 @@ from glassnet.model import Model
 from glassnet.tasks.answers import Answer, answers_to
 from glassnet.tasks.catalog import inputs_in
 from glassnet.tasks.options import DataOptions
+from glassnet.tasks.takes import timeline
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,9 @@ class Predictions:
         predictions = [answer["prediction"] for answer in self.answers]
         if isinstance(predictions[0], list):
             predictions = [" ".join(map(str, bits)) for bits in predictions]
-        added = {"prediction": predictions}
+        times = [name for name in ("start", "end") if any(name in a for a in self.answers)]
+        added = {name: [answer.get(name) for answer in self.answers] for name in times}
+        added["prediction"] = predictions
         if any("confidence" in answer for answer in self.answers):
             confidences = (answer.get("confidence") for answer in self.answers)
             added["confidence"] = [value and round(value, 4) for value in confidences]
@@ -58,7 +61,8 @@ def predict_files(model: Model, files: Sequence[File], options: DataOptions) -> 
             if len(files) > 1:
                 raise GlassnetError(f"Give one table at a time, not {files[0]} and {files[1]}.")
             return Predictions(inputs.about, found, [*notes])
-        answers += [{"file": place} | a for place, a in zip(inputs.about, found, strict=True)]
+        found = [{"file": place} | a for place, a in zip(inputs.about, found, strict=True)]
+        answers += timeline(found, inputs.spans) if inputs.spans else found
     return replace(listing(inputs.heading, [a["file"] for a in answers], answers), notes=[*notes])
 
 

@@ -15,6 +15,19 @@ def copies_of_each(recordings: int) -> int:
     return min(max(4_000 // recordings, 2), 40)
 
 
+def vibration_copies(recordings: Array, count: int, frame: int, rng: np.random.Generator) -> Array:
+    """A vibration's exact pace and strength are its clues. A copy is a part, mounted otherwise."""
+    originals, length, channels = recordings.shape
+    total, kept = originals * count, max(length * 3 // 4, frame)
+    rows = rng.integers(0, length - kept + 1, (total, 1)) + np.arange(kept)
+    x = recordings.astype(np.float32)[np.arange(originals).repeat(count)[:, None], rows]
+    average = x.mean(axis=1, keepdims=True)
+    gains = np.exp(rng.normal(0, _GAIN / 4, (total, 1, channels))).astype(np.float32)
+    drift = rng.normal(0, 1, gains.shape) * recordings.std(axis=1).mean(axis=0) / 2
+    copies: Array = average + (x - average) * gains + drift.astype(np.float32)
+    return copies
+
+
 def changed_copies(
     recordings: Array, count: int, has_gravity: bool, rng: np.random.Generator
 ) -> Array:

@@ -73,6 +73,13 @@ def name_on_board(name: str) -> str:
 
 
 def _check_fits(encoder: RecordingEncoder, layers: list[DenseLayer]) -> None:
+    if encoder.has_gravity and not encoder.is_of_gestures:
+        raise GlassnetError(
+            f"This model needs {encoder.rate:g} readings a second, and a micro:bit gives it {RATE}."
+            " Export it to C, or train with ",
+            Option("rate", RATE),
+            ".",
+        )
     if not encoder.is_sensed:
         raise GlassnetError(
             f"This model takes recordings of {listed(encoder.channels)}, and a micro:bit gives it"
@@ -81,8 +88,11 @@ def _check_fits(encoder: RecordingEncoder, layers: list[DenseLayer]) -> None:
     if encoder.length > LONGEST:
         raise GlassnetError(
             f"This model takes {encoder.length:,} readings, and a micro:bit has room for {LONGEST}:"
-            f" {LONGEST // RATE} seconds, at {RATE} a second. Train on shorter recordings. If they"
-            " were made at a higher rate, give them a time column, and they are resampled."
+            f" {LONGEST // RATE} seconds, at {RATE} a second. Cut them up with ",
+            Option("window", LONGEST // RATE),
+            ". If they were made at a higher rate, say so with ",
+            Option("rate"),
+            ".",
         )
     sizes = layer_sizes(layers)[1:]
     if max(sizes) > WIDEST or sum(sizes) > MOST_NEURONS or len(sizes) > MOST_LAYERS:
@@ -128,7 +138,7 @@ def _replay(player: Player, model: Model, encoder: RecordingEncoder) -> Iterator
     names = map(name_on_board, model.decoder.output_names())
     quiet = {name for name, rule in zip(names, rules, strict=True) if not rule.moving}
     yield from _move(player, movements.rest(held, encoder.length))
-    for readings, label, place in player.recordings:
+    for readings, label, place, _ in player.recordings:
         yield from _move(player, movements.lead_in(readings, held, encoder.length))
         start, played = player.room.clock.now, movements.played(readings, encoder.length)
         if player.kit.program != "own":

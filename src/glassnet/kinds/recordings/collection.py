@@ -12,7 +12,7 @@ from glassnet.wording import counted, listed, quoted
 AXES = ("x", "y", "z")
 RATE = 50  # readings a second, on a micro:bit
 SHORTEST = 10  # readings
-MAX_VALUES = 20_000_000
+MAX_VALUES = 64_000_000
 MAX_CHANNELS = 64
 MAX_CLASSES = 200
 
@@ -21,6 +21,7 @@ class Recording(NamedTuple):
     readings: Array  # (time, channels)
     label: ClassName
     place: str  # where the user would find it
+    rate: float | None = None  # readings a second, if that is known
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,7 @@ class Collection:
             raise GlassnetError(f"{self.name} is past the limit of {MAX_CLASSES} classes.")
         if sum(recording.readings.size for recording in self.recordings) > MAX_VALUES:
             raise GlassnetError(f"{self.name} is past the limit of {MAX_VALUES:,} numbers.")
-        for readings, _, place in self.recordings:
+        for readings, _, place, _ in self.recordings:
             first, width = self.recordings[0], readings.shape[1]
             if not 1 <= width <= MAX_CHANNELS:
                 raise GlassnetError(f"{place} has {width} channels. Give 1 to {MAX_CHANNELS}.")
@@ -50,9 +51,9 @@ class Collection:
     def with_notes(self, *notes: str) -> "Collection":
         return replace(self, notes=(*self.notes, *notes))
 
-    def without_short(self, usual: int) -> "Collection":
+    def without_short(self, usual: int, least: int = 0) -> "Collection":
         """Leave out those that were cut off too soon to show a movement."""
-        least = shortest_for(usual)
+        least = max(least, shortest_for(usual))
         kept = [recording for recording in self.recordings if len(recording.readings) >= least]
         short = [r for r in self.recordings if len(r.readings) < least]
         if not kept:

@@ -12,7 +12,7 @@ import numpy as np
 
 from glassnet.errors import GlassnetError
 from glassnet.files import File, suffix_of
-from glassnet.kinds.recordings.collection import AXES, Collection, Recording
+from glassnet.kinds.recordings.collection import AXES, RATE, Collection, Recording
 from glassnet.nn import Array
 from glassnet.wording import quoted
 
@@ -61,6 +61,7 @@ def collection_of(actions: list[Action], name: str) -> Collection:
             place = f"recording {count} of {quoted(label)}"
             recordings.append(Recording(readings_of(entry, f"{name}: {place}"), label, place))
     channels = AXES if all(r.readings.shape[1] == len(AXES) for r in recordings) else ()
+    recordings = [recording._replace(rate=RATE) for recording in recordings]
     return Collection(name, recordings, (*icons,), channels, (*icons.values(),), (*notes,))
 
 
@@ -154,7 +155,9 @@ def _project_files(source: bytearray) -> dict[str, object]:
     packed = bytes(source[8 + header_length :][:text_length])
     if header.get("compression"):
         unpacker = lzma.LZMADecompressor(lzma.FORMAT_ALONE, memlimit=MAX_BYTES)
-        packed = unpacker.decompress(packed, MAX_BYTES)
+        # A browser's lzma refuses a stream with both a size and an end marker, so hide the size.
+        size = min(int.from_bytes(packed[5:13], "little"), MAX_BYTES)
+        packed = unpacker.decompress(packed[:5] + b"\xff" * 8 + packed[13:], size)
     # The size is JavaScript's, which counts an emoji in the project's name as two.
     text = packed.decode(errors="surrogatepass").encode("utf-16-le", "surrogatepass")
     return dict(json.loads(text[2 * header["headerSize"] :].decode("utf-16-le", "surrogatepass")))

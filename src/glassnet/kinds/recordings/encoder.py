@@ -1,5 +1,6 @@
 """The encoder for a recording of any length: its features, each scaled."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, Literal, Self
 
@@ -9,12 +10,21 @@ from pydantic import Field, PositiveFloat, model_validator
 from glassnet.data.columns import NumberColumn
 from glassnet.data.encoder import Encoded, Encoder, finite_numbers
 from glassnet.data.frozen import Frozen
+from glassnet.data.signals.windows import typical, windows_of
 from glassnet.errors import GlassnetError
-from glassnet.kinds.recordings import units
-from glassnet.kinds.recordings.collection import SHORTEST, shortest_for, too_short
-from glassnet.kinds.recordings.features import feature_names, features, lags_for
+from glassnet.kinds.recordings import rates, units
+from glassnet.kinds.recordings.collection import RATE, SHORTEST, shortest_for, too_short
+from glassnet.kinds.recordings.features import (
+    bands_for,
+    feature_names,
+    features,
+    lags_for,
+    spectrum,
+)
 from glassnet.nn import Array, Shape
 from glassnet.wording import counted, listed, quoted
+
+_READINGS_AT_ONCE = 50_000
 
 
 class Gesture(Frozen):
@@ -36,13 +46,18 @@ class RecordingEncoder(Encoder):
     channels: tuple[str, ...] = Field(min_length=1)
     has_gravity: bool  # whether the first three channels are an accelerometer's x, y and z
     sizes: tuple[PositiveFloat, ...]  # what each channel is divided by. An accelerometer's is 1 g
-    length: int = Field(ge=SHORTEST)  # of a usual recording, in readings
+    length: int = Field(ge=SHORTEST)  # of a usual recording, in readings once it is `slowed`
+    rate: PositiveFloat | None = None  # the readings a second that it takes, if that is known
+    is_windowed: bool = False  # whether a long take is cut into windows of that length
+    frame: Literal[0, 16, 32, 64, 128, 256, 512] = 0  # readings, if it takes a vibration's spectrum
     centres: tuple[float, ...]
     scales: tuple[PositiveFloat, ...]
     gestures: tuple[Gesture, ...] = ()  # one for each class
 
     @model_validator(mode="after")
     def _check_counts(self) -> Self:
+        if self.frame and not (self.rate and self.frame <= self.length):
+            raise ValueError("a spectrum needs a rate, and a frame that fits in a recording")
         count = len(self.input_names())
         fits = len(self.sizes) == len(self.channels) >= 3 * self.has_gravity
         if not (fits and len(self.centres) == len(self.scales) == count):
@@ -58,12 +73,32 @@ class RecordingEncoder(Encoder):
         return lags_for(self.length)
 
     @property
+    def is_of_gestures(self) -> bool:
+        """Whether it sees an accelerometer as a micro:bit would, at that board's rate."""
+        return self.has_gravity and not self.frame and (self.rate or RATE) >= rates.SLOWEST
+
+    @property
     def is_sensed(self) -> bool:
-        """Whether an accelerometer's x, y and z are all that it takes."""
-        return self.has_gravity and len(self.channels) == 3
+        return self.is_of_gestures and len(self.channels) == 3
+
+    @property
+    def step(self) -> float:
+        """How many of the readings that it takes go by for each one that it sees."""
+        return (self.rate or RATE) / RATE if self.is_of_gestures else 1
+
+    @property
+    def readings(self) -> int:
+        """In a usual recording, as it is given."""
+        return max(math.ceil((self.length - 1) * self.step) + 1, int(self.length * self.step))
+
+    @property
+    def shortest(self) -> int:
+        return max(shortest_for(self.readings), self.frame)
 
     def input_names(self) -> list[str]:
-        return feature_names(self.channels, self.has_gravity)
+        peaks = bands_for(self.frame, self.rate).peaks() if self.frame and self.rate else ()
+        bands = [f"{name} at {peak:.4g} Hz" for name in self.channels for peak in peaks]
+        return [*feature_names(self.channels, self.has_gravity), *bands]
 
     @property
     def fields(self) -> tuple[NumberColumn, ...]:
@@ -81,10 +116,25 @@ class RecordingEncoder(Encoder):
             self.check(x, f"Recording {number}")
         if self.has_gravity:
             recordings = list(map(units.in_g, recordings, units.units_of(recordings)))
-        return self.scaled(self.features(recordings))
+        return self.of_takes(recordings)
+
+    def of_takes(self, takes: Sequence[Array]) -> Array:
+        """One example for each. Accelerations must be in g."""
+        if not self.is_windowed:
+            return self.scaled(self.features([*map(self.slowed, takes)]))
+        return np.stack([typical(self.of_windows(take)) for take in takes])
+
+    def of_windows(self, take: Array) -> Array:
+        windows = [self.slowed(take[rows]) for rows in windows_of(len(take), self.readings)]
+        return self.scaled(self.features(windows))
+
+    def slowed(self, readings: Array) -> Array:
+        return readings if self.step == 1 else rates.every(readings, self.step)
 
     def from_sensor(self, readings: Array) -> Array:
-        self.check(readings, "That recording")
+        if not self.is_sensed or len(readings) < shortest_for(self.length):
+            self.check(readings, "That recording")
+            raise GlassnetError("This model does not take a micro:bit's readings.")
         inputs: Array = self.scaled(self.features([readings]))[0]
         return inputs
 
@@ -94,23 +144,27 @@ class RecordingEncoder(Encoder):
                 f"{place} has {counted(readings.shape[1], 'channel')}, but this model takes"
                 f" {len(self.channels)}: {listed(self.channels)}. Each row is one reading."
             )
-        if len(readings) < shortest_for(self.length):
-            raise GlassnetError(too_short(place, len(readings), shortest_for(self.length)))
+        if len(readings) < self.shortest:
+            raise GlassnetError(too_short(place, len(readings), self.shortest))
 
     def features(self, recordings: Sequence[Array]) -> Array:
-        """Before scaling. Accelerations must be in g."""
+        """Before scaling. They must be `slowed`, with accelerations in g."""
         lengths = np.array([len(x) for x in recordings])
         result = np.empty((len(recordings), *self.shape))
         for length in np.unique(lengths):
-            rows = np.flatnonzero(lengths == length)
-            result[rows] = self.batch_features(np.stack([recordings[row] for row in rows.tolist()]))
+            alike, at_once = np.flatnonzero(lengths == length), 1 + _READINGS_AT_ONCE // length
+            for rows in np.split(alike, range(at_once, len(alike), at_once)):
+                result[rows] = self.batch_features(np.stack([recordings[row] for row in rows]))
         return result
 
     def batch_features(self, recordings: Array) -> Array:
         x = recordings / np.array(self.sizes, recordings.dtype)
         if self.has_gravity:
             x[..., :3] = x[..., :3].clip(-units.RANGE, units.RANGE)
-        return features(x, self.lags, self.has_gravity)
+        plain = features(x, self.lags, self.has_gravity)
+        if self.frame and self.rate:
+            return np.hstack([plain, spectrum(x, self.frame, self.rate)])
+        return plain
 
     def scaled(self, values: Array) -> Array:
         inputs: Array = (values - np.array(self.centres)) / np.array(self.scales)

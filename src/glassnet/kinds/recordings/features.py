@@ -7,10 +7,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from glassnet.data.signals.spectrum import Bands, band_powers
 from glassnet.nn import Array
 
 # Added to a spread or a jitter before dividing or taking a logarithm, so that noise stays small.
 SPREAD_FLOOR, JITTER_FLOOR = 0.05, 0.02
+POWER_FLOOR = 1e-9
+FEWEST_FOR_SPECTRUM = 32  # readings
 
 _OF_A_CHANNEL = (
     "average",
@@ -48,6 +51,23 @@ def feature_names(channels: Sequence[str], has_gravity: bool) -> list[str]:
         *(f"{a} {feature} {b}" for a, b in pairs for feature in _OF_A_PAIR),
         *(["movement (log)", "steady pull"] if has_gravity else []),
     ]
+
+
+def frame_for(length: int) -> int:
+    """The readings in each frame of a vibration's spectrum."""
+    return min(2 ** int(np.log2(length / 2)), 512)
+
+
+def bands_for(frame: int, rate: float) -> Bands:
+    return Bands(min(frame // 4, 32), 0, rate / 2, rate / 16)
+
+
+def spectrum(recordings: Array, frame: int, rate: float) -> Array:
+    """The logarithm of each channel's average power in each band, as (recordings, features)."""
+    starts = np.arange(0, recordings.shape[1] - frame + 1, frame // 2)
+    powers = band_powers(recordings.mT, starts, frame, bands_for(frame, rate), rate)
+    levels: Array = np.log10(powers.mean(axis=2) + POWER_FLOOR)
+    return levels.reshape(len(recordings), -1)
 
 
 def features(recordings: Array, lags: tuple[int, int], has_gravity: bool) -> Array:

@@ -1,25 +1,66 @@
 """From recordings to datasets. A recording is augmented only where it is learned from."""
 
 from dataclasses import replace
-from operator import methodcaller
+from functools import partial
 
 import numpy as np
 
 from glassnet.data.dataset import Builder, Dataset, Subset
+from glassnet.data.encoder import Encoder
+from glassnet.data.signals.windows import windows_of
 from glassnet.data.targets.answers import Targets
-from glassnet.kinds.recordings import augmentation
-from glassnet.kinds.recordings.collection import AXES, Collection
+from glassnet.errors import GlassnetError
+from glassnet.kinds.recordings import augmentation, rates
+from glassnet.kinds.recordings.collection import AXES, RATE, SHORTEST, Collection
 from glassnet.kinds.recordings.encoder import RecordingEncoder
-from glassnet.kinds.recordings.features import feature_names
+from glassnet.kinds.recordings.features import frame_for
 from glassnet.kinds.recordings.watching import Manners
 from glassnet.nn import Array, Examples
+from glassnet.notes import Option
+from glassnet.wording import counted
 
 _VALUES_AT_ONCE = 100_000
 _LEAST_SPREAD = 0.02
+_LONG = 4.5  # windows. A shorter take may be one slow movement
 
 
 def usual_length(collection: Collection) -> int:
     return int(np.median([len(recording.readings) for recording in collection.recordings]))
+
+
+def window_length(collection: Collection, seconds: float | None, is_fast: bool) -> int:
+    """In readings, or 0 if the recordings stay whole. Unasked, only long takes are cut."""
+    rate, longest = (
+        collection.recordings[0].rate,
+        max(len(r.readings) for r in collection.recordings),
+    )
+    if seconds is None:
+        length = max(round((rate or RATE) * (1 if is_fast else 2)), RATE)
+        is_one_each = len({r.label for r in collection.recordings}) == len(collection.recordings)
+        is_long = usual_length(collection) >= (3 if is_one_each else _LONG) * length
+        return length if is_long and rate and (is_one_each or rate >= rates.SLOWEST) else 0
+    if seconds == 0:
+        return 0
+    length = round(rates.checked("window", seconds) * (rate or rates.needed("window")))
+    if not SHORTEST <= length <= longest:
+        raise GlassnetError(
+            Option("window", seconds),
+            f" is {counted(length, 'reading')}, at {rate:g} a second. It takes {SHORTEST} or more,"
+            f" and the longest take has {longest:,}.",
+        )
+    return length
+
+
+def in_windows(collection: Collection, length: int) -> tuple[Collection, Array]:
+    """The examples, and for each a number that it shares with its take and any copy of that."""
+    firsts: dict[int, int] = {}
+    windows, takes = [], []
+    for r in collection.recordings:
+        take = firsts.setdefault(hash(r.readings.round(3).tobytes()), len(firsts))
+        for rows in windows_of(len(r.readings), length or len(r.readings)):
+            windows.append(r._replace(readings=r.readings[rows]))
+            takes.append(take)
+    return replace(collection, recordings=windows), np.array(takes)
 
 
 def answers_of(collection: Collection) -> Targets:
@@ -31,8 +72,9 @@ def recordings_builder(
     collection: Collection, answers: Targets, plain: RecordingEncoder, seed: int
 ) -> Builder:
     """Accelerations must be in g."""
-    recordings, labels = [r.readings for r in collection.recordings], answers.values
-    real, made_up = plain.features(recordings), _Augmented(recordings, seed)
+    recordings = [plain.slowed(r.readings) for r in collection.recordings]
+    labels = answers.values
+    real, made_up = plain.features(recordings), _Augmented(collection, seed)
     manners = Manners(recordings) if plain.is_sensed else None
     icons = collection.icons or ("",) * len(answers.classes)
 
@@ -46,23 +88,35 @@ def recordings_builder(
         encoder = plain.model_copy(update={**scaling, "gestures": gestures})
         dataset = answers.dataset(encoder, lambda rows: encoder.scaled(real[rows]), train, test)
         dataset = replace(dataset, copies=made_up.examples)
-        return dataset.with_raw(methodcaller("encode", recordings))
+        return dataset.with_raw(partial(_encoded_by, collection))
 
     return build
+
+
+def _encoded_by(collection: Collection, encoder: Encoder) -> Array:
+    if isinstance(encoder, RecordingEncoder) and encoder.rate:
+        collection = rates.at_rate(collection, encoder.rate, bool(encoder.frame))
+    inputs: Array = encoder.encode([r.readings for r in collection.recordings])
+    return inputs
 
 
 class _Augmented:
     """The features of the augmented recordings are worked out once, and serve every fold."""
 
-    def __init__(self, recordings: list[Array], seed: int) -> None:
-        self._recordings, self._seed = recordings, seed
+    def __init__(self, collection: Collection, seed: int) -> None:
+        self._collection, self._seed = collection, seed
         self._known: dict[object, Array] = {}
 
     def features(self, encoder: RecordingEncoder) -> Array:
-        key = (encoder.length, encoder.sizes, encoder.has_gravity)
+        key = (encoder.length, encoder.sizes, encoder.has_gravity, encoder.rate, encoder.frame)
         if key not in self._known:
             rng = np.random.default_rng([self._seed, 2])
-            self._known[key] = _features_of_copies(encoder, self._recordings, rng)
+            found = self._collection
+            found = (
+                rates.at_rate(found, encoder.rate, bool(encoder.frame)) if encoder.rate else found
+            )
+            recordings = [encoder.slowed(r.readings) for r in found.recordings]
+            self._known[key] = _features_of_copies(encoder, recordings, rng)
         return self._known[key]
 
     def examples(self, learned: Subset) -> Examples:
@@ -73,21 +127,27 @@ class _Augmented:
         return Examples(inputs.reshape(len(originals), -1), originals.targets, originals.weights)
 
 
-def unscaled_encoder(collection: Collection, has_gravity: bool) -> RecordingEncoder:
-    readings = np.vstack([recording.readings for recording in collection.recordings])
-    sizes = np.where(readings.std(axis=0) > 0, readings.std(axis=0), 1.0)
+def unscaled_encoder(
+    collection: Collection, has_gravity: bool, is_fast: bool, is_windowed: bool
+) -> RecordingEncoder:
+    """The recordings must have one rate."""
+    every = 1 + len(collection.recordings) // 2_000
+    spreads = np.vstack([r.readings for r in collection.recordings[::every]]).std(axis=0)
+    sizes, length = np.where(spreads > 0, spreads, 1.0), usual_length(collection)
     channels = collection.channels or tuple(f"channel {i + 1}" for i in range(len(sizes)))
     if has_gravity:
         sizes[:3], channels = 1, (*AXES, *channels[3:])
-    count = len(feature_names(channels, has_gravity))
-    return RecordingEncoder(
+    plain = RecordingEncoder.model_construct(
         channels=channels,
         has_gravity=has_gravity,
         sizes=tuple(float(f"{size:.3g}") for size in sizes),
-        length=usual_length(collection),
-        centres=(0.0,) * count,
-        scales=(1.0,) * count,
+        rate=collection.recordings[0].rate,
+        is_windowed=is_windowed,
+        frame=frame_for(length) if is_fast else 0,
     )
+    count, length = len(plain.input_names()), max(int((length - 1) / plain.step) + 1, SHORTEST)
+    rest = {"length": length, "centres": (0.0,) * count, "scales": (1.0,) * count}
+    return RecordingEncoder.model_validate(vars(plain) | rest)
 
 
 def _features_of_copies(
@@ -102,7 +162,10 @@ def _features_of_copies(
         at_once = max(1, _VALUES_AT_ONCE // (count * recordings[alike[0]].size))
         for rows in np.split(alike, range(at_once, len(alike), at_once)):
             originals = np.stack([recordings[row] for row in rows])
-            changed = augmentation.changed_copies(originals, count, encoder.has_gravity, rng)
+            if encoder.frame:
+                changed = augmentation.vibration_copies(originals, count, encoder.frame, rng)
+            else:
+                changed = augmentation.changed_copies(originals, count, encoder.has_gravity, rng)
             result[rows] = encoder.batch_features(changed).reshape(len(rows), count, -1)
     return result
 

@@ -8,7 +8,7 @@ static inline float ${name}_movement(const float *readings) {
     for (size_t i = 0; i < 3; i++) {
         for (size_t t = 0; t < ${NAME}_READINGS; t++) averages[i] += readings[3 * t + i];
         averages[i] /= ${NAME}_READINGS;
-        total += ${name}_together(readings, ${NAME}_READINGS, averages, i, i, 0);
+        total += ${name}_together(readings, ${length}, averages, i, i, 0);
     }
     return sqrtf(total);
 }
@@ -18,7 +18,7 @@ static inline int ${name}_is_turn(const float *readings) {
     float change = 0.0f, span = 0.0f;
     for (size_t i = 0;; i++) {
         float first = ${name}_value(readings, 0, i), last = first, highest = first, lowest = first;
-        for (size_t t = 1; t < ${NAME}_READINGS; t++) {
+        for (size_t t = 1; t < ${length}; t++) {
             last = ${name}_value(readings, t, i);
             if (last > highest) highest = last;
             if (last < lowest) lowest = last;
@@ -49,7 +49,7 @@ static inline void ${name}_keep(${name}_watcher *w, float x, float y, float z) {
         if (w->count == 0) w->lately[i] = reading[i];
         w->readings[kept + i] = reading[i];
         change += fabsf(reading[i] - w->lately[i]);
-        w->lately[i] += (reading[i] - w->lately[i]) / 8.0f;
+        w->lately[i] += (reading[i] - w->lately[i]) / ${slowness}f;
     }
     if (w->age > 0 && w->age < 30000) w->age++;
     if (w->calm < 30000) w->calm++;

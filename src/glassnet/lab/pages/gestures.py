@@ -10,7 +10,7 @@ from pydantic import NonNegativeInt
 from glassnet.data.dataset import Dataset
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.files import File
-from glassnet.kinds.recordings import createai, units
+from glassnet.kinds.recordings import createai, rates, units
 from glassnet.kinds.recordings.collection import (
     AXES,
     RATE,
@@ -47,7 +47,7 @@ class Recordings(Classes):
         found = _accelerations(file)
         chosen = dict(zip(found.classes, found.icons, strict=False))
         classes = [Class(str(label), icon=chosen.get(label, "")) for label in found.classes]
-        for readings, label, _ in found.recordings:
+        for readings, label, *_ in found.recordings:
             classes.append(Class(str(label), [Example(readings[:, : len(AXES)].round(3))]))
         return classes, [note for note in found.notes if note != units.IN_G]
 
@@ -143,6 +143,7 @@ def _accelerations(file: File) -> Collection:
     collection = read_recordings(file)
     if not collection.recordings:
         raise GlassnetError(f"{file} has no recordings in it.")
+    collection = rates.at_rate(collection, RATE)
     collection = collection.without_short(usual_length(collection))
     if not units.has_gravity(collection):
         raise GlassnetError(
