@@ -16,7 +16,7 @@ Store = Callable[[str], str]  # gives the C that turns a float into one of the n
 class End:
     """What an encoder or a decoder adds to each part of the header."""
 
-    sizes: dict[str, int] = field(default_factory=dict)  # macros, without their prefix
+    sizes: dict[str, float] = field(default_factory=dict)  # macros, without their prefix
     parameters: dict[str, str] = field(default_factory=dict)  # name: declaration
     definitions: list[str] = field(default_factory=list)
     statements: list[str] = field(default_factory=list)

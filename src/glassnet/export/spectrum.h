@@ -4,7 +4,7 @@ ${places}
 // Of angles that go once round in a frame.
 ${cosines}
 
-// Adds a frame's power in each of the ${bands} bands to `powers`. The frame is ${frame} values at the
+// Adds the power in each band of a frame to `powers`. The frame is ${frame} values at the
 // start of `work`, which has room for twice as many, and is overwritten.
 static inline void ${name}_add_powers(float *work, float *powers) {
     const size_t n = ${frame};
@@ -15,7 +15,7 @@ static inline void ${name}_add_powers(float *work, float *powers) {
         re[t] = (re[t] - total / (float)n) * window / (float)n;
         im[t] = 0.0f;
     }
-    // The fast Fourier transform. It leaves frequency k at the place that is k with its bits reversed.
+    // The fast Fourier transform. Frequency k ends up at k with its bits reversed.
     for (size_t half = n / 2; half > 0; half /= 2) {
         for (size_t k = 0; k < half; k++) {
             size_t angle = k * (n / 2 / half);

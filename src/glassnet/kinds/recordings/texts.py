@@ -25,7 +25,7 @@ _BLOCK = 100_000  # characters
 _LONGEST_LINE = 100 * MAX_CHANNELS
 _MOST_OTHER_LINES = 200_000
 
-Readers = dict[int, Callable[[str], float]]  # for the columns that are not plain numbers
+Readers = dict[int | str, Callable[[str], float]]  # for the columns that are not plain numbers
 
 
 class Text(NamedTuple):
