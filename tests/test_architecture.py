@@ -16,7 +16,7 @@ MODULES = {
         ".__init__"
     ): ast.parse(file.read_text("utf-8"))
     for file in SOURCE.rglob("*.py")
-    if "board" not in file.parts
+    if not {"board", "portable"} & set(file.parts)
 }
 
 

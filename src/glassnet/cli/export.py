@@ -1,6 +1,5 @@
 """`glassnet export`."""
 
-import json
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -23,11 +22,15 @@ def export(
     model_name: ModelArgument,
     to: Annotated[
         str | None,
-        option("The format, unless the file's name shows it.", "--to", metavar="onnx|c|json|js"),
+        option(
+            "scratch, makecode, python, js, c, onnx or json, unless the file's name shows it.",
+            "--to",
+            metavar="FORMAT",
+        ),
     ] = None,
     output: Annotated[
         Path | None,
-        option("The .onnx, .h, .json or .js file to write.", "-o", "--output", metavar="FILE"),
+        option("A .sb3, .ts, .py, .js, .h, .onnx or .json.", "-o", "--output", metavar="FILE"),
     ] = None,
     int8: Annotated[
         bool, option("Use 8-bit integers, for a quarter of the size.", "--int8")
@@ -45,7 +48,7 @@ def export(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write a model as ONNX, C, JavaScript or JSON."""
+    """Write a model for Scratch, MakeCode, Python, JavaScript, C or ONNX."""
     from glassnet.export import formats
     from glassnet.model import load
     from glassnet.tasks.catalog import known_examples
@@ -55,7 +58,7 @@ def export(
         raise GlassnetError("--data is for checking an --int8 export. Add --int8, or leave it out.")
     chosen = formats.choose_format(to, output)
     model = load(model_name)
-    output = output or unused_path(Path(Path(model_name).stem + formats.SUFFIXES[chosen]))
+    output = output or unused_path(Path(formats.file_name(Path(model_name).stem, chosen)))
     check_writable(output, *(Path(name) for name in (model_name, data) if name))
 
     examples, notes = known_examples(model, data) if int8 else (None, [])
@@ -102,10 +105,8 @@ def _show_interface(facts: dict[str, Any]) -> None:
         if any(value["type"] == "string" for value in facts["inputs"] + facts["outputs"]):
             note("Unity Sentis and TensorRT have no strings. For them, add `--no-strings`.")
         return
-    if facts["format"] == "js":
-        show(
-            f"Use it with: import {{ predict }} from {json.dumps('./' + Path(facts['file']).name)};"
-        )
+    for line in facts.get("usage", ()):
+        show(line)
     if facts["format"] != "c":
         return
     show(

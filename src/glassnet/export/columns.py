@@ -13,6 +13,7 @@ from glassnet.nn import Array
 _ORDINARY = (1e-30, 1e30)  # magnitudes that float32 holds with room to spare
 _FARTHEST_CENTRE = 3_000  # in spreads from 0. Up to here, float32 resolves 0.0002 of a spread
 _FARTHEST_POINT = 1e6  # in steps to the next point of its curve
+_FLOAT_STEP = 2**-21  # the relative gap between neighbouring floats on a micro:bit V1
 NEVER = 1e37  # a value that no cell has
 
 
@@ -39,6 +40,10 @@ def precision(quantities: Sequence[NumberColumn | NumberDecoder]) -> np.dtype[np
         for quantity in quantities
     )
     return np.dtype(np.float64 if is_blurred else np.float32)
+
+
+def is_too_fine_for_a_board(column: NumberColumn) -> bool:
+    return abs(column.centre) * _FLOAT_STEP > column.scale / 100
 
 
 def missing_code(column: NumberColumn) -> float:

@@ -1,21 +1,37 @@
 """From a model to the bytes of an exported file."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, cast, get_args
 
 from glassnet.errors import GlassnetError, check_choice
 from glassnet.export.c_header import Header
 from glassnet.export.c_text import identifier
-from glassnet.export.json_model import js_text, json_text
+from glassnet.export.json_model import js_text, js_usage, json_text
 from glassnet.export.lowering import lower
+from glassnet.export.programs.assembly import Program
+from glassnet.export.programs.makecode import makecode_file
+from glassnet.export.programs.python import module_name, python_module
+from glassnet.export.programs.scratch import scratch_project
 from glassnet.export.quantise import PIXEL_GRID, quantise
 from glassnet.files import write_whole
 from glassnet.model import Model
 from glassnet.nn.checks import check_network
 from glassnet.notes import Option
 
-Format = Literal["onnx", "c", "json", "js"]
+Format = Literal["onnx", "c", "json", "js", "python", "makecode", "scratch"]
 SUFFIXES: dict[Format, str] = {"onnx": ".onnx", "c": ".h", "json": ".json", "js": ".js"}
+SUFFIXES |= {"python": ".py", "makecode": ".ts", "scratch": ".sb3"}
+_PROGRAMS: dict[Format, Callable[..., Program]] = {
+    "python": python_module,
+    "makecode": makecode_file,
+    "scratch": scratch_project,
+}
+
+
+def file_name(stem: str, to: Format) -> str:
+    """For an export that the user did not name."""
+    return (module_name(stem) if to == "python" else stem) + SUFFIXES[to]
 
 
 def write(model: Model, path: Path, to: str | None, *, int8: bool, strings: bool) -> None:
@@ -31,7 +47,7 @@ class Export(NamedTuple):
 def export(
     model: Model, to: Format, *, int8: bool = False, strings: bool = True, name: str = "model"
 ) -> bytes:
-    """`name` is the name of an ONNX graph, or the prefix of everything in a C header.
+    """`name` is the name of an ONNX graph, and starts the names that a program's users call.
 
     Without `strings`, an ONNX graph knows classes and categories by their positions.
     """
@@ -54,9 +70,14 @@ def export_with_facts(model: Model, to: Format, int8: bool, strings: bool, name:
         "float_parameter_bytes": float_bytes,
         "int8_activations": rounded is not None and rounded.rounds_activations,
     }
-    if to in ("json", "js"):
-        text = json_text(model, inputs) if to == "json" else js_text(model, inputs, name)
-        return Export(text.encode("ascii"), facts)
+    if to in _PROGRAMS:
+        content, usage = _PROGRAMS[to](model, inputs(model), name)
+        return Export(content, facts | {"usage": usage})
+    if to == "json":
+        return Export(json_text(model, inputs).encode("ascii"), facts)
+    if to == "js":
+        text = js_text(model, inputs(model) if callable(inputs) else inputs, name)
+        return Export(text.encode("ascii"), facts | {"usage": js_usage(name)})
     if to == "c":
         grids = {0: PIXEL_GRID} if model.encoder.takes_pixels else {}  # C takes pixels as bytes
         operations = rounded.operations if rounded else lower(model.network, grids)
@@ -84,7 +105,7 @@ def choose_format(named: str | None, output: Path | None) -> Format:
             Option("to", "onnx"),
             ", or ",
             Option("to", "c"),
-            ", json or js.",
+            ", js, json, python, makecode or scratch.",
         )
     check_choice("format", chosen, get_args(Format))
     if shown not in (None, chosen):

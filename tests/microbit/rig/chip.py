@@ -2,7 +2,7 @@
 
 import collections
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import unicorn
 from unicorn import arm_const as arm
@@ -14,6 +14,7 @@ BYTES_PER_SLICE = 3  # 115,200 baud
 RAM, FACTORY_DATA, USER_DATA = 0x2000_0000, 0x1000_0000, 0x1000_1000
 PERIPHERALS, PINS, SYSTEM, ROM_TABLE = 0x4000_0000, 0x5000_0000, 0xE000_0000, 0xF000_0000
 HANDLER_RETURN = 0x0FFF_0000  # interrupt handlers return to this address, which ends their run
+BOOT_RECORD = b"\xc0\x07\0\0"  # how a V1's flash starts if, as MakeCode's, it has a Bluetooth stack
 WAIT_FOR_EVENT, WAIT_FOR_INTERRUPT = b"\x20\xbf", b"\x30\xbf"
 
 
@@ -77,6 +78,8 @@ class Chip:
     def __init__(self, version, memory, random):
         """`memory` maps addresses to what the flash holds there."""
         self.model = MODELS[version]
+        if version == 1 and memory.get(0, b"")[:4] == BOOT_RECORD:
+            self.model = replace(self.model, vector_table=0x18000)
         self.random = random
         self.printed, self.typed = bytearray(), collections.deque()
         self.pins = self.model.idle_pins
@@ -102,11 +105,12 @@ class Chip:
             **{number: parts.Peripheral(self) for number in range(64)},
             **{number: parts.SoundOutput(self) for number in (28, 33, 34, 45)},
             **{number: self.model.sensor_bus(self) for number in (3, 4)},
-            **{number: parts.Peripheral(self, measurement_done) for number in (7, 12)},
             **self.timers,
             0: parts.Peripheral(self, clocks_running),
             1: self.radio,
             2: self.serial,
+            7: parts.Voltmeter(self, measurement_done),
+            12: parts.Peripheral(self, measurement_done),
             13: parts.RandomNumbers(self),
             30: parts.FlashController(self),
         }

@@ -66,6 +66,16 @@ class RandomNumbers(Peripheral):
         return self.chip.random.randrange(256) if offset == self.VALUE else 1
 
 
+class Voltmeter(Peripheral):
+    """A V2's analogue input. MakeCode's run time marks a buffer, and waits for samples in it."""
+
+    BUFFER, SAMPLES = 0x62C, 0x630
+
+    def start(self, task):
+        if count := self.registers[self.SAMPLES]:
+            self.chip.cpu.mem_write(self.registers[self.BUFFER], bytes(2 * count))
+
+
 class SoundOutput(Peripheral):
     """A PWM unit, which the firmware only ever waits on to stop."""
 

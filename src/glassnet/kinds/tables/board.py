@@ -8,7 +8,7 @@ import numpy as np
 from glassnet.data.columns import Column
 from glassnet.data.tables.cells.spelling import differ_by_case
 from glassnet.errors import GlassnetError
-from glassnet.export.columns import inputs_of, missing_code, number_columns
+from glassnet.export.columns import inputs_of, is_too_fine_for_a_board, missing_code, number_columns
 from glassnet.microbit import single
 from glassnet.microbit.kit import Kit
 from glassnet.microbit.layers import switches
@@ -16,8 +16,6 @@ from glassnet.microbit.simulator.player import PATIENCE, Player
 from glassnet.microbit.simulator.samples import Row, as_typed, random_row
 from glassnet.microbit.sources import Setting, answer_settings, program_files, source
 from glassnet.model import Model
-
-_FLOAT_STEP = 2**-21  # the relative gap between neighbouring floats on a V1
 
 
 def build(model: Model, own_main: bytes | None) -> Kit:
@@ -56,7 +54,7 @@ def _column_lines(column: Column) -> str:
         is_cased = differ_by_case(column.categories)
         lines = [_spellings(" ".join(text.split()), is_cased) for text in column.categories]
         return "\n".join([f"{name}\t{len(lines)}\t{'A' if is_cased else 'a'}", *lines, ""])
-    if abs(column.centre) * _FLOAT_STEP > column.scale / 100:
+    if is_too_fine_for_a_board(column):
         raise GlassnetError(
             f"The column {column.name!r} is about {column.centre:g} but varies by only"
             f" {column.scale:g}, which a micro:bit's six digits cannot follow. Subtract a round"

@@ -1,0 +1,158 @@
+"""A whole model in portable Python: its kind's code, its network, and its answers."""
+
+import re
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from glassnet.errors import GlassnetError, UnsupportedError, entry_for
+from glassnet.export.columns import NEVER
+from glassnet.export.lowering import Operation, lower
+from glassnet.model import Model
+from glassnet.nn import Add, Array, AvgPool, Conv, Dense, MaxPool
+from glassnet.notes import Option
+
+_PACKAGE = Path(__file__).parents[2]
+_ACTIVATIONS = {file.stem: file for file in _PACKAGE.glob("microbit/board/activations/*.py")}
+_BYTES_A_LINE = 24
+
+
+class Program(NamedTuple):
+    content: bytes
+    usage: list[str]  # three lines on how to use it
+
+
+class Code(str):
+    """A setting that is source code, and so is written as it is."""
+
+
+class Input(NamedTuple):
+    """A kind's part of a program."""
+
+    source: str  # which defines inputs_from(example)
+    takes: str  # what an example is, in glassnet's own words
+    example: str  # lines that make one, called `example`
+    slots: Sequence[tuple[str, object]] = ()  # for a block: each cell's label, and a value of it
+    blocks: str = ""  # MakeCode's blocks, if they do more than answer for an example
+
+
+def portable(beside: str, *names: str) -> str:
+    """Those files of the portable/ folder that is beside this module."""
+    folder = Path(beside).with_name("portable")
+    files = (folder / (name if "." in name else f"{name}.py") for name in names)
+    return "\n\n".join(file.read_text("ascii") for file in files)
+
+
+def settings(values: Mapping[str, object]) -> str:
+    return "".join(f"{name} = {_literal(value)}\n" for name, value in values.items()) + "\n\n"
+
+
+def commented(mark: str, lines: list[str]) -> str:
+    wrapped = (part for line in lines for part in textwrap.wrap(line, 96) or [""])
+    return "".join(f"{mark} {line}".rstrip() + "\n" for line in wrapped) + "\n"
+
+
+def _literal(value: object) -> str:
+    """Texts are escaped, so that a name stays a name. An array becomes its bytes."""
+    if isinstance(value, Code):
+        return value
+    if isinstance(value, np.ndarray):
+        packed = value.astype(value.dtype.newbyteorder("<")).tobytes()
+        starts = range(0, len(packed), _BYTES_A_LINE)
+        lines = [f"    {packed[start : start + _BYTES_A_LINE]!r}\n" for start in starts]
+        return f"(\n{''.join(lines)})" if lines else "b''"
+    if not isinstance(value, list):
+        return ascii(value)
+    items = [_literal(item) for item in value]
+    if len(inside := ", ".join(items)) < 80 and "\n" not in inside:
+        return f"[{inside}]"
+    return "[\n" + textwrap.indent(",\n".join(items), "    ") + ",\n]"
+
+
+def packed_weights(operation: Operation) -> Array:
+    """The biases, and then a row for each input."""
+    return np.concatenate([operation.biases, operation.weights.ravel()]).astype(np.float32)
+
+
+def amount_figures(model: Model) -> Array:
+    amounts = model.decoder.quantities
+    return np.array([(a.scale, a.centre, *(a.limits or (-NEVER, NEVER))) for a in amounts], float)
+
+
+def _is_dense(model: Model) -> bool:
+    return all(type(each.layer) in (Dense, Add) for each in lower(model.network))
+
+
+def check_fits(model: Model, place: str, most: int, only_dense: bool = True) -> None:
+    advice = " Train it with ", Option("layers", "16,16"), ", or use ", Option("to", "js"), "."
+    if only_dense and not _is_dense(model):
+        raise UnsupportedError(
+            f"Only dense layers are quick enough in {place}, and this network has others.", *advice
+        )
+    if (count := model.network.parameters) > most:
+        raise GlassnetError(
+            f"This network has {count:,} weights, and {place} has room for {most:,}.", *advice
+        )
+
+
+def model_source(model: Model, inputs: Input, language: str) -> str:
+    """It lacks only the few functions that portable/host.py gives."""
+    decoder, operations = model.decoder, lower(model.network)
+    if decoder.kind == "class":
+        answers = settings({"CLASSES": list(decoder.names)}) + portable(__file__, "classes")
+    elif decoder.quantities:
+        answers = settings({"AMOUNTS": amount_figures(model)}) + portable(__file__, "amounts")
+    else:
+        answers = portable(__file__, "bits")
+    steps = [f"x{each.output.number} = {_step(each, language)}" for each in operations]
+    network = "\n    ".join(
+        ["def network(x0: list[float]) -> list[float]:", *steps, f"return x{len(steps)}\n"]
+    )
+    activations = sorted({each.layer.activation for each in operations} - {"linear"})
+    weights = {f"WEIGHTS_{o.output.number}": packed_weights(o) for o in operations if o.biases.size}
+    parts = [
+        answers,
+        inputs.source,
+        network,
+        portable(__file__, "dense", *[] if _is_dense(model) else ["windows"]),
+        *(_activation(name, language) for name in activations),
+        settings(weights),
+    ]
+    return "\n\n\n".join(part.strip() for part in parts) + "\n"
+
+
+def _step(operation: Operation, language: str) -> str:
+    sums = entry_for(_SUMS, type(operation.layer), language)(operation)
+    name = operation.layer.activation.replace("-", "_")
+    special = {"linear": sums, "softmax": f"softmax({sums})"}
+    return special.get(name, f"[{name}(total) for total in {sums}]")
+
+
+def _weighted(function: str, values: str, operation: Operation) -> str:
+    return f"{function}({values}, WEIGHTS_{operation.output.number}, {operation.biases.size})"
+
+
+def _windows(operation: Operation) -> str:
+    x, window = operation.inputs[0], operation.layer.window()
+    figures = operation.output.shape[:2], window.size, window.stride, window.dilation, window.before
+    return f"windows(x{x.number}, {x.shape}, {', '.join(map(str, figures))})"
+
+
+_SUMS: dict[type[Any], Callable[[Operation], str]] = {
+    Dense: lambda o: _weighted("dense", f"x{o.inputs[0].number}", o),
+    Add: lambda o: f"add(x{o.inputs[0].number}, x{o.inputs[1].number})",
+    Conv: lambda o: _weighted("convolve", _windows(o), o),
+    MaxPool: lambda o: f"pool({_windows(o)}, {o.output.shape[2]}, max)",
+    AvgPool: lambda o: f"pool({_windows(o)}, {o.output.shape[2]}, mean)",
+}
+
+
+def _activation(name: str, language: str) -> str:
+    """The boards' own code for it, under its name."""
+    source = entry_for(_ACTIVATIONS, name, language).read_text("ascii")
+    takes = "list[float]" if name == "softmax" else "float"
+    head = rf"def {name.replace('-', '_')}(\1: {takes}) -> {takes}:"
+    return re.sub(r"(?:from .*\n+)?def activate\((\w+)\):", head, source)
