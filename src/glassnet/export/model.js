@@ -1,10 +1,3 @@
-// A neural network, exported by glassnet. It needs nothing else.
-//
-//   import { predict, probabilities, classes, columns } from "./THIS-FILE.js";
-//
-// Both functions take one example. A picture is its pixels from 0 to 255, row by row. A table's
-// row is an object with a value for each of `columns`, or an array of those values in order.
-
 const MODEL = JSON.parse("{}");
 
 const { encoder, decoder } = MODEL;

@@ -15,6 +15,11 @@ _NEEDS_DOUBLES = """
 if 1 + float("1e-10") == 1:
     raise ValueError("A column of this model needs more digits than this board's numbers have.")
 """
+_UNFAMILIAR = """\
+def unfamiliar(example):
+    # Whether it is unlike anything that the model learned.
+    return is_far(inputs_from(example))
+"""
 
 
 def module_name(name: str) -> str:
@@ -40,6 +45,7 @@ def python_module(model: Model, inputs: Input, name: str) -> Program:
     parts = [
         commented("#", heading) + portable(__file__, "host") + _NEEDS_DOUBLES * is_fine,
         assembly.model_source(model, inputs, "Python"),
+        *[_UNFAMILIAR] * bool(model.familiar),
         f'if __name__ == "__main__":\n{example}',
     ]
     return Program("\n\n".join(parts).encode("ascii"), usage)

@@ -4,14 +4,13 @@ from string import Template
 
 import numpy as np
 
-from glassnet.errors import GlassnetError
+from glassnet.errors import GlassnetError, UnsupportedError
 from glassnet.export.c_text import identifier
 from glassnet.export.programs import assembly
 from glassnet.export.programs.assembly import Input, portable, settings
 from glassnet.export.programs.makecode import label
 from glassnet.export.programs.typescript import translate
 from glassnet.kinds.recordings import features, watching
-from glassnet.kinds.recordings.collection import RATE, shortest_for
 from glassnet.kinds.recordings.encoder import RecordingEncoder
 from glassnet.kinds.recordings.units import RANGE
 from glassnet.model import Model
@@ -22,12 +21,17 @@ from glassnet.wording import listed
 def program_input(model: Model) -> Input:
     encoder = model.encoder
     assert isinstance(encoder, RecordingEncoder)
+    if encoder.frame:
+        problem = "This model takes the spectrum of a vibration, which only C works out. Use "
+        raise UnsupportedError(problem, Option("to", "c"), ".")
     count, rules = len(encoder.channels), watching.rules_of(encoder, model.decoder.size)
     centres = model.familiar.centres.array if model.familiar else np.zeros(0)
     values: dict[str, object] = {
-        "RATE": RATE,
+        "STEP": encoder.step,
+        "IS_WINDOWED": encoder.is_windowed,
+        "USUAL": encoder.readings,
         "LENGTH": encoder.length,
-        "SHORTEST": shortest_for(encoder.length),
+        "SHORTEST": encoder.shortest,
         "SIZES": list(encoder.sizes),
         "HAS_GRAVITY": encoder.has_gravity,
         "RANGE": round(1000 * RANGE),
@@ -46,8 +50,9 @@ def program_input(model: Model) -> Input:
         values |= {"RULES": np.array(rules, np.float32), "HAS_POSES": any(r.resting for r in rules)}
         source += "\n\n" + settings(values) + portable(__file__, "watcher")
     still = [0, 0, -1, *[0] * count] if encoder.has_gravity else [0] * count
-    takes = f"a list of readings, {RATE} to a second, each a list of {count} numbers"
-    return Input(source, takes, f"example = [{still[:count]}] * {encoder.length}\n")
+    rate = f", {encoder.rate:g} to a second" if encoder.rate else ""
+    takes = f"a list of readings{rate}, each a list of {count} numbers"
+    return Input(source, takes, f"example = [{still[:count]}] * {encoder.readings}\n")
 
 
 def _watches(model: Model) -> bool:
@@ -57,10 +62,11 @@ def _watches(model: Model) -> bool:
 
 def makecode_input(model: Model) -> Input:
     assert isinstance(model.encoder, RecordingEncoder)
+    inputs = program_input(model)
     if not _watches(model):
         raise GlassnetError(
             f"This model takes recordings of {listed(model.encoder.channels)}. MakeCode's block"
-            " names gestures from an accelerometer's x, y and z. Train on those alone, or use ",
+            " names gestures from an accelerometer's x, y and z. Train on those, or use ",
             Option("to", "python"),
             ".",
         )
@@ -75,7 +81,7 @@ def makecode_input(model: Model) -> Input:
     choices = (f"    //% block={label(names[i])}\n    {words[i]} = {i}," for i in places)
     blocks = Template(portable(__file__, "sensing.ts"))
     filled = blocks.safe_substitute(choices="\n".join(choices), first=words[places[0]])
-    return program_input(model)._replace(blocks=filled)
+    return inputs._replace(blocks=filled)
 
 
 def javascript(model: Model) -> str:

@@ -2,6 +2,8 @@ def inputs_from(recording: list[list[float]]) -> list[float]:
     # A recording is a list of readings, each with a number for each channel.
     if len(recording) < SHORTEST:
         raise ValueError("This model takes " + str(SHORTEST) + " readings or more.")
+    if IS_WINDOWED and len(recording) >= 1.5 * USUAL:
+        raise ValueError("This model takes one window of " + str(USUAL) + " readings at a time.")
     square = 0
     for reading in recording:
         if len(reading) != len(SIZES) or not abs(sum(reading)) < 1e30:
@@ -13,9 +15,19 @@ def inputs_from(recording: list[list[float]]) -> list[float]:
     for i in range(len(SIZES)):
         is_pull = HAS_GRAVITY and i < 3
         size = SIZES[i] * (unit if is_pull else 1)
-        values = [float(reading[i]) * 1000 / size for reading in recording]
+        values = slowed([float(reading[i]) * 1000 / size for reading in recording])
         series.append([clipped(value) for value in values] if is_pull else values)
     return features(series)
+
+
+def slowed(values: list[float]) -> list[float]:
+    # The network sees one reading in each STEP, which may lie between two that were given.
+    seen: list[float] = []
+    for t in range(round(((len(values) - 1) / STEP + 1e-9) // 1) + 1):
+        before = round(t * STEP // 1)
+        after = min(before + 1, len(values) - 1)
+        seen.append(values[before] + (values[after] - values[before]) * (t * STEP - before))
+    return seen
 
 
 def clipped(value: float) -> float:

@@ -34,7 +34,7 @@ let latest = -1
 function listen(): void {
     if (due < 0 || control.millis() < due) return
     // If the program was busy for long, the lost readings stay lost.
-    due = Math.max(due, control.millis() - 200) + 1000 / RATE
+    due = Math.max(due, control.millis() - 200) + 20
     queue.push(input.acceleration(Dimension.X))
     queue.push(input.acceleration(Dimension.Y))
     queue.push(input.acceleration(Dimension.Z))

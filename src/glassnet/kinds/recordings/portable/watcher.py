@@ -14,7 +14,7 @@ pose = -2
 
 
 def watch(x: float, y: float, z: float) -> object:
-    # Call this RATE times a second, with an accelerometer's reading in g.
+    # Call this 50 times a second, with an accelerometer's reading in g.
     # It gives a gesture's name, once for each movement. At other times it gives nothing.
     if not x * x + y * y + z * z < (30 if len(kept[0]) == 0 else 1000):
         raise ValueError("watch takes accelerations in g, where lying still is 1.")
