@@ -69,6 +69,9 @@ _OF_ROWS = {
     "c": "tables.to_c:c_input",
     "js": "tables.to_js:JAVASCRIPT",
     "json": "tables.to_js:IN_WORDS",
+    "python": "tables.to_programs:program_input",
+    "makecode": "tables.to_programs:program_input",
+    "scratch": "tables.to_programs:scratch_input",
 }
 _OF_SIGNALS = {
     "rate": (float, "Readings a second, for recordings."),
@@ -88,7 +91,12 @@ KINDS = {
         options=_OF_SIGNALS,
         recipe="recordings.recipes:recording_recipe",
         page="gestures",
-        exports={"c": "recordings.to_c:c_input"},
+        exports={
+            "c": "recordings.to_c:c_input",
+            "python": "recordings.to_programs:program_input",
+            "makecode": "recordings.to_programs:makecode_input",
+            "js": "recordings.to_programs:javascript",
+        },
         board="recordings.board",
     ),
     "pixels": Kind(
@@ -108,6 +116,9 @@ KINDS = {
             "c": "pictures.exports:c_input",
             "js": "pictures.exports:JAVASCRIPT",
             "json": "pictures.exports:IN_WORDS",
+            "python": "pictures.to_programs:program_input",
+            "makecode": "pictures.to_programs:program_input",
+            "scratch": "pictures.to_programs:scratch_input",
         },
         board="pictures.board",
         on_switches=True,
