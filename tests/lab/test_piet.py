@@ -1,15 +1,19 @@
 """The Piet page and its routes."""
 
 import io
+from pathlib import Path
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+import glassnet.lab
 from glassnet.data.codels import read_codels, to_picture
 from glassnet.files import InMemoryFile
+from glassnet.piet.brainfuck import interpreter
 from glassnet.piet.commands import Command
 from tests.lab.browsing import assert_accessible, download
+from tests.lab.samples import as_upload
 from tests.piet.painting import strip
 from tests.piet.peers import run_picture
 
@@ -113,3 +117,33 @@ def test_a_painted_picture_is_left_to_the_rules(visit):
     name, content = download(page, "Save BF")
     assert name == "square.bf"
     assert set(content.decode()) == set("+-<>.,[]\n")
+
+
+@pytest.mark.parametrize("given", ["11", "-11", "12", "181", "182", "-182"])
+@pytest.mark.parametrize("bits", [8, 16])
+def test_it_says_that_a_translation_overflows_exactly_when_it_does(lab, given, bits):
+    lab("piet/upload", file=("square.png", picture_file(SQUARE)))
+    source, output = lab("piet/save_translation", bits=bits).decode(), io.BytesIO()
+    interpreter.run(source, io.BytesIO(given.encode()), output)
+    is_right = output.getvalue() == b"%d" % int(given) ** 2
+    assert (lab("piet/exact", bits=bits, given=given)["bitsNeeded"] is None) == is_right
+
+
+def test_an_upload_has_no_marks_to_choose_and_the_page_says_bf(visit):
+    page = visit("piet")
+    expect(page.get_by_text("verified", exact=True)).to_be_visible()
+    shown = page.content()
+    page.get_by_label("Upload a picture").set_input_files(as_upload("a.png", picture_file(SQUARE)))
+    expect(page.get_by_role("radio", name="Marked")).to_be_disabled()
+    page.get_by_label("Input").fill("99999")
+    expect(page.get_by_text("overflows", exact=True)).to_have_class("badge bad")
+    assert "brainf" not in (shown + page.content()).lower()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_label("BF program")).to_have_value("++++++++[>+++++++++<-]>.+.")
+    expect(page.get_by_role("radio", name="Marked")).to_be_enabled()
+
+
+def test_no_page_or_lesson_has_the_languages_full_name():
+    lab = Path(glassnet.lab.__file__).parent
+    files = [file for kind in ("js", "html", "css", "toml") for file in lab.rglob(f"*.{kind}")]
+    assert not [file.name for file in files if "brainf" in file.read_text("utf-8").lower()]

@@ -29,10 +29,11 @@ class Replay(NamedTuple):
     output: bytes
     steps: int
     fault: str | None  # why the run stopped, unless the program ended by itself
+    bits: int  # that a signed integer needs, to hold each of its numbers
 
 
 def record(graph: Graph, given: bytes) -> Replay:
-    output, steps, fault = io.BytesIO(), 0, None
+    output, steps, fault, largest = io.BytesIO(), 0, None, 0
     stack: list[int] = []
     path: list[int] = []
     frames: list[Frame] = []
@@ -41,7 +42,8 @@ def record(graph: Graph, given: bytes) -> Replay:
         return Frame(output.tell(), len(stack), stack[-STACK_SHOWN:])
 
     def visit(node: int) -> None:
-        nonlocal steps
+        nonlocal steps, largest
+        largest = max(largest, stack[-1], ~stack[-1]) if stack else largest
         if steps == MAX_STEPS:
             raise GlassnetError(f"The program was still running after {MAX_STEPS:,} steps.")
         if output.tell() > MAX_OUTPUT:
@@ -55,4 +57,5 @@ def record(graph: Graph, given: bytes) -> Replay:
         run(graph, io.BytesIO(given), output, limits=LIMITS, visit=visit, stack=stack)
     except GlassnetError as error:
         fault = str(error)
-    return Replay(path, [*frames, frame()], output.getvalue(), steps, fault)
+    bits = max(largest, *stack[-1:], *(~top for top in stack[-1:]), 0).bit_length() + 1
+    return Replay(path, [*frames, frame()], output.getvalue(), steps, fault, bits)

@@ -41,7 +41,7 @@ def try_values(workspace: Workspace, values: list[str | float]) -> Json:
     model = workspace.model()
     encoded = inputs.from_values(model.encoder, values)
     model.outputs(encoded.inputs)  # numbers that overflow are refused, and the input before stays
-    workspace.try_input(encoded.inputs[0], encoded.notes)
+    workspace.try_input(encoded.inputs[0], encoded.notes, values)
     return reports.look(workspace)
 
 

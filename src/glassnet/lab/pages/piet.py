@@ -30,6 +30,8 @@ _SHOWN_DIGITS = 12
 _SAVED_CODEL_SIZE = 4
 _reader = cache(Reader)
 
+Given = Annotated[str, Field(max_length=10_000)]
+
 
 @dataclass(eq=False)
 class _Picture:
@@ -91,7 +93,7 @@ def upload(file: InMemoryFile, project: Project) -> Json:
 
 
 @route
-def run(project: Project, given: Annotated[str, Field(max_length=10_000)] = "") -> Json:
+def run(project: Project, given: Given = "") -> Json:
     graph = _picture(project).graph
     replay = record(graph, given.encode(errors="replace"))
     moves = {number: graph.nodes[number] for number in set(replay.path)}
@@ -125,9 +127,11 @@ def read(project: Project) -> Json:
 
 
 @route
-def exact(project: Project, bits: int | None = None) -> Json:
-    answer = exact_answer(_picture(project).graph, bits)
+def exact(project: Project, bits: int | None = None, given: Given = "") -> Json:
+    answer = exact_answer(graph := _picture(project).graph, bits)
+    needed = record(graph, given.encode(errors="replace")).bits if answer.bits else 0
     return {
+        "bitsNeeded": needed if needed > (answer.bits or 0) else None,
         "way": answer.way,
         "start": answer.brainfuck[:SHOWN_CHARACTERS],
         "length": len(answer.brainfuck),

@@ -1,5 +1,6 @@
 """One thing to learn: its dataset, its runs, and the input being tried."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,6 +12,7 @@ import numpy as np
 from glassnet.data.dataset import Dataset
 from glassnet.errors import GlassnetError
 from glassnet.explain.neurons import Neuron, switched_off
+from glassnet.lab.messages import for_page
 from glassnet.lab.state.project import Part, Project
 from glassnet.lab.state.run import Pace, Run, Snapshot
 from glassnet.lab.state.settings import Settings
@@ -31,6 +33,8 @@ class Workspace(Part):
     pace: Pace = "steady"
     tried: Array | None = None  # the input, unless it is one of the examples
     row: int | None = None
+    typed: list[str] = field(default_factory=list)  # its cells, which encoding may have clipped
+    input_notes: tuple[str, ...] = ()
     chosen: dict[str, Any] = field(default_factory=dict)  # the settings that the user has changed
     basis: str = ""  # differs from that of a stale one whose place it took
 
@@ -39,7 +43,6 @@ class Workspace(Part):
     def __post_init__(self) -> None:
         self.frame: int | None = None  # the snapshot that the user has scrubbed to, if not the last
         self.off: frozenset[Neuron] = frozenset()
-        self.input_notes: tuple[str, ...] = ()
         self.tried_at = -np.inf
         self._shown: tuple[object, Model] | None = None
         self._answered: tuple[Network, Array] | None = None
@@ -174,13 +177,14 @@ class Workspace(Part):
         decoder: Any = model.decoder
         return decoder.score(self.outputs(model), self.examples.targets) if self.examples else None
 
-    def try_input(self, x: Array, notes: tuple[str, ...] = ()) -> None:
-        self.tried, self.row, self.input_notes, self.tried_at = x, None, notes, monotonic()
+    def try_input(self, x: Array, notes: Iterable[str] = (), typed: Iterable[object] = ()) -> None:
+        self.tried, self.row, self.tried_at = x, None, monotonic()
+        self.input_notes, self.typed = tuple(map(for_page, notes)), [*map(str, typed)]
 
     def try_example(self, row: int) -> None:
         if not self.examples or not 0 <= row < len(self.examples):
             raise GlassnetError(f"There is no example {row}.")
-        self.tried, self.row, self.input_notes = self.examples.inputs[row], row, ()
+        self.tried, self.row, self.input_notes, self.typed = self.examples.inputs[row], row, (), []
 
     def train(self) -> None:
         """Start or resume. After a run has ended, start another from new random weights."""
@@ -203,7 +207,9 @@ class Workspace(Part):
         self.chosen |= {name: value for name, value in settings if value != before[name]}
 
     def carry_on_from(self, other: "Workspace") -> None:
-        """Take the settings that the user chose there, unless this one has learned already."""
+        """Take its drawing, and the settings chosen there unless this one has learned already."""
+        if self.run.model.encoder.is_drawable:
+            self.take_input_of(other)
         is_new = not self.run.has_learned and not self.run.is_busy
         if other.chosen and other is not self and self.dataset and is_new:
             with suppress(GlassnetError):  # layers too large for these inputs
@@ -228,7 +234,7 @@ class Workspace(Part):
         if other.row is not None and other.row < len(self.examples or ()):
             self.try_example(other.row)
         elif other.tried is not None and other.run.model.encoder == self.run.model.encoder:
-            self.try_input(other.tried, other.input_notes)
+            self.try_input(other.tried, other.input_notes, other.typed)
 
     def close(self, project: Project) -> None:
         if self.run.is_busy and self.run.has_learned:

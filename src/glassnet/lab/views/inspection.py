@@ -89,7 +89,8 @@ def source_name(model: Model, layer: int, index: int) -> str:
     if len(shape) == 1:
         shape = next(shape for shape in reversed(network.shapes[: layer + 1]) if len(shape) > 1)
     row, column, channel = np.unravel_index(index, shape)
-    return f"{'pixel' if source < 0 else f'map {channel + 1}'} ({row + 1}, {column + 1})"
+    pixel = f"{('red', 'green', 'blue')[channel]} pixel" if shape[2] == 3 else "pixel"
+    return f"{pixel if source < 0 else f'map {channel + 1}'} ({row + 1}, {column + 1})"
 
 
 def evidence(workspace: Workspace, output: int | None) -> Json:

@@ -25,7 +25,7 @@ export async function mount(root, signal) {
   /** @param {Reading | null} reading */
   const show = (reading) => {
     if (signal.aborted) return;
-    const chooser = fileButton(reading ? "Another photo" : "Choose a photo", "image/*", take);
+    const chooser = fileButton(reading ? "Another photo" : "Choose a photo", "image/*,.heic", take);
     fill(content, reading ? checker(reading, chooser) : invitation(chooser));
   };
 

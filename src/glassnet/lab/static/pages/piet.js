@@ -35,6 +35,8 @@ export async function mount(root, signal) {
   const runner = new Runner(easel, signal);
   const network = new NetworkPanel(easel, signal, () => runner.pause());
   const exact = new ExactPanel();
+  const checkAgain = newestOnly(async () => save.disabled || exact.update());
+  runner.element.querySelector("textarea")?.addEventListener("input", () => checkAgain());
   const caption = h("span", { class: "hint" });
   const notes = h("p", { class: "hint", role: "status" });
   const fault = h("p", { class: "hint bad", role: "status" });
@@ -119,7 +121,7 @@ export async function mount(root, signal) {
       "div",
       { class: "row spread" },
       h("div", { class: "row" }, h("h2", {}, "Picture"), caption),
-      h("div", { class: "row" }, fileButton("Upload a picture", "", take), save),
+      h("div", { class: "row" }, fileButton("Upload a picture", "image/*,.ppm", take), save),
     ),
     easel.element,
     notes,

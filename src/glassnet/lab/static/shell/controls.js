@@ -1,5 +1,6 @@
 /** The controls that every page is made of. styles/controls.css dresses them. */
 
+import { IS_APPLE } from "./device.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
@@ -150,7 +151,7 @@ export function stat(caption, text = "–") {
  * @param {(file: File) => unknown} take
  */
 export function fileButton(label, accept, take) {
-  const input = h("input", { type: "file", accept, class: "visually-hidden" });
+  const input = h("input", { type: "file", accept: understood(accept), class: "visually-hidden" });
   const element = h("label", { class: "button" }, icon("upload"), label, input);
   input.addEventListener("change", () => {
     const file = input.files?.[0];
@@ -158,6 +159,17 @@ export function fileButton(label, accept, take) {
     return file && whileBusy(element, () => take(file));
   });
   return element;
+}
+
+/**
+ * Given ".heic", Safari on a Mac turns a JPEG into one. An iPad greys out extensions that it does
+ * not know. Its "image/*" has HEIC in it already.
+ * @param {string} accept
+ */
+function understood(accept) {
+  if (!IS_APPLE) return accept;
+  const types = accept.split(",").filter((type) => !/^\.hei[cf]$/.test(type));
+  return types.some((type) => type.startsWith(".")) ? "" : types.join();
 }
 
 /**

@@ -12,7 +12,13 @@ export const WINDOW = crypto.getRandomValues(new Uint32Array(2)).join("-");
  * @returns {Promise<void>} when the saved work is up to date
  */
 export function claim(save) {
-  const channel = new BroadcastChannel(new URL(".", location.href).href);
+  /** @type {BroadcastChannel} */
+  let channel;
+  try {
+    channel = new BroadcastChannel(new URL(".", location.href).href);
+  } catch {
+    return Promise.resolve(); // a frame that may keep nothing has nothing to share
+  }
   // A page that comes back from the browser's history has missed whatever happened since.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
   return new Promise((resolve) => {

@@ -55,7 +55,7 @@ export async function download({ pieces }, count) {
     throw new Error(NO_CONNECTION);
   });
   const contents = await Promise.all(fetched);
-  postMessage({ type: "fetched", pieces: Object.keys(pieces) });
+  postMessage({ type: "fetched", pieces: Object.entries(pieces) });
   return joined(contents);
 }
 
@@ -66,20 +66,24 @@ export async function download({ pieces }, count) {
  */
 export function downloadNow({ pieces }, count) {
   const contents = Object.entries(pieces).map(([path, size]) => {
-    const request = new XMLHttpRequest();
-    request.open("GET", new URL(path, ROOT), false);
-    request.responseType = "arraybuffer";
-    try {
-      request.send();
-    } catch {
-      throw new Error(NO_CONNECTION);
+    for (let tries = 0; tries < TRIES; tries++) {
+      const request = new XMLHttpRequest();
+      request.open("GET", new URL(path, ROOT), false);
+      request.responseType = "arraybuffer";
+      if (tries) request.setRequestHeader("Cache-Control", "no-cache"); // past a kept block page
+      try {
+        request.send();
+      } catch {
+        break;
+      }
+      if (request.status === 404) throw new Error("The site has changed. Reload the page.");
+      if (request.response?.byteLength !== size) continue;
+      count(size);
+      return request.response;
     }
-    if (request.status === 404) throw new Error("The site has changed. Reload the page.");
-    if (request.response?.byteLength !== size) throw new Error(NO_CONNECTION);
-    count(size);
-    return request.response;
+    throw new Error(NO_CONNECTION);
   });
-  postMessage({ type: "fetched", pieces: Object.keys(pieces) });
+  postMessage({ type: "fetched", pieces: Object.entries(pieces) });
   return joined(contents);
 }
 

@@ -13,7 +13,7 @@ export async function keepForOffline() {
 
 /**
  * On a first visit, downloads do not yet pass through the service worker.
- * @param {string[]} pieces
+ * @param {[path: string, size: number][]} pieces
  */
 export function keepPieces(pieces) {
   tell({ pieces });
@@ -21,5 +21,9 @@ export function keepPieces(pieces) {
 
 /** @param {object} message */
 async function tell(message) {
-  (await navigator.serviceWorker?.ready)?.active?.postMessage(message);
+  try {
+    (await navigator.serviceWorker.ready).active?.postMessage(message);
+  } catch {
+    // there is none over plain HTTP, or in a frame that may keep nothing
+  }
 }

@@ -7,6 +7,7 @@ const MAX_MEMORY_BYTES = 2 ** 30;
 const WASM_PAGE_BYTES = 2 ** 16;
 // A module with one vector instruction.
 const SIMD = "AGFzbQEAAAABBQFgAAF7AwIBAAoKAQgAQQD9D/1iCw==";
+const [GC_HELPERS, MAX_HELPER_BYTES] = [["JsvError_Check", "trampoline_call"], 2000];
 const RUNTIME = new URL("runtime/", ROOT).href;
 const PACKAGES = { extractDir: "/packages" };
 
@@ -24,6 +25,8 @@ export async function startPython({ bundles, model }) {
   const count = meter("Getting the lab ready", ...first.map((name) => bundles[name]));
   const fetched = Object.fromEntries(first.map((name) => [name, download(bundles[name], count)]));
   limitMemory();
+  // An iPad calls itself a Mac, and every browser on it is WebKit.
+  if (/^(?!.*Chrome\/).*AppleWebKit/.test(navigator.userAgent)) refuseGcHelpers();
   offerToPyodide({
     "pyodide.asm.wasm": fetched.runtime.then(gunzipped),
     "python_stdlib.zip": fetched["standard library"],
@@ -79,6 +82,26 @@ function offerToPyodide(files) {
     delete files[name];
     return new Response(await file, { headers: { "Content-Type": "application/wasm" } });
   };
+}
+
+/**
+ * Two of Pyodide's helpers use WebAssembly's garbage collection, which crashes Safari on some
+ * versions of iOS 18 (WebKit bug 293113). If they do not compile, Pyodide does without them.
+ */
+function refuseGcHelpers() {
+  /** @param {any} code */
+  function check(code) {
+    const text = code.byteLength < MAX_HELPER_BYTES ? new TextDecoder().decode(code) : "";
+    const helper = GC_HELPERS.find((name) => text.includes(name));
+    if (!helper) return code;
+    console.info(`Python does without ${helper}.`);
+    throw new WebAssembly.CompileError(helper);
+  }
+  const { compile } = WebAssembly;
+  WebAssembly.compile = async (code) => compile(check(code));
+  WebAssembly.Module = new Proxy(WebAssembly.Module, {
+    construct: (Module, [code]) => new Module(check(code)),
+  });
 }
 
 function limitMemory() {

@@ -35,11 +35,15 @@ async function install() {
   const manifest = await (await fetch(MANIFEST, { cache: "no-cache" })).json();
   const cache = await caches.open(CACHE);
   await keep(piecesFor(manifest, "start", "soon"));
+  for (const [piece, size] of piecesFor(manifest, "later", "on use")) await isKept(piece, size);
   /** @type {string[]} */
   const pages = manifest.files.filter(
     (/** @type {string} */ path) => !/^(bundles\/|\.)/.test(path),
   );
-  await cache.addAll(pages.map((path) => new Request(path, { cache: "no-cache" })));
+  const fetched = await Promise.all(
+    pages.map(async (path) => ours(path, await fetch(path, { cache: "no-cache" }))),
+  );
+  await Promise.all(pages.map((path, number) => cache.put(path, fetched[number])));
   for (const { url } of await cache.keys()) {
     if (!manifest.files.includes(decodeURI(url.slice(ROOT.length)))) await cache.delete(url);
   }
@@ -57,12 +61,27 @@ async function answer(request, path) {
   const copy = new Response(kept.body, kept); // a page cannot be a response that was redirected
   if (path.startsWith("bundles/") || Date.now() < isSlowUntil) return copy;
   const fresh = await Promise.race([
-    fetch(request, { cache: "no-cache" }).catch(() => null),
+    fetch(request, { cache: "no-cache" })
+      .then((response) => ours(path, response))
+      .catch(() => null),
     new Promise((resolve) => setTimeout(resolve, PATIENCE_MS)),
   ]);
-  if (fresh?.ok) return fresh;
+  if (fresh) return fresh;
   isSlowUntil = Date.now() + REST_MS;
   return copy;
+}
+
+/**
+ * A school's filter, or its sign-in, answers with a page of its own, and calls that a success.
+ * @param {string} path
+ * @param {Response} response
+ */
+async function ours(path, response) {
+  const text = await response.clone().text(); // which also frees the connection for the next file
+  const isPage = response.headers.get("content-type")?.includes("html");
+  const isOurs = path.endsWith(".html") ? text.includes("glassnet lab</title>") : !isPage;
+  if (response.ok && isOurs) return response;
+  throw new Error(`Something else came in place of ${path}.`);
 }
 
 async function keptManifest() {
@@ -75,14 +94,32 @@ async function keptManifest() {
  */
 function piecesFor(manifest, ...times) {
   const bundles = Object.values(manifest.bundles).filter(({ when }) => times.includes(when));
-  return bundles.flatMap(({ pieces }) => Object.keys(pieces));
+  return bundles.flatMap(({ pieces }) => Object.entries(pieces));
 }
 
-/** @param {string[]} pieces */
+/** @param {[path: string, size: number][]} pieces */
 async function keep(pieces) {
   const cache = await caches.open(CACHE);
-  for (const piece of pieces) {
-    if (await cache.match(piece, { ignoreVary: true })) continue;
-    await cache.add(new Request(piece, { cache: "force-cache" }));
+  for (const [piece, size] of pieces) {
+    if (await isKept(piece, size)) continue;
+    const fetched = async (/** @type {RequestCache} */ cache) => {
+      const content = await (await fetch(piece, { cache })).blob();
+      if (content.size !== size) throw new Error(`Something else came in place of ${piece}.`);
+      return new Response(content);
+    };
+    await cache.put(piece, await fetched("force-cache").catch(() => fetched("reload")));
   }
+}
+
+/**
+ * Whatever else was once kept under its name is thrown away.
+ * @param {string} piece
+ * @param {number} size
+ */
+async function isKept(piece, size) {
+  const cache = await caches.open(CACHE);
+  const kept = await cache.match(piece, { ignoreVary: true });
+  if ((await kept?.blob())?.size === size) return true;
+  await cache.delete(piece, { ignoreVary: true });
+  return false;
 }

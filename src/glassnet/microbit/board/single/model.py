@@ -45,7 +45,10 @@ def encode(row):
                 name = file.readline()
                 at += name[0] != "+"
                 if code < "A":
-                    inputs[at] += figure(cell, code, list(map(float, name.split())))
+                    try:
+                        inputs[at] += figure(cell, code, list(map(float, name.split())))
+                    except ValueError:
+                        raise ValueError("cell %d is not a number" % (i + 1))  # noqa: B904 (no chains here)
                 else:
                     inputs[at] = int("\t%s\t" % cell in name)
     return inputs

@@ -1,5 +1,6 @@
 /** Where readings come from: a micro:bit on a USB cable, or this phone's or tablet's own sensor. */
 
+import { IS_APPLE, refusedInFrame } from "../../shell/device.js";
 import { RATE, Sensor } from "./sensor.js";
 
 const MICROBIT = { usbVendorId: 0x0d28, usbProductId: 0x0204 };
@@ -16,7 +17,12 @@ export async function microbit() {
         : "A browser reaches USB only from an https:// address, or from this computer's own lab.",
     );
   }
-  const port = await serial.requestPort({ filters: [MICROBIT] }).catch(() => null);
+  const port = await serial
+    .requestPort({ filters: [MICROBIT] })
+    .catch((/** @type {Error} */ error) => {
+      if (error.name === "NotFoundError") return null;
+      throw new Error(`The browser does not allow USB here.${refusedInFrame("serial")}`);
+    });
   if (!port) return null;
   await port.open({ baudRate: 115_200, bufferSize: 16_384 }).catch(() => {
     throw new Error("The micro:bit is in use. Close any other tab or editor that has connected.");
@@ -67,17 +73,20 @@ export async function ownSensor() {
   if (!isSecureContext) {
     throw new Error("A browser gives its motion sensor only to an https:// address.");
   }
-  const permission = await /** @type {any} */ (window).DeviceMotionEvent?.requestPermission?.();
-  if (permission === "denied") {
-    throw new Error("The motion sensor was not allowed. Close this tab, open it again, and allow.");
+  const framed = refusedInFrame("accelerometer; gyroscope");
+  const asked = /** @type {any} */ (window).DeviceMotionEvent?.requestPermission?.();
+  if ((await asked?.catch(() => "denied")) === "denied") {
+    const remedy = framed || " Close this tab, open it again, and allow.";
+    throw new Error(`The motion sensor was not allowed.${remedy}`);
   }
   const sensor = new Sensor("This device", {
-    never: "This device has no motion sensor. Use a phone, a tablet or a micro:bit.",
+    never: framed
+      ? `No motion sensor answers.${framed}`
+      : "This device has no motion sensor. Use a phone, a tablet or a micro:bit.",
     lost: "The motion sensor has stopped. Connect it again.",
   });
   // Apple's devices give every axis the opposite sign to the standard's.
-  const isApple = /iPhone|iPad|Macintosh/.test(navigator.userAgent);
-  const unit = isApple ? -GRAVITY : GRAVITY;
+  const unit = IS_APPLE ? -GRAVITY : GRAVITY;
   /** @param {DeviceMotionEvent} event */
   const onMotion = ({ accelerationIncludingGravity: pull, timeStamp }) => {
     if (pull?.x == null || pull.y == null || pull.z == null) return;

@@ -165,13 +165,18 @@ export class ExactPanel extends Panel {
   }
 
   async update() {
-    const translation = await this.ask("piet/exact", { bits: recall("piet bits", 32) });
+    const translation = await this.ask("piet/exact", {
+      bits: recall("piet bits", 32),
+      given: recall("piet input", "Piet"),
+    });
     this.#bits.hidden = translation?.way === "recovered";
     if (!translation) return;
-    const { way, start, length, notes } = translation;
+    const { way, start, length, notes, bitsNeeded } = translation;
     const isCut = start.length < length;
     setText(this.text, isCut ? `${start}…` : start);
     const size = `It has ${length.toLocaleString("en")} commands: save it to see them all.`;
-    this.judge(way, "good", isCut ? [...notes, size] : notes);
+    const overflow = `With this input, a number needs ${bitsNeeded} bits, so it stops with an error.`;
+    const said = [bitsNeeded && overflow, ...notes, isCut && size].filter(Boolean);
+    this.judge(bitsNeeded ? "overflows" : way, bitsNeeded ? "bad" : "good", said);
   }
 }
