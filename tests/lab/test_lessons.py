@@ -1,5 +1,6 @@
 """The Learn page, in a browser."""
 
+import json
 import re
 
 import pytest
@@ -7,7 +8,7 @@ from playwright.sync_api import expect
 
 from glassnet.lab.lessons.course import ORIGINALS
 from glassnet.lab.state import run
-from tests.lab.browsing import assert_accessible, serving
+from tests.lab.browsing import asking_from, assert_accessible, serving
 from tests.lab.pupil import LESSONS, Pupil, one_neuron
 from tests.lab.test_course import OWN_LESSON, write
 
@@ -40,9 +41,12 @@ def test_the_first_lesson_works_before_python_answers_and_is_not_forgotten(visit
     one_neuron(pupil)
     assert_accessible(page)
     page.get_by_role("link", name="All lessons").click()
-    expect(page.locator(".marks .done")).to_have_count(5)
-    page.unroute_all(behavior="ignoreErrors")
     expect(page.locator(".marks .done")).to_have_count(6)
+    page.close()
+    page = visit("learn")
+    expect(page.locator(".marks .done")).to_have_count(6)
+    asking_from(page)("start/arrive")
+    assert len(json.loads(asking_from(page)("project/recall")["learn-done"])) == 6
 
 
 def test_a_worksheet_has_the_models_numbers_and_only_the_teacher_has_the_answers(visit):

@@ -100,6 +100,7 @@ def test_a_model_of_drawings_goes_on_a_board(lab):
     own = lab("microbit/networks")[-1]
     assert (own["title"], own["modes"]) == ("My data: 6 drawings of ring, stick", ["single"])
     lab("microbit/set_up", network=own["name"], mode="single")
+    assert "Draw something" in lab.refusal("microbit/send_picture", drawing=drawing_of([]))
     sent = lab("microbit/send_picture", drawing=drawing_of(ONE))
     assert pixels(sent["picture"]).max() == 255
     assert run(lab, 0)[-1]["serial"][-1].startswith("answer stick")

@@ -1,14 +1,18 @@
 """One rule for Undo, nothing stale, and one window at a time."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
+from glassnet import Recipe
 from glassnet.lab.state import history
+from glassnet.lab.views.inspection import source_name
+from glassnet.model import shipped
 from tests.lab.asking import Asker, thumbnails
 from tests.lab.samples import BIKES, ONE, RING, as_upload, drawing_of, shapes_zip
-from tests.lab.test_gestures import MOVES, PORT
+from tests.lab.test_gestures import MOVES
 from tests.lab.test_pages import answer, choose, drag, press, see, type_in
 
 POINTS = [[-1, 0, 0], [1, 0, 1]]
@@ -126,12 +130,8 @@ def test_the_input_stays_through_a_restart_an_undo_and_a_change_of_network(lab):
 
 
 def test_a_colour_pixel_is_named_with_its_colour():
-    from glassnet import Recipe, load
-    from glassnet.lab.views.inspection import source_name
-
-    model = load("textbook")
-    network = Recipe(layers=[4]).untrained((2, 2, 3), model.decoder, 0)
-    coloured = type("Model", (), {"network": network})
+    network = Recipe(layers=[4]).untrained((2, 2, 3), shipped("textbook").decoder, 0)
+    coloured = SimpleNamespace(network=network)
     names = [source_name(coloured, network.weighted[0], index) for index in (0, 5)]
     assert names == ["red pixel (1, 1)", "blue pixel (1, 2)"]
 
@@ -162,8 +162,7 @@ def test_undo_keeps_the_tool_and_the_drawing_and_leaves_text_fields_alone(visit)
 
 
 def test_undo_stays_in_a_lesson_and_a_stale_network_says_so(visit):
-    page = visit("learn/7-gestures/5")
-    page.evaluate(PORT)
+    page = visit("learn/7-gestures/3")
     page.get_by_label("Open a file").set_input_files(as_upload(*MOVES))
     press(page, "Learn from these")
     board, notice = page.get_by_role("button", name="Get the .hex"), page.locator(".stale")
@@ -174,7 +173,7 @@ def test_undo_stays_in_a_lesson_and_a_stale_network_says_so(visit):
     press(page, "Undo")
     expect(notice).to_be_hidden()
     expect(board).to_be_enabled()
-    assert page.url.endswith("#learn/7-gestures/5")
+    assert page.url.endswith("#learn/7-gestures/3")
 
 
 def test_opening_a_project_asks_first_and_the_menu_brings_the_old_one_back(visit):
@@ -201,4 +200,5 @@ def test_a_window_of_another_browser_takes_the_project_too(visit, browser, addre
     with browser.new_context() as other:
         (second := other.new_page()).goto(f"{address}?project=shared#piet")
         expect(second.get_by_label("BF program")).to_have_value("Kira's marks")
-        expect(page.get_by_role("heading")).to_contain_text("open in another window")
+        expect(page.locator("body")).to_contain_text("open in another window")
+        assert "Kira" not in page.content()

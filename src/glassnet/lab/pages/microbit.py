@@ -153,6 +153,8 @@ def send_picture(project: Project, drawing: Drawing | None = None) -> Json:
     model, chosen = _model(project, room.network), None
     if drawing:
         chosen = "your drawing", from_drawing(model.encoder, drawing)
+        if not chosen[1].any():
+            raise GlassnetError("Draw something on the pad first.")
     elif room.network not in _READY_MADE:
         examples: Any = workspace_named(project, room.network).examples
         if examples:

@@ -106,6 +106,10 @@ class PointsWorkspace(Workspace):
         if dataset.train and (before.is_busy or before.status == "finished"):
             self.train()
 
+    def take_input_of(self, other: Workspace) -> None:
+        if isinstance(other, PointsWorkspace) and other.probe:
+            self.try_point(*other.probe)
+
     def try_point(self, x: float, y: float) -> None:
         self.probe = x, y
         self.try_input(self.setup.features(np.array([x, y], np.float32)))

@@ -1,8 +1,8 @@
 /** How a message reaches the lab's logic on the static site. It replaces shell/transport.js. */
 
+import { claim, leave } from "../shell/windows.js";
 import { keepForOffline, keepPieces } from "./offline.js";
 import { showBlocked, showProgress } from "./status.js";
-import { claim } from "./tabs.js";
 
 /** @typedef {{reply: string, content: ArrayBuffer}} Answer */
 
@@ -62,8 +62,7 @@ function receive(news) {
     case "crashed":
       return restart();
     case "closed":
-      onClosed?.();
-      return block("The lab is now open in another tab, with your work.", "Use it here");
+      return (onClosed ?? leave)(); // unasked, it has found that another window took the store
   }
 }
 

@@ -1,6 +1,7 @@
 /** The course in the learner's language, and how far they have come. */
 
-import { arrived, recall, remember } from "../../shell/memory.js";
+import { keep, kept } from "../../shell/device.js";
+import { recall, remember } from "../../shell/memory.js";
 import { setWords } from "./text.js";
 
 /**
@@ -42,9 +43,6 @@ import { setWords } from "./text.js";
 
 const [LANGUAGE, DONE] = ["learn-language", "learn-done"];
 
-/** @type {Set<string>} steps that were done before the project had opened */
-const early = new Set();
-
 /**
  * It is a plain file, so that a site can show it while Python is still loading.
  * @returns {Promise<Course>}
@@ -53,10 +51,7 @@ export async function loadCourse() {
   const all = await (await fetch("course.json")).json();
   if (all.error) throw new Error(all.error);
   const spoken = navigator.languages.flatMap((code) => [code, code.split("-")[0]]);
-  const wanted = [
-    localStorage.getItem(LANGUAGE) ?? "",
-    ...spoken.map((code) => code.toLowerCase()),
-  ];
+  const wanted = [kept(LANGUAGE) ?? "", ...spoken.map((code) => code.toLowerCase())];
   const code = wanted.find((each) => Object.hasOwn(all, each)) ?? "en";
   setWords(all[code].words);
   /** @type {Course["languages"]} */
@@ -66,7 +61,7 @@ export async function loadCourse() {
 
 /** @param {string} code */
 export function chooseLanguage(code) {
-  localStorage.setItem(LANGUAGE, code);
+  keep(LANGUAGE, code);
 }
 
 /**
@@ -90,11 +85,8 @@ export function isDone(lesson, step) {
  * @param {Lesson} lesson
  * @param {Step} step
  */
-export async function markDone(lesson, step) {
-  early.add(addressOf(lesson, step));
-  await arrived;
-  remember(DONE, doneSteps());
-  early.clear();
+export function markDone(lesson, step) {
+  remember(DONE, addressOf(lesson, step), true);
 }
 
 /**
@@ -107,5 +99,5 @@ export function progressOf({ lessons }) {
 
 /** @returns {string[]} */
 function doneSteps() {
-  return [...new Set([...recall(DONE, []), ...early])];
+  return recall(DONE, []);
 }

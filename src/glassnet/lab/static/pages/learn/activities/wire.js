@@ -1,7 +1,7 @@
 /** One neuron or three, whose weights the learner sets by hand. */
 
 import { fill, h } from "../../../shell/dom.js";
-import { arrived, remember } from "../../../shell/memory.js";
+import { remember } from "../../../shell/memory.js";
 import { CASES, fire, LARGEST, nudge, plane } from "../logic.js";
 import { marked, slider, table, toggle } from "../pieces.js";
 import { numeral, phrase, word } from "../text.js";
@@ -150,7 +150,6 @@ export function start(settings) {
       advice: advice(),
     };
   }
-  const passed = () =>
-    isLayered && pattern(last) === "0110" && arrived.then(() => remember(OWN_XOR, wiring));
+  const passed = () => isLayered && pattern(last) === "0110" && remember(OWN_XOR, wiring);
   return { element, read, passed };
 }
