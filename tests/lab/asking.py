@@ -45,6 +45,9 @@ class Asker:
     def restart(self):
         """As when a tab is hidden and then closed: the lab is never told to close."""
         self("project/flush")
+        self.reopen()
+
+    def reopen(self):
         self.logic = Lab(**self._options)
 
     def enter(self, name):

@@ -15,6 +15,7 @@ from glassnet.lab.pages.start import open_model, places
 from glassnet.lab.state.project import Part, Project
 from glassnet.lab.state.run import Run
 from glassnet.lab.state.source import Source
+from glassnet.lab.state.upgrading import agrees
 from glassnet.lab.state.workspace import Workspace
 from glassnet.lab.views import reports
 from glassnet.model import Model
@@ -72,6 +73,8 @@ class DataWorkspace(Workspace):
         model = self.run.model
         if self.dataset and (not self._encoded or self._encoded.encoder != model.encoder):
             self._encoded = self.dataset_for(model.recipe)
+            if agrees(model.encoder.model_dump(), self._encoded.encoder.model_dump()):
+                self._encoded = replace(self._encoded, encoder=model.encoder)
         return self._encoded if self._encoded and self._encoded.encoder == model.encoder else None
 
     def what_it_learned(self) -> str:

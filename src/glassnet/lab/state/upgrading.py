@@ -30,3 +30,12 @@ def upgraded(name: str, part: Json) -> Json:
 
 def _class(name: str, icon: str, values: Any) -> Json:
     return {"name": name, "icon": icon, "examples": [{"value": value} for value in values]}
+
+
+def agrees(old: Any, new: Any) -> bool:
+    """Whether two descriptions differ only in what the old one left unsaid."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return all(agrees(value, new.get(key)) for key, value in old.items())
+    if isinstance(old, tuple) and isinstance(new, tuple):
+        return len(old) == len(new) and all(map(agrees, old, new))
+    return old is None or bool(old == new)

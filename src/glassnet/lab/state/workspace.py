@@ -139,7 +139,9 @@ class Workspace(Part):
 
     @property
     def x(self) -> Array:
-        if self.tried is None and self.examples:
+        if not self.examples:
+            self.row = None
+        elif self.tried is None:
             self.try_example(self.row or 0)
         shape = self.run.model.encoder.shape
         return np.zeros(shape, np.float32) if self.tried is None else self.tried
