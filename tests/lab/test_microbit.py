@@ -86,6 +86,7 @@ def test_the_playgrounds_xor_is_xor_on_boards_and_takes_typed_rows(lab):
 
     lab("microbit/set_up", network=lab.workspace, mode="single")
     run(lab, 1)
+    assert "plain number for y, not 'up'" in lab.refusal("microbit/send_row", row="1, up")
     for row, answer in [("-1,1", "1"), ("1,1", "0")]:
         lab("microbit/send_row", row=row)
         assert answer in run(lab, 0.5)[-1]["serial"][-1]
@@ -100,7 +101,9 @@ def test_a_model_of_drawings_goes_on_a_board(lab):
     own = lab("microbit/networks")[-1]
     assert (own["title"], own["modes"]) == ("My data: 6 drawings of ring, stick", ["single"])
     lab("microbit/set_up", network=own["name"], mode="single")
-    assert "Draw something" in lab.refusal("microbit/send_picture", drawing=drawing_of([]))
+    assert "Draw something" in lab.refusal(
+        "microbit/send_picture", drawing=drawing_of([(2, 2), (3, 3)])
+    )
     sent = lab("microbit/send_picture", drawing=drawing_of(ONE))
     assert pixels(sent["picture"]).max() == 255
     assert run(lab, 0)[-1]["serial"][-1].startswith("answer stick")

@@ -1,4 +1,4 @@
-"""What a random walk through the lab must find. It knows the rules, and nothing of how they work."""
+"""What a random walk through the lab must find. It knows only the rules."""
 
 import os
 from collections import defaultdict

@@ -28,6 +28,7 @@ from glassnet.microbit.simulator.live import LiveBoards
 from glassnet.model import Model, shipped
 from glassnet.nn.arrays import as_floats
 from glassnet.tasks.recipes.defaults import train
+from glassnet.wording import quoted
 
 MAX_FILES = 200  # in one download, which is made in memory
 _READY_MADE = {
@@ -143,7 +144,18 @@ def plug(project: Project, board: str, plugged: bool) -> None:
 
 @route
 def send_row(project: Project, row: Annotated[str, Field(max_length=2000)] | None = None) -> str:
-    return _boards(project).send_row(row)
+    """A board has no room for good messages, and would answer a bad number with Python's own."""
+    boards, model = _boards(project), project.part(Classroom, "microbit").model
+    fields = model.encoder.fields if model and row else ()
+    cells = (row or "").split("\t" if "\t" in (row or "") or len(fields) == 1 else ",")
+    for column, cell in zip(fields, cells, strict=True) if len(cells) == len(fields) else ():
+        try:
+            if column.kind != "category" and cell.strip().lower() not in ("", "na"):
+                float(cell)
+        except ValueError:
+            problem = f"A board takes a plain number for {column.name}, not {quoted(cell.strip())}."
+            raise GlassnetError(problem) from None
+    return boards.send_row(row)
 
 
 @route

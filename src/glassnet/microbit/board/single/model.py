@@ -45,10 +45,7 @@ def encode(row):
                 name = file.readline()
                 at += name[0] != "+"
                 if code < "A":
-                    try:
-                        inputs[at] += figure(cell, code, list(map(float, name.split())))
-                    except ValueError:
-                        raise ValueError("cell %d is not a number" % (i + 1))  # noqa: B904 (no chains here)
+                    inputs[at] += figure(cell, code, list(map(float, name.split())))
                 else:
                     inputs[at] = int("\t%s\t" % cell in name)
     return inputs
