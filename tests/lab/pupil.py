@@ -5,6 +5,7 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
+from tests.lab import pupil_of_words
 from tests.lab.browsing import download
 
 RING = [(0.48 + 0.17 * np.cos(a), 0.32 + 0.17 * np.sin(a)) for a in np.linspace(0, -2 * np.pi, 13)]
@@ -308,4 +309,6 @@ LESSONS = {
     "5-digits": digits,
     "6-fooled": being_fooled,
     "7-gestures": gestures,
+    "8-letters": pupil_of_words.letters,
+    "9-attention": pupil_of_words.attention,
 }

@@ -5,11 +5,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 import glassnet
 from glassnet.kinds.text.looking import without_heads
 from glassnet.lab.state.text import MAX_BYTES, TextWorkspace
 from tests.lab.asking import BUSY
+from tests.lab.browsing import assert_accessible, download
 
 READY = "words/alice/ready"
 BOOK = TextWorkspace(name=READY).text
@@ -131,3 +133,36 @@ def test_what_cannot_be_learned_is_refused_and_the_work_stays(lab):
 def test_a_verse_that_looks_like_a_list_can_be_read_as_a_text(lab):
     assert lab("words/bring", file=("song.txt", f"{PETS}\n{PETS}".encode()))["isList"]
     assert not lab("words/read_again", workspace="words/own", read_as="text")["isList"]
+
+
+@pytest.mark.both_hosts
+def test_a_pasted_text_is_learned_and_then_written_a_letter_at_a_time(visit):
+    page = visit("words")
+
+    def press(name):
+        page.get_by_role("button", name=name, exact=True).click()
+
+    press("Paste a text")
+    page.get_by_label("The text to learn from").fill(STORY)
+    press("Use this text")
+    expect(page.locator(".opening")).to_contain_text("<b>CHAPTER")
+    press("Train")
+    expect(page.locator(".contest")).to_contain_text(re.compile("wins|draw"))
+    expect(page.locator(".sample").last).to_have_text(re.compile(".{80}"))
+    box = page.get_by_label("Your text")
+    box.fill("down a very large rabbit-hole under th")
+    expect(page.locator(".editor mark")).to_contain_text("rabbit-hole under")
+    expect(page.locator(".by-counting .chance").first).to_have_accessible_name(re.compile("“e”"))
+    press("One letter")
+    expect(page.locator(".remarks")).to_contain_text("It picked")
+    expect(box).to_have_value(re.compile(r"under th[\s\S]$"))
+    box.fill("中")
+    expect(page.locator(".remarks")).to_contain_text("never saw")
+    page.get_by_role("switch", name="Head 1A on").uncheck()
+    expect(page.locator(".attention")).to_contain_text("Without this head")
+    assert_accessible(page)
+    page.get_by_label("Download").click()
+    expect(page.get_by_text("can repeat parts of the text")).to_be_visible()
+    assert download(page, "Model file")[0] == "My text.safetensors"
+    page.reload()
+    expect(page.locator(".contest")).to_contain_text(re.compile("wins|draw"))

@@ -50,7 +50,7 @@ class Counting:
 
     def next_letter(self, context: Array) -> Array:
         """The probability of each letter, after these."""
-        run = self._runs(np.append(context[-self.longest :], 0).astype(np.int64))[-1]
+        run = self._runs(np.array([*context[-self.longest :], 0], np.int64))[-1]
         return self._probabilities(run + np.arange(self.letters, dtype=np.int64))
 
     def _runs(self, text: Array) -> Array:

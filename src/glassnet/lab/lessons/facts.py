@@ -11,6 +11,7 @@ from glassnet.kinds.recordings.reader import SAMPLE, read_recordings, recordings
 from glassnet.lab.lessons import experiments
 from glassnet.lab.lessons.experiments import fare_cost, groups, percent_right
 from glassnet.lab.lessons.names import FACTS
+from glassnet.lab.state.text import TextWorkspace
 from glassnet.model import Model, shipped
 from glassnet.tasks.recipes.defaults import recipe_for
 from glassnet.training.evaluation import evaluate
@@ -113,9 +114,23 @@ def gestures() -> Facts:
     }
 
 
+def words() -> Facts:
+    book, model = TextWorkspace(name="words/alice/ready").text.lower(), shipped("alice")
+    assert model.evaluation
+    return {
+        "after_th": f"{book.count('th'):,}",
+        "after_th_e": f"{book.count('the'):,}",
+        "chance_th_e": f"{book.count('the') / book.count('th'):.0%}",
+        "alice_letters": f"{len(book):,}",
+        "alice_weights": f"{model.network.parameters:,}",
+        "alice_network": _number(model.evaluation.score, 2),
+        "alice_counting": _number(model.evaluation.baseline or 0, 2),
+    }
+
+
 _MEASURES: dict[str, Callable[[], Facts]] = {
     function.__name__: function
-    for function in (slope, xor, counter, digits, by_heart, bias, gestures)
+    for function in (slope, xor, counter, digits, by_heart, bias, gestures, words)
 }
 
 

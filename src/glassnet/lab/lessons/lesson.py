@@ -77,6 +77,19 @@ class Gestures(Activity):
     readings = ("recordings", "gestures", "fewest", "trained", "score", "answers", "downloaded")
 
 
+class Words(Activity):
+    kind: Literal["words"]
+    show: Literal["counting", "training", "guessing", "attention", "heads"]
+    text: Literal["alice", "names"] = "alice"
+    start: Annotated[str, Field(max_length=200)] = ""  # what is in the box at first
+    fixed: bool = False  # whether it must stay so
+    readings = (
+        *("typed", "words", "strangers", "finds", "chance"),
+        *("trained", "loss", "counting_loss", "sharpest", "off", "worse_heads"),
+        *("temperature", "goes", "different", "same", "copied", "invented"),
+    )
+
+
 class Comparison(Frozen):
     reading: str
     relation: str
@@ -99,7 +112,7 @@ class Step(Frozen):
     text: str
     task: str
     activity: Annotated[
-        Wire | Boards | Slope | Train | Digits | Gestures, Field(discriminator="kind")
+        Wire | Boards | Slope | Train | Digits | Gestures | Words, Field(discriminator="kind")
     ]
     choices: tuple[str, ...] = ()  # the one that is picked is the reading `choice`, from 1
     number: str = ""  # the label of a box to type in, whose content is the reading `number`

@@ -31,4 +31,8 @@ FACTS = {
         *("marked_learned", "marked_fooled", "marked_sevens"),
     ),
     "gestures": ("gesture_recordings", "gesture_features", "gesture_parameters", "gesture_score"),
+    "words": (
+        *("after_th", "after_th_e", "chance_th_e"),
+        *("alice_letters", "alice_weights", "alice_network", "alice_counting"),
+    ),
 }

@@ -28,6 +28,13 @@ export const PAGES = [
     load: () => import("./digits.js"),
   },
   {
+    name: "words",
+    title: "Words",
+    about: "Train a small GPT, and see how it writes",
+    group: "Look inside",
+    load: () => import("./words.js"),
+  },
+  {
     name: "counter",
     title: "Counter",
     about: "A network that counts onto a display",

@@ -41,7 +41,7 @@ import { call, newestOnly, persistently } from "../../shell/api.js";
 export const MAX_LETTERS = 2000;
 const POLL_MS = 150;
 const LETTER_MS = 25; // slow enough to see that each letter is a guess of its own
-const [LETTERS_A_GO, ITEMS_A_GO] = [100, 5];
+const [LETTERS_A_GO, ITEMS_A_GO] = [80, 3];
 
 export class Desk {
   /** @type {Look | null} */
@@ -158,11 +158,12 @@ export class Desk {
       [...written()].length >= LETTERS_A_GO ||
       (isList && written().split("\n").length > ITEMS_A_GO);
     const goesOn = () => edits === this.#edits && !this.signal.aborted;
+    const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.isWriting = true;
     this.#announce("writing");
     try {
       while (goesOn() && !isEnough()) {
-        const pause = new Promise((wake) => setTimeout(wake, LETTER_MS));
+        const pause = new Promise((wake) => setTimeout(wake, isCalm ? 0 : LETTER_MS));
         if (!(await this.step())) break;
         await pause;
       }
