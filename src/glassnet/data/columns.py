@@ -11,6 +11,7 @@ from glassnet.data.curves import Curve
 from glassnet.data.frozen import Frozen
 from glassnet.data.hashing import Hashing
 from glassnet.data.notation import Notation
+from glassnet.data.sentences import SentenceColumn
 from glassnet.nn import Array
 
 LARGEST = 1e30  # leaves a network room for its sums in float32
@@ -130,4 +131,5 @@ class CategoryColumn(Frozen):
         return self.categories[int(inputs.argmax())] if inputs.any() else ""
 
 
-Column = Annotated[NumberColumn | CategoryColumn, Field(discriminator="kind")]
+PlainColumn = NumberColumn | CategoryColumn  # which every export and board can read
+Column = Annotated[PlainColumn | SentenceColumn, Field(discriminator="kind")]

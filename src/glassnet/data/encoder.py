@@ -120,6 +120,10 @@ class Encoder(Frozen):
         return False
 
     @property
+    def has_text(self) -> bool:
+        return any(field.kind == "text" for field in self.fields)
+
+    @property
     def has_switches(self) -> bool:
         """Whether each input is only off or on."""
         return False

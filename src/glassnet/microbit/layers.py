@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from glassnet.errors import GlassnetError, entry_for
 from glassnet.export.lowering import lower
+from glassnet.kinds.tables.sentences import without_text
 from glassnet.microbit.sources import ACTIVATION_FILES
 from glassnet.model import Model
 from glassnet.nn import Add, Array, AvgPool, Conv, Dense, Layer, MaxPool
@@ -29,6 +30,7 @@ class Switch(NamedTuple):
 
 def check_layers(model: Model) -> None:
     """The boards' programs hold two layers' values at a time, and pool by taking the largest."""
+    without_text(model.encoder, "a micro:bit")
     layers = [operation.layer for operation in lower(model.network)]
     for kind, lacked, remedy in (
         (Add, "shortcuts", "Train it without them"),
@@ -72,6 +74,6 @@ def shape_in_words(layers: list[DenseLayer]) -> str:
 
 def switches(model: Model) -> list[Switch]:
     pixels = [Switch(f"pixel {i}", 0.0, 1.0) for i in range(math.prod(model.encoder.shape))]
-    fields = model.encoder.fields
+    fields = without_text(model.encoder, "a micro:bit")
     named = (pair for f in fields for pair in zip(f.input_names(), f.levels(), strict=True))
     return [Switch(name, *levels) for name, levels in named] or pixels

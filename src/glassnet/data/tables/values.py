@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -10,6 +11,7 @@ from glassnet.data.columns import LARGEST, CategoryColumn, Column, NumberColumn
 from glassnet.data.curves import rounded
 from glassnet.data.hashing import Hashing
 from glassnet.data.notation import PLAIN, Notation
+from glassnet.data.sentences import pieces
 from glassnet.data.tables.cells.spelling import key_among
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
@@ -67,10 +69,24 @@ class Labels:
         """For each cell, which of `names` it is, or EMPTY if none."""
         texts = [str(name) for name in names]
         key = hashing.of if hashing else key_among(texts)
-        places = {key(text): place for place, text in enumerate(texts)}
+        places = {key(text): place for place, text in enumerate(texts) if text}
         found = [places.get(key(name), EMPTY) for name in self.names]
         positions: Array = np.array([*found, EMPTY], np.int32)[self.codes]
         return positions
+
+
+class Sentences(Labels):
+    """Free text. Each different cell is one of the `names`, but none becomes a category."""
+
+    def common(self, rows: Array) -> Array:
+        return np.zeros(0, int)
+
+    def pieces_in(self, rows: Array | slice = slice(None)) -> list[Array]:
+        return [self._pieces[code] for code in self.codes[rows].tolist()]
+
+    @cached_property
+    def _pieces(self) -> list[Array]:
+        return [*map(pieces, (*self.names, ""))]  # the last is at EMPTY
 
 
 Values = Numbers | Labels
@@ -107,6 +123,8 @@ def encode_columns(
     for column, values in zip(columns, cells, strict=True):
         if isinstance(column, NumberColumn) and isinstance(values, Numbers):
             block = column.encode(values.values[rows])
+        elif column.kind == "text" and isinstance(values, Sentences):
+            block = column.encode(values.pieces_in(rows))
         else:
             assert isinstance(column, CategoryColumn) and isinstance(values, Labels)
             positions = values.positions_in(column.categories, column.hashing)

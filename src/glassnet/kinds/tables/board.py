@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from glassnet.data.columns import Column
+from glassnet.data.columns import PlainColumn
 from glassnet.data.tables.cells.spelling import differ_by_case
 from glassnet.errors import GlassnetError
 from glassnet.export.columns import inputs_of, is_too_fine_for_a_board, missing_code, number_columns
+from glassnet.kinds.tables.sentences import without_text
 from glassnet.microbit import single
 from glassnet.microbit.kit import Kit
 from glassnet.microbit.layers import switches
@@ -20,7 +21,8 @@ from glassnet.model import Model
 
 def build(model: Model, own_main: bytes | None) -> Kit:
     encoder, decoder = model.encoder, model.decoder
-    names = [column.name for column in encoder.fields]
+    columns = without_text(encoder, "a micro:bit")
+    names = [column.name for column in columns]
     settings = [*answer_settings(decoder), Setting("COLUMNS", len(names))]
     if encoder.has_switches and decoder.kind == "bits" and decoder.size <= single.DOTS:
         name, steps = "switches", single.switch_steps(len(names))
@@ -38,13 +40,13 @@ def build(model: Model, own_main: bytes | None) -> Kit:
     if any(column.kind == "category" and column.hashing for column in encoder.fields):
         files["hashing.py"] = source("single/hashing")
         files["model.py"] += b"gc.collect()\nimport hashing\n"  # while there is room to compile it
-    files["columns.txt"] = "".join(map(_column_lines, encoder.fields)).encode()
+    files["columns.txt"] = "".join(map(_column_lines, columns)).encode()
     row = (48 if name == "rows" and own_main is None else 8) * len(names)  # typed, it is text too
     heap = 8 * encoder.shape[0], row + 5 * max(map(len, files["columns.txt"].splitlines()))
     return single.dense_kit(model, single.Program(name, files, settings, steps, *heap), own_main)
 
 
-def _column_lines(column: Column) -> str:
+def _column_lines(column: PlainColumn) -> str:
     name = " ".join(column.name.split())
     if column.kind == "category" and column.hashing:
         letters = re.sub("[A-Z]", "", " ".join(column.hashing.letters))  # a board lowers those

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from glassnet.data.columns import Column
+from glassnet.data.columns import Column, NumberColumn
 from glassnet.data.encoder import Encoded, Encoder
 from glassnet.data.tables.cells.spelling import name_key
 from glassnet.data.tables.values import Numbers, encode_columns, far_notes, number_columns
@@ -39,6 +39,8 @@ class TableEncoder(Encoder):
 
     def encode(self, raw: object) -> Array:
         """Takes a pandas or Polars frame, a dict, a list of dicts or of rows, or an array."""
+        if self._takes_a_sentence and (isinstance(raw, str) or _are_texts(raw)):
+            raw = {self.columns[0].name: raw}
         if isinstance(raw, np.ndarray | list | tuple):
             check_scale(self.columns, raw)
         is_plain = isinstance(raw, np.ndarray) and raw.dtype.kind in "biuf" and raw.ndim in (1, 2)
@@ -63,12 +65,18 @@ class TableEncoder(Encoder):
             vars(self)["_kept_curves"] = Curves(self.columns)
         return self._kept_curves
 
+    @property
+    def _takes_a_sentence(self) -> bool:
+        return len(self.columns) == 1 and self.columns[0].kind == "text"
+
     @functools.cached_property
     def _kept_curves(self) -> Curves:
         return Curves(self.columns)
 
     def from_text(self, text: str) -> Encoded:
-        """Such as 3,red or size=3,colour=red."""
+        """Such as 3,red or size=3,colour=red, or a whole sentence if it takes just that."""
+        if self._takes_a_sentence:
+            return self.from_values([text.removeprefix(f"{self.columns[0].name}=")])
         cells = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
         if cells and all("=" in cell[1:] for cell in cells):
             pairs = [cell.split("=", 1) for cell in cells]
@@ -147,8 +155,14 @@ class TableEncoder(Encoder):
         return not table.has_header or (was_nameless and not is_matched)
 
 
+def _are_texts(raw: Any) -> bool:
+    """A list or a frame's column of them, which must not be taken for the cells of one row."""
+    is_flat = isinstance(raw, list | tuple) or len(getattr(raw, "shape", ())) == 1
+    return is_flat and any(isinstance(cell, str) for cell in raw)
+
+
 def _far(column: Column, numbers: Numbers) -> list[str]:
     def describe(row: int) -> str:
         return f"The input, row {row + 1}, column {quoted(column.name)}: {numbers.values[row]:g}"
 
-    return [] if column.kind == "category" else far_notes(column, numbers.values, describe)
+    return far_notes(column, numbers.values, describe) if isinstance(column, NumberColumn) else []

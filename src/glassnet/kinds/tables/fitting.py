@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from glassnet.data.columns import CategoryColumn, Column, NumberColumn
-from glassnet.data.tables.values import Labels, Numbers, Values, encode_columns
+from glassnet.data.sentences import fit_sentences
+from glassnet.data.tables.values import Labels, Numbers, Sentences, Values, encode_columns
 from glassnet.data.targets.answers import Targets
 from glassnet.kinds.tables.binning import find_bins, unexplained
 from glassnet.kinds.tables.transforms import FEWEST_FOR_DETAIL, fit_numbers
@@ -19,6 +20,7 @@ _MOST_BINS = 160
 _CELLS_FOR_BINS = 8_000_000
 _CELLS_FOR_CATEGORIES = 20_000_000
 _INPUTS_A_COLUMN = 10
+_MOST_PIECES, _CELLS_FOR_PIECES = 12_000, 130_000_000
 
 
 def fit_columns(cells: Mapping[str, Values], answers: Targets, rows: Array) -> tuple[Column, ...]:
@@ -26,9 +28,13 @@ def fit_columns(cells: Mapping[str, Values], answers: Targets, rows: Array) -> t
     wanted = _as_matrix(answers, sample)
     labels = {name: values for name, values in cells.items() if isinstance(values, Labels)}
     chosen = _choose_categories(labels, rows, sample, wanted, len(cells))
+    texts = sum(isinstance(values, Sentences) for values in cells.values()) or 1
+    pieces = max(min(_MOST_PIECES, _CELLS_FOR_PIECES // len(rows)), _WIDEST) // texts + 1
     columns: list[Column] = [
         fit_numbers(name, values, rows)
         if isinstance(values, Numbers)
+        else fit_sentences(name, values.pieces_in(sample), wanted, pieces)
+        if isinstance(values, Sentences)
         else _category_column(name, values, chosen[name])
         for name, values in cells.items()
     ]

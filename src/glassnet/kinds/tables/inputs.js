@@ -1,4 +1,5 @@
 function inputsFrom(row) {
+  if (typeof row === "string" && columns.length === 1) return inputsFrom([row]);
   const isList = Array.isArray(row) || ArrayBuffer.isView(row);
   const cells = isList ? Array.from(row) : columns.map((name) => cellNamed(row, name));
   if (cells.length !== columns.length) {
@@ -24,6 +25,7 @@ function cellNamed(row, name) {
 
 /** The inputs that one column of a table becomes. */
 function fromCell(column, cell) {
+  if (column.kind === "text") return fromSentence(column, cell);
   if (column.kind === "category") {
     const place = placeAmong(column, cell);
     return column.categories.map((_, i) => Number(i === place));

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from glassnet.data.columns import CategoryColumn, Column, NumberColumn
+from glassnet.data.sentences import SentenceColumn
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.table import Table
-from glassnet.data.tables.values import Labels, Numbers, Values, far_notes
+from glassnet.data.tables.values import Labels, Numbers, Sentences, Values, far_notes
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.wording import counted, listed, quoted
@@ -26,6 +27,8 @@ def read_column(column: Column, table: Table, position: int, notes: list[str]) -
     values = (
         _labels(column, cells, notes)
         if column.kind == "category"
+        else _sentences(column, cells, notes)
+        if column.kind == "text"
         else _numbers(column, cells, notes)
     )
     if len(values) > 1 and values.is_empty.all():
@@ -67,6 +70,17 @@ def _labels(column: CategoryColumn, cells: Cells, notes: list[str]) -> Labels:
             f" {quoted(column.name)}, so in {counted(int(is_new.sum()), 'row')} it counts as empty."
         )
     return labels
+
+
+def _sentences(column: SentenceColumn, cells: Cells, notes: list[str]) -> Sentences:
+    sentences = cells.sentences()
+    has_word = np.array([*map(column.knows_a_word, sentences.pieces_in())], bool)
+    if count := np.count_nonzero(~(has_word | sentences.is_empty)):
+        notes.append(
+            f"In {counted(int(count), 'row')}, the model knows no word of {quoted(column.name)}."
+            " Do not rely on such an answer."
+        )
+    return sentences
 
 
 def _numbers(column: NumberColumn, cells: Cells, notes: list[str]) -> Numbers:

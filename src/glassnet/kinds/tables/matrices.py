@@ -24,7 +24,7 @@ class Curves:
 
     def __init__(self, columns: Sequence[Column]) -> None:
         self.columns = columns
-        self.has_only_numbers = all(column.kind != "category" for column in columns)
+        self.has_only_numbers = all(isinstance(column, NumberColumn) for column in columns)
         plain = [c for c in columns if isinstance(c, NumberColumn)]
         curves = [curve for column in plain for curve in column.curves]
         self._is_usable = len(plain) == len(columns) and not any(c.period for c in curves)

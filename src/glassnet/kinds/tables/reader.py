@@ -13,7 +13,7 @@ from glassnet.data.tables.roles.private import is_contact
 from glassnet.data.tables.roles.several_targets import read_targets
 from glassnet.data.tables.roles.target import Target
 from glassnet.data.tables.table import Table
-from glassnet.data.tables.values import Labels, Numbers, Values
+from glassnet.data.tables.values import Labels, Numbers, Sentences, Values
 from glassnet.data.targets.answers import Targets
 from glassnet.errors import GlassnetError
 from glassnet.files import File
@@ -120,6 +120,7 @@ def _encoding_notes(inputs: dict[str, Values], rows: Array) -> list[str]:
 
 
 def _leakage_notes(inputs: dict[str, Values], answers: Targets, rows: Array) -> list[str]:
+    inputs = {name: values for name, values in inputs.items() if not isinstance(values, Sentences)}
     names = [name for name, values in inputs.items() if gives_away(values, answers, rows)]
     if together := give_away_together(inputs, answers, rows):
         return [

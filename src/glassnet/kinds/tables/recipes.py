@@ -7,6 +7,7 @@ import numpy as np
 
 from glassnet.data.columns import NumberColumn
 from glassnet.data.dataset import Dataset
+from glassnet.kinds.tables.sentences import sentence_recipe
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Dense
 from glassnet.tasks.recipes.choices import Choices
@@ -17,6 +18,8 @@ _FEW_INPUTS = 48
 
 def table_recipe(dataset: Dataset, choices: Choices) -> Recipe:
     """The fewer the rows, the more the penalties keep the network from learning them by heart."""
+    if dataset.encoder.has_text:
+        return sentence_recipe(dataset)
     rows, inputs = len(dataset.train), dataset.encoder.shape[0]
     batch_size = max(4, min(rows // 12, 32)) if rows < 10_000 else 128 if rows < 100_000 else 256
     # A curve through one or two inputs needs room to bend, and time to.

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from glassnet.data.columns import CategoryColumn, Column, NumberColumn
+from glassnet.data.columns import CategoryColumn, NumberColumn, PlainColumn
 from glassnet.data.encoder import Encoder
 from glassnet.data.tables.cells.spelling import differ_by_case
 from glassnet.export import c_text as c
 from glassnet.export.c_ends import End, Store
 from glassnet.export.columns import inputs_of, missing_code, number_columns, precision
 from glassnet.kinds.tables.c_categories import category_definitions
+from glassnet.kinds.tables.sentences import without_text
 
 _CURVE = """\
 // The next input of a number column. Its period, its input for an empty cell, its base and its
@@ -29,7 +30,7 @@ static inline float {name}_next_input({T} value, int is_empty, const {T} **at) {
 
 
 def c_input(encoder: Encoder, outputs: int, name: str, store: Store) -> End:
-    columns = encoder.fields
+    columns = without_text(encoder, "the C header")
     end, numbers = End(), number_columns(columns)
     categories = [column for column in columns if isinstance(column, CategoryColumn)]
     if numbers:
@@ -65,9 +66,9 @@ def c_input(encoder: Encoder, outputs: int, name: str, store: Store) -> End:
     return end
 
 
-def _runs(columns: Sequence[Column]) -> list[tuple[Column, int]]:
+def _runs(columns: Sequence[PlainColumn]) -> list[tuple[PlainColumn, int]]:
     """Each category column, or first of several number columns in a row, and how many."""
-    runs: list[tuple[Column, int]] = []
+    runs: list[tuple[PlainColumn, int]] = []
     for column in columns:
         if runs and isinstance(column, NumberColumn) and isinstance(runs[-1][0], NumberColumn):
             runs[-1] = (runs[-1][0], runs[-1][1] + 1)

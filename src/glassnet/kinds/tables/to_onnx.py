@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from glassnet.data.columns import CategoryColumn, Column, NumberColumn
+from glassnet.data.columns import CategoryColumn, NumberColumn, PlainColumn
 from glassnet.data.encoder import Encoder
 from glassnet.data.hashing import BASE, PRIME, Hashing
 from glassnet.data.tables.cells.spelling import cased_key, differ_by_case, key
 from glassnet.export.columns import inputs_of, missing_code, number_columns, precision
 from glassnet.export.onnx_graph import Graph
+from glassnet.kinds.tables.sentences import without_text
 
 # In the syntax of RE2, which ONNX uses.
 _SPACE = r"[\s\pZ\x0b\x1c-\x1f\x85]"
@@ -26,14 +27,14 @@ _LOOKALIKES = {
 
 
 def onnx_input(encoder: Encoder, graph: Graph, strings: bool) -> str:
-    if len(columns := number_columns(encoder.fields)) < len(encoder.fields):
-        return _named_columns(graph, encoder.fields, strings)
+    if len(columns := number_columns(fields := without_text(encoder, "ONNX"))) < len(fields):
+        return _named_columns(graph, fields, strings)
     dtype, name = precision(columns), graph.fresh_name("numbers")
     values = graph.add_input(name, dtype, [len(columns)], "In the order of the metadata's columns")
     return _scaled(graph, values, columns, dtype)
 
 
-def _named_columns(graph: Graph, columns: Sequence[Column], strings: bool) -> str:
+def _named_columns(graph: Graph, columns: Sequence[PlainColumn], strings: bool) -> str:
     dtype, parts = precision(number_columns(columns)), []
     for column in columns:
         name = column.name or graph.fresh_name("unnamed")

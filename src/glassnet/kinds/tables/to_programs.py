@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from glassnet.data.columns import LARGEST, CategoryColumn, Column
+from glassnet.data.columns import LARGEST, CategoryColumn, PlainColumn
 from glassnet.data.encoder import Encoder
 from glassnet.data.hashing import BASE, PRIME
 from glassnet.data.tables.cells.spelling import cased_key, differ_by_case
@@ -15,6 +15,7 @@ from glassnet.export.columns import inputs_of, missing_code
 from glassnet.export.programs.assembly import Code, Input, portable, settings
 from glassnet.export.programs.scratch import ScratchInput
 from glassnet.kinds.tables.encoder import TableEncoder
+from glassnet.kinds.tables.sentences import without_text
 from glassnet.model import Model
 from glassnet.notes import Option
 from glassnet.wording import listed, quoted
@@ -23,7 +24,7 @@ _IN_SCRATCH = {"required": "required number", "hashed": "name"}
 
 
 def program_input(model: Model) -> Input:
-    encoder, columns = model.encoder, model.encoder.fields
+    encoder, columns = model.encoder, without_text(model.encoder, "this export")
     readers = [_reader(encoder, column) for column in columns]
     values: dict[str, object] = {
         "COLUMNS": [column.name for column in columns],
@@ -41,7 +42,7 @@ def program_input(model: Model) -> Input:
 
 
 def scratch_input(model: Model) -> ScratchInput:
-    encoder, columns = model.encoder, model.encoder.fields
+    encoder, columns = model.encoder, without_text(model.encoder, "this export")
     readers = [_IN_SCRATCH.get(kind, kind) for kind in (_reader(encoder, c) for c in columns)]
     figures, meanings = list[float](), dict[str, int]()
     for number, column in enumerate(columns, 1):
@@ -59,7 +60,7 @@ def scratch_input(model: Model) -> ScratchInput:
     return ScratchInput(reading, example, 'a cell for each of the list "columns"', lists)
 
 
-def _reader(encoder: Encoder, column: Column) -> str:
+def _reader(encoder: Encoder, column: PlainColumn) -> str:
     if column.kind == "category" and column.hashing:
         return "hashed"
     return column.kind if isinstance(encoder, TableEncoder) else "required"
@@ -71,7 +72,7 @@ def _constants(encoder: Encoder) -> dict[str, object]:
     return dict(zip(names, (*limits, BASE, PRIME), strict=True))
 
 
-def _figures(column: Column) -> list[float]:
+def _figures(column: PlainColumn) -> list[float]:
     """As the comments in portable/ describe them."""
     if column.kind == "category":
         salt = [column.hashing.salt] if column.hashing else []
@@ -116,7 +117,7 @@ def _meanings(column: CategoryColumn) -> list[tuple[int, str]]:
     return [(n, text + stop) for n, texts in forms for text in texts for stop in ("", ".")]
 
 
-def _usual(encoder: Encoder, column: Column) -> str | float:
+def _usual(encoder: Encoder, column: PlainColumn) -> str | float:
     if column.kind == "category":
         return column.categories[0]
     if column.kind == "date":
@@ -124,7 +125,7 @@ def _usual(encoder: Encoder, column: Column) -> str | float:
     return 1 if encoder.has_switches else float(f"{column.fill:.{3 if column.fill < 1e3 else 12}g}")
 
 
-def _question(encoder: Encoder, column: Column) -> str:
+def _question(encoder: Encoder, column: PlainColumn) -> str:
     if column.kind == "category":
         return f"{column.name}?" + ("" if column.hashing else f" ({listed(column.categories)})")
     return f"{column.name}? (such as {str(_usual(encoder, column)).removesuffix('.0')})"

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Base64Bytes, BaseModel, Field
 
-from glassnet.data.columns import Column
+from glassnet.data.columns import Column, NumberColumn
 from glassnet.data.encoder import Encoded, Encoder
 from glassnet.errors import GlassnetError
 from glassnet.ink.drawing import prepare_drawing
@@ -55,7 +55,7 @@ def form(encoder: Encoder) -> list[Json]:
     return [
         {
             "name": c.name,
-            "kind": "text" if _needs_text(c) else c.kind,
+            "kind": "sentence" if c.kind == "text" else "text" if _needs_text(c) else c.kind,
             "categories": c.categories if c.kind == "category" else [],
         }
         for c in encoder.fields
@@ -64,7 +64,7 @@ def form(encoder: Encoder) -> list[Json]:
 
 def _needs_text(column: Column) -> bool:
     """A browser's number field could not hold the sign of 12%, nor its date field an hour."""
-    return column.kind != "category" and (column.unit == "%" or column.tells_hour)
+    return isinstance(column, NumberColumn) and (column.unit == "%" or column.tells_hour)
 
 
 def _as_number(value: str | float) -> str | float:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
+from glassnet.kinds.tables.sentences import without_text
 from glassnet.model import Model
 from glassnet.nn import Array
 
@@ -19,7 +20,7 @@ def random_row(model: Model, rng: random.Random) -> Row:
         else float(
             f"{rng.gauss(column.centre, column.scale):.{5 if column.kind == 'date' else 6}g}"
         )
-        for column in model.encoder.fields
+        for column in without_text(model.encoder, "a micro:bit")
     }
 
 

@@ -27,7 +27,7 @@ from glassnet.data.tables.cells.spelling import (
     words_of,
 )
 from glassnet.data.tables.table import JOIN, CellError, Series, Table, as_texts
-from glassnet.data.tables.values import EMPTY, Labels, Numbers
+from glassnet.data.tables.values import EMPTY, Labels, Numbers, Sentences
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.wording import counted, quoted
@@ -180,6 +180,13 @@ class Cells:
         labels = Labels(np.where(blanks[codes], EMPTY, codes), tuple(texts))
         is_filled = np.array([key(text) not in NO_LABEL for text in texts], bool)[codes]
         return labels, is_filled & (labels.positions_in(known, hashing) == EMPTY)
+
+    def sentences(self) -> Sentences:
+        """Cells that differ only in their spaces or letter case are the same sentence."""
+        keys = [" ".join(text.lower().split()) for text in self.distinct.texts]
+        names = {text: code for code, text in enumerate(dict.fromkeys(filter(None, keys)))}
+        codes = np.array([names.get(text, EMPTY) for text in keys], np.int32)
+        return Sentences(codes[self.distinct.codes], tuple(names))
 
     def describe(self, row: int) -> str:
         return f"{self.table.place(row, self.position)}: {quoted(self.series[int(row)])}"

@@ -26,6 +26,7 @@ _POSTCODE_NAMES = re.compile(r"(.* )?(zip|plz|(zip|post|postal|area) ?code)")
 _REMARK_NAMES = re.compile(r"(comment|note|remark|feedback|review|message|description|text)s?")
 FREE_TEXT = "free text"
 _PROSE_WORDS = 5
+_UNSPACED = re.compile("[\u3040-\u9fff]|[\u0e00-\u0eff]{2}")  # about half a word of Chinese or Thai
 _FEW = 20  # distinct values, up to which a column is plainly a set of categories
 _MOST_STRAYS = 0.2
 _FEWEST_NUMBERS = 3  # a mean and a spread would tell exactly what two were
@@ -55,11 +56,24 @@ def read_inputs(
     readings = {}
     for i in positions:
         readings[i] = read_column(Cells(table, i), rows, i in kept, is_alone)
+    for i in [i for i in positions if i in kept or not used_columns(readings.values())]:
+        if _is_text(cells := Cells(table, i), rows, readings[i], i in kept):
+            detail = "its words and parts of words, of which the model keeps only hashes"
+            readings[i] = Reading(Decision(cells.name, "text", detail), cells.sentences())
     if not used_columns(readings.values()):
         reasons = [f"{quoted(r.decision.name)} ({r.decision.detail})" for r in readings.values()]
         why = f"These were set aside: {', '.join(reasons[:8])}." if reasons else "It has no other."
         raise GlassnetError(f"{table.name} has no column to learn the target from. {why}")
     return readings
+
+
+def _is_text(cells: Cells, rows: Array, reading: Reading, keep: bool) -> bool:
+    """Whether to learn from its words. Names and codes are read so only if they are kept."""
+    usual = read_column(cells, rows, keep=False) if keep else reading
+    if usual.decision.detail == FREE_TEXT:
+        return True
+    is_varied = usual.identifies and usual.unused is None
+    return is_varied and ((keep and reading.values is None) or _is_prose({*cells.head()} - {""}, 2))
 
 
 def used_columns(readings: Iterable[Reading]) -> dict[str, Values]:
@@ -182,7 +196,8 @@ def _unrepeated(cells: Cells) -> str:
 
 
 def _is_prose(texts: Collection[str], words: int = _PROSE_WORDS) -> bool:
-    return sum(len(text.split()) for text in texts) > words * len(texts)
+    unspaced = sum(len(_UNSPACED.findall(text)) for text in texts) / 2
+    return sum(len(text.split()) for text in texts) + unspaced > words * len(texts)
 
 
 def describe_range(numbers: Numbers, rows: Array) -> str:

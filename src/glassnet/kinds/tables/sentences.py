@@ -1,0 +1,34 @@
+"""What is special about a table with free text: its recipe, and where its model can go."""
+
+import math
+
+from glassnet.data.columns import PlainColumn
+from glassnet.data.dataset import Dataset
+from glassnet.data.encoder import Encoder
+from glassnet.errors import UnsupportedError
+from glassnet.model.recipe import Recipe
+from glassnet.nn import Dense
+from glassnet.notes import Option
+from glassnet.wording import quoted
+
+
+def sentence_recipe(dataset: Dataset) -> Recipe:
+    """Most pieces are rare, so L1 would wipe them out. Weight decay alone holds it back."""
+    rows = len(dataset.train)
+    batch_size = max(4, min(rows // 12, 32))
+    epochs = max(2, min(10, math.ceil(60_000 / rows)))
+    return Recipe(
+        layers=(Dense(32, "tanh"),),
+        learning_rate=0.01,
+        batch_size=batch_size,
+        epochs=max(epochs, 120 * batch_size // rows),
+        weight_decay=min(1, 1_500 / rows),
+    )
+
+
+def without_text(encoder: Encoder, where: str) -> list[PlainColumn]:
+    """Its columns, for a place that cannot cut text into pieces."""
+    for name in (column.name for column in encoder.fields if column.kind == "text"):
+        said = f"The model reads the words in {quoted(name)}, which {where} cannot do. Use "
+        raise UnsupportedError(said, Option("to", "js"), ", or `glassnet predict`.")
+    return [column for column in encoder.fields if column.kind != "text"]
