@@ -13,7 +13,8 @@ from glassnet.errors import GlassnetError
 from glassnet.kinds.tables.encoder import TableEncoder
 from glassnet.nn import Array
 from glassnet.nn.optimizers import Optimizer
-from glassnet.tasks.arrays import from_arrays
+from glassnet.tasks.arrays import unsplit
+from glassnet.tasks.options import DataOptions
 from glassnet.tasks.recipes.choices import Choices
 from glassnet.tasks.recipes.defaults import recipe_for
 from glassnet.training.trainer import Trainer
@@ -168,7 +169,7 @@ class GlassClassifier(ClassifierMixin, _GlassEstimator):  # type: ignore[misc]
         X, y = validate_data(self, unmasked(X), unmasked(y), **_INPUT_RULES)
         check_classification_targets(y)
         self.classes_ = np.unique(y)
-        dataset = from_arrays(X, y, task="classification")
+        dataset = unsplit(X, y, DataOptions(task="classification"), None).whole()
         if self.class_weight is None:
             return self._train(dataset)
         weights = compute_class_weight(self.class_weight, classes=self.classes_, y=y)
@@ -197,7 +198,8 @@ class GlassRegressor(RegressorMixin, _GlassEstimator):  # type: ignore[misc]
         rules = {"y_numeric": True, "multi_output": True, **_INPUT_RULES}
         X, checked = validate_data(self, unmasked(X), unmasked(y), **rules)
         is_named = hasattr(y, "columns")
-        return self._train(from_arrays(X, y if is_named else checked, task="regression"))
+        found = unsplit(X, y if is_named else checked, DataOptions(task="regression"), None)
+        return self._train(found.whole())
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

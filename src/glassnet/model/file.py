@@ -19,6 +19,7 @@ from glassnet.model.migrations import FORMAT_VERSION, migrated
 from glassnet.model.own_parts import Parts, check_same_code, needed, probe
 from glassnet.model.recipe import Recipe
 from glassnet.model.safetensors import pack_tensors, unpack_tensors
+from glassnet.model.sketch import Sketch
 from glassnet.nn import AnyLayer, Array, Layer, Network
 from glassnet.nn.arrays import aligned_copy
 from glassnet.nn.limits import checked_shapes
@@ -36,6 +37,7 @@ class Description(Frozen):
     evaluation: Evaluation | None = None
     built_in: str | None = None
     learned: str | None = None
+    sketches: tuple[Sketch, ...] = ()
     familiar: Familiar | None = None
     probe: tuple[float, ...] = ()  # only with a user's own layers or activations
 

@@ -40,6 +40,8 @@ class Evaluation(Frozen, Displayable):
     score: float
     baseline: float  # the score of always giving the commonest answer, or the mean
     examples: int
+    between: float | None = None  # of a series: the score between its rows, and not after them
+    learned: float = 0.0  # about what share of these examples the model had learned
     counted: int = 0  # for a text, the baseline counts runs of up to this many letters
     classes: tuple[str, ...] = ()
     confusion: tuple[tuple[int, ...], ...] = ()  # [true class][predicted class]
@@ -49,6 +51,7 @@ class Evaluation(Frozen, Displayable):
     def __repr__(self) -> str:
         score, guess = (describe_score(self.metric, each) for each in (self.score, self.baseline))
         noun, rival = ("letter", "counting") if self.counted else ("example", "guessing")
+        noun = f"learned {noun}" if self.learned >= 0.5 else noun
         return f"<Evaluation: {score} on {counted(self.examples, noun)}; {rival} has {guess}>"
 
     __str__ = __repr__

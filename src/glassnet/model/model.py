@@ -18,6 +18,7 @@ from glassnet.model.file import Description, pack, read
 from glassnet.model.history import Epoch, Evaluation, History
 from glassnet.model.own_parts import OwnPart, Parts, saved
 from glassnet.model.recipe import Recipe
+from glassnet.model.sketch import Sketch
 from glassnet.nn import Array, Network, Ragged
 from glassnet.nn.arrays import is_finite
 from glassnet.nn.checks import check_network
@@ -39,6 +40,7 @@ class Model(Displayable):
     evaluation: Evaluation | None = None  # on examples that it did not learn from
     built_in: str | None = None  # the built-in dataset that it learned, such as "mnist"
     learned: str | None = None  # the digest of the dataset, if that was cross-validated
+    sketches: tuple[Sketch, ...] = ()  # by which it recognises sets of examples that it learned
     familiar: Familiar | None = None  # what its examples were like, for kinds that can tell
     notes: tuple[str, ...] = ()  # on how training went. They are not saved
     # The evaluation, with the checksum of the weights that earned it. `replace` hands it on.

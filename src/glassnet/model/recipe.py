@@ -43,6 +43,7 @@ class Recipe(Hyperparameters):
     parts: tuple[str, ...] = ()  # what the second hidden layer's first neurons are hinted to find
     validation: float = 0.0  # the fraction of the training examples to set aside
     patience: int | None = None  # stop after this many epochs with no better validation score
+    tune: bool = False  # whether held-out examples choose fewer epochs, and other L1 and decay
     tolerance: float | None = None  # stop once every output is this close to its target
     restarts: int = 0  # the fresh starts allowed, if the epochs run out before that
     engine: Engine = "compiled"

@@ -11,7 +11,7 @@ import numpy as np
 from glassnet.data.dataset import Dataset, Raw, Subset
 from glassnet.data.encoder import Encoder, unmasked
 from glassnet.data.npz import read_npz
-from glassnet.data.targets.answers import Task
+from glassnet.data.targets.answers import FEWEST, Task
 from glassnet.data.targets.arrays import encode_answers
 from glassnet.errors import GlassnetError
 from glassnet.files import File
@@ -25,7 +25,7 @@ from glassnet.tasks.splitting import GIVEN, Unsplit
 def from_arrays(
     x: object, y: object, *, task: Task | None = None, x_test: object = None, y_test: object = None
 ) -> Dataset:
-    """A dataset that learns from all of `x`, and is scored on `x_test` if that is given.
+    """A dataset that learns from all of `x`, and is scored on `x_test`, or else as a file is.
 
     `x` is a table (a matrix, a frame, a dict of columns or a list of rows), whose numbers are
     scaled and whose gaps are filled, or pictures: (n, height, width), with 1 or 3 channels after
@@ -35,7 +35,9 @@ def from_arrays(
     """
     if (x_test is None) != (y_test is None):
         raise GlassnetError("Give both x_test and y_test, or neither.")
-    dataset = _unsplit(x := unmasked(x), y, DataOptions(task=task), None).whole()
+    found = unsplit(x := unmasked(x), y, options := DataOptions(task=task), None)
+    is_split = x_test is None and len(found.answers.values) >= FEWEST
+    dataset = found.held_out(options, learns_all=True) if is_split else found.whole()
     dataset = dataset.with_raw(_InMemory(x, dataset.encoder, dataset.train.inputs))
     if x_test is None:
         return dataset
@@ -73,13 +75,13 @@ def read_dataset(source: DataSource) -> Dataset:
     train, test = read_npz(source.file, options.target, needs_answers=True)
     if test and options.split:
         raise GlassnetError(f"{source} has test examples, so leave out ", Option("split"), ".")
-    found = _unsplit(train.x, train.y, options, source.file)
+    found = unsplit(train.x, train.y, options, source.file)
     data = replace(found.whole(), split=GIVEN) if test else found.held_out(options)
     data = data.with_raw(methodcaller("from_array", train.x))
     return _with_test(data, methodcaller("from_array", test.x), test.y) if test else data
 
 
-def _unsplit(x: object, y: object, options: DataOptions, file: File | None) -> Unsplit:
+def unsplit(x: object, y: object, options: DataOptions, file: File | None) -> Unsplit:
     """As the first kind that takes them reads them. The last takes anything, as a table."""
     if not (hasattr(x, "columns") or isinstance(x, Mapping)):
         with suppress(ValueError):

@@ -24,6 +24,7 @@ from glassnet.nn import Examples, Network
 from glassnet.nn.examples import wanted_outputs
 from glassnet.notes import Option
 from glassnet.tasks.recipes.choices import Choices
+from glassnet.training.evaluation import learned_by
 from glassnet.training.trainer import Trainer
 from glassnet.wording import listed, quoted
 
@@ -34,9 +35,10 @@ _FEW_PICTURES = 5_000
 _FARTHEST = 4  # spreads. Amounts that reach further than this from the model's need a new scaling
 
 _RETRACED = (
-    "The model has learned these very examples. For a fair score, each fold learns from nothing"
+    "The model has learned these examples, or many of them. For a fair score, each fold learns from nothing"
     " by the model's recipe, and then goes on."
 )
+_KNOWN_TEST = "The model has already learned many of the test examples, so there is no fair score."
 _MAY_BE_KNOWN = "If the model has already learned some of these examples, the score is too high."
 
 
@@ -57,7 +59,9 @@ def continuing_trainer(
         loss = base.loss or _kept_loss(model, dataset)
         base = replace(base, layers=model.recipe.layers, loss=loss)
     recipe = choices.apply(base)
-    return Trainer(started_from(model, dataset, recipe), recipe)
+    trainer = Trainer(started_from(model, dataset, recipe), recipe)
+    trainer.sketches = model.sketches
+    return trainer
 
 
 def _recipe(model: Model, dataset: Dataset, usual: Recipe) -> Recipe:
@@ -70,7 +74,9 @@ def _recipe(model: Model, dataset: Dataset, usual: Recipe) -> Recipe:
     # The model has come a long way, and steps of the full size would undo that.
     rate = usual.learning_rate / (1 if usual.tolerance else 3)
     kept = replace(usual, layers=model.recipe.layers, weight_bits=model.recipe.weight_bits)
-    return replace(kept, loss=_kept_loss(model, dataset), learning_rate=rate, restarts=0)
+    return replace(
+        kept, loss=_kept_loss(model, dataset), learning_rate=rate, restarts=0, tune=False
+    )
 
 
 def _kept_loss(model: Model, dataset: Dataset) -> str | None:
@@ -164,6 +170,7 @@ def _set_aside(column: Decision) -> Decision:
 def started_from(model: Model, dataset: Dataset, recipe: Recipe) -> Dataset:
     """An encoded dataset, with the weights that it and each of its folds start from."""
     is_known = model.learned is not None and model.learned == dataset.digest
+    is_known = is_known or bool(dataset.folds and learned_by(model, dataset.train))
     folds = []
     for fold in dataset.folds:
         # The model has seen every fold's test rows, so each fold retraces its steps without them.
@@ -172,6 +179,8 @@ def started_from(model: Model, dataset: Dataset, recipe: Recipe) -> Dataset:
     notes = dataset.notes
     if is_known:
         notes += (_RETRACED,) * bool(folds)
+    elif dataset.test and not dataset.corpus and learned_by(model, dataset.test):
+        dataset, notes = replace(dataset, test=None), (*notes, _KNOWN_TEST)
     elif not (model.built_in or dataset.built_in) and (folds or dataset.test):
         notes += (_MAY_BE_KNOWN,)
     start = _network(model, dataset, recipe)

@@ -61,5 +61,5 @@ class DataSource:
     def allow_only(self, data: str, *names: str) -> None:
         """An option that would do nothing is a misunderstanding, so it is refused."""
         for name, value in (vars(self.options) | self.options.own).items():
-            if name not in (*names, "seed", "own") and value is not None:
+            if name not in (*names, "seed", "own") and value not in (None, "none"):
                 raise GlassnetError(Option(name), f" does not apply to {data}. Leave it out.")

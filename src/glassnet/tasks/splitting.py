@@ -28,10 +28,12 @@ class Unsplit(NamedTuple):
     def whole(self) -> Dataset:
         return replace(self.build(np.arange(len(self.answers.values)), None), notes=self.notes)
 
-    def held_out(self, options: DataOptions) -> Dataset:
+    def held_out(self, options: DataOptions, learns_all: bool = False) -> Dataset:
         """With a test set, or with folds."""
         values, plan = self.answers.values, self.plan(options.split)
-        dataset = hold_out(self.build, np.arange(len(values)), values, options.seed, plan)
+        dataset = hold_out(
+            self.build, np.arange(len(values)), values, options.seed, plan, learns_all
+        )
         return replace(dataset, notes=self.notes)
 
 

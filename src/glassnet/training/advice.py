@@ -1,10 +1,12 @@
-"""What to tell the user of a run that did not go well."""
+"""What to tell the user of a run that did not go well. It follows from what was measured."""
 
-from glassnet.data.dataset import Dataset
+import math
+from collections.abc import Callable
+
 from glassnet.model.history import Evaluation
-from glassnet.model.recipe import Recipe
 from glassnet.nn import Network
 from glassnet.notes import Note, Option
+from glassnet.wording import describe_score
 
 _EPOCHS, _LAYERS = Option("epochs"), Option("layers")
 _ONLY_VALIDATION = "It learned all that it was shown. The wrong patterns were kept for validation."
@@ -12,19 +14,40 @@ _LINEAR = "With no hidden layer, or only linear ones, each output can draw just 
 _STILL_WRONG = Note(
     "Some patterns are still wrong. Try more ", _EPOCHS, " or larger ", _LAYERS, "."
 )
-_LOWER_RATE = Note("Try a lower ", Option("learning_rate"), " or more ", _EPOCHS, ".")
+_GUESSING = "That is no better than guessing"
+_NO_CLUE = (
+    f"{_GUESSING}, however long or strongly it trains. The inputs seem to hold too little clue to"
+    " the answer. Other inputs, or more examples, may help."
+)
+_MEMORISED = 0.25  # of the way from guessing to a perfect score
 
 
-def advice(
-    dataset: Dataset, recipe: Recipe, network: Network, result: Evaluation | None, solved: bool
-) -> tuple[str, ...]:
-    if result is None or result.score == 1 or result.counted:
+def on_patterns(network: Network, result: Evaluation, solved: bool) -> tuple[str, ...]:
+    """For a truth table, of which every row must be right."""
+    if result.score == 1:
         return ()
     if solved:
         return (_ONLY_VALIDATION,)
-    if recipe.tolerance is not None:
-        return (_LINEAR, _STILL_WRONG) if network.is_linear else (_STILL_WRONG,)
-    if result.score <= result.baseline + 0.01 * (1 - result.baseline) < 1:
-        doubt = " Or the data may hold no clue to the answer." if dataset.source else ""
-        return (Note("That is no better than guessing. ", _LOWER_RATE, doubt),)
-    return ()
+    return (_LINEAR, _STILL_WRONG) if network.is_linear else (_STILL_WRONG,)
+
+
+def on_score(
+    result: Evaluation, on_learned: Callable[[], Evaluation], was_tuned: bool
+) -> tuple[str, ...]:
+    """`result` is on held-out examples. `on_learned` scores those that were learned."""
+    baseline, room = result.baseline, 1 - result.baseline
+    if result.counted or not room:
+        return ()
+    luck = min(1.5 * math.sqrt(baseline * room / result.examples), room / 5)
+    if max(result.score, result.between or -math.inf) > baseline + max(luck, 0.01 * room):
+        return ()
+    if was_tuned:
+        return (_NO_CLUE,)
+    learned = on_learned()
+    score = f"{describe_score(learned.metric, learned.score)} on the examples that it learned"
+    if learned.score > learned.baseline + _MEMORISED * (1 - learned.baseline):
+        said = f"{_GUESSING}, though it has {score}. That is overfitting. Try fewer "
+        return (Note(said, _EPOCHS, ", more ", Option("weight_decay"), ", or more examples."),)
+    said = f"{_GUESSING}, and it has only {score}. That is underfitting. Try a lower "
+    doubt = ". If that does not help, the inputs may hold no clue to the answer."
+    return (Note(said, Option("learning_rate"), " or more ", _EPOCHS, doubt),)

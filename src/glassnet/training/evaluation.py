@@ -10,8 +10,10 @@ from glassnet.data.targets.decoders import Decoder, NumberDecoder
 from glassnet.errors import GlassnetError
 from glassnet.model import Model
 from glassnet.model.history import Evaluation, TypicalError
+from glassnet.model.sketch import learned_share
 from glassnet.nn import Array, Examples
 from glassnet.notes import warn
+from glassnet.wording import describe_score
 
 MAX_CONFUSION_CLASSES = 1_000
 
@@ -28,7 +30,20 @@ def evaluate(model: Model, examples: Examples | Dataset) -> Evaluation:
     if isinstance(model, Model) and (score := model.encoder.entry.part("score")):
         return score(model, examples)  # type: ignore[no-any-return]
     examples = scored_examples(model, examples)
-    return evaluate_outputs(model.decoder, model.outputs(examples.inputs), examples.targets)
+    result = evaluate_outputs(model.decoder, model.outputs(examples.inputs), examples.targets)
+    if not (share := learned_by(model, examples)):
+        return result
+    how_many = "these" if share > 0.8 else f"about {share:.0%} of these"
+    said = f"The model learned {how_many} examples, so this score is too high for new ones."
+    if honest := model.evaluation:
+        said += f" On unseen ones it has {describe_score(honest.metric, honest.score)}."
+    warn([said])
+    return result.model_copy(update={"learned": share})
+
+
+def learned_by(model: Model, examples: Examples) -> float:
+    """About what share of these encoded examples the model has learned."""
+    return learned_share(model.sketches, examples.inputs)
 
 
 def scored_examples(model: Model, examples: Examples | Dataset) -> Examples:

@@ -28,9 +28,14 @@ class Plan:
 
 
 def hold_out(
-    build: Builder, rows: Array, answers: Array, seed: int, plan: Plan | None = None
+    build: Builder,
+    rows: Array,
+    answers: Array,
+    seed: int,
+    plan: Plan | None = None,
+    learns_all: bool = False,
 ) -> Dataset:
-    """A dataset with test rows or, if none can be spared, with folds."""
+    """A dataset with test rows or, if none can be spared or it `learns_all`, with folds."""
     answers = answers[rows] if answers.ndim == 1 else answers[rows].sum(axis=1)
     split, groups, moments = (plan.split, plan.groups, plan.moments) if plan else (None,) * 3
     is_series = moments is not None or (plan is not None and plan.is_series)
@@ -48,14 +53,32 @@ def hold_out(
     if moments is not None:
         tests = [latest_rows(moments, FOLDS)]
         # The latest rows are the ones that a model for the future can least do without.
-        if len(rows) > _MOST_LEARNED_TWICE:
+        if len(rows) > _MOST_LEARNED_TWICE and not learns_all:
             return part(tests[0])
     else:
         hands = groups if is_series and groups is not None else _deal(answers, count, seed, groups)
-        if len(rows) > SMALL:
-            return part(hands == hands.max() if is_series else hands == 0)
-        tests = [hands == hand for hand in np.unique(hands)]
+        tested = np.unique(hands) if len(rows) <= SMALL else [hands.max() if is_series else 0]
+        tests = [hands == hand for hand in tested]
+        if len(rows) > SMALL and not learns_all:
+            return part(tests[0])
     return replace(part(np.zeros(len(rows), bool)), folds=tuple(map(part, tests)))
+
+
+def inner_folds(dataset: Dataset) -> list[Dataset]:
+    """Of the training examples, as they are encoded. A series' folds are spread all through it."""
+    examples, groups = dataset.train, dataset.groups
+    groups = groups if groups is not None and np.ptp(groups) else None
+    hands = _deal(np.reshape(examples.targets, (len(examples), -1))[:, 0], FOLDS, 0, groups)
+    return [
+        replace(
+            dataset,
+            train=examples.take(np.flatnonzero(hands != hand)),
+            test=examples.take(np.flatnonzero(hands == hand)),
+            groups=None if groups is None else groups[hands != hand],
+            folds=(),
+        )
+        for hand in np.unique(hands)
+    ]
 
 
 def latest_rows(moments: Array, parts: int) -> Array:

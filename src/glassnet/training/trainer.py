@@ -4,22 +4,25 @@ import math
 from collections import deque
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from glassnet.data.dataset import Dataset
-from glassnet.engine import Choice, new_learner, predict
+from glassnet.engine import Choice, new_learner
 from glassnet.errors import DivergedError, GlassnetError
 from glassnet.model import Model
 from glassnet.model.familiar import familiar_in
 from glassnet.model.history import Epoch, Evaluation
 from glassnet.model.recipe import Recipe
+from glassnet.model.sketch import Sketch, sketches_of
 from glassnet.nn import Array, Examples, Network
 from glassnet.nn.checks import check_examples
 from glassnet.nn.examples import wanted_outputs
-from glassnet.training.advice import advice
+from glassnet.training import advice
+from glassnet.training.cross_validation import cross_validate, trials_of
 from glassnet.training.evaluation import evaluate_outputs
 from glassnet.training.frozen import HeadLearner, base_length
 from glassnet.training.preparation import (
@@ -31,7 +34,7 @@ from glassnet.training.preparation import (
 )
 from glassnet.training.rounding import RoundingLearner
 from glassnet.training.schedules import rate_factors
-from glassnet.training.splits import split_rows
+from glassnet.training.splits import SMALL, inner_folds, split_rows
 
 _DIVERGED = 100  # an epoch that costs this many times what an untrained network did has blown up
 
@@ -41,7 +44,7 @@ class Progress:
     epochs_done: float  # in this attempt, counting the part of the current epoch
     loss: float  # the mean over the current epoch so far
     finished: Epoch | None = None  # set when an epoch has just ended
-    is_preparing: bool = False  # the next epoch's pictures, so there is no loss yet
+    is_preparing: bool = False  # by tuning, or augmenting pictures, so there is no loss yet
 
 
 class Trainer:
@@ -54,7 +57,8 @@ class Trainer:
                 " glassnet.from_arrays(x, y) make datasets."
             )
         self.dataset = dataset
-        self.recipe = recipe
+        self.recipe = self._untuned = recipe
+        self.sketches: tuple[Sketch, ...] = ()  # of what the starting weights have learned
         self.history: list[Epoch] = []
         self.restarts = 0
         self.solved = False  # whether the recipe's tolerance was met
@@ -88,6 +92,7 @@ class Trainer:
         self._engine = self._chosen.learner
         self._is_done = False
         self._cross_validated: Evaluation | None = None
+        self._tuned: Evaluation | None = None
         self._slice_batches = 1
         self._untrained_loss: float | None = None
 
@@ -102,6 +107,8 @@ class Trainer:
         return self.model()
 
     def learn(self, slice_seconds: float = 0.05) -> Iterator[Progress]:
+        for _ in self.tune(slice_seconds):
+            yield Progress(0, math.nan, is_preparing=True)
         while True:
             while len(self.history) < self.recipe.epochs and not self._should_stop():
                 loss, seconds = yield from self._learn_epoch(slice_seconds)
@@ -114,22 +121,34 @@ class Trainer:
                 return
             self._restart()
 
+    def tune(self, slice_seconds: float = 0.05) -> Iterator[float]:
+        """Let held-out examples choose the epochs and penalties. Yields the fraction done."""
+        if self.recipe.tune:
+            trials = trials_of(self.recipe)
+            self.recipe, self._tuned = yield from self._on_folds(trials, slice_seconds)
+            self._engine = self._new_engine(self._kept).learner
+
     def cross_validate(self, slice_seconds: float = 0.05) -> Iterator[float]:
         """Test each of the dataset's folds by a model of the others. Yields the fraction done."""
-        folds, results = self.dataset.folds, []
-        for number, fold in enumerate(folds):
-            trainer = Trainer(replace(fold, test=None), self.recipe)
-            for progress in trainer.learn(slice_seconds):
-                yield (number + progress.epochs_done / self.recipe.epochs) / len(folds)
-            assert fold.test is not None
-            pair: Any = predict(trainer._kept, fold.test.inputs), fold.test.targets
-            if fold.decoder.quantities:  # each fold scales amounts in its own way
-                amounts: Any = fold.decoder.decode(pair[0]), fold.decoder.decode_targets(pair[1])
-                pair = tuple(map(self.dataset.decoder.encode, amounts))
-            results.append(pair)
-        if folds:
-            outputs, targets = map(np.concatenate, zip(*results, strict=True))
-            self._cross_validated = evaluate_outputs(self.dataset.decoder, outputs, targets)
+        yield from self.tune(slice_seconds)
+        dataset, result = self.dataset, self._tuned
+        is_series = dataset.split is not None and dataset.split.kind == "time"
+        wants_between = is_series and not dataset.start and len(dataset.train) <= SMALL
+        if result is None and (len(dataset.folds) > 1 or wants_between):
+            _, result = yield from self._on_folds([self.recipe], slice_seconds)
+        if len(dataset.folds) == 1:
+            between = result.score if result and is_series else None
+            fit = partial(_fit, slice_seconds=slice_seconds)
+            _, result = yield from cross_validate(dataset, dataset.folds, [self._untuned], fit)
+            result = result.model_copy(update={"between": between})
+        self._cross_validated = result if dataset.folds else None
+
+    def _on_folds(
+        self, recipes: list[Recipe], slice_seconds: float
+    ) -> Generator[float, None, tuple[Recipe, Evaluation]]:
+        dataset, fit = self.dataset, partial(_fit, slice_seconds=slice_seconds)
+        folds = dataset.folds if len(dataset.folds) > 1 else inner_folds(dataset)
+        return cross_validate(dataset, folds, recipes, fit)
 
     def network(self) -> Network:
         """A copy of the weights as they are right now, even in the middle of an epoch."""
@@ -140,9 +159,12 @@ class Trainer:
         dataset, network = self.dataset, self._kept
         evaluation = self._evaluate(dataset.test) if dataset.test else self._cross_validated
         notes = self._chosen.notes
-        if self._is_done:
-            result = evaluation if self.recipe.tolerance is None else self._evaluate(dataset.train)
-            notes += advice(dataset, self.recipe, network, result, self.solved)
+        on_learned = partial(self._evaluate, dataset.train)
+        if self._is_done and self.recipe.tolerance is not None:
+            notes += advice.on_patterns(network, on_learned(), self.solved)
+        elif self._is_done and evaluation:
+            notes += advice.on_score(evaluation, on_learned, self._tuned is not None)
+        is_own = not (dataset.built_in or dataset.corpus)
         return Model(
             dataset.encoder,
             network.copy(),
@@ -153,6 +175,7 @@ class Trainer:
             evaluation=evaluation,
             built_in=dataset.built_in,
             learned=dataset.digest,
+            sketches=self.sketches + (sketches_of(dataset.train.inputs) if is_own else ()),
             familiar=familiar_in(dataset),
             notes=notes,
         )
@@ -279,3 +302,12 @@ class Trainer:
             f"Training diverged in epoch {len(self.history) + 1}: {symptom}. The steps are too"
             f" large. Try a lower learning rate than {rate:g}, such as {min(rate / 10, 0.01):g}."
         )
+
+
+def _fit(fold: Dataset, recipe: Recipe, slice_seconds: float) -> Generator[float, None, Network]:
+    trainer, due = Trainer(fold, recipe), 0.0
+    for progress in trainer.learn(slice_seconds):
+        if perf_counter() > due:
+            yield progress.epochs_done / recipe.epochs
+            due = perf_counter() + slice_seconds
+    return trainer._kept

@@ -7,6 +7,7 @@ from glassnet.wording import describe_score, listed
 
 _UNEVEN = 2  # times as many examples in the commonest class as in the rarest
 _MANY_MISSED = 0.2
+_MUCH = 0.1
 
 
 def describe_baseline(metric: str, score: float) -> str:
@@ -49,10 +50,21 @@ def describe_result(result: Evaluation, dataset: Dataset | None) -> list[str]:
     several = [describe_output_scores(result.metric, result.output_scores)]
     return [
         describe_test(result, dataset),
+        *describe_between(result),
         *(several if result.output_scores else []),
         describe_baseline(result.metric, result.baseline),
         *describe_errors(result),
         *describe_recalls(result),
+    ]
+
+
+def describe_between(result: Evaluation) -> list[str]:
+    """A model of a series may fill its gaps well, and yet be unable to carry it on."""
+    if result.between is None or abs(result.between - result.score) < _MUCH:
+        return []
+    return [
+        "That is its score after the rows that it learned, as for a forecast. Between them, as for"
+        f" filling gaps, it has {describe_score(result.metric, result.between)}."
     ]
 
 
@@ -81,9 +93,11 @@ def describe_recalls(result: Evaluation) -> list[str]:
 def usable_figures(result: Evaluation) -> dict[str, object]:
     """The same for JSON. With several amounts, `typical_error` has one for each name."""
     means = {name: error.mean for name, error in result.errors.items()}
+    more = {} if result.between is None else {f"between_{result.metric}": result.between}
+    more |= {"learned": result.learned} if result.learned else {}
     if means:
-        return {"typical_error": means if len(means) > 1 else next(iter(means.values()))}
-    return {"recall": {figures.name: figures.recall for figures in class_figures(result)}}
+        return {**more, "typical_error": means if len(means) > 1 else next(iter(means.values()))}
+    return {**more, "recall": {figures.name: figures.recall for figures in class_figures(result)}}
 
 
 def _amount(value: float, unit: str) -> str:

@@ -8,7 +8,7 @@ from glassnet.nn import Array
 _SAMPLE = 5_000
 _MOST_COLUMNS = 100
 _FEWEST_ROWS = 30
-_TREND = 0.02  # of the answer's variance
+_TREND, _ARC = 0.02, 0.5  # of the answer's variance
 _FAR = 25  # rows, by when a run has moved on
 _ALIKE = 0.35  # neighbours differ by under this share of what rows further apart do
 
@@ -37,12 +37,14 @@ def steadiness(values: Array) -> float:
 
 
 def has_trend(moments: Array, answers: Targets, rows: Array) -> bool:
-    """Whether the answer, or how common some class is, rises or falls with time."""
+    """Whether the answer, or how common some class is, rises or falls with time, or arcs."""
     values = answers.values[rows].reshape(len(rows), -1)
     wanted = values == np.arange(min(len(answers.classes), 20)) if answers.classes else values
     when, wanted = ranks(moments) - 0.5, wanted - wanted.mean(axis=0)
-    explained = np.square(when @ wanted).sum() / (when @ when or 1)
-    return bool(explained > _TREND * np.square(wanted).sum())
+    straight, arched = (
+        np.square(x @ wanted).sum() / (x @ x or 1) for x in (when, when**2 - 1 / 12)
+    )
+    return bool(max(straight / _TREND, arched / _ARC) > np.square(wanted).sum())
 
 
 def agreement(groups: Array, values: Array, are_classes: bool = False) -> float:

@@ -46,7 +46,7 @@ class Targets:
         centre, scale = centre_and_scale(self.values[rows])
         bounds = limits(self.values[rows])
         return NumberDecoder(
-            name=self.name, centre=centre, scale=scale, limits=bounds, unit=self.notation.unit
+            name=self.name, centre=centre, scale=scale, limits=bounds, **dict(self.notation)
         )
 
     def dataset(

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field, PositiveFloat
 
 from glassnet.data.frozen import Frozen
+from glassnet.data.notation import Notation
 from glassnet.data.targets.segments import symbol_for
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Ragged
@@ -155,7 +156,7 @@ class BitsDecoder(_Decoder):
         return list(numbers), actual, predicted
 
 
-class NumberDecoder(_Decoder):
+class NumberDecoder(_Decoder, Notation):
     """A quantity: output * scale + centre, kept within its limits."""
 
     kind: Literal["number"] = "number"
@@ -163,7 +164,6 @@ class NumberDecoder(_Decoder):
     centre: float = 0.0
     scale: PositiveFloat = 1.0
     limits: tuple[float, float] | None = None  # a little beyond the answers that it learned
-    unit: str = ""
     size: ClassVar[int] = 1
     metric: ClassVar[str] = "r2"
     losses: ClassVar[tuple[str, ...]] = ("squared-error",)

@@ -46,6 +46,7 @@ def table_recipe(dataset: Dataset, choices: Choices) -> Recipe:
         patience=10 if stops_early else None,
         l1=l1,
         weight_decay=decay,
+        tune=50 <= rows < 3_000,
     )
 
 

@@ -157,6 +157,10 @@ class Run:
             self.snapshots = [each for each in self.snapshots if each.epochs < trainer.kept_epoch]
             kept = model.history[trainer.kept_epoch - 1]
             self.snapshots.append(Snapshot(trainer.kept_epoch, model.network, kept.loss))
+        if self.snapshots[-1].epochs < trainer.kept_epoch:  # tuning chose a shorter run
+            self.snapshots.append(
+                Snapshot(trainer.kept_epoch, model.network, model.history[-1].loss)
+            )
         self.model, self.status, self._slices, self._dataset = model, "finished", None, None
 
     def _stops(self) -> list[float]:

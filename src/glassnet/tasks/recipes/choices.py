@@ -20,6 +20,8 @@ _SGD_RATES: dict[str, float] = {"sigmoid": 0.5, "tanh": 0.1}
 _SGD_RATE = 0.05  # for unbounded activations, which blow up sooner
 _ADAM_RATE = 0.05  # only XOR has a recipe that does not use Adam already
 _EARLY_STOPPING_FRACTION = 0.1
+# To choose one of these is to take over from tuning.
+_TUNED = ("epochs", "l1", "weight_decay", "validation", "class_weights")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,11 +56,13 @@ class Choices:
         if optimizer := self.optimizer or ("sgd" if self.momentum else None):
             recipe = self._plain(recipe, optimizer)
         if self.patience is not None and not recipe.validation:
-            recipe = replace(recipe, validation=_EARLY_STOPPING_FRACTION)
+            recipe = replace(recipe, validation=_EARLY_STOPPING_FRACTION, tune=False)
         settings = {field.name for field in fields(Recipe)} - {"layers"}
         chosen = {k: v for k, v in vars(self).items() if k in settings and v is not None}
         if self.validation == 0 and self.patience is None:
             chosen["patience"] = None
+        if any(chosen.get(name, vars(recipe)[name]) != vars(recipe)[name] for name in _TUNED):
+            chosen["tune"] = False
         return replace(recipe, **chosen)
 
     def layers_over(self, recipe: Recipe) -> tuple[AnyLayer, ...]:
@@ -132,4 +136,5 @@ class Choices:
             weight_decay=0.0,
             label_smoothing=0.0,
             skip_within=0.0,
+            tune=False,
         )

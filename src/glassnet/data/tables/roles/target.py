@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from glassnet.data.dataset import Decision
-from glassnet.data.notation import Notation
 from glassnet.data.tables.cells.gaps import is_plainly_a_code, missing_code, without
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.cells.spelling import words_of
@@ -120,7 +119,7 @@ def _amounts(cells: Cells, learned: NumberDecoder | None = None) -> Numbers:
     """A few cells of words, such as "Call the seller", count as empty."""
     if learned:
         spread = (learned.centre - 3 * learned.scale, learned.centre + 3 * learned.scale)
-        numbers = cells.numbers(Notation(unit=learned.unit), learned.limits or spread)
+        numbers = cells.numbers(learned, learned.limits or spread)
     else:
         numbers = cells.numbers()
     is_mixed = len(cells.strays) > np.count_nonzero(~numbers.is_empty) / 4
