@@ -35,8 +35,8 @@ _FEW_PICTURES = 5_000
 _FARTHEST = 4  # spreads. Amounts that reach further than this from the model's need a new scaling
 
 _RETRACED = (
-    "The model has learned these examples, or many of them. For a fair score, each fold learns from nothing"
-    " by the model's recipe, and then goes on."
+    "The model has learned these examples, or many of them. For a fair score, each fold learns"
+    " from nothing by the model's recipe, and then goes on."
 )
 _KNOWN_TEST = "The model has already learned many of the test examples, so there is no fair score."
 _MAY_BE_KNOWN = "If the model has already learned some of these examples, the score is too high."

@@ -22,15 +22,10 @@ def ranks(values: Array) -> Array:
 
 def persistence(answers: Targets, rows: Array) -> float:
     """In this order, 1 if each row has the answer of the one before, and 0 if it tells nothing."""
-    values = answers.values[rows]
+    values = answers.first[rows]
     if answers.classes:
         by_chance = 1 - np.square(np.bincount(values) / len(values)).sum()
         return float(1 - np.mean(values[1:] != values[:-1]) / by_chance) if by_chance else 0.0
-    return steadiness(values.reshape(len(rows), -1)[:, 0])
-
-
-def steadiness(values: Array) -> float:
-    """The same for any numbers."""
     shares = ranks(values)
     spread = 2 * shares.var()
     return float(1 - np.square(np.diff(shares)).mean() / spread) if spread else 0.0

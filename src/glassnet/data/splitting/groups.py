@@ -56,7 +56,7 @@ def find_identifier(
         shared, count = sizes[sizes > 1].sum() / len(rows), np.count_nonzero(sizes)
         if count < _FEWEST_GROUPS or sizes.max() > len(rows) / 2 or shared < 0.05:
             continue
-        told = agreement(groups, answers.values[rows], bool(answers.classes))
+        told = agreement(groups, answers.first[rows], bool(answers.classes))
         if reading.identifies or not isinstance(labels, Labels):
             is_identifier = is_named or shared > 0.5
         else:

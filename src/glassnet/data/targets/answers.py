@@ -38,6 +38,11 @@ class Targets:
     name: str = "value"
     notation: Notation = PLAIN
 
+    @property
+    def first(self) -> Array:
+        """One answer for each example, where it has several."""
+        return self.values.reshape(len(self.values), -1)[:, 0]
+
     def fit(self, rows: Array) -> BitsDecoder | ClassDecoder | NumberDecoder:
         if self.classes:
             return ClassDecoder(names=self.classes)

@@ -57,8 +57,7 @@ def plan_for_rows(
         return Plan(Split("time", reason), moments=clock.moments[rows], clock=clock.names)
 
     cells = [v.codes if isinstance(v, Labels) else v.values for v in inputs.values()]
-    first_answers = answers.values.reshape(len(answers.values), -1)[rows, 0]
-    copies = copied_rows([c if len(c) == len(rows) else c[rows] for c in cells], first_answers)
+    copies = copied_rows([c if len(c) == len(rows) else c[rows] for c in cells], answers.first[rows])
     if identifier:
         return replace(plan_for_groups(identifier), groups=_with_copies(identifier.groups, copies))
     readings = [values.values for values in numbers.values()]
