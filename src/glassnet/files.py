@@ -43,8 +43,8 @@ def suffix_of(file: File) -> str:
     return Path(file.name).suffix.lower()
 
 
-def check_writable(path: Path, *inputs: Path) -> None:
-    """Fail now, before any long work, if `path` cannot be written, or is one of the `inputs`."""
+def check_writable(path: Path, *inputs: Path, size: int = 1) -> None:
+    """Fail now, before any long work, if `path` cannot take so many bytes, or is an input."""
     try:
         if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
             raise GlassnetError(f"{path} is also an input of this command. Choose another name.")
@@ -56,8 +56,10 @@ def check_writable(path: Path, *inputs: Path) -> None:
             raise GlassnetError(f"Cannot write {path}: the file is read-only.")
         if not _is_device(path):
             probe = _scratch_name(path.resolve().parent)
-            probe.touch(exist_ok=False)
-            probe.unlink()
+            try:
+                probe.write_bytes(os.urandom(size))  # zeros might take no room
+            finally:
+                probe.unlink(missing_ok=True)
     except OSError as error:
         raise _write_failure(path, error) from error
 
@@ -113,6 +115,24 @@ def write_whole(path: Path, content: bytes | str) -> None:
     """Write bytes, or text as UTF-8, so that a failure leaves what was there before."""
     with replacing(path) as scratch:
         scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def write_output(named: Path | None, usual: Path, content: bytes | str) -> Path:
+    """To the file that the user named, or else to a new one that no other run can take too."""
+    if named:
+        write_whole(named, content)
+        return named
+    while True:
+        check_writable(path := unused_path(usual))
+        with suppress(FileExistsError):
+            path.touch(exist_ok=False)
+            break
+    try:
+        write_whole(path, content)
+    except BaseException:
+        path.unlink()
+        raise
+    return path
 
 
 def cache_folder() -> Path:

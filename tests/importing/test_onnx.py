@@ -262,3 +262,34 @@ def test_a_damaged_file_raises_no_other_error(path, place, byte):
         assert imported(bytes(content)).network.is_finite()
     except GlassnetError as error:
         assert "net.onnx" in str(error)
+
+
+def small_graph(nodes, shape, outputs, **constants):
+    start = helper.make_tensor_value_info("x", onnx.TensorProto.FLOAT, shape)
+    ends = [helper.make_empty_tensor_value_info(name) for name in outputs]
+    tensors = [numpy_helper.from_array(np.float32(v), name) for name, v in constants.items()]
+    graph = helper.make_graph(nodes, "g", [start], ends, tensors)
+    return helper.make_model(graph).SerializeToString()
+
+
+def test_several_labels_at_once_are_bits_though_they_have_names():
+    ml = {"domain": "ai.onnx.ml"}
+    nodes = [
+        helper.make_node("MatMul", ["x", "w"], ["z"]),
+        helper.make_node("Sigmoid", ["z"], ["p"]),
+        helper.make_node("Binarizer", ["p"], ["label"], threshold=0.5, **ml),
+        helper.make_node("ZipMap", ["p"], ["named"], classlabels_int64s=[0, 1, 2], **ml),
+    ]
+    model = imported(small_graph(nodes, [1, 3], ["label", "named"], w=np.eye(3)))
+    assert model.predict([1, -1, 1]).tolist() == [[1, 0, 1]]
+
+
+def test_oversized_graphs_meet_a_limit():
+    names = ["x", *map(str, range(9_000))]
+    chain = [helper.make_node("MatMul", [names[i], "w"], [names[i + 1]]) for i in range(9_000)]
+    with pytest.raises(GlassnetError, match="limit of 1,000 layers"):
+        imported(small_graph(chain, [1, 2], names[-1:], w=np.eye(2)))
+    for pads in ([20_000, 20_000, 0, 0], [20_000] * 4):
+        conv = helper.make_node("Conv", ["x", "w"], ["y"], pads=pads)
+        with pytest.raises(GlassnetError, match="limit"):
+            imported(small_graph([conv], [1, 1, 8, 8], ["y"], w=np.ones((4, 1, 3, 3))))

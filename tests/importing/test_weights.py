@@ -181,3 +181,27 @@ def test_gradients_from_another_language(cli, tmp_path):
     saved = as_json({"X": X[0], "Y": [0, 0, 1], "Weights": weights, "Biases": biases})
     (tmp_path / "g.json").write_bytes(saved.content)
     assert "factor of 2" in cli("gradients", "m", "g.json", status=1).stdout
+
+
+def test_biases_are_asked_for_and_may_be_in_a_file_of_their_own():
+    weights, options = npz(w1=W1, w2=W2), {"activation": "tanh"}
+    with pytest.raises(GlassnetError, match=r"no biases.*no_biases=True"):
+        glassnet.import_model(weights, **options)
+    assert not glassnet.import_model(weights, no_biases=True, **options).network.biases[0].any()
+    model = glassnet.import_model(weights, npz(b1=B1, b2=B2), **options)
+    np.testing.assert_allclose(model.predict_proba(X), RIGHT, atol=1e-5)
+    assert "layer 2" in glassnet.import_model(weights, npz(b1=B1), **options).notes[-1]
+    with pytest.raises(GlassnetError, match="Two files have w1"):
+        glassnet.import_model(weights, weights, **options)
+
+
+def test_lettered_layers_with_biases_in_rows():
+    model = glassnet.import_model(npz(Wp=W1, Wq=W2, Bp=B1[None], Bq=B2[None]), activation="tanh")
+    np.testing.assert_allclose(model.predict_proba(X), RIGHT, atol=1e-5)
+
+
+def test_a_layer_with_no_number_keeps_its_place_in_the_file():
+    first, second = np.random.default_rng(0).normal(size=(2, 4, 4))
+    named = {"fc.weight": first, "fc.bias": B1[:4], "fc2.weight": second, "fc2.bias": B1[1:]}
+    model = glassnet.import_model(npz(**named), activation="relu")
+    np.testing.assert_allclose(model.network.weights[0], first.T, atol=1e-6)

@@ -16,7 +16,7 @@ NOISE = glassnet.from_arrays(X, np.arange(400) % 2)
 def test_slices_do_not_change_the_result():
     recipe = Recipe(layers=(Dense(8), Dropout(0.3)), epochs=3)
     trainer = Trainer(SEPARABLE, recipe)
-    assert len(list(trainer.run(slice_seconds=0))) == 3 * 13
+    assert len(list(trainer.learn(slice_seconds=0))) == 3 * 13
     whole = glassnet.train(SEPARABLE, recipe).network
     np.testing.assert_array_equal(trainer.model().network.weights[0], whole.weights[0])
     other = glassnet.train(SEPARABLE, replace(recipe, seed=1)).network

@@ -8,15 +8,15 @@ import typer
 
 from glassnet.cli.console import JsonOption, note, show, show_json, with_flags
 from glassnet.cli.options import option, those_of
-from glassnet.files import check_writable, unused_path
+from glassnet.files import check_writable, unused_path, write_output
 
 _pictures = partial(option, under="If the inputs are pixels")
 
 
 def import_weights(
-    file: Annotated[
-        Path,
-        typer.Argument(metavar="FILE", help="ONNX, .npz, JSON, or a safetensors state dict."),
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="ONNX, JSON, or .npz files or state dicts."),
     ],
     output: Annotated[Path | None, option("The model file to write.", "-o", "--output")] = None,
     activation: Annotated[
@@ -37,6 +37,7 @@ def import_weights(
     order: Annotated[
         str | None, option("The names of the matrices, first layer first.", metavar="A,B")
     ] = None,
+    no_biases: Annotated[bool | None, option("The network has none.", "--no-biases")] = None,
     picture: Annotated[
         str | None, _pictures("Their shape. 784 inputs are a digit.", metavar="digit|8x8|none")
     ] = None,
@@ -53,15 +54,15 @@ def import_weights(
 ) -> None:
     """Make a model of weights that you trained elsewhere."""
     given = locals()
-    output = output or unused_path(Path(f"{file.stem}.safetensors"))
-    check_writable(output, file)
+    usual = Path(f"{files[0].stem}.safetensors")
+    check_writable(output or unused_path(usual), *files)
 
     from glassnet.explain.passes import sources
     from glassnet.importing.files import read_model
     from glassnet.importing.options import ImportOptions
 
-    model = read_model(file, ImportOptions(**those_of(ImportOptions, given)))
-    model.save(output)
+    model = read_model(files[0], ImportOptions(**those_of(ImportOptions, given)), *files[1:])
+    output = write_output(output, usual, model.to_bytes())
     network = model.network
     activations = [network.layers[i].activation for i in sources(network)]
     if as_json:

@@ -45,13 +45,20 @@ def list_files(file: File) -> Listing:
     }
 
 
+def most_unzipped(zipped_bytes: int) -> int:
+    """Real data shrinks less than this. A small file must not be able to cost minutes."""
+    return max(100 * zipped_bytes, 20_000_000)
+
+
 def _open_zip(file: File) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(io.BytesIO(file.read_bytes()))
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise GlassnetError(f"{file} is not a zip file, or is cut short. Zip it again.") from error
-    if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
-        raise GlassnetError(f"{file} unzips past the limit of {MAX_UNZIPPED_BYTES:,} bytes.")
+    members = archive.infolist()
+    most = min(most_unzipped(sum(member.compress_size for member in members)), MAX_UNZIPPED_BYTES)
+    if sum(member.file_size for member in members) > most:
+        raise GlassnetError(f"{file} unzips past the limit of {most:,} bytes. Unzip it first.")
     return archive
 
 

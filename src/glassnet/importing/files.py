@@ -16,7 +16,11 @@ from glassnet.model import Model, load
 from glassnet.model.file import MAX_FILE_BYTES
 from glassnet.model.model import as_path
 from glassnet.model.safetensors import unpack_tensors
+from glassnet.nn import Array
 from glassnet.notes import warn
+from glassnet.wording import listed
+
+Source = str | PathLike[str] | InMemoryFile
 
 _PICKLE = (
     "It is a pickle, which can run any code when it is opened, so glassnet never opens one. Save"
@@ -26,38 +30,55 @@ _KERAS = "It is in Keras's own format. Save it with model.export('model.onnx', f
 _PICKLE_SUFFIXES = (".pkl", ".pickle", ".joblib", ".pt", ".pth", ".ckpt")
 
 
-def import_model(path: str | PathLike[str] | InMemoryFile, **options: Any) -> Model:
+def import_model(path: Source, *more: Source, **options: Any) -> Model:
     """Open whatever `glassnet import` opens. The `options` are that command's."""
-    file = path if isinstance(path, InMemoryFile) else as_path(path)
-    model = read_model(file, ImportOptions.of(options))
+    files = [each if isinstance(each, InMemoryFile) else as_path(each) for each in (path, *more)]
+    model = read_model(files[0], ImportOptions.of(options), *files[1:])
     warn(model.notes)
     return model
 
 
-def read_model(file: File, options: ImportOptions) -> Model:
+def read_model(first: File, options: ImportOptions, *more: File) -> Model:
+    """Several files are .npz or safetensors, such as one of weights and one of biases."""
+    files, named = (first, *more), dict[str, Array]()
     try:
-        if isinstance(file, Path) and file.stat().st_size > MAX_FILE_BYTES:
-            raise GlassnetError(f"It is past the limit of {MAX_FILE_BYTES:,} bytes.")
-        return _read(file, file.read_bytes(), options)
+        for file in files:
+            if isinstance(file, Path) and file.stat().st_size > MAX_FILE_BYTES:
+                raise GlassnetError(f"It is past the limit of {MAX_FILE_BYTES:,} bytes.")
+            found = _read(file, file.read_bytes(), options, is_alone=not more)
+            if isinstance(found, Model):
+                return found
+            if twice := sorted(named.keys() & found.keys()):
+                raise GlassnetError(f"Two files have {listed(twice)}. Give each its own name.")
+            named |= found
+        return from_named(named, options)
     except OSError as error:
         raise GlassnetError(f"Cannot read {file}: {error.strerror or error}.") from error
     except GlassnetError as error:
-        raise GlassnetError(f"Cannot import {file}. ", error.note) from error
+        raise GlassnetError(
+            f"Cannot import {' and '.join(map(str, files))}. ", error.note
+        ) from error
 
 
-def _read(file: File, content: bytes, options: ImportOptions) -> Model:
-    if content[8:9] == b"{" and content[5:8] == bytes(3):  # after the length of its header
+def _read(
+    file: File, content: bytes, options: ImportOptions, is_alone: bool
+) -> Model | dict[str, Array]:
+    if content.startswith(b"PK"):
+        _check_zip(content)
+        return load_arrays(file)
+    is_safetensors = content[8:9] == b"{" and content[5:8] == bytes(3)  # after its header's length
+    if is_safetensors:
         try:
             tensors, metadata = unpack_tensors(io.BytesIO(content))
         except GlassnetError as error:
             raise GlassnetError(f"It is damaged or cut short: {error}.") from None
         if "glassnet_format" not in metadata:
-            return from_named(tensors, options)
+            return tensors
+    if not is_alone:
+        raise GlassnetError("Only .npz files and state dicts can be joined. Name one file.")
+    if is_safetensors:
         options.refuse("it is a glassnet model already", *vars(options))
         return load(file)
-    if content.startswith(b"PK"):
-        _check_zip(content)
-        return from_named(load_arrays(file), options)
     first = content[:64].strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
     if first in (b"{", b"[") or suffix_of(file) == ".json":
         return read_json(content, options)

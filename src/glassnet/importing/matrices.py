@@ -114,10 +114,10 @@ def named_pairs(
         pairs[name] = _matrix(quoted(name), arrays[name]), biases
     if is_state_dict and all(name.endswith(".weight") for name in matrices):  # PyTorch's names
         options = options.or_else(layout="neurons-first")
-    return [pairs[name] for name in _ordered(pairs, options)], options
+    return [pairs[name] for name in _ordered(pairs, [*named], options)], options
 
 
-def _ordered(pairs: dict[str, Pair], options: ImportOptions) -> Sequence[str]:
+def _ordered(pairs: dict[str, Pair], as_saved: list[str], options: ImportOptions) -> Sequence[str]:
     names = [*pairs]
     if options.order is not None:
         short = {name.removesuffix(".weight"): name for name in names}
@@ -126,7 +126,8 @@ def _ordered(pairs: dict[str, Pair], options: ImportOptions) -> Sequence[str]:
             raise GlassnetError(Option("order"), f" must name each of these once: {listed(names)}.")
         return chosen
     if len({re.sub(r"\d+", "", name) for name in names}) == 1:  # they are numbered
-        return names
+        is_each = all(re.search(r"\d", name) for name in names)  # unlike fc and fc2
+        return names if is_each else sorted(names, key=as_saved.index)
     layouts = _layouts(options)
     orders = itertools.permutations(names) if len(names) <= _MOST_TO_REORDER else ()
     fitting = [o for o in orders if any(_fits([pairs[n] for n in o], way) for way in layouts)]
@@ -203,7 +204,7 @@ def _words(name: str) -> set[str]:
 
 
 def _split(name: str) -> list[str]:
-    name = re.sub(r"^([Wwb])(?=[xhoiy]{1,2}\d*$)", r"\1_", name)  # as in Wxh and bh
+    name = re.sub(r"^([WwBb])(?=([xhoiy]{2}|[a-z])\d*$)", r"\1_", name)  # as in Wxh and bh
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)]
 
 

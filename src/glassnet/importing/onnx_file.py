@@ -125,6 +125,8 @@ class _Graph:
         if not answers or not all(isinstance(each, Answer) for each in answers):
             raise GlassnetError("Its outputs do not come from its input.")
         best: Answer = max(answers, key=lambda each: (bool(each.names), bool(each.task)))
+        if any(each.task == "bits" for each in answers):  # though ZipMap names them as classes
+            best = best._replace(task="bits")
         ends = [self._with_tanh_gelu(each.outputs).in_order().layers[-1] for each in answers]
         if not all(np.array_equal(end.weights, ends[0].weights, equal_nan=True) for end in ends):
             raise GlassnetError(f"It has outputs from several layers: {listed(outputs)}. Keep one.")

@@ -150,6 +150,8 @@ def _conv(x: Traced, w: Array, b: Array | None = None, **settings: Any) -> Trace
     ):
         if dilation != (1, 1) and (before != after).any():
             raise GlassnetError("glassnet cannot pad a dilated convolution unevenly")
+        if (most > 2 * np.array(w.shape[2:])).any():
+            raise GlassnetError("its uneven padding is past the limit of twice its kernel")
         # Uneven padding is even padding, under a kernel with zeros along one edge.
         weights = np.pad(weights, [*zip(most - before, most - after, strict=True), (0, 0), (0, 0)])
         layer = Conv(len(w), weights.shape[:2], "linear", stride, tuple(most.tolist()), dilation)

@@ -27,6 +27,7 @@ class ImportOptions:
     classes: Sequence[Any] | None = None
     layout: Layout | None = None
     order: Sequence[str] | None = None  # the names of the matrices, first layer first
+    no_biases: bool | None = None  # whether the network truly has none
     picture: str | None = None  # "digit", "none", or a size such as "8x8"
     pixels: str | None = None  # what the network was given for black and white, such as "0..1"
     mean: float | Sequence[float] | None = None  # then taken from the pixels,

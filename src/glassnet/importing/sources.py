@@ -1,6 +1,7 @@
 """Models from arrays that a Python program holds."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from glassnet.importing.assembly import ImportedNetwork, assemble
 from glassnet.importing.matrices import Pair, dense_layers, listed_pairs, named_pairs
 from glassnet.importing.options import ImportOptions
 from glassnet.model import Model
-from glassnet.notes import warn
+from glassnet.notes import Option, warn
 from glassnet.wording import listed
 
 _DEEPEST = 20
@@ -25,7 +26,7 @@ def from_weights(weights: Any, biases: Any = None, **options: Any) -> Model:
     The `options` are those of `glassnet import`, such as activation="sigmoid". In place of the
     lists, give a dict of named arrays, such as a state dict, or a fitted scikit-learn MLP.
     """
-    chosen = ImportOptions.of(options)
+    chosen = ImportOptions.of(options).or_else(no_biases=True)  # the caller left them out
     if hasattr(weights, "coefs_"):
         model = _from_scikit_learn(weights, chosen)
     elif isinstance(weights, Mapping) and biases is None:
@@ -57,8 +58,18 @@ def from_named(named: Mapping[str, Any], options: ImportOptions, loss: str | Non
 
 
 def _from_pairs(pairs: list[Pair], options: ImportOptions, loss: str | None = None) -> Model:
+    lacking = [number for number, (_, biases) in enumerate(pairs, 1) if biases is None]
+    if len(lacking) == len(pairs) and not options.no_biases:
+        raise GlassnetError(
+            "It has no biases. If they are in another file, name that too. If the network has"
+            " none, say ",
+            Option("no_biases", True),
+            ".",
+        )
     layers, last = dense_layers(pairs, options)
-    return assemble(ImportedNetwork((len(layers[0].weights),), layers, last, loss=loss), options)
+    model = assemble(ImportedNetwork((len(layers[0].weights),), layers, last, loss=loss), options)
+    note = f"It has no biases for layer {listed(lacking)}, so those are zeros."
+    return replace(model, notes=(*model.notes, note)) if 0 < len(lacking) < len(pairs) else model
 
 
 def _from_scikit_learn(network: Any, options: ImportOptions) -> Model:

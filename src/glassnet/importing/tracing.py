@@ -15,7 +15,9 @@ from glassnet.errors import GlassnetError
 from glassnet.importing.layers import MAX_IDENTITY, ImportedLayer, Layers, after_scaling, identity
 from glassnet.nn import Add, Array, AvgPool, Conv, Dense, MaxPool, Shape
 from glassnet.nn.activations import ACTIVATIONS, HIDDEN_ACTIVATIONS
+from glassnet.nn.limits import MAX_LAYERS
 
+_MOST_VALUES = 10_000_000
 # A curve, which is any function of one number, is known by its values at these points.
 POINTS = np.r_[-np.geomspace(1e4, 0.01, 90), 0, np.geomspace(0.01, 1e4, 90)]
 
@@ -42,6 +44,10 @@ class PartialNetwork:
         """With one more layer, which takes in the scaling."""
         is_dense, before = isinstance(layer.layer, Dense), self._started().folded()
         shape = layer.layer.output_shape((math.prod(self.shape),) if is_dense else self.shape)
+        if len(before.layers) >= MAX_LAYERS or math.prod(shape) > _MOST_VALUES:
+            raise GlassnetError(
+                f"it is past the limit of {MAX_LAYERS:,} layers, or {_MOST_VALUES:,} outputs each"
+            )
         scaling = before._flat_scaling() if is_dense else before._by_channel()
         if scaling is None:
             raise GlassnetError("it follows a scaling that differs from pixel to pixel")

@@ -168,7 +168,7 @@ def test_a_hidden_sheet_is_read_only_by_name():
 
 @pytest.mark.parametrize("unit", [b",", b"\n", b"1,"])
 def test_a_small_file_that_unzips_to_a_huge_one_is_refused(unit):
-    with pytest.raises(GlassnetError, match="limit of 100 times"):
+    with pytest.raises(GlassnetError, match="unzips past the limit"):
         table_of(gzip.compress(unit * 21_000_000, 1))
 
 

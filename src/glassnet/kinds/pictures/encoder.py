@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import PositiveInt
 
 from glassnet.data.encoder import Encoded, Encoder, check_within, finite_numbers
+from glassnet.data.pictures.scale import to_255
 from glassnet.engine import narrowing
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Shape
@@ -47,8 +48,8 @@ class PixelsEncoder(Encoder):
     def encode(self, raw: object) -> Array:
         """Takes a batch of pictures or a single one, each as a grid or as one flat row.
 
-        If no pixel is above 1, then 1 is white. A batch of drawings of another size is cut out and
-        centred, as picture files are.
+        In one with no pixel of 2 or more, 1 is white. A batch of drawings of another size is
+        cut out and centred, as picture files are.
         """
         x = _as_bytes(raw)
         if x is None:
@@ -65,8 +66,7 @@ class PixelsEncoder(Encoder):
         x = x.reshape(-1, *shape)
         if x.dtype.char != "B":
             check_within(x, 255, "Pixels run from 0 to 255")
-        if x.size and highest(x[0]) <= 1 and highest(x) <= 1:  # nobody means pictures that dark
-            x = x * np.uint8(255)
+        x = to_255(x)
         x = _light_on_dark(x) if self.is_drawable else x
         return x if x.dtype.char == "B" else np.multiply(x, 1 / 255, dtype=np.float32)
 
@@ -166,10 +166,9 @@ def as_pictures(x: Array) -> Array:
         x = x.reshape(-1, 28, 28)
     if x.ndim == 4 and x.shape[1] in (1, 3) and x.shape[3] not in (1, 3):
         x = np.ascontiguousarray(x.transpose(0, 2, 3, 1))
-    if x.ndim < 3 or (x.dtype == np.uint8 and x.max() > 1):
+    if x.ndim < 3:
         return x
-    pixels: Array = np.rint(x * np.float32(255 if x.max() <= 1 else 1)).astype(np.uint8)
-    return pixels
+    return to_255(x) if x.dtype == np.uint8 else np.rint(to_255(x.astype("f4"))).astype(np.uint8)
 
 
 def looks_like_mnist(images: Array) -> bool:

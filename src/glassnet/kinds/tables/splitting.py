@@ -57,7 +57,9 @@ def plan_for_rows(
         return Plan(Split("time", reason), moments=clock.moments[rows], clock=clock.names)
 
     cells = [v.codes if isinstance(v, Labels) else v.values for v in inputs.values()]
-    copies = copied_rows([c if len(c) == len(rows) else c[rows] for c in cells], answers.first[rows])
+    copies = copied_rows(
+        [c if len(c) == len(rows) else c[rows] for c in cells], answers.first[rows]
+    )
     if identifier:
         return replace(plan_for_groups(identifier), groups=_with_copies(identifier.groups, copies))
     readings = [values.values for values in numbers.values()]

@@ -11,6 +11,7 @@ from typing import IO, cast
 
 import numpy as np
 
+from glassnet.data.folders import most_unzipped
 from glassnet.data.notation import DateOrder, DecimalMark
 from glassnet.data.tables.cells.numbers import decimal_mark
 from glassnet.data.tables.files.delimited import Delimited
@@ -29,7 +30,6 @@ from glassnet.errors import GlassnetError
 from glassnet.notes import Option
 from glassnet.wording import counted, listed, quoted
 
-_MOST_COMPRESSED, _SMALL = 100, 20_000_000  # times, once a file unzips to so many bytes
 MAX_CELLS = 400_000_000
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CELLS_IN_A_RUN = 20_000  # few enough to stay in the processor's cache
@@ -108,14 +108,11 @@ def _open(source: Path | bytes) -> IO[bytes]:
 
 
 def _unzipped(stream: IO[bytes], name: str) -> IO[bytes]:
-    most = max(_MOST_COMPRESSED * stream.seek(0, 2), _SMALL)
+    most = most_unzipped(stream.seek(0, 2))
     stream.seek(0)
     unzipped = gzip.GzipFile(fileobj=stream)
     if unzipped.seek(most) == most:
-        raise GlassnetError(
-            f"{name} unzips past the limit of {_MOST_COMPRESSED} times its size. If it is a true"
-            " table, unzip it first."
-        )
+        raise GlassnetError(f"{name} unzips past the limit of {most:,} bytes. Unzip it first.")
     unzipped.seek(0)
     return cast(IO[bytes], unzipped)
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from glassnet.data.pictures.scale import to_255
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.cells.plain import parse_plain
 from glassnet.data.tables.table import JOIN, Table, as_texts
@@ -52,9 +53,8 @@ def read_pixels(table: Table, positions: list[int]) -> Array:
         if (is_wrong := ~((values >= 0) & (values <= 255))).any():
             row = int(is_wrong.argmax())
             raise GlassnetError(f"{cells.describe(row)} is not a pixel from 0 to 255. Correct it.")
-    if pixels.max() <= 1:
-        pixels *= 255
-    return np.ascontiguousarray(np.rint(pixels, out=pixels).astype(np.uint8).T)
+    scaled = to_255(pixels.T)
+    return np.ascontiguousarray(np.rint(scaled, out=scaled), np.uint8)
 
 
 def has_pixels(table: Table, positions: list[int]) -> bool:

@@ -1,0 +1,27 @@
+"""Pixels from 0 to 1, which are told from those up to 255 in each picture by itself."""
+
+import numpy as np
+
+from glassnet.nn import Array
+
+_DARKEST = 2  # nobody means a picture with no pixel as bright as this
+
+
+def to_255(pictures: Array) -> Array:
+    """Those that run from 0 to 1, or a little beyond as after resizing, are scaled up."""
+    if not pictures.size:
+        return pictures
+    flat = pictures.reshape(len(pictures), -1)
+    if len(flat) == 1 and flat.max() >= _DARKEST:  # as below, in a fraction of the time
+        return pictures
+    # A glance near the middle clears most pictures, and is far quicker than reading them whole.
+    middle = flat.shape[1] // 2 + pictures.shape[min(pictures.ndim - 1, 2)] // 2
+    rows = np.arange(len(flat))
+    for pixel in (middle, middle + 2, middle - 3):
+        rows = rows[flat[rows, pixel % flat.shape[1]] < _DARKEST]
+    rows = rows[flat[rows].max(axis=1) < _DARKEST]
+    if not rows.size:
+        return pictures
+    scaled = pictures.astype(np.result_type(pictures, np.uint8))
+    scaled[rows] = np.minimum(pictures[rows], 1) * 255
+    return scaled
