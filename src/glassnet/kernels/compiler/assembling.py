@@ -25,12 +25,16 @@ def compile_kernel(
     variant: Sequence[Choice],
     processor: Processor,
     name: str,
+    as_text: bool = False,
 ) -> bytes:
-    """An object file with one function, `name`. For WebAssembly that is also a whole module."""
+    """An object file with one function, `name`. For WebAssembly that is also a whole module.
+
+    As text it is assembly, in which LLVM's comments point out loops and spills.
+    """
     with global_compiler_lock:
-        result = translate(function, tuple(map(_numba_type, parameters, variant)), processor)
+        result = translate(function, tuple(map(_numba_type, parameters, variant)))
         library, machine = result.library, _machine(processor)
-        entry = _entry(name, library.get_function(result.fndesc.mangled_name))
+        entry = _entry(name, library.get_function(result.fndesc.mangled_name), processor)
         texts = [entry, *(part.get_llvm_str() for part in (library, *library.callees))]
         module, *others = (_parsed(text, processor) for text in texts)
         for other in others:
@@ -42,7 +46,8 @@ def compile_kernel(
         passes = binding.create_pass_builder(machine, tuning)
         passes.getModulePassManager().run(module, passes)
         _check_whole(module, name)
-        return bytes(machine.emit_object(module))
+        machine.set_asm_verbosity(True)
+        return bytes(machine.emit_assembly(module).encode() if as_text else machine.emit_object(module))
 
 
 def _numba_type(parameter: Parameter, choice: Choice) -> Any:
@@ -58,11 +63,13 @@ def _numba_type(parameter: Parameter, choice: Choice) -> Any:
     return element if choice.names else types.CPointer(element)  # records go by address anyway
 
 
-def _entry(name: str, inner: Any) -> str:
+def _entry(name: str, inner: Any, processor: Processor) -> str:
     """Numba's function takes places for its result and for an exception, and then the arguments."""
     module, word = ir.Module(), Writer.I64
     entry = ir.Function(module, ir.FunctionType(word, [word, word, word.as_pointer()]), name)
     code = Writer(ir.IRBuilder(entry.append_basic_block()))
+    lanes = code.register_lanes()
+    lanes.initializer, lanes.global_constant = word(processor.register_lanes), True
     *words, others = entry.args
     words += [code.load(code.at(others, i)) for i in range(len(inner.args) - 4)]
     result, exception = code.variable(word(0)), code.variable(word(0))
@@ -77,7 +84,9 @@ def _entry(name: str, inner: Any) -> str:
 
 
 def _parsed(text: str, processor: Processor) -> Any:
-    module = binding.parse_assembly(re.sub(r"(?m)^target .*", "", text))
+    """Without the lines that are meant for another processor."""
+    foreign = "^target .*" if processor.is_x86 else "^target .*|^.*llvm.x86.sse.*mxcsr.*"
+    module = binding.parse_assembly(re.sub(foreign, "", text, flags=re.MULTILINE))
     module.triple, module.data_layout = processor.triple, str(_machine(processor).target_data)
     return module
 

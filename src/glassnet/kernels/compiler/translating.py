@@ -12,23 +12,15 @@ from numba.extending import lower_builtin
 from glassnet.kernels.compiler import kinds
 from glassnet.kernels.compiler.writer import Writer
 from glassnet.kernels.runtime.primitive import Primitive
-from glassnet.kernels.runtime.processors import Processor
-
-_in_progress: list[Processor] = []  # Numba translates a callee in the middle of its caller
 
 
 class _Library(codegen.CodeLibrary):  # type: ignore[misc]
     """Collects LLVM's text, where Numba's own library would make code for this computer."""
 
-    def __init__(self, name: str, processor: Processor) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__(cpu_target.target_context.codegen(), name)
-        self._processor, self._text = processor, ""
+        self._text = ""
         self.callees: dict[Any, None] = {}
-
-    def create_ir_module(self, name: str) -> Any:
-        module = super().create_ir_module(name)
-        module.processor = self._processor
-        return module
 
     def add_linking_library(self, library: Any) -> None:
         self.callees |= {library: None, **getattr(library, "callees", {})}
@@ -49,10 +41,8 @@ class _Library(codegen.CodeLibrary):  # type: ignore[misc]
 
 
 @functools.cache
-def translate(
-    function: Callable[..., Any], arguments: tuple[Any, ...], processor: Processor
-) -> Any:
-    """Numba's CompileResult for those types of argument."""
+def translate(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """Numba's CompileResult for those types of argument. It serves every processor."""
     for value in inspect.getclosurevars(function).globals.values():
         if isinstance(value, Primitive) or inspect.isfunction(value):
             introduce(value)
@@ -60,12 +50,8 @@ def translate(
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.forceinline = True
     flags.error_model = "numpy"  # dividing by zero gives infinity, with no test for it
     contexts = cpu_target.typing_context, cpu_target.target_context
-    library = _Library(function.__name__, processor)
-    _in_progress.append(processor)
-    try:
-        return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library)
-    finally:
-        _in_progress.pop()
+    library = _Library(function.__name__)
+    return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library)
 
 
 @functools.cache
@@ -95,10 +81,10 @@ def _as_primitive(primitive: Primitive) -> tuple[Any, Any]:
 
 def _as_function(function: Callable[..., Any]) -> tuple[Any, Any]:
     def result_type(*arguments: Any) -> Any:
-        return translate(function, arguments, _in_progress[-1]).signature.return_type
+        return translate(function, arguments).signature.return_type
 
     def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
-        callee = translate(function, call.args, _in_progress[-1])
+        callee = translate(function, call.args)
         context.add_linking_libs([callee.library])
         return context.call_internal(builder, callee.fndesc, callee.signature, values)
 

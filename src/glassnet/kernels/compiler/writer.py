@@ -7,8 +7,6 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 
-from glassnet.kernels.runtime.processors import Processor
-
 _FUSE = ("contract",)  # allows fused multiply-add, and unlike fastmath keeps NaN visible
 
 
@@ -25,10 +23,10 @@ class Writer:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._builder, name)
 
-    @property
-    def processor(self) -> Processor:
-        processor: Processor = self._builder.module.processor
-        return processor
+    def register_lanes(self) -> Any:
+        """A constant that gets its value once the processor is known."""
+        known = self.module.globals.get("register_lanes")
+        return known or ir.GlobalVariable(self.module, self.I64, "register_lanes")
 
     def plus(self, a: Any, b: Any) -> Any:
         return self.fadd(*self.vectors(a, b), flags=_FUSE)

@@ -24,9 +24,8 @@ def prefetch_to_write(code: Writer, pointer: Any, index: Any) -> None:
 
 
 def _prefetch(code: Writer, pointer: Any, is_write: int, nearness: int) -> None:
-    if not code.processor.is_webassembly:
-        options = map(code.I32, (is_write, nearness, 1))
-        code.intrinsic("prefetch.p0", code.VOID, code.bitcast(pointer, code.ADDRESS), *options)
+    options = map(code.I32, (is_write, nearness, 1))
+    code.intrinsic("prefetch.p0", code.VOID, code.bitcast(pointer, code.ADDRESS), *options)
 
 
 @primitive()
@@ -86,8 +85,7 @@ def restore_denormals(code: Writer, mode: Any) -> None:
 
 def _float_mode(code: Writer, instruction: str, value: Any) -> Any:
     slot = code.variable(value)
-    if code.processor.is_x86:
-        code.intrinsic(f"x86.sse.{instruction}", code.VOID, code.bitcast(slot, code.ADDRESS))
+    code.intrinsic(f"x86.sse.{instruction}", code.VOID, code.bitcast(slot, code.ADDRESS))
     return code.load(slot)
 
 

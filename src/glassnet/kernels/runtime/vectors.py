@@ -43,7 +43,7 @@ def lanes_of(code: Writer, vector: Any) -> Any:
 
 @primitive("int64")
 def register_lanes(code: Writer) -> Any:
-    return code.I64(code.processor.register_lanes)
+    return code.load(code.register_lanes())
 
 
 @primitive(lambda kinds, pointer, index: kinds.Vector(LANES))
