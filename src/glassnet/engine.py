@@ -1,6 +1,7 @@
 """The one place that chooses between the compiled engine and plain NumPy."""
 
 import functools
+import os
 import sys
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -41,6 +42,8 @@ def _hindrance() -> str:
     """Why there is no compiled engine here, or nothing if there is one."""
     if sys.platform != "emscripten" and not find_spec("numba"):
         return "Numba is not installed."
+    if os.environ.get("NUMBA_DISABLE_JIT", "").strip("0"):
+        return "NUMBA_DISABLE_JIT is set."
     from glassnet.kernels.runtime import driver
 
     try:

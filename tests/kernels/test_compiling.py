@@ -5,18 +5,25 @@ import platform
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
+from llvmlite import binding, ir
 
 from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
-from glassnet.kernels.runtime import cache
+from glassnet.kernels.compiler.writer import Writer
+from glassnet.kernels.learner import CompiledLearner
+from glassnet.kernels.runtime import cache, pointers, vectors
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Longs
 from glassnet.kernels.runtime.processors import HOST, WEBASSEMBLY
+from glassnet.nn import Dense, Examples, Network
+from glassnet.nn.hyperparameters import Hyperparameters
 
 TRAIN = ("train", "mnist", "--epochs", 1, "--json")
 FACTOR = 2
+NETWORK = Network.random((3,), [Dense(4, "relu"), Dense(2, "softmax")])
 
 
 def scaled(number):
@@ -41,6 +48,38 @@ def test_the_first_run_says_that_it_compiles_and_the_second_needs_no_numba(cli, 
     assert "Compiling" in cli("train", "xor").stderr
     again = cli("train", "xor", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "llvmlite" in again and "numba" not in again and "Compiling" not in again
+
+
+def test_a_second_process_compiles_what_training_will_need(cli, folder):
+    subprocess.run([sys.executable, "-m", "glassnet.kernels.compiler.ahead"], check=True)
+    ahead = {file.name.rpartition(".")[0] for file in folder.iterdir()}
+    learner = CompiledLearner(NETWORK, "cross-entropy", Hyperparameters(optimizer="adam"))
+    examples = Examples(np.ones((8, 3), np.float32), np.arange(8) % 2)
+    with mock.patch.object(Kernel, "link", autospec=True, side_effect=Kernel.link) as link:
+        learner.learn(examples, np.arange(0), np.ones(0)), learner.outputs(examples)
+    used = {call.args[0] for call in link.call_args_list}
+    assert len(ahead) > 5 and ahead <= {k.name(k.variants(HOST)[0]) for k in used}
+
+
+def test_with_numba_switched_off_it_says_so_and_uses_numpy(cli, folder):
+    result = cli("train", "xor", env={"NUMBA_DISABLE_JIT": "1"})
+    assert "NUMBA_DISABLE_JIT is set. Training uses plain NumPy" in result.stderr
+    assert not folder.exists()
+
+
+def test_primitives_never_ask_llvm_what_a_pointer_points_at():
+    """llvmlite is dropping typed pointers. Here a primitive gets none."""
+    module = ir.Module()
+    function = ir.Function(module, ir.FunctionType(Writer.VOID, [ir.PointerType()] * 2), "f")
+    code, (floats, longs) = Writer(ir.IRBuilder(function.append_basic_block())), function.args
+    floats.element, longs.element = code.FLOAT, code.I64
+    count = pointers.read_count.write(code, longs)
+    vectors.transpose_tile.write(code, floats, longs, floats, count, count)
+    vectors.store.write(code, floats, count, vectors.load.write(code, floats, count))
+    pointers.zero_floats.write(code, floats, count)
+    pointers.call_kernel.write(code, longs, floats, floats)
+    code.ret_void()
+    binding.parse_assembly(str(module)).verify()
 
 
 @pytest.mark.parametrize(

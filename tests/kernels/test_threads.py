@@ -56,6 +56,29 @@ def test_the_result_is_the_same_however_many_threads_work(density, optimizer, mo
     np.testing.assert_array_equal(with_threads(1, 2), together)
 
 
+FORKING = """
+import os, signal, threading, numpy as np, glassnet
+model, x = glassnet.load("tiny"), np.zeros((2000, 28, 28), np.float32)
+x[:, 5:24, 13:15] = 255
+def predict():
+    while True:
+        model.predict(x)
+model.predict(x[:1])
+threading.Thread(target=predict, daemon=True).start()
+for _ in range(12):
+    if not (child := os.fork()):
+        signal.alarm(120)
+        os._exit(int(model.predict(x[:1])[0]))
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 1
+os._exit(0)
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_process_forked_while_another_thread_predicts_can_predict():
+    subprocess.run([sys.executable, "-c", FORKING], check=True)
+
+
 def test_tiny_numbers_survive_outside_the_kernels():
     learned_weights(1)
     assert np.float32(1e-30) * np.float32(1e-10) * np.float32(1e10) > 0

@@ -47,7 +47,8 @@ def compile_kernel(
         passes.getModulePassManager().run(module, passes)
         _check_whole(module, name)
         machine.set_asm_verbosity(True)
-        return bytes(machine.emit_assembly(module).encode() if as_text else machine.emit_object(module))
+        code = machine.emit_assembly(module).encode() if as_text else machine.emit_object(module)
+        return bytes(code)
 
 
 def _numba_type(parameter: Parameter, choice: Choice) -> Any:
@@ -70,7 +71,7 @@ def _entry(name: str, inner: Any, processor: Processor) -> str:
     code = Writer(ir.IRBuilder(entry.append_basic_block()))
     lanes = code.register_lanes()
     lanes.initializer, lanes.global_constant = word(processor.register_lanes), True
-    *words, others = entry.args
+    words, others = [*entry.args[:2]], code.as_pointer(entry.args[2], word)
     words += [code.load(code.at(others, i)) for i in range(len(inner.args) - 4)]
     result, exception = code.variable(word(0)), code.variable(word(0))
     arguments = list(map(code.bitcast, (result, exception), inner.ftype.args))

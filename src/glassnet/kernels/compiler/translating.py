@@ -5,7 +5,8 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from numba.core import codegen, compiler, types
+from numba.core import cgutils, codegen, compiler, typed_passes, types, untyped_passes
+from numba.core.compiler_machinery import PassManager
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin
 
@@ -40,6 +41,27 @@ class _Library(codegen.CodeLibrary):  # type: ignore[misc]
     get_asm_str = get_llvm_str
 
 
+class _Compiler(compiler.CompilerBase):  # type: ignore[misc]
+    """Half of Numba's passes serve closures, array expressions and the like, which kernels lack."""
+
+    def define_pipelines(self) -> list[Any]:
+        passes = PassManager("kernel")
+        for each in (
+            untyped_passes.TranslateByteCode,
+            untyped_passes.FixupArgs,
+            untyped_passes.IRProcessing,
+            untyped_passes.GenericRewrites,
+            untyped_passes.ReconstructSSA,
+            typed_passes.NopythonTypeInference,
+            typed_passes.PreLowerStripPhis,
+            typed_passes.NativeLowering,
+            typed_passes.NoPythonBackend,
+        ):
+            passes.add_pass(each)
+        passes.finalize()
+        return [passes]
+
+
 @functools.cache
 def translate(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     """Numba's CompileResult for those types of argument. It serves every processor."""
@@ -51,7 +73,7 @@ def translate(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     flags.error_model = "numpy"  # dividing by zero gives infinity, with no test for it
     contexts = cpu_target.typing_context, cpu_target.target_context
     library = _Library(function.__name__)
-    return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library)
+    return _Compiler(*contexts, library, arguments, None, flags, {}).compile_extra(function)
 
 
 @functools.cache
@@ -68,12 +90,17 @@ def _as_primitive(primitive: Primitive) -> tuple[Any, Any]:
         return getattr(types, returns) if isinstance(returns, str) else returns(kinds, *arguments)
 
     def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
-        pairs = zip(call.args, values, strict=True)
-        known = [
-            value.type(kind.literal_value) if isinstance(kind, types.IntegerLiteral) else value
-            for kind, value in pairs
-        ]
-        result = primitive.write(Writer(builder), *known)
+        def operand(kind: Any, value: Any) -> Any:
+            if isinstance(kind, types.IntegerLiteral):
+                return value.type(kind.literal_value)
+            if isinstance(kind, types.BaseTuple):
+                return [*map(operand, kind, cgutils.unpack_tuple(builder, value))]
+            if isinstance(kind, types.CPointer | types.Record):
+                element = kind.dtype if isinstance(kind, types.CPointer) else kind
+                value.element = context.get_data_type(element)
+            return value
+
+        result = primitive.write(Writer(builder), *map(operand, call.args, values))
         return context.get_dummy_value() if result is None else result
 
     return result_type, lower

@@ -11,10 +11,13 @@ _FUSE = ("contract",)  # allows fused multiply-add, and unlike fastmath keeps Na
 
 
 class Writer:
-    """llvmlite's IRBuilder, with shorter ways to say what is common. Numbers suit any operand."""
+    """llvmlite's IRBuilder, with shorter ways to say what is common. Numbers suit any operand.
+
+    LLVM's pointers do not know what they point at, so ours carry that as their `element`.
+    """
 
     VOID, FLOAT, I32, I64 = ir.VoidType(), ir.FloatType(), ir.IntType(32), ir.IntType(64)
-    BOOLEAN, ADDRESS = ir.IntType(1), ir.IntType(8).as_pointer()
+    BOOLEAN, BYTE, ADDRESS = ir.IntType(1), ir.IntType(8), ir.IntType(8).as_pointer()
     integer_type, vector_type = ir.IntType, ir.VectorType
 
     def __init__(self, builder: Any) -> None:
@@ -26,7 +29,7 @@ class Writer:
     def register_lanes(self) -> Any:
         """A constant that gets its value once the processor is known."""
         known = self.module.globals.get("register_lanes")
-        return known or ir.GlobalVariable(self.module, self.I64, "register_lanes")
+        return _to(self.I64, known or ir.GlobalVariable(self.module, self.I64, "register_lanes"))
 
     def plus(self, a: Any, b: Any) -> Any:
         return self.fadd(*self.vectors(a, b), flags=_FUSE)
@@ -75,23 +78,26 @@ class Writer:
         a, b = self.joined(vectors[: len(vectors) // 2]), self.joined(vectors[len(vectors) // 2 :])
         return self.shuffled(a, b, range(2 * a.type.count))
 
-    def items(self, values: Any) -> list[Any]:
-        """Of a tuple."""
-        return list(cgutils.unpack_tuple(self._builder, values))
-
     def at(self, pointer: Any, index: Any) -> Any:
-        return self.gep(pointer, [self.I64(index) if isinstance(index, int) else index])
+        index = self.I64(index) if isinstance(index, int) else index
+        return _to(pointer.element, self.gep(pointer, [index], source_etype=pointer.element))
+
+    def as_pointer(self, address: Any, element: Any) -> Any:
+        return _to(element, self.bitcast(address, element.as_pointer()))
+
+    def load(self, pointer: Any, align: int | None = None) -> Any:
+        return self._builder.load(pointer, align=align, typ=pointer.element)
 
     def load_vector(self, pointer: Any, index: Any, lanes: int) -> Any:
-        kind = ir.VectorType(pointer.type.pointee, lanes)
-        return self.load(self.bitcast(self.at(pointer, index), kind.as_pointer()), align=1)
+        kind = ir.VectorType(pointer.element, lanes)
+        return self.load(self.as_pointer(self.at(pointer, index), kind), align=1)
 
     def store_vector(self, pointer: Any, index: Any, vector: Any) -> None:
-        self.store(vector, self.bitcast(self.at(pointer, index), vector.type.as_pointer()), align=1)
+        self.store(vector, self.as_pointer(self.at(pointer, index), vector.type), align=1)
 
     def variable(self, value: Any) -> Any:
         """The address of a place on the stack that holds it."""
-        return cgutils.alloca_once_value(self._builder, value)
+        return _to(value.type, cgutils.alloca_once_value(self._builder, value))
 
     def intrinsic(self, name: str, result: Any, *arguments: Any, **options: Any) -> Any:
         kind = ir.FunctionType(result, [argument.type for argument in arguments])
@@ -101,6 +107,11 @@ class Writer:
     def call_address(self, address: Any, result: Any, *arguments: Any) -> Any:
         kind = ir.FunctionType(result, [argument.type for argument in arguments])
         return self.call(self.inttoptr(address, kind.as_pointer()), arguments)
+
+
+def _to(element: Any, pointer: Any) -> Any:
+    pointer.element = element
+    return pointer
 
 
 def _is_vector(value: Any) -> bool:

@@ -77,7 +77,7 @@ def _transformer(matrices: dict[int, _Matrix]) -> Primitive:
 
     def write(code: Writer, side: Any, zero: Any, source: Any, target: Any) -> None:
         def place(grid: Any, row: int, column: int) -> tuple[Any, Any]:
-            pointer, down, across = code.items(grid)
+            pointer, down, across = grid
             start = code.at(pointer, code.mul(down, code.I64(row)))
             return start, code.mul(across, code.I64(column))
 

@@ -179,6 +179,7 @@ def _drive(
     """
     float_mode, patience = flush_denormals(), _PATIENCE
     job = counters, widths, order, rates, count, steps_done, key
+    none, every = np.int64(0), np.int64(3)  # `_work` would be translated anew for each constant
     ticket = counters[_TICKET] if plan.shards > 1 else 0
     if ticket and thread == 0:
         publish(bell, ticket)
@@ -186,7 +187,7 @@ def _drive(
     last = 2 * ((count - 1) // plan.batch_size + 1)
     for turn, phase in enumerate(range(plan.first_phase, last + 1, plan.phase_step)):
         if plan.shards == 1:
-            _work(phase, 0, 3, 0, (plan, calls, part_starts, chunks), job)
+            _work(phase, none, every, none, (plan, calls, part_starts, chunks), job)
             continue
         shard = thread
         for _ in range(plan.shards):
@@ -202,10 +203,10 @@ def _drive(
                             offset(part_starts, _PARTS * shard),
                             offset(chunks, shard),
                         )
-                        early = 3 if phase == last else 2  # all must be done when the last ends
-                        _work(phase, 0, early, shard, own, job)
+                        early = 2 + (phase == last)  # all must be done when the last ends
+                        _work(phase, none, early, shard, own, job)
                         publish(finished, turn + 1)
-                        _work(phase, early, 3, shard, own, job)
+                        _work(phase, early, every, shard, own, job)
                         publish(claims, 2 * turn + 2)
                     if shard != thread:  # while another thread is away, waiting for it is futile
                         patience = 0 if is_mine else _PATIENCE

@@ -1,19 +1,24 @@
 """A kernel: a Python function that becomes machine code, and is then called by its address."""
 
 import array
+import atexit
 import ctypes
 import functools
 import itertools
 import logging
+import os
+import sys
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from glassnet.errors import UnsupportedError
 from glassnet.files import cached
-from glassnet.kernels.runtime import cache, loading
+from glassnet.kernels.runtime import cache, loading, threads
 from glassnet.kernels.runtime.parameters import Choice, Parameter
 from glassnet.kernels.runtime.processors import HOST, Processor
 
@@ -24,6 +29,10 @@ _ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64, ctypes
 entry_at = functools.cache(lambda address: _ENTRY(address))
 
 _loading = threading.Lock()
+if hasattr(os, "register_at_fork"):  # a child could not use a compiler that is halfway through
+    os.register_at_fork(
+        before=_loading.acquire, after_in_parent=_loading.release, after_in_child=_loading.release
+    )
 
 
 def packed(words: Sequence[int]) -> bytes:
@@ -107,6 +116,9 @@ class Kernel:
 
 @functools.cache
 def _compiler() -> Callable[..., bytes]:
+    # A program that embeds Python gives itself as the executable.
+    if threads.available() > 1 and Path(sys.executable).name.startswith("python"):
+        _compile_ahead()
     try:
         from glassnet.kernels.compiler.assembling import compile_kernel
     except ImportError as error:
@@ -115,3 +127,15 @@ def _compiler() -> Callable[..., bytes]:
         "Compiling for this computer. It takes a few seconds, and is cached for next time."
     )
     return compile_kernel
+
+
+def _compile_ahead() -> None:
+    """Nothing waits for it, so if it fails the only loss is time."""
+    from subprocess import DEVNULL, Popen
+
+    command = [sys.executable, "-P", "-m", "glassnet.kernels.compiler.ahead"]
+    alone = os.environ | {"GLASSNET_THREADS": "1"}
+    with suppress(OSError):
+        process = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, env=alone)
+        atexit.register(process.wait)
+        atexit.register(process.kill)  # the last to be registered runs first

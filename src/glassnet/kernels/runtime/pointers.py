@@ -35,7 +35,7 @@ def copy_floats(code: Writer, target: Any, source: Any, count: Any) -> None:
 
 @primitive()
 def zero_floats(code: Writer, target: Any, count: Any) -> None:
-    _fill(code, "memset.p0.i64", target, code.ADDRESS.pointee(0), count)
+    _fill(code, "memset.p0.i64", target, code.BYTE(0), count)
 
 
 def _fill(code: Writer, name: str, target: Any, source: Any, floats: Any) -> None:
@@ -64,7 +64,7 @@ def publish(code: Writer, counter: Any, value: Any) -> None:
 
 @primitive("int64")
 def read_count(code: Writer, counter: Any) -> Any:
-    return code.load_atomic(counter, "acquire", 8)
+    return code.load_atomic(counter, "acquire", 8, typ=code.I64)
 
 
 @primitive("int32")

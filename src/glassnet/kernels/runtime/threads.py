@@ -6,6 +6,7 @@ import functools
 import itertools
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
@@ -41,6 +42,16 @@ def yield_address() -> int:
     else:
         function = ctypes.CDLL(None).sched_yield
     return ctypes.cast(function, ctypes.c_void_p).value or 0
+
+
+class ProcessLock:
+    """A lock that is free in a forked process, which lacks the thread that would release it."""
+
+    def __init__(self) -> None:
+        self._locks: dict[int, _thread.LockType] = defaultdict(_thread.allocate_lock)
+
+    def __call__(self) -> _thread.LockType:
+        return self._locks[os.getpid()]
 
 
 class _Helpers:

@@ -76,7 +76,7 @@ def store_low_bytes(code: Writer, pointer: Any, index: Any, vector: Any) -> Any:
     """Store the last 8 bits of each float, and give what was stored."""
     mask = code.integers([255] * vector.type.count)
     low = code.and_(code.bitcast(vector, mask.type), mask)
-    kind = code.vector_type(pointer.type.pointee, vector.type.count)
+    kind = code.vector_type(pointer.element, vector.type.count)
     code.store_vector(pointer, index, code.trunc(low, kind))
     return code.sitofp(low, vector.type)
 
@@ -86,11 +86,12 @@ def transpose_tile(
     code: Writer, source: Any, starts: Any, target: Any, pitch: Any, last: Any
 ) -> None:
     """Transpose the LANES rows at `starts`, where -1 means zeros. Write rows 0 to `last` only."""
-    nothing, rows = code.bitcast(code.variable(code.spread(0, LANES)), source.type), []
+    nothing, rows = code.as_pointer(code.variable(code.spread(0, LANES)), code.FLOAT), []
     for i in range(LANES):
         start = code.load(code.at(starts, i))
         is_real = code.icmp_signed(">=", start, code.I64(0))
-        rows.append(code.select(is_real, code.at(source, start), nothing))
+        row = code.select(is_real, code.at(source, start), nothing)
+        rows.append(code.as_pointer(row, code.FLOAT))
     # Shuffles are fast only within four lanes, so each four gets a 4x4 block of its own to turn.
     riffles = [
         [lane // 4 * 4 + at + lane % 4 // 2 + lane % 2 * LANES for lane in range(LANES)]

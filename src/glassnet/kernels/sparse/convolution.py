@@ -60,7 +60,7 @@ def calls(
 def _nonzero_bits(code: Writer, patch: Any, offsets: Any) -> Any:
     """A bit for each lane that is not zero, in the pieces at those offsets."""
     bits = code.I64(0)
-    for i, at in enumerate(code.items(offsets)):
+    for i, at in enumerate(offsets):
         piece = code.load_vector(patch, at, PIECE)
         lanes = code.fcmp_unordered("!=", piece, piece.type(None))
         byte = code.zext(code.bitcast(lanes, code.integer_type(PIECE)), code.I64)
