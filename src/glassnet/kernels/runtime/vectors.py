@@ -14,13 +14,14 @@ from glassnet.kernels.runtime.primitive import Writer, primitive
 from glassnet.kernels.runtime.processors import HOST, Processor
 
 LANES = 16  # every row of numbers is padded to a multiple of this
+_LONGEST = 8  # registers in one vector: as many sums as a core can work on at once
 ROUNDER = 1.5 * 2**23  # a float this large has no room for a fraction
 
 
 def fitting_lanes(processor: Processor, vectors: int) -> list[int]:
     """The lengths of vector of which that many fit in the registers. LLVM spills 48 and 96."""
-    most = processor.register_floats // vectors
-    return [lanes for lanes in (8, 16, 32, 64, 128, 256) if min(LANES, most) <= lanes <= most]
+    most = min(processor.register_floats // vectors, _LONGEST * processor.register_lanes)
+    return [lanes for lanes in (8, 16, 32, 64, 128) if min(LANES, most) <= lanes <= most]
 
 
 def widest_lanes(width: int, vectors: int) -> int:
@@ -61,6 +62,15 @@ def load_like(code: Writer, model: Any, pointer: Any, index: Any) -> Any:
 @primitive()
 def store(code: Writer, pointer: Any, index: Any, vector: Any) -> None:
     code.store_vector(pointer, index, vector)
+
+
+@primitive()
+def add_product(code: Writer, pointer: Any, index: Any, factor: Any, vector: Any) -> None:
+    """pointer[index:] += factor * vector, in pieces, as a whole copy would crowd the registers."""
+    lanes, start = min(vector.type.count, LANES), code.at(pointer, index)
+    for at in range(0, vector.type.count, lanes):
+        piece = code.times(factor, code.shuffled(vector, vector, range(at, at + lanes)))
+        code.store_vector(start, at, code.plus(code.load_vector(start, at, lanes), piece))
 
 
 @vector_primitive

@@ -143,6 +143,8 @@ def unpacked_forward(
 
     It takes or leaves a `run` of inputs together. `longest_run` says how many.
     """
+    if run > 1 and lanes > LANES:  # never asked for
+        return
     zero, width = zeros(lanes), LANES if run > 1 else width
     start, pitch = bias, 0
     for first in range(0, inputs, 64 * run):  # a band of weights stays in the cache for all rows

@@ -8,6 +8,7 @@ from glassnet.kernels.runtime.pointers import offset, prefetch
 from glassnet.kernels.runtime.processors import HOST
 from glassnet.kernels.runtime.vectors import (
     LANES,
+    add_product,
     load_like,
     store,
     zeros,
@@ -70,10 +71,10 @@ def sparse_gradient(
                     # All is read before anything is written: a load that follows a store may wait.
                     a, b, c, d = at[0] * width, at[1] * width, at[2] * width, at[3] * width
                     xa, xb, xc, xd = x[2], x[3], x[4], x[5]
-                    store(sums, a, load_like(zero, sums, a) + xa * blame)
-                    store(sums, b, load_like(zero, sums, b) + xb * blame)
-                    store(sums, c, load_like(zero, sums, c) + xc * blame)
-                    store(sums, d, load_like(zero, sums, d) + xd * blame)
+                    add_product(sums, a, xa, blame)
+                    add_product(sums, b, xb, blame)
+                    add_product(sums, c, xc, blame)
+                    add_product(sums, d, xd, blame)
                     group += 1
                 cursors[i] = group
 
