@@ -87,6 +87,13 @@ def test_a_file_takes_away_neither_the_sample_nor_an_empty_gesture(lab, gestures
     assert report["notes"][0] == "Added 12 new recordings from moves.json."
 
 
+@pytest.mark.parametrize("length", [100, 101])
+def test_recordings_too_long_for_a_board_are_called_so_when_they_arrive(gestures, length):
+    file = ("long.json", createai_json(made_up(length=length)).encode())
+    notes = gestures("classes/open_file", file=file)["notes"]
+    assert ("too long for a micro:bit" in notes[-1]) == (length > 100)
+
+
 def test_refusals_lose_nothing(lab, gestures):
     refusal, ids = partial(lab.refusal, classes="gestures"), lab.ids("gestures")
     gestures("gestures/add", to=ids["shake"], readings=CLASSES["shake"][0].tolist())

@@ -12,6 +12,7 @@ from glassnet.wording import counted, listed, quoted
 AXES = ("x", "y", "z")
 RATE = 50  # readings a second, on a micro:bit
 SHORTEST = 10  # readings
+LONGEST = 2 * RATE  # that a micro:bit has room for
 MAX_VALUES = 64_000_000
 MAX_CHANNELS = 64
 MAX_CLASSES = 200

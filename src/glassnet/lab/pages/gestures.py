@@ -13,6 +13,7 @@ from glassnet.files import File
 from glassnet.kinds.recordings import createai, rates, units
 from glassnet.kinds.recordings.collection import (
     AXES,
+    LONGEST,
     RATE,
     Collection,
     Recording,
@@ -56,6 +57,9 @@ class Recordings(Classes):
         pairs = zip(self.classes, icons.filled_in([c.icon for c in self.classes]), strict=True)
         self.classes = [replace(each, icon=icon) for each, icon in pairs]
         pictures = {icon: icons.picture_of(icon) for icon in icons.ICONS}
+        if self.length > LONGEST:
+            lasting = f"These recordings last {self.length / RATE:g} seconds"
+            notes += (f"{lasting}, too long for a micro:bit, which takes {LONGEST // RATE}.",)
         return super().report(*notes) | {"length": self.length, "icons": pictures}
 
 

@@ -207,7 +207,7 @@ def _titles(project: Project) -> dict[str, str]:
                 workspace = workspace_named(project, name)
                 # A virtual board cannot be waved about. The Gestures page gives its own .hex.
                 can_be_tried = workspace.run.model.encoder.entry.control in ("form", "picture")
-                if workspace.run.status == "finished" and can_be_tried:
+                if workspace.run.status == "finished" and can_be_tried and not workspace.is_stale:
                     titles[name] = workspace.caption
     return titles
 
@@ -217,7 +217,7 @@ def _model(project: Project, name: str) -> Model:
         return _ready_made(name)
     if not project.peek(name, "runs") or workspace_named(project, name).run.status != "finished":
         raise GlassnetError("That network is no longer trained. Choose another.")
-    return workspace_named(project, name).run.model
+    return workspace_named(project, name).finished_model()
 
 
 def _build(

@@ -53,9 +53,13 @@ class History:
         ]
         self.undos, self.has_work = [*self.undos, step], True
 
+    def start_anew(self, before: Step, other: Step) -> None:
+        """The other project has taken the place of the one before."""
+        kept = [each for each in self.replaced if each is not other] + [before] * self.has_work
+        self.undos, self.redos, self.replaced, self.has_work = [], [], kept[-MAX_REPLACED:], True
+
     def save(self, in_use: set[str]) -> set[str]:
         """Forget the oldest steps, but never a page's last. Gives the blobs that must stay."""
-        self.replaced = self.replaced[-MAX_REPLACED:]
         needed, size = in_use | self._blobs_of(self.replaced + self.redos), 0
         counts, kept = Counter[str](), []
         for step in reversed(self.undos):

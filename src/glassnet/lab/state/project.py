@@ -195,10 +195,8 @@ class Project:
     def replace_with(self, other: Step, action: str) -> None:
         """A whole project. This one is kept, under the action that replaced it."""
         before = self._swap(other._replace(parts=dict.fromkeys(self.names()) | other.parts))
-        history, self._loss = self.history, ""
-        history.replaced = [each for each in history.replaced if each is not other]
-        history.replaced += [Step(action, "", before)] * history.has_work
-        history.undos, history.redos, history.has_work = [], [], True
+        self.history.start_anew(Step(action, "", before), other)
+        self._loss = ""
         self._upgrade()
 
     def clear(self) -> None:

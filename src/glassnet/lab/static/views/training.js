@@ -49,7 +49,7 @@ export function staleNotice(workspace) {
   workspace.watch(["state"], () => {
     const { stale, noun } = workspace.state;
     element.hidden = !stale;
-    setText(element, `This network is of the ${noun} as they were before. Train it again.`);
+    setText(element, `The ${noun} have changed since this network learned. Train it again.`);
   });
   return element;
 }
