@@ -33,11 +33,25 @@ def error(collection, each, seed):
     return np.mean(model.predict([r.readings for r in others]) != [r.label for r in others])
 
 
+def unfamiliar(collection, each, seed=0):
+    """The shares that are called unfamiliar: of each class left out in turn, and of the others."""
+    collection, shares = collection.without_empty_classes(), []
+    for name in collection.classes:
+        left_out = [r.readings for r in collection.recordings if r.label == name]
+        rest = replace(collection, recordings=[r for r in collection.recordings if r.label != name])
+        model, others = draw(rest, each, seed)
+        known = [r.readings for r in others]
+        shares.append([model.unfamiliar(x).mean() for x in (left_out, known)])
+    return np.mean(shares, axis=0)
+
+
 if __name__ == "__main__":
-    print(f"{'Per cent wrong':20}{'3 a class':>12}{'10 a class':>12}")
+    headings = ("3 a class", "10 a class", "Unfamiliar", "if known")
+    print(f"{'Per cent wrong':20}" + "".join(f"{heading:>12}" for heading in headings))
     table = []
     for path in map(Path, sys.argv[1:]):
         collection = read_recordings(path)
         table.append([np.mean([error(collection, n, s) for s in range(DRAWS)]) for n in (3, 10)])
-        print(f"{path.name:20}{table[-1][0]:12.1%}{table[-1][1]:12.1%}", flush=True)
+        table[-1] += [*np.mean([unfamiliar(collection, 10, seed) for seed in range(5)], axis=0)]
+        print(f"{path.name:20}" + "".join(f"{share:12.1%}" for share in table[-1]), flush=True)
     print(f"{'mean':20}" + "".join(f"{mean:12.1%}" for mean in np.mean(table, axis=0)))

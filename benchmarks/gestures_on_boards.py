@@ -48,7 +48,7 @@ def trial(collection, seed, firmware, most):
     quiet = [board.play(movements.rest(held, length)) == []]
     classes = [[r for r in others if r.label == name] for name in rules if rules[name].moving]
     in_turn = filter(None, itertools.chain(*itertools.zip_longest(*classes)))
-    for readings, label, _ in itertools.islice(in_turn, most):
+    for readings, label, *_ in itertools.islice(in_turn, most):
         # Being turned to where the recording starts is a tilt. Only a learned pose may be named.
         said = board.play(movements.lead_in(readings, held, length))
         quiet.append(all(rules[name].resting for name in said))

@@ -81,3 +81,8 @@ def poses():
     classes["shake"] = made_up()["shake"]
     x, y = zip(*((x, name) for name, xs in classes.items() for x in xs), strict=True)
     return glassnet.train(glassnet.from_arrays(list(x), list(y))), classes
+
+
+def unfamiliar_movement():
+    """A wide swing, which the wand's network alone takes for a spell."""
+    return 3 * (swinging(1, 50, 1) + np.array([0, 0, 1]))[:, [2, 0, 1]] - [0, 0, 1]

@@ -2,6 +2,7 @@
 
 import ctypes
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from glassnet.errors import GlassnetError
 from glassnet.export.formats import export
 from glassnet.kinds.recordings import movements
 from tests.export.test_c_header import STRICT
-from tests.recordings import poses, swinging, wand
+from tests.recordings import poses, swinging, unfamiliar_movement, wand
 
 WRAPPERS = """#include "model.h"
 void features(const float *x, size_t n, float *f) { model_features(x, n, f); }
@@ -30,8 +31,9 @@ def compiled(tmp_path, program):
         (tmp_path / "model.h").write_bytes(export(model, "c", int8=int8))
         (tmp_path / "all.c").write_text(WRAPPERS + WATCH * model.encoder.is_sensed)
         command = [program("gcc"), "-std=c99", *STRICT, "-shared", "-fPIC", "all.c", "-lm"]
-        subprocess.run([*command, "-o", "all.so"], cwd=tmp_path, check=True)
-        return ctypes.CDLL(str(tmp_path / "all.so"))
+        library = tmp_path / f"{len([*tmp_path.iterdir()])}.so"  # A name is loaded only once.
+        subprocess.run([*command, "-o", library], cwd=tmp_path, check=True)
+        return ctypes.CDLL(str(library))
 
     return build
 
@@ -83,6 +85,14 @@ def test_each_movement_is_named_once_and_turning_is_not(compiled, int8):
         parts = movements.lead_in(readings, held, 50), movements.played(readings, 50)
         assert named(library, model, *parts) == [label] * (label != "Not a spell")
         held = parts[1][-1]
+
+
+def test_an_unfamiliar_movement_is_not_named(compiled):
+    model, strange = wand()[0], unfamiliar_movement()
+    parts = movements.rest(movements.FLAT, 50), movements.played(strange, 50)
+    assert named(compiled(model), model, *parts) == []
+    naive = replace(model, familiar=None)
+    assert named(compiled(naive), naive, *parts) != []
 
 
 def test_poses_and_a_gesture_that_is_a_turn(compiled):

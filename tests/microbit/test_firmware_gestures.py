@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 import glassnet
-from glassnet.kinds.recordings import board
+from glassnet.kinds.recordings import board, movements
 from glassnet.microbit.building import build_kits, logger_kit
 from glassnet.microbit.gestures import capturing
 from glassnet.microbit.icons import PICTURES
 from glassnet.microbit.simulator.images import Image
 from tests.microbit import emulated
 from tests.microbit.rig import Bench
-from tests.recordings import made_up, wand
+from tests.recordings import made_up, unfamiliar_movement, wand
 
 FEATURES = """from array import array
 import gestures
@@ -51,6 +51,7 @@ def test_a_movement_is_named_once_with_its_icon(version):
     watched = emulated.Watched(build_kits(model, "single")[0], version)
     assert watched.play(np.vstack([readings[[0] * 10], readings, readings[[-1] * 30]])) == ["poke"]
     assert watched.board.evaluate("repr(gestures.icon())") == f"Image('{PICTURES['DUCK']}:')"
+    assert watched.play(movements.played(unfamiliar_movement(), 50)) == []
 
 
 @pytest.fixture(scope="module")

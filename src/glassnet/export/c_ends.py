@@ -23,7 +23,9 @@ class End:
     functions: list[str] = field(default_factory=list)  # those that call the model
     example: list[str] = field(default_factory=list)  # in a decoder's, CALL stands for the call
     returns: str = "void"
+    members: list[str] = field(default_factory=list)  # of the scratch
     flash_bytes: int = 0
+    ram_bytes: int = 0
 
 
 def class_output(name: str, decoder: ClassDecoder, activation: str) -> End:

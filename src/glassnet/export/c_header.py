@@ -57,7 +57,8 @@ class Header:
         self._parameters = self._input.parameters | self._output.parameters
         self.parameter_bytes = sum(self._network.array_bytes)
         self.flash_bytes = self._input.flash_bytes + self.parameter_bytes  # without the code
-        self.ram_bytes = self._network.ram_bytes  # without the caller's own input and output
+        # without the caller's own input and output
+        self.ram_bytes = self._input.ram_bytes + self._network.ram_bytes
 
     @property
     def fits_avr(self) -> bool:
@@ -78,7 +79,7 @@ class Header:
             _FLASH_MACROS.format(NAME=macro, avr_check="" if self.fits_avr else too_large),
             *self._input.definitions,
             *self._output.definitions,
-            *self._network.definitions(*["int unfamiliar;"] * bool(self._model.familiar)),
+            *self._network.definitions(*self._input.members),
             self._predict_with(),
             *self._predict(),
             *self._input.functions,
@@ -91,13 +92,16 @@ class Header:
         name, end, centres = self.name, self._input, familiar.centres.array
         centre = f"{name.upper()}_FLOAT({name}_centres[k][i])"
         gap = [f"float gap = {self._network.read_input('i')} - {centre};", "sum += gap * gap;"]
-        near = f"if (sum <= {float(familiar.reach) ** 2:.9e}f) scratch->unfamiliar = 0;"
+        near = "scratch->distance = fminf(scratch->distance, sqrtf(sum));"
         end.statements += [
-            "scratch->unfamiliar = 1;",
+            "scratch->distance = 1e30f;",
             c.loop(
                 "k", len(centres), ["float sum = 0.0f;", c.loop("i", centres.shape[1], gap), near]
             ),
+            f"scratch->unfamiliar = scratch->distance > (float){name.upper()}_REACH;",
         ]
+        end.members += ["int unfamiliar;", "float distance;  // from the nearest class"]
+        end.sizes["REACH"] = float(familiar.reach)
         array = c.array(f"{name}_centres", centres, f"{name.upper()}_FLASH")
         end.definitions.append(f"// The mean input of each class.\n{array}")
         end.flash_bytes += centres.nbytes

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import glassnet
-from benchmarks.gestures import error
+from benchmarks.gestures import error, unfamiliar
 from glassnet.errors import GlassnetError
 from glassnet.kinds.recordings.features import feature_names, features
 from glassnet.kinds.recordings.reader import read_recordings
@@ -40,6 +40,13 @@ def test_random_labels_score_as_chance_does_with_folds_and_with_validation():
 def test_three_recordings_a_class_are_enough(shared):
     sets = [read_recordings(path) for path in (shared / "gestures").glob("*.json")]
     assert np.mean([error(each, 3, seed) for each in sets for seed in range(5)]) < 0.06
+
+
+def test_a_class_that_was_left_out_is_unfamiliar(shared):
+    sets = [read_recordings(path) for path in sorted((shared / "gestures").glob("*.json"))]
+    caught, mistaken = np.mean([unfamiliar(each, 10) for each in sets], axis=0)
+    assert caught >= 0.7
+    assert mistaken <= 0.1
 
 
 @pytest.mark.parametrize("unit", [1, 9.81, 1000])

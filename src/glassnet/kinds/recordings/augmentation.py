@@ -10,11 +10,6 @@ _GAIN = 0.25  # the logarithm of how much stronger or weaker
 _TURN = np.radians(25)  # about each axis, as a standard deviation
 
 
-def copies_of_each(recordings: int) -> int:
-    """The more real recordings there are, the fewer copies each needs."""
-    return min(max(4_000 // recordings, 2), 40)
-
-
 def vibration_copies(recordings: Array, count: int, frame: int, rng: np.random.Generator) -> Array:
     """A vibration's exact pace and strength are its clues. A copy is a part, mounted otherwise."""
     originals, length, channels = recordings.shape

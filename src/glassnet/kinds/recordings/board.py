@@ -9,7 +9,7 @@ import numpy as np
 
 from glassnet.errors import GlassnetError
 from glassnet.kinds.recordings import movements, watching
-from glassnet.kinds.recordings.collection import RATE
+from glassnet.kinds.recordings.collection import LONGEST, RATE
 from glassnet.kinds.recordings.encoder import RecordingEncoder
 from glassnet.microbit import icons, single
 from glassnet.microbit.hexfile import FILE_SPACE, space_needed
@@ -23,10 +23,10 @@ from glassnet.notes import Note, Option
 from glassnet.wording import listed
 
 # What fits a V1, with 1 KB of heap to spare. The firmware tests run the largest model.
-LONGEST = 2 * RATE
 WIDEST, MOST_NEURONS, MOST_LAYERS = 32, 56, 3
 _LONGEST_NAME = 60  # bytes
 _LEVELS = 4095  # on each side of 0, so that 55 products add up within a V1's 31 bits
+_SCALE = 64  # by which a board multiplies the inputs, to make whole numbers of them
 _MODULES = ("main", "gestures", "sensor", "features", "layers", "judge", "dot")
 _STEPS = (
     "A dot means that it is watching. Hold it as it was held for the recordings.",
@@ -38,6 +38,7 @@ def build(model: Model, own_main: bytes | None) -> Kit:
     encoder, layers = model.encoder, dense_layers(model)
     assert isinstance(encoder, RecordingEncoder)
     _check_fits(encoder, layers)
+    every = [_nearness(model), *layers]
     files = program_files(
         *(f"gestures/{name}" for name in _MODULES),
         *(f"activations/{layer.activation}" for layer in layers),
@@ -49,12 +50,12 @@ def build(model: Model, own_main: bytes | None) -> Kit:
         Setting("MOVING", watching.MOVING, "the least change that is a movement, in milli-g"),
         Setting("CALM", watching.CALM, "the readings without one, after which a movement is over"),
         Setting("LAGS", encoder.lags),
-        Setting("LAYERS", tuple((len(layer.biases), layer.activation) for layer in layers)),
+        Setting("LAYERS", tuple((len(layer.biases), layer.activation) for layer in every)),
         Setting("WIDEST", max(layer_sizes(layers))),
     ]
     gestures = watching.gestures_of(encoder, model.decoder.size)
     shown = icons.filled_in([gesture.icon for gesture in gestures])
-    files["weights.bin"] = b"".join(_weights(encoder, layers))
+    files["weights.bin"] = b"".join(_weights(encoder, every))
     files["classes.txt"] = "".join(_class_lines(model, encoder, shown)).encode()
     kit = single.kit_of(model, single.Program("gestures", files, settings, _STEPS), own_main)
     if (needed := space_needed(kit.boards["board"])) > FILE_SPACE:
@@ -102,6 +103,14 @@ def _check_fits(encoder: RecordingEncoder, layers: list[DenseLayer]) -> None:
             f" gestures. The limit is {limits}. ",
             Note("Train it with ", Option("layers", 16), "."),
         )
+
+
+def _nearness(model: Model) -> DenseLayer:
+    """|x - c|² ≤ reach² is the same as 2 c·x + reach² - |c|² ≥ |x|², and a neuron can sum that."""
+    familiar = model.familiar
+    centres = _SCALE * (familiar.centres.array if familiar else np.zeros((1, *model.encoder.shape)))
+    reach = _SCALE * watching.LEEWAY * (familiar.reach if familiar else 1e6)
+    return DenseLayer(2 * _SCALE * centres.T, reach**2 - np.vecdot(centres, centres), "")
 
 
 def _weights(encoder: RecordingEncoder, layers: list[DenseLayer]) -> Iterator[bytes]:

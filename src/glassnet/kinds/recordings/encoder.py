@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, PositiveFloat, model_validator
 
-from glassnet.data.columns import NumberColumn
-from glassnet.data.encoder import Encoded, Encoder, finite_numbers
+from glassnet.data.encoder import Encoder, finite_numbers
 from glassnet.data.frozen import Frozen
+from glassnet.data.signals.scaling import FeaturesEncoder
 from glassnet.data.signals.windows import typical, windows_of
 from glassnet.errors import GlassnetError
 from glassnet.kinds.recordings import rates, units
@@ -21,8 +21,8 @@ from glassnet.kinds.recordings.features import (
     lags_for,
     spectrum,
 )
-from glassnet.nn import Array, Shape
-from glassnet.wording import counted, listed, quoted
+from glassnet.nn import Array
+from glassnet.wording import counted, listed
 
 _READINGS_AT_ONCE = 50_000
 
@@ -39,10 +39,9 @@ class Gesture(Frozen):
     reach: float = Field(default=0.0, ge=0, le=180)
 
 
-class RecordingEncoder(Encoder):
-    """The network sees (feature - centre) / scale, for each of `features.feature_names`."""
-
+class RecordingEncoder(FeaturesEncoder):
     kind: Literal["recording"] = "recording"
+    least_reach: ClassVar[float] = 8.0  # Real hands differ by this much, if recordings do not.
     channels: tuple[str, ...] = Field(min_length=1)
     has_gravity: bool  # whether the first three channels are an accelerometer's x, y and z
     sizes: tuple[PositiveFloat, ...]  # what each channel is divided by. An accelerometer's is 1 g
@@ -50,8 +49,6 @@ class RecordingEncoder(Encoder):
     rate: PositiveFloat | None = None  # the readings a second that it takes, if that is known
     is_windowed: bool = False  # whether a long take is cut into windows of that length
     frame: Literal[0, 16, 32, 64, 128, 256, 512] = 0  # readings, if it takes a vibration's spectrum
-    centres: tuple[float, ...]
-    scales: tuple[PositiveFloat, ...]
     gestures: tuple[Gesture, ...] = ()  # one for each class
 
     @model_validator(mode="after")
@@ -63,10 +60,6 @@ class RecordingEncoder(Encoder):
         if not (fits and len(self.centres) == len(self.scales) == count):
             raise ValueError("the channels and the features do not match")
         return self
-
-    @property
-    def shape(self) -> Shape:
-        return (len(self.centres),)
 
     @property
     def lags(self) -> tuple[int, int]:
@@ -99,15 +92,6 @@ class RecordingEncoder(Encoder):
         peaks = bands_for(self.frame, self.rate).peaks() if self.frame and self.rate else ()
         bands = [f"{name} at {peak:.4g} Hz" for name in self.channels for peak in peaks]
         return [*feature_names(self.channels, self.has_gravity), *bands]
-
-    @property
-    def fields(self) -> tuple[NumberColumn, ...]:
-        return tuple(
-            NumberColumn(name=name, fill=centre, centre=centre, scale=scale)
-            for name, centre, scale in zip(
-                self.input_names(), self.centres, self.scales, strict=True
-            )
-        )
 
     def encode(self, raw: object) -> Array:
         """Takes (n, time, channels), a list of recordings of any lengths, or one recording."""
@@ -166,21 +150,9 @@ class RecordingEncoder(Encoder):
             return np.hstack([plain, spectrum(x, self.frame, self.rate)])
         return plain
 
-    def scaled(self, values: Array) -> Array:
-        inputs: Array = (values - np.array(self.centres)) / np.array(self.scales)
-        return inputs.astype(np.float32)
-
     def for_new_answers(self, other: Encoder) -> Self:
         gestures = other.gestures if isinstance(other, RecordingEncoder) else ()
         return self.model_copy(update={"gestures": gestures})
-
-    def from_text(self, text: str) -> Encoded:
-        raise GlassnetError(
-            f"{quoted(text)} is not a file. This model takes recordings: JSON, CSV or a folder."
-        )
-
-    def from_values(self, values: list[Any]) -> Encoded:
-        return Encoded(self.scaled(finite_numbers([values])))
 
 
 def looks_like_recordings(x: Any) -> bool:

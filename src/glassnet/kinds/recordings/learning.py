@@ -7,6 +7,7 @@ import numpy as np
 
 from glassnet.data.dataset import Builder, Dataset, Subset
 from glassnet.data.encoder import Encoder
+from glassnet.data.signals.scaling import copies_of_each, scaling_for
 from glassnet.data.signals.windows import windows_of
 from glassnet.data.targets.answers import Targets
 from glassnet.errors import GlassnetError
@@ -20,7 +21,6 @@ from glassnet.notes import Option
 from glassnet.wording import counted
 
 _VALUES_AT_ONCE = 100_000
-_LEAST_SPREAD = 0.02
 _LONG = 4.5  # windows. A shorter take may be one slow movement
 
 
@@ -84,7 +84,7 @@ def recordings_builder(
             for code, icon in enumerate(icons)
             if manners
         )
-        scaling = _scaling(made_up.features(plain)[train], labels[train])
+        scaling = scaling_for(made_up.features(plain)[train], labels[train])
         encoder = plain.model_copy(update={**scaling, "gestures": gestures})
         dataset = answers.dataset(encoder, lambda rows: encoder.scaled(real[rows]), train, test)
         dataset = replace(dataset, copies=made_up.examples)
@@ -122,9 +122,7 @@ class _Augmented:
     def examples(self, learned: Subset) -> Examples:
         encoder = learned.encoder
         assert isinstance(encoder, RecordingEncoder)
-        inputs = encoder.scaled(self.features(encoder)[learned.rows])
-        originals = learned.take(np.arange(len(learned)).repeat(inputs.shape[1]))
-        return Examples(inputs.reshape(len(originals), -1), originals.targets, originals.weights)
+        return encoder.copies(self.features(encoder), learned)
 
 
 def unscaled_encoder(
@@ -154,7 +152,7 @@ def _features_of_copies(
     encoder: RecordingEncoder, recordings: list[Array], rng: np.random.Generator
 ) -> Array:
     """(recordings, copies, features)."""
-    count = augmentation.copies_of_each(len(recordings))
+    count = copies_of_each(len(recordings))
     result = np.empty((len(recordings), count, *encoder.shape), np.float32)
     lengths = np.array([len(x) for x in recordings])
     for length in np.unique(lengths):
@@ -168,12 +166,3 @@ def _features_of_copies(
                 changed = augmentation.changed_copies(originals, count, encoder.has_gravity, rng)
             result[rows] = encoder.batch_features(changed).reshape(len(rows), count, -1)
     return result
-
-
-def _scaling(values: Array, classes: Array) -> dict[str, tuple[float, ...]]:
-    """A feature that varies little within the classes is magnified, since it tells them apart."""
-    overall = values.std(axis=(0, 1)) + _LEAST_SPREAD
-    variances = [values[classes == code].var(axis=(0, 1)) for code in np.unique(classes)]
-    within = np.sqrt(np.mean(variances, axis=0)) + _LEAST_SPREAD
-    centres, scales = values.mean(axis=(0, 1)), 1.3 * overall * (within / overall) ** 1.5
-    return {"centres": tuple(centres.tolist()), "scales": tuple(scales.tolist())}

@@ -3,7 +3,7 @@
 import math
 
 from glassnet.data.dataset import Dataset
-from glassnet.kinds.recordings.augmentation import copies_of_each
+from glassnet.data.signals.scaling import copies_of_each
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Dense
 from glassnet.tasks.recipes.choices import Choices

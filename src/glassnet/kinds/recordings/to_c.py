@@ -4,7 +4,7 @@ import numpy as np
 
 from glassnet.export import c_text as c
 from glassnet.export.c_ends import End, Store
-from glassnet.export.c_spectrum import spectrum_code
+from glassnet.export.c_signals import scaling_code, spectrum_code
 from glassnet.kinds.recordings import features, watching
 from glassnet.kinds.recordings.collection import RATE
 from glassnet.kinds.recordings.encoder import RecordingEncoder
@@ -81,20 +81,18 @@ def c_input(encoder: RecordingEncoder, outputs: int, name: str, store: Store) ->
         count = f"(size_t)((uint32_t)(count - 1) * 100 / {words['hundredths']} + 1)"
     rate = encoder.rate or (RATE if encoder.has_gravity else None)
     sizes = np.array(encoder.sizes, np.float32)
-    scaling = np.array([encoder.centres, encoder.scales], np.float32).T
+    scaling, scale = scaling_code(encoder, name, store)
     reading = _READING if encoder.step == 1 else _SLOWED_READING
     value = f"{reading}\n{_VALUE_WITH_GRAVITY}" if encoder.has_gravity else _PLAIN_VALUE
-    figure = f"{macro}_FLOAT({name}_scaling[i][{{}}])".format
-    scaled = f"((features[i] - {figure(0)}) / {figure(1)})"
     units = ", with accelerations in g" if encoder.has_gravity else ""
     return End(
-        sizes={"CHANNELS": channels, "READINGS": encoder.readings, "FEATURES": len(scaling)}
+        sizes={"CHANNELS": channels, "READINGS": encoder.readings, "FEATURES": encoder.shape[0]}
         | ({"RATE": int(rate) if rate % 1 == 0 else rate} if rate else {}),
         parameters={"readings": "const float *readings", "count": "size_t count"},
         definitions=[
-            "// What each channel is divided by, and then each feature's centre and scale.\n"
+            "// What each channel is divided by.\n"
             + c.array(f"{name}_sizes", sizes, f"{macro}_FLASH"),
-            c.array(f"{name}_scaling", scaling, f"{macro}_FLASH"),
+            scaling,
             *([_CLIPPED.format(**words)] if encoder.has_gravity else []),
             c.function(
                 "Channel i of reading t.",
@@ -108,7 +106,7 @@ def c_input(encoder: RecordingEncoder, outputs: int, name: str, store: Store) ->
         statements=[
             f"float features[{macro}_FEATURES];",
             f"{name}_features(readings, {count}, features);",
-            c.loop("i", f"{macro}_FEATURES", [f"x[i] = {store(scaled)};"]),
+            scale,
         ],
         example=[
             f"// Each reading is {', '.join(map(c.string, encoder.channels))}{units}.",
@@ -117,7 +115,7 @@ def c_input(encoder: RecordingEncoder, outputs: int, name: str, store: Store) ->
             f"static float readings[{macro}_READINGS * {macro}_CHANNELS];",
             f"size_t count = {macro}_READINGS;  // or about that many",
         ],
-        flash_bytes=sizes.nbytes + scaling.nbytes + tables,
+        flash_bytes=sizes.nbytes + 8 * len(encoder.scales) + tables,
     )
 
 
@@ -135,4 +133,5 @@ def _watcher(name: str, encoder: RecordingEncoder, classes: int) -> str:
         slowness=round(1 / (1 - (7 / 8) ** (1 / encoder.step)), 2),
         moving=watching.MOVING / 1000,
         sure=watching.SURE,
+        leeway=watching.LEEWAY,
     )

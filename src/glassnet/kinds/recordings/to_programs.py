@@ -46,7 +46,8 @@ def program_input(model: Model) -> Input:
     }
     source = settings(values) + portable(__file__, "features", "familiar")
     if _watches(model):
-        values = {name: getattr(watching, name) for name in ("HOP", "MOVING", "CALM", "SURE")}
+        names = ("HOP", "MOVING", "CALM", "SURE", "LEEWAY")
+        values = {name: getattr(watching, name) for name in names}
         values |= {"RULES": np.array(rules, np.float32), "HAS_POSES": any(r.resting for r in rules)}
         source += "\n\n" + settings(values) + portable(__file__, "watcher")
     still = [0, 0, -1, *[0] * count] if encoder.has_gravity else [0] * count

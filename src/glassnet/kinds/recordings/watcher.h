@@ -63,7 +63,8 @@ static inline void ${name}_keep(${name}_watcher *w, float x, float y, float z) {
 }
 
 // Call this ${rate} times a second, with the accelerometer's reading in g. It gives a gesture's
-// output, for ${name}_name, once for each movement. At other times, and if unsure, it gives -1.
+// output, for ${name}_name, once for each movement. At other times, and if unsure of a movement
+// or unfamiliar with it, it gives -1.
 static inline int ${name}_watch(${name}_watcher *w, float x, float y, float z) {
     ${name}_keep(w, x, y, z);
     if (++w->count < ${NAME}_READINGS) return -1;
@@ -84,6 +85,9 @@ static inline int ${name}_watch(${name}_watcher *w, float x, float y, float z) {
         w->rival = sure;
         if (!sure || sure == w->named) return -1;
         if (${name}_movement(w->readings) < ${NAME}_FLOAT(rule[0])) return -1;
+#ifdef ${NAME}_REACH  // It is unfamiliar. A window seldom sits on a movement as a recording does.
+        if (${name}_shared()->distance > ${leeway}f * (float)${NAME}_REACH) return -1;
+#endif
         if (!is_posed && ${name}_is_turn(w->readings)) return -1;
         // One movement turns into another only if that keeps up.
         if (w->named && w->streak * ${hop} <= ${NAME}_READINGS) return -1;

@@ -16,11 +16,12 @@ HOP = 10  # readings from one answer to the next
 MOVING = 130  # in thousandths of g: how far from their running averages the axes are, in all
 CALM = 22  # readings without moving, after which a movement is over
 SURE = 0.7  # the least probability at which a gesture is named
+LEEWAY = 1.2  # times the reach of what is familiar, since a window may be off a movement's middle
 
 NEVER = 9  # in g: more spread than a board can measure
 _WEAKEST = 0.4  # of the spread of a class's gentlest recording
 _STILL = 0.08  # in g: a recording with less spread than this was held still
-_LEEWAY = 25  # degrees
+_TILT = 25  # degrees
 
 
 class Rule(NamedTuple):
@@ -87,5 +88,5 @@ def _posed(gesture: Gesture, pulls: Array) -> Gesture:
     ways = pulls / np.maximum(np.linalg.norm(pulls, axis=1, keepdims=True), 1e-9)
     middle = ways.sum(axis=0) / (np.linalg.norm(ways.sum(axis=0)) or 1)
     widest = np.degrees(np.arccos((ways @ middle).min().clip(-1, 1)))
-    pose, reach = tuple(middle.round(2).tolist()), float(min(round(widest + _LEEWAY), 180))
+    pose, reach = tuple(middle.round(2).tolist()), float(min(round(widest + _TILT), 180))
     return gesture.model_copy(update={"pose": pose, "reach": reach})

@@ -64,7 +64,7 @@ def new_gesture() -> int:
     # a rest or a mere turn must end in: which way gravity points, and the least pull that way.
     rule = floats_at(RULES, 6 * best, 6)
     is_posed = (rule[2] * lately[0] + rule[3] * lately[1] + rule[4] * lately[2]) / 1000 >= rule[5]
-    best = best if chances[best] >= SURE and not is_far(inputs) else -1
+    best = best if chances[best] >= SURE else -1
     if age == 0:
         last = pose
         pose = best if rule[1] > 0 and is_posed else -1
@@ -76,6 +76,9 @@ def new_gesture() -> int:
         return -1
     # One movement turns into another only if that keeps up.
     if (not is_posed and is_turn()) or (named >= 0 and streak * HOP <= LENGTH):
+        return -1
+    # A window seldom sits on a movement as a recording does, so it may be a little further off.
+    if not is_near(inputs, LEEWAY * REACH):
         return -1
     named = best
     return best

@@ -14,7 +14,7 @@ for name in ("settings", "judge", "sensor", "dot", "features", "layers"):
     __import__(name)
 import judge, layers, sensor
 
-for value, name in judge.settings.LAYERS:
+for value, name in judge.settings.LAYERS[1:]:
     gc.collect()
     __import__(name)
 

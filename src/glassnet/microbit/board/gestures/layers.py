@@ -2,6 +2,8 @@
 #
 # weights.bin starts with two floats for each feature: its centre and its scale. Then each neuron
 # has its weights, as numbers of type "h", and two floats: the size of one step, and its bias.
+# The first layer has no name, and is no part of the network. It has a neuron for each class, whose
+# sum passes the square of the inputs if they are near that class.
 import gc, struct, settings
 from array import array
 from dot import dot
@@ -26,8 +28,12 @@ def run(sensor):
                 file.readinto(weights, 2 * count)
                 a, b = struct.unpack("<ff", file.read(8))
                 value = dot(inputs, weights, count, 0) * a / scale + b
-                values.append(value if name == "softmax" else __import__(name).activate(value))
+                values.append(value if name in "softmax" else __import__(name).activate(value))
                 sensor.listen()
+            if not name:
+                if max(values) < dot(inputs, inputs, count, 0):
+                    sensor.size = -1  # An unfamiliar movement counts as none.
+                continue
             count, scale = size, 4095 / max(max(values), -min(values), 1e-3)
             for i in range(size):
                 inputs[i] = round(values[i] * scale)
