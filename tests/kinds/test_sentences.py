@@ -140,3 +140,9 @@ def test_what_cannot_cut_text_says_so(model, tmp_path):
     for mode in ("single", "neurons"):
         with pytest.raises(GlassnetError, match="reads the words in 'review'"):
             build_kits(model, mode)
+
+
+def test_random_answers_score_as_chance_though_sentences_repeat(tmp_path):
+    frame = reviews(300).assign(feeling=np.random.default_rng(1).choice(["a", "b"], 300))
+    copies = frame[:100].assign(review=frame.review.str.upper() + " ")
+    assert trained(tmp_path, pd.concat([frame, copies]))[0].evaluation.score < 0.6

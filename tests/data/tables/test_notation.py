@@ -82,6 +82,12 @@ def test_a_file_from_another_country_is_read_rightly_or_asked_about():
         inputs_of("sold", ["01/02/2024", "01/25/2024"])
 
 
+def test_a_column_of_whole_numbers_takes_each_files_own_mark():
+    encoder = dataset_of({"km": np.arange(N) * 1500, "y": np.arange(N) % 2}).encoder
+    table = table_of("km;litres\n76.630;1,6\n")
+    assert encoder.from_table(table).inputs == encoder.encode({"km": 76_630})
+
+
 def test_a_workbooks_numbers_are_never_in_doubt():
     table = table_of(workbook_of({"a": [["km"], [120.125], ["1,5"]]}), expected=["km"])
     assert ENCODERS["km"].from_table(table).inputs[0] == ENCODERS["km"].encode({"km": 120.125})

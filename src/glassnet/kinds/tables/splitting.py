@@ -10,7 +10,7 @@ from glassnet.data.splitting.autocorrelation import are_runs, cut_runs, persiste
 from glassnet.data.splitting.duplicates import copied_rows, count_repeats, joined
 from glassnet.data.splitting.groups import Identifier
 from glassnet.data.splitting.time_order import Clock, clocks
-from glassnet.data.tables.values import Labels, Numbers, Values
+from glassnet.data.tables.values import Labels, Numbers, Sentences, Values
 from glassnet.data.targets.answers import Targets
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
@@ -60,6 +60,9 @@ def plan_for_rows(
     copies = copied_rows(
         [c if len(c) == len(rows) else c[rows] for c in cells], answers.first[rows]
     )
+    for codes in (v.codes[rows] for v in inputs.values() if isinstance(v, Sentences)):
+        # A sentence does not recur by chance.
+        copies = _with_copies(copies, np.where(codes < 0, codes.max() + 1 + rows, codes))
     if identifier:
         return replace(plan_for_groups(identifier), groups=_with_copies(identifier.groups, copies))
     readings = [values.values for values in numbers.values()]

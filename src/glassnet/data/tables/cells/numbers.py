@@ -72,11 +72,13 @@ class WrittenNumbers:
         multiples, units = MULTIPLES if are_multiples(forms) else {}, Counter[str]()
         for (currency, suffix), members in self.forms.items():
             units[currency + suffix * (suffix not in multiples)] += int(counts[members].sum())
-        caseless = Counter(unit.lower() for unit in units.elements())
+        caseless = Counter[str]()
+        for unit, count in units.items():
+            caseless[unit.lower()] += count
         unit = min(units, key=lambda u: (-caseless[u.lower()], -units[u], u), default="")
         unit = "%" if not unit and "%" in units else unit
         short, long = forms.get(("", SHORT_CLOCK)), forms.get(("", LONG_CLOCK))
-        mark = mark or ("," if table.separator == ";" else ".")
+        mark = None if (self.point == self.comma)[self.is_number].all() else mark
         if unit not in (SHORT_CLOCK, LONG_CLOCK) or short is None or long is None:
             return Notation(unit=unit, decimal=mark)
         # Beside 1:02:10, the time 59:30 is in minutes, but beside 10:15:30, 9:30 is in hours.
@@ -94,9 +96,10 @@ class WrittenNumbers:
         if table.given_decimal or limits == ANYWHERE:
             return values
         # A file from another country shows its own mark, and fits the model better with it.
-        is_other = distance(others, limits) < distance(values, limits)
-        is_unclear = (values < others) | (values > others)
-        _ask_for_mark(is_unclear & ((is_other != (shown not in (None, mark))) | (mark is None)))
+        gain = distance(values, limits) - distance(others, limits)
+        is_other = gain > 0
+        is_odd = is_other != (shown not in (None, mark)) if mark else gain == 0
+        _ask_for_mark(is_odd & (abs(values - others) > 0))
         return np.where(is_other, others, values)
 
     def _factors(self, notation: Notation, table: Table, limits: Limits, figures: Array) -> Array:

@@ -119,8 +119,8 @@ class Cells:
             return Numbers(self._checked(days_of(np.asarray(self.series))), "date")
         plain = self.plain
         if plain is not None and (learned is None or self._is_clear(plain, learned, limits)):
-            mark = self._mark or ("," if self.table.separator == ";" else ".")
-            return Numbers(self._checked(plain), notation=Notation(decimal=mark))
+            mark = self._mark if (self._checked(plain) % 1 > 0).any() else None
+            return Numbers(plain, notation=Notation(decimal=mark))
         texts = [*map(_filled, self.distinct.texts)]
         table = self.table if self.kind == "U" else replace(self.table, given_decimal=".")
         with self._naming_the_cell():

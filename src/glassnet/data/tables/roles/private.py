@@ -30,8 +30,11 @@ def could_be_people(name: str, texts: Sequence[str]) -> bool:
     last = (words_of(name) or [""])[-1]
     if any(map(is_contact, texts)):
         return True
-    is_answer = len(texts) <= _FEW and any(_ANSWER.fullmatch(text.lower()) for text in texts)
-    if is_answer or _THING.fullmatch(last) or differ_by_case(texts):
+    answers = sum(bool(_ANSWER.fullmatch(text.lower())) for text in texts)
+    are_full_names = 2 * sum(" " in text and text.istitle() for text in texts) > len(texts)
+    if 5 * answers >= len(texts) or differ_by_case(texts):
+        return False
+    if _THING.fullmatch(last) and not are_full_names:
         return False
     if names_a_person(name) or last in ("name", "by", "to", "who", "initials"):
         return not all(text.isdecimal() for text in texts)
