@@ -47,7 +47,7 @@ class SentenceColumn(Frozen):
         return len(self.weights)
 
     def input_names(self) -> list[str]:
-        return [f"{self.name} piece {number + 1}" for number in range(self.width)]
+        return [f"piece {number + 1} of {self.name}" for number in range(self.width)]
 
     def encode(self, sentences: Sequence[Array]) -> Array:
         """From the `pieces` of each."""

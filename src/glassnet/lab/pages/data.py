@@ -3,8 +3,9 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import cast
 
-from glassnet.data.dataset import Dataset
+from glassnet.data.dataset import Dataset, Subset
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, suffix_of, unused_path
 from glassnet.lab.messages import Download, Json, for_page, route
@@ -89,6 +90,18 @@ class DataWorkspace(Workspace):
 
     def read_dataset(self) -> Dataset | None:
         return self.source.read()
+
+    def describe(self, row: int) -> list[str]:
+        encoder, examples = self.run.model.encoder, cast(Subset, self.examples)
+        if not encoder.has_text or examples.rows is None:
+            return []
+        table, shown = self.source.table, encoder.show(examples.inputs[row])
+        return [
+            str(table.column(table.choose(c.name))[examples.rows[row]])
+            if c.kind == "text"
+            else cell
+            for c, cell in zip(encoder.fields, shown, strict=True)
+        ]
 
     def details(self, model: Model) -> Json:
         return {"saved": str(self._saved.get(self.run, ""))}

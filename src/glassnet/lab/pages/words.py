@@ -4,7 +4,6 @@ import re
 import zlib
 from collections import Counter
 from dataclasses import replace
-from time import monotonic
 from typing import Annotated, Literal
 
 import numpy as np
@@ -139,7 +138,7 @@ def look(
     head: tuple[NonNegativeInt, NonNegativeInt] = (0, 0),
 ) -> Json:
     """All that the page shows of the letter after this text."""
-    workspace.tried_at, encoder, corpus = monotonic(), workspace.encoder, workspace.corpus
+    encoder, corpus = workspace.encoder, workspace.corpus
     tokens = starting_tokens(encoder, text.rpartition("\n")[2] if encoder.is_list else text)
     reader, found = workspace.read(tokens, off)
     counted = corpus.counting.next_letter(tokens[not text :]) if corpus else None

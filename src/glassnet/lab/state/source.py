@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from glassnet.nn import Array
 from glassnet.tasks.catalog import kind_of, read_data
 from glassnet.tasks.options import DataOptions
 from glassnet.tasks.source import DataSource
+
+if TYPE_CHECKING:
+    from glassnet.data.tables.table import Table
 
 # Drawings are cut out and centred as digits are, so that a handful is enough to learn from.
 DRAWN = PixelsEncoder(height=28, width=28, style="drawing")
@@ -35,6 +39,11 @@ class Source:
     def is_table(self) -> bool:
         kind = self.file and kind_of(DataSource(self.file, self.options))
         return bool(kind and kind.has_columns)
+
+    @cached_property
+    def table(self) -> "Table":
+        assert self.file
+        return DataSource(self.file, self.options).table
 
     @cached_property
     def sheets(self) -> list[str]:

@@ -104,7 +104,14 @@ def evidence(workspace: Workspace, output: int | None) -> Json:
     if x.ndim > 1:
         return {"output": output, "picture": signed_pictures(credits[None]), "fields": []}
     by_field = np.array([part.sum() for part in model.encoder.by_field(credits)])
-    return {"output": output, "picture": None, "fields": numbers(by_field)}
+    cells = zip(
+        model.encoder.fields,
+        workspace.typed or model.encoder.show(x),
+        model.encoder.by_field(credits),
+        strict=True,
+    )
+    words = [field.by_word(text, part) for field, text, part in cells if field.kind == "text"]
+    return {"output": output, "picture": None, "fields": numbers(by_field), "words": words}
 
 
 def mistakes(workspace: Workspace, cell: tuple[str, str] | None) -> Json:

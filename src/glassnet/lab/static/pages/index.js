@@ -49,6 +49,13 @@ export const PAGES = [
     load: () => import("./gestures.js"),
   },
   {
+    name: "sentences",
+    title: "Sentences",
+    about: "Teach it to sort what you type",
+    group: "Teach your own",
+    load: () => import("./sentences.js"),
+  },
+  {
     name: "data",
     title: "My data",
     about: "Teach it your table or your drawings",

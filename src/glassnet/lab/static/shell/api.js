@@ -24,6 +24,16 @@ export async function call(route, message = {}) {
 }
 
 /**
+ * For a question that changes nothing, and whose answer is awaited at every key. It may overtake
+ * other messages, each of which could wait for a slice of training.
+ * @param {string} route
+ * @param {Message} message
+ */
+export async function callAhead(route, message) {
+  return (await exchange(route, message, true)).result;
+}
+
+/**
  * For what a page asks again and again. It tries until it has an answer, and says if that lasts.
  * @template Reply
  * @param {() => Promise<Reply>} ask
@@ -93,11 +103,12 @@ export function newestOnly(task) {
  * @param {string} route
  * @param {Message} message
  */
-async function exchange(route, { file, ...message }) {
+async function exchange(route, { file, ...message }, overtakes = false) {
   const text = JSON.stringify({ ...message, window: WINDOW, file: file?.name });
   const limit = route === "project/open_file" ? MAX_PROJECT_MB : MAX_UPLOAD_MB;
-  const sent = turn.then(async () => send(route, text, file ? await read(file, limit) : null));
-  turn = sent.catch(() => {});
+  const go = async () => send(route, text, file ? await read(file, limit) : null);
+  const sent = overtakes ? go() : turn.then(go);
+  if (!overtakes) turn = sent.catch(() => {});
   const { reply, content } = await showingWait(sent);
   const { result, error, project, isElsewhere } = JSON.parse(reply);
   if (isElsewhere) await leave();

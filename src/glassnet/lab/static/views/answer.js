@@ -7,7 +7,7 @@ import { figure, percent, shortened } from "./words.js";
 
 /** @import { Workspace } from "./workspace.js" */
 /** @import { Field, Pictures } from "./types.js" */
-/** @typedef {{output: number, picture: Pictures | null, fields: number[]}} Evidence */
+/** @typedef {{output: number, picture: Pictures | null, fields: number[], words: [string, number][][]}} Evidence */
 
 const FIELDS_SHOWN = 5;
 
@@ -75,7 +75,8 @@ function evidence(workspace) {
         ),
       );
     } else {
-      fill(body, fieldBars(form, found.fields));
+      const isText = form.length === 1 && found.words.length;
+      fill(body, ...found.words.map(arguedWords), !isText && fieldBars(form, found.fields));
     }
   });
   const words = [
@@ -89,6 +90,18 @@ function evidence(workspace) {
     h("label", { class: "toolbar" }, h("span", {}, ...words), outputs),
     body,
   );
+}
+
+/** @param {[text: string, credit: number][]} parts of a free text */
+function arguedWords(parts) {
+  const largest = Math.max(...parts.map(([, credit]) => Math.abs(credit)), 0.5);
+  const words = parts.map(([text, credit]) => {
+    const word = h("span", { class: credit < 0 ? "negative" : "positive" }, text);
+    word.title = figure(credit);
+    word.style.setProperty("--share", `${Math.round((45 * Math.abs(credit)) / largest)}%`);
+    return credit ? word : text;
+  });
+  return h("p", { class: "argued", dir: "auto" }, ...words);
 }
 
 /**

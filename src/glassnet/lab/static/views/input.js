@@ -77,15 +77,18 @@ function valuesForm(workspace) {
     if (before !== undefined && !isExample) return;
     for (const [i, each] of controls.entries()) each.value = workspace.state.look.values[i];
   });
+  const oninput = (/** @type {Event} */ { target }) =>
+    target instanceof HTMLTextAreaElement && onchange();
   return h(
     "div",
-    { class: "values-form", onchange },
+    { class: "values-form", onchange, oninput },
     ...fields.map(({ name }, i) => field(name, controls[i])),
   );
 }
 
 /** @param {Field} wanted */
 function control({ kind, categories }) {
+  if (kind === "sentence") return h("textarea", { rows: 3, dir: "auto", maxlength: 10_000 });
   if (kind !== "category") return h("input", { type: kind, step: kind === "number" && "any" });
   const options = categories.map((value) => h("option", { value }, value));
   return h("select", {}, h("option", { value: "" }, "(empty)"), ...options);

@@ -48,7 +48,7 @@
  * @typedef {{sizes: number[], activation: string, learning_rate: number, epochs: number}} Settings
  * @typedef {[epochs: number, loss: number | null, score: number | null]} Point
  * @typedef {{settings: Settings, filters: number[], points: Point[], score: number | null}} Curves
- * @typedef {{name: string, kind: "number" | "date" | "text" | "category", categories: string[]}} Field
+ * @typedef {{name: string, kind: "number" | "date" | "text" | "sentence" | "category", categories: string[]}} Field
  *
  * @typedef {object} State
  * @property {string} workspace

@@ -1,6 +1,6 @@
 /** The page's end of a network that writes: its run, the text being typed, and its next guess. */
 
-import { call, newestOnly, persistently } from "../../shell/api.js";
+import { call, callAhead, newestOnly, persistently } from "../../shell/api.js";
 
 /** @import { Message } from "../../shell/api.js" */
 /**
@@ -125,7 +125,8 @@ export class Desk {
   /** Ask for the next letter's chances, and for a new draw. */
   guess = newestOnly(async () => {
     const { text, temperature, off, head } = this;
-    this.look = await this.ask("look", { text, temperature, off, head });
+    const { workspace } = this.state;
+    this.look = await callAhead("words/look", { workspace, text, temperature, off, head });
     this.#announce("look");
   });
 
