@@ -67,6 +67,10 @@ def export(
         model = replace(model, ranges=activation_ranges(model.network, examples.inputs))
     content, sizes = formats.export_with_facts(model, chosen, int8, strings, output.stem)
     facts: dict[str, Any] = {"file": str(output), "format": chosen, "bytes": len(content)} | sizes
+    if model.encoder.entry.writing:
+        note(
+            "A model can repeat the text that it learned. Share it only where you would share that."
+        )
     if int8:
         facts |= _agreement(model, examples)
     write_whole(output, content)

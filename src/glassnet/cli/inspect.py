@@ -76,7 +76,8 @@ def _show_findings(findings: "Findings") -> None:
     total = ("total", "", "", f"{network.parameters:,}")
     show_table([("layer", "", "output", "parameters"), *rows, total], text_columns=2)
     if result:
-        which = "examples" if findings.examples else "examples held out in training"
+        which = "letters" if result.counted else "examples"
+        which += "" if findings.examples else " held out in training"
         show(f"\nOn {result.examples:,} {which}: {describe_score(result.metric, result.score)}.")
     for question, verdict in findings.verdicts().items():
         show(f"\n{question}\n{textwrap.fill(verdict, 80)}")

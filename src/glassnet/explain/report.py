@@ -107,7 +107,7 @@ def _inner_pages(findings: Findings) -> Iterator[Page]:
             yield weights.preferred_inputs_page(net, model.decoder.output_names())
     elif names := model.encoder.input_names():
         yield weights.named_weights_page(net, names)
-    else:
+    elif not net.layers[0].takes_tokens:
         yield from weights.picture_weight_pages(net)
     if findings.edges:
         yield claims.edges_page(weight_pictures(net).sum(axis=-1), findings.edges)

@@ -58,6 +58,8 @@ def export_with_facts(model: Model, to: Format, int8: bool, strings: bool, name:
     check_choice("format", to, get_args(Format))
     if int8 and to not in ("onnx", "c"):
         raise GlassnetError(Option("int8"), f" is for ONNX and C, not for {to}. Leave it out.")
+    if int8 and model.encoder.entry.writing:
+        raise GlassnetError(Option("int8"), " is not for a model that writes. Leave it out.")
     if not strings and to != "onnx":
         raise GlassnetError(Option("strings", False), f" is for ONNX, not for {to}. Leave it out.")
     inputs = model.encoder.entry.code_for(to)

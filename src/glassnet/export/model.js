@@ -2,8 +2,8 @@ const MODEL = JSON.parse("{}");
 
 const { encoder, decoder } = MODEL;
 
-/** The names of the classes or bits, in the order of `probabilities`. */
-export const classes = decoder.names ?? [];
+/** The names of the classes, bits or letters, in the order of `probabilities`. */
+export const classes = decoder.names ?? [...(decoder.alphabet ?? "")];
 
 /** The names of a row's values. A picture has none. */
 export const columns = encoder.names ?? encoder.columns?.map((column) => column.name) ?? [];
@@ -11,7 +11,8 @@ export const columns = encoder.names ?? encoder.columns?.map((column) => column.
 /** The answer: a class, an array of bits, a number, or an array of numbers. */
 export function predict(example) {
   const a = outputs(example);
-  if (decoder.kind === "class") return classes[a.indexOf(a.reduce((x, y) => Math.max(x, y)))];
+  const isChoice = decoder.kind === "class" || decoder.kind === "text";
+  if (isChoice) return classes[a.indexOf(a.reduce((x, y) => Math.max(x, y)))];
   if (decoder.kind === "bits") return Array.from(a, (value) => Number(value > 0.5));
   if (decoder.kind === "number") return amount(decoder, a[0]);
   return decoder.parts.map((part, i) => amount(part, a[i]));
@@ -39,6 +40,7 @@ function amount(quantity, output) {
 }
 
 function outputs(example) {
+  if (decoder.kind === "text") return reader()(inputsFrom(example));
   const a = forward(Float64Array.from(inputsFrom(example)));
   if (!a.every(Number.isFinite)) throw new Error("The input is so large that the sums overflow.");
   return a;

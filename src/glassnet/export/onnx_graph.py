@@ -36,7 +36,7 @@ class Graph:
         self._taken.add(name)
         return name
 
-    def add_input(self, name: str, dtype: DTypeLike, shape: Sequence[int], about: str) -> str:
+    def add_input(self, name: str, dtype: DTypeLike, shape: Sequence[int | str], about: str) -> str:
         self._inputs.append(_batch_of(name, dtype, shape, about))
         return name
 
@@ -94,6 +94,8 @@ def interface(model: onnx.ModelProto) -> dict[str, list[dict[str, Any]]]:
     return {"inputs": [*map(describe, graph.input)], "outputs": [*map(describe, graph.output)]}
 
 
-def _batch_of(name: str, dtype: DTypeLike, shape: Sequence[int], about: str) -> onnx.ValueInfoProto:
+def _batch_of(
+    name: str, dtype: DTypeLike, shape: Sequence[int | str], about: str
+) -> onnx.ValueInfoProto:
     element = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
     return helper.make_tensor_value_info(name, element, ["batch", *shape], about)

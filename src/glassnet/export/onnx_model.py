@@ -14,6 +14,7 @@ from glassnet.data.targets.decoders import (
     ClassName,
     NumberDecoder,
     NumbersDecoder,
+    TextDecoder,
 )
 from glassnet.export.columns import NEVER, precision
 from glassnet.export.lowering import Operation
@@ -48,6 +49,10 @@ def onnx_model(
         case ClassDecoder():
             _class_outputs(graph, z, activation, decoder.names, strings)
             metadata["classes"] = json.dumps(decoder.names)
+        case TextDecoder():
+            last = graph.reshape(graph.apply("Gather", z, np.int64(-1), axis=3), decoder.size)
+            _class_outputs(graph, last, activation, decoder.output_names(), strings)
+            metadata["classes"] = json.dumps(decoder.output_names())
         case BitsDecoder():
             _bit_outputs(graph, activate(graph, z, activation), decoder.size)
             metadata["classes"] = json.dumps(decoder.names)

@@ -21,7 +21,7 @@ from glassnet.nn.strips import favour_blanks
 from glassnet.nn.strokes import start_with_strokes
 from glassnet.wording import counted
 
-Schedule = Literal["constant", "cosine", "one-cycle"]
+Schedule = Literal["constant", "cosine", "one-cycle", "trapezoid"]
 
 MAX_EPOCHS = 1_000_000
 
@@ -39,6 +39,8 @@ class Recipe(Hyperparameters):
     epoch_size: int | None = None  # examples in an epoch, if not all of them
     class_weights: Literal["balanced"] | tuple[float, ...] | None = None
     augmentation: Augmentation | None = None
+    typos: float = 0.0  # the share of a text's letters that are swapped for others as it is read
+    made_up: float = 0.0  # the share of what is read that counting has made up from the text
     weight_bits: int | None = None  # learn weights that are rounded to this many bits
     parts: tuple[str, ...] = ()  # what the second hidden layer's first neurons are hinted to find
     validation: float = 0.0  # the fraction of the training examples to set aside
@@ -67,6 +69,8 @@ class Recipe(Hyperparameters):
         check_count("The number of epochs", self.epochs)
         check_count("The size of an epoch", 1 if self.epoch_size is None else self.epoch_size)
         check_count("The number of restarts", self.restarts, least=0)
+        check_range("The share of typos", self.typos, below=1)
+        check_range("The share of made-up text", self.made_up, below=1)
         check_range("The validation fraction", self.validation, below=1)
         if not isinstance(self.augmentation, Augmentation | None):
             raise GlassnetError(

@@ -6,6 +6,7 @@ from glassnet.model.recipe import Schedule
 from glassnet.nn import Array
 
 _WARM_UP = 0.2  # the part of a one-cycle run in which the rate climbs
+_RISE, _DESCENT = 0.04, 0.7  # and the parts of a trapezoid on either side of its level top
 
 
 def rate_factors(schedule: Schedule, progress: Array) -> Array:
@@ -20,6 +21,8 @@ def rate_factors(schedule: Schedule, progress: Array) -> Array:
             return np.where(
                 progress < _WARM_UP, climb, _fall((progress - _WARM_UP) / (1 - _WARM_UP))
             )
+        case "trapezoid":
+            return np.clip(np.minimum(0.04 + progress / _RISE, (1 - progress) / _DESCENT), 0, 1)
 
 
 def _fall(progress: Array) -> Array:

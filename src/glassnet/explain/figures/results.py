@@ -16,6 +16,7 @@ from glassnet.model import Model
 from glassnet.model.history import Epoch, Evaluation
 from glassnet.nn import Array, Examples
 from glassnet.nn.arrays import as_floats
+from glassnet.wording import counted
 
 _MOST_CLASSES = 30
 _MOST_POINTS = 5_000
@@ -33,9 +34,8 @@ def curves_page(history: Sequence[Epoch], metric: str) -> Page:
     scores = {name: curve for name, curve in scores.items() if None not in curve[0]}
     seconds = sum(epoch.seconds for epoch in history)
     caption = (
-        f"An epoch is one pass over the training examples, and the loss is how wrong the network"
-        f" was as it met them. This run made {len(history):,} of those passes, in {seconds:,.2f}"
-        " seconds."
+        "The loss is how wrong the network was as it met the training examples. This run took"
+        f" {counted(len(history), 'epoch')}, in {seconds:,.2f} seconds."
     )
     page = style.new_page("learning-curves", "Learning curves", caption, 3.4)
     panels = page.figure.subplots(1, 2 if scores else 1, squeeze=False)[0]
@@ -45,7 +45,7 @@ def curves_page(history: Sequence[Epoch], metric: str) -> Page:
     for name, (values, colour) in scores.items():
         last = f"{values[-1]:.2%}" if metric == "accuracy" else f"{values[-1]:.3f}"
         _draw_curve(panels[1], values, f"{name}: {last}", colour)
-        panels[1].set_title("Accuracy" if metric == "accuracy" else "R²")
+        panels[1].set_title("R²" if metric == "r2" else metric.capitalize())
         if metric == "accuracy":
             panels[1].yaxis.set_major_formatter(PercentFormatter(1))
     for axes, corner in zip(panels, ("upper right", "lower right"), strict=False):

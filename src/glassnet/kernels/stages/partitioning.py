@@ -10,6 +10,7 @@ from glassnet.kernels.stages.memory import padded
 from glassnet.nn import Network
 
 _CHUNK_FLOATS = 100_000  # a chunk's activations should stay in a core's own cache
+_CHUNK_PLACES = 96
 _CHUNK_SIZES = range(12, 133, 6)  # products work on six rows at a time
 
 # In multiplications: what makes a thread worth its waiting.
@@ -41,6 +42,8 @@ def for_predicting(network: Network, inputs: InputFeed, count: int) -> Partition
 def _partition(network: Network, inputs: InputFeed, batch_size: int, shards: int) -> Partition:
     if inputs.widths is not None:
         return Partition(shards, 1)
+    if network.layers[0].takes_tokens:  # one text already has many rows for a product
+        return Partition(shards, max(1, _CHUNK_PLACES // network.input_shape[1]))
     pools = fused_pools(network)
     kept = (shape for i, shape in enumerate(network.shapes[1:]) if i not in pools)
     floats = sum(math.prod(shape[:-1]) * padded(shape[-1]) for shape in kept)

@@ -13,6 +13,7 @@ from glassnet.data.encoder import Encoder
 from glassnet.data.targets.decoders import TextDecoder
 from glassnet.engine import predict
 from glassnet.errors import GlassnetError
+from glassnet.kinds.text.augmentation import add_typos, made_up_rows
 from glassnet.kinds.text.counting import Counting
 from glassnet.kinds.text.encoder import LINE_END, TextEncoder
 from glassnet.model import Model
@@ -36,29 +37,43 @@ class Corpus:
 
     @cached_property
     def counting(self) -> Counting:
-        end = LINE_END if self.encoder.is_list else None
-        return Counting(self.train, len(self.encoder.alphabet), end)
+        return self._counted(self.train)
 
     @cached_property
     def baseline(self) -> float:
         return self.counting.loss(self.test)
 
     def cut(
-        self, count: int, validation: float, rng: np.random.Generator
+        self, count: int, validation: float, typos: float, made_up: float, rng: np.random.Generator
     ) -> tuple[Examples, Examples | None]:
-        """Each pass cuts the text in new places, and so makes it harder to learn by heart."""
         is_list, context = self.encoder.is_list, self.encoder.context
         # From the middle, as the end is what best prepares the network for the test.
-        middle, late = parted(self.train, 0.5, is_list)
-        early, spared = parted(middle, min(2 * validation, 1), is_list)
-        learned, passes = np.concatenate([early, late]), list[Array]()
-        count = min(count, _MOST_CUT // context)
-        for _ in range(-(-count // len(windows(learned, context)))):
-            text = shuffled_items(learned, rng) if is_list else learned
-            rows = windows(np.roll(text, rng.integers(len(text))), context)
-            passes.append(rows[rng.permutation(len(rows))[:count]])
-        scored = scoring_windows(spared[:_MOST_VALIDATED], context) if spared.size else None
-        return next_letters(np.concatenate(passes)[:count]), scored
+        half, late = parted(self.train, 0.5, is_list)
+        early, spared = parted(half, min(2 * validation, 1), is_list)
+        learned, count = np.concatenate([early, late]), min(count, _MOST_CUT // context)
+        rows, is_real = np.empty((count, context + 1), learned.dtype), rng.random(count) >= made_up
+        rows[is_real] = self._passes(learned, int(is_real.sum()), rng)
+        if made_up:
+            counting = self._counted(learned) if spared.size else self.counting
+            rows[~is_real] = made_up_rows(counting, int((~is_real).sum()), context + 1, rng)
+        examples = next_letters(rows)
+        add_typos(examples.inputs, np.where(is_real, typos, typos / 5), learned, rng)
+        return examples, scoring_windows(spared[:_MOST_VALIDATED], context) if spared.size else None
+
+    def _passes(self, text: Array, count: int, rng: np.random.Generator) -> Array:
+        """Each pass cuts the text in new places, and so makes it harder to learn by heart."""
+        passes, left = list[Array](), count
+        while left > 0 or not passes:
+            text = shuffled_items(text, rng) if self.encoder.is_list else text
+            rows = windows(np.roll(text, rng.integers(len(text))), self.encoder.context)
+            passes.append(rows[rng.permutation(len(rows))[:left]])
+            left -= len(rows)
+        return np.concatenate(passes)
+
+    def _counted(self, text: Array) -> Counting:
+        return Counting(
+            text, len(self.encoder.alphabet), LINE_END if self.encoder.is_list else None
+        )
 
     def dataset_for(self, encoder: Encoder) -> Dataset:
         """In that encoder's letters, which may be another model's."""

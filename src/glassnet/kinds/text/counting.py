@@ -30,16 +30,16 @@ class Counting:
         self, text: Array, letters: int, end: int | None = None, longest: int = LONGEST_RUN
     ) -> None:
         self.letters, self.end = letters, end
-        self._base = letters + 1  # the last digit stands for "before the start"
-        self.longest = min(longest, int(62 / math.log2(self._base)))
+        self.base = letters + 1  # the last digit stands for "before the start"
+        self.longest = min(longest, int(62 / math.log2(self.base)))
         runs = self._runs(text)
         if end is None:
             runs = runs[self.longest - 1 :]  # a prompt seldom starts where the text did
-        self._tables: list[_Table] = []
+        self.tables: list[_Table] = []
         for length in range(self.longest, 0, -1):
             table = _counted(runs)
-            self._tables.insert(0, table)
-            runs = table.runs % self._base ** (length - 1)
+            self.tables.insert(0, table)
+            runs = table.runs % self.base ** (length - 1)
 
     def loss(self, text: Array) -> float:
         """In nats for each letter."""
@@ -58,19 +58,19 @@ class Counting:
         before = np.concatenate([np.full(self.longest - 1, self.letters, np.int32), text])
         runs = np.zeros(len(text), np.int64)
         for first in range(self.longest):
-            runs *= self._base
+            runs *= self.base
             runs += before[first : first + len(text)]
             if self.end is not None and first < self.longest - 1:
-                runs[before[first : first + len(text)] == self.end] = self._base ** (first + 1) - 1
+                runs[before[first : first + len(text)] == self.end] = self.base ** (first + 1) - 1
         return runs
 
     def _probabilities(self, runs: Array) -> Array:
         """Of each run's last letter, after the others."""
         probabilities = np.full(len(runs), 1 / self.letters)
-        for length, table in enumerate(self._tables, 1):
-            run = runs % self._base**length
-            context = run - run % self._base
-            first, last = np.searchsorted(table.runs, [context, context + self._base])
+        for length, table in enumerate(self.tables, 1):
+            run = runs % self.base**length
+            context = run - run % self.base
+            first, last = np.searchsorted(table.runs, [context, context + self.base])
             at, past = np.searchsorted(table.runs, [run, run + 1])
             total = table.totals[last] - table.totals[first]
             kept = np.maximum(table.totals[past] - table.totals[at] - DISCOUNT, 0)

@@ -14,6 +14,7 @@ from glassnet.nn.layers.attention import MAX_PLACES
 from glassnet.wording import listed
 
 MAX_LETTERS = 10_000
+_QUOTES = ("'\u2019\u2018", '"\u201d\u201c')  # as they are typed, and as they are printed
 LINE_END = 0  # the token that also starts and ends an item of a list
 
 
@@ -28,7 +29,7 @@ class TextEncoder(Encoder):
         return (1, self.context, 1)
 
     def tokens(self, text: str) -> Array:
-        """An unknown letter is read in its other case if that is known, and otherwise left out."""
+        """An unknown letter is left out, unless its other case or kind of quote is known."""
         codes = np.frombuffer(tidied(text).encode("utf-32-le", "surrogatepass"), np.uint32)
         found = _token_table(self.alphabet)[codes]
         known: Array = found[found >= 0]
@@ -46,7 +47,7 @@ class TextEncoder(Encoder):
     def notes_on(self, text: str) -> list[str]:
         unknown = sorted(set(tidied(text)) - set(self.alphabet))
         recased = [letter for letter in unknown if self.tokens(letter).size]
-        fates = {"reads the other case": recased}
+        fates = {"reads the nearest that it knows": recased}
         fates["skips what it does not know"] = sorted(set(unknown) - set(recased))
         return [
             f"The model never saw {listed([*map(repr, letters)])}, so it {fate}."
@@ -72,6 +73,8 @@ def tidied(text: str) -> str:
 @lru_cache(4)
 def _token_table(alphabet: str) -> Array:
     table = np.full(0x110000, -1, np.int16)
+    for quotes in _QUOTES:
+        table[[*map(ord, quotes)]] = next((alphabet.find(q) for q in quotes if q in alphabet), -1)
     for change in (str.swapcase, str):
         for token, letter in enumerate(map(change, alphabet)):
             if len(letter) == 1:

@@ -6,7 +6,7 @@ from collections import Counter
 from importlib.resources import files
 
 from glassnet.data.file_types import other_type
-from glassnet.data.tables.files.delimited import _encoding as encoding_of
+from glassnet.data.tables.files.delimited import encoding_of
 from glassnet.errors import GlassnetError
 from glassnet.notes import Option
 from glassnet.tasks.source import DataSource

@@ -1,4 +1,8 @@
-"""How large a transformer a text gets, and for how long."""
+"""How large a transformer a text gets, for how long, and how it is kept from overfitting."""
+
+from typing import NamedTuple
+
+import numpy as np
 
 from glassnet.data.dataset import Dataset
 from glassnet.model.recipe import Recipe
@@ -6,26 +10,47 @@ from glassnet.nn import Embedding
 from glassnet.nn.layers.transformer import transformer
 from glassnet.tasks.recipes.choices import Choices
 
-# Blocks, their width, the letters read in a whole run, and the learning rate.
+
+class _Preset(NamedTuple):
+    blocks: int
+    width: int
+    rate: float
+    batch: int  # this and the next two are in letters
+    least: int  # that a whole run reads, however short the text is
+    most: int
+
+
 _PRESETS = {
-    "quick": (2, 64, 330_000, 0.012),
-    None: (2, 64, 2_000_000, 0.008),
-    "best": (3, 96, 5_000_000, 0.005),
+    "quick": _Preset(2, 64, 0.014, 768, 280_000, 280_000),
+    None: _Preset(2, 64, 0.01, 1024, 1_000_000, 2_000_000),
+    "best": _Preset(3, 96, 0.006, 2048, 2_000_000, 4_200_000),
 }
-_EPOCHS, _BATCH, _PASSES = 10, 1024, 10
+_EPOCHS, _MOST_PASSES = 10, 8
 
 
 def text_recipe(dataset: Dataset, choices: Choices) -> Recipe:
-    blocks, width, letters, rate = _PRESETS[choices.preset]
-    context = dataset.encoder.shape[1]
-    windows = min(letters // context, _PASSES * len(dataset.train))
-    batch = max(_BATCH // context, 1)
+    preset, context = _PRESETS[choices.preset], dataset.encoder.shape[1]
+    length, batch = len(dataset.train) * context, max(preset.batch // context, 1)
+    letters = min(max(_MOST_PASSES * length, preset.least), preset.most)
+    epoch_size = batch * max(round(letters / (context * batch * _EPOCHS)), 1)
+    epochs = choices.epochs or _EPOCHS
+    passes = min(letters / length, _MOST_PASSES)
+    risk = max(passes - 1, 0) / (_MOST_PASSES - 1)  # of learning by heart
+    # As many letters of a new text will be new as there are letters that this one has only once.
+    novelty = np.mean(np.bincount(tokens := dataset.train.targets.ravel())[tokens] == 1)
+    is_longer = epochs > _EPOCHS
     return Recipe(
-        layers=transformer(Embedding(dataset.decoder.size, width, 2), blocks),
+        layers=transformer(Embedding(dataset.decoder.size, preset.width, 3), preset.blocks),
         optimizer="muon",
-        learning_rate=rate,
-        schedule="one-cycle",
+        learning_rate=preset.rate,
+        schedule="trapezoid",
         batch_size=batch,
         epochs=_EPOCHS,
-        epoch_size=batch * -(-windows // (batch * _EPOCHS)),
+        epoch_size=epoch_size,
+        weight_decay=round(min(risk * 500_000 / letters + 0.05, 1), 3),
+        label_smoothing=round(float(novelty) / 3, 3),
+        typos=round(risk * min(0.2, 20 / length**0.5), 3),
+        made_up=round(max(1 - _MOST_PASSES * length / letters, 0), 3),
+        validation=0.05 * is_longer,
+        patience=epochs // 3 if is_longer else None,
     )

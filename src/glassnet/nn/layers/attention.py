@@ -17,7 +17,7 @@ from glassnet.nn.layers.embedding import text_length
 from glassnet.wording import counted
 
 MAX_PLACES = 1024
-_SLOWEST_TURN = 1000  # places for a radian, nearly
+SLOWEST_TURN = 1000  # places for a radian, nearly
 
 
 class Heads(NamedTuple):
@@ -104,7 +104,7 @@ def turns(first: int, places: int, size: int) -> tuple[Array, Array]:
 
     With queries and keys turned by these, a score depends on how far apart two places are.
     """
-    speeds = _SLOWEST_TURN ** (-np.arange(0, size, 2) / size)
+    speeds = SLOWEST_TURN ** (-np.arange(0, size, 2) / size)
     angles = np.outer(np.arange(first, first + places), speeds)
     return np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
 

@@ -64,11 +64,10 @@ class Embedding(Layer):
         return (self.span, self.tokens, self.width)
 
     def initial_weights(self, shape: Shape, rng: np.random.Generator) -> Array:
-        return rng.normal(0, 1 / (self.gain * self.span**0.5), shape)
+        return rng.normal(0, 0.3 / (self.gain * self.span**0.5), shape)
 
     def describe(self) -> str:
-        before = f", and for the {self.span - 1} before it" * (self.span > 1)
-        return f"{counted(self.width, 'number')} for each of {self.tokens:,} tokens{before}"
+        return f"{counted(self.tokens, 'token')} as vectors, with a span of {self.span}"
 
     @property
     def label(self) -> str:

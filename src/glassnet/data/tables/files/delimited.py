@@ -34,7 +34,7 @@ class Delimited:
         self.name = name
         self._empty_rows: list[int] = []
         try:
-            text = io.TextIOWrapper(stream, encoding or _encoding(stream, name), newline=None)
+            text = io.TextIOWrapper(stream, encoding or encoding_of(stream, name), newline=None)
         except LookupError:
             raise GlassnetError(f"There is no encoding {encoding!r}. Try utf-8.") from None
         lines = self._whole_lines(text)
@@ -109,7 +109,7 @@ class Delimited:
             yield line.replace("\x00", "")
 
 
-def _encoding(stream: IO[bytes], name: str) -> str:
+def encoding_of(stream: IO[bytes], name: str) -> str:
     sample = stream.read(_SAMPLE_BYTES) + stream.readline(_SAMPLE_BYTES)
     if sample.startswith(b"\xff\xfe") and len(sample) % 2:
         sample += stream.read(1)  # the other half of a UTF-16 line end
@@ -120,7 +120,7 @@ def _encoding(stream: IO[bytes], name: str) -> str:
     )
     if not matches:
         raise GlassnetError(
-            f"{name} is not a table in UTF-8, UTF-16 or Windows text. Save it as CSV or xlsx,"
+            f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 or xlsx,"
             " or name its encoding, such as ",
             Option("encoding", "shift_jis"),
             ".",
