@@ -96,6 +96,30 @@ def short_pass(driver: webdriver.Remote, host) -> None:
     find("[aria-label='output-0 shows 1']")
     see("output 0.9")
 
+    press("Words")
+    press("Names")
+    see("letters, in a list")
+    press("Use a ready-made one")
+    press("Write")
+    find(".chance")
+
+    press("Gestures")
+    press("Try the sample")
+    see("12 recordings")
+    find(".example > button").click()
+    see("11 recordings")
+    first = driver.current_window_handle
+    driver.execute_script("open(location.href, '_blank', 'noopener')")
+    WebDriverWait(driver, 240, 0.2).until(lambda _: "another window" in driver.title)
+    print("         a second window took the project")
+    driver.switch_to.window(next(each for each in driver.window_handles if each != first))
+    see("11 recordings")
+    find("[aria-label='Undo']").click()
+    see("12 recordings")
+    press("Learn from these")
+    press("Full speed")
+    see("Finished at")
+
 
 def main() -> None:
     folder, browser = sys.argv[1:]

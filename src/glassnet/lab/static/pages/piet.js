@@ -11,6 +11,8 @@ import { ExactPanel, NetworkPanel } from "./piet/translations.js";
 /** @import { Picture } from "./piet/easel.js" */
 /** @typedef {{source: string, marked: boolean, uploaded: boolean, picture: Picture | null}} Program */
 
+const TYPING_MS = 500;
+
 /** @type {[source: string, title: string][]} */
 const EXAMPLES = [
   ["++++++++[>+++++++++<-]>.+.", "Say HI"],
@@ -35,8 +37,12 @@ export async function mount(root, signal) {
   const runner = new Runner(easel, signal);
   const network = new NetworkPanel(easel, signal, () => runner.pause());
   const exact = new ExactPanel();
-  const checkAgain = newestOnly(async () => save.disabled || exact.update());
-  runner.element.querySelector("textarea")?.addEventListener("input", () => checkAgain());
+  // Whether the translation overflows depends on the input.
+  let timer = 0;
+  runner.element.querySelector("textarea")?.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => signal.aborted || save.disabled || exact.update(), TYPING_MS);
+  });
   const caption = h("span", { class: "hint" });
   const notes = h("p", { class: "hint", role: "status" });
   const fault = h("p", { class: "hint bad", role: "status" });
