@@ -79,7 +79,7 @@ def export_with_facts(model: Model, to: Format, int8: bool, strings: bool, name:
         return Export(json_text(model, inputs).encode("ascii"), facts)
     if to == "js":
         text = js_text(model, inputs(model) if callable(inputs) else inputs, name)
-        return Export(text.encode("ascii"), facts | {"usage": js_usage(name)})
+        return Export(text.encode("ascii"), facts | {"usage": js_usage(model, name)})
     if to == "c":
         grids = {0: PIXEL_GRID} if model.encoder.takes_pixels else {}  # C takes pixels as bytes
         operations = rounded.operations if rounded else lower(model.network, grids)

@@ -13,8 +13,21 @@ from glassnet.errors import entry_for
 from glassnet.export.c_text import object_name
 from glassnet.export.lowering import Operation, lower
 from glassnet.model import Model
-from glassnet.nn import Add, Array, AvgPool, Conv, Dense, Layer, MaxPool
+from glassnet.nn import (
+    Add,
+    Array,
+    Attention,
+    AvgPool,
+    Conv,
+    Dense,
+    Embedding,
+    Layer,
+    MaxPool,
+    RMSNorm,
+)
 from glassnet.nn.activations import ACTIVATIONS
+from glassnet.nn.layers.attention import SLOWEST_TURN
+from glassnet.nn.layers.normalisation import EPSILON
 
 _HOW = (
     "A layer's inputs are numbered: 0 is the network's input, and n is the nth layer's output. An"
@@ -51,8 +64,14 @@ def json_text(model: Model, inputs_in_words: str) -> str:
     return "\n".join(["{", *lines, f' "layers": [\n  {layers}\n ]', "}\n"])
 
 
-def js_usage(name: str) -> list[str]:
+def js_usage(model: Model, name: str) -> list[str]:
     file, script = json.dumps(f"./{name}.js").replace("<", "\\u003c"), object_name(name)
+    if model.encoder.entry.writing:
+        return [
+            f'In a page, load this file with a script tag, and call {script}.generate("").',
+            f"In a module, write: import {{ generate }} from {file};",
+            "It takes a prompt and { temperature, count, length, seed }, and gives a list of texts.",
+        ]
     return [
         f"In a page, load this file with a script tag, and call {script}.predict(example).",
         f"In a module, write: import {{ predict }} from {file};",
@@ -66,7 +85,7 @@ def js_text(model: Model, inputs_code: str, name: str) -> str:
     runtime = files("glassnet.export").joinpath("model.js").read_text("utf-8")
     runtime = re.sub("// INPUTS.*\n", lambda _: inputs_code, runtime)
     return _BOTH_WAYS.format(
-        usage="\n// ".join(js_usage(name)),
+        usage="\n// ".join(js_usage(model, name)),
         name=object_name(name),
         code=_EXPORT.sub(r"\1\2", runtime).replace('JSON.parse("{}")', described, 1),
         offered=", ".join(offered for _, offered in _EXPORT.findall(runtime)),
@@ -114,6 +133,9 @@ _SETTINGS: dict[type[Layer], Callable[[Any], dict[str, Any]]] = {
     MaxPool: _window,
     AvgPool: _window,
     Add: lambda layer: {},
+    Embedding: lambda layer: {"span": layer.span, "gain": layer.gain},
+    RMSNorm: lambda layer: {"epsilon": EPSILON},
+    Attention: lambda layer: {"heads": layer.heads, "slowest": SLOWEST_TURN},
 }
 
 

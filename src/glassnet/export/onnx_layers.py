@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from glassnet.errors import entry_for
+from glassnet.export import onnx_transformer
 from glassnet.export.lowering import Operation, Value
 from glassnet.export.onnx_graph import Graph
-from glassnet.nn import Add, AvgPool, Conv, Dense, Layer, MaxPool
+from glassnet.nn import Add, Attention, AvgPool, Conv, Dense, Embedding, Layer, MaxPool, RMSNorm
 from glassnet.nn.activations import GELU_C, GELU_K, LEAK
 
 # Weights are unsigned, since onnxruntime's unsigned-by-signed products saturate without VNNI.
@@ -106,6 +107,9 @@ _LAYERS: dict[type[Layer], Callable[..., str]] = {
     MaxPool: partial(_pool, "MaxPool"),
     AvgPool: partial(_pool, "AveragePool"),
     Add: _add,
+    Embedding: onnx_transformer.embedding,
+    RMSNorm: onnx_transformer.rms_norm,
+    Attention: onnx_transformer.attention,
 }
 _ACTIVATIONS: dict[str, Callable[[Graph, str], str]] = {
     "sigmoid": lambda graph, z: graph.apply("Sigmoid", z),

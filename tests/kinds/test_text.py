@@ -1,0 +1,181 @@
+"""Learning a text, and writing more of it."""
+
+import json
+import logging
+from importlib.resources import files
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import glassnet
+from glassnet import GlassnetError
+from glassnet.kinds.text import files as text_files
+from glassnet.kinds.text import reader
+from glassnet.kinds.text.corpus import UNSCORED, scoring_windows
+from glassnet.kinds.text.counting import Counting
+from glassnet.kinds.text.generation import Reader
+from tests.kinds.test_table import run
+
+ALICE = files("glassnet.kinds.text").joinpath("alice.txt").read_text("utf-8")
+NAMES = files("glassnet.kinds.text").joinpath("names.txt").read_text("utf-8").split()[:600]
+RUSSIAN = "Жили были дед да старушка. Снесла им курочка Рябушка яичко, да не простое.\n" * 9
+BRIEFLY = ("--preset", "quick", "--epochs", "1", "--layers", "16")
+
+
+def briefly(data, **options):
+    return glassnet.train(data, **{"preset": "quick", "epochs": 1, "layers": [16]} | options)
+
+
+def test_the_commands(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "tale.txt").write_text(ALICE[:9000], "utf-8")
+    (tmp_path / "end.txt").write_text(ALICE[8100:9000], "utf-8")
+    result = json.loads(run("train", "tale.txt", *BRIEFLY, "--json"))
+    corpus = glassnet.read_data("tale.txt").corpus
+    counting = Counting(corpus.train, len(corpus.encoder.alphabet))
+    assert result["baseline"] == pytest.approx(
+        counting.loss(corpus.encoder.tokens(ALICE[8100:9000]))
+    )
+    scored = json.loads(run("evaluate", "tale.safetensors", "end.txt", "--json"))
+    assert scored["loss"] == pytest.approx(result["test_loss"]) and scored["examples"] == 900
+    assert "Counting wins" in run("train", "tale.txt", *BRIEFLY)
+
+    call = ("generate", "tale.safetensors", "--prompt", "Al✓", "--count", "2", "--length", "9")
+    one, same, other = (json.loads(run(*call, "--seed", seed, "--json")) for seed in "112")
+    assert one == same != other and "'✓'" in one["notes"][0]
+    assert [(len(text), text[:3]) for text in one["samples"]] == [(12, "Al✓")] * 2
+
+
+def test_a_short_text_comes_close_to_counting():
+    result = glassnet.train(glassnet.from_text(ALICE[40_000:50_000]), preset="quick").evaluation
+    assert result.score < result.baseline + 0.15
+
+
+@pytest.mark.parametrize("name", ["alice", "names"])
+def test_the_shipped_models_beat_counting(name):
+    model = glassnet.load(name)
+    result = glassnet.evaluate(model, glassnet.read_data(name))
+    assert result.score == pytest.approx(model.evaluation.score, abs=1e-3)
+    assert result.score < result.baseline
+
+
+def test_nothing_of_the_last_tenth_is_learned():
+    start = ALICE[:2700] + "#@"
+    one, other = (briefly(glassnet.from_text(start + end * 300)) for end in "#@")
+    assert one.network.checksum() == other.network.checksum()
+
+
+def test_a_list_is_tested_on_items_that_it_never_learns():
+    data = glassnet.from_text("\r\n".join(f" {name}\n" for name in NAMES * 3))
+    train, test = (
+        data.encoder.text(part).split() for part in (data.corpus.train, data.corpus.test)
+    )
+    assert data.encoder.is_list and sorted(train + test) == sorted(NAMES) and len(test) == 60
+    assert all(
+        name.startswith("ma") and name.isalpha() for name in glassnet.load("names").generate("ma")
+    )
+
+
+def test_a_run_that_begins_to_overfit_keeps_its_best_epoch():
+    recipe = briefly(data := glassnet.from_text(ALICE[:1500])).recipe
+    options = {"layers": recipe.layers, "optimizer": "muon", "learning_rate": 0.03, "epochs": 200}
+    trainer = glassnet.Trainer(data, glassnet.Recipe(**options, validation=0.2, patience=3))
+    scores = [epoch.validation_score for epoch in trainer.finish().history]
+    assert trainer.kept_epoch == np.argmin(scores) + 1 == len(scores) - 3
+
+
+@given(st.integers(1, 90), st.integers(2, 21))
+def test_each_letter_is_scored_once_after_those_before_it(length, context):
+    examples = scoring_windows(np.arange(1, length + 1), context)
+    is_scored = examples.targets != UNSCORED
+    assert examples.targets[is_scored].tolist() == [*range(1, length + 1)]
+    assert examples.inputs[..., 0][is_scored].tolist() == [*range(length)]
+
+
+def test_kept_keys_and_values_give_the_loss_that_is_reported():
+    model, text = glassnet.load("alice"), ALICE[-300:]
+    tokens, reading = model.encoder.tokens(text), Reader(model.network)
+    pairs = zip([0, *tokens], tokens, strict=False)
+    loss = -np.mean([np.log(reading.read(np.array([[a]]))[0, b]) for a, b in pairs])
+    examples = scoring_windows(tokens, model.encoder.context)
+    assert glassnet.evaluate(model, examples).score == pytest.approx(loss, rel=1e-4)
+
+
+def test_letters_are_drawn_by_their_probabilities():
+    model = glassnet.load("names")
+    chances, drawn = (
+        model.next_letters("a"),
+        model.generate("a", temperature=1, count=4000, length=1, seed=0),
+    )
+    for letter in [*chances][:5]:
+        assert drawn.count(f"a{letter}") / 4000 == pytest.approx(chances[letter], abs=0.02)
+    assert set(model.generate("a", temperature=0, length=1)) == {"a" + next(iter(chances))}
+
+
+def test_a_prompt_as_it_is_typed(caplog):
+    model = glassnet.load("alice")
+    with caplog.at_level(logging.WARNING):
+        assert model.next_letters("I don'") == model.next_letters("I don\u2019")
+    assert "nearest" in caplog.text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_however_it_was_saved(tmp_path, encoding):
+    (tmp_path / "tale.TXT").write_bytes(RUSSIAN.replace("\n", "\r\n").encode(encoding))
+    found, wanted = glassnet.read_data(tmp_path / "tale.TXT"), glassnet.from_text(RUSSIAN)
+    assert found.encoder == wanted.encoder and found.digest == wanted.digest
+
+
+def test_another_code_page_must_be_named(tmp_path):
+    (path := tmp_path / "tale.txt").write_bytes(RUSSIAN.encode("cp1251"))
+    with pytest.raises(GlassnetError, match="name its encoding"):
+        glassnet.read_data(path)
+    assert "Ж" in glassnet.read_data(path, encoding="cp1251").encoder.alphabet
+
+
+@pytest.mark.parametrize("separator", [",", "\t", ";", " ", ", "])
+def test_a_table_in_a_txt_file_is_no_text(tmp_path, separator):
+    rows = [("a", "b", "kind"), *((str(i % 7), str(i / 4), "xy"[i % 2]) for i in range(60))]
+    (path := tmp_path / "rows.txt").write_text("\n".join(map(separator.join, rows)))
+    assert glassnet.read_data(path, target="kind").encoder.kind == "table"
+    assert not text_files.recognises(glassnet.tasks.source.DataSource(path))
+    assert glassnet.read_data(path, read_as="text").encoder.kind == "text"
+
+
+def test_a_long_text_is_sampled_and_a_longer_one_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(reader, "_MOST_LEARNED", 100_000)
+    data = glassnet.from_text(ALICE * 9)
+    assert 50_000 < len(data.corpus.train) <= 90_000 and "from all through" in data.notes[0]
+    with (path := tmp_path / "huge.txt").open("wb") as stream:
+        stream.write(ALICE.encode() * 30)
+        stream.truncate(text_files.MAX_BYTES + 1)
+    with pytest.raises(GlassnetError, match="limit of 200 MB"):
+        glassnet.read_data(path)
+
+
+def test_going_on_with_another_text():
+    alice, data = glassnet.load("alice"), glassnet.from_text("The owl sails to sea. " * 40 + "✓")
+    model = glassnet.train(data, start=alice, epochs=1)
+    assert model.encoder == alice.encoder
+    assert model.evaluation.score < glassnet.evaluate(alice, data).score - 0.5
+
+
+@pytest.mark.parametrize(
+    ("call", "said"),
+    [
+        (lambda: glassnet.from_text("Too short."), "Learning needs 200"),
+        (lambda: glassnet.from_text(ALICE, context=5000), "at most"),
+        (lambda: briefly(glassnet.from_text(RUSSIAN), layers="64,32"), "equal multiples of 8"),
+        (lambda: glassnet.load("digits").generate(), "Only a model of a text"),
+        (lambda: glassnet.load("alice").generate(temperature=-1), "0 or more"),
+        (lambda: glassnet.load("alice").generate(length=10**9), "limits are"),
+        (lambda: glassnet.load("alice").predict(["The"]), "generate"),
+        (lambda: glassnet.evaluate(glassnet.load("alice"), glassnet.from_text(RUSSIAN)), "too few"),
+        (lambda: glassnet.evaluate(glassnet.load("alice"), glassnet.read_data("xor")), "on a text"),
+    ],
+)
+def test_refusals(call, said):
+    with pytest.raises(GlassnetError, match=said):
+        call()
