@@ -15,7 +15,15 @@ from glassnet.nn.examples import wanted_outputs
 from glassnet.training.evaluation import evaluate_outputs
 
 # Multiples of a recipe's L1, weight decay and epochs: from data with no noise to data with no clue.
-_TRIALS = ((0.1, 0.1, 1), (2, 0.4, 1), (1, 1, 0.35), (10, 0.5, 0.5), (4, 4, 0.25), (20, 6, 0.15))
+_TRIALS = (
+    (0.1, 0.1, 1),
+    (2, 0.4, 1),
+    (1.5, 0.8, 0.35),
+    (8, 1, 0.25),  # a few inputs matter
+    (0, 4, 0.25),  # many matter a little
+    (2, 4, 0.25),
+    (20, 4, 0.15),
+)
 
 Fit = Callable[[Dataset, Recipe], Generator[float, None, Network]]  # yields the fraction done
 

@@ -17,7 +17,7 @@ _FEW_INPUTS = 48
 
 
 def table_recipe(dataset: Dataset, choices: Choices) -> Recipe:
-    """The fewer the rows, the more the penalties keep the network from learning them by heart."""
+    """The fewer the rows, the stronger the penalties, from which tuning then starts."""
     if dataset.encoder.has_text:
         return sentence_recipe(dataset)
     rows, inputs = len(dataset.train), dataset.encoder.shape[0]
@@ -37,8 +37,10 @@ def table_recipe(dataset: Dataset, choices: Choices) -> Recipe:
     if stops_early and dataset.split and dataset.split.kind == "time":
         # A few stretches of a series are too poor a guide to when to stop, so the run is short.
         stops_early, epochs = False, min(epochs, max(5, 2_000 * batch_size // rows))
+    # The smaller network is as good for these, and fits a board.
+    is_small = rows < 3_000 or (dataset.decoder.kind == "class" and len(dataset.encoder.fields) < 5)
     return Recipe(
-        layers=(Dense(128, "relu"), Dense(64, "relu")),
+        layers=tuple(Dense(size, "relu") for size in ((64, 48) if is_small else (128, 64))),
         learning_rate=0.007 if rows < 1_000 else 0.005,
         batch_size=batch_size,
         epochs=epochs,

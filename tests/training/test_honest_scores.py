@@ -1,0 +1,88 @@
+"""Held-out rows choose the settings, and a score says what it is for."""
+
+import numpy as np
+import pytest
+from sklearn.linear_model import RidgeCV
+from sklearn.metrics import r2_score
+from sklearn.model_selection import cross_val_predict
+
+import glassnet
+from glassnet.model.sketch import learned_share, sketches_of
+from glassnet.training import splits
+from glassnet.training.verdict import describe_result
+from tests.data.tables.samples import dataset_of
+
+RNG = np.random.default_rng(0)
+X = RNG.normal(size=(301, 12))
+COINS = RNG.integers(0, 2, 301)
+
+
+@pytest.fixture(scope="module")
+def overfitted():
+    recipe = glassnet.Recipe(epochs=80, learning_rate=0.01)
+    return glassnet.train(glassnet.from_arrays(X[:-1], COINS[:-1]), recipe)
+
+
+def test_a_noisy_table_trains_more_cautiously_than_a_clean_one():
+    x = RNG.normal(size=(200, 30))
+    y = x[:, :3].sum(axis=1) + 3 * RNG.normal(size=200)
+    noisy, clean = (glassnet.train(glassnet.from_arrays(x, each)) for each in (y, x.sum(axis=1)))
+    folds = [(fold.train.rows, fold.test.rows) for fold in glassnet.from_arrays(x, y).folds]
+    ridge = r2_score(y, cross_val_predict(RidgeCV(np.logspace(0, 4)), x, y, cv=folds))
+    assert noisy.evaluation.score > ridge - 0.05 and clean.evaluation.score > 0.95
+    assert noisy.recipe.weight_decay > clean.recipe.weight_decay
+    assert noisy.recipe.epochs < clean.recipe.epochs
+
+
+def test_a_users_own_choice_is_not_tuned_away():
+    model = glassnet.train(glassnet.from_arrays(X, COINS), epochs=3, l1=0.01)
+    assert (len(model.history), model.recipe.l1) == (3, 0.01)
+
+
+def test_advice_follows_from_what_was_measured(overfitted):
+    assert "overfitting" in overfitted.notes[0] and "more `epochs`" not in overfitted.notes[0]
+    tuned = glassnet.train(glassnet.from_arrays(X, COINS))
+    assert tuned.evaluation.score < 0.58 and "too little clue" in tuned.notes[0]
+    idle = glassnet.train(glassnet.from_arrays(X, X[:, 0]), epochs=1, learning_rate=1e-9)
+    assert "underfitting" in idle.notes[0]
+
+
+def test_evaluate_says_when_it_is_given_learned_examples(overfitted, caplog):
+    assert overfitted.evaluation.score < 0.58
+    result = glassnet.evaluate(overfitted, glassnet.from_arrays(X[::-2], COINS[::-2]))
+    assert result.score > 0.9 and result.learned > 0.7 and "learned examples" in repr(result)
+    assert f"{overfitted.evaluation.score:.2%}" in caplog.text
+    assert not glassnet.evaluate(overfitted, glassnet.from_arrays(X + 1, COINS)).learned
+
+
+def test_going_on_with_one_more_row_scores_at_chance(overfitted):
+    later = glassnet.train(glassnet.from_arrays(X, COINS), start=overfitted, epochs=3)
+    assert later.evaluation.score < 0.58
+    tested = glassnet.from_arrays(X + 1, COINS, x_test=X, y_test=COINS)
+    last = glassnet.train(tested, start=later, epochs=1)
+    assert last.evaluation is None and glassnet.evaluate(last, tested).learned
+
+
+def test_a_sketch_knows_a_set_but_not_one_example():
+    x = RNG.normal(size=(2_000, 3)).astype(np.float32)
+    sketches = sketches_of(x[:1_000])
+    assert learned_share(sketches, x) == pytest.approx(0.5, abs=0.11)
+    assert learned_share(sketches, x[1_000:]) == 0
+    assert sum(learned_share(sketches, row[None]) for row in x[:200]) <= 8
+    assert not sketches_of(x.round())
+
+
+def test_many_arrays_are_scored_and_still_all_learned(monkeypatch):
+    monkeypatch.setattr(splits, "SMALL", 100)
+    dataset = glassnet.from_arrays(X, COINS)
+    assert len(dataset.train) == 301
+    assert glassnet.train(dataset, epochs=1).evaluation.examples == 61
+
+
+@pytest.mark.parametrize(("rows", "options"), [(90, {}), (400, {"epochs": 40})])
+def test_a_series_is_scored_between_its_rows_too(rows, options):
+    time = np.linspace(0, 4, rows).round(3)
+    columns = {"time": time, "wind": RNG.random(rows).round(2), "y": (time * (3.2 - time)).round(3)}
+    model = glassnet.train(dataset := dataset_of(columns), **options)
+    assert model.evaluation.between > 0.9 > 0.5 > model.evaluation.score and not model.notes
+    assert "Between them" in describe_result(model.evaluation, dataset)[1]
