@@ -30,10 +30,12 @@ def evaluate(
     note(*notes)
     result = evaluation.evaluate(model, examples)
     figures = evaluation.class_figures(result)
+    unseen = model.evaluation if result.learned else None
     if as_json:
         show_json(
             {
                 result.metric: result.score,
+                **({f"unseen_{unseen.metric}": unseen.score} if unseen else {}),
                 "baseline": result.baseline,
                 "output_scores": result.output_scores,
                 **verdict.usable_figures(result),

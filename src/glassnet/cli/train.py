@@ -137,9 +137,10 @@ def train(
         options = reading_options(first, data, options)
     dataset = read_data(data, **options)
     trainer = trainer_for(dataset, choices, start=first)
+    usual = Path(f"{dataset.name}.safetensors")
+    check_writable(output or unused_path(usual), size=4 * trainer.network().parameters + 100_000)
     interrupted = run_and_score(trainer)
-    output = output or unused_path(Path(f"{dataset.name}.safetensors"))
-    save_and_report(trainer, output, interrupted, as_json, half)
+    save_and_report(trainer, output, usual, interrupted, as_json, half)
 
 
 def _parse_class_weights(text: str | None) -> Literal["balanced"] | tuple[float, ...] | None:

@@ -8,7 +8,7 @@ import typer
 from glassnet.cli.console import aligned, note, progress_bar, show, show_json, with_flags
 from glassnet.cli.stopping import INTERRUPTED, shield
 from glassnet.data.dataset import Dataset
-from glassnet.files import unused_path, write_whole
+from glassnet.files import write_output
 from glassnet.model import Model
 from glassnet.model.history import Epoch, Evaluation
 from glassnet.training.evaluation import evaluate
@@ -23,12 +23,19 @@ def run_and_score(trainer: Trainer) -> bool:
     if dataset.columns:
         note(*aligned([("column", "used as", ""), *dataset.columns], text_columns=3), "")
     note(*dataset.notes, *([dataset.split.reason] if dataset.split else []))
+    if trainer.recipe.tune:
+        with progress_bar("Tuning") as update:
+            for done in trainer.tune():
+                update(done, "")
+        chosen = trainer.recipe
+        note(
+            f"Held-out rows chose {chosen.epochs:,} epochs, weight decay {chosen.weight_decay:.2g}"
+            f" and L1 {chosen.l1:.2g}."
+        )
     if run_with_progress(trainer):
         return True
     if dataset.folds:
-        count = len(dataset.folds)
-        others = f"{count} more networks each learn" if count > 1 else "another network learns"
-        note(f"Scoring it: {others} without a part of the data.")
+        note("Scoring it, by networks that each learn without a part of the data.")
         try:
             with progress_bar("Cross-validating") as update:
                 for done in trainer.cross_validate():
@@ -70,16 +77,21 @@ def run_with_progress(trainer: Trainer) -> bool:
 
 
 def save_and_report(
-    trainer: Trainer, path: Path, interrupted: bool, as_json: bool, half_precision: bool = False
+    trainer: Trainer,
+    named: Path | None,
+    usual: Path,
+    interrupted: bool,
+    as_json: bool,
+    half_precision: bool = False,
 ) -> None:
     shield()
     model = trainer.model()
-    if interrupted and path.is_file():
-        note(f"{path} is from an earlier run, and is kept.")
-        path = unused_path(path.with_stem(f"{path.stem}-stopped"))
-    write_whole(path, model.to_bytes(half_precision))
+    if interrupted and named and named.is_file():
+        note(f"{named} is from an earlier run, and is kept.")
+        named, usual = None, named.with_stem(f"{named.stem}-stopped")
+    path = write_output(named, usual, model.to_bytes(half_precision))
     dataset, result = trainer.dataset, model.evaluation
-    if result is None and not dataset.folds:
+    if result is None and not (dataset.folds or dataset.source):
         result = evaluate(model, dataset.train)  # a truth table has no other examples
     if as_json:
         notes = [with_flags(text) for text in (*dataset.notes, *model.notes)]

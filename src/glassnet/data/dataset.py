@@ -117,9 +117,7 @@ class Dataset(Displayable):
         """By which a model knows the examples that it learned, if all of them were also scored."""
         if self.corpus:
             return self.corpus.digest
-        if not self.folds or not isinstance(self.train.inputs, np.ndarray):
-            return None
-        return hashlib.sha256(self.train.inputs.tobytes()).hexdigest()[:12]
+        return digest_of(self.train) if self.folds else None
 
     def with_raw(self, raw: Raw) -> "Dataset":
         """Keep the way back to the user's examples, for a model with another encoder."""
@@ -130,6 +128,12 @@ class Dataset(Displayable):
             if isinstance(s, Subset)
         }
         return replace(self, **kept, folds=tuple(fold.with_raw(raw) for fold in self.folds))
+
+
+def digest_of(examples: Examples) -> str | None:
+    if not isinstance(examples.inputs, np.ndarray):
+        return None
+    return hashlib.sha256(examples.inputs.tobytes()).hexdigest()[:12]
 
 
 # Makes a dataset from the rows to learn from and the rows to test on, if any.

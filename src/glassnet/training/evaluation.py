@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from glassnet.data.dataset import Dataset, Subset
+from glassnet.data.dataset import Dataset, Subset, digest_of
 from glassnet.data.recoding import inputs_for, targets_for
 from glassnet.data.targets.decoders import Decoder, NumberDecoder
 from glassnet.errors import GlassnetError
@@ -43,6 +43,8 @@ def evaluate(model: Model, examples: Examples | Dataset) -> Evaluation:
 
 def learned_by(model: Model, examples: Examples) -> float:
     """About what share of these encoded examples the model has learned."""
+    if model.learned and model.learned == digest_of(examples):
+        return 1.0
     return learned_share(model.sketches, examples.inputs)
 
 

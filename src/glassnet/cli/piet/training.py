@@ -54,8 +54,8 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Train a network to read the pictures of any compiler back as Brainfuck."""
-    output = output or unused_path(Path("piet.safetensors"))
-    check_writable(output)
+    usual = Path("piet.safetensors")
+    check_writable(output or unused_path(usual), size=2_000_000)
 
     from glassnet.cli.training import run_with_progress, save_and_report
     from glassnet.data.codels import PICTURE_SUFFIXES
@@ -65,11 +65,11 @@ def train(
     from glassnet.tasks.recipes.choices import Choices
     from glassnet.tasks.recipes.defaults import recipe_for
 
-    if output.suffix.lower() in PICTURE_SUFFIXES + BRAINFUCK_SUFFIXES:
+    if output and output.suffix.lower() in PICTURE_SUFFIXES + BRAINFUCK_SUFFIXES:
         raise GlassnetError(f"-o names the model to write, such as piet.safetensors, not {output}.")
     note("Reading the pictures.")
     pictures = load_dataset(folders, test)
     note(*pictures.notes)
     recipe = recipe_for(pictures, Choices(epochs=epochs, seed=seed, learning_rate=learning_rate))
     trainer, interrupted = train_until_it_fits(pictures, recipe, run_with_progress, note)
-    save_and_report(trainer, output, interrupted, as_json)
+    save_and_report(trainer, output, usual, interrupted, as_json)

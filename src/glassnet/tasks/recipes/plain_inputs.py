@@ -1,1 +1,0 @@
-from glassnet.tasks.recipes.defaults import suited_to as suited_to
