@@ -55,7 +55,7 @@ class NanoGPT(nn.Module):
         return functional.cross_entropy(z.flatten(0, 1), text[:, 1:].flatten())
 
 
-def nanogpt(corpus, steps=2000):
+def nanogpt(corpus, steps):
     """Its loss on the last tenth, and its seconds of learning."""
     torch.manual_seed(0)
     train, test = (torch.from_numpy(part.astype(np.int64)) for part in (corpus.train, corpus.test))
@@ -78,15 +78,16 @@ def nanogpt(corpus, steps=2000):
         return float(np.mean([model(rows) for rows in test.unfold(0, 65, 64).split(32)])), seconds
 
 
-def recipes(path):
+def recipes(path, presets, steps):
     data = glassnet.read_data(path)
-    loss, peer = nanogpt(data.corpus)
-    print(f"counting: {data.corpus.baseline:.3f}\nnanoGPT: {loss:.3f} in {peer:.1f} s", flush=True)
-    for preset in ("quick", None, "best"):
-        model = glassnet.train(data, preset=preset, progress=False)
+    loss, peer = nanogpt(data.corpus, steps)
+    peer *= 2000 / steps
+    print(f"counting: {data.corpus.baseline:.3f}\nnanoGPT: {loss:.3f}, {peer:.1f} s", flush=True)
+    for preset in presets:
+        model = glassnet.train(data, preset=None if preset == "default" else preset, progress=False)
         seconds = sum(epoch.seconds for epoch in model.history)
         share = f"{seconds:.2f} s, which is 1/{peer / seconds:.1f}"
-        print(f"{preset or 'default'}: {model.evaluation.score:.3f} in {share}", flush=True)
+        print(f"{preset}: {model.evaluation.score:.3f} in {share}", flush=True)
 
 
 def transformer(letters, blocks, width, context, heads=HEADS):
@@ -192,7 +193,7 @@ def glassnet_step(network, text):
     return lambda: learner.learn(examples, rows, np.full(1, 1e-3)) / len(text)
 
 
-def steps(rounds=5):
+def steps(rounds=3):
     """With Adam. They take turns, and the best median of each counts."""
     for *size, batch in SIZES:
         network = transformer(LETTERS, *size)
@@ -200,14 +201,17 @@ def steps(rounds=5):
         runs = [make(network, text) for make in (glassnet_step, torch_step, jax_step)]
         losses = [[step() for _ in range(3)] for step in runs]
         np.testing.assert_allclose(losses[1:], [losses[0]] * 2, rtol=1e-3)
-        times = np.zeros((rounds, len(runs), 15))
+        times = np.zeros((rounds, len(runs), 7))
         for place in np.ndindex(times.shape):
             started = perf_counter()
             runs[place[1]]()
             times[place] = 1000 * (perf_counter() - started)
         ours, *peers = np.median(times, axis=2).min(axis=0)
         shown = "PyTorch {:.1f}, JAX {:.1f}".format(*peers)
-        print(f"{size}, batch {batch}: {ours:.1f} ms; {shown}: {min(peers) / ours:.2f} times")
+        print(
+            f"{size}, batch {batch}: {ours:.1f} ms; {shown}: {min(peers) / ours:.2f} times",
+            flush=True,
+        )
 
 
 def store():
@@ -229,11 +233,13 @@ if __name__ == "__main__":
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("--recipes", metavar="TEXT")
+    parser.add_argument("--presets", nargs="*", default=["quick", "default", "best"])
+    parser.add_argument("--peer-steps", type=int, default=2000, help="fewer are scaled to 2,000")
     parser.add_argument("--steps", action="store_true")
     parser.add_argument("--store", action="store_true")
     given = parser.parse_args()
     if given.recipes:
-        recipes(given.recipes)
+        recipes(given.recipes, given.presets, given.peer_steps)
     if given.steps:
         steps()
     if given.store:

@@ -70,7 +70,7 @@ def js_usage(model: Model, name: str) -> list[str]:
         return [
             f'In a page, load this file with a script tag, and call {script}.generate("").',
             f"In a module, write: import {{ generate }} from {file};",
-            "It takes a prompt and { temperature, count, length, seed }, and gives a list of texts.",
+            "It takes a prompt and { temperature, count, length, seed }, and gives a list.",
         ]
     return [
         f"In a page, load this file with a script tag, and call {script}.predict(example).",

@@ -15,23 +15,28 @@ class _Preset(NamedTuple):
     blocks: int
     width: int
     rate: float
-    batch: int  # this and the next two are in letters
+    batch: int  # this and the next three are in letters
     least: int  # that a whole run reads, however short the text is
-    most: int
+    usual: int
+    most: int  # for a text that is long enough to fill them in a pass and a half
 
 
 _PRESETS = {
-    "quick": _Preset(2, 64, 0.014, 768, 280_000, 280_000),
-    None: _Preset(2, 64, 0.01, 1024, 1_000_000, 2_000_000),
-    "best": _Preset(3, 96, 0.006, 2048, 2_000_000, 4_200_000),
+    "quick": _Preset(2, 64, 0.014, 768, 280_000, 280_000, 280_000),
+    None: _Preset(2, 64, 0.01, 1024, 1_000_000, 1_800_000, 8_000_000),
+    "best": _Preset(3, 96, 0.006, 2048, 2_000_000, 4_200_000, 12_000_000),
 }
 _EPOCHS, _MOST_PASSES = 10, 8
 
 
 def text_recipe(dataset: Dataset, choices: Choices) -> Recipe:
     preset, context = _PRESETS[choices.preset], dataset.encoder.shape[1]
-    length, batch = len(dataset.train) * context, max(preset.batch // context, 1)
-    letters = min(max(_MOST_PASSES * length, preset.least), preset.most)
+    length = len(dataset.train) * context
+    letters = min(max(_MOST_PASSES * length, preset.least), preset.usual)
+    letters = min(max(letters, 3 * length // 2), preset.most)
+    if letters > _PRESETS["best"].usual:  # the small network would be full before the end
+        preset = _PRESETS["best"]
+    batch = max(preset.batch // context, 1)
     epoch_size = batch * max(round(letters / (context * batch * _EPOCHS)), 1)
     epochs = choices.epochs or _EPOCHS
     passes = min(letters / length, _MOST_PASSES)
