@@ -77,7 +77,8 @@ def train(
     activation: Annotated[str | None, _network("For hidden layers: ACTIVATIONS.")] = None,
     learning_rate: Annotated[float | None, _learning("The peak learning rate.", "--lr")] = None,
     schedule: Annotated[
-        Literal["constant", "cosine", "one-cycle"] | None, _learning("How that rate changes.")
+        Literal["constant", "cosine", "one-cycle", "trapezoid"] | None,
+        _learning("How that rate changes."),
     ] = None,
     batch_size: Annotated[int | None, _learning("Examples for each step.")] = None,
     optimizer: Annotated[

@@ -62,7 +62,7 @@ class Stream(Protocol):
     def digest(self) -> str: ...
 
     def cut(
-        self, count: int, validation: float, rng: np.random.Generator
+        self, count: int, validation: float, typos: float, made_up: float, rng: np.random.Generator
     ) -> tuple[Examples, Examples | None]:
         """Up to `count` examples to learn, in order, and some from a part that those leave out."""
 
