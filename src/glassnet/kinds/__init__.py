@@ -74,12 +74,28 @@ _OF_ROWS = {
     "scratch": "tables.to_programs:scratch_input",
 }
 _OF_SIGNALS = {
-    "rate": (float, "Readings a second, for recordings."),
+    "rate": (float, "Readings a second, for recordings. 8000 or 16000, for sounds."),
     "window": (float, "Cut long takes, or a labelled log, into windows of so many seconds."),
 }
 
 # By the name that model files have. A file goes to the first kind that recognises it.
 KINDS = {
+    "sound": Kind(
+        noun="sounds",
+        encoder="sounds.encoder:SoundEncoder",
+        suffixes=(".zip", FOLDER),
+        recognises="sounds.reader:recognises",
+        built_in=("sample-sounds",),
+        reader="sounds.reader",
+        options=_OF_SIGNALS,
+        recipe="sounds.learning:sound_recipe",
+        page="sound",
+        exports={
+            "onnx": "sounds.to_onnx:onnx_input",
+            "c": "sounds.exports:c_input",
+            "js": "sounds.exports:javascript",
+        },
+    ),
     "recording": Kind(
         noun="recordings",
         encoder="recordings.encoder:RecordingEncoder",

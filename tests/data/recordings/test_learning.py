@@ -93,3 +93,11 @@ def test_the_commands(cli, tmp_path):
     assert "one.csv: circle (" in said.stdout
     assert "new.json: recording 4 of 'SHAKE': shake (" in said.stdout
     assert "in milli-g" in said.stderr
+
+
+def test_a_recording_with_no_clear_unit_is_in_the_one_that_was_learned():
+    model, others = wand()
+    spin = others[0].readings + np.array([3.5, 0, 0])
+    among = model.encoder.encode([spin, *(r.readings * 9.81 for r in others)])[0]
+    assert model.encoder.encode(spin)[0] == pytest.approx(among)
+    assert among == pytest.approx(model.encoder.from_sensor(spin))

@@ -55,3 +55,9 @@ def band_powers(signals: Array, starts: Array, frame: int, bands: Bands, rate: f
         waves = np.fft.rfft(x)[..., : len(triangles)]
         powers[..., first : first + at_once, :] = (waves.real**2 + waves.imag**2) @ triangles
     return powers
+
+
+def resampled(signal: Array, step: float) -> Array:
+    """With one value for every `step` of its own, and nothing fast turned into something slow."""
+    count = max(1, round(len(signal) / step))
+    return np.fft.irfft(np.fft.rfft(signal, axis=0), count, axis=0) * count / len(signal)

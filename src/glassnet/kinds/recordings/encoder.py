@@ -47,6 +47,7 @@ class RecordingEncoder(FeaturesEncoder):
     sizes: tuple[PositiveFloat, ...]  # what each channel is divided by. An accelerometer's is 1 g
     length: int = Field(ge=SHORTEST)  # of a usual recording, in readings once it is `slowed`
     rate: PositiveFloat | None = None  # the readings a second that it takes, if that is known
+    unit: units.Unit | None = None  # that it learned in, for a recording that shows none clearly
     is_windowed: bool = False  # whether a long take is cut into windows of that length
     frame: Literal[0, 16, 32, 64, 128, 256, 512] = 0  # readings, if it takes a vibration's spectrum
     gestures: tuple[Gesture, ...] = ()  # one for each class
@@ -99,7 +100,7 @@ class RecordingEncoder(FeaturesEncoder):
         for number, x in enumerate(recordings, start=1):
             self.check(x, f"Recording {number}")
         if self.has_gravity:
-            recordings = list(map(units.in_g, recordings, units.units_of(recordings)))
+            recordings = list(map(units.in_g, recordings, units.units_of(recordings, self.unit)))
         return self.of_takes(recordings)
 
     def of_takes(self, takes: Sequence[Array]) -> Array:

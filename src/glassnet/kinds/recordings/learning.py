@@ -94,8 +94,10 @@ def recordings_builder(
 
 
 def _encoded_by(collection: Collection, encoder: Encoder) -> Array:
-    if isinstance(encoder, RecordingEncoder) and encoder.rate:
-        collection = rates.at_rate(collection, encoder.rate, bool(encoder.frame))
+    if isinstance(encoder, RecordingEncoder):
+        encoder = encoder.model_copy(update={"unit": "g"})
+        if encoder.rate:
+            collection = rates.at_rate(collection, encoder.rate, bool(encoder.frame))
     inputs: Array = encoder.encode([r.readings for r in collection.recordings])
     return inputs
 

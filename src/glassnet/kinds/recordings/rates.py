@@ -8,6 +8,7 @@ from typing import NoReturn
 
 import numpy as np
 
+from glassnet.data.signals.spectrum import resampled
 from glassnet.errors import GlassnetError
 from glassnet.kinds.recordings.collection import RATE, SHORTEST, Collection
 from glassnet.nn import Array
@@ -111,7 +112,7 @@ def at_rate(collection: Collection, rate: float, is_fast: bool = False) -> Colle
                 f" {rate:g} do. Record it again at that rate."
             )
         if abs(step - 1) > leeway and len(x):
-            x = _band_limited(x, step) if is_fast else every(x, step)
+            x = resampled(x, step) if is_fast else every(x, step)
             others.add(f"{float(f'{r.rate:.3g}'):g}")
         recordings.append(r._replace(readings=x, rate=rate))
     said = f"Resampled to {rate:g} readings a second, from {', '.join(sorted(others)[:5])}."
@@ -125,9 +126,3 @@ def every(readings: Array, step: float) -> Array:
 
 def _interpolated(readings: Array, places: Array) -> Array:
     return np.column_stack([np.interp(places, np.arange(len(x)), x) for x in readings.T])
-
-
-def _band_limited(readings: Array, step: float) -> Array:
-    """Resampled by the Fourier transform, so that no vibration turns into a slower one."""
-    count = max(1, round(len(readings) / step))
-    return np.fft.irfft(np.fft.rfft(readings, axis=0), count, axis=0) * count / len(readings)

@@ -122,7 +122,8 @@ def _unsplit(
     collection = collection.without_short(0) if collection.recordings else collection
     _check_classes(collection)
     has_gravity = units.has_gravity(collection)
-    collection = units.converted(collection) if has_gravity else collection
+    unit = units.usual_unit([r.readings for r in collection.recordings]) if has_gravity else None
+    collection = units.converted(collection, unit) if has_gravity else collection
     collection, is_fast = rates.settled(collection, rate, has_gravity)
     length = window_length(collection, window, is_fast)
     usual = length or usual_length(collection)
@@ -133,6 +134,7 @@ def _unsplit(
     _check_enough(collection)
     answers = answers_of(collection)
     plain = unscaled_encoder(collection, has_gravity, is_fast, bool(length))
+    plain = plain.model_copy(update={"unit": unit})
     plan = around_takes(takes, answers.values) if length else around_copies(takes, "recording")
     build = recordings_builder(collection, answers, plain, seed)
     return Unsplit(build, answers, lambda _: plan, _notes(collection, plain, answers))
@@ -198,7 +200,8 @@ def _for_model(
         collection = rates.at_rate(collection, rate, bool(encoder.frame))
     collection = collection.without_short(0, encoder.shortest)
     encoder.check(collection.recordings[0].readings, str(file))
-    collection = units.converted(collection) if encoder.has_gravity else collection
+    if encoder.has_gravity:  # Only CreateAI's files have icons, and they are in g.
+        collection = units.converted(collection, "g" if collection.icons else encoder.unit)
     notes = [] if "timeline" in source.options.own else _notes_on_lengths(collection, encoder)
     return collection.with_notes(*notes), encoder
 

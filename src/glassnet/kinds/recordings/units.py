@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from glassnet.kinds.recordings.collection import AXES, Collection
 from glassnet.nn import Array
 from glassnet.wording import counted, listed
 
-UNITS = {"g": 1.0, "m/s²": 9.80665, "milli-g": 1000.0}
+Unit = Literal["g", "m/s²", "milli-g"]
+UNITS: dict[Unit, float] = {"g": 1.0, "m/s²": 9.80665, "milli-g": 1000.0}
 RANGE = 2.048  # the most that a micro:bit measures, in g
 IN_G = "The accelerations are in g."
 _CLEAR_SHARE = 0.7  # of the recordings. In a throw or a spin, gravity is hard to make out
@@ -31,11 +33,14 @@ def has_gravity(collection: Collection) -> bool:
     return collection.channels[:3] in ((), AXES) and shows_gravity(recordings)
 
 
-def units_of(recordings: Sequence[Array]) -> list[str]:
-    """Each recording's own unit where that is clear, and otherwise the most usual one."""
-    clear = [_clear_unit(x) for x in recordings]
-    votes = [unit for unit in clear if unit] or [_nearest_unit(x) for x in recordings]
-    usual = Counter(votes).most_common(1)[0][0]
+def usual_unit(recordings: Sequence[Array]) -> Unit:
+    clear = [unit for x in recordings if (unit := _clear_unit(x))]
+    return Counter(clear or map(_nearest_unit, recordings)).most_common(1)[0][0]
+
+
+def units_of(recordings: Sequence[Array], usual: Unit | None = None) -> list[Unit]:
+    """Each recording's own unit where that is clear, and otherwise the usual one."""
+    clear, usual = [_clear_unit(x) for x in recordings], usual or usual_unit(recordings)
     # Ten times too strong or too weak may be the movement's doing. A thousand times is not.
     return [
         unit or (near if "milli-g" in (usual, near := _nearest_unit(x)) else usual)
@@ -43,14 +48,14 @@ def units_of(recordings: Sequence[Array]) -> list[str]:
     ]
 
 
-def in_g(readings: Array, unit: str) -> Array:
+def in_g(readings: Array, unit: Unit) -> Array:
     return np.hstack([readings[:, :3] / UNITS[unit], readings[:, 3:]])
 
 
-def converted(collection: Collection) -> Collection:
+def converted(collection: Collection, expected: Unit | None = None) -> Collection:
     """In g, with a note of what they were in."""
     recordings = collection.recordings
-    units = units_of([recording.readings for recording in recordings])
+    units = units_of([recording.readings for recording in recordings], expected)
     (usual, _), *others = Counter(units).most_common()
     note = IN_G if usual == "g" else f"The accelerations are in {usual}, and were converted to g."
     if others:
@@ -69,12 +74,12 @@ def _strength(readings: Array) -> float:
     return float(np.sqrt(np.square(readings[:, :3]).sum(axis=1).mean()))
 
 
-def _nearest_unit(readings: Array) -> str:
+def _nearest_unit(readings: Array) -> Unit:
     strength = _strength(readings) or 1.0
     return min(UNITS, key=lambda unit: abs(np.log(strength / UNITS[unit])))
 
 
-def _clear_unit(readings: Array) -> str | None:
+def _clear_unit(readings: Array) -> Unit | None:
     unit = _nearest_unit(readings)
     steady = np.linalg.norm(readings[:, :3].mean(axis=0)) / UNITS[unit]
     return unit if 0.8 < _strength(readings) / UNITS[unit] < 2.8 and 0.4 < steady < 2.4 else None

@@ -182,6 +182,8 @@ def bring(project: Project, file: InMemoryFile) -> str:
     if (kind := kind_of(DataSource(file, DataOptions()))) and kind.writing:
         load_page("words").bring(project, file)
         return "words"
+    if kind and kind.page == "sound":  # whose browser must decode it
+        raise GlassnetError(f"{file} holds sounds. Open it on the Sound page.")
     _read(project, f"open {file.name}", Source(file.name, file), is_new=True)
     return "data"
 

@@ -22,6 +22,10 @@ from glassnet.nn import Array
 _TWINS = {ord(sign): ord(sign) + 0xFEE0 for sign in '<>:"/\\|?*.'}
 
 
+def folder_name(name: str) -> str:
+    return re.sub(r'[<>:"/\\|?*]|^\.|\.$', lambda sign: sign[0].translate(_TWINS), name)
+
+
 class Drawings(Classes):
     page, nouns, first_names = "data", ("drawing", "class"), ("circle", "cross")
     limits = (1_000, 12)
@@ -38,8 +42,7 @@ class Drawings(Classes):
         return [Class("", [Example(DRAWN.from_picture(picture))])], ()
 
     def key(self, name: str) -> str:
-        """The name of its folder."""
-        return re.sub(r'[<>:"/\\|?*]|^\.|\.$', lambda sign: sign[0].translate(_TWINS), name)
+        return folder_name(name)
 
     def source(self) -> Source:
         labels = [each.name for each in self.classes for _ in each.examples]

@@ -42,6 +42,13 @@ export const PAGES = [
     load: () => import("./counter.js"),
   },
   {
+    name: "sound",
+    title: "Sound",
+    about: "Teach it words, claps and whistles",
+    group: "Teach your own",
+    load: () => import("./sound.js"),
+  },
+  {
     name: "gestures",
     title: "Gestures",
     about: "Teach it your movements",

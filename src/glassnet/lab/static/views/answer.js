@@ -11,8 +11,11 @@ import { figure, percent, shortened } from "./words.js";
 
 const FIELDS_SHOWN = 5;
 
-/** @param {Workspace} workspace */
-export function answerCard(workspace) {
+/**
+ * @param {Workspace} workspace
+ * @param {HTMLElement} grounds what argues for and against the answer
+ */
+export function answerCard(workspace, grounds = evidence(workspace)) {
   const [answer, remark] = [h("strong"), h("span", { class: "hint" })];
   const verdict = h(
     "p",
@@ -38,7 +41,7 @@ export function answerCard(workspace) {
     answer.classList.toggle("long", answer.textContent.length > 3);
     verdict.ariaLive = workspace.isTraining ? "off" : "polite";
   });
-  return h("section", { class: "card answer" }, verdict, reason, notes, evidence(workspace));
+  return h("section", { class: "card answer" }, verdict, reason, notes, grounds);
 }
 
 /** @param {number} confidence */

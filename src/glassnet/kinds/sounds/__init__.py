@@ -1,0 +1,1 @@
+"""Sounds: words, claps, instruments and machines."""
