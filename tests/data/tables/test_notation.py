@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glassnet.data.columns import NumberColumn
+from glassnet.data.tables.roles.target import read_known_target
 from glassnet.errors import GlassnetError
 from glassnet.kinds.tables.encoder import TableEncoder
 from tests.data.tables.samples import (
@@ -31,6 +32,7 @@ COLUMNS = {
     "share": [f"{5 + i}%" if i % 5 else 5 + i for i in range(N)],
     "length": [f"{i // 3}:10" if i % 4 else f"1:{i:02}:00" for i in range(N)],
     "song": [f"{2 + i % 4}:{i:02}" for i in range(N)],
+    "seen": [f"{i % 24}:{i:02}:30" for i in range(N)],
     "mass": [f"{1 + i} kg" for i in range(N)],
     "views": [900 + i if i % 2 else f"{1 + i}K" for i in range(N)],
     "sold": [f"{day:%d/%m/%Y}" for day in DAYS],
@@ -61,6 +63,7 @@ def inputs_of(name, cells, **options):
         ("length", "0:04:00", 4 / 60),
         ("length", "1:05", 65 / 3600),
         ("song", "0:03:30", "3:30"),
+        ("seen", "9:30", 9.5),
         ("mass", "2500 g", 2.5),
         ("views", "0.05m", 50_000),
         ("sold", "01/02/2024", "2024-02-01"),
@@ -150,6 +153,12 @@ def test_years_of_two_digits(form):
 def test_a_column_is_not_reinterpreted_on_a_hunch(name, cells, detail):
     dataset = dataset_of({name: np.resize(cells, N), "y": np.arange(N) % 7 % 2})
     assert detail in dataset.columns[0].detail
+
+
+def test_a_target_is_scored_in_the_unit_that_it_was_learned_in():
+    decoder = dataset_of({"x": range(N), "y": COLUMNS["mass"]}).decoder
+    _, targets, _ = read_known_target(column_of(["2500 g", "500 g"]), decoder)
+    assert decoder.decode_targets(targets) == pytest.approx([2.5, 0.5], abs=1e-4)
 
 
 def test_a_few_words_among_a_targets_amounts_are_left_out():

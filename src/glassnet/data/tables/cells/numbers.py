@@ -151,7 +151,8 @@ def _clock_factors(hours: Array, members: list[int], notation: Notation, limits:
         return np.array(1 / 60 if notation.minutes_first else 1)
     factor = 60 if notation.unit == SHORT_CLOCK else 1 / 60
     as_written, scaled = distance(hours, limits), distance(hours * factor, limits)
-    if factor < 1 and (is_tied := (as_written == scaled) & (hours != 0)).any():
+    are_durations = limits[1] < 12  # among times of day, 9:30 is always in hours
+    if factor < 1 and are_durations and (is_tied := (as_written == scaled) & (hours != 0)).any():
         raise CellError(members[is_tied.argmax()], _WHICH_CLOCK)
     return np.where(scaled < as_written, factor, 1)
 

@@ -117,21 +117,13 @@ def _may_be_codes(values: Array) -> bool:
 
 def _amounts(cells: Cells, learned: NumberDecoder | None = None) -> Numbers:
     """A few cells of words, such as "Call the seller", count as empty."""
-    if learned:
-        spread = (learned.centre - 3 * learned.scale, learned.centre + 3 * learned.scale)
-        numbers = cells.numbers(learned, learned.limits or spread)
-    else:
-        numbers = cells.numbers()
-    is_mixed = len(cells.strays) > np.count_nonzero(~numbers.is_empty) / 4
-    is_slip = (
-        len(cells.strays) and not learned and looks_like_classes(numbers.values[~numbers.is_empty])
-    )
-    if is_mixed or is_slip or numbers.kind == "date":
-        problem = (
-            cells.describe_strays("number")
-            if cells.kind == "U"
-            else f"{cells.describe(0)} is a date"
-        )
+    # Imported models, and those of format 1, have neither limits nor a notation.
+    limits = learned and learned.limits
+    numbers = cells.numbers(learned, limits) if limits else cells.numbers()
+    values, strays = numbers.values[~numbers.is_empty], len(cells.strays)
+    is_slip = strays and not learned and looks_like_classes(values)
+    if is_slip or strays > len(values) / 4 or numbers.kind == "date":
+        problem = cells.describe_strays("number") if strays else f"{cells.describe(0)} is a date"
         raise GlassnetError(
             f"{problem}. The target must be numbers throughout, or classes: correct the cell, or"
             " use ",
