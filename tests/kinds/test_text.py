@@ -140,8 +140,23 @@ def test_a_table_in_a_txt_file_is_no_text(tmp_path, separator):
     rows = [("a", "b", "kind"), *((str(i % 7), str(i / 4), "xy"[i % 2]) for i in range(60))]
     (path := tmp_path / "rows.txt").write_text("\n".join(map(separator.join, rows)))
     assert glassnet.read_data(path, target="kind").encoder.kind == "table"
-    assert not text_files.recognises(glassnet.tasks.source.DataSource(path))
+    with pytest.raises(GlassnetError, match=r"which column.*read_as='text'"):
+        glassnet.read_data(path)
     assert glassnet.read_data(path, read_as="text").encoder.kind == "text"
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "is_list"),
+    [
+        ("chat.txt", "1/3/24, 10:{:02} - Ann: see you at the gate", False),
+        ("notes.md", "# Day {}\n\nIt rained, and we stayed in.\n", False),
+        ("song.txt", "And {} green bottles on the wall", False),
+        ("towns.txt", "Little Town{}, Kent", True),
+    ],
+)
+def test_texts_as_people_bring_them(tmp_path, name, line, is_list):
+    (tmp_path / name).write_text("\n".join(map(line.format, range(60))))
+    assert glassnet.read_data(tmp_path / name).encoder.is_list == is_list
 
 
 def test_a_long_text_is_sampled_and_a_longer_one_refused(tmp_path, monkeypatch):
@@ -157,7 +172,7 @@ def test_a_long_text_is_sampled_and_a_longer_one_refused(tmp_path, monkeypatch):
 
 def test_going_on_with_another_text():
     alice, data = glassnet.load("alice"), glassnet.from_text("The owl sails to sea. " * 40 + "✓")
-    model = glassnet.train(data, start=alice, epochs=1)
+    model = glassnet.train(data, glassnet.Recipe(epochs=20), start=alice)
     assert model.encoder == alice.encoder
     assert model.evaluation.score < glassnet.evaluate(alice, data).score - 0.5
 

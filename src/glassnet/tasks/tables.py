@@ -93,6 +93,10 @@ def target_positions(table: Table, text: str | None) -> list[int]:
         if table.has_header
         else f"It has no header, so give a position from 1 to {len(table.names)}."
     )
+    as_text = (" To learn to write text like it, use ", Option("read_as", "text"), ".")
     raise GlassnetError(
-        f"Say which column of {table.name} to predict, with ", Option("target"), f". {choice}"
+        f"Say which column of {table.name} to predict, with ",
+        Option("target"),
+        f". {choice}",
+        *as_text * table.name.lower().endswith(".txt"),
     )

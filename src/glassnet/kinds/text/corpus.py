@@ -19,7 +19,7 @@ from glassnet.kinds.text.encoder import LINE_END, TextEncoder
 from glassnet.model import Model
 from glassnet.model.history import Evaluation
 from glassnet.nn import Array, Examples, Network
-from glassnet.notes import warn
+from glassnet.notes import Option, warn
 
 UNSCORED = -1  # the target of a place that only gives context
 _MOST_CUT, _MOST_VALIDATED = 12_000_000, 20_000  # letters. A longer run goes round again
@@ -79,6 +79,11 @@ class Corpus:
         """In that encoder's letters, which may be another model's."""
         if not isinstance(encoder, TextEncoder):
             raise GlassnetError(f"This is a text, and the model takes {encoder.entry.noun}.")
+        if encoder.is_list != self.encoder.is_list:
+            learned = "list" if encoder.is_list else "text"
+            raise GlassnetError(
+                f"The model learned a {learned}. Read this with ", Option("read_as", learned), "."
+            )
         corpus, notes = self, list[str]()
         if encoder != self.encoder:
             texts = [*map(self.encoder.text, (self.train, self.test))]

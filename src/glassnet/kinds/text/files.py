@@ -19,7 +19,6 @@ _SEPARATORS = {
     r"(?<=\S)\t": 1,
     r"[,;](?=\S)": 1,
     r"\|": 1,
-    r"(?<=\d)[,;]? +(?=[-.\d])": 1,
     "[,;] ": 2,
 }
 
@@ -28,9 +27,13 @@ def recognises(source: DataSource) -> bool:
     """Whether it is no table: no column is named, and its lines do not split into like cells."""
     if source.options.own.get("read_as") and not source.holds_files:
         return True
-    if source.options.target or source.suffix not in _SUFFIXES or other_type(source.file):
+    if source.options.target or source.suffix not in _SUFFIXES or _other_type(source):
         return False
     lines = [line for line in decoded(source, SAMPLE).split("\n")[:200] if line.strip()]
+    words = " ".join(lines).split()
+    numbers = sum(bool(re.fullmatch(r"[-+]?[\d.,]*\d(e[-+]?\d+)?[,;]?", word)) for word in words)
+    if len(words) > len(lines) > 2 and numbers >= max(len(words) / 2, 1.5 * len(lines)):
+        return False
     for separator, least in _SEPARATORS.items():
         counts = Counter(len(re.findall(separator, line)) for line in lines)
         if len(lines) > 2 and any(n >= least and counts[n] >= 0.9 * len(lines) for n in counts):
@@ -38,10 +41,15 @@ def recognises(source: DataSource) -> bool:
     return True
 
 
+def _other_type(source: DataSource) -> str | None:
+    is_named_so = source.options.own.get("read_as") or source.suffix in _SUFFIXES[1:]
+    return None if is_named_so and not source.holds_files else other_type(source.file)
+
+
 def decoded(source: DataSource, letters: int = -1) -> str:
     if source.built_in:
         return files(__package__).joinpath(f"{source.built_in}.txt").read_text("utf-8")
-    if not source.options.own.get("read_as") and (other := other_type(source.file)):
+    if other := _other_type(source):
         raise GlassnetError(f"{source} is {other}.")
     with source.file.open("rb") as stream:
         if letters < 0 and stream.seek(0, io.SEEK_END) > MAX_BYTES:

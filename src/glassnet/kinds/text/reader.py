@@ -65,16 +65,16 @@ def _dataset(encoder: TextEncoder, text: str, seed: int, name: str, notes: list[
     text = _as_items(text, seed) if is_list else text
     count, least = (text.count("\n"), _LEAST_ITEMS) if is_list else (len(text), _LEAST_LETTERS)
     amount = f"{count:,} {'different items' if is_list else 'letters'}"
+    what, other = ("a list", "text") if is_list else ("a running text", "list")
+    remedy = Note(f"If it is not {what}, use ", Option("read_as", other), ".")
     if count < least:
         raise GlassnetError(
-            f"{name} has {amount}. Learning needs {least}, and thousands are better."
+            f"{name} has {amount}. Learning needs {least}, and thousands are better.",
+            *(" ", remedy) * is_list,
         )
     train, test = parted(encoder.tokens(text), 0.1, is_list)
     corpus = Corpus(encoder, train, test, digest)
-    what, other = ("a list", "text") if is_list else ("a running text", "list")
-    reading = Note(
-        f"Read as {what} of {amount}. If it is not one, use ", Option("read_as", other), "."
-    )
+    reading = Note(f"Read {amount}. ", remedy)
     return replace(corpus.dataset_for(encoder), notes=(*notes, reading))
 
 
@@ -116,6 +116,7 @@ def _is_list(text: str) -> bool:
     has_paragraphs = 0.05 * len(items) < gaps < 0.9 * len(items) and gaps > 3
     clauses = sum(item.endswith(_CLAUSE_ENDS) for item in items)
     is_short = len(items) > 1 and sum(map(len, items)) <= 36 * len(items)
+    is_short &= len(text.split()) < 4.5 * len(items)
     return is_short and not has_paragraphs and clauses < 0.2 * len(items)
 
 
