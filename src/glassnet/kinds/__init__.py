@@ -176,6 +176,7 @@ KINDS = {
         writing="text.generation",
         control="text",
         page="words",
+        exports={"js": "text.exports:JAVASCRIPT", "onnx": "text.exports:onnx_input"},
     ),
     "table": Kind(
         noun="rows",
