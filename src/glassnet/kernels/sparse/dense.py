@@ -138,10 +138,12 @@ def unpacked_forward(
     w: Floats,
     bias: Floats,
     z: Floats,
+    neurons: int,
 ) -> None:
     """z = x @ w + bias, for bytes that are read only once, and so would not repay packing.
 
-    It takes or leaves a `run` of inputs together. `longest_run` says how many.
+    It takes or leaves a `run` of inputs together. `longest_run` says how many. It fills the
+    first `neurons` columns of z.
     """
     if run > 1 and lanes > LANES:  # never asked for
         return
@@ -154,7 +156,7 @@ def unpacked_forward(
             found[i] = nonzero_runs(offset(x, rows[i] * inputs), first, inputs, run)
         for i in range(chunk.count):
             row = offset(x, rows[i] * inputs)
-            for part in range(0, width, lanes):
+            for part in range(0, LANES if run > 1 else neurons, lanes):
                 sums, bits = load_like(zero, start, i * pitch + part), found[i]
                 while bits:
                     at = first + lowest_bit(bits) * run

@@ -1,11 +1,13 @@
 """The compiled layers that call the kernels in `dense` and `gradients`."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from glassnet.kernels.runtime.driver import Call
-from glassnet.kernels.runtime.vectors import LANES, widest_lanes
+from glassnet.kernels.runtime.processors import HOST
+from glassnet.kernels.runtime.vectors import LANES, fitting_lanes, widest_lanes
 from glassnet.kernels.sparse import dense, gradients
 from glassnet.kernels.sparse.packing import SparseRows
 from glassnet.kernels.stages.compiled_layer import CompiledLayer, Weights
@@ -79,6 +81,10 @@ class UnpackedDense(CompiledLayer):
         self.output, self.forward = Buffer.zeros(examples, (neurons,), pitch), []
         levels = as_floats(np.arange(256, dtype=np.uint8))
         rows = (dense.longest_run(inputs, pitch), x, inputs, levels, np.zeros(examples, np.int64))
-        sums = (pitch, weights.w, weights.b, self.output.values)
-        lanes = widest_lanes(pitch, vectors=2)
-        self.opening: list[Call] = [(dense.unpacked_forward, lanes, *rows, *sums)]
+        # Each vector of neurons looks for the inputs anew, so all but the last few are long.
+        longest = max(lanes for lanes in fitting_lanes(HOST, vectors=2) if lanes <= pitch)
+        self.opening: list[Call] = []
+        for start, stop in pairwise(sorted({0, pitch - pitch % longest, pitch})):
+            lanes, arrays = widest_lanes(stop - start, 2), (*weights[:2], self.output.values)
+            columns = (pitch, *(each[start:] for each in arrays), stop - start)
+            self.opening.append((dense.unpacked_forward, lanes, *rows, *columns))

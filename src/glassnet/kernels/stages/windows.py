@@ -42,7 +42,7 @@ class CompiledConv(Neurons):
         self.forward = framing + self.forward
 
     def add_gradients(self, delta: Buffer) -> list[Call]:
-        if not self.winograd:
+        if not self.winograd or self.winograd.overlaps:  # those deltas would count twice
             return super().add_gradients(delta)
         products = self.winograd.add_gradient(delta, self.weights.gradient_w)
         return [*products, self.weights.bias_gradient(delta)]

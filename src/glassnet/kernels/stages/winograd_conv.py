@@ -15,12 +15,13 @@ from glassnet.nn.layers.window import Pair, Window
 
 # What repays Winograd's transforms: of the patches, and of the weights once a chunk.
 _FEWEST_CHANNELS, _FEWEST_TILES = 12, 16
+_SHORTEST_ODD_SIDE = 5
 
 
 def _suits_large_tiles(z: Buffer, height: int, width: int) -> bool:
     """They need fewer multiplications, but longer transforms, and round ten times as coarsely."""
-    tiles = -(-height // 4) * -(-width // 4)
-    is_less_work = 36 * tiles < 0.85 * 4 * height * width
+    tiles, small_tiles = (-(-height // side) * -(-width // side) for side in (4, 2))
+    is_less_work = 36 * tiles < 0.85 * 16 * small_tiles
     return is_less_work and min(height, width) >= 4 and not z.is_strip and tiles * z.examples >= 24
 
 
@@ -35,6 +36,7 @@ class WinogradConv:
         self._side = side = 4 if not is_learning and _suits_large_tiles(z, *size) else 2
         # Where the tiles do not fit evenly, the last overlaps the one before.
         rows, columns = (np.minimum(np.arange(0, n, side), n - side) for n in size)
+        self.overlaps = bool(size[0] % side or size[1] % side)
         corners = x.places(corner[0] + rows, corner[1] + columns)
         pair, inside = np.arange(2), np.arange(side // shrink)
         _, across, down, _ = x.taps(pair, pair, channels=1).tolist()
@@ -50,10 +52,14 @@ class WinogradConv:
     @staticmethod
     def suits(window: Window, x: Buffer, z: Buffer, is_pooled: bool = False) -> bool:
         is_plain = (window.size, window.stride, window.dilation) == ((3, 3), (1, 1), (1, 1))
-        is_even = is_pooled or z.height % 2 == z.width // max(z.steps, 1) % 2 == 0
+        # On an odd side the last two tiles overlap, but a strip can end at any step.
+        across = z.width // max(z.steps, 1)
+        fits_down = z.height % 2 == 0 or z.height >= _SHORTEST_ODD_SIDE
+        fits_across = across % 2 == 0 or (across >= _SHORTEST_ODD_SIDE and not z.is_strip)
+        fits = is_pooled or (fits_down and fits_across)
         tiles = z.examples * z.height * z.width // (1 if is_pooled else 4)
         is_worthwhile = x.channels >= _FEWEST_CHANNELS and tiles >= _FEWEST_TILES
-        return is_plain and is_even and is_worthwhile and x.pitch % LANES == 0
+        return is_plain and fits and is_worthwhile and x.pitch % LANES == 0
 
     def times(self, w: Array, b: Array, is_reversed: bool = False) -> tuple[list[Call], list[Call]]:
         """The calls that transform the weights, and those that convolve."""
