@@ -14,6 +14,7 @@ from glassnet.errors import UnsupportedError
 from glassnet.nn import Array, Examples, Network, Ragged, warping
 from glassnet.nn.extended_learner import ExtendedLearner
 from glassnet.nn.hyperparameters import Hyperparameters
+from glassnet.nn.layers import convolution
 from glassnet.nn.strips import StripLearner, predict_strips
 
 if TYPE_CHECKING:
@@ -44,8 +45,9 @@ def _hindrance() -> str:
         return "Numba is not installed."
     if os.environ.get("NUMBA_DISABLE_JIT", "").strip("0"):
         return "NUMBA_DISABLE_JIT is set."
-    from glassnet.kernels.runtime import driver
+    from glassnet.kernels.runtime import driver, threads
 
+    threads.after_fork(_predictors.clear)
     try:
         driver.prepare()
     except UnsupportedError as error:
@@ -99,6 +101,14 @@ def narrowing() -> Callable[[Array], Array | None]:
     from glassnet.kernels.ops.to_uint8 import as_bytes
 
     return as_bytes
+
+
+def lend_product() -> None:
+    """Have NumPy's convolutions, which explain a network, multiply with a kernel."""
+    if can_compile():
+        from glassnet.kernels.matrices import product
+
+        convolution.matmul = product  # type: ignore[assignment]
 
 
 def painter() -> Any:

@@ -9,6 +9,7 @@ import pytest
 
 from glassnet.engine import predict
 from glassnet.errors import GlassnetError
+from glassnet.kernels import matrices
 from glassnet.kinds.pictures.encoder import PixelsEncoder
 from glassnet.nn import Conv, Dense, Flatten, MaxPool, Network
 from glassnet.nn.arrays import as_floats
@@ -112,3 +113,12 @@ def test_a_weight_that_is_put_back_is_noticed_at_every_batch_size(network):
     predict(network, X[:1])
     network.weights[-1][...] = before
     np.testing.assert_allclose(predict(network, X), network.predict(X), atol=1e-5)
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 1), (7, 300, 17), (50, 9, 96), (0, 3, 4), (3, 0, 4)])
+@pytest.mark.parametrize("orders", ["CC", "FC", "CF"])
+def test_the_product_that_a_browser_borrows(shape, orders):
+    rng = np.random.default_rng(0)
+    a, b = (rng.normal(size=shape[i : i + 2]).astype(np.float32, orders[i]) for i in (0, 1))
+    np.testing.assert_allclose(matrices.product(a, b), a @ b, atol=1e-4)
+    np.testing.assert_allclose(matrices.product(a[::-2], b), a[::-2] @ b, atol=1e-4)

@@ -30,6 +30,9 @@ class Asker:
         text = json.dumps(message | {"file": name} if file else message)
         reply, saved = self.logic.handle(route, text, content)
         self.reply = json.loads(reply)
+        while "ticket" in self.reply:
+            reply, saved = self.logic.handle(route, json.dumps(message | self.reply))
+            self.reply = json.loads(reply)
         if "error" in self.reply:
             raise RefusedError(self.reply["error"])
         result = self.reply["result"]

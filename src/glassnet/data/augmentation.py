@@ -60,7 +60,8 @@ class Augmentation(Frozen):
         if isinstance(examples.inputs, Ragged) or examples.inputs.ndim != 4:
             raise GlassnetError("Augmentation changes pictures, and these examples are not.")
         if self.world_styles or self.non_digits:
-            examples = penmanship.rewrite(examples, self.world_styles, self.non_digits, rng)
+            for so_far in penmanship.rewrite(examples, self.world_styles, self.non_digits, rng):
+                yield (examples := so_far)
         pictures = np.ascontiguousarray(examples.inputs)
         strength = (rng.random(len(pictures)) >= _UNCHANGED).astype(np.float32)
 
@@ -78,8 +79,10 @@ class Augmentation(Frozen):
         offsets = centre - linear @ centre + draw(self.shift, 2)
         maps = np.dstack([linear, offsets]).astype(np.float32)
 
-        changed = np.empty_like(pictures)
+        yield examples
         bends, strokes = draw(self.elastic, _KNOTS, _KNOTS, 2), draw(self.stroke)
+        yield examples
+        changed = np.empty_like(pictures)
         count = max(step_values // math.prod(pictures.shape[1:]), 1)
         for start in range(0, max(len(pictures), 1), count):
             *given, done = (a[start:][:count] for a in (pictures, maps, bends, strokes, changed))

@@ -52,7 +52,10 @@ def hardest_examples(model: Model, examples: Examples, count: int = 24) -> Harde
     targets = examples.targets
     if isinstance(targets, Ragged):
         raise GlassnetError("This model spells texts, so its examples cannot be ranked.")
-    outputs = model.outputs(examples.inputs)
+    return hardest_of(model, model.outputs(examples.inputs), targets, count)
+
+
+def hardest_of(model: Model, outputs: Array, targets: Array, count: int) -> Hardest:
     if isinstance(model.decoder, ClassDecoder):
         right = model.decoder.probabilities(outputs)[np.arange(len(targets)), targets]
         errors = 1 - right.astype(np.float64)

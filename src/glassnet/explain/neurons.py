@@ -1,6 +1,6 @@
 """One neuron at a time: what it looks for, its arithmetic, and the network without it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -81,6 +81,14 @@ def preferred_inputs(
     Each starts blank and climbs the gradient of the neuron's sum, within `limits`. It also fades
     a little at each step, so that only the values that matter to the neuron stay lit.
     """
+    *_, x = ascent(network, layer, numbers, limits)
+    return x
+
+
+def ascent(
+    network: Network, layer: int, numbers: Sequence[int], limits: tuple[float, float] = (0, 1)
+) -> Iterator[Array]:
+    """Those inputs after each step of their climb."""
     for number in numbers:
         _checked(network, Neuron(layer, number))
     low, high = limits
@@ -94,7 +102,7 @@ def preferred_inputs(
         steepest = np.abs(slope).max(axis=tuple(range(1, x.ndim)), keepdims=True)
         wanted = blank + 1.5 * (high - low) * slope / np.maximum(steepest, 1e-30)
         x = np.clip(x + (wanted - x) * 2 / (step + 6), low, high)
-    return x
+        yield x
 
 
 def switched_off(network: Network, neurons: Iterable[Neuron]) -> Network:

@@ -5,7 +5,7 @@ hooked 1s, curled 9s or closed 4s, nothing drawn with a mouse, no damage from ru
 nothing that is not a digit. Points here are (row, column), and pictures are (n, 28, 28) bytes.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -118,46 +118,52 @@ _DOODLES = (
 )
 
 
-def rewrite(examples: Examples, world_styles: float, non_digits: float, rng: Rng) -> Examples:
+def rewrite(
+    examples: Examples, world_styles: float, non_digits: float, rng: Rng
+) -> Iterator[Examples]:
     """Write some of MNIST's digits in other styles, and replace some with what is no digit.
 
     The wanted answer to a non-digit is a tenth for each class, which teaches the network doubt.
+    The examples are given after each kind of change, and only the last time are all done.
     """
     inputs, labels = np.array(examples.inputs), np.array(examples.targets)
     is_labelled = labels.ndim == 1 and labels.max() <= 9
     if inputs.shape[1:] != (_SIDE, _SIDE, 1) or inputs.dtype != np.uint8 or not is_labelled:
         raise GlassnetError("World styles and non-digits are for MNIST's digits, as bytes.")
     pictures, luck = inputs[..., 0], rng.random(len(labels))
+    so_far = Examples(inputs, labels, examples.weights)
 
-    def change(rows: Array, how: Callable[[Array, Rng], Array]) -> None:
+    def change(rows: Array, how: Callable[[Array, Rng], Array]) -> Examples:
         if rows.any():
             pictures[rows] = _centred(how(pictures[rows], rng))
+        return so_far
 
     is_penned = luck < world_styles / 2
     is_altered = ~is_penned & (luck < world_styles * 1.5)
-    change(is_altered & (labels == 1), hooked_ones)
-    change(is_altered & (labels == 7), crossed_sevens)
+    yield change(is_altered & (labels == 1), hooked_ones)
+    yield change(is_altered & (labels == 7), crossed_sevens)
     is_turned = is_altered & (labels == 6) & (luck < world_styles)
-    change(is_turned, lambda sixes, _: sixes[:, ::-1, ::-1])
+    yield change(is_turned, lambda sixes, _: sixes[:, ::-1, ::-1])
     labels[is_turned] = 9  # a 6 upside down is a 9 with a curled tail
     for digit, shapes in enumerate(SHAPES):
         rows = is_penned & (labels == digit)
         pictures[rows] = penned(shapes, int(rows.sum()), rng)
+        yield so_far
     wear = rng.random(len(labels)) / max(world_styles, 1e-9)
-    change(wear < 0.3, broken)
-    change((wear > 0.2) & (wear < 0.45), littered)
+    yield change(wear < 0.3, broken)
+    yield change((wear > 0.2) & (wear < 0.45), littered)
     if not non_digits:
-        return Examples(inputs, labels, examples.weights)
+        return
 
     kind = (1 - luck) / non_digits  # under 1 for the rows to replace
     is_replaced, is_doodle = kind < 1, kind < 0.2
-    change(~is_doodle & (kind < 0.25), blots)
-    change((kind >= 0.25) & (kind < 0.37), stacked_pairs)
-    change(is_replaced & (kind >= 0.37), touching_pairs)
+    yield change(~is_doodle & (kind < 0.25), blots)
+    yield change((kind >= 0.25) & (kind < 0.37), stacked_pairs)
+    yield change(is_replaced & (kind >= 0.37), touching_pairs)
     pictures[is_doodle] = penned(_DOODLES, int(is_doodle.sum()), rng)
     targets = wanted_outputs(labels, len(SHAPES))
     targets[is_replaced] = 1 / len(SHAPES)
-    return Examples(inputs, targets, examples.weights)
+    yield Examples(inputs, targets, examples.weights)
 
 
 def hooked_ones(ones: Array, rng: Rng) -> Array:

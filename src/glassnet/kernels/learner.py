@@ -1,5 +1,6 @@
 """The compiled engine. It checks all that it is given, because its kernels check nothing."""
 
+import threading
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -9,7 +10,7 @@ from glassnet.errors import GlassnetError, entry_for
 from glassnet.kernels.prediction import Forward
 from glassnet.kernels.programs import Pass
 from glassnet.kernels.runtime.driver import DIRECT, EVENLY, Driver, Program
-from glassnet.kernels.runtime.threads import ProcessLock, ThreadTuner
+from glassnet.kernels.runtime.threads import ThreadTuner
 from glassnet.kernels.runtime.vectors import LANES
 from glassnet.kernels.sparse.dense import await_parts
 from glassnet.kernels.sparse.layers import Share
@@ -75,11 +76,11 @@ class CompiledLearner:
         self._runners: WeakKeyDictionary[Examples, _Runners] = WeakKeyDictionary()
         self._forwards: WeakKeyDictionary[Examples, Forward] = WeakKeyDictionary()
         self._steps, self._next_key = 0, first_key(settings.seed)
-        self._lock, self._tuner = ProcessLock(), ThreadTuner()
+        self._lock, self._tuner = threading.Lock(), ThreadTuner()
 
     def learn(self, examples: Examples, order: Array, rates: Array) -> float:
         order, rates = np.array(order), np.array(rates, np.float32)
-        with self._lock():
+        with self._lock:
             count = self._feed(examples).count
             is_list = order.ndim == 1 and order.dtype.kind in "iu"
             if not is_list or (order.size and not 0 <= order.min() <= order.max() < count):
@@ -97,7 +98,7 @@ class CompiledLearner:
             return cost
 
     def outputs(self, examples: Examples) -> Array | Ragged:
-        with self._lock():
+        with self._lock:
             if examples not in self._forwards:
                 network, feed = self._network, self._feed(examples)
                 partition = partitioning.for_predicting(network, feed, feed.count)
@@ -106,11 +107,11 @@ class CompiledLearner:
             return self._forwards[examples].run()
 
     def network(self) -> Network:
-        with self._lock():
+        with self._lock:
             return self._parameters.network()
 
     def load(self, network: Network) -> None:
-        with self._lock():
+        with self._lock:
             self._parameters.load(network)
 
     def _feed(self, examples: Examples) -> InputFeed:

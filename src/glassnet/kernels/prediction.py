@@ -1,6 +1,7 @@
 """The forward pass alone, kept ready between calls."""
 
 import operator
+import threading
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,6 @@ import numpy as np
 from glassnet.kernels.ops.losses import softmax
 from glassnet.kernels.programs import Pass
 from glassnet.kernels.runtime.driver import AS_THEY_COME, Driver, Program
-from glassnet.kernels.runtime.threads import ProcessLock
 from glassnet.kernels.stages import partitioning
 from glassnet.kernels.stages.feeding import InputFeed
 from glassnet.kernels.stages.layers import check_parts
@@ -79,7 +79,7 @@ class Predictor:
         self._parts = _parts(network)
         self._by_count: dict[object, _Kept] = {}
         self._by_partition: dict[object, _Kept] = {}
-        self._lock = ProcessLock()
+        self._lock = threading.Lock()
 
     def suits(self, network: Network) -> bool:
         """Whether the network still has the very layers and arrays that this was made of."""
@@ -88,7 +88,7 @@ class Predictor:
 
     def __call__(self, inputs: Array | Ragged) -> Array | Ragged:
         network = self._network
-        with self._lock():
+        with self._lock:
             if isinstance(inputs, Ragged):  # the tables depend on the widest strip
                 feed = InputFeed(network, inputs)
                 partition = partitioning.for_predicting(network, feed, feed.count)

@@ -3,22 +3,26 @@
 import json
 import logging
 import sys
+from collections.abc import Generator
 from contextlib import nullcontext
 from functools import cache
 from inspect import Parameter, signature
+from itertools import count
 from pathlib import Path
 from time import monotonic
 from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
+from glassnet.engine import lend_product
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
 from glassnet.lab.messages import ROUTES, Download, for_page, safe_name
 from glassnet.lab.pages import load_page, workspace_named
 from glassnet.lab.state.project import Project
-from glassnet.lab.state.run import Apart
+from glassnet.lab.state.run import SLICE_SECONDS, Apart
 from glassnet.lab.state.workspace import Workspace
+from glassnet.training.slices import Steps
 
 _STRICT = ConfigDict(allow_inf_nan=False, extra="forbid")
 _SUPPLIED = ("project", "workspace", "classes", "file")
@@ -32,6 +36,7 @@ _ADVICE = {
     "string_too_long": "It takes up to {max_length:,} characters.",
 }
 _ELSEWHERE, _MAX_WINDOWS = "The lab is now open in another window.", 1_000
+_MAX_UNFINISHED = 32  # a page that closes leaves its own behind
 _PEN_SECONDS = 0.25  # after an input, for this long, training leaves most of the time to the next
 _PEN_REST = 4  # in multiples of the slice before
 
@@ -52,6 +57,10 @@ class Lab:
         self.project = Project(model, store, folder)
         self._apart = apart
         self._windows = [""]  # the last to arrive has the project
+        self._unfinished: dict[int, Steps[Any]] = {}
+        self._tickets = count(1)
+        if sys.platform == "emscripten":
+            lend_product()
 
     @property
     def saves(self) -> int:
@@ -59,14 +68,25 @@ class Lab:
         return self.project.saves
 
     def handle(self, route: str, message: str, content: bytes = b"") -> tuple[str, bytes]:
-        """The reply is JSON, with a "result" or an "error", and the content of a file to save."""
+        """The reply is JSON, with a "result" or an "error", and the content of a file to save.
+
+        Or it has a "ticket", which the page sends back to have more of the work done.
+        """
         try:
             arguments = json.loads(message)
             if (window := str(arguments.pop("window", ""))) not in self._windows:
                 self._windows = [*self._windows[-_MAX_WINDOWS:], window]
             if window != self._windows[-1]:
                 return json.dumps({"error": _ELSEWHERE, "isElsewhere": True}), b""
-            result, content = self._call(route, arguments, content), b""
+            try:
+                result, content = self._slice(route, arguments, content), b""
+            finally:
+                self.project.end_step()
+            if isinstance(result, Generator):
+                self._unfinished[ticket := next(self._tickets)] = result
+                if len(self._unfinished) > _MAX_UNFINISHED:
+                    del self._unfinished[min(self._unfinished)]
+                return json.dumps({"ticket": ticket}), b""
             if isinstance(result, Download):
                 content, notes = result.content, [*map(for_page, result.notes)]
                 result = {"name": safe_name(result.name), "notes": notes}
@@ -102,6 +122,22 @@ class Lab:
         self.project.touch(workspace)
         return 0
 
+    def _slice(self, route: str, message: dict[str, Any], content: bytes) -> Any:
+        """The route's result, or its generator if time is up."""
+        end = monotonic() + SLICE_SECONDS
+        if "ticket" not in message:
+            work = self._call(route, message, content)
+        elif (work := self._unfinished.pop(message["ticket"], None)) is None:
+            raise GlassnetError("The lab had too much to do at once. Try again.")
+        try:
+            while isinstance(work, Generator):
+                next(work)
+                if monotonic() > end:
+                    break
+        except StopIteration as stop:
+            return stop.value
+        return work
+
     def _call(self, route: str, message: dict[str, Any], content: bytes) -> Any:
         load_page(route)
         if route not in ROUTES:
@@ -117,10 +153,7 @@ class Lab:
             arguments["classes"] = load_page(classes).CLASSES.of(self.project)
         if "file" in wanted:
             arguments["file"] = InMemoryFile(safe_name(file), content)
-        try:
-            return ROUTES[route](**arguments)
-        finally:
-            self.project.end_step()
+        return ROUTES[route](**arguments)
 
 
 @cache

@@ -33,6 +33,8 @@ def route(function: F) -> F:
 
     The message holds its arguments, which are checked against their annotations. The lab supplies
     `project`, the named `workspace` or page's `classes`, and the uploaded `file`.
+
+    Long work is a generator. Other messages are answered where it yields.
     """
     ROUTES[f"{function.__module__.rpartition('.')[2]}/{function.__name__}"] = function
     return function

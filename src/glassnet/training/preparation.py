@@ -12,6 +12,9 @@ from glassnet.errors import GlassnetError
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Array, Examples, Network, Ragged
 from glassnet.nn.examples import wanted_outputs
+from glassnet.training.slices import NUMPY_FORWARD, Steps, finished, slice_rows
+
+Ranges = tuple[tuple[float, float], ...]
 
 _RANGE_EXAMPLES = 1024
 _RANGE_STRIPS = 16
@@ -72,22 +75,26 @@ def hinted(examples: Examples, recipe: Recipe) -> Examples:
     return replace(examples, hints=np.stack([found[part] for part in recipe.parts], 1, dtype="f4"))
 
 
-def activation_ranges(network: Network, inputs: Array | Ragged) -> tuple[tuple[float, float], ...]:
+def activation_ranges(network: Network, inputs: Array | Ragged) -> Ranges:
     """The extremes of the input and of each layer's output, over a sample of the examples."""
+    return finished(ranges_in_steps(network, inputs))
+
+
+def ranges_in_steps(network: Network, inputs: Array | Ragged) -> Steps[Ranges]:
     rows = np.random.default_rng(0).choice(len(inputs), min(len(inputs), _RANGE_EXAMPLES), False)
     if isinstance(inputs, Ragged):
         batches = [inputs[row][None, None] for row in rows[:_RANGE_STRIPS]]
     else:
         if inputs.ndim == 2:  # a table's outliers are too rare to leave to the sample
             rows = np.r_[rows, inputs.min(axis=1).argmin(), inputs.max(axis=1).argmax()]
-        batches = [*network.batches(inputs[rows])]
-    extremes = np.array(
-        [
-            [(values.min(), values.max()) for values in (steps[0].x, *(step.a for step in steps))]
-            for steps in map(network.forward, batches)
-        ]
-    )
-    lows, highs = extremes[..., 0].min(axis=0), extremes[..., 1].max(axis=0)
+        count = slice_rows(network, NUMPY_FORWARD)
+        parts = (inputs[rows[start : start + count]] for start in range(0, len(rows), count))
+        batches = [batch for part in parts for batch in network.batches(part)]
+    extremes = []
+    for passed in map(network.forward, batches):
+        extremes.append([(x.min(), x.max()) for x in (passed[0].x, *(step.a for step in passed))])
+        yield
+    lows, highs = np.min(extremes, axis=0)[:, 0], np.max(extremes, axis=0)[:, 1]
     if not isinstance(inputs, Ragged) and inputs.ndim == 2:
         # An exact extreme would give back the cell that it came from, such as the top salary.
         steps = 2 ** np.floor(np.log2(np.maximum(highs - lows, 1e-6) / 32))

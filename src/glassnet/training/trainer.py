@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from glassnet.data.dataset import Dataset
-from glassnet.engine import Choice, new_learner
+from glassnet.engine import Choice, new_learner, predict
 from glassnet.errors import DivergedError, GlassnetError
 from glassnet.model import Model
 from glassnet.model.familiar import familiar_in
@@ -26,14 +26,17 @@ from glassnet.training.cross_validation import cross_validate, trials_of
 from glassnet.training.evaluation import evaluate_outputs
 from glassnet.training.frozen import HeadLearner, base_length
 from glassnet.training.preparation import (
+    Ranges,
     activation_ranges,
     cut_corpus,
     hinted,
+    ranges_in_steps,
     weighted_examples,
     with_copies,
 )
 from glassnet.training.rounding import RoundingLearner
 from glassnet.training.schedules import rate_factors
+from glassnet.training.slices import Steps, in_slices, slice_rows
 from glassnet.training.splits import SMALL, inner_folds, split_rows
 
 _DIVERGED = 100  # an epoch that costs this many times what an untrained network did has blown up
@@ -44,7 +47,7 @@ class Progress:
     epochs_done: float  # in this attempt, counting the part of the current epoch
     loss: float  # the mean over the current epoch so far
     finished: Epoch | None = None  # set when an epoch has just ended
-    is_preparing: bool = False  # by tuning, or augmenting pictures, so there is no loss yet
+    is_preparing: bool = False  # tuning, augmenting or scoring, so there is no new loss
 
 
 class Trainer:
@@ -64,7 +67,7 @@ class Trainer:
         self.solved = False  # whether the recipe's tolerance was met
         self.kept_epoch = 0  # the epoch that `model` gives: the last, or with patience the best
         self.next_stop = math.inf  # a caller sets this, in epochs, to make a slice end there
-        self.preparing_step = 0  # and this, in pixels, to have augmentation cut into slices too
+        self.preparing_step = 0  # and this, in pixels, to slice augmentation and scoring too
 
         self._loss = recipe.loss_for(dataset.decoder)
         shape = dataset.encoder.shape
@@ -93,6 +96,8 @@ class Trainer:
         self._is_done = False
         self._cross_validated: Evaluation | None = None
         self._tuned: Evaluation | None = None
+        self._answered: dict[Examples, Array] = {}  # in slices, since the last epoch
+        self._ranges: Ranges = ()
         self._slice_batches = 1
         self._untrained_loss: float | None = None
 
@@ -112,14 +117,32 @@ class Trainer:
         while True:
             while len(self.history) < self.recipe.epochs and not self._should_stop():
                 loss, seconds = yield from self._learn_epoch(slice_seconds)
+                yield from self._sliced(self._answer())
                 epoch = self._finish_epoch(loss, seconds)
                 yield Progress(len(self.history), loss, epoch)
             # A linear network ends in the same place wherever it starts.
             is_stuck = self.recipe.tolerance is not None and not self.solved
             if not is_stuck or self.restarts == self.recipe.restarts or self._kept.is_linear:
+                yield from self._sliced(self._measure_ranges())
                 self._is_done = True
                 return
             self._restart()
+
+    def _sliced(self, steps: Steps[None]) -> Iterator[Progress]:
+        """Work that would otherwise be done in one go, when its result is first needed."""
+        if self.preparing_step and not self.dataset.corpus and self._loss != "ctc":
+            for _ in steps:
+                yield Progress(len(self.history), math.nan, is_preparing=True)
+
+    def _answer(self) -> Steps[None]:
+        network, self._answered = self._engine.network(), {}
+        for examples in filter(None, (self._validation, self.dataset.test)):
+            if len(examples) > slice_rows(network):
+                work, inputs = partial(predict, network), np.asarray(examples.inputs)
+                self._answered[examples] = yield from in_slices(work, network, inputs)
+
+    def _measure_ranges(self) -> Steps[None]:
+        self._ranges = yield from ranges_in_steps(self._kept, self._examples.inputs)
 
     def tune(self, slice_seconds: float = 0.05) -> Iterator[float]:
         """Let held-out examples choose the epochs and penalties. Yields the fraction done."""
@@ -156,7 +179,7 @@ class Trainer:
 
     def model(self) -> Model:
         """The model of the kept epoch. Before any has finished, that is the untrained one."""
-        dataset, network = self.dataset, self._kept
+        dataset, network, inputs = self.dataset, self._kept, self._examples.inputs
         evaluation = self._evaluate(dataset.test) if dataset.test else self._cross_validated
         notes = self._chosen.notes
         on_learned = partial(self._evaluate, dataset.train)
@@ -171,7 +194,7 @@ class Trainer:
             dataset.decoder,
             replace(self.recipe, engine=self._chosen.engine),
             history=tuple(self.history),
-            ranges=() if dataset.corpus else activation_ranges(network, self._examples.inputs),
+            ranges=() if dataset.corpus else self._ranges or activation_ranges(network, inputs),
             evaluation=evaluation,
             built_in=dataset.built_in,
             learned=dataset.digest,
@@ -198,6 +221,8 @@ class Trainer:
         seconds, cost, done = perf_counter() - started, 0.0, 0
         if not self.history:  # compiling and loading the kernels is no part of an epoch's time
             self._engine.learn(examples, order[:0], rates[:0])
+            if self.preparing_step:
+                yield Progress(0, math.nan, is_preparing=True)
 
         while done < batches:
             stop = math.ceil(min(self.next_stop - len(self.history), 1) * batches)
@@ -243,7 +268,8 @@ class Trainer:
         return epoch
 
     def _outputs(self, examples: Examples) -> Any:
-        outputs = self._engine.outputs(examples)
+        outputs = self._answered.get(examples)
+        outputs = self._engine.outputs(examples) if outputs is None else outputs
         if isinstance(outputs, np.ndarray) and not np.isfinite(outputs).all():
             raise self._diverged("the outputs became infinite or NaN")
         return outputs
@@ -279,10 +305,11 @@ class Trainer:
     def _evaluate(self, examples: Examples) -> Evaluation:
         if corpus := self.dataset.corpus:
             return corpus.evaluate(self._kept)  # type: ignore[no-any-return]
-        kept = self._engine  # which has the examples ready
+        answer = self._outputs  # whose engine has the examples ready
         if not self._is_done or self.kept_epoch < len(self.history):
             kept = new_learner(self._kept, self._loss, self.recipe, self.recipe.engine).learner
-        return evaluate_outputs(self.dataset.decoder, kept.outputs(examples), examples.targets)
+            answer = kept.outputs
+        return evaluate_outputs(self.dataset.decoder, answer(examples), examples.targets)
 
     def _new_engine(self, network: Network) -> Choice:
         recipe, inputs, frozen = self.recipe, self._examples.inputs, self._frozen

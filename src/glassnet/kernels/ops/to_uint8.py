@@ -1,6 +1,7 @@
 """Turns pixels of a wide type into bytes, in one pass that also stands for every check of them."""
 
 import functools
+import threading
 from typing import Annotated, Any
 
 import numpy as np
@@ -35,11 +36,11 @@ class _Converter:
         program = Program(chunk=[(_to_uint8, wide, narrow, settings)])
         self._driver = Driver([program] * shards, 2**48, _CHUNK_BLOCKS, None, AS_THEY_COME)
         self._wide, self._narrow = map(self._driver.uses_of, (wide, narrow))
-        self._settings, self._lock = settings.data, threads.ProcessLock()
+        self._settings, self._lock = settings.data, threading.Lock()
 
     def run(self, x: Array, blocks: int) -> Array | None:
         narrow, driver = np.empty(x.shape, np.uint8), self._driver
-        with self._lock():
+        with self._lock:
             driver.redirect(self._wide, x)
             driver.redirect(self._narrow, narrow)
             for factor in (1, 255):
@@ -50,6 +51,7 @@ class _Converter:
 
 
 _converter = functools.cache(_Converter)
+threads.after_fork(_converter.cache_clear)
 
 
 @Kernel

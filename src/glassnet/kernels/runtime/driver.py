@@ -179,7 +179,8 @@ def _drive(
     """
     float_mode, patience = flush_denormals(), _PATIENCE
     job = counters, widths, order, rates, count, steps_done, key
-    none, every = np.int64(0), np.int64(3)  # `_work` would be translated anew for each constant
+    bounds: Any = np.int64(0), np.int64(3)  # `_work` would be translated anew for each constant
+    none, every = bounds
     ticket = counters[_TICKET] if plan.shards > 1 else 0
     if ticket and thread == 0:
         publish(bell, ticket)

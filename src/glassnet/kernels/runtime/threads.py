@@ -6,7 +6,6 @@ import functools
 import itertools
 import os
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
@@ -44,16 +43,6 @@ def yield_address() -> int:
     return ctypes.cast(function, ctypes.c_void_p).value or 0
 
 
-class ProcessLock:
-    """A lock that is free in a forked process, which lacks the thread that would release it."""
-
-    def __init__(self) -> None:
-        self._locks: dict[int, _thread.LockType] = defaultdict(_thread.allocate_lock)
-
-    def __call__(self) -> _thread.LockType:
-        return self._locks[os.getpid()]
-
-
 class _Helpers:
     """Threads that last as long as the process, and so each stay on a core of their own."""
 
@@ -74,11 +63,16 @@ class _Helpers:
             self._jobs.get()()
 
 
-@functools.cache
-def _helpers(process: int) -> _Helpers:
-    """A forked process has none of its parent's threads."""
-    return _Helpers()
+_helpers = functools.cache(_Helpers)
 
+
+def after_fork(forget: Callable[[], object]) -> None:
+    """A forked process has none of its parent's threads, so it must drop all that they hold."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=forget)
+
+
+after_fork(_helpers.cache_clear)
 
 # Each job has a ticket, and its first thread shows that here as it starts.
 bell, tickets = np.zeros(16, np.int64), itertools.count(1)
@@ -86,7 +80,7 @@ bell, tickets = np.zeros(16, np.int64), itertools.count(1)
 
 def run_together(work: Callable[[int], object], threads: int) -> None:
     """Call work(0) here, and work(1), work(2)... beside it. The first must see that all is done."""
-    _helpers(os.getpid()).start([functools.partial(work, thread) for thread in range(1, threads)])
+    _helpers().start([functools.partial(work, thread) for thread in range(1, threads)])
     work(0)
 
 

@@ -7,6 +7,7 @@ from glassnet.lab.messages import Json
 from glassnet.lab.state.workspace import Workspace
 from glassnet.model import Model
 from glassnet.tasks.catalog import read_data
+from glassnet.training.slices import finished
 
 _MOST_SQUARES = 512  # in the picture of which patterns pass
 
@@ -28,7 +29,7 @@ class CounterWorkspace(Workspace):
         order = examples.inputs.sum(axis=1).argsort(kind="stable")
         rows = order[:: max(len(order) // _MOST_SQUARES, 1)]
         decoder: Any = model.decoder
-        passes = (decoder.decode(self.outputs(model)) == examples.targets).all(axis=1)
+        passes = (decoder.decode(finished(self.outputs(model))) == examples.targets).all(axis=1)
         return {"passed": int(passes.sum()), "rows": rows.tolist(), "passes": passes[rows].tolist()}
 
 

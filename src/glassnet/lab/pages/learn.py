@@ -19,6 +19,7 @@ from glassnet.lab.state.workspace import Workspace
 from glassnet.lab.views import reports
 from glassnet.lab.views.pictures import pictures
 from glassnet.model import Model, shipped
+from glassnet.training.slices import finished
 
 _SHIPPED = {"parts": "parts", "ordinary": "textbook"}
 _WIRED = "wired"
@@ -51,7 +52,7 @@ class LessonWorkspace(Workspace):
             return None
         train, decoder = self.dataset.train, model.decoder
         if not self.dataset.test:
-            rows = zip(train.inputs, train.targets, self.outputs(model), strict=True)
+            rows = zip(train.inputs, train.targets, finished(self.outputs(model)), strict=True)
             return {
                 "rows": [
                     ("".join(model.encoder.show(x)), decoder.show_target(y), decoder.show(output))

@@ -12,6 +12,7 @@ from glassnet.lab.state import inputs
 from glassnet.lab.state.inputs import Drawing
 from glassnet.lab.state.workspace import Workspace
 from glassnet.lab.views import backprop, inspection, reports
+from glassnet.training.slices import Steps
 
 
 @route
@@ -60,7 +61,7 @@ def switch_off(workspace: Workspace, neurons: list[Neuron]) -> Json:
 
 
 @route
-def portrait(workspace: Workspace, neuron: Neuron) -> Json | None:
+def portrait(workspace: Workspace, neuron: Neuron) -> Steps[Json] | None:
     return inspection.portrait(workspace, neuron) if _is_there(workspace, neuron) else None
 
 
@@ -77,12 +78,19 @@ def lesson(
 
 
 @route
-def evidence(workspace: Workspace, output: int | None = None) -> Json:
+def evidence(workspace: Workspace, output: int | None = None) -> Steps[Json]:
     return inspection.evidence(workspace, output)
 
 
 @route
-def mistakes(workspace: Workspace, cell: tuple[str, str] | None = None) -> Json:
+def score(workspace: Workspace) -> Steps[None]:
+    """It ends when the state has its scores."""
+    while workspace.is_scoring(workspace.scores()):
+        yield
+
+
+@route
+def mistakes(workspace: Workspace, cell: tuple[str, str] | None = None) -> Steps[Json]:
     return inspection.mistakes(workspace, cell)
 
 

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from time import monotonic
 from typing import Any, Literal, TypeVar
 
@@ -17,9 +18,11 @@ from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Examples, Network
 from glassnet.tasks.recipes.defaults import recipe_for
+from glassnet.training.slices import in_slices
 from glassnet.training.trainer import Trainer
 
 MAX_PARAMETERS = 2_000_000
+SLICE_SECONDS = 0.02
 
 T = TypeVar("T")
 Status = Literal[
@@ -30,9 +33,9 @@ Pace = Literal["slow", "steady", "full"]
 Apart = Callable[[], AbstractContextManager[object]]
 
 _HOLD_SECONDS: dict[Pace, float] = {"slow": 0.4, "steady": 0.08, "full": 0}
-_SLICE_SECONDS = 0.02
-_SLICE_PIXELS, _SLICE_MULTIPLICATIONS = 400_000, 300_000_000  # about as long, in a browser
+_SLICE_PIXELS = 400_000  # of augmentation: about a slice, in a browser
 _SNAPSHOTS, _SNAPSHOT_BYTES = 200, 16_000_000
+_HASTY_SNAPSHOTS = 40  # at full speed, where each takes as long as a tenth of an epoch of digits
 _WHOLE_EPOCHS_FROM = 4  # later snapshots fall on whole epochs, which are scored anyway
 _CHEAP_SCORE = 20_000_000  # multiplications
 _LARGEST_SUM = 1e20  # past this a network is blowing up, and other inputs would overflow it
@@ -113,11 +116,12 @@ class Run:
         examples = dataset.test or dataset.train
         with apart():
             trainer = Trainer(dataset, self.model.recipe)
+        yield
         stops, trainer.preparing_step = self._stops(), _SLICE_PIXELS
         reached, attempt = (self.restarts, self.snapshots[-1].epochs), 0
         trainer.next_stop = reached[1] or stops[0]
         cost = recorded = 0.0  # the finished epochs' losses, and all losses up to the last snapshot
-        for progress in _each_apart(trainer.learn(_SLICE_SECONDS), apart):
+        for progress in _each_apart(trainer.learn(SLICE_SECONDS), apart):
             if progress.is_preparing:
                 yield
                 continue
@@ -148,7 +152,7 @@ class Run:
             trainer.next_stop = stops[bisect_right(stops, done)]
             self.status = "paused" if is_pausing else "running"
             yield
-        for _ in _each_apart(trainer.cross_validate(_SLICE_SECONDS), apart):
+        for _ in _each_apart(trainer.cross_validate(SLICE_SECONDS), apart):
             self.status = "paused" if self.status in ("pausing", "paused") else "testing"
             yield
         with apart():
@@ -165,7 +169,8 @@ class Run:
 
     def _stops(self) -> list[float]:
         """Where the snapshots are due, in epochs. They crowd at the eventful start."""
-        count = min(max(_SNAPSHOT_BYTES // (4 * self.model.network.parameters), 6), _SNAPSHOTS)
+        most = _HASTY_SNAPSHOTS if self._pace == "full" else _SNAPSHOTS
+        count = min(max(_SNAPSHOT_BYTES // (4 * self.model.network.parameters), 6), most)
         cubic = (self.model.recipe.epochs * (n / count) ** 3 for n in range(1, count + 1))
         stops = {math.ceil(stop) if stop > _WHOLE_EPOCHS_FROM else stop for stop in cubic}
         return sorted({*stops, *range(1, _WHOLE_EPOCHS_FROM + 1), math.inf})
@@ -179,14 +184,10 @@ class Run:
             return  # the trainer is about to say that it diverged
         is_cheap = len(examples) * network.multiplications < _CHEAP_SCORE
         if snapshot.score is None and not is_text and (is_cheap or started > self._score_after):
-            inputs, outputs = np.asarray(examples.inputs), []
-            count = _SLICE_MULTIPLICATIONS // network.multiplications + 1
-            for start in range(0, len(inputs), count):
-                if start:
-                    yield
-                outputs.append(predict(network, inputs[start : start + count]))
+            inputs = np.asarray(examples.inputs)
+            outputs = yield from in_slices(partial(predict, network), network, inputs)
             decoder: Any = self.model.decoder
-            snapshot.score = decoder.score(np.concatenate(outputs), examples.targets)
+            snapshot.score = decoder.score(outputs, examples.targets)
             rest = 30 if self._pace == "full" else 2  # in multiples of the time that it took
             self._score_after = monotonic() + rest * (monotonic() - started)
         self.snapshots.append(snapshot)

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import re
+import sys
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -63,6 +64,8 @@ class Store:
         for name in sorted(waiting, key=lambda n: n.endswith(".json") or 2 * (waiting[n] is None)):
             if (content := waiting[name]) is None:
                 (self._folder / name).unlink(missing_ok=True)
+            elif sys.platform == "emscripten" and name.endswith(".bin"):
+                (self._folder / name).write_bytes(content)  # IndexedDB takes all or nothing
             else:
                 write_whole(self._folder / name, content)
             del waiting[name]

@@ -19,6 +19,7 @@ from glassnet.lab.state.settings import Settings
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Array, Examples, Network
+from glassnet.training.slices import Steps, slice_rows
 
 MAX_RUNS = 20
 _WHOLE_RUNS = 2  # the latest keep all their snapshots
@@ -45,7 +46,7 @@ class Workspace(Part):
         self.off: frozenset[Neuron] = frozenset()
         self.tried_at = -np.inf
         self._shown: tuple[object, Model] | None = None
-        self._answered: tuple[Network, Array] | None = None
+        self._answered: dict[Network, list[Array]] = {}  # each slice's outputs, so far
         self.runs = self.runs or [self.first_run()]
 
     def read_dataset(self) -> Dataset | None:
@@ -168,16 +169,38 @@ class Workspace(Part):
             raise GlassnetError("This network is only partly trained. Let it finish first.")
         return self.model_to_keep()
 
-    def outputs(self, model: Model) -> Array:
-        """For all the examples. The last are remembered, as a large network takes seconds."""
+    def outputs(self, model: Model) -> Steps[Array]:
+        """For all the examples. The last two networks' are kept, as a large one takes seconds."""
         assert self.examples
-        if not self._answered or self._answered[0] is not model.network:
-            self._answered = (model.network, model.outputs(self.examples.inputs))
-        return self._answered[1]
+        inputs, count = self.examples.inputs, slice_rows(model.network)
+        parts = self._answered.pop(model.network, [])
+        self._answered = dict([*self._answered.items()][-1:]) | {model.network: parts}
+        while (start := count * len(parts)) < len(inputs):
+            parts.append(model.outputs(inputs[start : start + count]))
+            if start + count < len(inputs):
+                yield
+        return np.concatenate(parts)
 
     def score(self, model: Model) -> float | None:
+        """None until it has been asked for often enough, as each time does only one slice."""
         decoder: Any = model.decoder
-        return decoder.score(self.outputs(model), self.examples.targets) if self.examples else None
+        if not self.examples:
+            return None
+        try:
+            next(self.outputs(model))
+        except StopIteration as stop:
+            return float(decoder.score(stop.value, self.examples.targets))
+        return None
+
+    def scores(self) -> tuple[float | None, float | None]:
+        """Of the model on the screen, and with all its neurons on. They come a slice at a time."""
+        snapshot, model = self.snapshot, self.model()
+        if snapshot.score is None and not self.run.is_busy:
+            snapshot.score = self.score(replace(model, network=snapshot.network))
+        return self.score(model) if self.off else snapshot.score, snapshot.score
+
+    def is_scoring(self, scores: tuple[float | None, ...]) -> bool:
+        return None in scores and bool(self.examples) and not self.run.is_busy
 
     def try_input(self, x: Array, notes: Iterable[str] = (), typed: Iterable[object] = ()) -> None:
         self.tried, self.row, self.tried_at = x, None, monotonic()

@@ -1,47 +1,56 @@
 """Closer looks at a workspace's model: one neuron, the evidence for an answer, the mistakes."""
 
 import sys
-from itertools import islice
+from functools import partial
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
 
 from glassnet.explain import answers, neurons
 from glassnet.explain.neurons import Arithmetic, Neuron
-from glassnet.explain.passes import sources
+from glassnet.explain.passes import responses, sources
 from glassnet.explain.summary import layer_name
 from glassnet.lab.messages import Json
 from glassnet.lab.state.workspace import Workspace
 from glassnet.lab.views.pictures import numbers, pictures, signed_pictures
 from glassnet.lab.views.reports import examples_report
 from glassnet.model import Model
-from glassnet.nn import Array, Examples, Network
+from glassnet.nn import Array, Network
 from glassnet.nn.activations import ACTIVATIONS
 from glassnet.nn.arrays import as_floats
 from glassnet.training.evaluation import evaluate_outputs
+from glassnet.training.slices import NUMPY_FORWARD, Steps, in_slices
 
 MAX_CONFUSION_CLASSES = 17  # the hexadecimal digits, and what is no digit
 _TERMS = 4
 _EXAMPLES = 24
 _DARK = 0.05
-# These bound the search for a neuron's favourite examples. A browser's NumPy has no fast product.
+_POINTS = 8  # on the way from a blank to the input, for the evidence
+# These bound the search for a neuron's favourite examples.
 _SEARCH_MULTIPLICATIONS = 150_000_000 if sys.platform == "emscripten" else 3_000_000_000
 
 
-def portrait(workspace: Workspace, neuron: Neuron) -> Json:
+def portrait(workspace: Workspace, neuron: Neuron) -> Steps[Json]:
     """What a neuron looks for, whether or not it is switched off."""
     model, network = workspace.model(), workspace.snapshot.network
     report: Json = {"pictures": [], "favourites": None, "searched": 0}
     examples: Any = workspace.examples
     if examples:
         searched = examples.inputs[: max(_SEARCH_MULTIPLICATIONS // network.multiplications, 100)]
-        rows = neurons.strongest_examples(network, neuron, searched, 12 if searched.ndim > 2 else 7)
+        respond = partial(responses, network, neuron.layer)
+        found = yield from in_slices(respond, network, searched, NUMPY_FORWARD)
+        rows = np.argsort(-found[:, neuron.number], kind="stable")[: 12 if searched.ndim > 2 else 7]
         report |= {"favourites": examples_report(workspace, model, rows), "searched": len(searched)}
     if len(network.input_shape) > 1:
         sample = examples.inputs[:16] if examples else workspace.x[None]
-        weights = neurons.effective_weights(network, neuron, sample)
-        preferred = neurons.preferred_inputs(network, neuron.layer, [neuron.number])
-        preferred /= max(preferred.max(), _DARK)
+        weights = np.zeros(network.input_shape)
+        for x in sample:
+            weights += neurons.effective_weights(network, neuron, x[None]) / len(sample)
+            yield
+        for climbed in neurons.ascent(network, neuron.layer, [neuron.number]):
+            preferred = climbed / max(climbed.max(), _DARK)
+            yield
         if len(network.shapes[neuron.layer + 1]) > 1:
             preferred = _close_up(preferred)
         report["pictures"] = [signed_pictures(weights[None]), pictures(preferred)]
@@ -93,14 +102,17 @@ def source_name(model: Model, layer: int, index: int) -> str:
     return f"{pixel if source < 0 else f'map {channel + 1}'} ({row + 1}, {column + 1})"
 
 
-def evidence(workspace: Workspace, output: int | None) -> Json:
+def evidence(workspace: Workspace, output: int | None) -> Steps[Json]:
     """How each pixel or field argues for an output, which is the winning one unless named."""
     model, x = workspace.model(), workspace.x
     output = int(model.outputs(x[None]).argmax()) if output is None else output
     examples: Any = workspace.examples
     # Against the average picture, ink that is missing counts too.
-    blank = as_floats(examples.inputs[:200]).mean(axis=0) if examples and x.ndim > 1 else None
-    credits = answers.evidence(model.network, x, output, blank, points=8)
+    blank = as_floats(examples.inputs[:200]).mean(axis=0) if examples and x.ndim > 1 else 0 * x
+    credits = np.zeros(x.shape)
+    for start, end in pairwise(np.linspace(blank, as_floats(x), _POINTS + 1, dtype=np.float32)):
+        credits += answers.evidence(model.network, end, output, start, points=1)
+        yield
     if x.ndim > 1:
         return {"output": output, "picture": signed_pictures(credits[None]), "fields": []}
     by_field = np.array([part.sum() for part in model.encoder.by_field(credits)])
@@ -114,16 +126,16 @@ def evidence(workspace: Workspace, output: int | None) -> Json:
     return {"output": output, "picture": None, "fields": numbers(by_field), "words": words}
 
 
-def mistakes(workspace: Workspace, cell: tuple[str, str] | None) -> Json:
+def mistakes(workspace: Workspace, cell: tuple[str, str] | None) -> Steps[Json]:
     """The confusion matrix, with the examples in one cell (truth, answer), or else the hardest."""
     model = workspace.model()
     examples: Any = workspace.examples
     evaluation, listed = model.evaluation, None
     if examples:
-        outputs = workspace.outputs(model)
+        outputs = yield from workspace.outputs(model)
         evaluation = evaluate_outputs(model.decoder, outputs, examples.targets)
         if cell is None:
-            rows = _hardest_rows(model, examples, outputs)
+            rows = answers.hardest_of(model, outputs, examples.targets, _EXAMPLES).rows
         else:
             rows = _rows_in_cell(model, outputs, examples.targets, cell)
         listed = examples_report(workspace, model, rows)
@@ -140,15 +152,6 @@ def _close_up(pictures: Array) -> Array:
     size = np.array(pictures.shape[1:3])
     border = max(min(lit.min(), (size - 1 - lit).min()) - 1, 0)
     return pictures[:, border : size[0] - border, border : size[1] - border]
-
-
-def _hardest_rows(model: Model, examples: Examples, outputs: Array) -> Array:
-    """Only the likely ones pass through the network again."""
-    suspects = np.arange(len(outputs))
-    if model.decoder.kind == "class":
-        targets: Any = examples.targets
-        suspects = np.argsort(outputs[suspects, targets], kind="stable")[: 10 * _EXAMPLES]
-    return suspects[answers.hardest_examples(model, examples.take(suspects), _EXAMPLES).rows]
 
 
 def _rows_in_cell(model: Model, outputs: Array, targets: Array, cell: tuple[str, str]) -> Array:

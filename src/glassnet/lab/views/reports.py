@@ -25,8 +25,7 @@ _AMBER, _FAINT = np.array([1, 0.75, 0.1]), np.array([0.22, 0.26, 0.36])  # strok
 def state(workspace: Workspace) -> Json:
     run, snapshot, model = workspace.run, workspace.snapshot, workspace.model()
     all_on = replace(model, network=snapshot.network) if workspace.off else model
-    if snapshot.score is None and not run.is_busy:
-        snapshot.score = workspace.score(all_on)
+    scores = workspace.scores()
     dataset, evaluation = workspace.dataset, run.model.evaluation
     is_own = run.model.built_in is None
     return {
@@ -53,8 +52,9 @@ def state(workspace: Workspace) -> Json:
         "run": _curves(run),
         "earlier": [_curves(each, drawn=not n) for n, each in enumerate(workspace.runs[-2::-1])],
         "metric": model.decoder.metric,
-        "score": workspace.score(model) if workspace.off else snapshot.score,
-        "scoreAllOn": snapshot.score,
+        "score": scores[0],
+        "scoreAllOn": scores[1],
+        "scoring": workspace.is_scoring(scores),
         "heldOut": evaluation and {"score": evaluation.score},
         "verdict": describe_result(evaluation, dataset) if is_own and evaluation else [],
         "split": for_page(dataset.split.reason) if dataset and dataset.split else "",
@@ -82,7 +82,7 @@ def look(workspace: Workspace) -> Json:
         "answerAllOn": decoder.show(all_on.outputs(x[None])[0] if workspace.off else outputs),
         "confidence": confidence and float(np.nan_to_num(confidence)),
         "blank": x.ndim > 1 and not x.any(),
-        "values": model.encoder.show(x),
+        "values": workspace.typed or model.encoder.show(x),
         "notes": [*map(for_page, workspace.input_notes)],
         "parts": _parts(model, x, workspace.snapshot.epochs > 0),
         "row": row,

@@ -15,6 +15,8 @@ from glassnet.wording import counted
 
 MAX_WINDOW = 4096  # for sizes, strides, padding and dilation alike
 
+matmul = np.matmul  # which is `@`. A browser's NumPy is slow at it, so there the lab lends another
+
 
 @dataclass(frozen=True)
 class Conv(Layer):
@@ -60,7 +62,7 @@ class Conv(Layer):
     def forward(self, x: Array, w: Array, b: Array) -> Array:
         patches = self.window().patches(x)  # (n, down, across, taps, channels)
         matrix = w.reshape(-1, self.filters)
-        z: Array = patches.reshape(-1, len(matrix)) @ matrix + b
+        z: Array = matmul(patches.reshape(-1, len(matrix)), matrix) + b
         return z.reshape(*patches.shape[:3], self.filters)
 
     def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
@@ -70,8 +72,8 @@ class Conv(Layer):
         matrix = w.reshape(-1, self.filters)
         delta = delta.reshape(-1, self.filters)
         return Gradient(
-            x=window.add_up((delta @ matrix.T).reshape(patches.shape), x),
-            w=(patches.reshape(-1, len(matrix)).T @ delta).reshape(w.shape),
+            x=window.add_up(matmul(delta, matrix.T).reshape(patches.shape), x),
+            w=matmul(patches.reshape(-1, len(matrix)).T, delta).reshape(w.shape),
             b=delta.sum(axis=0),
         )
 

@@ -104,17 +104,33 @@ export function newestOnly(task) {
  * @param {Message} message
  */
 async function exchange(route, { file, ...message }, overtakes = false) {
-  const text = JSON.stringify({ ...message, window: WINDOW, file: file?.name });
-  const limit = route === "project/open_file" ? MAX_PROJECT_MB : MAX_UPLOAD_MB;
-  const go = async () => send(route, text, file ? await read(file, limit) : null);
-  const sent = overtakes ? go() : turn.then(go);
-  if (!overtakes) turn = sent.catch(() => {});
-  const { reply, content } = await showingWait(sent);
-  const { result, error, project, isElsewhere } = JSON.parse(reply);
+  const answer = await showingWait(sendUntilDone(route, message, overtakes, file));
+  const { result, error, project, isElsewhere, content } = answer;
   if (isElsewhere) await leave();
   if (project) dispatchEvent(new CustomEvent("project", { detail: project }));
   if (error) throw new Error(error);
   return { result, content };
+}
+
+/**
+ * Long work answers with a ticket, which goes to the back of the queue to have more done.
+ * @param {string} route
+ * @param {Message} message
+ * @param {boolean} overtakes
+ * @param {File} [file]
+ */
+async function sendUntilDone(route, message, overtakes, file) {
+  const limit = route === "project/open_file" ? MAX_PROJECT_MB : MAX_UPLOAD_MB;
+  for (;;) {
+    const text = JSON.stringify({ ...message, window: WINDOW, file: file?.name });
+    const go = async () => send(route, text, file ? await read(file, limit) : null);
+    const sent = overtakes ? go() : turn.then(go);
+    if (!overtakes) turn = sent.catch(() => {});
+    const { reply, content } = await sent;
+    const answer = JSON.parse(reply);
+    if (!answer.ticket) return { ...answer, content };
+    [message, file] = [answer, undefined];
+  }
 }
 
 /**

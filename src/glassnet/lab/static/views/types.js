@@ -76,6 +76,7 @@
  * @property {string} metric
  * @property {number | null} score
  * @property {number | null} scoreAllOn
+ * @property {boolean} scoring whether those are still to come
  * @property {{score: number} | null} heldOut
  * @property {string[]} verdict that score, in the sentences that `glassnet train` prints
  * @property {string} split how the examples were parted for scoring

@@ -37,6 +37,7 @@ export class Workspace {
     this.signal = signal;
     this.selected = liveliestNeuron(state);
     this.#poll();
+    if (state.scoring) this.#score();
   }
 
   get isTraining() {
@@ -150,7 +151,14 @@ export class Workspace {
     this.#announce("state");
     this.#announce("look");
     this.#poll();
+    if (state.scoring) this.#score();
   }
+
+  /** A large network is scored in slices, outside the queue, so that inputs can pass. */
+  #score = newestOnly(async () => {
+    await this.ask("looking/score");
+    await this.act("training/state");
+  });
 
   async #poll() {
     if (this.#isPolling) return;

@@ -122,9 +122,11 @@ function powerSwitch(workspace, signal) {
     power.hidden = state.diagram.columns[placeOf(workspace)].kind === "sums";
     effect.hidden = !state.off.length;
     const [before, after] = [state.scoreAllOn, state.score].map((score) => scoreText(state, score));
-    const change = state.examples
+    const isScored = state.score !== null && state.scoreAllOn !== null;
+    const unscored = state.scoring ? " Scoring…" : "";
+    const change = isScored
       ? ` The ${metricName(state)} goes from ${before} to ${after}.`
-      : "";
+      : unscored;
     const [was, is] = [state.look.answerAllOn, state.look.answer].map((each) =>
       inWords(state, each),
     );

@@ -1,0 +1,96 @@
+"""Long work goes in slices, so that a stroke never waits for all of it."""
+
+import json
+
+import numpy as np
+import pytest
+
+import glassnet
+from glassnet.data.augmentation import Augmentation
+from glassnet.explain import answers, neurons
+from glassnet.explain.neurons import Neuron
+from glassnet.lab import logic
+from glassnet.lab.views.pictures import signed_pictures
+from glassnet.model import shipped
+from glassnet.nn import Conv, MaxPool
+from glassnet.nn.arrays import as_floats
+from glassnet.training import slices
+from glassnet.training.trainer import Trainer
+from tests.lab.asking import Asker, pixels
+
+NAME = "digits/textbook"
+STROKE = {"side": 1, "ink": "/w=="}
+
+
+@pytest.fixture
+def lab(monkeypatch):
+    """A slice is a thousand digits, and a message gets one slice."""
+    monkeypatch.setattr(logic, "SLICE_SECONDS", -1)
+    monkeypatch.setattr(
+        slices, "_MULTIPLICATIONS", 1000 * shipped("textbook").network.multiplications
+    )
+    lab = Asker()
+    lab.enter(NAME)
+    return lab
+
+
+@pytest.fixture(scope="module")
+def digits():
+    return glassnet.mnist()
+
+
+def send(lab, route, **message):
+    return json.loads(lab.logic.handle(route, json.dumps(message))[0])
+
+
+def test_strokes_are_answered_between_the_slices_of_the_mistakes(lab, digits):
+    reply, tickets = send(lab, "looking/mistakes", workspace=NAME), 0
+    while "ticket" in reply:
+        assert lab("looking/try_drawing", drawing=STROKE)["answer"]
+        reply, tickets = send(lab, "looking/mistakes", **reply), tickets + 1
+    whole = glassnet.evaluate(shipped("textbook"), digits)
+    assert tickets == 9 and reply["result"]["confusion"] == [*map(list, whole.confusion)]
+    assert "ticket" not in send(lab, "looking/mistakes", workspace=NAME)
+
+
+def test_the_score_without_a_neuron_follows_the_state(lab, digits):
+    state = lab("looking/switch_off", neurons=[[1, 3]])
+    assert state["scoring"] and state["score"] is None
+    lab("looking/score")
+    state, model = lab("training/state"), shipped("textbook")
+    outputs = neurons.switched_off(model.network, [Neuron(1, 3)]).predict(digits.test.inputs)
+    assert not state["scoring"] and state["scoreAllOn"] == model.evaluation.score
+    assert state["score"] == pytest.approx(np.mean(outputs.argmax(1) == digits.test.targets), 3e-4)
+
+
+def test_the_evidence_adds_up_to_what_one_pass_gives(lab, digits):
+    lab("looking/try_example", row=5)
+    blank, network = as_floats(digits.test.inputs[:200]).mean(axis=0), shipped("textbook").network
+    whole = answers.evidence(network, digits.test.inputs[5], 1, blank, points=8)
+    found, wanted = lab("looking/evidence", output=1)["picture"], signed_pictures(whole[None])
+    np.testing.assert_allclose(*(pixels(each).astype(int) for each in (found, wanted)), atol=1)
+
+
+def test_work_that_no_page_comes_back_for_is_dropped(lab):
+    first, *_, last = (send(lab, "looking/evidence", workspace=NAME) for _ in range(50))
+    assert "Try again" in send(lab, "looking/evidence", **first)["error"]
+    assert "ticket" in send(lab, "looking/evidence", **last)
+
+
+def test_a_trainer_that_slices_everything_makes_the_same_model(digits, monkeypatch):
+    data = glassnet.from_arrays(digits.train.inputs[:600], digits.train.targets[:600])
+    changes = Augmentation(shift=1, world_styles=0.2, non_digits=0.1)
+    recipe = glassnet.Recipe(
+        layers=(Conv(8, 3), MaxPool()), epochs=2, augmentation=changes, validation=0.2
+    )
+    monkeypatch.setattr(slices, "_MULTIPLICATIONS", 2_000_000)
+    whole, sliced = Trainer(data, recipe), Trainer(data, recipe)
+    sliced.preparing_step = 100_000
+    pauses = [sum(each.is_preparing for each in trainer.learn()) for trainer in (whole, sliced)]
+    assert pauses[0] == 0 and pauses[1] > 100
+    ours, theirs = sliced.model(), whole.model()
+    assert ours.network.checksum() == theirs.network.checksum() and ours.ranges == theirs.ranges
+    assert [e.validation_score for e in ours.history] == [
+        e.validation_score for e in theirs.history
+    ]
+    assert ours.evaluation == theirs.evaluation
