@@ -33,21 +33,26 @@ def site(
     ] = None,
     lessons: LessonsOption = None,
     pages: PagesOption = None,
+    base: Annotated[
+        str | None, option("A copy of the pretrained base for photos, or none.", metavar="FOLDER")
+    ] = None,
 ) -> None:
     """Make the lab a website, so that pupils install nothing."""
-    if output is None and (serve is None or model or lessons or pages):
+    if output is None and (serve is None or model or lessons or pages or base):
         raise GlassnetError(
             "Say where to write the site, with -o DIR. Then share it with --serve DIR."
         )
     if serve is None and (host, port) != (None, None):
         raise GlassnetError("--host and --port go with --serve DIR.")
     if output is not None:
-        _build(model, output, lessons, pages)
+        _build(model, output, lessons, pages, base)
     if serve is not None:
         _serve(serve, host, port)
 
 
-def _build(model: str | None, folder: Path, lessons: Path | None, pages: str | None) -> None:
+def _build(
+    model: str | None, folder: Path, lessons: Path | None, pages: str | None, base: str | None
+) -> None:
     from glassnet.files import InMemoryFile
     from glassnet.lab.pages.start import check_shown
     from glassnet.lab.site.building import build_site
@@ -59,7 +64,7 @@ def _build(model: str | None, folder: Path, lessons: Path | None, pages: str | N
             Path(model).name, check_shown(load(model), model, in_tab=True).to_bytes()
         )
     with progress_bar("Building the site") as advance:
-        manifest = build_site(folder, file, advance, lessons, pages)
+        manifest = build_site(folder, file, advance, lessons, pages, base)
     size = sum((folder / path).stat().st_size for path in manifest.files)
     show(f"Wrote the site in {folder} ({size / 1e6:.0f} MB).")
     note(f"Copy that folder to any web host, or share it with: glassnet site --serve {folder}")

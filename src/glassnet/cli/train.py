@@ -132,6 +132,8 @@ def train(
     choices = Choices(**those_of(Choices, given))
     first = None if start is None else load(start)
     options = those_of(DataOptions, given) | {name: given.get(name) for name in own_options()}
+    if first or layers is not None:  # the layers are settled, so no pretrained base need be fetched
+        options["base"] = options["base"] or "none"
     if first:
         from glassnet.tasks.continuing import reading_options
 

@@ -93,6 +93,8 @@ class Dataset(Displayable):
     # Makes up more examples from those that a run learns from, so that none crosses a split.
     copies: Callable[[Subset], Examples] | None = None
     corpus: Stream | None = None  # which a run learns from, in place of `train`
+    # The same examples without a pretrained base, for a user who brings layers of their own.
+    from_nothing: Callable[[], "Dataset"] | None = None
 
     def __post_init__(self) -> None:
         codecs = {"encoder": self.encoder, "decoder": self.decoder}

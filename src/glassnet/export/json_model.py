@@ -20,6 +20,7 @@ from glassnet.nn import (
     AvgPool,
     Conv,
     Dense,
+    Depthwise,
     Embedding,
     Layer,
     MaxPool,
@@ -105,10 +106,15 @@ def _document(model: Model, back_end: str, write: Callable[[Array], Any]) -> dic
 
 
 def _layer(operation: Operation, back_end: str, write: Callable[[Array], Any]) -> dict[str, Any]:
+    numbers = {"weights": operation.weights, "biases": operation.biases}
+    written = {name: write(array) for name, array in numbers.items() if array.size}
+    return layer_settings(operation, back_end) | written
+
+
+def layer_settings(operation: Operation, back_end: str) -> dict[str, Any]:
     layer, inputs = operation.layer, operation.inputs
     settings = entry_for(_SETTINGS, type(layer), back_end)(layer)
     entry_for(ACTIVATIONS, layer.activation, back_end)
-    numbers = {"weights": operation.weights, "biases": operation.biases}
     return {
         "kind": layer.kind,
         "inputs": [value.number for value in inputs],
@@ -116,11 +122,10 @@ def _layer(operation: Operation, back_end: str, write: Callable[[Array], Any]) -
         "output_shape": operation.output.shape,
         **settings,
         "activation": layer.activation,
-        **{name: write(array) for name, array in numbers.items() if array.size},
     }
 
 
-def _window(layer: Conv | MaxPool | AvgPool) -> dict[str, Any]:
+def _window(layer: Conv | Depthwise | MaxPool | AvgPool) -> dict[str, Any]:
     window = layer.window()
     padding = {"padding_before": window.before, "padding_after": window.after}
     return {"size": window.size, "stride": window.stride, "dilation": window.dilation, **padding}
@@ -130,6 +135,7 @@ def _window(layer: Conv | MaxPool | AvgPool) -> dict[str, Any]:
 _SETTINGS: dict[type[Layer], Callable[[Any], dict[str, Any]]] = {
     Dense: lambda layer: {},
     Conv: _window,
+    Depthwise: _window,  # only in a base, which the JavaScript for photos runs
     MaxPool: _window,
     AvgPool: _window,
     Add: lambda layer: {},

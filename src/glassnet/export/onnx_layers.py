@@ -11,7 +11,18 @@ from glassnet.errors import entry_for
 from glassnet.export import onnx_transformer
 from glassnet.export.lowering import Operation, Value
 from glassnet.export.onnx_graph import Graph
-from glassnet.nn import Add, Attention, AvgPool, Conv, Dense, Embedding, Layer, MaxPool, RMSNorm
+from glassnet.nn import (
+    Add,
+    Attention,
+    AvgPool,
+    Conv,
+    Dense,
+    Depthwise,
+    Embedding,
+    Layer,
+    MaxPool,
+    RMSNorm,
+)
 from glassnet.nn.activations import GELU_C, GELU_K, LEAK
 
 # Weights are unsigned, since onnxruntime's unsigned-by-signed products saturate without VNNI.
@@ -84,11 +95,17 @@ def _weighted_sums(
     return graph.apply("Add", z, biases.reshape(by_channel))
 
 
-def _conv(graph: Graph, operation: Operation, x: str) -> str:
+def _conv(graph: Graph, operation: Operation, x: str, **settings: Any) -> str:
     window = operation.layer.window()
-    settings = {"kernel_shape": window.size, "strides": window.stride}
+    settings |= {"kernel_shape": window.size, "strides": window.stride}
     settings |= {"dilations": window.dilation, "pads": (*window.before, *window.after)}
     return _weighted_sums(graph, operation, x, ("Conv", "ConvInteger"), (3, 2, 0, 1), **settings)
+
+
+def _depthwise(graph: Graph, operation: Operation, x: str) -> str:
+    """A convolution in which each channel is a group by itself."""
+    filters = operation._replace(weights=operation.weights[:, :, None])
+    return _conv(graph, filters, x, group=len(operation.biases))
 
 
 def _pool(operator: str, graph: Graph, operation: Operation, x: str) -> str:
@@ -104,6 +121,7 @@ def _add(graph: Graph, operation: Operation, *inputs: str) -> str:
 _LAYERS: dict[type[Layer], Callable[..., str]] = {
     Dense: partial(_weighted_sums, operators=("Gemm", "MatMulInteger"), axes=(0, 1)),
     Conv: _conv,
+    Depthwise: _depthwise,
     MaxPool: partial(_pool, "MaxPool"),
     AvgPool: partial(_pool, "AveragePool"),
     Add: _add,

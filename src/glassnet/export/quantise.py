@@ -59,6 +59,8 @@ class Int8Network:
 
 def quantise(model: Model) -> Int8Network:
     """Each value's grid covers the range that it had in training."""
+    if advice := model.encoder.entry.too_large:
+        raise GlassnetError("This model cannot be rounded to 8 bits for a small chip.", advice)
     if not model.ranges:
         raise GlassnetError(
             "This model has no record of its activations' ranges, which 8-bit numbers need."

@@ -72,6 +72,8 @@ def read_codecs(described: str) -> Codecs:
     try:
         return Codecs.model_validate_json(described)
     except ValidationError as error:
+        if isinstance(cause := error.errors()[0].get("ctx", {}).get("error"), GlassnetError):
+            raise cause from None
         place = ".".join(map(str, error.errors()[0]["loc"]))
         raise GlassnetError(f"What it says of its {place or 'model'} is damaged.") from None
 

@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import Any, Literal
 
 from glassnet.errors import UnsupportedError
-from glassnet.notes import Option
+from glassnet.notes import Note, Option
 
 FOLDER = "/"  # the suffix of a folder
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
@@ -40,6 +40,7 @@ class Kind:
     exports: Mapping[str, str] = field(default_factory=dict)  # its code in each format
     board: str = ""  # a module with `build`, for one micro:bit, and `play`, for the simulator
     on_switches: bool = False  # whether a board's button can stand for each input
+    too_large: str = ""  # what to do instead, if it can fit no small chip
 
     def part(self, name: str) -> Any:
         """None if the entry does not name one."""
@@ -55,6 +56,7 @@ class Kind:
             " the network's inputs from them. Use ",
             *(others or [f"it with `glassnet {self.command or 'predict'}`"]),
             ", or build it for a micro:bit." if self.board else ".",
+            self.too_large,
         )
 
 
@@ -114,6 +116,21 @@ KINDS = {
             "js": "recordings.to_programs:javascript",
         },
         board="recordings.board",
+    ),
+    "photo": Kind(
+        noun="photos",
+        encoder="photos.encoder:PhotoEncoder",
+        suffixes=(".zip", FOLDER),
+        recognises="photos.reader:recognises",
+        reader="photos.reader",
+        tables=(".npz",),
+        options={
+            "base": (str, "For photos: a folder with a copy of the pretrained base, or none.")
+        },
+        recipe="photos.learning:photo_recipe",
+        control="picture",
+        exports={"onnx": "photos.exports:onnx_input", "js": "photos.exports:javascript"},
+        too_large=Note(" Its base is too large: train it again with ", Option("base", "none"), "."),
     ),
     "pixels": Kind(
         noun="pictures",

@@ -93,7 +93,8 @@ def _check_options(
         )
     kind = model.encoder.entry
     if not kind.board:
-        raise GlassnetError(f"A micro:bit lacks the step that makes inputs from {kind.noun}.")
+        lack = f"A micro:bit lacks the step that makes inputs from {kind.noun}."
+        raise GlassnetError(lack, kind.too_large)
     if not kind.on_switches and (mode != "single" or learn):
         raise GlassnetError(
             f"A model of {kind.noun} runs, trained, on one board. Use ", _SINGLE, "."

@@ -26,6 +26,7 @@ class Entry(NamedTuple):
     label: str
     file: Callable[[], File]
     is_test: bool = False
+    burst: str = ""  # the folder that it is in, if that is named as one, such as cat/burst 2/
 
     def open(self) -> Array:
         return open_picture(self.file(), enough=ENOUGH_PIXELS)
@@ -83,7 +84,9 @@ def find_pictures(name: str, files: Listing) -> PictureFolder:
     for path in pictures:
         if (opener := files[path]) and len(path) > level_of(path) + 1:
             is_test = has_splits and splits[path[depth]] == testing
-            entries.append(Entry(tidy(path[level_of(path)]), opener, is_test))
+            is_burst = len(path) > level_of(path) + 2 and "burst" in path[-2].lower()
+            burst = "/".join(path[:-1]) * is_burst
+            entries.append(Entry(tidy(path[level_of(path)]), opener, is_test, burst))
             used.add(path)
     if not entries:
         if sets := ["/".join(p) for p in paths if is_idx_name(p[-1])]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glassnet.data.pictures.folders import PictureFolder
+from glassnet.data.pictures.folders import Entry, PictureFolder
 from glassnet.data.tables.cells import spelling
 from glassnet.errors import GlassnetError
 from glassnet.imaging.resizing import resize_quickly
@@ -45,25 +45,31 @@ def gather(found: PictureFolder, size: int | None, colour: bool | None) -> Pictu
         is_large = max(picture.shape[:2]) > largest
         small.append(resize_quickly(picture, (largest, largest)) if is_large else picture)
 
-    # test/Cat is train/cat, but folders such as a and A, side by side, are two classes.
-    key = spelling.key_among({entry.label for entry in entries if not entry.is_test})
-    names = {key(entry.label): entry.label for entry in reversed(entries)}
-    if len(names) < 2:
-        has = f"only one class, {listed(list(names.values()))}" if names else "no pictures"
-        problem = f"{found.name} has {has}. Learning needs pictures of at least two classes."
-        raise GlassnetError(" ".join([problem, *notes]))
-    codes = {label: code for code, label in enumerate(sorted(names, key=spelling.natural_order))}
+    labels, classes = classes_of(entries, found.name, notes)
     size = size or max(SIZES[0], statistics.median_high(max(p.shape[:2]) for p in small))
     colour = any(map(_has_colour, small)) if colour is None else colour
     encoder = PixelsEncoder(height=size, width=size, channels=3 if colour else 1)
     return Pictures(
         found.name,
         np.stack([encoder.from_picture(picture) for picture in small]),
-        np.array([codes[key(entry.label)] for entry in entries]),
-        tuple(names[label] for label in codes),
+        labels,
+        classes,
         np.array([entry.is_test for entry in entries]),
         notes,
     )
+
+
+def classes_of(entries: list[Entry], name: str, notes: list[str]) -> tuple[Array, tuple[str, ...]]:
+    """Each picture's position among the classes, and their names."""
+    # test/Cat is train/cat, but folders such as a and A, side by side, are two classes.
+    key = spelling.key_among({entry.label for entry in entries if not entry.is_test})
+    names = {key(entry.label): entry.label for entry in reversed(entries)}
+    if len(names) < 2:
+        has = f"only one class, {listed(list(names.values()))}" if names else "no pictures"
+        problem = f"{name} has {has}. Learning needs pictures of at least two classes."
+        raise GlassnetError(" ".join([problem, *notes]))
+    codes = {label: code for code, label in enumerate(sorted(names, key=spelling.natural_order))}
+    return np.array([codes[key(e.label)] for e in entries]), tuple(names[label] for label in codes)
 
 
 def _has_colour(picture: Array) -> bool:

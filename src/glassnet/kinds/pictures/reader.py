@@ -48,11 +48,11 @@ def read_dataset(source: DataSource) -> Dataset:
     found, options = find_pictures(str(source), source.listing), source.options
     pictures = gather(found, options.size, options.colour)
     dataset = pictures_dataset(pictures, options.seed, options.split)
-    return dataset.with_raw(partial(_encode_all, found))
+    return dataset.with_raw(partial(encode_all, found))
 
 
-def _encode_all(found: PictureFolder, encoder: Encoder) -> Array:
-    if not encoder.takes_pixels:
+def encode_all(found: PictureFolder, encoder: Encoder) -> Array:
+    if encoder.entry.control != "picture":
         raise GlassnetError(f"{found.name} holds pictures, which this model does not take.")
     return np.stack([_pixels(encoder, picture) for _, picture in found.opened([])])
 

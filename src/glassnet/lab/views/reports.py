@@ -81,6 +81,7 @@ def look(workspace: Workspace) -> Json:
         "answer": decoder.show(outputs),
         "answerAllOn": decoder.show(all_on.outputs(x[None])[0] if workspace.off else outputs),
         "confidence": confidence and float(np.nan_to_num(confidence)),
+        "unfamiliar": bool(model.familiar and model.familiar.lacks(x[None])[0]),
         "blank": x.ndim > 1 and not x.any(),
         "values": workspace.typed or model.encoder.show(x),
         "notes": [*map(for_page, workspace.input_notes)],

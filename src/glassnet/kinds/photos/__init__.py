@@ -1,0 +1,1 @@
+"""Photos, seen through a pretrained base."""
