@@ -17,6 +17,7 @@ PACKAGES, STORE = Path("/packages"), Path("/store")
 # These wait for the autosave.
 _FREQUENT = (
     "looking/",
+    "camera/look",
     "training/stat",
     "words/state",
     "words/look",

@@ -1,0 +1,70 @@
+/** The Camera page: hold things up, learn them, and see live answers with their reasons. */
+
+import { download } from "../shell/api.js";
+import { button } from "../shell/controls.js";
+import { fill, h } from "../shell/dom.js";
+import { Classes } from "../views/classes.js";
+import { learning } from "../views/learning.js";
+import { answers } from "./camera/answers.js";
+import { acceptPhotos, addFiles, filesButton } from "./camera/files.js";
+import { Viewfinder } from "./camera/viewfinder.js";
+
+/** @import { Workspace } from "../views/workspace.js" */
+
+const CREDIT =
+  "It sees through MobileNetV4, which Ross Wightman trained on a million photos. Apache 2.0 licence.";
+
+/**
+ * @param {HTMLElement} root
+ * @param {AbortSignal} signal
+ * @param {(workspace: Workspace) => Parameters<typeof answers>[2]} listen for a lesson
+ */
+export async function mount(root, signal, listen = () => () => () => {}) {
+  const viewfinder = new Viewfinder(signal);
+  /** @type {Classes} */
+  const classes = new Classes(
+    {
+      page: "camera",
+      enough: 10,
+      thumbnail: (src) => h("img", { src, alt: "" }),
+      controls: (id, gone) => ({
+        adder: h(
+          "div",
+          { class: "row" },
+          viewfinder.shutter(classes, id, gone),
+          filesButton("Files", (found) => addFiles(classes, found, id)),
+        ),
+      }),
+    },
+    signal,
+  );
+  const network = learning(classes, (workspace) =>
+    answers(workspace, viewfinder, listen(workspace)),
+  );
+  const buttons = h(
+    "div",
+    { class: "row" },
+    filesButton("Open a folder", (found) => addFiles(classes, found), true),
+    button("Save photos", () => download("camera/save", { classes: "camera" }), {
+      icon: "download",
+    }),
+    button("Start again", () => classes.change("classes/clear"), { icon: "trash" }),
+  );
+  const photos = h(
+    "section",
+    { class: "card", "aria-label": "Photos" },
+    h("div", { class: "row spread" }, h("h2", {}, "Photos"), buttons),
+    classes.element,
+    h("div", { class: "row" }, network.learn, classes.another, classes.notes),
+  );
+  const top = h(
+    "div",
+    { class: "with-sidebar" },
+    viewfinder.element,
+    acceptPhotos(photos, classes),
+  );
+  const credit = h("p", { class: "hint" }, CREDIT);
+  fill(root, h("div", { class: "stack camera" }, top, network.element, credit));
+  await classes.refresh();
+  return { classes, viewfinder };
+}
