@@ -49,6 +49,13 @@ export const PAGES = [
     load: () => import("./sound.js"),
   },
   {
+    name: "camera",
+    title: "Camera",
+    about: "Teach it the things that you hold up",
+    group: "Teach your own",
+    load: () => import("./camera.js"),
+  },
+  {
     name: "gestures",
     title: "Gestures",
     about: "Teach it your movements",
