@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import glassnet
+from glassnet.kinds.text import recipes
 from glassnet.kinds.text.looking import without_heads
 from glassnet.lab.state.text import MAX_BYTES, TextWorkspace
 from tests.lab.asking import BUSY
@@ -91,10 +92,11 @@ def test_the_map_puts_vowels_together(lab):
     assert sum(other.lower() in "aeiouy" for vowel in "aeiou" for other in near[vowel]) >= 8
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
-def test_a_list_is_learned_kept_and_downloaded(lab, tmp_path, encoding):
-    content = PETS.replace("\n", "\r\n").encode(encoding)
-    assert lab("data/bring", file=("pets.txt", content)) == "words"
+def test_a_list_is_learned_kept_and_downloaded(lab, tmp_path):
+    for encoding in ("utf-8-sig", "utf-16", "cp1252"):
+        content = PETS.replace("\n", "\r\n").encode(encoding)
+        assert lab("data/bring", file=("pets.txt", content)) == "words"
+        assert "Möver" in lab("words/enter")["opening"]
     state = trained(lab)
     assert state["isList"] and state["status"] == "finished" and state["loss"] < state["guessing"]
     lab.restart()
@@ -102,6 +104,22 @@ def test_a_list_is_learned_kept_and_downloaded(lab, tmp_path, encoding):
     path = tmp_path / "pets.safetensors"
     path.write_bytes(lab("training/download", workspace="words/own", format="safetensors"))
     assert "ö" in glassnet.load(path).encoder.alphabet
+
+
+def test_a_run_that_was_cut_off_ends_as_it_would_have(lab, monkeypatch):
+    quick = recipes._PRESETS["quick"]._replace(least=8_000, usual=8_000)
+    monkeypatch.setitem(recipes._PRESETS, "quick", quick)
+    lab("words/bring", file=("story.txt", STORY.encode()))
+    whole = trained(lab)
+    lab("words/bring", file=("story.txt", STORY.encode()))
+    lab("words/train", workspace="words/own")
+    while lab("words/state", workspace="words/own")["done"] < 0.3:
+        lab.logic.work()
+    lab("words/pause", workspace="words/own")
+    lab.logic.work()
+    lab.restart()
+    assert lab("words/enter")["status"] == "paused"
+    assert trained(lab)["network"] == whole["network"]
 
 
 def test_a_saved_model_takes_the_texts_place_until_that_is_undone(lab):
@@ -147,7 +165,9 @@ def test_a_pasted_text_is_learned_and_then_written_a_letter_at_a_time(visit):
     press("Use this text")
     expect(page.locator(".opening")).to_contain_text("<b>CHAPTER")
     press("Train")
-    expect(page.locator(".contest")).to_contain_text(re.compile("wins|draw"))
+    expect(page.locator(".milestone").nth(1)).to_be_visible()
+    press("Pause")
+    expect(page.locator(".pace")).to_contain_text("Paused")
     expect(page.locator(".sample").last).to_have_text(re.compile(".{80}"))
     box = page.get_by_label("Your text")
     box.fill("down a very large rabbit-hole under th")
@@ -165,4 +185,4 @@ def test_a_pasted_text_is_learned_and_then_written_a_letter_at_a_time(visit):
     expect(page.get_by_text("can repeat parts of the text")).to_be_visible()
     assert download(page, "Model file")[0] == "My text.safetensors"
     page.reload()
-    expect(page.locator(".contest")).to_contain_text(re.compile("wins|draw"))
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()

@@ -60,9 +60,10 @@ def _build(
 
     file = None
     if model is not None:
-        file = InMemoryFile(
-            Path(model).name, check_shown(load(model), model, in_tab=True).to_bytes()
-        )
+        shown = check_shown(load(model), model, in_tab=True)
+        file = InMemoryFile(Path(model).name, shown.to_bytes())
+        if shown.encoder.entry.writing:
+            note("A model can repeat the text that it learned, to anyone who visits this site.")
     with progress_bar("Building the site") as advance:
         manifest = build_site(folder, file, advance, lessons, pages, base)
     size = sum((folder / path).stat().st_size for path in manifest.files)

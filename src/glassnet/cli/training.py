@@ -180,7 +180,8 @@ def _epoch_line(number: int, epoch: Epoch, metric: str) -> str:
 def _next_steps(model: Model, path: Path, source: str | None) -> list[str]:
     file = _argument(str(path))
     kind, inspect = model.encoder.entry, f"inspect {file} -o figures"
-    export = [f"export {file} --to {to}" for to in kind.exports][:1]
+    formats = ["js"] if model.encoder.has_text else [*kind.exports][:1]
+    export = [f"export {file} --to {to}" for to in formats]
     if model.encoder.is_sensed:
         return [f"microbit build {file} --mode single -o board", inspect, *export]
     if kind.writing:
