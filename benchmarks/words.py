@@ -1,6 +1,7 @@
 """Text: glassnet against nanoGPT's recipe for a laptop, and one step against PyTorch and JAX.
 
 python -m benchmarks.words --recipes TEXT   each preset's loss, and its share of nanoGPT's time
+python -m benchmarks.words --texts FILE...  the default on each, against counting
 python -m benchmarks.words --steps          a step of the same network in all three
 python -m benchmarks.words --store          PyTorch's gradients, for tests/nn/test_transformer.py
 """
@@ -88,6 +89,14 @@ def recipes(path, presets, steps):
         seconds = sum(epoch.seconds for epoch in model.history)
         share = f"{seconds:.2f} s, which is 1/{peer / seconds:.1f}"
         print(f"{preset}: {model.evaluation.score:.3f} in {share}", flush=True)
+
+
+def texts(paths):
+    for path in paths:
+        model = glassnet.train(glassnet.read_data(path), progress=False)
+        result, seconds = model.evaluation, sum(epoch.seconds for epoch in model.history)
+        gap = f"{result.score - result.baseline:+.3f} from counting"
+        print(f"{Path(path).name}: {result.score:.3f}, {gap}, in {seconds:.1f} s", flush=True)
 
 
 def transformer(letters, blocks, width, context, heads=HEADS):
@@ -235,11 +244,13 @@ if __name__ == "__main__":
     parser.add_argument("--recipes", metavar="TEXT")
     parser.add_argument("--presets", nargs="*", default=["quick", "default", "best"])
     parser.add_argument("--peer-steps", type=int, default=2000, help="fewer are scaled to 2,000")
+    parser.add_argument("--texts", nargs="*", default=[])
     parser.add_argument("--steps", action="store_true")
     parser.add_argument("--store", action="store_true")
     given = parser.parse_args()
     if given.recipes:
         recipes(given.recipes, given.presets, given.peer_steps)
+    texts(given.texts)
     if given.steps:
         steps()
     if given.store:
