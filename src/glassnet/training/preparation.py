@@ -1,7 +1,6 @@
 """What happens to the examples around a run: weighting, copies, hints and ranges."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -57,11 +56,11 @@ def cut_corpus(
     dataset: Dataset, recipe: Recipe, rng: np.random.Generator
 ) -> tuple[Examples, Examples | None]:
     """The examples for a whole run, and those for validation."""
-    corpus: Any = dataset.corpus
+    assert dataset.corpus
     if recipe.tolerance is not None or recipe.augmentation:
         raise GlassnetError("A text takes no tolerance and no augmentation.")
     count = recipe.epochs * (recipe.epoch_size or len(dataset.train))
-    return corpus.cut(count, recipe.validation, recipe.typos, recipe.made_up, rng)  # type: ignore[no-any-return]
+    return dataset.corpus.cut(count, recipe.validation, recipe.typos, recipe.made_up, rng)
 
 
 def hinted(examples: Examples, recipe: Recipe) -> Examples:

@@ -99,7 +99,7 @@ class Corpus:
             next_letters(windows(corpus.train, encoder.context)),
             scoring_windows(corpus.test, encoder.context),
             notes=tuple(notes),
-            split=Split("random" if encoder.is_list else "time", f"It is tested on {tested}."),
+            split=Split("random" if encoder.is_list else "end", f"It is tested on {tested}."),
             corpus=corpus,
         )
 
