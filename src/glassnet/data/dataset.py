@@ -85,6 +85,7 @@ class Dataset(Displayable):
     source: str | None = None  # the user's file or folder
     defaults: str | None = None  # which recipe suits it, if not the one for its encoder's kind
     notes: tuple[str, ...] = ()
+    remedy: str = ""  # what to try if it is learned no better than by guessing, if that is known
     columns: tuple[Decision, ...] = ()
     split: Split | None = None
     # For each training example, a number that it shares with those it must not be parted from.

@@ -13,6 +13,7 @@ from glassnet.errors import UnsupportedError
 from glassnet.notes import Note, Option
 
 FOLDER = "/"  # the suffix of a folder
+SOUND_SUFFIXES = (".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
 
 
@@ -85,7 +86,7 @@ KINDS = {
     "sound": Kind(
         noun="sounds",
         encoder="sounds.encoder:SoundEncoder",
-        suffixes=(".zip", FOLDER),
+        suffixes=(".zip", FOLDER, *SOUND_SUFFIXES),
         recognises="sounds.reader:recognises",
         built_in=("sample-sounds",),
         reader="sounds.reader",

@@ -15,6 +15,9 @@ _CONTROLS = {
     Option("keep"): "its checkbox",
     Option("header", True): "“First row: Names”",
     Option("header", False): "“First row: Data”",
+    Option("window", 1): "the command `glassnet train --window 1`",
+    Option("window"): "the command `glassnet train --window`",
+    Option("rate"): "a column of times",
     Option("mode", "single"): "“One board”",
 }
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)

@@ -32,7 +32,7 @@ def on_patterns(network: Network, result: Evaluation, solved: bool) -> tuple[str
 
 
 def on_score(
-    result: Evaluation, on_learned: Callable[[], Evaluation], was_tuned: bool
+    result: Evaluation, on_learned: Callable[[], Evaluation], was_tuned: bool, remedy: str = ""
 ) -> tuple[str, ...]:
     """`result` is on held-out examples. `on_learned` scores those that were learned."""
     baseline, room = result.baseline, 1 - result.baseline
@@ -41,6 +41,8 @@ def on_score(
     luck = min(1.5 * math.sqrt(baseline * room / result.examples), room / 5)
     if max(result.score, result.between or -math.inf) > baseline + max(luck, 0.01 * room):
         return ()
+    if remedy:
+        return (Note(f"{_GUESSING}. ", remedy),)
     if was_tuned:
         return (_NO_CLUE,)
     learned = on_learned()

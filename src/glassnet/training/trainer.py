@@ -186,7 +186,9 @@ class Trainer:
         if self._is_done and self.recipe.tolerance is not None:
             notes += advice.on_patterns(network, on_learned(), self.solved)
         elif self._is_done and evaluation:
-            notes += advice.on_score(evaluation, on_learned, self._tuned is not None)
+            notes += advice.on_score(
+                evaluation, on_learned, self._tuned is not None, dataset.remedy
+            )
         is_own = not (dataset.built_in or dataset.corpus)
         return Model(
             dataset.encoder,

@@ -96,6 +96,9 @@ def test_a_labelled_log(cli, tmp_path):
     rows, labels = clocked(x, 100).split("\n"), ["State", *np.repeat([*paces], 1000)]
     (tmp_path / "log.csv").write_text("\n".join(map(",".join, zip(rows, labels, strict=True))))
     (tmp_path / "bare.csv").write_text(as_csv([x[::2]]))
+    as_table = glassnet.read_data(tmp_path / "log.csv", target="state")
+    assert as_table.remedy.endswith("use window=1.")
+    assert as_table.remedy in as_table.notes
     cli("train", "log.csv", "--target", "state", "--window", "0.5", "-o", "m")
     scored = json.loads(cli("evaluate", "m", "log.csv", "--target", "state", "--json").stdout)
     assert (scored["accuracy"], scored["examples"]) == (1, 40)

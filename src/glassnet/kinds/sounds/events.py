@@ -45,6 +45,6 @@ def latest_in(powers: Array, window: int, hop: float) -> slice | None:
         is_over = event.stop + PAUSE / hop / 2 < len(powers)
         if event.start > 0 and is_over:
             return event
-        if not is_over and event.stop - event.start >= 1.5 * window:
-            return slice(event.stop - window, event.stop)
+        if not is_over and event.stop - event.start >= min(1.5 * window, 0.9 * len(powers)):
+            return slice(max(event.stop - window, 0), event.stop)
     return None

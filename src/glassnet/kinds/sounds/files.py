@@ -15,8 +15,6 @@ from glassnet.errors import GlassnetError
 from glassnet.files import File
 from glassnet.nn import Array
 
-SUFFIXES = (".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff")
-OTHER_SUFFIXES = (".m4a", ".aac", ".wma", ".webm")
 RATES = range(1_000, 768_001)
 MAX_HOURS = 10
 _BLOCK = 2**18  # samples

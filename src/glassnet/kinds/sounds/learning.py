@@ -71,9 +71,12 @@ def _are_steady(takes: list[Array], hop: float) -> bool:
 
 
 def _window_for(takes: list[Array], hop: float, is_steady: bool) -> float:
-    events = (part for x in takes for part in events_in(x, len(x), hop))
-    usual = np.quantile([(part.stop - part.start) * hop for part in events], 0.9)
-    return 1.0 if is_steady or usual > _LONGEST_WHOLE else max(1.0, round(usual / 1.5, 1))
+    """A second, or more if that would cut up sounds that have a beginning and an end."""
+    lengths = [(part.stop - part.start) * hop for x in takes for part in events_in(x, len(x), hop)]
+    short = [length for length in lengths if length <= _LONGEST_WHOLE]
+    if is_steady or 2 * len(short) <= len(lengths):
+        return 1.0
+    return max(1.0, round(float(np.quantile(short, 0.9)) / 1.5, 1))
 
 
 def sounds_to_learn(

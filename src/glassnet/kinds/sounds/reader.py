@@ -1,6 +1,7 @@
 """Datasets and inputs from sound files: one, or a folder or a zip of them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +11,10 @@ from glassnet.data.folders import Listing, list_files
 from glassnet.data.recoding import class_codes
 from glassnet.data.signals.labels import labels_of, listed_labels
 from glassnet.errors import GlassnetError
+from glassnet.kinds import SOUND_SUFFIXES
 from glassnet.kinds.sounds.encoder import SoundEncoder
 from glassnet.kinds.sounds.events import events_in
-from glassnet.kinds.sounds.files import OTHER_SUFFIXES, SUFFIXES, Sound, from_file
+from glassnet.kinds.sounds.files import Sound, from_file
 from glassnet.kinds.sounds.learning import sounds_to_learn, spectrograms
 from glassnet.model import Model
 from glassnet.nn import Examples
@@ -21,16 +23,22 @@ from glassnet.tasks.source import DataSource
 from glassnet.tasks.takes import whole_takes
 
 SAMPLE = Path(__file__).with_name("words.zip")
+_SUFFIXES = (
+    *SOUND_SUFFIXES,
+    ".m4a",
+    ".aac",
+    ".wma",
+    ".webm",
+)  # Only a browser opens the last four.
 
 
 def sound_files(listing: Listing) -> Listing:
-    suffixes = (*SUFFIXES, *OTHER_SUFFIXES)
-    return {p: give for p, give in listing.items() if give and p[-1].lower().endswith(suffixes)}
+    return {p: give for p, give in listing.items() if give and p[-1].lower().endswith(_SUFFIXES)}
 
 
 def recognises(source: DataSource) -> bool:
     files = [parts for parts, give in source.listing.items() if give]
-    return len(sound_files(source.listing)) > len(files) / 2.5
+    return not source.holds_files or len(sound_files(source.listing)) > len(files) / 2.5
 
 
 def labelled(listing: Listing) -> dict[tuple[str, ...], str]:
@@ -61,7 +69,7 @@ def read_dataset(source: DataSource) -> Dataset:
         )
     sounds, options = _sounds(source, "window", "rate"), source.options
     unsplit, _ = sounds_to_learn(sounds, str(source), options.seed, **options.own)
-    return unsplit.held_out(options)
+    return replace(unsplit.held_out(options), name=source.built_in or Dataset.name)
 
 
 def read_examples(model: Model, source: DataSource) -> tuple[Examples, list[str]]:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from glassnet.data.dataset import Dataset, Decision
 from glassnet.data.file_types import other_type
 from glassnet.data.tables.roles import pixels
@@ -27,7 +29,7 @@ from glassnet.notes import Note, Option
 from glassnet.tasks.options import FILE_OPTIONS, DataOptions
 from glassnet.tasks.source import DataSource
 from glassnet.tasks.tables import inputs_beside, names_in, target_positions
-from glassnet.training.splits import hold_out
+from glassnet.training.splits import Plan, hold_out
 from glassnet.wording import listed, quoted
 
 
@@ -59,7 +61,7 @@ def table_dataset(table: Table, options: DataOptions) -> Dataset:
         raise GlassnetError(f"{quoted(table.names[both])} is the target, and also ignored.")
     target, targets = read_targets(table, [position, *others], options.task)
     ignored |= {*others}
-    notes = [*table.notes, *target.notes]
+    notes, remedy = [*table.notes, *target.notes], ""
 
     grid = pixels.pixel_positions(table, pixels.PIXELS, {position, *ignored})
     if grid is not None and pixels.has_pixels(table, grid):
@@ -79,10 +81,12 @@ def table_dataset(table: Table, options: DataOptions) -> Dataset:
         notes += _encoding_notes(inputs, target.rows)
         for answers in getattr(target.answers, "parts", [target.answers]):
             notes += _leakage_notes(inputs, answers, target.rows)
+        remedy = _remedy_for_a_log(inputs, target, plan)
+        notes += filter(None, [remedy])
 
     dataset = hold_out(build, target.rows, target.answers.values, options.seed, plan)
     dataset = dataset.with_raw(partial(inputs_beside, table, [position, *ignored]))
-    return replace(dataset, notes=tuple(notes), columns=tuple(decisions))
+    return replace(dataset, notes=tuple(notes), remedy=remedy, columns=tuple(decisions))
 
 
 def _positions(table: Table, texts: Sequence[str] | None) -> set[int]:
@@ -117,6 +121,21 @@ def _encoding_notes(inputs: dict[str, Values], rows: Array) -> list[str]:
             )
         )
     return [*notes]
+
+
+def _remedy_for_a_log(inputs: dict[str, Values], target: Target, plan: Plan) -> str:
+    """Numbers in the order of time, with a class that changes only now and then."""
+    is_timed = plan.is_series or plan.moments is not None
+    if not (
+        is_timed and target.answers.classes and all(isinstance(v, Numbers) for v in inputs.values())
+    ):
+        return ""
+    stretches = 1 + int(np.count_nonzero(np.diff(target.answers.values[target.rows])))
+    said = (
+        "This looks like a sensor's log, and one reading cannot show a movement or a vibration. To"
+        " learn from a second at a time, use "
+    )
+    return Note(said, Option("window", 1), ".") if len(target.rows) >= 50 * stretches else ""
 
 
 def _leakage_notes(inputs: dict[str, Values], answers: Targets, rows: Array) -> list[str]:

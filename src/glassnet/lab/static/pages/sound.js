@@ -96,7 +96,7 @@ export async function mount(root, signal) {
     "section",
     { class: "card microphone", "aria-label": "Microphone" },
     h("div", { class: "toolbar" }, h("h2", {}, "Microphone"), listenButton(microphone, signal)),
-    liveSpectrogram(microphone),
+    liveSpectrogram(microphone, signal),
     h("p", { class: "hint" }, "Press Record, and make the sound once. Press a take to hear it."),
     h("p", { class: "hint" }, "Sound never leaves this device."),
     cue,

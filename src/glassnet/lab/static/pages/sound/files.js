@@ -5,9 +5,9 @@ import { call } from "../../shell/api.js";
 export const RATE = 16000;
 export const TYPES = ".wav,.flac,.ogg,.mp3,.m4a";
 
-/** @param {Float32Array} samples at any volume, since the loudest is made full */
+/** @param {Float32Array} samples which are made louder, so that 16 bits lose nothing */
 export function packed(samples) {
-  const loudest = samples.reduce((most, x) => Math.max(most, Math.abs(x)), 1e-9);
+  const loudest = samples.reduce((most, x) => Math.max(most, Math.abs(x)), 0.03);
   return Int16Array.from(samples, (x) => Math.round((x / loudest) * 30000));
 }
 

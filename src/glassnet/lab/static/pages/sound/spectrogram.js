@@ -7,15 +7,18 @@ import { context2d, h } from "../../shell/dom.js";
 const [WIDTH, HEIGHT] = [120, 64];
 const [KNEE, HIGHEST] = [700, 7600]; // in Hz. Low notes get more room, as they do in the ear
 
-/** @param {Microphone} microphone */
-export function liveSpectrogram(microphone) {
+/**
+ * @param {Microphone} microphone
+ * @param {AbortSignal} signal
+ */
+export function liveSpectrogram(microphone, signal) {
   const label = "What the microphone hears, with high notes at the top";
   const attributes = { class: "spectrogram", role: "img", "aria-label": label };
   const canvas = h("canvas", { width: WIDTH, height: HEIGHT, ...attributes });
   const [context, column] = [context2d(canvas), new ImageData(1, HEIGHT)];
 
-  microphone.addEventListener("change", () => context.clearRect(0, 0, WIDTH, HEIGHT));
-  microphone.addEventListener("samples", () => {
+  microphone.addEventListener("change", () => context.clearRect(0, 0, WIDTH, HEIGHT), { signal });
+  const draw = () => {
     const analyser = microphone.on?.analyser;
     if (!analyser) return;
     const levels = new Uint8Array(analyser.frequencyBinCount);
@@ -30,6 +33,7 @@ export function liveSpectrogram(microphone) {
     }
     context.drawImage(canvas, -1, 0);
     context.putImageData(column, WIDTH - 1, 0);
-  });
+  };
+  microphone.addEventListener("samples", draw, { signal });
   return canvas;
 }

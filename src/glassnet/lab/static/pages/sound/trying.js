@@ -4,6 +4,7 @@ import { acceptDrops, button, fileButton } from "../../shell/controls.js";
 import { fill, h, setText } from "../../shell/dom.js";
 import { pictureCanvas } from "../../views/pictures.js";
 import { decoded, packed, RATE, TYPES } from "./files.js";
+import { liveSpectrogram } from "./spectrogram.js";
 
 /** @import { Workspace } from "../../views/workspace.js" */
 /** @import { Microphone } from "./microphone.js" */
@@ -43,6 +44,7 @@ export function tryingCard(workspace, microphone) {
     "section",
     { class: "card", "aria-label": "Input" },
     h("div", { class: "toolbar" }, h("h2", {}, "Try it"), listenButton(microphone, signal)),
+    liveSpectrogram(microphone, signal),
     h(
       "div",
       { class: "pair" },
@@ -83,7 +85,7 @@ export function grounds(workspace) {
   return h(
     "div",
     { class: "stack evidence" },
-    h("span", {}, yes, " and ", no, " the answer"),
+    h("span", {}, yes, " and ", no, " it"),
     body,
     h("p", { class: "hint" }, "Time runs to the right, and high notes are at the top."),
   );
