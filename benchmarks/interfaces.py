@@ -101,7 +101,8 @@ def prediction():
                     flush=True,
                 )
     for kind, values in ratios.items():
-        print(f"  Geometric mean for {kind}: {statistics.geometric_mean(values):.2f}")
+        mean = statistics.geometric_mean(values)
+        print(f"  For {kind}: the geometric mean is {mean:.2f}, and the worst {min(values):.2f}")
 
 
 def python():
@@ -180,14 +181,6 @@ def commands():
             has_peer = arguments.earlier and succeeds(theirs)
             row(line.format(own=""), ours, "earlier", has_peer and theirs)
 
-    def whole_over_learning():
-        started = perf_counter()
-        report = json.loads(run(GLASSNET, "train mnist --json -o timed"))
-        return (perf_counter() - started) / sum(report["epoch_seconds"])
-
-    ratio = statistics.median(whole_over_learning() for _ in range(arguments.turns))
-    print(f"  train mnist, the whole process over its learning time: {ratio:.2f}")
-
 
 def busy():
     """Training while another program spins on every core."""
@@ -215,6 +208,8 @@ def lab():
 
     def ask(route, content=b"", **message):
         reply = json.loads(logic.handle(route, json.dumps(message), content)[0])
+        while "ticket" in reply:
+            reply = json.loads(logic.handle(route, json.dumps(reply))[0])
         assert "error" not in reply, reply
         return reply["result"]
 

@@ -1,6 +1,6 @@
 """The static site in real Chromium: its start beside bare Pyodide's, strokes, memory and accuracy.
 
-Usage: python benchmarks/static_site.py SITE [start] [strokes] [training]
+Usage: python benchmarks/static_site.py SITE [start] [strokes] [waits] [training]
 """
 
 import gzip
@@ -150,21 +150,46 @@ def train(page: Page, epochs: int) -> None:
 
 
 def strokes(playwright: Playwright, host: ThreadingHTTPServer) -> bool:
-    waits = {}
+    found = {}
     with first_visit(playwright, f"{host.address}#digits") as page:
         for name, last in (("Dense", "Layer 2, neuron 1"), ("Conv", "Layer 3, neuron 1")):
             page.get_by_label(name, exact=True).check()
             page.get_by_role("button", name=last, exact=True).wait_for()
             page.locator(".panel [aria-busy]").first.wait_for(state="detached")
-            waits[name] = stroke_waits(page)["move"]
+            found[name] = stroke_waits(page)["move"]
             train(page, 1000)
-            waits[f"{name}, while it trains"] = stroke_waits(page)["move"]
+            found[f"{name}, while it trains"] = stroke_waits(page)["move"]
             page.get_by_role("button", name="Pause").click()
-    for name, each in waits.items():
+    for name, each in found.items():
         print(
             "A stroke, {}: {:.0f} ms (median {:.0f}).".format(name, *np.percentile(each, [95, 50]))
         )
-    return all(np.percentile(each, 95) <= 50 for each in waits.values())
+    return all(np.percentile(each, 95) <= 50 for each in found.values())
+
+
+def waits(playwright: Playwright, host: ThreadingHTTPServer) -> bool:
+    """The longest that a stroke waits, while the largest network has other work to do."""
+    with first_visit(playwright, f"{host.address}#digits") as page:
+
+        def press(name: str) -> None:
+            page.get_by_role("button", name=name, exact=True).click()
+
+        page.get_by_label("Deep", exact=True).check()
+        work = {
+            "a neuron's portrait": lambda: press("Layer 6, neuron 1"),
+            "scoring without a neuron": lambda: press("Switch off"),
+            "finding the mistakes": lambda: (
+                press("All on"),
+                page.get_by_label("Mistakes").check(),
+            ),
+            "training": lambda: train(page, 1),
+        }
+        worst = {}
+        for name, begin in work.items():
+            begin()
+            worst[name] = max(stroke_waits(page)["move"])
+            print(f"The worst stroke, during {name}: {worst[name]:.0f} ms.", flush=True)
+    return max(worst.values()) <= 150
 
 
 def tab_megabytes() -> tuple[float, float]:
@@ -200,7 +225,7 @@ def training(playwright: Playwright, host: ThreadingHTTPServer) -> bool:
 
 def main() -> int:
     folder, *chosen = sys.argv[1:]
-    parts = [p for p in (start, strokes, training) if p.__name__ in chosen or not chosen]
+    parts = [p for p in (start, strokes, waits, training) if p.__name__ in chosen or not chosen]
     with sync_playwright() as playwright, gzipping_host(Path(folder)) as host:
         results = [part(playwright, host) for part in parts]
     return int(not all(results))

@@ -1,6 +1,6 @@
 """`glassnet train mnist` from start to exit, beside a scikit-learn script that does the same.
 
-Both read MNIST's zipped files, train 784-16-16-10 at batch 100 for 20 epochs, and score it. The
+Both read MNIST's zipped files, train 784-16-16-10 at batch 100 for 40 epochs, and score it. The
 first run of glassnet has an empty cache, so it compiles. Needs Linux or macOS.
 """
 
@@ -28,16 +28,16 @@ def split(name):
     return x, read(f"{name}-labels-idx1", 8)
 
 network = MLPClassifier(
-    (16, 16), activation="logistic", learning_rate_init=0.01, batch_size=100, max_iter=20,
-    n_iter_no_change=20, random_state=0,
+    (16, 16), activation="logistic", learning_rate_init=0.01, batch_size=100, max_iter=40,
+    n_iter_no_change=40, random_state=0,
 )
 print(json.dumps({"test_accuracy": network.fit(*split("train")).score(*split("t10k"))}))
 """
-TRAIN = "-m glassnet train mnist --batch-size 100 --epochs 20 --json -o model.safetensors"
+TRAIN = "-m glassnet train mnist --json -o model.safetensors"
 
 
 def run(arguments, folder, **environment):
-    """Seconds, peak megabytes and accuracy."""
+    """Seconds, peak megabytes, accuracy, and the seconds of learning."""
     started = perf_counter()
     process = subprocess.Popen(
         [sys.executable, *arguments],
@@ -46,9 +46,10 @@ def run(arguments, folder, **environment):
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
     )
-    accuracy = json.load(process.stdout)["test_accuracy"]
+    report = json.load(process.stdout)
     peak = os.wait4(process.pid, 0)[2].ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return perf_counter() - started, peak / 1e6, accuracy
+    learning = sum(report.get("epoch_seconds", ()))
+    return perf_counter() - started, peak / 1e6, report["test_accuracy"], learning
 
 
 def main():
@@ -62,11 +63,14 @@ def main():
         "glassnet, first run": first,
         "glassnet, compiled": statistics.median_low(warm),
     }
-    for name, (seconds, megabytes, accuracy) in results.items():
+    for name, (seconds, megabytes, accuracy, _) in results.items():
         print(
             f"{name:20}{seconds:6.2f} s{min(peers)[0] / seconds:6.2f} x as fast"
             f"{megabytes:6.0f} MB{accuracy:8.2%} right"
         )
+    seconds, *_, learning = results["glassnet, compiled"]
+    print(f"The first run takes {first[0] / seconds:.2f} times as long as a later one,")
+    print(f"and that takes {seconds / learning:.2f} times as long as its learning.")
 
 
 if __name__ == "__main__":

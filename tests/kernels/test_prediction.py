@@ -7,12 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from glassnet.engine import predict
+from glassnet.engine import new_learner, predict
 from glassnet.errors import GlassnetError
 from glassnet.kernels import matrices
 from glassnet.kinds.pictures.encoder import PixelsEncoder
-from glassnet.nn import Conv, Dense, Flatten, MaxPool, Network
+from glassnet.nn import Conv, Dense, Examples, Flatten, MaxPool, Network
 from glassnet.nn.arrays import as_floats
+from glassnet.nn.hyperparameters import Hyperparameters
 
 X = np.random.default_rng(0).random((70, 12, 12, 1), np.float32)
 LAYERS = [Conv(16, 3), Conv(16, 3), MaxPool(), Flatten(), Dense(32, "tanh"), Dense(5, "softmax")]
@@ -122,3 +123,27 @@ def test_the_product_that_a_browser_borrows(shape, orders):
     a, b = (rng.normal(size=shape[i : i + 2]).astype(np.float32, orders[i]) for i in (0, 1))
     np.testing.assert_allclose(matrices.product(a, b), a @ b, atol=1e-4)
     np.testing.assert_allclose(matrices.product(a[::-2], b), a[::-2] @ b, atol=1e-4)
+
+
+@pytest.mark.parametrize("size", [(5, 5), (7, 10), (13, 9)])
+def test_winograds_tiles_may_overlap_on_an_odd_side(size):
+    layers = [Conv(16, 3, "tanh", padding="same")] * 3 + [Flatten(), Dense(3, "softmax")]
+    network, x = Network.random((*size, 1), layers), X.ravel()[: 8 * size[0] * size[1]]
+    examples = Examples(x.reshape(8, *size, 1), np.arange(8) % 3)
+    weights, settings = [], Hyperparameters(batch_size=8, optimizer="sgd")
+    for wanted in ("compiled", "reference"):
+        learner = new_learner(network, "cross-entropy", settings, wanted).learner
+        learner.learn(examples, np.arange(8), np.ones(1) / 10)
+        weights.append(learner.network().weights)
+    for ours, theirs in zip(*weights, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-5)
+    found = predict(network, examples.inputs)
+    np.testing.assert_allclose(found, network.predict(examples.inputs), atol=1e-5)
+
+
+@pytest.mark.parametrize("width", [10, 48, 70, 208])
+def test_a_sparse_layer_of_any_width_fills_all_its_neurons(width):
+    network = Network.random((400,), [Dense(width, "tanh")])
+    network.biases[0][:] = np.linspace(-1, 1, width)
+    x = (X.reshape(-1)[:4000].reshape(10, 400) > 0.9) * np.uint8(200)
+    np.testing.assert_allclose(predict(network, x), network.predict(x), atol=1e-5)
