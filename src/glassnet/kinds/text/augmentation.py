@@ -5,29 +5,42 @@ import numpy as np
 from glassnet.kinds.text.counting import DISCOUNT, Counting
 from glassnet.nn import Array
 
-_SETTLING = 8  # letters that are made up and dropped, so that a row can start in mid-word
 
+def made_up_rows(counting: Counting, real: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Inputs and targets. Counting draws each target, by the probabilities that it gives.
 
-def made_up_rows(counting: Counting, rows: int, length: int, rng: np.random.Generator) -> Array:
-    """Rows of letters, each drawn by the probabilities that counting gives it.
-
-    It picks one occurrence of the longest context. The discounted part of each count stands for
-    trying again with a shorter context.
+    The inputs follow the real rows, so that rare passages get their turn. Half of them turn off
+    somewhere, and follow what was drawn.
     """
-    base, contexts = counting.base, counting.base ** (counting.longest - 1)
-    context, columns = np.full(rows, contexts - 1, np.int64), []
-    for _ in range(_SETTLING + length):
-        letters, waiting = rng.integers(counting.letters, size=rows), np.arange(rows)
-        for before, (runs, totals) in reversed([*enumerate(counting.tables)]):
-            lowest = context[waiting] % base**before * base
-            low, high = totals[np.searchsorted(runs, [lowest, lowest + base])]
-            luck = low + rng.random(len(waiting)) * (high - low)
-            picked = np.searchsorted(totals, luck.astype(totals.dtype), "right") - 1
-            is_kept = luck - totals[picked] >= DISCOUNT
-            letters[waiting[is_kept]], waiting = runs[picked[is_kept]] % base, waiting[~is_kept]
-        context = np.where(letters == counting.end, -1, context * base + letters) % contexts
-        columns.append(letters.astype(np.int16))
-    return np.stack(columns[_SETTLING:], axis=1)
+    (count, length), contexts = real.shape, counting.base ** (counting.longest - 1)
+    inputs, targets, followed = (
+        real.copy(),
+        np.empty_like(real),
+        rng.integers(2 * length, size=count),
+    )
+    context = np.full(count, -1, np.int64)  # whose digits all mean "before the start"
+    for place in range(length):
+        inputs[followed < place, place] = targets[followed < place, place - 1]
+        letters = inputs[:, place]
+        context = (
+            np.where(letters == counting.end, -1, context * counting.base + letters) % contexts
+        )
+        targets[:, place] = _drawn(counting, context, rng)
+    return inputs, targets
+
+
+def _drawn(counting: Counting, contexts: Array, rng: np.random.Generator) -> Array:
+    """Pick an occurrence of each context. A count's discount means: try a shorter context."""
+    letters, waiting = rng.integers(counting.letters, size=len(contexts)), np.arange(len(contexts))
+    base = counting.base
+    for before, (runs, totals) in reversed([*enumerate(counting.tables)]):
+        lowest = contexts[waiting] % base**before * base
+        low, high = totals[np.searchsorted(runs, [lowest, lowest + base])]
+        luck = low + rng.random(len(waiting)) * (high - low)
+        picked = np.searchsorted(totals, luck.astype(totals.dtype), "right") - 1
+        is_kept = luck - totals[picked] >= DISCOUNT
+        letters[waiting[is_kept]], waiting = runs[picked[is_kept]] % base, waiting[~is_kept]
+    return letters
 
 
 def add_typos(inputs: Array, shares: Array, text: Array, rng: np.random.Generator) -> None:

@@ -51,19 +51,22 @@ class Corpus:
         half, late = parted(self.train, 0.5, is_list)
         early, spared = parted(half, min(2 * validation, 1), is_list)
         learned, count = np.concatenate([early, late]), min(count, _MOST_CUT // context)
-        rows, is_real = np.empty((count, context + 1), learned.dtype), rng.random(count) >= made_up
-        rows[is_real] = self._passes(learned, int(is_real.sum()), rng)
+        examples, is_real = (
+            next_letters(self._passes(learned, count, rng)),
+            rng.random(count) >= made_up,
+        )
+        add_typos(examples.inputs, np.where(is_real, typos, typos / 5), learned, rng)
         if made_up:
             counting = self._counted(learned) if spared.size else self.counting
-            rows[~is_real] = made_up_rows(counting, int((~is_real).sum()), context + 1, rng)
-        examples = next_letters(rows)
-        add_typos(examples.inputs, np.where(is_real, typos, typos / 5), learned, rng)
+            inputs, targets = examples.inputs[:, 0, :, 0], examples.targets[:, 0]
+            real = inputs[~is_real].astype(targets.dtype)
+            inputs[~is_real], targets[~is_real] = made_up_rows(counting, real, rng)
         return examples, scoring_windows(spared[:_MOST_VALIDATED], context) if spared.size else None
 
     def _passes(self, text: Array, count: int, rng: np.random.Generator) -> Array:
         """Each pass cuts the text in new places, and so makes it harder to learn by heart."""
         passes, left = list[Array](), count
-        while left > 0 or not passes:
+        while left > 0:
             text = shuffled_items(text, rng) if self.encoder.is_list else text
             rows = windows(np.roll(text, rng.integers(len(text))), self.encoder.context)
             passes.append(rows[rng.permutation(len(rows))[:left]])

@@ -1,10 +1,11 @@
 """How large a transformer a text gets, for how long, and how it is kept from overfitting."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from glassnet.data.dataset import Dataset
+from glassnet.kinds.text.encoder import TextEncoder
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Embedding
 from glassnet.nn.layers.transformer import transformer
@@ -23,7 +24,7 @@ class _Preset(NamedTuple):
 
 _PRESETS = {
     "quick": _Preset(2, 64, 0.014, 768, 280_000, 280_000, 280_000),
-    None: _Preset(2, 64, 0.01, 1024, 1_000_000, 1_800_000, 8_000_000),
+    None: _Preset(2, 64, 0.01, 1024, 1_800_000, 1_800_000, 8_000_000),
     "best": _Preset(3, 96, 0.006, 2048, 2_000_000, 3_600_000, 12_000_000),
 }
 _EPOCHS, _MOST_PASSES = 10, 8
@@ -40,10 +41,11 @@ def text_recipe(dataset: Dataset, choices: Choices) -> Recipe:
     epoch_size = batch * max(round(letters / (context * batch * _EPOCHS)), 1)
     epochs = choices.epochs or _EPOCHS
     passes = min(letters / length, _MOST_PASSES)
+    made_up = max(1 - _MOST_PASSES * length / letters, 0)
     risk = max(passes - 1, 0) / (_MOST_PASSES - 1)  # of learning by heart
     # As many letters of a new text will be new as there are letters that this one has only once.
     novelty = np.mean(np.bincount(tokens := dataset.train.targets.ravel())[tokens] == 1)
-    is_longer = epochs > _EPOCHS
+    is_longer, is_list = epochs > _EPOCHS, cast(TextEncoder, dataset.encoder).is_list
     return Recipe(
         layers=transformer(Embedding(dataset.decoder.size, preset.width, 3), preset.blocks),
         optimizer="muon",
@@ -52,10 +54,10 @@ def text_recipe(dataset: Dataset, choices: Choices) -> Recipe:
         batch_size=batch,
         epochs=_EPOCHS,
         epoch_size=epoch_size,
-        weight_decay=round(min(risk * 500_000 / letters + 0.05, 1), 3),
+        weight_decay=round(0.05 + risk * (0.35 - 0.25 * made_up), 3),
         label_smoothing=round(float(novelty) / 3, 3),
-        typos=round(risk * min(0.2, 20 / length**0.5), 3),
-        made_up=round(max(1 - _MOST_PASSES * length / letters, 0), 3),
+        typos=round(risk * min(0.2, (5 if is_list else 20) / length**0.5), 3),
+        made_up=round(made_up, 3),
         validation=0.05 * is_longer,
         patience=epochs // 3 if is_longer else None,
     )
