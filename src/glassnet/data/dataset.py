@@ -33,7 +33,7 @@ SplitKind = Literal["random", "group", "time"]
 class Split(NamedTuple):
     """How the examples were parted for scoring."""
 
-    kind: SplitKind | Literal["given"]  # "given" where the user brought a test set
+    kind: SplitKind | Literal["given", "end"]  # a test set of the user's, or the end of a text
     reason: str  # one sentence for the user
 
 
