@@ -42,7 +42,7 @@ def case(kind):
     classes = made_up()
     x, y = [take for each in classes.values() for take in each], np.repeat([*classes], 4)
     model = glassnet.train(glassnet.from_arrays(np.stack([take[:49] for take in x]), y), epochs=3)
-    return model, [take * unit for unit in (1, 9.81, 1000) for take in x]
+    return model, [take * unit for unit in (1, 9.81, 1000, 3.5) for take in x[:9]]  # 3.5 is unclear
 
 
 def assert_alone_is_the_same(answer, examples, batch):

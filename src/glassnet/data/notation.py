@@ -1,8 +1,6 @@
 """How a column writes its numbers or dates. Training settles that, and the model keeps it."""
 
-from typing import Any, Literal
-
-from pydantic import model_validator
+from typing import Literal
 
 from glassnet.data.frozen import Frozen
 
@@ -16,16 +14,14 @@ class Notation(Frozen):
     unit: str = ""  # such as "$" or "kg". Clocks, which count in hours, have "h:m" or "h:m:s"
     decimal: DecimalMark | None = None
     minutes_first: bool | None = None  # whether 9:10 is minutes and seconds
-    dates: DateOrder | None = None
+    day_first: bool | None = None  # whether 01/02/24 is in February
+    year_first: bool = False
 
-    @model_validator(mode="before")
-    @classmethod
-    def _from_format_2(cls, fields: Any) -> Any:
-        """Here, and not among the migrations, since exports hold columns too."""
-        if isinstance(fields, dict) and "day_first" in fields:
-            fields = dict(fields)
-            fields["dates"] = {True: "day-first", False: "month-first"}.get(fields.pop("day_first"))
-        return fields
+    @property
+    def dates(self) -> DateOrder | None:
+        if self.day_first is None:
+            return "year-first" if self.year_first else None
+        return "day-first" if self.day_first else "month-first"
 
 
 PLAIN = Notation()

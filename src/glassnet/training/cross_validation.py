@@ -24,6 +24,7 @@ _TRIALS = (
     (2, 4, 0.25),
     (20, 4, 0.15),
 )
+_HOPELESS, _ENOUGH_TO_JUDGE = 1.3, 40  # times the best recipe's error, and held-out examples
 
 Fit = Callable[[Dataset, Recipe], Generator[float, None, Network]]  # yields the fraction done
 
@@ -45,27 +46,32 @@ def cross_validate(
     dataset: Dataset, folds: Sequence[Dataset], recipes: Sequence[Recipe], fit: Fit
 ) -> Generator[float, None, tuple[Recipe, Evaluation]]:
     """The best recipe, and the score of choosing so. Yields the fraction done."""
-    outputs: list[list[Array]] = [[] for _ in folds]
+    outputs: dict[tuple[int, int], Array] = {}
     targets, errors = [], np.zeros((len(folds), len(recipes)))
+    in_the_race = np.ones(len(recipes), bool)
     for i, fold in enumerate(folds):
         assert fold.test is not None
         targets.append(_rescaled(fold.test.targets, fold, dataset, fold.decoder.decode_targets))
-        for j, recipe in enumerate(recipes):
-            run = fit(replace(fold, test=None), recipe)
+        for j in np.flatnonzero(in_the_race).tolist():
+            run = fit(replace(fold, test=None), recipes[j])
             try:
                 while True:
                     yield (i * len(recipes) + j + next(run)) / errors.size
             except StopIteration as end:
                 found = predict(end.value, fold.test.inputs)
-            outputs[i].append(_rescaled(found, fold, dataset, fold.decoder.decode))
+            outputs[i, j] = _rescaled(found, fold, dataset, fold.decoder.decode)
             if len(recipes) > 1:
                 wanted = wanted_outputs(targets[i], found.shape[1])
-                errors[i, j] = np.square(outputs[i][j] - wanted).sum()
+                errors[i, j] = np.square(outputs[i, j] - wanted).sum()
+        # To drop hopeless recipes saves time, but would flatter the dataset's own score.
+        if folds is not dataset.folds and sum(map(len, targets)) >= _ENOUGH_TO_JUDGE:
+            totals = errors.sum(axis=0)
+            in_the_race &= totals <= _HOPELESS * totals[in_the_race].min()
+    totals = np.where(in_the_race, errors.sum(axis=0), np.inf)
     # The best of several tries is too good to be true, so each fold gets the other folds' choice.
-    choices = (errors.sum(axis=0) - errors).argmin(axis=1)
-    chosen = np.concatenate([each[j] for each, j in zip(outputs, choices, strict=True)])
+    chosen = np.concatenate([outputs[i, (totals - own).argmin()] for i, own in enumerate(errors)])
     result = evaluate_outputs(dataset.decoder, chosen, np.concatenate(targets))
-    return recipes[errors.sum(axis=0).argmin()], result
+    return recipes[totals.argmin()], result
 
 
 def _rescaled(values: Any, fold: Dataset, whole: Dataset, decode: Callable[[Any], Any]) -> Any:

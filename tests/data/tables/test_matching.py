@@ -111,7 +111,7 @@ def test_large_values_keep_their_small_differences():
     ],
 )
 def test_dates_are_read_as_in_training(cells):
-    assert one_number(kind="date", dates="day-first").encode({"a": cells}) == 31
+    assert one_number(kind="date", day_first=True).encode({"a": cells}) == 31
 
 
 def test_a_unit_other_than_the_training_one_is_converted_or_refused():

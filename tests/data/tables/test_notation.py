@@ -10,7 +10,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glassnet.data.columns import NumberColumn
 from glassnet.data.tables.roles.target import read_known_target
 from glassnet.errors import GlassnetError
 from glassnet.kinds.tables.encoder import TableEncoder
@@ -18,6 +17,7 @@ from tests.data.tables.samples import (
     HEADER,
     column_of,
     dataset_of,
+    dataset_of_table,
     fruit,
     table_of,
     text_of,
@@ -187,6 +187,8 @@ def test_a_small_file_that_unzips_to_a_huge_one_is_refused(unit):
         table_of(gzip.compress(unit * 21_000_000, 1))
 
 
-def test_an_earlier_formats_order_of_dates_is_kept():
-    fields = {"kind": "date", "name": "a", "fill": 0, "centre": 0, "scale": 1, "day_first": False}
-    assert NumberColumn(**fields).dates == "month-first"
+def test_a_model_keeps_that_years_come_first():
+    columns = {"a": [f"{day:%y/%m/%d}" for day in DAYS], "y": np.arange(N) % 2}
+    rows = [[*columns], *zip(*columns.values(), strict=True)]
+    encoder = dataset_of_table(table_of(rows, dates="year-first"), "y").encoder
+    assert (encoder.encode({"a": "24/02/03"}) == encoder.encode({"a": "2024-02-03"})).all()

@@ -60,7 +60,9 @@ class WrittenDates:
             days = np.fmax(self._days["day-first"], self._days["month-first"])
             days = np.where(np.isnan(self._days[order]), days, self._days[order])
         days = np.where(np.isnan(days), self._clear, days) + self._times
-        return days, Notation(dates=order if is_shown else None)
+        if order == "year-first":
+            return days, Notation(year_first=True)
+        return days, Notation(day_first=order == "day-first" if is_shown else None)
 
     def _fitting_orders(self) -> list[DateOrder]:
         """Those in which the most texts are dates."""
