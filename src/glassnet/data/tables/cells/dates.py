@@ -49,8 +49,9 @@ class WrittenDates:
         fitting = self._fitting_orders()
         order = given or learned or fitting[0]
         days = self._days[order]
-        if not given:
-            for rival in [] if learned in fitting else fitting:
+        suits_the_model = learned and np.isnan(days).sum() <= np.isnan(self._days[fitting[0]]).sum()
+        if not (given or suits_the_model):
+            for rival in fitting:
                 for i in np.flatnonzero(abs(self._days[rival] - days) > 0)[:1].tolist():
                     first, second = (Option("dates", each) for each in (order, rival))
                     problem = "could be either of two dates. Say how the file writes them, with "
