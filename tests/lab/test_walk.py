@@ -10,7 +10,8 @@ from tests.lab.samples import BIKES, ONE, RING, SEVEN, drawing_of
 from tests.lab.walking import IS_LONG, SEED, STORED, new_project
 from tests.recordings import createai_json, made_up
 
-PLACES = ["data", "gestures", "photo", "piet", "playground/own", "playground/xor", "counter/9"]
+LEARNERS = ["gestures", "sentences"]
+PLACES = ["data", *LEARNERS, "photo", "piet", "playground/own", "playground/xor", "counter/9"]
 DRAWINGS = [drawing_of(stroke) for stroke in (ONE, RING, SEVEN, RING[::2], RING[3:])]
 MOVES = made_up()
 TABLE = b"".join(BIKES.read_bytes().splitlines(keepends=True)[:41])
@@ -59,8 +60,8 @@ class Walker:
                 found = self.ask("data/summary")
                 shown = [found[key] for key in ("name", "table", "earlier", "problem")]
                 return [self.classes(), *shown, self.network(found["state"])]
-            case "gestures":
-                own = self.ask("classes/report", classes="gestures")["workspace"]
+            case "gestures" | "sentences":
+                own = self.ask("classes/report", classes=self.page)["workspace"]
                 return [
                     self.classes(),
                     self.network(own and self.ask("training/state", workspace=own)),
@@ -75,8 +76,8 @@ class Walker:
     def workspace(self):
         if self.page == "data":
             return (self.ask("data/summary")["state"] or {}).get("workspace")
-        if self.page == "gestures":
-            return self.ask("classes/report", classes="gestures")["workspace"]
+        if self.page in LEARNERS:
+            return self.ask("classes/report", classes=self.page)["workspace"]
         return self.name if "/" in self.name else None
 
     def check(self):
@@ -106,6 +107,8 @@ class Walker:
         if kind == "a":
             if self.page == "data":
                 self.ask("drawings/add", to=id, drawing=self.random.choice(DRAWINGS), **page)
+            elif self.page == "sentences":
+                self.ask("sentences/add", to=id, text=f"a {self.random.randrange(9)}", **page)
             else:
                 readings = self.random.choice(self.random.choice([*MOVES.values()])).tolist()
                 self.ask("gestures/add", to=id, readings=readings, **page)
@@ -122,6 +125,8 @@ class Walker:
             self.ask("classes/add_class", **page)
         elif self.page == "gestures":
             self.ask("classes/open_file", file=("a.json", createai_json(MOVES).encode()), **page)
+        elif self.page == "sentences":
+            self.ask("sentences/open_sample", **page)
         assert wanted in (None, self.classes())
         self.changed()
 
@@ -143,8 +148,8 @@ class Walker:
         self.changed()
 
     def use_the_network(self):
-        if self.page == "gestures" and not self.workspace():
-            self.ask("classes/learn", classes="gestures")
+        if self.page in LEARNERS and not self.workspace():
+            self.ask("classes/learn", classes=self.page)
         elif workspace := self.workspace():
             settings = self.ask("training/state", workspace=workspace)["run"]["settings"]
             route = self.random.choice(["train", "train", "reset", "configure", "bring_back"])
@@ -158,7 +163,7 @@ class Walker:
 
     def edit(self):
         burst = ""
-        if self.page in ("data", "gestures"):
+        if self.page in ("data", *LEARNERS):
             return self.edit_classes()
         if self.page == "playground":
             added = [round(self.random.uniform(-2, 2), 2), 0.5, self.random.randrange(2), 0]

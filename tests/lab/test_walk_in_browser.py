@@ -20,6 +20,7 @@ CLASSES = """[...document.querySelectorAll(".class")].map((each) => [
 LOOKS = {
     "data": CLASSES,
     "gestures": CLASSES,
+    "sentences": CLASSES,
     "photo": "[...document.querySelectorAll('td input')].map((cell) => cell.value)",
     "piet": "[document.querySelector('textarea').value]",
     "playground/own": """import("./shell/main.js")
@@ -93,8 +94,8 @@ class Walker:
             del wanted[at]
         else:
             wanted[at][0] = f"name {self.random.getrandbits(30)}"
-            row.get_by_role("textbox").fill(wanted[at][0])
-            row.get_by_role("textbox").press("Enter")
+            row.get_by_label("Name of").fill(wanted[at][0])
+            row.get_by_label("Name of").press("Enter")
         self.becomes(wanted)
 
     def add_example(self, row, name):
@@ -102,6 +103,9 @@ class Walker:
             stroke = [[self.random.uniform(0.1, 0.9) for _ in "xy"] for _ in range(3)]
             drag(self.page, ".pad", stroke)
             row.get_by_role("button", name="Add the drawing").click()
+        elif self.name == "sentences":
+            row.get_by_label("A new sentence").fill(f"number {self.random.getrandbits(30)}")
+            self.click(row.get_by_role("button", name="Add", exact=True))
         else:
             readings = made_up(seed=self.random.getrandbits(30))["shake"][:1]
             file = as_upload("one.json", createai_json({name: readings}).encode())
