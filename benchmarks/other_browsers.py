@@ -103,7 +103,17 @@ def short_pass(driver: webdriver.Remote, host) -> None:
     press("Write")
     find(".chance")
 
+    for page in ("Sentences", "Sound"):
+        press(page)
+        find(f".{page.lower()}-page .class")
+        press("Try the sample")
+        find(".example")
+        press("Learn from these")
+        see("Finished at")
+        print(f"         {page}: {find('.held-out').text[:40]}")
+
     press("Gestures")
+    find(".gestures-page .class")
     press("Try the sample")
     see("12 recordings")
     find(".example > button").click()

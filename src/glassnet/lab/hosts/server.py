@@ -1,18 +1,15 @@
 """The installed host: FastAPI carries the messages, and a thread gives the lab time to train."""
 
 import asyncio
-import mimetypes
 import secrets
 import signal
-import socket
 import threading
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Annotated
 
-import uvicorn
 from fastapi import FastAPI, Header, Request, Response
 from fastapi.staticfiles import StaticFiles
 from filelock import BaseFileLock, FileLock, Timeout
@@ -20,11 +17,10 @@ from filelock import BaseFileLock, FileLock, Timeout
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
 from glassnet.lab.front_page import STATIC, front_page
-from glassnet.lab.hosts.ports import listen
+from glassnet.lab.hosts.ports import WebServer
 from glassnet.lab.hosts.safety import Gate, error_response
 from glassnet.lab.lessons.course import course_json
 from glassnet.lab.logic import Lab
-from glassnet.notes import Option
 
 USUAL_PORT = 8642
 MAX_BROWSERS = 8  # whose projects stay in memory
@@ -139,20 +135,11 @@ def create_app(labs: Labs, lessons: Path | None = None, pages: str | None = None
         except (GlassnetError, OSError) as error:
             return error_response(200, str(error))
 
-    # Windows' registry may give these other types, which browsers refuse.
-    for suffix, kind in {
-        ".js": "text/javascript",
-        ".css": "text/css",
-        ".svg": "image/svg+xml",
-    }.items():
-        mimetypes.add_type(kind, suffix)
     app.mount("/", StaticFiles(directory=STATIC))
     return app
 
 
-class Server:
-    """Takes its port at once, so that a browser sent to `address` waits rather than fails."""
-
+class Server(WebServer):
     def __init__(
         self,
         labs: Labs,
@@ -160,36 +147,10 @@ class Server:
         lessons: Path | None = None,
         pages: str | None = None,
     ) -> None:
-        app, self._socket = create_app(labs, lessons, pages), _listen(port)
-        self.address = f"http://{_LOOPBACK}:{self._socket.getsockname()[1]}/"
-        config = uvicorn.Config(
-            app,
-            log_level="warning",
-            ws="none",
-            proxy_headers=False,
-            timeout_keep_alive=120,
-            timeout_graceful_shutdown=3,
-        )
-        self._uvicorn = uvicorn.Server(config)
-
-    def run(self) -> None:
-        """Serve until Ctrl-C or `stop`."""
-        with suppress(KeyboardInterrupt):
-            self._uvicorn.run([self._socket])
-
-    def stop(self) -> None:
-        self._uvicorn.should_exit = True
+        super().__init__(create_app(labs, lessons, pages), _LOOPBACK, port, USUAL_PORT)
+        self.address = f"http://{_LOOPBACK}:{self.port}/"
 
     def stop_with_terminal(self) -> None:
         """Make closing the terminal as orderly as Ctrl-C, on systems that announce it."""
         if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
             signal.signal(signal.SIGHUP, lambda number, frame: self.stop())
-
-
-def _listen(port: int | None) -> socket.socket:
-    try:
-        return listen(_LOOPBACK, port, USUAL_PORT)
-    except OSError as error:
-        raise GlassnetError(
-            f"Port {port} is busy or not allowed. Leave out ", Option("port"), " to get a free one."
-        ) from error

@@ -1,22 +1,18 @@
 """Sharing a built site with a classroom. It gives out the site's own files, and does no more."""
 
 import ipaddress
-import mimetypes
 import socket
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
-import uvicorn
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from glassnet.errors import GlassnetError
-from glassnet.lab.hosts.ports import listen
+from glassnet.lab.hosts.ports import WebServer
 from glassnet.lab.site.folder import read_manifest
-from glassnet.notes import Option
 
 USUAL_PORT = 8643
 EVERY_NETWORK = "0.0.0.0"
@@ -32,9 +28,6 @@ class SiteFiles(StaticFiles):
         super().__init__(directory=folder)
         self._folder = folder
         self._paths: set[Path] = set()
-        # Windows' registry may give these other types, which browsers refuse.
-        for suffix, kind in {"js": "javascript", "css": "css", "html": "html"}.items():
-            mimetypes.add_type(f"text/{kind}", f".{suffix}")
 
     async def get_response(self, path: str, scope: Scope) -> Response:
         path = "index.html" if path == "." else path
@@ -51,27 +44,11 @@ class SiteFiles(StaticFiles):
         return response
 
 
-class SiteServer:
+class SiteServer(WebServer):
     def __init__(self, folder: Path, host: str = EVERY_NETWORK, port: int | None = None) -> None:
-        config = uvicorn.Config(
-            SiteFiles(folder),
-            log_level="error",
-            lifespan="off",
-            ws="none",
-            proxy_headers=False,
-            timeout_graceful_shutdown=3,
-        )
-        self._uvicorn, self._socket = uvicorn.Server(config), _listen(host, port)
+        super().__init__(SiteFiles(folder), host, port, USUAL_PORT)
         hosts = network_addresses() or ["127.0.0.1"] if host == EVERY_NETWORK else [host]
-        self.addresses = [f"http://{each}:{self._socket.getsockname()[1]}/" for each in hosts]
-
-    def run(self) -> None:
-        """Serve until Ctrl-C or `stop`."""
-        with suppress(KeyboardInterrupt):
-            self._uvicorn.run([self._socket])
-
-    def stop(self) -> None:
-        self._uvicorn.should_exit = True
+        self.addresses = [f"http://{each}:{self.port}/" for each in hosts]
 
 
 def network_addresses() -> list[str]:
@@ -85,16 +62,3 @@ def network_addresses() -> list[str]:
                     is_virtual = name.lower().startswith(_VIRTUAL)
                     found.append((is_virtual, not address.is_private, entry.address))
     return [address for *_, address in sorted(found)]
-
-
-def _listen(host: str, port: int | None) -> socket.socket:
-    try:
-        return listen(host, port, USUAL_PORT)
-    except OSError as error:
-        raise GlassnetError(
-            f"Cannot serve at {host}{f':{port}' if port else ''}: {error.strerror}. Check ",
-            Option("host"),
-            " and ",
-            Option("port"),
-            ", or leave them out.",
-        ) from error
