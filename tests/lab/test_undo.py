@@ -122,7 +122,7 @@ def test_the_input_stays_through_a_restart_an_undo_and_a_change_of_network(lab):
     lab("project/undo", page="data")
     lab.restart()
     look = lab("training/state")["look"]
-    assert look["notes"] == typed["notes"]
+    assert (look["values"][1], look["notes"]) == ("80", typed["notes"])
 
     lab.enter("digits/textbook")
     drawn = lab("looking/try_drawing", drawing=drawing_of(RING))["activity"]["picture"]

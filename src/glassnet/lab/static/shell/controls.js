@@ -151,7 +151,7 @@ export function stat(caption, text = "–") {
  * @param {(file: File) => unknown} take
  */
 export function fileButton(label, accept, take) {
-  const input = h("input", { type: "file", accept: understood(accept), class: "visually-hidden" });
+  const input = h("input", { type: "file", accept: fileTypes(accept), class: "visually-hidden" });
   const element = h("label", { class: "button" }, icon("upload"), label, input);
   input.addEventListener("change", () => {
     const file = input.files?.[0];
@@ -166,7 +166,7 @@ export function fileButton(label, accept, take) {
  * not know. Its "image/*" has HEIC in it already.
  * @param {string} accept
  */
-function understood(accept) {
+export function fileTypes(accept) {
   if (!IS_APPLE) return accept;
   const types = accept.split(",").filter((type) => !/^\.hei[cf]$/.test(type));
   return types.some((type) => type.startsWith(".")) ? "" : types.join();

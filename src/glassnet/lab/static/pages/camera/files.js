@@ -1,6 +1,6 @@
 /** Photos from files and folders. The browser opens those that it can, which is quickest. */
 
-import { whileBusy } from "../../shell/controls.js";
+import { fileTypes, whileBusy } from "../../shell/controls.js";
 import { h, setText } from "../../shell/dom.js";
 import { icon } from "../../shell/icons.js";
 import { frameFile, opened } from "./frames.js";
@@ -58,7 +58,7 @@ export async function addFiles(classes, found, to = "") {
  * @param {boolean} isFolder
  */
 export function filesButton(label, take, isFolder = false) {
-  const kind = isFolder ? { webkitdirectory: true } : { accept: "image/*,.heic,.zip" };
+  const kind = isFolder ? { webkitdirectory: true } : { accept: fileTypes("image/*,.heic,.zip") };
   const input = h("input", { type: "file", multiple: true, class: "visually-hidden", ...kind });
   const element = h(
     "label",
