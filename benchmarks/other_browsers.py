@@ -112,6 +112,19 @@ def short_pass(driver: webdriver.Remote, host) -> None:
         see("Finished at")
         print(f"         {page}: {find('.held-out').text[:40]}")
 
+    press("Camera")
+    press("Pretend camera")
+    for number, thing in enumerate(["apple", "banana"], 1):
+        press(thing)
+        row = f".class:nth-child({number})"
+        for count in range(1, 5):
+            find(f"{row} .shutter:not(.capturing)").click()
+            find(f"{row} .take:nth-child({count})")
+    press("Learn from these")
+    answers("class 2")
+    press("apple")
+    answers("class 1")
+
     press("Gestures")
     find(".gestures-page .class")
     press("Try the sample")

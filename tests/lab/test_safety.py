@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from glassnet.errors import GlassnetError
-from glassnet.lab.hosts import server
+from glassnet.lab.hosts import ports, server
 from glassnet.lab.hosts.safety import MAX_UPLOAD_BYTES
 from glassnet.lab.messages import safe_name
 from tests.lab.browsing import client, serving
@@ -88,13 +88,12 @@ def test_each_browser_has_its_own_project_and_the_idlest_makes_room(tmp_path, mo
     assert b'"+."' in labs.handle("first", "piet/exact", b"{}")
 
 
-def test_a_busy_port(tmp_path, monkeypatch):
+def test_a_busy_port(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
         with pytest.raises(GlassnetError, match=f"Port {port} is busy"):
             server.Server(server.Labs(tmp_path, tmp_path, None), port)
-        monkeypatch.setattr(server, "USUAL_PORT", port)
-        with server._listen(None) as other:
+        with ports._listen("127.0.0.1", None, port) as other:
             host, found = other.getsockname()
     assert (host, found != port) == ("127.0.0.1", True)
 
