@@ -189,6 +189,8 @@ class Trainer:
             notes += advice.on_score(
                 evaluation, on_learned, self._tuned is not None, dataset.remedy
             )
+        if dataset.corpus and (share := self.recipe.made_up):
+            notes += (f"The text is short, so counting made up {share:.0%} of what it read.",)
         is_own = not (dataset.built_in or dataset.corpus)
         return Model(
             dataset.encoder,
