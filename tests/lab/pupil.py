@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.lab import pupil_of_words
 from tests.lab.browsing import download
+from tests.lab.filming import capture
 
 RING = [(0.48 + 0.17 * np.cos(a), 0.32 + 0.17 * np.sin(a)) for a in np.linspace(0, -2 * np.pi, 13)]
 NINE = [*RING, (0.62, 0.88)]
@@ -301,6 +302,42 @@ def gestures(pupil):
     pupil.passes()
 
 
+def camera(pupil):
+    def show(thing, place):
+        pupil.choose(thing)
+        pupil.choose(place)
+
+    def teach(*bursts):
+        for row, thing, place in bursts:
+            show(thing, place)
+            capture(pupil.page, row, 6)
+        pupil.press("Learn from these")
+        expect(pupil.page.get_by_text(re.compile("It named|no honest score"))).to_be_visible()
+
+    def watch(*scenes):
+        for thing, place, name in scenes:
+            show(thing, place)
+            expect(pupil.page.get_by_role("status", name="Answer")).to_contain_text(name)
+            pupil.page.wait_for_timeout(300)
+
+    pupil.choose("near copies")
+    pupil.fails("five photos")
+    teach((0, "apple", "grass"), (1, "banana", "tablecloth"))
+    pupil.passes()
+    pupil.choose("The background")
+    pupil.fails("change only the place")
+    pupil.passes(lambda: watch(("apple", "grass", "class 1"), ("apple", "tablecloth", "class 2")))
+    pupil.fails("another burst")
+    teach((0, "apple", "tablecloth"), (1, "banana", "grass"))
+    pupil.fails("all four")
+    names = {"apple": "class 1", "banana": "class 2"}
+    pupil.passes(lambda: watch(*((t, p, names[t]) for p in ("grass", "tablecloth") for t in names)))
+    pupil.choose("A friend")
+    pupil.fails("only 2")
+    teach((0, "apple", "grass"), (1, "banana", "grass"))
+    pupil.passes()
+
+
 LESSONS = {
     "1-neuron": one_neuron,
     "2-xor": xor,
@@ -311,4 +348,5 @@ LESSONS = {
     "7-gestures": gestures,
     "8-letters": pupil_of_words.letters,
     "9-attention": pupil_of_words.attention,
+    "10-camera": camera,
 }

@@ -16,7 +16,7 @@ from tests.lab.test_course import OWN_LESSON, write
 @pytest.mark.installed_only
 def test_every_step_can_be_passed_and_none_with_a_wrong_answer(visit, monkeypatch):
     monkeypatch.setitem(run._HOLD_SECONDS, "steady", 0)
-    assert list(LESSONS) == [file.stem for file in sorted(ORIGINALS.glob("[0-9]*.toml"))]
+    assert set(LESSONS) == {file.stem for file in ORIGINALS.glob("[0-9]*.toml")}
     page = visit("")
     assert_accessible(page)
     page.get_by_role("link", name="Start the first lesson").click()

@@ -90,6 +90,11 @@ class Words(Activity):
     )
 
 
+class Camera(Activity):
+    kind: Literal["camera"]
+    readings = ("fewest", "bursts", "trained", "fooled", "mended")
+
+
 class Comparison(Frozen):
     reading: str
     relation: str
@@ -112,7 +117,8 @@ class Step(Frozen):
     text: str
     task: str
     activity: Annotated[
-        Wire | Boards | Slope | Train | Digits | Gestures | Words, Field(discriminator="kind")
+        Wire | Boards | Slope | Train | Digits | Gestures | Words | Camera,
+        Field(discriminator="kind"),
     ]
     choices: tuple[str, ...] = ()  # the one that is picked is the reading `choice`, from 1
     number: str = ""  # the label of a box to type in, whose content is the reading `number`

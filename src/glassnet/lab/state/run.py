@@ -15,6 +15,7 @@ from glassnet.data.dataset import Dataset
 from glassnet.engine import predict
 from glassnet.errors import GlassnetError
 from glassnet.model import Model
+from glassnet.model.familiar import familiar_in
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Examples, Network
 from glassnet.tasks.recipes.defaults import recipe_for
@@ -81,7 +82,7 @@ class Run:
                 f" {MAX_PARAMETERS:,}. Use smaller layers, or `glassnet train`."
             )
         model = Model(dataset.encoder, network, dataset.decoder, recipe, built_in=dataset.built_in)
-        return cls(model, "untrained")
+        return cls(replace(model, familiar=familiar_in(dataset)), "untrained")
 
     @property
     def is_busy(self) -> bool:
