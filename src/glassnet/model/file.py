@@ -26,6 +26,9 @@ from glassnet.nn.limits import checked_shapes
 
 MAX_FILE_BYTES = 500_000_000
 
+# Large arrays that the caller keeps itself, such as a base that many of a project's models share.
+Apart = dict[str, Array]
+
 
 class Description(Frozen):
     encoder: StoredEncoder
@@ -42,7 +45,9 @@ class Description(Frozen):
     probe: tuple[float, ...] = ()  # only with a user's own layers or activations
 
 
-def pack(description: Description, network: Network, half_precision: bool) -> bytes:
+def pack(
+    description: Description, network: Network, half_precision: bool, apart: Apart | None = None
+) -> bytes:
     precision = np.float16 if half_precision else np.float32
     tensors = {}
     for i in network.weighted:
@@ -54,6 +59,9 @@ def pack(description: Description, network: Network, half_precision: bool) -> by
         stored = _network(description, network.layers, tensors)
         description = description.model_copy(update={"probe": probe(stored)})
     described = description.model_dump_json(context=tensors)  # its arrays join the weights
+    if apart is not None:
+        large = [n for n, t in tensors.items() if n.startswith("described") and t.nbytes > 1e6]
+        apart |= {name: tensors.pop(name) for name in large}
     metadata = {
         "glassnet_format": str(FORMAT_VERSION),
         "description": described,
@@ -75,7 +83,7 @@ def read_tensors(path: File, what: str) -> tuple[dict[str, Array], dict[str, str
         raise GlassnetError(f"{path} is not {what}, or is damaged or cut short: {error}.") from None
 
 
-def read(path: File, parts: Parts) -> tuple[Description, Network]:
+def read(path: File, parts: Parts, apart: Apart) -> tuple[Description, Network]:
     if isinstance(path, Path) and not path.is_file():
         problem = "is a folder, not a model file" if path.is_dir() else "does not exist"
         raise GlassnetError(f"{path} {problem}. `glassnet train` makes model files.")
@@ -84,6 +92,7 @@ def read(path: File, parts: Parts) -> tuple[Description, Network]:
     described = metadata.get("description", "")
     if metadata.get("sha256") != _checksum(described, tensors):
         raise _damaged(path, "It has changed since it was saved.")
+    tensors |= apart
     try:
         description = Description.model_validate_json(migrated(described, version), context=tensors)
     except ValidationError as error:

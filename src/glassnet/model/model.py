@@ -12,9 +12,9 @@ from glassnet.data.encoder import Encoder, unmasked
 from glassnet.data.targets.decoders import Decoder
 from glassnet.displayable import Displayable
 from glassnet.errors import GlassnetError
-from glassnet.files import InMemoryFile, write_whole
+from glassnet.files import File, InMemoryFile, write_whole
 from glassnet.model.familiar import Familiar
-from glassnet.model.file import Description, pack, read
+from glassnet.model.file import Apart, Description, pack, read
 from glassnet.model.history import Epoch, Evaluation, History
 from glassnet.model.own_parts import OwnPart, Parts, saved
 from glassnet.model.recipe import Recipe
@@ -113,14 +113,14 @@ class Model(Displayable):
 
         formats.write(self, as_path(path), to, int8=int8, strings=strings)
 
-    def to_bytes(self, half_precision: bool = False) -> bytes:
+    def to_bytes(self, half_precision: bool = False, apart: Apart | None = None) -> bytes:
         """The content of a model file. Half precision rounds the weights and halves the size."""
         check_network(self.network)
         names = Description.model_fields.keys() & {field.name for field in fields(self)}
         kept = {name: getattr(self, name) for name in names}
         kept["recipe"] = replace(self.recipe, layers=saved(self.recipe.layers))
         description = Description(layers=saved(self.network.layers), **kept)
-        return pack(description, self.network, half_precision)
+        return pack(description, self.network, half_precision, apart)
 
     def __repr__(self) -> str:
         result = self.evaluation
@@ -147,9 +147,11 @@ def load(path: str | PathLike[str] | InMemoryFile, parts: Iterable[OwnPart] = ()
     `parts` are your own activations, losses and layers, if the model has any.
     """
     path = SHIPPED_MODELS / f"{path}.safetensors" if path in _NAMED else path
-    description, network = read(
-        path if isinstance(path, InMemoryFile) else as_path(path), Parts(parts)
-    )
+    return from_file(path if isinstance(path, InMemoryFile) else as_path(path), Parts(parts), {})
+
+
+def from_file(file: File, parts: Parts, apart: Apart) -> Model:
+    description, network = read(file, parts, apart)
     kept = {name: value for name, value in description if name not in ("layers", "probe")}
     return Model(network=network, **kept)
 

@@ -217,5 +217,8 @@ def _frame(
     rows = corner[0] + np.arange(x.height) * spacing[0]
     columns = corner[1] + np.arange(x.width) * spacing[1]
     places = framed.places(rows, columns)
+    if not x.is_strip and (spacing[1], pitch) == (1, x.pitch):  # so a whole row is one copy
+        starts = places[:: x.width].copy()
+        return [(scatter, x.values, x.height, x.width * pitch, framed.values, starts, 0)], framed
     tail = framed.values.size - int(places[-1]) - pitch if x.is_strip else 0
     return [(scatter, x.values, x.pixels, x.pitch, framed.values, places, tail)], framed

@@ -13,7 +13,9 @@ from pydantic import BaseModel, TypeAdapter
 from glassnet.files import InMemoryFile
 from glassnet.lab.messages import Json, for_page
 from glassnet.lab.state.store import Store
-from glassnet.model import Model, load
+from glassnet.model import Model
+from glassnet.model.model import from_file
+from glassnet.model.own_parts import Parts
 from glassnet.nn import AnyLayer, Network
 from glassnet.nn.limits import checked_shapes
 
@@ -62,8 +64,9 @@ def _pack_large(value: Any, store: Store) -> Json:
     elif isinstance(value, InMemoryFile):
         about, value = {"packed as": "file", "name": value.name}, value.content
     elif isinstance(value, Model):
-        about = {"packed as": "model", "notes": [*map(for_page, value.notes)]}
-        value = value.to_bytes()
+        apart: Json = {}
+        about = {"packed as": "model", "notes": [*map(for_page, value.notes)], "apart": apart}
+        value = value.to_bytes(apart=apart)
     elif isinstance(value, Network):
         layers = [vars(layer) | {"kind": layer.kind} for layer in value.layers]
         about = {"packed as": "network", "shape": value.input_shape, "layers": layers}
@@ -81,7 +84,8 @@ def _unpack_large(about: Json, store: Store) -> Any:
         case "file":
             return InMemoryFile(about["name"], content)
         case "model":
-            return replace(load(InMemoryFile("A model", content)), notes=tuple(about["notes"]))
+            model = from_file(InMemoryFile("A model", content), Parts(()), about.get("apart", {}))
+            return replace(model, notes=tuple(about["notes"]))
         case "network":
             layers = _adapter(tuple[AnyLayer, ...]).validate_python(about["layers"])
             inputs = checked_shapes(tuple(about["shape"]), layers)
