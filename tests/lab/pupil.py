@@ -312,6 +312,7 @@ def camera(pupil):
             show(thing, place)
             capture(pupil.page, row, 6)
         pupil.press("Learn from these")
+        expect(pupil.page.get_by_text("The photos have changed")).to_be_hidden()
         expect(pupil.page.get_by_text(re.compile("It named|no honest score"))).to_be_visible()
 
     def watch(*scenes):

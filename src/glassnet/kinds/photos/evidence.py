@@ -11,7 +11,7 @@ from glassnet.kinds.photos.encoder import PhotoEncoder
 from glassnet.model import Model
 from glassnet.nn import Array, Network
 
-_EARLY_FILTERS = [0, 1, 2, 3, 4, 5]
+_EARLY_FILTERS = [4, 15, 18, 6, 17, 9]  # lively ones, and unlike each other
 
 
 class Reasons(NamedTuple):
@@ -31,8 +31,11 @@ def reasons(model: Model, pixels: Array) -> Reasons:
     lead = weights[:, model.outputs(x[None]).argmax()] - weights.mean(axis=1)
     half = pixels[None, ::2, ::2] - np.array(base.mean, np.float32)
     early = engine.predict(_first_layer(base), half)[0][..., _EARLY_FILTERS]
-    late = maps[-2][0][..., np.argsort(-(x * lead)[base.parts[-2].span])[: len(_EARLY_FILTERS)]]
+    late = maps[-2][0][
+        ..., np.argsort(-(features * lead)[base.parts[-2].span])[: len(_EARLY_FILTERS)]
+    ]
     heat = _heat(base, maps, POWER * features * lead)
+    heat += x @ lead / heat.size  # what an average place gives, such as a background
     return Reasons(x, heat, early.transpose(2, 0, 1), late.transpose(2, 0, 1))
 
 

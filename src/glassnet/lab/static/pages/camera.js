@@ -57,14 +57,12 @@ export async function mount(root, signal, listen = () => () => () => {}) {
     classes.element,
     h("div", { class: "row" }, network.learn, classes.another, classes.notes),
   );
-  const top = h(
-    "div",
-    { class: "with-sidebar" },
-    viewfinder.element,
-    acceptPhotos(photos, classes),
+  const side = h("div", { class: "stack side" }, viewfinder.element);
+  const parts = [acceptPhotos(photos, classes), network.element, h("p", { class: "hint" }, CREDIT)];
+  fill(
+    root,
+    h("div", { class: "with-sidebar camera" }, side, h("div", { class: "stack" }, ...parts)),
   );
-  const credit = h("p", { class: "hint" }, CREDIT);
-  fill(root, h("div", { class: "stack camera" }, top, network.element, credit));
   await classes.refresh();
   return { classes, viewfinder };
 }

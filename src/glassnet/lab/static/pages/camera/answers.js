@@ -65,7 +65,10 @@ export function answers(workspace, viewfinder, onLook) {
   }
   // An Undo can take the network away while a frame is on its way to it.
   watch().catch((error) => setTimeout(() => workspace.signal.aborted || showError(error), 1000));
-  return acceptDrops(h("div", { class: "with-sidebar" }, answer.element, reasons.element), tryFile);
+  // The answer belongs under the view, where both can be seen while something is held up.
+  viewfinder.element.after(acceptDrops(answer.element, tryFile));
+  workspace.signal.addEventListener("abort", () => answer.element.remove());
+  return acceptDrops(reasons.element, tryFile);
 }
 
 /**
@@ -76,7 +79,7 @@ function answerCard(workspace, tryFile) {
   const [best, remark] = [h("strong", { class: "long" }, "–"), h("span", { class: "hint" })];
   const [bars, score] = [h("div", { class: "shares" }), h("p", { role: "status" })];
   const [split, stale] = [h("p", { class: "hint" }), h("p", { class: "notice", role: "status" })];
-  setText(remark, "Start the camera, or try a photo.");
+  setText(remark, "It answers for the camera, or a photo.");
   workspace.watch(["state"], () => {
     const { state } = workspace;
     const isDone = state.status === "finished";
