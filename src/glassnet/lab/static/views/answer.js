@@ -30,7 +30,7 @@ export function answerCard(workspace, grounds = evidence(workspace)) {
     setText(reason, look.blank ? "" : (look.parts?.sentence ?? ""));
     setText(notes, look.notes.join(" "));
     const sureness = look.unfamiliar
-      ? `It has seen nothing like this. Its best guess is ${look.answer}.`
+      ? `It has seen nothing like this.\nIts best guess is ${look.answer}.`
       : look.confidence !== null && surenessOf(look.confidence);
     const label =
       look.truth === null

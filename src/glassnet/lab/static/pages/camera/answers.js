@@ -79,12 +79,12 @@ function answerCard(workspace, tryFile) {
   const [best, remark] = [h("strong", { class: "long" }, "–"), h("span", { class: "hint" })];
   const [bars, score] = [h("div", { class: "shares" }), h("p", { role: "status" })];
   const [split, stale] = [h("p", { class: "hint" }), h("p", { class: "notice", role: "status" })];
-  setText(remark, "It answers for the camera, or a photo.");
+  setText(remark, "Waiting for a picture.");
   workspace.watch(["state"], () => {
     const { state } = workspace;
     const isDone = state.status === "finished";
     const scored = state.heldOut
-      ? `It named ${percent(state.heldOut.score)} of the photos that it had not learned from.`
+      ? `It named ${percent(state.heldOut.score)} of unseen photos correctly.`
       : state.split;
     setText(score, workspace.isTraining ? "Learning…" : isDone ? scored : state.problem);
     setText(split, isDone && state.heldOut ? `${state.split} ${state.verdict[1] ?? ""}` : "");
@@ -115,7 +115,7 @@ function answerCard(workspace, tryFile) {
   function show({ names, shares, unfamiliar }) {
     const name = names[shares.indexOf(Math.max(...shares))];
     setText(best, unfamiliar ? "Unfamiliar" : name);
-    setText(remark, unfamiliar ? `It has seen nothing like this. Its best guess is ${name}.` : "");
+    setText(remark, unfamiliar ? `It has seen nothing like this.\nIts best guess is ${name}.` : "");
     bars.classList.toggle("unsure", Boolean(unfamiliar));
     refill(bars, JSON.stringify(names), () =>
       names.flatMap((each) => [h("span", {}, each), h("meter", { "aria-label": each }), h("span")]),
