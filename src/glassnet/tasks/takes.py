@@ -1,6 +1,6 @@
 """Long takes, of sound or of a sensor, whose windows are the examples."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -10,24 +10,36 @@ from glassnet.model import Model
 from glassnet.nn import Array
 from glassnet.notes import Note, Option
 from glassnet.tasks.answers import Answer, Inputs
-from glassnet.training.splits import FOLDS, Plan
+from glassnet.training.splits import FOLDS, SMALL, Plan
 from glassnet.wording import listed
 
 _MOSTLY = 0.75  # of a take's windows
 
 
-def around_takes(takes: Array, classes: Array) -> Plan:
-    """For windows in the order of time. Those of one take are too alike to be parted."""
-    _, firsts, takes, sizes = np.unique(takes, True, True, True)
-    progress = (np.arange(len(takes)) - firsts[takes] + 0.5) / sizes[takes]
-    is_alone = np.bincount(classes[firsts])[classes] == 1
-    if is_alone.all():
+def originals_of(takes: Iterable[Array]) -> Array:
+    """A number for each, which an exact copy of it shares."""
+    firsts: dict[int, int] = {}
+    return np.array([firsts.setdefault(hash(x.tobytes()), len(firsts)) for x in takes])
+
+
+def around_takes(takes: Array, originals: Array, classes: Array) -> Plan:
+    """For windows in order, each with its take's number. Those of one are too alike to part."""
+    _, firsts, sizes = np.unique(takes, return_index=True, return_counts=True)
+    progress = (np.arange(len(takes)) - firsts[takes] + 1) / sizes[takes]
+    fifths, groups = np.ceil(progress * FOLDS - 1e-9).astype(int) - 1, originals[takes]
+    members = [np.unique(groups[classes == code]) for code in range(classes.max() + 1)]
+    is_alone = np.array([len(each) == 1 for each in members])[classes]
+    if is_alone.all() and len(takes) >= FOLDS:
         reason = "Split by time, as each class has one take. Another take would be a harder test."
-        ranks = np.where(np.arange(len(takes)) + 1 == (firsts + sizes)[takes], 1, progress)
-        return Plan(Split("time", reason), moments=np.minimum(ranks, 1 - 1 / FOLDS))
+        return Plan(Split("time", reason), moments=(fifths == FOLDS - 1).astype(int))
     reason = "Split with the windows of each take kept together."
     reason += " A class's only take is split by time." * bool(is_alone.any())
-    return Plan(Split("group", reason), takes * FOLDS + (progress * FOLDS).astype(int) * is_alone)
+    if len(takes) <= SMALL:
+        return Plan(Split("group", reason), groups * FOLDS + fifths * is_alone)
+    # There is only one test, so it needs the last takes of every class.
+    last = np.concatenate([each[-max(len(each) // FOLDS, 1) :] for each in members])
+    is_test = np.where(is_alone, fifths == FOLDS - 1, np.isin(groups, last))
+    return Plan(Split("group", reason), moments=is_test.astype(int))
 
 
 def whole_takes(

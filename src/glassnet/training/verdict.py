@@ -39,7 +39,7 @@ def describe_test(result: Evaluation, dataset: Dataset | None) -> str:
         return f"Test {score} on {result.examples:,} unseen letters."
     if dataset and dataset.split and dataset.split.kind == "time":
         return f"Test {score} on the latest {result.examples:,} examples."
-    if folds:
+    if len(folds) > 1:
         return f"Test {score}, cross-validated in {len(folds)} folds."
     return f"Test {score} on {result.examples:,} unseen examples."
 

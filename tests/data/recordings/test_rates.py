@@ -10,6 +10,8 @@ import pytest
 import glassnet
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
+from glassnet.tasks.takes import around_takes
+from glassnet.training.splits import latest_rows
 from tests.data.recordings.test_reading import CLASSES, assert_is_clean, folder_of
 from tests.recordings import as_csv, swinging
 
@@ -80,6 +82,15 @@ def test_windows_of_one_take_stay_together():
     for fold in data.folds:
         assert not {*fold.train.rows // 12} & {*fold.test.rows // 12}
     assert glassnet.train(data).evaluation.score < 0.6
+
+
+def test_a_copy_of_a_take_is_split_as_it_is_and_a_large_test_has_every_class():
+    a, b = swinging(2, 50, 10), swinging(4, 50, 10)
+    copied = glassnet.from_recordings([a, b, a], [0, 1, 0], rate=50, window=1)
+    assert copied.folds[0].test.rows.tolist() == [8, 9, 18, 19, 28, 29]
+    takes = np.arange(6).repeat(1_000)
+    plan = around_takes(takes, np.arange(6), takes // 2)
+    assert {*takes[latest_rows(plan.moments, 5)]} == {1, 3, 5}
 
 
 def test_one_long_take_a_class_is_split_by_time_and_a_new_take_may_be_short():

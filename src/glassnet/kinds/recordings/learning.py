@@ -52,11 +52,9 @@ def window_length(collection: Collection, seconds: float | None, is_fast: bool) 
 
 
 def in_windows(collection: Collection, length: int) -> tuple[Collection, Array]:
-    """The examples, and for each a number that it shares with its take and any copy of that."""
-    firsts: dict[int, int] = {}
+    """The examples, and the number of each one's take."""
     windows, takes = [], []
-    for r in collection.recordings:
-        take = firsts.setdefault(hash(r.readings.round(3).tobytes()), len(firsts))
+    for take, r in enumerate(collection.recordings):
         for rows in windows_of(len(r.readings), length or len(r.readings)):
             windows.append(r._replace(readings=r.readings[rows]))
             takes.append(take)

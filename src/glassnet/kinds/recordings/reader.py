@@ -33,7 +33,7 @@ from glassnet.tasks.answers import Inputs
 from glassnet.tasks.options import DataOptions
 from glassnet.tasks.source import DataSource
 from glassnet.tasks.splitting import Unsplit, around_copies
-from glassnet.tasks.takes import around_takes, whole_takes
+from glassnet.tasks.takes import around_takes, originals_of, whole_takes
 from glassnet.wording import counted, listed, quoted
 
 SAMPLE = Path(createai.__file__).with_name("wand.json")
@@ -130,12 +130,14 @@ def _unsplit(
     is_fast = is_fast and usual >= FEWEST_FOR_SPECTRUM
     collection = collection.without_short(usual, frame_for(usual) if is_fast else 0)
     _check_classes(collection)
+    copies = originals_of(r.readings.round(3) for r in collection.recordings)
     collection, takes = in_windows(collection.without_empty_classes(), length)
     _check_enough(collection)
     answers = answers_of(collection)
     plain = unscaled_encoder(collection, has_gravity, is_fast, bool(length))
     plain = plain.model_copy(update={"unit": unit})
-    plan = around_takes(takes, answers.values) if length else around_copies(takes, "recording")
+    plan = around_copies(copies, "recording")
+    plan = around_takes(takes, copies, answers.values) if length else plan
     build = recordings_builder(collection, answers, plain, seed)
     return Unsplit(build, answers, lambda _: plan, _notes(collection, plain, answers))
 

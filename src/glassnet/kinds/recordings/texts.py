@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -83,7 +84,7 @@ def _read(blocks: Iterator[list[str]], place: str, target: str) -> Text:
                 special[i], columns, names[i] = _seconds, [*columns, i], f"{name} (s)"
     if target:
         at = _position(target, names, width, place)
-        special[at] = lambda cell: labels.setdefault(" ".join(cell.split()), len(labels))
+        special[at] = cache(lambda cell: labels.setdefault(" ".join(cell.split()), len(labels)))
         columns = [*(i for i in columns if i != at), at]
 
     runs: list[list[Array]] = [[]]
@@ -114,8 +115,8 @@ def _plain(
     lines: list[str], separator: str, columns: list[int], special: Readers, width: int
 ) -> Array | None:
     """Many times faster than going by rows, but only for lines that are all readings."""
-    counts = {line.count(separator) for line in lines}
-    if len(counts) != 1 or min(counts) >= width or not lines[0].strip():
+    count = lines[0].count(separator) if lines and lines[0].strip() else width
+    if count >= width or "".join(lines).count(separator) != count * len(lines):
         return None
     try:
         x = np.loadtxt(lines, "f8", None, separator, special, 0, columns, ndmin=2, quotechar='"')

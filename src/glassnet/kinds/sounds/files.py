@@ -34,7 +34,8 @@ class Analysis(NamedTuple):
         """(frames, bands), with frame i centred at i hops. Each end's sample is carried on."""
         if rate not in RATES:
             raise GlassnetError(f"{place} has {rate:,} samples a second, which is not sound.")
-        size, step = round(self.frame * rate), self.hop * rate
+        unit = max(2 ** int(np.log2(self.frame * rate)) // 32, 1)  # so that the FFT is a fast one
+        size, step = int(self.frame * rate / unit + 0.5) * unit, self.hop * rate
         kept, gone, done, parts = np.zeros(0, np.float32), 0, 0, []
         for block in itertools.chain(blocks, [None]):
             if block is None:

@@ -18,7 +18,8 @@ function inputsFrom(sound) {
 /** The power in each band, for each frame. */
 function spectrogram(samples, rate) {
   if (!(rate >= 1000 && rate <= 768000)) throw new Error(`${rate} a second is no rate of sound.`);
-  const [size, step] = [Math.round(SOUND.frame * rate), SOUND.hop * rate];
+  const unit = Math.max(2 ** Math.floor(Math.log2(SOUND.frame * rate)) / 32, 1);
+  const [size, step] = [Math.round((SOUND.frame * rate) / unit) * unit, SOUND.hop * rate];
   const mel = (hertz) => Math.log1p(hertz / SOUND.knee);
   const window = range(size, (t) => (0.5 - 0.5 * Math.cos((2 * Math.PI * t) / size)) / size);
   const frame = new Float64Array(size);

@@ -23,7 +23,7 @@ from glassnet.nn import Array, Dense, Examples
 from glassnet.notes import Option
 from glassnet.tasks.recipes.choices import Choices
 from glassnet.tasks.splitting import Unsplit, around_copies
-from glassnet.tasks.takes import around_takes
+from glassnet.tasks.takes import around_takes, originals_of
 from glassnet.wording import listed, quoted
 
 _LONGEST_WHOLE = 4.5  # seconds. Where sounds are usually longer, they are cut into single seconds
@@ -146,10 +146,9 @@ def sounds_to_learn(
         dataset = answers.dataset(encoder, lambda rows: raw(encoder)[rows], train, test)
         return replace(dataset, copies=copies).with_raw(raw)
 
-    firsts: dict[int, int] = {}
-    same = np.array([firsts.setdefault(hash(x.tobytes()), len(firsts)) for x in takes])
-    groups, is_cut = same[[i for i, _ in parts]], len(parts) > len(sounds)
-    plan = around_takes(groups, answers.values) if is_cut else around_copies(groups, "sound")
+    same, is_cut = originals_of(takes), len(parts) > len(sounds)
+    plan = around_copies(same, "sound")
+    plan = around_takes(np.array([i for i, _ in parts]), same, answers.values) if is_cut else plan
     cuts = f", cut from {len(sounds):,} takes," * is_cut
     summary = f"{len(parts):,} sounds{cuts} in {answers.classes_in_words()}."
     summary += f" The model hears up to {analysis.bands.highest:,.0f} Hz."
