@@ -98,9 +98,15 @@ def check_fits(model: Model, place: str, most: int, only_dense: bool = True) -> 
         )
 
 
-def model_source(model: Model, inputs: Input, language: str) -> str:
-    """It lacks only the few functions that portable/host.py gives."""
+def model_source(model: Model, inputs: Input, language: str, rounds: bool = False) -> str:
+    """It lacks only the host's few functions. If it `rounds`, the first layer is in bytes."""
     decoder, operations = model.decoder, lower(model.network)
+    weights = {f"WEIGHTS_{o.output.number}": packed_weights(o) for o in operations if o.biases.size}
+    if rounds:
+        first = operations[0] = lower(model.network, weight_bits=8)[0]
+        assert first.quantised is not None
+        figures = np.concatenate([first.sum_scales, first.biases], dtype=np.float32)
+        weights |= {"WEIGHTS_1": first.quantised.values, "FIGURES_1": figures}
     if decoder.kind == "class":
         answers = settings({"CLASSES": list(decoder.names)}) + portable(__file__, "classes")
     elif decoder.quantities:
@@ -112,7 +118,6 @@ def model_source(model: Model, inputs: Input, language: str) -> str:
         ["def network(x0: list[float]) -> list[float]:", *steps, f"return x{len(steps)}\n"]
     )
     activations = sorted({each.layer.activation for each in operations} - {"linear"})
-    weights = {f"WEIGHTS_{o.output.number}": packed_weights(o) for o in operations if o.biases.size}
     parts = [
         answers,
         inputs.source,
@@ -132,6 +137,8 @@ def _step(operation: Operation, language: str) -> str:
 
 
 def _weighted(function: str, values: str, operation: Operation) -> str:
+    if operation.quantised:
+        return f"dense_of_bytes({values}, WEIGHTS_1, FIGURES_1, {operation.biases.size})"
     return f"{function}({values}, WEIGHTS_{operation.output.number}, {operation.biases.size})"
 
 

@@ -14,7 +14,7 @@ from glassnet.errors import GlassnetError, entry_for
 from glassnet.export.lowering import lower
 from glassnet.export.programs import assembly
 from glassnet.export.programs.assembly import Program, portable
-from glassnet.export.programs.scratch_blocks import Json, Scripts
+from glassnet.export.programs.scratch_blocks import Json, Scripts, id_of
 from glassnet.model import Model
 from glassnet.nn.activations import ACTIVATIONS
 from glassnet.notes import Option
@@ -51,12 +51,13 @@ def scratch_project(model: Model, inputs: ScratchInput, name: str) -> Program:
     stage = _target("Stage", pictures[0])
     network = _sprite("Network", pictures[1], scripts[0], {**lists, **inputs.lists})
     example = _sprite("Example", pictures[2], scripts[1], inputs.lists)
-    stage["variables"] = {shared: [shared, ""] for shared in ("answer", "confidence")}
-    stage["lists"] = {shared: [shared, []] for shared in ("input", "outputs")}
-    stage["broadcasts"] = {m: m for own in scripts for m in sorted(own.names["BROADCAST"])}
-    targets = [stage, network | {"x": 170, "y": -110, "layerOrder": 1}, example | {"layerOrder": 2}]
+    stage["variables"] = {id_of(v): [v, ""] for v in ("answer", "confidence")}
+    stage["lists"] = {id_of(v): [v, []] for v in ("input", "outputs")}
+    stage["broadcasts"] = {id_of(m): m for own in scripts for m in sorted(own.names["BROADCAST"])}
+    network |= {"x": 160, "y": -70, "layerOrder": 1}
+    example |= {"x": -140, "y": -20, "layerOrder": 2}
     monitors = [_monitor("answer", 30), _monitor("confidence", 62)]
-    project = {"targets": targets, "monitors": monitors, "extensions": []}
+    project = {"targets": [stage, network, example], "monitors": monitors, "extensions": []}
     text = json.dumps(project | {"meta": {"semver": "3.0.0"}}, separators=(",", ":"))
     if len(text) > _LARGEST_JSON:
         problem = (
@@ -112,8 +113,8 @@ def _target(name: str, picture: str) -> Json:
 
 def _sprite(name: str, picture: str, scripts: Scripts, lists: Mapping[str, Any]) -> Json:
     return _target(name, picture) | {
-        "variables": {v: [v, 0] for v in sorted(scripts.names["VARIABLE"] - _SHARED)},
-        "lists": {v: [v, lists.get(v, [])] for v in sorted(scripts.names["LIST"] - _SHARED)},
+        "variables": {id_of(v): [v, 0] for v in sorted(scripts.names["VARIABLE"] - _SHARED)},
+        "lists": {id_of(v): [v, lists.get(v, [])] for v in sorted(scripts.names["LIST"] - _SHARED)},
         "blocks": scripts.blocks,
         "comments": scripts.comments,
     }
@@ -121,7 +122,11 @@ def _sprite(name: str, picture: str, scripts: Scripts, lists: Mapping[str, Any])
 
 def _monitor(variable: str, y: int) -> Json:
     shown = {"mode": "default", "spriteName": None, "value": "", "x": 330, "y": y, "visible": True}
-    return {"id": variable, "opcode": "data_variable", "params": {"VARIABLE": variable}} | shown
+    return {
+        "id": id_of(variable),
+        "opcode": "data_variable",
+        "params": {"VARIABLE": variable},
+    } | shown
 
 
 def _md5(picture: str) -> str:

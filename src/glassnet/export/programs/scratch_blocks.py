@@ -54,8 +54,13 @@ _KNOWN = {
 }
 
 
+def id_of(name: str) -> str:
+    """Not the name alone, since the editor has a block of its own whose id is "answer"."""
+    return f"glassnet {name}"
+
+
 class Scripts:
-    """One sprite's blocks and comments, and the names that they use. A name is also its own id."""
+    """One sprite's blocks and comments, and the names that they use."""
 
     def __init__(self, text: str) -> None:
         self.blocks: dict[str, Json] = {}
@@ -134,7 +139,7 @@ class Scripts:
             if named is not None:
                 named.add(given.words)
             if slot.bracket == "v" and slot.words not in ("BROADCAST_INPUT", "CLONE_OPTION"):
-                block["fields"][slot.words] = [given.words, given.words if named else None]
+                block["fields"][slot.words] = [given.words, id_of(given.words) if named else None]
             else:
                 block["inputs"][slot.words] = self._input(slot, given, key)
         return key
@@ -143,7 +148,7 @@ class Scripts:
         """1 is a slot with a typed value, 2 one with a block, and 3 a block over a value."""
         words, code = given.words, _NUMBER if slot.bracket == "(" else _TEXT
         if slot.words == "BROADCAST_INPUT":
-            return [1, [_MESSAGE, words, words]]
+            return [1, [_MESSAGE, words, id_of(words)]]
         if slot.words == "CLONE_OPTION":
             fields = {slot.words: [words, None]}
             return [
@@ -159,7 +164,7 @@ class Scripts:
         if words in _KNOWN:
             return [3, self._block(given, parent), [code, ""]]
         self.names["VARIABLE"].add(words)
-        return [3, [_VARIABLE, words, words], [code, ""]]
+        return [3, [_VARIABLE, words, id_of(words)], [code, ""]]
 
 
 def _mutation(words: str) -> Json:

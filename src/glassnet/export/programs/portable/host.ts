@@ -16,7 +16,12 @@ function unpacked(packed: Buffer, format: NumberFormat, size: number, start: num
 // With single spaces. An empty cell is null, NaN or "".
 function asText(cell: any): string {
     if (cell === null || cell === undefined || (typeof cell == "number" && isNaN(cell))) return ""
-    return ("" + cell).split(" ").filter(word => word != "").join(" ").trim()
+    let text = ""
+    for (const letter of "" + cell) {
+        if (letter.charCodeAt(0) > 32) text += letter
+        else if (text != "" && text[text.length - 1] != " ") text += " "
+    }
+    return text.trim()
 }
 
 // parseFloat would take "1,5" for 1.

@@ -12,7 +12,8 @@ def inputs_from(pixels: list[float]) -> list[float]:
         pixels = [pixel * 255 for pixel in pixels]
     if IS_DRAWN and max(pixels[0], pixels[len(pixels) - 1]) > 127:
         pixels = light_on_dark(pixels)
-    return [pixel / 255 for pixel in pixels]
+    # On a board, a whole number takes no memory of its own.
+    return [pixel / 255 if pixel > 0 else 0 for pixel in pixels]
 
 
 def light_on_dark(pixels: list[float]) -> list[float]:
@@ -28,4 +29,4 @@ def light_on_dark(pixels: list[float]) -> list[float]:
         return pixels
     edge = sorted(edge)
     paper = (edge[HEIGHT + WIDTH - 1] + edge[HEIGHT + WIDTH]) / 2
-    return [(max(paper - pixel, 0) * (255 / paper) + 0.5) // 1 for pixel in pixels]
+    return [round(max(paper - pixel, 0) * (255 / paper) + 1e-9) for pixel in pixels]
