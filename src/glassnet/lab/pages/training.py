@@ -80,7 +80,8 @@ def download(workspace: Workspace, format: str) -> Download:
     model, name = workspace.model_to_keep(), workspace.title
     if format == "safetensors":
         return Download(f"{name}.safetensors", model.to_bytes())
-    from glassnet.export.formats import SUFFIXES, Format, export
+    from glassnet.export.formats import Format, export_with_facts, file_name
 
-    content = export(model, cast(Format, format), name=name)  # which checks the format
-    return Download(name + SUFFIXES[cast(Format, format)], content)
+    to = cast(Format, format)
+    content, facts = export_with_facts(model, to, False, True, name)  # which checks the format
+    return Download(file_name(name, to), content, tuple(facts.get("usage", ())))

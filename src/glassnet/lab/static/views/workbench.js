@@ -1,8 +1,7 @@
 /** The layout that the training pages share: their own cards, the network, and closer looks. */
 
-import { download } from "../shell/api.js";
-import { button, menu } from "../shell/controls.js";
 import { h, setText } from "../shell/dom.js";
+import { downloads } from "./downloads.js";
 import { inspector } from "./panels/inspector.js";
 import { settingsForm } from "./settings.js";
 import { Stage } from "./stage.js";
@@ -12,23 +11,13 @@ import { epochText, whole } from "./words.js";
 /** @import { Child } from "../shell/dom.js" */
 /** @import { Workspace } from "./workspace.js" */
 
-const FORMATS = [
-  ["safetensors", "Model file"],
-  ["onnx", "ONNX"],
-  ["c", "C header"],
-  ["js", "JavaScript"],
-  ["json", "JSON"],
-];
-
 /**
  * @param {Workspace} workspace
  * @param {Child[]} cards for the column on the left
  */
 export function workbench(workspace, ...cards) {
   const stage = new Stage(workspace);
-  const downloads = FORMATS.map(([format, label]) =>
-    button(label, () => download("training/download", { workspace: workspace.name, format })),
-  );
+  const { menu, usage } = downloads(workspace, staleNotice(workspace), whichWeights(workspace));
   const network = h(
     "section",
     { class: "card stage", "aria-label": "Network" },
@@ -36,8 +25,9 @@ export function workbench(workspace, ...cards) {
       "div",
       { class: "toolbar" },
       workspace.state.trainable ? settingsForm(workspace) : h("h2", {}, workspace.state.name),
-      menu("download", "Download", staleNotice(workspace), whichWeights(workspace), ...downloads),
+      menu,
     ),
+    usage,
     stage.view.element,
     legend(workspace),
   );
