@@ -68,7 +68,7 @@ def in_makecode(model, images, folder):
 
 
 def main(count=1000):
-    model = glassnet.train("mnist")
+    model = glassnet.train(glassnet.read_data("mnist"))
     images = idx.read_split(idx.MNIST_FOLDER, "test").images[:count]
     wanted = likeliest(model.predict_proba(images))
     for run in (in_scratch, in_micropython, in_chromium, in_makecode):

@@ -32,6 +32,13 @@ def test_without_a_name_it_replaces_nothing_and_says_when_inputs_are_made_up(cli
     assert (tmp_path / "my model.h").read_bytes() == b"mine"
 
 
+def test_a_python_module_gets_a_name_that_can_be_imported(cli, saved, tmp_path):
+    assert "from my_model import predict" in cli("export", saved, "--to", "python").stdout
+    (tmp_path / saved).rename(tmp_path / "random.safetensors")
+    facts = json.loads(cli("export", "random.safetensors", "--to", "python", "--json").stdout)
+    assert facts["file"] == "random_model.py" and len(facts["usage"]) == 3
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

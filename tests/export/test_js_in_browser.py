@@ -34,7 +34,7 @@ EVERY_SOURCE = """async ([file, name]) => {
 VIDEO = """async () => {
   const canvas = Object.assign(document.createElement("canvas"), { width: 320, height: 240 });
   const video = Object.assign(document.createElement("video"), { muted: true });
-  const attempt = (source) => { try { return digitsModel.predict(source) } catch (e) { return e.message } };
+  const attempt = (x) => { try { return digitsModel.predict(x) } catch (e) { return e.message } };
   const found = [attempt(video), attempt(canvas), attempt(new Uint8Array(400))];
   video.srcObject = canvas.captureStream();
   const context = canvas.getContext("2d");

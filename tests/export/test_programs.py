@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -18,7 +19,7 @@ from glassnet.errors import GlassnetError
 from glassnet.export.formats import export
 from glassnet.kinds.recordings import movements
 from glassnet.microbit.hexfile import universal_hex
-from glassnet.nn import Dense, Flatten
+from glassnet.nn import Add, AvgPool, Conv, Dense, Dropout, Flatten, MaxPool
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 from tests.export import running
 from tests.export.models import (
@@ -34,6 +35,7 @@ from tests.export.models import (
     table_case,
 )
 from tests.export.running import flat_rows, in_python, in_scratch
+from tests.microbit.models import textbook
 from tests.microbit.rig import Bench
 from tests.recordings import made_up, poses, wand
 
@@ -53,10 +55,17 @@ def dates_case():
     return model, rows, expected(model, {k: v[:4] for k, v in raw.items()} | {"when": DAYS}, False)
 
 
+def is_plain(model):
+    usual = (Dense, Add, Conv, MaxPool, AvgPool, Flatten, Dropout)
+    has_code = "python" in model.encoder.entry.exports
+    return has_code and all(type(layer) in usual for layer in model.network.layers)
+
+
 @functools.cache
 def cases():
     """By name: a model, its examples as lists, and glassnet's probabilities or amounts."""
     made = {name: make() for name, make in CASES.items()}
+    made = {name: case for name, case in made.items() if is_plain(case[0])}
     made |= {"activations": every_activation(), "shortcuts": residual_case(3)}
     found = {n: (m, flat_rows(raw), expected(m, raw, False)) for n, (m, raw) in made.items()}
     return found | {"dates": dates_case()}
@@ -84,8 +93,6 @@ def python(request, program):
 
 @pytest.fixture(scope="module")
 def digits():
-    from tests.microbit.models import textbook
-
     return textbook(), idx.read_split(idx.MNIST_FOLDER, "test").images[:10]
 
 
@@ -118,16 +125,18 @@ def test_a_table_on_a_board_whose_numbers_have_seven_digits(tmp_path):
     assert "needs more digits" in refusal
 
 
+@functools.cache
 def recording_cases():
-    rng = np.random.default_rng(0)
+    rng, made = np.random.default_rng(0), []
     for channels, pull, rate in [(1, 0, None), (4, 0, None), (6, 1, None), (3, 1, 20)]:
         x = [rng.normal(0, spread, (rng.integers(40, 50), channels)) for spread in [0.1, 0.8] * 4]
         x = [each + pull * np.eye(channels)[0] for each in x]
         model = glassnet.train(glassnet.from_arrays(x, [0, 1] * 4), epochs=3)
         encoder = model.encoder.model_copy(update={"rate": rate})
-        yield glassnet.Model(encoder, model.network, model.decoder, model.recipe), x
+        made.append((replace(model, encoder=encoder), x))
     model, others = wand()
-    yield model, [each.readings * unit for each in others[:3] for unit in (1, 9.80665, 1000)]
+    in_units = [each.readings * unit for each in others[:3] for unit in (1, 9.80665, 1000)]
+    return [*made, (model, in_units)]
 
 
 def test_recordings_in_python_and_javascript(python, program, tmp_path):
@@ -175,7 +184,8 @@ BAD = {
 }
 
 
-def test_bad_input_gets_a_message_and_no_answer(python, tools, tmp_path):
+def test_bad_input_gets_a_message_and_no_answer(program, tools, tmp_path):
+    python = [program("micropython")]
     made = [(cases()[name][0], [*bad.values()]) for name, bad in BAD.items()]
     raised = [answer for result in in_python(python, tmp_path, made) for answer, _ in result]
     jobs = [{"model": model, "inputs": inputs} for model, inputs in made]
@@ -263,7 +273,7 @@ def test_makecode_agrees_with_glassnet_on_a_v2(tools, tmp_path, digits):
 def test_on_gesture_compiles_for_both_boards_and_runs_on_a_v1(tools, tmp_path):
     model, others = wand()
     names = ["Not a spell", *AWKWARD_NAMES[:3], "//% blockHidden=1"]
-    model = glassnet.Model(model.encoder, model.network, ClassDecoder(names=names), model.recipe)
+    model = replace(model, decoder=ClassDecoder(names=names))
     main = example_in(model, "wand") + "".join(
         f'wandModel.onGesture({i}, () => serial.writeLine("gesture {i}"))\n' for i in range(5)
     )

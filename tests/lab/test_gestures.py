@@ -167,5 +167,8 @@ def test_the_sample_is_learned_and_follows_this_devices_sensor(visit):
     page.evaluate(send, np.column_stack([times, *pulls]).tolist())
     expect(page.get_by_role("status", name="Answer").locator("strong")).to_have_text("poke")
     assert_accessible(page)
+    page.get_by_label("Download").click()
+    expect(page.get_by_role("button", name="Scratch")).to_have_count(0)
+    assert b'block="on gesture $gesture"' in download(page, "MakeCode")[1]
     name, content = download(page, "Get the .hex")
     assert (name, content[:1], len(content) > 1_000_000) == ("gestures.hex", b":", True)

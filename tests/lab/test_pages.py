@@ -335,6 +335,10 @@ def test_a_table_from_upload_to_download(visit, host, tmp_path):
     inputs = onnxruntime.InferenceSession(save(page, "ONNX")[1]).get_inputs()
     assert inputs[0].name == "frame"
     assert b"bikes_predict" in save(page, "C header")[1]
+    assert b"def predict(" in save(page, "Python")[1]
+    name, content = save(page, "Scratch")
+    assert (name, content[:2]) == ("bikes.sb3", b"PK")
+    see(page, "The green flag starts an example")
     name, content = save(page, "Model file")
     (tmp_path / name).write_bytes(content)
     assert markup in glassnet.load(tmp_path / name).decoder.names

@@ -8,11 +8,11 @@ import numpy as np
 
 from glassnet.data.targets.decoders import Decoder
 from glassnet.export.columns import NEVER
+from glassnet.export.programs.assembly import ACTIVATION_FILES
 from glassnet.microbit.kit import Files
 
 _BOARD_CODE = Path(__file__).with_name("board")
 _LINE_LENGTH = 96
-ACTIVATION_FILES = {file.stem: file for file in _BOARD_CODE.glob("activations/*.py")}
 
 
 class Setting(NamedTuple):
@@ -49,7 +49,8 @@ def answer_settings(decoder: Decoder) -> list[Setting]:
 
 
 def source(name: str) -> bytes:
-    return (_BOARD_CODE / f"{name}.py").read_text(encoding="ascii").encode()
+    file = ACTIVATION_FILES.get(name.removeprefix("activations/"), _BOARD_CODE / f"{name}.py")
+    return file.read_text(encoding="ascii").encode()
 
 
 def _literal(value: object) -> str:

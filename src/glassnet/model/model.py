@@ -108,7 +108,7 @@ class Model(Displayable):
         int8: bool = False,
         strings: bool = True,
     ) -> None:
-        """Write ONNX, C, JSON or JavaScript, as the file's name shows: .onnx, .h, .json or .js."""
+        """Write the format that the file's name shows: .sb3, .ts, .py, .js, .h, .onnx or .json."""
         from glassnet.export import formats  # upward: see pyproject.toml
 
         formats.write(self, as_path(path), to, int8=int8, strings=strings)

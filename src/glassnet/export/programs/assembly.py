@@ -15,8 +15,8 @@ from glassnet.model import Model
 from glassnet.nn import Add, Array, AvgPool, Conv, Dense, MaxPool
 from glassnet.notes import Option
 
-_PACKAGE = Path(__file__).parents[2]
-_ACTIVATIONS = {file.stem: file for file in _PACKAGE.glob("microbit/board/activations/*.py")}
+# A micro:bit's programs have these too.
+ACTIVATION_FILES = {f.stem: f for f in Path(__file__).parent.glob("portable/activations/*.py")}
 _BYTES_A_LINE = 24
 
 
@@ -158,8 +158,8 @@ _SUMS: dict[type[Any], Callable[[Operation], str]] = {
 
 
 def _activation(name: str, language: str) -> str:
-    """The boards' own code for it, under its name."""
-    source = entry_for(_ACTIVATIONS, name, language).read_text("ascii")
+    """Its file's function, under its own name and with types."""
+    source = entry_for(ACTIVATION_FILES, name, language).read_text("ascii")
     takes = "list[float]" if name == "softmax" else "float"
     head = rf"def {name.replace('-', '_')}(\1: {takes}) -> {takes}:"
     return re.sub(r"(?:from .*\n+)?def activate\((\w+)\):", head, source)

@@ -29,17 +29,7 @@ def label(text: str) -> str:
 
 def makecode_file(model: Model, inputs: Input, name: str) -> Program:
     assembly.check_fits(model, "MakeCode", _MOST_WEIGHTS)
-    for column in model.encoder.fields:
-        texts = column.kind == "category" and (
-            column.hashing.letters if column.hashing else map(cased_key, column.categories)
-        )
-        if texts and max("".join(texts), default="") > "\xff":
-            raise GlassnetError(
-                f"The column {quoted(column.name)} has letters that a text on a micro:bit cannot"
-                " hold. Spell its categories from A to Z and train again, or use ",
-                Option("to", "python"),
-                ".",
-            )
+    _check_letters(model)
     space, decoder = object_name(name), model.decoder
     size, first = 4 * model.network.parameters, lower(model.network)[0].weights.size
     rounds = model.encoder.takes_pixels and size - 3 * first <= _V1_BYTES < size
@@ -57,14 +47,8 @@ def makecode_file(model: Model, inputs: Input, name: str) -> Program:
     usual = portable(__file__, "answer.ts" if decoder.kind == "class" else "amounts.ts")
     blocks = Template(inputs.blocks or usual).safe_substitute(words)
     shown, blocks = blocks.split("\n\n", 1)  # Each file of blocks starts with its own example.
-    source = (
-        assembly.model_source(model, inputs, "MakeCode", rounds)
-        + "\n\n"
-        + portable(__file__, "lists")
-    )
-    body = "\n".join(
-        [blocks, translate(source), portable(__file__, "host.ts", *["bytes.ts"] * rounds)]
-    )
+    code = translate(assembly.model_source(model, inputs, "MakeCode", rounds))
+    body = "\n".join([blocks, code, portable(__file__, "host.ts", *["bytes.ts"] * rounds)])
     heading = commented("//", ["A neural network, exported by glassnet.", "", *usage])
     text = (
         heading
@@ -74,6 +58,19 @@ def makecode_file(model: Model, inputs: Input, name: str) -> Program:
         + "}\n"
     )
     return Program(text.encode("ascii"), usage)
+
+
+def _check_letters(model: Model) -> None:
+    """A board keeps only the low byte of each letter, which would confuse some categories."""
+    for column in (each for each in model.encoder.fields if each.kind == "category"):
+        texts = column.hashing.letters if column.hashing else map(cased_key, column.categories)
+        if max("".join(texts), default="") > "\xff":
+            raise GlassnetError(
+                f"The column {quoted(column.name)} has letters that a text on a micro:bit cannot"
+                " hold. Spell its categories from A to Z and train again, or use ",
+                Option("to", "python"),
+                ".",
+            )
 
 
 def _block(inputs: Input) -> tuple[dict[str, str], str]:

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Mapping, Sequence
 from string import Template
 from typing import Any, NamedTuple
+from xml.etree import ElementTree
 
 import numpy as np
 
@@ -60,15 +61,11 @@ def scratch_project(model: Model, inputs: ScratchInput, name: str) -> Program:
     project = {"targets": [stage, network, example], "monitors": monitors, "extensions": []}
     text = json.dumps(project | {"meta": {"semver": "3.0.0"}}, separators=(",", ":"))
     if len(text) > _LARGEST_JSON:
-        problem = (
-            f"This project would take {len(text):,} bytes, and Scratch saves {_LARGEST_JSON:,}."
-        )
-        raise GlassnetError(f"{problem} Train on fewer columns, or use ", Option("to", "js"), ".")
+        problem = "This project would pass Scratch's limit of 5 MB. Train on fewer columns, or use "
+        raise GlassnetError(problem, Option("to", "js"), ".")
+    files = {"project.json": text} | {f"{_md5(picture)}.svg": picture for picture in pictures}
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for file, content in {
-            "project.json": text,
-            **{f"{_md5(p)}.svg": p for p in pictures},
-        }.items():
+        for file, content in files.items():
             archive.writestr(zipfile.ZipInfo(file), content, zipfile.ZIP_DEFLATED)
     return Program(packed.getvalue(), usage)
 
@@ -98,17 +95,11 @@ def _answer(model: Model) -> str:
 
 
 def _target(name: str, picture: str) -> Json:
-    width, height = map(int, picture.split('"')[3:6:2])
+    width, height = (int(ElementTree.fromstring(picture).attrib[s]) for s in ("width", "height"))
     costume = {"name": name, "assetId": _md5(picture), "md5ext": f"{_md5(picture)}.svg"}
     centre = {"rotationCenterX": width / 2, "rotationCenterY": height / 2}
-    costumes = [costume | centre | {"dataFormat": "svg"}]
-    return {
-        "isStage": name == "Stage",
-        "name": name,
-        "blocks": {},
-        "costumes": costumes,
-        "sounds": [],
-    }
+    looks = {"costumes": [costume | centre | {"dataFormat": "svg"}], "sounds": []}
+    return {"isStage": name == "Stage", "name": name, "blocks": {}, **looks}
 
 
 def _sprite(name: str, picture: str, scripts: Scripts, lists: Mapping[str, Any]) -> Json:
@@ -122,11 +113,8 @@ def _sprite(name: str, picture: str, scripts: Scripts, lists: Mapping[str, Any])
 
 def _monitor(variable: str, y: int) -> Json:
     shown = {"mode": "default", "spriteName": None, "value": "", "x": 330, "y": y, "visible": True}
-    return {
-        "id": id_of(variable),
-        "opcode": "data_variable",
-        "params": {"VARIABLE": variable},
-    } | shown
+    block = {"opcode": "data_variable", "params": {"VARIABLE": variable}}
+    return {"id": id_of(variable), **block, **shown}
 
 
 def _md5(picture: str) -> str:

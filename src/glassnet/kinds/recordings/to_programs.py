@@ -6,7 +6,6 @@ import numpy as np
 
 from glassnet.errors import GlassnetError, UnsupportedError
 from glassnet.export.c_text import identifier
-from glassnet.export.programs import assembly
 from glassnet.export.programs.assembly import Input, portable, settings
 from glassnet.export.programs.makecode import label
 from glassnet.export.programs.typescript import translate
@@ -86,8 +85,7 @@ def makecode_input(model: Model) -> Input:
 
 
 def javascript(model: Model) -> str:
-    source = program_input(model).source + "\n\n" + portable(assembly.__file__, "lists")
-    code = translate(source, has_types=False)
+    code = translate(program_input(model).source, has_types=False)
     if _watches(model):
         code = code.replace("function watch(", "export function watch(")
     return Template(portable(__file__, "host.js")).substitute(code=code)

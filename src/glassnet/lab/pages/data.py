@@ -177,7 +177,7 @@ def bring(project: Project, file: InMemoryFile) -> str:
         Drawings.of(project).add_file(file)
         _show(project, None)
         return "data"
-    if suffix_of(file) in (".h", ".c", ".js"):
+    if suffix_of(file) in (".h", ".c", ".js", ".sb3", ".ts", ".py"):
         raise GlassnetError(f"{file} is an export. Open the .safetensors file.")
     if (kind := kind_of(DataSource(file, DataOptions()))) and kind.writing:
         load_page("words").bring(project, file)

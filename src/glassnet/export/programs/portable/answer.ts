@@ -12,7 +12,7 @@ let latest = 0
 export function answer(${parameters}): string {
     const row: any[] = ${row}
     const chances = probabilities(row)
-    latest = largest(chances)
+    latest = chances[placeOfLargest(chances)]
     return "" + CLASSES[placeOfLargest(chances)]
 }
 
