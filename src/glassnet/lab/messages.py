@@ -19,6 +19,9 @@ _CONTROLS = {
     Option("window"): "the command `glassnet train --window`",
     Option("rate"): "a column of times",
     Option("mode", "single"): "“One board”",
+    Option("to", "js"): "“JavaScript”",
+    Option("to", "python"): "“Python”",
+    Option("to", "c"): "“C header”",
 }
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 

@@ -103,7 +103,7 @@ class _Translator:
                 line = f"{code(target)}{self.typed(getattr(node, 'annotation', None))}"
                 if isinstance(target, ast.Name) and target.id not in known:
                     known.add(target.id)
-                    line = ("const " if target.id.isupper() else "let ") + line
+                    line = f"let {line}"  # MakeCode would refuse to compare a const 5 with 0
                 line += f" = {code(value)}"
             case ast.AugAssign(target, operator, value):
                 line = f"{code(target)} {_OPERATORS[type(operator)][0]}= {code(value)}"

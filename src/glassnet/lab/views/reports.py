@@ -62,6 +62,7 @@ def state(workspace: Workspace) -> Json:
         "parameters": model.network.parameters,
         "decoder": model.decoder.kind,
         "form": inputs.form(model.encoder),
+        "formats": list(model.encoder.entry.exports),
         "drawable": model.encoder.is_drawable,
         "diagram": diagram(all_on, workspace.plane, model.network),
         "look": look(workspace),

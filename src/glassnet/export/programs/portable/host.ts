@@ -18,7 +18,7 @@ function asText(cell: any): string {
     if (cell === null || cell === undefined || (typeof cell == "number" && isNaN(cell))) return ""
     let text = ""
     for (const letter of "" + cell) {
-        if (letter.charCodeAt(0) > 32) text += letter
+        if (" \t\n\r".indexOf(letter) < 0) text += letter
         else if (text != "" && text[text.length - 1] != " ") text += " "
     }
     return text.trim()

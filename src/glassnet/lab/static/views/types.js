@@ -85,6 +85,7 @@
  * @property {"class" | "bits" | "number"} decoder
  * @property {Field[]} form
  * @property {boolean} drawable
+ * @property {string[]} formats to which its kind of input exports
  * @property {Diagram} diagram
  * @property {Look} look
  * @property {any} details what only one page shows
