@@ -3,7 +3,6 @@
 import { download } from "../../shell/api.js";
 import { button } from "../../shell/controls.js";
 import { h, setText } from "../../shell/dom.js";
-import { downloads } from "../../views/downloads.js";
 import { staleNotice } from "../../views/training.js";
 import { Trace } from "./drawing.js";
 
@@ -70,12 +69,10 @@ export function tryingCard(workspace, sensor) {
     if (hex.disabled) setText(advice, "");
     unfinished.hidden = stale || !hex.disabled;
   });
-  const { menu, usage } = downloads(workspace);
   return h(
     "section",
     { class: "card trying", "aria-label": "Input" },
-    h("div", { class: "toolbar" }, h("h2", {}, "Try it"), liveLabel, example, menu),
-    usage,
+    h("div", { class: "toolbar" }, h("h2", {}, "Try it"), liveLabel, example),
     trace.element,
     features(workspace),
     hex,
