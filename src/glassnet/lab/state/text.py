@@ -60,6 +60,11 @@ class TextWorkspace(Workspace):
         return self.built_in or Path(self.about).stem
 
     @property
+    def save_delay(self) -> float:
+        """Saving snapshots takes long enough for a typist to notice."""
+        return 15 if self.run.is_busy else super().save_delay
+
+    @property
     def encoder(self) -> TextEncoder:
         return cast(TextEncoder, self.run.model.encoder)
 
