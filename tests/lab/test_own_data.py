@@ -266,7 +266,8 @@ def test_closing_the_lab_keeps_a_model_that_was_still_training(lab, tmp_path):
     earlier.write_bytes(b"the user's own")
     lab.bring("../bikes.csv", BIKES.read_bytes())
     lab("training/train")
-    lab.work(slices=2)
+    while lab("training/status") == "starting":  # it is tuning, and has learned nothing yet
+        lab.work(slices=1)
     lab.logic.close()
     assert glassnet.load(earlier.with_stem("bikes-2")).decoder.size == 3
     assert earlier.read_bytes() == b"the user's own"
