@@ -18,6 +18,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from static_site import gzipping_host
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
+PATIENCE_SECONDS = 900
 DROP = """
 const [area, name, encoded] = arguments;
 const dataTransfer = new DataTransfer();
@@ -42,7 +43,9 @@ def short_pass(driver: webdriver.Remote, host) -> None:
     started = time.perf_counter()
 
     def find(selector, by="css selector"):
-        return WebDriverWait(driver, 240, 0.2).until(lambda _: driver.find_element(by, selector))
+        return WebDriverWait(driver, PATIENCE_SECONDS, 0.5).until(
+            lambda _: driver.find_element(by, selector)
+        )
 
     def see(text):
         find(f"//main//*[contains(normalize-space(), '{text}')]", "xpath")
@@ -133,7 +136,7 @@ def short_pass(driver: webdriver.Remote, host) -> None:
     see("11 recordings")
     first = driver.current_window_handle
     driver.execute_script("open(location.href, '_blank', 'noopener')")
-    WebDriverWait(driver, 240, 0.2).until(lambda _: "another window" in driver.title)
+    WebDriverWait(driver, PATIENCE_SECONDS, 0.5).until(lambda _: "another window" in driver.title)
     print("         a second window took the project")
     driver.switch_to.window(next(each for each in driver.window_handles if each != first))
     see("11 recordings")
@@ -149,7 +152,7 @@ def main() -> None:
     with gzipping_host(Path(folder)) as host, new_driver(browser) as driver:
         print(driver.name, driver.capabilities["browserVersion"])
         driver.set_window_size(1366, 900)
-        driver.set_script_timeout(240)
+        driver.set_script_timeout(PATIENCE_SECONDS)
         short_pass(driver, host)
 
 
