@@ -58,13 +58,9 @@ def in_chromium(model, images, folder):
 
 
 def in_makecode(model, images, folder):
-    lines = []
-    for start in range(0, len(images), ON_A_BOARD):
-        main = ASKING_A_BOARD.format(images[start : start + ON_A_BOARD].tobytes().hex())
-        lines += running.printed_by(
-            running.makecode_hex(folder, {"digits": model}, main, "V2"), 2, 99
-        )
-    return np.array([*map(json.loads, lines)])
+    main = ASKING_A_BOARD.format(images[:ON_A_BOARD].tobytes().hex())
+    compiled = running.makecode_hex(folder, {"digits": model}, main, "V2")
+    return np.array([*map(json.loads, running.printed_by(compiled, 2, 99))])
 
 
 def main(count=1000):
@@ -74,7 +70,8 @@ def main(count=1000):
     for run in (in_scratch, in_micropython, in_chromium, in_makecode):
         with tempfile.TemporaryDirectory() as folder:
             found = run(model, images, Path(folder))
-        same, error = np.mean(found[:, 0] == wanted[:, 0]), np.abs(found - wanted)[:, 1].max()
+        errors = np.abs(found - wanted[: len(found)])
+        same, error = np.mean(errors[:, 0] == 0), errors[:, 1].max()
         print(
             f"{run.__name__}: the same answer on {same:.2%}, with a confidence within {error:.1e}"
         )

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from glassnet.errors import GlassnetError, entry_for
 from glassnet.export.lowering import lower
+from glassnet.export.programs.assembly import ACTIVATION_FILES
 from glassnet.kinds.tables.sentences import without_text
-from glassnet.microbit.sources import ACTIVATION_FILES
 from glassnet.model import Model
 from glassnet.nn import Add, Array, AvgPool, Conv, Dense, Layer, MaxPool
 from glassnet.notes import Option
