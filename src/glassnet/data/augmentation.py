@@ -63,13 +63,15 @@ class Augmentation(Frozen):
             for so_far in penmanship.rewrite(examples, self.world_styles, self.non_digits, rng):
                 yield (examples := so_far)
         pictures = np.ascontiguousarray(examples.inputs)
+        changed = np.empty_like(pictures)  # first, or smaller arrays split the room that it needs
         strength = (rng.random(len(pictures)) >= _UNCHANGED).astype(np.float32)
 
         def draw(most: float, *shape: int) -> Array:
             size = (*shape, len(pictures))
-            spread = rng.random(size, np.float32) - rng.random(size, np.float32)
-            amounts: Array = np.ascontiguousarray((most * strength * spread).T)
-            return amounts
+            spread = rng.random(size, np.float32)
+            spread -= rng.random(size, np.float32)
+            spread *= most * strength
+            return np.ascontiguousarray(spread.T)
 
         is_mirrored = self.mirror & (rng.random(len(pictures)) < 0.5)
         heights = 1 + draw(self.scale)
@@ -82,7 +84,6 @@ class Augmentation(Frozen):
         yield examples
         bends, strokes = draw(self.elastic, _KNOTS, _KNOTS, 2), draw(self.stroke)
         yield examples
-        changed = np.empty_like(pictures)
         count = max(step_values // math.prod(pictures.shape[1:]), 1)
         for start in range(0, max(len(pictures), 1), count):
             *given, done = (a[start:][:count] for a in (pictures, maps, bends, strokes, changed))
