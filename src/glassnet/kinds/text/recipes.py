@@ -19,7 +19,7 @@ class _Preset(NamedTuple):
     batch: int  # this and the next three are in letters
     least: int  # that a whole run reads, however short the text is
     usual: int
-    most: int  # for a text that is long enough to fill them in a pass and a half
+    most: int  # for a long text, of which counting makes more too
 
 
 _PRESETS = {
@@ -28,14 +28,15 @@ _PRESETS = {
     "best": _Preset(3, 96, 0.006, 2048, 2_000_000, 3_600_000, 12_000_000),
 }
 _EPOCHS, _MOST_PASSES = 10, 8
+_SMALL_IS_FULL = 5_000_000  # letters, after which the small network learns little more
 
 
 def text_recipe(dataset: Dataset, choices: Choices) -> Recipe:
     preset, context = _PRESETS[choices.preset], dataset.encoder.shape[1]
     length = len(dataset.train) * context
     letters = min(max(_MOST_PASSES * length, preset.least), preset.usual)
-    letters = min(max(letters, 3 * length // 2), preset.most)
-    if letters > _PRESETS["best"].usual:  # the small network would be full before the end
+    letters = min(max(letters, 3 * length - 1_200_000), preset.most)
+    if letters > _SMALL_IS_FULL:
         preset = _PRESETS["best"]
     batch = max(preset.batch // context, 1)
     epoch_size = batch * max(round(letters / (context * batch * _EPOCHS)), 1)
