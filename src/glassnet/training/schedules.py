@@ -22,7 +22,7 @@ def rate_factors(schedule: Schedule, progress: Array) -> Array:
                 progress < _WARM_UP, climb, _fall((progress - _WARM_UP) / (1 - _WARM_UP))
             )
         case "trapezoid":
-            return np.clip(np.minimum(0.04 + progress / _RISE, (1 - progress) / _DESCENT), 0, 1)
+            return np.interp(progress, [0, _RISE, 1 - _DESCENT, 1], [0.04, 1, 1, 0])
 
 
 def _fall(progress: Array) -> Array:

@@ -28,7 +28,8 @@ _CLAUSE_ENDS = tuple(",.;:!?…{}，。；：！？、،؟।")  # noqa: RUF001
 def read_dataset(source: DataSource) -> Dataset:
     source.allow_only("a text", "encoding", "read_as", "context")
     options, name = source.options, source.built_in
-    dataset = from_text(decoded(source), **options.own, seed=options.seed, name=str(source))
+    own = {key: options.own.get(key) for key in ("read_as", "context")}
+    dataset = from_text(decoded(source), **own, seed=options.seed, name=str(source))
     return replace(dataset, name=name, built_in=name) if name else dataset
 
 
