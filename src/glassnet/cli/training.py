@@ -88,7 +88,7 @@ def save_and_report(
     model = trainer.model()
     if interrupted and named and named.is_file():
         note(f"{named} is from an earlier run, and is kept.")
-        named, usual = None, named.with_stem(f"{named.stem}-stopped")
+        usual, named = named.with_stem(f"{named.stem}-stopped"), None
     path = write_output(named, usual, model.to_bytes(half_precision))
     dataset, result = trainer.dataset, model.evaluation
     if result is None and not (dataset.folds or dataset.source):

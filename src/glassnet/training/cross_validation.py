@@ -69,9 +69,9 @@ def cross_validate(
             in_the_race &= totals <= _HOPELESS * totals[in_the_race].min()
     totals = np.where(in_the_race, errors.sum(axis=0), np.inf)
     # The best of several tries is too good to be true, so each fold gets the other folds' choice.
-    chosen = np.concatenate([outputs[i, (totals - own).argmin()] for i, own in enumerate(errors)])
+    chosen = np.concatenate([outputs[i, int(j)] for i, j in enumerate((totals - errors).argmin(1))])
     result = evaluate_outputs(dataset.decoder, chosen, np.concatenate(targets))
-    return recipes[totals.argmin()], result
+    return recipes[int(totals.argmin())], result
 
 
 def _rescaled(values: Any, fold: Dataset, whole: Dataset, decode: Callable[[Any], Any]) -> Any:
