@@ -4,6 +4,7 @@ import re
 import zlib
 from collections import Counter
 from dataclasses import replace
+from time import monotonic
 from typing import Annotated, Literal
 
 import numpy as np
@@ -26,6 +27,7 @@ from glassnet.tasks.recipes.defaults import recipe_for
 
 WORKSPACE = TextWorkspace
 _SCORED_WINDOWS, _FINDS_SHOWN, _AROUND = 64, 6, 40
+_BETWEEN_KEYS = 0.3  # seconds
 
 Typed = Annotated[str, Field(max_length=5_000)]
 Heads = frozenset[tuple[NonNegativeInt, NonNegativeInt]]
@@ -136,8 +138,12 @@ def look(
     temperature: Annotated[float, Field(ge=0, le=5)] = 1,
     off: Heads = frozenset(),
     head: tuple[NonNegativeInt, NonNegativeInt] = (0, 0),
+    is_typed: bool = False,
 ) -> Json:
     """All that the page shows of the letter after this text."""
+    if is_typed:
+        # A step cannot be cut short. So take one now, between two keys, and then mostly rest.
+        workspace.run.due, workspace.tried_at = 0, monotonic() + _BETWEEN_KEYS
     encoder, corpus = workspace.encoder, workspace.corpus
     tokens = starting_tokens(encoder, text.rpartition("\n")[2] if encoder.is_list else text)
     reader, found = workspace.read(tokens, off)

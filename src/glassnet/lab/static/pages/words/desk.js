@@ -123,10 +123,11 @@ export class Desk {
   }
 
   /** Ask for the next letter's chances, and for a new draw. */
-  guess = newestOnly(async () => {
+  guess = newestOnly(async (is_typed = false) => {
     const { text, temperature, off, head } = this;
     const { workspace } = this.state;
-    this.look = await callAhead("words/look", { workspace, text, temperature, off, head });
+    const message = { workspace, text, temperature, off, head, is_typed };
+    this.look = await callAhead("words/look", message);
     this.#announce("look");
   });
 
@@ -135,7 +136,7 @@ export class Desk {
     [this.text, this.typed, this.drawn] = [text, text, null];
     this.#edits++;
     this.#announce("text");
-    return this.guess();
+    return this.guess(true);
   }
 
   /** Add the letter that chance has picked. */
