@@ -1,6 +1,6 @@
 """`glassnet train mnist` from start to exit, beside a scikit-learn script that does the same.
 
-Both read MNIST's zipped files, train 784-16-16-10 at batch 100 for 40 epochs, and score it. The
+Both read MNIST's zipped files, train 784-16-16-10 at batch 100 for 20 epochs, and score it. The
 first run of glassnet has an empty cache, so it compiles. Needs Linux or macOS.
 """
 
@@ -28,12 +28,13 @@ def split(name):
     return x, read(f"{name}-labels-idx1", 8)
 
 network = MLPClassifier(
-    (16, 16), activation="logistic", learning_rate_init=0.01, batch_size=100, max_iter=40,
-    n_iter_no_change=40, random_state=0,
+    (16, 16), activation="logistic", learning_rate_init=0.01, batch_size=100, max_iter=20,
+    n_iter_no_change=20, random_state=0,
 )
 print(json.dumps({"test_accuracy": network.fit(*split("train")).score(*split("t10k"))}))
 """
-TRAIN = "-m glassnet train mnist --json -o model.safetensors"
+DEFAULT = "-m glassnet train mnist --json -o model.safetensors"
+TRAIN = f"{DEFAULT} --batch-size 100 --epochs 20"
 
 
 def run(arguments, folder, **environment):
@@ -68,8 +69,10 @@ def main():
             f"{name:20}{seconds:6.2f} s{min(peers)[0] / seconds:6.2f} x as fast"
             f"{megabytes:6.0f} MB{accuracy:8.2%} right"
         )
-    seconds, *_, learning = results["glassnet, compiled"]
-    print(f"The first run takes {first[0] / seconds:.2f} times as long as a later one,")
+    with tempfile.TemporaryDirectory() as folder:
+        first, *later = (run(DEFAULT.split(), folder) for _ in range(6))
+    seconds, *_, learning = statistics.median_low(later)
+    print(f"By default, the first takes {first[0] / seconds:.2f} times as long as a later one,")
     print(f"and that takes {seconds / learning:.2f} times as long as its learning.")
 
 

@@ -42,7 +42,7 @@ def inner_loops(assembly):
         for name in inner & set(re.findall(r"(?:^\.?L|in Loop: Header=)(BB\w+)", block)):
             for line in map(str.strip, block.splitlines()):
                 loops[name].update(k for k, form in INSTRUCTIONS.items() if re.search(form, line))
-                loops[name]["stores"] += line.startswith("stp")  # Arm stores a pair
+                loops[name]["stores"] += line[:3] == "stp" and "Spill" not in line  # a pair
     return [*loops.values()]
 
 
