@@ -256,6 +256,10 @@ def test_makecode_agrees_with_glassnet_on_a_v2(tools, tmp_path, digits):
     raw["who"][-4:] = [*PEOPLE[:3], " NGOZI  okafor."]
     chosen["names"] = model, flat_rows(raw), expected(model, raw, False)
     chosen["digits"] = digits[0], flat_rows(digits[1][:1]), digits[0].predict_proba(digits[1][:1])
+    layers = [Dense(50), Dense(50, "tanh"), Dense(3, "softmax")]
+    model, raw = table_case((number("a"), number("b")), layers, THREE_CLASSES)
+    assert b"roundedDense" in export(model, "makecode")
+    chosen["in 16 bits"] = model, flat_rows(raw), expected(model, raw, False)
     models, main = {}, ""
     for i, (model, rows, _) in enumerate(chosen.values()):
         models[f"m{i}"] = model

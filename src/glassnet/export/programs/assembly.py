@@ -13,6 +13,7 @@ from glassnet.export.columns import NEVER
 from glassnet.export.lowering import Operation, lower
 from glassnet.model import Model
 from glassnet.nn import Add, Array, AvgPool, Conv, Dense, MaxPool
+from glassnet.nn.quantised import Quantised
 from glassnet.notes import Option
 
 # A micro:bit's programs have these too.
@@ -98,15 +99,20 @@ def check_fits(model: Model, place: str, most: int, only_dense: bool = True) -> 
         )
 
 
-def model_source(model: Model, inputs: Input, language: str, rounds: bool = False) -> str:
-    """It lacks only the host's few functions. If it `rounds`, the first layer is in bytes."""
+def model_source(model: Model, inputs: Input, language: str, bits: int = 32) -> str:
+    """It lacks only the host's few functions. With 8 `bits`, layers after the first have 16."""
     decoder, operations = model.decoder, lower(model.network)
-    weights = {f"WEIGHTS_{o.output.number}": packed_weights(o) for o in operations if o.biases.size}
-    if rounds:
-        first = operations[0] = lower(model.network, weight_bits=8)[0]
-        assert first.quantised is not None
-        figures = np.concatenate([first.sum_scales, first.biases], dtype=np.float32)
-        weights |= {"WEIGHTS_1": first.quantised.values, "FIGURES_1": figures}
+    weights: dict[str, Array] = {}
+    for i, each in enumerate(operations):
+        if each.biases.size and bits < 32:
+            kind = np.int8 if bits == 8 and not weights else np.int16
+            units = np.abs(each.weights).max(axis=0).clip(1e-30) / np.iinfo(kind).max
+            rounded = Quantised(np.rint(each.weights / units).astype(kind), units)
+            operations[i] = each._replace(quantised=rounded)
+            weights[f"WEIGHTS_{i + 1}"] = rounded.values
+            weights[f"STEPS_{i + 1}"] = np.concatenate([units, each.biases], dtype=np.float32)
+        elif each.biases.size:
+            weights[f"WEIGHTS_{i + 1}"] = packed_weights(each)
     if decoder.kind == "class":
         answers = settings({"CLASSES": list(decoder.names)}) + portable(__file__, "classes")
     elif decoder.quantities:
@@ -137,9 +143,10 @@ def _step(operation: Operation, language: str) -> str:
 
 
 def _weighted(function: str, values: str, operation: Operation) -> str:
+    number, neurons = operation.output.number, operation.biases.size
     if operation.quantised:
-        return f"dense_of_bytes({values}, WEIGHTS_1, FIGURES_1, {operation.biases.size})"
-    return f"{function}({values}, WEIGHTS_{operation.output.number}, {operation.biases.size})"
+        return f"rounded_dense({values}, WEIGHTS_{number}, STEPS_{number}, {neurons})"
+    return f"{function}({values}, WEIGHTS_{number}, {neurons})"
 
 
 def _windows(operation: Operation) -> str:

@@ -8,7 +8,6 @@ from string import Template
 from glassnet.data.tables.cells.spelling import cased_key
 from glassnet.errors import GlassnetError
 from glassnet.export.c_text import object_name
-from glassnet.export.lowering import lower
 from glassnet.export.programs import assembly
 from glassnet.export.programs.assembly import Input, Program, commented, portable
 from glassnet.export.programs.typescript import translate
@@ -17,7 +16,7 @@ from glassnet.notes import Option
 from glassnet.wording import quoted
 
 _MOST_WEIGHTS = 40_000  # a V2 has 180 KB of flash to spare
-_V1_BYTES = 15_000  # The usual download must also fit a V1, which has 24 KB less 9 of code
+_V1_BYTES = 13_500  # The usual download must also fit a V1, which has 24 KB less the code
 _MOST_SLOTS = 12  # in one block. More cells go in as a list
 
 
@@ -31,24 +30,26 @@ def makecode_file(model: Model, inputs: Input, name: str) -> Program:
     assembly.check_fits(model, "MakeCode", _MOST_WEIGHTS)
     _check_letters(model)
     space, decoder = object_name(name), model.decoder
-    size, first = 4 * model.network.parameters, lower(model.network)[0].weights.size
-    rounds = model.encoder.takes_pixels and size - 3 * first <= _V1_BYTES < size
+    count = model.network.parameters
+    bits = 16 if _V1_BYTES / 6 < count <= _V1_BYTES / 2 else 32
+    if model.encoder.takes_pixels and _V1_BYTES / 2 < count <= _V1_BYTES:
+        bits = 8
     usage = [
         "In MakeCode, choose JavaScript, open the Explorer, and add a file called custom.ts.",
         f"Paste all of this file into it. Back in Blocks, the drawer {space} has the new blocks.",
         "The top of the file has an example, to paste into main.ts.",
     ]
-    if rounds:
+    if bits == 8:
         usage.append("It needs a V2's memory. To fit the download, its first layer has 8 bits.")
-    elif size > _V1_BYTES / 2:
+    elif count > _V1_BYTES / 3:
         usage.append("If MakeCode finds it too large for a V1, accept its download for a V2 alone.")
     words, example = _block(inputs)
     words |= {"result": "number" if decoder.kind == "number" else "number[]", "space": space}
     usual = portable(__file__, "answer.ts" if decoder.kind == "class" else "amounts.ts")
     blocks = Template(inputs.blocks or usual).safe_substitute(words)
     shown, blocks = blocks.split("\n\n", 1)  # Each file of blocks starts with its own example.
-    code = translate(assembly.model_source(model, inputs, "MakeCode", rounds))
-    body = "\n".join([blocks, code, portable(__file__, "host.ts", *["bytes.ts"] * rounds)])
+    code = translate(assembly.model_source(model, inputs, "MakeCode", bits))
+    body = "\n".join([blocks, code, portable(__file__, "host.ts", *["rounded.ts"] * (bits < 32))])
     heading = commented("//", ["A neural network, exported by glassnet.", "", *usage])
     text = (
         heading
