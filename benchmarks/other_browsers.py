@@ -81,8 +81,8 @@ def short_pass(driver: webdriver.Remote, host) -> None:
     driver.execute_async_script("navigator.serviceWorker.ready.then(() => arguments[0]())")
     host.shutdown()
     host.server_close()
+    driver.execute_script("document.body.replaceChildren()")  # so that only the new page is seen
     driver.execute_script("location.reload()")  # WebDriver's own would bypass the service worker
-    time.sleep(1)
     print("         reloaded, with the host gone")
     see("Finished at epoch 4 of 4")
     for page, text in [("Counter", "patterns pass"), ("Playground", "Untrained")]:
