@@ -73,8 +73,8 @@ def measure(page, host, site):
     tabs = [
         p for p in psutil.Process().children(True) if "--type=renderer" in " ".join(p.cmdline())
     ]
-    memory = max(each.memory_info().rss for each in tabs)
-    print(f"Further download {fetched / 1e6:.1f} MB. The tab's memory {memory / 1e6:.0f} MB.")
+    memory = max(each.memory_info().rss - each.memory_info().shared for each in tabs)
+    print(f"Further download {fetched / 1e6:.1f} MB. The tab's own memory {memory / 1e6:.0f} MB.")
     page.get_by_role("button", name="Stop").click()
     ours, theirs = page.evaluate(BASES)
     print(f"The base: {ours:.1f} ms, onnxruntime-web {theirs:.1f} ms: {theirs / ours:.2f}x")

@@ -121,6 +121,10 @@ class CameraWorkspace(ClassesWorkspace):
     def photos(self) -> list[Example]:
         return [example for each in self.learned for example in each.examples]
 
+    def train(self) -> None:
+        super().train()
+        self.run.is_watched = False
+
     def read_dataset(self) -> Dataset:
         classes, base = [each for each in self.learned if each.examples], _base()
         if len(classes) < 2:
@@ -184,8 +188,10 @@ def add_folder(classes: CameraPhotos, name: Name, batch: str) -> Json:
 
 
 @route
-def look(workspace: CameraWorkspace, file: InMemoryFile) -> Json:
-    """The answer for a frame, and its reasons. The frame is not kept."""
+def look(workspace: CameraWorkspace, file: InMemoryFile) -> Json | None:
+    """The answer for a frame, and its reasons, from the first epoch on. The frame is not kept."""
+    if not workspace.run.snapshots[-1].epochs:
+        return None
     model, pixels = workspace.run.model, _frame(file)[0]
     found = None if model.encoder.takes_pixels else reasons(model, pixels)
     x = found.inputs if found else model.encoder.from_picture(pixels)

@@ -66,6 +66,7 @@ class Run:
         self.epochs_done = self.snapshots[-1].epochs
         if self.is_busy:  # it was saved while it trained
             self.status = "paused" if self.epochs_done else "untrained"
+        self.is_watched = True  # whether its page shows it learning, which takes snapshots
         self.due = 0.0  # the time of its next slice
         self._dataset: Dataset | None = None
         self._slices: Iterator[None] | None = None
@@ -170,6 +171,8 @@ class Run:
 
     def _stops(self) -> list[float]:
         """Where the snapshots are due, in epochs. They crowd at the eventful start."""
+        if not self.is_watched:
+            return [1, self.model.recipe.epochs, math.inf]
         most = _HASTY_SNAPSHOTS if self._pace == "full" else _SNAPSHOTS
         count = min(max(_SNAPSHOT_BYTES // (4 * self.model.network.parameters), 6), most)
         cubic = (self.model.recipe.epochs * (n / count) ** 3 for n in range(1, count + 1))

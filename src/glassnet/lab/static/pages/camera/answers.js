@@ -37,10 +37,12 @@ export function answers(workspace, viewfinder, onLook) {
   /** @param {Picture} picture */
   async function look(picture) {
     const heard = onLook(!hasFile && viewfinder.source instanceof HTMLCanvasElement);
-    /** @type {Answer & Reasons} */
+    /** @type {(Answer & Reasons) | null} */
     const found = await workspace.ask("camera/look", { file: frameFile(picture.square) });
+    if (!found) return false;
     heard(answer.show(found));
     reasons.show(found, picture);
+    return true;
   }
 
   /** @param {File} file */
@@ -54,13 +56,14 @@ export function answers(workspace, viewfinder, onLook) {
 
   async function watch() {
     while (!workspace.signal.aborted) {
-      const isReady = ["testing", "finished"].includes(workspace.state.status);
+      const isReady = workspace.isTraining || workspace.state.status === "finished";
       hasFile &&= source === viewfinder.source;
       const isFree = isReady && !hasFile && !viewfinder.isCapturing && !document.hidden;
       const picture = isFree && viewfinder.picture();
-      const due = new Promise((wake) => setTimeout(wake, picture ? FRAME_MS : WAITING_MS));
-      if (picture) await look(picture);
-      await due;
+      const [soon, due] = [WAITING_MS, FRAME_MS].map(
+        (ms) => new Promise((go) => setTimeout(go, ms)),
+      );
+      await (picture && (await look(picture)) ? due : soon);
     }
   }
   // An Undo can take the network away while a frame is on its way to it.
