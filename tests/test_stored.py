@@ -22,6 +22,10 @@ def test_every_version_has_files():
 @each_file
 def test_the_answers_stay_the_same(file):
     model, case = glassnet.load(file), json.loads(file.with_suffix(".json").read_text("utf-8"))
+    if "prompt" in case:
+        assert model.generate(case["prompt"], temperature=0, length=28) == case["samples"]
+        assert model.next_letters(case["prompt"]) == pytest.approx(case["next letters"], abs=1e-4)
+        return
     raw = STORED / case["input"] if isinstance(case["input"], str) else case["input"]
     if model.decoder.quantities:
         np.testing.assert_allclose(model.predict(raw), case["predictions"], rtol=1e-4)

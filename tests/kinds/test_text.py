@@ -89,6 +89,12 @@ def test_a_list_is_tested_on_items_that_it_never_learns():
     )
 
 
+def test_no_seed_tests_a_model_on_items_that_it_learned():
+    model = glassnet.load("names")
+    result = glassnet.evaluate(model, glassnet.read_data("names", seed=1))
+    assert result.score == pytest.approx(model.evaluation.score, abs=1e-3)
+
+
 def test_a_run_that_begins_to_overfit_keeps_its_best_epoch():
     recipe = briefly(data := glassnet.from_text(ALICE[:1500])).recipe
     options = {"layers": recipe.layers, "optimizer": "muon", "learning_rate": 0.03, "epochs": 200}
@@ -162,11 +168,14 @@ def test_a_table_in_a_txt_file_is_no_text(tmp_path, separator):
         ("chat.txt", "1/3/24, 10:{:02} - Ann: see you at the gate", False),
         ("notes.md", "# Day {}\n\nIt rained, and we stayed in.\n", False),
         ("song.txt", "And {} green bottles on the wall", False),
+        ("speech.txt", "「我们去第{}个学校吧。」", False),
+        ("play.txt", '"Gate {}, please!"', False),
+        ("quoted.txt", '"Rover {}"', True),
         ("towns.txt", "Little Town{}, Kent", True),
     ],
 )
 def test_texts_as_people_bring_them(tmp_path, name, line, is_list):
-    (tmp_path / name).write_text("\n".join(map(line.format, range(60))))
+    (tmp_path / name).write_text("\n".join(map(line.format, range(60))), "utf-8")
     assert glassnet.read_data(tmp_path / name).encoder.is_list == is_list
 
 
@@ -181,10 +190,11 @@ def test_a_long_text_is_sampled_and_a_longer_one_refused(tmp_path, monkeypatch):
         glassnet.read_data(path)
 
 
-def test_going_on_with_another_text():
+def test_going_on_with_another_text(caplog):
     alice, data = glassnet.load("alice"), glassnet.from_text("The owl sails to sea. " * 40 + "✓")
     model = glassnet.train(data, glassnet.Recipe(epochs=20), start=alice)
     assert model.encoder == alice.encoder
+    assert "already learned" in caplog.text
     assert model.evaluation.score < glassnet.evaluate(alice, data).score - 0.5
 
 

@@ -181,7 +181,7 @@ def started_from(model: Model, dataset: Dataset, recipe: Recipe) -> Dataset:
         notes += (_RETRACED,) * bool(folds)
     elif dataset.test and not dataset.corpus and learned_by(model, dataset.test):
         dataset, notes = replace(dataset, test=None), (*notes, _KNOWN_TEST)
-    elif not (model.built_in or dataset.built_in) and (folds or dataset.test):
+    elif dataset.corpus or (not (model.built_in or dataset.built_in) and (folds or dataset.test)):
         notes += (_MAY_BE_KNOWN,)
     start = _network(model, dataset, recipe)
     return replace(dataset, folds=tuple(folds), start=start, notes=notes)

@@ -22,24 +22,20 @@ from glassnet.tasks.source import DataSource
 _MOST_LEARNED, _MOST_SCORED = 10_000_000, 2_000_000  # letters
 _LEAST_LETTERS, _LEAST_ITEMS = 200, 20
 _STRETCHES = 500  # of a text that is too long to use whole
-_CLAUSE_ENDS = tuple(",.;:!?…{}，。；：！？、،؟।")  # noqa: RUF001
+_CLAUSE_ENDS = tuple(",.;:!?…{}，。；：！？、،؟।۔።။។")  # noqa: RUF001
+_CLOSERS = "\"'\u2019\u201d\u00bb\u300d\u300f"  # of speech, which come after its stop
 
 
 def read_dataset(source: DataSource) -> Dataset:
     source.allow_only("a text", "encoding", "read_as", "context")
     options, name = source.options, source.built_in
     own = {key: options.own.get(key) for key in ("read_as", "context")}
-    dataset = from_text(decoded(source), **own, seed=options.seed, name=str(source))
+    dataset = from_text(decoded(source), **own, name=str(source))
     return replace(dataset, name=name, built_in=name) if name else dataset
 
 
 def from_text(
-    text: str,
-    *,
-    read_as: str | None = None,
-    context: int | None = None,
-    seed: int = 0,
-    name: str = "The text",
+    text: str, *, read_as: str | None = None, context: int | None = None, name: str = "The text"
 ) -> Dataset:
     """A dataset for learning to continue a "text", or to invent items like those of a "list"."""
     if not isinstance(text, str):
@@ -58,12 +54,12 @@ def from_text(
             f"{name} has {len(alphabet):,} different characters, and the limit is {MAX_LETTERS:,}."
         )
     encoder = TextEncoder(alphabet=alphabet, context=context, is_list=is_list)
-    return _dataset(encoder, text, seed, name, notes)
+    return _dataset(encoder, text, name, notes)
 
 
-def _dataset(encoder: TextEncoder, text: str, seed: int, name: str, notes: list[str]) -> Dataset:
+def _dataset(encoder: TextEncoder, text: str, name: str, notes: list[str]) -> Dataset:
     is_list, digest = encoder.is_list, _digest(text)
-    text = _as_items(text, seed) if is_list else text
+    text = _as_items(text) if is_list else text
     count, least = (text.count("\n"), _LEAST_ITEMS) if is_list else (len(text), _LEAST_LETTERS)
     amount = f"{count:,} {'different items' if is_list else 'letters'}"
     what, other = ("a list", "text") if is_list else ("a running text", "list")
@@ -86,7 +82,7 @@ def read_examples(model: Model, source: DataSource) -> tuple[Examples, list[str]
     assert isinstance(encoder, TextEncoder)
     text, notes = _shortened(decoded(source), _MOST_SCORED)
     notes += encoder.notes_on(text)
-    tokens = encoder.enough_tokens(_as_items(text, model.recipe.seed) if encoder.is_list else text)
+    tokens = encoder.enough_tokens(_as_items(text) if encoder.is_list else text)
     if source.built_in:
         tokens = parted(tokens, 0.1, encoder.is_list)[1]
     elif model.learned == _digest(text):
@@ -115,16 +111,19 @@ def _is_list(text: str) -> bool:
     items = [line for line in lines if line]
     gaps = sum(bool(line) and not after for line, after in pairwise(lines))
     has_paragraphs = 0.05 * len(items) < gaps < 0.9 * len(items) and gaps > 3
-    clauses = sum(item.endswith(_CLAUSE_ENDS) for item in items)
+    clauses = sum(item.rstrip(_CLOSERS).endswith(_CLAUSE_ENDS) for item in items)
     is_short = len(items) > 1 and sum(map(len, items)) <= 36 * len(items)
     is_short &= len(text.split()) < 4.5 * len(items)
     return is_short and not has_paragraphs and clauses < 0.2 * len(items)
 
 
-def _as_items(text: str, seed: int) -> str:
-    """Each once, so that no copy is tested on, and shuffled, so that none hints at the next."""
+def _as_items(text: str) -> str:
+    """Each once, so that no copy is tested on, and shuffled, so that none hints at the next.
+
+    The order takes no seed, or one run would be tested on what another learned.
+    """
     items = sorted({line.strip() for line in text.split("\n")} - {""})
-    return "".join([items[i] + "\n" for i in np.random.default_rng(seed).permutation(len(items))])
+    return "".join([items[i] + "\n" for i in np.random.default_rng(0).permutation(len(items))])
 
 
 def _digest(text: str) -> str:
