@@ -1,13 +1,15 @@
 """How well and how fast `glassnet read` reads.
 
-Usage: python benchmarks/handwriting.py [real] [peer] [scenes] [photo]
+Usage: python benchmarks/handwriting.py [real] [peer] [forms] [scenes] [photo]
 
 real    people's files in ../shared/data/handwriting
 peer    time beside RapidOCR on those photos, each on one thread (pip install rapidocr onnxruntime)
+forms   whole generated pages, from a seed that is new each time unless SEED gives one
 scenes  generated pictures, in which half of the digits come from MNIST's test set
 photo   time and memory for 12-megapixel photos (Linux and macOS)
 """
 
+import os
 import resource
 import sys
 import tempfile
@@ -15,6 +17,7 @@ from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
+from random import randrange
 from string import digits
 from time import perf_counter, process_time
 
@@ -25,12 +28,14 @@ from glassnet.handwriting import read_page
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT))
 
+from tests.handwriting.forms import FORMS, Pupil  # noqa: E402
 from tests.handwriting.scenes import PAGES, PAPER_KINDS, SINGLES, Scribe  # noqa: E402
 from tests.handwriting.scoring import (  # noqa: E402
     Tally,
     manifest,
     score_cells,
     score_folder,
+    score_form,
     score_lines,
     tally,
     total,
@@ -89,6 +94,21 @@ def peer() -> bool:
     ratio = seconds["glassnet"] / seconds["RapidOCR"]
     print(*(f"{name}: {time:.2f} s," for name, time in seconds.items()), f"ratio {ratio:.2f}")
     return ratio <= MOST_OF_PEER
+
+
+def forms() -> bool:
+    seed = int(os.environ.get("SEED", randrange(10**6)))
+    pupil, totals = Pupil(seed, split="test"), []
+    print(f"Seed {seed}\n\n| Kind | Entries | Right | Marked | Wrong, not marked | Whole, of 10 |")
+    for kind in FORMS:
+        pages = (pupil.form(kind) for _ in range(10))
+        scores = [score_form(read_page(picture), rows) for picture, rows in pages]
+        totals.append([*map(sum, zip(*scores, strict=True))])
+        print("| {} | {} | {} | {} | {} | {} |".format(kind, *totals[-1]))
+    count, right, marked, missed, whole = map(sum, zip(*totals, strict=True))
+    print(f"\n{right / count:.1%} right, {marked / count:.1%} marked,", end=" ")
+    print(f"{missed / count:.1%} wrong and not marked. {whole} of {10 * len(FORMS)} are whole.")
+    return True
 
 
 def scenes() -> bool:
@@ -164,7 +184,7 @@ def _measure(file: Path) -> tuple[int, float, float, float]:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (real, peer, scenes, photo)}
+    parts = {part.__name__: part for part in (real, peer, forms, scenes, photo)}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(__doc__)
     results = [parts[name]() for name in sys.argv[1:] or parts]

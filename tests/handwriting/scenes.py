@@ -103,10 +103,10 @@ class Scribe:
         canvas, pen = (Image.new("RGB", ink.shape[::-1], c) for c in self.pick(CANVASES))
         return Image.composite(pen, canvas, Image.fromarray((ink * 255).astype(np.uint8)))
 
-    def photo(self, ink, kind="photo", spacing=40):
+    def photo(self, ink, kind="photo", spacing=40, printed=1):
         """Ink on paper under uneven light, a little blurred and grainy, and saved as a JPEG."""
         rng, shape = self.rng, ink.shape
-        pixels = np.ones((*shape, 3), np.float32) * np.float32(self.pick(PAPERS))
+        pixels = np.ones((*shape, 3), np.float32) * np.float32(self.pick(PAPERS)) * printed
         if kind in ("ruled", "squared", "notebook"):
             colour = self.pick([(150, 180, 220), (170, 170, 170), (110, 130, 170), (70, 70, 80)])
             _paint(pixels, self._ruling(shape, kind, max(spacing, 16)), colour)

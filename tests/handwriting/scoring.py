@@ -3,6 +3,7 @@
 import csv
 import zipfile
 from collections import Counter
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 
@@ -89,6 +90,31 @@ def score_cells(archive, read_page, start=0, step=1):
             is_marked = not page.lines or any(c.is_unsure for row in page.cells for c in row)
             outcomes.append((1, is_right, is_marked, not (is_right or is_marked)))
     return Cells(*map(sum, zip(*outcomes, strict=True)))
+
+
+class Entries(NamedTuple):
+    count: int
+    right: int
+    marked: int
+    wrong_unmarked: int  # misread, invented or missed, with no mark in that place
+    is_whole: bool  # every entry is right, and in its row and column
+
+
+def score_form(page, rows):
+    cells = [cell for row in page.cells for cell in row if cell.text or cell.is_unsure]
+    written = [text for row in rows for text in row if text]
+    read, right, unmarked = [_alike(cell.text) for cell in cells], 0, 0
+    for kind, a, b, c, d in SequenceMatcher(None, written, read, autojunk=False).get_opcodes():
+        sure = sum(not cell.is_unsure for cell in cells[c:d])
+        right += (b - a) * (kind == "equal")
+        unmarked += (sure if c < d else b - a) * (kind != "equal")
+    is_whole = _trimmed(page.rows) == _trimmed(rows)
+    return Entries(len(written), right, sum(c.is_unsure for c in cells), unmarked, is_whole)
+
+
+def _trimmed(rows):
+    columns = zip(*(map(_alike, row) for row in rows if any(row)), strict=True)
+    return [column for column in columns if any(column)]
 
 
 def _alike(text):

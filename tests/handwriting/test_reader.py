@@ -9,8 +9,16 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 import glassnet
 from glassnet.handwriting import read_page
 from glassnet.kinds.pictures.presets import BEST, CNN
+from tests.handwriting.forms import FORMS, Pupil
 from tests.handwriting.scenes import PAGES, PAPER_KINDS, SINGLES, Scribe
-from tests.handwriting.scoring import score_cells, score_folder, score_lines, tally, total
+from tests.handwriting.scoring import (
+    score_cells,
+    score_folder,
+    score_form,
+    score_lines,
+    tally,
+    total,
+)
 from tests.handwriting.tables import TABLES, Clerk
 
 MODELS = files("glassnet") / "models"
@@ -32,6 +40,16 @@ FAULTS = {
     "two-columns.jpg": "7;12|71;2|15;9",
     "two-pages.tiff": "305|82",
     "unit.png": "25",
+}
+
+PAGE_FAULTS = {
+    "sideways.png": "2x+6=10|2x=8|x=3",
+    "score-pad.png": "3 21 3 8 12 10|0 0 21 17 21 10|21 5 8 17 1 5|1 8 26 1 5 8",
+    "circled.png": "5 3 5 3 6 5|3 5 6 2 5 3",
+    "printed-form.png": "12|15|8",
+    "small-boxes.png": "32657185",
+    "dim-pencil.png": "5x+2=37|5x=35|x=7",
+    "../../data/handwriting/numbers/table_09.png": "1 2 3 8 0|4 5 7 6 9",
 }
 
 # Strokes on a grid 100 high, drawn apart from the shapes that the model was trained on.
@@ -235,6 +253,53 @@ def test_a_table_keeps_its_rows_and_columns(kind):
     found = np.char.replace(np.array(page.rows), ",", ".")
     assert ((found == "") == (np.array(rows) == "")).all() and (found != rows).sum() <= 2
     assert "A1, A2, A3, A5" in page.notes[0]
+
+
+def test_whole_forms_are_right_or_marked():
+    forms = [Pupil(seed).form(kind) for seed, kind in enumerate(FORMS)]
+    scores = [score_form(read_page(picture), rows) for picture, rows in forms]
+    count, right, marked, unmarked, _ = np.sum(scores, axis=0)
+    assert right >= 0.93 * count and marked <= 0.2 * count and unmarked <= 0.02 * count
+
+
+@pytest.mark.parametrize("name", PAGE_FAULTS)
+def test_pages_that_were_once_misread(shared, name):
+    page = read_page(shared.parent / "faults/pages" / name)
+    assert "|".join(page.lines).endswith(PAGE_FAULTS[name])
+
+
+def test_a_plain_mark_sheet_keeps_its_columns_and_marks_what_it_gets_wrong(shared):
+    cells = read_page(shared.parent / "faults/pages/marks-plain.jpg").cells
+    assert {len(row) for row in cells} == {4}
+    for cell, written in [(cells[11][1], "11"), (cells[13][3], "96")]:
+        assert cell.text == written or cell.is_unsure
+
+
+@pytest.mark.parametrize("turn", [0, 90, 180, 270])
+def test_a_page_is_read_any_way_up(turn):
+    upright = typed("3052+817\n96x40=3840\n7158/26")
+    page = read_page(upright.rotate(turn, expand=True))
+    assert page.marked_lines == ["3052+817", "96x40=3840", "7158/26"]
+    assert page.as_json()["turns"] == [turn] and page.picture.size == upright.size
+    assert any("was turned" in note for note in page.notes) == bool(turn)
+
+
+def test_a_turn_can_be_given():
+    assert read_page(typed("86"), turn=180).lines == ["98"]
+    assert read_page(typed("86")).lines == ["86"]
+    with pytest.raises(glassnet.GlassnetError, match="not by 45"):
+        read_page(typed("86"), turn=45)
+
+
+@pytest.mark.parametrize("odd", ["4/7", "1721", "4.7"])
+def test_an_entry_unlike_its_column_is_marked_and_not_changed(odd):
+    page = read_page(typed(f"23\n57\n{odd}\n34\n72"))
+    assert [str(cell) for [cell] in page.cells] == ["23", "57", f"{odd}?", "34", "72"]
+
+
+def test_an_entry_that_fills_two_columns_is_marked():
+    page = read_page(typed("23    45\n57    32\n3472523\n34    27\n72    53\n44    25"))
+    assert [cell.text for row in page.cells for cell in row if cell.is_unsure] == ["3472523"]
 
 
 def test_an_empty_row_keeps_its_place_on_plain_paper():

@@ -9,12 +9,14 @@ from PIL import Image, ImageFont
 
 import glassnet
 from glassnet.handwriting import read_page
+from glassnet.handwriting.layout import segmenting
 from glassnet.handwriting.reading.alphabet import labels_of
 from glassnet.handwriting.training import glyphs
 from glassnet.handwriting.training.lines import invent_lines
-from glassnet.handwriting.training.loop import lines_recipe, train_line_reader
+from glassnet.handwriting.training.loop import lines_recipe, train_layout, train_line_reader
+from glassnet.handwriting.training.pages import invent_pages
 from glassnet.kinds.lines.encoder import HEIGHT
-from glassnet.nn import Conv, Ragged
+from glassnet.nn import Conv, Network, Ragged
 from glassnet.nn.ctc import ctc, spell
 
 SHIPPED = files("glassnet") / "models/lines.safetensors"
@@ -50,6 +52,20 @@ def test_invented_lines_say_what_their_labels_say(few_glyphs):
     assert {strip.shape[1] for strip in strips} == {HEIGHT}
     outputs = model.outputs(Ragged.of(strips))
     assert sum(spell(a).tolist() == labels_of(t) for a, t in zip(outputs, texts, strict=True)) > 45
+
+
+def test_the_shipped_layout_network_finds_what_invented_pages_hold(few_glyphs):
+    planes, wanted = map(np.stack, zip(*islice(invent_pages(few_glyphs, 1), 40), strict=True))
+    network = Network(planes.shape[1:], segmenting.LAYERS, *segmenting._parameters())
+    outputs = network.predict(planes)
+    for channels in (slice(0, 4), slice(4, 8), slice(8, 12)):  # writing, lines and walls
+        found, true = outputs[..., channels] > 0.5, wanted[..., channels] > 0.5
+        assert (found & true).sum() > 0.45 * (found | true).sum()  # a random one has under 0.1
+
+
+def test_training_the_layout_network_lowers_its_loss(few_glyphs):
+    losses = [loss for _, loss in train_layout(few_glyphs, 3, seed=0, squares=16)]
+    assert losses[-1] < 0.7 * losses[0]
 
 
 def test_a_seed_gives_the_same_lines(few_glyphs):

@@ -32,6 +32,9 @@ def read(
     model_name: Annotated[
         str | None, option("Let a model of mnist name the digits.", "--model", metavar="MODEL")
     ] = None,
+    turn: Annotated[
+        int | None, option("Degrees clockwise. Without it, all four ways up are tried.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Read handwritten numbers, sums and tables. A ? follows whatever is unsure."""
@@ -53,7 +56,7 @@ def read(
             advance(len(results) / len(images), name)
             pages = []
             try:
-                for page in read_pages(name, model, name):
+                for page in read_pages(name, model, name, turn):
                     pages.append(page.without_pictures())
                     if figure_path and len(figures) < MOST_SHOWN:
                         from glassnet.handwriting.figure import draw_reading
@@ -82,8 +85,9 @@ def read(
 def train_lines(
     glyphs: Annotated[Path, typer.Argument(help="A folder of .npz files of handwritten symbols.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL")],
+    layout: Annotated[bool, option("Train the network that finds the lines.", "--layout")] = False,
     fonts: Annotated[Path, typer.Option(help="Where the fonts are.")] = Path("/usr/share/fonts"),
-    rounds: Annotated[int | None, option("Of 2,000 new lines each.", min=1)] = None,
+    rounds: Annotated[int | None, option("Each has new examples.", min=1)] = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Train the line reader that `glassnet read` uses. It is saved after every round."""
@@ -91,13 +95,13 @@ def train_lines(
     import numpy as np
 
     from glassnet.handwriting.training.glyphs import load_glyphs
-    from glassnet.handwriting.training.loop import ROUNDS, lines_recipe, train_line_reader
+    from glassnet.handwriting.training.loop import saved_rounds
 
-    recipe = lines_recipe(rounds or ROUNDS, seed)
-    for model in train_line_reader(load_glyphs(glyphs, fonts, np.random.default_rng(seed)), recipe):
-        write_whole(output, model.to_bytes(half_precision=True))
-        note(f"Round {len(model.history)} of {recipe.epochs}: loss {model.history[-1].loss:.3f}")
-    note(f"Wrote {output}. Try it with: glassnet read PHOTO --model {output}")
+    shapes = load_glyphs(glyphs, fonts, np.random.default_rng(seed))
+    for number, (content, loss) in enumerate(saved_rounds(shapes, layout, rounds, seed), 1):
+        write_whole(output, content)
+        note(f"Round {number}: loss {loss:.3f}")
+    note(f"Wrote {output}.")
 
 
 def _check_table_path(path: Path, images: list[str]) -> None:
@@ -128,7 +132,7 @@ def _print(results: "list[tuple[str, Page | GlassnetError]]", as_json: bool) -> 
         if isinstance(page, GlassnetError):
             note(f"Error: {page}")
             empty: dict[str, Any] = {
-                key: [] for key in ("lines", "digits", "rows", "cells", "notes")
+                key: [] for key in ("lines", "digits", "rows", "cells", "turns", "notes")
             }
             reports.append({"file": name, **empty, "error": str(page)})
             continue

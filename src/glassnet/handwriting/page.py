@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Box = tuple[int, int, int, int]  # left, top, right, bottom, in the upright picture's pixels
 
 SURE = 0.9  # a reading with less confidence is marked as unsure
+_TURNS = {90: "a quarter clockwise", 180: "upside down", 270: "a quarter anticlockwise"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +61,7 @@ class Page:
     pixels: Array
     cells: list[list[Cell]]  # row by row, with the empty ones in their places
     strips: Sequence[Array] = ()  # what the network saw, each (columns, height)
+    turns: Sequence[int] = (0,)  # how far each page was turned clockwise to be read, in degrees
 
     @classmethod
     def of(cls, pages: Sequence["Page"]) -> "Page":
@@ -67,7 +69,9 @@ class Page:
         rows = [row for page in pages for row in page.cells]
         width = max(map(len, rows), default=0)
         rows = [row + [Cell(page=row[0].page)] * (width - len(row)) for row in rows]
-        return cls(pages[0].pixels, rows, pages[0].strips)
+        return cls(
+            pages[0].pixels, rows, pages[0].strips, [t for page in pages for t in page.turns]
+        )
 
     @property
     def picture(self) -> "Image.Image":
@@ -99,10 +103,11 @@ class Page:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        words = self.names_of_cells(lambda cell: cell.is_word)
-        if not words:
-            return ()
-        return (f"Words are left out, so these cells are empty: {listed(words)}.",)
+        which = "Page {} was turned {}." if self.turns[1:] else "The picture was turned {1}."
+        notes = [which.format(i, _TURNS[turn]) for i, turn in enumerate(self.turns, 1) if turn]
+        if words := self.names_of_cells(lambda cell: cell.is_word):
+            notes.append(f"Words are left out, so these cells are empty: {listed(words)}.")
+        return tuple(notes)
 
     def names_of_cells(self, is_wanted: Callable[[Cell], bool]) -> list[str]:
         return [
@@ -114,7 +119,7 @@ class Page:
 
     def without_pictures(self) -> "Page":
         """For keeping many."""
-        return Page(self.pixels[:1, :1].copy(), self.cells)
+        return Page(self.pixels[:1, :1].copy(), self.cells, turns=self.turns)
 
     def as_json(self) -> dict[str, Any]:
         digits = [
@@ -128,13 +133,13 @@ class Page:
             for column, cell in enumerate(cells)
             if cell.box
         ]
-        notes = list(self.notes)
         return {
             "lines": self.lines,
             "digits": digits,
             "rows": self.rows,
             "cells": cells,
-            "notes": notes,
+            "turns": list(self.turns),
+            "notes": list(self.notes),
         }
 
     @property

@@ -11,7 +11,7 @@ from glassnet.data.pictures.files import open_pages, plain_picture
 from glassnet.errors import GlassnetError
 from glassnet.handwriting.layout.columns import find_columns
 from glassnet.handwriting.layout.phrases import Phrase
-from glassnet.handwriting.layout.regions import Layout, find_layout
+from glassnet.handwriting.layout.regions import Layout
 from glassnet.handwriting.layout.rows import find_rows
 from glassnet.handwriting.page import SURE, Box, Cell, Digit, Page
 from glassnet.handwriting.reading.alphabet import SYMBOLS
@@ -23,10 +23,12 @@ from glassnet.handwriting.reading.characters import (
     with_second_opinion,
 )
 from glassnet.handwriting.reading.context import in_context
+from glassnet.handwriting.reading.doubts import with_doubts
 from glassnet.handwriting.reading.entries import Entry, entries_of
 from glassnet.handwriting.reading.spaces import with_spaces
 from glassnet.handwriting.reading.views import Reading, read_phrases
-from glassnet.ink.writing import Writing, find_writing
+from glassnet.handwriting.turning import attempt, upright
+from glassnet.ink.writing import Writing
 from glassnet.model import Model, shipped
 from glassnet.nn import Array
 
@@ -36,21 +38,24 @@ if TYPE_CHECKING:
 Source: TypeAlias = "Image.Image | Array | str | PathLike[str] | bytes"
 
 
-def read_page(source: Source, model: Model | None = None) -> Page:
+def read_page(source: Source, model: Model | None = None, turn: int | None = None) -> Page:
     """Read a picture or its file. The pages of a TIFF follow each other.
 
     `model` may be a line reader, or a model of MNIST to name the digits that stand apart.
+    `turn` is in degrees clockwise. Without it, each page is read whichever way up reads best.
     """
-    pages = read_pages(source, model)
+    pages = read_pages(source, model, turn=turn)
     return Page.of([next(pages), *(page.without_pictures() for page in pages)])
 
 
 def read_pages(
-    source: Source, model: Model | None = None, name: str | None = None
+    source: Source, model: Model | None = None, name: str | None = None, turn: int | None = None
 ) -> Iterator[Page]:
     """The same, a page at a time. Errors call the file `name`."""
     if model:
         check_reads_handwriting(model)
+    if turn is not None and turn % 90:
+        raise GlassnetError(f"A picture turns by 0, 90, 180 or 270 degrees, not by {turn}.")
     pages = (
         open_pages(source, name)
         if isinstance(source, str | PathLike | bytes)
@@ -58,7 +63,7 @@ def read_pages(
     )
     for number, pixels in enumerate(pages):
         try:
-            yield _read(pixels, number, model)
+            yield _read(pixels, number, model, turn)
         except GlassnetError as error:
             raise GlassnetError(f"{name}: " if name else "", error.note) from None
 
@@ -71,20 +76,23 @@ def check_reads_handwriting(model: Model) -> None:
         raise GlassnetError("This model does not read digits. Use one that was trained on mnist.")
 
 
-def _read(pixels: Array, number: int, model: Model | None) -> Page:
+def _read(pixels: Array, number: int, model: Model | None, turn: int | None) -> Page:
     line_reader = model if model and model.encoder.kind == "line" else shipped("lines")
-    writing = find_writing(pixels)
-    layout = find_layout(writing, pixels)
-    readings = read_phrases(layout.phrases, layout.tone, line_reader.network)
+    network = line_reader.network
+    best = upright(pixels, network) if turn is None else attempt(pixels, turn % 360, network)
+    turn, pixels, writing, layout, looks, is_in_doubt = best
+    readings = read_phrases(looks, layout.tone, network)
     characters = _characters(readings, None if model is line_reader else model)
     if not characters:
-        return Page(pixels, [])
+        return Page(pixels, [], turns=[turn])
     rows = find_rows(list(characters), layout.grid, layout.size)
     entries = [_entries(row, characters, layout) for row in rows]
-    table = in_context(find_columns(entries, layout.grid, layout.size), layout)
+    table = with_doubts(in_context(find_columns(entries, layout.grid, layout.size), layout), layout)
+    if is_in_doubt:
+        table = [[entry and entry.doubted() for entry in row] for row in table]
     cells = [[_cell(entry, writing, number) for entry in row] for row in table]
-    strips = {reading.phrase: reading.strip for reading in readings}
-    return Page(pixels, cells, [strips[phrase] for row in rows for phrase in row])
+    strips = {look.phrase: look.strip for look in looks}
+    return Page(pixels, cells, [strips[phrase] for row in rows for phrase in row], [turn])
 
 
 def _characters(readings: list[Reading], namer: Model | None) -> dict[Phrase, list[Character]]:
@@ -94,11 +102,7 @@ def _characters(readings: list[Reading], namer: Model | None) -> dict[Phrase, li
     if is_lone and (digit := lone_digit(readings[0], shipped("digits"))):
         found, changes = {readings[0].phrase: digit}, {}
     else:
-        found = {
-            reading.phrase: characters_of(reading)
-            for reading in readings
-            if reading.spelling.symbols
-        }
+        found = {reading.phrase: run for reading in readings if (run := characters_of(reading))}
         changes = with_second_opinion([c for p in found.values() for c in p], shipped("digits"))
     if namer:
         changes |= named_by([c for run in found.values() for c in run], namer)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from glassnet.imaging.morphology import along_rows, closing, dilate, opening
-from glassnet.imaging.regions import Regions, holes
+from glassnet.imaging.regions import Regions
 from glassnet.nn import Array
 
 FAINTEST_INK = 14
@@ -35,30 +35,6 @@ class _Lines(NamedTuple):
 
 def without_ruling(ink: Array) -> Array:
     """The ink, less its long straight lines, unless those are the strokes of large digits."""
-    ink = ink.copy()
-    for window in _rows_of_boxes(ink):
-        ink[window] = _without_lines(ink[window])
-    return _without_lines(ink)
-
-
-def _rows_of_boxes(ink: Array) -> list[tuple[slice, ...]]:
-    """Where a form has boxes, whose lines may be short beside the whole page."""
-    cell = math.ceil(max(ink.shape) / _COARSE_SIDE / 1.5)
-    coarse = coarsened(ink, cell)
-    regions = Regions(coarse > max(FAINTEST_INK, coarse.max() // 8), corners=True)
-    labels, windows = regions.labels, []
-    for label, box in enumerate(regions.boxes, 1):
-        height, width = (side.stop - side.start for side in box)
-        if 8 < height < len(labels) / 2 and 1.7 * height < width < 0.97 * labels.shape[1]:
-            outline = labels[box] == label
-            if holes(outline).mean() > 0.4:
-                windows.append(
-                    tuple(slice(max(s.start - 2, 0) * cell, (s.stop + 2) * cell) for s in box)
-                )
-    return windows
-
-
-def _without_lines(ink: Array) -> Array:
     is_inked = ink > max(FAINTEST_INK, ink.max() // 10)
     height, width = _span(is_inked.any(axis=1)), _span(is_inked.any(axis=0))
     if width < 0.5 * ink.shape[1] and height < 0.9 * len(ink):

@@ -25,7 +25,6 @@ _BLOT = 2.2  # a solid or pale mark this many times broader than the pen is a ho
 class Writing(NamedTuple):
     marks: list[Mark]
     sheet: Sheet  # the resized picture that the marks are in
-    ruling: Array  # the part of its ink that was taken for ruled lines
     region: Box  # the part of the original picture that it shows
 
     @property
@@ -65,7 +64,7 @@ def _writing_on(picture: Array, note: Note | None) -> Writing:
         marks = _written_marks(sheet, unruled)
         if marks and _is_clear(marks):
             break
-    return Writing(marks, sheet, sheet.ink - unruled, region)
+    return Writing(marks, sheet, region)
 
 
 def _is_clear(marks: list[Mark]) -> bool:
@@ -98,7 +97,6 @@ def _written_marks(sheet: Sheet, unruled: Array) -> list[Mark]:
     sure = [mark for mark in figures if mark not in unwritten and mark not in suspects]
     if sum(mark.length for mark in sure) < max(2.5 * _SMALLEST_DIGIT, max(page) / 40):
         return []
-    sure = _without_walls(sure, strengths)
     weights = [mark.length * strengths[mark] ** 2 for mark in sure]
     strength = weighted_median([strengths[mark] for mark in sure], weights)
     pen = weighted_median([mark.pen_width for mark in sure], weights)
@@ -121,16 +119,6 @@ def _written_marks(sheet: Sheet, unruled: Array) -> list[Mark]:
         return strengths[mark] >= _SHOW_THROUGH * strength and mark.size > _SPECK * size
 
     return [mark for mark in marks if mark not in unwritten and matches(mark)]
-
-
-def _without_walls(marks: list[Mark], strengths: dict[Mark, float]) -> list[Mark]:
-    """What is left of a drawn table dwarfs the figures in it, and says nothing of their size."""
-    strongest = max(strengths[mark] for mark in marks)
-    sizes = [mark.size for mark in marks if mark.is_winding and strengths[mark] > strongest / 2]
-    if len(sizes) < 4:
-        return marks
-    longest = 4 * np.median(sizes)
-    return [m for m in marks if m.size < longest or not dirt.is_square_cut(m)]
 
 
 def _marks_outside_shadows(ink: Array, sheet: Sheet) -> dict[Mark, float]:

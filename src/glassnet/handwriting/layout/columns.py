@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from glassnet.handwriting.layout.grid import Grid
-from glassnet.handwriting.reading.entries import Entry, joined
+from glassnet.handwriting.reading.entries import Entry, around, joined
 
 Table = list[list[Entry | None]]
 
@@ -20,11 +20,12 @@ def find_columns(rows: Sequence[Sequence[Entry]], grid: Grid, size: float) -> Ta
     bays: list[list[list[Entry]]] = [[[] for _ in rows] for _ in range(len(walls) + 1)]
     for number, row in enumerate(rows):
         for entry in row:
-            bays[walls.searchsorted(np.mean(_span(entry, grid)))][number].append(entry)
+            bays[walls.searchsorted(np.mean(span_of(entry, grid)))][number].append(entry)
 
     columns: Table = []
     for number, bay in enumerate(bays):
         is_closed = 0 < number < len(walls)
+        bay = [[_as_label(cell)] if is_closed and _is_label(cell) else cell for cell in bay]
         crowded = sum(sum(entry.has_digits for entry in cell) > 1 for cell in bay)
         # A margin and the paper's edge also close a bay, with a whole table in it.
         is_roomy = len(walls) < 3 or crowded > max(sum(map(bool, bay)) / 2, 1)
@@ -35,9 +36,19 @@ def find_columns(rows: Sequence[Sequence[Entry]], grid: Grid, size: float) -> Ta
     return [list(row) for row in zip(*columns, strict=True)]
 
 
-def _span(entry: Entry, grid: Grid) -> tuple[float, float]:
+def span_of(entry: Entry, grid: Grid) -> tuple[float, float]:
     left, right = grid.offset(np.array(entry.box[::2]), np.full(2, entry.centre[1])).tolist()
     return left, right
+
+
+def _is_label(entries: list[Entry]) -> bool:
+    """Words that run on into several numbers, as in "Best of 1 & 2"."""
+    is_running = all(b.box[0] - a.box[2] < 1.2 * a.size for a, b in pairwise(entries))
+    return is_running and len(entries) > 2 and not entries[0].characters
+
+
+def _as_label(entries: list[Entry]) -> Entry:
+    return Entry([], around(entry.box for entry in entries), entries[0].size, 1)
 
 
 def _one_cell(entries: list[Entry]) -> Entry:
@@ -60,7 +71,7 @@ def _aligned(rows: list[list[Entry]], grid: Grid, size: float) -> Table:
             for entry in _with_words_joined(rows[number]):
                 if entry.has_digits != wants_digits:
                     continue
-                left, right = _span(entry, grid)
+                left, right = span_of(entry, grid)
                 overlaps = np.minimum(spans[:, 1], right) - np.maximum(spans[:, 0], left)
                 overlaps[[i for i, column in enumerate(cells) if number in column]] = -np.inf
                 if len(cells) and overlaps.max() > -0.8 * size:

@@ -48,4 +48,5 @@ def cut_out_phrase(tone: Array) -> Phrase | None:
     if bottom - top < height / 6 or not profile[third : -third - 1].all():
         return None
     middle, ends = Polynomial([(top + bottom + 1) / 2]), (columns.min(), columns.max() + 1)
-    return Phrase(marks, 1.12 * float(bottom - top), middle, ends, is_cell=width < 4 * height)
+    size = 1.12 * float(bottom - top)
+    return Phrase(marks, size, middle, ends, is_cell=width < 4 * height, is_faint=True)

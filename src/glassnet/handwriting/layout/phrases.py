@@ -1,9 +1,9 @@
 """Gathering marks into phrases: runs of writing that the network reads in one go."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, compress
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -31,15 +31,15 @@ class Phrase:
     room: tuple[float, float] = (-np.inf, np.inf)  # and that of the walls on either side
     is_cell: bool = False  # with room for one number only
     view: tuple[float, float] = (-np.inf, np.inf)  # between those walls, or nearer phrases
+    is_faint: bool = False  # so its marks may not be all of its ink
 
     @cached_property
     def figures(self) -> int:
-        """How many marks as high as a digit stand clear of each other."""
-        boxes = sorted(m.box for m in self.marks if 0.7 < m.height / self.size < 1.3)
-        rights = accumulate((box[2] for box in boxes), max, initial=-np.inf)
-        return sum(
-            box[0] > right + 0.1 * self.size for box, right in zip(boxes, rights, strict=False)
-        )
+        return count_figures(self.marks, self.size)
+
+    @cached_property
+    def dots(self) -> int:
+        return sum(mark.size < 0.65 * self.size for mark in self.marks)
 
     @cached_property
     def is_one_figure(self) -> bool:
@@ -51,6 +51,13 @@ class _Group(NamedTuple):
     marks: list[Mark]
     figures: Array  # the boxes of those that are as high as a digit
     room: tuple[float, float]
+
+
+def count_figures(marks: Sequence[Mark], size: float) -> int:
+    """How many marks as high as a digit stand clear of each other."""
+    boxes = sorted(mark.box for mark in marks if 0.7 < mark.height / size < 1.3)
+    rights = accumulate((box[2] for box in boxes), max, initial=-np.inf)
+    return sum(box[0] > right + 0.1 * size for box, right in zip(boxes, rights, strict=False))
 
 
 def find_phrases(marks: Sequence[Mark], grid: Grid, size: float) -> list[Phrase]:
@@ -85,50 +92,12 @@ def find_phrases(marks: Sequence[Mark], grid: Grid, size: float) -> list[Phrase]
             )
         elif _is_writing(chosen, len(figures), heights[seed] / size):
             groups.append(_Group(chosen, boxes[near[figures]], room))
-    phrases = _mended(groups, grid)
-    return _with_views(phrases + _apart(dashes, phrases))
-
-
-def _mended(groups: list[_Group], grid: Grid) -> list[Phrase]:
-    """A ruled line can cut a figure into pieces too small to carry a phrase on. Join the halves."""
-    phrases = [_measured(group, grid) for group in groups]
-    spans = np.reshape([_span(phrase) for phrase in phrases], (-1, 5))
-    is_kept = np.ones(len(groups), bool)
-    for i in np.argsort(spans[:, 0]):
-        left, right, first, last, size = spans.T
-        sizes = np.maximum(size, size[i])
-        level = first + (last - first) * ((left[i] - left) / (right - left)).clip(0, 1)
-        is_before = is_kept & (left < left[i]) & (left[i] - right < _WIDEST_GAP * sizes)
-        is_before &= (abs(level - first[i]) < _STRAY * sizes) & (
-            np.minimum(size, size[i]) > sizes / 2
-        )
-        for j in np.flatnonzero(is_before):
-            if groups[i].room[0] < phrases[j].ends[0] and phrases[i].ends[0] < groups[j].room[1]:
-                figures = np.r_[groups[j].figures, groups[i].figures]
-                groups[i] = _Group(groups[j].marks + groups[i].marks, figures, groups[j].room)
-                phrases[i], is_kept[j] = _measured(groups[i], grid), False
-                spans[i] = _span(phrases[i])
-                break
-    return list(compress(phrases, is_kept))
+    return _with_views([_measured(group, grid) for group in groups] + dashes)
 
 
 def _span(phrase: Phrase) -> tuple[float, ...]:
     """Its two ends, the y of its middle at each, and its size."""
     return (*phrase.ends, *phrase.middle(np.array(phrase.ends)), phrase.size)
-
-
-def _apart(dashes: list[Phrase], phrases: list[Phrase]) -> list[Phrase]:
-    """Those that are no underline, nor the top of a 5."""
-    left, right, first, last, size = np.reshape([_span(p) for p in phrases], (-1, 5)).T
-    return [
-        dash
-        for dash in dashes
-        if not (
-            (left < dash.ends[1])
-            & (dash.ends[0] < right)
-            & (abs((first + last) / 2 - dash.middle(0)) < 0.9 * size)
-        ).any()
-    ]
 
 
 def _with_views(phrases: list[Phrase]) -> list[Phrase]:
@@ -149,10 +118,10 @@ def whole_phrase(marks: Sequence[Mark]) -> Phrase:
     return Phrase(list(marks), bottom - top, Polynomial([(top + bottom) / 2]), _ends(marks))
 
 
-def writing_height(marks: Sequence[Mark], curved: Set[Mark]) -> float:
+def writing_height(marks: Sequence[Mark]) -> float:
     """The height of a usual figure. Marks with no curve may be walls, so they count for little."""
     weights = [
-        min(mark.length, 4 * mark.size) * mark.height**0.5 * (1 if mark in curved else 0.1)
+        min(mark.length, 4 * mark.size) * mark.height**0.5 * (1 if mark.is_winding else 0.1)
         for mark in marks
     ]
     return weighted_median([mark.height for mark in marks], weights)

@@ -1,5 +1,6 @@
 """Where on a page there is something to read."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,12 +8,15 @@ import numpy as np
 from glassnet.handwriting.layout.cutout import cut_out_phrase, is_cut_out
 from glassnet.handwriting.layout.grid import Grid, find_grid
 from glassnet.handwriting.layout.phrases import Phrase, find_phrases, whole_phrase, writing_height
-from glassnet.ink.dirt import is_square_cut
+from glassnet.handwriting.layout.segmenting import LIKELY, Maps, segment, written_marks
 from glassnet.ink.marks import Mark
 from glassnet.ink.writing import Writing
 from glassnet.nn import Array
 
-_LEAST_CURVE = 8  # pixels
+_SIZE_SLACK, _TRIES = 1.3, 5
+_MOST_WALLS = 3
+_MANY_VOTES = 40  # about four figures' worth
+_USUAL_LINES = 18  # heights of the writing, across a picture
 
 
 class Layout(NamedTuple):
@@ -20,26 +24,60 @@ class Layout(NamedTuple):
     grid: Grid
     size: float  # the usual height of the writing
     tone: Array  # the page in grey, with the ink dark
+    marks: Sequence[Mark] = ()  # all that may be writing
 
 
 def find_layout(writing: Writing, pixels: Array) -> Layout:
-    sheet, marks = writing.sheet, writing.marks
-    grid, phrases, size = Grid.none(writing.page), [], writing.page[0] / 2
-    if is_cut_out(pixels) and (phrase := cut_out_phrase(sheet.tone)):
-        return Layout([phrase], grid, phrase.size, sheet.tone)
-    curved = {mark for mark in marks if mark.size > _LEAST_CURVE and not is_square_cut(mark)}
-    if marks:
-        grid, marks = find_grid(
-            sheet.ink, writing.ruling, marks, curved, writing_height(marks, curved)
-        )
-    if marks:
-        size = writing_height(marks, curved)
-        phrases = find_phrases(marks, grid, size)
-        ink = Mark.of(marks)
-        if len(phrases) > 1 and _is_one_broken_figure(ink, marks):
-            phrases, size = [whole_phrase(marks)], ink.height
-    phrases = [phrase for phrase in phrases if not _is_cut_off(phrase, size, writing.page[0])]
-    return Layout(phrases, grid, size, sheet.tone)
+    tone, marks, no_grid = writing.sheet.tone, writing.marks, Grid.none(writing.page)
+    if is_cut_out(pixels) and (phrase := cut_out_phrase(tone)) and not _is_boxed(phrase, tone):
+        return Layout([phrase], no_grid, phrase.size, tone)
+    maps = _at_the_right_size(tone, writing_height(marks) if marks else 0)
+    if marks and _is_one_figure(ink := Mark.of(marks), marks, maps):
+        return Layout([whole_phrase(marks)], no_grid, ink.height, tone)
+    if not (maps.size and (marks := written_marks(tone, maps))):
+        return Layout([], no_grid, len(tone) / 2, tone)
+    size = writing_height(marks)
+    grid = find_grid(maps, writing.sheet.texture, marks, size)
+    phrases = find_phrases(marks, grid, size) if (marks := _cut_at_walls(marks, grid, size)) else []
+    phrases = [phrase for phrase in phrases if not _is_cut_off(phrase, size, len(tone))]
+    return Layout(phrases, grid, size, tone, marks)
+
+
+def _is_boxed(phrase: Phrase, tone: Array) -> bool:
+    """Whether it is a row of cells, and not one."""
+    if phrase.ends[1] - phrase.ends[0] < 4 * phrase.size:
+        return False
+    is_wall = (segment(tone, phrase.size).walls > LIKELY).mean(axis=0) > 0.4
+    return int(np.diff(is_wall).sum()) > 2 * _MOST_WALLS
+
+
+def _at_the_right_size(tone: Array, guess: float) -> Maps:
+    """The guess may be a whole small table's height, or a scrap's. So try a usual one too."""
+    tried: dict[float, Maps] = {}
+    for size in (guess, tone.size**0.5 / _USUAL_LINES):
+        while size and len(tried) < _TRIES and not any(_is_near(size, each) for each in tried):
+            tried[size] = segment(tone, size)
+            size = tried[size].size
+    return max(tried.items(), key=lambda each: (_is_near(each[0], each[1].size), each[1].votes))[1]
+
+
+def _is_near(size: float, other: float) -> bool:
+    return size / _SIZE_SLACK < other < size * _SIZE_SLACK
+
+
+def _cut_at_walls(marks: list[Mark], grid: Grid, size: float) -> list[Mark]:
+    """Figures that touch one wall from both sides make one mark. A scrap of a wall is none."""
+    pieces = []
+    for mark in marks:
+        left, top, right, bottom = mark.box
+        walls = np.sort(grid.walls_at((top + bottom) / 2, size))
+        if (np.maximum(right - walls, walls - left) < size / 7).any():
+            continue
+        within = walls[(left + size / 3 < walls) & (walls < right - size / 3)]
+        sides = within.searchsorted(mark.columns)
+        is_two = within.size and mark.width > size
+        pieces += [mark.part(sides == side) for side in np.unique(sides)] if is_two else [mark]
+    return pieces
 
 
 def _is_cut_off(phrase: Phrase, size: float, height: int) -> bool:
@@ -48,9 +86,11 @@ def _is_cut_off(phrase: Phrase, size: float, height: int) -> bool:
     return (top <= 1 or bottom >= height - 1) and bottom - top < 0.65 * size
 
 
-def _is_one_broken_figure(ink: Mark, marks: list[Mark]) -> bool:
+def _is_one_figure(ink: Mark, marks: list[Mark], maps: Maps) -> bool:
     """Its pieces all but touch, where lines of writing would have room between them."""
     if len(marks) > 12 or ink.width > 1.3 * ink.height or sum(m.is_winding for m in marks) > 2:
+        return False
+    if maps.votes > _MANY_VOTES and maps.size < ink.height / 2.5:  # it is a table's outline
         return False
     is_inked = np.bincount(ink.rows - ink.box[1]) > 0
     return bool(is_inked.mean() > 0.88)

@@ -11,7 +11,7 @@ SCRIBBLE = "#"  # a tick, a crossing out, or any other mark that is meant and is
 LETTERS = string.ascii_lowercase.replace("x", "") + SCRIBBLE
 SYMBOLS = DIGITS + SIGNS + " " + LETTERS
 
-_SAME = str.maketrans("*×÷", "xx/")  # noqa: RUF001
+_SAME = str.maketrans("*×÷&", f"xx/{SCRIBBLE}")  # noqa: RUF001
 
 
 def labels_of(text: str) -> list[int]:

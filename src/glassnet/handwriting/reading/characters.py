@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from glassnet.handwriting.layout.phrases import Phrase
+from glassnet.handwriting.layout.phrases import Phrase, count_figures
 from glassnet.handwriting.reading.alphabet import DIGITS
-from glassnet.handwriting.reading.spelling import WORD
+from glassnet.handwriting.reading.spelling import POINTS, WORD
 from glassnet.handwriting.reading.views import Reading
 from glassnet.ink.digit import as_mnist
 from glassnet.ink.marks import Mark
@@ -16,7 +16,9 @@ from glassnet.nn import Array
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
-_CLEAR = 0.995  # this sure, a digit needs no second opinion
+DOUBTFUL = 0.5  # the confidence in what may be read rightly, and yet mean something else
+
+_DISSENT = 0.02  # with less of the second model's belief than this, a digit is in doubt
 _OPEN_MIND = 0.004  # neither model may rule a digit out
 
 
@@ -36,6 +38,9 @@ class Character:
 def characters_of(reading: Reading) -> list[Character]:
     """A mark goes to the nearest symbol. One that several were seen in is cut between them."""
     phrase, symbols, size = reading.phrase, reading.spelling.symbols, reading.phrase.size
+    if not symbols:  # a figure that could not be read must not vanish
+        unread = Character(WORD, DOUBTFUL, Mark.of(phrase.marks).box, np.zeros(len(DIGITS)))
+        return [unread] * (phrase.figures > 0 and not phrase.is_faint)
     places = np.array([symbol.place for symbol in symbols])
     places += _lag(places[np.array([s.text not in f" {WORD}" for s in symbols])], phrase)
     inked = np.flatnonzero([symbol.text != " " for symbol in symbols])
@@ -68,7 +73,29 @@ def characters_of(reading: Reading) -> list[Character]:
         characters.append(
             Character(symbol.text, symbol.confidence, box, symbol.digits, whole, symbol.space)
         )
+        if not (phrase.is_faint or _accounts_for(symbol.text, marks, size, was_cut)):
+            characters[-1] = replace(characters[-1], ink=None).no_surer_than(DOUBTFUL)
     return characters
+
+
+def _accounts_for(symbol: str, marks: list[Mark], size: float, was_cut: bool) -> bool:
+    """Whether there is as much ink as that symbol has, and no more."""
+    if symbol in (WORD, " "):
+        return True
+    if not marks:
+        return False
+    ink = Mark.of(marks)
+    if symbol in POINTS:
+        return not was_cut and ink.height < 0.75 * size
+    if symbol == "-":
+        bars = sum(mark.width > size / 4 for mark in marks)
+        return bars < 2 and ink.height < (size + ink.width) / 4
+    left, top, right, bottom = max(marks, key=lambda mark: mark.size).box
+    dots = [m.box for m in marks if m.size < 0.3 * size and 2 * m.box[1] > top + bottom]
+    if symbol in DIGITS and any(box[0] > right or box[2] < left for box in dots):
+        return False  # it may be a decimal point
+    is_of_size = symbol not in DIGITS or (ink.height > 0.45 * size and ink.width < 1.5 * size)
+    return is_of_size and (count_figures(marks, size) < 2 or symbol in "4%")
 
 
 def _levelled(ink: Mark, slope: float) -> Mark:
@@ -104,14 +131,16 @@ def lone_digit(reading: Reading, model: Model) -> list[Character] | None:
 def with_second_opinion(
     characters: Sequence[Character], model: Model
 ) -> dict[Character, Character]:
-    """What to put in place of the doubtful digits, by the product of both models' chances."""
-    asked = [c for c in characters if c.text in DIGITS and c.ink and c.confidence < _CLEAR]
+    """What to put in place of the digits that stand apart, by both models' chances."""
+    asked = [c for c in characters if c.text in DIGITS and c.ink]
     changes = {}
     for character, opinion in zip(
         asked, _digit_chances([c.ink for c in asked], model), strict=True
     ):
         scores = (character.digits + _OPEN_MIND / 4) * (opinion + 0.05)
         confidence = float(character.digits.sum() * scores.max() / scores.sum())
+        if opinion[scores.argmax()] < _DISSENT:
+            confidence = min(confidence, DOUBTFUL)
         changes[character] = replace(character, text=DIGITS[scores.argmax()], confidence=confidence)
     return changes
 

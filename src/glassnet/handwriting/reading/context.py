@@ -1,5 +1,7 @@
 """What the rest of a page says about each entry."""
 
+from itertools import pairwise
+
 from glassnet.handwriting.layout.columns import Table
 from glassnet.handwriting.layout.regions import Layout
 from glassnet.handwriting.reading.entries import Entry, joined
@@ -42,13 +44,12 @@ def _trimmed(table: Table) -> Table:
 def _as_one_number(table: Table, layout: Layout) -> Table | None:
     """A form gives one number a row of square boxes. A row of marks can look the same."""
     lines, walls = layout.grid.lines, layout.grid.walls
-    written = [row for row in table if any(entry and entry.characters for entry in row)]
-    if len(written) != 1 or len(lines) != 2 or len(walls) <= _FEWEST_BOXES:
+    if len(table) > 1 or len(lines) < 2 or len(walls) <= _FEWEST_BOXES:
         return None
-    places = [i for i, entry in enumerate(written[0]) if entry and entry.characters]
-    digits = [entry for entry in written[0] if entry and entry.characters]
+    places = [i for i, entry in enumerate(table[0]) if entry and entry.characters]
+    digits = [entry for entry in table[0] if entry and entry.characters]
     breadth = (walls[-1].place - walls[0].place) / (len(walls) - 1)
-    is_square = breadth < 1.3 * (lines[1].place - lines[0].place)
+    is_square = breadth < 1.3 * max(b.place - a.place for a, b in pairwise(lines))
     is_unbroken = places[-1] - places[0] == len(places) - 1 > 0
     if is_square and is_unbroken and all(len(entry.text) == 1 for entry in digits):
         return [[joined(digits, "").doubted()]]

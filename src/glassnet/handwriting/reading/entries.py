@@ -8,10 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from glassnet.handwriting.reading.alphabet import RAISED_DOT
-from glassnet.handwriting.reading.characters import Box, Character
+from glassnet.handwriting.reading.characters import DOUBTFUL, Box, Character
 from glassnet.handwriting.reading.spelling import WORD
-
-DOUBTFUL = 0.5  # the confidence in what may be read rightly, and yet mean something else
 
 _OPERATORS = f"+-x/:={RAISED_DOT}"
 _ILLEGIBLE = 0.3

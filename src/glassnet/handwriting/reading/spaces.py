@@ -6,8 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from glassnet.handwriting.layout.phrases import Phrase
-from glassnet.handwriting.reading.characters import Character
-from glassnet.handwriting.reading.entries import DOUBTFUL
+from glassnet.handwriting.reading.characters import DOUBTFUL, Character
 
 # Lengths are in heights of the writing.
 _NARROWEST = 0.4  # a 1 is given at least this much room

@@ -15,12 +15,13 @@ from glassnet.nn import Array
 
 WORD = "a"  # stands for any run of letters
 
-_POINTS = f".,{RAISED_DOT}"
+POINTS = f".,{RAISED_DOT}"
 _CLASSES = ["", *DIGITS, ".", *"-+x/:=()% ", WORD]
 _SHARPNESS = 1.7  # the lines that the network learned from are harder than most real ones
 _SPACE = SYMBOLS.index(" ") + 1
 _LONE_LETTER = 0.05  # against a lone digit
 _UNREAD_FIGURE = 0.1  # the network may take a bare 1 for a wall
+_UNWRITTEN_POINT = 0.03  # or the tail of a 9 for a comma
 _BEAM = 16
 _NEGLIGIBLE = 1e-3
 
@@ -37,7 +38,7 @@ _ODDITIES = [
         (r"^[^(]*\)|\([^)]*$", 0.1),
     )
 ]
-_ODD_IN_A_CELL = [(re.compile(r"\d ?[-+x]"), 0.05), (re.compile(r"^[-+].|^a$"), 0.2)]
+_ODD_IN_A_CELL = [(re.compile(r"\d ?[-+x]|[()]"), 0.05), (re.compile(r"^[-+].|^a$"), 0.2)]
 _NO_MEANING = re.compile(r"(?<=a)[xa.]+|x+(?=a)|\.+(?= |$)")  # an x in a word, and a full stop
 _SPACES = re.compile(r"^ +| +$|(?<=[^a]) +(?=[^a])")  # these are measured in the ink instead
 
@@ -112,10 +113,20 @@ def spell(views: Sequence[View], phrase: Phrase) -> Spelling:
 
 
 def _class_of(symbol: str) -> int:
-    return _CLASSES.index("." if symbol in _POINTS else WORD if symbol in LETTERS else symbol)
+    return _CLASSES.index("." if symbol in POINTS else WORD if symbol in LETTERS else symbol)
 
 
 _MERGING = np.eye(len(_CLASSES), dtype=np.float32)[[0, *map(_class_of, SYMBOLS)]]
+
+
+def legibility(outputs: Array) -> float:
+    """The clear symbols that no turned figure resembles, less all the doubt along the strip."""
+    chances, labels = outputs @ _MERGING, outputs.argmax(axis=1)
+    is_clear = (outputs.max(axis=1) > 0.95) & (np.diff(labels, prepend=0) != 0)
+    found = [_CLASSES[i] for i in chances[is_clear].argmax(axis=1)]
+    chances[:, 0] += chances[:, _CLASSES.index(" ")]
+    doubt = -np.log(chances[chances[:, -1] < 0.2].max(axis=1, initial=0)).sum()
+    return sum(map(found.count, "23457")) + found.count(WORD) / 2 - float(doubt)
 
 
 def _beam_search(outputs: Array) -> list[tuple[str, float, tuple[int, ...]]]:
@@ -171,9 +182,9 @@ def _prior(text: str, phrase: Phrase) -> float:
         return _LONE_LETTER
     oddities = _ODDITIES + _ODD_IN_A_CELL * phrase.is_cell
     unread = 0 if WORD in text else max(phrase.figures - len(re.sub("[. ]", "", text)), 0)
-    return _UNREAD_FIGURE**unread * math.prod(
-        odds ** len(pattern.findall(text)) for pattern, odds in oddities
-    )
+    unwritten = 0 if WORD in text or phrase.is_faint else max(text.count(".") - phrase.dots, 0)
+    usual = math.prod(odds ** len(pattern.findall(text)) for pattern, odds in oddities)
+    return _UNREAD_FIGURE**unread * _UNWRITTEN_POINT**unwritten * usual
 
 
 def _rivals(best: str, other: str) -> list[str]:
@@ -190,4 +201,4 @@ def _rivals(best: str, other: str) -> list[str]:
 
 
 def _point(outputs: Array) -> str:
-    return max(_POINTS, key=lambda point: outputs[SYMBOLS.index(point) + 1])
+    return max(POINTS, key=lambda point: outputs[SYMBOLS.index(point) + 1])

@@ -23,6 +23,10 @@ class Zoom(NamedTuple):
 class Reading(NamedTuple):
     phrase: Phrase
     spelling: Spelling
+
+
+class Look(NamedTuple):
+    phrase: Phrase
     strip: Array
     view: View
 
@@ -33,30 +37,27 @@ _BORDER = 1.1  # of paper on each side, in heights. A faint figure may have made
 _THINNEST = 0.8  # pen, in the strip's pixels
 
 
-def read_phrases(phrases: Sequence[Phrase], tone: Array, network: Network) -> list[Reading]:
-    """Read each phrase in a grey picture with dark ink."""
-    readings = [
-        Reading(phrase, spell([view], phrase), strip, view)
-        for phrase, (strip, view) in zip(
-            phrases, _views(phrases, _ZOOMS[:1], tone, network), strict=True
-        )
-    ]
+def read_phrases(looks: Sequence[Look], tone: Array, network: Network) -> list[Reading]:
+    """From a first look at each phrase, and more at the doubtful ones."""
+    readings = [Reading(phrase, spell([view], phrase)) for phrase, _, view in looks]
     doubtful = [i for i, reading in enumerate(readings) if reading.spelling.confidence < _CLEAR]
-    more = iter(_views([readings[i].phrase for i in doubtful], _ZOOMS[1:], tone, network))
+    more = iter(look_at([looks[i].phrase for i in doubtful], tone, network, _ZOOMS[1:]))
     for i in doubtful:
-        views = [readings[i].view, *(next(more)[1] for _ in _ZOOMS[1:])]
-        readings[i] = readings[i]._replace(spelling=spell(views, readings[i].phrase))
+        views = [looks[i].view, *(next(more).view for _ in _ZOOMS[1:])]
+        readings[i] = readings[i]._replace(spelling=spell(views, looks[i].phrase))
     return readings
 
 
-def _views(
-    phrases: Sequence[Phrase], zooms: Sequence[Zoom], tone: Array, network: Network
-) -> list[tuple[Array, View]]:
-    if not phrases:
-        return []
-    strips, places = zip(*(_cut(p, zoom, tone) for p in phrases for zoom in zooms), strict=True)
-    outputs = engine.predict(network, Ragged.of(strips))
-    return list(zip(strips, map(View, outputs, places), strict=True))
+def look_at(
+    phrases: Sequence[Phrase], tone: Array, network: Network, zooms: Sequence[Zoom] = _ZOOMS[:1]
+) -> list[Look]:
+    """Show the network each phrase of a grey picture with dark ink, at each zoom."""
+    cuts = [(phrase, *_cut(phrase, zoom, tone)) for phrase in phrases for zoom in zooms]
+    outputs = engine.predict(network, Ragged.of(strip for _, strip, _ in cuts)) if cuts else []
+    return [
+        Look(phrase, strip, View(each, places))
+        for (phrase, strip, places), each in zip(cuts, outputs, strict=True)
+    ]
 
 
 def _cut(phrase: Phrase, zoom: Zoom, tone: Array) -> tuple[Array, Array]:

@@ -5,27 +5,28 @@ import math
 from random import Random
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from glassnet.imaging.filters import blur, gaussian
-from glassnet.kinds.lines.encoder import HEIGHT
-from glassnet.nn import Array
+from glassnet.nn import Array, Shape
 
 _FINE = 2  # ink is laid on a grid this many times finer
-_ROWS = np.arange(HEIGHT, dtype=np.float32)[:, None]
+_PENS = (0.012, 0.022, 0.035, 0.055, 0.07)  # from a hairline to a felt tip, in heights
 
 
 class Paper:
-    """A scrap HEIGHT pixels high, with writing `size` pixels high. Its ink runs from 0 to 1."""
+    """A scrap with writing `size` pixels high. Its ink runs from 0 to 1."""
 
-    def __init__(self, width: int, size: float, luck: Random, rng: np.random.Generator) -> None:
-        self.width, self._size, self._luck, self._rng = width, size, luck, rng
-        self._ink: Array = np.zeros((HEIGHT, width), np.float32)
-        self._columns = np.arange(width, dtype=np.float32)
+    def __init__(self, shape: Shape, size: float, luck: Random, rng: np.random.Generator) -> None:
+        (self.height, self.width), self._size, self._luck, self._rng = shape, size, luck, rng
+        self._ink: Array = np.zeros(shape, np.float32)
+        self._rows, self._columns = np.indices(shape, np.float32, sparse=True)
+        self._tint = np.ones(shape, np.float32)
+        self.pen = luck.choices(_PENS, (2.5, 4.3, 2, 0.8, 0.3))[0]
 
-    def write(self, points: Array, ink: Array, is_print: bool) -> None:
-        luck = self._luck
-        pen = self._size * luck.choices((0.012, 0.022, 0.035, 0.055), (2.5, 4.5, 2, 0.5))[0]
+    def write(self, points: Array, ink: Array, is_print: bool, strength: float = 1) -> Array:
+        """Gives how fully the strokes cover each pixel."""
+        luck, pen = self._luck, self._size * self.pen
         spread = 0.6 if is_print else max(_FINE * pen * luck.uniform(0.8, 1.25), 0.55)
         laid = blur(self._laid(points, ink), gaussian(spread))
         # A stroke's middle is now 1. A wet pen fills up, and a pencil darkens where it crosses.
@@ -33,11 +34,13 @@ class Paper:
         wetness = 1 if is_print else luck.choice((0.4, 0.8, 1.5, 3))
         cover = _halved(np.expm1(-wetness * laid))
         cover /= min(float(np.expm1(-wetness)), 0.8 * float(cover.min()))
+        left = cover * strength * luck.uniform(0.7, 1)
         if not is_print:
-            cover *= np.exp(self._clouds(luck.uniform(3, 12)) * luck.uniform(0, 0.3))
+            left *= np.exp(self._clouds(luck.uniform(3, 12)) * luck.uniform(0, 0.3))
             if luck.random() < 0.15:  # pencil or chalk
-                cover *= 1 + luck.uniform(0.1, 0.35) * self._noise(cover.shape)
-        self._ink += cover * luck.uniform(0.7, 1)
+                left *= 1 + luck.uniform(0.1, 0.35) * self._noise(cover.shape)
+        self._add(left)
+        return cover
 
     def show_through(self, points: Array, ink: Array) -> None:
         """Writing that was rubbed out, or is on the other side."""
@@ -47,25 +50,45 @@ class Paper:
     def rule(self, row: float, slope: float, strength: float, thickness: float) -> None:
         bend = self._luck.expovariate(4) * np.sin(self._columns / 25 + self._luck.uniform(0, 7))
         self._line(
-            _ROWS - row - slope * (self._columns - self.width / 2) - bend, strength, thickness
+            self._rows - row - slope * (self._columns - self.width / 2) - bend, strength, thickness
         )
 
     def wall(
         self, column: float, strength: float, thickness: float, rows: tuple[float, float]
     ) -> None:
-        course = column + self._luck.gauss(0, 0.035) * (_ROWS - HEIGHT / 2)
-        reach = (rows[0] <= _ROWS) & (rows[1] >= _ROWS)
+        course = column + self._luck.gauss(0, 0.035) * (self._rows - self.height / 2)
+        reach = (rows[0] <= self._rows) & (rows[1] >= self._rows)
         self._line(self._columns - course, strength * reach, thickness)
+
+    def shade(self, corners: Array, light: float, roughness: float = 0) -> None:
+        """A tinted cell, a hole in the paper, or the table beside it."""
+        mask = Image.new("1", (self.width, self.height))
+        ImageDraw.Draw(mask).polygon([(z.real, z.imag) for z in corners.tolist()], 1)
+        luck, inside = self._luck, np.asarray(mask)
+        self._tint[inside] = light
+        if roughness:
+            grain = self._clouds(luck.choice((1.5, 3, 8, 30)), luck.choice((0.05, 0.2, 1, 6, 30)))
+            self._tint[inside] *= np.exp(roughness * grain[inside])
 
     def speckle(self, count: int) -> None:
         luck = self._luck
         for _ in range(count):
             across, down = (
                 self._columns - luck.uniform(0, self.width),
-                _ROWS - luck.uniform(0, HEIGHT),
+                self._rows - luck.uniform(0, self.height),
             )
             spot = np.exp(-(across**2) / luck.uniform(0.3, 1.5) - down**2 / luck.uniform(0.3, 1.5))
             self._ink += spot * luck.uniform(0.1, 0.45)
+
+    def crease(self, count: int) -> None:
+        """Folds cast soft streaks of shadow."""
+        luck, size = self._luck, self._size
+        for _ in range(count):
+            middle = complex(luck.uniform(0, self.width), luck.uniform(0, self.height))
+            turn = np.exp(1j * luck.uniform(0, 7))
+            away = (self._columns + 1j * self._rows - middle) * turn / size
+            along, across = away.real / luck.uniform(0.3, 4), away.imag / luck.uniform(0.1, 0.5)
+            self._ink += np.exp(-np.minimum(along**2 + across**2, 20)) * luck.uniform(0.1, 0.6)
 
     def roughen(self, strength: float) -> None:
         """Wood, cloth or a fold."""
@@ -73,26 +96,26 @@ class Paper:
             self._clouds(self._luck.uniform(2, 10), self._luck.choice((0.2, 1, 6)))
         )
 
-    def photograph(self) -> Array:
+    def photograph(self, shadows: float = 0.08) -> Array:
         luck, size = self._luck, self._size
         is_poor = luck.random() < 0.5
         contrast = luck.uniform(0.12, 0.7) if is_poor else luck.uniform(0.3, 1)
         light = luck.uniform(110, 250) * np.exp(self._clouds(40) * luck.uniform(0, 0.06))
-        if luck.random() < 0.08:  # the edge of a shadow, or of the paper
+        if luck.random() < shadows:  # the edge of a shadow, or of the paper
             edge = (
                 self._columns
                 - luck.uniform(0, self.width)
-                + luck.gauss(0, 2) * (_ROWS - HEIGHT / 2)
+                + luck.gauss(0, 2) * (self._rows - self.height / 2)
             )
-            light *= 1 - luck.uniform(0.05, 0.25) * (1 + np.tanh(edge / luck.uniform(0.5, 6)))
+            light *= 1 - luck.uniform(0.05, 0.28) * (1 + np.tanh(edge / luck.uniform(0.5, 6)))
         ink = self._ink
         if is_poor:  # a lens blurs a hairline and a broad stroke to much the same
             ink = blur(ink, gaussian(size * luck.triangular(0.005, 0.075, 0.04)))
             ink /= max(min(float(ink.max()), 1), 0.5)
-        grey = light * (1 - contrast * np.minimum(ink, 1.3))
+        grey = light * self._tint * (1 - contrast * np.minimum(ink, 1.3))
 
         scale = min(luck.triangular(9, 28, 14) / size, 1) if is_poor else 1
-        small = max(round(self.width * scale), 2), round(HEIGHT * scale)
+        small = max(round(self.width * scale), 2), round(self.height * scale)
         grey = np.array(Image.fromarray(grey).resize(small, Image.Resampling.BILINEAR))
         grey += self._noise(grey.shape) * (
             contrast * luck.uniform(0, 1.9 if is_poor else 2.3) ** 2 + 0.3
@@ -103,10 +126,10 @@ class Paper:
         if is_poor and luck.random() < 0.6:
             picture.save(file := io.BytesIO(), "JPEG", quality=luck.randint(55, 95))
             picture = Image.open(file)
-        return np.asarray(picture.resize((self.width, HEIGHT), Image.Resampling.BICUBIC))
+        return np.asarray(picture.resize((self.width, self.height), Image.Resampling.BICUBIC))
 
     def _laid(self, points: Array, ink: Array) -> Array:
-        height, width = _FINE * HEIGHT, _FINE * self.width
+        height, width = _FINE * self.height, _FINE * self.width
         rows, columns = (np.floor(_FINE * axis).astype(int) for axis in (points.imag, points.real))
         inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
         laid = np.bincount((rows * width + columns)[inside], ink[inside], height * width)
@@ -116,16 +139,26 @@ class Paper:
         line = strength * np.exp(-np.minimum((distance / thickness) ** 2, 20))
         if self._luck.random() < 0.35:  # worn, or partly rubbed out
             line *= (0.6 + 0.6 * self._clouds(self._luck.uniform(6, 25))).clip(0, 1.2)
-        self._ink = np.maximum(self._ink, line) + 0.3 * np.minimum(self._ink, line)
+        self._add(line)
+
+    def _add(self, ink: Array) -> None:
+        self._ink = np.maximum(self._ink, ink) + 0.3 * np.minimum(self._ink, ink)
 
     def _clouds(self, size: float, stretch: float = 1) -> Array:
         """Smooth noise, with patches about that many pixels across."""
-        shape = math.ceil(HEIGHT / size) + 1, math.ceil(self.width / size / stretch) + 1
+        shape = math.ceil(self.height / size) + 1, math.ceil(self.width / size / stretch) + 1
         coarse = Image.fromarray(self._noise(shape))
-        return np.asarray(coarse.resize((self.width, HEIGHT), Image.Resampling.BILINEAR))
+        return np.asarray(coarse.resize((self.width, self.height), Image.Resampling.BILINEAR))
 
     def _noise(self, shape: tuple[int, ...]) -> Array:
         return self._rng.standard_normal(shape, np.float32)
+
+
+def corners_of(left: float, top: float, right: float, bottom: float) -> Array:
+    corners: Array = np.array([left, right, right, left]) + 1j * np.array(
+        [top, top, bottom, bottom]
+    )
+    return corners
 
 
 def _halved(fine: Array) -> Array:

@@ -123,7 +123,7 @@ def font_glyphs(font: ImageFont.FreeTypeFont, is_solid: bool) -> Font:
     """Each glyph stays where the font puts it, so that joined letters still meet."""
     _, top, _, bottom = font.font_variant(size=200).getbbox("HE2")
     font = font.font_variant(size=200 * _FONT_HEIGHT / (bottom - top))
-    symbols = string.ascii_letters + DIGITS + (".,-+×*/÷:=()%·#" if is_solid else "")
+    symbols = string.ascii_letters + DIGITS + (".,-+×*/÷:=()%·#&" if is_solid else "")
     pictures = [Image.new("L", (3 * _FONT_HEIGHT, 3 * _FONT_HEIGHT)) for _ in symbols]
     for picture, symbol in zip(pictures, symbols, strict=True):
         ImageDraw.Draw(picture).text((_FONT_HEIGHT / 2, 2 * _FONT_HEIGHT), symbol, 255, font, "ls")

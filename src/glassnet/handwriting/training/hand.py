@@ -42,7 +42,7 @@ class Hand:
         self._letter_gap = luck.uniform(0, 0.22) if luck.random() < 0.3 else 0
         self._small_letters = luck.uniform(0.85, 1.25)
 
-    def write(self, text: str) -> Writing:
+    def write(self, text: str, has_extras: bool = True) -> Writing:
         luck, spaces = self._luck, []
         strokes: list[Glyph] = []
         x, growth = 0.0, luck.gauss(0, 0.04 * self._haste) / max(len(text) / 4, 1)
@@ -65,7 +65,7 @@ class Hand:
                 strokes.append(glyph._replace(points=self._bent(glyph.points, 0.05)))
             strokes.append(glyph)
             x += glyph.width
-        strokes += self._extras(text, x)
+        strokes += self._extras(text, x) if has_extras else []
         points = np.concatenate([stroke.points for stroke in strokes])
         pressures = [stroke.ink * math.exp(luck.gauss(0, 0.15)) for stroke in strokes]
         ink = np.repeat(pressures, [len(stroke.points) for stroke in strokes])
@@ -180,12 +180,16 @@ class Hand:
         if 0.05 < chance < 0.08:
             ends = [complex(x + luck.gauss(0, 0.2), luck.uniform(1.05, 1.3)) for x in (0, width)]
             return [Glyph(self._bent(evenly(np.array(ends), 0.02), 0.02), 0, 0.02)]
-        if 0.08 < chance < 0.1 and len(text) < 5 and text[-1] in DIGITS:
-            turns = np.linspace(0, luck.uniform(5.9, 7), 40) + luck.uniform(0, 7)
-            across, down = 0.6 * width + luck.uniform(0.3, 0.6), luck.uniform(0.75, 1.1)
-            ring = width / 2 + 0.5j + across * np.cos(turns) + 1j * down * np.sin(turns)
-            return [Glyph(self._bent(evenly(ring, 0.02), 0.03), 0, 0.02)]
+        if 0.08 < chance < 0.13 and len(text) < 5 and text[-1] in DIGITS:
+            return [self.ring(width)]
         return []
+
+    def ring(self, width: float) -> Glyph:
+        luck = self._luck
+        turns = np.linspace(0, luck.uniform(5.9, 7), 40) + luck.uniform(0, 7)
+        across, down = 0.6 * width + luck.uniform(0.2, 0.6), luck.uniform(0.65, 1.1)
+        ring = width / 2 + 0.5j + across * np.cos(turns) + 1j * down * np.sin(turns)
+        return Glyph(self._bent(evenly(ring, 0.02), 0.03), 0, 0.02)
 
 
 def typeset(text: str, glyphs: Glyphs, luck: Random) -> Writing:

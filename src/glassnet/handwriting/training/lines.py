@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 from random import Random
 
 import numpy as np
 
-from glassnet.handwriting.training.camera import Paper
+from glassnet.handwriting.training.camera import Paper, corners_of
 from glassnet.handwriting.training.glyphs import Glyphs
 from glassnet.handwriting.training.hand import Hand, typeset
 from glassnet.handwriting.training.texts import invent_text
@@ -43,7 +44,8 @@ def _photo(glyphs: Glyphs, luck: Random, rng: np.random.Generator) -> tuple[Arra
     middle = HEIGHT / 2 + luck.triangular(-1, 1) * (HEIGHT - size) * 0.36
     points = (points - start - length / 2 - 0.5j) * size * complex(1, slope)
     points += left + size * length / 2 + 1j * middle
-    paper = Paper(max(math.ceil(left + size * (length - 1) + right), 12), size, luck, rng)
+    width = max(math.ceil(left + size * (length - 1) + right), 12)
+    paper = Paper((HEIGHT, width), size, luck, rng)
 
     if luck.random() < _BLANK_SHARE:
         text, points, ink, spaces = "", points[:0], ink[:0], []
@@ -82,7 +84,7 @@ def _rule(
     luck: Random,
 ) -> None:
     """Leave the paper plain, or make it lined, squared or a table's cell."""
-    kind = luck.choices(("plain", "lined", "squared", "cell"), (42, 17, 7, 34))[0]
+    kind = luck.choices(("plain", "lined", "squared", "cell"), (40, 17, 7, 60 if walls else 34))[0]
     strength, thickness = luck.uniform(0.25, 1.08) ** 2, luck.uniform(0.5, 1.1)
     slope = slope * luck.random() + luck.gauss(0, 0.005)
     foot = middle + size * (0.4 + luck.expovariate(4))
@@ -106,6 +108,13 @@ def _rule(
         is_closed = luck.random() < 0.4 and foot - head > 1.35 * size
         rows = (head, foot) if is_closed else (0, HEIGHT)
         outer = [luck.uniform(-1, ends[0]), luck.uniform(ends[1], paper.width + 1)]
-        for column in outer + walls * (luck.random() < 0.5):
-            if luck.random() < 0.75:
+        if luck.random() < 0.25:  # the writing is right against one
+            side = luck.randrange(2)
+            outer[side] = ends[side] + size * luck.uniform(-0.05, 0.25) * (2 * side - 1)
+        columns = sorted(outer + walls * (luck.random() < 0.6))
+        for column in columns:
+            if luck.random() < 0.8:
                 paper.wall(column, strength * luck.uniform(0.5, 1.4), thickness, rows)
+        if luck.random() < 0.12:
+            start, end = luck.choice([*pairwise([-1, *columns, paper.width])])
+            paper.shade(corners_of(start, -1, end, HEIGHT), luck.uniform(0.6, 0.95))

@@ -1,38 +1,26 @@
 """What the made-up lines say: numbers, sums, rows of marks, and words."""
 
-import string
 from random import Random
 
 from glassnet.handwriting.reading.alphabet import DIGITS, RAISED_DOT, SCRIBBLE
 
-_UNITS = (
-    "kg",
-    "kg",
-    "mg",
-    "cm",
-    "g",
-    "cm",
-    "mm",
-    "m",
-    "km",
-    "ml",
-    "l",
-    "s",
-    "h",
-    "min",
-    "pts",
-    "p",
-    "C",
-    "V",
-    "oz",
-)
+_UNITS = "kg kg mg cm g cm mm m km ml l s h min pts p C V oz".split()  # noqa: SIM905
 _VOWELS, _CONSONANTS = "aaaeeeeiiiooouuy", "bbccdddffgghhhjklllmmnnnnppqrrrrssssttttvwxz"
 _OPERATORS = f"++++++-----××××**///÷÷:{RAISED_DOT}"
 
 
 def invent_text(luck: Random) -> str:
-    kinds = (_digit, _number, _row, _sum, _words, _mixture, _jumble, _lone_mark)
-    return luck.choices(kinds, (6, 45, 11, 16, 11, 7, 1.5, 2))[0](luck)
+    kinds = (_digit, _number, _row, _sum, _equation, _words, _mixture, _jumble, _lone_mark)
+    return luck.choices(kinds, (7, 44, 13, 15, 2.5, 10, 7.5, 1.5, 3))[0](luck)
+
+
+def invent_entry(luck: Random) -> str:
+    """For a table's cell. A 1 is most like a wall, so it comes often."""
+    return luck.choices((_digit, _whole, _number, _lone_mark, _ones), (5, 4, 2, 1, 2.5))[0](luck)
+
+
+def _ones(luck: Random) -> str:
+    return luck.choice(("1", "1", "11", "10", "21"))
 
 
 def _digit(luck: Random) -> str:
@@ -69,7 +57,7 @@ def _number(luck: Random) -> str:
 
 
 def _row(luck: Random) -> str:
-    item = luck.choices((_digit, _whole, _decimal), (2, 6, 1))[0]
+    item = luck.choices((_digit, _whole, _decimal), (4, 6, 1))[0]
     return " ".join(item(luck) for _ in range(luck.randint(2, 4)))
 
 
@@ -84,6 +72,12 @@ def _sum(luck: Random) -> str:
         terms[last] += ")"
     text = terms[0] + "".join(luck.choice(_OPERATORS) + term for term in terms[1:])
     return text + luck.choices(("", "=", f"={_whole(luck)}"), (7, 1, 2))[0]
+
+
+def _equation(luck: Random) -> str:
+    term = luck.choice(("", _digit(luck), _whole(luck)[:2])) + luck.choice("xx×")
+    rest = luck.choice(("", luck.choice("+-") + _whole(luck)[:2]))
+    return f"{term}{rest}={luck.choice(('', '', '', '-'))}{_whole(luck)[:3]}"
 
 
 def _word(luck: Random) -> str:
@@ -110,6 +104,7 @@ def _mixture(luck: Random) -> str:
             f"{word} {number}",
             f"{word} {number}",
             f"{number} {word}",
+            f"{luck.choice((word, _digit(luck)))} & {luck.choice((_word, _digit))(luck)}",
             f"{number} {unit}",
             f"{_whole(luck)} {unit}",
             f"{number}{unit}",
@@ -129,6 +124,5 @@ def _jumble(luck: Random) -> str:
 
 
 def _lone_mark(luck: Random) -> str:
-    return luck.choice(
-        ("-", "-", "+", "=", "×", SCRIBBLE, SCRIBBLE, luck.choice(string.ascii_uppercase[:8]))
-    )
+    grade = luck.choice("AABBBCCCDEFGH") + luck.choice(("", "", "", "+", "-"))
+    return luck.choice(("-", "-", "+", "=", "×", SCRIBBLE, SCRIBBLE, *[grade] * 5))

@@ -1,0 +1,70 @@
+"""Which way up a page is. Writing is most legible when it is upright."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from glassnet import engine
+from glassnet.handwriting.layout.regions import Layout, find_layout
+from glassnet.handwriting.reading.spelling import legibility
+from glassnet.handwriting.reading.views import Look, look_at
+from glassnet.imaging.resizing import shrink
+from glassnet.ink.writing import Writing, find_writing
+from glassnet.nn import Array, Network, Ragged
+
+_SAMPLE = 30  # phrases, which are enough to tell
+_ENOUGH = 24  # pixels, for the height of the writing
+_CLEAR_LEAD = 1.2  # in legibility
+
+
+class Attempt(NamedTuple):
+    turn: int  # in degrees clockwise
+    pixels: Array
+    writing: Writing
+    layout: Layout
+    looks: list[Look]
+    is_in_doubt: bool = False  # another way up reads about as well
+
+
+def attempt(pixels: Array, turn: int, network: Network) -> Attempt:
+    pixels = np.ascontiguousarray(np.rot90(pixels, -turn // 90))
+    writing = find_writing(pixels)
+    layout = find_layout(writing, pixels)
+    looks = look_at(layout.phrases, layout.tone, network)
+    # Where no stroke stands out from its surroundings, the network may have seen figures in cloth.
+    is_imagined = layout.marks and not writing.marks and not _is_legible(looks)
+    return Attempt(turn, pixels, writing, layout, [] if is_imagined else looks)
+
+
+def upright(pixels: Array, network: Network) -> Attempt:
+    """A lone figure is left as it is, since a 6 would make as good a 9."""
+    given = attempt(pixels, 0, network)
+    if not (given.layout.marks and given.looks) or _is_clearly_upright(
+        given.looks[:_SAMPLE], network
+    ):
+        return given
+    factor = max(int(given.layout.size / _ENOUGH), 1)
+    small = shrink(given.layout.tone, factor, factor)
+    others = [attempt(small, turn, network) for turn in (90, 180, 270)]
+    scores = np.array([_score(each.looks) for each in (given, *others)])
+    best, second = np.argsort(-scores, kind="stable")[:2]
+    if scores[best] < scores[0] + _CLEAR_LEAD / 2 or not _is_legible(others[best - 1].looks):
+        return given
+    is_close = scores[best] < scores[second] + _CLEAR_LEAD
+    return attempt(pixels, 90 * int(best), network)._replace(is_in_doubt=bool(is_close))
+
+
+def _is_clearly_upright(looks: list[Look], network: Network) -> bool:
+    """This spares most pages three more searches for their writing."""
+    if not _is_legible(looks):
+        return False
+    flipped = Ragged.of(look.strip[::-1, ::-1] for look in looks)
+    return _score(looks) > sum(map(legibility, engine.predict(network, flipped)))
+
+
+def _is_legible(looks: list[Look]) -> bool:
+    return _score(looks) > 1 + 0.06 * sum(look.phrase.figures for look in looks)
+
+
+def _score(looks: list[Look]) -> float:
+    return sum(legibility(look.view.outputs) for look in looks)
