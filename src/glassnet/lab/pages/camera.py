@@ -205,7 +205,7 @@ def look(workspace: CameraWorkspace, file: InMemoryFile) -> Json | None:
     thumbnail = CameraPhotos.of(workspace.project).thumbnail
     return answer | {
         "unfamiliar": bool(model.familiar and model.familiar.lacks(x[None])[0]),
-        "heat": signed_pictures(heat, np.quantile(abs(heat), 0.93)),
+        "heat": signed_pictures(heat, float(np.quantile(abs(heat), 0.93))),
         "early": pictures(early / extremes(early).clip(1e-6)),
         "late": pictures(late / extremes(late).clip(1e-6)),
         "nearest": [
