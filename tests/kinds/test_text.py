@@ -152,6 +152,14 @@ def test_another_code_page_must_be_named(tmp_path):
     assert "Ж" in glassnet.read_data(path, encoding="cp1251").encoder.alphabet
 
 
+def test_a_text_that_is_cut_inside_a_letter_is_not_taken_for_windows_1252(tmp_path):
+    (path := tmp_path / "tale.txt").write_bytes((ALICE[:3000] + "é").encode()[:-1])
+    with pytest.raises(GlassnetError, match="not all text in UTF-8"):
+        glassnet.read_data(path)
+    path.write_bytes((ALICE[:3000] + "é").encode("cp1252"))
+    assert "é" in glassnet.read_data(path).encoder.alphabet
+
+
 @pytest.mark.parametrize("separator", [",", "\t", ";", " ", ", "])
 def test_a_table_in_a_txt_file_is_no_text(tmp_path, separator):
     rows = [("a", "b", "kind"), *((str(i % 7), str(i / 4), "xy"[i % 2]) for i in range(60))]

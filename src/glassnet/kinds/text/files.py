@@ -62,9 +62,8 @@ def decoded(source: DataSource, letters: int = -1) -> str:
             text = io.TextIOWrapper(stream, encoding).read(letters)
         except (UnicodeError, LookupError):
             text = "\0"
-    # Read as Windows-1252, another script is nothing but accents and signs.
     start, is_guess = text[:SAMPLE], encoding == "cp1252" and not source.options.encoding
-    if "\0" in start or (is_guess and len(start.encode("ascii", "ignore")) < 0.7 * len(start)):
+    if "\0" in start or (is_guess and _is_garbled(start)):
         raise GlassnetError(
             f"{source} is not all text in {source.options.encoding or 'UTF-8 or UTF-16'}. Save it"
             " as UTF-8, or name its encoding, such as ",
@@ -72,3 +71,10 @@ def decoded(source: DataSource, letters: int = -1) -> str:
             ".",
         )
     return text
+
+
+def _is_garbled(text: str) -> bool:
+    """Read as Windows-1252, another script is all accents and signs, and damaged UTF-8 has some."""
+    plain, raw = len(text.encode("ascii", "ignore")), text.encode("cp1252")
+    in_utf_8 = len(raw.decode("utf-8", "ignore").encode()) - plain
+    return plain < 0.7 * len(text) or 2 * in_utf_8 > len(text) - plain
