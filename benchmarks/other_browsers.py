@@ -52,9 +52,15 @@ def short_pass(driver: webdriver.Remote, host) -> None:
         assert not find(".error-banner").text
         print(f"{time.perf_counter() - started:5.1f} s  {text}", flush=True)
 
+    def click(selector, by="css selector"):
+        element = find(selector, by)  # WebKit's driver does not wait for a smooth scroll
+        scroll = "arguments[0].scrollIntoView({ block: 'center', behavior: 'instant' })"
+        driver.execute_script(scroll, element)
+        element.click()
+
     def press(text):
         path = f"//*[self::button or self::label or self::a][normalize-space() = '{text}']"
-        find(path, "xpath").click()
+        click(path, "xpath")
 
     def answers(text):
         find(f"//*[@aria-label = 'Answer']//strong[. = '{text}']", "xpath")
@@ -121,7 +127,7 @@ def short_pass(driver: webdriver.Remote, host) -> None:
         press(thing)
         row = f".class:nth-child({number})"
         for count in range(1, 5):
-            find(f"{row} .shutter:not(.capturing)").click()
+            click(f"{row} .shutter:not(.capturing)")
             find(f"{row} .take:nth-child({count})")
     press("Learn from these")
     answers("class 2")
@@ -132,15 +138,18 @@ def short_pass(driver: webdriver.Remote, host) -> None:
     find(".gestures-page .class")
     press("Try the sample")
     see("12 recordings")
-    find(".example > button").click()
+    click(".example > button")
     see("11 recordings")
-    first = driver.current_window_handle
-    driver.execute_script("open(location.href, '_blank', 'noopener')")
-    WebDriverWait(driver, PATIENCE_SECONDS, 0.5).until(lambda _: "another window" in driver.title)
+    first, address = driver.current_window_handle, driver.current_url
+    driver.switch_to.new_window("window")
+    second = driver.current_window_handle
+    driver.execute_script("location.href = arguments[0]", address)
+    driver.switch_to.window(first)
+    find("main.stopped")
     print("         a second window took the project")
-    driver.switch_to.window(next(each for each in driver.window_handles if each != first))
+    driver.switch_to.window(second)
     see("11 recordings")
-    find("[aria-label='Undo']").click()
+    click("[aria-label='Undo']")
     see("12 recordings")
     press("Learn from these")
     press("Full speed")
