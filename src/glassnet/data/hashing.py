@@ -16,7 +16,8 @@ from glassnet.data.frozen import Frozen
 
 BASE, PRIME = 36, 999_983
 LONGEST = 200
-_UNCOUNTED = " .'\"-\u2018\u2019\u201c\u201d\u2010\u2011\u2013\u2014\u2212"
+_DASHES = "-\u2010\u2011\u2013\u2014\u2212"
+_UNCOUNTED = " .'\"\u2018\u2019\u201c\u201d" + _DASHES
 _PAST_LATIN = 0x300
 _BLOCK = 16  # a letter of another script hides among this many of its neighbours
 
@@ -41,7 +42,11 @@ class Hashing(Frozen):
                 forms.setdefault(letter, set()).update(c for c in cases if len(c) == 1)
         letters = tuple("".join(sorted(chars)) for chars in forms.values())
         longest = min(max(map(len, texts), default=0) // 8 * 8 + 8, LONGEST)
-        return cls(salt=rng.randrange(PRIME), letters=letters, longest=longest)
+        hashing = cls(salt=rng.randrange(PRIME), letters=letters, longest=longest)
+        if len({*map(hashing.of, texts)}) == len(texts):
+            return hashing
+        # Punctuation counts where it is all that parts two texts, as in AA and AA-.
+        return cls(salt=hashing.salt, letters=(*letters, ".", _DASHES), longest=longest)
 
     @cached_property
     def numbers(self) -> dict[str, int]:

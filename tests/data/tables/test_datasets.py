@@ -107,6 +107,14 @@ def test_what_is_plainly_no_person_stays_readable(heading, cells):
     assert set(column.categories) == set(cells)
 
 
+@pytest.mark.parametrize("cells", [("AA", "AA-", "BBB", "BBB-"), ("Golf 1.5", "Golf 15")])
+def test_a_hash_keeps_apart_what_differs_only_in_punctuation(cells):
+    dataset = dataset_of({"a": cycle(*cells), "y": Y})
+    assert dataset.encoder.columns[0].hashing
+    inputs = dataset.encoder.encode([{"a": cell.replace("-", "\u2212")} for cell in cells])
+    assert len(np.unique(inputs, axis=0)) == len(cells)
+
+
 def test_ignore_and_keep_overrule_the_defaults():
     columns = decided(dataset_of({"n": range(N), "x": X, "y": Y}, ignore=["X"], keep=["1"]))
     assert (columns["n"].role, columns["x"].role) == ("number", "set aside")
