@@ -223,3 +223,11 @@ def test_going_on_with_another_text(caplog):
 def test_refusals(call, said):
     with pytest.raises(GlassnetError, match=said):
         call()
+
+
+def test_copies_are_not_passed_off_as_unseen():
+    names = [f"{a}{b}ma" for a in "abcdefgh" for b in "aeiou"]
+    both = glassnet.from_text("\n".join([*names, *map(str.title, names)]))
+    assert "Read 40 different items" in str(both.notes[-1])
+    assert "repeats earlier text" in str(glassnet.from_text(ALICE[:3000] * 2).notes[0])
+    assert len(glassnet.from_text(ALICE[:6000]).notes) == 1

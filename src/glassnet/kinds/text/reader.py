@@ -21,6 +21,7 @@ from glassnet.tasks.source import DataSource
 
 _MOST_LEARNED, _MOST_SCORED = 10_000_000, 2_000_000  # letters
 _LEAST_LETTERS, _LEAST_ITEMS = 200, 20
+_COPY = 200  # letters in a row, which no chorus or chance repeats all through a tenth
 _STRETCHES = 500  # of a text that is too long to use whole
 _CLAUSE_ENDS = tuple(",.;:!?…{}，。；：！？、،؟।۔።။។")  # noqa: RUF001
 _CLOSERS = "\"'\u2019\u201d\u00bb\u300d\u300f"  # of speech, which come after its stop
@@ -70,6 +71,8 @@ def _dataset(encoder: TextEncoder, text: str, name: str, notes: list[str]) -> Da
             *(" ", remedy) * is_list,
         )
     train, test = parted(encoder.tokens(text), 0.1, is_list)
+    if not is_list and _repeats(text, len(train)):
+        notes.append("The last tenth repeats earlier text, so the test shows only its memory.")
     corpus = Corpus(encoder, train, test, digest)
     reading = Note(f"Read {amount}. ", remedy)
     return replace(corpus.dataset_for(encoder), notes=(*notes, reading))
@@ -122,8 +125,16 @@ def _as_items(text: str) -> str:
 
     The order takes no seed, or one run would be tested on what another learned.
     """
-    items = sorted({line.strip() for line in text.split("\n")} - {""})
+    lines = sorted({line.strip() for line in text.split("\n")} - {""})
+    items = [*{line.casefold(): line for line in lines}.values()]
     return "".join([items[i] + "\n" for i in np.random.default_rng(0).permutation(len(items))])
+
+
+def _repeats(text: str, end: int) -> bool:
+    """Whether nearly all that comes after that place was there before it, word for word."""
+    starts = np.linspace(end, len(text) - _COPY, 20, dtype=np.int64).tolist()
+    copies = sum(text.find(text[start : start + _COPY], 0, end) >= 0 for start in starts)
+    return len(text) - end > _COPY and copies >= 18
 
 
 def _digest(text: str) -> str:
