@@ -94,8 +94,8 @@ def predict(network: Network, inputs: Array | Ragged) -> Any:
 
 
 @functools.cache
-def narrowing() -> Callable[[Array], Array | None]:
-    """A shortcut that turns pixels into bytes, where it quickly finds that nothing is lost."""
+def to_uint8() -> Callable[[Array], Array | None]:
+    """A function that turns pixels into bytes, where it quickly finds that nothing is lost."""
     if not can_compile():
         return lambda x: None
     from glassnet.kernels.ops.to_uint8 import as_bytes

@@ -58,6 +58,11 @@ def test_a_new_kind_is_one_folder_and_its_entry(tmp_path, monkeypatch, program):
         glassnet.load("w.safetensors")
 
 
+def test_the_help_names_all_built_in_data():
+    shown = "".join(run("train", "--help").split())
+    assert [name for kind in KINDS.values() for name in kind.built_in if name not in shown] == []
+
+
 @pytest.mark.parametrize("key", KINDS)
 def test_every_part_that_an_entry_names_is_there(key):
     kind = KINDS[key]

@@ -135,3 +135,14 @@ def test_going_on_from_a_model_keeps_its_frozen_layers():
 def test_a_count_that_does_not_fit_is_refused(settings, cause):
     with pytest.raises(GlassnetError, match=cause):
         glassnet.train(DATA, Recipe(**settings))
+
+
+@pytest.mark.parametrize(("gap", "dropout"), [((), 0.1), ((Dropout(0.1),), 0)])
+def test_choosing_dropout_keeps_the_same_layers_frozen(gap, dropout):
+    base = (Dense(6), *gap, Dense(6))
+    recipe = Recipe(layers=(*base, Dense(6)), frozen=len(base), epochs=1, engine="reference")
+    data = replace(DATA, folds=())
+    after = glassnet.train(data, recipe, dropout=dropout)
+    before = after.recipe.untrained(data.encoder.shape, data.decoder, recipe.seed)
+    kept = [np.array_equal(before.weights[i], after.network.weights[i]) for i in before.weighted]
+    assert kept == [True, True, False, False]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
-from typer.core import TyperOption
+from typer.core import TyperArgument, TyperOption
 
 from glassnet.cli import help
 from glassnet.cli.console import JsonOption
@@ -27,9 +27,11 @@ class Command(help.Command):
         from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 
         presets = dict.fromkeys(name for kind in KINDS.values() for name in kind.presets)
-        for word, names in (("ACTIVATIONS", HIDDEN_ACTIVATIONS), ("PRESETS", presets)):
+        built_in = sorted(name for kind in KINDS.values() for name in kind.built_in)
+        lists = {"ACTIVATIONS": HIDDEN_ACTIVATIONS, "PRESETS": presets, "BUILT_IN": built_in}
+        for word, names in lists.items():
             for parameter in self.params:
-                if isinstance(parameter, TyperOption) and parameter.help:
+                if isinstance(parameter, TyperArgument | TyperOption) and parameter.help:
                     parameter.help = parameter.help.replace(word, ", ".join(names))
         super().format_help(ctx, formatter)
 
@@ -41,9 +43,9 @@ def train(
         str,
         typer.Argument(
             metavar="DATA",
-            help="mnist, alice, names, counter, register or xor; a CSV, TSV or xlsx table; a .txt"
-            " text or list; a folder or zip with"
-            " a subfolder of pictures for each class; an .npz file; or a folder of IDX files.",
+            help="A table (CSV, TSV or xlsx); a .txt text or list; a folder or zip with a subfolder"
+            " of pictures, sounds or recordings for each class; a CreateAI file; an .npz file; a"
+            " folder of IDX files; or data that comes with glassnet: BUILT_IN.",
         ),
     ],
     output: Annotated[Path | None, option("The model file to write.", "-o", "--output")] = None,

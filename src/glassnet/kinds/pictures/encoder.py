@@ -9,7 +9,7 @@ from pydantic import PositiveInt
 
 from glassnet.data.encoder import Encoded, Encoder, check_within, finite_numbers
 from glassnet.data.pictures.scale import to_255
-from glassnet.engine import narrowing
+from glassnet.engine import to_uint8
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Shape
 from glassnet.nn.arrays import highest
@@ -137,7 +137,7 @@ def _as_bytes(raw: object) -> Array | None:
     """An array of pixels as bytes, if that loses nothing."""
     if type(raw) is not np.ndarray:
         return None
-    return raw if raw.dtype.char == "B" else narrowing()(raw)
+    return raw if raw.dtype.char == "B" else to_uint8()(raw)
 
 
 def _light_on_dark(x: Array) -> Array:

@@ -18,7 +18,6 @@ from glassnet.data.tables.table import Table
 from glassnet.data.tables.values import Labels, Numbers, Sentences, Values
 from glassnet.data.targets.answers import Targets
 from glassnet.errors import GlassnetError
-from glassnet.files import File
 from glassnet.kinds.pictures.arrays import pictures_builder, plan_for_pictures
 from glassnet.kinds.tables.arrays import table_builder
 from glassnet.kinds.tables.columns import asked_group, read_and_plan
@@ -161,7 +160,3 @@ def _leakage_notes(inputs: dict[str, Values], answers: Targets, rows: Array) -> 
         )
         for name in names[:5]
     ]
-
-
-def open_table(file: File, options: DataOptions, expected: Sequence[str] = ()) -> Table:
-    return DataSource(file, options, expected).table

@@ -52,7 +52,7 @@ class Choices:
         layers = self.layers_over(recipe)
         sizes = [layer.neurons for layer in layers if isinstance(layer, Dense)]
         parts = recipe.parts[: sizes[1]] if len(sizes) > 1 else recipe.parts  # as many as fit
-        recipe = replace(recipe, layers=layers, parts=parts)
+        recipe = replace(recipe, layers=layers, parts=parts, frozen=self._frozen(recipe, layers))
         if optimizer := self.optimizer or ("sgd" if self.momentum else None):
             recipe = self._plain(recipe, optimizer)
         if self.patience is not None and not recipe.validation:
@@ -95,6 +95,15 @@ class Choices:
         for group in kept:
             group += dropout if isinstance(group[0], Dense) or group is kept[-1] else []
         return spliced(groups)
+
+    def _frozen(self, recipe: Recipe, layers: tuple[AnyLayer, ...]) -> int:
+        """The same layers stay frozen when dropout is put in between them, or taken out."""
+        before = replace(self, dropout=None).layers_over(recipe)
+        if self.dropout is None or recipe.frozen > len(before):  # the trainer refuses too many
+            return recipe.frozen
+        count = sum(not isinstance(layer, Dropout) for layer in before[: recipe.frozen])
+        ends = [i + 1 for i, layer in enumerate(layers) if not isinstance(layer, Dropout)]
+        return max(ends[:count], default=0)
 
     def _transformer(self, first: Embedding, layers: tuple[AnyLayer, ...]) -> tuple[AnyLayer, ...]:
         """Here each of the user's sizes is the width of a block."""
