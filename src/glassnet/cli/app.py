@@ -46,7 +46,7 @@ app.add(train.train, "mnist", "bikes.csv --target kind", under=FIRST, cls=train.
 _rows = {"ignore_unknown_options": True}
 app.add(predict.predict, "bikes.safetensors new-bikes.csv", under=FIRST, context_settings=_rows)
 app.add(inspect.inspect, "mnist.safetensors -o figures", under=FIRST)
-app.add(generate.generate, "names", 'alice --prompt "The Queen"', under=FIRST)
+app.add(generate.generate, "names", 'alice --prompt "The Queen"', under=MODELS)
 app.add(evaluate.evaluate, "mnist.safetensors mnist", under=MODELS)
 app.add(export.export, "bikes.safetensors --to c -o bikes.h", under=MODELS)
 app.add(importing.import_weights, "weights.npz --activation relu", under=MODELS, name="import")

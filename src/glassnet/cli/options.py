@@ -64,7 +64,7 @@ def takes_own_options(command: Any) -> Any:
             name,
             Parameter.KEYWORD_ONLY,
             default=None,
-            annotation=Annotated[type_ | None, option(text, under="Data")],
+            annotation=Annotated[type_ | None, option(text, under="For some kinds of data")],
         )
         for name, (type_, text) in own_options().items()
     ]
