@@ -136,6 +136,13 @@ def hashed_case():
     return model, raw
 
 
+def hashed_ratings_case():
+    column = hashed_column(texts=("AA", "AA-", "A.A"))
+    model, raw = table_case((column,), [Dense(6), Dense(3, "softmax")], THREE_CLASSES)
+    raw["who"][-4:] = ["aa", "AA-", "AA\u2212", "A.A"]
+    return model, raw
+
+
 def four_bits_case():
     layers = [Conv(3, 3), MaxPool(), Conv(5, 2, padding="same"), Flatten(), Dense(3, "softmax")]
     model, raw = picture_case((9, 8), layers)
@@ -258,6 +265,7 @@ CASES = {
     "outliers": outliers_case,
     "learned curves": learned_case,
     "hashed names": hashed_case,
+    "hashed ratings": hashed_ratings_case,
     "categories alone": lambda: table_case(
         (CategoryColumn(name="probabilities", categories=("New York", "York")),),
         [Dense(2, "softmax")],

@@ -94,13 +94,13 @@ def _hashed(graph: Graph, cells: str, hashing: Hashing) -> str:
 
     Each adds its share to the hash, and each letter also multiplies the salt once more.
     """
-    counted = _literal("".join(hashing.numbers))
+    counted = "".join(map(_escaped, hashing.numbers))
     skip, tests, weights = f"[^{counted}]*", [], []
     for place in range(hashing.longest):  # from the end
         power, later = pow(BASE, place, PRIME), f"(?:{skip}[{counted}]){{{place}}}{skip}"
         shares = {counted: hashing.salt * (BASE - 1)}
         for bit in (1 << i for i in range(len(hashing.letters).bit_length())):
-            shares[_literal("".join(c for c, n in hashing.numbers.items() if n & bit))] = bit
+            shares["".join(_escaped(c) for c, n in hashing.numbers.items() if n & bit)] = bit
         for chars, share in shares.items():
             tests.append(graph.apply("RegexFullMatch", cells, pattern=f"(?s).*[{chars}]{later}"))
             weights.append([share * power % PRIME])
@@ -130,6 +130,8 @@ def _pattern(category: str, is_cased: bool) -> str:
 
 
 def _literal(text: str) -> str:
-    return "".join(
-        c if c.isascii() and c.isalnum() else _LOOKALIKES.get(c, f"\\x{{{ord(c):x}}}") for c in text
-    )
+    return "".join(_LOOKALIKES.get(char) or _escaped(char) for char in text)
+
+
+def _escaped(char: str) -> str:
+    return char if char.isascii() and char.isalnum() else f"\\x{{{ord(char):x}}}"
