@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import glassnet
 from glassnet.errors import GlassnetError
-from glassnet.nn import Add, AvgPool, Conv, Dense, Dropout, MaxPool
+from glassnet.nn import Add, AvgPool, Conv, Dense, Dropout, Embedding, MaxPool
 from glassnet.tasks.recipes.choices import Choices
 from glassnet.tasks.recipes.layers import read_layers
 
@@ -78,3 +78,9 @@ def test_weights_of_few_bits_are_learned_and_scored_as_they_are(engine):
         rows = model.network.weights[i].reshape(-1, len(model.network.biases[i])).T
         assert max(len(np.unique(row)) for row in rows) <= 7
     assert model.evaluation.score == glassnet.evaluate(model, few.test).score > 0.8
+
+
+def test_an_option_never_replaces_ones_own_layers_for_a_text():
+    recipe = glassnet.Recipe(layers=(Embedding(5, 8), Conv(16, 1)))
+    with pytest.raises(GlassnetError, match="layers of your own"):
+        Choices(dropout=0.1).apply(recipe)

@@ -121,10 +121,16 @@ class Choices:
         used = [x.activation for x in layers if isinstance(x, Conv) and x.activation != "linear"]
         check_choice("activation", self.activation or "relu", HIDDEN_ACTIVATIONS)
         rate = next((x.rate for x in layers if isinstance(x, Dropout)), 0)
+        activation = [*used, "relu"][0]
+        if self.layers is None and layers != transformer(first, len(widths), activation, rate):
+            raise GlassnetError(
+                "This recipe has layers of your own for a text. Put any dropout or activation"
+                " among those layers, and not in an option."
+            )
         return transformer(
             replace(first, width=widths[0] if widths else first.width),
             len(widths),
-            self.activation or [*used, "relu"][0],
+            self.activation or activation,
             rate if self.dropout is None else self.dropout,
         )
 
