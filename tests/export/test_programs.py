@@ -48,6 +48,13 @@ def every_activation():
     return table_case((number("a"), number("b")), layers, THREE_CLASSES)
 
 
+def codes_case():
+    """Categories that look like numbers."""
+    column = CategoryColumn(name="code", categories=("7", "+1", "1", "+44", "1E2"))
+    model = table_case((column,), [Dense(3, "softmax")], THREE_CLASSES)[0]
+    return model, {"code": [*column.categories, "07", "7.0", "44", ""]}
+
+
 def dates_case():
     """Dates as people write them, which glassnet is given as days."""
     model, raw = CASES["learned curves"]()
@@ -67,6 +74,7 @@ def cases():
     made = {name: make() for name, make in CASES.items()}
     made = {name: case for name, case in made.items() if is_plain(case[0])}
     made |= {"activations": every_activation(), "shortcuts": residual_case(3)}
+    made["codes"] = codes_case()
     found = {n: (m, flat_rows(raw), expected(m, raw, False)) for n, (m, raw) in made.items()}
     return found | {"dates": dates_case()}
 
@@ -248,7 +256,7 @@ def example_in(model, name):
 
 
 def test_makecode_agrees_with_glassnet_on_a_v2(tools, tmp_path, digits):
-    names = ["activations", "switches", "dates", "learned curves", "several numbers"]
+    names = ["activations", "switches", "dates", "learned curves", "several numbers", "codes"]
     chosen = {name: cases()[name] for name in names}
     columns = hashed_column(texts=PEOPLE[:3]), *map(number, AWKWARD_NAMES)
     columns += (CategoryColumn(name="c", categories=AWKWARD_NAMES[:6]),)
