@@ -63,6 +63,12 @@ def test_node_agrees_with_glassnet(node, tmp_path):
     assert "</script>" not in (tmp_path / "0.mjs").read_text("ascii")
 
 
+def test_an_mjs_file_has_no_await_for_a_bundler_to_refuse(tmp_path):
+    spellings_case()[0].export(tmp_path / "m.mjs")
+    text = (tmp_path / "m.mjs").read_text("ascii")
+    assert "await" not in text and 'from "./m.mjs"' in text
+
+
 def test_javascript_refuses_what_it_cannot_take(node):
     table, pictures = CASES["outliers"]()[0], CASES["no hidden layer"]()[0]
     rows, pixels = node([(table, [{"a": 1}, [1], [1, "5 kg"]]), (pictures, [[1], [300] * 60])])

@@ -65,7 +65,9 @@ def export(
     note(*notes)
     if examples and not model.ranges:  # as after an import
         model = replace(model, ranges=activation_ranges(model.network, examples.inputs))
-    content, sizes = formats.export_with_facts(model, chosen, int8, strings, output.stem)
+    content, sizes = formats.export_with_facts(
+        model, chosen, int8, strings, output.stem, output.suffix
+    )
     facts: dict[str, Any] = {"file": str(output), "format": chosen, "bytes": len(content)} | sizes
     if model.encoder.entry.writing:
         note(

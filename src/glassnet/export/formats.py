@@ -35,8 +35,10 @@ def file_name(stem: str, to: Format) -> str:
 
 
 def write(model: Model, path: Path, to: str | None, *, int8: bool, strings: bool) -> None:
-    content = export(model, choose_format(to, path), int8=int8, strings=strings, name=path.stem)
-    write_whole(path, content)
+    written = export_with_facts(
+        model, choose_format(to, path), int8, strings, path.stem, path.suffix
+    )
+    write_whole(path, written.content)
 
 
 class Export(NamedTuple):
@@ -54,7 +56,9 @@ def export(
     return export_with_facts(model, to, int8, strings, name).content
 
 
-def export_with_facts(model: Model, to: Format, int8: bool, strings: bool, name: str) -> Export:
+def export_with_facts(
+    model: Model, to: Format, int8: bool, strings: bool, name: str, suffix: str = ""
+) -> Export:
     check_choice("format", to, get_args(Format))
     if int8 and to not in ("onnx", "c"):
         raise GlassnetError(Option("int8"), f" is for ONNX and C, not for {to}. Leave it out.")
@@ -78,8 +82,9 @@ def export_with_facts(model: Model, to: Format, int8: bool, strings: bool, name:
     if to == "json":
         return Export(json_text(model, inputs).encode("ascii"), facts)
     if to == "js":
-        text = js_text(model, inputs(model) if callable(inputs) else inputs, name)
-        return Export(text.encode("ascii"), facts | {"usage": js_usage(model, name)})
+        only_module = suffix.lower() == ".mjs"
+        text = js_text(model, inputs(model) if callable(inputs) else inputs, name, only_module)
+        return Export(text.encode("ascii"), facts | {"usage": js_usage(model, name, only_module)})
     if to == "c":
         grids = {0: PIXEL_GRID} if model.encoder.takes_pixels else {}  # C takes pixels as bytes
         operations = rounded.operations if rounded else lower(model.network, grids)

@@ -38,11 +38,8 @@ _HOW = (
     " [row][column][channel][filter]. An amount is output * scale + centre, clipped to any limits."
 )
 _EXPORT = re.compile(r"^export ((?:const|function\*?|async function) )(\w+)", re.MULTILINE)
+_HEADING = "A neural network, exported by glassnet. It needs nothing else."
 _BOTH_WAYS = """\
-// A neural network, exported by glassnet. It needs nothing else.
-//
-// {usage}
-
 var {name} = (() => {{
 "use strict";
 
@@ -51,7 +48,8 @@ return {{ {offered} }};
 }})();
 
 // A plain script may not export. It reads the next line as a division and the start of a comment,
-// where a module sees a regular expression and a product.
+// where a module sees a regular expression and a product. If a bundler or Node objects, export the
+// model again as .mjs, which is only a module.
 0 && await /1/*1;
 export const {{ {offered} }} = {name};
 // */
@@ -65,28 +63,31 @@ def json_text(model: Model, inputs_in_words: str) -> str:
     return "\n".join(["{", *lines, f' "layers": [\n  {layers}\n ]', "}\n"])
 
 
-def js_usage(model: Model, name: str) -> list[str]:
-    file, script = json.dumps(f"./{name}.js").replace("<", "\\u003c"), object_name(name)
+def js_usage(model: Model, name: str, only_module: bool) -> list[str]:
+    file = json.dumps(f"./{name}.{'mjs' if only_module else 'js'}").replace("<", "\\u003c")
+    function, argument = "predict", "example"
+    takes = "An example is what it learned from: a row, a canvas, an image, a video or a list."
     if model.encoder.entry.writing:
-        return [
-            f'In a page, load this file with a script tag, and call {script}.generate("").',
-            f"In a module, write: import {{ generate }} from {file};",
-            "It takes a prompt and { temperature, count, length, seed }, and gives a list.",
-        ]
-    return [
-        f"In a page, load this file with a script tag, and call {script}.predict(example).",
-        f"In a module, write: import {{ predict }} from {file};",
-        "An example is what the model learned from: a row, a canvas, an image, a video or a list.",
-    ]
+        function, argument = "generate", '""'
+        takes = "It takes a prompt and { temperature, count, length, seed }, and gives a list."
+    call = f"{function}({argument})"
+    as_script = f"In a page, load this file with a script tag, and call {object_name(name)}.{call}."
+    as_module = f"In a module, write: import {{ {function} }} from {file};"
+    return (
+        [as_module, f"Then call {call}.", takes] if only_module else [as_script, as_module, takes]
+    )
 
 
-def js_text(model: Model, inputs_code: str, name: str) -> str:
+def js_text(model: Model, inputs_code: str, name: str, only_module: bool) -> str:
+    """What lets a module be a plain script too is an `await`, which not every tool allows."""
     # With no "<" in it, the module is safe inside a page's <script> too.
     described = _compact(_document(model, "JavaScript", _base64)).replace("<", "\\u003c")
     runtime = files("glassnet.export").joinpath("model.js").read_text("utf-8")
     runtime = re.sub("// INPUTS.*\n", lambda _: inputs_code, runtime)
-    return _BOTH_WAYS.format(
-        usage="\n// ".join(js_usage(model, name)),
+    heading = "\n// ".join([f"// {_HEADING}", *js_usage(model, name, only_module)]) + "\n\n"
+    if only_module:
+        return heading + runtime.replace('JSON.parse("{}")', described, 1)
+    return heading + _BOTH_WAYS.format(
         name=object_name(name),
         code=_EXPORT.sub(r"\1\2", runtime).replace('JSON.parse("{}")', described, 1),
         offered=", ".join(offered for _, offered in _EXPORT.findall(runtime)),
