@@ -74,3 +74,17 @@ def test_it_records_and_listens_and_stops_when_the_page_is_left(visit):
     page.evaluate("location.hash = 'counter'")
     page.wait_for_function("() => streams.every((stream) => !stream.active)")
     assert page.evaluate("streams.length") == 1
+
+
+def test_a_microphone_that_is_stopped_while_it_starts_does_not_stay_on(visit):
+    page = visit("sound")
+    page.evaluate(WATCH)
+    page.context.grant_permissions(["microphone"])
+    active = page.evaluate("""async () => {
+      const { Microphone } = await import("./pages/sound/microphone.js");
+      const microphone = new Microphone(new AbortController().signal);
+      await Promise.all([microphone.start(), microphone.stop(), microphone.start()]);
+      microphone.stop();
+      return streams.map((stream) => stream.active);
+    }""")
+    assert active == [False, False]

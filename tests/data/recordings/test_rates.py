@@ -57,6 +57,18 @@ def test_gestures_at_any_rate_still_suit_a_board(tmp_path, rate, clock):
     assert abs(encoder.length - 50) <= 1
 
 
+@pytest.mark.parametrize("name", ["altimeter", "depth in centimetres", "t_inside", "us_left"])
+def test_a_channel_that_is_named_rather_like_a_clock_is_learned_from(tmp_path, name):
+    files = takes([2, 5], 50, header=f"t_ms,a,b,{name}")
+    encoder = glassnet.read_data(folder_of(tmp_path, files)).encoder
+    assert (len(encoder.channels), encoder.rate) == (3, 50)
+
+
+def test_a_clock_may_count_minutes(tmp_path):
+    files = takes([2, 5], 50, header="Time (min),x,y,z", unit=250)  # A reading every five.
+    assert glassnet.read_data(folder_of(tmp_path, files)).encoder.rate == 0.00333
+
+
 def test_a_clock_of_dates_and_a_given_rate(tmp_path):
     files = {
         f"{pace}-{n}.csv": "time,x,y,z\n"

@@ -16,6 +16,7 @@ from glassnet.notes import Note, Option
 
 # How many of each make a second, by a word of the clock's name.
 _UNITS = {"s|secs?|seconds": 1, "ms|msecs?|millis\\w*": 1e3, "us|μs|micros\\w*": 1e6, "ns": 1e9}
+_LONG_UNITS = {"mins?|minutes": 1 / 60, "hrs?|hours": 1 / 3600}
 SLOWEST = 10  # readings a second that can show a gesture
 _GAP = 25  # usual steps of a clock. After a longer pause, another take starts
 _HAND = 10  # swings a second. No hand moves faster
@@ -52,7 +53,7 @@ def timed(
 
 def _unit(clock: str, start: float, step: float, expected: float | None) -> float | None:
     """How many of the clock's ticks make a second."""
-    for words, unit in _UNITS.items():
+    for words, unit in (_UNITS | _LONG_UNITS).items():
         if re.search(rf"(?<![^\W_])({words})(?![^\W_])", clock):
             return unit
     for unit in _UNITS.values():

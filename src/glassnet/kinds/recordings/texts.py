@@ -20,7 +20,11 @@ from glassnet.kinds.recordings.collection import MAX_CHANNELS, SHORTEST
 from glassnet.nn import Array
 from glassnet.wording import listed, quoted
 
-CLOCK = re.compile(r"(t|ts|ms|us|millis|micros|secs?)(\b|_)|.*(time|seconds|elapsed)")
+# Not t_inside, us_left, altimeter or centimetres.
+CLOCK = re.compile(
+    r"(t|ts|ms|millis|micros|secs?)\b|(ts?_([mun]?s|secs?|millis|micros)|us)$"
+    r"|.*(time(?!ter|tre)|seconds|elapsed)"
+)
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _BLOCK = 100_000  # characters
 _LONGEST_LINE = 100 * MAX_CHANNELS

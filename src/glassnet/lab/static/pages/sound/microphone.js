@@ -13,6 +13,7 @@ export class Microphone extends EventTarget {
   /** @type {Float32Array[]} */
   #blocks = [];
   #count = 0;
+  #stops = 0;
   /** @type {Promise<void> | null} */
   #starting = null;
 
@@ -36,6 +37,7 @@ export class Microphone extends EventTarget {
   };
 
   stop = () => {
+    this.#stops++;
     for (const track of this.on?.stream.getTracks() ?? []) track.stop();
     this.on?.context.close();
     [this.on, this.#starting, this.#blocks] = [null, null, []];
@@ -45,11 +47,17 @@ export class Microphone extends EventTarget {
   async #open() {
     if (!navigator.mediaDevices)
       throw new Error("A microphone needs an https:// address. Or open files, or try the sample.");
+    const stops = this.#stops;
     const context = new AudioContext(); // now, while a tablet still counts it as a tap
     const stream = await navigator.mediaDevices.getUserMedia({ audio: RAW }).catch((error) => {
       context.close();
       throw new Error(refusal(error));
     });
+    // It was stopped while the browser asked, and may have been started again.
+    if (stops !== this.#stops) {
+      for (const track of stream.getTracks()) track.stop();
+      return context.close();
+    }
     const analyser = new AnalyserNode(context, { fftSize: 2048, smoothingTimeConstant: 0 });
     this.on = { context, stream, analyser };
     await context.audioWorklet.addModule("workers/microphone.js");
