@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -67,6 +68,14 @@ def test_a_channel_that_is_named_rather_like_a_clock_is_learned_from(tmp_path, n
 def test_a_clock_may_count_minutes(tmp_path):
     files = takes([2, 5], 50, header="Time (min),x,y,z", unit=250)  # A reading every five.
     assert glassnet.read_data(folder_of(tmp_path, files)).encoder.rate == 0.00333
+
+
+def test_a_stored_model_with_no_rate_takes_files_with_no_header_as_it_learned_them(tmp_path):
+    x = [swinging(pace, 100, 1, n) for pace in (2, 4) for n in range(3)]
+    model = glassnet.train(glassnet.from_recordings(x, ["2"] * 3 + ["4"] * 3))
+    stored = replace(model, encoder=model.encoder.model_copy(update={"rate": None}))
+    files = glassnet.read_data(folder_of(tmp_path, takes([2, 4], 100, header="")))
+    assert glassnet.evaluate(stored, files).score == 1
 
 
 def test_a_clock_of_dates_and_a_given_rate(tmp_path):

@@ -15,7 +15,7 @@ from glassnet.data.targets.arrays import read_answers
 from glassnet.errors import GlassnetError
 from glassnet.files import File, suffix_of
 from glassnet.kinds.recordings import apps, createai, folders, rates, units
-from glassnet.kinds.recordings.collection import RATE, Collection, Recording
+from glassnet.kinds.recordings.collection import AXES, RATE, Collection, Recording
 from glassnet.kinds.recordings.encoder import RecordingEncoder, as_recordings, looks_like_recordings
 from glassnet.kinds.recordings.features import FEWEST_FOR_SPECTRUM, frame_for
 from glassnet.kinds.recordings.learning import (
@@ -198,7 +198,9 @@ def _for_model(
         for r in collection.recordings
     ]
     collection = replace(collection, recordings=recordings)
-    if rate := encoder.rate or (RATE if encoder.has_gravity else None):
+    # A model with no rate of its own learned from other files as they were, whatever their clocks.
+    is_named = collection.channels[:3] == AXES or "rate" in source.options.own
+    if rate := encoder.rate or (RATE if encoder.has_gravity and is_named else None):
         collection = rates.at_rate(collection, rate, bool(encoder.frame))
     collection = collection.without_short(0, encoder.shortest)
     encoder.check(collection.recordings[0].readings, str(file))
