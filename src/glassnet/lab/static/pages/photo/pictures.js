@@ -61,6 +61,8 @@ export class Pictures {
     const { address, size } = this.pages[cell.page];
     const image = svg("image", { href: address, width: size[0], height: size[1] });
     const label = { role: "img", "aria-label": "The cell in the photo" };
-    fill(this.closeUp, svg("svg", { viewBox: view.join(" "), ...label }, image));
+    const [x, y, width, height] = view;
+    const frame = svg("rect", { x, y, width, height });
+    fill(this.closeUp, svg("svg", { viewBox: view.join(" "), ...label }, image, frame));
   }
 }

@@ -25,6 +25,7 @@
 const TALLEST = 32; // discs in one file. More are set side by side
 const HEADING = 2.5; // in rem, as are the other lengths here
 const LANE = 0.55; // under the columns, for one shortcut
+const NAMED = 0.6; // the least disc whose neighbours leave a line's room for its name
 const HIDDEN_NAMES = 0.84; // of the room that bolder names would need
 const NARROW = 30; // where the style sheet drops the outputs' meters
 const ROOM_FOR_EDGES = 0.4; // as a part of the width
@@ -123,7 +124,14 @@ function block(column, room, rem, zoom, isLast) {
     return grid(count, files, room, largest, true);
   }
   const files = Math.ceil(count / TALLEST);
-  const discs = grid(count, files, room, (files > 1 ? 0.8 : 2.2) * rem * zoom, false);
+  const largest = (files > 1 ? 0.8 : 2.2) * rem * zoom;
+  const discs = grid(
+    count,
+    files,
+    room,
+    Math.max(largest, hasNames(column) ? NAMED * rem : 0),
+    false,
+  );
   if (hasTiles && files === 1) return withTiles(discs, 3.6 * rem * zoom);
   // A hidden neuron's name stands between it and the edges that leave it.
   const isHidden = column.kind === "neurons" && !isLast;
