@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Annotated, Final
+from typing import Annotated, Final, cast
 
 import numpy as np
 from pydantic import Field, TypeAdapter, ValidationError
@@ -111,9 +111,7 @@ class SoundWorkspace(ClassesWorkspace):
 
     @property
     def encoder(self) -> SoundEncoder:
-        encoder = self.run.model.encoder
-        assert isinstance(encoder, SoundEncoder)
-        return encoder
+        return cast(SoundEncoder, self.run.model.encoder)
 
 
 CLASSES, WORKSPACE = Sounds, SoundWorkspace

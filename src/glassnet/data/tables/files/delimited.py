@@ -120,8 +120,8 @@ def encoding_of(stream: IO[bytes], name: str) -> str:
     )
     if not matches:
         raise GlassnetError(
-            f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 or xlsx,"
-            " or name its encoding, such as ",
+            f"{name} is not a table or a text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8"
+            " or xlsx, or name its encoding, such as ",
             Option("encoding", "shift_jis"),
             ".",
         )
