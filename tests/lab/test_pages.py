@@ -293,6 +293,7 @@ def test_a_teacher_chooses_the_pages(visit, tmp_path, cli):
             ["Counter", "My data"]
         )
         expect(page).to_have_title(re.compile("Counter"))
+        assert page.url.endswith("#counter")  # or Undo would act on Piet
         page.close()
     assert "digits" in cli("lab", "--pages", "digit", status=2).stderr
 

@@ -36,6 +36,14 @@ def plain_forward(network, text):
     return network.forward(x), len(tokens) - 1
 
 
+def test_a_lessons_training_is_no_step_of_the_words_page(lab):
+    lab("words/enter")
+    lab("words/train", workspace="words/alice/lesson")
+    assert not lab.reply["project"]["undo"]
+    lab("words/train", workspace="words/alice")
+    assert lab.reply["project"]["undo"] == {"words": "train the network"}
+
+
 def test_the_chances_and_the_heads_arithmetic_are_the_networks_own(lab):
     model = glassnet.load("alice")
     for text in ["said the Hat", "said the Hatt", "said the Qu", "sa"]:  # typed, then edited

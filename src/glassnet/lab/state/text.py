@@ -97,6 +97,10 @@ class TextWorkspace(Workspace):
         dataset = self.known_dataset
         return Run.untrained(dataset, recipe_for(dataset, Choices(preset="quick")))
 
+    def changing(self, action: str) -> Workspace:
+        """A lesson's network is no work to keep, and the Words page does not show it."""
+        return self if "/" in self.variant else super().changing(action)
+
     def on_rest(self, run: Run, project: Project) -> None:
         """Each snapshot is large, and the page shows only a few."""
         run.snapshots, self.frame = [run.snapshots[number] for number in self.stages()], None

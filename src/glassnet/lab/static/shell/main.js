@@ -20,6 +20,8 @@ async function showPage() {
   const [wanted] = location.hash.slice(1).split("/");
   const pages = offeredPages();
   const page = pages.find(({ name }) => name === wanted) ?? pages[0];
+  // Undo goes by the address, so it must not name a page that is not offered.
+  if (wanted && wanted !== page.name) history.replaceState(null, "", `#${page.name}`);
   const signal = nextVisit();
 
   document.title = `${page.title} · glassnet lab`;
