@@ -59,6 +59,15 @@ def test_the_hills_are_learned_as_a_number(lab):
     assert lab.trained()["score"] >= 0.95  # R squared
 
 
+def test_a_run_that_is_brought_back_shows_its_own_weight_decay(lab):
+    lab.enter("playground/xor")
+    lab.configure(epochs=2)
+    setup = lab.trained()["details"]["setup"]
+    lab("playground/set_up", workspace=lab.workspace, setup=setup | {"decay": 1})
+    assert lab.work()["details"]["setup"]["decay"] == 1
+    assert lab("training/bring_back")["details"]["setup"] == setup
+
+
 def test_few_noisy_points_are_overfitted_and_weight_decay_mends_it(lab):
     def losses(decay):
         setup = {"count": 400, "noise": 0.5, "share": 0.1, "decay": decay}

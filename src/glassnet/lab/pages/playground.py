@@ -90,6 +90,11 @@ class PointsWorkspace(Workspace):
     def start_over(self, recipe: Recipe | None = None) -> None:
         super().start_over(recipe and replace(recipe, weight_decay=self.setup.decay))
 
+    def show(self, run: Run) -> None:
+        """A run that is brought back brings its weight decay."""
+        self.setup = self.setup.model_copy(update={"decay": run.model.recipe.weight_decay})
+        super().show(run)
+
     def change(self, placed: list[Point] | None, setup: Setup) -> None:
         """Unless the run was waiting, it starts to learn what is there now."""
         fresh = replace(self, placed=placed, setup=setup)
