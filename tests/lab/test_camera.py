@@ -97,7 +97,11 @@ def test_without_the_base_it_says_so_and_learns_from_nothing(lab, monkeypatch, r
         assert learn(lab, [0, 1])["heldOut"] is None
         assert look(lab, "ball", 0)["shares"][0] > 0.5
     assert lab("camera/prepare") == ""
-    assert "heat" in (learn(lab, [2]) and look(lab, "ball", 0))
+    assert "heat" in (learn(lab, []) and look(lab, "ball", 0))  # from the same photos
+    monkeypatch.setattr(mobilenet, "pretrained", offline)
+    lab.restart()
+    assert "from nothing" in lab("camera/prepare")
+    assert look(lab, "ball", 0)["shares"][0] > 0.5
 
 
 @pytest.mark.both_hosts

@@ -122,6 +122,10 @@ class CameraWorkspace(ClassesWorkspace):
         return [example for each in self.learned for example in each.examples]
 
     def train(self) -> None:
+        if self.run.model.encoder.takes_pixels != isinstance(_base(), str):
+            self.dataset = self.read_dataset()  # the base has come or gone since it learned
+            self.show(self.first_run())
+            del self.runs[:-1]
         super().train()
         self.run.is_watched = False
 
@@ -200,6 +204,8 @@ def look(workspace: CameraWorkspace, file: InMemoryFile) -> Json | None:
         return answer
     heat, early, late = found.heat[None, ..., None], found.early[..., None], found.late[..., None]
     learned = workspace.known_dataset.train
+    if workspace.known_dataset.encoder.takes_pixels:  # its base has gone since it learned
+        return answer
     inputs = np.asarray(learned.inputs)
     nearest = np.argsort(np.vecdot(inputs, inputs) - 2 * np.vecdot(inputs, x))[:_NEAREST]
     thumbnail = CameraPhotos.of(workspace.project).thumbnail
