@@ -25,7 +25,8 @@ def test_a_tables_text_is_shown_and_its_credit_is_shared_among_the_words(lab):
 
 def test_saved_sentences_come_back_whole_and_train_on_the_command_line(lab, cli, tmp_path):
     lab("sentences/open_sample", classes="sentences")
-    lab("sentences/add", classes="sentences", to=lab.ids("sentences")["kind"], text='Sí; "ja", 好')
+    for text in ('Sí; "ja", 好', "@sam well done", "'Tis fine"):
+        lab("sentences/add", classes="sentences", to=lab.ids("sentences")["kind"], text=text)
     before, saved = thumbnails(lab, "sentences"), lab("sentences/save", classes="sentences")
     lab("classes/clear", classes="sentences")
     assert "needs 10" in lab.refusal("classes/learn", classes="sentences")

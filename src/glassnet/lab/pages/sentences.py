@@ -10,7 +10,7 @@ from glassnet.data.dataset import Dataset
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.cells.spelling import tidy
 from glassnet.data.tables.files.frames import as_table
-from glassnet.data.tables.files.writing import to_csv
+from glassnet.data.tables.files.writing import to_csv, unguarded
 from glassnet.data.tables.table import Table, as_texts
 from glassnet.data.targets.answers import FEWEST, Targets
 from glassnet.errors import GlassnetError
@@ -40,7 +40,8 @@ class Sentences(Classes):
             return [Class("", [Example(_checked(line)) for line in lines if line.strip()])], ()
         if len((table := source.table).names) != len(_HEADER):
             raise GlassnetError(f"{file} needs two columns: sentences, and their classes.")
-        names, texts = sorted((as_texts(table.column(i)) for i in (1, 0)), key=lambda c: len({*c}))
+        columns = ([*map(unguarded, as_texts(table.column(i)))] for i in (1, 0))
+        names, texts = sorted(columns, key=lambda c: len({*c}))
         pairs = [pair for pair in zip(map(tidy, names), texts, strict=True) if all(pair)]
         return [Class(name[:40], [Example(_checked(text))]) for name, text in pairs], table.notes
 

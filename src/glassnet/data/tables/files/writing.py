@@ -32,6 +32,11 @@ def to_csv(
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
+def unguarded(cell: str) -> str:
+    """Without the apostrophe that `to_csv` puts before a formula."""
+    return cell[1:] if _as_text([cell[1:]])[0] == cell else cell
+
+
 def _cell(value: object, has_commas: bool) -> str:
     if isinstance(value, float):
         return repr(value).replace(".", "," if has_commas else ".")
