@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 import glassnet
 from glassnet.handwriting import read_page
+from glassnet.handwriting.layout.segmenting import segment
 from glassnet.kinds.pictures.presets import BEST, CNN
 from tests.handwriting.forms import FORMS, Pupil
 from tests.handwriting.scenes import PAGES, PAPER_KINDS, SINGLES, Scribe
@@ -282,6 +283,28 @@ def test_a_page_is_read_any_way_up(turn):
     assert page.marked_lines == ["3052+817", "96x40=3840", "7158/26"]
     assert page.as_json()["turns"] == [turn] and page.picture.size == upright.size
     assert any("was turned" in note for note in page.notes) == bool(turn)
+
+
+def marks_out_of_twenty(text):
+    picture = Image.new("RGB", (500, 400), "ivory")
+    ImageDraw.Draw(picture).text((60, 40), text, "navy", ImageFont.load_default(44), spacing=22)
+    return picture
+
+
+def test_numbers_that_pass_for_words_upside_down_stay_upright():
+    page = read_page(marks_out_of_twenty("17\n18\n15\n10"))
+    assert page.marked_lines == ["17", "18", "15", "10"]
+
+
+@pytest.mark.parametrize("turn", [90, 270])
+def test_a_sideways_page_with_no_telling_digit_is_right_or_marked(turn):
+    page = read_page(marks_out_of_twenty("66\n89\n98").rotate(turn, expand=True))
+    cells = [cell for row in page.cells for cell in row if cell.text]
+    assert cells and (page.lines == ["66", "89", "98"] or all(c.is_unsure for c in cells))
+
+
+def test_a_large_page_of_small_writing_fits_the_layout_network():
+    assert segment(np.full((1500, 1500), 255, np.uint8), 12).votes == 0
 
 
 def test_a_turn_can_be_given():

@@ -6,7 +6,7 @@ import numpy as np
 
 from glassnet import engine
 from glassnet.handwriting.layout.regions import Layout, find_layout
-from glassnet.handwriting.reading.spelling import legibility
+from glassnet.handwriting.reading.spelling import legibility, upright_digits
 from glassnet.handwriting.reading.views import Look, look_at
 from glassnet.imaging.resizing import shrink
 from glassnet.ink.writing import Writing, find_writing
@@ -48,8 +48,11 @@ def upright(pixels: Array, network: Network) -> Attempt:
     others = [attempt(small, turn, network) for turn in (90, 180, 270)]
     scores = np.array([_score(each.looks) for each in (given, *others)])
     best, second = np.argsort(-scores, kind="stable")[:2]
-    if scores[best] < scores[0] + _CLEAR_LEAD / 2 or not _is_legible(others[best - 1].looks):
-        return given
+    is_better = scores >= scores[0] + _CLEAR_LEAD / 2
+    looks = others[best - 1].looks
+    # Upside down, 17 and 18 pass for words. So words alone are no reason to turn.
+    if not (is_better[best] and _is_legible(looks) and _digits(looks) > _digits(given.looks)):
+        return given._replace(is_in_doubt=bool(is_better[1] or is_better[3]))  # it may be sideways
     is_close = scores[best] < scores[second] + _CLEAR_LEAD
     return attempt(pixels, 90 * int(best), network)._replace(is_in_doubt=bool(is_close))
 
@@ -64,6 +67,10 @@ def _is_clearly_upright(looks: list[Look], network: Network) -> bool:
 
 def _is_legible(looks: list[Look]) -> bool:
     return _score(looks) > 1 + 0.06 * sum(look.phrase.figures for look in looks)
+
+
+def _digits(looks: list[Look]) -> int:
+    return sum(upright_digits(look.view.outputs) for look in looks)
 
 
 def _score(looks: list[Look]) -> float:

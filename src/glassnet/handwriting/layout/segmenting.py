@@ -38,7 +38,7 @@ _CORE = 40  # about this many pixels of one digit are as dark as its pen
 _SPECK = 0.08  # of the writing's height
 _PEN, _SHOW_THROUGH = 200, 55  # strengths of ink
 _BLOT = 2.5  # a mark this many times broader than the pen is a hole or a stain
-_MOST_PIXELS = 2_000_000
+_MOST_PIXELS = 1_700_000  # more would pass the limit on a network's activations
 
 
 class Maps(NamedTuple):

@@ -121,12 +121,20 @@ _MERGING = np.eye(len(_CLASSES), dtype=np.float32)[[0, *map(_class_of, SYMBOLS)]
 
 def legibility(outputs: Array) -> float:
     """The clear symbols that no turned figure resembles, less all the doubt along the strip."""
-    chances, labels = outputs @ _MERGING, outputs.argmax(axis=1)
-    is_clear = (outputs.max(axis=1) > 0.95) & (np.diff(labels, prepend=0) != 0)
-    found = [_CLASSES[i] for i in chances[is_clear].argmax(axis=1)]
+    chances = outputs @ _MERGING
     chances[:, 0] += chances[:, _CLASSES.index(" ")]
     doubt = -np.log(chances[chances[:, -1] < 0.2].max(axis=1, initial=0)).sum()
-    return sum(map(found.count, "23457")) + found.count(WORD) / 2 - float(doubt)
+    return upright_digits(outputs) + _clear_symbols(outputs).count(WORD) / 2 - float(doubt)
+
+
+def upright_digits(outputs: Array) -> int:
+    """How many clear digits it has that no turned figure resembles."""
+    return sum(map(_clear_symbols(outputs).count, "23457"))
+
+
+def _clear_symbols(outputs: Array) -> list[str]:
+    is_clear = (outputs.max(axis=1) > 0.95) & (np.diff(outputs.argmax(axis=1), prepend=0) != 0)
+    return [_CLASSES[i] for i in (outputs[is_clear] @ _MERGING).argmax(axis=1)]
 
 
 def _beam_search(outputs: Array) -> list[tuple[str, float, tuple[int, ...]]]:
