@@ -10,8 +10,10 @@ import pytest
 from PIL import Image, ImageDraw
 
 import glassnet
+from glassnet.data.targets.answers import Targets
 from glassnet.errors import GlassnetError
 from glassnet.kinds.photos import evidence, mobilenet
+from glassnet.kinds.photos.learning import Photos, photos_dataset
 from glassnet.kinds.photos.reader import is_photo
 from glassnet.kinds.pictures.encoder import PixelsEncoder
 from tests.photos import base, jpeg, photo, write_photos  # noqa: F401
@@ -157,3 +159,23 @@ def test_what_cannot_hold_the_base_says_what_to_do(model, cli, tmp_path):
         assert "--base none" in cli(command[0], "m.safetensors", *command[1:], status=2).stderr
     arguments = ("microbit", "build", "m.safetensors", "--mode", "single", "-o", "board")
     assert "--base none" in cli(*arguments, status=2).stderr
+
+
+def bursts_of(base, places, labels, takes):  # noqa: F811
+    """Photos whose features lie at these places along a line."""
+    looks = np.zeros((len(places), 1, base.size), np.float32)
+    looks[:, 0, 0] = places
+    answers = Targets(np.array(labels), tuple("abc"[: max(labels) + 1]), "class")
+    return photos_dataset(Photos(base, looks, answers, takes, np.zeros(len(places), bool)))
+
+
+def test_a_burst_that_goes_on_where_another_ended_is_the_same_burst(base):  # noqa: F811
+    places = [0, 3, 6, 6.1, 9, 12, 50, 51, 52, 70, 71, 72]
+    data = bursts_of(base, places, [0] * 6 + [1] * 6, np.arange(12) // 3)
+    assert not data.folds and "photos of a are one burst" in data.split.reason.replace('"', "")
+
+
+def test_a_class_of_short_bursts_is_never_all_in_one_test(base):  # noqa: F811
+    takes = np.arange(6).repeat([9, 9, 9, 9, 3, 3])
+    data = bursts_of(base, 10 * takes, takes // 2, takes)
+    assert [len(np.unique(fold.train.targets)) for fold in data.folds] == [3] * 5

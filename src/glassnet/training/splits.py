@@ -103,6 +103,10 @@ def _deal(answers: Array, hands: int, seed: int, groups: Array | None) -> Array:
         for group, size in zip(order.tolist(), sizes[order].tolist(), strict=True):
             total, dealt[group] = held[0]
             heapq.heapreplace(held, (total + size, held[0][1]))
+        if answers.dtype.kind != "f":  # a class that is all in one hand could not be learned for it
+            for own in np.split(order, np.flatnonzero(np.diff(answers[firsts][order])) + 1):
+                if len(own) > 1 and not np.ptp(dealt[own]):
+                    dealt[own[-1]] = (dealt[own[-1]] + 1) % hands
     return dealt[members]
 
 

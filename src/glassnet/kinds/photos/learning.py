@@ -94,19 +94,20 @@ def _builder(photos: Photos) -> Builder:
 
 
 def _bursts(features: Array, labels: Array, takes: Array) -> Array:
-    """For each photo, the first of its burst: which is a take, or a chain of like takes."""
+    """For each photo, the first of its burst: a take, or takes joined by near copies."""
     groups = np.empty(len(labels), np.intp)
     for label in np.unique(labels):
         rows = np.flatnonzero(labels == label)
         _, firsts, members = np.unique(takes[rows], return_index=True, return_inverse=True)
-        x = features[rows[firsts]] - features[rows[0]]
-        squares, linked = np.vecdot(x, x), rows[firsts]
+        x = features[rows] - features[rows[0]]
+        squares, linked = np.vecdot(x, x), rows[firsts][members]
         for start in range(0, len(x), _COMPARED_AT_ONCE):
             block = slice(start, start + _COMPARED_AT_ONCE)
             is_near = squares[block, None] + squares - 2 * x[block] @ x.T < _NEAR_COPY**2
             for near in is_near[is_near.sum(axis=1) > 1]:
-                linked[np.isin(linked, linked[near])] = linked[near].min()
-        groups[rows] = linked[members]
+                if np.ptp(joined := linked[near]):
+                    linked[np.isin(linked, joined)] = joined.min()
+        groups[rows] = linked
     return groups
 
 

@@ -9,6 +9,7 @@ import { frameFile, opened } from "./frames.js";
 /** @typedef {[path: string, file: File]} Found */
 
 const LITTER = /(^|\/)(\.|__MACOSX|Thumbs\.db|desktop\.ini)/i;
+const BURST = /(^|[^a-z])burst[ _-]*\d/i; // but Starburst and "burst pipes" are classes
 const FOR_THE_LAB = /\.(zip|heic|heif|tiff?|p[bgpn]m|avif)$/i;
 
 export const newName = () => Math.random().toString(36).slice(2);
@@ -27,7 +28,7 @@ export async function addFiles(classes, found, to = "") {
   for (const [path, file] of files) {
     if (classes.signal.aborted) return;
     const folders = path.split("/").slice(0, -1);
-    const isBurst = folders.length > (to ? 0 : 1) && /burst/i.test(folders.at(-1) ?? "");
+    const isBurst = folders.length > (to ? 0 : 1) && BURST.test(folders.at(-1) ?? "");
     const name = folders.at(isBurst ? -2 : -1)?.slice(0, 40);
     const picture = await opened(file);
     if (!picture && !FOR_THE_LAB.test(path)) {
@@ -91,7 +92,13 @@ export function acceptPhotos(element, classes) {
     return whileBusy(element, async () => {
       const found = (await Promise.all(walks)).flat();
       // The rows fill the card, so several folders that land on one are still several classes.
-      const folders = found.map(([path]) => path.replace(/(\/[^/]*burst[^/]*)?\/?[^/]*$/i, ""));
+      const folders = found.map(([path]) =>
+        path
+          .split("/")
+          .slice(0, -1)
+          .filter((name, depth) => !(depth && BURST.test(name)))
+          .join("/"),
+      );
       await addFiles(classes, found, new Set(folders).size > 1 && !folders.includes("") ? "" : to);
     });
   };
