@@ -149,11 +149,13 @@ def test_a_refused_camera_says_what_to_do_and_a_folder_works_instead(visit, film
     expect(page.get_by_text("only at an https address")).to_be_visible()
 
     folder = write_photos(tmp_path / "things", range(4))
-    (folder / "box" / "notes.txt").write_text("not a photo", "utf-8")
+    boxes = (folder / "box").rename(folder / "sunburst")  # which is no burst
+    (boxes / "notes.txt").write_text("not a photo", "utf-8")
     page.get_by_label("Open a folder").set_input_files(folder)
     expect(page.get_by_text("damaged: notes.txt")).to_be_visible()
-    assert [name.input_value() for name in page.get_by_role("textbox").all()] == ["ball", "box"]
+    names = [name.input_value() for name in page.get_by_role("textbox").all()]
+    assert names == ["ball", "sunburst"]
     page.get_by_role("button", name="Learn from these").click()
     expect(page.get_by_text("It named")).to_be_visible()
-    page.get_by_label("Try a photo").set_input_files(folder / "box" / "0-0.png")
-    expect(page.get_by_role("status", name="Answer")).to_have_text("box")
+    page.get_by_label("Try a photo").set_input_files(boxes / "0-0.png")
+    expect(page.get_by_role("status", name="Answer")).to_have_text("sunburst")
