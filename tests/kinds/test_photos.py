@@ -63,7 +63,8 @@ def test_python_takes_a_photo_in_any_form(model, tmp_path):
     for form in (path, str(path), [path], x, x[None], x / 255, x.tolist(), NEW[0].convert("RGBA")):
         assert model.predict_proba(form) == pytest.approx(wanted, abs=1e-5)
     assert model.predict_proba([x[..., 0], NEW[1]]).shape == (2, 2)
-    for wrong in (np.zeros(5), x.transpose(2, 0, 1)[None], x * 9.0, "missing.png", None):
+    rows = np.zeros((10, 32 * 32 * 3))
+    for wrong in (np.zeros(5), rows, x.transpose(2, 0, 1)[None], x * 9.0, "missing.png", None):
         with pytest.raises(GlassnetError):
             model.predict(wrong)
 

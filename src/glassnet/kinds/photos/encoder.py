@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from PIL import Image
 
 _SMALLEST = 8  # pixels a side
+_WIDEST = 10  # times its height. A wider array is pictures that were flattened into rows
 _AT_ONCE = 32  # pictures
 
 
@@ -93,6 +94,8 @@ def _opened(raw: Any) -> Any:
     x = finite_numbers(raw)
     if x.ndim not in (2, 3) or min(x.shape[:2]) < _SMALLEST or x.shape[2:] > (4,) or not x.size:
         raise GlassnetError(f"A photo is an array of (height, width, 3), not of {x.shape}.")
+    if x.ndim == 2 and x.shape[1] > _WIDEST * len(x):
+        raise GlassnetError(f"An array of {x.shape} is no photo. Give photos without flattening.")
     if x.dtype == np.uint8:
         return x
     check_within(x, 255, "Pixels run from 0 to 255")
