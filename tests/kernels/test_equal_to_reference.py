@@ -36,7 +36,7 @@ def frozen_layers(network):
     return st.just(0) | st.just(0) | st.integers(0, len(network.layers) - 1)
 
 
-def assert_same_changes(start, expected, found, optimizer):
+def assert_same_changes(start, expected, found, optimizer, roundings=0):
     """Each array by itself, so that the few biases cannot hide among the many weights."""
     for kind in ("weights", "biases"):
         for i in start.weighted:
@@ -46,9 +46,11 @@ def assert_same_changes(start, expected, found, optimizer):
                 got[wanted == 0] = 0
             # Rounding can tip a ReLU or the sign of a tiny gradient, which moves a few further.
             spill = (5e-3 if optimizer == "muon" else 1e-3) * np.abs(wanted).mean()
+            spill += 1e-7 * np.abs(first) * roundings**0.5
             close = np.isclose(got, wanted, rtol=1e-2, atol=5e-7 + spill)
             limit = 0.02 * np.linalg.norm(wanted) + 2e-7 * np.linalg.norm(first)
-            assert close.mean() >= 0.99 and np.linalg.norm(got - wanted) <= limit, f"{kind}[{i}]"
+            few = round(close.size / 100)
+            assert (~close).sum() <= few and np.linalg.norm(got - wanted) <= limit, f"{kind}[{i}]"
 
 
 def values(outputs):
@@ -84,4 +86,8 @@ def test_learning_and_predicting(kind, data, rule, shards, by_columns):
             cost = reference.learn(examples, order, rates)
             assert engine.learn(examples, order, rates) == pytest.approx(cost, rel=1e-3, abs=1e-4)
 
-    assert_same_changes(problem.network, reference.network(), engine.network(), rule.optimizer)
+    # Plain SGD adds each place's share straight to the weights, which rounds them every time.
+    is_direct = kind == "text" and rule.optimizer == "sgd" and not rule.momentum
+    roundings = 2 * len(order) * problem.network.input_shape[1] if is_direct else 0
+    networks_after = reference.network(), engine.network()
+    assert_same_changes(problem.network, *networks_after, rule.optimizer, roundings)
