@@ -45,7 +45,8 @@ FAULTS = {
 
 PAGE_FAULTS = {
     "sideways.png": "2x+6=10|2x=8|x=3",
-    "score-pad.png": "3 21 3 8 12 10|0 0 21 17 21 10|21 5 8 17 1 5|1 8 26 1 5 8",
+    "score-pad.png": "8 10 17 26 0 1|21 26 3 5 21 8|"
+    "3 21 3 8 12 10|0 0 21 17 21 10|21 5 8 17 1 5|1 8 26 1 5 8",
     "circled.png": "5 3 5 3 6 5|3 5 6 2 5 3",
     "printed-form.png": "12|15|8",
     "small-boxes.png": "32657185",
@@ -266,7 +267,7 @@ def test_whole_forms_are_right_or_marked():
 @pytest.mark.parametrize("name", PAGE_FAULTS)
 def test_pages_that_were_once_misread(shared, name):
     page = read_page(shared.parent / "faults/pages" / name)
-    assert "|".join(page.lines).endswith(PAGE_FAULTS[name])
+    assert "|".join(page.lines) == PAGE_FAULTS[name]
 
 
 def test_a_plain_mark_sheet_keeps_its_columns_and_marks_what_it_gets_wrong(shared):

@@ -116,7 +116,9 @@ function checker(reading, chooser, change) {
     return (way > 0 ? others : others.reverse()).find((other) => other.unsure);
   };
   const goTo = (/** @type {Cell | undefined} */ cell) => cell && inputs.get(cell)?.focus();
-  const next = button("Next unsure", () => goTo(unsureCell(1)));
+  const next = button("Next unsure", () =>
+    goTo(unsureCell(1) ?? cells.find((cell) => cell.unsure)),
+  );
   next.title = "Alt and the down arrow. With the up arrow, it goes back.";
 
   /** @param {string} action @param {string} what */
@@ -156,6 +158,7 @@ function checker(reading, chooser, change) {
       const way = { ArrowDown: 1, ArrowUp: -1, Enter: 1 }[event.key];
       if (!way) return;
       event.preventDefault();
+      if (event.key === "Enter" && event.repeat) return; // it would confirm cells unseen
       if (event.key === "Enter") confirm();
       const skips = event.altKey || event.key === "Enter";
       goTo((skips && unsureCell(way)) || reading.rows[row + way]?.[column]);
