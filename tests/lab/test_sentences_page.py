@@ -1,5 +1,8 @@
 """Sentences in the lab: on their own page, and in a table."""
 
+import io
+import zipfile
+
 import pytest
 from playwright.sync_api import expect
 
@@ -57,3 +60,19 @@ def test_typed_examples_are_learned_and_the_words_argue(visit):
     expect(page.locator(".verdict strong")).to_have_text("unkind")
     expect(page.locator(".argued .positive").last).to_have_text("smell")
     assert_accessible(page)
+
+
+def test_a_saved_project_holds_no_sentence_that_was_removed(lab):
+    def is_saved(text):
+        with zipfile.ZipFile(io.BytesIO(lab("project/save_file"))) as saved:
+            return any(text.encode() in saved.read(name) for name in saved.namelist())
+
+    lab("sentences/open_sample", classes="sentences")
+    name, number = next(iter(lab.ids("sentences").items()))
+    lab("sentences/add", classes="sentences", to=number, text="My secret")
+    before = lab.ids("sentences")
+    lab("classes/learn", classes="sentences")
+    assert is_saved("My secret") and is_saved('"learned"')
+    newest = [each for key, each in before.items() if key.startswith(f"{name} ")][-1]
+    lab("classes/remove", classes="sentences", ids=[newest])
+    assert not is_saved("My secret")

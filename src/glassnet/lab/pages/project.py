@@ -8,6 +8,7 @@ from pydantic import Field, NonNegativeInt
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
 from glassnet.lab.messages import Download, Json, route
+from glassnet.lab.pages import workspace_named
 from glassnet.lab.state.project import Part, Project
 
 SUFFIX = ".glassnet"
@@ -46,7 +47,11 @@ def flush(project: Project) -> None:
 
 @route
 def save_file(project: Project) -> Download:
-    return Download(f"my-project{SUFFIX}", project.to_file())
+    """A network keeps the examples that it learned, and one that was removed must not be shared."""
+    learners = [workspace_named(project, n) for n in project.names() if project.peek(n, "learned")]
+    left_out = [each.name for each in learners if getattr(each, "holds_removed_examples", False)]
+    note = "A network that learned from removed examples was left out. It can learn again."
+    return Download(f"my-project{SUFFIX}", project.to_file(left_out), (note,) * bool(left_out))
 
 
 @route

@@ -143,6 +143,11 @@ class ClassesWorkspace(Workspace):
     def is_stale(self) -> bool:
         return _taught(self.learned) != _taught(self.kind.of(self.project).classes)
 
+    @property
+    def holds_removed_examples(self) -> bool:
+        kept = {e.digest for c in self.kind.of(self.project).classes for e in c.examples}
+        return any(e.digest not in kept for c in self.learned for e in c.examples)
+
     def up_to_date(self) -> Workspace:
         if not self.is_stale:
             return self

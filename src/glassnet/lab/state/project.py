@@ -4,7 +4,7 @@ import json
 import logging
 import re
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -182,8 +182,9 @@ class Project:
             "problem": self._problem or self._loss,
         }
 
-    def to_file(self) -> bytes:
-        texts = {_file_of(name): text for name in self.names() if (text := self._packed(name))}
+    def to_file(self, without: Container[str] = ()) -> bytes:
+        names = [name for name in self.names() if name not in without]
+        texts = {_file_of(name): text for name in names if (text := self._packed(name))}
         blobs = {name: self._store.read(name) for name in blobs_in(texts.values())}
         return to_archive({name: text.encode() for name, text in texts.items()} | blobs)
 

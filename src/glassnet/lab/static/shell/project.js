@@ -63,7 +63,10 @@ export function projectControls() {
     call("project/flush").catch(() => {}); // or, on coming back, hear that another window has it
   });
 
-  const save = () => remembered().then(() => download("project/save_file"));
+  const save = async () => {
+    await remembered();
+    for (const note of await download("project/save_file")) say(note);
+  };
   const file = menu(
     "folder",
     "Project",
