@@ -14,6 +14,7 @@ import pytest
 import glassnet
 from glassnet.data.columns import CategoryColumn
 from glassnet.data.pictures import idx
+from glassnet.data.tables.cells.dates import WrittenDates
 from glassnet.data.targets.decoders import ClassDecoder
 from glassnet.errors import GlassnetError
 from glassnet.export.formats import export
@@ -41,6 +42,8 @@ from tests.recordings import made_up, poses, wand
 
 DATES = ["2024-02-29", "1969-12-31 13:30", "2000-03-01T06:00:45", "1900-02-28"]
 DAYS = (np.array(DATES, "datetime64[s]").astype(float) / 86400).tolist()
+NO_DATES = ["2023-02-29", "1900-02-29", "2024-02-30", "2024-04-31", "2024-13-01", "2024-08-00"]
+NO_DATES += ["2024-02-01 25:00", "2024-02-01 12:60", "2024-02-01 12:00:61"]
 
 
 def every_activation():
@@ -186,7 +189,6 @@ def test_a_module_runs_its_own_example(tmp_path, name):
 
 BAD = {
     "outliers": {"2 values": [1], "b takes a plain number": [1, "5 kg"]},
-    "learned curves": {"when takes a date": [1, 2, "x", "2024-13-01"]},
     "switches": {"x takes 0 or 1": [0, 2, 0, 0], "w takes 0 or 1": [None, 0, 0, 0]},
     "dense digits": {"72 pixel values": [0] * 71, "0 to 255": [0, 300] * 36},
 }
@@ -202,6 +204,24 @@ def test_bad_input_gets_a_message_and_no_answer(program, tools, tmp_path):
     for text, error, result in zip(words, raised, shown, strict=True):
         assert text in error and text in result["answer"]
         assert float(result["confidence"]) == 0 and result["outputs"] == []
+
+
+def test_only_a_real_date_gets_an_answer(program, tools, tmp_path):
+    texts = ["2000-02-29", "2023-08-31 23:59:59", "2023-12-31 24:00", *NO_DATES]
+    model, rows = cases()["dates"][0], [[1, 2, "x", text] for text in texts]
+    (raised,) = in_python([program("micropython")], tmp_path, [(model, rows)])
+    (shown,) = in_scratch(tmp_path, [{"model": model, "inputs": rows}])
+    for answers in ([answer for answer, _ in raised], [each["answer"] for each in shown]):
+        assert ["when takes a date" in str(each) for each in answers] == [
+            text in NO_DATES for text in texts
+        ]
+    assert WrittenDates(texts).is_date.tolist() == [text not in NO_DATES for text in texts]
+
+
+def test_python_says_what_is_missing(python, tmp_path):
+    made = [(cases()["outliers"][0], [{"a": 1}]), (cases()["dense digits"][0], [[]])]
+    (row,), (picture,) = in_python(python, tmp_path, made)
+    assert "lacks the column b" in row[0] and "72 pixel values" in picture[0]
 
 
 def test_the_scratch_sprite_agrees_with_glassnet_in_another_project(tools, tmp_path, digits):
@@ -237,7 +257,7 @@ def test_the_examples_in_scratch(tools, tmp_path, digits):
     jobs.append({"model": cases()["no hidden layer"][0], "typed": []})
     drawn, (asked,), (grey,) = in_scratch(tmp_path, jobs)
     assert [each["answer"] for each in drawn] == [*drawings]
-    assert asked["said"][-1] == table.decoder.show(wanted[0]) and grey["said"][-1] in "abc"
+    assert asked["said"][-1] == table.decoder.show(wanted[0]) and grey["said"][-1] in [*"abc"]
 
 
 def test_scratch_keeps_names_in_lists_and_explains_each_script(tmp_path):
@@ -253,6 +273,21 @@ def test_scratch_keeps_names_in_lists_and_explains_each_script(tmp_path):
 def example_in(model, name):
     text = export(model, "makecode", name=name).decode()
     return "".join(re.findall(r"^//     (.*\n)", text, re.MULTILINE))
+
+
+@pytest.mark.parametrize("others", [0, 12])
+def test_a_category_in_the_example_is_no_annotation(others):
+    column = CategoryColumn(name="c", categories=("//% blockHidden=1", "//% weight=1"))
+    columns = column, *(number(f"n{i}") for i in range(others))
+    example = example_in(table_case(columns, [Dense(3, "softmax")], THREE_CLASSES)[0], "m")
+    assert "//%" not in example and json.loads(re.findall('".*"', example)[0]) in column.categories
+
+
+def test_makecode_says_when_it_rounds_to_8_bits(tmp_path, digits, caplog):
+    cases()["outliers"][0].export(tmp_path / "m.ts")
+    assert "8 bits" not in caplog.text
+    digits[0].export(tmp_path / "m.ts")
+    assert "rounded to 8 bits" in caplog.text
 
 
 def test_makecode_agrees_with_glassnet_on_a_v2(tools, tmp_path, digits):

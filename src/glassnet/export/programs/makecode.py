@@ -12,12 +12,13 @@ from glassnet.export.programs import assembly
 from glassnet.export.programs.assembly import Input, Program, commented, portable
 from glassnet.export.programs.typescript import translate
 from glassnet.model import Model
-from glassnet.notes import Option
+from glassnet.notes import Option, warn
 from glassnet.wording import quoted
 
 _MOST_WEIGHTS = 40_000  # a V2 has 180 KB of flash to spare
 _V1_BYTES = 13_500  # The usual download must also fit a V1, which has 24 KB less the code
 _MOST_SLOTS = 12  # in one block. More cells go in as a list
+_TEXT = re.compile(r'"(?:\\.|[^"\\])*"')
 
 
 def label(text: str) -> str:
@@ -34,6 +35,7 @@ def makecode_file(model: Model, inputs: Input, name: str) -> Program:
     bits = 16 if _V1_BYTES / 6 < count <= _V1_BYTES / 2 else 32
     if model.encoder.takes_pixels and _V1_BYTES / 2 < count <= _V1_BYTES:
         bits = 8
+        warn(["The first layer is rounded to 8 bits for MakeCode, so a few answers may differ."])
     usage = [
         "In MakeCode, choose JavaScript, open the Explorer, and add a file called custom.ts.",
         f"Paste all of this file into it. Back in Blocks, the drawer {space} has the new blocks.",
@@ -51,9 +53,11 @@ def makecode_file(model: Model, inputs: Input, name: str) -> Program:
     code = translate(assembly.model_source(model, inputs, "MakeCode", bits))
     body = "\n".join([blocks, code, portable(__file__, "host.ts", *["rounded.ts"] * (bits < 32))])
     heading = commented("//", ["A neural network, exported by glassnet.", "", *usage])
+    # MakeCode obeys a `//%` anywhere in a comment, so the example's texts hide their slashes.
+    shown = _TEXT.sub(lambda text: text[0].replace("/", "\\u002f"), example + shown)
     text = (
         heading
-        + textwrap.indent(f"{example}{shown}", "//     ")
+        + textwrap.indent(shown, "//     ")
         + f'\n\n//% color="#5b4bd6" icon="\\uf0eb" block="{space}"\nnamespace {space} {{\n'
         + textwrap.indent(body, "    ")
         + "}\n"

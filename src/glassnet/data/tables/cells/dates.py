@@ -17,7 +17,7 @@ from glassnet.notes import Option
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
 _MILLISECONDS_A_DAY = 86_400_000
 _TIME = re.compile(
-    r"[T ,]{1,3}(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?"
+    r"[T ,]{1,3}([01]?\d|2[0-4]):([0-5]\d)(?::((?:[0-5]\d|60)(?:\.\d+)?))?"
     r" ?([AaPp][Mm])? ?(?:Z|[A-Z]{3,4})?(?:[-+]\d\d?(?::?\d\d)?)?$"
 )
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+")

@@ -2,7 +2,7 @@ def inputs_from(pixels: list[float]) -> list[float]:
     # A picture is its pixels from 0 to 255, row by row.
     if hasattr(pixels, "tolist"):
         pixels = pixels.tolist()
-    if hasattr(pixels[0], "__len__"):
+    if len(pixels) and hasattr(pixels[0], "__len__"):
         return inputs_from([value for row in pixels for value in row])
     if len(pixels) != HEIGHT * WIDTH * CHANNELS:
         raise ValueError("This model takes " + str(HEIGHT * WIDTH * CHANNELS) + " pixel values.")

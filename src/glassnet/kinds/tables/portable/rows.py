@@ -1,6 +1,9 @@
 def inputs_from(row: list[object]) -> list[float]:
     # A row has a cell for each of COLUMNS, and each cell gives the network some inputs.
     if hasattr(row, "keys"):
+        for name in COLUMNS:
+            if name not in row:
+                raise ValueError("The row lacks the column " + name + ".")
         row = [row[name] for name in COLUMNS]
     if len(row) != len(COLUMNS):
         raise ValueError("This model takes " + str(len(COLUMNS)) + " values a row.")
