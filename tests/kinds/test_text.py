@@ -41,12 +41,21 @@ def test_the_commands(tmp_path, monkeypatch):
     )
     scored = json.loads(run("evaluate", "tale.safetensors", "end.txt", "--json"))
     assert scored["loss"] == pytest.approx(result["test_loss"]) and scored["examples"] == 900
+    assert result["examples"] == 9000
+    assert "how common it is" in run("evaluate", "tale.safetensors", "end.txt")
     assert "Counting wins" in run("train", "tale.txt", *BRIEFLY)
 
     call = ("generate", "tale.safetensors", "--prompt", "Al✓", "--count", "2", "--length", "9")
     one, same, other = (json.loads(run(*call, "--seed", seed, "--json")) for seed in "112")
     assert one == same != other and "'✓'" in one["notes"][0]
     assert [(len(text), text[:3]) for text in one["samples"]] == [(12, "Al✓")] * 2
+
+
+@pytest.mark.parametrize("name", ["alice", "names"])
+def test_built_in_data_is_scored_against_counting(name):
+    baseline = glassnet.read_data(name).corpus.baseline
+    said = run("evaluate", name, name)
+    assert "Counting runs of up to" in said and f"gives {baseline:.3f}" in said
 
 
 def test_a_short_text_comes_close_to_counting():
@@ -152,6 +161,14 @@ def test_another_code_page_must_be_named(tmp_path):
     assert "Ж" in glassnet.read_data(path, encoding="cp1251").encoder.alphabet
 
 
+@pytest.mark.parametrize("text", [RUSSIAN, ALICE[:3000]], ids=["Russian", "English"])
+def test_utf_16_with_no_mark_must_be_named(tmp_path, text):
+    (path := tmp_path / "tale.txt").write_bytes(text.encode("utf-16-le"))
+    with pytest.raises(GlassnetError, match="encoding='utf-16-le'"):
+        glassnet.read_data(path)
+    assert glassnet.read_data(path, encoding="utf-16-le").digest == glassnet.from_text(text).digest
+
+
 def test_a_text_that_is_cut_inside_a_letter_is_not_taken_for_windows_1252(tmp_path):
     (path := tmp_path / "tale.txt").write_bytes((ALICE[:3000] + "é").encode()[:-1])
     with pytest.raises(GlassnetError, match="not all text in UTF-8"):
@@ -210,6 +227,7 @@ def test_going_on_with_another_text(caplog):
     ("call", "said"),
     [
         (lambda: glassnet.from_text("Too short."), "Learning needs 200"),
+        (lambda: glassnet.from_text(RUSSIAN + "\ud800"), "half of a character"),
         (lambda: glassnet.from_text(ALICE, context=5000), "at most"),
         (lambda: briefly(glassnet.from_text(RUSSIAN), layers="64,32"), "equal multiples of 8"),
         (lambda: glassnet.load("digits").generate(), "Only a model of a text"),

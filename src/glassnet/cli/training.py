@@ -131,9 +131,10 @@ def _figures(trainer: Trainer, model: Model, result: Evaluation | None) -> dict[
 
 def _decisions(dataset: Dataset) -> dict[str, object]:
     task = "generation" if dataset.corpus else "classification"
+    rows = len(dataset.train) + len(dataset.test or ())
     return {
         "task": "regression" if dataset.decoder.quantities else task,
-        "examples": len(dataset.train) + len(dataset.test or ()),
+        "examples": dataset.corpus.letters if dataset.corpus else rows,
         "folds": len(dataset.folds),
         "split": dataset.split.kind if dataset.split else "random" if dataset.folds else "given",
         "split_reason": dataset.split and dataset.split.reason,

@@ -59,6 +59,9 @@ class Stream(Protocol):
     """One long sequence, such as a text, which can be cut into examples anywhere."""
 
     @property
+    def letters(self) -> int: ...
+
+    @property
     def digest(self) -> str: ...
 
     def cut(

@@ -47,6 +47,8 @@ def other_type(file: File) -> str | None:
         found, *_ = puremagic.magic_string(head, file.name)
     except (puremagic.PureError, ValueError):
         found = None
+    if found and found.mime_type == "text/plain" and suffix == ".txt":
+        return None  # as is UTF-16 with no byte-order mark. Its reader asks for the encoding
     # A short signature is no proof: a table may start with BMI, as a bitmap starts with BM.
     if found and (found.extension == suffix != "" or (is_binary and found.confidence > 0.3)):
         what = f"a file of the type “{found.name.strip()}”"

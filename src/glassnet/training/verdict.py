@@ -18,11 +18,13 @@ def describe_baseline(metric: str, score: float) -> str:
 def describe_counting(result: Evaluation) -> list[str]:
     """How a network that writes did, against a table of counts."""
     lead = round(result.baseline, 3) - round(result.score, 3)
-    what = f"runs of up to {result.counted} letters" if result.counted > 1 else "single letters"
+    what = f"Counting runs of up to {result.counted} letters, with no network,"
+    if result.counted == 1:
+        what = "Guessing each letter by how common it is, blind to the letters before,"
     winner = f"{'The network' if lead > 0 else 'Counting'} wins, by {abs(lead):.3f}."
     return [
-        f"A loss is in nats for each letter, and lower is better. Counting {what}, with no"
-        f" network, gives {result.baseline:.3f}.",
+        f"A loss is in nats for each letter, and lower is better. {what} gives"
+        f" {result.baseline:.3f}.",
         winner if lead else "It is a draw.",
     ]
 

@@ -35,6 +35,10 @@ class Corpus:
     test: Array
     digest: str  # by which a model knows the text that it learned
 
+    @property
+    def letters(self) -> int:
+        return len(self.train) + len(self.test)
+
     @cached_property
     def counting(self) -> Counting:
         return self._counted(self.train)
@@ -118,9 +122,16 @@ class Corpus:
         )
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LastTenth(Examples):
+    """The part of a corpus that is for testing. Counting can learn from the rest."""
+
+    corpus: Corpus
+
+
 def evaluate(model: Model, data: Dataset | Examples) -> Evaluation:
-    """On a dataset, against counting. A model keeps no counts, so else against single letters."""
-    if isinstance(data, Dataset) and data.corpus:
+    """On a corpus, against counting. A model keeps no counts, so else against single letters."""
+    if isinstance(data, Dataset | LastTenth) and data.corpus:
         data = data.corpus.dataset_for(model.encoder)
         warn(data.notes)
         return cast(Corpus, data.corpus).evaluate(model.network)

@@ -65,9 +65,9 @@ def decoded(source: DataSource, letters: int = -1) -> str:
     start, is_guess = text[:SAMPLE], encoding == "cp1252" and not source.options.encoding
     if "\0" in start or (is_guess and _is_garbled(start)):
         raise GlassnetError(
-            f"{source} is not all text in {source.options.encoding or 'UTF-8 or UTF-16'}. Save it"
+            f"{source} is not all text in {source.options.encoding or 'UTF-8'}. Save it"
             " as UTF-8, or name its encoding, such as ",
-            Option("encoding", "cp1251"),
+            Option("encoding", "utf-16-le" if start.count("\0") > 1 else "cp1251"),
             ".",
         )
     return text

@@ -1,6 +1,7 @@
 """Reading a running text, or a list with an item on each line."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -9,7 +10,7 @@ import numpy as np
 
 from glassnet.data.dataset import Dataset
 from glassnet.errors import GlassnetError, check_choice, check_count
-from glassnet.kinds.text.corpus import Corpus, parted, scoring_windows
+from glassnet.kinds.text.corpus import Corpus, LastTenth, parted, scoring_windows
 from glassnet.kinds.text.encoder import MAX_LETTERS, TextEncoder, tidied
 from glassnet.kinds.text.files import SAMPLE, decoded
 from glassnet.model import Model
@@ -50,6 +51,8 @@ def from_text(
     if context > MAX_PLACES:
         raise GlassnetError(f"The context can be {MAX_PLACES:,} letters at most, not {context:,}.")
     alphabet = "\n" + "".join(sorted(set(text) - {"\n"}))
+    if half := re.search("[\ud800-\udfff]", alphabet):
+        raise GlassnetError(f"{name} has {half[0]!a}, which is half of a character. Remove it.")
     if len(alphabet) > MAX_LETTERS:
         raise GlassnetError(
             f"{name} has {len(alphabet):,} different characters, and the limit is {MAX_LETTERS:,}."
@@ -87,8 +90,10 @@ def read_examples(model: Model, source: DataSource) -> tuple[Examples, list[str]
     notes += encoder.notes_on(text)
     tokens = encoder.enough_tokens(_as_items(text) if encoder.is_list else text)
     if source.built_in:
-        tokens = parted(tokens, 0.1, encoder.is_list)[1]
-    elif model.learned == _digest(text):
+        train, test = parted(tokens, 0.1, encoder.is_list)
+        rows, corpus = scoring_windows(test, encoder.context), Corpus(encoder, train, test, "")
+        return LastTenth(rows.inputs, rows.targets, corpus=corpus), notes
+    if model.learned == _digest(text):
         notes.append("The model learned from nine tenths of this text, so this loss flatters it.")
     return scoring_windows(tokens, encoder.context), notes
 
