@@ -104,6 +104,28 @@ def test_a_files_rate_is_no_clue_to_its_class():
     assert (whistles().encoder.rate, dataset_of(WHISTLES | slow).encoder.rate) == (16_000, 8_000)
 
 
+def test_python_says_when_a_sounds_rate_is_too_low(caplog):
+    model = whistles()
+    model.predict(heard(whistle("up")))
+    assert "lacks high notes" not in caplog.text
+    model.predict([*heard(whistle("up")), (whistle("up", 9, 8_000), 8_000)])
+    assert "At 8,000 samples a second, a sound lacks high notes" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("stems", "classes"),
+    [
+        (["0_al", "0_bo", "1_al", "1_bo"], ["0", "1"]),
+        (["0_al", "1_al"], ["0", "1"]),
+        (["1_clap", "2_snap"], ["1_clap", "2_snap"]),
+    ],
+)
+def test_a_speakers_name_is_no_part_of_a_digits_class(stems, classes):
+    pairs = zip(stems, NAMES, strict=False)
+    files = {f"{stem}_{n}.wav": WHISTLES[f"{tune}/{n}.wav"] for stem, tune in pairs for n in (1, 2)}
+    assert [*dataset_of(files).decoder.names] == classes
+
+
 def test_bad_files_are_named_and_left_out():
     bad = {"up/a.wav": b"RIFF", "up/b.m4a": b"ftyp" * 9, "up/c.wav": as_file(np.zeros(0))}
     bad["up/d.wav"] = as_file(np.full(900, np.nan), subtype="FLOAT")

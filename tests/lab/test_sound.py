@@ -2,13 +2,16 @@
 
 import io
 import zipfile
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from glassnet.files import InMemoryFile
+from glassnet.lab.pages import sound as sound_page
 from tests.lab.browsing import PATIENCE_MS, assert_accessible, download
-from tests.sounds import WHISTLES, as_file, spoken, whistle, zipped
+from tests.sounds import WHISTLES, as_file, in_a_row, spoken, whistle, whistles, zipped
 
 # Keeps each stream, to see that it is stopped.
 WATCH = """() => {
@@ -58,6 +61,17 @@ def test_the_sample_needs_no_microphone(visit):
     assert_accessible(page)
     saved = zipfile.ZipFile(io.BytesIO(download(page, "Save sounds")[1])).namelist()
     assert {name.partition("/")[0] for name in saved} == {"background", "one", "two", "three"}
+
+
+def test_a_long_file_gets_the_answer_that_predict_gives(monkeypatch):
+    monkeypatch.setattr(sound_page.reports, "look", Mock())
+    model, x = whistles(), (in_a_row(["high", "low", "low", "low"]) * 32_767).astype("<i2")
+    workspace = Mock(encoder=model.encoder)
+    sound_page.listen(workspace, InMemoryFile("sound", x.tobytes()), 16_000, is_live=False)
+    assert workspace.try_input.call_args.args[0] == pytest.approx(
+        model.encoder.encode((x, 16_000))[0]
+    )
+    assert model.encoder.analysis.bands.peaks()[workspace.heard.sum(axis=0).argmax()] < 400
 
 
 def test_it_records_and_listens_and_stops_when_the_page_is_left(visit):

@@ -12,6 +12,7 @@ _SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation"}
 # What may follow a class in a file's name. The first that every name has, and that leaves several
 # classes, is taken off: draw1-1 and wave_2024-05-01, then pose_1_1, then wave1.
 _ENDINGS = (r"[\W_]+\d[\W\d_]*$", r"[\W_]+\d+\W*$", r"(?<=[^\W\d_])[\W\d_]+$")
+_SPOKEN_DIGIT = re.compile(r"(\d)_([^\W\d_]+)_\d+\.wav", re.IGNORECASE)  # digit, speaker, take
 
 Stretches = list[tuple[str, float, float]]  # a label, from one fraction of a take to another
 
@@ -28,11 +29,20 @@ def labels_of(files: Iterable[Parts], is_one_each: bool = True) -> dict[Parts, s
     stems = [PurePosixPath(parts[-1]).stem for parts in files]
     if is_split and all("." in stem for stem in stems):  # as Edge Impulse names them
         stems = [stem.partition(".")[0] for stem in stems]
+    elif _are_spoken_digits(files):
+        stems = [stem[0] for stem in stems]
     elif is_one_each:
         stems = _without_numbers(stems)
     spellings: dict[str, str] = {}
     labels = (path[0] if path else stem for path, stem in zip(paths, stems, strict=True))
     return {f: spellings.setdefault(x.casefold(), x) for f, x in zip(files, labels, strict=True)}
+
+
+def _are_spoken_digits(files: list[Parts]) -> bool:
+    """A speaker says several digits. In 1_clap_1.wav and 2_snap_1.wav, the word is no speaker."""
+    found = [_SPOKEN_DIGIT.fullmatch(parts[-1]) for parts in files]
+    pairs = {match.groups() for match in found if match}
+    return all(found) and len(pairs) > len({speaker for _, speaker in pairs})
 
 
 def _without_numbers(stems: list[str]) -> list[str]:

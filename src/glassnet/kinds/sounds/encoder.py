@@ -12,6 +12,7 @@ from glassnet.kinds.sounds.events import examples_in
 from glassnet.kinds.sounds.features import BANDS, feature_names, features
 from glassnet.kinds.sounds.files import Analysis, as_sounds
 from glassnet.nn import Array
+from glassnet.notes import warn
 
 Rate = Literal[8_000, 16_000]
 MAX_WINDOW = 60  # seconds
@@ -54,8 +55,14 @@ class SoundEncoder(FeaturesEncoder):
         return feature_names(self.analysis.bands.peaks())
 
     def encode(self, raw: Any) -> Array:
-        spectrograms = (sound.powers(self.analysis)[0] for sound in as_sounds(raw))
-        return np.stack([typical(self.of_parts(x, self.examples_in(x))) for x in spectrograms])
+        spectrograms = (sound.powers(self.analysis) for sound in as_sounds(raw))
+        found = [(typical(self.of_parts(x, self.examples_in(x))), rate) for x, rate in spectrograms]
+        warn(self.notes_on(min(rate for _, rate in found)))
+        return np.stack([inputs for inputs, _ in found])
+
+    def notes_on(self, rate: int) -> list[str]:
+        said = f"At {rate:,} samples a second, a sound lacks high notes that this model"
+        return [f"{said} listens for."] * (rate < 2 * self.analysis.bands.highest)
 
     def examples_in(self, powers: Array) -> list[slice]:
         return examples_in(powers, self.frames, self.analysis.hop)

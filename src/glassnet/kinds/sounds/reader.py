@@ -82,7 +82,7 @@ def read_examples(model: Model, source: DataSource) -> tuple[Examples, list[str]
     is_by_folder = {*folders} <= {*known} and not {*labels} <= {*known}
     codes = class_codes(folders if is_by_folder else labels, model.decoder, str(source))
     examples = Examples(np.vstack(inputs), codes.repeat([*map(len, inputs)]))
-    return examples, [*notes, *_notes_on_rate(encoder, min(rates))]
+    return examples, [*notes, *encoder.notes_on(min(rates))]
 
 
 def read_inputs(model: Model, source: DataSource) -> Iterator[Inputs]:
@@ -95,7 +95,7 @@ def read_inputs(model: Model, source: DataSource) -> Iterator[Inputs]:
         except GlassnetError as error:
             yield Inputs(error, [sound.place])
             continue
-        notes = _notes_on_rate(encoder, rate)
+        notes = encoder.notes_on(rate)
         if "timeline" in source.options.own:
             parts = events_in(powers, encoder.frames, hop)
             spans = [(part.start * hop, part.stop * hop) for part in parts]
@@ -105,8 +105,3 @@ def read_inputs(model: Model, source: DataSource) -> Iterator[Inputs]:
         else:
             inputs = encoder.of_parts(powers, encoder.examples_in(powers))
             yield whole_takes(model, [inputs], [sound.place], notes)
-
-
-def _notes_on_rate(encoder: SoundEncoder, rate: int) -> list[str]:
-    said = f"At {rate:,} samples a second, a sound lacks high notes that this model listens for."
-    return [said] * (rate < 2 * encoder.analysis.bands.highest)

@@ -15,6 +15,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from glassnet.data.dataset import Dataset
 from glassnet.data.folders import list_files
 from glassnet.data.signals.spectrum import resampled
+from glassnet.data.signals.windows import typical
 from glassnet.errors import GlassnetError
 from glassnet.files import File, InMemoryFile
 from glassnet.kinds.sounds import evidence
@@ -155,14 +156,16 @@ def samples(classes: Sounds, key: str) -> str:
 
 @route
 def listen(workspace: SoundWorkspace, file: InMemoryFile, rate: Rate, is_live: bool) -> Json:
-    """Answer for the last whole sound among these samples, which are not kept."""
+    """Answer for a whole file, or for a stream's last whole sound. The samples are not kept."""
     encoder = workspace.encoder
     powers, _ = from_samples(_samples(file.content), rate, "That sound").powers(encoder.analysis)
     hop = encoder.analysis.hop
-    part = latest_in(powers, encoder.frames, hop) if is_live else encoder.examples_in(powers)[0]
-    if part:
-        workspace.heard = powers[part]
-        workspace.try_input(encoder.of_parts(powers, [part])[0])
+    found = [latest_in(powers, encoder.frames, hop)] if is_live else encoder.examples_in(powers)
+    if parts := [part for part in found if part]:
+        inputs = encoder.of_parts(powers, parts)
+        middle = typical(inputs)
+        workspace.heard = powers[parts[np.abs(inputs - middle).sum(axis=1).argmin()]]
+        workspace.try_input(middle)
     return reports.look(workspace)
 
 
