@@ -11,6 +11,7 @@ import pytest
 import glassnet
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
+from glassnet.lab.pages import gestures as gestures_page
 from glassnet.tasks.takes import around_takes
 from glassnet.training.splits import latest_rows
 from tests.data.recordings.test_reading import CLASSES, assert_is_clean, folder_of
@@ -68,6 +69,36 @@ def test_a_channel_that_is_named_rather_like_a_clock_is_learned_from(tmp_path, n
 def test_a_clock_may_count_minutes(tmp_path):
     files = takes([2, 5], 50, header="Time (min),x,y,z", unit=250)  # A reading every five.
     assert glassnet.read_data(folder_of(tmp_path, files)).encoder.rate == 0.00333
+
+
+@pytest.mark.parametrize(("step", "rate"), [(0.25, 4000), (1, 1000), (1, 50), (60, 100)])
+def test_a_clock_that_could_be_in_either_unit_needs_the_rate(tmp_path, step, rate):
+    folder = folder_of(tmp_path, takes([2, 5], rate, 0.5, 3, header="time,x,y,z", unit=step * rate))
+    with pytest.raises(GlassnetError, match=f"steps of {step}, and has no unit.*`rate`"):
+        glassnet.read_data(folder)
+    with pytest.raises(GlassnetError, match="has no unit"):
+        gestures_page._accelerations(folder)
+    data = glassnet.read_data(folder, rate=rate)
+    assert (data.encoder.rate, data.encoder.readings) == (rate, rate / 2)
+
+
+def test_predict_asks_for_the_rate_too_unless_the_model_has_none(cli, tmp_path):
+    x = [swinging(pace, 50, 1, n) for pace in (2, 5) for n in range(3)]
+    model = glassnet.train(glassnet.from_recordings(x, [*"aaabbb"]))
+    model.save(tmp_path / "m")
+    replace(model, encoder=model.encoder.model_copy(update={"rate": None})).save(tmp_path / "old")
+    (tmp_path / "a.csv").write_text(clocked(x[5], 50, 50, header="time,x,y,z"))
+    assert "--rate" in cli("predict", "m", "a.csv", status=2).stderr
+    for words in (["m", "a.csv", "--rate", "50"], ["old", "a.csv"]):
+        assert json.loads(cli("predict", *words, "--json").stdout)[0]["prediction"] == "b"
+
+
+def test_a_slow_log_gets_no_guessed_rate_and_its_clocks_are_named(tmp_path):
+    files = takes([2, 5], 50, header="time,t,humidity,wind", unit=500)
+    data = glassnet.read_data(folder_of(tmp_path, files))
+    assert data.encoder.rate is None
+    assert "steps of 10, and has no unit" in " ".join(data.notes)
+    assert "taken for a clock: 'time', 't'" in " ".join(data.notes)
 
 
 def test_a_stored_model_with_no_rate_takes_files_with_no_header_as_it_learned_them(tmp_path):

@@ -23,6 +23,7 @@ class Recording(NamedTuple):
     label: ClassName
     place: str  # where the user would find it
     rate: float | None = None  # readings a second, if that is known
+    tick: float | None = None  # the step of a clock with no unit, which leaves the rate a guess
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ class Collection:
             raise GlassnetError(f"{self.name} is past the limit of {MAX_CLASSES} classes.")
         if sum(recording.readings.size for recording in self.recordings) > MAX_VALUES:
             raise GlassnetError(f"{self.name} is past the limit of {MAX_VALUES:,} numbers.")
-        for readings, _, place, _ in self.recordings:
+        for readings, _, place, *_ in self.recordings:
             first, width = self.recordings[0], readings.shape[1]
             if not 1 <= width <= MAX_CHANNELS:
                 raise GlassnetError(f"{place} has {width} channels. Give 1 to {MAX_CHANNELS}.")

@@ -161,8 +161,10 @@ def _recordings(text: Text, place: str, reading: Reading) -> tuple[Parts, list[R
         is_rising = all((np.diff(run[:, 0]) > 0).all() for run in text.runs)
         clocks, others = [0] if width % 3 == 1 < width and is_rising else [], []
     kept = [i for i in range(width) if i not in clocks + others]
-    aside = dict.fromkeys(quoted(names[i]) for i in others)
-    if aside:
+    aside = dict.fromkeys(quoted(names[i]) if names else "the first column" for i in clocks)
+    if aside and not place.lower().endswith(".json"):  # Edge Impulse's clock is no column.
+        reading.notes[f"Not learned from, being taken for a clock: {listed([*aside])}."] = None
+    if aside := dict.fromkeys(quoted(names[i]) for i in others):
         reading.notes[f"Not learned from: {listed([*aside])}."] = None
     clock = names[clocks[0]] if names and clocks else ""
     axes = {m[1]: i for i in reversed(kept) if names and (m := _AXIS.fullmatch(names[i]))}
@@ -174,8 +176,11 @@ def _recordings(text: Text, place: str, reading: Reading) -> tuple[Parts, list[R
     recordings = []
     for run, label in _labelled(text):
         x = run[:, kept]
-        parts = rates.timed(x, run[:, clocks[0]], clock, reading.rate) if clocks else [(x, None)]
-        recordings += [Recording(readings, label, place, rate) for readings, rate in parts]
+        if clocks:
+            parts = rates.timed(x, run[:, clocks[0]], clock, reading.rate)
+            recordings += [Recording(each, label, place, rate, tick) for each, rate, tick in parts]
+        else:
+            recordings.append(Recording(x, label, place))
     return names, recordings
 
 

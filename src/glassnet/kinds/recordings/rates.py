@@ -10,7 +10,7 @@ import numpy as np
 
 from glassnet.data.signals.spectrum import resampled
 from glassnet.errors import GlassnetError
-from glassnet.kinds.recordings.collection import RATE, SHORTEST, Collection
+from glassnet.kinds.recordings.collection import RATE, SHORTEST, Collection, Recording
 from glassnet.nn import Array
 from glassnet.notes import Note, Option
 
@@ -32,8 +32,8 @@ def checked(name: str, value: object) -> float:
 
 def timed(
     readings: Array, times: Array, clock: str, expected: float | None
-) -> Iterator[tuple[Array, float | None]]:
-    """Each stretch without a gap: its readings at even steps, and its rate."""
+) -> Iterator[tuple[Array, float | None, float | None]]:
+    """Each stretch without a gap: its readings at even steps, its rate and its tick."""
     steps = np.diff(times)
     usual = np.median(steps[steps > 0]) if (steps > 0).any() else np.inf
     cuts = np.flatnonzero(np.abs(steps) > _GAP * usual) + 1
@@ -42,34 +42,73 @@ def timed(
     for rows in map(slice, [0, *cuts], [*cuts, len(times)]):
         x, t = readings[rows], times[rows] - times[rows][0]
         if t[-1] <= 0:
-            yield x, None
+            yield x, None, None
             continue
         step, even = t[-1] / (len(t) - 1), np.linspace(0, t[-1], len(t))
         if (np.diff(t) > 0).all() and np.abs(t - even).max() > 2 * step:
             x = _interpolated(x, np.interp(even, t, np.arange(len(t))))
-        unit = _unit(clock, times[0], step, expected)
-        yield x, unit and unit / step
+        if unit := _unit(clock, times[0], step):
+            yield x, unit / step, None
+        elif step == 1:  # It may only count the rows, and with no name it surely does.
+            yield x, None, step if clock else None
+        else:  # Of seconds and their thousandths, only one gives 2 to 2,000 readings a second.
+            yield x, 1000.0 ** max(0, round(math.log(step * (expected or 63), 1000))) / step, step
 
 
-def _unit(clock: str, start: float, step: float, expected: float | None) -> float | None:
-    """How many of the clock's ticks make a second."""
+def _unit(clock: str, start: float, step: float) -> float | None:
+    """How many of the clock's ticks make a second, if it shows that."""
     for words, unit in (_UNITS | _LONG_UNITS).items():
         if re.search(rf"(?<![^\W_])({words})(?![^\W_])", clock):
             return unit
     for unit in _UNITS.values():
-        if 1e9 < start / unit < 3e9 and 1e-6 < step / unit < 1e4:  # It counts from 1970.
+        if 9e8 < start / unit < 3e9 and 1e-6 < step / unit < 1e4:  # It counts from 1970.
             return unit
-    if step == 1:  # It may only count the rows.
-        return None
-    # Of seconds and their thousandths, only one gives 2 to 2,000 readings a second.
-    return float(1000.0 ** max(0, round(math.log(step * (expected or 63), 1000))))
+    return None
+
+
+def as_given(collection: Collection, rate: float) -> Collection:
+    """The user's rate replaces the usual guess, and the other guesses keep their ratio to it."""
+    guesses = sorted(r.rate for r in collection.recordings if r.rate and r.tick)
+    scale = rate / guesses[len(guesses) // 2] if guesses else 1
+    recordings = [
+        r._replace(rate=r.rate * (scale if r.tick else 1) if r.rate else rate, tick=None)
+        for r in collection.recordings
+    ]
+    return replace(collection, recordings=recordings)
+
+
+def doubt(collection: Collection, has_gravity: bool, expected: float | None = None) -> Note | None:
+    """What to ask the user, if a clock could as well be in another unit."""
+    for r in collection.recordings:
+        if len(r.readings) >= SHORTEST and not _is_clear(r, has_gravity, expected):
+            said = f"The clock of {r.place} goes in steps of {r.tick:.3g}, and has no unit."
+            said += " Put one in the header, as in 'time (ms)'."
+            return Note(said, " Or give the readings a second with ", Option("rate"), ".")
+    return None
+
+
+def _is_clear(r: Recording, has_gravity: bool, expected: float | None) -> bool:
+    if not r.tick or r.tick < 0.051:  # As milliseconds, that would be as fast as sound.
+        return True
+    guesses = [r.rate] if r.rate else [1, 1000]
+    if expected and any(abs(guess / expected - 1) <= 0.1 for guess in guesses):
+        return True
+    # Other sensors are often read seconds apart, and even an accelerometer may be once a minute.
+    return has_gravity and round(r.tick) % 60 > 0 and 0.9 * SLOWEST < (r.rate or 0) < 900
 
 
 def settled(collection: Collection, rate: object, has_gravity: bool) -> tuple[Collection, bool]:
     """All at one rate, which the user may give, and whether they vibrate. They must be in g."""
+    if rate is None and (question := doubt(collection, has_gravity)):
+        if has_gravity:
+            raise GlassnetError(question)
+        # Other sensors can be learned from with no rate.
+        plain = [r._replace(rate=None, tick=None) if r.tick else r for r in collection.recordings]
+        collection = replace(collection, recordings=plain).with_notes(question)
     known = sorted(r.rate for r in collection.recordings if r.rate)
     if rate is not None:
         rate = checked("rate", rate)
+        collection = as_given(collection, rate)
     elif known:
         rate = float(f"{known[(len(known) - 1) // 2]:.3g}")
     elif has_gravity:
@@ -115,7 +154,7 @@ def at_rate(collection: Collection, rate: float, is_fast: bool = False) -> Colle
         if abs(step - 1) > leeway and len(x):
             x = resampled(x, step) if is_fast else every(x, step)
             others.add(f"{float(f'{r.rate:.3g}'):g}")
-        recordings.append(r._replace(readings=x, rate=rate))
+        recordings.append(r._replace(readings=x, rate=rate, tick=None))
     said = f"Resampled to {rate:g} readings a second, from {', '.join(sorted(others)[:5])}."
     return replace(collection, recordings=recordings).with_notes(*[said] * bool(others))
 

@@ -191,13 +191,14 @@ def _for_model(
         raise GlassnetError(f"{file} has no recordings in it.")
     wanted = () if encoder.channels[-1].startswith("channel ") else encoder.channels
     recordings = [
-        r._replace(
-            readings=folders.in_order(r.readings, collection.channels, wanted, str(file)),
-            rate=r.rate or source.options.own.get("rate"),
-        )
+        r._replace(readings=folders.in_order(r.readings, collection.channels, wanted, str(file)))
         for r in collection.recordings
     ]
     collection = replace(collection, recordings=recordings)
+    if given := source.options.own.get("rate"):
+        collection = rates.as_given(collection, given)
+    elif encoder.rate and (question := rates.doubt(collection, encoder.has_gravity, encoder.rate)):
+        raise GlassnetError(question)
     # A model with no rate of its own learned from other files as they were, whatever their clocks.
     is_named = collection.channels[:3] == AXES or "rate" in source.options.own
     if rate := encoder.rate or (RATE if encoder.has_gravity and is_named else None):

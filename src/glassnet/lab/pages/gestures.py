@@ -147,6 +147,8 @@ def _accelerations(file: File) -> Collection:
     collection = read_recordings(file)
     if not collection.recordings:
         raise GlassnetError(f"{file} has no recordings in it.")
+    if question := rates.doubt(collection, has_gravity=True):
+        raise GlassnetError(question.parts[0])  # The page has no control for the rate.
     collection = rates.at_rate(collection, RATE)
     collection = collection.without_short(usual_length(collection))
     if not units.has_gravity(collection):
