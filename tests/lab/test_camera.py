@@ -86,6 +86,18 @@ def test_a_zip_of_one_class_and_refusals(lab):
     assert "whole frame" in lab.refusal("camera/add", file=("f", b"1"), classes="camera", to=to)
 
 
+def test_folders_give_the_classes_that_the_command_finds(lab):
+    def places(*paths):
+        found = lab("camera/places", paths=paths)
+        return [tuple(each.values()) for each in found["places"].values()], found["notes"]
+
+    pets = [("cats", False), ("dogs", False)]
+    assert places("pets/cats/day 1/a.jpg", "pets/dogs/day 1/b.jpg") == (pets, [])
+    found, notes = places("p/train/cats/a.jpg", "p/train/dogs/b.jpg", "p/test/cats/c.jpg")
+    assert found == pets and "1 test photo" in notes[0]
+    assert places("cats/burst 1/a.jpg", "cats/burst 2/a.jpg")[0] == [("cats", True)] * 2
+
+
 def test_without_the_base_it_says_so_and_learns_from_nothing(lab, monkeypatch, request):
     def offline():
         raise mobilenet.NoBaseError("No base.")
@@ -151,8 +163,11 @@ def test_a_refused_camera_says_what_to_do_and_a_folder_works_instead(visit, film
     folder = write_photos(tmp_path / "things", range(4))
     boxes = (folder / "box").rename(folder / "sunburst")  # which is no burst
     (boxes / "notes.txt").write_text("not a photo", "utf-8")
+    (folder / "ball").rename(tmp_path / "day 1")
+    (folder / "ball").mkdir()
+    (tmp_path / "day 1").rename(folder / "ball" / "day 1")
     page.get_by_label("Open a folder").set_input_files(folder)
-    expect(page.get_by_text("damaged: notes.txt")).to_be_visible()
+    expect(page.get_by_text("sunburst/notes.txt")).to_be_visible()
     names = [name.input_value() for name in page.get_by_role("textbox").all()]
     assert names == ["ball", "sunburst"]
     page.get_by_role("button", name="Learn from these").click()

@@ -1,5 +1,6 @@
 """Finding labelled pictures in a folder or a zip that has one subfolder for each class."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,7 @@ from glassnet.nn import Array
 from glassnet.wording import counted, listed
 
 ENOUGH_PIXELS = 1_000  # a side, down to which a JPEG may be reduced as it is decoded
+_BURST = re.compile(r"(?<![a-z])burst[ _-]*\d", re.IGNORECASE)  # but "burst pipes" is a class
 _SPLITS = {  # a word of a folder's name, and the part of the data that it stands for
     **dict.fromkeys(("train", "training", "trainset", "trainingset", "traindata"), "train"),
     **dict.fromkeys(("test", "testing", "testset", "testdata", "holdout"), "test"),
@@ -118,7 +120,8 @@ def _depth_of_classes(pictures: list[tuple[str, ...]], depth: int) -> int:
         # A split may hold just one class, with folders of its own inside.
         is_split = depth > 0 and _split_of(pictures[0][depth - 1]) is not None
         is_wrapper = not is_split or _split_of(*tops) or key(*tops) in ("images", "data")
-        if not (is_wrapper and any(len(p) > depth + 2 for p in pictures)):
+        inner = {p[depth + 1] for p in pictures if len(p) > depth + 2}
+        if not is_wrapper or all(map(_BURST.search, inner)):
             break
         depth += 1
     return depth

@@ -5,13 +5,13 @@ import io
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
 from glassnet.data.dataset import Dataset, Split
-from glassnet.data.folders import list_files
+from glassnet.data.folders import Listing, list_files
 from glassnet.data.pictures.files import open_picture
 from glassnet.data.pictures.folders import Entry, PictureFolder, find_pictures, is_picture
 from glassnet.data.targets.answers import Targets
@@ -33,6 +33,7 @@ from glassnet.lab.state.project import new_id
 from glassnet.lab.state.run import Pace
 from glassnet.lab.views.pictures import extremes, pictures, signed_pictures
 from glassnet.nn import Array
+from glassnet.wording import counted
 
 SIDE = 224  # a page sends a frame as RGBA of this size, and then as a JPEG to keep
 _JPEG, _LARGEST_KEPT = b"\xff\xd8", 60_000  # bytes. Of a larger file, a small copy is kept
@@ -90,7 +91,7 @@ class CameraPhotos(Classes):
             return [Class("", [Example(_from_file(entry, entry.open()))])], ()
         listing = list_files(file)
         if any(len(path) > 1 and is_picture(Path(path[-1])) for path in listing):
-            found = find_pictures(file.name, listing)
+            found = _to_learn(file.name, listing)
         else:  # one class, as Teachable Machine saves it
             found = PictureFolder(file.name, [Entry("", f) for f in listing.values() if f], [])
         if len(found.entries) > self.limits[0]:
@@ -102,6 +103,15 @@ class CameraPhotos(Classes):
             take = prefix + entry.burst if entry.burst else new_id()
             classes.append(Class(entry.label, [Example(_from_file(entry, picture), take)]))
         return classes, notes
+
+
+def _to_learn(name: str, listing: Listing) -> PictureFolder:
+    """The photos that `glassnet train` would learn from, in the same classes."""
+    found = find_pictures(name, listing)
+    entries, notes = [entry for entry in found.entries if not entry.is_test], [*found.notes]
+    if tests := len(found.entries) - len(entries):
+        notes.append(f"Left out {counted(tests, 'test photo')}, which you can try after learning.")
+    return PictureFolder(name, entries, notes)
 
 
 def _from_file(entry: Entry, pixels: Array) -> bytes:
@@ -179,6 +189,19 @@ def add(
         return classes.report()
     added = Class(classes.get(to).name, [example])
     return classes.change("add photos", [*classes.classes, added], burst=batch or take)
+
+
+@route
+def places(paths: list[str]) -> Json:
+    """The class of each photo in a folder, by its path alone."""
+    listing: Listing = {
+        tuple(path.split("/")): partial(InMemoryFile, path, b"")
+        for path in paths
+        if "/" in path and not path.lower().endswith(".zip")
+    }
+    found = _to_learn("That folder", listing) if listing else PictureFolder("", [], [])
+    named = {e.file().name: {"name": e.label, "isBurst": bool(e.burst)} for e in found.entries}
+    return {"places": named, "notes": found.notes}
 
 
 @route

@@ -1,5 +1,6 @@
 /** Photos from files and folders. The browser opens those that it can, which is quickest. */
 
+import { call } from "../../shell/api.js";
 import { fileTypes, whileBusy } from "../../shell/controls.js";
 import { h, setText } from "../../shell/dom.js";
 import { icon } from "../../shell/icons.js";
@@ -15,7 +16,7 @@ const FOR_THE_LAB = /\.(zip|heic|heif|tiff?|p[bgpn]m|avif)$/i;
 export const newName = () => Math.random().toString(36).slice(2);
 
 /**
- * A photo joins the class `to`, or else the one that its folder names.
+ * A photo joins the class `to`, or else the one that `glassnet train` would give it.
  * @param {Classes} classes
  * @param {Found[]} found
  * @param {string} to
@@ -25,11 +26,15 @@ export async function addFiles(classes, found, to = "") {
   const strays = [];
   const files = found.filter(([path]) => !LITTER.test(path));
   files.sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
+  const paths = to ? [] : files.map(([path]) => path);
+  const { places, notes } = await call("camera/places", { paths });
   for (const [path, file] of files) {
     if (classes.signal.aborted) return;
     const folders = path.split("/").slice(0, -1);
-    const isBurst = folders.length > (to ? 0 : 1) && BURST.test(folders.at(-1) ?? "");
-    const name = folders.at(isBurst ? -2 : -1)?.slice(0, 40);
+    const place = places[path];
+    if (!to && folders.length && !place && !/\.zip$/i.test(path)) continue; // the notes say why
+    const isBurst = to ? BURST.test(folders.at(-1) ?? "") : place?.isBurst;
+    const name = place?.name.slice(0, 40);
     const picture = await opened(file);
     if (!picture && !FOR_THE_LAB.test(path)) {
       strays.push(file.name);
@@ -49,7 +54,8 @@ export async function addFiles(classes, found, to = "") {
   }
   const more = strays.length > 5 ? `, and ${strays.length - 5} more` : "";
   const left = `Left out what is not a photo, or is damaged: ${strays.slice(0, 5).join(", ")}${more}.`;
-  if (strays.length) setText(classes.notes, left);
+  if (strays.length) notes.push(left);
+  if (notes.length) setText(classes.notes, notes.join(" "));
 }
 
 /**
