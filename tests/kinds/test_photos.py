@@ -16,6 +16,7 @@ from glassnet.kinds.photos import evidence, mobilenet
 from glassnet.kinds.photos.learning import Photos, photos_dataset
 from glassnet.kinds.photos.reader import is_photo
 from glassnet.kinds.pictures.encoder import PixelsEncoder
+from glassnet.lab.site import building
 from tests.photos import base, jpeg, photo, write_photos  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("base")
@@ -69,6 +70,19 @@ def test_python_takes_a_photo_in_any_form(model, tmp_path):
             model.predict(wrong)
 
 
+def test_a_shape_with_two_readings_is_refused(model):
+    for shape, readings in (
+        ((3, 120, 160), "channels first, or 3 grey"),
+        ((308, 3072), "one grey photo, or flattened pictures of 32 by 32"),
+        ((308, 1024), "one grey photo, or flattened pictures of 32 by 32"),
+    ):
+        with pytest.raises(GlassnetError, match=readings):
+            model.predict(np.zeros(shape))
+    greys = np.zeros((3, 120, 160))
+    assert [len(model.predict(x)) for x in (list(greys), greys[0], [np.eye(64)])] == [3, 1, 1]
+    assert len(model.encoder.from_array(greys)) == 3
+
+
 def test_which_pictures_are_photos(shared):
     for path in (shared / "photos").glob("*.zip"):
         with zipfile.ZipFile(path) as archive:
@@ -93,6 +107,23 @@ def test_options_that_learn_from_nothing(folder, cli, tmp_path):
     assert "base" not in cli("train", folder, "--layers", 8, "--epochs", 1, env=offline).stderr
     said = cli("train", folder, "--epochs", 1, env=offline).stderr
     assert "could not be fetched" in said and "at 32 by 32" in said
+
+
+def test_a_base_asked_for_by_name_is_never_done_without(folder, cli, tmp_path):
+    offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
+    said = cli("train", folder, "--base", "mobilenet", env=offline, status=2).stderr
+    assert "could not be fetched" in said and "from nothing" not in said
+
+
+def test_a_site_goes_without_the_base_only_by_default(monkeypatch):
+    def offline():
+        raise mobilenet.NoBaseError("No base.")
+
+    monkeypatch.setattr(mobilenet, "pretrained", offline)
+    monkeypatch.setattr(building, "warn", lambda notes: None)
+    assert building._base(None) == {}
+    with pytest.raises(GlassnetError, match="No base"):
+        building._base("mobilenet")
 
 
 def test_a_copy_of_the_base_is_checked(folder, base, tmp_path):  # noqa: F811
@@ -174,6 +205,13 @@ def test_a_burst_that_goes_on_where_another_ended_is_the_same_burst(base):  # no
     places = [0, 3, 6, 6.1, 9, 12, 50, 51, 52, 70, 71, 72]
     data = bursts_of(base, places, [0] * 6 + [1] * 6, np.arange(12) // 3)
     assert not data.folds and "photos of a are one burst" in data.split.reason.replace('"', "")
+
+
+def test_a_class_of_one_photo_leaves_the_score(base):  # noqa: F811
+    data = bursts_of(base, 10 * np.arange(11), [0] * 5 + [1] * 5 + [2], np.arange(11))
+    assert len(data.folds) == 5 and data.notes
+    glassnet.train(data, epochs=1)
+    assert not bursts_of(base, [0, 10], [0, 1], np.arange(2)).folds
 
 
 def test_a_class_of_short_bursts_is_never_all_in_one_test(base):  # noqa: F811

@@ -1,5 +1,6 @@
 """The encoder for photos of any size: what a pretrained base sees in them."""
 
+import math
 import os
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
@@ -60,7 +61,7 @@ class PhotoEncoder(Encoder):
         return self.centred(self.base.features(self.base.pixels(picture)[None])[0])
 
     def from_array(self, x: Array) -> Array:
-        return self.encode(as_pictures(x))
+        return self.encode(list(as_pictures(x)))
 
     def from_text(self, text: str) -> Encoded:
         raise GlassnetError(f"{quoted(text)} is not a file. This model takes photos.")
@@ -81,6 +82,18 @@ def _several(raw: Any) -> Any:
     if _is_path_or_image(raw):
         return [raw]
     x = finite_numbers(raw)
+    if x.ndim == 3 and len(x) in (3, 4) and x.shape[2] > 4:
+        raise GlassnetError(
+            f"An array of {x.shape} may be one photo with its channels first, or {len(x)} grey"
+            " photos. Give x.transpose(1, 2, 0) for one, or list(x) for several."
+        )
+    for channels in (1, 3) if x.ndim == 2 else ():
+        side = math.isqrt(x.shape[1] // channels)
+        if side >= _SMALLEST and channels * side**2 == x.shape[1]:
+            raise GlassnetError(
+                f"An array of {x.shape} may be one grey photo, or flattened pictures of {side} by"
+                f" {side}. Give [x] for one, or x.reshape(-1, {side}, {side}, {channels})."
+            )
     return x[None] if x.ndim < 3 or (x.ndim == 3 and x.shape[2] <= 4) else x
 
 

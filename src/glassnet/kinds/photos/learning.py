@@ -51,7 +51,9 @@ def photos_dataset(photos: Photos, seed: int = 0, split: SplitKind | None = None
         notes += (f"Left out {counted(copies, 'test photo')} that training has a near copy of.",)
     groups = groups[train]
     counts = np.bincount(labels[np.unique(groups)], minlength=len(answers.classes))
-    single = [str(answers.classes[label]) for label in np.flatnonzero(counts == 1)]
+    # A lone photo is no burst, only a rare class, as long as another class can be scored.
+    is_rare = (np.bincount(labels[train], minlength=len(counts)) == 1) & (counts.max() > 1)
+    single = [str(answers.classes[label]) for label in np.flatnonzero((counts == 1) & ~is_rare)]
     if test.size:
         dataset = replace(build(train, test), split=GIVEN, groups=groups)
     elif single and split is None:

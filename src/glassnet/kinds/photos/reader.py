@@ -65,6 +65,8 @@ def read_dataset(source: DataSource) -> Dataset:
     try:
         base = mobilenet.named(named)
     except mobilenet.NoBaseError as error:
+        if named:
+            raise
         dataset = pictures.read_dataset(plain)
         why = Note(error.note, " So this learns from nothing. ", mobilenet.USE_A_COPY)
         return replace(dataset, notes=(why, *dataset.notes))

@@ -102,6 +102,8 @@ def _base(named: str | None) -> Files:
     try:
         values = None if named == "none" else mobilenet.named(named).values.array
     except mobilenet.NoBaseError as error:
+        if named:
+            raise
         warn([Note(error.note, " So the site learns photos from nothing. ", mobilenet.USE_A_COPY)])
         return {}
     path = mobilenet.ON_SITE.relative_to(sources.PACKAGE.parent).as_posix()
