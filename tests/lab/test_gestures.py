@@ -139,8 +139,8 @@ def test_recording_from_a_board_whose_cable_is_then_pulled(visit, printed):
     page.evaluate("pull()")
     expect(page.get_by_role("alert")).to_contain_text("Check its cable")
     expect(page.get_by_role("alert")).to_contain_text("All the others are kept")
-    ((readings, label, _),) = saved(page)
-    assert (label, readings.tolist()) == ("shake", [[0.32, -0.64, 0.8]] * 50)
+    [kept] = saved(page)
+    assert (kept.label, kept.readings.tolist()) == ("shake", [[0.32, -0.64, 0.8]] * 50)
 
 
 @pytest.mark.both_hosts

@@ -73,7 +73,10 @@ def test_a_run_that_was_cut_off_goes_on_to_the_same_end(slices, lab):
     lab.enter("playground/xor")
     lab("training/set_pace", pace="full")
     lab("training/train")
-    before = lab.work(slices)
+    while not lab("training/state")["run"]["points"][1:]:  # scoring the start takes slices too
+        lab.work(1)
+    lab.work(slices - 1)
+    before = lab("training/state")
     lab.restart()
     paused = lab("training/state")
     assert (paused["status"], paused["run"]) == ("paused", before["run"])
