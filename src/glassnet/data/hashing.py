@@ -18,6 +18,7 @@ BASE, PRIME = 36, 999_983
 LONGEST = 200
 _DASHES = "-\u2010\u2011\u2013\u2014\u2212"
 _UNCOUNTED = " .'\"\u2018\u2019\u201c\u201d" + _DASHES
+_MOST_HASHES = 200_000  # in the search for a salt that keeps all texts apart
 _PAST_LATIN = 0x300
 _BLOCK = 16  # a letter of another script hides among this many of its neighbours
 
@@ -43,10 +44,26 @@ class Hashing(Frozen):
         letters = tuple("".join(sorted(chars)) for chars in forms.values())
         longest = min(max(map(len, texts), default=0) // 8 * 8 + 8, LONGEST)
         hashing = cls(salt=rng.randrange(PRIME), letters=letters, longest=longest)
-        if len({*map(hashing.of, texts)}) == len(texts):
-            return hashing
-        # Punctuation counts where it is all that parts two texts, as in AA and AA-.
-        return cls(salt=hashing.salt, letters=(*letters, ".", _DASHES), longest=longest)
+        if len({*map(hashing._spelled, texts)}) < len(texts):
+            # Punctuation counts where it is all that parts two texts, as in AA and AA-.
+            hashing = cls(salt=hashing.salt, letters=(*letters, ".", _DASHES), longest=longest)
+        return hashing._without_collisions(texts, rng)
+
+    def _without_collisions(self, texts: Sequence[str], rng: random.Random) -> Self:
+        """Texts of one length collide under every salt, so the letters are shuffled too."""
+        wanted, best, most = len({*map(self._spelled, texts)}), self, len({*map(self.of, texts)})
+        for _ in range(_MOST_HASHES // max(len(texts), 500)):
+            if most == wanted:
+                break
+            plain, others = self.letters[:BASE], self.letters[BASE:]
+            letters = (*rng.sample(plain, BASE), *rng.sample(others, len(others)))
+            other = type(self)(salt=rng.randrange(PRIME), letters=letters, longest=self.longest)
+            if (count := len({*map(other.of, texts)})) > most:
+                best, most = other, count
+        return best
+
+    def _spelled(self, text: str) -> tuple[int, ...]:
+        return tuple(filter(None, map(self.numbers.get, text)))
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -55,7 +72,7 @@ class Hashing(Frozen):
     def of(self, text: str) -> int:
         """Letter case, accents, spaces and characters that are not in `letters` do not count."""
         value = self.salt
-        for number in filter(None, map(self.numbers.get, text)):
+        for number in self._spelled(text):
             value = (value * BASE + number) % PRIME
         return value
 

@@ -14,10 +14,12 @@ def _to_2(description: Any) -> None:
         if column["kind"] == "date" and 0 <= column["centre"] - _DAY_ZERO < 60:
             fill, centre = (24 * (column[key] - _DAY_ZERO) for key in ("fill", "centre"))
             column.update(kind="number", fill=fill, centre=centre, scale=24 * column["scale"])
+            column["unit"] = "h:m:s"
 
 
 def _to_3(description: Any) -> None:
     """A user's own layer may have a name that one of glassnet's has taken since."""
+    _to_2(description)  # a model of format 1 that was saved again still has such dates
     taken = {kind.__name__ for kind in BUILT_IN_LAYERS}
     taken -= {"Dense", "Conv", "MaxPool", "Flatten", "Dropout"}
     for layer in (*description["layers"], *description["recipe"]["layers"]):

@@ -5,6 +5,7 @@ import pytest
 
 import glassnet
 from glassnet.data.curves import rounded
+from glassnet.data.hashing import Hashing
 from glassnet.errors import GlassnetError
 from glassnet.kinds.pictures.digits import mnist
 from glassnet.training import splits
@@ -47,6 +48,11 @@ def decided(result):
         ("a", [f"AB-{i}" for i in range(N)], "set aside", "identifiers"),
         ("a", [f"it came on day {i} in a wet box" for i in range(N)], "set aside", "free text"),
         ("child", cycle(0, 1, 2, 3, 4, 5), "number", "0 to 5"),
+        ("Child", cycle(1, 2, 3, 4, 5), "number", "1 to 5"),
+        ("Subject", np.arange(N) // 20 + 1, "set aside", "identifier"),
+        ("n", range(1, N + 1), "number", "1 to 120"),
+        ("Atomic number", range(1, N + 1), "number", "1 to 120"),
+        ("Order no", range(1, N + 1), "set aside", "identifier"),
         ("Age mother", cycle(*range(20, 45)), "number", "20 to 44"),
         ("seed_rank", RNG.permutation(N) + 1, "number", "1 to 120"),
         ("reading", cycle("0457", "0900", "1023"), "number", "457 to 1023"),
@@ -72,6 +78,9 @@ def test_each_column_gets_a_role_and_a_reason(name, cells, role, detail):
     [
         ("Ngozi Okafor", "Bartek Wójcik", "Hana Novak"),
         ("Okafor", "Hartley", "Ruiz"),
+        ("Okafor", "Patel", "Small", "Ruiz"),
+        ("Anna de vries", "Jan de boer"),
+        ("Okafor's class", "Patel's class"),
         ("ngozi okafor", "hana novak"),
         ("OKAFOR, N.", "NOVAK, H."),
         ("王伟", "李娜", "张敏"),
@@ -100,6 +109,8 @@ def test_people_are_used_through_a_hash(heading, names):
         ("a", ("Never", "Sometimes", "Always")),
         ("a", ("By bus", "On foot")),
         ("Pupil", ("Yes", "No")),
+        ("Transport", ("Bus", "Car", "Walk")),
+        ("a", ("2020-2021", "2021-2022")),
     ],
 )
 def test_what_is_plainly_no_person_stays_readable(heading, cells):
@@ -115,9 +126,26 @@ def test_a_hash_keeps_apart_what_differs_only_in_punctuation(cells):
     assert len(np.unique(inputs, axis=0)) == len(cells)
 
 
+@pytest.mark.parametrize("heading", ["Surname", "Owner", "Class teacher"])
+def test_single_words_in_lower_case_are_people_where_the_heading_says_so(heading):
+    assert dataset_of({heading: cycle("okafor", "patel"), "y": Y}).encoder.columns[0].hashing
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_two_names_share_a_hash(seed):
+    letters = np.random.default_rng(seed).choice([*string.ascii_lowercase], (1000, 8))
+    names = sorted({"".join(name) for name in letters})
+    assert len({*map(Hashing.for_texts(names).pseudonym, names)}) == len(names)
+
+
+def test_x_beside_another_input_is_not_taken_for_a_row_number():
+    x = np.arange(1, N + 1)
+    assert decided(dataset_of({"x": x, "z": X, "y": 1.37 * x}))["x"].role == "number"
+
+
 def test_ignore_and_keep_overrule_the_defaults():
-    columns = decided(dataset_of({"n": range(N), "x": X, "y": Y}, ignore=["X"], keep=["1"]))
-    assert (columns["n"].role, columns["x"].role) == ("number", "set aside")
+    columns = decided(dataset_of({"row": range(N), "x": X, "y": Y}, ignore=["X"], keep=["1"]))
+    assert (columns["row"].role, columns["x"].role) == ("number", "set aside")
 
 
 def test_the_only_input_is_not_taken_for_a_row_number():
@@ -151,6 +179,7 @@ def test_the_task_follows_from_the_target(cells, task, names):
     [
         ({"x": X, "y": cycle("ant", "Ant ")}, {}, "only one class"),
         ({"x": X, "y": cycle(*range(101, 121))}, {}, "codes or amounts.*task='classification'"),
+        ({"x": X, "y": cycle("3.1", "3.10", "3.8", "3.9")}, {}, "codes or amounts"),
         ({"x": X, "y": cycle(4.5)}, {"task": "regression"}, "4.5 in every row"),
         ({"x": X[:6], "y": Y[:6]}, {}, "too few rows: 6"),
         ({"x": X, "y": cycle("")}, {}, "'y' of t.csv is empty"),

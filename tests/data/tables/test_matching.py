@@ -1,4 +1,5 @@
 import datetime
+import json
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 from glassnet.data.columns import CategoryColumn, NumberColumn
 from glassnet.errors import GlassnetError
 from glassnet.kinds.tables.encoder import TableEncoder
+from glassnet.model.migrations import migrated
 from tests.data.tables.samples import dataset_of, table_of
 
 ENCODER = TableEncoder(
@@ -126,6 +128,14 @@ def test_a_unit_other_than_the_training_one_is_converted_or_refused():
 @pytest.mark.parametrize(("unit", "cell"), [("k", "5k"), ("mw", "5 MW")])
 def test_a_unit_that_format_1_stored_keeps_its_meaning(unit, cell):
     assert one_number(unit=unit).encode({"a": cell}) == 5
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_durations_that_format_1_learned_as_dates_keep_their_value(version):
+    column = {"kind": "date", "name": "a", "fill": -25_567, "centre": -25_567, "scale": 1}
+    stored = {"encoder": {"columns": [column]}, "layers": [], "recipe": {"layers": []}}
+    encoder = json.loads(migrated(json.dumps(stored), version))["encoder"]
+    assert TableEncoder.model_validate_json(json.dumps(encoder)).encode({"a": "36:00:00"}) == 0.5
 
 
 def test_a_name_that_is_given_twice_is_asked_about():

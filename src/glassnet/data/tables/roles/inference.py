@@ -12,7 +12,7 @@ from glassnet.data.hashing import Hashing
 from glassnet.data.tables.cells.gaps import missing_code, without
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.cells.spelling import words_of
-from glassnet.data.tables.roles.private import could_be_people, names_a_person
+from glassnet.data.tables.roles.private import could_be_people, names_a_person, unnumbered
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.values import Labels, Numbers, Values
 from glassnet.errors import GlassnetError
@@ -21,7 +21,8 @@ from glassnet.wording import counted, listed, quoted
 
 SET_ASIDE = "set aside"
 _ID_WORDS = {"id", "uuid", "guid", "key", "nr", "no", "number", "phone", "ssn", "serial", "#"}
-_COUNTER_NAMES = re.compile(r"(unnamed|column) \d+|index|idx|row|rownames|obs|case|x|n")
+_RECORDS = re.compile(r"|(.* )?(uuid|guid|key|phone|ssn|serial|row|record|order|invoice|ticket)")
+_COUNTER_NAMES = re.compile(r"(unnamed|column) \d+|index|idx|row|rownames|obs|case")
 _POSTCODE_NAMES = re.compile(r"(.* )?(zip|plz|(zip|post|postal|area) ?code)")
 _REMARK_NAMES = re.compile(r"(comment|note|remark|feedback|review|message|description|text)s?")
 FREE_TEXT = "free text"
@@ -160,10 +161,12 @@ def _why_not_numbers(name: str, numbers: Numbers, rows: Array, keep: bool) -> st
     words, distinct = words_of(name) or [""], len(np.unique(values))
     if words[-1] == "id" and distinct > min(_FEW, len(values) / 2):
         return "an identifier"
-    # 1 to 30 under "subject" are people, but 0 to 3 under "child" are counts.
-    if names_a_person(name) and distinct > 4 and values.min() > 0:
+    # 1 to 30 under "subject" are people, as are a few in blocks, but 1 to 5 under "child" count.
+    most_counted = 4 if (np.diff(values) >= 0).all() else 9
+    if names_a_person(name) and distinct > most_counted and values.min() > 0:
         return "an identifier"
-    if words[-1] in _ID_WORDS and (distinct == len(values) or values.min() >= 1e6):
+    is_record = distinct == len(values) and _RECORDS.fullmatch(unnumbered(name))
+    if words[-1] in _ID_WORDS and (is_record or values.min() >= 1e6):
         return "an identifier"
     is_counter = _COUNTER_NAMES.fullmatch(" ".join(words)) and (np.diff(values) > 0).all()
     return "it numbers the rows" if is_counter and np.median(np.diff(values)) == 1 else None
@@ -218,7 +221,9 @@ def _of_numbers(numbers: Numbers, rows: Array) -> str:
 def _of_labels(labels: Labels, rows: Array) -> str:
     common = labels.common(rows)
     parts = [f"one input each for {listed([labels.names[code] for code in common], 5)}"]
-    parts += ["hashed"] * bool(labels.hashing)
+    if labels.hashing:
+        merged = len(common) - len({labels.hashing.of(labels.names[code]) for code in common})
+        parts.append("hashed" + f", with {merged:,} taken for another" * bool(merged))
     if rare := int(np.count_nonzero(labels.counts(rows))) - len(common):
         parts.append(f"none for {counted(rare, 'rare value')}")
     if empty := int(labels.is_empty[rows].sum()):

@@ -14,31 +14,44 @@ _THING = re.compile(
     "species|breed|island|country|region|city|town|colou?r|brand|make|product|fuel|weather|season"
     "|month|weekday|sex|gender"
 )
-_ANSWER = re.compile("yes|true|female|never|often|agree|good|low|high|small|large|monday|january")
-_CONTACT = re.compile(r"\S@\S+\.\w|https?://|^\+?(\d[-. ()]{0,2}){7,}$")
+# Each word of a text must be here, so one Mr Small does not make a staff list readable.
+_ORDINARY = re.compile(
+    "yes|no|not|none|true|false|maybe|other|unknown|ok|(fe)?male|boy|girl|(wo)?man|left|right|both"
+    "|never|rarely|seldom|sometimes|often|usually|always|daily|(week|month|year)(ly|day|end)?"
+    "|(dis)?agree|strongly|somewhat|neutral|neither|nor|very|good|bad|poor|fair|excellent|average"
+    "|low|medium|moderate|high|small|large|big|hot|warm|mild|cold|wet|dry|new|old|pass|fail"
+    "|red|orange|yellow|green|blue|purple|pink|north|south|east|west|urban|rural"
+    "|bus|car|walk(ing)?|bike|(bi)?cycle|train|tram|taxi|scooter|foot|by|on|off|or|and"
+    "|morning|afternoon|evening|night|spring|summer|autumn|fall|winter"
+    "|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?|jan(uary)?|feb(ruary)?|mar(ch)?"
+    "|apr(il)?|may|june?|july?|aug(ust)?|sep(tember)?|oct(ober)?|(nov|dec)(ember)?"
+)
+_WHO = re.compile(r"\w*names?|by|to|who|initials|owner|author|manager|coach|tutor|parent|family")
+_CONTACT = re.compile(r"\S@\S+\.\w|https?://|^(?!([12]\d{3}[- ]*){2}$)\+?(\d[-. ()]{0,2}){7,}$")
 _FEW = 12
+
+
+def unnumbered(name: str) -> str:
+    """What a heading numbers or names: "order" for "Order no"."""
+    return " ".join(word for word in words_of(name) if word not in _NUMBERING)
 
 
 def names_a_person(name: str) -> bool:
     """Such as "Pupil", "patient_id" or "Subject no", but not "Age of patient"."""
-    words = [word for word in words_of(name) if word not in _NUMBERING]
-    return len(words) == 1 and _PERSON.fullmatch(words[0]) is not None
+    return _PERSON.fullmatch(unnumbered(name)) is not None
 
 
 def could_be_people(name: str, texts: Sequence[str]) -> bool:
-    """Unless the heading or the distinct `texts` show that they are something else."""
+    """Whether any one of the distinct `texts` could name a person."""
     last = (words_of(name) or [""])[-1]
     if any(map(is_contact, texts)):
         return True
-    answers = sum(bool(_ANSWER.fullmatch(text.lower())) for text in texts)
     are_full_names = 2 * sum(" " in text and text.istitle() for text in texts) > len(texts)
-    if 5 * answers >= len(texts) or differ_by_case(texts):
+    if differ_by_case(texts) or (_THING.fullmatch(last) and not are_full_names):
         return False
-    if _THING.fullmatch(last) and not are_full_names:
-        return False
-    if names_a_person(name) or last in ("name", "by", "to", "who", "initials"):
-        return not all(text.isdecimal() for text in texts)
-    return 4 * sum(_is_like_a_name(text, len(texts) > _FEW) for text in texts) >= len(texts)
+    if names_a_person(name) or _PERSON.fullmatch(last) or _WHO.fullmatch(last):
+        return not all(text.isdecimal() or _ORDINARY.fullmatch(text.lower()) for text in texts)
+    return any(_is_like_a_name(text, len(texts) > _FEW) for text in texts)
 
 
 def is_contact(text: str) -> bool:
@@ -46,8 +59,8 @@ def is_contact(text: str) -> bool:
 
 
 def _is_like_a_name(text: str, has_many_peers: bool) -> bool:
-    """Okafor, ngozi okafor, 3 Elm Road and 王伟 are, but red, B2 and "By bus" are not."""
+    """Okafor, ngozi okafor, 3 Elm Road and 王伟 are, but lime, B2 and "By bus" are not."""
     words = re.findall(r"[^\W\d_]{2,}", text)
-    if text.islower():
-        return len(words) > 1 or (bool(words) and has_many_peers)
-    return bool(words) and not words[-1].islower()
+    if all(_ORDINARY.fullmatch(word.lower()) for word in words):
+        return False
+    return len(words) > 1 or has_many_peers or not text.islower()

@@ -94,10 +94,11 @@ def _holds_amounts(cells: Cells, task: Task | None) -> bool:
     is_named = _CLASS_WORDS.intersection(words_of(cells.name)[-1:])
     if looks_like_classes(values, bool(is_named)):  # so are 0, 1, 2 and 3+
         return bool(len(cells.strays)) and not cells.strays_recur
-    if not numbers.notation.unit and numbers.kind == "number" and _may_be_codes(values):
+    is_bare = not numbers.notation.unit and numbers.kind == "number"
+    if is_bare and (_may_be_codes(values) or _may_be_versions(cells, values)):
         raise GlassnetError(
-            f"The target column {quoted(cells.name)} of {cells.table.name} has whole numbers from"
-            f" {values.min():.0f} to {values.max():.0f}, which could be codes or amounts. Say"
+            f"The target column {quoted(cells.name)} of {cells.table.name} has numbers from"
+            f" {values.min():.15g} to {values.max():.15g}, which could be codes or amounts. Say"
             " which, with ",
             Option("task", "classification"),
             " or ",
@@ -113,6 +114,14 @@ def _may_be_codes(values: Array) -> bool:
     is_even = counts.min() >= max(3, counts.max() / 5) and len(distinct) <= _MOST_MIXED_CLASSES
     are_alike = distinct[0] >= 100 and len(f"{distinct[0]:.0f}") == len(f"{distinct[-1]:.0f}")
     return bool(is_even and are_alike and (distinct % 1 == 0).all() and (distinct % 5).any())
+
+
+def _may_be_versions(cells: Cells, values: Array) -> bool:
+    """Among few values, 3.1 and 3.10 may be two things. 3.5 and 3.50 are one price."""
+    if len(np.unique(values)) > _MOST_MIXED_CLASSES:
+        return False
+    texts = {text.strip() for text in cells.distinct.texts}
+    return any(text.endswith((".1", ".2")) and text + "0" in texts for text in texts)
 
 
 def _amounts(cells: Cells, learned: NumberDecoder | None = None) -> Numbers:
