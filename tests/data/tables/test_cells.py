@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from glassnet.data.notation import Notation
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.cells.plain import parse_plain
 from glassnet.errors import GlassnetError
@@ -110,7 +111,7 @@ def test_a_date_that_could_be_read_two_ways_needs_the_user():
     with pytest.raises(GlassnetError, match=r"'01/02/1970' .* dates='day-first'"):
         column_of(["01/02/1970"]).quantities()
     assert column_of(["01/02/1970"], dates="day-first").quantities().values.tolist() == [31]
-    assert column_of(["01/02/1970"]).dates("month-first").values.tolist() == [1]
+    assert column_of(["01/02/1970"]).dates(Notation(day_first=False)).values.tolist() == [1]
 
 
 def test_spellings_of_one_label_join_under_the_commonest():

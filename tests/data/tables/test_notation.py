@@ -192,3 +192,12 @@ def test_a_model_keeps_that_years_come_first():
     rows = [[*columns], *zip(*columns.values(), strict=True)]
     encoder = dataset_of_table(table_of(rows, dates="year-first"), "y").encoder
     assert (encoder.encode({"a": "24/02/03"}) == encoder.encode({"a": "2024-02-03"})).all()
+
+
+@pytest.mark.parametrize("neighbour", ["25/04/2024", "04/25/2024", "25.04.2024", "2024-04-25"])
+def test_with_no_stored_order_the_other_rows_do_not_settle_a_date(neighbour):
+    encoder = dataset_of({"a": [f"{day:%Y-%m-%d}" for day in DAYS], "y": np.arange(N) % 2}).encoder
+    with pytest.raises(GlassnetError, match="'03/04/2024' could be either"):
+        encoder.encode({"a": [neighbour, "03/04/2024"]})
+    assert (encoder.encode({"a": neighbour}) == encoder.encode({"a": "2024-04-25"})).all()
+    assert (encoder.encode({"a": "03.04.2024"}) == encoder.encode({"a": "2024-04-03"})).all()

@@ -85,7 +85,7 @@ def _sentences(column: SentenceColumn, cells: Cells, notes: list[str]) -> Senten
 
 def _numbers(column: NumberColumn, cells: Cells, notes: list[str]) -> Numbers:
     if column.kind == "date":
-        numbers = cells.dates(column.dates)
+        numbers = cells.dates(column)
     else:
         if cells.kind in "bM":
             cells.read_as_text()

@@ -27,6 +27,7 @@ _MONTHS = {
     for number, name in enumerate([*_MONTH_NAMES.split(), "december"], 1)
     for spelling in (name, name[:3], name[:4])
 }
+_DOTTED = re.compile(r"\d+\.\d+\.\d+")  # where dates are written so, the day comes first
 _LONGEST = 60
 _ORDERS = get_args(DateOrder)
 
@@ -42,20 +43,21 @@ class WrittenDates:
             rows.append((*readings(day), time_of_day(time.groups()) if time else 0.0))
         self._clear, *days, self._times = np.array(rows).reshape(-1, 5).T
         self._days, self._texts = dict(zip(_ORDERS, days, strict=True)), texts
-        self.is_date = ~np.isnan([self._clear, *days]).all(axis=0)
+        self.is_date = np.asarray(~np.isnan([self._clear, *days]).all(axis=0))
 
-    def read(self, learned: DateOrder | None, given: DateOrder | None) -> tuple[Array, Notation]:
-        """A text like 01/02/24 has the `given` order, or else the one that a model `learned`."""
-        fitting = self._fitting_orders()
+    def read(self, stored: Notation | None, given: DateOrder | None) -> tuple[Array, Notation]:
+        """A text like 01/02/24 has the `given` order, or else the one that a model `stored`."""
+        fitting, learned = self._fitting_orders(), stored.dates if stored else None
+        if stored and not (learned or given):  # the other rows must not settle it
+            is_dotted = np.array([bool(_DOTTED.match(text)) for text in self._texts], bool)
+            self._ask_if_unlike("day-first", "month-first", ~is_dotted)
+            learned = "day-first"
         order = given or learned or fitting[0]
         days = self._days[order]
         suits_the_model = learned and np.isnan(days).sum() <= np.isnan(self._days[fitting[0]]).sum()
         if not (given or suits_the_model):
             for rival in fitting:
-                for i in np.flatnonzero(abs(self._days[rival] - days) > 0)[:1].tolist():
-                    first, second = (Option("dates", each) for each in (order, rival))
-                    problem = "could be either of two dates. Say how the file writes them, with "
-                    raise CellError(i, problem, first, " or ", second, ".")
+                self._ask_if_unlike(order, rival, self.is_date)
         is_shown = len(fitting) == 1 or (given and not np.isnan(days).all())
         if order != "year-first":  # 25/12/2024 and 12/25/2024 are clear in any column
             days = np.fmax(self._days["day-first"], self._days["month-first"])
@@ -65,6 +67,12 @@ class WrittenDates:
             return days, Notation(year_first=True)
         return days, Notation(day_first=order == "day-first" if is_shown else None)
 
+    def _ask_if_unlike(self, order: DateOrder, rival: DateOrder, among: Array) -> None:
+        if (is_unlike := among & (abs(self._days[rival] - self._days[order]) > 0)).any():
+            first, second = (Option("dates", each) for each in (order, rival))
+            problem = "could be either of two dates. Say how the file writes them, with "
+            raise CellError(int(is_unlike.argmax()), problem, first, " or ", second, ".")
+
     def _fitting_orders(self) -> list[DateOrder]:
         """Those in which the most texts are dates."""
         known = {order: days[~np.isnan(days)] for order, days in self._days.items()}
@@ -73,7 +81,7 @@ class WrittenDates:
         if len(by_year) > 2 * most:
             return ["year-first"]
         orders = [order for order in known if len(known[order]) == most]
-        if len(orders) > 1 and any(re.match(r"\d+\.\d+\.\d+", text) for text in self._texts):
+        if len(orders) > 1 and any(map(_DOTTED.match, self._texts)):
             orders = ["day-first"]
         # 17/01/24 could nearly always be in 2017, but that would scatter most tables over decades.
         is_close = len(by_year) >= most > 1 and np.ptp(by_year) < np.ptp(known[orders[0]]) / 2

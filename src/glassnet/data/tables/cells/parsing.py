@@ -12,7 +12,7 @@ import numpy as np
 
 from glassnet.data.columns import LARGEST
 from glassnet.data.hashing import Hashing
-from glassnet.data.notation import DateOrder, DecimalMark, Notation
+from glassnet.data.notation import DecimalMark, Notation
 from glassnet.data.tables.cells.dates import WrittenDates, days_of
 from glassnet.data.tables.cells.numbers import ANYWHERE, Limits, WrittenNumbers, distance
 from glassnet.data.tables.cells.plain import parse_plain
@@ -132,7 +132,7 @@ class Cells:
             self.converted = self.distinct.first_row(changed[0]) if changed.size else None
         return Numbers(self._spread(values, texts), notation=notation)
 
-    def dates(self, learned: DateOrder | None = None) -> Numbers:
+    def dates(self, learned: Notation | None = None) -> Numbers:
         if self.kind != "U":
             return self.numbers()
         texts = [*map(_filled, self.distinct.texts)]
