@@ -293,7 +293,7 @@ def gestures(pupil):
     pupil.press("Learn from these")
     expect(pupil.page.locator(".activity .stat strong")).to_contain_text("%")
     pupil.passes()
-    pupil.choose("names that it knows")
+    pupil.choose("far from those")
     pupil.fails("0 so far")
     pupil.passes(lambda: pupil.press("Example", 3))
     pupil.choose("weights and biases")

@@ -40,4 +40,6 @@ def _test_digits() -> Dataset:
     model = shipped("textbook")
     test, _ = examples_for(model, "mnist")
     none = Examples(test.inputs[:0], test.targets[:0])
-    return Dataset(model.encoder, model.decoder, none, test, built_in="mnist", name="digits")
+    return Dataset(
+        model.encoder, model.decoder, none, test, "mnist", name="digits", defaults="mnist"
+    )
