@@ -18,6 +18,8 @@ from glassnet.microbit.simulator.samples import Row, as_typed, random_row
 from glassnet.microbit.sources import Setting, answer_settings, program_files, source
 from glassnet.model import Model
 
+_HASHING = b'cell = __import__("hashing").hashed(cell, code) if code[0] == "h" else cell'
+
 
 def build(model: Model, own_main: bytes | None) -> Kit:
     encoder, decoder = model.encoder, model.decoder
@@ -39,6 +41,7 @@ def build(model: Model, own_main: bytes | None) -> Kit:
         settings += [Setting("INPUTS", encoder.shape[0]), Setting("USES_ACCELEROMETER", senses)]
     if any(column.kind == "category" and column.hashing for column in encoder.fields):
         files["hashing.py"] = source("single/hashing")
+        files["model.py"] = re.sub(rb"# A model with hashed .*", _HASHING, files["model.py"])
         files["model.py"] += b"gc.collect()\nimport hashing\n"  # while there is room to compile it
     files["columns.txt"] = "".join(map(_column_lines, columns)).encode()
     row = (48 if name == "rows" and own_main is None else 8) * len(names)  # typed, it is text too

@@ -39,8 +39,7 @@ def encode(row):
             cell = row[name if isinstance(row, dict) else i]
             cell = "" if cell is None else " ".join(str(cell).split())
             cell = cell if code == "A" else cell.lower()
-            if code[0] == "h":
-                cell = __import__("hashing").hashed(cell, code)
+            # A model with hashed categories gets its call here. Others have no room to spare.
             for _ in range(int(count)):
                 name = file.readline()
                 at += name[0] != "+"
