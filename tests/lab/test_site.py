@@ -132,7 +132,7 @@ def test_it_opens_on_a_model_and_refuses_one_too_large_for_the_tab(context, site
 def test_only_what_needs_the_installed_program_imports_a_library_that_the_site_lacks(site):
     bundled = {*read_manifest(site).bundles, "numpy", "pydantic", "pydantic_core", "glassnet"}
     installed_only = re.compile(
-        r"glassnet/(handwriting/|explain/(figures/|report)|microbit/board/|lab/hosts/(server|safety)"
+        r"glassnet/(handwriting/|explain/(figures/|report)|microbit/board/|lab/hosts/(server|safety|ports)"
         r"|estimators|piet/trace|imaging/decoding/pillow)"
     )
     lacking = [

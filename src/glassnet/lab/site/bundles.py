@@ -14,7 +14,7 @@ from glassnet.lab.site.sources import Files
 When = Literal["start", "soon", "later", "on use"]
 
 _PIECE_BYTES = 2_500_000  # a blocked worker cannot see a download's progress, but can count pieces
-_LARGE_DATA, _LARGE_BUNDLE = 100_000, 800_000
+_LARGE_DATA, _LARGE_BUNDLE = 100_000, 600_000
 _AT_START = "glassnet/data/mnist/t10k-"
 _ON_USE = ("glassnet/data/mnist/train-images", "glassnet/kinds/photos/mobilenet.bin")
 
