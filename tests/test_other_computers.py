@@ -40,6 +40,7 @@ def test_a_folder_that_windows_denies_is_tried_once(write, tmp_path, monkeypatch
 
     monkeypatch.setattr(os, "open", deny)
     monkeypatch.setattr(os, "mkdir", deny)
+    monkeypatch.setattr(type(tmp_path), "write_bytes", deny)
     with pytest.raises(GlassnetError, match=r"Access is denied\. Choose another place"):
         write(tmp_path / "out")
     assert len(attempts) <= 2

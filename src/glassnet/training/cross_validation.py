@@ -59,6 +59,7 @@ def cross_validate(
                     yield (i * len(recipes) + j + next(run)) / errors.size
             except StopIteration as end:
                 found = predict(end.value, fold.test.inputs)
+            yield (i * len(recipes) + j + 1) / errors.size
             outputs[i, j] = _rescaled(found, fold, dataset, fold.decoder.decode)
             if len(recipes) > 1:
                 wanted = wanted_outputs(targets[i], found.shape[1])
