@@ -160,7 +160,7 @@ def test_a_labelled_log(cli, tmp_path):
     (tmp_path / "log.csv").write_text("\n".join(map(",".join, zip(rows, labels, strict=True))))
     (tmp_path / "bare.csv").write_text(as_csv([x[::2]]))
     as_table = glassnet.read_data(tmp_path / "log.csv", target="state")
-    assert as_table.remedy.endswith("use window=1.")
+    assert as_table.remedy.endswith("as in window=1.")
     assert as_table.remedy in as_table.notes
     cli("train", "log.csv", "--target", "state", "--window", "0.5", "-o", "m")
     scored = json.loads(cli("evaluate", "m", "log.csv", "--target", "state", "--json").stdout)
@@ -267,3 +267,9 @@ def test_endless_text_is_refused_at_a_limit(filling):
     files = dict.fromkeys(["a.csv", "b.csv"], "1,2,3\n" + filling * 300_000)
     with pytest.raises(GlassnetError, match="past the limit"):
         glassnet.read_data(InMemoryFile("a.zip", zipped(files)))
+
+
+def test_a_clear_clock_is_resampled_to_the_given_rate_and_not_renamed(tmp_path):
+    folder = folder_of(tmp_path, takes([2, 5], 100, 1, 3, header="timestamp,x,y,z", unit=1000))
+    encoder = glassnet.read_data(folder, rate=50).encoder
+    assert (encoder.rate, encoder.readings) == (50, 50)

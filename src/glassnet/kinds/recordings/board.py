@@ -147,7 +147,7 @@ def _replay(player: Player, model: Model, encoder: RecordingEncoder) -> Iterator
     names = map(name_on_board, model.decoder.output_names())
     quiet = {name for name, rule in zip(names, rules, strict=True) if not rule.moving}
     yield from _move(player, movements.rest(held, encoder.length))
-    for readings, label, place, _ in player.recordings:
+    for readings, label, place, *_ in player.recordings:
         yield from _move(player, movements.lead_in(readings, held, encoder.length))
         start, played = player.room.clock.now, movements.played(readings, encoder.length)
         if player.kit.program != "own":

@@ -108,7 +108,12 @@ def settled(collection: Collection, rate: object, has_gravity: bool) -> tuple[Co
     known = sorted(r.rate for r in collection.recordings if r.rate)
     if rate is not None:
         rate = checked("rate", rate)
-        collection = as_given(collection, rate)
+        # A clock that `predict` will believe must be believed here too.
+        trusted = [
+            r._replace(tick=None) if _is_clear(r, has_gravity, None) else r
+            for r in collection.recordings
+        ]
+        collection = as_given(replace(collection, recordings=trusted), rate)
     elif known:
         rate = float(f"{known[(len(known) - 1) // 2]:.3g}")
     elif has_gravity:

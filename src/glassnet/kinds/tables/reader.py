@@ -132,7 +132,7 @@ def _remedy_for_a_log(inputs: dict[str, Values], target: Target, plan: Plan) -> 
     stretches = 1 + int(np.count_nonzero(np.diff(target.answers.values[target.rows])))
     said = (
         "This looks like a sensor's log, and one reading cannot show a movement or a vibration. To"
-        " learn from a second at a time, use "
+        " learn from stretches of ten rows or more, give their length in seconds, as in "
     )
     return Note(said, Option("window", 1), ".") if len(target.rows) >= 50 * stretches else ""
 
