@@ -36,6 +36,8 @@ export function mistakesPanel(workspace, signal) {
 
   const refresh = workspace.follow(["state"], signal, async () => {
     const asked = cell;
+    // Scoring a large network takes seconds, and what shows meanwhile is the last one's.
+    for (const part of [matrix, gallery]) part.ariaBusy = `${!workspace.isTraining}`;
     /** @type {Mistakes} */
     const { classes, confusion, examples } = await workspace.ask("looking/mistakes", {
       cell: asked && [asked.truth, asked.answer],
@@ -56,6 +58,7 @@ export function mistakesPanel(workspace, signal) {
     learned.hidden = tested || !workspace.state.heldOut || !examples;
     back.hidden = !asked;
     showGallery(gallery, workspace, examples);
+    for (const part of [matrix, gallery]) part.ariaBusy = null;
   });
   return [matrix, learned, h("div", { class: "toolbar" }, lead, back), gallery];
 }
