@@ -4,7 +4,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
 from glassnet.engine import new_learner, predict
@@ -84,6 +84,7 @@ def test_learning_and_predicting(kind, data, rule, shards, by_columns):
             np.testing.assert_allclose(values(outputs), wanted, atol=3e-5, rtol=1e-4)
         for _ in range(2):  # the second call must carry on from the first
             cost = reference.learn(examples, order, rates)
+            assume(np.isfinite(cost))  # a run that blows up has nothing to compare
             assert engine.learn(examples, order, rates) == pytest.approx(cost, rel=1e-3, abs=1e-4)
 
     # Plain SGD adds each place's share straight to the weights, which rounds them every time.

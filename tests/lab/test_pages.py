@@ -267,11 +267,13 @@ def test_the_playground(visit):
 def test_a_link_restores_the_playground_for_another_pupil(visit, browser):
     page = visit("playground")
     choose(page, "Three")
+    link = page.get_by_role("textbox", name="Link", include_hidden=True)
+    expect(link).to_have_value(re.compile("/three"))  # its own controls have arrived
     page.get_by_label("Noise").select_option("30%")
     press(page, "xy")
     type_in(page, "Epochs", "77")
     press(page, "Copy a link to all this")
-    link = page.get_by_role("textbox", name="Link")
+    expect(link).to_be_visible()
     expect(link).to_have_value(re.compile("noise=0.3.*xy.*epochs=77"))
     with browser.new_context() as context:
         other = context.new_page()

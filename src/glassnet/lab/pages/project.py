@@ -1,5 +1,6 @@
 """The frame around the pages: undo, the project's file, and what the pages' controls remember."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -48,7 +49,8 @@ def flush(project: Project) -> None:
 @route
 def save_file(project: Project) -> Download:
     """A network keeps the examples that it learned, and one that was removed must not be shared."""
-    learners = [workspace_named(project, n) for n in project.names() if project.peek(n, "learned")]
+    names = [name for name in project.names() if re.fullmatch(r"\w+/own", name)]
+    learners = [workspace_named(project, name) for name in names if project.peek(name, "learned")]
     left_out = [each.name for each in learners if getattr(each, "holds_removed_examples", False)]
     note = "A network that learned from removed examples was left out. It can learn again."
     return Download(f"my-project{SUFFIX}", project.to_file(left_out), (note,) * bool(left_out))
