@@ -14,7 +14,7 @@ from glassnet.lab.site.sources import Files
 When = Literal["start", "soon", "later", "on use"]
 
 _PIECE_BYTES = 2_500_000  # a blocked worker cannot see a download's progress, but can count pieces
-_LARGE_DATA, _LARGE_BUNDLE = 100_000, 600_000
+_LARGE_DATA, _LARGE_BUNDLE = 100_000, 800_000
 _AT_START = "glassnet/data/mnist/t10k-"
 _ON_USE = ("glassnet/data/mnist/train-images", "glassnet/kinds/photos/mobilenet.bin")
 
@@ -54,6 +54,7 @@ def cut(name: str, archive: bytes, is_for_start: bool) -> tuple[Bundle, Files]:
     """The pieces are named by their content, and by a suffix that no host treats specially."""
     pieces = (archive[at : at + _PIECE_BYTES] for at in range(0, len(archive), _PIECE_BYTES))
     files = {f"bundles/{hashlib.sha256(piece).hexdigest()[:16]}.bin": piece for piece in pieces}
-    when: When = "soon" if len(archive) < _LARGE_BUNDLE else "later"
+    is_data = "/" in name
+    when: When = "later" if is_data or len(archive) >= _LARGE_BUNDLE else "soon"
     when = "start" if is_for_start else "on use" if name.startswith(_ON_USE) else when
     return Bundle(when=when, pieces={path: len(piece) for path, piece in files.items()}), files
