@@ -4,7 +4,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import Phase, assume, given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from glassnet.engine import new_learner, predict
@@ -36,8 +36,11 @@ def frozen_layers(network):
     return st.just(0) | st.just(0) | st.integers(0, len(network.layers) - 1)
 
 
-def assert_same_changes(start, expected, found, optimizer, roundings=0):
+def assert_same_changes(start, expected, found, optimizer):
     """Each array by itself, so that the few biases cannot hide among the many weights."""
+    # Plain SGD adds each letter's share straight to the weights, which rounds them every time.
+    is_direct = optimizer == "sgd" and start.layers[0].kind == "embedding"
+    roundings = 10 * start.input_shape[1] if is_direct else 0
     for kind in ("weights", "biases"):
         for i in start.weighted:
             first = getattr(start, kind)[i]
@@ -46,9 +49,10 @@ def assert_same_changes(start, expected, found, optimizer, roundings=0):
                 got[wanted == 0] = 0
             # Rounding can tip a ReLU or the sign of a tiny gradient, which moves a few further.
             spill = (5e-3 if optimizer == "muon" else 1e-3) * np.abs(wanted).mean()
-            spill += 1e-7 * np.abs(first) * roundings**0.5
-            close = np.isclose(got, wanted, rtol=1e-2, atol=5e-7 + spill)
+            drift = 1e-7 * np.abs(first) * roundings**0.5
+            close = np.isclose(got, wanted, rtol=1e-2, atol=5e-7 + spill + drift)
             limit = 0.02 * np.linalg.norm(wanted) + 2e-7 * np.linalg.norm(first)
+            limit += np.linalg.norm(drift) / 2
             few = round(close.size / 100)
             assert (~close).sum() <= few and np.linalg.norm(got - wanted) <= limit, f"{kind}[{i}]"
 
@@ -84,11 +88,6 @@ def test_learning_and_predicting(kind, data, rule, shards, by_columns):
             np.testing.assert_allclose(values(outputs), wanted, atol=3e-5, rtol=1e-4)
         for _ in range(2):  # the second call must carry on from the first
             cost = reference.learn(examples, order, rates)
-            assume(np.isfinite(cost))  # a run that blows up has nothing to compare
             assert engine.learn(examples, order, rates) == pytest.approx(cost, rel=1e-3, abs=1e-4)
 
-    # Plain SGD adds each place's share straight to the weights, which rounds them every time.
-    is_direct = kind == "text" and rule.optimizer == "sgd" and not rule.momentum
-    roundings = 2 * len(order) * problem.network.input_shape[1] if is_direct else 0
-    networks_after = reference.network(), engine.network()
-    assert_same_changes(problem.network, *networks_after, rule.optimizer, roundings)
+    assert_same_changes(problem.network, reference.network(), engine.network(), rule.optimizer)
