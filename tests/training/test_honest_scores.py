@@ -7,7 +7,7 @@ from sklearn.metrics import r2_score
 from sklearn.model_selection import cross_val_predict
 
 import glassnet
-from glassnet.model.sketch import learned_share, sketches_of
+from glassnet.model.sketch import learned_among, sketches_of
 from glassnet.training import splits
 from glassnet.training.verdict import describe_result
 from tests.data.tables.samples import dataset_of
@@ -63,13 +63,34 @@ def test_going_on_with_one_more_row_scores_at_chance(overfitted):
     assert last.evaluation is None and glassnet.evaluate(last, tested).learned
 
 
-def test_a_sketch_knows_a_set_but_not_one_example():
-    x = RNG.normal(size=(2_000, 3)).astype(np.float32)
-    sketches = sketches_of(x[:1_000])
-    assert learned_share(sketches, x) == pytest.approx(0.5, abs=0.11)
-    assert learned_share(sketches, x[1_000:]) == 0
-    assert sum(learned_share(sketches, row[None]) for row in x[:200]) <= 8
-    assert not sketches_of(x.round())
+def test_a_few_learned_rows_among_many_are_noticed_and_do_not_count(overfitted, caplog):
+    rng = np.random.default_rng(1)
+    x, y = np.r_[X[:4], rng.normal(size=(200, 12))], np.r_[COINS[:4], rng.integers(0, 2, 200)]
+    data = glassnet.from_arrays(x, y)
+    assert glassnet.evaluate(overfitted, data).learned == pytest.approx(4 / 204, abs=0.006)
+    assert "about 4 of these" in caplog.text and "On 200 of them" in caplog.text
+    assert glassnet.train(data, start=overfitted, epochs=1).evaluation.examples == 200
+    tested = glassnet.from_arrays(X + 1, COINS, x_test=x, y_test=y)
+    assert glassnet.train(tested, start=overfitted, epochs=1).evaluation.examples == 200
+
+
+@pytest.mark.parametrize("count", [1_000, 60_000])
+def test_a_sketch_never_calls_a_learned_example_new(count):
+    x = np.random.default_rng(0).normal(size=(2 * count, 3)).astype(np.float32)
+    sketches = sketches_of(x[:count])
+    share, new = learned_among(sketches, x)
+    assert share == pytest.approx(0.5, abs=0.02) and new.min() >= count
+    assert len(sketches[0].gaps) < 11_000
+    assert learned_among(sketches, x[count - 200 : count + 2_000]).share
+    assert not learned_among(sketches, x[count:]).share
+
+
+def test_trying_every_possible_row_does_not_give_the_learned_ones_back():
+    possible = np.indices((10, 10, 5), np.float32).reshape(3, -1).T
+    learned = np.random.default_rng(0).permutation(possible)[:25]
+    [sketch] = sketches_of(learned)
+    assert sketch.places <= 2 * len(learned)
+    assert not sketches_of(np.tile(possible[:10], (5, 1)))
 
 
 def test_many_arrays_are_scored_and_still_all_learned(monkeypatch):

@@ -1,6 +1,6 @@
 """Datasets from arrays, in memory or in an .npz file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from operator import methodcaller
@@ -23,7 +23,13 @@ from glassnet.tasks.splitting import GIVEN, Unsplit
 
 
 def from_arrays(
-    x: object, y: object, *, task: Task | None = None, x_test: object = None, y_test: object = None
+    x: object,
+    y: object,
+    *,
+    task: Task | None = None,
+    keep: Sequence[str] | None = None,
+    x_test: object = None,
+    y_test: object = None,
 ) -> Dataset:
     """A dataset that learns from all of `x`, and is scored on `x_test`, or else as a file is.
 
@@ -31,11 +37,12 @@ def from_arrays(
     scaled and whose gaps are filled, or pictures: (n, height, width), with 1 or 3 channels after
     that if you like, and pixels from 0 to 255. `y` has a class or an amount for each example, or
     a row of bits or of amounts. Rows that each have a single 1 are the classes 0, 1, 2 and so on.
-    An `x` of (n, time, channels), far longer than it is wide, holds recordings.
+    An `x` of (n, time, channels), far longer than it is wide, holds recordings. The columns
+    named in `keep` are used as they are, so their categories stay readable.
     """
     if (x_test is None) != (y_test is None):
         raise GlassnetError("Give both x_test and y_test, or neither.")
-    found = unsplit(x := unmasked(x), y, options := DataOptions(task=task), None)
+    found = unsplit(x := unmasked(x), y, options := DataOptions(task=task, keep=keep), None)
     is_split = x_test is None and len(found.answers.values) >= FEWEST
     dataset = found.held_out(options, learns_all=True) if is_split else found.whole()
     dataset = dataset.with_raw(_InMemory(x, dataset.encoder, dataset.train.inputs))

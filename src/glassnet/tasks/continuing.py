@@ -15,16 +15,17 @@ from glassnet.data.encoder import Encoder
 from glassnet.data.recoding import answers_alike, class_places, inputs_for, targets_for, widened
 from glassnet.data.tables.cells.spelling import name_key
 from glassnet.data.tables.roles.inference import SET_ASIDE
+from glassnet.data.targets.answers import FEWEST
 from glassnet.data.targets.decoders import ClassDecoder, Decoder, NumberDecoder
 from glassnet.errors import GlassnetError
 from glassnet.kinds import TABLE_SUFFIXES
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
-from glassnet.nn import Examples, Network
+from glassnet.model.sketch import learned_among
+from glassnet.nn import Array, Examples, Network
 from glassnet.nn.examples import wanted_outputs
 from glassnet.notes import Option
 from glassnet.tasks.recipes.choices import Choices
-from glassnet.training.evaluation import learned_by
 from glassnet.training.trainer import Trainer
 from glassnet.wording import listed, quoted
 
@@ -38,6 +39,7 @@ _RETRACED = (
     "The model has learned these examples, or many of them. For a fair score, each fold learns"
     " from nothing by the model's recipe, and then goes on."
 )
+_ONLY_NEW = "The model has learned some of these examples, so only the others count in the score."
 _KNOWN_TEST = "The model has already learned many of the test examples, so there is no fair score."
 _MAY_BE_KNOWN = "If the model has already learned some of these examples, the score is too high."
 
@@ -169,22 +171,34 @@ def _set_aside(column: Decision) -> Decision:
 
 def started_from(model: Model, dataset: Dataset, recipe: Recipe) -> Dataset:
     """An encoded dataset, with the weights that it and each of its folds start from."""
-    is_known = model.learned is not None and model.learned == dataset.digest
-    is_known = is_known or bool(dataset.folds and learned_by(model, dataset.train))
+    tests = [part.test for part in dataset.folds or [dataset] if part.test and not dataset.corpus]
+    inputs = [test.inputs for test in tests if isinstance(test.inputs, np.ndarray)]
+    share, new = learned_among(model.sketches, np.concatenate(inputs)) if inputs else (0, [])
+    is_same = model.learned is not None and model.learned == dataset.digest
+    notes, must_retrace = dataset.notes, is_same or (share and len(new) < FEWEST * len(tests))
+    if must_retrace and tests:
+        notes += (_RETRACED if dataset.folds else _KNOWN_TEST,)
+        dataset = replace(dataset, test=None)
+    elif share:
+        dataset, notes = _tested_on(dataset, np.array(new)), (*notes, _ONLY_NEW)
+    elif not is_same and (dataset.corpus or (tests and not (model.built_in or dataset.built_in))):
+        notes += (_MAY_BE_KNOWN,)
     folds = []
     for fold in dataset.folds:
-        # The model has seen every fold's test rows, so each fold retraces its steps without them.
-        first = Trainer(replace(fold, test=None), model.recipe).finish() if is_known else model
+        first = Trainer(replace(fold, test=None), model.recipe).finish() if must_retrace else model
         folds.append(replace(fold, start=_network(first, fold, recipe)))
-    notes = dataset.notes
-    if is_known:
-        notes += (_RETRACED,) * bool(folds)
-    elif dataset.test and not dataset.corpus and learned_by(model, dataset.test):
-        dataset, notes = replace(dataset, test=None), (*notes, _KNOWN_TEST)
-    elif dataset.corpus or (not (model.built_in or dataset.built_in) and (folds or dataset.test)):
-        notes += (_MAY_BE_KNOWN,)
     start = _network(model, dataset, recipe)
     return replace(dataset, folds=tuple(folds), start=start, notes=notes)
+
+
+def _tested_on(dataset: Dataset, rows: Array) -> Dataset:
+    """With only these of its test examples, which are counted through all its folds."""
+    parts = []
+    for part in dataset.folds or [dataset]:
+        assert part.test
+        own, rows = rows[rows < len(part.test)], rows[rows >= len(part.test)] - len(part.test)
+        parts += [replace(part, test=part.test.take(own))] if own.size else []
+    return replace(dataset, folds=tuple(parts)) if dataset.folds else parts[0]
 
 
 def _fits(decoder: Decoder, dataset: Dataset) -> bool:

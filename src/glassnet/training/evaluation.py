@@ -6,11 +6,12 @@ import numpy as np
 
 from glassnet.data.dataset import Dataset, Subset, digest_of
 from glassnet.data.recoding import inputs_for, targets_for
+from glassnet.data.targets.answers import FEWEST
 from glassnet.data.targets.decoders import Decoder, NumberDecoder
 from glassnet.errors import GlassnetError
 from glassnet.model import Model
 from glassnet.model.history import Evaluation, TypicalError
-from glassnet.model.sketch import learned_share
+from glassnet.model.sketch import learned_among
 from glassnet.nn import Array, Examples
 from glassnet.notes import warn
 from glassnet.wording import describe_score
@@ -30,22 +31,23 @@ def evaluate(model: Model, examples: Examples | Dataset) -> Evaluation:
     if isinstance(model, Model) and (score := model.encoder.entry.part("score")):
         return score(model, examples)  # type: ignore[no-any-return]
     examples = scored_examples(model, examples)
-    result = evaluate_outputs(model.decoder, model.outputs(examples.inputs), examples.targets)
-    if not (share := learned_by(model, examples)):
+    decoder: Any = model.decoder
+    outputs, targets = model.outputs(examples.inputs), examples.targets
+    result = evaluate_outputs(decoder, outputs, targets)
+    share, new = learned_among(model.sketches, examples.inputs)
+    if model.learned and model.learned == digest_of(examples):
+        share, new = 1.0, new[:0]
+    if not share:
         return result
-    how_many = "these" if share > 0.8 else f"about {share:.0%} of these"
+    how_many = "these" if share > 0.99 else f"about {round(share * len(examples)):,} of these"
     said = f"The model learned {how_many} examples, so this score is too high for new ones."
-    if honest := model.evaluation:
+    if len(new) >= FEWEST:
+        score = describe_score(result.metric, decoder.score(outputs[new], targets[new]))
+        said += f" On {len(new):,} of them that are surely new, it has {score}."
+    elif honest := model.evaluation:
         said += f" On unseen ones it has {describe_score(honest.metric, honest.score)}."
     warn([said])
     return result.model_copy(update={"learned": share})
-
-
-def learned_by(model: Model, examples: Examples) -> float:
-    """About what share of these encoded examples the model has learned."""
-    if model.learned and model.learned == digest_of(examples):
-        return 1.0
-    return learned_share(model.sketches, examples.inputs)
 
 
 def scored_examples(model: Model, examples: Examples | Dataset) -> Examples:

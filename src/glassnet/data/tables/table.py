@@ -152,6 +152,12 @@ class Table:
             f" Its columns are: {listed(self.names, 30)}."
         )
 
+    def choose_all(self, texts: Sequence[str] | None) -> list[int]:
+        """Commas part names, unless a whole text is one column's name."""
+        texts = [texts] if isinstance(texts, str) else texts or []
+        lists = ([text] if self.find(text) is not None else text.split(",") for text in texts)
+        return [*dict.fromkeys(self.choose(n) for names in lists for n in names if n.strip())]
+
     def suggestion(self, name: str, taken: Iterable[int | None] = ()) -> str:
         """A sentence that offers the nearest name, if there is a near one."""
         skipped, wanted = set(taken), name_key(name)

@@ -1,6 +1,6 @@
 """Datasets from a matrix, a frame, or columns that have been read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -24,7 +24,7 @@ from glassnet.wording import quoted
 def from_arrays(x: Any, y: object, options: DataOptions, file: File | None) -> Unsplit:
     answers, notes = read_answers(y, options.task), list[str]()
     if not (isinstance(x, np.ndarray) and x.dtype.kind in "biuf"):
-        columns, header = _read_frame(x, notes)
+        columns, header = _read_frame(x, options.keep, notes)
     elif x.ndim == 0 or not x.size:
         raise GlassnetError(f"x has shape {x.shape}, so there is nothing to learn from.")
     else:
@@ -48,13 +48,15 @@ def table_builder(
     return build
 
 
-def _read_frame(x: object, notes: list[str]) -> tuple[dict[str, Values], tuple[str, ...]]:
+def _read_frame(
+    x: object, keep: Sequence[str] | None, notes: list[str]
+) -> tuple[dict[str, Values], tuple[str, ...]]:
     # Imported here, as plain arrays have no need of them.
     from glassnet.data.tables.files.frames import as_table
     from glassnet.data.tables.roles.inference import read_inputs, used_columns
 
     table = as_table(x, "x")
-    readings = read_inputs(table, np.arange(len(table))).values()
+    readings = read_inputs(table, np.arange(len(table)), kept=table.choose_all(keep)).values()
     for (name, _, detail), values, note, *_ in readings:
         if note or values is None:
             notes.append(note or f"Set aside {quoted(name)}: {detail}.")
