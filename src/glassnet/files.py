@@ -7,7 +7,7 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -133,6 +133,19 @@ def write_output(named: Path | None, usual: Path, content: bytes | str) -> Path:
         path.unlink()
         raise
     return path
+
+
+def zipped(files: Mapping[str, bytes], level: int = 6) -> bytes:
+    """It has no dates, so the same files always give the same bytes. Level 0 only stores them."""
+    import zipfile
+
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, data in files.items():
+            entry, is_stored = zipfile.ZipInfo(name), not level or name.endswith(".gz")
+            entry.external_attr = 0o644 << 16
+            method = zipfile.ZIP_STORED if is_stored else zipfile.ZIP_DEFLATED
+            archive.writestr(entry, data, method, level)
+    return content.getvalue()
 
 
 def cache_folder() -> Path:

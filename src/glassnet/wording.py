@@ -7,8 +7,11 @@ _LONGEST_QUOTE = 40
 
 def counted(count: int, noun: str) -> str:
     """Such as "1 row" or "1,200 rows"."""
-    plural = noun + ("es" if noun.endswith("s") else "s")
-    return f"{count:,} {noun if count == 1 else plural}"
+    return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    return noun + ("es" if noun.endswith("s") else "s")
 
 
 def listed(items: Sequence[object], most: int = 12) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from glassnet.lab.pages.drawings import Drawings
-from tests.lab.asking import pixels, thumbnails
+from tests.lab.asking import Asker, pixels, thumbnails
 from tests.lab.samples import ONE, RING, drawing_of, photo_of
 
 
@@ -62,3 +62,18 @@ def test_the_examples_of_a_take_stay_together(lab, drawings):
     a, b, c, d = (each["take"] for each in drawings("classes/report")["classes"][1]["examples"])
     assert a == c
     assert len({a, b, d}) == 3
+
+
+def test_a_saved_project_keeps_a_model_of_drawings_but_no_drawing_that_was_removed(lab, drawings):
+    for step in (1, 2, 3, 4, 5):
+        lab.draw("circle", drawing_of(RING[::step]))
+        lab.draw("cross", drawing_of([ONE[0], (step / 10, 0.85)]))
+    lab("data/learn_drawings")
+    weights, other = lab.trained()["diagram"], Asker()
+    for is_whole in (True, False):
+        lab.restart()
+        other("project/open_file", file=("a.glassnet", lab("project/save_file")))
+        state = other("data/summary")["state"]
+        assert (state["diagram"], state["examples"] > 0) == (weights, is_whole)
+        drawings("classes/remove", ids=[lab.ids("data")["circle 1"]])
+    assert lab("data/summary")["state"]["examples"]

@@ -79,7 +79,7 @@ def test_files_join_the_users_recordings(lab, gestures):
 
 def test_a_file_takes_away_neither_the_sample_nor_an_empty_gesture(lab, gestures):
     gestures("classes/rename", id=lab.ids("gestures")["shake"], name="wave")
-    gestures("gestures/open_sample")
+    gestures("classes/open_sample")
     before = counts(lab)
     report = gestures("classes/open_file", file=MOVES)
     assert counts(lab) == before | {"circle": before["circle"] + 4, "shake": 4, "still": 4}

@@ -27,7 +27,7 @@ def test_a_tables_text_is_shown_and_its_credit_is_shared_among_the_words(lab):
 
 
 def test_saved_sentences_come_back_whole_and_train_on_the_command_line(lab, cli, tmp_path):
-    lab("sentences/open_sample", classes="sentences")
+    lab("classes/open_sample", classes="sentences")
     for text in ('Sí; "ja", 好', "@sam well done", "'Tis fine"):
         lab("sentences/add", classes="sentences", to=lab.ids("sentences")["kind"], text=text)
     before, saved = thumbnails(lab, "sentences"), lab("sentences/save", classes="sentences")
@@ -67,7 +67,7 @@ def test_a_saved_project_holds_no_sentence_that_was_removed(lab):
         with zipfile.ZipFile(io.BytesIO(lab("project/save_file"))) as saved:
             return any(text.encode() in saved.read(name) for name in saved.namelist())
 
-    lab("sentences/open_sample", classes="sentences")
+    lab("classes/open_sample", classes="sentences")
     name, number = next(iter(lab.ids("sentences").items()))
     lab("sentences/add", classes="sentences", to=number, text="My secret")
     before = lab.ids("sentences")

@@ -126,7 +126,7 @@ class Walker:
         elif self.page == "gestures":
             self.ask("classes/open_file", file=("a.json", createai_json(MOVES).encode()), **page)
         elif self.page == "sentences":
-            self.ask("sentences/open_sample", **page)
+            self.ask("classes/open_sample", **page)
         assert wanted in (None, self.classes())
         self.changed()
 

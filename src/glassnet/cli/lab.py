@@ -40,7 +40,7 @@ def lab(
     from glassnet.files import InMemoryFile
     from glassnet.lab.hosts.server import Labs, Server
     from glassnet.lab.lessons.course import course_json
-    from glassnet.lab.pages.start import check_shown
+    from glassnet.lab.opening import check_shown
     from glassnet.model import load
 
     if lessons:

@@ -54,7 +54,7 @@ def _build(
     model: str | None, folder: Path, lessons: Path | None, pages: str | None, base: str | None
 ) -> None:
     from glassnet.files import InMemoryFile
-    from glassnet.lab.pages.start import check_shown
+    from glassnet.lab.opening import check_shown
     from glassnet.lab.site.building import build_site
     from glassnet.model import load
 

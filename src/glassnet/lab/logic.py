@@ -3,7 +3,7 @@
 import json
 import logging
 import sys
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import nullcontext
 from functools import cache
 from inspect import Parameter, signature
@@ -17,8 +17,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from glassnet.engine import lend_product
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
-from glassnet.lab.messages import ROUTES, Download, for_page, safe_name
-from glassnet.lab.pages import load_page, workspace_named
+from glassnet.lab.messages import Download, for_page, safe_name
+from glassnet.lab.pages import load_page, route_named, workspace_named
 from glassnet.lab.state.project import Project
 from glassnet.lab.state.run import SLICE_SECONDS, Apart
 from glassnet.lab.state.workspace import Workspace
@@ -139,12 +139,10 @@ class Lab:
         return work
 
     def _call(self, route: str, message: dict[str, Any], content: bytes) -> Any:
-        load_page(route)
-        if route not in ROUTES:
-            raise GlassnetError(f"The lab has no {route}. Reload the page.")
-        wanted = signature(ROUTES[route]).parameters
+        function = route_named(route)
+        wanted = signature(function).parameters
         workspace, classes, file = (str(message.pop(name, "")) for name in _SUPPLIED[1:])
-        arguments = dict(_arguments_of(route)(**message))
+        arguments = dict(_arguments_of(function)(**message))
         if "project" in wanted:
             arguments["project"] = self.project
         if "workspace" in wanted:
@@ -153,15 +151,15 @@ class Lab:
             arguments["classes"] = load_page(classes).CLASSES.of(self.project)
         if "file" in wanted:
             arguments["file"] = InMemoryFile(safe_name(file), content)
-        return ROUTES[route](**arguments)
+        return function(**arguments)
 
 
 @cache
-def _arguments_of(route: str) -> type[BaseModel]:
-    hints = get_type_hints(ROUTES[route], include_extras=True)
+def _arguments_of(function: Callable[..., Any]) -> type[BaseModel]:
+    hints = get_type_hints(function, include_extras=True)
     fields: dict[str, Any] = {
         name: (hints[name], ... if each.default is Parameter.empty else each.default)
-        for name, each in signature(ROUTES[route]).parameters.items()
+        for name, each in signature(function).parameters.items()
         if name not in _SUPPLIED
     }
     return create_model("Arguments", __config__=_STRICT, **fields)

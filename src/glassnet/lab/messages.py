@@ -1,15 +1,12 @@
 """What passes between a page and the lab. A message carries a file's content, never a path."""
 
 import re
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from glassnet.notes import Option, worded
 
 Json = dict[str, Any]
-F = TypeVar("F", bound=Callable[..., Any])
 
-ROUTES: dict[str, Callable[..., Any]] = {}
 _CONTROLS = {
     Option("ignore"): "its checkbox",
     Option("keep"): "its checkbox",
@@ -32,18 +29,6 @@ class Download(NamedTuple):
     name: str
     content: bytes
     notes: tuple[str, ...] = ()
-
-
-def route(function: F) -> F:
-    """Let pages call a function of lab/pages/, as "module/function".
-
-    The message holds its arguments, which are checked against their annotations. The lab supplies
-    `project`, the named `workspace` or page's `classes`, and the uploaded `file`.
-
-    Long work is a generator. Other messages are answered where it yields.
-    """
-    ROUTES[f"{function.__module__.rpartition('.')[2]}/{function.__name__}"] = function
-    return function
 
 
 def for_page(note: str) -> str:

@@ -1,8 +1,6 @@
 """The Camera page. The base looks at each photo as it arrives, so that training takes no time."""
 
 import base64
-import io
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
@@ -25,9 +23,8 @@ from glassnet.kinds.photos.evidence import reasons
 from glassnet.kinds.photos.learning import Photos, looks_at, photos_dataset
 from glassnet.kinds.pictures.arrays import pictures_builder
 from glassnet.kinds.pictures.encoder import PixelsEncoder
-from glassnet.lab.messages import Download, Json, route
+from glassnet.lab.messages import Download, Json
 from glassnet.lab.pages.classes import Name
-from glassnet.lab.pages.drawings import folder_name
 from glassnet.lab.state.classes import Class, Classes, ClassesWorkspace, Example
 from glassnet.lab.state.project import new_id
 from glassnet.lab.state.run import Pace
@@ -80,9 +77,6 @@ class CameraPhotos(Classes):
         picture = _parts(value)[0]
         kind = "jpeg" if picture.startswith(_JPEG) else "png"
         return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
-
-    def key(self, name: str) -> str:
-        return folder_name(name).casefold()
 
     def read_file(self, file: File) -> tuple[list[Class], Sequence[str]]:
         """A zip, or a photo that the browser could not open itself."""
@@ -140,9 +134,7 @@ class CameraWorkspace(ClassesWorkspace):
         self.run.is_watched = False
 
     def read_dataset(self) -> Dataset:
-        classes, base = [each for each in self.learned if each.examples], _base()
-        if len(classes) < 2:
-            raise GlassnetError("Learning needs photos in at least two classes.")
+        classes, base = self.taught, _base()
         labels = np.arange(len(classes)).repeat([len(each.examples) for each in classes])
         answers = Targets(labels, tuple(each.name for each in classes), "class")
         parts = [_parts(each.value) for each in self.photos]
@@ -166,7 +158,6 @@ class CameraWorkspace(ClassesWorkspace):
 CLASSES, WORKSPACE = CameraPhotos, CameraWorkspace
 
 
-@route
 def prepare() -> str:
     """Fetch the base and run it once, before the first frame. Answers with any trouble."""
     _base.cache_clear()
@@ -176,7 +167,6 @@ def prepare() -> str:
     return ""
 
 
-@route
 def add(
     classes: CameraPhotos, file: InMemoryFile, to: str, take: str = "", batch: str = ""
 ) -> Json:
@@ -191,7 +181,6 @@ def add(
     return classes.change("add photos", [*classes.classes, added], burst=batch or take)
 
 
-@route
 def places(paths: list[str]) -> Json:
     """The class of each photo in a folder, by its path alone."""
     listing: Listing = {
@@ -204,7 +193,6 @@ def places(paths: list[str]) -> Json:
     return {"places": named, "notes": found.notes}
 
 
-@route
 def add_folder(classes: CameraPhotos, name: Name, batch: str) -> Json:
     """Make sure of a class for it. Those that the page began with make way, if they are empty."""
     kept = [
@@ -214,7 +202,6 @@ def add_folder(classes: CameraPhotos, name: Name, batch: str) -> Json:
     return report | {"added": getattr(classes.named(name), "id", "")}
 
 
-@route
 def look(workspace: CameraWorkspace, file: InMemoryFile) -> Json | None:
     """The answer for a frame, and its reasons, from the first epoch on. The frame is not kept."""
     if not workspace.run.snapshots[-1].epochs:
@@ -247,18 +234,16 @@ def look(workspace: CameraWorkspace, file: InMemoryFile) -> Json | None:
     }
 
 
-@route
 def save(classes: CameraPhotos) -> Download:
-    """A folder for each class, and in it one for each burst, as `glassnet train` takes them."""
-    if not classes.examples:
-        raise GlassnetError("There are no photos yet.")
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for each in classes.classes:
-            takes = [example.take for example in each.examples]
-            for number, example in enumerate(each.examples, 1):
-                burst = f"burst {[*dict.fromkeys(takes)].index(example.take) + 1}/"
-                picture = _parts(example.value)[0]
-                name = f"{number}.{'jpg' if picture.startswith(_JPEG) else 'png'}"
-                folder = f"{folder_name(each.name)}/{burst * (takes.count(example.take) > 1)}"
-                archive.writestr(folder + name, picture)
-    return Download("photos.zip", content.getvalue())
+    return classes.as_zip("photos.zip", _photo_files)
+
+
+def _photo_files(examples: list[Example]) -> dict[str, bytes]:
+    """Each burst has a folder."""
+    files, takes = {}, [example.take for example in examples]
+    for number, example in enumerate(examples, 1):
+        burst = f"burst {[*dict.fromkeys(takes)].index(example.take) + 1}/"
+        picture = _parts(example.value)[0]
+        name = f"{number}.{'jpg' if picture.startswith(_JPEG) else 'png'}"
+        files[burst * (takes.count(example.take) > 1) + name] = picture
+    return files

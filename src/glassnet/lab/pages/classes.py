@@ -9,7 +9,7 @@ from pydantic import StringConstraints
 from glassnet.data.tables.cells.spelling import tidy
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
-from glassnet.lab.messages import Json, route
+from glassnet.lab.messages import Json
 from glassnet.lab.pages import workspace_named
 from glassnet.lab.state.classes import Class, Classes
 from glassnet.wording import counted, listed, quoted
@@ -17,17 +17,14 @@ from glassnet.wording import counted, listed, quoted
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
 
 
-@route
 def report(classes: Classes) -> Json:
     return classes.report()
 
 
-@route
 def thumbnails(classes: Classes, ids: set[str]) -> Json:
     return {each.id: classes.thumbnail(each.value) for each in classes.examples if each.id in ids}
 
 
-@route
 def add_class(classes: Classes) -> Json:
     noun = classes.nouns[1]
     names = (f"{noun} {number}" for number in itertools.count(len(classes.classes) + 1))
@@ -35,7 +32,6 @@ def add_class(classes: Classes) -> Json:
     return classes.change(f"add a {noun}", [*classes.classes, added])
 
 
-@route
 def rename(classes: Classes, id: str, name: Name) -> Json:
     old, name = classes.get(id), tidy(name)
     if classes.named(name) not in (None, old):
@@ -43,7 +39,6 @@ def rename(classes: Classes, id: str, name: Name) -> Json:
     return classes.update(f"rename {quoted(old.name)}", id, name=name)
 
 
-@route
 def remove(classes: Classes, ids: set[str]) -> Json:
     """Examples, or a class."""
     names = [quoted(each.name) for each in classes.classes if each.id in ids]
@@ -52,12 +47,15 @@ def remove(classes: Classes, ids: set[str]) -> Json:
     return classes.change(f"remove {listed(names) or counted(len(ids), classes.nouns[0])}", left)
 
 
-@route
 def open_file(classes: Classes, file: InMemoryFile, to: str = "") -> Json:
     return classes.add_file(file, to)
 
 
-@route
+def open_sample(classes: Classes, file: InMemoryFile) -> Json:
+    report, classes.has_sample = classes.add_file(classes.sample or file), True
+    return report | {"hasSample": True}
+
+
 def clear(classes: Classes) -> Json:
     project, names = classes.project, (classes.name, f"{classes.page}/own")
     project.undoable(f"remove all the {classes.nouns[0]}s", *names)
@@ -66,7 +64,6 @@ def clear(classes: Classes) -> Json:
     return classes.of(project).report()
 
 
-@route
 def learn(classes: Classes) -> Json:
     """Start to train a network on the examples as they are now."""
     project, name = classes.project, f"{classes.page}/own"

@@ -3,16 +3,17 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import cast
+from typing import Self, cast
 
 from glassnet.data.dataset import Dataset, Subset
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, suffix_of, unused_path
-from glassnet.lab.messages import Download, Json, for_page, route
+from glassnet.lab.messages import Download, Json, for_page
+from glassnet.lab.opening import open_model
 from glassnet.lab.pages import load_page
-from glassnet.lab.pages.drawings import Drawings, saved_drawings
+from glassnet.lab.pages.drawings import Drawings
 from glassnet.lab.pages.project import SUFFIX
-from glassnet.lab.pages.start import open_model, places
+from glassnet.lab.state.classes import Example
 from glassnet.lab.state.project import Part, Project
 from glassnet.lab.state.run import Run
 from glassnet.lab.state.source import Source
@@ -106,6 +107,13 @@ class DataWorkspace(Workspace):
     def details(self, model: Model) -> Json:
         return {"saved": str(self._saved.get(self.run, ""))}
 
+    def to_share(self) -> Self:
+        """If it learned from a drawing that was removed, it goes as a saved model does."""
+        drawn = self.source.pixels
+        if drawn is None or Drawings.of(self.project).holds(map(Example, drawn)):
+            return self
+        return replace(self, source=replace(self.source, pixels=None), tried=None, row=None)
+
     def on_rest(self, run: Run, project: Project) -> None:
         """Each run gets a new file, which is written again if the run is resumed."""
         if project.folder is None:
@@ -130,7 +138,6 @@ class Unread(Part):
     problem: str = "This file was damaged while it was kept. Open it again."
 
 
-@route
 def summary(project: Project) -> Json:
     shown = _shown(project)
     source = shown.source if shown else _NOTHING
@@ -158,7 +165,6 @@ def summary(project: Project) -> Json:
     }
 
 
-@route
 def bring(project: Project, file: InMemoryFile) -> str:
     """Answers with the page that has it: a saved model may belong on another."""
     is_json = suffix_of(file) == ".json"
@@ -173,7 +179,7 @@ def bring(project: Project, file: InMemoryFile) -> str:
         return name.partition("/")[0]
     if suffix_of(file) == SUFFIX:
         raise GlassnetError(f"{file} is a whole project. Use “Open a project”, at the top right.")
-    if suffix_of(file) == ".zip" and saved_drawings(file):
+    if suffix_of(file) == ".zip" and Drawings.saved_in(file):
         Drawings.of(project).add_file(file)
         _show(project, None)
         return "data"
@@ -188,7 +194,6 @@ def bring(project: Project, file: InMemoryFile) -> str:
     return "data"
 
 
-@route
 def read_again(project: Project, options: DataOptions) -> Json:
     if not (shown := _shown(project)) or not shown.source.file:
         raise GlassnetError("There is no file to read. Drop one first.")
@@ -196,13 +201,11 @@ def read_again(project: Project, options: DataOptions) -> Json:
     return summary(project)
 
 
-@route
 def learn_drawings(project: Project) -> Json:
     _read(project, "learn the drawings", Drawings.of(project).source())
     return summary(project)
 
 
-@route
 def show(project: Project, name: str | None = None) -> Json:
     """An earlier model, or else the page's start."""
     project.undoable("go to an earlier model" if name else "close the model", "data")
@@ -210,14 +213,12 @@ def show(project: Project, name: str | None = None) -> Json:
     return summary(project)
 
 
-@route
 def remove(project: Project, name: str) -> Json:
     project.undoable("remove a model", _known(project, name))
     project.remove(name)
     return summary(project)
 
 
-@route
 def answer(workspace: DataWorkspace, file: InMemoryFile, options: DataOptions) -> Download:
     """As `glassnet predict` does. How the training file was written says little of this one."""
     from glassnet.tasks.predictions import predict_table
@@ -239,7 +240,7 @@ def _known(project: Project, name: str) -> str:
 
 
 def _shown(project: Project) -> DataWorkspace | Unread | None:
-    name = places(project).shown.get("data")
+    name = project.places.shown.get("data")
     if name not in project.names():
         return None
     if name == "unread":
@@ -274,7 +275,7 @@ def _show(project: Project, part: DataWorkspace | Unread | None) -> None:
         _leave(project, before)
     if part:
         project.add(part)
-    places(project).shown["data"] = part.name if part else ""
+    project.places.shown["data"] = part.name if part else ""
 
 
 def _leave(project: Project, part: DataWorkspace | Unread) -> None:

@@ -22,7 +22,7 @@ from glassnet.kinds.recordings.collection import (
 )
 from glassnet.kinds.recordings.learning import usual_length
 from glassnet.kinds.recordings.reader import SAMPLE, read_recordings, recordings_dataset
-from glassnet.lab.messages import Download, Json, route
+from glassnet.lab.messages import Download, Json
 from glassnet.lab.state.classes import Class, Classes, ClassesWorkspace, Example
 from glassnet.lab.state.inputs import Readings
 from glassnet.microbit import icons
@@ -36,6 +36,7 @@ class Recordings(Classes):
     """Each is (time, 3), in g."""
 
     page, nouns, first_names = "gestures", ("recording", "gesture"), ("shake", "circle")
+    sample = SAMPLE
 
     @property
     def length(self) -> int:
@@ -90,38 +91,27 @@ class GesturesWorkspace(ClassesWorkspace):
 CLASSES, WORKSPACE = Recordings, GesturesWorkspace
 
 
-@route
 def add(classes: Recordings, to: str, readings: Readings) -> Json:
     if len(readings) < (least := shortest_for(classes.length)):
         raise GlassnetError(too_short("That recording", len(readings), least))
     return classes.add(to, np.array(readings).clip(-units.RANGE, units.RANGE).round(3))
 
 
-@route
 def choose_icon(classes: Recordings, id: str, icon: str) -> Json:
     check_choice("icon", icon, icons.ICONS)
     return classes.update("change an icon", id, icon=icon)
 
 
-@route
-def open_sample(classes: Recordings) -> Json:
-    report, classes.has_sample = classes.add_file(SAMPLE), True
-    return report | {"hasSample": True}
-
-
-@route
 def example(workspace: GesturesWorkspace, row: NonNegativeInt) -> list[list[float]]:
     """The readings behind one of the network's examples."""
     return [reading.tolist() for r in workspace.recordings[row : row + 1] for reading in r.readings]
 
 
-@route
 def save(classes: Recordings) -> Download:
     actions = createai.with_identities(_actions(classes.classes))
     return Download("gestures.json", createai.to_json(actions))
 
 
-@route
 def board(workspace: GesturesWorkspace) -> Download:
     from glassnet.microbit.building import build_kits
     from glassnet.microbit.hexfile import universal_hex
@@ -130,7 +120,6 @@ def board(workspace: GesturesWorkspace) -> Download:
     return Download("gestures.hex", universal_hex(kit.boards["board"]).encode(), kit.notes)
 
 
-@route
 def logger() -> Download:
     from glassnet.microbit.building import logger_kit
     from glassnet.microbit.hexfile import universal_hex

@@ -11,7 +11,7 @@ from glassnet.errors import GlassnetError
 from glassnet.lab.lessons import experiments
 from glassnet.lab.lessons.experiments import experiment
 from glassnet.lab.lessons.lesson import Row
-from glassnet.lab.messages import Json, route
+from glassnet.lab.messages import Json
 from glassnet.lab.pages import workspace_named
 from glassnet.lab.state.project import Project
 from glassnet.lab.state.run import Run
@@ -70,13 +70,11 @@ class LessonWorkspace(Workspace):
 WORKSPACE = LessonWorkspace
 
 
-@route
 def fares(weight: Annotated[float, Field(ge=-1e30, le=1e30)]) -> Json:
     cost, gradient = experiments.fare_cost(weight)
     return {"cost": cost, "gradient": gradient, "rides": experiments.RIDES.tolist()}
 
 
-@route
 def wire(project: Project, wiring: tuple[Row, Row, Row]) -> str:
     """Make a model of three neurons that were set by hand, and give its workspace's name."""
     workspace = workspace_named(project, f"learn/{_WIRED}")
@@ -84,7 +82,6 @@ def wire(project: Project, wiring: tuple[Row, Row, Row]) -> str:
     return workspace.name
 
 
-@route
 def test_digit(workspace: LessonWorkspace, row: int | None = None, marked: bool = False) -> Json:
     """Try that digit of the test set, or else one at random."""
     examples: Any = workspace.examples
@@ -96,13 +93,11 @@ def test_digit(workspace: LessonWorkspace, row: int | None = None, marked: bool 
     return reports.state(workspace)
 
 
-@route
 def example(digit: Annotated[int, Field(ge=0, le=9)]) -> Json:
     """For a learner who cannot draw one."""
     return pictures(experiments.clear_example(digit)[None])
 
 
-@route
 def printed(facts: list[str], figures: list[str]) -> Json:
     """What a lesson's worksheet and teacher's page take from its models."""
     from glassnet.lab.lessons.facts import measure

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from glassnet.explain.neurons import Neuron, has_neuron, switched_off
 from glassnet.files import InMemoryFile
-from glassnet.lab.messages import Json, route
+from glassnet.lab.messages import Json
 from glassnet.lab.state import inputs
 from glassnet.lab.state.inputs import Drawing
 from glassnet.lab.state.workspace import Workspace
@@ -15,13 +15,11 @@ from glassnet.lab.views import backprop, inspection, reports
 from glassnet.training.slices import Steps
 
 
-@route
 def try_drawing(workspace: Workspace, drawing: Drawing) -> Json:
     workspace.try_input(inputs.from_drawing(workspace.run.model.encoder, drawing))
     return reports.look(workspace)
 
 
-@route
 def try_picture(workspace: Workspace, file: InMemoryFile) -> Json:
     from glassnet.data.pictures.files import open_picture
     from glassnet.data.pictures.folders import ENOUGH_PIXELS
@@ -31,13 +29,11 @@ def try_picture(workspace: Workspace, file: InMemoryFile) -> Json:
     return reports.look(workspace)
 
 
-@route
 def try_recording(workspace: Workspace, readings: inputs.Readings) -> Json:
     workspace.try_input(inputs.from_readings(workspace.run.model.encoder, readings))
     return reports.look(workspace)
 
 
-@route
 def try_values(workspace: Workspace, values: list[str | float]) -> Json:
     model = workspace.model()
     encoded = inputs.from_values(model.encoder, values)
@@ -46,50 +42,42 @@ def try_values(workspace: Workspace, values: list[str | float]) -> Json:
     return reports.look(workspace)
 
 
-@route
 def try_example(workspace: Workspace, row: int | None = None) -> Json:
     """Without a row, one at random."""
     workspace.try_example(random.randrange(len(workspace.examples or [0])) if row is None else row)
     return reports.look(workspace)
 
 
-@route
 def switch_off(workspace: Workspace, neurons: list[Neuron]) -> Json:
     switched_off(workspace.snapshot.network, neurons)  # refuses a neuron that is not there
     workspace.off = frozenset(neurons)
     return reports.state(workspace)
 
 
-@route
 def portrait(workspace: Workspace, neuron: Neuron) -> Steps[Json] | None:
     return inspection.portrait(workspace, neuron) if _is_there(workspace, neuron) else None
 
 
-@route
 def sums(workspace: Workspace, neuron: Neuron) -> Json | None:
     return inspection.sums(workspace, neuron) if _is_there(workspace, neuron) else None
 
 
-@route
 def lesson(
     workspace: Workspace, rate: Annotated[float, Field(gt=0, le=100)], wanted: int | None = None
 ) -> Json:
     return backprop.lesson(workspace, wanted, rate)
 
 
-@route
 def evidence(workspace: Workspace, output: int | None = None) -> Steps[Json]:
     return inspection.evidence(workspace, output)
 
 
-@route
 def score(workspace: Workspace) -> Steps[None]:
     """It ends when the state has its scores."""
     while workspace.is_scoring(workspace.scores()):
         yield
 
 
-@route
 def mistakes(workspace: Workspace, cell: tuple[str, str] | None = None) -> Steps[Json]:
     return inspection.mistakes(workspace, cell)
 

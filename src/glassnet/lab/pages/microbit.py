@@ -3,7 +3,6 @@
 import itertools
 import random
 import secrets
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Annotated, Any, Literal
@@ -14,8 +13,8 @@ from pydantic import Field
 from glassnet.errors import GlassnetError
 from glassnet.kinds.numbers import logic
 from glassnet.kinds.numbers.encoder import NumbersEncoder
-from glassnet.lab.messages import Download, Json, for_page, route
-from glassnet.lab.pages import workspace_named
+from glassnet.lab.messages import Download, Json, for_page
+from glassnet.lab.pages import all_workspaces, workspace_named
 from glassnet.lab.state.inputs import Drawing, from_drawing
 from glassnet.lab.state.project import Part, Project
 from glassnet.lab.views.pictures import pictures
@@ -60,7 +59,6 @@ class Classroom(Part):
             self.boards.close()
 
 
-@route
 def networks(project: Project) -> list[Json]:
     """Each with the modes that it fits, and why it does not fit one board, if it does not."""
     found = []
@@ -77,7 +75,6 @@ def networks(project: Project) -> list[Json]:
     return found
 
 
-@route
 def set_up(project: Project, network: str, mode: Mode, forget: bool = False) -> Json:
     """Boards that are set up already go on as they were."""
     room, own = project.part(Classroom, "microbit"), _model(project, network)
@@ -116,7 +113,6 @@ def set_up(project: Project, network: str, mode: Mode, forget: bool = False) -> 
     return room.layout
 
 
-@route
 def run(
     project: Project,
     milliseconds: Annotated[float, Field(ge=0, le=2000)],
@@ -132,17 +128,14 @@ def run(
     return moment
 
 
-@route
 def press(project: Project, board: str, button: Literal["a", "b"]) -> None:
     _boards(project).press(board, button)
 
 
-@route
 def plug(project: Project, board: str, plugged: bool) -> None:
     _boards(project).plug(board, plugged)
 
 
-@route
 def send_row(project: Project, row: Annotated[str, Field(max_length=2000)] | None = None) -> str:
     """A board has no room for good messages, and would answer a bad number with Python's own."""
     boards, model = _boards(project), project.part(Classroom, "microbit").model
@@ -158,7 +151,6 @@ def send_row(project: Project, row: Annotated[str, Field(max_length=2000)] | Non
     return boards.send_row(row)
 
 
-@route
 def send_picture(project: Project, drawing: Drawing | None = None) -> Json:
     """Without a drawing, one of the network's own examples."""
     boards, room = _boards(project), project.part(Classroom, "microbit")
@@ -177,7 +169,6 @@ def send_picture(project: Project, drawing: Drawing | None = None) -> Json:
     return {"label": label, "picture": pictures(pixels.reshape(1, *model.encoder.shape) / 255)}
 
 
-@route
 def save(project: Project, network: str, mode: Mode, teams: int = 1) -> Download:
     from glassnet.microbit.folder import zip_kits
 
@@ -200,16 +191,13 @@ def _boards(project: Project) -> LiveBoards:
 
 def _titles(project: Project) -> dict[str, str]:
     """The networks that are ready-made, and those that have finished training here."""
-    titles = dict(_READY_MADE)
-    for name in project.names():
-        with suppress(GlassnetError):
-            if project.peek(name, "runs"):
-                workspace = workspace_named(project, name)
-                # A virtual board cannot be waved about. The Gestures page gives its own .hex.
-                can_be_tried = workspace.run.model.encoder.entry.control in ("form", "picture")
-                if workspace.run.status == "finished" and can_be_tried and not workspace.is_stale:
-                    titles[name] = workspace.caption
-    return titles
+    return _READY_MADE | {
+        each.name: each.caption
+        for each in all_workspaces(project)
+        if each.run.status == "finished" and not each.is_stale
+        # A virtual board cannot be waved about. The Gestures page gives its own .hex.
+        if each.run.model.encoder.entry.control in ("form", "picture")
+    }
 
 
 def _model(project: Project, name: str) -> Model:

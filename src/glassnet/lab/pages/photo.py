@@ -16,7 +16,7 @@ from glassnet.handwriting.spreadsheet import to_csv
 from glassnet.imaging import png
 from glassnet.imaging.colours import grey
 from glassnet.imaging.resizing import shrink
-from glassnet.lab.messages import Download, Json, route
+from glassnet.lab.messages import Download, Json
 from glassnet.lab.state.project import Part, Project
 
 MAX_PAGES, MAX_CELLS = 10, 5_000
@@ -34,7 +34,6 @@ class Photo(Part):
     is_turned: bool = False  # by the reader, unasked
 
 
-@route
 def upload(file: InMemoryFile, project: Project) -> Json | None:
     pictures, sizes, page = _gathered(file.name, read_pages(file.content, name=file.name))
     if not page.cells:
@@ -46,7 +45,6 @@ def upload(file: InMemoryFile, project: Project) -> Json | None:
     return current(project)
 
 
-@route
 def turn(project: Project) -> Json | None:
     """A quarter clockwise, and read it again. It may show nothing on the way to being upright."""
     photo = _photo(project)
@@ -58,7 +56,6 @@ def turn(project: Project) -> Json | None:
     return current(project)
 
 
-@route
 def current(project: Project) -> Json | None:
     photo = project.part(Photo, "photo")
     if not photo.rows:
@@ -77,7 +74,6 @@ def current(project: Project) -> Json | None:
     }
 
 
-@route
 def correct(
     project: Project, row: Index, column: Index, text: Annotated[str, Field(max_length=200)]
 ) -> Json:
@@ -91,7 +87,6 @@ def correct(
     return rows[row][column]
 
 
-@route
 def rearrange(
     project: Project,
     row: Index,
@@ -119,7 +114,6 @@ def rearrange(
     return current(project)
 
 
-@route
 def save(project: Project) -> Download:
     photo = _photo(project)
     text, notes = to_csv([[c["text"] + "?" * c["unsure"] for c in row] for row in photo.rows])

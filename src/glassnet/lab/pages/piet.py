@@ -11,7 +11,7 @@ from pydantic import Field
 from glassnet.data.codels import Codels, load_codels, to_png
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
-from glassnet.lab.messages import Download, Json, for_page, route
+from glassnet.lab.messages import Download, Json, for_page
 from glassnet.lab.state.project import Part, Project
 from glassnet.piet.answers import UnreadableError, exact_answer, neural_answer
 from glassnet.piet.brainfuck.parser import parse
@@ -52,14 +52,12 @@ class Piet(Part):
     picture: _Picture | None = None
 
 
-@route
 def current(project: Project) -> Json:
     piet = project.part(Piet, "piet")
     shown = {"source": piet.source, "marked": piet.marked, "uploaded": piet.uploaded}
     return shown | {"picture": piet.picture and _describe(piet.picture)}
 
 
-@route
 def compile_source(
     project: Project,
     source: Annotated[str, Field(max_length=100_000)],
@@ -82,7 +80,6 @@ def compile_source(
     return current(project)
 
 
-@route
 def upload(file: InMemoryFile, project: Project) -> Json:
     """The editor gets the source that the picture was compiled from, if there is one."""
     picture, piet = _checked(file.name, *load_codels(file)), project.part(Piet, "piet")
@@ -92,7 +89,6 @@ def upload(file: InMemoryFile, project: Project) -> Json:
     return current(project)
 
 
-@route
 def run(project: Project, given: Given = "") -> Json:
     graph = _picture(project).graph
     replay = record(graph, given.encode(errors="replace"))
@@ -110,7 +106,6 @@ def run(project: Project, given: Given = "") -> Json:
     }
 
 
-@route
 def read(project: Project) -> Json:
     picture = _picture(project)
     reading = _reader().read(picture.codels)
@@ -126,7 +121,6 @@ def read(project: Project) -> Json:
     }
 
 
-@route
 def exact(project: Project, bits: int | None = None, given: Given = "") -> Json:
     answer = exact_answer(graph := _picture(project).graph, bits)
     needed = record(graph, given.encode(errors="replace")).bits if answer.bits else 0
@@ -139,14 +133,12 @@ def exact(project: Project, bits: int | None = None, given: Given = "") -> Json:
     }
 
 
-@route
 def save_translation(project: Project, bits: int | None = None) -> Download:
     picture = _picture(project)
     text = exact_answer(picture.graph, bits).brainfuck + "\n"
     return Download(f"{Path(picture.name).stem}.bf", text.encode())
 
 
-@route
 def save_picture(project: Project) -> Download:
     picture = _picture(project)
     return Download(f"{Path(picture.name).stem}.png", to_png(picture.codels, _SAVED_CODEL_SIZE))

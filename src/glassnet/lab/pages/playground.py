@@ -11,7 +11,7 @@ from glassnet.data.dataset import Dataset
 from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, Decoder, NumberDecoder
 from glassnet.errors import GlassnetError
 from glassnet.kinds.numbers.encoder import NumbersEncoder
-from glassnet.lab.messages import Json, route
+from glassnet.lab.messages import Json
 from glassnet.lab.state.points import (
     FEATURES,
     GREEN,
@@ -149,14 +149,12 @@ class PointsWorkspace(Workspace):
 WORKSPACE = PointsWorkspace
 
 
-@route
 def problems() -> Json:
     """Some points of each, for its button."""
     samples = {name: numbers(points_for(name, 120)) for name in PROBLEMS}
     return {"samples": samples, "features": [*FEATURES]}
 
 
-@route
 def place(
     project: Project, workspace: PointsWorkspace, points: list[Point] | None, goes_on: bool = False
 ) -> Json:
@@ -169,7 +167,6 @@ def place(
     return reports.state(workspace)
 
 
-@route
 def set_up(
     project: Project, workspace: PointsWorkspace, setup: Setup, settings: Settings | None = None
 ) -> Json:
@@ -184,7 +181,6 @@ def set_up(
     return reports.state(workspace)
 
 
-@route
 def probe(workspace: PointsWorkspace, x: Coordinate, y: Coordinate) -> Json:
     workspace.try_point(x, y)
     return reports.look(workspace)

@@ -18,7 +18,7 @@ from glassnet.files import File, suffix_of
 from glassnet.kinds.tables.arrays import table_builder
 from glassnet.kinds.tables.splitting import plan_for_rows
 from glassnet.kinds.text.files import decoded
-from glassnet.lab.messages import Download, Json, route
+from glassnet.lab.messages import Download, Json
 from glassnet.lab.state.classes import Class, Classes, ClassesWorkspace, Example
 from glassnet.lab.state.run import Pace
 from glassnet.tasks.options import DataOptions
@@ -31,6 +31,7 @@ _HEADER = ("sentence", "class")
 
 class Sentences(Classes):
     page, nouns, first_names = "sentences", ("sentence", "class"), ("kind", "unkind")
+    sample = Path(__file__).with_name("sentences.csv")
 
     def read_file(self, file: File) -> tuple[list[Class], Sequence[str]]:
         """Lines for one class, or a table of two columns. The classes are the one that recurs."""
@@ -74,17 +75,10 @@ class SentencesWorkspace(ClassesWorkspace):
 CLASSES, WORKSPACE = Sentences, SentencesWorkspace
 
 
-@route
 def add(classes: Sentences, to: str, text: str) -> Json:
     return classes.add(to, _checked(text))
 
 
-@route
-def open_sample(classes: Sentences) -> Json:
-    return classes.add_file(Path(__file__).with_name("sentences.csv"))
-
-
-@route
 def save(classes: Sentences) -> Download:
     """As `glassnet train` takes them."""
     if not classes.examples:

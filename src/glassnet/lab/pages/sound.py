@@ -3,7 +3,6 @@
 import base64
 import io
 import wave
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -25,8 +24,7 @@ from glassnet.kinds.sounds.features import levels_of
 from glassnet.kinds.sounds.files import Sound, from_samples
 from glassnet.kinds.sounds.learning import sounds_to_learn
 from glassnet.kinds.sounds.reader import SAMPLE, labelled
-from glassnet.lab.messages import Download, Json, route
-from glassnet.lab.pages.drawings import folder_name
+from glassnet.lab.messages import Download, Json
 from glassnet.lab.state.classes import Class, Classes, ClassesWorkspace, Example
 from glassnet.lab.state.run import Pace
 from glassnet.lab.views import reports
@@ -55,9 +53,6 @@ def _picture(powers: Array) -> Array:
 
 class Sounds(Classes):
     page, nouns, first_names = "sound", ("take", "sound"), ("background", "clap", "whistle")
-
-    def key(self, name: str) -> str:
-        return folder_name(name).casefold()
 
     def thumbnail(self, value: Array) -> Json:
         powers, _ = from_samples(value, RATE, "That take").powers(analysis_for(RATE, False))
@@ -96,11 +91,9 @@ class SoundWorkspace(ClassesWorkspace):
     def sounds(self) -> tuple[Unsplit, list[tuple[Sound, slice]]]:
         takes = [
             from_samples(example.value, RATE, f"take {number} of {each.name}", each.name)
-            for each in self.learned
+            for each in self.taught
             for number, example in enumerate(each.examples, start=1)
         ]
-        if len({take.label for take in takes}) < 2:
-            raise GlassnetError("Learning needs takes of at least two sounds.")
         return sounds_to_learn(takes, "This page")
 
     def read_dataset(self) -> Dataset:
@@ -118,7 +111,6 @@ class SoundWorkspace(ClassesWorkspace):
 CLASSES, WORKSPACE = Sounds, SoundWorkspace
 
 
-@route
 def add(classes: Sounds, to: str, file: InMemoryFile, rate: Rate) -> Json:
     if not np.ptp((samples := _samples(file.content)).astype(np.int32)):
         raise GlassnetError("The microphone gave only silence. Is it muted?")
@@ -126,7 +118,6 @@ def add(classes: Sounds, to: str, file: InMemoryFile, rate: Rate) -> Json:
     return classes.add(to, samples.round().clip(-32_768, 32_767).astype("<i2"))
 
 
-@route
 def unpack(file: InMemoryFile, is_sample: bool = False) -> list[tuple[str, str, str]]:
     """The name, the class and the content of each sound in a zip, or else in the sample."""
     found: list[tuple[str, str, str]] = []
@@ -141,20 +132,12 @@ def unpack(file: InMemoryFile, is_sample: bool = False) -> list[tuple[str, str, 
     return found
 
 
-@route
-def open_sample(classes: Sounds, file: InMemoryFile) -> Json:
-    report, classes.has_sample = classes.add_file(file), True
-    return report | {"hasSample": True}
-
-
-@route
 def samples(classes: Sounds, key: str) -> str:
     """To play a take back."""
     found = (each.value for each in classes.examples if each.digest.hex() == key)
     return base64.b64encode(next(found, np.zeros(1, "<i2")).tobytes()).decode()
 
 
-@route
 def listen(workspace: SoundWorkspace, file: InMemoryFile, rate: Rate, is_live: bool) -> Json:
     """Answer for a whole file, or for a stream's last whole sound. The samples are not kept."""
     encoder = workspace.encoder
@@ -169,7 +152,6 @@ def listen(workspace: SoundWorkspace, file: InMemoryFile, rate: Rate, is_live: b
     return reports.look(workspace)
 
 
-@route
 def why(workspace: SoundWorkspace) -> Json | None:
     """The input's spectrogram, and which parts of it speak for and against the answer."""
     powers = workspace.heard
@@ -183,16 +165,15 @@ def why(workspace: SoundWorkspace) -> Json | None:
     return {"picture": pictures(picture), "heat": heat}
 
 
-@route
 def save(classes: Sounds) -> Download:
-    """A folder of WAV files for each class, as `glassnet train` takes them."""
-    if not classes.examples:
-        raise GlassnetError("There are no takes yet.")
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for each in classes.classes:
-            for number, example in enumerate(each.examples, start=1):
-                with wave.open(sound := io.BytesIO(), "wb") as writer:
-                    writer.setparams((1, 2, RATE, 0, "NONE", ""))
-                    writer.writeframes(example.value.tobytes())
-                archive.writestr(f"{folder_name(each.name)}/{number}.wav", sound.getvalue())
-    return Download("sounds.zip", content.getvalue())
+    return classes.as_zip("sounds.zip", _wav_files)
+
+
+def _wav_files(examples: list[Example]) -> dict[str, bytes]:
+    files = {}
+    for number, example in enumerate(examples, start=1):
+        with wave.open(sound := io.BytesIO(), "wb") as writer:
+            writer.setparams((1, 2, RATE, 0, "NONE", ""))
+            writer.writeframes(example.value.tobytes())
+        files[f"{number}.wav"] = sound.getvalue()
+    return files

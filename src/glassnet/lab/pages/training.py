@@ -5,44 +5,38 @@ from typing import cast
 from pydantic import NonNegativeInt
 
 from glassnet.errors import GlassnetError
-from glassnet.lab.messages import Download, Json, route
+from glassnet.lab.messages import Download, Json
 from glassnet.lab.state.run import Pace
 from glassnet.lab.state.settings import Settings
 from glassnet.lab.state.workspace import Workspace
 from glassnet.lab.views import reports
 
 
-@route
 def state(workspace: Workspace) -> Json:
     return reports.state(workspace)
 
 
-@route
 def status(workspace: Workspace) -> str:
     return workspace.run.status
 
 
-@route
 def train(workspace: Workspace) -> Json:
     workspace = workspace.changing("train the network")
     workspace.train()
     return reports.state(workspace)
 
 
-@route
 def pause(workspace: Workspace) -> Json:
     workspace.run.pause()
     return reports.state(workspace)
 
 
-@route
 def reset(workspace: Workspace) -> Json:
     workspace = workspace.changing("start again from random weights")
     workspace.start_over()
     return reports.state(workspace)
 
 
-@route
 def bring_back(workspace: Workspace, number: NonNegativeInt = 0) -> Json:
     """An earlier run, counted back from the latest of them."""
     if number + 2 > len(workspace.runs):
@@ -52,7 +46,6 @@ def bring_back(workspace: Workspace, number: NonNegativeInt = 0) -> Json:
     return reports.state(workspace)
 
 
-@route
 def configure(workspace: Workspace, settings: Settings) -> Json:
     """Start over with these settings. If it was training, it goes on training."""
     was_busy, workspace = workspace.run.is_busy, workspace.changing("change the settings")
@@ -62,20 +55,17 @@ def configure(workspace: Workspace, settings: Settings) -> Json:
     return reports.state(workspace)
 
 
-@route
 def set_pace(workspace: Workspace, pace: Pace) -> Json:
     workspace.pace = pace
     return reports.state(workspace)
 
 
-@route
 def scrub(workspace: Workspace, number: NonNegativeInt) -> Json:
     workspace.run.pause()
     workspace.frame = number if number < len(workspace.run.snapshots) - 1 else None
     return reports.state(workspace)
 
 
-@route
 def download(workspace: Workspace, format: str) -> Download:
     model, name = workspace.model_to_keep(), workspace.title
     if format == "safetensors":

@@ -15,8 +15,8 @@ from glassnet.files import InMemoryFile, suffix_of
 from glassnet.kinds.text.encoder import tidied
 from glassnet.kinds.text.generation import starting_tokens
 from glassnet.kinds.text.looking import without_heads
-from glassnet.lab.messages import Json, for_page, route
-from glassnet.lab.pages.start import open_model, places
+from glassnet.lab.messages import Json, for_page
+from glassnet.lab.opening import open_model
 from glassnet.lab.state.project import Project
 from glassnet.lab.state.run import Run, Snapshot
 from glassnet.lab.state.text import BUILT_IN, ReadAs, TextWorkspace
@@ -33,7 +33,6 @@ Typed = Annotated[str, Field(max_length=5_000)]
 Heads = frozenset[tuple[NonNegativeInt, NonNegativeInt]]
 
 
-@route
 def state(workspace: TextWorkspace) -> Json:
     run, evaluation, corpus = workspace.run, workspace.run.model.evaluation, workspace.corpus
     encoder, epochs = workspace.encoder, run.model.recipe.epochs
@@ -63,17 +62,15 @@ def state(workspace: TextWorkspace) -> Json:
     }
 
 
-@route
 def enter(project: Project, text: Literal["alice", "names", "own"] | None = None) -> Json:
     """That text, or else the one that the page showed last."""
-    shown = places(project).shown
+    shown = project.places.shown
     name = f"words/{text}" if text else shown.get("words", "")
     shown["words"] = name if name in project.names() or text in BUILT_IN else "words/alice"
     workspace = project.part(TextWorkspace, shown["words"])
     return state(workspace) | {"hasOwn": "words/own" in project.names()}
 
 
-@route
 def bring(project: Project, file: InMemoryFile, read_as: ReadAs | None = None) -> Json:
     """A text, or a saved model."""
     if suffix_of(file) != ".safetensors":
@@ -86,14 +83,12 @@ def bring(project: Project, file: InMemoryFile, read_as: ReadAs | None = None) -
     return enter(project, "own")
 
 
-@route
 def read_again(workspace: TextWorkspace, read_as: ReadAs) -> Json:
     if not workspace.file:
         raise GlassnetError("There is no text of yours to read.")
     return bring(workspace.project, workspace.file, read_as)
 
 
-@route
 def train(workspace: TextWorkspace, longer: bool = False) -> Json:
     run = workspace.changing("train the network").run
     if run.status != "paused" and not run.is_busy:
@@ -104,13 +99,11 @@ def train(workspace: TextWorkspace, longer: bool = False) -> Json:
     return state(workspace)
 
 
-@route
 def pause(workspace: TextWorkspace) -> Json:
     workspace.run.pause()
     return state(workspace)
 
 
-@route
 def ready_made(workspace: TextWorkspace) -> Json:
     if not workspace.built_in:
         raise GlassnetError("No network has been trained on this text for you.")
@@ -119,19 +112,16 @@ def ready_made(workspace: TextWorkspace) -> Json:
     return state(workspace)
 
 
-@route
 def go_back(workspace: TextWorkspace, frame: NonNegativeInt) -> Json:
     workspace.frame = frame if frame < len(workspace.run.snapshots) - 1 else None
     return state(workspace)
 
 
-@route
 def sample(workspace: TextWorkspace, frame: NonNegativeInt) -> Json:
     text, is_all = workspace.sample(snapshot := workspace.run.snapshots[: frame + 1][-1])
     return {"id": _id(snapshot), "parts": workspace.copies.parts(text), "isAll": is_all}
 
 
-@route
 def look(
     workspace: TextWorkspace,
     text: Typed,
@@ -159,7 +149,6 @@ def look(
     }
 
 
-@route
 def loss(workspace: TextWorkspace, off: Heads = frozenset()) -> float | None:
     """On some of the text that was held back, which is enough to see what a head is worth."""
     if not workspace.corpus or not (test := workspace.examples):
@@ -168,7 +157,6 @@ def loss(workspace: TextWorkspace, off: Heads = frozenset()) -> float | None:
     return workspace.corpus.score(without_heads(workspace.snapshot.network, off), some)
 
 
-@route
 def letter_map(workspace: TextWorkspace) -> list[Json]:
     """Of the commonest letters. A saved model tells which those are by its biases."""
     network, corpus = workspace.snapshot.network, workspace.corpus
@@ -177,7 +165,6 @@ def letter_map(workspace: TextWorkspace) -> list[Json]:
     return letters.letter_map(network, workspace.encoder, common)
 
 
-@route
 def followers(workspace: TextWorkspace, text: Annotated[str, Field(max_length=200)]) -> Json:
     """Counting, as it would be done by hand: what comes after these very letters, and where."""
     book, text = _as_typed(workspace.text), _as_typed(tidied(text))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from glassnet.engine import webassembly_kernels
 from glassnet.errors import GlassnetError
-from glassnet.files import InMemoryFile
+from glassnet.files import InMemoryFile, zipped
 from glassnet.kinds.photos import mobilenet
 from glassnet.lab.front_page import STATIC, front_page
 from glassnet.lab.lessons.course import course_json
@@ -58,9 +58,10 @@ def build_site(
 
     progress(0.9, "packing")
     groups = bundles.grouped(trace.packages, trace.imported)
-    contents = {name: bundles.zipped(group) for name, group in groups.items()}
+    # In a fixed order, so that visitors keep the bundles that a new site left alone.
+    contents = {name: zipped(dict(sorted(group.items()))) for name, group in groups.items()}
     contents["runtime"] = gzip.compress(pyodide["pyodide.asm.wasm"], 6, mtime=0)
-    contents["standard library"] = bundles.zipped(trace.standard_library)
+    contents["standard library"] = zipped(trace.standard_library)
     contents["picture decoder"] = gzip.compress(magick["dist/x86/magick.wasm"], 6, mtime=0)
     if model:  # The page then waits for it, and does not first show a lesson.
         files["index.html"] = files["index.html"].replace(b"<body", b'<body data-model="yes"')

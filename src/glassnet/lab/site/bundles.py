@@ -1,8 +1,6 @@
 """Grouping Python's files into bundles, each of which a visitor fetches when it is first needed."""
 
 import hashlib
-import io
-import zipfile
 from collections import defaultdict
 from typing import Literal
 
@@ -38,16 +36,6 @@ def grouped(files: Files, imported: set[str]) -> dict[str, Files]:
             is_needed = module in imported or module == "glassnet.models"
             groups["start" if is_needed else module][path] = content
     return groups
-
-
-def zipped(files: Files) -> bytes:
-    """The same files always give the same bytes, so visitors keep what a new site left alone."""
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as file:
-        for path in sorted(files):
-            method = zipfile.ZIP_STORED if path.endswith(".gz") else zipfile.ZIP_DEFLATED
-            file.writestr(zipfile.ZipInfo(path), files[path], method)
-    return archive.getvalue()
 
 
 def cut(name: str, archive: bytes, is_for_start: bool) -> tuple[Bundle, Files]:

@@ -10,8 +10,7 @@ import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
-from glassnet.files import write_whole
-from glassnet.lab.site.bundles import zipped
+from glassnet.files import write_whole, zipped
 from glassnet.lab.site.downloads import site_cache
 from glassnet.lab.site.scripts import run_node
 from glassnet.lab.site.sources import Files, unzipped

@@ -1,7 +1,8 @@
 """Examples in classes that the user names. A page gives only what is particular to its kind."""
 
 import hashlib
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -9,11 +10,18 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from glassnet.errors import GlassnetError
-from glassnet.files import File
-from glassnet.lab.messages import Json, for_page
+from glassnet.files import File, zipped
+from glassnet.lab.messages import Download, Json, for_page
 from glassnet.lab.state.project import Part, Project, new_id
 from glassnet.lab.state.workspace import Workspace
-from glassnet.wording import counted
+from glassnet.wording import counted, plural
+
+# What no folder's name may hold is written as its full-width twin, which looks the same.
+TWINS = {ord(sign): ord(sign) + 0xFEE0 for sign in '<>:"/\\|?*.'}
+
+
+def folder_name(name: str) -> str:
+    return re.sub(r'[<>:"/\\|?*]|^\.|\.$', lambda sign: sign[0].translate(TWINS), name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +53,7 @@ class Classes(Part):
     page: ClassVar[str]
     nouns: ClassVar[tuple[str, str]] = ("example", "class")
     first_names: ClassVar[tuple[str, ...]] = ("class 1", "class 2")
+    sample: ClassVar[File | None] = None  # unless its page sends it
     limits: ClassVar[tuple[int, int]] = (1_000, 20)  # of examples and of classes
 
     def thumbnail(self, value: Any) -> Any:
@@ -56,8 +65,8 @@ class Classes(Part):
         raise GlassnetError(f"This page cannot open {file}.")
 
     def key(self, name: str) -> str:
-        """What two names share if they count as one."""
-        return name.casefold()
+        """What two names share if they count as one, as they would as folders."""
+        return folder_name(name).casefold()
 
     @classmethod
     def of(cls, project: Project) -> Self:
@@ -66,6 +75,9 @@ class Classes(Part):
     @property
     def examples(self) -> list[Example]:
         return [example for each in self.classes for example in each.examples]
+
+    def holds(self, examples: Iterable[Example]) -> bool:
+        return {each.digest for each in examples} <= {each.digest for each in self.examples}
 
     def named(self, name: str) -> Class | None:
         return next((c for c in self.classes if self.key(c.name) == self.key(name)), None)
@@ -107,6 +119,17 @@ class Classes(Part):
         said = f"Added {counted(added, f'new {self.nouns[0]}')} from {file.name}."
         return self.change(f"open {file.name}", classes, said, *notes)
 
+    def as_zip(self, name: str, files_of: Callable[[list[Example]], dict[str, bytes]]) -> Download:
+        """A folder of files for each class, as `glassnet train` takes them."""
+        if not self.examples:
+            raise GlassnetError(f"There are no {self.nouns[0]}s yet.")
+        files = {
+            f"{folder_name(each.name)}/{path}": content
+            for each in self.classes
+            for path, content in files_of(each.examples).items()
+        }
+        return Download(name, zipped(files, level=0))
+
     def update(self, action: str, id: str, **changes: Any) -> Json:
         new = replace(self.get(id), **changes)
         return self.change(action, [new if each.id == id else each for each in self.classes])
@@ -144,9 +167,16 @@ class ClassesWorkspace(Workspace):
         return _taught(self.learned) != _taught(self.kind.of(self.project).classes)
 
     @property
-    def holds_removed_examples(self) -> bool:
-        kept = {e.digest for c in self.kind.of(self.project).classes for e in c.examples}
-        return any(e.digest not in kept for c in self.learned for e in c.examples)
+    def taught(self) -> list[Class]:
+        """Those that have examples."""
+        if len(classes := [each for each in self.learned if each.examples]) < 2:
+            examples, kinds = map(plural, self.kind.nouns)
+            raise GlassnetError(f"Learning needs {examples} of at least two {kinds}.")
+        return classes
+
+    def to_share(self) -> Self | None:
+        learned = [example for each in self.learned for example in each.examples]
+        return self if self.kind.of(self.project).holds(learned) else None
 
     def up_to_date(self) -> Workspace:
         if not self.is_stale:

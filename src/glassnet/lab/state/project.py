@@ -4,7 +4,7 @@ import json
 import logging
 import re
 import secrets
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -48,6 +48,10 @@ class Part:
     def close(self, project: "Project") -> None:
         """Called when it leaves the memory."""
 
+    def to_share(self) -> Self | None:
+        """What a project's file takes of it, which must hold no example that was removed."""
+        return self
+
     def keep_place(self, before: Self) -> None:
         """Called when Undo has put it back, to take over what the user was only looking at."""
 
@@ -90,6 +94,10 @@ class Project:
             self.add(self._restored(kind, name) or kind(name=name, **fields))
         self.touch(self._parts[name])
         return cast(P, self._parts[name])
+
+    @property
+    def places(self) -> Places:
+        return self.part(Places, "places")
 
     def add(self, part: Part) -> None:
         if len(quote(part.name, safe="")) > _MAX_NAME:
@@ -165,7 +173,7 @@ class Project:
         source[:] = [each for each in source if each is not step]
         other.append(undone)
         if step.shown_before != step.shown_after:
-            self.part(Places, "places").shown[page] = step.shown_before
+            self.places.shown[page] = step.shown_before
         for old in before:
             if new := self._restored(type(old), old.name):
                 self.add(new)
@@ -182,9 +190,13 @@ class Project:
             "problem": self._problem or self._loss,
         }
 
-    def to_file(self, without: Container[str] = ()) -> bytes:
-        names = [name for name in self.names() if name not in without]
-        texts = {_file_of(name): text for name in names if (text := self._packed(name))}
+    def to_file(self) -> bytes:
+        """Each part that is in memory says what goes into it."""
+        packed = {name: self._packed(name) for name in self.names()}
+        for name, part in [*self._parts.items()]:
+            if (shared := part.to_share()) is not part:
+                packed[name] = shared and pack(shared, self._store, {})
+        texts = {_file_of(name): text for name, text in packed.items() if text}
         blobs = {name: self._store.read(name) for name in blobs_in(texts.values())}
         return to_archive({name: text.encode() for name, text in texts.items()} | blobs)
 

@@ -1,7 +1,6 @@
 """A project's files: JSON for each part, and large values in files named by their content."""
 
 import hashlib
-import io
 import re
 import sys
 import zipfile
@@ -9,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from glassnet.errors import GlassnetError
-from glassnet.files import InMemoryFile, write_whole
+from glassnet.files import InMemoryFile, write_whole, zipped
 
 MAX_PROJECT_BYTES = 500_000_000
 _FORMATS = (b"glassnet project 1", b"glassnet project 2")
@@ -82,11 +81,7 @@ def to_archive(files: dict[str, bytes]) -> bytes:
             f"The project holds {size / 1e6:,.0f} MB, and a project file up to"
             f" {MAX_PROJECT_BYTES / 1e6:,.0f} MB. Remove a large file from My data."
         )
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, data in {"format": _FORMATS[-1], **files}.items():
-            archive.writestr(name, data)
-    return content.getvalue()
+    return zipped({"format": _FORMATS[-1], **files}, level=1)
 
 
 def from_archive(file: InMemoryFile) -> dict[str, bytes]:

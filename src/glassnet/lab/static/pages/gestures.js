@@ -53,7 +53,7 @@ export async function mount(root, signal, layOut = workbench) {
   const buttons = h(
     "div",
     { class: "row" },
-    button("Try the sample", () => classes.change("gestures/open_sample")),
+    button("Try the sample", () => classes.change("classes/open_sample")),
     fileButton("Open a file", ".json,.hex,.zip,.csv,.npz", classes.open),
     button("Save recordings", save, { icon: "download" }),
     button("Start again", () => classes.change("classes/clear"), { icon: "trash" }),

@@ -42,7 +42,7 @@ export async function mount(root, signal) {
   const buttons = h(
     "div",
     { class: "row" },
-    button("Try the sample", () => classes.change("sentences/open_sample")),
+    button("Try the sample", () => classes.change("classes/open_sample")),
     fileButton("Open a table", ".csv,.tsv,.xlsx,.ods", classes.open),
     button("Save sentences", save, { icon: "download" }),
     button("Start again", () => classes.change("classes/clear"), { icon: "trash" }),

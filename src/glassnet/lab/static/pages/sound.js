@@ -76,7 +76,7 @@ export async function mount(root, signal) {
     return workbench(workspace, tryingCard(workspace, microphone), answer);
   });
 
-  const sample = async () => classes.change("sound/open_sample", { file: await forLab() });
+  const sample = async () => classes.change("classes/open_sample", { file: await forLab() });
   const buttons = h(
     "div",
     { class: "row" },
