@@ -5,7 +5,7 @@ import pytest
 from scipy.signal import correlate2d
 
 from glassnet.kernels.prediction import Predictor
-from glassnet.nn import Conv, Depthwise, Network
+from glassnet.nn import Add, Conv, Depthwise, Network
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -36,3 +36,24 @@ def test_gradients_match_finite_differences():
         moved = [array + 1e-6 * step if i == j else array for j, array in enumerate(arrays)]
         change = np.sum((layer.forward(*moved) - layer.forward(*arrays)) * delta) / 1e-6
         assert change == pytest.approx(np.sum(gradient * step), rel=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_chain_of_blocks_with_shortcuts_follows_its_weights(seed, threads, monkeypatch):
+    monkeypatch.setenv("GLASSNET_THREADS", str(threads))
+    rng = np.random.default_rng(seed)
+    channels, layers = int(rng.choice([5, 16, 24])), []
+    for _ in range(4):
+        wide, kernel = int(rng.choice([channels, 40])), int(rng.choice([1, 3, 5]))
+        block = [Conv(wide, 1), Depthwise(kernel), Conv(channels, 1, "linear")][rng.integers(2) :]
+        back = len(block) + len(layers) * (rng.random() < 0.3)
+        layers += [*block, Add(back, str(rng.choice(["linear", "relu"])))]
+    shape = (*map(int, rng.integers(1, 20, 2)), 3)
+    network = Network.random(shape, [Conv(channels, 3, stride=2, padding=1), *layers], seed)
+    predictor = Predictor(network)
+    for count in (1, 40, 1):
+        x = rng.normal(size=(count, *shape)).astype(np.float32)
+        np.testing.assert_allclose(predictor(x), network.predict(x), atol=1e-3)
+        network.weights[1] *= -1
+        network.biases[2] += 0.1

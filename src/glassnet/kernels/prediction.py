@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from glassnet.kernels.chains import Chains, is_chain
 from glassnet.kernels.ops.losses import softmax
 from glassnet.kernels.programs import Pass
 from glassnet.kernels.runtime.driver import AS_THEY_COME, Driver, Program
@@ -74,7 +75,8 @@ class Predictor:
     """
 
     def __init__(self, network: Network) -> None:
-        check_parts(network)
+        if not is_chain(network):
+            check_parts(network)
         self._network = network.part(0)
         self._parts = _parts(network)
         self._by_count: dict[object, _Kept] = {}
@@ -122,10 +124,16 @@ class _Kept:
         self, network: Network, feed: InputFeed, partition: partitioning.Partition
     ) -> None:
         self.parameters = Parameters(network, borrows=True)
-        self.forward = Forward(network, self.parameters, feed, partition)
+        self.forward = (
+            Chains(network, self.parameters, partition.shards)
+            if is_chain(network)
+            else Forward(network, self.parameters, feed, partition)
+        )
         layers = {*self.forward.prepared_layers, *self.parameters.copied_layers}
         self.watched = [each[i].data for i in layers for each in (network.weights, network.biases)]
-        self.seen: list[Any] = []  # a bytearray compares itself with memory without copying that
+        self.seen: list[Any] | None = (
+            None  # a bytearray compares itself with memory without copying that
+        )
 
 
 def _parts(network: Network) -> list[object]:

@@ -45,7 +45,8 @@ _PLAN = np.dtype([(name, np.int64) for name in (*_SHAPE, "is_strip", "mode", "yi
 _Plan = Annotated[Any, _PLAN]
 
 # How shards share a batch. DIRECT programs add to the weights, with no gradient in between.
-EVENLY, DIRECT, AS_THEY_COME = range(3)
+# IN_STEPS, each batch makes only the next of the calls in `before`, so the shards meet after each.
+EVENLY, DIRECT, AS_THEY_COME, IN_STEPS = range(4)
 
 
 class Program(NamedTuple):
@@ -250,11 +251,13 @@ def _work(phase: int, first: int, stop: int, shard: int, own: Any, job: Any) -> 
         elif part == _CHUNK:
             at, end = at + size * shard // plan.shards, at + size * (shard + 1) // plan.shards
         next_share = at + size
+        first_call = parts[part] + (batch if plan.mode == IN_STEPS else 0)
+        stop_call = first_call + 1 if plan.mode == IN_STEPS else parts[part + 1]
         while at < end:
             examples = min(stride, end - at)
             chunk.count = widths[order[at]] if plan.is_strip else examples
             chunk.key, ahead = key + at, stride if at + stride < end else next_share - at
             chunk.ahead = min(max(ahead, _LEAST_AHEAD), count - at - examples)
-            for call in range(parts[part], parts[part + 1]):
+            for call in range(first_call, stop_call):
                 call_kernel(offset(calls, call * _CALL_WORDS), chunk, offset(order, at))
             at = take(counters, stride) if is_taken else at + stride

@@ -17,14 +17,13 @@ from glassnet.kernels.stages.transformer import (
     CompiledEmbedding,
     CompiledRMSNorm,
 )
-from glassnet.kernels.stages.windows import CompiledDepthwise, CompiledPool, compiled_conv
+from glassnet.kernels.stages.windows import CompiledPool, compiled_conv
 from glassnet.nn import (
     Add,
     Attention,
     AvgPool,
     Conv,
     Dense,
-    Depthwise,
     Dropout,
     Embedding,
     Flatten,
@@ -97,7 +96,6 @@ class CompiledRounding(CompiledLayer):
 COMPILED_LAYERS: dict[type[Layer], Callable[[Any, Place], CompiledLayer | None]] = {
     Dense: CompiledDense,
     Conv: compiled_conv,
-    Depthwise: CompiledDepthwise,
     MaxPool: CompiledPool,
     AvgPool: CompiledPool,
     Add: CompiledAdd,

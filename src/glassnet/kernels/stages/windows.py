@@ -6,7 +6,6 @@ import numpy as np
 
 from glassnet.kernels.ops import conv_pool
 from glassnet.kernels.ops.copying import scatter
-from glassnet.kernels.ops.depthwise import depthwise
 from glassnet.kernels.ops.pooling import pool, unpool
 from glassnet.kernels.runtime.driver import Call
 from glassnet.kernels.runtime.processors import HOST
@@ -15,7 +14,7 @@ from glassnet.kernels.sparse import convolution as sparse_convolution
 from glassnet.kernels.stages.compiled_layer import CompiledLayer, Matrix, Neurons, Place
 from glassnet.kernels.stages.memory import Buffer, padded
 from glassnet.kernels.stages.winograd_conv import WinogradConv
-from glassnet.nn import Array, AvgPool, Conv, Depthwise, MaxPool
+from glassnet.nn import Array, AvgPool, Conv, MaxPool
 from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.layers.window import Pair, Window
 
@@ -33,7 +32,7 @@ class CompiledConv(Neurons):
         places = window.places((x.height, x.width, x.channels))
         output = x.resized(*places, layer.filters, padded(layer.filters))
         framing, framed = _padded(x, window)
-        matrix = Matrix(framed.values, *_window_tables(framed, window, places), output.pixels)
+        matrix = Matrix(framed.values, *window_tables(framed, window, places), output.pixels)
         super().__init__(x, matrix, output, weights)
         self.winograd, self.remembers = None, [framed]
         if WinogradConv.suits(window, framed, output):
@@ -152,25 +151,13 @@ class _Pieces:
         self.size = padded(len(self.starts) * self.lanes)
 
 
-class CompiledDepthwise(CompiledLayer):
-    def __init__(self, layer: Depthwise, place: Place) -> None:
-        window, (w, b) = layer.window(), place.weights[:2]
-        framing, x = _padded(place.x, window, padded(place.x.pitch))
-        places = window.places((place.x.height, place.x.width, x.channels))
-        self.output = z = x.resized(*places, x.channels, x.pitch)
-        corners, taps = _window_tables(x, window, places, channels=1)
-        tables = (corners, z.pixels, taps, len(taps), x.pitch)
-        lanes = widest_lanes(x.pitch, vectors=8)
-        self.forward = [*framing, (depthwise, lanes, x.values, w, b, z.values, *tables)]
-
-
 class CompiledPool(CompiledLayer):
     def __init__(self, layer: MaxPool | AvgPool, place: Place) -> None:
         framing, x = in_whole_vectors(place.x)
         window = layer.window()
         places = window.places((x.height, x.width, x.channels))
         self.x, self.output = x, x.resized(*places, x.channels, x.pitch)
-        corners, taps = _window_tables(x, window, places, channels=1)
+        corners, taps = window_tables(x, window, places, channels=1)
         tiles = (corners, self.output.pixels, taps, len(taps), x.pitch)
         self.arguments = (int(isinstance(layer, AvgPool)), x.values, self.output.values, *tiles)
         self.forward, self.remembers = [*framing, (pool, *self.arguments)], [x]
@@ -194,16 +181,16 @@ def _tap_offsets(window: Window) -> tuple[Array, Array]:
     return _grid(window.size, window.dilation)
 
 
-def _window_tables(
+def window_tables(
     x: Buffer, window: Window, places: Pair, channels: int | None = None
 ) -> tuple[Array, Array]:
     rows, columns = _tap_offsets(window)
     return x.places(*_grid(places, window.stride)), x.taps(rows, columns, channels)
 
 
-def _padded(x: Buffer, window: Window, pitch: int = 0) -> tuple[list[Call], Buffer]:
+def _padded(x: Buffer, window: Window) -> tuple[list[Call], Buffer]:
     size = np.add((x.height, x.width), window.before) + window.after
-    return _frame(x, size, window.before, (1, 1), pitch or x.pitch)
+    return _frame(x, size, window.before, (1, 1), x.pitch)
 
 
 def _frame(

@@ -125,7 +125,9 @@ def _prepared(base: Base) -> list[Part]:
         start, used = used, used + math.prod(shape)
         if used > len(values):
             raise GlassnetError("the base has too few weights for its layers")
-        return aligned_copy(values[start:used].astype(np.float32).reshape(shape))
+        taken = aligned_copy(values[start:used].astype(np.float32).reshape(shape))
+        taken.flags.writeable = False  # so that the engine need not look for changes
+        return taken
 
     parts: list[Part] = []
     shape: Shape = (base.side, base.side, 3)
