@@ -3,7 +3,7 @@
 import numpy as np
 
 from glassnet.data.columns import CategoryColumn, NumberColumn
-from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, NumberDecoder
+from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
 from glassnet.kinds.numbers import logic
 from glassnet.kinds.numbers.encoder import NumbersEncoder
 from glassnet.kinds.pictures.encoder import PixelsEncoder
@@ -11,15 +11,15 @@ from glassnet.kinds.tables.encoder import TableEncoder
 from glassnet.microbit import learning
 from glassnet.model import SHIPPED_MODELS, Model, load
 from glassnet.model.recipe import Recipe
-from glassnet.nn import Dense, Flatten, Network
+from glassnet.nn import Add, Dense, Flatten, Network
 from glassnet.tasks.recipes.defaults import train
 
-_LAST_ACTIVATION = {"bits": "sigmoid", "class": "softmax", "number": "linear"}
+_LAST_ACTIVATION = {"bits": "sigmoid", "class": "softmax", "number": "linear", "numbers": "linear"}
 
 
 def random_model(encoder, hidden, decoder, activation="sigmoid", last=None):
     layers = [Flatten()] if encoder.kind == "pixels" else []
-    layers += [Dense(size, activation) for size in hidden]
+    layers += [size if isinstance(size, Add) else Dense(size, activation) for size in hidden]
     layers.append(Dense(decoder.size, last or _LAST_ACTIVATION[decoder.kind]))
     network = Network.random(encoder.shape, layers, seed=1)
     for weights, biases in zip(network.weights, network.biases, strict=True):
@@ -44,6 +44,12 @@ def table_model(sizes, activation="relu", names=None, last=None):
     if sizes[-1] == 1:
         decoder = NumberDecoder(centre=20, scale=3)
     return random_model(TableEncoder(columns=columns), sizes[1:-1], decoder, activation, last)
+
+
+def amounts_model(count):
+    parts = [NumberDecoder(name=f"y{i}", centre=10.5 * i, scale=i + 0.5) for i in range(count)]
+    parts[0] = NumberDecoder(name="capped", centre=5, limits=(0, 1))
+    return random_model(table_model((2, 1)).encoder, (3,), NumbersDecoder(parts=parts))
 
 
 def picture_model(side, hidden, classes=10):

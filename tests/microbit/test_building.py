@@ -20,8 +20,11 @@ from glassnet.microbit.building import build_kits
 from glassnet.microbit.folder import hex_files, kit_folders, read_kit, write_kits, zip_kits
 from glassnet.microbit.hexfile import universal_hex
 from glassnet.microbit.sheet import sheet
+from glassnet.microbit.simulator.room import Room
+from glassnet.microbit.simulator.trial import run_trials
 from glassnet.microbit.sources import Setting, settings_file
 from glassnet.model import load
+from glassnet.nn import Add
 from tests.microbit import models
 
 XOR_BOARDS = ["input-0", "input-1", "hidden-0-0", "hidden-0-1", "output-0"]
@@ -137,3 +140,23 @@ def test_input_boards_are_said_to_give_no_measurements(xor, counter):
     assert not build_kits(xor, "neurons")[0].notes and not build_kits(counter, "neurons")[0].notes
     [kit] = build_kits(models.table_model((3, 2, 2), names=["a", "b", "height"]), "neurons")
     assert "other values of b. To give it those, use mode='single'" in kit.notes[0]
+
+
+@pytest.mark.parametrize("mode", ["neurons", "single"])
+@pytest.mark.parametrize(
+    "model",
+    [
+        models.amounts_model(3),
+        models.table_model((2, 2, Add(1, "tanh"), 3, 3, Add(1), Add(2), 1)),
+        models.table_model((2, 3, 3, Add(1), 3)),
+        models.switch_model((3, 3, 3, Add(2), 2)),
+        models.picture_model(2, (4, Add(1, "relu")), classes=3),
+    ],
+    ids=["amounts", "number", "classes", "bits", "pixels"],
+)
+def test_shortcuts_and_several_amounts_are_answered_rightly(model, mode):
+    (kit,) = build_kits(model, mode, seed=1)
+    assert "<svg" in sheet(kit, model)
+    with Room() as room:
+        (report,) = run_trials(room, [kit], changes=3)
+    assert [answer.verdict for answer in report.answers] == ["right"] * 4

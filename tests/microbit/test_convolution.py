@@ -9,12 +9,13 @@ from glassnet.errors import GlassnetError
 from glassnet.export.quantise import quantise
 from glassnet.microbit import usb
 from glassnet.microbit.building import build_kits
+from glassnet.microbit.layers import has_windows
 from glassnet.microbit.sheet import sheet
 from glassnet.microbit.simulator.room import Room, VirtualPort
 from glassnet.model import load
-from glassnet.nn import AvgPool, Conv, Dense, Flatten, MaxPool
+from glassnet.nn import Add, AvgPool, Conv, Dense, Flatten, MaxPool
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
-from tests.export.models import CASES, picture_case
+from tests.export.models import CASES, picture_case, residual_case
 from tests.microbit import emulated
 from tests.microbit.rig import Bench
 from tests.microbit.test_firmware_single import largest
@@ -44,7 +45,7 @@ def odd_case():
     return picture_case((10, 13, 3), layers)
 
 
-@pytest.mark.parametrize("case", ["conv", "four bits", "odd", *HIDDEN_ACTIVATIONS])
+@pytest.mark.parametrize("case", ["conv", "resnet", "four bits", "odd", *HIDDEN_ACTIVATIONS])
 def test_a_virtual_board_answers_as_the_8_bit_model_does(case):
     model, raw = CASES.get(case, odd_case)()
     (kit,) = build_kits(model, "single")
@@ -69,12 +70,20 @@ def test_a_users_own_program_runs_the_network():
     assert float(said) == pytest.approx(wanted, abs=0.003)
 
 
-@pytest.mark.parametrize("mode", ["single", "neurons"])
-def test_shortcuts_and_averages_are_refused_with_what_would_do(mode):
-    with pytest.raises(GlassnetError, match=r"has shortcuts.*without them.*to='c'"):
-        build_kits(CASES["dense shortcuts"]()[0], mode)
-    with pytest.raises(GlassnetError, match=r"has average pooling.*max pooling"):
-        build_kits(family(4, Conv(2), AvgPool()), mode)
+@pytest.mark.parametrize("seed", [seed for seed in range(24) if seed % 3])
+def test_shortcuts_and_averages_in_any_order(seed):
+    model, raw = residual_case(seed)
+    with Room() as room:
+        port = VirtualPort(room, room.add(build_kits(model, "single")[0])["board"])
+        wanted = (quantise(model).predict if has_windows(model) else model.outputs)(
+            model.encoder.encode(raw[0])
+        )
+        assert usb.send_picture(port, raw[0]).confidence == pytest.approx(wanted.max(), abs=0.003)
+
+
+def test_pooling_is_refused_on_a_board_for_each_neuron():
+    with pytest.raises(GlassnetError, match=r"convolutions or pooling.*mode='single'"):
+        build_kits(family(4, AvgPool()), "neurons")
 
 
 def family(side, *layers):
@@ -85,6 +94,9 @@ def family(side, *layers):
 GROWING = {
     "pixels": lambda n: family(n + 8, Conv(1, 1, stride=8)),
     "buffers": lambda n: family(34, Conv(n, 1, stride=8), Conv(1, 1), Conv(1, 1), Conv(n, 1)),
+    "blocks": lambda n: family(
+        n + 4, Conv(2, 1, "tanh", stride=4), Conv(2, 1), Conv(2, 1), Add(2, "gelu"), AvgPool()
+    ),
     "layers": lambda n: family(2, *(Conv(1, 1, name) for name in (HIDDEN_ACTIVATIONS * n)[:n])),
 }
 

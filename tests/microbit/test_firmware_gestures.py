@@ -54,16 +54,26 @@ def test_a_movement_is_named_once_with_its_icon(version):
     assert watched.play(movements.played(unfamiliar_movement(), 50)) == []
 
 
-@pytest.fixture(scope="module")
-def largest():
+def largest_with(*layers):
     """The longest recordings, the longest names, and the most neurons that are let through."""
     classes = made_up(length=board.LONGEST + 1)
     x = [each[: board.LONGEST] for xs in classes.values() for each in xs]
     y = [name.ljust(80, "é") for name, xs in classes.items() for _ in xs]
-    rest = board.MOST_NEURONS - board.WIDEST - 3
-    layers = (glassnet.Dense(board.WIDEST, "tanh"), glassnet.Dense(rest, "gelu"))
     model = glassnet.train(glassnet.from_arrays(x, y), glassnet.Recipe(layers=layers, epochs=20))
     return build_kits(model, "single")[0], np.vstack([x[4], x[5][:40]]), y[4]
+
+
+@pytest.fixture(scope="module")
+def largest():
+    rest = board.MOST_NEURONS - board.WIDEST - 3
+    return largest_with(glassnet.Dense(board.WIDEST, "tanh"), glassnet.Dense(rest, "gelu"))
+
+
+def test_the_largest_model_with_a_shortcut_fits_a_v1():
+    size = (board.MOST_NEURONS - 3) // 3
+    layers = glassnet.Dense(size, "tanh"), glassnet.Dense(size, "gelu"), glassnet.Add(1, "relu")
+    kit, shake, name = largest_with(*layers)
+    assert emulated.Watched(kit, 1).play(shake) == [board.name_on_board(name)]
 
 
 def test_the_largest_model_fits_a_v1(largest):

@@ -1,6 +1,7 @@
 """The whole network on one board, on the real firmware, with 1 KB taken from the heap."""
 
 import itertools
+import json
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from glassnet.errors import GlassnetError
 from glassnet.kinds.tables.encoder import TableEncoder
 from glassnet.microbit import usb
 from glassnet.microbit.building import build_kits, logger_kit
+from glassnet.nn import Add
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 from tests.export.models import hashed_column
 from tests.microbit import emulated, models
@@ -156,6 +158,8 @@ GROWING = {
     "neurons": lambda n: models.table_model((2, n, 2)),
     "layers": lambda n: models.table_model((2, *[2] * n, 2)),
     "two wide layers": lambda n: models.table_model((2, n, n, 2)),
+    "a wide shortcut": lambda n: models.table_model((2, n, n, Add(1, "tanh"), 2)),
+    "shortcuts": lambda n: models.table_model((2, *[2, Add(1)] * n, 2), "tanh"),
     "columns": lambda n: models.table_model((n, 4, 2)),
     "columns with long names": lambda n: models.table_model(
         (n, 16, 2), names=[f"worst fractal dimension {i}" for i in range(n)]
@@ -175,6 +179,12 @@ def test_the_largest_table_models_that_build_also_run_on_v1(family):
     row = {"categories": ["town number 1"], "hashed categories": ["Tówn number 1"]}.get(family, row)
     wanted = as_built(model).predict([row])[0]
     assert [reply(board, ",".join(map(str, row))) for _ in range(2)] == [f"answer {wanted}"] * 2
+
+
+def test_the_most_amounts_that_build_also_run_on_v1():
+    model = largest(models.amounts_model)
+    said = json.loads(reply(start(model, 1, "ready"), "1,2").removeprefix("answer "))
+    assert said == pytest.approx(model.predict([[1, 2]])[0], rel=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -3,21 +3,27 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from glassnet.errors import GlassnetError, entry_for
-from glassnet.export.lowering import lower
+from glassnet.export.lowering import Operation, lower
 from glassnet.export.programs.assembly import ACTIVATION_FILES
 from glassnet.kinds.tables.sentences import without_text
 from glassnet.model import Model
-from glassnet.nn import Add, Array, AvgPool, Conv, Dense, Layer, MaxPool
+from glassnet.nn import Add, Array, AvgPool, Conv, Dense, MaxPool
 from glassnet.notes import Option
 
-_HAS_WINDOW: dict[type[Layer], bool] = {Dense: False, Conv: True, MaxPool: True}  # what boards run
+# The layers that boards run.
+_HAS_WINDOW = {Dense: False, Add: False, Conv: True, MaxPool: True, AvgPool: True}
 
 
 class DenseLayer(NamedTuple):
+    """A shortcut is one that passes its input on, and adds the output of an earlier layer."""
+
     weights: Array  # (inputs, neurons)
     biases: Array
     activation: str
+    earlier: int | None = None  # that layer's number, where 0 is the network's input
 
 
 class Switch(NamedTuple):
@@ -29,21 +35,8 @@ class Switch(NamedTuple):
 
 
 def check_layers(model: Model) -> None:
-    """The boards' programs hold two layers' values at a time, and pool by taking the largest."""
     without_text(model.encoder, "a micro:bit")
-    layers = [operation.layer for operation in lower(model.network)]
-    for kind, lacked, remedy in (
-        (Add, "shortcuts", "Train it without them"),
-        (AvgPool, "average pooling", "Train it with max pooling (pool in place of avg)"),
-    ):
-        if any(isinstance(layer, kind) for layer in layers):
-            raise GlassnetError(
-                f"This model has {lacked}, which glassnet's micro:bit programs do not run."
-                f" {remedy}, or export it with ",
-                Option("to", "c"),
-                " for a C program of your own.",
-            )
-    for layer in layers:
+    for layer in (operation.layer for operation in lower(model.network)):
         entry_for(_HAS_WINDOW, type(layer), "A micro:bit")
         entry_for(ACTIVATION_FILES, layer.activation, "A micro:bit")
 
@@ -61,7 +54,19 @@ def dense_layers(model: Model) -> list[DenseLayer]:
             Option("mode", "single"),
             ".",
         )
-    return [DenseLayer(o.weights, o.biases, o.layer.activation) for o in lower(model.network)]
+    return [*map(_as_dense, lower(model.network))]
+
+
+def _as_dense(operation: Operation) -> DenseLayer:
+    activation, size = operation.layer.activation, operation.output.shape[0]
+    if isinstance(operation.layer, Add):
+        return DenseLayer(np.eye(size), np.zeros(size), activation, operation.inputs[1].number)
+    return DenseLayer(operation.weights, operation.biases, activation)
+
+
+def shortcuts(layers: list[DenseLayer]) -> dict[int, int]:
+    """For each layer that is one, the layer whose output it adds."""
+    return {n: layer.earlier for n, layer in enumerate(layers, 1) if layer.earlier is not None}
 
 
 def layer_sizes(layers: list[DenseLayer]) -> tuple[int, ...]:

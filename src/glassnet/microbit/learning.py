@@ -3,7 +3,7 @@
 import numpy as np
 
 from glassnet.errors import GlassnetError
-from glassnet.microbit.layers import DenseLayer, layer_sizes, shape_in_words
+from glassnet.microbit.layers import DenseLayer, layer_sizes, shape_in_words, shortcuts
 from glassnet.microbit.sources import Setting
 from glassnet.notes import Option
 
@@ -31,14 +31,14 @@ def untrained(layers: list[DenseLayer], rng: np.random.Generator) -> list[DenseL
     def fresh(shape: tuple[int, ...]) -> np.ndarray:
         return rng.uniform(-SPREAD, SPREAD, shape).astype(np.float32)
 
-    return [DenseLayer(fresh(w.shape), fresh(b.shape), activation) for w, b, activation in layers]
+    return [DenseLayer(fresh(w.shape), fresh(b.shape), name) for w, b, name, _ in layers]
 
 
 def _check_shape(layers: list[DenseLayer]) -> None:
     activations = [layer.activation for layer in layers]
     shapes = [(2, hidden, 1) for hidden in range(2, MAX_HIDDEN + 1)]
     usable = (["sigmoid", "sigmoid"], ["tanh", "sigmoid"])
-    if layer_sizes(layers) not in shapes or activations not in usable:
+    if layer_sizes(layers) not in shapes or activations not in usable or shortcuts(layers):
         raise GlassnetError(
             "With ",
             Option("learn"),

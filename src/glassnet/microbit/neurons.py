@@ -1,6 +1,8 @@
 """One board for each neuron: who listens to whom, and with what weights."""
 
 import itertools
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +13,6 @@ from glassnet.microbit.kit import Files, short_name
 from glassnet.microbit.layers import DenseLayer, layer_sizes, switches
 from glassnet.microbit.sources import Setting, answer_settings, program_files, settings_file, source
 from glassnet.model import Model
-from glassnet.nn import Array
 from glassnet.nn.activations import ACTIVATIONS
 
 MAX_BOARDS = 64  # so that a pattern of inputs fits the 64 bits of a packet's tag
@@ -23,6 +24,19 @@ def board_names(sizes: tuple[int, ...]) -> list[list[str]]:
     """The names in each layer, from the inputs to the outputs."""
     roles = ["input", *(f"hidden-{layer}" for layer in range(len(sizes) - 2)), "output"]
     return [[f"{role}-{i}" for i in range(size)] for role, size in zip(roles, sizes, strict=True)]
+
+
+def _weights_by_source(layers: list[DenseLayer]) -> list[dict[int, float]]:
+    """For each board, the numbers of those whose values it adds up, with their weights."""
+    starts = [*itertools.accumulate(layer_sizes(layers), initial=0)]
+    boards: list[dict[int, float]] = [{} for _ in range(starts[1])]
+    for before, layer in zip(starts, layers, strict=False):
+        for place, weights in enumerate(layer.weights.T):
+            if layer.earlier is None:
+                boards.append(dict(enumerate(weights, before)))
+            else:
+                boards.append({**Counter([starts[layer.earlier] + place, before + place])})
+    return boards
 
 
 @dataclass
@@ -50,6 +64,10 @@ class Wiring:
     def _numbers(self) -> list[range]:
         ends = itertools.accumulate(self._sizes, initial=0)
         return [range(start, end) for start, end in itertools.pairwise(ends)]
+
+    @cached_property
+    def _inputs(self) -> list[dict[int, float]]:
+        return _weights_by_source(self.layers)
 
     @property
     def _has_classes(self) -> bool:
@@ -80,11 +98,12 @@ class Wiring:
         me = Setting("ME", self._numbers[layer][place], "this board's number")
         if layer == 0:
             return [me, Setting("SOURCES", ()), Setting("WEIGHTS", [])]
-        weights, biases, activation = self.layers[layer - 1]
+        _, biases, activation, _ = self.layers[layer - 1]
+        weights = self._inputs[self._numbers[layer][place]]
         return [
             me,
-            Setting("SOURCES", self._numbers[layer - 1], "the boards whose values it adds up"),
-            Setting("WEIGHTS", [*weights[:, place], biases[place]], "one for each, then the bias"),
+            Setting("SOURCES", _compact([*weights]), "the boards whose values it adds up"),
+            Setting("WEIGHTS", [*weights.values(), biases[place]], "one for each, then the bias"),
             Setting("ACTIVATION", activation),
         ]
 
@@ -106,13 +125,15 @@ class Wiring:
             return [Setting("DIMMEST", dimmest), Setting("BRIGHTEST", brightest)]
         if self._has_classes:
             return [Setting("RIVALS", self._numbers[-1], "the boards of all the classes")]
-        return answer_settings(self.model.decoder)
+        amounts = self.model.decoder.quantities
+        return answer_settings(amounts[place] if amounts else self.model.decoder)
 
-    def _hears(self, role: str, layer: int) -> range:
+    def _hears(self, role: str, layer: int, place: int) -> Sequence[int]:
         if self.learns:
             return range(sum(self._sizes))
-        sources, own = self._numbers[max(layer - 1, 0)], self._numbers[layer]
-        return range(sources.start, own.stop) if role == "output" and self._has_classes else sources
+        own = self._numbers[layer]
+        hears_own = role == "input" or (role == "output" and self._has_classes)
+        return _compact([*self._inputs[own[place]], *(own if hears_own else ())])
 
     def _radio_settings(self, role: str, layer: int, place: int) -> list[Setting]:
         names = [name for names in board_names(self._sizes) for name in names]
@@ -123,7 +144,7 @@ class Wiring:
             Setting(
                 "NAMES", "".join(short_name(name).ljust(6) for name in names), "six letters each"
             ),
-            Setting("HEARS", self._hears(role, layer), "the boards that it listens to"),
+            Setting("HEARS", self._hears(role, layer, place), "the boards that it listens to"),
             Setting("CHANNEL", self.channel),
             Setting("NETWORK", self.network, "packets with any other number are not ours"),
             Setting("PACKET", f"<BIBq{slots}f", "sender, network, blame, tag, values"),
@@ -137,10 +158,25 @@ class Wiring:
     def _glow_ranges(self) -> list[tuple[float, float]]:
         """Each layer's activations for the dimmest and the brightest LEDs."""
         off, on = np.array([switch[1:] for switch in switches(self.model)]).T
-        values: Array = off + (on - off) * np.random.default_rng(0).integers(0, 2, (256, len(on)))
+        values = [off + (on - off) * np.random.default_rng(0).integers(0, 2, (256, len(on)))]
         ranges: list[tuple[float, float]] = []
-        for weights, biases, activation in self.layers:
-            values = ACTIVATIONS[activation].function(values @ weights + biases)
-            seen = (round(float(values.min()), 2), round(float(values.max()) + 0.02, 2))
+        for weights, biases, activation, earlier in self.layers:
+            z = values[-1] @ weights + (biases if earlier is None else values[earlier])
+            values.append(a := ACTIVATIONS[activation].function(z))
+            seen = (round(float(a.min()), 2), round(float(a.max()) + 0.02, 2))
             ranges.append(_RANGES.get(activation, seen))
         return ranges
+
+
+def _compact(boards: list[int]) -> Sequence[int]:
+    """A range takes less of a V1's heap."""
+    span = range(boards[0], boards[-1] + 1)
+    return span if len(span) == len(boards) else tuple(boards)
+
+
+def wires(layers: list[DenseLayer]) -> list[tuple[str, str]]:
+    """From each board to each that adds up its value."""
+    names = [*itertools.chain(*board_names(layer_sizes(layers)))]
+    boards = enumerate(_weights_by_source(layers))
+    pairs = ((source, me) for me, sources in boards for source in sources)
+    return [(names[source], names[me]) for source, me in sorted(pairs)]

@@ -2,13 +2,16 @@
 
 import ast
 import itertools
+from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 from string import Template
+from typing import Any
 
+from glassnet.export.lowering import lower
 from glassnet.microbit.icons import picture_of
 from glassnet.microbit.kit import Files, Kit, short_name
-from glassnet.microbit.layers import switches
+from glassnet.microbit.layers import has_windows, switches
 from glassnet.microbit.neurons import board_names
 from glassnet.model import Model
 
@@ -28,22 +31,21 @@ _ANSWERS = {
     "bits": "An output board shows 0 or 1.",
     "class": "The output board of the winning class shows 1, and the others show 0.",
     "number": "The output board scrolls its number.",
+    "numbers": "Each output board scrolls its number.",
 }
 
 
 def sheet(kit: Kit, model: Model) -> str:
-    network = model.network
-    sizes = (len(switches(model)), *(len(network.biases[i]) for i in network.weighted))
     is_spread = kit.program == "neurons"
     meanings = [switch.name for switch in switches(model)], model.decoder.output_names()
-    title = "XOR, learned" if kit.learns else f"A {network.name} network"
+    title = "XOR, learned" if kit.learns else f"A {model.network.name} network"
     title += f" on {len(kit.boards)} micro:bits" if is_spread else " on one micro:bit"
     facts = [f"Team {kit.team}"] if kit.team else []
     facts += [f"Radio channel {kit.channel}"] if is_spread else []
     return Template(_PAGE.read_text(encoding="utf-8")).substitute(
         title=title,
         facts=" · ".join(facts),
-        diagram=_diagram(sizes, *meanings, named=is_spread),
+        diagram=_diagram(model, *meanings, named=is_spread),
         steps="".join(f"<li>{escape(step)}</li>" for step in _steps(kit, model)),
         table=_truth_table(kit, *meanings) if is_spread else "",
         cards=_cards(kit, *meanings) if is_spread else _icon_cards(kit, model),
@@ -77,13 +79,16 @@ def steps_for_use(kit: Kit, model: Model) -> list[str]:
     return [*steps, playing, _MISSING]
 
 
-def _diagram(sizes: tuple[int, ...], inputs: list[str], outputs: list[str], named: bool) -> str:
+def _diagram(model: Model, inputs: list[str], outputs: list[str], named: bool) -> str:
     """Circles and wires. A very wide layer is drawn with a gap in its middle."""
+    is_dense = not has_windows(model)
+    shown = [each for each in lower(model.network) if is_dense or each.weights.size]
+    sizes = (len(inputs), *(o.output.shape[-1] for o in shown))
     tallest = min(max(sizes), _TALLEST)
     pitch = 70 if tallest <= 4 else 44
     height, across = tallest * pitch + 30, max(_WIDTH - 2 * _MARGIN, 50 * len(sizes))
     wires, marks = [], []
-    previous: list[tuple[float, float]] = []
+    columns: list[list[tuple[float, float]]] = []
     for layer, names in enumerate(board_names(sizes)):
         x, drawn = _MARGIN + across * layer / (len(sizes) - 1), _drawn_places(len(names))
         points = []
@@ -102,8 +107,14 @@ def _diagram(sizes: tuple[int, ...], inputs: list[str], outputs: list[str], name
         plural = "s" * (len(names) > 1)
         role = {0: f"input{plural}", len(sizes) - 1: f"output{plural}"}.get(layer, "hidden")
         marks.append(_text(x, 12, f"{len(names)} {role}" if len(sizes) < 9 else str(len(names))))
-        wires += [f"M{a:.0f} {b:.0f}L{c:.0f} {d:.0f}" for a, b in previous for c, d in points]
-        previous = points
+        columns.append(points)
+    for operation, (before, after) in zip(shown, itertools.pairwise(columns), strict=True):
+        lines: Iterable[Any] = itertools.product(before, after)
+        if not operation.weights.size:  # A shortcut arches over the layers between.
+            lines, earlier = zip(before, after, strict=True), columns[operation.inputs[1].number]
+            for (a, b), (c, d) in zip(earlier, after, strict=True):
+                wires.append(f"M{a:.0f} {b:.0f}Q{(a + c) / 2:.0f} {b - pitch:.0f} {c:.0f} {d:.0f}")
+        wires += [f"M{a:.0f} {b:.0f}L{c:.0f} {d:.0f}" for (a, b), (c, d) in lines]
     return (
         f'<svg viewBox="0 0 {across + 2 * _MARGIN} {height}" role="img" aria-label="The network">'
         f'<path d="{"".join(wires)}"/>{"".join(marks)}</svg>'

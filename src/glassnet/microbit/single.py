@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +15,21 @@ from glassnet.export.quantise import Int8Network
 from glassnet.microbit import learning
 from glassnet.microbit.hexfile import FILE_SPACE, space_needed
 from glassnet.microbit.kit import Files, Kit
-from glassnet.microbit.layers import DenseLayer, dense_layers, layer_sizes, shape_in_words
-from glassnet.microbit.sources import Setting, program_files, settings_file, source
+from glassnet.microbit.layers import (
+    DenseLayer,
+    dense_layers,
+    layer_sizes,
+    shape_in_words,
+    shortcuts,
+)
+from glassnet.microbit.sources import (
+    Setting,
+    activation_files,
+    modules,
+    only_for,
+    program_files,
+    settings_file,
+)
 from glassnet.model import Model
 from glassnet.nn.quantised import quantise_weights
 from glassnet.notes import Note, Option
@@ -25,6 +37,7 @@ from glassnet.notes import Note, Option
 # Of a V1's 9,376 bytes of heap, what the largest program leaves after 1 KB is set aside.
 HEAP_FOR_DATA = 2_300
 MAX_WIDTH = 128  # That heap is in pieces, and a longer list may find no gap.
+_HEAP_FOR_SHORTCUTS = 600
 
 _HEADING = "The settings of a network that runs on one board."
 DOTS = 15  # The outputs are drawn on three columns of five LEDs, counted along each row.
@@ -42,10 +55,14 @@ class Program(NamedTuple):
     held: int = 0  # bytes, for as long as the network runs
     passing: int = 0  # and those that are free again by then
     input_step: float = 1.0  # what the network sees for an input of 1
+    needs: tuple[str, ...] = ()  # which of the files' optional lines
 
 
 def kit_of(model: Model, program: Program, own_main: bytes | None) -> Kit:
-    files = program.files | settings_file(_HEADING, program.settings)
+    needs = [*program.needs, *["hashing"] * ("hashing.py" in program.files)]
+    needs += ["amounts"] * (model.decoder.kind == "numbers")
+    files = {n: only_for(needs, c) if n.endswith(".py") else c for n, c in program.files.items()}
+    files |= settings_file(_HEADING, program.settings)
     if own_main is None:
         return Kit(program.name, {"board": files}, model, steps=program.steps)
     files["main.py"] = own_main
@@ -56,8 +73,13 @@ def dense_kit(model: Model, program: Program, own_main: bytes | None) -> Kit:
     """Weights stay floats if there is room, and otherwise take one byte each."""
     layers = dense_layers(model)
     _check_heap(model, layers, program)
+    if shortcuts(layers):
+        files = program.files | modules("single/shortcuts")
+        program = program._replace(files=files, needs=("shortcuts",))
+    if model.encoder.takes_pixels and 0 in shortcuts(layers).values():
+        program = program._replace(input_step=1, needs=("shortcuts", "a shortcut from the pixels"))
     for weight_type in "fb":
-        files = program.files | {f"{Path(n).name}.py": source(n) for n in _network_modules(layers)}
+        files = program.files | _network_files(layers)
         files["weights.bin"] = b"".join(_weight_rows(layers, weight_type, program.input_step))
         if model.decoder.kind == "class":
             files["classes.txt"] = class_lines(model.decoder.names)
@@ -84,8 +106,8 @@ def learning_kit(model: Model, layers: list[DenseLayer]) -> Kit:
         *_network_settings(layers, "f"),
         *switch_settings(2, (0, 1), strokes_for(1, seven_segment=False)),
     ]
-    modules = ("single/learning_main", "single/learning", "single/backprop", "single/switches")
-    files = program_files(*modules, *_network_modules(layers))
+    names = ("single/learning_main", "single/learning", "single/backprop", "single/switches")
+    files = program_files(*names) | _network_files(layers)
     learns = "Four LEDs brighten as it learns the four rows. Hold A at the start to learn again."
     program = Program("switches", files, settings, (learns, *switch_steps(2)))
     return replace(kit_of(model, program, None), learns=True)
@@ -100,13 +122,18 @@ def switch_steps(inputs: int) -> tuple[str, ...]:
     )
 
 
-def _network_modules(layers: list[DenseLayer]) -> list[str]:
-    return ["single/network", *(f"activations/{layer.activation}" for layer in layers)]
+def _network_files(layers: list[DenseLayer]) -> Files:
+    return modules("single/network") | activation_files(*(layer.activation for layer in layers))
+
+
+def shortcut_settings(layers: list[DenseLayer]) -> list[Setting]:
+    about = "for a layer that is one, the layer whose output it adds"
+    return [Setting("SHORTCUTS", found, about)] if (found := shortcuts(layers)) else []
 
 
 def _network_settings(layers: list[DenseLayer], weight_type: str) -> list[Setting]:
-    shapes = tuple((len(layer.biases), layer.activation) for layer in layers)
-    return [Setting("LAYERS", shapes), Setting("WEIGHT_TYPE", weight_type)]
+    shapes = Setting("LAYERS", tuple((len(layer.biases), layer.activation) for layer in layers))
+    return [shapes, Setting("WEIGHT_TYPE", weight_type), *shortcut_settings(layers)]
 
 
 def switch_settings(
@@ -134,8 +161,10 @@ def strokes_for(outputs: int, seven_segment: bool) -> tuple[int, ...]:
 
 
 def _weight_rows(layers: list[DenseLayer], weight_type: str, input_step: float) -> Iterator[bytes]:
-    for weights, biases, _ in layers:
-        if weight_type == "b":
+    for weights, biases, _, earlier in layers:
+        if earlier is not None:
+            rows, steps = weights[:0], np.ones_like(biases)
+        elif weight_type == "b":
             rows, steps = quantise_weights(weights)
         else:
             rows, steps = weights.astype("<f4"), np.ones_like(biases)
@@ -160,6 +189,9 @@ def _heap_needed(model: Model, layers: list[DenseLayer], program: Program) -> in
     # A layer's inputs, its sums and a row of weights take 4 bytes a value.
     working = max(4 * before + 8 * size for before, size in itertools.pairwise((0, *sizes[1:])))
     working += 16 * sizes[-1]  # The last answer's outputs may linger, and split the heap.
+    kept = {*shortcuts(layers).values()}
+    settings += sum(4 * sizes[layer] + 96 for layer in kept) + _HEAP_FOR_SHORTCUTS * bool(kept)
+    settings += 200 * len(model.decoder.quantities) * (model.decoder.kind == "numbers")
     return settings + program.held + max(working, program.passing)
 
 
@@ -185,7 +217,7 @@ def _check_heap(model: Model, layers: list[DenseLayer], program: Program) -> Non
 
 
 def _no_file_space(layers: list[DenseLayer], files: Files) -> str:
-    needed, weights = space_needed(files), sum(layer.weights.size for layer in layers)
+    needed, weights = space_needed(files), sum(x.weights.size for x in layers if x.earlier is None)
     room = max(0, weights - (needed - FILE_SPACE) - 128) // 100 * 100  # less one chunk of a file
     return Note(
         f"Even at one byte a weight, this {shape_in_words(layers)} network and its program need"

@@ -1,6 +1,8 @@
 """A board's files: the MicroPython in board/, and a settings.py written for that one board."""
 
+import re
 import textwrap
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from glassnet.microbit.kit import Files
 
 _BOARD_CODE = Path(__file__).with_name("board")
 _LINE_LENGTH = 96
+_OPTIONAL = re.compile(rb"^(.*)  # if (.*)\n", re.MULTILINE)
 
 
 class Setting(NamedTuple):
@@ -21,9 +24,22 @@ class Setting(NamedTuple):
     meaning: str = ""  # always glassnet's own words, since it becomes a comment
 
 
-def program_files(main: str, *modules: str) -> Files:
-    """`main` becomes main.py, which a board runs when it starts. The modules keep their names."""
-    return {"main.py": source(main)} | {f"{Path(name).name}.py": source(name) for name in modules}
+def program_files(main: str, *others: str) -> Files:
+    """`main` becomes main.py, which a board runs when it starts. The others keep their names."""
+    return {"main.py": source(main)} | modules(*others)
+
+
+def modules(*names: str) -> Files:
+    return {f"{Path(name).name}.py": source(name) for name in names}
+
+
+def activation_files(*names: str) -> Files:
+    return modules(*(f"activations/{name}" for name in names))
+
+
+def only_for(needs: Collection[str], code: bytes) -> bytes:
+    """A V1 has no room for code that it never runs. A line that ends in `# if X` needs X."""
+    return _OPTIONAL.sub(lambda line: line[1] + b"\n" if line[2].decode() in needs else b"", code)
 
 
 def settings_file(heading: str, settings: list[Setting]) -> Files:
@@ -38,13 +54,15 @@ def settings_file(heading: str, settings: list[Setting]) -> Files:
 
 
 def answer_settings(decoder: Decoder) -> list[Setting]:
-    centre, scale = (decoder.centre, decoder.scale) if decoder.kind == "number" else (0, 1)
-    limits = decoder.limits if decoder.kind == "number" else None
+    """Several amounts have a tuple for each figure."""
+    amounts = [(a.scale, a.centre, a.limits or (-NEVER, NEVER)) for a in decoder.quantities]
+    figures = amounts[0] if amounts else (1, 0, (-NEVER, NEVER))
+    scale, centre, limits = zip(*amounts, strict=True) if len(amounts) > 1 else figures
     return [
         Setting("ANSWER", decoder.kind, "what the outputs stand for"),
         Setting("SCALE", scale, "a number is output * SCALE + CENTRE"),
         Setting("CENTRE", centre),
-        Setting("LIMITS", limits or (-NEVER, NEVER)),
+        Setting("LIMITS", limits),
     ]
 
 

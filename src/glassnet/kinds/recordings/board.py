@@ -14,9 +14,15 @@ from glassnet.kinds.recordings.encoder import RecordingEncoder
 from glassnet.microbit import icons, single
 from glassnet.microbit.hexfile import FILE_SPACE, space_needed
 from glassnet.microbit.kit import Kit
-from glassnet.microbit.layers import DenseLayer, dense_layers, layer_sizes, shape_in_words
+from glassnet.microbit.layers import (
+    DenseLayer,
+    dense_layers,
+    layer_sizes,
+    shape_in_words,
+    shortcuts,
+)
 from glassnet.microbit.simulator.player import LOOK_EVERY, Player
-from glassnet.microbit.sources import Setting, program_files
+from glassnet.microbit.sources import Setting, activation_files, program_files
 from glassnet.model import Model
 from glassnet.nn import Array
 from glassnet.notes import Note, Option
@@ -39,10 +45,8 @@ def build(model: Model, own_main: bytes | None) -> Kit:
     assert isinstance(encoder, RecordingEncoder)
     _check_fits(encoder, layers)
     every = [_nearness(model), *layers]
-    files = program_files(
-        *(f"gestures/{name}" for name in _MODULES),
-        *(f"activations/{layer.activation}" for layer in layers),
-    )
+    files = program_files(*(f"gestures/{name}" for name in _MODULES))
+    files |= activation_files(*(layer.activation for layer in layers))
     settings = [
         Setting("LENGTH", encoder.length, "the readings that one answer is about"),
         Setting("HOP", watching.HOP, "the readings from one answer to the next"),
@@ -52,12 +56,15 @@ def build(model: Model, own_main: bytes | None) -> Kit:
         Setting("LAGS", encoder.lags),
         Setting("LAYERS", tuple((len(layer.biases), layer.activation) for layer in every)),
         Setting("WIDEST", max(layer_sizes(layers))),
+        *single.shortcut_settings(layers),
     ]
     gestures = watching.gestures_of(encoder, model.decoder.size)
     shown = icons.filled_in([gesture.icon for gesture in gestures])
     files["weights.bin"] = b"".join(_weights(encoder, every))
     files["classes.txt"] = "".join(_class_lines(model, encoder, shown)).encode()
-    kit = single.kit_of(model, single.Program("gestures", files, settings, _STEPS), own_main)
+    needs = ("shortcuts",) if shortcuts(layers) else ()
+    program = single.Program("gestures", files, settings, _STEPS, needs=needs)
+    kit = single.kit_of(model, program, own_main)
     if (needed := space_needed(kit.boards["board"])) > FILE_SPACE:
         raise GlassnetError(
             f"This {shape_in_words(layers)} network and its program need {needed:,} bytes of file"
@@ -96,7 +103,8 @@ def _check_fits(encoder: RecordingEncoder, layers: list[DenseLayer]) -> None:
             ".",
         )
     sizes = layer_sizes(layers)[1:]
-    if max(sizes) > WIDEST or sum(sizes) > MOST_NEURONS or len(sizes) > MOST_LAYERS:
+    depth = len(sizes) - bool(shortcuts(layers))  # There is room for one shortcut besides.
+    if max(sizes) > WIDEST or sum(sizes) > MOST_NEURONS or depth > MOST_LAYERS:
         limits = f"{MOST_NEURONS} neurons in {MOST_LAYERS} layers, and {WIDEST} in one"
         raise GlassnetError(
             f"This {shape_in_words(layers)} network is too large for a V1 that watches for"
@@ -115,7 +123,7 @@ def _nearness(model: Model) -> DenseLayer:
 
 def _weights(encoder: RecordingEncoder, layers: list[DenseLayer]) -> Iterator[bytes]:
     yield np.column_stack([encoder.centres, encoder.scales]).astype("<f4").tobytes()
-    for weights, biases, _ in layers:
+    for weights, biases, *_ in layers:
         for row, bias in zip(weights.T, biases, strict=True):
             step = float(np.abs(row).max()) / _LEVELS or 1.0
             yield (row / step).round().astype("<i2").tobytes()

@@ -18,8 +18,6 @@ from glassnet.microbit.simulator.samples import Row, as_typed, random_row
 from glassnet.microbit.sources import Setting, answer_settings, program_files, source
 from glassnet.model import Model
 
-_HASHING = b'cell = __import__("hashing").hashed(cell, code) if code[0] == "h" else cell'
-
 
 def build(model: Model, own_main: bytes | None) -> Kit:
     encoder, decoder = model.encoder, model.decoder
@@ -41,8 +39,6 @@ def build(model: Model, own_main: bytes | None) -> Kit:
         settings += [Setting("INPUTS", encoder.shape[0]), Setting("USES_ACCELEROMETER", senses)]
     if any(column.kind == "category" and column.hashing for column in encoder.fields):
         files["hashing.py"] = source("single/hashing")
-        files["model.py"] = re.sub(rb"# A model with hashed .*", _HASHING, files["model.py"])
-        files["model.py"] += b"gc.collect()\nimport hashing\n"  # while there is room to compile it
     files["columns.txt"] = "".join(map(_column_lines, columns)).encode()
     row = (48 if name == "rows" and own_main is None else 8) * len(names)  # typed, it is text too
     heap = 8 * encoder.shape[0], row + 5 * max(map(len, files["columns.txt"].splitlines()))
@@ -104,6 +100,7 @@ def _agrees(model: Model, row: Row, said: str) -> bool:
     else:
         inputs = encoder.from_values([*row.values()]).inputs
     wanted = decoder.decode(model.outputs(inputs)).tolist()[0]
-    if decoder.kind == "number":
-        return bool(abs(float(said) - wanted) <= 0.001 * decoder.scale)
+    if decoder.quantities:
+        gaps = np.abs(np.array(said.strip("[]").split(","), float) - wanted)
+        return bool((gaps <= [0.001 * amount.scale for amount in decoder.quantities]).all())
     return said == str(wanted)

@@ -122,7 +122,7 @@ class Player:
             return [round(value) for value in values] == [bits[0] ^ bits[1]]
         levels = [s.on if bit else s.off for s, bit in zip(switches(model), bits, strict=True)]
         wanted = model.outputs(np.array(levels, np.float32).reshape(1, *model.encoder.shape))
-        wanted = model.decoder.decode(wanted) if model.decoder.kind == "number" else wanted[0]
+        wanted = np.ravel(model.decoder.decode(wanted) if model.decoder.quantities else wanted)
         return len(values) == len(wanted) and np.allclose(values, wanted, atol=_TOLERANCE)
 
 

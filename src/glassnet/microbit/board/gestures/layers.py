@@ -16,6 +16,7 @@ weights = array("h", inputs)
 def run(sensor):
     gc.collect()  # now, rather than in the middle of some other slow step
     count, scale = 0, 64
+    kept = []  # if shortcuts
     with open("weights.bin", "rb") as file:
         for value in features(sensor):
             a, b = struct.unpack("<ff", file.read(8))
@@ -28,8 +29,11 @@ def run(sensor):
                 file.readinto(weights, 2 * count)
                 a, b = struct.unpack("<ff", file.read(8))
                 value = dot(inputs, weights, count, 0) * a / scale + b
+                if len(kept) in settings.SHORTCUTS:  # if shortcuts
+                    value += kept[settings.SHORTCUTS[len(kept)]][i]  # if shortcuts
                 values.append(value if name in "softmax" else __import__(name).activate(value))
                 sensor.listen()
+            kept.append(values)  # if shortcuts
             if not name:
                 if max(values) < dot(inputs, inputs, count, 0):
                     sensor.size = -1  # An unfamiliar movement counts as none.

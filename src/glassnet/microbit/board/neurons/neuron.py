@@ -1,4 +1,4 @@
-# What all the boards do. SOURCES are the boards of the layer before this one.
+# What all the boards do. SOURCES are the boards whose values this one adds up.
 from microbit import sleep
 import link
 import screen

@@ -16,6 +16,7 @@ from settings import ANSWER, CENTRE, COLUMNS, INPUTS, LAYERS, LIMITS, SCALE
 for _, activation in LAYERS:
     gc.collect()
     __import__(activation)
+import shortcuts  # if shortcuts
 
 
 def figure(cell, code, line):
@@ -39,7 +40,7 @@ def encode(row):
             cell = row[name if isinstance(row, dict) else i]
             cell = "" if cell is None else " ".join(str(cell).split())
             cell = cell if code == "A" else cell.lower()
-            # A model with hashed categories gets its call here. Others have no room to spare.
+            cell = hashing.hashed(cell, code) if code[0] == "h" else cell  # if hashing
             for _ in range(int(count)):
                 name = file.readline()
                 at += name[0] != "+"
@@ -52,6 +53,10 @@ def encode(row):
 
 def answer_for(inputs):
     outputs = run(inputs)
+    if ANSWER == "numbers":  # if amounts
+        for i, (low, high) in enumerate(LIMITS):  # if amounts
+            outputs[i] = min(max(outputs[i] * SCALE[i] + CENTRE[i], low), high)  # if amounts
+        return outputs  # if amounts
     if ANSWER == "class":
         return winner(outputs)
     if ANSWER == "bits":
@@ -63,3 +68,7 @@ def predict(*row):
     if len(row) == 1 and isinstance(row[0], (list, tuple, dict)):
         row = row[0]
     return answer_for(encode(row))
+
+
+gc.collect()  # if hashing
+import hashing  # if hashing

@@ -10,11 +10,13 @@ from array import array
 def run(values):
     from settings import LAYERS, WEIGHT_TYPE  # Not at the top: a V1 nests imports only two deep.
 
+    kept = []  # if shortcuts
     with open("weights.bin", "rb") as file:
         for size, activation in LAYERS:
             gc.collect()  # Among litter, a long list would land in the middle of a V1's last gap.
             sums = [0] * size
             weights = array(WEIGHT_TYPE, sums)
+            values = __import__("shortcuts").add(values, sums, kept)  # if shortcuts
             for value in values:
                 file.readinto(weights)
                 if value:

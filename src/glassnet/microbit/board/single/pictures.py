@@ -15,6 +15,8 @@ from settings import BUFFERS, LAYERS, PICTURE, PIXELS
 for _, activation in LAYERS:
     gc.collect()
     __import__(activation)
+import shortcuts  # if shortcuts
+
 gc.collect()
 pixels = bytearray(PIXELS)  # These come early, as a V1 soon has no long gaps left.
 buffers = tuple(map(bytearray, BUFFERS))

@@ -1,4 +1,4 @@
-# Targets each row of cells, with commas or tabs between them, that arrives over USB.
+# Answers each row of cells, with commas or tabs between them, that arrives over USB.
 # A model of the columns x, y and z also answers for the board's own accelerometer.
 import gc
 

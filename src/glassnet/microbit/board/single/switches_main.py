@@ -1,4 +1,4 @@
-# Targets the buttons.
+# Answers the buttons.
 import network
 import switches
 
