@@ -1,6 +1,5 @@
 """The micro:bit page: a network on virtual boards, and the same files to take to real ones."""
 
-import itertools
 import random
 import secrets
 from dataclasses import dataclass, field, replace
@@ -21,7 +20,7 @@ from glassnet.lab.views.pictures import pictures
 from glassnet.microbit.building import build_kits
 from glassnet.microbit.kit import Files, Kit, Mode, short_name
 from glassnet.microbit.layers import dense_layers, layer_sizes, switches
-from glassnet.microbit.neurons import board_names
+from glassnet.microbit.neurons import board_names, wires
 from glassnet.microbit.sheet import steps_for_use
 from glassnet.microbit.simulator.live import LiveBoards
 from glassnet.model import Model, shipped
@@ -85,12 +84,12 @@ def set_up(project: Project, network: str, mode: Mode, forget: bool = False) -> 
         room.seeds[mode], room.learned[mode] = secrets.randbits(30), {}
     seed = room.seeds.setdefault(mode, secrets.randbits(30))
     model, (kit,) = _build(project, network, mode, seed=seed)
-    layers, meanings = [["board"]], {}
+    layers, meanings, forward = [["board"]], {}, []
     if kit.program == "neurons":
-        layers = board_names(layer_sizes(dense_layers(model)))
+        dense = dense_layers(model)
+        layers, forward = board_names(layer_sizes(dense)), wires(dense)
         meanings = dict(zip(layers[0], (switch.name for switch in switches(model)), strict=True))
         meanings |= zip(layers[-1], model.decoder.output_names(), strict=True)
-    forward = [wire for pair in itertools.pairwise(layers) for wire in itertools.product(*pair)]
     back = [(b, a) for a, b in forward if kit.learns and b in layers[-1]]
     room.close(project)
     saved = room.learned.get(mode, {}) if kit.learns else {}
