@@ -73,7 +73,7 @@ def test_the_largest_model_with_a_shortcut_fits_a_v1():
     size = (board.MOST_NEURONS - 3) // 3
     layers = glassnet.Dense(size, "tanh"), glassnet.Dense(size, "gelu"), glassnet.Add(1, "relu")
     kit, shake, name = largest_with(*layers)
-    assert emulated.Watched(kit, 1).play(shake) == [board.name_on_board(name)]
+    assert emulated.Watched(kit, 1, ballast=768).play(shake) == [board.name_on_board(name)]
 
 
 def test_the_largest_model_fits_a_v1(largest):

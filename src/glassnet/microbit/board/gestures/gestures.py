@@ -9,6 +9,9 @@
 import gc
 
 # A V1 nests imports only two deep, and has room to compile a file only if it tidies up first.
+for name in ("settings", "judge", "dot", "features", "layers"):  # if shortcuts
+    gc.collect()  # if shortcuts
+    __import__(name)  # if shortcuts
 for name in ("settings", "judge", "sensor", "dot", "features", "layers"):
     gc.collect()
     __import__(name)

@@ -33,7 +33,7 @@ def run(sensor):
                     value += kept[settings.SHORTCUTS[len(kept)]][i]  # if shortcuts
                 values.append(value if name in "softmax" else __import__(name).activate(value))
                 sensor.listen()
-            kept.append(values)  # if shortcuts
+            kept.append(values if len(kept) in settings.SHORTCUTS.values() else 0)  # if shortcuts
             if not name:
                 if max(values) < dot(inputs, inputs, count, 0):
                     sensor.size = -1  # An unfamiliar movement counts as none.
