@@ -1,1 +1,1 @@
-"""Models for other programs: an ONNX graph or a C header, in floats or in 8-bit integers."""
+"""Models for other programs: ONNX, C, JSON, JavaScript, Python, MakeCode and Scratch."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from glassnet.data.targets.decoders import BitsDecoder, ClassDecoder, NumberDecoder, NumbersDecoder
+from glassnet.data.targets.decoders import Decoder, NumberDecoder
 from glassnet.export import c_text as c
 from glassnet.export.columns import precision
 
@@ -28,23 +28,15 @@ class End:
     ram_bytes: int = 0
 
 
-def class_output(name: str, decoder: ClassDecoder, activation: str) -> End:
-    end, count = _probability_output(name, decoder), f"{name.upper()}_OUTPUTS"
-    end.returns = "int"
-    end.statements = [
-        "size_t best = 0;",
-        c.loop("k", count, ["if (probabilities[k] > probabilities[best]) best = k;"]),
-    ]
-    total = ["total += probabilities[k];"]
-    if activation == "softmax":
-        end.statements.append("float largest = probabilities[best];")
-        total.insert(0, "probabilities[k] = expf(probabilities[k] - largest);")
-    end.statements += [
-        "float total = 0.0f;",
-        c.loop("k", count, total),
-        c.loop("k", count, ["probabilities[k] /= total;"]),
-        "return (int)best;",
-    ]
+def output_end(name: str, decoder: Decoder, activation: str) -> End:
+    if decoder.quantities:
+        return _amounts_end(name, decoder)
+    end = _named_outputs(name, decoder.output_names(), "float", "probabilities")
+    if decoder.kind == "bits":
+        end.example += ["CALL;", f"int answer = probabilities[0] > 0.5f;  // for {name}_name(0)"]
+        return end
+    end.returns, is_softmax = "int", activation == "softmax"
+    end.statements = [c.template(__file__, "classes.h", name=name, is_softmax=is_softmax)]
     end.example += [
         "int best = CALL;",
         f"const char *answer = {name}_name(best);",
@@ -53,30 +45,15 @@ def class_output(name: str, decoder: ClassDecoder, activation: str) -> End:
     return end
 
 
-def bits_output(name: str, decoder: BitsDecoder) -> End:
-    end = _probability_output(name, decoder)
-    end.example += ["CALL;", f"int answer = probabilities[0] > 0.5f;  // for {name}_name(0)"]
-    return end
-
-
-def number_output(decoder: NumberDecoder) -> End:
-    dtype = precision([decoder])
+def _amounts_end(name: str, decoder: Decoder) -> End:
+    dtype = precision(decoder.quantities)
     c_type = c.C_TYPES[dtype.name]
-    return End(
-        statements=[f"return {_amount('output[0]', decoder, dtype)};"],
-        example=[f"{c_type} answer = CALL;  // {c.string(decoder.name)}"],
-        returns=c_type,
-    )
-
-
-def numbers_output(name: str, decoder: NumbersDecoder) -> End:
-    dtype = precision(decoder.parts)
-    c_type = c.C_TYPES[dtype.name]
+    amounts = [_amount(f"output[{i}]", part, dtype) for i, part in enumerate(decoder.quantities)]
+    if decoder.kind == "number":
+        example = f"{c_type} answer = CALL;  // {c.string(decoder.name)}"
+        return End(statements=[f"return {amounts[0]};"], example=[example], returns=c_type)
     end = _named_outputs(name, decoder.output_names(), c_type, "amounts")
-    end.statements = [
-        f"amounts[{i}] = {_amount(f'output[{i}]', part, dtype)};"
-        for i, part in enumerate(decoder.parts)
-    ]
+    end.statements = [f"amounts[{i}] = {amount};" for i, amount in enumerate(amounts)]
     end.example += ["CALL;", f"{c_type} answer = amounts[0];  // for {name}_name(0)"]
     return end
 
@@ -88,10 +65,6 @@ def _amount(output: str, decoder: NumberDecoder, dtype: np.dtype[np.floating]) -
         return amount
     (low, high), suffix = c.literals(np.array(decoder.limits, dtype)), "f" * (dtype.itemsize == 4)
     return f"fmin{suffix}(fmax{suffix}({amount}, {low}), {high})"
-
-
-def _probability_output(name: str, decoder: ClassDecoder | BitsDecoder) -> End:
-    return _named_outputs(name, decoder.output_names(), "float", "probabilities")
 
 
 def _named_outputs(name: str, outputs: Sequence[str], c_type: str, array: str) -> End:

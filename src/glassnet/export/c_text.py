@@ -15,6 +15,7 @@ INDENT = "    "
 # Quotes, backslashes, trigraphs, the marks of comments, and whatever is not printable ASCII.
 _UNSAFE_BYTE = re.compile(rb'["\\]|(?<=\?)\?|(?<=\*)/|(?<=/)\*|[^ -~]')
 _READABLE_ESCAPES = {b'"': rb"\"", b"\\": rb"\\", b"?": rb"\?", b"\n": rb"\n", b"\t": rb"\t"}
+_SECTION = re.compile(r"^\$if (not )?(\w+)\n(.*?)^\$end\n", re.MULTILINE | re.DOTALL)
 _LONGEST_LINE = 98
 _NUMBERS_PER_LINE = {"float": 6, "double": 4, "int8_t": 16, "uint8_t": 16}
 
@@ -82,9 +83,13 @@ def function(about: str, signature: str, lines: Iterable[str]) -> str:
 
 
 def template(beside: str, file: str, **words: object) -> str:
-    """The C in a file beside a module, with its ${words} filled in. NAME is `name` in capitals."""
-    text = Path(beside).with_name(file).read_text("utf-8").rstrip()
-    return Template(text).substitute(words, NAME=str(words["name"]).upper())
+    """The code in a file beside a module, with its ${words} filled in. NAME is `name` in capitals.
+
+    The lines from `$if word` or `$if not word` to `$end` are kept only if that is so.
+    """
+    text = Path(beside).with_name(file).read_text("utf-8")
+    text = _SECTION.sub(lambda found: found[3] * (bool(words[found[2]]) != bool(found[1])), text)
+    return Template(text.rstrip()).substitute(words, NAME=str(words["name"]).upper())
 
 
 def comment(text: str) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, cast, get_args
 
 from glassnet.errors import GlassnetError, check_choice
-from glassnet.export.c_header import Header
+from glassnet.export.c_header import c_header
 from glassnet.export.c_text import identifier
 from glassnet.export.json_model import js_text, js_usage, json_text
 from glassnet.export.lowering import lower
@@ -35,10 +35,8 @@ def file_name(stem: str, to: Format) -> str:
 
 
 def write(model: Model, path: Path, to: str | None, *, int8: bool, strings: bool) -> None:
-    written = export_with_facts(
-        model, choose_format(to, path), int8, strings, path.stem, path.suffix
-    )
-    write_whole(path, written.content)
+    to = choose_format(to, path)
+    write_whole(path, export_with_facts(model, to, int8, strings, path.stem, path.suffix).content)
 
 
 class Export(NamedTuple):
@@ -88,10 +86,8 @@ def export_with_facts(
     if to == "c":
         grids = {0: PIXEL_GRID} if model.encoder.takes_pixels else {}  # C takes pixels as bytes
         operations = rounded.operations if rounded else lower(model.network, grids)
-        header = Header(model, operations, name, inputs)
-        facts["parameter_bytes"] = header.parameter_bytes  # where narrow weights share a byte
-        facts |= {"flash_bytes": header.flash_bytes, "ram_bytes": header.ram_bytes}
-        return Export(header.text().encode("ascii"), facts | {"function": f"{header.name}_predict"})
+        text, sizes = c_header(model, operations, name, inputs)
+        return Export(text.encode("ascii"), facts | sizes)
 
     from glassnet.export.onnx_graph import interface  # onnx is slow to import
     from glassnet.export.onnx_model import onnx_model

@@ -9,23 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from glassnet import nn
 from glassnet.errors import entry_for
-from glassnet.export.c_text import object_name
+from glassnet.export.c_text import object_name, template
 from glassnet.export.lowering import Operation, lower
 from glassnet.model import Model
-from glassnet.nn import (
-    Add,
-    Array,
-    Attention,
-    AvgPool,
-    Conv,
-    Dense,
-    Depthwise,
-    Embedding,
-    Layer,
-    MaxPool,
-    RMSNorm,
-)
 from glassnet.nn.activations import ACTIVATIONS
 from glassnet.nn.layers.attention import SLOWEST_TURN
 from glassnet.nn.layers.normalisation import EPSILON
@@ -39,21 +27,6 @@ _HOW = (
 )
 _EXPORT = re.compile(r"^export ((?:const|function\*?|async function) )(\w+)", re.MULTILINE)
 _HEADING = "A neural network, exported by glassnet. It needs nothing else."
-_BOTH_WAYS = """\
-var {name} = (() => {{
-"use strict";
-
-{code}
-return {{ {offered} }};
-}})();
-
-// A plain script may not export. It reads the next line as a division and the start of a comment,
-// where a module sees a regular expression and a product. If a bundler or Node objects, export the
-// model again as .mjs, which is only a module.
-0 && await /1/*1;
-export const {{ {offered} }} = {name};
-// */
-"""
 
 
 def json_text(model: Model, inputs_in_words: str) -> str:
@@ -87,14 +60,13 @@ def js_text(model: Model, inputs_code: str, name: str, only_module: bool) -> str
     heading = "\n// ".join([f"// {_HEADING}", *js_usage(model, name, only_module)]) + "\n\n"
     if only_module:
         return heading + runtime.replace('JSON.parse("{}")', described, 1)
-    return heading + _BOTH_WAYS.format(
-        name=object_name(name),
-        code=_EXPORT.sub(r"\1\2", runtime).replace('JSON.parse("{}")', described, 1),
-        offered=", ".join(offered for _, offered in _EXPORT.findall(runtime)),
-    )
+    code = _EXPORT.sub(r"\1\2", runtime).replace('JSON.parse("{}")', described, 1)
+    offered = ", ".join(offered for _, offered in _EXPORT.findall(runtime))
+    script = template(__file__, "script.js.txt", name=object_name(name), code=code, offered=offered)
+    return f"{heading}{script}\n"
 
 
-def _document(model: Model, back_end: str, write: Callable[[Array], Any]) -> dict[str, Any]:
+def _document(model: Model, back_end: str, write: Callable[[nn.Array], Any]) -> dict[str, Any]:
     return {
         "format": "glassnet",
         "version": 1,
@@ -106,7 +78,7 @@ def _document(model: Model, back_end: str, write: Callable[[Array], Any]) -> dic
     }
 
 
-def _layer(operation: Operation, back_end: str, write: Callable[[Array], Any]) -> dict[str, Any]:
+def _layer(operation: Operation, back_end: str, write: Callable[[nn.Array], Any]) -> dict[str, Any]:
     numbers = {"weights": operation.weights, "biases": operation.biases}
     written = {name: write(array) for name, array in numbers.items() if array.size}
     return layer_settings(operation, back_end) | written
@@ -126,27 +98,27 @@ def layer_settings(operation: Operation, back_end: str) -> dict[str, Any]:
     }
 
 
-def _window(layer: Conv | Depthwise | MaxPool | AvgPool) -> dict[str, Any]:
+def _window(layer: nn.Conv | nn.Depthwise | nn.MaxPool | nn.AvgPool) -> dict[str, Any]:
     window = layer.window()
     padding = {"padding_before": window.before, "padding_after": window.after}
     return {"size": window.size, "stride": window.stride, "dilation": window.dilation, **padding}
 
 
 # The layers that model.js runs, and what it needs to know of each beside its shapes and weights.
-_SETTINGS: dict[type[Layer], Callable[[Any], dict[str, Any]]] = {
-    Dense: lambda layer: {},
-    Conv: _window,
-    Depthwise: _window,  # only in a base, which the JavaScript for photos runs
-    MaxPool: _window,
-    AvgPool: _window,
-    Add: lambda layer: {},
-    Embedding: lambda layer: {"span": layer.span, "gain": layer.gain},
-    RMSNorm: lambda layer: {"epsilon": EPSILON},
-    Attention: lambda layer: {"heads": layer.heads, "slowest": SLOWEST_TURN},
+_SETTINGS: dict[type[nn.Layer], Callable[[Any], dict[str, Any]]] = {
+    nn.Dense: lambda layer: {},
+    nn.Conv: _window,
+    nn.Depthwise: _window,  # only in a base, which the JavaScript for photos runs
+    nn.MaxPool: _window,
+    nn.AvgPool: _window,
+    nn.Add: lambda layer: {},
+    nn.Embedding: lambda layer: {"span": layer.span, "gain": layer.gain},
+    nn.RMSNorm: lambda layer: {"epsilon": EPSILON},
+    nn.Attention: lambda layer: {"heads": layer.heads, "slowest": SLOWEST_TURN},
 }
 
 
-def _numbers(array: Array) -> Any:
+def _numbers(array: nn.Array) -> Any:
     """Nine significant digits tell any two float32 numbers apart."""
     values = array.astype(np.float64)
     exponents = np.floor(np.log10(np.abs(values), where=values != 0, out=np.zeros_like(values)))
@@ -154,7 +126,7 @@ def _numbers(array: Array) -> Any:
     return (np.rint(values * scales) / scales).tolist()
 
 
-def _base64(array: Array) -> str:
+def _base64(array: nn.Array) -> str:
     return base64.b64encode(array.astype("<f4").tobytes()).decode()
 
 

@@ -1,7 +1,8 @@
 """An ONNX graph, built a node at a time."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,10 @@ _OPSET_WITH_PATTERNS = 20
 
 
 class Graph:
-    """A value is known by its name. An operand is such a name, or an array to store."""
+    """`graph.Add(x, 1)` adds a node of that operator, and gives the name of its result.
+
+    An operand is such a name, or a constant. A plain number is float32, and a list has int64s.
+    """
 
     def __init__(self, reserved: Iterable[str]) -> None:
         """`reserved` are the user's own names, which no other value may have."""
@@ -48,19 +52,21 @@ class Graph:
         self._nodes.append(helper.make_node("Identity", [value], [name], name))
         return name
 
-    def apply(self, operator: str, *operands: str | Array | np.generic, **attributes: Any) -> str:
-        """Add a node, and give the name of its result."""
+    def __getattr__(self, operator: str) -> Callable[..., str]:
+        return partial(self.apply, operator)
+
+    def apply(self, operator: str, *operands: Any, **attributes: Any) -> str:
         name = self.fresh_name(operator)
         inputs = [x if isinstance(x, str) else self._constant(name, x) for x in operands]
         self._nodes.append(helper.make_node(operator, inputs, [name], name, **attributes))
         return name
 
     def cast(self, value: str | Array, dtype: DTypeLike) -> str:
-        return self.apply("Cast", value, to=helper.np_dtype_to_tensor_dtype(np.dtype(dtype)))
+        return self.Cast(value, to=helper.np_dtype_to_tensor_dtype(np.dtype(dtype)))
 
     def reshape(self, value: str, *shape: int) -> str:
         """Give each example of a batch this shape."""
-        return self.apply("Reshape", value, np.array([-1, *shape], np.int64))
+        return self.Reshape(value, [-1, *shape])
 
     def finish(self, name: str, metadata: dict[str, str]) -> onnx.ModelProto:
         has_patterns = any(node.op_type == "RegexFullMatch" for node in self._nodes)
@@ -72,9 +78,10 @@ class Graph:
         helper.set_model_props(model, metadata)
         return model
 
-    def _constant(self, user: str, values: Array | np.generic) -> str:
+    def _constant(self, user: str, values: Any) -> str:
+        dtype = {int: np.float32, float: np.float32, list: np.int64}.get(type(values))
         name = self.fresh_name(f"{user}_constant")
-        self._constants.append(numpy_helper.from_array(np.asarray(values), name))
+        self._constants.append(numpy_helper.from_array(np.asarray(values, dtype), name))
         return name
 
 

@@ -7,22 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from glassnet import nn
 from glassnet.errors import entry_for
 from glassnet.export import onnx_transformer
 from glassnet.export.lowering import Operation, Value
 from glassnet.export.onnx_graph import Graph
-from glassnet.nn import (
-    Add,
-    Attention,
-    AvgPool,
-    Conv,
-    Dense,
-    Depthwise,
-    Embedding,
-    Layer,
-    MaxPool,
-    RMSNorm,
-)
 from glassnet.nn.activations import GELU_C, GELU_K, LEAK
 
 # Weights are unsigned, since onnxruntime's unsigned-by-signed products saturate without VNNI.
@@ -51,15 +40,15 @@ def activate(graph: Graph, z: str, activation: str) -> str:
 
 def _gelu(graph: Graph, z: str) -> str:
     """Spelled out, as the Gelu operator needs a newer runtime."""
-    square = graph.apply("Mul", graph.apply("Mul", z, z), np.float32(GELU_C))
-    inner = graph.apply("Mul", z, graph.apply("Add", square, np.float32(GELU_K)))
-    return graph.apply("Mul", z, graph.apply("Sigmoid", inner))
+    square = graph.Mul(graph.Mul(z, z), GELU_C)
+    inner = graph.Mul(z, graph.Add(square, GELU_K))
+    return graph.Mul(z, graph.Sigmoid(inner))
 
 
 def _as_row(graph: Graph, x: str, value: Value) -> str:
     if len(value.shape) == 1:
         return x
-    x = graph.apply("Transpose", x, perm=[0, 2, 3, 1]) if value.shape[-1] > 1 else x
+    x = graph.Transpose(x, perm=[0, 2, 3, 1]) if value.shape[-1] > 1 else x
     return graph.reshape(x, math.prod(value.shape))
 
 
@@ -67,7 +56,7 @@ def _rounded(graph: Graph, x: str, value: Value) -> str:
     if value.grid is None:
         return x
     grid = np.float32(value.grid.step), np.uint8(value.grid.zero)
-    return graph.apply("DequantizeLinear", graph.apply("QuantizeLinear", x, *grid), *grid)
+    return graph.DequantizeLinear(graph.QuantizeLinear(x, *grid), *grid)
 
 
 def _weighted_sums(
@@ -85,14 +74,14 @@ def _weighted_sums(
     values, scales = quantised.values.transpose(axes), operation.sum_scales
     if grid is None:
         by_neuron = np.array(scales, ndmin=len(axes)).transpose(axes)
-        weights = graph.apply("Mul", graph.cast(values, np.float32), by_neuron)
+        weights = graph.Mul(graph.cast(values, np.float32), by_neuron)
         return graph.apply(operators[0], x, weights, biases, **settings)
     zero, unsigned = np.uint8(grid.zero), values.view(np.uint8) ^ _WEIGHT_ZERO
-    levels = graph.apply("QuantizeLinear", x, np.float32(grid.step), zero)
+    levels = graph.QuantizeLinear(x, np.float32(grid.step), zero)
     z = graph.apply(operators[1], levels, unsigned, zero, _WEIGHT_ZERO, **settings)
     by_channel = (-1, *[1] * (len(axes) - 2))
-    z = graph.apply("Mul", graph.cast(z, np.float32), scales.reshape(by_channel))
-    return graph.apply("Add", z, biases.reshape(by_channel))
+    z = graph.Mul(graph.cast(z, np.float32), scales.reshape(by_channel))
+    return graph.Add(z, biases.reshape(by_channel))
 
 
 def _conv(graph: Graph, operation: Operation, x: str, **settings: Any) -> str:
@@ -114,27 +103,27 @@ def _pool(operator: str, graph: Graph, operation: Operation, x: str) -> str:
 
 
 def _add(graph: Graph, operation: Operation, *inputs: str) -> str:
-    return graph.apply("Add", *map(partial(_rounded, graph), inputs, operation.inputs))
+    return graph.Add(*map(partial(_rounded, graph), inputs, operation.inputs))
 
 
 # Each takes the graph, an operation and the names of its inputs, and gives the name of its sums.
-_LAYERS: dict[type[Layer], Callable[..., str]] = {
-    Dense: partial(_weighted_sums, operators=("Gemm", "MatMulInteger"), axes=(0, 1)),
-    Conv: _conv,
-    Depthwise: _depthwise,
-    MaxPool: partial(_pool, "MaxPool"),
-    AvgPool: partial(_pool, "AveragePool"),
-    Add: _add,
-    Embedding: onnx_transformer.embedding,
-    RMSNorm: onnx_transformer.rms_norm,
-    Attention: onnx_transformer.attention,
+_LAYERS: dict[type[nn.Layer], Callable[..., str]] = {
+    nn.Dense: partial(_weighted_sums, operators=("Gemm", "MatMulInteger"), axes=(0, 1)),
+    nn.Conv: _conv,
+    nn.Depthwise: _depthwise,
+    nn.MaxPool: partial(_pool, "MaxPool"),
+    nn.AvgPool: partial(_pool, "AveragePool"),
+    nn.Add: _add,
+    nn.Embedding: onnx_transformer.embedding,
+    nn.RMSNorm: onnx_transformer.rms_norm,
+    nn.Attention: onnx_transformer.attention,
 }
 _ACTIVATIONS: dict[str, Callable[[Graph, str], str]] = {
-    "sigmoid": lambda graph, z: graph.apply("Sigmoid", z),
-    "tanh": lambda graph, z: graph.apply("Tanh", z),
-    "relu": lambda graph, z: graph.apply("Relu", z),
-    "leaky-relu": lambda graph, z: graph.apply("LeakyRelu", z, alpha=LEAK),
+    "sigmoid": lambda graph, z: graph.Sigmoid(z),
+    "tanh": lambda graph, z: graph.Tanh(z),
+    "relu": lambda graph, z: graph.Relu(z),
+    "leaky-relu": lambda graph, z: graph.LeakyRelu(z, alpha=LEAK),
     "gelu": _gelu,
     "linear": lambda graph, z: z,
-    "softmax": lambda graph, z: graph.apply("Softmax", z),
+    "softmax": lambda graph, z: graph.Softmax(z),
 }

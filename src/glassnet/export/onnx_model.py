@@ -8,14 +8,7 @@ import numpy as np
 import onnx
 
 from glassnet.data.columns import CategoryColumn
-from glassnet.data.targets.decoders import (
-    BitsDecoder,
-    ClassDecoder,
-    ClassName,
-    NumberDecoder,
-    NumbersDecoder,
-    TextDecoder,
-)
+from glassnet.data.targets.decoders import ClassName, NumberDecoder
 from glassnet.export.columns import NEVER, precision
 from glassnet.export.lowering import Operation
 from glassnet.export.onnx_graph import Graph
@@ -45,39 +38,31 @@ def onnx_model(
     metadata["glassnet"] = json.dumps(described | {"activation": activation, "ends": [x, z]})
     if categories := {c.name: c.categories for c in columns if isinstance(c, CategoryColumn)}:
         metadata["categories"] = json.dumps(categories)
-    match decoder:
-        case ClassDecoder():
-            _class_outputs(graph, z, activation, decoder.names, strings)
-            metadata["classes"] = json.dumps(decoder.names)
-        case TextDecoder():
-            last = graph.reshape(graph.apply("Gather", z, np.int64(-1), axis=3), decoder.size)
-            _class_outputs(graph, last, activation, decoder.output_names(), strings)
-            metadata["classes"] = json.dumps(decoder.output_names())
-        case BitsDecoder():
-            _bit_outputs(graph, activate(graph, z, activation), decoder.size)
-            metadata["classes"] = json.dumps(decoder.names)
-        case NumberDecoder():
-            _number_output(graph, activate(graph, z, activation), [decoder])
-            metadata["target"] = decoder.name
-        case NumbersDecoder():
-            _number_output(graph, activate(graph, z, activation), decoder.parts)
-            metadata["targets"] = json.dumps(decoder.output_names())
+    if decoder.kind == "text":
+        z = graph.reshape(graph.Gather(z, np.int64(-1), axis=3), decoder.size)  # its last place
+    names = decoder.names if decoder.kind == "class" else decoder.output_names()
+    if decoder.kind == "number":
+        metadata["target"] = decoder.name
+    else:
+        metadata["targets" if decoder.quantities else "classes"] = json.dumps(names)
+    if decoder.quantities:
+        _number_output(graph, activate(graph, z, activation), decoder.quantities)
+    elif decoder.kind == "bits":
+        _bit_outputs(graph, activate(graph, z, activation), decoder.size)
+    else:
+        _class_outputs(graph, z, activation, names, strings)
     if model.familiar:
         _unfamiliar_output(graph, x, model.familiar, model.encoder.shape)
     return graph.finish(name, metadata)
 
 
 def _unfamiliar_output(graph: Graph, x: str, familiar: Familiar, shape: Shape) -> None:
-    x = graph.apply("Transpose", x, perm=[0, 2, 3, 1]) if len(shape) > 1 else x
-    gaps = graph.apply("Sub", graph.reshape(x, 1, math.prod(shape)), familiar.centres.array)
-    distances = graph.apply(
-        "ReduceSum", graph.apply("Mul", gaps, gaps), np.array([2], np.int64), keepdims=0
-    )
-    is_near = graph.apply("LessOrEqual", distances, np.float32(familiar.reach**2))
-    near = graph.apply(
-        "ReduceSum", graph.cast(is_near, np.float32), np.array([1], np.int64), keepdims=0
-    )
-    graph.add_output("unfamiliar", graph.apply("Less", near, np.float32(1)), np.bool_, [])
+    x = graph.Transpose(x, perm=[0, 2, 3, 1]) if len(shape) > 1 else x
+    gaps = graph.Sub(graph.reshape(x, 1, math.prod(shape)), familiar.centres.array)
+    distances = graph.ReduceSum(graph.Mul(gaps, gaps), [2], keepdims=0)
+    is_near = graph.LessOrEqual(distances, np.float32(familiar.reach**2))
+    near = graph.ReduceSum(graph.cast(is_near, np.float32), [1], keepdims=0)
+    graph.add_output("unfamiliar", graph.Less(near, 1), np.bool_, [])
 
 
 def _class_outputs(
@@ -86,31 +71,31 @@ def _class_outputs(
     if activation == "sigmoid":
         # Sigmoids divided by their total are the softmax of their logarithms. The division itself
         # would magnify the error of a runtime's approximate sigmoid whenever all are small.
-        floored = graph.apply("Max", z, np.float32(-80))
-        z = graph.apply("Neg", graph.apply("Softplus", graph.apply("Neg", floored)))
-    probabilities = graph.apply("Softmax", z)
+        floored = graph.Max(z, -80)
+        z = graph.Neg(graph.Softplus(graph.Neg(floored)))
+    probabilities = graph.Softmax(z)
     graph.add_output("probabilities", probabilities, np.float32, [len(names)])
     labels = np.array(names)
     if labels.dtype.kind not in "bif":
         labels = np.array([str(name) for name in names], dtype=object)
-    best = graph.apply("ArgMax", probabilities, axis=1, keepdims=0)
+    best = graph.ArgMax(probabilities, axis=1, keepdims=0)
     if strings:
-        graph.add_output("prediction", graph.apply("Gather", labels, best), labels.dtype, [])
+        graph.add_output("prediction", graph.Gather(labels, best), labels.dtype, [])
     else:
         graph.add_output("prediction", best, np.int64, [])
 
 
 def _bit_outputs(graph: Graph, a: str, count: int) -> None:
     graph.add_output("probabilities", a, np.float32, [count])
-    bits = graph.cast(graph.apply("Greater", a, np.float32(0.5)), np.int64)
+    bits = graph.cast(graph.Greater(a, 0.5), np.int64)
     graph.add_output("prediction", bits, np.int64, [count])
 
 
 def _number_output(graph: Graph, a: str, quantities: Sequence[NumberDecoder]) -> None:
     dtype, shape = precision(quantities), [len(quantities)] * (len(quantities) > 1)
     scales, centres = np.array([(q.scale, q.centre) for q in quantities], dtype).T
-    values = graph.apply("Add", graph.apply("Mul", graph.cast(a, dtype), scales), centres)
+    values = graph.Add(graph.Mul(graph.cast(a, dtype), scales), centres)
     if any(quantity.limits for quantity in quantities):
         lows, highs = np.array([q.limits or (-NEVER, NEVER) for q in quantities], dtype).T
-        values = graph.apply("Min", graph.apply("Max", values, lows), highs)
+        values = graph.Min(graph.Max(values, lows), highs)
     graph.add_output("prediction", graph.reshape(values, *shape), dtype, shape)

@@ -1,9 +1,7 @@
 """A model as a Scratch project: one sprite for the network, and one for an example."""
 
 import hashlib
-import io
 import json
-import zipfile
 from collections.abc import Mapping, Sequence
 from string import Template
 from typing import Any, NamedTuple
@@ -16,6 +14,7 @@ from glassnet.export.lowering import lower
 from glassnet.export.programs import assembly
 from glassnet.export.programs.assembly import Program, portable
 from glassnet.export.programs.scratch_blocks import Json, Scripts, id_of
+from glassnet.files import zipped
 from glassnet.model import Model
 from glassnet.nn.activations import ACTIVATIONS
 from glassnet.notes import Option
@@ -64,10 +63,7 @@ def scratch_project(model: Model, inputs: ScratchInput, name: str) -> Program:
         problem = "This project would pass Scratch's limit of 5 MB. Train on fewer columns, or use "
         raise GlassnetError(problem, Option("to", "js"), ".")
     files = {"project.json": text} | {f"{_md5(picture)}.svg": picture for picture in pictures}
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for file, content in files.items():
-            archive.writestr(zipfile.ZipInfo(file), content, zipfile.ZIP_DEFLATED)
-    return Program(packed.getvalue(), usage)
+    return Program(zipped({file: text.encode() for file, text in files.items()}), usage)
 
 
 def _layers(model: Model) -> str:

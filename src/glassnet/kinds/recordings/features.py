@@ -1,6 +1,6 @@
 """The features of a recording: a few dozen numbers that sum it up, however long it is.
 
-`microbit/board/gestures/features.py` and `to_c.py` compute the same ones.
+`features.h`, `portable/features.py` and `microbit/board/gestures/features.py` do the same.
 """
 
 from collections.abc import Sequence

@@ -1,6 +1,6 @@
 """The rules by which a board watches its sensor, and names each movement once.
 
-`microbit/board/gestures/` and `to_c.py` both follow them.
+`watcher.h`, `portable/watcher.py` and `microbit/board/gestures/` all follow them.
 """
 
 import math

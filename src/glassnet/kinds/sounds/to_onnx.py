@@ -1,6 +1,6 @@
 """A sound in ONNX: from its raw samples to its spectrogram, and then `features.features`."""
 
-from typing import Any
+import math
 
 import numpy as np
 
@@ -9,40 +9,28 @@ from glassnet.export.onnx_graph import Graph
 from glassnet.kinds.sounds import features as f
 from glassnet.kinds.sounds.encoder import SoundEncoder
 
+_TIME = np.int64(2)  # the axis of the frames, in their weights
+
 
 def onnx_input(encoder: SoundEncoder, graph: Graph, strings: bool) -> str:
     about = f"One sound of any length and volume, at {encoder.rate} samples a second"
     samples = graph.add_input(graph.fresh_name("samples"), np.float32, ["time"], about)
-    values = _features(_Maths(graph), _powers(_Maths(graph), samples, encoder))
-    centred = graph.apply("Sub", values, np.array(encoder.centres, np.float32))
-    return graph.apply("Div", centred, np.array(encoder.scales, np.float32))
+    values = _features(graph, _powers(graph, samples, encoder))
+    centred = graph.Sub(values, np.array(encoder.centres, np.float32))
+    return graph.Div(centred, np.array(encoder.scales, np.float32))
 
 
-class _Maths:
-    """`op.Add(x, 1)` adds a node. A plain number is a float, and a list has whole numbers."""
-
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-
-    def __getattr__(self, operator: str) -> Any:
-        def stored(x: Any) -> Any:
-            return x if isinstance(x, str) else np.array(x, "i8" if isinstance(x, list) else "f4")
-
-        return lambda *xs, **settings: self._graph.apply(operator, *map(stored, xs), **settings)
-
-    def running_total(self, x: str) -> str:
-        return self._graph.apply("CumSum", x, np.int64(2))
-
-    def shares(self, x: str) -> Any:
-        return self.Div(x, self.ReduceSum(x, [2]))
+def _shares(op: Graph, x: str) -> str:
+    return op.Div(x, op.ReduceSum(x, [2]))
 
 
-def _powers(op: _Maths, samples: str, encoder: SoundEncoder) -> Any:
+def _powers(op: Graph, samples: str, encoder: SoundEncoder) -> str:
     """(sounds, frames, bands). The graph works out its own waves, which would take megabytes."""
     bands, seconds, hop = encoder.analysis
     size = round(seconds * encoder.rate)
     window, triangles = filters(bands, size, encoder.rate)
-    turns = op.Mod(op.Mul(np.arange(len(triangles))[:, None, None], np.arange(size)), size, fmod=1)
+    frequencies, times = (np.arange(count, dtype="f4") for count in (len(triangles), size))
+    turns = op.Mod(op.Mul(frequencies[:, None, None], times), size, fmod=1)
     angles = op.Mul(turns, 2 * np.pi / size)
     x = op.Pad(op.Unsqueeze(samples, [1]), [0, 0, size // 2, 0, 0, size // 2 - 1], mode="edge")
     squares = []
@@ -53,25 +41,25 @@ def _powers(op: _Maths, samples: str, encoder: SoundEncoder) -> Any:
     return op.MatMul(op.Transpose(op.Add(*squares), perm=[0, 2, 1]), triangles)
 
 
-def _features(op: _Maths, powers: str) -> Any:
+def _features(op: Graph, powers: str) -> str:
     loudness = op.Add(op.Transpose(op.ReduceSum(powers, [2]), perm=[0, 2, 1]), f.TINY)
     loudest = op.ReduceMax(loudness, axes=[2])
-    levels = op.Div(op.Log(op.Add(op.Div(powers, op.Mul(loudest, f.DEPTH)), 1)), np.log(10))
-    weights = op.shares(op.Relu(op.Sub(op.Sqrt(op.Div(loudness, loudest)), f.QUIET)))
-    clock = op.Mul(op.Sub(op.running_total(weights), op.Div(weights, 2)), f.PARTS)
-    gaps = op.Sub(clock, np.arange(f.PARTS)[:, None] + 0.5)
-    shares = op.shares(op.Mul(op.Add(op.Exp(op.Mul(op.Mul(gaps, gaps), -2)), f.TINY), weights))
+    levels = op.Div(op.Log(op.Add(op.Div(powers, op.Mul(loudest, f.DEPTH)), 1)), math.log(10))
+    weights = _shares(op, op.Relu(op.Sub(op.Sqrt(op.Div(loudness, loudest)), f.QUIET)))
+    clock = op.Mul(op.Sub(op.CumSum(weights, _TIME), op.Div(weights, 2)), f.PARTS)
+    gaps = op.Sub(clock, np.arange(f.PARTS, dtype="f4")[:, None] + 0.5)
+    shares = _shares(op, op.Mul(op.Add(op.Exp(op.Mul(op.Mul(gaps, gaps), -2)), f.TINY), weights))
     padded = op.Pad(levels, [0, f.REACH, 0, 0, f.REACH, 0])
 
-    def later(by: int) -> Any:
+    def later(by: int) -> str:
         return op.Slice(padded, [f.REACH + by], [by - f.REACH or 2**62], [1])
 
-    def mean_square(x: str) -> Any:
+    def mean_square(x: str) -> str:
         return op.MatMul(weights, op.Mul(x, x))
 
     average = op.MatMul(weights, levels)
     jitter = op.MatMul(weights, op.Abs(op.Sub(levels, later(-1))))
-    times = op.Transpose(op.running_total(op.Add(op.Mul(weights, 0), 1)), perm=[0, 2, 1])
+    times = op.Transpose(op.CumSum(op.Add(op.Mul(weights, 0), 1), _TIME), perm=[0, 2, 1])
     length = op.Sqrt(op.Add(mean_square(op.Sub(times, op.MatMul(weights, times))), 1))
     spectra = op.Concat(
         op.Sub(op.MatMul(shares, levels), op.Mul(average, f.OWN_TONE)),
