@@ -1,7 +1,8 @@
 """The errors that a user can put right, and the checks that many callers share."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from numbers import Integral, Real
 from typing import TypeVar
 
@@ -29,6 +30,15 @@ class MissingExtraError(GlassnetError):
 
 class UnsupportedError(GlassnetError):
     """A back end has no entry for some part of a model."""
+
+
+@contextmanager
+def about(place: object) -> Iterator[None]:
+    """For work that does not know which file it is on, so that its errors name that."""
+    try:
+        yield
+    except GlassnetError as error:
+        raise GlassnetError(f"{place}: ", error.note) from error
 
 
 def entry_for(table: Mapping[Key, Entry], part: Key, back_end: str) -> Entry:

@@ -1,5 +1,6 @@
 """What a newcomer reads first: the help, the version and the lines of a run."""
 
+import json
 import re
 import shlex
 
@@ -56,6 +57,20 @@ def test_nothing_is_cut_off_or_left_out_at_80_columns(words):
     for parameter in command.params:
         if parameter.param_type_name == "option":
             assert all(flag in text for flag in parameter.opts)
+
+
+@every_command
+def test_the_help_has_none_of_pythons_types_and_every_option_is_explained(words):
+    assert not re.findall(r"<\w.*>|x[<>]=|\[\[|[{}]|^ +/ ", help_of(*words), re.M)
+    assert all(parameter.help for parameter in COMMANDS[words].params)
+
+
+def test_an_error_about_one_of_several_files_names_options_as_the_command_does(cli, tmp_path):
+    (tmp_path / "a.bf").write_text("+.")
+    cli("piet", "compile", "a.bf")
+    done = cli("piet", "translate", "a.png", "--no-recover", "--bits", 1, "--json", status=2)
+    for text in (done.stderr, json.loads(done.stdout)[0]["error"]):
+        assert "a.png: --bits must be" in text
 
 
 @every_command

@@ -6,29 +6,15 @@ import io
 import logging
 import os
 import sys
-from typing import Annotated
 
 from glassnet import __version__
-from glassnet.cli import (
-    evaluate,
-    export,
-    generate,
-    gradients,
-    importing,
-    inspect,
-    lab,
-    lessons,
-    predict,
-    read,
-    site,
-    stopping,
-    train,
-)
+from glassnet.cli import evaluate, export, importing, inspect, lab, predict, read, site, train
 from glassnet.cli.console import note, show
 from glassnet.cli.help import App
 from glassnet.cli.microbit import kits as microbit
-from glassnet.cli.options import option
+from glassnet.cli.options import flag
 from glassnet.cli.piet import programs as piet
+from glassnet.cli.stopping import listen
 from glassnet.errors import GlassnetError
 from glassnet.notes import Note
 
@@ -40,19 +26,19 @@ app = App(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 FIRST, MODELS, TEACHING, PROJECTS = "Start here", "Work with a model", "Teach a class", "Projects"
-app.add(lab.lab, "mnist.safetensors", under=FIRST)
-app.add(train.train, "mnist", "bikes.csv --target kind", under=FIRST, cls=train.Command)
+app.add(lab.lab, "", "mnist.safetensors", under=FIRST)
+app.add(train.train, "mnist", "bikes.csv --target kind", under=FIRST)
 # So that a row which starts with a minus sign is not taken for an option.
 _rows = {"ignore_unknown_options": True}
 app.add(predict.predict, "bikes.safetensors new-bikes.csv", under=FIRST, context_settings=_rows)
 app.add(inspect.inspect, "mnist.safetensors -o figures", under=FIRST)
-app.add(generate.generate, "names", 'alice --prompt "The Queen"', under=MODELS)
+app.add(predict.generate, "names", 'alice --prompt "The Queen"', under=MODELS)
 app.add(evaluate.evaluate, "mnist.safetensors mnist", under=MODELS)
 app.add(export.export, "bikes.safetensors --to c -o bikes.h", under=MODELS)
 app.add(importing.import_weights, "weights.npz --activation relu", under=MODELS, name="import")
-app.add(gradients.gradients, "xor.safetensors my-gradients.json", under=MODELS)
+app.add(importing.gradients, "xor.safetensors my-gradients.json", under=MODELS)
 app.add(site.site, "-o public", "--serve public", under=TEACHING)
-app.add(lessons.lessons, "my-lessons --language fr", under=TEACHING)
+app.add(lab.lessons, "my-lessons --language fr", under=TEACHING)
 app.add(read.read, "photo.jpg", "table.jpg -o table.csv", under=PROJECTS)
 app.add(read.train_lines, "glyphs -o lines.safetensors", hidden=True)
 app.add(predict.press, "register.safetensors up up down", under=PROJECTS)
@@ -61,7 +47,7 @@ app.add_typer(piet.app, name="piet", rich_help_panel=PROJECTS)
 
 
 @app.callback(invoke_without_command=True)
-def _main(version: Annotated[bool, option("Print the version.", "--version")] = False) -> None:
+def _main(version: bool = flag("--version", "Print the version.")) -> None:
     if version:
         show(f"glassnet {__version__}")
         sys.exit()
@@ -84,7 +70,7 @@ def run() -> None:
             # A cp1252 console lacks most letters, but a file of results must lose none.
             is_saved = stream is sys.stdout and not stream.isatty()
             stream.reconfigure(encoding="utf-8" if is_saved else None, errors="backslashreplace")
-    stopping.listen()
+    listen()
     logger = logging.getLogger("glassnet")
     logger.setLevel(logging.INFO)
     logger.addHandler(_Notes())

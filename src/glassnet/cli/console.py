@@ -5,17 +5,10 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated
-
-import typer
 
 from glassnet.cli import stopping
-from glassnet.notes import Option, worded
-
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document instead.")]
-ModelArgument = Annotated[
-    str, typer.Argument(metavar="MODEL", help="A model file, or a shipped one: `digits` or `tiny`.")
-]
+from glassnet.errors import GlassnetError
+from glassnet.notes import Note, Option, worded
 
 # Where they differ from Python's names.
 _FLAGS = {"learning_rate": "lr", "own_main": "main", "recover_source": "recover", "start": "from"}
@@ -35,6 +28,10 @@ def note(*texts: str) -> None:
         except OSError:  # a closed pipe or terminal
             stopping.discard(sys.stderr)
             stopping.stop()
+
+
+def note_error(error: GlassnetError) -> None:
+    note(Note("Error: ", error.note))
 
 
 def with_flags(text: str) -> str:
@@ -70,10 +67,10 @@ def aligned(rows: Sequence[Sequence[object]], text_columns: int) -> Iterator[str
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float, str], None]]:
-    """Give a function that takes the fraction done and a status. Only a terminal gets a bar."""
+def progress_bar(label: str) -> Iterator[Callable[..., None]]:
+    """Give a function that takes the fraction done and any status. Only a terminal gets a bar."""
     if not sys.stderr.isatty():
-        yield lambda fraction, status: None
+        yield lambda fraction, status="": None
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
@@ -87,7 +84,7 @@ def progress_bar(label: str) -> Iterator[Callable[[float, str], None]]:
     console = Console(stderr=True)
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(label, total=1, status="")
-        yield lambda fraction, status: bar.update(task, completed=fraction, status=status)
+        yield lambda fraction, status="": bar.update(task, completed=fraction, status=status)
 
 
 def _harmless(text: str) -> str:

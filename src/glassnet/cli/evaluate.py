@@ -1,11 +1,9 @@
 """`glassnet evaluate`."""
 
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
-from glassnet.cli.console import JsonOption, ModelArgument, note, show, show_json, show_table
-from glassnet.cli.options import Rate, Target, reads_tables
+from glassnet.cli.console import note, show, show_json, show_table
+from glassnet.cli.options import JSON, MODEL, RATE, TARGET, argument, reads_tables
 from glassnet.wording import describe_score, percent
 
 _WIDEST_MATRIX = 30
@@ -13,11 +11,11 @@ _WIDEST_MATRIX = 30
 
 @reads_tables
 def evaluate(
-    model_name: ModelArgument,
-    data: Annotated[str, typer.Argument(metavar="DATA", help="Anything that `train` takes.")],
-    target: Target = None,
-    rate: Rate = None,
-    as_json: JsonOption = False,
+    model_name: str = MODEL,
+    data: str = argument("DATA", "Anything that `train` takes."),
+    target: str | None = TARGET,
+    rate: float | None = RATE,
+    as_json: bool = JSON,
     **reading: Any,
 ) -> None:
     """Score a model, and show which classes it confuses."""

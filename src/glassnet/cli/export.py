@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
-
-from glassnet.cli.console import JsonOption, ModelArgument, note, progress_bar, show, show_json
-from glassnet.cli.options import option
+from glassnet.cli.console import note, progress_bar, show, show_json
+from glassnet.cli.options import JSON, MODEL, flag, option, output_option
 from glassnet.errors import GlassnetError
 from glassnet.files import check_writable, unused_path, write_whole
+from glassnet.wording import describe_score
 
 if TYPE_CHECKING:
     from glassnet.model import Model
@@ -19,34 +18,23 @@ _POOR_AGREEMENT = 0.95
 
 
 def export(
-    model_name: ModelArgument,
-    to: Annotated[
-        str | None,
-        option(
-            "scratch, makecode, python, js, c, onnx or json, unless the file's name shows it.",
-            "--to",
-            metavar="FORMAT",
-        ),
-    ] = None,
-    output: Annotated[
-        Path | None,
-        option("A .sb3, .ts, .py, .js, .h, .onnx or .json.", "-o", "--output", metavar="FILE"),
-    ] = None,
-    int8: Annotated[
-        bool, option("Use 8-bit integers, for a quarter of the size.", "--int8")
-    ] = False,
-    strings: Annotated[
-        bool,
-        typer.Option(
-            " /--no-strings",
-            help="For Unity Sentis and TensorRT: give ONNX positions in place of names.",
-            show_default=False,
-        ),
-    ] = True,
-    data: Annotated[
-        str | None, option("Examples on which to check the --int8 model.", "--data", metavar="DATA")
-    ] = None,
-    as_json: JsonOption = False,
+    model_name: str = MODEL,
+    to: str | None = option(
+        "scratch, makecode, python, js, c, onnx or json, unless the file's name shows it.",
+        "--to",
+        metavar="FORMAT",
+    ),
+    output: Path | None = output_option("A .sb3, .ts, .py, .js, .h, .onnx or .json."),
+    int8: bool = flag("--int8", "Use 8-bit integers, for a quarter of the size."),
+    strings: bool = option(
+        "For Unity Sentis and TensorRT: give ONNX positions in place of names.",
+        " /--no-strings",
+        default=True,
+    ),
+    data: str | None = option(
+        "Examples on which to check the --int8 model.", "--data", metavar="DATA"
+    ),
+    as_json: bool = JSON,
 ) -> None:
     """Write a model for Scratch, MakeCode, Python, JavaScript, C or ONNX."""
     from glassnet.export import formats
@@ -90,7 +78,7 @@ def _agreement(model: "Model", examples: "Examples | None") -> dict[str, Any]:
 
     metric = model.decoder.metric
     with progress_bar("Comparing with the original") as update:
-        result = measure_agreement(model, examples, lambda fraction: update(fraction, ""))
+        result = measure_agreement(model, examples, update)
     return {
         "agreement": result.fraction,
         "examples": result.examples,
@@ -105,9 +93,8 @@ def _show_interface(facts: dict[str, Any]) -> None:
         for side in ("inputs", "outputs"):
             show(f"{side.capitalize()}:")
             for value in facts[side]:
-                show(
-                    f"  {value['name']!r}: {value['type']} [{', '.join(map(str, value['shape']))}]"
-                )
+                shape = ", ".join(map(str, value["shape"]))
+                show(f"  {value['name']!r}: {value['type']} [{shape}]")
         if any(value["type"] == "string" for value in facts["inputs"] + facts["outputs"]):
             note("Unity Sentis and TensorRT have no strings. For them, add `--no-strings`.")
         return
@@ -124,7 +111,6 @@ def _show_interface(facts: dict[str, Any]) -> None:
 
 def _show_agreement(facts: dict[str, Any], metric: str) -> None:
     from glassnet.export.agreement import CLOSE_ENOUGH
-    from glassnet.wording import describe_score
 
     show(
         f"In 8 bits, its parameters take {facts['parameter_bytes']:,} bytes,"

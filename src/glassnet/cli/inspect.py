@@ -2,11 +2,12 @@
 
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from glassnet.cli.console import JsonOption, ModelArgument, note, show, show_json, show_table
-from glassnet.cli.options import Target, option, reads_tables
+from glassnet.cli.console import note, show, show_json, show_table
+from glassnet.cli.options import JSON, MODEL, RATE, TARGET, option, output_option, reads_tables
 from glassnet.errors import GlassnetError
+from glassnet.wording import describe_score
 
 if TYPE_CHECKING:
     from glassnet.explain.findings import Findings
@@ -14,20 +15,16 @@ if TYPE_CHECKING:
 
 @reads_tables
 def inspect(
-    model_name: ModelArgument,
-    folder: Annotated[
-        Path | None, option("Draw the figures in this folder.", "-o", "--output", metavar="DIR")
-    ] = None,
-    data: Annotated[
-        str | None,
-        option(
-            "Examples to try it on: anything that `evaluate` takes. Built-in data is found.",
-            "--data",
-            metavar="DATA",
-        ),
-    ] = None,
-    target: Target = None,
-    as_json: JsonOption = False,
+    model_name: str = MODEL,
+    folder: Path | None = output_option("Draw the figures in this folder.", metavar="DIR"),
+    data: str | None = option(
+        "Examples to try it on: anything that `evaluate` takes. Built-in data is found.",
+        "--data",
+        metavar="DATA",
+    ),
+    target: str | None = TARGET,
+    rate: float | None = RATE,
+    as_json: bool = JSON,
     **reading: Any,
 ) -> None:
     """Show a model's layers, weights and mistakes."""
@@ -36,7 +33,7 @@ def inspect(
     from glassnet.tasks.catalog import known_examples
 
     model = load(model_name)
-    examples, notes = known_examples(model, data, target=target, **reading)
+    examples, notes = known_examples(model, data, target=target, rate=rate, **reading)
     note(*notes)
     if folder is not None:
         _make_folder(folder)
@@ -66,7 +63,6 @@ def _make_folder(folder: Path) -> None:
 def _show_findings(findings: "Findings") -> None:
     from glassnet.explain.summary import layer_rows
     from glassnet.nn.arrays import shape_text
-    from glassnet.wording import describe_score
 
     network, result = findings.model.network, findings.evaluation
     rows = [

@@ -1,12 +1,21 @@
-"""`glassnet predict` and `glassnet press`."""
+"""Giving a model input: `glassnet predict`, `press` and `generate`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
-from glassnet.cli.console import JsonOption, ModelArgument, note, show, show_json
-from glassnet.cli.options import Rate, option, reads_tables
+from glassnet.cli.console import note, show, show_json
+from glassnet.cli.options import (
+    JSON,
+    MODEL,
+    RATE,
+    argument,
+    flag,
+    option,
+    output_option,
+    reads_tables,
+)
 from glassnet.errors import GlassnetError
 from glassnet.files import check_writable, write_whole
 
@@ -18,23 +27,16 @@ _NOT_CSV = (".xlsx", ".xls", ".ods", ".json", ".safetensors")
 
 @reads_tables
 def predict(
-    model_name: ModelArgument,
-    inputs: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="INPUT...",
-            help="A table or .npz file; pictures, sounds or recordings, or folders of them; or rows"
-            " such as 1,0,1 or size=3,colour=red.",
-        ),
-    ],
-    output: Annotated[
-        Path | None, option("A CSV or TSV file for the rows and their answers.", "-o", "--output")
-    ] = None,
-    rate: Rate = None,
-    timeline: Annotated[
-        bool, option("List what happens when, in a long sound or recording.", "--timeline")
-    ] = False,
-    as_json: JsonOption = False,
+    model_name: str = MODEL,
+    inputs: list[str] = argument(
+        "INPUT...",
+        "A table or .npz file; pictures, sounds or recordings, or folders of them; or rows"
+        " such as 1,0,1 or size=3,colour=red.",
+    ),
+    output: Path | None = output_option("A CSV or TSV file for the rows and their answers."),
+    rate: float | None = RATE,
+    timeline: bool = flag("--timeline", "List what happens when, in a long sound or recording."),
+    as_json: bool = JSON,
     **reading: Any,
 ) -> None:
     """Give a model some input, and print its answers."""
@@ -66,10 +68,10 @@ def predict(
 
 
 def press(
-    model_name: ModelArgument,
-    buttons: Annotated[list[str], typer.Argument(metavar="BUTTON...", help="up, down or hold.")],
-    start: Annotated[int, typer.Option(min=0, max=9, help="The digit shown at first.")] = 0,
-    as_json: JsonOption = False,
+    model_name: str = MODEL,
+    buttons: list[str] = argument("BUTTON...", "up, down or hold."),
+    start: int = option("The digit shown at first, from 0 to 9.", default=0, min=0, max=9),
+    as_json: bool = JSON,
 ) -> None:
     """Press the buttons of a network from `train register`."""
     from glassnet.data.targets.segments import draw_display, symbol_for
@@ -82,6 +84,29 @@ def press(
     else:
         show(" ".join(symbol_for(bits) for bits in displays))
         show(draw_display(displays[-1]))
+
+
+def generate(
+    model_name: str = argument("MODEL", "A model of a text, or `alice` or `names`."),
+    prompt: str = option("The start, for it to go on from.", default="", metavar="TEXT"),
+    temperature: float = option(
+        "0 always takes the likeliest letter. Higher is wilder.", default=0.8
+    ),
+    count: int | None = option("How many samples: 1, or 10 for a list."),
+    length: int | None = option("Letters to add: 400, or to an item's end."),
+    seed: int | None = option("The same seed gives the same samples."),
+    as_json: bool = JSON,
+) -> None:
+    """Write text, a letter at a time, like that which a model learned."""
+    from glassnet.model import load
+
+    model = load(model_name)
+    samples = model.generate(prompt, temperature=temperature, count=count, length=length, seed=seed)
+    notes = model.encoder.entry.part("writing").notes_on(model, prompt)
+    if as_json:
+        show_json({"samples": samples, "notes": notes})
+    else:
+        show(("\n\n---\n\n" if any("\n" in text for text in samples) else "\n").join(samples))
 
 
 def _check_output(output: Path, *inputs: Path) -> None:

@@ -1,12 +1,12 @@
 """`glassnet read`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
-from glassnet.cli.console import JsonOption, note, progress_bar, show, show_json
-from glassnet.cli.options import option
+from glassnet.cli.console import note, note_error, progress_bar, show, show_json
+from glassnet.cli.options import JSON, argument, flag, option, output_option
 from glassnet.errors import GlassnetError
 from glassnet.files import check_writable, is_signed, replacing, write_whole
 from glassnet.wording import counted, listed
@@ -20,22 +20,16 @@ MOST_SHOWN = 100
 
 
 def read(
-    images: Annotated[
-        list[str], typer.Argument(metavar="IMAGE...", help="Drawings, scans or photos.")
-    ],
-    table_path: Annotated[
-        Path | None, option("Save the rows and columns.", "--output", "-o", metavar="OUT.csv")
-    ] = None,
-    figure_path: Annotated[
-        Path | None, option("Draw what was found and how it was read.", "--show", metavar="OUT.png")
-    ] = None,
-    model_name: Annotated[
-        str | None, option("Let a model of mnist name the digits.", "--model", metavar="MODEL")
-    ] = None,
-    turn: Annotated[
-        int | None, option("Degrees clockwise. Without it, all four ways up are tried.")
-    ] = None,
-    as_json: JsonOption = False,
+    images: list[str] = argument("IMAGE...", "Drawings, scans or photos."),
+    table_path: Path | None = output_option("Save the rows and columns.", metavar="OUT.csv"),
+    figure_path: Path | None = option(
+        "Draw what was found and how it was read.", "--show", metavar="OUT.png"
+    ),
+    model_name: str | None = option(
+        "Let a model of mnist name the digits.", "--model", metavar="MODEL"
+    ),
+    turn: int | None = option("Degrees clockwise. Without it, all four ways up are tried."),
+    as_json: bool = JSON,
 ) -> None:
     """Read handwritten numbers, sums and tables. A ? follows whatever is unsure."""
     if figure_path:
@@ -83,12 +77,12 @@ def read(
 
 
 def train_lines(
-    glyphs: Annotated[Path, typer.Argument(help="A folder of .npz files of handwritten symbols.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL")],
-    layout: Annotated[bool, option("Train the network that finds the lines.", "--layout")] = False,
-    fonts: Annotated[Path, typer.Option(help="Where the fonts are.")] = Path("/usr/share/fonts"),
-    rounds: Annotated[int | None, option("Each has new examples.", min=1)] = None,
-    seed: Annotated[int, typer.Option(min=0)] = 0,
+    glyphs: Path = argument("GLYPHS", "A folder of .npz files of handwritten symbols."),
+    output: Path = output_option("The model file to write.", default=..., metavar="MODEL"),
+    layout: bool = flag("--layout", "Train the network that finds the lines."),
+    fonts: Path = option("Where the fonts are.", default=Path("/usr/share/fonts")),
+    rounds: int | None = option("Each has new examples.", min=1),
+    seed: int = option("The same seed gives the same model.", default=0, min=0),
 ) -> None:
     """Train the line reader that `glassnet read` uses. It is saved after every round."""
     check_writable(output)
@@ -130,7 +124,7 @@ def _print(results: "list[tuple[str, Page | GlassnetError]]", as_json: bool) -> 
     reports, is_unsure = [], False
     for name, page in results:
         if isinstance(page, GlassnetError):
-            note(f"Error: {page}")
+            note_error(page)
             empty: dict[str, Any] = {
                 key: [] for key in ("lines", "digits", "rows", "cells", "turns", "notes")
             }

@@ -3,39 +3,24 @@
 import io
 import sys
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from glassnet.cli.console import note, progress_bar, show
-from glassnet.cli.lab import PagesOption
-from glassnet.cli.lessons import LessonsOption
-from glassnet.cli.options import option
+from glassnet.cli.lab import LESSONS, PAGES
+from glassnet.cli.options import argument, option, output_option
 from glassnet.errors import GlassnetError
 
 
 def site(
-    model: Annotated[
-        str | None,
-        typer.Argument(metavar="[MODEL]", help="A model file for the site to open on."),
-    ] = None,
-    output: Annotated[
-        Path | None, option("The folder to write the site in.", "--output", "-o", metavar="DIR")
-    ] = None,
-    serve: Annotated[
-        Path | None, option("Share a built site with this computer's network.", metavar="DIR")
-    ] = None,
-    host: Annotated[
-        str | None, option("With --serve: only this address, such as 127.0.0.1.")
-    ] = None,
-    port: Annotated[
-        int | None, option("With --serve. Without it, a free one.", min=0, max=65535)
-    ] = None,
-    lessons: LessonsOption = None,
-    pages: PagesOption = None,
-    base: Annotated[
-        str | None, option("A copy of the pretrained base for photos, or none.", metavar="FOLDER")
-    ] = None,
+    model: str | None = argument("[MODEL]", "A model file for the site to open on."),
+    output: Path | None = output_option("The folder to write the site in.", metavar="DIR"),
+    serve: Path | None = option("Share a built site with this computer's network.", metavar="DIR"),
+    host: str | None = option("With --serve: only this address, such as 127.0.0.1."),
+    port: int | None = option("With --serve: the port, or else a free one.", min=0, max=65535),
+    lessons: Path | None = LESSONS,
+    pages: str | None = PAGES,
+    base: str | None = option(
+        "A copy of the pretrained base for photos, or none.", metavar="FOLDER"
+    ),
 ) -> None:
     """Make the lab a website, so that pupils install nothing."""
     if output is None and (serve is None or model or lessons or pages or base):
@@ -53,17 +38,13 @@ def site(
 def _build(
     model: str | None, folder: Path, lessons: Path | None, pages: str | None, base: str | None
 ) -> None:
-    from glassnet.files import InMemoryFile
-    from glassnet.lab.opening import check_shown
+    from glassnet.lab.opening import first_model
     from glassnet.lab.site.building import build_site
     from glassnet.model import load
 
-    file = None
-    if model is not None:
-        shown = check_shown(load(model), model, in_tab=True)
-        file = InMemoryFile(Path(model).name, shown.to_bytes())
-        if shown.encoder.entry.writing:
-            note("A model can repeat the text that it learned, to anyone who visits this site.")
+    file = None if model is None else first_model(model, in_tab=True)
+    if file and load(file).encoder.entry.writing:
+        note("A model can repeat the text that it learned, to anyone who visits this site.")
     with progress_bar("Building the site") as advance:
         manifest = build_site(folder, file, advance, lessons, pages, base)
     size = sum((folder / path).stat().st_size for path in manifest.files)

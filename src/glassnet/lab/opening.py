@@ -3,6 +3,7 @@
 import hashlib
 import math
 import sys
+from pathlib import Path
 
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, suffix_of
@@ -25,7 +26,7 @@ def open_model(project: Project, file: InMemoryFile) -> str:
         from glassnet.importing.options import ImportOptions
 
         model = read_model(file, ImportOptions())
-    check_shown(model, file.name)
+    _check_shown(model, file.name, in_tab=sys.platform == "emscripten")
     if name := _built_in_workspace(model):
         project.undoable(f"open {file.name}", name)
         workspace_named(project, name).show(Run(model))
@@ -44,7 +45,13 @@ def digest_of(file: InMemoryFile) -> str:
     return hashlib.sha256(file.content).hexdigest()[:16]
 
 
-def check_shown(model: Model, name: str, in_tab: bool = sys.platform == "emscripten") -> Model:
+def first_model(name: str, in_tab: bool = False) -> InMemoryFile:
+    """The model that a lab or a site is to start with."""
+    _check_shown(model := load(name), name, in_tab)
+    return InMemoryFile(Path(name).name, model.to_bytes())
+
+
+def _check_shown(model: Model, name: str, in_tab: bool) -> None:
     if model.decoder.kind == "sequence":
         raise GlassnetError(
             f"{name} reads strips of any length, which the network view cannot draw."
@@ -56,7 +63,6 @@ def check_shown(model: Model, name: str, in_tab: bool = sys.platform == "emscrip
             f"{name} is too large for a browser's tab, which shows up to {_TAB_PARAMETERS:,}"
             f" parameters and {_TAB_ACTIVATIONS:,} activations. The installed lab can open it."
         )
-    return model
 
 
 def _built_in_workspace(model: Model) -> str | None:

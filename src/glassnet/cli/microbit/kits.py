@@ -2,23 +2,15 @@
 
 import dataclasses
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Literal
 
 import typer
 
-from glassnet.cli.console import (
-    JsonOption,
-    ModelArgument,
-    note,
-    progress_bar,
-    show,
-    show_json,
-    show_table,
-)
+from glassnet.cli.console import note, progress_bar, show, show_json, show_table
 from glassnet.cli.help import App
 from glassnet.cli.microbit import usb
-from glassnet.cli.microbit.usb import FolderArgument
-from glassnet.cli.options import option
+from glassnet.cli.microbit.usb import KIT
+from glassnet.cli.options import JSON, MODEL, flag, option, output_option
 
 if TYPE_CHECKING:
     from glassnet.microbit.kit import Kit
@@ -26,29 +18,21 @@ if TYPE_CHECKING:
 
 app = App("Run a network on BBC micro:bits.", "build xor.safetensors -o boards", "flash boards")
 
-_FolderOption = Annotated[
-    Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")
-]
+_FOLDER = output_option("The folder to write.", "DIR", default=...)
 _ANSWERS_SHOWN = 16
 
 
 def build(
-    model_name: ModelArgument,
-    folder: _FolderOption,
-    mode: Annotated[
-        Literal["neurons", "single"], typer.Option(help="A board for each neuron, or one for all.")
-    ] = "neurons",
-    learn: Annotated[
-        bool, option("Start untrained, and let the boards learn XOR.", "--learn")
-    ] = False,
-    teams: Annotated[
-        int | None, option("Give each team a channel, folder and sheet.", metavar="N")
-    ] = None,
-    main: Annotated[
-        Path | None, option("Your own program for the single board.", metavar="FILE.py")
-    ] = None,
-    seed: Annotated[int | None, option("The same seed gives the same files.", min=0)] = None,
-    as_json: JsonOption = False,
+    model_name: str = MODEL,
+    folder: Path = _FOLDER,
+    mode: Literal["neurons", "single"] = option(
+        "A board for each neuron, or one for all.", default="neurons"
+    ),
+    learn: bool = flag("--learn", "Start untrained, and let the boards learn XOR."),
+    teams: int | None = option("Give each team a channel, folder and sheet.", metavar="N"),
+    main: Path | None = option("Your own program for the single board.", metavar="FILE.py"),
+    seed: int | None = option("The same seed gives the same files.", min=0),
+    as_json: bool = JSON,
 ) -> None:
     """Write a .hex file and its source for each board, and a sheet to print."""
     from glassnet.microbit.building import build_kits
@@ -68,7 +52,7 @@ def build(
         _describe(kits, folder)
 
 
-def logger(folder: _FolderOption) -> None:
+def logger(folder: Path = _FOLDER) -> None:
     """Write logger.hex, the board's program for `record` and `log`."""
     from glassnet.microbit.building import logger_kit
 
@@ -78,16 +62,14 @@ def logger(folder: _FolderOption) -> None:
 
 
 def simulate(
-    folder: FolderArgument,
-    loss: Annotated[float, typer.Option(help="The share of packets lost, from 0 to 1.")] = 0,
-    changes: Annotated[
-        int | None, option("Change the input this often, at random.", min=0, max=100_000)
-    ] = None,
-    data: Annotated[
-        Path | None, option("Recordings to play into a board that watches for gestures.", "--data")
-    ] = None,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same run.")] = 0,
-    as_json: JsonOption = False,
+    folder: Path = KIT,
+    loss: float = option("The share of packets lost, from 0 to 1.", default=0),
+    changes: int | None = option("Change the input this often, at random.", min=0, max=100_000),
+    data: Path | None = option(
+        "Recordings to play into a board that watches for gestures.", "--data"
+    ),
+    seed: int = option("The same seed gives the same run.", default=0),
+    as_json: bool = JSON,
 ) -> None:
     """Try the files on virtual boards, and check their answers."""
     from glassnet.kinds.recordings.reader import recordings_for
@@ -98,7 +80,7 @@ def simulate(
     kits = [read_kit(path) for path in kit_folders(folder)]
     recordings = recordings_for(kits[0].model, data).recordings if data else ()
     with Room(loss, seed) as room, progress_bar("Simulating") as progress:
-        reports = run_trials(room, kits, changes, lambda part: progress(part, ""), recordings)
+        reports = run_trials(room, kits, changes, progress, recordings)
     seconds, air = round(room.clock.now / 1000, 2), room.air
     if as_json:
         totals = {"seconds": seconds, "packets": air.sent, "collided": air.collided}
@@ -128,7 +110,7 @@ def _write(kits: "list[Kit]", folder: Path) -> None:
     from glassnet.microbit.folder import write_kits
 
     with progress_bar("Writing") as progress:
-        write_kits(kits, folder, lambda fraction: progress(fraction, ""))
+        write_kits(kits, folder, progress)
 
 
 def _describe(kits: "list[Kit]", folder: Path) -> None:

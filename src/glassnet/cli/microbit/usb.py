@@ -5,13 +5,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
-from glassnet.cli.console import JsonOption, note, progress_bar, show, show_json
-from glassnet.cli.options import option
-from glassnet.errors import GlassnetError
+from glassnet.cli.console import note, progress_bar, show, show_json
+from glassnet.cli.options import JSON, argument, option, output_option
+from glassnet.errors import GlassnetError, about
+from glassnet.notes import Note
 from glassnet.wording import counted
 
 if TYPE_CHECKING:
@@ -19,23 +20,16 @@ if TYPE_CHECKING:
     from glassnet.microbit.gestures.growing import GrowingFile
     from glassnet.microbit.usb import Port
 
-FolderArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A folder from `build`.")]
-_PortOption = Annotated[
-    str | None,
-    typer.Option(
-        "--port", metavar="PORT", help="Such as COM3, or a folder from `build` for a virtual board."
-    ),
-]
+KIT = argument("DIR", "A folder from `build`.")
+_PORT = option(
+    "Such as COM3, or a folder from `build` for a virtual board.", "--port", metavar="PORT"
+)
 
 
 def flash(
-    folder: FolderArgument,
-    path: Annotated[
-        Path | None, option("The MICROBIT drive, if it is not found.", "--drive")
-    ] = None,
-    first: Annotated[
-        str | None, option("Start here, such as output-0.", "--from", metavar="BOARD")
-    ] = None,
+    folder: Path = KIT,
+    path: Path | None = option("The MICROBIT drive, if it is not found.", "--drive"),
+    first: str | None = option("Start here, such as output-0.", "--from", metavar="BOARD"),
 ) -> None:
     """Copy each board's file to the MICROBIT drive, one board after another."""
     from glassnet.microbit import drive
@@ -53,7 +47,7 @@ def flash(
             is_confirmed = drive.flash(file, board)
         except GlassnetError as error:
             again = f"\nTo go on from there, add --from {name}" if count > 1 else ""
-            raise GlassnetError(f"{error}{again}") from error
+            raise GlassnetError(error.note, again) from error
         flashed[board.unique_id] = name
         doubt = "copied, but the drive did not come back to confirm it. Check the LEDs."
         show(f"{name}: {'done' if is_confirmed else doubt}")
@@ -63,9 +57,9 @@ def flash(
 
 
 def send(
-    images: Annotated[list[Path], typer.Argument(metavar="IMAGE...", help="A picture of a digit.")],
-    port_name: _PortOption = None,
-    as_json: JsonOption = False,
+    images: list[Path] = argument("IMAGE...", "A picture of a digit."),
+    port_name: str | None = _PORT,
+    as_json: bool = JSON,
 ) -> None:
     """Give a board a digit to read, and print its answer."""
     from glassnet.data.pictures.files import open_picture
@@ -76,10 +70,8 @@ def send(
         encoder = usb.ask_for_encoder(port)
         replies = []
         for image, picture in zip(images, pictures, strict=True):
-            try:
+            with about(image):
                 replies.append(usb.send_picture(port, encoder.from_picture(picture)))
-            except GlassnetError as error:
-                raise GlassnetError(f"{image}: {error}") from error
     answers = list(zip(map(str, images), replies, strict=True))
     if as_json:
         show_json(
@@ -91,16 +83,12 @@ def send(
 
 
 def log(
-    output: Annotated[
-        Path, option("New rows go at its end.", "--output", "-o", metavar="FILE.csv")
-    ],
-    labels: Annotated[
-        list[str] | None, option("Record this now. Without it, you are asked.", "--label")
-    ] = None,
-    rows: Annotated[
-        int, typer.Option(min=1, max=100_000, help="For each label, at about 20 a second.")
-    ] = 100,
-    port_name: _PortOption = None,
+    output: Path = output_option("New rows go at its end.", default=..., metavar="FILE.csv"),
+    labels: list[str] | None = option("Record this now. Without it, you are asked.", "--label"),
+    rows: int = option(
+        "Rows for each label, at about 20 a second.", default=100, min=1, max=100_000
+    ),
+    port_name: str | None = _PORT,
 ) -> None:
     """Record how a board with logger.hex is held, as a table."""
     from glassnet.microbit import usb
@@ -119,17 +107,15 @@ def log(
 
 
 def record(
-    output: Annotated[
-        Path, option("Recordings are added to it.", "--output", "-o", metavar="FILE.json")
-    ],
-    labels: Annotated[
-        list[str] | None, option("Record this gesture now. Without it, you are asked.", "--label")
-    ] = None,
-    count: Annotated[int, typer.Option(min=1, max=100, help="Recordings of each gesture.")] = 5,
-    seconds: Annotated[
-        float | None, option("Of each. Without it, as the file's others, or 1.", min=0.5, max=2)
-    ] = None,
-    port_name: _PortOption = None,
+    output: Path = output_option("Recordings are added to it.", default=..., metavar="FILE.json"),
+    labels: list[str] | None = option(
+        "Record this gesture now. Without it, you are asked.", "--label"
+    ),
+    count: int = option("Recordings of each gesture.", default=5, min=1, max=100),
+    seconds: float | None = option(
+        "How long each lasts, from 0.5 to 2: as the file's others, or 1.", min=0.5, max=2
+    ),
+    port_name: str | None = _PORT,
 ) -> None:
     """Record gestures from a board with logger.hex."""
     from glassnet.microbit.gestures import capturing
@@ -199,13 +185,13 @@ def _next_board(wanted: str, path: Path | None, flashed: dict[str, str]) -> "Dri
         try:
             board = find_drive(path)
         except GlassnetError as error:
-            problem, advice = str(error), "Press Enter to try again."
+            problem, advice = error.note, "Press Enter to try again."
         else:
             if not board.unique_id or board.unique_id not in flashed or reply.lower() == "y":
                 return board
             problem = f"This is still the board that got {flashed[board.unique_id]}."
             advice = "Swap it and press Enter, or type y to write over it."
-        reply = _ask(f"{problem} {advice}")
+        reply = _ask(Note(problem, " ", advice))
     raise GlassnetError(problem)
 
 
@@ -223,7 +209,7 @@ def _typed_labels(how: str) -> Iterator[str]:
         try:
             yield check_label(label)
         except GlassnetError as error:
-            note(str(error))
+            note(error.note)
 
 
 def _with_progress(

@@ -3,13 +3,13 @@
 import io
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal
+from typing import TYPE_CHECKING, BinaryIO, Literal
 
 import typer
 
 from glassnet.cli.console import note
 from glassnet.cli.help import App
-from glassnet.cli.options import option
+from glassnet.cli.options import argument, flag, option, output_option
 from glassnet.cli.piet import training, translate
 from glassnet.errors import GlassnetError
 from glassnet.files import check_writable
@@ -23,21 +23,14 @@ app = App("Run Piet pictures, and translate them to and from Brainfuck.", "run h
 
 
 def run(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A Piet picture, or Brainfuck in .bf or .b.")
-    ],
-    codel_size: translate.CodelSizeOption = None,
-    max_steps: Annotated[
-        int | None, option("Stop after this many steps, with exit status 3.", min=0)
-    ] = None,
-    trace: Annotated[Path | None, option("Draw the path taken.", metavar="OUT.png")] = None,
-    eof: Annotated[
-        Literal["0", "255", "-1", "unchanged"],
-        typer.Option(help="For Brainfuck: the cell's value once the input has ended."),
-    ] = "0",
-    unicode: Annotated[
-        bool, option("For Piet: characters are code points, not bytes.", "--unicode")
-    ] = False,
+    file: Path = argument("FILE", "A Piet picture, or Brainfuck in .bf or .b."),
+    codel_size: int | None = translate.CODEL_SIZE,
+    max_steps: int | None = option("Stop after this many steps, with exit status 3.", min=0),
+    trace: Path | None = option("Draw the path taken.", metavar="OUT.png"),
+    eof: Literal["0", "255", "-1", "unchanged"] = option(
+        "For Brainfuck: the cell's value once the input has ended.", default="0"
+    ),
+    unicode: bool = flag("--unicode", "For Piet: characters are code points, not bytes."),
 ) -> None:
     """Run a Piet picture or a Brainfuck program, on standard input and output."""
     from glassnet.piet.brainfuck.parser import BRAINFUCK_SUFFIXES, read_program
@@ -74,14 +67,10 @@ def run(
 
 
 def compile_program(
-    file: Annotated[Path, typer.Argument(metavar="FILE.bf", help="A Brainfuck program.")],
-    output: Annotated[
-        Path | None, option("The picture: PNG, GIF, PPM or BMP.", "-o", "--output")
-    ] = None,
-    marked: Annotated[
-        bool, option("Paint a white line above each command's start.", "--marked")
-    ] = False,
-    codel_size: Annotated[int, typer.Option(min=1, help="Pixels to the side of a codel.")] = 1,
+    file: Path = argument("FILE.bf", "A Brainfuck program."),
+    output: Path | None = output_option("The picture: PNG, GIF, PPM or BMP."),
+    marked: bool = flag("--marked", "Paint a white line above each command's start."),
+    codel_size: int = option("Pixels to the side of a codel.", default=1, min=1),
 ) -> None:
     """Compile Brainfuck to a Piet picture that behaves the same."""
     from glassnet.data.codels import PICTURE_SUFFIXES, save_picture, to_picture

@@ -2,26 +2,23 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from glassnet.cli.console import JsonOption, note, progress_bar, show
-from glassnet.cli.options import option
+from glassnet.cli.console import note, progress_bar, show
+from glassnet.cli.options import JSON, argument, flag, option, output_option
 from glassnet.errors import GlassnetError
 from glassnet.files import check_writable, unused_path
 
-SeedOption = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
+_SEED = option("The same seed gives the same result.", default=0, min=0)
 
 
 def dataset(
-    output: Annotated[Path, option("A new or empty folder.", "-o", "--output")],
-    count: Annotated[int, typer.Option(help="Programs in all, a third in each tier.")] = 3000,
-    seed: SeedOption = 0,
-    pad: Annotated[bool, option("Pad with black to the largest size in the set.", "--pad")] = False,
-    min_length: Annotated[int, typer.Option(help="The fewest commands in a program.")] = 4,
-    max_length: Annotated[int, typer.Option(help="The most commands in a program.")] = 24,
-    codel_size: Annotated[int, typer.Option(min=1, help="Pixels to the side of a codel.")] = 1,
+    output: Path = output_option("A new or empty folder.", "DIR", default=...),
+    count: int = option("Programs in all, a third in each tier.", default=3000),
+    seed: int = _SEED,
+    pad: bool = flag("--pad", "Pad with black to the largest size in the set."),
+    min_length: int = option("The fewest commands in a program.", default=4),
+    max_length: int = option("The most commands in a program.", default=24),
+    codel_size: int = option("Pixels to the side of a codel.", default=1, min=1),
 ) -> None:
     """Make random Brainfuck programs, each with a marked and an unmarked picture."""
     from glassnet.piet.neural.dataset import Plan, write_dataset
@@ -29,7 +26,7 @@ def dataset(
 
     plan = Plan(count, seed, Lengths(min_length, max_length), codel_size, pad)
     with progress_bar("Compiling") as update:
-        entries = write_dataset(output, plan, lambda fraction: update(fraction, ""))
+        entries = write_dataset(output, plan, update)
     splits = Counter(entry.split for entry in entries)
     show(
         f"Saved the programs, {splits['train']:,} to train on and {splits['test']:,} to test, "
@@ -38,20 +35,15 @@ def dataset(
 
 
 def train(
-    folders: Annotated[
-        list[Path],
-        typer.Argument(metavar="DIR...", help="Folder trees of NAME.png with NAME.bf beside it."),
-    ],
-    output: Annotated[Path | None, option("The model file to write.", "-o", "--output")] = None,
-    test: Annotated[
-        Path | None, option("Pairs to score on, besides any under a folder `test`.", metavar="DIR")
-    ] = None,
-    epochs: Annotated[
-        int | None, option("Passes over the pictures. By default, enough.", min=1)
-    ] = None,
-    seed: SeedOption = 0,
-    learning_rate: Annotated[float, typer.Option("--lr", help="The size of the steps.")] = 0.01,
-    as_json: JsonOption = False,
+    folders: list[Path] = argument("DIR...", "Folder trees of NAME.png with NAME.bf beside it."),
+    output: Path | None = output_option("The model file to write."),
+    test: Path | None = option(
+        "Pairs to score on, besides any under a folder `test`.", metavar="DIR"
+    ),
+    epochs: int | None = option("Passes over the pictures. By default, enough.", min=1),
+    seed: int = _SEED,
+    learning_rate: float = option("The size of the steps.", "--lr", default=0.01),
+    as_json: bool = JSON,
 ) -> None:
     """Train a network to read the pictures of any compiler back as Brainfuck."""
     usual = Path("piet.safetensors")

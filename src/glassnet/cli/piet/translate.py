@@ -2,40 +2,31 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Literal
 
 import typer
 
-from glassnet.cli.console import JsonOption, note, show, show_json
-from glassnet.cli.options import option
-from glassnet.errors import GlassnetError
+from glassnet.cli.console import note, note_error, show, show_json, with_flags
+from glassnet.cli.options import JSON, argument, flag, option
+from glassnet.errors import GlassnetError, about
+from glassnet.notes import Note
 
 if TYPE_CHECKING:
     from glassnet.data.codels import Codels
     from glassnet.piet.answers import Answer
 
-CodelSizeOption = Annotated[
-    int | None, typer.Option(min=1, help="Pixels to the side of a codel. Guessed if not given.")
-]
+CODEL_SIZE = option("Pixels to the side of a codel. Guessed if not given.", min=1)
 Method = Literal["neural", "exact"]
 
 
 def translate(
-    pictures: Annotated[list[Path], typer.Argument(metavar="PICTURE...", help="Piet programs.")],
-    method: Annotated[
-        Method | None, option("The network, or rules. By default, the best answer.")
-    ] = None,
-    model: Annotated[
-        Path | None, option("A network from `piet train`, not the shipped one.")
-    ] = None,
-    bits: Annotated[
-        int | None, option("Bits in a compiled translation's integers: 32 unless given.")
-    ] = None,
-    no_recover: Annotated[
-        bool, option("Compile the picture even if its source can be found.", "--no-recover")
-    ] = False,
-    codel_size: CodelSizeOption = None,
-    as_json: JsonOption = False,
+    pictures: list[Path] = argument("PICTURE...", "Piet programs."),
+    method: Method | None = option("The network, or rules. By default, the best answer."),
+    model: Path | None = option("A network from `piet train`, not the shipped one."),
+    bits: int | None = option("Bits in a compiled translation's integers: 32 unless given."),
+    no_recover: bool = flag("--no-recover", "Compile the picture even if its source can be found."),
+    codel_size: int | None = CODEL_SIZE,
+    as_json: bool = JSON,
 ) -> None:
     """Print the Brainfuck for each picture, one to a line."""
     from glassnet.data.codels import read_codels
@@ -45,16 +36,16 @@ def translate(
     for picture in pictures:
         try:
             codels = read_codels(picture, codel_size)
-            answer = _naming(picture, answer_for, codels)
+            with about(picture):
+                answer = answer_for(codels)
         except GlassnetError as error:
-            note(f"Error: {error}")
+            note_error(error)
             entries.append(_failure(picture, error))
             if len(pictures) > 1 and not as_json:
                 show()  # so that line n is still picture n
             continue
         entries.append(_entry(picture, answer))
-        for text in answer.notes:
-            note(f"{picture}: {text}")
+        note(*(Note(f"{picture}: ", text) for text in answer.notes))
         if not as_json:
             show(answer.brainfuck)
     if as_json:
@@ -84,16 +75,6 @@ def _translator(
     return lambda codels: best_answer(reader.read(codels), LazyGraph(codels), bits)
 
 
-def _naming(
-    picture: Path, answer_for: Callable[["Codels"], "Answer"], codels: "Codels"
-) -> "Answer":
-    """Work on codels knows no file, so its errors get the name here."""
-    try:
-        return answer_for(codels)
-    except GlassnetError as error:
-        raise GlassnetError(f"{picture}: {error}") from error
-
-
 def _entry(picture: Path, answer: "Answer") -> dict[str, object]:
     return {
         "file": str(picture),
@@ -103,7 +84,7 @@ def _entry(picture: Path, answer: "Answer") -> dict[str, object]:
         "method": "neural" if answer.way == "neural" else "exact",
         "way": answer.way,
         "bits": answer.bits,
-        "notes": answer.notes,
+        "notes": [*map(with_flags, answer.notes)],
     }
 
 
@@ -113,5 +94,5 @@ def _failure(picture: Path, error: GlassnetError) -> dict[str, object]:
         "brainfuck": None,
         "confidence": 0.0,
         "verified": False,
-        "error": str(error),
+        "error": with_flags(error.note),
     }
