@@ -1,5 +1,7 @@
 """What Python and Jupyter show."""
 
+import re
+
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
@@ -48,6 +50,15 @@ def test_progress_goes_to_stderr_only_where_it_is_wanted(capsys):
         glassnet.train(data, QUICK, progress=True).predict_proba(X), quiet.predict_proba(X)
     )
     assert "2 epochs in" in capsys.readouterr().err
+
+
+def test_progress_names_tuning_and_then_the_epochs_that_it_chose(capsys, monkeypatch):
+    monkeypatch.setattr("glassnet.notebook.progress._SECONDS_BETWEEN", 0)
+    rows = np.random.default_rng(0).normal(size=(60, 2))
+    model = glassnet.train(glassnet.from_arrays(rows, rows[:, 0] > 0), progress=True)
+    shown = capsys.readouterr().err
+    assert "tuning" in shown and "nan" not in shown
+    assert set(re.findall(r"epoch \d+ of (\d+)", shown)) == {str(model.recipe.epochs)}
 
 
 def test_a_model_with_an_own_part_has_figures():

@@ -10,7 +10,7 @@ import pytest
 from glassnet.errors import GlassnetError
 from glassnet.lab.lessons import experiments, facts
 from glassnet.lab.lessons.course import ORIGINALS, course_json
-from glassnet.lab.lessons.names import FACTS
+from glassnet.lab.lessons.lesson import FACTS
 
 OWN_LESSON = """
 title = "<i>Mine</i>"

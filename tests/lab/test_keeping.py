@@ -64,7 +64,7 @@ def test_it_saves_by_itself_and_only_what_has_changed(lab, tmp_path):
     for saves in (1, 1):
         while (wait := lab.logic.work()) is not None:
             time.sleep(wait)
-        assert lab.logic.saves == saves
+        assert lab.logic.project.saves == saves
         assert Asker(store=tmp_path / "store")("piet/exact") == lab("piet/exact")
 
 

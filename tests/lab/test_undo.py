@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from glassnet import Dense, Recipe
 from glassnet.lab.state import history
-from glassnet.lab.views.inspection import source_name
+from glassnet.lab.views.diagram import source_name
 from glassnet.model import shipped
 from tests.lab.asking import Asker, thumbnails
 from tests.lab.samples import BIKES, ONE, RING, as_upload, drawing_of, shapes_zip

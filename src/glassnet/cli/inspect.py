@@ -61,16 +61,11 @@ def _make_folder(folder: Path) -> None:
 
 
 def _show_findings(findings: "Findings") -> None:
-    from glassnet.explain.summary import layer_rows
-    from glassnet.nn.arrays import shape_text
+    from glassnet.explain.summary import HEADINGS, layer_rows
 
     network, result = findings.model.network, findings.evaluation
-    rows = [
-        (row.kind, row.description, shape_text(row.shape), f"{row.parameters:,}")
-        for row in layer_rows(network)
-    ]
-    total = ("total", "", "", f"{network.parameters:,}")
-    show_table([("layer", "", "output", "parameters"), *rows, total], text_columns=2)
+    rows = [row.cells() for row in layer_rows(network)]
+    show_table([HEADINGS, *rows, ("total", "", "", f"{network.parameters:,}")], text_columns=2)
     if result:
         which = "letters" if result.counted else "examples"
         which += "" if findings.examples else " held out in training"

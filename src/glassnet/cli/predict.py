@@ -18,6 +18,7 @@ from glassnet.cli.options import (
 )
 from glassnet.errors import GlassnetError
 from glassnet.files import check_writable, write_whole
+from glassnet.notes import Note
 
 if TYPE_CHECKING:
     from glassnet.tasks.predictions import Predictions
@@ -120,7 +121,7 @@ def _deliver(predictions: "Predictions", output: Path | None, as_json: bool) -> 
     errors = [answer["error"] for answer in answers if "error" in answer]
     if len(errors) == len(answers) == 1:
         raise GlassnetError(errors[0])
-    note(*predictions.notes, *(f"Error: {error}" for error in errors))
+    note(*predictions.notes, *(Note("Error: ", error) for error in errors))
     if output:
         write_whole(output, predictions.to_csv("\t" if output.suffix.lower() == ".tsv" else None))
         note(f"Saved {output}")

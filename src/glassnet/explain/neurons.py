@@ -73,35 +73,28 @@ def effective_weights(network: Network, neuron: Neuron, inputs: Array) -> Array:
     return mean
 
 
-def preferred_inputs(
-    network: Network, layer: int, numbers: Sequence[int], limits: tuple[float, float] = (0, 1)
-) -> Array:
-    """For each of these neurons of a layer, an input made to excite it.
+def preferred_inputs(network: Network, layer: int, numbers: Sequence[int]) -> Array:
+    """For each of these neurons of a layer, a picture made to excite it.
 
-    Each starts blank and climbs the gradient of the neuron's sum, within `limits`. It also fades
+    Each starts black and climbs the gradient of the neuron's sum, between 0 and 1. It also fades
     a little at each step, so that only the values that matter to the neuron stay lit.
     """
-    *_, x = ascent(network, layer, numbers, limits)
+    *_, x = ascent(network, layer, numbers)
     return x
 
 
-def ascent(
-    network: Network, layer: int, numbers: Sequence[int], limits: tuple[float, float] = (0, 1)
-) -> Iterator[Array]:
-    """Those inputs after each step of their climb."""
+def ascent(network: Network, layer: int, numbers: Sequence[int]) -> Iterator[Array]:
+    """Those pictures after each step of their climb."""
     for number in numbers:
         _checked(network, Neuron(layer, number))
-    low, high = limits
-    blank = min(max(0, low), high)
-    shape = (len(numbers), *network.input_shape)
     # On a perfectly even input, ReLUs are shut and pools are tied, and no gradient gets through.
-    noise = np.random.default_rng(0).uniform(0, 0.1 * (high - low), shape[1:])
-    x = np.broadcast_to(np.clip(blank + noise, low, high), shape).astype(np.float32)
+    noise = np.random.default_rng(0).uniform(0, 0.1, network.input_shape)
+    x = np.broadcast_to(noise, (len(numbers), *noise.shape)).astype(np.float32)
     for step in range(_ASCENT_STEPS):
         slope = _sum_gradient(network, steps_to(network, layer, x), numbers)
         steepest = np.abs(slope).max(axis=tuple(range(1, x.ndim)), keepdims=True)
-        wanted = blank + 1.5 * (high - low) * slope / np.maximum(steepest, 1e-30)
-        x = np.clip(x + (wanted - x) * 2 / (step + 6), low, high)
+        wanted = 1.5 * slope / np.maximum(steepest, 1e-30)
+        x = np.clip(x + (wanted - x) * 2 / (step + 6), 0, 1)
         yield x
 
 

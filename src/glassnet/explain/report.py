@@ -1,11 +1,11 @@
 """A folder of figures about a model, with one web page that shows them all."""
 
 import io
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from html import escape
 from pathlib import Path
+from string import Template
 
 import numpy as np
 from PIL import Image
@@ -20,27 +20,6 @@ from glassnet.files import is_signed, write_whole
 from glassnet.nn import Array, Shape
 
 _SIGNATURE = "Drawn by glassnet inspect"  # near the start of every file, to know it again
-_MOST_WAITING = 3  # figures
-
-_INDEX = """\
-<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="generator" content="{signature}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Inside {name}</title>
-<style>
-body {{ max-width: 62rem; margin: 2rem auto; padding: 0 1rem; background: #f3f4f7;
-       color: #1d2433; font-family: system-ui, sans-serif; overflow-wrap: anywhere }}
-img {{ display: block; width: 100%; margin: 1.5rem 0; border-radius: 0.6rem;
-      box-shadow: 0 1px 4px #1d243322 }}
-</style>
-<main>
-<h1>Inside {name}</h1>
-{images}
-</main>
-</html>
-"""
 
 
 def write_report(
@@ -50,32 +29,26 @@ def write_report(
     on_figure: Callable[[Path], None] = lambda path: None,
 ) -> list[Path]:
     """Returns the files written, the web page last."""
-    paths, descriptions, saving = [], [], deque[Future[Path]]()
 
     def save(name: str, picture: Image.Image) -> Path:
         content, about = io.BytesIO(), PngInfo()
         about.add_text("Software", _SIGNATURE)
         opaque = picture.convert("RGB")
         opaque.save(content, "png", pnginfo=about, dpi=(style.DPI,) * 2, compress_level=2)
-        return _write(folder / f"{name}.png", content.getvalue())
-
-    def finish() -> None:
-        paths.append(saving.popleft().result())
-        on_figure(paths[-1])
+        on_figure(path := _write(folder / f"{name}.png", content.getvalue()))
+        return path
 
     # Figures are compressed while the next ones are drawn.
     with style.drawing(), ThreadPoolExecutor(1) as saver:
-        for page in pages(findings):
-            saving.append(saver.submit(save, page.name, page.figure.picture()))
-            descriptions.append(escape(f"{page.title}. {page.caption}"))
-            while saving and (saving[0].done() or len(saving) > _MOST_WAITING):
-                finish()
-        while saving:
-            finish()
-    pairs = zip(paths, descriptions, strict=True)
-    images = [f'<img src="{path.name}" alt="{description}">' for path, description in pairs]
-    index = _INDEX.format(signature=_SIGNATURE, name=escape(name), images="\n".join(images))
-    return [*paths, _write(folder / "index.html", index.encode(errors="replace"))]
+        saving = {
+            saver.submit(save, page.name, page.figure.picture()): f"{page.title}. {page.caption}"
+            for page in pages(findings)
+        }
+    figures = {saved.result(): escape(description) for saved, description in saving.items()}
+    images = "\n".join(f'<img src="{path.name}" alt="{text}">' for path, text in figures.items())
+    template = Template(Path(__file__).with_suffix(".html").read_text("utf-8"))
+    index = template.substitute(signature=_SIGNATURE, name=escape(name), images=images)
+    return [*figures, _write(folder / "index.html", index.encode(errors="replace"))]
 
 
 def pages(findings: Findings) -> Iterator[Page]:

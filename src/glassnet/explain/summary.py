@@ -3,6 +3,9 @@
 from typing import NamedTuple
 
 from glassnet.nn import BUILT_IN_LAYERS, Add, Layer, Network, Shape
+from glassnet.nn.arrays import shape_text
+
+HEADINGS = ("layer", "", "output", "parameters")
 
 
 class LayerRow(NamedTuple):
@@ -15,6 +18,10 @@ class LayerRow(NamedTuple):
     @property
     def parameters(self) -> int:
         return self.weights + self.biases
+
+    def cells(self) -> tuple[str, ...]:
+        """Under the `HEADINGS`."""
+        return self.kind, self.description, shape_text(self.shape), f"{self.parameters:,}"
 
 
 def layer_rows(network: Network) -> list[LayerRow]:

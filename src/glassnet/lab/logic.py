@@ -62,11 +62,6 @@ class Lab:
         if sys.platform == "emscripten":
             lend_product()
 
-    @property
-    def saves(self) -> int:
-        """Goes up whenever the files in `store` change."""
-        return self.project.saves
-
     def handle(self, route: str, message: str, content: bytes = b"") -> tuple[str, bytes]:
         """The reply is JSON, with a "result" or an "error", and the content of a file to save.
 

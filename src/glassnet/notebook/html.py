@@ -8,12 +8,12 @@ from html import escape
 import numpy as np
 
 from glassnet.data.dataset import Dataset
-from glassnet.explain.summary import layer_rows
+from glassnet.explain.summary import HEADINGS, layer_rows
 from glassnet.imaging import png
 from glassnet.model import Model
 from glassnet.model.history import Evaluation, History
 from glassnet.nn import Array
-from glassnet.nn.arrays import as_floats, shape_text
+from glassnet.nn.arrays import as_floats
 from glassnet.training.evaluation import class_figures
 from glassnet.wording import counted, describe_score, listed, percent
 
@@ -30,12 +30,9 @@ def html_of(result: object) -> str:
 
 @html_of.register
 def _model(model: Model) -> str:
-    rows = [
-        (row.kind, row.description, shape_text(row.shape), f"{row.parameters:,}")
-        for row in layer_rows(model.network)
-    ]
+    rows = [row.cells() for row in layer_rows(model.network)]
     lines = [f"It answers: {listed(model.decoder.output_names())}.", *model.notes]
-    table = _table(("layer", "", "output", "parameters"), rows, text_columns=2)
+    table = _table(HEADINGS, rows, text_columns=2)
     return _heading(model) + table + "".join(map(_line, lines))
 
 
@@ -72,30 +69,23 @@ def _history(history: History) -> str:
 @html_of.register
 def _evaluation(result: Evaluation) -> str:
     if result.output_scores:
-        scores = [
-            (name, describe_score(result.metric, s)) for name, s in result.output_scores.items()
-        ]
+        scores = [(k, describe_score(result.metric, v)) for k, v in result.output_scores.items()]
         return _heading(result) + _table(("output", "score"), scores)
     if not result.classes:
         return _heading(result)
-    has_matrix = len(result.classes) <= _WIDEST_MATRIX
+    shown = len(result.classes) if len(result.classes) <= _WIDEST_MATRIX else 0  # of the matrix
     rows = [
-        (
-            each.name,
-            *(counts if has_matrix else ()),
-            percent(each.recall),
-            percent(each.precision),
-        )
+        (each.name, *counts[:shown], percent(each.recall), percent(each.precision))
         for each, counts in zip(class_figures(result), result.confusion, strict=True)
     ]
-    header = ("true class", *(result.classes if has_matrix else ()), "recall", "precision")
-    key = _line("Each column counts the examples that got that answer.") * has_matrix
+    header = ("true class", *result.classes[:shown], "recall", "precision")
+    key = _line("Each column counts the examples that got that answer.") * bool(shown)
     return _heading(result) + _table(header, rows) + key
 
 
 def _heading(result: object) -> str:
     kind, _, rest = repr(result)[1:-1].partition(":")
-    return f"<p><b>{escape(kind)}</b>:{escape(rest)}</p>"
+    return f"<p><b>{escape(kind)}</b>:{_text(rest)}</p>"
 
 
 def _line(text: str) -> str:

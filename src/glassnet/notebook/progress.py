@@ -22,8 +22,8 @@ def finish_in_view(trainer: Trainer, progress: bool | None) -> Model:
     if show is None:
         return trainer.finish()
 
-    started, epochs, runs = monotonic(), trainer.recipe.epochs, 1 + len(trainer.dataset.folds)
-    due = started
+    started = due = monotonic()
+    runs = 1 + len(trainer.dataset.folds)
 
     def update(done: float, status: str) -> None:
         nonlocal due
@@ -31,6 +31,9 @@ def finish_in_view(trainer: Trainer, progress: bool | None) -> Model:
             show(done / runs, status)
             due = monotonic() + _SECONDS_BETWEEN
 
+    for done in trainer.tune():
+        update(0, f"tuning on held-out rows: {done:.0%}")
+    epochs = trainer.recipe.epochs  # which tuning chooses
     for step in trainer.learn():
         status = f"epoch {min(int(step.epochs_done) + 1, epochs)} of {epochs}, loss {step.loss:.4f}"
         update(step.epochs_done / epochs, status)

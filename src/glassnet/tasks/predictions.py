@@ -53,7 +53,7 @@ def predict_files(model: Model, files: Sequence[File], options: DataOptions) -> 
     notes: dict[str, None] = {}
     for inputs in (each for file in files for each in inputs_in(model, file, options)):
         if isinstance(inputs.encoded, GlassnetError):
-            found: list[Answer] = [{"prediction": None, "error": str(inputs.encoded)}]
+            found: list[Answer] = [{"prediction": None, "error": inputs.encoded.note}]
         else:
             found = answers_to(model, inputs.encoded)
         notes |= dict.fromkeys(inputs.notes)

@@ -48,11 +48,8 @@ def loops_page(network: Network, digits: Array, parts: Parts) -> Page:
     for axes, chosen in ((liked, ranks[:, :-5:-1]), (disliked, ranks[:, :4])):
         strips = np.array([np.hstack(list(four)) for four in as_floats(digits[chosen, ..., 0])])
         axes.add_artist(Pictures(strips, boxes, style.GREY))
-    for axes, title in (
-        (weights, "Overall weights"),
-        (liked, "Excite it most"),
-        (disliked, "Quiet it most"),
-    ):
+    titles = {weights: "Overall weights", liked: "Excite it most", disliked: "Quiet it most"}
+    for axes, title in titles.items():
         axes.set_title(title, loc="right" if axes is weights else "center")
         axes.set_xticks([])
         axes.spines[:].set_visible(False)

@@ -9,11 +9,10 @@ from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 from glassnet.explain.figures import style
 from glassnet.explain.figures.style import Page
 from glassnet.explain.passes import sources
-from glassnet.explain.summary import layer_rows
+from glassnet.explain.summary import HEADINGS, layer_rows
 from glassnet.explain.textbook import weight_pictures
 from glassnet.model import Model
 from glassnet.nn import Add, Array, Network
-from glassnet.nn.arrays import shape_text
 
 _MOST_ROWS = 60
 _WIDEST_WIRING = 64  # neurons in a layer
@@ -34,13 +33,11 @@ def layers_page(network: Network) -> Page:
     page = style.new_page("layers", "The layers", caption, 0.34 * (len(rows) + 1))
     axes, largest = page.figure.subplots(), max(row.parameters for row in every_row)
     lefts = (0, 0.1, 0.5, 0.62)
-    for left, heading in zip(lefts, ("Layer", "", "Output", "Parameters"), strict=True):
-        axes.text(left, 0, heading, va="center", color=style.MUTED, size=8.5)
+    for left, heading in zip(lefts, HEADINGS, strict=True):
+        axes.text(left, 0, heading.title(), va="center", color=style.MUTED, size=8.5)
     for line, row in enumerate(rows, start=1):
         colour = style.INK if row.parameters else style.MUTED
-        for left, text in zip(
-            lefts, (row.kind, row.description, shape_text(row.shape)), strict=False
-        ):
+        for left, text in zip(lefts[:-1], row.cells(), strict=False):
             axes.text(left, line, text, va="center", color=colour)
         axes.axhline(line - 0.5, color=style.FAINT, linewidth=0.6)
         if row.parameters:
@@ -64,9 +61,8 @@ def wiring_page(model: Model) -> Page | None:
         return None
     sizes = [network.shapes[i + 1][-1] for i in columns]
     shortcuts = {i: starts[1] for i, starts in feeding.items() if starts[1:]}
-    if max(sizes) > (_WIDEST_WIRING if names else _WIDEST_WITH_PICTURES) or {
-        *shortcuts.values()
-    } - {*columns}:
+    widest = _WIDEST_WIRING if names else _WIDEST_WITH_PICTURES
+    if max(sizes) > widest or not all(start in columns for start in shortcuts.values()):
         return None
 
     caption = "Each line is a weight: blue if positive, red if negative, and thicker if larger."

@@ -65,7 +65,8 @@ class WorkerLab:
 
     @property
     def saves(self) -> int:
-        return self._lab.saves
+        """Goes up whenever the files in the store change."""
+        return self._lab.project.saves
 
     def work(self) -> float | None:
         busy = [each.run for each in self._lab.project.loaded(Workspace) if each.run.is_busy]

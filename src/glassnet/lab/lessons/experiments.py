@@ -10,7 +10,7 @@ from glassnet.data.dataset import Dataset
 from glassnet.errors import check_choice
 from glassnet.kinds.numbers import logic
 from glassnet.kinds.numbers.recipes import counter_recipe, xor_recipe
-from glassnet.lab.lessons.names import EXPERIMENTS
+from glassnet.lab.lessons.lesson import EXPERIMENTS
 from glassnet.model import Model, shipped
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Array, Dense, Examples, Network
@@ -68,9 +68,8 @@ def clear_example(digit: int) -> Array:
     """The test digit that most plainly has the parts which most of its kind have, and no others."""
     test, model = test_digits(), shipped("parts")
     digits = test.inputs[test.targets == digit]
-    levels = model.network.forward(digits)[model.network.weighted[1]].a[
-        :, : len(model.recipe.parts)
-    ]
+    second = model.network.forward(digits)[model.network.weighted[1]]
+    levels = second.a[:, : len(model.recipe.parts)]
     clearest: Array = digits[np.square(levels - (levels.mean(axis=0) > 0.6)).sum(axis=1).argmin()]
     return clearest
 

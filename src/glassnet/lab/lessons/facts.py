@@ -10,7 +10,7 @@ from glassnet.explain.textbook import second_layer_parts
 from glassnet.kinds.recordings.reader import SAMPLE, read_recordings, recordings_dataset
 from glassnet.lab.lessons import experiments
 from glassnet.lab.lessons.experiments import fare_cost, groups, percent_right
-from glassnet.lab.lessons.names import FACTS
+from glassnet.lab.lessons.lesson import FACTS
 from glassnet.lab.state.text import TextWorkspace
 from glassnet.model import Model, shipped
 from glassnet.tasks.recipes.defaults import recipe_for
@@ -21,6 +21,7 @@ Facts = dict[str, str]
 
 _RATES = {"small": 0.005, "good": 0.05, "large": 0.25}
 _FIRST_WEIGHT = 1.0
+_PARTS = {"upper": "upper loop", "lower": "lower loop", "line": "long line"}
 
 
 def measure(names: Iterable[str]) -> Facts:
@@ -67,12 +68,7 @@ def digits() -> Facts:
     for digit in (1, 6, 8, 9):
         steps = network.forward(test.inputs[test.targets == digit])
         typical = dict(zip(names, np.median(steps[network.weighted[1]].a, axis=0), strict=False))
-        for short, part in (
-            ("upper", "upper loop"),
-            ("lower", "lower loop"),
-            ("line", "long line"),
-        ):
-            facts[f"{short}_{digit}"] = _number(typical[part])
+        facts |= {f"{short}_{digit}": _number(typical[part]) for short, part in _PARTS.items()}
     return facts | {"parts_parameters": f"{network.parameters:,}", "parts_named": str(len(names))}
 
 

@@ -8,7 +8,44 @@ from pydantic import Field, PositiveInt, computed_field, model_validator
 
 from glassnet.data.frozen import Frozen
 from glassnet.data.pictures.parts import PARTS
-from glassnet.lab.lessons.names import EXPERIMENTS, FACTS
+
+# What a lesson can ask for by name. Reading the course loads none of it.
+EXPERIMENTS = (
+    *("xor", "counter", "untrained_counter"),
+    *("digits_20", "digits_200", "digits_2000"),
+    *("leaning_right", "leaning_both", "marked"),
+)
+
+# Each group is measured by the function of that name in `facts`.
+FACTS = {
+    "slope": (
+        *(f"cost_{weight}" for weight in range(7)),
+        *("best_weight", "least_cost", "gradient_1"),
+        *(f"{rate}_{step}" for rate in ("small", "good", "large") for step in (1, 2, 3, 10)),
+    ),
+    "xor": ("xor_parameters", "xor_rounds"),
+    "counter": (
+        *("counter_parameters", "counter_rounds", "counter_rows", "counter_cells"),
+        *(f"three_{segment}" for segment in "abcdefg"),
+    ),
+    "digits": (
+        *("parts_score", "parts_parameters", "parts_detectors", "parts_named"),
+        *("ordinary_score", "ordinary_detectors"),
+        *(f"{part}_{digit}" for part in ("upper", "lower", "line") for digit in (1, 6, 8, 9)),
+    ),
+    "by_heart": tuple(
+        f"{part}_{n}" for part in ("learned", "tested", "gap") for n in (20, 200, 2000)
+    ),
+    "bias": (
+        *("biased_left", "biased_right", "mixed_left", "mixed_right"),
+        *("marked_learned", "marked_fooled", "marked_sevens"),
+    ),
+    "gestures": ("gesture_recordings", "gesture_features", "gesture_parameters", "gesture_score"),
+    "words": (
+        *("after_th", "after_th_e", "chance_th_e"),
+        *("alice_letters", "alice_weights", "alice_network", "alice_counting"),
+    ),
+}
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _COMPARISON = re.compile(r"\s*(\w+)\s*(!=|<=|>=|=|<|>)\s*(\S+)\s*")
@@ -19,6 +56,7 @@ Weight = Annotated[float, Field(ge=-3, le=3, multiple_of=0.5)]
 Row = tuple[Weight, Weight, Weight]
 Wiring = tuple[Row] | tuple[Row, Row, Row]
 Pattern = Annotated[str, Field(pattern="^[01]{4}$")]  # for the inputs 00, 01, 10 and 11
+Figure = Literal["plane", "cost", "segments", "ordinary", "nine", "few", "gestures"]
 
 
 class Activity(Frozen):
@@ -155,9 +193,7 @@ class Exercise(Frozen):
     lines: Annotated[int, Field(ge=0, le=20)] = 0  # to write on
     table: tuple[tuple[str, ...], ...] = ()  # a cell in [brackets] is for the learner to fill in
     wiring: Wiring | None = None  # drawn, with a truth table to fill in
-    figure: Literal["plane", "cost", "segments", "ordinary", "nine", "few", "gestures"] | None = (
-        None
-    )
+    figure: Figure | None = None
 
 
 class Teacher(Frozen):

@@ -15,9 +15,8 @@ from glassnet.lab.lessons.course import course_json
 from glassnet.lab.site import bundles, sources
 from glassnet.lab.site.downloads import fetch
 from glassnet.lab.site.folder import MANIFEST, Manifest, check_free, write_site
-from glassnet.lab.site.import_tracing import trace_imports
+from glassnet.lab.site.node import joined, trace_imports
 from glassnet.lab.site.pins import ESBUILD, MAGICK, PYODIDE, WHEELS
-from glassnet.lab.site.scripts import joined
 from glassnet.lab.site.sources import Files
 from glassnet.notes import Note, warn
 

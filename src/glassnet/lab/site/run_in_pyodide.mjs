@@ -1,4 +1,4 @@
-// Runs a Python script in the Pyodide of a folder that import_tracing.py has laid out.
+// Runs a Python script in the Pyodide of a folder that node.py has laid out.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";

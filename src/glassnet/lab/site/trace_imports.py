@@ -1,4 +1,4 @@
-"""Runs in Pyodide: see import_tracing.py."""
+"""Runs in Pyodide: see `trace_imports` in node.py."""
 
 import json
 import marshal

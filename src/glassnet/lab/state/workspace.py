@@ -155,6 +155,9 @@ class Workspace(Part):
             self._shown = (key, replace(self.run.model, network=network))
         return self._shown[1]
 
+    def model_all_on(self) -> Model:
+        return replace(self.run.model, network=self.snapshot.network) if self.off else self.model()
+
     def model_to_keep(self) -> Model:
         """The run's own model, with every neuron on, wherever the user has scrubbed to."""
         if not self.run.has_learned:
@@ -183,20 +186,19 @@ class Workspace(Part):
 
     def score(self, model: Model) -> float | None:
         """None until it has been asked for often enough, as each time does only one slice."""
-        decoder: Any = model.decoder
         if not self.examples:
             return None
         try:
             next(self.outputs(model))
         except StopIteration as stop:
-            return float(decoder.score(stop.value, self.examples.targets))
+            return float(model.decoder.score(stop.value, self.examples.targets))
         return None
 
     def scores(self) -> tuple[float | None, float | None]:
         """Of the model on the screen, and with all its neurons on. They come a slice at a time."""
         snapshot, model = self.snapshot, self.model()
         if snapshot.score is None and not self.run.is_busy:
-            snapshot.score = self.score(replace(model, network=snapshot.network))
+            snapshot.score = self.score(self.model_all_on())
         return self.score(model) if self.off else snapshot.score, snapshot.score
 
     def is_scoring(self, scores: tuple[float | None, ...]) -> bool:

@@ -9,8 +9,14 @@ from glassnet.errors import GlassnetError
 from glassnet.explain.passes import sources
 from glassnet.lab.messages import Json
 from glassnet.lab.state.workspace import Workspace
-from glassnet.lab.views.diagram import diagram, edges, steps_activity, strongest, weight_tiles
-from glassnet.lab.views.inspection import source_name
+from glassnet.lab.views.diagram import (
+    activity,
+    diagram,
+    edges,
+    source_name,
+    strongest,
+    weight_tiles,
+)
 from glassnet.model import Model
 from glassnet.nn import Array, Network
 from glassnet.nn.examples import wanted_outputs
@@ -72,11 +78,10 @@ def _example(workspace: Workspace, model: Model, wanted: int | None) -> tuple[Ar
 
 
 def _side(model: Model, trace: Trace, plane: Array | None) -> Json:
-    activity = steps_activity(model.network, trace.steps)
     return {
         "cost": float(trace.costs[0]),
         "answer": model.decoder.show(trace.steps[-1].a[0]),
-        "activity": activity,
+        "activity": activity(model.network, trace.steps),
         "diagram": diagram(model, plane),
     }
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from glassnet.explain.parts import stroke_ranges
 from glassnet.explain.passes import sources
+from glassnet.explain.summary import layer_name
 from glassnet.lab.messages import Json
 from glassnet.lab.views.pictures import brightest, extremes, pictures, signed_pictures
 from glassnet.model import Model
@@ -25,10 +26,11 @@ def diagram(model: Model, plane: Array | None = None, acting: Network | None = N
     The maps are those of `acting`, if that is given: the same network with some neurons off.
     """
     network = model.network
-    columns, feeding = [_input_column(model)], sources(network)
-    places = {layer: place for place, layer in enumerate([-1, *feeding])}
-    for layer, starts in feeding.items():
-        columns.append(_column(model, layer) | {"sources": [places[start] for start in starts]})
+    feeding = {-1: []} | sources(network)
+    columns = [
+        _column(model, layer) | {"sources": [[*feeding].index(start) for start in starts]}
+        for layer, starts in feeding.items()
+    ]
     if model.recipe.strokes:
         columns[1]["ranges"] = stroke_ranges(network)[:MAX_SHOWN].tolist()
     if plane is not None:
@@ -38,12 +40,8 @@ def diagram(model: Model, plane: Array | None = None, acting: Network | None = N
     return {"columns": columns}
 
 
-def activity(model: Model, x: Array) -> Json:
-    """What each column does for one encoded example."""
-    return steps_activity(model.network, model.network.forward(x[None]))
-
-
-def steps_activity(network: Network, steps: list[Step]) -> Json:
+def activity(network: Network, steps: list[Step]) -> Json:
+    """What each column does in a forward pass of one example."""
     x, arrays = steps[0].x, [steps[layer].a[0] for layer in sources(network)]
     is_picture = x.ndim > 2
     return {
@@ -88,38 +86,43 @@ def weight_tiles(network: Network, layer: int, weights: Array, least: float = 0)
     return signed_pictures(tiles, np.maximum(brightest(tiles), least))
 
 
-def _input_column(model: Model) -> Json:
-    shape = model.network.input_shape
-    return {
-        "kind": "picture" if len(shape) > 1 else "inputs",
-        "layer": -1,
-        "sources": [],
-        "size": math.prod(shape),
-        "shown": 1 if len(shape) > 1 else min(shape[0], MAX_SHOWN),
-        "shape": shape,
-        "activation": "linear",
-        "names": model.encoder.input_names()[:MAX_SHOWN],
-        "edges": None,
-        "tiles": None,
-        "planes": None,
-    }
+def source_name(model: Model, layer: int, index: int) -> str:
+    """What is at this flat index of a neuron's inputs."""
+    network = model.network
+    source, *shortcut = starts = sources(network)[layer]
+    if shortcut:
+        return layer_name(network, starts[index]) + " (shortcut)" * index
+    if len(network.shapes[source + 1]) == 1:
+        noun = "neuron" if source in network.weighted else "sum"
+        return model.encoder.input_names()[index] if source < 0 else f"{noun} {index + 1}"
+    shape = network.weights[layer].shape[:-1]  # a filter's window
+    if len(shape) == 1:
+        shape = next(shape for shape in reversed(network.shapes[: layer + 1]) if len(shape) > 1)
+    row, column, channel = np.unravel_index(index, shape)
+    pixel = f"{('red', 'green', 'blue')[channel]} pixel" if shape[2] == 3 else "pixel"
+    return f"{pixel if source < 0 else f'map {channel + 1}'} ({row + 1}, {column + 1})"
 
 
 def _column(model: Model, layer: int) -> Json:
-    network, weights = model.network, model.network.weights[layer]
-    shape, is_conv = network.shapes[layer + 1], network.layers[layer].has_filters
+    """The input's is that of layer -1."""
+    network, shape = model.network, model.network.shapes[layer + 1]
+    names = model.encoder.input_names() if layer < 0 else model.neuron_names(layer)
     column: Json = {
         "kind": "sums",
         "layer": layer,
         "size": shape[-1],
         "shown": min(shape[-1], MAX_SHOWN),
         "shape": shape,
-        "activation": network.layers[layer].activation,
-        "names": model.neuron_names(layer)[:MAX_SHOWN],
+        "activation": "linear" if layer < 0 else network.layers[layer].activation,
+        "names": names[:MAX_SHOWN],
         "edges": None,
         "tiles": None,
         "planes": None,
     }
+    if layer < 0:
+        picture = {"kind": "picture", "size": math.prod(shape), "shown": 1}
+        return column | (picture if len(shape) > 1 else {"kind": "inputs"})
+    weights, is_conv = network.weights[layer], network.layers[layer].has_filters
     if not weights.size:
         return column
     young = 0 if is_conv else _YOUNG / math.sqrt(len(weights))  # filters turn, but hardly grow

@@ -1,6 +1,5 @@
 """A workspace as its page shows it: the run, the network, and the answer to the current input."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -24,7 +23,6 @@ _AMBER, _FAINT = np.array([1, 0.75, 0.1]), np.array([0.22, 0.26, 0.36])  # strok
 
 def state(workspace: Workspace) -> Json:
     run, snapshot, model = workspace.run, workspace.snapshot, workspace.model()
-    all_on = replace(model, network=snapshot.network) if workspace.off else model
     scores = workspace.scores()
     dataset, evaluation = workspace.dataset, run.model.evaluation
     is_own = run.model.built_in is None
@@ -64,7 +62,7 @@ def state(workspace: Workspace) -> Json:
         "form": inputs.form(model.encoder),
         "formats": list(model.encoder.entry.exports),
         "drawable": model.encoder.is_drawable,
-        "diagram": diagram(all_on, workspace.plane, model.network),
+        "diagram": diagram(workspace.model_all_on(), workspace.plane, model.network),
         "look": look(workspace),
         "details": workspace.details(model),
     }
@@ -74,13 +72,13 @@ def look(workspace: Workspace) -> Json:
     model = workspace.model()
     x, row, decoder = workspace.x, workspace.row, model.decoder
     outputs = model.outputs(x[None])[0]
-    all_on = replace(model, network=workspace.snapshot.network) if workspace.off else model
+    all_on = workspace.model_all_on().outputs(x[None])[0] if workspace.off else outputs
     examples: Any = workspace.examples
     [confidence] = decoder.details(outputs[None]).get("confidence", [None])
     return {
-        "activity": activity(model, x),
+        "activity": activity(model.network, model.network.forward(x[None])),
         "answer": decoder.show(outputs),
-        "answerAllOn": decoder.show(all_on.outputs(x[None])[0] if workspace.off else outputs),
+        "answerAllOn": decoder.show(all_on),
         "confidence": confidence and float(np.nan_to_num(confidence)),
         "unfamiliar": bool(model.familiar and model.familiar.lacks(x[None])[0]),
         "blank": x.ndim > 1 and not x.any(),
@@ -96,7 +94,7 @@ def examples_report(workspace: Workspace, model: Model, rows: Array) -> Json:
     """Some of the workspace's examples, with the right answers and the model's."""
     examples: Any = workspace.examples
     chosen, decoder = examples.take(rows), model.decoder
-    outputs = model.outputs(chosen.inputs)
+    items = zip(rows, chosen.inputs, chosen.targets, model.outputs(chosen.inputs), strict=True)
     return {
         "pictures": pictures(chosen.inputs) if chosen.inputs.ndim > 2 and len(rows) else None,
         "items": [
@@ -106,9 +104,7 @@ def examples_report(workspace: Workspace, model: Model, rows: Array) -> Json:
                 "truth": decoder.show_target(target),
                 "answer": decoder.show(output),
             }
-            for row, x, target, output in zip(
-                rows, chosen.inputs, chosen.targets, outputs, strict=True
-            )
+            for row, x, target, output in items
         ],
     }
 
