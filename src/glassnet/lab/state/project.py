@@ -195,7 +195,7 @@ class Project:
         packed = {name: self._packed(name) for name in self.names()}
         for name, part in [*self._parts.items()]:
             if (shared := part.to_share()) is not part:
-                packed[name] = shared and pack(shared, self._store, {})
+                packed[name] = pack(shared, self._store, {}) if shared else None
         texts = {_file_of(name): text for name, text in packed.items() if text}
         blobs = {name: self._store.read(name) for name in blobs_in(texts.values())}
         return to_archive({name: text.encode() for name, text in texts.items()} | blobs)

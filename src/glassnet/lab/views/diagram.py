@@ -26,8 +26,8 @@ def diagram(model: Model, plane: Array | None = None, acting: Network | None = N
     The maps are those of `acting`, if that is given: the same network with some neurons off.
     """
     network = model.network
-    feeding = {-1: []} | sources(network)
-    columns = [
+    feeding = {-1: [], **sources(network)}
+    columns: list[Json] = [
         _column(model, layer) | {"sources": [[*feeding].index(start) for start in starts]}
         for layer, starts in feeding.items()
     ]
