@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, PositiveInt, computed_field, model_validator
 
@@ -48,7 +48,8 @@ FACTS = {
 }
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_COMPARISON = re.compile(r"\s*(\w+)\s*(!=|<=|>=|=|<|>)\s*(\S+)\s*")
+# The value is a number, or another reading.
+_COMPARISON = re.compile(r"\s*(?P<reading>\w+)\s*(?P<relation>!=|<=|>=|=|<|>)\s*(?P<value>\S+)\s*")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 Weight = Annotated[float, Field(ge=-3, le=3, multiple_of=0.5)]
@@ -133,23 +134,6 @@ class Camera(Activity):
     readings = ("fewest", "bursts", "trained", "fooled", "mended")
 
 
-class Comparison(Frozen):
-    reading: str
-    relation: str
-    value: str  # a number, or another reading
-
-    @classmethod
-    def of(cls, text: str) -> Self:
-        if not (match := _COMPARISON.fullmatch(text)):
-            raise ValueError(f'the goal "{text}" is not like "right = 4" or "cost < 1"')
-        return cls(reading=match[1], relation=match[2], value=match[3])
-
-
-class Condition(Frozen):
-    any_of: list[Comparison]
-    hint: str
-
-
 class Step(Frozen):
     title: str
     text: str
@@ -166,9 +150,9 @@ class Step(Frozen):
 
     @computed_field  # type: ignore[prop-decorator]
     @property
-    def conditions(self) -> list[Condition]:
+    def conditions(self) -> list[dict[str, Any]]:
         return [
-            Condition(any_of=[*map(Comparison.of, text.split(" or "))], hint=hint)
+            {"any_of": [*map(_comparison, text.split(" or "))], "hint": hint}
             for text, hint in self.goal.items()
         ]
 
@@ -176,10 +160,10 @@ class Step(Frozen):
     def _names_are_known(self) -> Self:
         known = [*self.activity.readings]
         known += ["choice"] * bool(self.choices) + ["number"] * bool(self.number)
-        comparisons = [each for condition in self.conditions for each in condition.any_of]
-        used = [each.reading for each in comparisons]
+        comparisons = [each for condition in self.conditions for each in condition["any_of"]]
+        used = [each["reading"] for each in comparisons]
         _check_names([*used, *_placeholders([self.done, *self.goal.values()])], known, "reading")
-        for value in (each.value for each in comparisons):
+        for value in (each["value"] for each in comparisons):
             if value not in known and not _NUMBER.fullmatch(value):
                 raise ValueError(f"in a goal, {value} is neither a number nor a reading")
         if name := next(_placeholders([self.title, self.text, self.task, self.choices]), None):
@@ -221,6 +205,12 @@ class Lesson(Frozen):
     def _facts_are_known(self) -> Self:
         _check_names(self.facts, [name for names in FACTS.values() for name in names], "fact")
         return self
+
+
+def _comparison(text: str) -> dict[str, str]:
+    if not (match := _COMPARISON.fullmatch(text)):
+        raise ValueError(f'the goal "{text}" is not like "right = 4" or "cost < 1"')
+    return match.groupdict()
 
 
 def _placeholders(texts: object) -> Iterator[str]:
