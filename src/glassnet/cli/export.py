@@ -1,4 +1,5 @@
 """`glassnet export`."""
+# ruff: noqa: B008
 
 from dataclasses import replace
 from pathlib import Path

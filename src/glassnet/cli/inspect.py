@@ -1,4 +1,5 @@
 """`glassnet inspect`."""
+# ruff: noqa: B008
 
 import textwrap
 from pathlib import Path

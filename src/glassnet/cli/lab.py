@@ -1,4 +1,5 @@
 """`glassnet lab` and `glassnet lessons`."""
+# ruff: noqa: B008
 
 import os
 import sys

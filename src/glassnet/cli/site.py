@@ -1,4 +1,5 @@
 """`glassnet site`."""
+# ruff: noqa: B008
 
 import io
 import sys

@@ -1,4 +1,5 @@
 """`glassnet train`."""
+# ruff: noqa: B008
 
 from functools import partial
 from pathlib import Path

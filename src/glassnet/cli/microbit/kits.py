@@ -1,4 +1,5 @@
 """`glassnet microbit`: build files for the boards, and try them on virtual ones."""
+# ruff: noqa: B008
 
 import dataclasses
 from pathlib import Path

@@ -1,4 +1,5 @@
 """The `glassnet microbit` commands for a board on a USB cable: flash, send, log and record."""
+# ruff: noqa: B008
 
 import itertools
 import sys

@@ -1,4 +1,5 @@
 """`glassnet piet`, and its commands that run and compile programs."""
+# ruff: noqa: B008
 
 import io
 import sys

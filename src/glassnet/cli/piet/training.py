@@ -1,4 +1,5 @@
 """`glassnet piet dataset` and `glassnet piet train`."""
+# ruff: noqa: B008
 
 from collections import Counter
 from pathlib import Path

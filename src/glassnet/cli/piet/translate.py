@@ -1,4 +1,5 @@
 """`glassnet piet translate`."""
+# ruff: noqa: B008
 
 from collections.abc import Callable
 from pathlib import Path
