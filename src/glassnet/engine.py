@@ -3,9 +3,10 @@
 import functools
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
+from time import perf_counter
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -21,6 +22,10 @@ if TYPE_CHECKING:
     from glassnet.kernels.prediction import Predictor
 
 Engine = Literal["compiled", "reference"]
+T = TypeVar("T")
+
+_WORTH_THREADS = 0.003  # seconds an item
+_MOST_AT_ONCE = 4  # items, as each may hold a whole photo
 
 _predictors: "WeakKeyDictionary[Network, Predictor]" = WeakKeyDictionary()
 
@@ -118,6 +123,19 @@ def painter() -> Any:
     from glassnet.kernels.ops import augment
 
     return augment
+
+
+def map_together(work: Callable[[Any], T], items: Sequence[Any]) -> list[T]:
+    """For work that mostly frees the GIL. It gets threads if the first item shows it to be slow."""
+    from glassnet.kernels.runtime.threads import available
+
+    started, first = perf_counter(), work(items[0])
+    if perf_counter() - started < _WORTH_THREADS or available() == 1:
+        return [first, *map(work, items[1:])]
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(available(), _MOST_AT_ONCE)) as pool:
+        return [first, *pool.map(work, items[1:])]
 
 
 class Loop:

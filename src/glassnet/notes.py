@@ -1,6 +1,7 @@
 """What a user should be told. A note names an option as data, and each front end words it."""
 
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple, Self
 
 
@@ -10,6 +11,11 @@ class Option(NamedTuple):
 
 
 Wording = Callable[[Option], str]
+
+# For slow reading. Given a label, it gives a function of the fraction done and a status.
+# The command line puts its own here.
+progress_bar: Callable[[str], AbstractContextManager[Callable[[float, str], None]]]
+progress_bar = lambda label: nullcontext(lambda fraction, status: None)  # noqa: E731
 
 
 class Note(str):

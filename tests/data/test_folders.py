@@ -13,8 +13,7 @@ from glassnet.data.pictures.files import open_picture
 from glassnet.data.pictures.folders import Entry, PictureFolder, find_pictures
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
-from glassnet.kinds.pictures.gathering import gather
-from glassnet.kinds.pictures.reader import pictures_dataset
+from glassnet.kinds.pictures.reader import of_one_size, pictures_dataset
 
 FORMS = [
     ("png", (40, 40)),
@@ -26,11 +25,11 @@ FORMS = [
 
 
 def read_folder(path, size=None, colour=None):
-    return gather(found_in(path), size, colour)
+    return of_one_size(found_in(path), size, colour)
 
 
 def read_zip(content, name):
-    return gather(found_in(InMemoryFile(name, content)), None, None)
+    return of_one_size(found_in(InMemoryFile(name, content)), None, None)
 
 
 def found_in(file):
@@ -43,7 +42,7 @@ def labelled(pictures):
         return InMemoryFile("drawn.png", content.getvalue())
 
     entries = [Entry(label, partial(file, picture)) for label, picture in pictures]
-    return gather(PictureFolder("The set of pictures", entries, []), None, None)
+    return of_one_size(PictureFolder("The set of pictures", entries, []), None, None)
 
 
 def paint(folder, classes=("red", "blue")):
@@ -56,14 +55,16 @@ def paint(folder, classes=("red", "blue")):
 
 def test_any_mix_of_sizes_and_formats(tmp_path):
     pictures = read_folder(paint(tmp_path))
-    assert pictures.pixels.shape == (10, 32, 32, 3) and pictures.classes == ("blue", "red")
-    assert (pictures.pixels[:, 0, 0].argmax(axis=1) == np.array([2, 0])[pictures.labels]).all()
-    assert read_folder(tmp_path, size=16, colour=False).pixels.shape == (10, 16, 16, 1)
+    assert pictures.values.shape == (10, 32, 32, 3) and pictures.answers.classes == ("blue", "red")
+    assert (
+        pictures.values[:, 0, 0].argmax(axis=1) == np.array([2, 0])[pictures.answers.values]
+    ).all()
+    assert read_folder(tmp_path, size=16, colour=False).values.shape == (10, 16, 16, 1)
 
 
 def test_classes_that_differ_only_in_case_stay_apart():
     drawn = [(name, Image.new("L", (9, 9))) for name in "aAb"]
-    assert sorted(labelled(drawn).classes) == ["A", "a", "b"]
+    assert sorted(labelled(drawn).answers.classes) == ["A", "a", "b"]
 
 
 def test_a_folder_of_tables_says_what_to_do(tmp_path):
@@ -75,13 +76,13 @@ def test_a_folder_of_tables_says_what_to_do(tmp_path):
 
 def test_small_grey_pictures_stay_small_and_grey():
     drawn = [(name, Image.new("RGB", (20, 20), name)) for name in ("black", "white")]
-    assert labelled(drawn).pixels.shape == (2, 20, 20, 1)
+    assert labelled(drawn).values.shape == (2, 20, 20, 1)
 
 
 def test_a_picture_is_prepared_for_prediction_as_for_training(tmp_path):
     noise = np.random.default_rng(0).integers(0, 256, (70, 45, 3), np.uint8)
     Image.fromarray(noise).save(paint(tmp_path) / "blue" / "a.png")
-    dataset = pictures_dataset(read_folder(tmp_path), 0)
+    dataset = pictures_dataset("x", read_folder(tmp_path))
     again = dataset.encoder.from_picture(open_picture(tmp_path / "blue" / "a.png"))
     np.testing.assert_array_equal(again, dataset.train.inputs[0])
 
@@ -91,9 +92,9 @@ def test_strays_damage_and_empty_folders_are_named(tmp_path):
     (tmp_path / "green").mkdir()
     for name in ("red/notes.txt", "red/broken.png", "red/.DS_Store", "red/Thumbs.db"):
         (tmp_path / name).write_bytes(b"hello")
-    pictures = read_folder(tmp_path)
-    notes = " ".join(pictures.notes)
-    assert len(pictures.labels) == 10 and pictures.classes == ("blue", "red")
+    pictures = of_one_size(found := found_in(tmp_path), None, None)
+    notes = " ".join(found.notes)
+    assert len(pictures.answers.values) == 10 and pictures.answers.classes == ("blue", "red")
     assert "red/notes.txt" in notes and "broken.png" in notes and "green" in notes
     assert "DS_Store" not in notes and "Thumbs" not in notes
 
@@ -101,13 +102,13 @@ def test_strays_damage_and_empty_folders_are_named(tmp_path):
 def test_train_and_test_folders_are_respected(tmp_path):
     paint(tmp_path / "train"), paint(tmp_path / "Test", ["maroon"])
     (tmp_path / "Test" / "maroon").rename(tmp_path / "Test" / "red")
-    data = pictures_dataset(read_folder(tmp_path), 0)
+    data = pictures_dataset("x", read_folder(tmp_path))
     assert (len(data.train), len(data.test), data.folds) == (10, 5, ())
 
 
 def test_one_class_with_folders_inside_is_still_one_class(tmp_path):
     paint(tmp_path), paint(tmp_path / "red" / "more", ["pink"])
-    assert np.bincount(read_folder(tmp_path).labels).tolist() == [5, 10]
+    assert np.bincount(read_folder(tmp_path).answers.values).tolist() == [5, 10]
 
 
 def test_a_zip_is_read_as_its_folder_is(tmp_path, monkeypatch):
@@ -115,7 +116,7 @@ def test_a_zip_is_read_as_its_folder_is(tmp_path, monkeypatch):
     paint(tmp_path / "all" / "__MACOSX")
     shutil.make_archive(tmp_path / "photos", "zip", tmp_path / "all")
     content = (tmp_path / "photos.zip").read_bytes()
-    np.testing.assert_array_equal(read_zip(content, "z").pixels, read_folder(folder).pixels)
+    np.testing.assert_array_equal(read_zip(content, "z").values, read_folder(folder).values)
     with pytest.raises(GlassnetError, match="not a zip"):
         read_zip(content[:500], "z")
     monkeypatch.setattr(folders, "MAX_UNZIPPED_BYTES", 1000)
@@ -132,7 +133,7 @@ def test_what_cannot_be_learned_gets_its_cause(tmp_path):
     with pytest.raises(GlassnetError, match="from 8 to 256"):
         read_folder(tmp_path, size=100_000)
     with pytest.raises(GlassnetError, match="too few pictures"):
-        pictures_dataset(labelled([(name, Image.new("L", (9, 9))) for name in "ab"]), 0)
+        pictures_dataset("x", labelled([(name, Image.new("L", (9, 9))) for name in "ab"]))
 
 
 def test_a_zip_from_the_zip_command_keeps_its_accents():

@@ -13,9 +13,10 @@ import glassnet
 from glassnet.data.targets.answers import Targets
 from glassnet.errors import GlassnetError
 from glassnet.kinds.photos import evidence, mobilenet
-from glassnet.kinds.photos.learning import Photos, photos_dataset
+from glassnet.kinds.photos.learning import photos_dataset
 from glassnet.kinds.photos.reader import is_photo
 from glassnet.kinds.pictures.encoder import PixelsEncoder
+from glassnet.kinds.pictures.gathering import Pictures
 from glassnet.lab.site import building
 from tests.photos import base, jpeg, photo, write_photos  # noqa: F401
 
@@ -198,7 +199,8 @@ def bursts_of(base, places, labels, takes):  # noqa: F811
     looks = np.zeros((len(places), 1, base.size), np.float32)
     looks[:, 0, 0] = places
     answers = Targets(np.array(labels), tuple("abc"[: max(labels) + 1]), "class")
-    return photos_dataset(Photos(base, looks, answers, takes, np.zeros(len(places), bool)))
+    bursts = [*map(str, takes)]
+    return photos_dataset(base, Pictures(looks, answers, np.zeros(len(places), bool), bursts))
 
 
 def test_a_burst_that_goes_on_where_another_ended_is_the_same_burst(base):  # noqa: F811

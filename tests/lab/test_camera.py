@@ -1,17 +1,20 @@
 """The Camera page. Its camera here is a file that Chromium plays."""
 
 import io
-import zipfile
 
 import numpy as np
+import pillow_heif
 import pytest
+from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 import glassnet
-from glassnet.files import InMemoryFile
+from glassnet.data.folders import list_files
+from glassnet.data.pictures.files import open_picture
+from glassnet.files import InMemoryFile, zipped
 from glassnet.kinds.photos import mobilenet
 from glassnet.lab.pages import camera
-from tests.lab.browsing import assert_accessible, download
+from tests.lab.browsing import PATIENCE_MS, assert_accessible, download
 from tests.lab.filming import capture, write_film
 from tests.photos import base, jpeg, photo, write_photos  # noqa: F401
 
@@ -23,6 +26,16 @@ window.tracks = [];
 navigator.mediaDevices.getUserMedia = async (wanted) => {
   const stream = await open(wanted);
   tracks.push(...stream.getTracks());
+  return stream;
+};"""
+# Chromium's fake cameras face no way, so this gives each its facing.
+TWO_FACINGS = """
+const watched = navigator.mediaDevices.getUserMedia;
+navigator.mediaDevices.getUserMedia = async ({ video: { facingMode } }) => {
+  const devices = await navigator.mediaDevices.enumerateDevices();
+  const { deviceId } = devices.filter((d) => d.kind === "videoinput")[+(facingMode !== "user")];
+  const stream = await watched({ video: { deviceId: { exact: deviceId } } });
+  stream.getTracks()[0].getSettings = () => ({ facingMode });
   return stream;
 };"""
 
@@ -37,6 +50,17 @@ def browser(browser, film, program):
     flags = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}"]
     path = program("chromium")
     return browser.browser_type.launch(executable_path=path, args=["--disable-gpu", *flags])
+
+
+@pytest.fixture
+def phone(browser, program):
+    flags = ["--disable-gpu", "--use-fake-device-for-media-stream=device-count=2"]
+    with browser.browser_type.launch(executable_path=program("chromium"), args=flags) as own:
+        size = {"width": 390, "height": 844}
+        context = own.new_context(viewport=size, has_touch=True, is_mobile=True)
+        context.grant_permissions(["camera"])
+        context.set_default_timeout(PATIENCE_MS)
+        yield context
 
 
 def frame(thing, seed, shift=0):
@@ -69,21 +93,22 @@ def test_a_score_takes_two_bursts_and_everything_outlasts_a_restart(lab, tmp_pat
     saved = InMemoryFile("photos.zip", lab("camera/save", classes="camera"))
     data = glassnet.read_data(saved)
     assert len(data.train) == 18 and len(set(data.groups)) == 6
-    lab("classes/clear", classes="camera")
-    report = lab("classes/open_file", (saved.name, saved.content), classes="camera")
-    assert [len({e["take"] for e in each["examples"]}) for each in report["classes"]] == [3, 3]
 
 
-def test_a_zip_of_one_class_and_refusals(lab):
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        archive.writestr("0.jpg", jpeg(photo("ball", 0, (2000, 1500))))
-        archive.writestr("1.jpg", b"cut short")
-    file, to = ("ball.zip", content.getvalue()), lab.ids("camera")["class 1"]
-    assert "Drop ball.zip on" in lab.refusal("classes/open_file", file=file, classes="camera")
-    added, damaged = lab("classes/open_file", file, classes="camera", to=to)["notes"]
-    assert "Added 1" in added and "1.jpg" in damaged
+def test_refusals(lab):
+    to = lab.ids("camera")["class 1"]
     assert "two classes" in lab.refusal("classes/learn", classes="camera")
     assert "whole frame" in lab.refusal("camera/add", file=("f", b"1"), classes="camera", to=to)
+    file = "a.zip", zipped({"a.jpg": b"1"})
+    assert lab("camera/open_zip", file, classes="camera", batch="b") == ["a.jpg"]
+    lab("project/start_afresh")
+    assert "left out" in lab.refusal("camera/unzip", classes="camera", batch="b", path="a.jpg")
+
+
+def test_a_rehearsal_leaves_nothing_behind(lab):
+    before = lab("classes/report", classes="camera"), lab.reply["project"]
+    lab("camera/rehearse")
+    assert (lab("classes/report", classes="camera"), lab.reply["project"]) == before
 
 
 def test_folders_give_the_classes_that_the_command_finds(lab):
@@ -174,3 +199,69 @@ def test_a_refused_camera_says_what_to_do_and_a_folder_works_instead(visit, film
     expect(page.get_by_text("It named")).to_be_visible()
     page.get_by_label("Try a photo").set_input_files(boxes / "0-0.png")
     expect(page.get_by_role("status", name="Answer")).to_have_text("sunburst")
+
+
+def test_a_zip_as_phones_fill_it_comes_back_from_its_small_copies(visit, tmp_path):
+    upright, exif = photo("ball", 0, (640, 480)), Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    upright.transpose(Image.ROTATE_90).save(turned := io.BytesIO(), "jpeg", exif=exif)
+    pillow_heif.from_pillow(upright).save(heic := io.BytesIO())
+    upright.convert("CMYK").save(cmyk := io.BytesIO(), "jpeg")
+    files = {"1.JPG": turned.getvalue(), "2.HEIC": heic.getvalue(), "3 #%é.jpg": cmyk.getvalue()}
+    files = {f"all/ball/{name}": content for name, content in files.items()}
+    files |= {f"all/box/burst 1/{n}.jpg": jpeg(photo("box", 0, shift=n)) for n in (1, 9)}
+    files |= {"all/box/cut.jpg": b"cut short", "__MACOSX/all/box/._1.jpg": b"litter"}
+    page = visit("camera")
+
+    def give(name, content):
+        file = {"name": name, "mimeType": "application/zip", "buffer": content}
+        page.get_by_label("Files").first.set_input_files(file)
+
+    give("all.zip", zipped(files))
+    expect(page.get_by_text("Left out 1 file. cut.jpg is not a photo")).to_be_visible()
+    expect(page.get_by_text("Keep your own files too")).to_be_visible()
+    name, content = download(page, "Save small copies")
+    copies = list_files(InMemoryFile(name, content))
+    balls = [open_picture(give()) for path, give in copies.items() if path[0] == "ball"]
+    assert len(balls) == 3
+    assert abs(np.int16(balls) - upright.resize((224, 224))).mean(axis=(1, 2, 3)).max() < 6
+
+    page.get_by_role("button", name="Start again").click()
+    expect(page.locator(".example")).to_have_count(0)
+    give(name, content)
+    expect(page.locator(".example")).to_have_count(5)
+    assert [each.locator(".take").count() for each in page.locator(".class").all()] == [3, 1]
+    give("one class.zip", zipped({"0.jpg": jpeg(photo("ball", 1))}))
+    expect(page.locator(".class").first.locator(".example")).to_have_count(4)
+
+
+def test_a_finger_captures_while_it_is_held_and_the_cameras_take_turns(phone, address):
+    page = phone.new_page()
+    page.goto(f"{address}#camera")
+    page.evaluate(f"() => {{ {WATCH_STREAMS} {TWO_FACINGS} }}")
+    page.get_by_role("button", name="Start the camera").tap()
+    video, other = page.locator("video"), page.get_by_role("button", name="Other camera")
+    expect(video).to_have_class("mirrored")
+    other.tap()
+    page.wait_for_function("() => tracks[1] && !document.querySelector('video.mirrored')")
+    expect(other).to_be_visible()
+    front, back = page.evaluate("tracks.map((track) => [track.label, track.readyState])")
+    assert front[0] != back[0] and (front[1], back[1]) == ("ended", "live")
+
+    shutter = page.get_by_role("button", name="Hold to capture").first
+    shutter.scroll_into_view_if_needed()
+    box, finger = shutter.bounding_box(), phone.new_cdp_session(page)
+
+    def touch(kind, *drifts):
+        points = [{"x": box["x"] + 20, "y": box["y"] + 20 + drift} for drift in drifts]
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    touch("touchStart", 0)
+    expect(page.locator(".example").nth(2)).to_be_attached()
+    touch("touchMove", 40)  # which must neither scroll the page nor end the burst
+    expect(page.locator(".example").nth(8)).to_be_attached()
+    touch("touchEnd")
+    expect(page.locator(".capturing")).to_have_count(0)
+    assert page.locator(".take").count() == 1 and page.locator(".example").count() < 100
+    other.tap()
+    expect(video).to_have_class("mirrored")

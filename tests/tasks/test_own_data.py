@@ -4,6 +4,7 @@ import pytest
 import glassnet
 from glassnet.cli.console import with_flags
 from glassnet.data.pictures.idx import read_split
+from glassnet.data.targets.answers import Targets
 from glassnet.errors import GlassnetError
 from glassnet.kinds.pictures.gathering import Pictures
 from glassnet.kinds.pictures.reader import pictures_dataset
@@ -34,15 +35,9 @@ def test_the_defaults_come_within_a_point_of_scikit_learn(shared, file, target, 
 def test_fifty_pictures_a_class_beat_scikit_learn(fashion_mnist):
     train, test = (read_split(fashion_mnist, split) for split in ("train", "test"))
     rows = np.concatenate([np.flatnonzero(train.labels == label)[:50] for label in range(10)])
-    pictures = Pictures(
-        "fashion",
-        train.images[rows, ..., None],
-        train.labels[rows],
-        tuple("0123456789"),
-        rows < 0,
-        [],
-    )
-    answers = glassnet.train(pictures_dataset(pictures, 0)).predict(test.images[:2000])
+    classes = Targets(train.labels[rows], tuple("0123456789"))
+    pictures = Pictures(train.images[rows, ..., None], classes, rows < 0)
+    answers = glassnet.train(pictures_dataset("fashion", pictures)).predict(test.images[:2000])
     assert np.mean(answers.astype(int) == test.labels[:2000]) > 0.785
 
 

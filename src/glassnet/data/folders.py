@@ -1,6 +1,5 @@
 """The files in a folder or a zip, listed without opening them."""
 
-import io
 import itertools
 import zipfile
 import zlib
@@ -52,7 +51,7 @@ def most_unzipped(zipped_bytes: int) -> int:
 
 def _open_zip(file: File) -> zipfile.ZipFile:
     try:
-        archive = zipfile.ZipFile(io.BytesIO(file.read_bytes()))
+        archive = zipfile.ZipFile(file if isinstance(file, Path) else file.open("rb"))
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise GlassnetError(f"{file} is not a zip file, or is cut short. Zip it again.") from error
     members = archive.infolist()

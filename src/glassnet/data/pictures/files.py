@@ -1,15 +1,18 @@
 """The one way to open a user's picture: as upright, opaque bytes, in grey or in three colours."""
 
 import io
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
+from glassnet import notes
+from glassnet.engine import map_together
 from glassnet.errors import GlassnetError, MissingExtraError
-from glassnet.files import InMemoryFile
+from glassnet.files import File, InMemoryFile
 from glassnet.imaging.colours import plain
 from glassnet.imaging.decoding import decode
 from glassnet.imaging.decoding.terms import (
@@ -27,6 +30,11 @@ if TYPE_CHECKING:
 
 MAX_PIXELS = 150_000_000  # above a 108-megapixel phone, and A4 scanned at 1200 dpi
 MAX_PAGES = 200
+# Pixels a side, down to which a JPEG may be reduced as it is decoded, which is much quicker.
+ENOUGH_TO_READ, ENOUGH_TO_RESIZE = 1_000, 336
+_AT_ONCE = 48  # files
+
+T = TypeVar("T")
 
 # Pillow's name for each format that is read. Others, such as EPS, would run outside programs.
 _FORMATS = {
@@ -49,14 +57,32 @@ def open_picture(
     *,
     enough: int | None = None,
 ) -> Array:
-    """Decode a file, or its bytes, into grey or coloured pixels. Errors call it `name`.
-
-    A caller that will shrink it anyway says how many pixels a side are `enough`. A JPEG then
-    comes back several times sooner, and smaller, though not below that.
-    """
+    """Decode a file, or its bytes, into grey or coloured pixels. Errors call it `name`."""
     if isinstance(source, InMemoryFile):
         name, source = source.name, source.content
     return plain(_decoded(source, name, Wanted((*_FORMATS,), MAX_PIXELS, enough=enough)).pixels)
+
+
+def open_each(
+    files: Sequence[Callable[[], File]], prepare: Callable[[Array], T], enough: int
+) -> Iterator[tuple[str, T | GlassnetError]]:
+    """Each file's name, with what `prepare` makes of it or why it could not. None is kept whole."""
+
+    def attempt(give: Callable[[], File]) -> tuple[str, T | GlassnetError]:
+        name = place = ""  # an error in opening it names it already
+        try:
+            name = str(file := give())
+            picture, place = open_picture(file, enough=enough), f"{name}: "
+            return name, prepare(picture)
+        except GlassnetError as error:
+            return name, type(error)(place, error.note)
+
+    with notes.progress_bar("Reading pictures") as show:
+        for at in range(0, len(files), _AT_ONCE):
+            with warnings.catch_warnings():  # which threads that decode would leave muddled
+                found = map_together(attempt, files[at : at + _AT_ONCE])
+            show((at + len(found)) / len(files), f"{at + len(found):,} of {len(files):,}")
+            yield from found
 
 
 def open_pages(source: str | PathLike[str] | bytes, name: str | None = None) -> Iterator[Array]:

@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from glassnet.data.folders import Listing, list_files
-from glassnet.data.pictures.files import PICTURE_SUFFIXES, open_picture
+from glassnet.data.folders import Listing
+from glassnet.data.pictures.files import ENOUGH_TO_RESIZE, PICTURE_SUFFIXES, open_each
 from glassnet.data.pictures.idx import is_idx_name
 from glassnet.data.tables.cells.spelling import key, tidy, words_of
 from glassnet.errors import GlassnetError, MissingExtraError
-from glassnet.files import File, InMemoryFile, suffix_of
+from glassnet.files import File
 from glassnet.nn import Array
 from glassnet.wording import counted, listed
 
-ENOUGH_PIXELS = 1_000  # a side, down to which a JPEG may be reduced as it is decoded
+T = TypeVar("T")
+
 _BURST = re.compile(r"(?<![a-z])burst[ _-]*\d", re.IGNORECASE)  # but "burst pipes" is a class
 _SPLITS = {  # a word of a folder's name, and the part of the data that it stands for
     **dict.fromkeys(("train", "training", "trainset", "trainingset", "traindata"), "train"),
@@ -30,42 +30,38 @@ class Entry(NamedTuple):
     is_test: bool = False
     burst: str = ""  # the folder that it is in, if that is named as one, such as cat/burst 2/
 
-    def open(self) -> Array:
-        return open_picture(self.file(), enough=ENOUGH_PIXELS)
 
-
-@dataclass(frozen=True, eq=False)
-class PictureFolder:
+class PictureFolder(NamedTuple):
     """Pictures that have been found but not yet opened."""
 
     name: str
     entries: list[Entry]
     notes: list[str]
 
-    def opened(self, notes: list[str]) -> Iterator[tuple[Entry, Array]]:
-        """Those that cannot be opened are left out, and named in `notes`."""
-        problems = []
-        for entry in self.entries:
-            try:
-                picture = entry.open()
-            except MissingExtraError:
-                raise
-            except GlassnetError as error:
-                problems.append(str(error))
+    def opened(
+        self, prepare: Callable[[Array], T], enough: int = ENOUGH_TO_RESIZE
+    ) -> Iterator[tuple[Entry, T]]:
+        """Those that cannot be opened are left out, and named in the notes."""
+        problems, files = [], [entry.file for entry in self.entries]
+        for entry, (_, found) in zip(self.entries, open_each(files, prepare, enough), strict=True):
+            if isinstance(found, MissingExtraError):
+                raise found
+            if isinstance(found, GlassnetError):
+                problems.append(found)
             else:
-                yield entry, picture
-        notes += [f"Left out a picture. {problem}" for problem in problems[:5]]
+                yield entry, found
+        self.notes.extend(f"Left out a picture. {problem}" for problem in problems[:5])
         if len(problems) > 5:
-            notes.append(f"Left out {len(problems) - 5:,} more that could not be opened.")
+            self.notes.append(f"Left out {len(problems) - 5:,} more that could not be opened.")
 
 
-def is_picture(file: File) -> bool:
-    return suffix_of(file) in PICTURE_SUFFIXES
+def is_picture(name: str) -> bool:
+    return Path(name).suffix.lower() in PICTURE_SUFFIXES
 
 
 def find_pictures(name: str, files: Listing) -> PictureFolder:
     paths = list(files)
-    pictures = [p for p in paths if files[p] and is_picture(Path(p[-1]))]
+    pictures = [p for p in paths if files[p] and is_picture(p[-1])]
     depth = _depth_of_classes(pictures, 0)
     splits = {p[depth]: _split_of(p[depth]) for p in pictures if len(p) > depth + 2}
     # Beside car/ and plane/, train/ is a class, even if it has folders inside.
@@ -132,7 +128,3 @@ def _split_of(folder: str) -> str | None:
     words = (word.rstrip("0123456789") for word in words_of(folder))
     splits = {_SPLITS[word] for word in words if word in _SPLITS}
     return splits.pop() if len(splits) == 1 else None
-
-
-def find_in_zip(content: bytes, name: str) -> PictureFolder:
-    return find_pictures(name, list_files(InMemoryFile(name, content)))

@@ -9,8 +9,7 @@ from pydantic import model_validator
 
 from glassnet.data.encoder import Encoded, Encoder, check_within, finite_numbers
 from glassnet.data.frozen import Tensor
-from glassnet.data.pictures.files import open_picture
-from glassnet.data.pictures.folders import ENOUGH_PIXELS
+from glassnet.data.pictures.files import ENOUGH_TO_RESIZE, open_picture
 from glassnet.errors import GlassnetError
 from glassnet.kinds.photos.base import Base
 from glassnet.kinds.pictures.encoder import as_pictures
@@ -103,7 +102,7 @@ def _is_path_or_image(raw: object) -> bool:
 
 def _opened(raw: Any) -> Any:
     if _is_path_or_image(raw):
-        return raw if hasattr(raw, "getexif") else open_picture(raw, enough=ENOUGH_PIXELS)
+        return raw if hasattr(raw, "getexif") else open_picture(raw, enough=ENOUGH_TO_RESIZE)
     x = finite_numbers(raw)
     if x.ndim not in (2, 3) or min(x.shape[:2]) < _SMALLEST or x.shape[2:] > (4,) or not x.size:
         raise GlassnetError(f"A photo is an array of (height, width, 3), not of {x.shape}.")

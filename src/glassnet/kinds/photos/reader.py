@@ -3,21 +3,18 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from glassnet.data.dataset import Dataset
-from glassnet.data.pictures.folders import PictureFolder, find_pictures, is_picture
-from glassnet.data.targets.answers import Targets
+from glassnet.data.pictures.folders import find_pictures, is_picture
 from glassnet.errors import GlassnetError
 from glassnet.imaging.colours import grey
 from glassnet.imaging.resizing import sample
 from glassnet.kinds.photos import mobilenet
-from glassnet.kinds.photos.base import Base
-from glassnet.kinds.photos.learning import Photos, looks_at, photos_dataset
+from glassnet.kinds.photos.learning import looks_at, photos_dataset
 from glassnet.kinds.pictures import reader as pictures
-from glassnet.kinds.pictures.gathering import classes_of
+from glassnet.kinds.pictures.gathering import gather
 from glassnet.nn import Array
 from glassnet.notes import Note, Option
 from glassnet.tasks.source import DataSource
@@ -31,15 +28,15 @@ _FEW = 1_000  # photos. More gain nothing from a closer look at each
 
 def recognises(source: DataSource) -> bool:
     options, base = source.options, source.options.own.get("base")
-    if base == "none" or not any(is_picture(Path(parts[-1])) for parts in source.listing):
+    if base == "none" or not any(is_picture(parts[-1]) for parts in source.listing):
         return False
     if base is not None or options.size is not None or options.colour is False:
         return base is not None
     votes = []
     with suppress(GlassnetError):  # which the reader of pictures will report
         found = find_pictures(str(source), source.listing)
-        some = replace(found, entries=found.entries[:: -(-len(found.entries) // _SAMPLE)])
-        votes = [is_photo(picture) for _, picture in some.opened([])]
+        some = found._replace(entries=found.entries[:: -(-len(found.entries) // _SAMPLE)])
+        votes = [vote for _, vote in some.opened(is_photo)]
     return 2 * sum(votes) > len(votes)
 
 
@@ -71,33 +68,17 @@ def read_dataset(source: DataSource) -> Dataset:
         why = Note(error.note, " So this learns from nothing. ", mobilenet.USE_A_COPY)
         return replace(dataset, notes=(why, *dataset.notes))
 
-    found = find_pictures(str(source), source.listing)
-    notes = [*found.notes]
-    photos = photos_in(base, found, notes)
-    if options.split and photos.is_test.any():
-        raise GlassnetError(f"{source} has a test folder: leave out ", Option("split"), ".")
-    dataset = photos_dataset(photos, options.seed, options.split)
+    found = pictures.folder_in(source)
+    photos = gather(found, partial(looks_at, base, closer=len(found.entries) <= _FEW))
+    dataset = photos_dataset(base, photos, options.seed, options.split)
     summary = Note(
-        f"{len(photos.looks):,} photos, in {photos.answers.classes_in_words()}. They are seen"
+        f"{len(photos.values):,} photos, in {photos.answers.classes_in_words()}. They are seen"
         f" through the pretrained base {base.name}. ",
         Option("base", "none"),
         " learns from nothing.",
     )
     return replace(
         dataset.with_raw(partial(pictures.encode_all, found)),
-        notes=(summary, *notes, *dataset.notes),
+        notes=(summary, *found.notes, *dataset.notes),
         from_nothing=None if named else partial(pictures.read_dataset, plain),
     )
-
-
-def photos_in(base: Base, found: PictureFolder, notes: list[str]) -> Photos:
-    """One photo is open at a time, and only its features are kept."""
-    closer, entries = len(found.entries) <= _FEW, []
-    looks = np.empty((len(found.entries), 1 + closer, base.size), np.float32)
-    for row, (entry, picture) in enumerate(found.opened(notes)):
-        looks[row] = looks_at(base, base.pixels(picture), closer)
-        entries.append(entry)
-    labels, classes = classes_of(entries, found.name, notes)
-    takes = np.array([entry.burst or f"/{row}" for row, entry in enumerate(entries)])
-    is_test = np.array([entry.is_test for entry in entries])
-    return Photos(base, looks[: len(entries)], Targets(labels, classes, "class"), takes, is_test)

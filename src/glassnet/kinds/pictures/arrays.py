@@ -48,9 +48,11 @@ def pictures_builder(images: Array, answers: Targets) -> Builder:
 
 
 def plan_for_pictures(pixels: Array, rows: Array, kind: SplitKind | None) -> Plan:
-    if kind == "random":
-        return AS_ASKED
+    return asked_plan(rows, kind) or around_copies(copied_pictures(pixels[rows]), "picture")
+
+
+def asked_plan(rows: Array, kind: SplitKind | None) -> Plan | None:
     if kind == "time":
         reason = "Scored on the last fifth of the pictures, as you asked."
         return Plan(Split("time", reason), moments=rows)
-    return around_copies(copied_pictures(pixels[rows]), "picture")
+    return AS_ASKED if kind == "random" else None

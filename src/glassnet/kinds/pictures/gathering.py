@@ -1,76 +1,61 @@
-"""Pictures in classes, from a folder, a zip or a drawing pad, as pixels of one size."""
+"""Pictures in classes, from a folder, a zip or a drawing pad, and how they are scored."""
 
-import statistics
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from glassnet.data.pictures.folders import Entry, PictureFolder
+from glassnet.data.dataset import Builder, Dataset, Split
+from glassnet.data.pictures.folders import PictureFolder
 from glassnet.data.tables.cells import spelling
+from glassnet.data.targets.answers import Targets
 from glassnet.errors import GlassnetError
-from glassnet.imaging.resizing import resize_quickly
-from glassnet.kinds.pictures.encoder import PixelsEncoder
 from glassnet.nn import Array
-from glassnet.wording import listed
-
-USUAL_SIZE = 32
-SIZES = range(8, 257)
-MAX_PIXEL_BYTES = 2_000_000_000
-_TINT = 12  # grey pictures saved in colour have channels that differ by less than this
+from glassnet.tasks.splitting import GIVEN
+from glassnet.training.splits import Plan, hold_out
+from glassnet.wording import counted, listed
 
 
-@dataclass(frozen=True, eq=False)
-class Pictures:
-    name: str
-    pixels: Array  # uint8, (n, size, size, channels)
-    labels: Array  # positions in `classes`
-    classes: tuple[str, ...]
+class Pictures(NamedTuple):
+    values: Sequence[Array] | Array  # of each: its pixels, or what a base sees in it
+    answers: Targets
     is_test: Array
-    notes: list[str]
+    bursts: Sequence[str] = ()  # the name of each one's burst, if it has one
+
+    def split(
+        self, build: Builder, groups: Array, plan: Callable[[Array], Plan | Split], seed: int
+    ) -> Dataset:
+        """Scored on the test pictures that share no group with training, or else by the `plan`.
+
+        That is given the rows to learn. If it answers with a bare `Split`, there is no score.
+        """
+        train = np.flatnonzero(~self.is_test)
+        test = np.flatnonzero(self.is_test & ~np.isin(groups, groups[train]))
+        notes = self.answers.notes_on_rare_classes(train)
+        if copies := int(self.is_test.sum()) - len(test):
+            notes.append(f"Left out {counted(copies, 'test picture')} that training has a copy of.")
+        if isinstance(how := GIVEN if test.size else plan(train), Plan):
+            dataset = hold_out(build, train, self.answers.values, seed, how)
+        else:
+            dataset = build(train, test if test.size else None)
+            dataset = replace(dataset, split=how, groups=groups[train])
+        return replace(dataset, notes=(*notes,))
 
 
-def gather(found: PictureFolder, size: int | None, colour: bool | None) -> Pictures:
-    """Open every picture, and bring them all to one size."""
-    if size is not None and size not in SIZES:
-        raise GlassnetError(f"The size runs from {SIZES[0]} to {SIZES[-1]} pixels, not {size}.")
-    largest = size or USUAL_SIZE
-    if len(found.entries) * largest**2 * 3 > MAX_PIXEL_BYTES:
-        raise GlassnetError(
-            f"{len(found.entries):,} pictures of {largest} by {largest} are past the limit of"
-            f" {MAX_PIXEL_BYTES:,} bytes. Use a smaller size."
-        )
-    notes, entries, small = list(found.notes), [], []
-    for entry, picture in found.opened(notes):
-        entries.append(entry)
-        is_large = max(picture.shape[:2]) > largest
-        small.append(resize_quickly(picture, (largest, largest)) if is_large else picture)
-
-    labels, classes = classes_of(entries, found.name, notes)
-    size = size or max(SIZES[0], statistics.median_high(max(p.shape[:2]) for p in small))
-    colour = any(map(_has_colour, small)) if colour is None else colour
-    encoder = PixelsEncoder(height=size, width=size, channels=3 if colour else 1)
-    return Pictures(
-        found.name,
-        np.stack([encoder.from_picture(picture) for picture in small]),
-        labels,
-        classes,
-        np.array([entry.is_test for entry in entries]),
-        notes,
-    )
-
-
-def classes_of(entries: list[Entry], name: str, notes: list[str]) -> tuple[Array, tuple[str, ...]]:
-    """Each picture's position among the classes, and their names."""
+def gather(found: PictureFolder, prepare: Callable[[Array], Array]) -> Pictures:
+    """Open every picture, and keep only what `prepare` makes of it."""
+    opened = [*found.opened(prepare)]
+    entries = [entry for entry, _ in opened]
     # test/Cat is train/cat, but folders such as a and A, side by side, are two classes.
     key = spelling.key_among({entry.label for entry in entries if not entry.is_test})
     names = {key(entry.label): entry.label for entry in reversed(entries)}
     if len(names) < 2:
         has = f"only one class, {listed(list(names.values()))}" if names else "no pictures"
-        problem = f"{name} has {has}. Learning needs pictures of at least two classes."
-        raise GlassnetError(" ".join([problem, *notes]))
+        problem = f"{found.name} has {has}. Learning needs pictures of at least two classes."
+        raise GlassnetError(" ".join([problem, *found.notes]))
     codes = {label: code for code, label in enumerate(sorted(names, key=spelling.natural_order))}
-    return np.array([codes[key(e.label)] for e in entries]), tuple(names[label] for label in codes)
-
-
-def _has_colour(picture: Array) -> bool:
-    return picture.ndim == 3 and bool(np.ptp(picture, axis=2).max() > _TINT)
+    labels = np.array([codes[key(entry.label)] for entry in entries])
+    answers = Targets(labels, tuple(names[label] for label in codes), "class")
+    is_test, bursts = np.array([e.is_test for e in entries]), [e.burst for e in entries]
+    return Pictures([value for _, value in opened], answers, is_test, bursts)

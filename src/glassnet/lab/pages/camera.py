@@ -1,41 +1,43 @@
 """The Camera page. The base looks at each photo as it arrives, so that training takes no time."""
 
 import base64
-from collections.abc import Sequence
+from collections import Counter
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
-from pathlib import Path
 
 import numpy as np
 
 from glassnet.data.dataset import Dataset, Split
 from glassnet.data.folders import Listing, list_files
-from glassnet.data.pictures.files import open_picture
-from glassnet.data.pictures.folders import Entry, PictureFolder, find_pictures, is_picture
+from glassnet.data.pictures.files import ENOUGH_TO_RESIZE, open_picture
+from glassnet.data.pictures.folders import find_pictures
 from glassnet.data.targets.answers import Targets
 from glassnet.errors import GlassnetError
-from glassnet.files import File, InMemoryFile, suffix_of
+from glassnet.files import InMemoryFile
 from glassnet.imaging import png
 from glassnet.imaging.resizing import resize_quickly
 from glassnet.kinds.photos import mobilenet
 from glassnet.kinds.photos.base import Base
 from glassnet.kinds.photos.evidence import reasons
-from glassnet.kinds.photos.learning import Photos, looks_at, photos_dataset
+from glassnet.kinds.photos.learning import looks_at, photos_dataset
 from glassnet.kinds.pictures.arrays import pictures_builder
 from glassnet.kinds.pictures.encoder import PixelsEncoder
+from glassnet.kinds.pictures.gathering import Pictures
 from glassnet.lab.messages import Download, Json
 from glassnet.lab.pages.classes import Name
 from glassnet.lab.state.classes import Class, Classes, ClassesWorkspace, Example
-from glassnet.lab.state.project import new_id
+from glassnet.lab.state.project import Project, new_id
 from glassnet.lab.state.run import Pace
+from glassnet.lab.views import reports
 from glassnet.lab.views.pictures import extremes, pictures, signed_pictures
 from glassnet.nn import Array
+from glassnet.training.slices import Steps
 from glassnet.wording import counted
 
 SIDE = 224  # a page sends a frame as RGBA of this size, and then as a JPEG to keep
-_JPEG, _LARGEST_KEPT = b"\xff\xd8", 60_000  # bytes. Of a larger file, a small copy is kept
 _WITHOUT_BASE = PixelsEncoder(height=32, width=32, channels=3)
-_NEAREST = 3
+_JPEG, _NEAREST = b"\xff\xd8", 3
 
 
 @cache
@@ -47,18 +49,8 @@ def _base() -> Base | str:
         return f"{error} So this page learns from nothing, makes more errors, and cannot say why."
 
 
-def _photo(picture: bytes, pixels: Array, closer: bool) -> bytes:
-    """An example's value: the length of its file, that file, and what the base sees in it."""
-    base = _base()
-    looks = (
-        b""
-        if isinstance(base, str)
-        else looks_at(base, base.pixels(pixels), closer).astype("<f2").tobytes()
-    )
-    return len(picture).to_bytes(4, "little") + picture + looks
-
-
 def _parts(photo: bytes) -> tuple[bytes, Array]:
+    """An example's value is the length of its JPEG, that JPEG, and what the base sees in it."""
     end = 4 + int.from_bytes(photo[:4], "little")
     return photo[4:end], np.frombuffer(photo[end:], "<f2")
 
@@ -74,45 +66,12 @@ class CameraPhotos(Classes):
     page, nouns = "camera", ("photo", "class")
 
     def thumbnail(self, value: bytes) -> str:
-        picture = _parts(value)[0]
-        kind = "jpeg" if picture.startswith(_JPEG) else "png"
-        return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
+        return f"data:image/jpeg;base64,{base64.b64encode(_parts(value)[0]).decode()}"
 
-    def read_file(self, file: File) -> tuple[list[Class], Sequence[str]]:
-        """A zip, or a photo that the browser could not open itself."""
-        if suffix_of(file) != ".zip":
-            entry = Entry("", lambda: file)
-            return [Class("", [Example(_from_file(entry, entry.open()))])], ()
-        listing = list_files(file)
-        if any(len(path) > 1 and is_picture(Path(path[-1])) for path in listing):
-            found = _to_learn(file.name, listing)
-        else:  # one class, as Teachable Machine saves it
-            found = PictureFolder(file.name, [Entry("", f) for f in listing.values() if f], [])
-        if len(found.entries) > self.limits[0]:
-            raise GlassnetError(
-                f"The page holds up to {self.limits[0]:,} photos. `glassnet train` takes more."
-            )
-        notes, prefix, classes = [*found.notes], new_id(), []
-        for entry, picture in found.opened(notes):
-            take = prefix + entry.burst if entry.burst else new_id()
-            classes.append(Class(entry.label, [Example(_from_file(entry, picture), take)]))
-        return classes, notes
-
-
-def _to_learn(name: str, listing: Listing) -> PictureFolder:
-    """The photos that `glassnet train` would learn from, in the same classes."""
-    found = find_pictures(name, listing)
-    entries, notes = [entry for entry in found.entries if not entry.is_test], [*found.notes]
-    if tests := len(found.entries) - len(entries):
-        notes.append(f"Left out {counted(tests, 'test photo')}, which you can try after learning.")
-    return PictureFolder(name, entries, notes)
-
-
-def _from_file(entry: Entry, pixels: Array) -> bytes:
-    kept = entry.file().read_bytes()
-    if len(kept) > _LARGEST_KEPT or not kept.startswith(_JPEG):
-        kept = png.encode(resize_quickly(pixels, (SIDE // 2, SIDE // 2)))
-    return _photo(kept, pixels, closer=not entry.burst)
+    @cached_property
+    def zips(self) -> dict[str, Listing]:
+        """Those that the page is taking photos from."""
+        return {}
 
 
 @dataclass(eq=False, kw_only=True)
@@ -144,15 +103,13 @@ class CameraWorkspace(ClassesWorkspace):
             split = Split("group", "There is no honest score, since bursts cannot be told apart.")
             return replace(dataset, name="camera", notes=(base,), split=split)
         looks = [
-            seen.reshape(-1, base.size)
+            seen.reshape(-1, base.size).astype(np.float32)
             if seen.size
-            else looks_at(base, base.pixels(open_picture(file)), False)
+            else looks_at(base, open_picture(file), False)
             for file, seen in parts
         ]
-        views = [0, -1][: max(map(len, looks))]
-        stacked = np.array([each[views] for each in looks], np.float32)
-        takes, none = np.array([each.take for each in self.photos]), np.zeros(len(labels), bool)
-        return replace(photos_dataset(Photos(base, stacked, answers, takes, none)), name="camera")
+        photos = Pictures(looks, answers, labels < 0, [each.take for each in self.photos])
+        return replace(photos_dataset(base, photos), name="camera")
 
 
 CLASSES, WORKSPACE = CameraPhotos, CameraWorkspace
@@ -167,30 +124,67 @@ def prepare() -> str:
     return ""
 
 
+def rehearse() -> Steps[None]:
+    """Learn made-up frames in a project of their own, which loads all that learning needs."""
+    classes = CameraPhotos.of(project := Project(None, None, None))
+    for tone, each in enumerate(classes.classes):
+        frame = InMemoryFile("", bytes([255 * tone]) * 4 * SIDE**2 + _JPEG)
+        add(classes, frame, each.id, take=each.id)
+        yield
+    project.add(workspace := CameraWorkspace(name="camera/own", learned=classes.classes))
+    workspace.train()
+    while not look(workspace, frame):
+        workspace.run.advance(workspace.pace, nullcontext)
+        yield
+    reports.state(workspace)
+
+
 def add(
     classes: CameraPhotos, file: InMemoryFile, to: str, take: str = "", batch: str = ""
 ) -> Json:
     """A frame of the burst `take`, or else a photo by itself. One Undo takes back a `batch`."""
-    pixels, picture = _frame(file)
+    (pixels, picture), base, before = _frame(file), _base(), classes.get(to)
     if not picture.startswith(_JPEG):
         raise GlassnetError("That frame has no picture to keep. Reload the page.")
-    example = Example(_photo(picture, pixels, closer=not take), take or new_id())
-    if any(each.digest == example.digest for each in classes.get(to).examples):
+    looks = b"" if isinstance(base, str) else looks_at(base, pixels, not take).astype("<f2").data
+    example = Example(len(picture).to_bytes(4, "little") + picture + looks, take or new_id())
+    if any(each.digest == example.digest for each in before.examples):
         return classes.report()
-    added = Class(classes.get(to).name, [example])
+    added = Class(before.name, [example])
     return classes.change("add photos", [*classes.classes, added], burst=batch or take)
 
 
+def open_zip(classes: CameraPhotos, file: InMemoryFile, batch: str) -> list[str]:
+    """Its paths. The page asks for one photo at a time, so no other message waits for long."""
+    listing = classes.zips[batch] = list_files(file)
+    return ["/".join(path) for path, give in listing.items() if give]
+
+
+def unzip(classes: CameraPhotos, batch: str, path: str) -> Download:
+    if not (give := classes.zips.get(batch, {}).get(tuple(path.split("/")))):
+        raise GlassnetError("The rest of the zip was left out, as its photos were taken back.")
+    return Download(path, give().read_bytes())
+
+
+def close_zip(classes: CameraPhotos, batch: str) -> None:
+    classes.zips.pop(batch, None)
+
+
+def as_png(file: InMemoryFile) -> Download:
+    """For a photo that the browser cannot open itself."""
+    picture = open_picture(file, enough=ENOUGH_TO_RESIZE)
+    return Download("photo.png", png.encode(resize_quickly(picture, (SIDE, SIDE))))
+
+
 def places(paths: list[str]) -> Json:
-    """The class of each photo in a folder, by its path alone."""
-    listing: Listing = {
-        tuple(path.split("/")): partial(InMemoryFile, path, b"")
-        for path in paths
-        if "/" in path and not path.lower().endswith(".zip")
-    }
-    found = _to_learn("That folder", listing) if listing else PictureFolder("", [], [])
-    named = {e.file().name: {"name": e.label, "isBurst": bool(e.burst)} for e in found.entries}
-    return {"places": named, "notes": found.notes}
+    """The class that `glassnet train` would give each photo in a folder, by its path alone."""
+    listing: Listing = {tuple(path.split("/")): partial(InMemoryFile, path, b"") for path in paths}
+    _, entries, notes = find_pictures("That folder", listing)
+    learned = [entry for entry in entries if not entry.is_test]
+    if tests := len(entries) - len(learned):
+        notes.append(f"Left out {counted(tests, 'test photo')}, which you can try after learning.")
+    named = {e.file().name: {"name": e.label, "isBurst": bool(e.burst)} for e in learned}
+    return {"places": named, "notes": notes}
 
 
 def add_folder(classes: CameraPhotos, name: Name, batch: str) -> Json:
@@ -210,12 +204,10 @@ def look(workspace: CameraWorkspace, file: InMemoryFile) -> Json | None:
     found = None if model.encoder.takes_pixels else reasons(model, pixels)
     x = found.inputs if found else model.encoder.from_picture(pixels)
     answer = {"shares": model.outputs(x[None])[0].tolist(), "names": model.decoder.output_names()}
-    if not found:
+    if not found or workspace.known_dataset.encoder.takes_pixels:  # the base may have gone since
         return answer
     heat, early, late = found.heat[None, ..., None], found.early[..., None], found.late[..., None]
     learned = workspace.known_dataset.train
-    if workspace.known_dataset.encoder.takes_pixels:  # its base has gone since it learned
-        return answer
     inputs = np.asarray(learned.inputs)
     nearest = np.argsort(np.vecdot(inputs, inputs) - 2 * np.vecdot(inputs, x))[:_NEAREST]
     thumbnail = CameraPhotos.of(workspace.project).thumbnail
@@ -235,15 +227,11 @@ def look(workspace: CameraWorkspace, file: InMemoryFile) -> Json | None:
 
 
 def save(classes: CameraPhotos) -> Download:
-    return classes.as_zip("photos.zip", _photo_files)
+    return classes.as_zip("small-copies.zip", _photo_files)
 
 
 def _photo_files(examples: list[Example]) -> dict[str, bytes]:
     """Each burst has a folder."""
-    files, takes = {}, [example.take for example in examples]
-    for number, example in enumerate(examples, 1):
-        burst = f"burst {[*dict.fromkeys(takes)].index(example.take) + 1}/"
-        picture = _parts(example.value)[0]
-        name = f"{number}.{'jpg' if picture.startswith(_JPEG) else 'png'}"
-        files[burst * (takes.count(example.take) > 1) + name] = picture
-    return files
+    counts = Counter(example.take for example in examples)
+    folders = {take: f"burst {n}/" * (counts[take] > 1) for n, take in enumerate(counts, 1)}
+    return {f"{folders[e.take]}{n}.jpg": _parts(e.value)[0] for n, e in enumerate(examples, 1)}

@@ -34,14 +34,19 @@ class Drawings(Classes):
     @classmethod
     def saved_in(cls, file: File) -> list[Class]:
         """A class for each drawing, if the zip holds them as `save_zip` writes them."""
-        from glassnet.data.pictures.folders import find_in_zip
+        from glassnet.data.folders import list_files
+        from glassnet.data.pictures.files import open_picture
+        from glassnet.data.pictures.folders import find_pictures
 
-        entries, found = find_in_zip(file.read_bytes(), file.name).entries, []
+        entries, found = find_pictures(file.name, list_files(file)).entries, []
         if len(entries) > cls.limits[0] or len({e.label for e in entries}) > cls.limits[1]:
             return []
         with suppress(GlassnetError):
             for entry in entries:
-                if entry.is_test or (picture := entry.open()).shape != DRAWN.shape[:2]:
+                if (
+                    entry.is_test
+                    or (picture := open_picture(entry.file())).shape != DRAWN.shape[:2]
+                ):
                     return []
                 name = entry.label.translate({twin: sign for sign, twin in TWINS.items()})
                 found.append(Class(name, [Example(picture.reshape(DRAWN.shape))]))

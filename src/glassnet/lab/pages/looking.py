@@ -21,10 +21,9 @@ def try_drawing(workspace: Workspace, drawing: Drawing) -> Json:
 
 
 def try_picture(workspace: Workspace, file: InMemoryFile) -> Json:
-    from glassnet.data.pictures.files import open_picture
-    from glassnet.data.pictures.folders import ENOUGH_PIXELS
+    from glassnet.data.pictures.files import ENOUGH_TO_READ, open_picture
 
-    picture = open_picture(file.content, file.name, enough=ENOUGH_PIXELS)
+    picture = open_picture(file.content, file.name, enough=ENOUGH_TO_READ)
     workspace.try_input(workspace.run.model.encoder.from_picture(picture))
     return reports.look(workspace)
 

@@ -89,12 +89,14 @@ class Source:
     def read(self) -> Dataset | None:
         if self.pixels is None:
             return read_data(self.file, **vars(self.options)) if self.file else None
+        from glassnet.data.targets.answers import Targets
         from glassnet.kinds.pictures.gathering import Pictures
         from glassnet.kinds.pictures.reader import pictures_dataset
 
         classes, labels = np.unique(self.labels, return_inverse=True)
         if len(classes) < 2:
             raise GlassnetError("Learning needs drawings in at least two classes.")
-        none, names = np.zeros(len(labels), bool), tuple(classes.tolist())
-        found = Pictures("The set of drawings", self.pixels, labels, names, none, [])
-        return replace(pictures_dataset(found, seed=0), encoder=DRAWN, name=self.name)
+        answers = Targets(labels, tuple(classes.tolist()), "class")
+        found = Pictures(self.pixels, answers, np.zeros(len(labels), bool))
+        dataset = pictures_dataset("The set of drawings", found)
+        return replace(dataset, encoder=DRAWN, name=self.name)

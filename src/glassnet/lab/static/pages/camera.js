@@ -7,12 +7,14 @@ import { Classes } from "../views/classes.js";
 import { learning } from "../views/learning.js";
 import { answers } from "./camera/answers.js";
 import { acceptPhotos, addFiles, filesButton } from "./camera/files.js";
+import { SIDE } from "./camera/frames.js";
 import { Viewfinder } from "./camera/viewfinder.js";
 
 /** @import { Workspace } from "../views/workspace.js" */
 
 const CREDIT =
   "It sees through MobileNetV4, which Ross Wightman trained on a million photos. Apache 2.0 licence.";
+const COPIES = `The page keeps only what the network sees: each photo squeezed to ${SIDE} by ${SIDE} pixels. Keep your own files too.`;
 
 /**
  * @param {HTMLElement} root
@@ -45,7 +47,7 @@ export async function mount(root, signal, listen = () => () => () => {}) {
     "div",
     { class: "row" },
     filesButton("Open a folder", (found) => addFiles(classes, found), true),
-    button("Save photos", () => download("camera/save", { classes: "camera" }), {
+    button("Save small copies", () => download("camera/save", { classes: "camera" }), {
       icon: "download",
     }),
     button("Start again", () => classes.change("classes/clear"), { icon: "trash" }),
@@ -54,6 +56,7 @@ export async function mount(root, signal, listen = () => () => () => {}) {
     "section",
     { class: "card", "aria-label": "Photos" },
     h("div", { class: "row spread" }, h("h2", {}, "Photos"), buttons),
+    h("p", { class: "hint" }, COPIES),
     classes.element,
     h("div", { class: "row" }, network.learn, classes.another, classes.notes),
   );

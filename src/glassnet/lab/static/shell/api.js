@@ -54,6 +54,16 @@ export async function persistently(ask, signal) {
 }
 
 /**
+ * The file that a route answers with.
+ * @param {string} route
+ * @param {Message} message
+ */
+export async function callForFile(route, message) {
+  const { result, content } = await exchange(route, message);
+  return new File([content], result.name);
+}
+
+/**
  * Save the file that a route answers with.
  * @param {string} route
  * @param {Message} message

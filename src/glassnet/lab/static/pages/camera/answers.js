@@ -48,7 +48,6 @@ export function answers(workspace, viewfinder, onLook) {
   /** @param {File} file */
   async function tryFile(file) {
     const picture = await opened(file);
-    if (!picture) throw new Error(`This browser cannot open ${file.name}. Try a JPEG or a PNG.`);
     [hasFile, source] = [true, viewfinder.source];
     await look(picture);
     if (source) setTimeout(() => (hasFile = false), 5000);
@@ -109,7 +108,7 @@ function answerCard(workspace, tryFile) {
     h(
       "div",
       { class: "toolbar" },
-      fileButton("Try a photo", "image/*", tryFile),
+      fileButton("Try a photo", "image/*,.heic", tryFile),
       menu("download", "Download", ...downloads),
     ),
   );

@@ -1,61 +1,93 @@
-/** Photos from files and folders. The browser opens those that it can, which is quickest. */
+/** Photos from files, folders and zips. */
 
-import { call } from "../../shell/api.js";
+import { call, callForFile } from "../../shell/api.js";
 import { fileTypes, whileBusy } from "../../shell/controls.js";
 import { h, setText } from "../../shell/dom.js";
 import { icon } from "../../shell/icons.js";
-import { frameFile, opened } from "./frames.js";
+import { frameFile, opened, rehearse } from "./frames.js";
 
 /** @import { Classes } from "../../views/classes.js" */
-/** @typedef {[path: string, file: File]} Found */
+/** @typedef {[path: string, file: File | (() => Promise<File>)]} Found */
 
 const LITTER = /(^|\/)(\.|__MACOSX|Thumbs\.db|desktop\.ini)/i;
 const BURST = /(^|[^a-z])burst[ _-]*\d/i; // but Starburst and "burst pipes" are classes
-const FOR_THE_LAB = /\.(zip|heic|heif|tiff?|p[bgpn]m|avif)$/i;
+const ZIP = /\.zip$/i;
+const MOST_NAMED = 5; // of the files that are left out
 
 export const newName = () => Math.random().toString(36).slice(2);
 
 /**
- * A photo joins the class `to`, or else the one that `glassnet train` would give it.
  * @param {Classes} classes
  * @param {Found[]} found
- * @param {string} to
+ * @param {string} to the class whose row they were given to, if any
  */
 export async function addFiles(classes, found, to = "") {
-  const [batch, ids] = [newName(), new Map()];
-  const strays = [];
   const files = found.filter(([path]) => !LITTER.test(path));
-  files.sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
-  const paths = to ? [] : files.map(([path]) => path);
-  const { places, notes } = await call("camera/places", { paths });
-  for (const [path, file] of files) {
-    if (classes.signal.aborted) return;
-    const folders = path.split("/").slice(0, -1);
-    const place = places[path];
-    if (!to && folders.length && !place && !/\.zip$/i.test(path)) continue; // the notes say why
-    const isBurst = to ? BURST.test(folders.at(-1) ?? "") : place?.isBurst;
-    const name = place?.name.slice(0, 40);
-    const picture = await opened(file);
-    if (!picture && !FOR_THE_LAB.test(path)) {
-      strays.push(file.name);
-      continue;
+  const batch = newName();
+  const others = files.filter(([path]) => !ZIP.test(path));
+  const notes = await addPhotos(classes, others, to, batch);
+  for (const [, file] of files.filter(([path]) => ZIP.test(path))) {
+    const message = { classes: "camera", batch };
+    /** @type {string[]} */
+    const paths = await call("camera/open_zip", { ...message, file: /** @type {File} */ (file) });
+    /** @type {Found[]} */
+    const inside = paths.map((path) => [
+      path,
+      () => callForFile("camera/unzip", { ...message, path }),
+    ]);
+    try {
+      notes.push(...(await addPhotos(classes, inside, to, batch)));
+    } finally {
+      await call("camera/close_zip", message);
     }
-    if (!to && name && !ids.has(name)) {
+  }
+  if (notes.length) setText(classes.notes, notes.join(" "));
+  if (classes.report.classes.some(({ examples }) => examples.length)) await rehearse();
+}
+
+/**
+ * A photo joins the class `row`, or else the one that `glassnet train` would give it.
+ * @param {Classes} classes
+ * @param {Found[]} files
+ * @param {string} row
+ * @param {string} batch which one Undo takes back
+ * @returns {Promise<string[]>} notes
+ */
+async function addPhotos(classes, files, row, batch) {
+  files.sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
+  const paths = files.map(([path]) => path).filter((path) => path.includes("/"));
+  // The rows fill the card, so several folders that land on one are still several classes.
+  const to = new Set(paths.map(withoutBursts)).size > 1 ? "" : row;
+  const { places, notes } =
+    to || !paths.length ? { places: {}, notes: [] } : await call("camera/places", { paths });
+  const [ids, problems, takes] = [new Map(), /** @type {string[]} */ ([]), newName()];
+  for (const [path, file] of files) {
+    if (classes.signal.aborted) break;
+    const [folders, place] = [path.split("/").slice(0, -1), places[path]];
+    if (!to && folders.length && !place) continue; // the notes say why
+    const picture = await opened(file instanceof File ? file : await file()).catch((error) => {
+      problems.push(error.message);
+    });
+    if (!picture) continue;
+    const name = place?.name.slice(0, 40);
+    if (name && !ids.has(name)) {
       await classes.change("camera/add_folder", { name, batch });
       ids.set(name, classes.report.added);
     }
-    const [id, take] = [to || ids.get(name), isBurst ? batch + folders.join("/") : ""];
-    if (!picture) await classes.open(file, id);
-    else if (!id) throw new Error(`Drop ${file.name} on the class that it belongs to.`);
-    else {
-      const frame = frameFile(picture.square, true);
-      await classes.change("camera/add", { file: frame, to: id, take, batch });
-    }
+    const id = ids.get(name) ?? row;
+    const isBurst = place?.isBurst ?? BURST.test(folders.at(-1) ?? "");
+    const [frame, take] = [frameFile(picture.square, true), isBurst ? takes + folders : ""];
+    if (id) await classes.change("camera/add", { file: frame, to: id, take, batch });
+    else problems.push(`Drop ${path}, or its zip, on the class that it belongs to.`);
   }
-  const more = strays.length > 5 ? `, and ${strays.length - 5} more` : "";
-  const left = `Left out what is not a photo, or is damaged: ${strays.slice(0, 5).join(", ")}${more}.`;
-  if (strays.length) notes.push(left);
-  if (notes.length) setText(classes.notes, notes.join(" "));
+  const count = `Left out ${problems.length} ${problems.length > 1 ? "files" : "file"}.`;
+  return problems.length ? [...notes, count, ...problems.slice(0, MOST_NAMED)] : notes;
+}
+
+/** @param {string} path */
+function withoutBursts(path) {
+  const folders = path.split("/").slice(0, -1);
+  return folders.filter((name, depth) => !(depth && BURST.test(name))).join("/");
 }
 
 /**
@@ -95,18 +127,7 @@ export function acceptPhotos(element, classes) {
     const to = row?.querySelector("[data-class]")?.getAttribute("data-class") ?? "";
     const items = [...(event.dataTransfer?.items ?? [])];
     const walks = items.map((item) => filesIn(item.webkitGetAsEntry(), item.getAsFile()));
-    return whileBusy(element, async () => {
-      const found = (await Promise.all(walks)).flat();
-      // The rows fill the card, so several folders that land on one are still several classes.
-      const folders = found.map(([path]) =>
-        path
-          .split("/")
-          .slice(0, -1)
-          .filter((name, depth) => !(depth && BURST.test(name)))
-          .join("/"),
-      );
-      await addFiles(classes, found, new Set(folders).size > 1 && !folders.includes("") ? "" : to);
-    });
+    return whileBusy(element, async () => addFiles(classes, (await Promise.all(walks)).flat(), to));
   };
   element.addEventListener("drop", onDrop, { capture: true });
   return element;

@@ -1,8 +1,10 @@
 /** Pictures on their way to the lab's logic, which takes them as pages/camera.py says. */
 
+import { call, callForFile } from "../../shell/api.js";
 import { context2d, h } from "../../shell/dom.js";
 
-const SIDE = 224;
+export const SIDE = 224;
+const FOR_THE_LAB = /\.(heic|heif|tiff?|p[bgpn]m|avif)$/i;
 
 /**
  * The whole of a picture, stretched to the square that the base takes.
@@ -30,13 +32,25 @@ export function frameFile(square, isKept = false) {
 }
 
 /**
+ * The browser opens those that it can, which is quickest, and the lab opens the others.
  * @param {File} file
- * @returns {Promise<{square: HTMLCanvasElement, shape: number} | null>} null if the browser cannot
  */
 export async function opened(file) {
-  const bitmap = await createImageBitmap(file).catch(() => null);
-  if (!bitmap) return null;
+  const bitmap = await createImageBitmap(file).catch(async () => {
+    if (!FOR_THE_LAB.test(file.name))
+      throw new Error(`${file.name} is not a photo, or is damaged.`);
+    return createImageBitmap(await callForFile("camera/as_png", { file }));
+  });
   const picture = { square: squared(bitmap), shape: bitmap.width / bitmap.height };
   bitmap.close();
   return picture;
+}
+
+let isRehearsed = false;
+
+/** The first learning loads much, so the lab does that while the user is still collecting. */
+export async function rehearse() {
+  if (isRehearsed) return;
+  isRehearsed = true;
+  await call("camera/rehearse");
 }

@@ -7,7 +7,7 @@ import { fill, h, setText } from "../../shell/dom.js";
 import { icon } from "../../shell/icons.js";
 import { visits } from "../../shell/visits.js";
 import { newName } from "./files.js";
-import { frameFile, squared } from "./frames.js";
+import { frameFile, rehearse, squared } from "./frames.js";
 import { pretendCamera } from "./pretend.js";
 
 /** @import { Facing } from "../../shell/camera.js" */
@@ -54,7 +54,10 @@ export class Viewfinder {
   /** The base is fetched only now that it is wanted. */
   prepare() {
     this.#prepared ??= call("camera/prepare").then(
-      (trouble) => setText(this.#trouble, trouble),
+      (trouble) => {
+        setText(this.#trouble, trouble);
+        rehearse();
+      },
       (error) => {
         this.#prepared = null;
         throw error;
