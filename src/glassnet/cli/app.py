@@ -7,9 +7,9 @@ import logging
 import os
 import sys
 
-from glassnet import __version__
+from glassnet import __version__, notes
 from glassnet.cli import evaluate, export, importing, inspect, lab, predict, read, site, train
-from glassnet.cli.console import note, show
+from glassnet.cli.console import note, progress_bar, show
 from glassnet.cli.help import App
 from glassnet.cli.microbit import kits as microbit
 from glassnet.cli.options import flag
@@ -74,6 +74,7 @@ def run() -> None:
     logger = logging.getLogger("glassnet")
     logger.setLevel(logging.INFO)
     logger.addHandler(_Notes())
+    notes.progress_bar = progress_bar
     try:
         app(prog_name="glassnet")
     except GlassnetError as error:
