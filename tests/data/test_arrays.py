@@ -102,7 +102,7 @@ def test_plain_arrays_and_built_in_data_do_not_load_the_table_libraries():
     code = (
         "import sys, numpy, glassnet, glassnet.cli.training, glassnet.tasks.catalog;"
         "glassnet.from_arrays([[0], [1]], [0, 1]).encoder.encode(numpy.ones((3, 1)));"
-        "assert not {'charset_normalizer', 'PIL'} & set(sys.modules)"
+        "assert not {'chardet', 'PIL'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
 

@@ -57,24 +57,16 @@ def decoded(source: DataSource, letters: int = -1) -> str:
                 f"{source} is past the limit of {MAX_BYTES // 10**6} MB for a text."
             )
         stream.seek(0)
-        encoding = source.options.encoding or encoding_of(stream, str(source))
+        encoding = source.options.encoding or encoding_of(stream)
         try:
             text = io.TextIOWrapper(stream, encoding).read(letters)
         except (UnicodeError, LookupError):
             text = "\0"
-    start, is_guess = text[:SAMPLE], encoding == "cp1252" and not source.options.encoding
-    if "\0" in start or (is_guess and _is_garbled(start)):
+    if "\0" in text[:SAMPLE]:
         raise GlassnetError(
-            f"{source} is not all text in {source.options.encoding or 'UTF-8'}. Save it"
-            " as UTF-8, or name its encoding, such as ",
-            Option("encoding", "utf-16-le" if start.count("\0") > 1 else "cp1251"),
+            f"{source} is not all text in {encoding.upper()}. Save it as UTF-8, or name its"
+            " encoding, such as ",
+            Option("encoding", "cp1252"),
             ".",
         )
     return text
-
-
-def _is_garbled(text: str) -> bool:
-    """Read as Windows-1252, another script is all accents and signs, and damaged UTF-8 has some."""
-    plain, raw = len(text.encode("ascii", "ignore")), text.encode("cp1252")
-    in_utf_8 = len(raw.decode("utf-8", "ignore").encode()) - plain
-    return plain < 0.7 * len(text) or 2 * in_utf_8 > len(text) - plain

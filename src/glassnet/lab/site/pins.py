@@ -34,11 +34,7 @@ WHEELS = (
         "0.9.0",
         "aaec44242fa1ca64010f6ee8b9f5c19108ad9d0ffed1bdf51a6676c639261ed0",
     ),
-    Pin(
-        "charset-normalizer",
-        "3.5.3",
-        "2e7fbd98443f28a5ed8004f0b058edcc4720a3d344adf007c0b7f1adbff2f59f",
-    ),
+    Pin("chardet", "7.8.0", "e3cb7e2dd1522269dc1ac66be97f7c15275d302d08038e43d1cf605fbc63bd11"),
     Pin("intelhex", "2.3.0", "87cc5225657524ec6361354be928adfd56bcf2a3dcc646c40f8f094c39c07db4"),
     Pin(
         "micropython-microbit-fs",

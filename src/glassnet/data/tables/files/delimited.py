@@ -8,14 +8,17 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import IO
 
-import charset_normalizer
+import chardet
 
 from glassnet.data.tables.files.layout import Row
 from glassnet.errors import GlassnetError
-from glassnet.notes import Option
 from glassnet.wording import counted, listed
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Unicode, and what Windows saves as "ANSI" in each country.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_ENCODINGS += [*(f"cp{n}" for n in (874, 932, 949, *range(1250, 1258))), "gb18030", "big5hkscs"]
+_OTHER_LATIN = ("cp1250", "cp1254", "cp1257")
+_CHANCE = 0.045  # the confidence that a lone £ or ø among numbers can give to one of those
 _SEPARATORS = ("\t", ";", "|", ",")  # the least likely to be inside a cell first
 _SAMPLE_BYTES = 4_000_000
 _SAMPLE_LINES = 200
@@ -34,7 +37,7 @@ class Delimited:
         self.name = name
         self._empty_rows: list[int] = []
         try:
-            text = io.TextIOWrapper(stream, encoding or encoding_of(stream, name), newline=None)
+            text = io.TextIOWrapper(stream, encoding or encoding_of(stream), newline=None)
         except LookupError:
             raise GlassnetError(f"There is no encoding {encoding!r}. Try utf-8.") from None
         lines = self._whole_lines(text)
@@ -109,23 +112,22 @@ class Delimited:
             yield line.replace("\x00", "")
 
 
-def encoding_of(stream: IO[bytes], name: str) -> str:
-    sample = stream.read(_SAMPLE_BYTES) + stream.readline(_SAMPLE_BYTES)
-    if sample.startswith(b"\xff\xfe") and len(sample) % 2:
-        sample += stream.read(1)  # the other half of a UTF-16 line end
+def encoding_of(stream: IO[bytes]) -> str:
+    """Bytes that fit no encoding count as UTF-8, and so fail where they are read."""
+    sample = stream.read(_SAMPLE_BYTES)
     stream.seek(0)
-    # No threshold: to a judge of prose, a table full of symbols looks like the wrong encoding.
-    matches = charset_normalizer.from_bytes(
-        sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
-    )
-    if not matches:
-        raise GlassnetError(
-            f"{name} is not a table or a text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8"
-            " or xlsx, or name its encoding, such as ",
-            Option("encoding", "shift_jis"),
-            ".",
-        )
-    return min((match.encoding for match in matches), key=_ENCODINGS.index)
+    among = {"include_encodings": _ENCODINGS, "no_match_encoding": "utf-8", "compat_names": False}
+    found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, **among)  # type: ignore[arg-type]
+    if (guess := found["encoding"] or "ascii") == "ascii" or _is_damaged_utf_8(sample, guess):
+        return "utf-8"
+    return "cp1252" if guess in _OTHER_LATIN and found["confidence"] < _CHANCE else guess
+
+
+def _is_damaged_utf_8(sample: bytes, guess: str) -> bool:
+    """One stray byte must not turn all the other accents into pairs of signs."""
+    plain = len(sample.decode("ascii", "ignore"))
+    in_utf_8 = len(sample.decode("utf-8", "ignore").encode()) - plain
+    return guess.startswith("cp125") and 2 * in_utf_8 > len(sample) - plain
 
 
 def _separator(lines: list[str]) -> str:
