@@ -59,7 +59,9 @@ class NanoGPT(nn.Module):
 def nanogpt(corpus, steps):
     """Its loss on the last tenth, and its seconds of learning."""
     torch.manual_seed(0)
-    train, test = (torch.from_numpy(part.astype(np.int64)) for part in (corpus.train, corpus.test))
+    train, test = (
+        torch.from_numpy(part.astype(np.int64)) for part in (corpus.learned, corpus.unseen)
+    )
     model = NanoGPT(len(corpus.encoder.alphabet))
     groups = [
         {"params": [p for p in model.parameters() if p.dim() == rank], "weight_decay": decay}
@@ -81,9 +83,9 @@ def nanogpt(corpus, steps):
 
 def recipes(path, presets, steps):
     data = glassnet.read_data(path)
-    loss, peer = nanogpt(data.corpus, steps)
+    loss, peer = nanogpt(data, steps)
     peer *= 2000 / steps
-    print(f"counting: {data.corpus.baseline:.3f}\nnanoGPT: {loss:.3f}, {peer:.1f} s", flush=True)
+    print(f"counting: {data.baseline:.3f}\nnanoGPT: {loss:.3f}, {peer:.1f} s", flush=True)
     for preset in presets:
         model = glassnet.train(data, preset=None if preset == "default" else preset, progress=False)
         seconds = sum(epoch.seconds for epoch in model.history)

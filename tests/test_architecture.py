@@ -7,6 +7,8 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
+import pytest
+
 import glassnet
 from glassnet.kinds import KINDS
 
@@ -56,22 +58,49 @@ def test_no_folder_has_more_than_20_files():
     assert {folder: count for folder, count in counts.items() if count > 20} == {}
 
 
+# Beside its own folder: an application may check that it was given a model of its own.
+HOMES = {
+    "line": ("glassnet.handwriting.",),
+    "piet": ("glassnet.piet.",),
+    "text": ("glassnet.lab.pages.words", "glassnet.lab.state.text", "glassnet.lab.views.letters"),
+}
+# What only a text has is a check for it too, outside the tables of the back ends.
+OF_TEXT = r"\.corpus\b|isinstance\(.*\b(Corpus|TextDecoder|Embedding)\b|decoder\.kind\b.*'text'"
+BACK_ENDS = ("glassnet.nn.", "glassnet.kernels.", "glassnet.export.")
+
+
+def checks_for_kinds(name, tree):
+    text = ast.unparse(tree)
+    for key, kind in KINDS.items():
+        homes = (f"glassnet.kinds.{kind.encoder.split('.')[0]}.", *HOMES.get(key, ()))
+        encoder = kind.encoder.split(":")[1]
+        checks = (
+            rf"(isinstance\(|issubclass\(|type\(|case ).*\b{encoder}\b"
+            rf"|(encoder\.kind|entry\.noun)\b.*'{key}'|KINDS\['{key}'\]"
+        )
+        if key == "text" and not name.startswith(BACK_ENDS):
+            checks += f"|{OF_TEXT}"
+        if not name.startswith(homes):
+            yield from ((name, match[0]) for match in re.finditer(checks, text))
+
+
 def test_only_its_own_folder_checks_for_a_kind_of_input():
-    """An application may also check that it was given a model of its own."""
-    applications = {"line": "glassnet.handwriting.", "piet": "glassnet.piet."}
-    found = []
-    for name, tree in MODULES.items():
-        text = ast.unparse(tree)
-        for key, kind in KINDS.items():
-            homes = (f"glassnet.kinds.{kind.encoder.split('.')[0]}.", applications.get(key, "?"))
-            encoder = kind.encoder.split(":")[1]
-            checks = (
-                rf"(isinstance\(|issubclass\(|type\(|case ).*\b{encoder}\b"
-                rf"|(encoder\.kind|entry\.noun)\b.*'{key}'|KINDS\['{key}'\]"
-            )
-            if not name.startswith(homes):
-                found += [(name, match[0]) for match in re.finditer(checks, text)]
-    assert found == []
+    assert [found for each in MODULES.items() for found in checks_for_kinds(*each)] == []
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "isinstance(model.encoder, SoundEncoder)",
+        "dataset.corpus",
+        "isinstance(dataset, Corpus)",
+        "isinstance(decoder, SequenceDecoder | TextDecoder)",
+        "isinstance(layers[0], Embedding)",
+        "decoder.kind in ('sequence', 'text')",
+    ],
+)
+def test_such_a_check_would_be_found(check):
+    assert [*checks_for_kinds("glassnet.training.trainer", ast.parse(f"if {check}: pass"))]
 
 
 def test_only_the_command_line_spells_a_flag():

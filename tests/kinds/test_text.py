@@ -17,6 +17,7 @@ from glassnet.kinds.text.augmentation import made_up_rows
 from glassnet.kinds.text.corpus import UNSCORED, scoring_windows
 from glassnet.kinds.text.counting import Counting
 from glassnet.kinds.text.generation import Reader
+from glassnet.tasks.catalog import examples_for
 from tests.kinds.test_table import run
 
 ALICE = files("glassnet.kinds.text").joinpath("alice.txt").read_text("utf-8")
@@ -29,13 +30,17 @@ def briefly(data, **options):
     return glassnet.train(data, **{"preset": "quick", "epochs": 1, "layers": [16]} | options)
 
 
+def text_of(data):
+    return data.encoder.text(np.concatenate([data.learned, data.unseen]))
+
+
 def test_the_commands(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "tale.txt").write_text(ALICE[:9000], "utf-8")
     (tmp_path / "end.txt").write_text(ALICE[8100:9000], "utf-8")
     result = json.loads(run("train", "tale.txt", *BRIEFLY, "--json"))
-    corpus = glassnet.read_data("tale.txt").corpus
-    counting = Counting(corpus.train, len(corpus.encoder.alphabet))
+    corpus = glassnet.read_data("tale.txt")
+    counting = Counting(corpus.learned, len(corpus.encoder.alphabet))
     assert result["baseline"] == pytest.approx(
         counting.loss(corpus.encoder.tokens(ALICE[8100:9000]))
     )
@@ -53,7 +58,7 @@ def test_the_commands(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", ["alice", "names"])
 def test_built_in_data_is_scored_against_counting(name):
-    baseline = glassnet.read_data(name).corpus.baseline
+    baseline = glassnet.read_data(name).baseline
     said = run("evaluate", name, name)
     assert "Counting runs of up to" in said and f"gives {baseline:.3f}" in said
 
@@ -89,13 +94,34 @@ def test_nothing_of_the_last_tenth_is_learned():
 
 def test_a_list_is_tested_on_items_that_it_never_learns():
     data = glassnet.from_text("\r\n".join(f" {name}\n" for name in NAMES * 3))
-    train, test = (
-        data.encoder.text(part).split() for part in (data.corpus.train, data.corpus.test)
-    )
-    assert data.encoder.is_list and sorted(train + test) == sorted(NAMES) and len(test) == 60
+    train, test = (data.encoder.text(part).split() for part in (data.learned, data.unseen))
+    assert data.encoder.is_list and sorted(train + test) == sorted(NAMES)
+    assert 45 <= len(test) <= 75
     assert all(
         name.startswith("ma") and name.isalpha() for name in glassnet.load("names").generate("ma")
     )
+
+
+def test_no_edit_brings_a_learned_item_into_the_test():
+    first = glassnet.from_text("\n".join(NAMES[:500]))
+    edited = glassnet.from_text("\n".join(map(str.title, reversed(NAMES[100:]))))
+    tested = edited.encoder.text(edited.unseen).lower().split()
+    assert len(tested) > 30 and not {*tested} & {*first.encoder.text(first.learned).split()}
+
+
+def test_a_model_knows_what_it_learned_after_an_edit(tmp_path, caplog):
+    def notes_on(model, text):
+        (path := tmp_path / "edited.txt").write_text(text, "utf-8")
+        return " ".join(examples_for(model, path)[1])
+
+    names, tale = (briefly(glassnet.from_text(t)) for t in ("\n".join(NAMES[:400]), ALICE[:20_000]))
+    assert "already learned" in notes_on(names, "\n".join(NAMES[20:420]))
+    assert "already learned" not in notes_on(names, "\n".join(NAMES[400:]))
+    assert "already learned" in notes_on(tale, "A title\n" + ALICE[500:19_000])
+    assert "already learned" not in notes_on(tale, ALICE[20_000:40_000])
+    assert "already learned" in notes_on(glassnet.load("alice"), ALICE[:20_000])
+    glassnet.train(glassnet.from_text(ALICE[:15_000]), start=tale, epochs=1)
+    assert "of the part that is for testing" in caplog.text
 
 
 def test_no_seed_tests_a_model_on_items_that_it_learned():
@@ -151,26 +177,48 @@ def test_a_prompt_as_it_is_typed(caplog):
 def test_however_it_was_saved(tmp_path, encoding):
     (tmp_path / "tale.TXT").write_bytes(RUSSIAN.replace("\n", "\r\n").encode(encoding))
     found, wanted = glassnet.read_data(tmp_path / "tale.TXT"), glassnet.from_text(RUSSIAN)
-    assert found.encoder == wanted.encoder and found.digest == wanted.digest
+    assert found.encoder == wanted.encoder and text_of(found) == RUSSIAN
 
 
-def test_another_code_page_must_be_named(tmp_path):
-    (path := tmp_path / "tale.txt").write_bytes(RUSSIAN.encode("cp1251"))
-    with pytest.raises(GlassnetError, match="name its encoding"):
-        glassnet.read_data(path)
-    assert "Ж" in glassnet.read_data(path, encoding="cp1251").encoder.alphabet
+TALES = {
+    "cp1250": "Żółta łódź płynęła przez jezioro, a dziewczynka śpiewała piosenkę o źrebięciu.\n",
+    "cp1251": RUSSIAN,
+    "cp1252": "Le garçon était déjà près de la forêt, où sa sœur cueillait des mûres.\n",
+    "cp1254": "Küçük çocuk dağın başında oturmuş, ışıl ışıl parlayan yıldızları sayıyordu.\n",  # noqa: RUF001
+    "windows-1250": "Az öreg királynő gyűrűje a fűben feküdt, és az erdő felől jött a szél.\n",
+    "utf-16-le": RUSSIAN,
+}
 
 
-@pytest.mark.parametrize("text", [RUSSIAN, ALICE[:3000]], ids=["Russian", "English"])
-def test_utf_16_with_no_mark_must_be_named(tmp_path, text):
-    (path := tmp_path / "tale.txt").write_bytes(text.encode("utf-16-le"))
-    with pytest.raises(GlassnetError, match="encoding='utf-16-le'"):
-        glassnet.read_data(path)
-    assert glassnet.read_data(path, encoding="utf-16-le").digest == glassnet.from_text(text).digest
+@pytest.mark.parametrize("encoding", TALES)
+def test_a_text_as_windows_saves_it_in_each_country(tmp_path, encoding):
+    text = TALES[encoding] * 9
+    (path := tmp_path / "tale.txt").write_bytes(text.encode(encoding))
+    assert text_of(glassnet.read_data(path, read_as="text")) == text
+    assert text_of(glassnet.read_data(path, read_as="text", encoding=encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "towns"),
+    [
+        ("cp1250", ["Łódź", "Częstochowa", "Białystok", "Gdańsk"]),
+        ("cp1251", ["Москва", "Казань", "Пермь"]),
+        ("cp932", ["東京", "大阪"]),
+        ("cp1252", ["Tromsø", "Oslo"]),
+        ("cp1252", ["£", "Kent"]),
+    ],
+)
+def test_a_table_is_decoded_in_the_same_way(tmp_path, encoding, towns):
+    rows = "".join(f"{i / 4},{towns[i % len(towns)]}\n" for i in range(60))
+    (path := tmp_path / "towns.csv").write_bytes(f"size,town\n{rows}".encode(encoding))
+    assert {*glassnet.read_data(path, target="town").decoder.names} == {*towns}
 
 
 def test_a_text_that_is_cut_inside_a_letter_is_not_taken_for_windows_1252(tmp_path):
     (path := tmp_path / "tale.txt").write_bytes((ALICE[:3000] + "é").encode()[:-1])
+    with pytest.raises(GlassnetError, match="not all text in UTF-8"):
+        glassnet.read_data(path)
+    path.write_bytes(ALICE[:3000].encode() + b"\xe9 " + ALICE[3000:4000].encode())
     with pytest.raises(GlassnetError, match="not all text in UTF-8"):
         glassnet.read_data(path)
     path.write_bytes((ALICE[:3000] + "é").encode("cp1252"))
@@ -207,7 +255,7 @@ def test_texts_as_people_bring_them(tmp_path, name, line, is_list):
 def test_a_long_text_is_sampled_and_a_longer_one_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(reader, "_MOST_LEARNED", 100_000)
     data = glassnet.from_text(ALICE * 9)
-    assert 50_000 < len(data.corpus.train) <= 90_000 and "from all through" in data.notes[0]
+    assert 50_000 < len(data.learned) <= 90_000 and "from all through" in data.notes[0]
     with (path := tmp_path / "huge.txt").open("wb") as stream:
         stream.write(ALICE.encode() * 30)
         stream.truncate(text_files.MAX_BYTES + 1)
@@ -219,7 +267,7 @@ def test_going_on_with_another_text(caplog):
     alice, data = glassnet.load("alice"), glassnet.from_text("The owl sails to sea. " * 40 + "✓")
     model = glassnet.train(data, glassnet.Recipe(epochs=20), start=alice)
     assert model.encoder == alice.encoder
-    assert "already learned" in caplog.text
+    assert "already learned" not in caplog.text
     assert model.evaluation.score < glassnet.evaluate(alice, data).score - 0.5
 
 

@@ -130,11 +130,10 @@ def _figures(trainer: Trainer, model: Model, result: Evaluation | None) -> dict[
 
 
 def _decisions(dataset: Dataset) -> dict[str, object]:
-    task = "generation" if dataset.corpus else "classification"
-    rows = len(dataset.train) + len(dataset.test or ())
+    task = "generation" if dataset.encoder.entry.writing else "classification"
     return {
         "task": "regression" if dataset.decoder.quantities else task,
-        "examples": dataset.corpus.letters if dataset.corpus else rows,
+        "examples": dataset.size,
         "folds": len(dataset.folds),
         "split": dataset.split.kind if dataset.split else "random" if dataset.folds else "given",
         "split_reason": dataset.split and dataset.split.reason,

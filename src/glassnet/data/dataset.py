@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -55,25 +55,6 @@ class Subset(Examples):
         return replace(self, **vars(taken), rows=kept)
 
 
-class Stream(Protocol):
-    """One long sequence, such as a text, which can be cut into examples anywhere."""
-
-    @property
-    def letters(self) -> int: ...
-
-    @property
-    def digest(self) -> str: ...
-
-    def cut(
-        self, count: int, validation: float, typos: float, made_up: float, rng: np.random.Generator
-    ) -> tuple[Examples, Examples | None]:
-        """Up to `count` examples to learn, in order, and some from a part that those leave out."""
-
-    def dataset_for(self, encoder: Any) -> "Dataset": ...
-    def score(self, network: Network, examples: Examples) -> float: ...
-    def evaluate(self, network: Network) -> Any: ...
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset(Displayable):
     """Encoded examples, split for scoring, with the encoder and decoder that a model will keep."""
@@ -96,7 +77,6 @@ class Dataset(Displayable):
     start: Network | None = None  # weights to go on from
     # Makes up more examples from those that a run learns from, so that none crosses a split.
     copies: Callable[[Subset], Examples] | None = None
-    corpus: Stream | None = None  # which a run learns from, in place of `train`
     # The same examples without a pretrained base, for a user who brings layers of their own.
     from_nothing: Callable[[], "Dataset"] | None = None
 
@@ -118,11 +98,14 @@ class Dataset(Displayable):
         learned = counted(len(self.train), "example")
         return f"<Dataset: {learned}, {tested}; {inputs} inputs, {answers}>"
 
+    @property
+    def size(self) -> int:
+        """How much of it there is, as a user would count."""
+        return len(self.train) + len(self.test or ())
+
     @cached_property
     def digest(self) -> str | None:
         """By which a model knows the examples that it learned, if all of them were also scored."""
-        if self.corpus:
-            return self.corpus.digest
         return digest_of(self.train) if self.folds else None
 
     def with_raw(self, raw: Raw) -> "Dataset":

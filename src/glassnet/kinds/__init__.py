@@ -33,6 +33,9 @@ class Kind:
     recipe: str = ""
     presets: tuple[str, ...] = ()
     adapt: str = ""  # suits a dataset to the recipe, once the user has chosen
+    layers: str = ""  # lays the user's choices over a recipe's layers, if not in the usual way
+    trainer: str = ""  # a subclass of Trainer, where a run does more than shuffle fixed examples
+    recode: str = ""  # suits a dataset to a trained model, where it has no raw examples to encode
     score: str = ""  # evaluates a model, where its outputs would be too many to hold
     writing: str = ""  # a module with `generate`, `next_letters` and `sample`
     control: Literal["form", "picture", "text", "file"] = "file"  # for trying a model in the lab
@@ -190,6 +193,9 @@ KINDS = {
         },
         recipe="text.recipes:text_recipe",
         presets=("quick", "best"),
+        layers="text.recipes:chosen_layers",
+        trainer="text.training:TextTrainer",
+        recode="text.corpus:for_model",
         score="text.corpus:evaluate",
         writing="text.generation",
         control="text",

@@ -133,7 +133,7 @@ def _network(
     shapes = checked_shapes(description.encoder.shape, layers)
     if layers[-1].weight_shape(shapes[-2])[-1] != description.decoder.size:
         raise GlassnetError("Its last layer does not fit its answers.")
-    if (len(shapes[-1]) > 1) != (description.decoder.kind in ("sequence", "text")):
+    if (len(shapes[-1]) > 1) != description.decoder.has_places:
         raise GlassnetError("Its last layer is of the wrong kind for its answers.")
     if len(description.ranges) not in (0, len(shapes)):
         raise GlassnetError("Its activation ranges do not fit its layers.")

@@ -8,16 +8,14 @@ from typing import Literal, get_args
 
 from glassnet.data.augmentation import Augmentation
 from glassnet.data.pictures.parts import PARTS
-from glassnet.data.targets.decoders import Decoder, SequenceDecoder, TextDecoder
+from glassnet.data.targets.decoders import Decoder
 from glassnet.engine import Engine
 from glassnet.errors import GlassnetError, check_choice, check_count, check_range
 from glassnet.nn import BUILT_IN_LAYERS, Add, AnyLayer, Conv, Dense, Flatten, Network, Shape
 from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.layer import Layer
-from glassnet.nn.layers.transformer import check_causal, start_at_zero
 from glassnet.nn.losses import LOSSES
 from glassnet.nn.own import Loss, try_out
-from glassnet.nn.strips import favour_blanks
 from glassnet.nn.strokes import start_with_strokes
 from glassnet.wording import counted
 
@@ -125,16 +123,10 @@ class Recipe(Hyperparameters):
         return self.loss
 
     def untrained(self, input_shape: Shape, decoder: Decoder, seed: int) -> Network:
-        if isinstance(decoder, TextDecoder):
-            check_causal(self.layers, decoder.size)
-        network = Network.random(input_shape, self.all_layers(input_shape, decoder), seed)
+        network = decoder.untrained(input_shape, self.all_layers(input_shape, decoder), seed)
         for layer, shape in zip(network.layers, network.shapes, strict=False):
             if type(layer) not in BUILT_IN_LAYERS:
                 try_out(layer, shape)
-        if self.loss_for(decoder) == "ctc":
-            favour_blanks(network)
-        if isinstance(decoder, TextDecoder):
-            start_at_zero(network)
         if self.strokes:
             start_with_strokes(network, seed)
         return network
@@ -152,7 +144,7 @@ class Recipe(Hyperparameters):
     def _output_layer(self, decoder: Decoder) -> AnyLayer:
         loss = self.loss_for(decoder)
         loss = decoder.losses[0] if isinstance(loss, Loss) else loss
-        if isinstance(decoder, SequenceDecoder | TextDecoder):
+        if decoder.has_places:
             return Conv(decoder.size, 1, "softmax")
         if loss == "squared-error":
             return Dense(decoder.size, "linear" if decoder.quantities else "sigmoid")

@@ -19,8 +19,9 @@ from glassnet.nn.ragged import Ragged
 _FIRST_BLANK_BIAS = 4.5
 
 
-def favour_blanks(network: Network) -> None:
+def favour_blanks(network: Network) -> Network:
     network.biases[-1][BLANK] = _FIRST_BLANK_BIAS
+    return network
 
 
 def predict_strips(network: Network, strips: Ragged) -> Ragged:

@@ -54,14 +54,18 @@ def continuing_trainer(
             raise GlassnetError(
                 Option("start"), " keeps the model's layers. Leave out ", Option(name), "."
             )
-    dataset = encoded_for(model, dataset)
+    kind = dataset.encoder.entry
+    dataset = kind.part("recode")(dataset, model) if kind.recode else encoded_for(model, dataset)
     if base is None:
         base = _recipe(model, dataset, dataset.encoder.entry.part("recipe")(dataset, Choices()))
     elif base.layers == Recipe.layers:  # the recipe names no layers of its own
         loss = base.loss or _kept_loss(model, dataset)
         base = replace(base, layers=model.recipe.layers, loss=loss)
-    recipe = choices.apply(base)
-    trainer = Trainer(started_from(model, dataset, recipe), recipe)
+    recipe = choices.apply(base, kind)
+    if kind.recode:  # which has said how fair the test is
+        trainer = Trainer(replace(dataset, start=_network(model, dataset, recipe)), recipe)
+    else:
+        trainer = Trainer(started_from(model, dataset, recipe), recipe)
     trainer.sketches = model.sketches
     return trainer
 
@@ -100,10 +104,6 @@ def _few_pictures(dataset: Dataset, usual: Recipe) -> Recipe:
 
 def encoded_for(model: Model, dataset: Dataset) -> Dataset:
     """The dataset as the model's encoder sees it, with the model's decoder if that fits."""
-    if dataset.corpus:
-        recoded_text = dataset.corpus.dataset_for(model.encoder)
-        notes = [*dataset.notes, *recoded_text.notes]
-        return replace(recoded_text, name=dataset.name, source=dataset.source, notes=tuple(notes))
     keeps_decoder, notes = _fits(model.decoder, dataset), list(dataset.notes)
     encoder = model.encoder if keeps_decoder else model.encoder.for_new_answers(dataset.encoder)
     once = cache(lambda raw: cache(raw))  # the folds share their raw examples
@@ -171,7 +171,7 @@ def _set_aside(column: Decision) -> Decision:
 
 def started_from(model: Model, dataset: Dataset, recipe: Recipe) -> Dataset:
     """An encoded dataset, with the weights that it and each of its folds start from."""
-    tests = [part.test for part in dataset.folds or [dataset] if part.test and not dataset.corpus]
+    tests = [part.test for part in dataset.folds or [dataset] if part.test]
     inputs = [test.inputs for test in tests if isinstance(test.inputs, np.ndarray)]
     share, new = learned_among(model.sketches, np.concatenate(inputs)) if inputs else (0, [])
     is_same = model.learned is not None and model.learned == dataset.digest
@@ -181,7 +181,7 @@ def started_from(model: Model, dataset: Dataset, recipe: Recipe) -> Dataset:
         dataset = replace(dataset, test=None)
     elif share:
         dataset, notes = _tested_on(dataset, np.array(new)), (*notes, _ONLY_NEW)
-    elif not is_same and (dataset.corpus or (tests and not (model.built_in or dataset.built_in))):
+    elif not is_same and tests and not (model.built_in or dataset.built_in):
         notes += (_MAY_BE_KNOWN,)
     folds = []
     for fold in dataset.folds:

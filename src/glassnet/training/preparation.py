@@ -52,17 +52,6 @@ def with_copies(dataset: Dataset, examples: Examples, rows: Array) -> tuple[Exam
     return joined, np.arange(len(joined))
 
 
-def cut_corpus(
-    dataset: Dataset, recipe: Recipe, rng: np.random.Generator
-) -> tuple[Examples, Examples | None]:
-    """The examples for a whole run, and those for validation."""
-    assert dataset.corpus
-    if recipe.tolerance is not None or recipe.augmentation:
-        raise GlassnetError("A text takes no tolerance and no augmentation.")
-    count = recipe.epochs * (recipe.epoch_size or len(dataset.train))
-    return dataset.corpus.cut(count, recipe.validation, recipe.typos, recipe.made_up, rng)
-
-
 def hinted(examples: Examples, recipe: Recipe) -> Examples:
     """The examples, each with a hint for each of the recipe's parts: whether it has that part."""
     if not recipe.parts:

@@ -28,7 +28,6 @@ from glassnet.training.frozen import HeadLearner, base_length
 from glassnet.training.preparation import (
     Ranges,
     activation_ranges,
-    cut_corpus,
     hinted,
     ranges_in_steps,
     weighted_examples,
@@ -53,12 +52,16 @@ class Progress:
 class Trainer:
     """One run of a recipe on a dataset. How it is cut into slices never changes the result."""
 
-    def __init__(self, dataset: Dataset, recipe: Recipe) -> None:
+    def __new__(cls, dataset: Dataset, recipe: Recipe) -> "Trainer":
+        """A kind of input may name a subclass of its own."""
         if not isinstance(dataset, Dataset) or not isinstance(recipe, Recipe):
             raise GlassnetError(
                 "Training takes a dataset and a Recipe. glassnet.read_data(path) and"
                 " glassnet.from_arrays(x, y) make datasets."
             )
+        return super().__new__(dataset.encoder.entry.part("trainer") or cls)
+
+    def __init__(self, dataset: Dataset, recipe: Recipe) -> None:
         self.dataset = dataset
         self.recipe = self._untuned = recipe
         self.sketches: tuple[Sketch, ...] = ()  # of what the starting weights have learned
@@ -74,23 +77,14 @@ class Trainer:
         self._kept = dataset.start or recipe.untrained(shape, dataset.decoder, recipe.seed)
         self._frozen = len(recipe.frozen_layers(shape))
         self._examples = hinted(weighted_examples(dataset, recipe), recipe)
-        for examples in filter(None, (self._examples, None if dataset.corpus else dataset.test)):
-            check_examples(examples, self._kept, self._loss)
+        check_examples(self._examples, self._kept, self._loss)
         if (recipe.tolerance is not None or recipe.skip_within) and self._loss == "ctc":
             what = "Skipping" if recipe.skip_within else "A tolerance"
             raise GlassnetError(f"{what} needs a target for each output, and strips have none.")
 
         self._rng = np.random.default_rng([recipe.seed, 1])
-        count = len(self._examples)
-        if dataset.corpus:
-            self._examples, self._validation = cut_corpus(dataset, recipe, self._rng)
-            self._rows = np.arange(len(self._examples))
-            self.examples_per_epoch = recipe.epoch_size or count
-        else:
-            self._rows, held_out = split_rows(count, recipe.validation, self._rng, dataset.groups)
-            self._validation = self._examples.take(held_out) if held_out.size else None
-            self._examples, self._rows = with_copies(dataset, self._examples, self._rows)
-            self.examples_per_epoch = len(self._rows[: recipe.epoch_size])
+        self._validation: Examples | None = None
+        self._split()
         self._chosen = self._new_engine(self._kept)
         self._engine = self._chosen.learner
         self._is_done = False
@@ -100,6 +94,16 @@ class Trainer:
         self._ranges: Ranges = ()
         self._slice_batches = 1
         self._untrained_loss: float | None = None
+
+    def _split(self) -> None:
+        """Settle the examples that are learned, their rows, and those that are only scored."""
+        dataset, recipe, examples = self.dataset, self.recipe, self._examples
+        if dataset.test:
+            check_examples(dataset.test, self._kept, self._loss)
+        rows, held_out = split_rows(len(examples), recipe.validation, self._rng, dataset.groups)
+        self._validation = examples.take(held_out) if held_out.size else None
+        self._examples, self._rows = with_copies(dataset, examples, rows)
+        self.examples_per_epoch = len(self._rows[: recipe.epoch_size])
 
     def run(self, slice_seconds: float = 0.05) -> Iterator[Progress]:
         """Train and score, yielding about every `slice_seconds` and at the end of each epoch."""
@@ -123,14 +127,14 @@ class Trainer:
             # A linear network ends in the same place wherever it starts.
             is_stuck = self.recipe.tolerance is not None and not self.solved
             if not is_stuck or self.restarts == self.recipe.restarts or self._kept.is_linear:
-                yield from self._sliced(self._measure_ranges())
+                yield from self._sliced(self._conclude())
                 self._is_done = True
                 return
             self._restart()
 
     def _sliced(self, steps: Steps[None]) -> Iterator[Progress]:
         """Work that would otherwise be done in one go, when its result is first needed."""
-        if self.preparing_step and not self.dataset.corpus and self._loss != "ctc":
+        if self.preparing_step and self._loss != "ctc":
             for _ in steps:
                 yield Progress(len(self.history), math.nan, is_preparing=True)
 
@@ -141,7 +145,7 @@ class Trainer:
                 work, inputs = partial(predict, network), np.asarray(examples.inputs)
                 self._answered[examples] = yield from in_slices(work, network, inputs)
 
-    def _measure_ranges(self) -> Steps[None]:
+    def _conclude(self) -> Steps[None]:
         self._ranges = yield from ranges_in_steps(self._kept, self._examples.inputs)
 
     def tune(self, slice_seconds: float = 0.05) -> Iterator[float]:
@@ -179,7 +183,7 @@ class Trainer:
 
     def model(self) -> Model:
         """The model of the kept epoch. Before any has finished, that is the untrained one."""
-        dataset, network, inputs = self.dataset, self._kept, self._examples.inputs
+        dataset, network = self.dataset, self._kept
         evaluation = self._evaluate(dataset.test) if dataset.test else self._cross_validated
         notes = self._chosen.notes
         on_learned = partial(self._evaluate, dataset.train)
@@ -189,22 +193,28 @@ class Trainer:
             notes += advice.on_score(
                 evaluation, on_learned, self._tuned is not None, dataset.remedy
             )
-        if dataset.corpus and (share := self.recipe.made_up):
-            notes += (f"The text is short, so counting made up {share:.0%} of what it read.",)
-        is_own = not (dataset.built_in or dataset.corpus)
-        return Model(
+        model = Model(
             dataset.encoder,
             network.copy(),
             dataset.decoder,
             replace(self.recipe, engine=self._chosen.engine),
             history=tuple(self.history),
-            ranges=() if dataset.corpus else self._ranges or activation_ranges(network, inputs),
             evaluation=evaluation,
             built_in=dataset.built_in,
-            learned=dataset.digest,
-            sketches=self.sketches + (sketches_of(dataset.train.inputs) if is_own else ()),
-            familiar=familiar_in(dataset),
             notes=notes,
+        )
+        return self._with_traces(model)
+
+    def _with_traces(self, model: Model) -> Model:
+        """With what it keeps of its examples, which is never the examples themselves."""
+        dataset = self.dataset
+        sketches = () if dataset.built_in else sketches_of(dataset.train.inputs)
+        return replace(
+            model,
+            ranges=self._ranges or activation_ranges(self._kept, self._examples.inputs),
+            learned=dataset.digest,
+            sketches=self.sketches + sketches,
+            familiar=familiar_in(dataset),
         )
 
     def _learn_epoch(self, slice_seconds: float) -> Generator[Progress, None, tuple[float, float]]:
@@ -248,10 +258,7 @@ class Trainer:
         return loss, seconds
 
     def _next_order(self) -> Array:
-        count = self.examples_per_epoch
-        if self.dataset.corpus:  # each epoch goes on where the last one stopped
-            return self._rows.take(len(self.history) * count + np.arange(count), mode="wrap")
-        return self._rng.permutation(self._rows)[:count]
+        return self._rng.permutation(self._rows)[: self.examples_per_epoch]
 
     def _finish_epoch(self, loss: float, seconds: float) -> Epoch:
         network = self._engine.network()
@@ -262,7 +269,7 @@ class Trainer:
             seconds=seconds,
             train_score=None if self.recipe.tolerance is None else self._check_solved(),
             validation_score=self._score(self._validation),
-            test_score=None if self.dataset.corpus else self._score(self.dataset.test),
+            test_score=self._score(self.dataset.test),
         )
         self.history.append(epoch)
         best = self.history[self.kept_epoch - 1].validation_score if self.kept_epoch else None
@@ -281,8 +288,6 @@ class Trainer:
     def _score(self, examples: Examples | None) -> float | None:
         if not examples:
             return None
-        if corpus := self.dataset.corpus:
-            return corpus.score(self._engine.network(), examples)
         targets: Any = examples.targets
         return self.dataset.decoder.score(self._outputs(examples), targets)
 
@@ -307,8 +312,6 @@ class Trainer:
         self.restarts += 1
 
     def _evaluate(self, examples: Examples) -> Evaluation:
-        if corpus := self.dataset.corpus:
-            return corpus.evaluate(self._kept)  # type: ignore[no-any-return]
         answer = self._outputs  # whose engine has the examples ready
         if not self._is_done or self.kept_epoch < len(self.history):
             kept = new_learner(self._kept, self._loss, self.recipe, self.recipe.engine).learner

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -12,8 +12,10 @@ from glassnet.data.frozen import Frozen
 from glassnet.data.notation import Notation
 from glassnet.data.targets.segments import symbol_for
 from glassnet.errors import GlassnetError
-from glassnet.nn import Array, Ragged
+from glassnet.nn import Array, Layer, Network, Ragged, Shape
 from glassnet.nn.ctc import spell
+from glassnet.nn.layers.transformer import check_causal, start_at_zero
+from glassnet.nn.strips import favour_blanks
 
 ClassName = bool | int | float | str
 
@@ -23,6 +25,11 @@ class _Decoder(Frozen):
 
     metric: ClassVar[str] = "accuracy"
     losses: ClassVar[tuple[str, ...]]  # the natural one first
+    has_places: ClassVar[bool] = False  # whether there is an answer at each place along the input
+
+    def untrained(self, shape: Shape, layers: Sequence[Layer], seed: int) -> Network:
+        """With the starting weights that suit these answers."""
+        return Network.random(shape, layers, seed)
 
     @abstractmethod
     def decode(self, outputs: Any) -> Array: ...
@@ -266,6 +273,10 @@ class SequenceDecoder(_Decoder):
     kind: Literal["sequence"] = "sequence"
     alphabet: str = Field(min_length=1)
     losses: ClassVar[tuple[str, ...]] = ("ctc",)
+    has_places: ClassVar[bool] = True
+
+    def untrained(self, shape: Shape, layers: Sequence[Layer], seed: int) -> Network:
+        return favour_blanks(Network.random(shape, layers, seed))
 
     @property
     def size(self) -> int:
@@ -296,6 +307,11 @@ class TextDecoder(_Decoder):
     alphabet: str = Field(min_length=1)
     metric: ClassVar[str] = "loss"
     losses: ClassVar[tuple[str, ...]] = ("cross-entropy",)
+    has_places: ClassVar[bool] = True
+
+    def untrained(self, shape: Shape, layers: Sequence[Layer], seed: int) -> Network:
+        check_causal(layers, self.size)
+        return start_at_zero(Network.random(shape, layers, seed))
 
     @property
     def size(self) -> int:

@@ -1,5 +1,6 @@
 """Questioning a network that writes: what it does without a head, and what it has copied."""
 
+import hashlib
 import math
 from collections.abc import Collection
 from dataclasses import replace
@@ -14,6 +15,7 @@ from glassnet.nn import Array, Attention, Conv, Network
 Head = tuple[int, int]  # the number of its block, and its own
 
 _COPIED_BITS = 120  # some 20 letters of English, or 10 of Chinese
+_PASSAGE, _ONE_PASSAGE_IN = 40, 8  # letters, which seldom recur by chance
 
 
 def without_heads(network: Network, off: Collection[Head]) -> Network:
@@ -36,25 +38,38 @@ class Copies:
         self._is_list = encoder.is_list
         self.least = min(round(_COPIED_BITS / math.log2(len(encoder.alphabet) + 1)), 24)
         self._items = set(text.split("\n")) - {""} if self._is_list else set()
-        self._runs = np.sort(self._hashes("" if self._is_list else text))
+        self._runs = np.sort(_run_hashes("" if self._is_list else text, self.least))
 
     def parts(self, text: str) -> list[tuple[str, bool]]:
         """The text in parts, each with whether it is a copy."""
         if self._is_list:
             return [(line, line.strip() in self._items) for line in text.splitlines(True)]
-        runs, is_copy = self._hashes(text), np.zeros(len(text), bool)
+        runs, is_copy = _run_hashes(text, self.least), np.zeros(len(text), bool)
         found = np.searchsorted(self._runs, runs, "right") > np.searchsorted(self._runs, runs)
         for start in np.flatnonzero(found):
             is_copy[start : start + self.least] = True
         cuts = [0, *np.flatnonzero(np.diff(is_copy)) + 1, len(text)]
         return [(text[a:b], bool(is_copy[a])) for a, b in pairwise(cuts) if a < b]
 
-    def _hashes(self, text: str) -> Array:
-        """Of each run of `least` letters. Where a line ends is no part of what was said."""
-        plain = text.replace("\n", " ").encode("utf-32-le", "surrogatepass")
-        codes = np.frombuffer(plain, np.uint32)
-        hashes = np.zeros(max(len(codes) - self.least + 1, 0), np.uint64)
-        for first in range(self.least):
-            hashes *= np.uint64(0x9E3779B97F4A7C15)
-            hashes += codes[first : first + len(hashes)]
-        return hashes
+
+def passages(encoder: TextEncoder, text: str) -> Array:
+    """Hashes by which a model knows a text again, however it has been edited around them."""
+    if encoder.is_list:
+        return np.array([*map(item_hash, text.splitlines())], np.int64)[:, None]
+    hashes = _run_hashes(text, _PASSAGE)
+    return np.unique(hashes[hashes < 2**64 // _ONE_PASSAGE_IN])[:, None]
+
+
+def item_hash(item: str) -> int:
+    digest = hashlib.blake2s(item.casefold().encode(errors="replace"), digest_size=4).digest()
+    return int.from_bytes(digest)
+
+
+def _run_hashes(text: str, length: int) -> Array:
+    """Of each run of so many letters. Where a line ends is no part of what was said."""
+    codes = np.frombuffer(text.replace("\n", " ").encode("utf-32-le", "surrogatepass"), np.uint32)
+    hashes = np.zeros(max(len(codes) - length + 1, 0), np.uint64)
+    for first in range(length):
+        hashes *= np.uint64(0x9E3779B97F4A7C15)
+        hashes += codes[first : first + len(hashes)]
+    return hashes

@@ -1,18 +1,18 @@
 """Reading a running text, or a list with an item on each line."""
 
-import hashlib
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from glassnet.data.dataset import Dataset
 from glassnet.errors import GlassnetError, check_choice, check_count
-from glassnet.kinds.text.corpus import Corpus, LastTenth, parted, scoring_windows
+from glassnet.kinds.text.corpus import Corpus, LastTenth, notes_on_learned, scoring_windows
 from glassnet.kinds.text.encoder import MAX_LETTERS, TextEncoder, tidied
 from glassnet.kinds.text.files import SAMPLE, decoded
+from glassnet.kinds.text.looking import item_hash
 from glassnet.model import Model
 from glassnet.nn import Examples
 from glassnet.nn.layers.attention import MAX_PLACES
@@ -28,7 +28,7 @@ _CLAUSE_ENDS = tuple(",.;:!?…{}，。；：！？、،؟।۔።။។")  # no
 _CLOSERS = "\"'\u2019\u201d\u00bb\u300d\u300f"  # of speech, which come after its stop
 
 
-def read_dataset(source: DataSource) -> Dataset:
+def read_dataset(source: DataSource) -> Corpus:
     source.allow_only("a text", "encoding", "read_as", "context")
     options, name = source.options, source.built_in
     own = {key: options.own.get(key) for key in ("read_as", "context")}
@@ -38,7 +38,7 @@ def read_dataset(source: DataSource) -> Dataset:
 
 def from_text(
     text: str, *, read_as: str | None = None, context: int | None = None, name: str = "The text"
-) -> Dataset:
+) -> Corpus:
     """A dataset for learning to continue a "text", or to invent items like those of a "list"."""
     if not isinstance(text, str):
         raise GlassnetError("from_text takes one text. Put a list's items on lines of their own.")
@@ -57,28 +57,20 @@ def from_text(
         raise GlassnetError(
             f"{name} has {len(alphabet):,} different characters, and the limit is {MAX_LETTERS:,}."
         )
-    encoder = TextEncoder(alphabet=alphabet, context=context, is_list=is_list)
-    return _dataset(encoder, text, name, notes)
-
-
-def _dataset(encoder: TextEncoder, text: str, name: str, notes: list[str]) -> Dataset:
-    is_list, digest = encoder.is_list, _digest(text)
-    text = _as_items(text) if is_list else text
-    count, least = (text.count("\n"), _LEAST_ITEMS) if is_list else (len(text), _LEAST_LETTERS)
+    parts = _parted(text, is_list)
+    count = "".join(parts).count("\n") if is_list else len(text)
     amount = f"{count:,} {'different items' if is_list else 'letters'}"
     what, other = ("a list", "text") if is_list else ("a running text", "list")
     remedy = Note(f"If it is not {what}, use ", Option("read_as", other), ".")
-    if count < least:
+    if count < (least := _LEAST_ITEMS if is_list else _LEAST_LETTERS):
         raise GlassnetError(
             f"{name} has {amount}. Learning needs {least}, and thousands are better.",
             *(" ", remedy) * is_list,
         )
-    train, test = parted(encoder.tokens(text), 0.1, is_list)
-    if not is_list and _repeats(text, len(train)):
+    if not is_list and _repeats(*parts):
         notes.append("The last tenth repeats earlier text, so the test shows only its memory.")
-    corpus = Corpus(encoder, train, test, digest)
-    reading = Note(f"Read {amount}. ", remedy)
-    return replace(corpus.dataset_for(encoder), notes=(*notes, reading))
+    corpus = Corpus.of(TextEncoder(alphabet=alphabet, context=context, is_list=is_list), *parts)
+    return replace(corpus, notes=(*notes, Note(f"Read {amount}. ", remedy)))
 
 
 def read_examples(model: Model, source: DataSource) -> tuple[Examples, list[str]]:
@@ -87,15 +79,14 @@ def read_examples(model: Model, source: DataSource) -> tuple[Examples, list[str]
     encoder = model.encoder
     assert isinstance(encoder, TextEncoder)
     text, notes = _shortened(decoded(source), _MOST_SCORED)
-    notes += encoder.notes_on(text)
-    tokens = encoder.enough_tokens(_as_items(text) if encoder.is_list else text)
+    parts = _parted(text, encoder.is_list)
     if source.built_in:
-        train, test = parted(tokens, 0.1, encoder.is_list)
-        rows, corpus = scoring_windows(test, encoder.context), Corpus(encoder, train, test, "")
-        return LastTenth(rows.inputs, rows.targets, corpus=corpus), notes
-    if model.learned == _digest(text):
-        notes.append("The model learned from nine tenths of this text, so this loss flatters it.")
-    return scoring_windows(tokens, encoder.context), notes
+        corpus = Corpus.of(encoder, *parts)
+        tenth = LastTenth(corpus.test.inputs, corpus.test.targets, corpus=corpus)
+        return tenth, encoder.notes_on(text)
+    notes += encoder.notes_on(text := "".join(parts))
+    notes += notes_on_learned(model, text, "this text")
+    return scoring_windows(encoder.enough_tokens(text), encoder.context), notes
 
 
 def read_inputs(model: Model, source: DataSource) -> Iterator[Inputs]:
@@ -125,22 +116,22 @@ def _is_list(text: str) -> bool:
     return is_short and not has_paragraphs and clauses < 0.2 * len(items)
 
 
-def _as_items(text: str) -> str:
-    """Each once, so that no copy is tested on, and shuffled, so that none hints at the next.
+def _parted(text: str, is_list: bool) -> tuple[str, str]:
+    """What is learned, and the tenth that is for testing.
 
-    The order takes no seed, or one run would be tested on what another learned.
+    A list has each item once. An item's hash decides its place and its part, so that none hints at
+    the next, and no seed and no edit of the list can bring a learned one into the test.
     """
+    if not is_list:
+        cut = len(text) - round(len(text) / 10)
+        return text[:cut], text[cut:]
     lines = sorted({line.strip() for line in text.split("\n")} - {""})
-    items = [*{line.casefold(): line for line in lines}.values()]
-    return "".join([items[i] + "\n" for i in np.random.default_rng(0).permutation(len(items))])
+    items = sorted((item_hash(x), x + "\n") for x in {x.casefold(): x for x in lines}.values())
+    cut = min(bisect_left(items, (0.9 * 2**32, "")), len(items) - 1)
+    return "".join(item for _, item in items[:cut]), "".join(item for _, item in items[cut:])
 
 
-def _repeats(text: str, end: int) -> bool:
-    """Whether nearly all that comes after that place was there before it, word for word."""
-    starts = np.linspace(end, len(text) - _COPY, 20, dtype=np.int64).tolist()
-    copies = sum(text.find(text[start : start + _COPY], 0, end) >= 0 for start in starts)
-    return len(text) - end > _COPY and copies >= 18
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+def _repeats(learned: str, unseen: str) -> bool:
+    """Whether nearly all of the one is in the other, word for word."""
+    starts = np.linspace(0, len(unseen) - _COPY, 20, dtype=np.int64).tolist()
+    return len(unseen) > _COPY and sum(unseen[i : i + _COPY] in learned for i in starts) >= 18

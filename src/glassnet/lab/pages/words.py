@@ -12,6 +12,7 @@ from pydantic import Field, NonNegativeInt
 
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, suffix_of
+from glassnet.kinds.text.corpus import loss_on
 from glassnet.kinds.text.encoder import tidied
 from glassnet.kinds.text.generation import starting_tokens
 from glassnet.kinds.text.looking import without_heads
@@ -154,13 +155,13 @@ def loss(workspace: TextWorkspace, off: Heads = frozenset()) -> float | None:
     if not workspace.corpus or not (test := workspace.examples):
         return None
     some = test.take(np.unique(np.linspace(0, len(test) - 1, _SCORED_WINDOWS).astype(int)))
-    return workspace.corpus.score(without_heads(workspace.snapshot.network, off), some)
+    return loss_on(without_heads(workspace.snapshot.network, off), workspace.encoder, some)
 
 
 def letter_map(workspace: TextWorkspace) -> list[Json]:
     """Of the commonest letters. A saved model tells which those are by its biases."""
     network, corpus = workspace.snapshot.network, workspace.corpus
-    counts = np.bincount(corpus.train[:200_000]) if corpus else network.biases[-1]
+    counts = np.bincount(corpus.learned[:200_000]) if corpus else network.biases[-1]
     common = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= 5) or None]
     return letters.letter_map(network, workspace.encoder, common)
 

@@ -181,13 +181,13 @@ class Run:
 
     def _record(self, snapshot: Snapshot, examples: Examples) -> Iterator[None]:
         network, started = snapshot.network, monotonic()
-        is_text = self._dataset and self._dataset.corpus  # too slow to score at every snapshot
+        is_slow = self.model.encoder.entry.score  # which is left to the end of the run
         with np.errstate(all="ignore"):
-            steps = [] if is_text else network.forward(examples.inputs[:1])
+            steps = [] if is_slow else network.forward(examples.inputs[:1])
         if not all(np.abs(step.z).max() < _LARGEST_SUM for step in steps):
             return  # the trainer is about to say that it diverged
         is_cheap = len(examples) * network.multiplications < _CHEAP_SCORE
-        if snapshot.score is None and not is_text and (is_cheap or started > self._score_after):
+        if snapshot.score is None and not is_slow and (is_cheap or started > self._score_after):
             inputs = np.asarray(examples.inputs)
             outputs = yield from in_slices(partial(predict, network), network, inputs)
             decoder: Any = self.model.decoder

@@ -70,12 +70,12 @@ class TextWorkspace(Workspace):
 
     @property
     def corpus(self) -> Corpus | None:
-        return cast(Corpus, self.dataset.corpus) if self.dataset else None
+        return cast(Corpus | None, self.dataset)
 
     @cached_property
     def text(self) -> str:
         """The part that is learned."""
-        return self.encoder.text(self.corpus.train) if self.corpus else ""
+        return self.encoder.text(self.corpus.learned) if self.corpus else ""
 
     @cached_property
     def copies(self) -> Copies:

@@ -34,13 +34,14 @@ def block(width: int, heads: int = 4, activation: str = "relu", dropout: float =
     return layers
 
 
-def start_at_zero(network: Network) -> None:
+def start_at_zero(network: Network) -> Network:
     """Every branch begins by adding nothing, and all tokens as equally likely. It learns sooner."""
     ends = [i for i, layer in enumerate(network.layers) if isinstance(layer, Add)]
     for end in (*ends, len(network.layers)):
         last = max(i for i in network.weighted if i < end)
         if isinstance(network.layers[last], Conv) and network.layers[last].activation != "relu":
             network.weights[last][:] = 0
+    return network
 
 
 def check_causal(layers: Sequence[Layer], tokens: int) -> None:

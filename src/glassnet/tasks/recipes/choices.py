@@ -5,15 +5,14 @@ from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 from glassnet.engine import Engine
-from glassnet.errors import GlassnetError, check_choice
+from glassnet.errors import check_choice
+from glassnet.kinds import Kind
 from glassnet.model.recipe import Recipe, Schedule
 from glassnet.model.splicing import spliced
-from glassnet.nn import AnyLayer, Attention, Conv, Dense, Dropout, Embedding
+from glassnet.nn import AnyLayer, Conv, Dense, Dropout
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
-from glassnet.nn.layers.transformer import transformer
 from glassnet.nn.optimizers import Optimizer
 from glassnet.nn.own import Activation
-from glassnet.notes import Option
 from glassnet.tasks.recipes.layers import read_layers
 
 _SGD_RATES: dict[str, float] = {"sigmoid": 0.5, "tanh": 0.1}
@@ -48,11 +47,13 @@ class Choices:
     seed: int | None = None
     engine: Engine | None = None
 
-    def apply(self, recipe: Recipe) -> Recipe:
-        layers = self.layers_over(recipe)
+    def apply(self, recipe: Recipe, kind: Kind | None = None) -> Recipe:
+        layers_over = (kind and kind.part("layers")) or Choices.layers_over
+        layers = layers_over(self, recipe)
+        frozen = self._frozen(recipe, layers_over(replace(self, dropout=None), recipe), layers)
         sizes = [layer.neurons for layer in layers if isinstance(layer, Dense)]
         parts = recipe.parts[: sizes[1]] if len(sizes) > 1 else recipe.parts  # as many as fit
-        recipe = replace(recipe, layers=layers, parts=parts, frozen=self._frozen(recipe, layers))
+        recipe = replace(recipe, layers=layers, parts=parts, frozen=frozen)
         if optimizer := self.optimizer or ("sgd" if self.momentum else None):
             recipe = self._plain(recipe, optimizer)
         if self.patience is not None and not recipe.validation:
@@ -67,8 +68,6 @@ class Choices:
 
     def layers_over(self, recipe: Recipe) -> tuple[AnyLayer, ...]:
         layers = recipe.layers
-        if layers and isinstance(layers[0], Embedding):
-            return self._transformer(layers[0], layers)
         if self.layers is not None:
             layers = read_layers(self.layers, recipe.activation or "relu")
         if self.activation is not None:
@@ -96,43 +95,15 @@ class Choices:
             group += dropout if isinstance(group[0], Dense) or group is kept[-1] else []
         return spliced(groups)
 
-    def _frozen(self, recipe: Recipe, layers: tuple[AnyLayer, ...]) -> int:
+    def _frozen(
+        self, recipe: Recipe, before: Sequence[AnyLayer], layers: Sequence[AnyLayer]
+    ) -> int:
         """The same layers stay frozen when dropout is put in between them, or taken out."""
-        before = replace(self, dropout=None).layers_over(recipe)
         if self.dropout is None or recipe.frozen > len(before):  # the trainer refuses too many
             return recipe.frozen
         count = sum(not isinstance(layer, Dropout) for layer in before[: recipe.frozen])
         ends = [i + 1 for i, layer in enumerate(layers) if not isinstance(layer, Dropout)]
         return max(ends[:count], default=0)
-
-    def _transformer(self, first: Embedding, layers: tuple[AnyLayer, ...]) -> tuple[AnyLayer, ...]:
-        """Here each of the user's sizes is the width of a block."""
-        if (self.layers, self.activation, self.dropout) == (None, None, None):
-            return layers
-        widths = [first.width] * sum(isinstance(layer, Attention) for layer in layers)
-        if self.layers is not None:
-            widths = [getattr(x, "neurons", 0) for x in read_layers(self.layers, "relu")]
-        if len({*widths}) > 1 or any(not width or width % 8 for width in widths):
-            raise GlassnetError(
-                "For a text, ",
-                Option("layers"),
-                " takes one width for each block, as in 64,64. They are equal multiples of 8.",
-            )
-        used = [x.activation for x in layers if isinstance(x, Conv) and x.activation != "linear"]
-        check_choice("activation", self.activation or "relu", HIDDEN_ACTIVATIONS)
-        rate = next((x.rate for x in layers if isinstance(x, Dropout)), 0)
-        activation = [*used, "relu"][0]
-        if self.layers is None and layers != transformer(first, len(widths), activation, rate):
-            raise GlassnetError(
-                "This recipe has layers of your own for a text. Put any dropout or activation"
-                " among those layers, and not in an option."
-            )
-        return transformer(
-            replace(first, width=widths[0] if widths else first.width),
-            len(widths),
-            self.activation or activation,
-            rate if self.dropout is None else self.dropout,
-        )
 
     def _plain(self, recipe: Recipe, optimizer: Optimizer) -> Recipe:
         """That optimizer with no penalties, and at a rate that suits it."""

@@ -68,9 +68,8 @@ def recipe_for(
         if not kind.presets:
             raise GlassnetError(Option("preset"), f" is not for {kind.noun}. Leave it out.")
         check_choice("preset", choices.preset, kind.presets)
-    return choices.apply(
-        base if base and not choices.preset else kind.part("recipe")(dataset, choices)
-    )
+    base = base if base and not choices.preset else kind.part("recipe")(dataset, choices)
+    return choices.apply(base, kind)
 
 
 def suited_to(recipe: Recipe, dataset: Dataset) -> Dataset:
