@@ -107,7 +107,7 @@ def test_log_reads_a_real_serial_port(cli, tmp_path):
 
     def report():
         while not stop.wait(0.02):
-            os.write(board, b"reading 8 -16\r\nreading 8 -16 1000\r\n")
+            os.write(board, b"reading 8 1000 4\r\nreading 8 -16 1000 5\r\n")
 
     thread = threading.Thread(target=report)
     thread.start()

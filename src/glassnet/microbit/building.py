@@ -1,8 +1,7 @@
 """From a model to kits, or to a refusal that says what would fit."""
 
-import dataclasses
 import hashlib
-from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -44,23 +43,21 @@ def build_kits(
     """
     _check_options(model, mode, learn, teams, own_main)
     check_layers(model)
+    numbered = [*zip([None] if teams is None else range(1, teams + 1), CHANNELS, strict=False)]
     if mode == "single" and not learn:
-        kit = _single_kit(model, own_main)
-        return [dataclasses.replace(kit, team=team) for team, _ in _teams(teams)]
+        kit = model.encoder.entry.part("board").build(model, own_main)
+        return [replace(kit, team=team) for team, _ in numbered]
     layers = dense_layers(model)
     if mode == "neurons":
         _check_boards(model, layers, teams or 1)
-    rng = np.random.default_rng(seed)
-    kits = []
-    for team, channel in _teams(teams):
+    rng, kits = np.random.default_rng(seed), []
+    for team, channel in numbered:
         weights = learning.untrained(layers, rng) if learn else layers
         if mode == "neurons":
             boards = Wiring(model, weights, learn, channel, _network_number(weights, rng)).boards()
-            kits.append(
-                Kit("neurons", boards, model, learn, team, channel, _notes_on_inputs(model))
-            )
+            kits.append(Kit(mode, boards, model, learn, team, channel, _notes_on_inputs(model)))
         else:
-            kits.append(dataclasses.replace(single.learning_kit(model, weights), team=team))
+            kits.append(replace(single.learning_kit(model, weights), team=team))
     return kits
 
 
@@ -69,19 +66,10 @@ def logger_kit() -> Kit:
     return Kit("logger", {"logger": program_files("logger")})
 
 
-def _teams(teams: int | None) -> Iterator[tuple[int | None, int]]:
-    return zip([None] if teams is None else range(1, teams + 1), CHANNELS, strict=False)
-
-
 def _network_number(layers: list[DenseLayer], rng: np.random.Generator) -> int:
     """Different for different weights, even with one seed. 29 bits are a small int on a board."""
     content = b"".join([rng.bytes(8), *(layer.weights.tobytes() for layer in layers)])
     return int.from_bytes(hashlib.sha256(content).digest()[:4]) >> 3
-
-
-def _single_kit(model: Model, own_main: bytes | None = None) -> Kit:
-    kit: Kit = model.encoder.entry.part("board").build(model, own_main)
-    return kit
 
 
 def _check_options(
@@ -109,7 +97,7 @@ def _check_boards(model: Model, layers: list[DenseLayer], teams: int) -> None:
     boards = sum(layer_sizes(layers))
     if boards > MAX_BOARDS:
         try:
-            _single_kit(model)
+            build_kits(model, "single")
             advice = Note("It fits on one board: use ", _SINGLE, ".")
         except GlassnetError as error:
             advice = Note("It does not fit ", _SINGLE, " either. ", error.note)

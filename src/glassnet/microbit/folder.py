@@ -2,8 +2,6 @@
 
 import contextlib
 import hashlib
-import io
-import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +10,7 @@ from pydantic import Field, StringConstraints, ValidationError
 
 from glassnet.data.frozen import Frozen
 from glassnet.errors import GlassnetError
-from glassnet.files import scratch_folder
+from glassnet.files import scratch_folder, zipped
 from glassnet.microbit.hexfile import universal_hex
 from glassnet.microbit.kit import Kit
 from glassnet.microbit.sheet import sheet
@@ -58,13 +56,7 @@ def write_kits(
 
 
 def zip_kits(kits: list[Kit]) -> bytes:
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as entries:
-        for name, content in _contents(kits):
-            entry = zipfile.ZipInfo(name)  # with no date, so that one build gives one zip
-            entry.external_attr = 0o644 << 16
-            entries.writestr(entry, content, zipfile.ZIP_DEFLATED, compresslevel=1)
-    return archive.getvalue()
+    return zipped(dict(_contents(kits)), level=1)
 
 
 def kit_folders(folder: Path) -> list[Path]:

@@ -14,7 +14,7 @@ from glassnet.nn import Add, Array, AvgPool, Conv, Dense, MaxPool
 from glassnet.notes import Option
 
 # The layers that boards run.
-_HAS_WINDOW = {Dense: False, Add: False, Conv: True, MaxPool: True, AvgPool: True}
+_HAS_WINDOW: dict[type, bool] = {Dense: False, Add: False, Conv: True, MaxPool: True, AvgPool: True}
 
 
 class DenseLayer(NamedTuple):

@@ -136,14 +136,12 @@ class Wiring:
         return _compact([*self._inputs[own[place]], *(own if hears_own else ())])
 
     def _radio_settings(self, role: str, layer: int, place: int) -> list[Setting]:
-        names = [name for names in board_names(self._sizes) for name in names]
+        names = [short_name(name) for names in board_names(self._sizes) for name in names]
         # When learning, a packet has a slot for each hidden neuron's share of the error.
         slots = self._sizes[1] if self.learns else 1
         slot = place if self.learns and role == "hidden" else 0
         return [
-            Setting(
-                "NAMES", "".join(short_name(name).ljust(6) for name in names), "six letters each"
-            ),
+            Setting("NAMES", "".join(name.ljust(6) for name in names), "six letters each"),
             Setting("HEARS", self._hears(role, layer, place), "the boards that it listens to"),
             Setting("CHANNEL", self.channel),
             Setting("NETWORK", self.network, "packets with any other number are not ours"),

@@ -1,16 +1,13 @@
 """A board's files: the MicroPython in board/, and a settings.py written for that one board."""
 
 import re
-import textwrap
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from glassnet.data.targets.decoders import Decoder
 from glassnet.export.columns import NEVER
-from glassnet.export.programs.assembly import ACTIVATION_FILES
+from glassnet.export.programs.assembly import ACTIVATION_FILES, literal
 from glassnet.microbit.kit import Files
 
 _BOARD_CODE = Path(__file__).with_name("board")
@@ -45,7 +42,7 @@ def only_for(needs: Collection[str], code: bytes) -> bytes:
 def settings_file(heading: str, settings: list[Setting]) -> Files:
     lines = [f"# {heading}"]
     for name, value, meaning in settings:
-        line = f"{name} = {_literal(value)}"
+        line = f"{name} = {literal(value)}"
         if meaning and len(line) + len(meaning) > _LINE_LENGTH:
             lines += [f"# {meaning}", line]
         else:
@@ -69,18 +66,3 @@ def answer_settings(decoder: Decoder) -> list[Setting]:
 def source(name: str) -> bytes:
     file = ACTIVATION_FILES.get(name.removeprefix("activations/"), _BOARD_CODE / f"{name}.py")
     return file.read_text(encoding="ascii").encode()
-
-
-def _literal(value: object) -> str:
-    """Source code for a value. Texts are escaped, so that a name in a model stays a name."""
-    if isinstance(value, np.floating):
-        return str(np.float32(value))  # no more digits than a board can hold
-    if not isinstance(value, tuple | list):
-        return ascii(value)
-    items = [_literal(item) for item in value]
-    inside = ", ".join(items) + ("," if isinstance(value, tuple) and len(items) == 1 else "")
-    if len(inside) > _LINE_LENGTH - 16:
-        per_line = max(1, _LINE_LENGTH // (max(map(len, items)) + 2))
-        rows = (", ".join(items[i : i + per_line]) for i in range(0, len(items), per_line))
-        inside = "\n" + textwrap.indent(",\n".join(rows), "    ") + ",\n"
-    return f"({inside})" if isinstance(value, tuple) else f"[{inside}]"

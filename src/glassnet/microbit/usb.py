@@ -19,7 +19,7 @@ _SILENT_SECONDS = 400  # A V1 takes minutes over the largest network of convolut
 _STRAY_LINES = 100
 _TRIES = 3
 _HELD_BY_THE_BOARD = 512 + 2 * 64  # bytes: DAPLink's buffer, and the USB packets on their way
-_WHOLE = re.compile(r"-?[0-9]{1,9}")
+_READING = r"reading( -?[0-9]{1,9}){4}"  # A line that has lost some bytes does not match.
 
 
 class Port(Protocol):
@@ -80,7 +80,7 @@ def send_picture(port: Port, pixels: Array) -> Reply:
     """The board's answer for pixels from 0 to 255. If bytes go astray, they are sent again."""
     for _ in range(_TRIES):
         if _send_lines(port, pixels.astype("u1").tobytes()):
-            match _await(port, "answer", _SILENT_SECONDS):
+            match _await(port, "answer .*", _SILENT_SECONDS):
                 case ["answer", *name, confidence] if name:
                     return Reply(" ".join(name), float(confidence))
         _ask(port)  # to get past any late replies
@@ -88,12 +88,11 @@ def send_picture(port: Port, pixels: Array) -> Reply:
 
 
 def numbered_readings(port: Port) -> Iterator[tuple[int, ...]]:
-    """The logger's x, y and z, and the reading's number if it gives one, for as long as wanted."""
+    """The logger's x, y and z, and the reading's number, for as long as wanted."""
     has_sent = False
-    while words := _await(port, "reading", seconds=3):
-        if len(words) in (4, 5) and all(_WHOLE.fullmatch(word) for word in words[1:]):
-            has_sent = True
-            yield tuple(map(int, words[1:]))
+    while words := _await(port, _READING, seconds=3):
+        has_sent = True
+        yield tuple(map(int, words[1:]))
     if has_sent:
         raise GlassnetError("The board stopped sending readings. Check the cable.")
     raise GlassnetError(
@@ -103,11 +102,7 @@ def numbered_readings(port: Port) -> Iterator[tuple[int, ...]]:
 
 def readings(port: Port) -> Iterator[tuple[int, int, int]]:
     """About 20 of the logger's readings a second."""
-    is_numbered = False
-    for x, y, z, *number in numbered_readings(port):
-        is_numbered |= bool(number)  # From then on, a line without one has lost some bytes.
-        if not is_numbered or (number and number[0] % 5 in (0, 2)):
-            yield x, y, z
+    return ((x, y, z) for x, y, z, number in numbered_readings(port) if number % 5 in (0, 2))
 
 
 def discard_old(port: Port) -> None:
@@ -120,20 +115,20 @@ def discard_old(port: Port) -> None:
 
 def _ask(port: Port) -> list[str]:
     port.write(b"\n?\n")  # The first newline ends whatever an interrupted sender left.
-    return _await(port, "picture", seconds=2)
+    return _await(port, "picture .*", seconds=2)
 
 
 def _send_lines(port: Port, pixels: bytes) -> bool:
     for number, start in enumerate(range(0, len(pixels), _PIXELS_PER_LINE)):
         part = pixels[start : start + _PIXELS_PER_LINE]
         port.write(f"{number:02x}{part.hex()}\n".encode())
-        if _await(port, "got", seconds=2) != ["got", str(start + len(part))]:
+        if _await(port, "got .*", seconds=2) != ["got", str(start + len(part))]:
             return False
     return True
 
 
-def _await(port: Port, word: str, seconds: int) -> list[str]:
-    """The words of the next line that starts with this one, or none if it does not come."""
+def _await(port: Port, pattern: str, seconds: int) -> list[str]:
+    """The words of the next line that fits the pattern, or none if it does not come."""
     line, strays = b"", 0
     while seconds and strays < _STRAY_LINES:
         line += port.readline()
@@ -141,7 +136,7 @@ def _await(port: Port, word: str, seconds: int) -> list[str]:
             seconds -= 1
             continue
         words = line.decode(errors="replace").strip("\0").split()  # A V1 starts with a zero byte.
-        if words[:1] == [word]:
+        if re.fullmatch(pattern, " ".join(words)):
             return words
         line, strays = b"", strays + 1
     return []

@@ -48,7 +48,7 @@ def portable(beside: str, *names: str) -> str:
 
 
 def settings(values: Mapping[str, object]) -> str:
-    return "".join(f"{name} = {_literal(value)}\n" for name, value in values.items()) + "\n\n"
+    return "".join(f"{name} = {literal(value)}\n" for name, value in values.items()) + "\n\n"
 
 
 def commented(mark: str, lines: list[str]) -> str:
@@ -56,7 +56,7 @@ def commented(mark: str, lines: list[str]) -> str:
     return "".join(f"{mark} {line}".rstrip() + "\n" for line in wrapped) + "\n"
 
 
-def _literal(value: object) -> str:
+def literal(value: object) -> str:
     """Texts are escaped, so that a name stays a name. An array becomes its bytes."""
     if isinstance(value, Code):
         return value
@@ -65,12 +65,17 @@ def _literal(value: object) -> str:
         starts = range(0, len(packed), _BYTES_A_LINE)
         lines = [f"    {packed[start : start + _BYTES_A_LINE]!r}\n" for start in starts]
         return f"(\n{''.join(lines)})" if lines else "b''"
-    if not isinstance(value, list):
+    if isinstance(value, np.floating):
+        return str(np.float32(value))  # no more digits than a board can hold
+    if not isinstance(value, tuple | list):
         return ascii(value)
-    items = [_literal(item) for item in value]
-    if len(inside := ", ".join(items)) < 80 and "\n" not in inside:
-        return f"[{inside}]"
-    return "[\n" + textwrap.indent(",\n".join(items), "    ") + ",\n]"
+    items = [literal(item) for item in value]
+    inside = ", ".join(items) + ("," if isinstance(value, tuple) and len(items) == 1 else "")
+    if len(inside) > 80 or "\n" in inside:
+        per_line = max(1, 96 // (max(map(len, items)) + 2))
+        rows = (", ".join(items[i : i + per_line]) for i in range(0, len(items), per_line))
+        inside = "\n" + textwrap.indent(",\n".join(rows), "    ") + ",\n"
+    return f"({inside})" if isinstance(value, tuple) else f"[{inside}]"
 
 
 def packed_weights(operation: Operation) -> Array:

@@ -1,7 +1,7 @@
 """The encoder for a recording of any length: its features, each scaled."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -134,12 +134,9 @@ class RecordingEncoder(FeaturesEncoder):
 
     def features(self, recordings: Sequence[Array]) -> Array:
         """Before scaling. They must be `slowed`, with accelerations in g."""
-        lengths = np.array([len(x) for x in recordings])
         result = np.empty((len(recordings), *self.shape))
-        for length in np.unique(lengths):
-            alike, at_once = np.flatnonzero(lengths == length), 1 + _READINGS_AT_ONCE // length
-            for rows in np.split(alike, range(at_once, len(alike), at_once)):
-                result[rows] = self.batch_features(np.stack([recordings[row] for row in rows]))
+        for rows, batch in in_batches(recordings, _READINGS_AT_ONCE * len(self.channels)):
+            result[rows] = self.batch_features(batch)
         return result
 
     def batch_features(self, recordings: Array) -> Array:
@@ -154,6 +151,16 @@ class RecordingEncoder(FeaturesEncoder):
     def for_new_answers(self, other: Encoder) -> Self:
         gestures = other.gestures if isinstance(other, RecordingEncoder) else ()
         return self.model_copy(update={"gestures": gestures})
+
+
+def in_batches(recordings: Sequence[Array], most_values: int) -> Iterator[tuple[Array, Array]]:
+    """Those of one length, stacked, with their places in the list."""
+    lengths = np.array([len(x) for x in recordings])
+    for length in np.unique(lengths):
+        alike = np.flatnonzero(lengths == length)
+        at_once = max(1, most_values // recordings[alike[0]].size)
+        for rows in np.split(alike, range(at_once, len(alike), at_once)):
+            yield rows, np.stack([recordings[row] for row in rows])
 
 
 def looks_like_recordings(x: Any) -> bool:

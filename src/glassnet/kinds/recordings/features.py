@@ -32,7 +32,7 @@ _OF_A_PAIR = ("with", "just before", "well before")
 
 
 def lags_for(length: int) -> tuple[int, int]:
-    """ "Just before" and "well before", in readings: about a 25th and a tenth of a recording."""
+    """The two lags of its correlations, in readings: about 4% and 10% of a recording."""
     return max(1, round(length * 2 / 48)), max(2, round(length * 5 / 48))
 
 

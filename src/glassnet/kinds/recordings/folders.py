@@ -24,7 +24,7 @@ _MOST_TAKES = 200_000
 
 
 @dataclass
-class Reading:
+class ReadOptions:
     """How to read the files, and what the user should know of it."""
 
     target: str = ""  # the column that labels each reading
@@ -69,7 +69,7 @@ def _takes_in(listing: Listing) -> dict[Parts, apps.Files]:
     return dict(sorted(takes.items()))
 
 
-def read_texts(file: File, reading: Reading) -> Collection:
+def read_texts(file: File, reading: ReadOptions) -> Collection:
     """From a folder, a zip or one file."""
     listing: Listing = {}
     takes: dict[Parts, apps.Files] = {(file.name,): {file.name: lambda: file}}
@@ -113,7 +113,7 @@ def read_texts(file: File, reading: Reading) -> Collection:
     return Collection(str(file), recordings, classes, channels or (), notes=(*reading.notes,))
 
 
-def _text_of(files: apps.Files, place: str, reading: Reading) -> Text:
+def _text_of(files: apps.Files, place: str, reading: ReadOptions) -> Text:
     if len(files) > 1:
         reading.notes["Of Sensor Logger's files, the acceleration is learned from."] = None
         return apps.sensor_logger_text(files, place)
@@ -150,7 +150,7 @@ def _mended(found: dict[Parts, list[Recording]]) -> dict[Parts, list[Recording]]
     return mended
 
 
-def _recordings(text: Text, place: str, reading: Reading) -> tuple[Parts, list[Recording]]:
+def _recordings(text: Text, place: str, reading: ReadOptions) -> tuple[Parts, list[Recording]]:
     """Clocks and counters are no channels. An accelerometer's axes come first, as x, y and z."""
     width = text.runs[0].shape[1] - bool(text.labels)
     names = text.names[:width]

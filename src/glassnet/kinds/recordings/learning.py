@@ -1,7 +1,6 @@
 """From recordings to datasets. A recording is augmented only where it is learned from."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -13,9 +12,9 @@ from glassnet.data.targets.answers import Targets
 from glassnet.errors import GlassnetError
 from glassnet.kinds.recordings import augmentation, rates
 from glassnet.kinds.recordings.collection import AXES, RATE, SHORTEST, Collection
-from glassnet.kinds.recordings.encoder import RecordingEncoder
+from glassnet.kinds.recordings.encoder import RecordingEncoder, in_batches
 from glassnet.kinds.recordings.features import frame_for
-from glassnet.kinds.recordings.watching import Manners
+from glassnet.kinds.recordings.watching import Movements
 from glassnet.nn import Array, Examples
 from glassnet.notes import Option
 from glassnet.wording import counted
@@ -30,10 +29,8 @@ def usual_length(collection: Collection) -> int:
 
 def window_length(collection: Collection, seconds: float | None, is_fast: bool) -> int:
     """In readings, or 0 if the recordings stay whole. Unasked, only long takes are cut."""
-    rate, longest = (
-        collection.recordings[0].rate,
-        max(len(r.readings) for r in collection.recordings),
-    )
+    rate = collection.recordings[0].rate
+    longest = max(len(r.readings) for r in collection.recordings)
     if seconds is None:
         length = max(round((rate or RATE) * (1 if is_fast else 2)), RATE)
         is_one_each = len({r.label for r in collection.recordings}) == len(collection.recordings)
@@ -72,57 +69,45 @@ def recordings_builder(
     """Accelerations must be in g."""
     recordings = [plain.slowed(r.readings) for r in collection.recordings]
     labels = answers.values
-    real, made_up = plain.features(recordings), _Augmented(collection, seed)
-    manners = Manners(recordings) if plain.is_sensed else None
+    real, known = plain.features(recordings), dict[object, Array]()
+    movements = Movements(recordings) if plain.is_sensed else None
     icons = collection.icons or ("",) * len(answers.classes)
+
+    def made_up(encoder: RecordingEncoder) -> Array:
+        """The features of the augmented recordings are worked out once, and serve every fold."""
+        key = (encoder.length, encoder.sizes, encoder.has_gravity, encoder.rate, encoder.frame)
+        if key not in known:
+            slowed = [encoder.slowed(x) for x in _at_rate_of(encoder, collection)]
+            known[key] = _features_of_copies(encoder, slowed, np.random.default_rng([seed, 2]))
+        return known[key]
+
+    def raw(encoder: Encoder) -> object:
+        if not isinstance(encoder, RecordingEncoder):
+            return encoder.encode([r.readings for r in collection.recordings])
+        return encoder.model_copy(update={"unit": "g"}).encode(_at_rate_of(encoder, collection))
+
+    def copies(learned: Subset) -> Examples:
+        assert isinstance(learned.encoder, RecordingEncoder)
+        return learned.encoder.copies(made_up(learned.encoder), learned)
 
     def build(train: Array, test: Array | None) -> Dataset:
         gestures = tuple(
-            manners.gesture(train[labels[train] == code], icon)
+            movements.gesture(train[labels[train] == code], icon)
             for code, icon in enumerate(icons)
-            if manners
+            if movements
         )
-        scaling = scaling_for(made_up.features(plain)[train], labels[train])
+        scaling = scaling_for(made_up(plain)[train], labels[train])
         encoder = plain.model_copy(update={**scaling, "gestures": gestures})
         dataset = answers.dataset(encoder, lambda rows: encoder.scaled(real[rows]), train, test)
-        dataset = replace(dataset, copies=made_up.examples)
-        return dataset.with_raw(partial(_encoded_by, collection))
+        return replace(dataset, copies=copies).with_raw(raw)
 
     return build
 
 
-def _encoded_by(collection: Collection, encoder: Encoder) -> Array:
-    if isinstance(encoder, RecordingEncoder):
-        encoder = encoder.model_copy(update={"unit": "g"})
-        if encoder.rate:
-            collection = rates.at_rate(collection, encoder.rate, bool(encoder.frame))
-    inputs: Array = encoder.encode([r.readings for r in collection.recordings])
-    return inputs
-
-
-class _Augmented:
-    """The features of the augmented recordings are worked out once, and serve every fold."""
-
-    def __init__(self, collection: Collection, seed: int) -> None:
-        self._collection, self._seed = collection, seed
-        self._known: dict[object, Array] = {}
-
-    def features(self, encoder: RecordingEncoder) -> Array:
-        key = (encoder.length, encoder.sizes, encoder.has_gravity, encoder.rate, encoder.frame)
-        if key not in self._known:
-            rng = np.random.default_rng([self._seed, 2])
-            found = self._collection
-            found = (
-                rates.at_rate(found, encoder.rate, bool(encoder.frame)) if encoder.rate else found
-            )
-            recordings = [encoder.slowed(r.readings) for r in found.recordings]
-            self._known[key] = _features_of_copies(encoder, recordings, rng)
-        return self._known[key]
-
-    def examples(self, learned: Subset) -> Examples:
-        encoder = learned.encoder
-        assert isinstance(encoder, RecordingEncoder)
-        return encoder.copies(self.features(encoder), learned)
+def _at_rate_of(encoder: RecordingEncoder, collection: Collection) -> list[Array]:
+    if encoder.rate:
+        collection = rates.at_rate(collection, encoder.rate, bool(encoder.frame))
+    return [recording.readings for recording in collection.recordings]
 
 
 def unscaled_encoder(
@@ -154,15 +139,10 @@ def _features_of_copies(
     """(recordings, copies, features)."""
     count = copies_of_each(len(recordings))
     result = np.empty((len(recordings), count, *encoder.shape), np.float32)
-    lengths = np.array([len(x) for x in recordings])
-    for length in np.unique(lengths):
-        alike = np.flatnonzero(lengths == length)
-        at_once = max(1, _VALUES_AT_ONCE // (count * recordings[alike[0]].size))
-        for rows in np.split(alike, range(at_once, len(alike), at_once)):
-            originals = np.stack([recordings[row] for row in rows])
-            if encoder.frame:
-                changed = augmentation.vibration_copies(originals, count, encoder.frame, rng)
-            else:
-                changed = augmentation.changed_copies(originals, count, encoder.has_gravity, rng)
-            result[rows] = encoder.batch_features(changed).reshape(len(rows), count, -1)
+    for rows, originals in in_batches(recordings, _VALUES_AT_ONCE // count):
+        if encoder.frame:
+            changed = augmentation.vibration_copies(originals, count, encoder.frame, rng)
+        else:
+            changed = augmentation.changed_copies(originals, count, encoder.has_gravity, rng)
+        result[rows] = encoder.batch_features(changed).reshape(len(rows), count, -1)
     return result

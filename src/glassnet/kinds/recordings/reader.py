@@ -61,11 +61,11 @@ def read_dataset(source: DataSource) -> Dataset:
     return _unsplit(collection, options.seed, rate, window).held_out(options)
 
 
-def _reading(options: DataOptions, rate: float | None = None) -> folders.Reading:
+def _reading(options: DataOptions, rate: float | None = None) -> folders.ReadOptions:
     texts = [options.ignore] if isinstance(options.ignore, str) else options.ignore or ()
     ignored = tuple(name.strip().lower() for text in texts for name in text.split(","))
     rate = rates.checked("rate", options.own["rate"]) if "rate" in options.own else rate
-    return folders.Reading(options.target or "", ignored, rate)
+    return folders.ReadOptions(options.target or "", ignored, rate)
 
 
 def from_arrays(x: object, y: object, options: DataOptions, file: File | None) -> Unsplit | None:
@@ -84,12 +84,12 @@ def from_recordings(
     return _unsplit(collection_from(x, y), seed, rate, window).held_out(DataOptions(seed=seed))
 
 
-def read_recordings(file: File, reading: folders.Reading | None = None) -> Collection:
+def read_recordings(file: File, reading: folders.ReadOptions | None = None) -> Collection:
     if str(file) == "sample-gestures":
         file = SAMPLE
     if isinstance(file, Path) and not file.exists():
         raise GlassnetError(f"{file} does not exist.")
-    suffix, reading = suffix_of(file), reading or folders.Reading()
+    suffix, reading = suffix_of(file), reading or folders.ReadOptions()
     if file.is_dir() or suffix not in (".json", ".hex", ".npz") or apps.is_edge_impulse(file):
         return folders.read_texts(file, reading)
     if reading.target or reading.ignore:
@@ -161,9 +161,8 @@ def read_inputs(model: Model, source: DataSource) -> Iterator[Inputs]:
     if "timeline" in source.options.own:
         rate = encoder.rate or rates.needed("timeline")
         for take, place in zip(takes, places, strict=True):
-            spans = [
-                (w.start / rate, w.stop / rate) for w in windows_of(len(take), encoder.readings)
-            ]
+            windows = windows_of(len(take), encoder.readings)
+            spans = [(window.start / rate, window.stop / rate) for window in windows]
             inputs = encoder.of_windows(take)
             yield Inputs(inputs, [place] * len(spans), collection.notes, "recording", spans)
     elif encoder.is_windowed:
@@ -237,6 +236,7 @@ def _check_enough(collection: Collection) -> None:
 def _notes(collection: Collection, encoder: RecordingEncoder, answers: Targets) -> tuple[str, ...]:
     counts = zip(collection.classes, np.bincount(answers.values), strict=True)
     few = [f"{name} ({count})" for name, count in counts if count < _ENOUGH]
+    too_few = f"These classes have too few recordings to be learned well: {listed(few)}."
     no_gravity = "No gravity shows in the readings, so they are learned in their own units."
     noun = "windows" if encoder.is_windowed else "recordings"
     rate = f" at {encoder.rate:g} a second" if encoder.rate else ""
@@ -247,10 +247,7 @@ def _notes(collection: Collection, encoder: RecordingEncoder, answers: Targets) 
         *collection.notes,
         *([] if encoder.has_gravity or len(encoder.channels) < 3 else [no_gravity]),
         *_notes_on_lengths(collection, encoder),
-        *(
-            [f"These classes have too few recordings to be learned well: {listed(few)}."]
-            * bool(few)
-        ),
+        *[too_few] * bool(few),
     )
 
 

@@ -70,10 +70,8 @@ def makecode_input(model: Model) -> Input:
             Option("to", "python"),
             ".",
         )
-    names, rules = (
-        model.decoder.output_names(),
-        watching.rules_of(model.encoder, model.decoder.size),
-    )
+    names = model.decoder.output_names()
+    rules = watching.rules_of(model.encoder, len(names))
     # A class that stands for doing nothing is never named, so the menu leaves it out.
     places = [i for i, rule in enumerate(rules) if rule.moving or rule.resting == 2] or [0]
     words = [identifier(name).title().replace("_", "") for name in names]

@@ -18,19 +18,14 @@ IN_G = "The accelerations are in g."
 _CLEAR_SHARE = 0.7  # of the recordings. In a throw or a spin, gravity is hard to make out
 
 
-def shows_gravity(recordings: Sequence[Array]) -> bool:
-    """Whether the first three channels look like an accelerometer's."""
-    if recordings[0].shape[1] < 3:
-        return False
-    return bool(np.mean([_clear_unit(x) is not None for x in recordings]) >= _CLEAR_SHARE)
-
-
 def has_gravity(collection: Collection) -> bool:
-    """Only CreateAI's files have icons, and they always hold accelerations."""
-    if collection.icons and collection.channels:
+    """Whether the first three channels look like an accelerometer's."""
+    if collection.icons and collection.channels:  # Only CreateAI's files have both.
         return True
-    recordings = [recording.readings for recording in collection.recordings]
-    return collection.channels[:3] in ((), AXES) and shows_gravity(recordings)
+    if collection.channels[:3] not in ((), AXES) or collection.recordings[0].readings.shape[1] < 3:
+        return False
+    are_clear = [_clear_unit(recording.readings) is not None for recording in collection.recordings]
+    return bool(np.mean(are_clear) >= _CLEAR_SHARE)
 
 
 def usual_unit(recordings: Sequence[Array]) -> Unit:

@@ -48,9 +48,8 @@ def spectrograms(
     if not found:
         raise GlassnetError(problems[0] if problems else "There are no sounds.")
     notes += [f"Left out a sound. {problem}" for problem in problems[:5]]
-    notes += [f"Left out {len(problems) - 5:,} more that could not be opened."] * (
-        len(problems) > 5
-    )
+    if len(problems) > 5:
+        notes.append(f"Left out {len(problems) - 5:,} more that could not be opened.")
     return [x[0] for x in found], [x[1] for x in found], [x[2] for x in found]
 
 

@@ -23,13 +23,8 @@ from glassnet.tasks.source import DataSource
 from glassnet.tasks.takes import whole_takes
 
 SAMPLE = Path(__file__).with_name("words.zip")
-_SUFFIXES = (
-    *SOUND_SUFFIXES,
-    ".m4a",
-    ".aac",
-    ".wma",
-    ".webm",
-)  # Only a browser opens the last four.
+# Only a browser opens the last four.
+_SUFFIXES = (*SOUND_SUFFIXES, ".m4a", ".aac", ".wma", ".webm")
 
 
 def sound_files(listing: Listing) -> Listing:
@@ -51,9 +46,8 @@ def labelled(listing: Listing) -> dict[tuple[str, ...], str]:
 def _sounds(source: DataSource, *options: str) -> list[Sound]:
     source.allow_only("sounds", *options)
     if not (source.built_in or source.holds_files):
-        return [
-            from_file(lambda: source.file, str(source), Path(str(source)).resolve().parent.name)
-        ]
+        folder = Path(str(source)).resolve().parent.name
+        return [from_file(lambda: source.file, str(source), folder)]
     listing = list_files(SAMPLE) if source.built_in else source.listing
     labels = labelled(listing)
     if not labels:
@@ -99,9 +93,8 @@ def read_inputs(model: Model, source: DataSource) -> Iterator[Inputs]:
         if "timeline" in source.options.own:
             parts = events_in(powers, encoder.frames, hop)
             spans = [(part.start * hop, part.stop * hop) for part in parts]
-            yield Inputs(
-                encoder.of_parts(powers, parts), [sound.place] * len(parts), notes, spans=spans
-            )
+            inputs = encoder.of_parts(powers, parts)
+            yield Inputs(inputs, [sound.place] * len(parts), notes, spans=spans)
         else:
             inputs = encoder.of_parts(powers, encoder.examples_in(powers))
             yield whole_takes(model, [inputs], [sound.place], notes)

@@ -45,30 +45,25 @@ class GestureFile(GrowingFile):
         return self._length or wanted
 
     def add_recording(self, name: str, readings: Array) -> None:
-        def added(content: bytes) -> bytes:
-            actions = _with_recording(json.loads(content), name, readings)
-            return createai.to_json(actions)
-
-        self.add(added)
+        self.add(lambda content: _with_recording(content, name, readings))
 
 
-def _with_recording(
-    actions: list[createai.Action], name: str, readings: Array
-) -> list[createai.Action]:
+def _with_recording(content: bytes, name: str, readings: Array) -> bytes:
     """A name that differs only in its letter case is the same class."""
+    actions = json.loads(content)
     action = next((a for a in actions if createai.name_of(a).casefold() == name.casefold()), None)
     if action is None:
         icon = icons.filled_in([*(str(action.get("icon")) for action in actions), ""])[-1]
         actions.append(action := {"name": name, "icon": icon, "recordings": []})
     action["recordings"].append(createai.entry_of(readings, action["recordings"]))
-    return createai.with_identities(actions)
+    return createai.to_json(createai.with_identities(actions))
 
 
 def capture(port: usb.Port, length: int, announce: Callable[[str], None]) -> Array:
     """One recording in g, after a countdown by the board's own clock."""
     for _ in range(_TRIES):
         usb.discard_old(port)
-        readings = _numbered(port)
+        readings = usb.numbered_readings(port)
         for seconds in range(COUNTDOWN, 0, -1):
             announce(f"{seconds}...")
             _take(readings, RATE)
@@ -84,19 +79,6 @@ def capture(port: usb.Port, length: int, announce: Callable[[str], None]) -> Arr
 
 def _take(readings: Iterator[tuple[int, ...]], count: int) -> Array:
     return np.array([*itertools.islice(readings, count)])
-
-
-def _numbered(port: usb.Port) -> Iterator[tuple[int, ...]]:
-    unnumbered = 0
-    for reading in usb.numbered_readings(port):
-        unnumbered = unnumbered + 1 if len(reading) == 3 else 0
-        if unnumbered > 10:
-            raise GlassnetError(
-                "The board's logger.hex is too slow for gestures. Give it the one that"
-                " `glassnet microbit logger` makes now."
-            )
-        if not unnumbered:
-            yield reading
 
 
 def _earlier_gestures(path: Path) -> bytes:

@@ -121,9 +121,5 @@ class LiveBoards:
 
 
 def _look_at(board: VirtualBoard) -> dict[str, Any]:
-    display = board.display
-    return {
-        "plugged": board.is_plugged_in,
-        "pixels": "".join(map(str, display.pixels)),
-        "text": display.text,
-    }
+    pixels = "".join(map(str, board.display.pixels))
+    return {"plugged": board.is_plugged_in, "pixels": pixels, "text": board.display.text}
