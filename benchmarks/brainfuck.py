@@ -18,7 +18,7 @@ from pathlib import Path
 from glassnet.data.codels import read_codels, to_picture
 from glassnet.piet.compiler import compile_brainfuck
 from glassnet.piet.exact.translation import translate
-from glassnet.piet.graph import build_graph
+from glassnet.piet.graph import LazyGraph
 from tests.piet.exact.programs import assemble
 from tests.piet.peers import HELLO
 
@@ -79,7 +79,7 @@ def translations(folder):
         picture, source = PROGRAMS / row["file"], folder / "translation.bf"
         input_file = picture.with_suffix(".in")
         given = input_file.read_bytes() if input_file.exists() else b""
-        graph = build_graph(read_codels(picture, int(row["codel_size"])))
+        graph = LazyGraph(read_codels(picture, int(row["codel_size"]))).whole()
         size = source.write_text(translate(graph).brainfuck, encoding="ascii")
         run_picture = [*PIET, "run", picture, "--codel-size", row["codel_size"]]
         original, expected = timed(run_picture, given)

@@ -18,8 +18,8 @@ from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
 from glassnet.microbit import usb
 from glassnet.microbit.building import build_kits, logger_kit
 from glassnet.microbit.kit import Kit
+from glassnet.microbit.simulator.player import run_trials
 from glassnet.microbit.simulator.room import Room
-from glassnet.microbit.simulator.trial import run_trials
 from glassnet.model import load
 from tests.microbit import emulated, models
 from tests.microbit.rig import Bench

@@ -20,8 +20,8 @@ from glassnet.microbit.building import build_kits
 from glassnet.microbit.folder import hex_files, kit_folders, read_kit, write_kits, zip_kits
 from glassnet.microbit.hexfile import universal_hex
 from glassnet.microbit.sheet import sheet
+from glassnet.microbit.simulator.player import run_trials
 from glassnet.microbit.simulator.room import Room
-from glassnet.microbit.simulator.trial import run_trials
 from glassnet.microbit.sources import Setting, settings_file
 from glassnet.model import load
 from glassnet.nn import Add

@@ -1,5 +1,7 @@
 """Convolutions on one board: on virtual boards, and on the real firmware."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -84,6 +86,11 @@ def test_shortcuts_and_averages_in_any_order(seed):
 def test_pooling_is_refused_on_a_board_for_each_neuron():
     with pytest.raises(GlassnetError, match=r"convolutions or pooling.*mode='single'"):
         build_kits(family(4, AvgPool()), "neurons")
+
+
+def test_a_model_without_ranges_is_told_how_to_get_them():
+    with pytest.raises(GlassnetError, match="train --from"):
+        build_kits(replace(family(4, Conv(2)), ranges=()), "single")
 
 
 def family(side, *layers):

@@ -7,6 +7,7 @@ import pytest
 
 from glassnet.microbit.building import build_kits
 from glassnet.microbit.hexfile import universal_hex
+from glassnet.nn import Add
 from tests.microbit import emulated
 from tests.microbit.models import (
     engine_after,
@@ -121,3 +122,9 @@ def test_every_role_leaves_a_kilobyte_on_v1(model, learn, names):
 def test_the_check_of_the_heap_can_fail(xor):
     kit = build_kits(xor, "neurons", seed=1)[0]
     assert not emulated.works_alone(kit.boards["output-0"], 6000)
+
+
+def test_a_shortcuts_board_works_on_v1():
+    kit = build_kits(switch_model((2, 3, 3, Add(1), 1)), "neurons", seed=1)[0]
+    assert settings_of(kit.boards["hidden-2-1"])["SOURCES"] == (3, 6)
+    assert emulated.works_alone(kit.boards["hidden-2-1"], ballast=1024)

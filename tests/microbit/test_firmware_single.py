@@ -188,13 +188,18 @@ def test_the_most_amounts_that_build_also_run_on_v1():
 
 
 @pytest.mark.parametrize(
-    "make", [lambda n: models.picture_model(n, (2,)), lambda n: models.picture_model(2, (n,))]
+    "make",
+    [
+        lambda n: models.picture_model(n, (2,)),
+        lambda n: models.picture_model(2, (n,)),
+        lambda n: models.picture_model(28, (n, n, Add(1))),
+    ],
 )
 def test_the_largest_picture_models_that_build_also_run_on_v1(make):
     model = largest(make)
     port = emulated.EmulatedPort(start(model, 1, "picture"))
     pixels = np.eye(model.encoder.height, dtype=np.uint8) * 255
-    assert usb.send_picture(port, pixels).name == str(model.predict(pixels)[0])
+    assert usb.send_picture(port, pixels).name == str(as_built(model).predict(pixels)[0])
 
 
 def test_the_most_switches_that_build_also_run_on_v1():

@@ -23,8 +23,8 @@ from glassnet.microbit.building import build_kits
 from glassnet.microbit.folder import zip_kits
 from glassnet.microbit.gestures import capturing, recording
 from glassnet.microbit.gestures.growing import GrowingFile
+from glassnet.microbit.simulator.player import run_trials
 from glassnet.microbit.simulator.room import Room
-from glassnet.microbit.simulator.trial import run_trials
 from tests.microbit.drives import FakeDrive
 from tests.recordings import createai_json, made_up, poses, wand
 

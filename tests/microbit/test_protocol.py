@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from glassnet.microbit.building import build_kits
+from glassnet.microbit.simulator.player import run_trials
 from glassnet.microbit.simulator.room import Room
-from glassnet.microbit.simulator.trial import run_trials
 from tests.microbit.models import (
     engine_after,
     penguin_model,

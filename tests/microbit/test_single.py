@@ -10,8 +10,8 @@ from glassnet.data.targets.segments import segments_for
 from glassnet.errors import GlassnetError
 from glassnet.kinds.tables.encoder import TableEncoder
 from glassnet.microbit.building import build_kits
+from glassnet.microbit.simulator.player import run_trials
 from glassnet.microbit.simulator.room import Room
-from glassnet.microbit.simulator.trial import run_trials
 from tests.export.models import hashed_column, learned_case
 from tests.microbit import models
 

@@ -7,6 +7,7 @@ import numpy as np
 from glassnet.data.codels import BLACK, COLOURS, WHITE, read_codels
 from glassnet.files import InMemoryFile
 from glassnet.piet.commands import COMMAND_BETWEEN, Command, colour_after
+from glassnet.piet.graph import LazyGraph
 from glassnet.piet.neural.dataset import pad
 
 _NAMES = [light + hue for hue in "rygcbm" for light in "lnd"] + ["..", "##"]
@@ -74,3 +75,7 @@ def spliced(pairs, rng, length):
         codels = np.hstack([pad(codels, shape)[:, :-3], pad(more, shape)[:, 3:]])
         source += more_source
     return codels, source
+
+
+def build_graph(codels):
+    return LazyGraph(codels).whole()

@@ -10,8 +10,8 @@ from glassnet.data.codels import BLACK, WHITE, to_picture
 from glassnet.errors import GlassnetError
 from glassnet.piet.commands import Command
 from glassnet.piet.compiler import CODE_ROW, compile_brainfuck
-from glassnet.piet.graph import build_graph
 from glassnet.piet.interpreter import run
+from tests.piet.painting import build_graph
 from tests.piet.peers import (
     HELLO,
     LONG_PROGRAMS,

@@ -9,9 +9,9 @@ import pytest
 from glassnet.data.codels import BLACK, WHITE
 from glassnet.errors import GlassnetError
 from glassnet.piet.commands import Command
-from glassnet.piet.graph import HALT, LazyGraph, build_graph
+from glassnet.piet.graph import HALT, LazyGraph
 from glassnet.piet.interpreter import run
-from tests.piet.painting import grid, random_painting, strip
+from tests.piet.painting import build_graph, grid, random_painting, strip
 
 AHEAD = [(1, 0), (0, 1), (-1, 0), (0, -1)]
 # The specification's table: for each DP, how the edge is found, then CC's left and right codel.

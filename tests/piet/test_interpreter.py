@@ -5,11 +5,10 @@ import pytest
 from glassnet.data.codels import read_codels
 from glassnet.errors import GlassnetError
 from glassnet.piet import replay
+from glassnet.piet.actions import Limits
 from glassnet.piet.commands import Command, roll
 from glassnet.piet.compiler import compile_brainfuck
-from glassnet.piet.graph import build_graph
-from glassnet.piet.limits import Limits
-from tests.piet.painting import grid, random_painting, strip
+from tests.piet.painting import build_graph, grid, random_painting, strip
 from tests.piet.peers import run_picture
 
 C = Command

@@ -13,14 +13,21 @@ from glassnet.piet.answers import UnreadableError, best_answer, neural_answer
 from glassnet.piet.commands import Command
 from glassnet.piet.compiler import CODE_ROW, compile_brainfuck
 from glassnet.piet.exact.recovery import recover
-from glassnet.piet.graph import build_graph
 from glassnet.piet.neural.attempts import train_until_it_fits
 from glassnet.piet.neural.pairs import DECODER, Pair, load_dataset, make_dataset
 from glassnet.piet.neural.programs import TIERS, Lengths, distinct_programs
 from glassnet.piet.neural.reading import SHIPPED_READER, Reader, Reading, Symbol
 from glassnet.tasks.recipes.choices import Choices
 from glassnet.tasks.recipes.defaults import recipe_for, train
-from tests.piet.painting import bf2piet_pairs, grid, random_painting, recoloured, spliced, strip
+from tests.piet.painting import (
+    bf2piet_pairs,
+    build_graph,
+    grid,
+    random_painting,
+    recoloured,
+    spliced,
+    strip,
+)
 from tests.piet.peers import HELLO, LONG_PROGRAMS
 
 C = Command

@@ -42,11 +42,8 @@ def _fractional_size(borders: Places, length: int) -> float | None:
     """The largest size of codel whose sharp rescaling has a border at each of these places."""
     counts = np.arange(1, length)
     shares = counts[(counts / length) ** len(borders) * length < _SUSPICIOUS_FRACTION] / length
-    for offset in (
-        _TIE,
-        0.5 - _TIE,
-        0.5 + _TIE,
-    ):  # a pixel takes the colour at its corner, or at its centre
+    # A pixel takes the colour at its corner, or at its centre.
+    for offset in (_TIE, 0.5 - _TIE, 0.5 + _TIE):
         fitting = shares
         for start in range(0, len(borders), 8):
             places = borders[start : start + 8, None] + offset

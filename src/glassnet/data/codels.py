@@ -4,7 +4,7 @@ A grid is an array of colour numbers: 3 * hue + lightness for the 18 colours, th
 """
 
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,11 +53,29 @@ def read_codels(path: File, codel_size: int | None = None) -> Codels:
 
 def load_codels(file: File, codel_size: int | None = None) -> tuple[Codels, tuple[str, ...]]:
     """The same, with its notes."""
-    try:
-        with file.open("rb") as stream:
-            return _load(stream, str(file), codel_size)
-    except OSError as error:
-        raise GlassnetError(f"Cannot read {file}: {error.strerror or error}.") from error
+    name, (pixels, file_format) = str(file), _decode(file)
+    if codel_size is not None:
+        pixels = _sample(pixels, codel_size, name)
+    colours = _colour_numbers(pixels)
+    unknown = colours == _UNKNOWN
+    notes: tuple[str, ...] = ()
+    if unknown.any():
+        _check_colours(pixels, colours, file_format, name)
+        notes = (f"{name} has colours that are not among Piet's twenty. They count as white.",)
+        colours[unknown] = WHITE
+    if codel_size:
+        return colours, notes
+    rows, columns = codel_centres(colours, without_padding(colours).shape)
+    codels = colours.take(rows, axis=0).take(columns, axis=1)
+    if stretch := leftover_stretch(codels):
+        raise GlassnetError(
+            f"The {stretch[1]} of {name} look stretched {stretch[0]:.3g} times, which would make it"
+            " another program. Use the original picture, or rescale by one whole number both ways."
+            " If it was painted like this, give ",
+            Option("codel_size", round(len(colours) / len(codels))),
+            ".",
+        )
+    return codels, notes
 
 
 def without_padding(codels: Codels) -> Codels:
@@ -101,43 +119,20 @@ def _painted(codels: Codels, codel_size: int) -> NDArray[np.uint8]:
     return PALETTE.take(codels.repeat(codel_size, axis=1), axis=0).repeat(codel_size, axis=0)
 
 
-def _load(file: BinaryIO, name: str, codel_size: int | None) -> tuple[Codels, tuple[str, ...]]:
-    pixels, file_format = _decode(file, name)
-    if codel_size is not None:
-        pixels = _sample(pixels, codel_size, name)
-    colours = _colour_numbers(pixels)
-    unknown = colours == _UNKNOWN
-    notes: tuple[str, ...] = ()
-    if unknown.any():
-        _check_colours(pixels, colours, file_format, name)
-        notes = (f"{name} has colours that are not among Piet's twenty. They count as white.",)
-        colours[unknown] = WHITE
-    if codel_size:
-        return colours, notes
-    rows, columns = codel_centres(colours, without_padding(colours).shape)
-    codels = colours.take(rows, axis=0).take(columns, axis=1)
-    if stretch := leftover_stretch(codels):
-        raise GlassnetError(
-            f"The {stretch[1]} of {name} look stretched {stretch[0]:.3g} times, which would make it"
-            " another program. Use the original picture, or rescale by one whole number both ways."
-            " If it was painted like this, give ",
-            Option("codel_size", round(len(colours) / len(codels))),
-            ".",
-        )
-    return codels, notes
-
-
-def _decode(file: BinaryIO, name: str) -> tuple[NDArray[np.uint8], str]:
+def _decode(file: File) -> tuple[NDArray[np.uint8], str]:
     """Red, green and blue of each pixel. Transparency is dropped, as npiet drops it."""
     try:
-        pixels, file_format, _ = decode(file, Wanted(_FORMATS, MAX_PIXELS, upright=False))
+        with file.open("rb") as stream:
+            pixels, file_format, _ = decode(stream, Wanted(_FORMATS, MAX_PIXELS, upright=False))
     except TooLargeError as error:
         limit = f"the limit is {error.max_pixels:,} pixels"
-        raise GlassnetError(f"{name} is too large: {limit}.") from error
+        raise GlassnetError(f"{file} is too large: {limit}.") from error
     except UnknownFormatError as error:
-        raise GlassnetError(f"{name} is not a PNG, GIF, PPM or BMP picture.") from error
+        raise GlassnetError(f"{file} is not a PNG, GIF, PPM or BMP picture.") from error
     except DamagedError as error:
-        raise GlassnetError(f"{name} is a damaged picture: {error}.") from error
+        raise GlassnetError(f"{file} is a damaged picture: {error}.") from error
+    except OSError as error:
+        raise GlassnetError(f"Cannot read {file}: {error.strerror or error}.") from error
     return coloured(plain(without_alpha(pixels))), file_format
 
 

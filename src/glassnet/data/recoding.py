@@ -59,7 +59,7 @@ def widened(decoder: Decoder, targets: Array) -> Decoder:
         amounts, limits = part.decode_targets(targets[:, [i]]), part.limits
         if limits and not limits[0] <= amounts.min() <= amounts.max() <= limits[1]:
             more = curves.limits(amounts)
-            limits = more and (min(limits[0], more[0]), max(limits[1], more[1]))
+            limits = min(limits[0], more[0]), max(limits[1], more[1])
         parts.append(part.model_copy(update={"limits": limits}))
     if len(parts) > 1:
         return decoder.model_copy(update={"parts": tuple(parts)})

@@ -35,6 +35,11 @@ def network_files(model: Model) -> tuple[Files, list[Setting]]:
             Option("mode", "single"),
             ".",
         )
+    if not model.ranges:
+        raise GlassnetError(
+            "A micro:bit runs convolutions in 8 bits, which needs the ranges that the model's"
+            " activations had in training. Train it on for an epoch, with `glassnet train --from`."
+        )
     fused = fuse(quantise(model).operations)
     is_plain = all(map(_is_plain, fused))
     layers = tuple(layer for each in fused for layer in _activations(each))

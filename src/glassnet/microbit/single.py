@@ -37,7 +37,6 @@ from glassnet.notes import Note, Option
 # Of a V1's 9,376 bytes of heap, what the largest program leaves after 1 KB is set aside.
 HEAP_FOR_DATA = 2_300
 MAX_WIDTH = 128  # That heap is in pieces, and a longer list may find no gap.
-_HEAP_FOR_SHORTCUTS = 600
 
 _HEADING = "The settings of a network that runs on one board."
 DOTS = 15  # The outputs are drawn on three columns of five LEDs, counted along each row.
@@ -190,7 +189,9 @@ def _heap_needed(model: Model, layers: list[DenseLayer], program: Program) -> in
     working = max(4 * before + 8 * size for before, size in itertools.pairwise((0, *sizes[1:])))
     working += 16 * sizes[-1]  # The last answer's outputs may linger, and split the heap.
     kept = {*shortcuts(layers).values()}
-    settings += sum(4 * sizes[layer] + 96 for layer in kept) + _HEAP_FOR_SHORTCUTS * bool(kept)
+    if kept:  # The program for pictures is smaller, and leaves some room for shortcuts.py.
+        settings += 200 if model.encoder.takes_pixels else 600
+        settings += sum(4 * sizes[layer] + 96 for layer in kept)
     settings += 200 * len(model.decoder.quantities) * (model.decoder.kind == "numbers")
     return settings + program.held + max(working, program.passing)
 

@@ -1,11 +1,13 @@
-"""A board's files: the MicroPython in board/, and a settings.py written for that one board."""
+"""A board's files: the MicroPython in board/, its settings.py, and any main.py of the user's."""
 
+import ast
 import re
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
 from glassnet.data.targets.decoders import Decoder
+from glassnet.errors import GlassnetError
 from glassnet.export.columns import NEVER
 from glassnet.export.programs.assembly import ACTIVATION_FILES, literal
 from glassnet.microbit.kit import Files
@@ -66,3 +68,22 @@ def answer_settings(decoder: Decoder) -> list[Setting]:
 def source(name: str) -> bytes:
     file = ACTIVATION_FILES.get(name.removeprefix("activations/"), _BOARD_CODE / f"{name}.py")
     return file.read_text(encoding="ascii").encode()
+
+
+def read_own_program(path: Path) -> bytes:
+    """Checked for what would fail only on the board, and without any byte order mark."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        program = ast.parse(text)
+    except SyntaxError as error:
+        raise GlassnetError(f"{path}, line {error.lineno or 1}: {error.msg}.") from None
+    except ValueError:
+        raise GlassnetError(f"{path} is not UTF-8 text. Save it as that, and try again.") from None
+    if not program.body:
+        raise GlassnetError(f"{path} is empty.")
+    for node in ast.walk(program):
+        if isinstance(node, ast.JoinedStr):
+            raise GlassnetError(
+                f"{path}, line {node.lineno}: a micro:bit has no f-strings. Use % or str.format."
+            )
+    return text.encode()

@@ -1,22 +1,42 @@
-"""What each command does to a stack.
+"""What each command does to a stack, and how large that and its numbers may grow.
 
 A command that lacks its values, its input or a divisor is ignored, and changes nothing.
 """
 
-import operator
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from glassnet.piet.commands import Command, divide, roll
-from glassnet.piet.limits import SMALL_BITS, Limits, Scales
+from glassnet.errors import GlassnetError
+from glassnet.piet.commands import ARITHMETIC, BINARY, Command, roll
 from glassnet.piet.streams import Streams
+
+SMALL_BITS = 64  # numbers up to this size are bounded well enough by the stack's height
+_WEIGHINGS = 8  # for each stackful of large numbers that a program makes
+
+
+class Limits(NamedTuple):
+    stack: int = 10_000_000  # values
+    integer_bits: int = 1_000_000
+    stack_bits: int = 4_000_000_000  # of all the values together
+
 
 Action: TypeAlias = Callable[[], int | None]  # POINTER and SWITCH return the successor to take
 
 
 def stack_actions(stack: list[int], streams: Streams, limits: Limits) -> dict[Command, Action]:
     """An action for every command but PUSH, whose value belongs to its node."""
-    scales = Scales(stack, limits)
+    unweighed = 0
+
+    def admit(bits: int) -> None:
+        """Hears of each large number, and now and then weighs the whole stack."""
+        nonlocal unweighed
+        if bits > limits.integer_bits:
+            raise GlassnetError(f"A number grew past the limit of {limits.integer_bits:,} bits.")
+        unweighed += bits
+        if unweighed > (most := limits.stack_bits) // _WEIGHINGS:
+            unweighed = 0
+            if sum(map(int.bit_length, stack)) > most:
+                raise GlassnetError(f"The stack grew past the limit of {most:,} bits in all.")
 
     def binary(operation: Callable[[int, int], int]) -> Action:
         def action() -> None:
@@ -25,7 +45,7 @@ def stack_actions(stack: list[int], streams: Streams, limits: Limits) -> dict[Co
             except (IndexError, ZeroDivisionError):
                 return
             if result.bit_length() > SMALL_BITS:
-                scales.admit(result.bit_length())
+                admit(result.bit_length())
             stack.pop()
             stack[-1] = result
 
@@ -49,13 +69,8 @@ def stack_actions(stack: list[int], streams: Streams, limits: Limits) -> dict[Co
     return {
         Command.NOOP: lambda: None,
         Command.POP: consumer(lambda value: None),
-        Command.ADD: binary(operator.add),
-        Command.SUBTRACT: binary(operator.sub),
-        Command.MULTIPLY: binary(operator.mul),
-        Command.DIVIDE: binary(divide),
-        Command.MOD: binary(operator.mod),
+        **{command: binary(ARITHMETIC[command]) for command in BINARY},
         Command.NOT: not_action,
-        Command.GREATER: binary(lambda a, b: int(a > b)),
         Command.POINTER: lambda: stack.pop() % 4 if stack else 0,
         Command.SWITCH: lambda: stack.pop() % 2 if stack else 0,
         Command.DUPLICATE: lambda: stack.append(stack[-1]) if stack else None,

@@ -1,14 +1,13 @@
 """A picture's Brainfuck: from the network, checked by the rules, or from the rules alone."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING
 
 from glassnet.errors import GlassnetError
 from glassnet.notes import Option
 from glassnet.piet.brainfuck.parser import parse
-from glassnet.piet.exact.compiler import DEFAULT_BITS
 from glassnet.piet.exact.recovery import recover
-from glassnet.piet.exact.translation import translate
+from glassnet.piet.exact.translation import Translation, translate
 from glassnet.piet.graph import Graph, LazyGraph
 
 if TYPE_CHECKING:  # the exact way starts sooner without the engine
@@ -23,29 +22,13 @@ class UnreadableError(GlassnetError):
         super().__init__(f"{self.reason} Try ", Option("method", "exact"), ".")
 
 
-class Answer(NamedTuple):
-    brainfuck: str
-    way: Literal["neural", "recovered", "compiled"]
-    confidence: float
-    verified: bool  # whether the picture's own commands have shown it to be this program
-    notes: tuple[str, ...]
-    bits: int | None = None  # the size of a compiled translation's integers
-
-
-def exact_answer(
-    graph: Graph | LazyGraph, bits: int | None = None, recover_source: bool = True
-) -> Answer:
-    found = translate(graph, DEFAULT_BITS if bits is None else bits, recover_source)
-    return Answer(found.brainfuck, found.way, 1.0, True, found.notes, found.bits)
-
-
-def neural_answer(reading: "Reading", graph: Graph | LazyGraph) -> Answer:
+def neural_answer(reading: "Reading", graph: Graph | LazyGraph) -> Translation:
     """The network's reading, unchanged. The graph only says how far it can be trusted."""
     recovery = recover(graph)
     if recovery and recovery.source == reading.brainfuck:
         note = f"Read by the network, and verified as the work of {recovery.compiler}."
         notes = (note, *recovery.differences)
-        return Answer(reading.brainfuck, "neural", reading.confidence, True, notes)
+        return Translation(reading.brainfuck, "neural", None, notes, reading.confidence)
     if fault := _fault(reading):
         raise UnreadableError(fault)
     doubt = (
@@ -54,16 +37,18 @@ def neural_answer(reading: "Reading", graph: Graph | LazyGraph) -> Answer:
         else "the picture is not exactly what a known compiler makes"
     )
     note = f"Read by the network, but unverified: {doubt}."
-    return Answer(reading.brainfuck, "neural", reading.confidence, False, (note,))
+    return Translation(reading.brainfuck, "neural", None, (note,), reading.confidence, False)
 
 
-def best_answer(reading: "Reading", graph: Graph | LazyGraph, bits: int | None = None) -> Answer:
+def best_answer(
+    reading: "Reading", graph: Graph | LazyGraph, bits: int | None = None
+) -> Translation:
     """A user's network may know a compiler that the rules do not. If it fails, they take over."""
     with suppress(UnreadableError):
         answer = neural_answer(reading, graph)
         if answer.verified or not recover(graph):
             return answer
-    return exact_answer(graph, bits)
+    return translate(graph, bits)
 
 
 def _fault(reading: "Reading") -> str | None:

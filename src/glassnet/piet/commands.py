@@ -1,5 +1,7 @@
 """Piet's 17 commands, the colour changes that spell them, and their arithmetic."""
 
+import operator
+from collections.abc import Callable
 from enum import IntEnum
 
 from glassnet.data.codels import HUES, LIGHTNESSES
@@ -59,3 +61,29 @@ def roll(stack: list[int], depth: int, count: int) -> None:
     elif count:
         stack[-depth:-depth] = stack[-count:]
         del stack[-count:]
+
+
+ARITHMETIC: dict[Command, Callable[..., int]] = {
+    Command.ADD: operator.add,
+    Command.SUBTRACT: operator.sub,
+    Command.MULTIPLY: operator.mul,
+    Command.DIVIDE: divide,
+    Command.MOD: operator.mod,
+    Command.NOT: lambda value: int(not value),
+    Command.GREATER: lambda left, right: int(left > right),
+}
+BINARY = frozenset(ARITHMETIC.keys() - {Command.NOT})
+DIVISIONS = (Command.DIVIDE, Command.MOD)  # ignored if the divisor is zero
+BRANCHES = (Command.POINTER, Command.SWITCH)
+INPUTS = (Command.IN_NUMBER, Command.IN_CHAR)
+
+OPERANDS: dict[Command, int] = {
+    **dict.fromkeys(Command, 1),
+    **dict.fromkeys([Command.NOOP, Command.PUSH, *INPUTS], 0),
+    **dict.fromkeys([*BINARY, Command.ROLL], 2),
+}
+
+
+def fits(value: int, bits: int) -> bool:
+    """Whether a signed integer of that many bits can hold the value."""
+    return -(1 << bits - 1) <= value < 1 << bits - 1

@@ -19,7 +19,7 @@ import numpy as np
 from glassnet.data.codels import BLACK, WHITE, Codels, check_size
 from glassnet.piet.brainfuck.parser import parse
 from glassnet.piet.commands import Command, colour_after
-from glassnet.piet.templates import PRELUDE, TEMPLATES, Jump, Step
+from glassnet.piet.templates import AGAIN, PRELUDE, SKIP, SKIPPED, TEMPLATES, Fork, Pattern, Piece
 
 CODE_ROW = 3
 _MARK_ROWS = slice(0, CODE_ROW - 1)  # a black row keeps marks out of the program's way
@@ -63,12 +63,12 @@ class _Layout:
     def column(self) -> int:
         return len(self.code) - 1
 
-    def write(self, steps: tuple[Step, ...]) -> None:
+    def write(self, steps: Pattern) -> None:
         for step in steps:
-            if isinstance(step, Jump):
-                self._jump(step)
-            elif isinstance(step, Command):
+            if isinstance(step, Command):
                 self._command(step)
+            elif not isinstance(step, int):
+                self._jump(step)
             else:
                 self.code += self.code[-1:] * (step - 1)
                 self._command(Command.PUSH)
@@ -95,13 +95,13 @@ class _Layout:
         colour = colour_after(self.code[-1], command)
         self.code.extend([WHITE, colour] if command is Command.NOOP else [colour])
 
-    def _jump(self, jump: Jump) -> None:
-        self._command(Command.POINTER if jump in (Jump.SKIP, Jump.REPEAT) else Command.NOOP)
-        if jump in (Jump.SKIP, Jump.AGAIN):
+    def _jump(self, jump: Piece) -> None:
+        self._command(jump.command if isinstance(jump, Fork) else Command.NOOP)
+        if jump is SKIP or jump is AGAIN:
             self.open_columns.append(self.column)
             self.lowest.append(CODE_ROW + 1)
         else:
-            self._close_lane(forwards=jump is Jump.SKIPPED)
+            self._close_lane(forwards=jump is SKIPPED)
 
     def _close_lane(self, forwards: bool) -> None:
         """A lane passes under all the lanes within it, so no two cross."""

@@ -4,6 +4,7 @@ Where a Piet program goes next depends only on its block, its direction pointer 
 chooser (CC). So every blocked move and white slide can be settled before the program runs.
 """
 
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from glassnet.data.codels import BLACK, WHITE, Codels
@@ -36,10 +37,6 @@ class Graph(NamedTuple):
 
 # The codel that a move starts from, with DP (0 to 3, clockwise from right) and CC (0 is left).
 _Move: TypeAlias = tuple[int, int, int]
-
-
-def build_graph(codels: Codels) -> Graph:
-    return LazyGraph(codels).whole()
 
 
 class LazyGraph:
@@ -130,3 +127,35 @@ class LazyGraph:
                 codel += step
             self._last_white[start, dp] = codel
         return self._last_white[start, dp]
+
+
+class WithoutSlides:
+    """A graph whose edges lead past slides, which run no command. An endless one is a self-loop.
+
+    Nodes are worked out when asked for, so a huge picture costs only what is looked at.
+    """
+
+    def __init__(self, graph: Graph | LazyGraph) -> None:
+        self._original = cache(graph.node)
+        self._nodes: dict[int, Node] = {}
+        self._landings = {HALT: HALT}
+        self.entry = self._landing(graph.entry)
+
+    def node(self, number: int) -> Node:
+        if number not in self._nodes:
+            command, value, successors, route = self._original(number)
+            self._nodes[number] = Node(command, value, tuple(map(self._landing, successors)), route)
+        return self._nodes[number]
+
+    def _landing(self, number: int) -> int:
+        slides = set()
+        while number not in self._landings and number not in slides:
+            node = self._original(number)
+            if node.command is not Command.NOOP:
+                break
+            slides.add(number)
+            number = node.successors[0]
+        landing = self._landings.get(number, number)
+        for slide in slides:
+            self._landings[slide] = landing
+        return landing

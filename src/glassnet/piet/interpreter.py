@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import BinaryIO, NamedTuple
 
 from glassnet.errors import GlassnetError
-from glassnet.piet.actions import stack_actions
+from glassnet.piet.actions import Limits, stack_actions
 from glassnet.piet.graph import HALT, Graph, LazyGraph
-from glassnet.piet.limits import Limits
 from glassnet.piet.streams import Streams
 from glassnet.piet.stretches import Stretch, Stretches
 

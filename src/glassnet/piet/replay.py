@@ -4,9 +4,9 @@ import io
 from typing import NamedTuple
 
 from glassnet.errors import GlassnetError
+from glassnet.piet.actions import Limits
 from glassnet.piet.graph import Graph
 from glassnet.piet.interpreter import run
-from glassnet.piet.limits import Limits
 
 MAX_STEPS = 500_000
 MAX_FRAMES = 30_000

@@ -7,10 +7,9 @@ A stretch of steps that uses no values but its own does the same thing every tim
 import io
 from typing import TypeAlias
 
-from glassnet.piet.actions import Action, stack_actions
-from glassnet.piet.commands import Command
+from glassnet.piet.actions import Action, Limits, stack_actions
+from glassnet.piet.commands import BINARY, INPUTS, Command
 from glassnet.piet.graph import HALT, Graph, LazyGraph
-from glassnet.piet.limits import Limits
 from glassnet.piet.streams import Streams
 
 Stretch: TypeAlias = tuple[int, tuple[int, ...], bytes, Action, tuple[int, ...]]
@@ -18,14 +17,10 @@ Stretch: TypeAlias = tuple[int, tuple[int, ...], bytes, Action, tuple[int, ...]]
 successors of the last step, which needs the real stack. A plain tuple unpacks fastest."""
 
 _OPERAND_BITS = 31  # larger numbers are left to the run, which holds them to its limit
-_ARITHMETIC = frozenset(
-    (Command.ADD, Command.SUBTRACT, Command.MULTIPLY, Command.DIVIDE, Command.MOD, Command.GREATER)
-)
-_INPUT = frozenset((Command.IN_CHAR, Command.IN_NUMBER))
 
 
 class Stretches:
-    """Finds stretches by rehearsing them on a stack of its own."""
+    """Finds stretches by running them on a stack of its own."""
 
     def __init__(
         self, graph: Graph | LazyGraph, actions: dict[Command, Action], unicode: bool
@@ -34,7 +29,7 @@ class Stretches:
         self._stack: list[int] = []
         self._output = io.BytesIO()
         streams = Streams(io.BytesIO(), self._output, unicode)
-        self._rehearse = stack_actions(self._stack, streams, Limits())
+        self._own_actions = stack_actions(self._stack, streams, Limits())
 
     def starting_at(self, number: int, most_steps: int) -> Stretch:
         steps = 0
@@ -45,7 +40,7 @@ class Stretches:
                 self._stack.append(value)
                 number = successors[0]
             elif self._is_known(command):
-                number = successors[self._rehearse[command]() or 0]
+                number = successors[self._own_actions[command]() or 0]
             else:
                 return self._finish(steps, command, successors)
         return self._finish(steps, Command.NOOP, (number,))
@@ -53,11 +48,11 @@ class Stretches:
     def _is_known(self, command: Command) -> bool:
         """Whether the command needs only values that the stretch itself has pushed."""
         stack = self._stack
-        if command in _ARITHMETIC:
+        if command in BINARY:
             return len(stack) >= 2 and abs(stack[-1]) + abs(stack[-2]) < 2**_OPERAND_BITS
         if command is Command.ROLL:
             return len(stack) >= 2 and stack[-2] <= len(stack) - 2
-        return command is Command.NOOP or (bool(stack) and command not in _INPUT)
+        return command is Command.NOOP or (bool(stack) and command not in INPUTS)
 
     def _finish(self, steps: int, last: Command, successors: tuple[int, ...]) -> Stretch:
         pushed, written = tuple(self._stack), self._output.getvalue()

@@ -7,22 +7,42 @@ tape is a ring that `roll` turns, and it gains a cell whenever the seam comes ro
 No value that is divided is negative, and no roll is too deep: interpreters differ over those.
 """
 
-from enum import Enum, auto
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from glassnet.piet.commands import Command
 
 
-class Jump(Enum):
-    """Jumps nest like brackets. Those that leave are a POINTER, taken on 1 and not on 0."""
+@dataclass(frozen=True)
+class Label:
+    """A place to jump to. It is known within one pattern, or within a matching `[` and `]`."""
 
-    SKIP = auto()  # leaves forwards, for the matching SKIPPED
-    SKIPPED = auto()
-    AGAIN = auto()
-    REPEAT = auto()  # leaves backwards, for the matching AGAIN
+    name: str
 
 
-Step: TypeAlias = Command | Jump | int  # a plain int is pushed; test for Command first
+@dataclass(frozen=True)
+class GoTo:
+    label: str
+
+
+@dataclass(frozen=True)
+class Fork:
+    """A `pointer` or `switch`, with the label for each outcome, or None for straight on.
+
+    The commands before it must rule out every other outcome, since those are not looked at.
+    """
+
+    command: Command
+    ways: dict[int, str | None]
+
+
+# A plain int is pushed. A Command is an int too, so test for that first.
+Piece: TypeAlias = Command | int | Label | GoTo | Fork
+Pattern: TypeAlias = tuple[Piece, ...]
+
+# Jumps nest like brackets. Each is a POINTER, taken on 1 and not on 0.
+SKIP, SKIPPED = Fork(Command.POINTER, {0: None, 1: "skipped"}), Label("skipped")  # forwards
+AGAIN, REPEAT = Label("again"), Fork(Command.POINTER, {0: None, 1: "again"})  # backwards
 
 _SWAP = (2, 1, Command.ROLL)
 _ZERO = (1, Command.NOT)
@@ -33,15 +53,15 @@ _DIG_UP_CELL = (*_SWAP, Command.DUPLICATE, *_MINUS_ONE, Command.ROLL)
 _NEW_CELL = (1, Command.ADD, *_ZERO)  # with the height on top
 
 
-def _if_minus_one(*body: Step) -> tuple[Step, ...]:
+def _if_minus_one(*body: Piece) -> Pattern:
     test = (Command.DUPLICATE, 1, Command.ADD, Command.NOT, Command.NOT)
     # The NOOP keeps the block that branches to one codel, whatever the body pushes first.
-    return (*test, Jump.SKIP, Command.NOOP, *body, Jump.SKIPPED)
+    return (*test, SKIP, Command.NOOP, *body, SKIPPED)
 
 
-PRELUDE: tuple[Step, ...] = (*_MINUS_ONE, 3, *_ZERO)
+PRELUDE: Pattern = (*_MINUS_ONE, 3, *_ZERO)
 
-TEMPLATES: dict[str, tuple[Step, ...]] = {
+TEMPLATES: dict[str, Pattern] = {
     "+": (1, Command.ADD, *_256, Command.MOD),
     "-": (1, Command.SUBTRACT, *_256, Command.ADD, *_256, Command.MOD),
     ">": (*_BURY_CELL, *_SWAP, *_if_minus_one(*_SWAP, *_NEW_CELL)),
@@ -49,6 +69,6 @@ TEMPLATES: dict[str, tuple[Step, ...]] = {
     ".": (Command.DUPLICATE, Command.OUT_CHAR),
     # At the end of input IN_CHAR is ignored, which leaves the -1 on top.
     ",": (Command.POP, *_MINUS_ONE, Command.IN_CHAR, *_if_minus_one(*_ZERO), *_SWAP, Command.POP),
-    "[": (Command.DUPLICATE, Command.NOT, Jump.SKIP, Jump.AGAIN),
-    "]": (Command.DUPLICATE, Command.NOT, Command.NOT, Jump.REPEAT, Jump.SKIPPED),
+    "[": (Command.DUPLICATE, Command.NOT, SKIP, AGAIN),
+    "]": (Command.DUPLICATE, Command.NOT, Command.NOT, REPEAT, SKIPPED),
 }

@@ -9,11 +9,10 @@ import pytest
 from glassnet.errors import GlassnetError
 from glassnet.piet.brainfuck import interpreter as brainfuck
 from glassnet.piet.commands import Command
-from glassnet.piet.exact import compiler
-from glassnet.piet.exact.compiler import compile_graph
+from glassnet.piet.exact import translation
 from glassnet.piet.exact.machine import assembler
 from glassnet.piet.exact.machine.dispatch import overflow_message
-from glassnet.piet.exact.translation import translate
+from glassnet.piet.exact.translation import compile_graph, translate
 from glassnet.piet.graph import HALT, Graph, LazyGraph
 from tests.piet.brainfuck.plain import run_plainly
 from tests.piet.exact.programs import assemble, run_brainfuck, run_piet
@@ -197,11 +196,11 @@ def test_a_picture_that_cannot_move_gives_a_program_that_halts():
 @pytest.mark.parametrize("bits", [-1, 7, 513])
 def test_bits_have_a_range(bits):
     with pytest.raises(GlassnetError, match="from 8 to 512"):
-        compile_graph(assemble("1"), bits)
+        translate(assemble("1"), bits)
 
 
 def test_a_picture_past_the_limit_is_refused_without_being_explored(monkeypatch):
-    monkeypatch.setattr(compiler, "MAX_COMMANDS", 1000)
+    monkeypatch.setattr(translation, "MAX_COMMANDS", 1000)
     noise = np.random.default_rng(2).integers(18, size=(200, 200), dtype=np.uint8)
     with pytest.raises(GlassnetError, match="limit of 1,000 commands"):
         translate(LazyGraph(noise, max_nodes=3000))

@@ -9,8 +9,8 @@ import pytest
 from glassnet.data.codels import read_codels
 from glassnet.piet.exact.machine.dispatch import overflow_message
 from glassnet.piet.exact.translation import translate
-from glassnet.piet.graph import build_graph
 from tests.piet.exact.programs import run_brainfuck, run_piet
+from tests.piet.painting import build_graph
 
 OTHER_INPUTS = {
     "adder": [b"-40 15", b"1000000000\n1147483647\n", b""],

@@ -5,10 +5,10 @@ from random import Random
 
 from glassnet.errors import GlassnetError
 from glassnet.piet import interpreter
-from glassnet.piet.exact.compiler import compile_graph
 from glassnet.piet.exact.machine.dispatch import overflow_message
-from glassnet.piet.graph import build_graph
+from glassnet.piet.exact.translation import compile_graph
 from tests.piet.exact.programs import random_graph, random_input, random_picture, run_brainfuck
+from tests.piet.painting import build_graph
 
 MAX_STEPS = 400
 

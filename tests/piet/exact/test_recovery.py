@@ -6,13 +6,12 @@ import pytest
 from glassnet.data.codels import BLACK, read_codels
 from glassnet.piet.commands import Command
 from glassnet.piet.compiler import compile_brainfuck
-from glassnet.piet.exact.compiler import compile_graph
 from glassnet.piet.exact.recovery import Recovery, recover
-from glassnet.piet.exact.translation import translate
-from glassnet.piet.graph import HALT, Graph, LazyGraph, build_graph
+from glassnet.piet.exact.translation import compile_graph, translate
+from glassnet.piet.graph import HALT, Graph, LazyGraph
 from tests.piet.brainfuck.plain import run_plainly
 from tests.piet.exact.programs import assemble, run_brainfuck, run_piet
-from tests.piet.painting import bf2piet_pairs, recoloured, spliced
+from tests.piet.painting import bf2piet_pairs, build_graph, recoloured, spliced
 
 
 def random_source(random, depth=0):

@@ -37,7 +37,7 @@ def build(
 ) -> None:
     """Write a .hex file and its source for each board, and a sheet to print."""
     from glassnet.microbit.building import build_kits
-    from glassnet.microbit.own_program import read_own_program
+    from glassnet.microbit.sources import read_own_program
     from glassnet.model import load
 
     own_main = read_own_program(main) if main else None
@@ -75,8 +75,8 @@ def simulate(
     """Try the files on virtual boards, and check their answers."""
     from glassnet.kinds.recordings.reader import recordings_for
     from glassnet.microbit.folder import kit_folders, read_kit
+    from glassnet.microbit.simulator.player import run_trials
     from glassnet.microbit.simulator.room import Room
-    from glassnet.microbit.simulator.trial import run_trials
 
     kits = [read_kit(path) for path in kit_folders(folder)]
     recordings = recordings_for(kits[0].model, data).recordings if data else ()

@@ -14,7 +14,7 @@ from glassnet.notes import Note
 
 if TYPE_CHECKING:
     from glassnet.data.codels import Codels
-    from glassnet.piet.answers import Answer
+    from glassnet.piet.exact.translation import Translation
 
 CODEL_SIZE = option("Pixels to the side of a codel. Guessed if not given.", min=1)
 Method = Literal["neural", "exact"]
@@ -57,8 +57,9 @@ def translate(
 
 def _translator(
     method: Method | None, model: Path | None, bits: int | None, recover_source: bool
-) -> Callable[["Codels"], "Answer"]:
-    from glassnet.piet.answers import best_answer, exact_answer, neural_answer
+) -> Callable[["Codels"], "Translation"]:
+    from glassnet.piet.answers import best_answer, neural_answer
+    from glassnet.piet.exact import translation
     from glassnet.piet.graph import LazyGraph
 
     if model and (method == "exact" or not recover_source):
@@ -66,7 +67,7 @@ def _translator(
     if method == "neural" and (bits is not None or not recover_source):
         raise GlassnetError("--bits and --no-recover are for --method exact, not the network.")
     if method != "neural" and not model:
-        return lambda codels: exact_answer(LazyGraph(codels), bits, recover_source)
+        return lambda codels: translation.translate(LazyGraph(codels), bits, recover_source)
 
     from glassnet.piet.neural.reading import Reader
 
@@ -76,7 +77,7 @@ def _translator(
     return lambda codels: best_answer(reader.read(codels), LazyGraph(codels), bits)
 
 
-def _entry(picture: Path, answer: "Answer") -> dict[str, object]:
+def _entry(picture: Path, answer: "Translation") -> dict[str, object]:
     return {
         "file": str(picture),
         "brainfuck": answer.brainfuck,

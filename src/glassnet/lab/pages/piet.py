@@ -13,10 +13,11 @@ from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
 from glassnet.lab.messages import Download, Json, for_page
 from glassnet.lab.state.project import Part, Project
-from glassnet.piet.answers import UnreadableError, exact_answer, neural_answer
+from glassnet.piet.answers import UnreadableError, neural_answer
 from glassnet.piet.brainfuck.parser import parse
 from glassnet.piet.compiler import compile_brainfuck
 from glassnet.piet.exact.recovery import recover
+from glassnet.piet.exact.translation import translate
 from glassnet.piet.graph import Graph, LazyGraph
 from glassnet.piet.neural.reading import Reader
 from glassnet.piet.replay import record
@@ -122,7 +123,7 @@ def read(project: Project) -> Json:
 
 
 def exact(project: Project, bits: int | None = None, given: Given = "") -> Json:
-    answer = exact_answer(graph := _picture(project).graph, bits)
+    answer = translate(graph := _picture(project).graph, bits)
     needed = record(graph, given.encode(errors="replace")).bits if answer.bits else 0
     return {
         "bitsNeeded": needed if needed > (answer.bits or 0) else None,
@@ -135,7 +136,7 @@ def exact(project: Project, bits: int | None = None, given: Given = "") -> Json:
 
 def save_translation(project: Project, bits: int | None = None) -> Download:
     picture = _picture(project)
-    text = exact_answer(picture.graph, bits).brainfuck + "\n"
+    text = translate(picture.graph, bits).brainfuck + "\n"
     return Download(f"{Path(picture.name).stem}.bf", text.encode())
 
 

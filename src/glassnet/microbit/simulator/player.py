@@ -1,4 +1,4 @@
-"""One team's part in a trial: it gives its boards input, and checks each answer."""
+"""Play with virtual boards as a class would, and check every answer against the model."""
 
 import itertools
 import random
@@ -40,7 +40,7 @@ class Report:
 
 
 class Player:
-    """Its generators yield True whenever they wait for the boards."""
+    """One team's part. Its generators yield True whenever they wait for the boards."""
 
     def __init__(
         self, room: Room, kit: Kit, changes: int | None, recordings: Sequence[Any]
@@ -61,11 +61,6 @@ class Player:
 
     def said(self, word: str) -> list[str]:
         return _said(self.board, word)
-
-    def watch(self) -> Iterator[bool]:
-        """For a program that has no answers to check."""
-        yield from self.wait(lambda: False, 5000)
-        self.report.printed = list(self.board.printed)
 
     def wait(self, condition: Callable[[], bool], milliseconds: float) -> Iterator[bool]:
         end = self.room.clock.now + milliseconds
@@ -128,3 +123,35 @@ class Player:
 
 def _said(board: VirtualBoard, word: str) -> list[str]:
     return [line[len(word) + 1 :] for line in board.printed if line.startswith(f"{word} ")]
+
+
+def run_trials(
+    room: Room,
+    kits: list[Kit],
+    changes: int | None = None,
+    on_progress: Callable[[float], None] = lambda fraction: None,
+    recordings: Sequence[Any] = (),
+) -> list[Report]:
+    """All the teams play at once. Each gets a first answer, and then one for each change.
+
+    A board that senses its input goes through the `recordings` instead, if there are any.
+    """
+    players = [Player(room, kit, changes, recordings) for kit in kits]
+    games = [_game(player) for player in players]
+    while games:
+        room.clock.run(LOOK_EVERY)
+        room.check_running()
+        games = [game for game in games if next(game, False)]
+        on_progress(min(len(p.report.answers) / (p.changes + 1) for p in players))
+    return [player.report for player in players]
+
+
+def _game(player: Player) -> Iterator[bool]:
+    model, program = player.kit.model, player.kit.program
+    if model is None or (program == "own" and not player.recordings):
+        yield from player.wait(lambda: False, 5000)  # It has no answers to check.
+        player.report.printed = list(player.board.printed)
+    elif program in ("neurons", "switches"):
+        yield from player.press_buttons(model)
+    else:
+        yield from model.encoder.entry.part("board").play(player, model)

@@ -10,22 +10,17 @@ from glassnet.piet.brainfuck.parser import bracket_pairs
 
 _MOST_STEPS = 200_000
 
+_WILL = "The picture will behave differently from this source: "
+_MAY = "The picture may behave differently from this source: "
 _WILL_NOT_WRAP = (
-    "The picture will behave differently from this source: a loop relies on a cell wrapping round "
-    "at 256, and bf2piet.rb's cells do not wrap."
+    _WILL + "a loop relies on a cell wrapping round at 256, and bf2piet.rb's cells do not wrap."
 )
-_WILL_GO_LEFT = (
-    "The picture will behave differently from this source: it moves left of the first cell, which "
-    "corrupts bf2piet.rb's tape."
-)
+_WILL_GO_LEFT = _WILL + "it moves left of the first cell, which corrupts bf2piet.rb's tape."
 _MAY_NOT_WRAP = (
-    "The picture may behave differently from this source: bf2piet.rb's cells do not wrap, which "
-    "matters if a loop relies on one going past 255 or below 0."
+    _MAY + "bf2piet.rb's cells do not wrap, which matters if a loop relies on one going past 255 or"
+    " below 0."
 )
-_MAY_GO_LEFT = (
-    "The picture may behave differently from this source: moving left of the first cell corrupts "
-    "bf2piet.rb's tape."
-)
+_MAY_GO_LEFT = _MAY + "moving left of the first cell corrupts bf2piet.rb's tape."
 
 
 def bf2piet_differences(source: str) -> tuple[str, ...]:

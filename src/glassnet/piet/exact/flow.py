@@ -12,10 +12,8 @@ from heapq import heappop, heappush
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
-from glassnet.piet.commands import Command, roll
-from glassnet.piet.exact.operations import ARITHMETIC, DIVISIONS, INPUTS, OPERANDS, fits
-from glassnet.piet.exact.slides import WithoutSlides
-from glassnet.piet.graph import HALT, Node
+from glassnet.piet.commands import ARITHMETIC, DIVISIONS, INPUTS, OPERANDS, Command, fits, roll
+from glassnet.piet.graph import HALT, Node, WithoutSlides
 
 _PLACES = 8
 _MOST_VALUES = 3  # a larger set becomes ANY, so each can grow only a few times

@@ -7,14 +7,53 @@ in two states.
 """
 
 from collections import Counter
-from typing import NamedTuple
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
 
-from glassnet.piet.commands import Command, roll
+from glassnet.piet.commands import (
+    ARITHMETIC,
+    BRANCHES,
+    DIVISIONS,
+    INPUTS,
+    OPERANDS,
+    Command,
+    fits,
+    roll,
+)
 from glassnet.piet.exact.flow import analyse
-from glassnet.piet.exact.operations import ARITHMETIC, BRANCHES, DIVISIONS, INPUTS, OPERANDS, fits
-from glassnet.piet.exact.slides import WithoutSlides
-from glassnet.piet.exact.states import Branch, FixedRoll, Routine, State, Step, Stop
-from glassnet.piet.graph import HALT, Node
+from glassnet.piet.graph import HALT, Node, WithoutSlides
+
+
+class FixedRoll(NamedTuple):
+    depth: int
+    turns: int
+
+
+class Stop(Enum):
+    HALT = auto()
+    OVERFLOW = auto()
+
+
+Routine: TypeAlias = Command | FixedRoll | Stop
+"""Work that has to be done at run time. Its code is written once, however often it is used."""
+
+
+class Step(NamedTuple):
+    """Print the text, push the constants, run the routine, and go on."""
+
+    text: bytes
+    pushes: tuple[int, ...]
+    routine: Routine
+    following: int = 0
+
+
+class Branch(NamedTuple):
+    """Go to the state for the way that the last `pointer` or `switch` chose."""
+
+    targets: dict[int, int]
+
+
+State: TypeAlias = Step | Branch
 
 
 def fold(graph: WithoutSlides, bits: int, deepest_fixed_roll: int) -> list[State]:

@@ -1,37 +1,10 @@
 """The Piet commands that each known compiler writes for each Brainfuck command."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from glassnet.piet import templates
 from glassnet.piet.commands import Command
+from glassnet.piet.templates import PRELUDE, TEMPLATES, Fork, GoTo, Label, Pattern
 
-
-@dataclass(frozen=True)
-class Label:
-    """A place to jump to. It is known within one pattern, or within a matching `[` and `]`."""
-
-    name: str
-
-
-@dataclass(frozen=True)
-class GoTo:
-    label: str
-
-
-@dataclass(frozen=True)
-class Fork:
-    """A `pointer` or `switch`, with the label for each outcome, or None for straight on.
-
-    The commands before it must rule out every other outcome, since those are not looked at.
-    """
-
-    command: Command
-    ways: dict[int, str | None]
-
-
-Piece: TypeAlias = Command | int | Label | GoTo | Fork  # a plain int is pushed
-Pattern: TypeAlias = tuple[Piece, ...]
 CompilerName: TypeAlias = Literal["glassnet", "bf2piet.rb"]
 
 
@@ -41,27 +14,11 @@ class Dialect(NamedTuple):
     patterns: dict[str, Pattern]
 
 
-_JUMPS: dict[templates.Jump, Piece] = {
-    templates.Jump.SKIP: Fork(Command.POINTER, {0: None, 1: "skipped"}),
-    templates.Jump.SKIPPED: Label("skipped"),
-    templates.Jump.AGAIN: Label("again"),
-    templates.Jump.REPEAT: Fork(Command.POINTER, {0: None, 1: "again"}),
-}
+def _without_slides(pattern: Pattern) -> Pattern:
+    return tuple(piece for piece in pattern if piece is not Command.NOOP)
 
 
-def _with_labels(steps: tuple[templates.Step, ...]) -> Pattern:
-    return tuple(
-        _JUMPS[step] if isinstance(step, templates.Jump) else step
-        for step in steps
-        if step is not Command.NOOP
-    )
-
-
-GLASSNET = Dialect(
-    "glassnet",
-    _with_labels(templates.PRELUDE),
-    {command: _with_labels(steps) for command, steps in templates.TEMPLATES.items()},
-)
+GLASSNET = Dialect("glassnet", PRELUDE, {c: _without_slides(p) for c, p in TEMPLATES.items()})
 
 # These were read from the command graphs of pictures that bf2piet.rb made. Its stack holds, from
 # the top: the current cell, its place, the length of the tape, and the other cells.

@@ -5,23 +5,13 @@ hold anything. So the guess is expanded into the graph that its compiler would g
 are compared along every edge that a run could take.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from glassnet.piet.commands import Command
 from glassnet.piet.exact.differences import bf2piet_differences
-from glassnet.piet.exact.patterns import (
-    BF2PIET,
-    GLASSNET,
-    CompilerName,
-    Dialect,
-    Fork,
-    GoTo,
-    Label,
-    Pattern,
-)
-from glassnet.piet.exact.slides import WithoutSlides
-from glassnet.piet.graph import HALT, Graph, LazyGraph, Node
+from glassnet.piet.exact.patterns import BF2PIET, GLASSNET, CompilerName, Dialect
+from glassnet.piet.graph import HALT, Graph, LazyGraph, Node, WithoutSlides
+from glassnet.piet.templates import Fork, GoTo, Label, Pattern
 
 
 class Recovery(NamedTuple):
@@ -127,33 +117,25 @@ class _Expansion:
         seen = set(waiting)
         while waiting:
             place, number = waiting.pop()
-            if not self._agrees(place, graph, number):
+            if (pairs := self._onward(place, graph, number)) is None:
                 return False
-            onward = set(self._onward(place, graph, number)) - seen
-            seen |= onward
-            waiting += onward
+            waiting += pairs - seen
+            seen |= pairs
         return True
 
-    def _agrees(self, place: int, graph: WithoutSlides, number: int) -> bool:
+    def _onward(self, place: int, graph: WithoutSlides, number: int) -> set[tuple[int, int]] | None:
+        """The pairs of a piece and a node that must agree next, or None if this pair does not."""
         if place == len(self.pieces):
-            return number == HALT
-        piece, _ = self.pieces[place]
-        if isinstance(piece, Label | GoTo):
-            return True
-        return _runs(graph, number, _command_of(piece))
-
-    def _onward(self, place: int, graph: WithoutSlides, number: int) -> Iterator[tuple[int, int]]:
-        """The pairs of a piece and a node that must agree next."""
-        if place == len(self.pieces):
-            return
+            return set() if number == HALT else None
         piece, scope = self.pieces[place]
         if isinstance(piece, Label):
-            yield place + 1, number
-        elif isinstance(piece, GoTo):
-            yield self.labels[piece.label, scope], number
-        elif isinstance(piece, Fork):
-            for outcome, label in piece.ways.items():
-                target = self.labels[label, scope] if label else place + 1
-                yield target, graph.node(number).successors[outcome]
-        else:
-            yield place + 1, graph.node(number).successors[0]
+            return {(place + 1, number)}
+        if isinstance(piece, GoTo):
+            return {(self.labels[piece.label, scope], number)}
+        if not _runs(graph, number, _command_of(piece)):
+            return None
+        ways = piece.ways if isinstance(piece, Fork) else {0: None}
+        return {
+            (self.labels[label, scope] if label else place + 1, graph.node(number).successors[way])
+            for way, label in ways.items()
+        }

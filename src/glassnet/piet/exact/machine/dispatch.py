@@ -7,12 +7,12 @@ They name a routine and the next state. A second switch then runs the routine.
 from collections.abc import Sequence
 from functools import partial
 
+from glassnet.piet.commands import INPUTS
+from glassnet.piet.exact.folding import Branch, State, Step
 from glassnet.piet.exact.machine import stack
 from glassnet.piet.exact.machine.core import Machine
 from glassnet.piet.exact.machine.layout import Layout
 from glassnet.piet.exact.machine.routines import Routines
-from glassnet.piet.exact.operations import INPUTS
-from glassnet.piet.exact.states import Branch, State, Step
 
 
 def overflow_message(bits: int) -> bytes:

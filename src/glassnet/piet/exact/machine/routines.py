@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from glassnet.piet.commands import Command
+from glassnet.piet.commands import DIVISIONS, INPUTS, Command
+from glassnet.piet.exact.folding import FixedRoll, Routine, Stop
 from glassnet.piet.exact.machine import arithmetic, magnitudes, roll, stack, streams
 from glassnet.piet.exact.machine.assembler import Case, Cell, nothing
 from glassnet.piet.exact.machine.core import Machine
-from glassnet.piet.exact.operations import DIVISIONS, INPUTS
-from glassnet.piet.exact.states import FixedRoll, Routine, Stop
 
 _Macro = Callable[[Machine], None]
 
