@@ -2,11 +2,14 @@
 
 from functools import partial
 
+import numpy as np
 import pytest
 
 from glassnet.lab.pages.drawings import Drawings
 from tests.lab.asking import Asker, pixels, thumbnails
 from tests.lab.samples import ONE, RING, drawing_of, photo_of
+from tests.recordings import as_csv
+from tests.sounds import WHISTLES, zipped
 
 
 @pytest.fixture
@@ -77,3 +80,14 @@ def test_a_saved_project_keeps_a_model_of_drawings_but_no_drawing_that_was_remov
         assert (state["diagram"], state["examples"] > 0) == (weights, is_whole)
         drawings("classes/remove", ids=[lab.ids("data")["circle 1"]])
     assert lab("data/summary")["state"]["examples"]
+
+
+def test_a_zip_with_no_pictures_is_not_taken_for_drawings(lab):
+    assert "Sound page" in lab.refusal("data/bring", file=("tunes.zip", zipped(WHISTLES)))
+    rng = np.random.default_rng(0)
+    files = {
+        f"{name}/{number}.csv": as_csv([rng.normal(size=(50, 3)) * size + [0, 0, 1]]).encode()
+        for name, size in (("calm", 0.1), ("wild", 0.6))
+        for number in range(6)
+    }
+    assert lab.bring("moves.zip", zipped(files))["state"]["noun"] == "recordings"

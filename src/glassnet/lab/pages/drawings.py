@@ -38,15 +38,13 @@ class Drawings(Classes):
         from glassnet.data.pictures.files import open_picture
         from glassnet.data.pictures.folders import find_pictures
 
-        entries, found = find_pictures(file.name, list_files(file)).entries, []
-        if len(entries) > cls.limits[0] or len({e.label for e in entries}) > cls.limits[1]:
-            return []
-        with suppress(GlassnetError):
+        with suppress(GlassnetError):  # as for a zip of sounds
+            entries, found = find_pictures(file.name, list_files(file)).entries, []
+            if len(entries) > cls.limits[0] or len({e.label for e in entries}) > cls.limits[1]:
+                return []
             for entry in entries:
-                if (
-                    entry.is_test
-                    or (picture := open_picture(entry.file())).shape != DRAWN.shape[:2]
-                ):
+                picture = open_picture(entry.file())
+                if entry.is_test or picture.shape != DRAWN.shape[:2]:
                     return []
                 name = entry.label.translate({twin: sign for sign, twin in TWINS.items()})
                 found.append(Class(name, [Example(picture.reshape(DRAWN.shape))]))
