@@ -90,7 +90,12 @@ def test_a_run_that_starts_again_says_so_once(cli):
 
 @pytest.mark.parametrize(
     ("epochs", "shown"),
-    [(3, [1, 2, 3]), (40, [1, *range(4, 41, 4)]), (2000, [1, 10, 100, *range(200, 2001, 200)])],
+    [
+        (3, [1, 2, 3]),
+        (25, [1, *range(3, 25, 3), 25]),
+        (40, [1, *range(4, 41, 4)]),
+        (2000, [1, 10, 100, *range(200, 2001, 200)]),
+    ],
 )
 def test_a_run_of_any_length_prints_a_few_epochs(cli, epochs, shown):
     # No network without a hidden layer solves XOR, so the run cannot end early.

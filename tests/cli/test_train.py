@@ -1,6 +1,7 @@
 """`train`, `evaluate`, `predict` and `press` on the built-in data."""
 
 import json
+import subprocess
 
 import numpy as np
 import pytest
@@ -98,3 +99,17 @@ def test_divergence_saves_nothing(cli, tmp_path):
 def test_a_choice_may_be_typed_in_any_case(cli):
     arguments = ("--activation", "TanH", "--optimizer", "SGD", "--engine", "reference")
     assert "sgd" in cli("train", "xor", "--layers", "8", "--lr", "1", *arguments).stderr
+
+
+def test_a_suggested_command_works_in_a_shell_whatever_the_models_name(cli, program):
+    name = "my $HOME's `xor`.safetensors"
+    *_, line = cli("train", "xor", "--engine", "reference", "-o", name).stderr.splitlines()
+    words = subprocess.check_output([program("sh"), "-c", f"printf '%s\\n' {line}"], text=True)
+    assert words.splitlines()[:4] == ["glassnet", "microbit", "build", name]
+
+
+def test_a_preset_and_balanced_may_be_typed_in_any_case(cli):
+    refusal = cli("train", "xor", "--class-weights", "Balanced", status=2).stderr
+    assert "need data whose answers are classes" in refusal
+    refusal = cli("train", "names", "--preset", "QUICK", "--epochs", 0, status=2).stderr
+    assert "epochs" in refusal and "preset" not in refusal

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -43,6 +44,14 @@ def _as_flag(option: Option) -> str:
     if value is None or isinstance(value, bool):
         return f"--no-{name}" if value is False else f"--{name}"
     return f"--{name} {value}"
+
+
+def as_typed(path: object) -> str:
+    """A name in a command that is suggested, so that a shell takes it as it is."""
+    text = str(path)
+    if sys.platform == "win32":
+        return text if re.fullmatch(r"[\w.:\\/-]+", text) else f'"{text}"'
+    return text if re.fullmatch(r"[\w./-]+", text) else shlex.quote(text)
 
 
 def show_json(document: object) -> None:

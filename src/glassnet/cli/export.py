@@ -1,5 +1,4 @@
 """`glassnet export`."""
-# ruff: noqa: B008
 
 from dataclasses import replace
 from pathlib import Path

@@ -1,5 +1,4 @@
 """For a network from your own program: `glassnet import` and `glassnet gradients`."""
-# ruff: noqa: B008
 
 from functools import partial
 from pathlib import Path

@@ -1,5 +1,4 @@
 """`glassnet inspect`."""
-# ruff: noqa: B008
 
 import textwrap
 from pathlib import Path

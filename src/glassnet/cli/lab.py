@@ -1,11 +1,10 @@
 """`glassnet lab` and `glassnet lessons`."""
-# ruff: noqa: B008
 
 import os
 import sys
 from pathlib import Path
 
-from glassnet.cli.console import note, show
+from glassnet.cli.console import as_typed, note, show
 from glassnet.cli.options import argument, flag, option
 
 LESSONS = option("Your own or translated lessons. See `glassnet lessons`.", metavar="DIR")
@@ -64,4 +63,4 @@ def lessons(
         show(str(file))
     if not written:
         note(f"{folder / language} has every lesson already, and none was replaced.")
-    note(f"Edit them, and see the result with: glassnet lab --lessons {folder}")
+    note(f"Edit them, and see the result with: glassnet lab --lessons {as_typed(folder)}")

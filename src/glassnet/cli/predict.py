@@ -1,5 +1,4 @@
 """Giving a model input: `glassnet predict`, `press` and `generate`."""
-# ruff: noqa: B008
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

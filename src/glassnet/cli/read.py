@@ -1,5 +1,4 @@
 """`glassnet read`."""
-# ruff: noqa: B008
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

@@ -1,11 +1,10 @@
 """`glassnet site`."""
-# ruff: noqa: B008
 
 import io
 import sys
 from pathlib import Path
 
-from glassnet.cli.console import note, progress_bar, show
+from glassnet.cli.console import as_typed, note, progress_bar, show
 from glassnet.cli.lab import LESSONS, PAGES
 from glassnet.cli.options import argument, option, output_option
 from glassnet.errors import GlassnetError
@@ -50,7 +49,8 @@ def _build(
         manifest = build_site(folder, file, advance, lessons, pages, base)
     size = sum((folder / path).stat().st_size for path in manifest.files)
     show(f"Wrote the site in {folder} ({size / 1e6:.0f} MB).")
-    note(f"Copy that folder to any web host, or share it with: glassnet site --serve {folder}")
+    sharing = f"glassnet site --serve {as_typed(folder)}"
+    note(f"Copy that folder to any web host, or share it with: {sharing}")
 
 
 def _serve(folder: Path, host: str | None, port: int | None) -> None:

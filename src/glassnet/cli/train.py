@@ -1,5 +1,4 @@
 """`glassnet train`."""
-# ruff: noqa: B008
 
 from functools import partial
 from pathlib import Path
@@ -91,7 +90,8 @@ def train(
     from glassnet.tasks.recipes.defaults import trainer_for
 
     given |= {
-        "class_weights": _parse_class_weights(class_weights),
+        "class_weights": _parse_class_weights(class_weights and class_weights.lower()),
+        "preset": preset and preset.lower(),
         "activation": activation and activation.lower(),
         "ignore": ignore or None,
         "keep": keep or None,

@@ -1,11 +1,10 @@
 """Showing a training run, and what came of it."""
 
-import re
 from pathlib import Path
 
 import typer
 
-from glassnet.cli.console import aligned, note, progress_bar, show, show_json, with_flags
+from glassnet.cli.console import aligned, as_typed, note, progress_bar, show, show_json, with_flags
 from glassnet.cli.stopping import INTERRUPTED, shield
 from glassnet.data.dataset import Dataset
 from glassnet.files import write_output
@@ -14,7 +13,7 @@ from glassnet.model.history import Epoch, Evaluation
 from glassnet.training.evaluation import evaluate
 from glassnet.training.trainer import Trainer
 from glassnet.training.verdict import describe_result, usable_figures
-from glassnet.wording import describe_score
+from glassnet.wording import counted, describe_score
 
 
 def run_and_score(trainer: Trainer) -> bool:
@@ -26,7 +25,7 @@ def run_and_score(trainer: Trainer) -> bool:
     if trainer.recipe.tune:
         with progress_bar("Tuning") as update:
             for done in trainer.tune():
-                update(done, "")
+                update(done)
         chosen = trainer.recipe
         note(
             f"Held-out rows chose {chosen.epochs:,} epochs, weight decay {chosen.weight_decay:.2g}"
@@ -39,7 +38,7 @@ def run_and_score(trainer: Trainer) -> bool:
         try:
             with progress_bar("Cross-validating") as update:
                 for done in trainer.cross_validate():
-                    update(done, "")
+                    update(done)
         except KeyboardInterrupt:
             note("Stopped. Keeping the model, without a score.")
             return True
@@ -105,10 +104,8 @@ def save_and_report(
         raise typer.Exit(INTERRUPTED)
     note(*model.notes)
     if not as_json:
-        note(
-            "\nTry next:",
-            *(f"  glassnet {line}" for line in _next_steps(model, path, dataset.source)),
-        )
+        steps = _next_steps(model, path, dataset.source)
+        note("\nTry next:", *(f"  glassnet {step}" for step in steps))
 
 
 def _figures(trainer: Trainer, model: Model, result: Evaluation | None) -> dict[str, object]:
@@ -144,7 +141,7 @@ def _decisions(dataset: Dataset) -> dict[str, object]:
 def _show_result(trainer: Trainer, model: Model, result: Evaluation) -> None:
     dataset = trainer.dataset
     epochs, seconds = len(model.history), sum(epoch.seconds for epoch in model.history)
-    effort = f"after {epochs:,} epoch{'s' * (epochs != 1)} in {seconds:.2f} s"
+    effort = f"after {counted(epochs, 'epoch')} in {seconds:.2f} s"
     if model.evaluation is None:
         right = round(result.score * result.examples)
         show(f"{right:,} of {result.examples:,} patterns right, {effort}.")
@@ -162,9 +159,9 @@ def _show_result(trainer: Trainer, model: Model, result: Evaluation) -> None:
 
 
 def _epochs_to_show(epochs: int) -> set[int]:
-    """Every tenth of the run, and 1, 10, 100 and so on until the first of those."""
+    """Every tenth of the run, its end, and 1, 10, 100 and so on until the first of those."""
     step = -(-epochs // 10)
-    return {*range(step, epochs + 1, step), *(10**n for n in range(len(str(step))))}
+    return {*range(step, epochs, step), epochs, *(10**n for n in range(len(str(step))))}
 
 
 def _epoch_line(number: int, epoch: Epoch, metric: str) -> str:
@@ -178,7 +175,7 @@ def _epoch_line(number: int, epoch: Epoch, metric: str) -> str:
 
 
 def _next_steps(model: Model, path: Path, source: str | None) -> list[str]:
-    file = _argument(str(path))
+    file = as_typed(path)
     kind, inspect = model.encoder.entry, f"inspect {file} -o figures"
     formats = ["js"] if model.encoder.has_text else [*kind.exports][:1]
     export = [f"export {file} --to {to}" for to in formats]
@@ -190,11 +187,8 @@ def _next_steps(model: Model, path: Path, source: str | None) -> list[str]:
         return [f"{kind.command} PICTURE --model {file}", inspect]
     if source is not None:
         is_zip = source.lower().endswith(".zip")
-        return [
-            *[f"predict {file} {_argument(source)} -o answers.csv"] * (not is_zip),
-            inspect,
-            *export,
-        ]
+        predict = [] if is_zip else [f"predict {file} {as_typed(source)} -o answers.csv"]
+        return [*predict, inspect, *export]
     switches = ",".join("10"[i % 2] for i in range(model.encoder.shape[0]))
     particular = {
         "mnist": [f"evaluate {file} mnist", "train mnist --layers 128 --activation relu"],
@@ -203,7 +197,3 @@ def _next_steps(model: Model, path: Path, source: str | None) -> list[str]:
         "register": [f"press {file} up up down"],
     }
     return [inspect, f"lab {file}", *particular.get(model.built_in or "", [])]
-
-
-def _argument(text: str) -> str:
-    return text if re.fullmatch(r"[\w./-]+", text) else f'"{text}"'

@@ -1,5 +1,4 @@
 """The `glassnet microbit` commands for a board on a USB cable: flash, send, log and record."""
-# ruff: noqa: B008
 
 import itertools
 import sys
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from glassnet.cli.console import note, progress_bar, show, show_json
+from glassnet.cli.console import as_typed, note, progress_bar, show, show_json
 from glassnet.cli.options import JSON, argument, option, output_option
 from glassnet.errors import GlassnetError, about
 from glassnet.notes import Note
@@ -104,7 +103,7 @@ def log(
             readings = itertools.islice(usb.readings(port), rows)
             recording.add_readings(file, label, _with_progress(readings, label, rows))
             show(f"{label}: {rows:,} rows added to {file.place}")
-    note(f"Next:\n  glassnet train {file.place} --target label")
+    note(f"Next:\n  glassnet train {as_typed(file.place)} --target label")
 
 
 def record(
@@ -130,7 +129,7 @@ def record(
                 note(f"{label}, {number} of {count}. Get ready.")
                 file.add_recording(label, capturing.capture(port, length, note))
             show(f"{label}: {counted(count, 'recording')} added to {file.place}")
-    note(f"Next:\n  glassnet train {file.place}")
+    note(f"Next:\n  glassnet train {as_typed(file.place)}")
 
 
 @contextmanager

@@ -1,5 +1,4 @@
 """`glassnet piet`, and its commands that run and compile programs."""
-# ruff: noqa: B008
 
 import io
 import sys

@@ -1,5 +1,4 @@
 """`glassnet piet dataset` and `glassnet piet train`."""
-# ruff: noqa: B008
 
 from collections import Counter
 from pathlib import Path
