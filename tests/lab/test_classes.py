@@ -76,6 +76,7 @@ def test_a_saved_project_keeps_a_model_of_drawings_but_no_drawing_that_was_remov
     for is_whole in (True, False):
         lab.restart()
         other("project/open_file", file=("a.glassnet", lab("project/save_file")))
+        assert bool(lab.reply["result"]["notes"]) != is_whole
         state = other("data/summary")["state"]
         assert (state["diagram"], state["examples"] > 0) == (weights, is_whole)
         drawings("classes/remove", ids=[lab.ids("data")["circle 1"]])

@@ -1,5 +1,4 @@
 """`glassnet microbit`: build files for the boards, and try them on virtual ones."""
-# ruff: noqa: B008
 
 import dataclasses
 from pathlib import Path
@@ -7,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 import typer
 
-from glassnet.cli.console import note, progress_bar, show, show_json, show_table
+from glassnet.cli.console import as_typed, note, progress_bar, show, show_json, show_table
 from glassnet.cli.help import App
 from glassnet.cli.microbit import usb
 from glassnet.cli.microbit.usb import KIT
@@ -59,7 +58,7 @@ def logger(folder: Path = _FOLDER) -> None:
 
     _write([logger_kit()], folder)
     show(f"Wrote {folder / 'logger.hex'}")
-    note(f"Next:\n  glassnet microbit flash {folder}\n  glassnet microbit record -o gestures.json")
+    _suggest(f"flash {as_typed(folder)}", "record -o gestures.json")
 
 
 def simulate(
@@ -125,7 +124,11 @@ def _describe(kits: "list[Kit]", folder: Path) -> None:
         show(f"{place}: {files}, and sheet.html to print{channel}")
     if kits[0].learns:
         note("Only the model's shape is used: the boards start untrained, and learn XOR.")
-    note(f"Next:\n  glassnet microbit simulate {folder}\n  glassnet microbit flash {folder}")
+    _suggest(f"simulate {as_typed(folder)}", f"flash {as_typed(folder)}")
+
+
+def _suggest(*commands: str) -> None:
+    note("Next:", *(f"  glassnet microbit {command}" for command in commands))
 
 
 def _show_report(report: "Report", in_full: bool) -> None:

@@ -1,5 +1,4 @@
 """`glassnet piet translate`."""
-# ruff: noqa: B008
 
 from collections.abc import Callable
 from pathlib import Path

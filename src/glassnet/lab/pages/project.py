@@ -12,6 +12,8 @@ from glassnet.lab.pages import all_workspaces
 from glassnet.lab.state.project import Part, Project
 
 SUFFIX = ".glassnet"
+_LEFT_OUT = "A network that learned from removed examples was left out. It can learn again."
+_WITHOUT_EXAMPLES = "A model that learned from removed drawings was saved without its drawings."
 
 
 @dataclass(eq=False, kw_only=True)
@@ -42,9 +44,9 @@ def flush(project: Project) -> None:
 
 
 def save_file(project: Project) -> Download:
-    is_whole = all(each.to_share() for each in all_workspaces(project))
-    note = "A network that learned from removed examples was left out. It can learn again."
-    return Download(f"my-project{SUFFIX}", project.to_file(), () if is_whole else (note,))
+    cut = [part for each in all_workspaces(project) if (part := each.to_share()) is not each]
+    notes = {_WITHOUT_EXAMPLES if part else _LEFT_OUT for part in cut}
+    return Download(f"my-project{SUFFIX}", project.to_file(), tuple(sorted(notes)))
 
 
 def open_file(project: Project, file: InMemoryFile) -> None:
