@@ -80,17 +80,9 @@ class NetworkCode:
             for used in dict.fromkeys(operation.layer.activation for operation in operations)
             if (a := entry_for(_ACTIVATIONS, used, "C"))
         ]
-        if self._type != "float":
-            nearest = "return x >= 255.0f ? 255 : x > 0.0f ? (uint8_t)(x + 0.5f) : 0;"
-            about = "Between layers, each value is kept as the nearest of 256 levels."
-            helpers.append(c.function(about, f"uint8_t {name}_level(float x)", [nearest]))
-        if any(operation.quantised and operation.quantised.is_narrow for operation in operations):
-            byte = f"uint8_t byte = (uint8_t){name.upper()}_INT8(row[i / 2]);"
-            about = "Weights run from -7 to 7. Each is stored with 8 added, two in a byte."
-            signature = f"int {name}_half(const uint8_t *row, size_t i)"
-            half = "return (i % 2 ? byte >> 4 : byte & 15) - 8;"
-            helpers.append(c.function(about, signature, [byte, half]))
-        return helpers
+        is_narrow = any(each.quantised and each.quantised.is_narrow for each in operations)
+        needs = {"rounds_values": self._type != "float", "is_narrow": is_narrow}
+        return [*filter(None, [*helpers, c.template(__file__, "rounding.h", name=name, **needs)])]
 
 
 class _LayerCode:

@@ -53,11 +53,8 @@ def dense_layers(pairs: Sequence[Pair], options: ImportOptions) -> tuple[Layers,
 
 def listed_pairs(weights: Any, biases: Any) -> list[Pair]:
     """From a list of matrices, and a list of vectors or None."""
-    if (
-        not isinstance(weights, Sequence | np.ndarray)
-        or isinstance(weights, str)
-        or not len(weights)
-    ):
+    is_list = isinstance(weights, Sequence | np.ndarray) and not isinstance(weights, str)
+    if not is_list or not len(weights):
         raise GlassnetError("The weights are a list with a matrix for each layer: [w1, w2].")
     if len(weights) > MAX_LAYERS:
         raise GlassnetError(f"The limit is {MAX_LAYERS:,} layers, not {len(weights):,}.")

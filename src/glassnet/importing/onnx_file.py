@@ -106,11 +106,8 @@ class _Graph:
     def answer(self, start: dict[str, Traced], outputs: list[str]) -> Answer:
         self.values |= start
         nodes = self._needed(outputs)
-        known = {*OPERATORS, *FOR_CONSTANTS}
-        is_standard = ("", "ai.onnx", "ai.onnx.ml")
-        unknown = [
-            n.op_type for n in nodes if n.op_type not in known or n.domain not in is_standard
-        ]
+        known, domains = {*OPERATORS, *FOR_CONSTANTS}, ("", "ai.onnx", "ai.onnx.ml")
+        unknown = [n.op_type for n in nodes if n.op_type not in known or n.domain not in domains]
         if unknown:
             raise GlassnetError(
                 f"It uses the ONNX operator {listed([*dict.fromkeys(unknown)])}, which glassnet"
@@ -182,10 +179,8 @@ class _Graph:
         if node.op_type == "Identity":
             return inputs[0]
         sizes = [np.size(value) for value in inputs]
-        if (
-            node.op_type not in FOR_CONSTANTS
-            or max(math.prod(sizes), sum(sizes)) > 10 * MAX_PARAMETERS
-        ):
+        is_huge = max(math.prod(sizes), sum(sizes)) > 10 * MAX_PARAMETERS
+        if node.op_type not in FOR_CONSTANTS or is_huge:
             raise GlassnetError("it works on constants alone")
         from onnx.reference import ReferenceEvaluator  # slow to import, and seldom needed
 
@@ -201,9 +196,8 @@ def _forks(nodes: list[onnx.NodeProto], starts: Iterable[str]) -> set[str]:
     depths, forks = dict.fromkeys(starts, 0), set()
     last_shared = {name: name for name in depths}  # on the way to each tensor
     for node in nodes:
-        if inputs := sorted(
-            (name for name in node.input if name in depths), key=depths.__getitem__
-        ):
+        traced = [name for name in node.input if name in depths]
+        if inputs := sorted(traced, key=depths.__getitem__):
             output, depth = node.output[0], depths[inputs[-1]] + (node.op_type in LAYER_OPERATORS)
             is_join = len(inputs) > 1 and depths[inputs[0]] < depth
             forks |= {last_shared[inputs[0]]} if is_join else set()
@@ -237,10 +231,9 @@ def _array(tensor: onnx.TensorProto) -> Array:
     try:
         if external_data_helper.uses_external_data(tensor):
             raise ValueError
-        array = numpy_helper.to_array(tensor)
+        return numpy_helper.to_array(tensor)
     except (ValueError, TypeError, KeyError):
         raise GlassnetError(f"Its tensor {quoted(tensor.name)} is damaged.") from None
-    return array
 
 
 def _attribute(entry: onnx.AttributeProto) -> Any:

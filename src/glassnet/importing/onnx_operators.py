@@ -145,9 +145,8 @@ def _conv(x: Traced, w: Array, b: Array | None = None, **settings: Any) -> Trace
     weights, most = w.transpose(2, 3, 1, 0), np.maximum(before, after)
     layer = Conv(len(w), weights.shape[:2], "linear", stride, "same", dilation)
     window = layer.window()
-    if (before == after).all() or not np.array_equal(
-        (window.before, window.after), (before, after)
-    ):
+    is_same = np.array_equal((window.before, window.after), (before, after))
+    if (before == after).all() or not is_same:
         if dilation != (1, 1) and (before != after).any():
             raise GlassnetError("glassnet cannot pad a dilated convolution unevenly")
         if (most > 2 * np.array(w.shape[2:])).any():

@@ -68,6 +68,15 @@ def kit_of(model: Model, program: Program, own_main: bytes | None) -> Kit:
     return Kit("own", {"board": files}, model, steps=("It runs your own program.",))
 
 
+def check_space(kit: Kit, model: Model, *advice: str | Option) -> None:
+    if (needed := space_needed(kit.boards["board"])) > FILE_SPACE:
+        raise GlassnetError(
+            f"This {model.network.name} network and its program need {needed:,} bytes of file"
+            f" space, and a micro:bit V2 has {FILE_SPACE:,}. ",
+            Note(*advice, "."),
+        )
+
+
 def dense_kit(model: Model, program: Program, own_main: bytes | None) -> Kit:
     """Weights stay floats if there is room, and otherwise take one byte each."""
     layers = dense_layers(model)

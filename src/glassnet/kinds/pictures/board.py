@@ -11,7 +11,6 @@ from glassnet.errors import GlassnetError
 from glassnet.export.quantise import quantise
 from glassnet.kinds.pictures.encoder import PixelsEncoder
 from glassnet.microbit import convolution, single, usb
-from glassnet.microbit.hexfile import FILE_SPACE, space_needed
 from glassnet.microbit.kit import Kit
 from glassnet.microbit.layers import has_windows
 from glassnet.microbit.simulator.player import Player
@@ -41,13 +40,8 @@ def build(model: Model, own_main: bytes | None) -> Kit:
     files = network | files | {"classes.txt": single.class_lines(model.decoder.output_names())}
     program = single.Program("pictures", files, [*sizes, *settings], _STEPS)
     kit = single.kit_of(model, program, own_main)
-    if (needed := space_needed(kit.boards["board"])) > FILE_SPACE:
-        raise GlassnetError(
-            f"This network and its program need {needed:,} bytes of file space, and a micro:bit V2"
-            f" has {FILE_SPACE:,}. Train it with fewer filters, or with ",
-            Option("weight_bits", 4),
-            ".",
-        )
+    advice = "Train it with fewer filters, or with "
+    single.check_space(kit, model, advice, Option("weight_bits", 4))
     return kit
 
 

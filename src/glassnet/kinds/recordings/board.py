@@ -12,7 +12,6 @@ from glassnet.kinds.recordings import movements, watching
 from glassnet.kinds.recordings.collection import LONGEST, RATE
 from glassnet.kinds.recordings.encoder import RecordingEncoder
 from glassnet.microbit import icons, single
-from glassnet.microbit.hexfile import FILE_SPACE, space_needed
 from glassnet.microbit.kit import Kit
 from glassnet.microbit.layers import (
     DenseLayer,
@@ -65,14 +64,8 @@ def build(model: Model, own_main: bytes | None) -> Kit:
     needs = ("shortcuts",) if shortcuts(layers) else ()
     program = single.Program("gestures", files, settings, _STEPS, needs=needs)
     kit = single.kit_of(model, program, own_main)
-    if (needed := space_needed(kit.boards["board"])) > FILE_SPACE:
-        raise GlassnetError(
-            f"This {shape_in_words(layers)} network and its program need {needed:,} bytes of file"
-            f" space, and a micro:bit V2 has {FILE_SPACE:,}. Shorten your own program, if you have"
-            " one, or train with smaller ",
-            Option("layers"),
-            ".",
-        )
+    advice = "Shorten your own program, if you have one, or train with smaller "
+    single.check_space(kit, model, advice, Option("layers"))
     return kit if own_main else replace(kit, icons=tuple(shown))
 
 

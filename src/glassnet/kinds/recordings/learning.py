@@ -14,7 +14,7 @@ from glassnet.kinds.recordings import augmentation, rates
 from glassnet.kinds.recordings.collection import AXES, RATE, SHORTEST, Collection
 from glassnet.kinds.recordings.encoder import RecordingEncoder, in_batches
 from glassnet.kinds.recordings.features import frame_for
-from glassnet.kinds.recordings.watching import Movements
+from glassnet.kinds.recordings.watching import Traits
 from glassnet.nn import Array, Examples
 from glassnet.notes import Option
 from glassnet.wording import counted
@@ -70,7 +70,7 @@ def recordings_builder(
     recordings = [plain.slowed(r.readings) for r in collection.recordings]
     labels = answers.values
     real, known = plain.features(recordings), dict[object, Array]()
-    movements = Movements(recordings) if plain.is_sensed else None
+    traits = Traits(recordings) if plain.is_sensed else None
     icons = collection.icons or ("",) * len(answers.classes)
 
     def made_up(encoder: RecordingEncoder) -> Array:
@@ -92,9 +92,9 @@ def recordings_builder(
 
     def build(train: Array, test: Array | None) -> Dataset:
         gestures = tuple(
-            movements.gesture(train[labels[train] == code], icon)
+            traits.gesture(train[labels[train] == code], icon)
             for code, icon in enumerate(icons)
-            if movements
+            if traits
         )
         scaling = scaling_for(made_up(plain)[train], labels[train])
         encoder = plain.model_copy(update={**scaling, "gestures": gestures})

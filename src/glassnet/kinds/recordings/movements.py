@@ -1,4 +1,4 @@
-"""Movements played into a board's accelerometer, with a rest before and after each."""
+"""Traits played into a board's accelerometer, with a rest before and after each."""
 
 import numpy as np
 

@@ -64,7 +64,7 @@ def is_turn(readings: Array) -> bool:
     return bool(change > min(0.85 * np.ptp(readings, axis=0).sum(), max(1, 4 * unevenness)))
 
 
-class Movements:
+class Traits:
     """Which recordings are still or mere turns, and so what a class of them is like."""
 
     def __init__(self, recordings: list[Array]) -> None:

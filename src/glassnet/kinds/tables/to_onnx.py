@@ -44,7 +44,7 @@ def _named_columns(graph: Graph, columns: Sequence[PlainColumn], strings: bool) 
             parts.append(_scaled(graph, values, [column], dtype))
         else:
             parts.append(_one_hot(graph, name, column, strings))
-    return graph.apply("Concat", *parts, axis=1)
+    return graph.Concat(*parts, axis=1)
 
 
 def _scaled(
@@ -57,19 +57,19 @@ def _scaled(
     for row, each in zip(lines, inputs, strict=True):
         row[: len(each.lines)] = each.lines
 
-    x = graph.apply("Gather", values, sources, axis=1) if len(inputs) > len(columns) else values
-    is_empty = graph.apply("IsNaN", x)
+    x = graph.Gather(values, sources, axis=1) if len(inputs) > len(columns) else values
+    is_empty = graph.IsNaN(x)
     if any(column.missing is not None for column in columns):
         codes = np.array([missing_code(column) for column in columns], dtype)[sources]
-        is_empty = graph.apply("Or", is_empty, graph.apply("Equal", x, codes))
+        is_empty = graph.Or(is_empty, graph.Equal(x, codes))
     if periods.any():
-        turns = graph.apply("Floor", graph.apply("Div", x, np.where(periods, periods, 1)))
-        x = graph.apply("Sub", x, graph.apply("Mul", turns, periods))
+        turns = graph.Floor(graph.Div(x, np.where(periods, periods, 1)))
+        x = graph.Sub(x, graph.Mul(turns, periods))
     low, high, start, slope = (np.ascontiguousarray(part) for part in lines.transpose(2, 0, 1))
-    x = graph.apply("Min", graph.apply("Max", graph.reshape(x, len(inputs), 1), low), high)
-    x = graph.apply("Mul", graph.apply("Sub", x, start), slope)
-    x = graph.apply("Add", graph.apply("ReduceSum", x, np.array([2], np.int64), keepdims=0), base)
-    return graph.apply("Where", is_empty, empty.astype(np.float32), graph.cast(x, np.float32))
+    x = graph.Min(graph.Max(graph.reshape(x, len(inputs), 1), low), high)
+    x = graph.Mul(graph.Sub(x, start), slope)
+    x = graph.Add(graph.ReduceSum(x, [2], keepdims=0), base)
+    return graph.Where(is_empty, empty.astype(np.float32), graph.cast(x, np.float32))
 
 
 def _one_hot(graph: Graph, name: str, column: CategoryColumn, strings: bool) -> str:
@@ -77,16 +77,14 @@ def _one_hot(graph: Graph, name: str, column: CategoryColumn, strings: bool) -> 
     if not strings:
         cells = graph.add_input(name, np.float32, [1], f"{about}, by position, or -1 if empty")
         positions = np.arange(len(column.categories), dtype=np.float32)
-        return graph.cast(graph.apply("Equal", cells, positions), np.float32)
+        return graph.cast(graph.Equal(cells, positions), np.float32)
     cells = graph.add_input(name, object, [1], about)
     if column.hashing:
         hashes = np.array(column.hashes, np.float64)
-        matched = graph.apply("Equal", _hashed(graph, cells, column.hashing), hashes)
+        matched = graph.Equal(_hashed(graph, cells, column.hashing), hashes)
         return graph.cast(matched, np.float32)
-    matches = [
-        graph.apply("RegexFullMatch", cells, pattern=p) for p in _patterns(column.categories)
-    ]
-    return graph.cast(graph.apply("Concat", *matches, axis=1), np.float32)
+    matches = [graph.RegexFullMatch(cells, pattern=p) for p in _patterns(column.categories)]
+    return graph.cast(graph.Concat(*matches, axis=1), np.float32)
 
 
 def _hashed(graph: Graph, cells: str, hashing: Hashing) -> str:
@@ -102,13 +100,11 @@ def _hashed(graph: Graph, cells: str, hashing: Hashing) -> str:
         for bit in (1 << i for i in range(len(hashing.letters).bit_length())):
             shares["".join(_escaped(c) for c, n in hashing.numbers.items() if n & bit)] = bit
         for chars, share in shares.items():
-            tests.append(graph.apply("RegexFullMatch", cells, pattern=f"(?s).*[{chars}]{later}"))
+            tests.append(graph.RegexFullMatch(cells, pattern=f"(?s).*[{chars}]{later}"))
             weights.append([share * power % PRIME])
-    bits = graph.cast(graph.apply("Concat", *tests, axis=1), np.float64)
-    total = graph.apply("MatMul", bits, np.array(weights, np.float64))
-    return graph.apply(
-        "Mod", graph.apply("Add", total, np.float64(hashing.salt)), np.float64(PRIME), fmod=1
-    )
+    bits = graph.cast(graph.Concat(*tests, axis=1), np.float64)
+    total = graph.MatMul(bits, np.array(weights, np.float64))
+    return graph.Mod(graph.Add(total, np.float64(hashing.salt)), np.float64(PRIME), fmod=1)
 
 
 def _patterns(categories: Sequence[str]) -> list[str]:

@@ -18,7 +18,7 @@ def onnx_input(encoder: TextEncoder, graph: "Graph", strings: bool) -> str:
     about = "The text so far: each letter's position in the metadata's `classes`. Start with 0."
     tokens = graph.add_input(graph.fresh_name("tokens"), np.int64, ["length"], about)
     one, half = np.array([[1], [encoder.context // 2]], np.int64)
-    length = graph.apply("Gather", graph.apply("Shape", tokens), one)
-    excess = graph.apply("Max", graph.apply("Add", length, half - 1 - encoder.context), 0 * one)
-    start = graph.apply("Mul", graph.apply("Div", excess, half), half)
-    return graph.apply("Slice", tokens, start, length, one)
+    length = graph.Gather(graph.Shape(tokens), one)
+    excess = graph.Max(graph.Add(length, half - 1 - encoder.context), 0 * one)
+    start = graph.Mul(graph.Div(excess, half), half)
+    return graph.Slice(tokens, start, length, one)

@@ -53,7 +53,11 @@ def run(
             given = np.array(bytearray(cast(BufferedIOBase, stdin).read1(_BUFFER_SIZE)), np.uint8)
             state["bytes_read"], state["input_ended"] = 0, len(given) == 0
         elif pause == Pause.OFF_THE_TAPE:
-            raise _off_the_tape("left" if state["pointer"] < len(tape) // 2 else "right")
+            side = "left" if state["pointer"] < len(tape) // 2 else "right"
+            raise GlassnetError(
+                f"The program ran off the tape, which ends {MAX_TAPE_REACH:,} cells to the {side}"
+                " of the start. Look for a loop that keeps moving."
+            )
         elif pause == Pause.HALTED:
             return Outcome(int(state["steps"]), halted=True)
         elif pause == Pause.OUT_OF_STEPS and last_step == max_steps:
@@ -68,10 +72,3 @@ def _first_state(code: NDArray[np.void], eof: EndOfInput) -> np.void:
     state["pointer"] = state["margin"] + MAX_TAPE_REACH
     state["end_value"] = UNCHANGED if eof == "unchanged" else int(eof)
     return state
-
-
-def _off_the_tape(side: str) -> GlassnetError:
-    return GlassnetError(
-        f"The program ran off the tape, which ends {MAX_TAPE_REACH:,} cells to the {side} of the "
-        "start. Look for a loop that keeps moving."
-    )

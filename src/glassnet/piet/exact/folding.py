@@ -60,11 +60,6 @@ def fold(graph: WithoutSlides, bits: int, deepest_fixed_roll: int) -> list[State
     return _Folder(graph, bits, deepest_fixed_roll).states()
 
 
-class _Start(NamedTuple):
-    node: int
-    after_branch: bool = False  # the node's command has run, and its way is still to be taken
-
-
 class _Folder:
     def __init__(self, graph: WithoutSlides, bits: int, deepest_fixed_roll: int) -> None:
         self.graph, self.bits, self.deepest_fixed_roll = graph, bits, deepest_fixed_roll
@@ -72,8 +67,9 @@ class _Folder:
         ways_in = Counter(node for fact in self.facts.values() for node in {*fact.ways.values()})
         ways_in[graph.entry] += 1
         self.joins = {node for node, count in ways_in.items() if count > 1 and node != HALT}
-        self.starts: list[_Start] = []
-        self.numbers: dict[_Start, int] = {}
+        # A state starts at a node, or after its command has run and before its way is taken.
+        self.starts: list[tuple[int, bool]] = []
+        self.numbers: dict[tuple[int, bool], int] = {}
 
     def states(self) -> list[State]:
         self._state_at(self.graph.entry)
@@ -84,8 +80,7 @@ class _Folder:
         ]
 
     def _state_at(self, node: int, after_branch: bool = False) -> int:
-        start = _Start(node, after_branch)
-        if start not in self.numbers:
+        if (start := (node, after_branch)) not in self.numbers:
             self.numbers[start] = len(self.starts)
             self.starts.append(start)
         return self.numbers[start]

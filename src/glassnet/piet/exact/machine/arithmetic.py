@@ -12,9 +12,6 @@ from glassnet.piet.exact.machine.layout import Slot
 def add(m: Machine) -> None:
     a, b = m.layout.a, m.layout.b
 
-    def same_signs() -> None:
-        magnitudes.add(m, a, b)
-
     def opposite_signs() -> None:
         with m.scratch() as b_is_larger:
             magnitudes.test_less(m, a, b, b_is_larger)
@@ -26,7 +23,7 @@ def add(m: Machine) -> None:
     with m.scratch() as signs_differ:
         _test_signs_differ(m, signs_differ)
         m.set(b.sign, 0)
-        m.switch(signs_differ, {0: same_signs, 1: opposite_signs})
+        m.switch(signs_differ, {0: lambda: magnitudes.add(m, a, b), 1: opposite_signs})
 
 
 def subtract(m: Machine) -> None:
