@@ -111,7 +111,7 @@ KINDS = {
         reader="recordings.reader",
         arrays="recordings.reader:from_arrays",
         options=_OF_SIGNALS,
-        recipe="recordings.recipes:recording_recipe",
+        recipe="recordings.learning:recording_recipe",
         page="gestures",
         exports={
             "c": "recordings.to_c:c_input",

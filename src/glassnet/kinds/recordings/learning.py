@@ -1,5 +1,6 @@
-"""From recordings to datasets. A recording is augmented only where it is learned from."""
+"""From recordings to a dataset, and its recipe. Only those that are learned from are augmented."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -15,12 +16,16 @@ from glassnet.kinds.recordings.collection import AXES, RATE, SHORTEST, Collectio
 from glassnet.kinds.recordings.encoder import RecordingEncoder, in_batches
 from glassnet.kinds.recordings.features import frame_for
 from glassnet.kinds.recordings.watching import Traits
-from glassnet.nn import Array, Examples
+from glassnet.model.recipe import Recipe
+from glassnet.nn import Array, Dense, Examples
 from glassnet.notes import Option
+from glassnet.tasks.recipes.choices import Choices
 from glassnet.wording import counted
 
 _VALUES_AT_ONCE = 100_000
 _LONG = 4.5  # windows. A shorter take may be one slow movement
+_BATCH_SIZE, _FEWEST_UPDATES = 64, 400
+_MANY = 1_000  # recordings
 
 
 def usual_length(collection: Collection) -> int:
@@ -146,3 +151,16 @@ def _features_of_copies(
             changed = augmentation.changed_copies(originals, count, encoder.has_gravity, rng)
         result[rows] = encoder.batch_features(changed).reshape(len(rows), count, -1)
     return result
+
+
+def recording_recipe(dataset: Dataset, choices: Choices) -> Recipe:
+    """The features do most of the work, so the network is small."""
+    recordings = len(dataset.train)
+    examples = recordings * (1 + copies_of_each(recordings))
+    return Recipe(
+        layers=(Dense(16 if recordings < _MANY else 64, "relu"),),
+        learning_rate=0.01,
+        batch_size=_BATCH_SIZE,
+        epochs=max(math.ceil(_FEWEST_UPDATES * _BATCH_SIZE / examples), min(recordings // 25, 20)),
+        weight_decay=2 * min(1, 100 / recordings),
+    )
