@@ -95,6 +95,10 @@ def test_counting_by_hand_finds_what_a_search_does(lab):
     assert lab("words/followers", workspace=READY, text="the (zebra.*")["strangers"] == ["zebra"]
 
 
+def test_a_lesson_can_count_in_all_that_the_box_holds(lab):
+    assert lab("words/followers", workspace="words/alice/ready", text="qq " * 600)["counts"] == []
+
+
 def test_the_map_puts_vowels_together(lab):
     near = {each["letter"]: each["near"] for each in lab("words/letter_map", workspace=READY)}
     assert sum(other.lower() in "aeiouy" for vowel in "aeiou" for other in near[vowel]) >= 8
@@ -191,6 +195,7 @@ def test_a_pasted_text_is_learned_and_then_written_a_letter_at_a_time(visit):
     assert_accessible(page)
     page.get_by_label("Download").click()
     expect(page.get_by_text("can repeat parts of the text")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"after \d+% of training. All its heads"))).to_be_visible()
     assert download(page, "Model file")[0] == "My text.safetensors"
     page.reload()
     expect(page.get_by_role("button", name="Resume")).to_be_visible()

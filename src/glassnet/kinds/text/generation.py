@@ -44,7 +44,7 @@ class Reader:
         for i, layer in enumerate(network.layers):
             inputs.append(x)
             w, b = network.weights[i], network.biases[i]
-            if type(layer) is Conv:  # the same as `forward`, without its delay
+            if type(layer) is Conv and x.shape[2] == 1:  # as `forward`, without its delay
                 z = (x.reshape(-1, x.shape[-1]) @ w[0, 0] + b).reshape(*x.shape[:-1], -1)
             elif isinstance(layer, Attention):
                 z = self._attend(i, *layer.split(x, first), first)

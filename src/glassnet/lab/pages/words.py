@@ -4,7 +4,6 @@ import re
 import zlib
 from collections import Counter
 from dataclasses import replace
-from time import monotonic
 from typing import Annotated, Literal
 
 import numpy as np
@@ -28,7 +27,6 @@ from glassnet.tasks.recipes.defaults import recipe_for
 
 WORKSPACE = TextWorkspace
 _SCORED_WINDOWS, _FINDS_SHOWN, _AROUND = 64, 6, 40
-_BETWEEN_KEYS = 0.3  # seconds
 
 Typed = Annotated[str, Field(max_length=5_000)]
 Heads = frozenset[tuple[NonNegativeInt, NonNegativeInt]]
@@ -37,7 +35,6 @@ Heads = frozenset[tuple[NonNegativeInt, NonNegativeInt]]
 def state(workspace: TextWorkspace) -> Json:
     run, evaluation, corpus = workspace.run, workspace.run.model.evaluation, workspace.corpus
     encoder, epochs = workspace.encoder, run.model.recipe.epochs
-    stages = [(number, run.snapshots[number]) for number in workspace.stages()]
     return {
         "workspace": workspace.name,
         "title": BUILT_IN.get(workspace.built_in or "", workspace.title),
@@ -54,7 +51,7 @@ def state(workspace: TextWorkspace) -> Json:
         "frame": workspace.frame,
         "stages": [
             {"frame": number, "id": _id(each), "done": each.epochs / epochs, "loss": each.loss}
-            for number, each in stages
+            for number, each in enumerate(workspace.stages())
         ],
         "guessing": float(np.log(len(encoder.alphabet))),
         "loss": evaluation and evaluation.score,
@@ -129,12 +126,8 @@ def look(
     temperature: Annotated[float, Field(ge=0, le=5)] = 1,
     off: Heads = frozenset(),
     head: tuple[NonNegativeInt, NonNegativeInt] = (0, 0),
-    is_typed: bool = False,
 ) -> Json:
     """All that the page shows of the letter after this text."""
-    if is_typed:
-        # A step cannot be cut short. So take one now, between two keys, and then mostly rest.
-        workspace.run.due, workspace.tried_at = 0, monotonic() + _BETWEEN_KEYS
     encoder, corpus = workspace.encoder, workspace.corpus
     tokens = starting_tokens(encoder, text.rpartition("\n")[2] if encoder.is_list else text)
     reader, found = workspace.read(tokens, off)
@@ -166,7 +159,7 @@ def letter_map(workspace: TextWorkspace) -> list[Json]:
     return letters.letter_map(network, workspace.encoder, common)
 
 
-def followers(workspace: TextWorkspace, text: Annotated[str, Field(max_length=200)]) -> Json:
+def followers(workspace: TextWorkspace, text: Typed) -> Json:
     """Counting, as it would be done by hand: what comes after these very letters, and where."""
     book, text = _as_typed(workspace.text), _as_typed(tidied(text))
     finds = [found.start() for found in re.finditer(f"(?={re.escape(text)}.)", book) if text]

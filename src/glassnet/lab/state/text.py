@@ -102,16 +102,20 @@ class TextWorkspace(Workspace):
         return self if "/" in self.variant else super().changing(action)
 
     def on_rest(self, run: Run, project: Project) -> None:
-        """Each snapshot is large, and the page shows only a few."""
-        run.snapshots, self.frame = [run.snapshots[number] for number in self.stages()], None
+        self.frame = None
+        self.stages()
 
-    def stages(self) -> list[int]:
-        """The snapshots that show how it has come on. At rest, the last is among them."""
+    def stages(self) -> list[Snapshot]:
+        """The snapshots that show how it has come on. At rest, the last is among them.
+
+        The others are dropped, as each is large enough for a typist to notice it being saved.
+        """
         guessing, snapshots = np.log(len(self.encoder.alphabet)), self.run.snapshots
         losses = np.array([each.loss or guessing for each in snapshots])
         ends = (guessing, self.corpus.baseline if self.corpus else 0)
         due = {0, *(int(np.argmax(losses < loss)) for loss in np.interp(_STAGES, (0, 1), ends))}
-        return sorted(due if self.run.is_busy else due | {len(snapshots) - 1})
+        snapshots[:] = [snapshots[number] for number in sorted(due | {len(snapshots) - 1})]
+        return snapshots[: len(due)] if self.run.is_busy else snapshots
 
     def sample(self, snapshot: Snapshot) -> tuple[str, bool]:
         """What it has written so far, and whether that is all. Each call adds a few letters."""

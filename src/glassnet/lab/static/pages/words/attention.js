@@ -24,13 +24,13 @@ export function attentionCard(desk, { isWorked = true, hasSwitches = true } = {}
   const worth = h("p", { class: "hint", role: "status" });
   const weigh = newestOnly(async () => {
     const { off } = desk;
-    if (!off.length || !desk.state.letters) return setText(worth, "");
+    if (!off.length || !desk.state.letters || desk.isTraining) return setText(worth, "");
     const [all, now] = [await desk.ask("loss"), await desk.ask("loss", { off })];
     const loss = h("b", {}, `from ${decimal(all)} to ${decimal(now)}`);
     const what = off.length > 1 ? `these ${off.length} heads` : "this head";
     fill(worth, `Without ${what}, the loss on some unseen text goes `, loss, ".");
   });
-  desk.watch(["network"], () => desk.isTraining || weigh());
+  desk.watch(["state"], weigh);
 
   /** @type {((attention: Attention) => void)[]} */
   let rows = [];

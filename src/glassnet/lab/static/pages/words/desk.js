@@ -109,9 +109,10 @@ export class Desk {
    */
   act(route, message) {
     const done = this.#queue.then(async () => {
-      const before = this.state.network;
+      const { network: before, parameters } = this.state;
       this.state = await this.ask(route, message);
       if (this.signal.aborted) return;
+      if (parameters !== this.state.parameters) [this.off, this.head] = [[], [0, 0]];
       this.#announce("state");
       this.#poll();
       if (before === this.state.network) return;
@@ -123,11 +124,10 @@ export class Desk {
   }
 
   /** Ask for the next letter's chances, and for a new draw. */
-  guess = newestOnly(async (is_typed = false) => {
+  guess = newestOnly(async () => {
     const { text, temperature, off, head } = this;
     const { workspace } = this.state;
-    const message = { workspace, text, temperature, off, head, is_typed };
-    this.look = await callAhead("words/look", message);
+    this.look = await callAhead("words/look", { workspace, text, temperature, off, head });
     this.#announce("look");
   });
 
@@ -136,7 +136,7 @@ export class Desk {
     [this.text, this.typed, this.drawn] = [text, text, null];
     this.#edits++;
     this.#announce("text");
-    return this.guess(true);
+    return this.guess();
   }
 
   /** Add the letter that chance has picked. */

@@ -6,7 +6,14 @@ import { percent } from "../../views/words.js";
 /** @import { Chance, Parts } from "./desk.js" */
 
 /** @type {Record<string, [sign: string, name: string]>} */
-const UNSEEN = { " ": ["␣", "space"], "\n": ["↵", "new line"], "\t": ["⇥", "tab"] };
+const UNSEEN = {
+  " ": ["␣", "space"],
+  "\n": ["↵", "new line"],
+  "\t": ["⇥", "tab"],
+  "\u00a0": ["⍽", "no-break space"],
+  "\u3000": ["□", "wide space"],
+  "\u200c": ["¦", "non-joiner"],
+};
 
 /**
  * A sign for it. An accent or a vowel sign gets a ring to sit on.

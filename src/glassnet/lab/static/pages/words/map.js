@@ -12,7 +12,7 @@ const APART = 0.15; // on a map from −1 to 1
 /** @type {[name: string, label: string, members: RegExp][]} */
 const SORTS = [
   ["capital", "capitals", /\p{Lu}/u],
-  ["vowel", "vowels", /^[aeiouæøаеиоуыэюяіαεηιουω]/u],
+  ["vowel", "vowels", /^(?!и\u0306)[aeiouıæøœаеиоуыэюяієαεηιουω]/u],
   ["letter", "other letters", /[\p{L}\p{M}]/u],
   ["sign", "signs", /^/],
 ];
@@ -26,13 +26,18 @@ function sortOf(letter) {
 export function mapCard(desk) {
   const [map, legend] = [h("div", { class: "letter-map" }), h("p", { class: "legend" })];
   const alike = h("p", { class: "hint", role: "status" }, "Choose a letter.");
+  let chosen = "";
   const show = keyedList(map, (letter) => {
     const attributes = { type: "button", class: sortOf(letter), "aria-label": nameOf(letter) };
     const element = h("button", attributes, signOf(letter));
     const update = (/** @type {Point} */ { place: [x, y], near }) => {
       Object.assign(element.style, { left: `${50 + 45 * x}%`, top: `${50 - 45 * y}%` });
-      element.onclick = () =>
+      const choose = () => {
+        chosen = letter;
         fill(alike, "By all their numbers, the most like ", key(letter), " are ", ...near.map(key));
+      };
+      element.onclick = choose;
+      if (chosen === letter) choose();
     };
     return { element, update };
   });

@@ -45,7 +45,9 @@ export function trainingCard(desk, ...source) {
   const save = (/** @type {string} */ format) =>
     download("training/download", { workspace: desk.state.workspace, format });
   const saves = FORMATS.map(([format, label]) => button(label, () => save(format)));
-  const saving = menu("download", "Download", h("p", { class: "hint" }, REPEATS), ...saves);
+  const holds = h("p", { class: "hint" });
+  desk.watch(["state", "look"], () => setText(holds, downloadText(desk)));
+  const saving = menu("download", "Download", holds, h("p", { class: "hint" }, REPEATS), ...saves);
   return h(
     "section",
     { class: "card learning", "aria-label": "Learning" },
@@ -57,6 +59,15 @@ export function trainingCard(desk, ...source) {
     stages(desk),
     result,
   );
+}
+
+/** @param {Desk} desk */
+function downloadText({ state: { status, done, frame }, off }) {
+  if (status === "untrained") return "Train the network first.";
+  const weights =
+    status === "finished" ? "the trained network" : `the network after ${percent(done)} of training`;
+  const earlier = frame === null ? "" : ", not the earlier one that you are trying";
+  return `The file holds ${weights}${earlier}.${off.length ? " All its heads are on." : ""}`;
 }
 
 /** @param {State} state */
