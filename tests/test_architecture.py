@@ -65,7 +65,9 @@ HOMES = {
     "text": ("glassnet.lab.pages.words", "glassnet.lab.state.text", "glassnet.lab.views.letters"),
 }
 # What only a text has is a check for it too, outside the tables of the back ends.
-OF_TEXT = r"\.corpus\b|isinstance\(.*\b(Corpus|TextDecoder|Embedding)\b|decoder\.kind\b.*'text'"
+OF_TEXT = (
+    r"\.corpus\b(?!:)|isinstance\(.*\b(Corpus|TextDecoder|Embedding)\b|decoder\.kind\b.*'text'"
+)
 BACK_ENDS = ("glassnet.nn.", "glassnet.kernels.", "glassnet.export.")
 
 

@@ -18,7 +18,7 @@ from glassnet.wording import counted, listed
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _ENCODINGS += [*(f"cp{n}" for n in (874, 932, 949, *range(1250, 1258))), "gb18030", "big5hkscs"]
 _OTHER_LATIN = ("cp1250", "cp1254", "cp1257")
-_CHANCE = 0.045  # the confidence that a lone £ or ø among numbers can give to one of those
+_CHANCE = 0.035  # up to this confidence, a lone £ or ø among numbers can pass for one of those
 _SEPARATORS = ("\t", ";", "|", ",")  # the least likely to be inside a cell first
 _SAMPLE_BYTES = 4_000_000
 _SAMPLE_LINES = 200

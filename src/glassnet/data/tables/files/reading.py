@@ -75,7 +75,7 @@ def read_table(
             body.read(itertools.chain(head[layout.start :], rows))
     except UnicodeError as error:
         raise GlassnetError(
-            f"{name} is not all in one encoding, or not in the one named ({error})."
+            f"{name} is not a table in one encoding, or in the one named ({error})."
             " Save it as UTF-8, or try ",
             Option("encoding", "cp1252"),
             ".",
