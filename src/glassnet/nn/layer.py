@@ -75,3 +75,13 @@ class Layer(ABC):
     @property
     def f(self) -> Activation:
         return activation_named(self.activation)
+
+
+class Identity(Layer):
+    """Passes its input on, and passes the blame back."""
+
+    def forward(self, x: Array, w: Array, b: Array) -> Array:
+        return x
+
+    def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
+        return Gradient(delta)

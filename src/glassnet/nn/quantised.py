@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet.nn.arrays import Array
-from glassnet.nn.layer import Gradient, Layer
+from glassnet.nn.layer import Identity
 
 SMALLEST_STEP = 1e-12  # for values that are all zero, and so would have no step at all
 TOP_LEVEL = 255
@@ -36,16 +36,13 @@ class Grid(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rounding(Layer):
+class Rounding(Identity):
     """Moves each value to the nearest on a grid. Going back, it is as if nothing had moved."""
 
     grid: Grid
 
     def forward(self, x: Array, w: Array, b: Array) -> Array:
         return self.grid.nearest(x)
-
-    def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
-        return Gradient(delta)
 
 
 class Quantised(NamedTuple):

@@ -49,11 +49,9 @@ class Reader:
             elif isinstance(layer, Attention):
                 z = self._attend(i, *layer.split(x, first), first)
             else:
-                z = (
-                    x + inputs[-1 - layer.back]
-                    if isinstance(layer, Add)
-                    else layer.forward(x, w, b)
-                )
+                z = layer.forward(x, w, b)
+            if isinstance(layer, Add):
+                z = z + inputs[-1 - layer.back]
             x = layer.f.function(z if i else z[:, :, earlier:])
         return x[:, 0, -1]
 

@@ -55,15 +55,13 @@ class SentencesWorkspace(ClassesWorkspace):
     noun = "sentences"
 
     def read_dataset(self) -> Dataset:
-        taught = [each for each in self.learned if each.examples]
+        taught = self.taught
         codes = np.repeat(np.arange(len(taught)), [len(each.examples) for each in taught])
-        if len(taught) < 2 or len(codes) < FEWEST:
-            raise GlassnetError(f"Learning needs {FEWEST} sentences, in at least two classes.")
+        if len(codes) < FEWEST:
+            raise GlassnetError(f"Learning needs {FEWEST} sentences.")
         columns = {_HEADER[0]: Cells(_table(taught), 0).sentences()}
-        answers, rows = (
-            Targets(codes, tuple(c.name for c in taught), _HEADER[1]),
-            np.arange(len(codes)),
-        )
+        answers = Targets(codes, tuple(c.name for c in taught), _HEADER[1])
+        rows = np.arange(len(codes))
         build = table_builder(columns, answers, _HEADER, _HEADER[1])
         dataset = hold_out(build, rows, codes, 0, plan_for_rows(columns, answers, rows))
         return replace(dataset, name="sentences", notes=(*answers.notes_on_rare_classes(rows),))

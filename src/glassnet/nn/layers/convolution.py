@@ -10,7 +10,7 @@ from glassnet.errors import GlassnetError, check_count
 from glassnet.nn.activations import activation_named
 from glassnet.nn.arrays import ANY_WIDTH, Array, Shape, shape_text
 from glassnet.nn.layer import Gradient, Layer
-from glassnet.nn.layers.window import Pair, Window
+from glassnet.nn.layers.window import Pair, Sliding, Window
 from glassnet.wording import counted
 
 MAX_WINDOW = 4096  # for sizes, strides, padding and dilation alike
@@ -19,7 +19,7 @@ matmul = np.matmul  # which is `@`. A browser's NumPy is slow at it, so there th
 
 
 @dataclass(frozen=True)
-class Conv(Layer):
+class Conv(Sliding):
     """One small dense layer, applied to the patch under a window at every place in the picture.
 
     Its weights are (kernel height, kernel width, channels, filters). Each size is one number, or
@@ -48,10 +48,6 @@ class Conv(Layer):
         else:
             before = after = _pair("padding", self.padding, least=0)
         return Window(size, _pair("stride", self.stride), dilation, before, after)
-
-    @property
-    def stride_across(self) -> int:
-        return self.window().stride[1]
 
     def output_shape(self, input_shape: Shape) -> Shape:
         return (*self.window().places(input_shape), self.filters)
@@ -96,24 +92,14 @@ class Conv(Layer):
 
 
 @dataclass(frozen=True)
-class Pool(Layer):
+class Pool(Sliding):
     """Cuts a picture into tiles, and makes one pixel of each, so small shifts stop mattering."""
 
     size: int | Pair = 2
 
-    def __post_init__(self) -> None:
-        self.window()
-
     def window(self) -> Window:
         size = _pair("pool size", self.size)
         return Window(size, stride=size)
-
-    @property
-    def stride_across(self) -> int:
-        return self.window().stride[1]
-
-    def output_shape(self, input_shape: Shape) -> Shape:
-        return (*self.window().places(input_shape), input_shape[-1])
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from glassnet.nn.arrays import Array, Shape
-from glassnet.nn.layer import Gradient, Layer
+from glassnet.nn.layer import Gradient
 from glassnet.nn.layers.convolution import Conv
-from glassnet.nn.layers.window import Window
+from glassnet.nn.layers.window import Sliding, Window
 
 
 @dataclass(frozen=True)
-class Depthwise(Layer):
+class Depthwise(Sliding):
     """One filter for each channel, which sees that channel alone. A 1x1 Conv then mixes them.
 
     Its weights are (kernel height, kernel width, channels). The picture is padded all round.
@@ -21,18 +21,8 @@ class Depthwise(Layer):
     stride: int = 1
     kind: Literal["depthwise"] = field(default="depthwise", repr=False)
 
-    def __post_init__(self) -> None:
-        self.window()
-
     def window(self) -> Window:
         return Conv(1, self.kernel, self.activation, self.stride, "same").window()
-
-    @property
-    def stride_across(self) -> int:
-        return self.stride
-
-    def output_shape(self, input_shape: Shape) -> Shape:
-        return (*self.window().places(input_shape), input_shape[-1])
 
     def weight_shape(self, input_shape: Shape) -> Shape:
         return (self.kernel, self.kernel, input_shape[-1])

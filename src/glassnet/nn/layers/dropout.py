@@ -8,7 +8,7 @@ import numpy as np
 
 from glassnet.errors import check_range
 from glassnet.nn.arrays import Array
-from glassnet.nn.layer import Gradient, Layer
+from glassnet.nn.layer import Gradient, Identity, Layer
 
 
 def scramble(numbers: Array) -> Array:
@@ -33,7 +33,7 @@ def with_masks(layers: Sequence[Layer], keys: Array, frozen: int = 0) -> tuple[L
 
 
 @dataclass(frozen=True)
-class Dropout(Layer):
+class Dropout(Identity):
     """Zeroes a fraction `rate` of its inputs, and scales up the rest to keep their average."""
 
     rate: float
@@ -46,12 +46,6 @@ class Dropout(Layer):
     def threshold(self) -> int:
         """An input is kept if its random 32-bit number is at least this."""
         return int(self.rate * 2**32)
-
-    def forward(self, x: Array, w: Array, b: Array) -> Array:
-        return x
-
-    def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
-        return Gradient(delta)
 
     def in_training(self, keys: Array) -> Layer:
         return _Mask(self, keys)

@@ -5,13 +5,12 @@ from typing import Literal
 
 from glassnet.errors import check_count
 from glassnet.nn.activations import activation_named
-from glassnet.nn.arrays import Array
-from glassnet.nn.layer import Gradient, Layer
+from glassnet.nn.layer import Identity
 from glassnet.wording import counted
 
 
 @dataclass(frozen=True)
-class Add(Layer):
+class Add(Identity):
     """Adds the input of the layer `back` places earlier, so the layers between learn a correction.
 
     Only the `Network` holds that earlier input, so it does the adding.
@@ -25,12 +24,6 @@ class Add(Layer):
     def __post_init__(self) -> None:
         check_count("The number of layers that a shortcut goes back", self.back)
         activation_named(self.activation)
-
-    def forward(self, x: Array, w: Array, b: Array) -> Array:
-        return x
-
-    def backward(self, x: Array, w: Array, delta: Array) -> Gradient:
-        return Gradient(delta)
 
     def describe(self) -> str:
         then = "" if self.activation == "linear" else f", then {self.activation}"

@@ -1,5 +1,6 @@
 """A window that slides over a picture: the geometry that convolution and pooling share."""
 
+from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from glassnet.errors import GlassnetError
 from glassnet.nn.arrays import ANY_WIDTH, Array, Shape
+from glassnet.nn.layer import Layer
 
 Pair = tuple[int, int]  # (down, across)
 
@@ -66,3 +68,20 @@ class Window:
                 " Use larger pictures, padding or fewer layers."
             )
         return (length + slack) // self.stride[axis] + 1
+
+
+class Sliding(Layer):
+    """A layer that makes one pixel at each place of its window."""
+
+    @abstractmethod
+    def window(self) -> Window: ...
+
+    def __post_init__(self) -> None:
+        self.window()  # which checks the settings
+
+    @property
+    def stride_across(self) -> int:
+        return self.window().stride[1]
+
+    def output_shape(self, input_shape: Shape) -> Shape:
+        return (*self.window().places(input_shape), input_shape[-1])
