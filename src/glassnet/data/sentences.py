@@ -20,7 +20,7 @@ from glassnet.data.frozen import Frozen
 from glassnet.nn import Array
 
 HASHES = 2**20
-_WORD_WEIGHT = 3  # against a run of characters, of which each word has some twenty
+_WORD_WEIGHT = 2  # against a run of characters, of which each word has some twenty
 
 # Each punctuation mark, emoji, and Chinese or Japanese character is a word. The rest is told by
 # what it is not, since `\w` would cut Hindi and Thai words at their vowel signs.

@@ -1,6 +1,7 @@
 """What is special about a table with free text: its recipe, and where its model can go."""
 
 import math
+from dataclasses import replace
 
 from glassnet.data.columns import PlainColumn
 from glassnet.data.dataset import Dataset
@@ -17,13 +18,17 @@ def sentence_recipe(dataset: Dataset) -> Recipe:
     rows = len(dataset.train)
     batch_size = max(4, min(rows // 12, 32))
     epochs = max(2, min(10, math.ceil(60_000 / rows)))
-    return Recipe(
+    recipe = Recipe(
         layers=(Dense(32, "tanh"),),
         learning_rate=0.01,
         batch_size=batch_size,
         epochs=max(epochs, 120 * batch_size // rows),
         weight_decay=min(1, 1_500 / rows),
     )
+    if len(dataset.encoder.fields) > 1 or dataset.decoder.kind != "class":
+        return recipe  # amounts, going in or coming out, could make such long steps diverge
+    # Adam would move a rare piece's weights as far as a telling one's, whatever its input's size.
+    return replace(recipe, optimizer="sgd", learning_rate=0.3, momentum=0.9, weight_decay=0)
 
 
 def without_text(encoder: Encoder, where: str) -> list[PlainColumn]:
