@@ -65,7 +65,9 @@ export function trainingCard(desk, ...source) {
 function downloadText({ state: { status, done, frame }, off }) {
   if (status === "untrained") return "Train the network first.";
   const weights =
-    status === "finished" ? "the trained network" : `the network after ${percent(done)} of training`;
+    status === "finished"
+      ? "the trained network"
+      : `the network after ${percent(done)} of training`;
   const earlier = frame === null ? "" : ", not the earlier one that you are trying";
   return `The file holds ${weights}${earlier}.${off.length ? " All its heads are on." : ""}`;
 }
