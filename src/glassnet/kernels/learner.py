@@ -12,7 +12,6 @@ from glassnet.kernels.programs import Pass
 from glassnet.kernels.runtime.driver import DIRECT, EVENLY, Driver, Program
 from glassnet.kernels.runtime.threads import ThreadTuner
 from glassnet.kernels.runtime.vectors import LANES
-from glassnet.kernels.sparse.dense import await_parts
 from glassnet.kernels.sparse.layers import Share
 from glassnet.kernels.stages import partitioning
 from glassnet.kernels.stages.feeding import LOSSES, InputFeed, TargetFeed
@@ -54,11 +53,7 @@ class _Runner(NamedTuple):
         return cost / (1 + len(self.replicas))  # each has counted all of it
 
 
-class _Runners(NamedTuple):
-    """Both give the same weights, to the last bit."""
-
-    together: _Runner
-    alone: _Runner  # the faster on one thread
+_Runners = tuple[_Runner, _Runner]  # for several threads and for one. Both give the very same
 
 
 class CompiledLearner:
@@ -124,9 +119,10 @@ class CompiledLearner:
         targets = TargetFeed(network, examples, self._loss, settings, inputs)
         parts = partitioning.column_shards(network, inputs, settings.batch_size)
         if parts > 1 and not (settings.strokes or self._frozen):  # a stroke needs all its pixels
-            return _Runners(*(self._by_columns(inputs, targets, parts, n) for n in (parts, 1)))
+            together, alone = (self._by_columns(inputs, targets, parts, n) for n in (parts, 1))
+            return together, alone
         runner = self._by_examples(inputs, targets)
-        return _Runners(runner, runner)
+        return runner, runner
 
     def _by_examples(self, inputs: InputFeed, targets: TargetFeed) -> _Runner:
         """Each shard sums the gradient of its examples, and then updates a span of the weights."""
@@ -172,8 +168,6 @@ class CompiledLearner:
             if not direct:
                 closing += optimizer.calls(gradients, way.span)
                 late += optimizer.calls(gradients, rest)
-            if shards > 1:
-                late.append((await_parts, sums, parts, first, size))
             programs.append(Program([*before, *deltas, *closing], way.opening, late))
             if first:
                 state = [self._parameters.values, *self._optimizer.averages]

@@ -13,7 +13,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from glassnet.kernels.compiler.translating import introduce, translate
 from glassnet.kernels.compiler.writer import Writer
 from glassnet.kernels.runtime.loading import target_machine
-from glassnet.kernels.runtime.parameters import Choice, Parameter
+from glassnet.kernels.runtime.parameters import Choice, Parameter, hints_of
 from glassnet.kernels.runtime.processors import Processor
 
 _machine = functools.cache(target_machine)
@@ -32,9 +32,10 @@ def compile_kernel(
     As text it is assembly, in which LLVM's comments point out loops and spills.
     """
     with global_compiler_lock:
-        result = translate(function, tuple(map(_numba_type, parameters, variant)))
+        result = translate(function, _numba_types(function, parameters, variant))
         library, machine = result.library, _machine(processor)
-        entry = _entry(name, library.get_function(result.fndesc.mangled_name), processor)
+        inner = library.get_function(result.fndesc.mangled_name)
+        entry = _entry(name, inner, processor, takes_second=bool(parameters[1].name))
         texts = [entry, *(part.get_llvm_str() for part in (library, *library.callees))]
         module, *others = (_parsed(text, processor) for text in texts)
         for other in others:
@@ -51,6 +52,17 @@ def compile_kernel(
         return bytes(code)
 
 
+def _numba_types(function: Any, parameters: Sequence[Parameter], variant: Sequence[Choice]) -> Any:
+    """Numba passes a tuple's fields one by one, so a group changes nothing for the entry."""
+    kinds = (_numba_type(*each) for each in zip(parameters, variant, strict=True) if each[0].name)
+    return tuple(
+        types.BaseTuple.from_types([next(kinds) for _ in hint._fields], hint)
+        if hasattr(hint, "_fields")
+        else next(kinds)
+        for hint in hints_of(function).values()
+    )
+
+
 def _numba_type(parameter: Parameter, choice: Choice) -> Any:
     if choice is None:
         return types.int64
@@ -64,15 +76,15 @@ def _numba_type(parameter: Parameter, choice: Choice) -> Any:
     return element if choice.names else types.CPointer(element)  # records go by address anyway
 
 
-def _entry(name: str, inner: Any, processor: Processor) -> str:
+def _entry(name: str, inner: Any, processor: Processor, takes_second: bool) -> str:
     """Numba's function takes places for its result and for an exception, and then the arguments."""
     module, word = ir.Module(), Writer.I64
     entry = ir.Function(module, ir.FunctionType(word, [word, word, word.as_pointer()]), name)
     code = Writer(ir.IRBuilder(entry.append_basic_block()))
     lanes = code.register_lanes()
     lanes.initializer, lanes.global_constant = word(processor.register_lanes), True
-    words, others = [*entry.args[:2]], code.as_pointer(entry.args[2], word)
-    words += [code.load(code.at(others, i)) for i in range(len(inner.args) - 4)]
+    words, others = [*entry.args[: 1 + takes_second]], code.as_pointer(entry.args[2], word)
+    words += [code.load(code.at(others, i)) for i in range(len(inner.args) - 2 - len(words))]
     result, exception = code.variable(word(0)), code.variable(word(0))
     arguments = list(map(code.bitcast, (result, exception), inner.ftype.args))
     arguments += [

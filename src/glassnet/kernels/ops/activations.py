@@ -5,9 +5,10 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from glassnet.kernels.runtime.arithmetic import ROUNDER, exp, if_less, larger
 from glassnet.kernels.runtime.kernel import Kernel
-from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs
-from glassnet.kernels.runtime.vectors import LANES, ROUNDER, exp, if_less, larger, load, store
+from glassnet.kernels.runtime.parameters import Chunk, Floats
+from glassnet.kernels.runtime.vectors import LANES, load, store
 from glassnet.nn.activations import GELU_C, GELU_K, LEAK
 
 # A curve goes from vectors of z and a to f(z) and the slope. The compiler drops the unused half.
@@ -53,7 +54,7 @@ AnyCurve = Annotated[Curve, lambda processor: [f.curve for f in ACTIVATIONS.valu
 
 
 @Kernel
-def activate(chunk: Chunk, rows: Longs, curve: AnyCurve, z: Floats, a: Floats, size: int) -> None:
+def activate(chunk: Chunk, curve: AnyCurve, z: Floats, a: Floats, size: int) -> None:
     """`size` is for each example."""
     for at in range(0, chunk.count * size, LANES):
         store(a, at, curve(load(z, at), load(z, at))[0])
@@ -61,7 +62,7 @@ def activate(chunk: Chunk, rows: Longs, curve: AnyCurve, z: Floats, a: Floats, s
 
 @Kernel
 def apply_slope(
-    chunk: Chunk, rows: Longs, curve: AnyCurve, z: Floats, a: Floats, delta: Floats, size: int
+    chunk: Chunk, curve: AnyCurve, z: Floats, a: Floats, delta: Floats, size: int
 ) -> None:
     """Turn d(cost)/da into d(cost)/dz, in place."""
     for at in range(0, chunk.count * size, LANES):
@@ -69,13 +70,13 @@ def apply_slope(
 
 
 @Kernel
-def add(chunk: Chunk, rows: Longs, x: Floats, y: Floats, z: Floats, size: int) -> None:
+def add(chunk: Chunk, x: Floats, y: Floats, z: Floats, size: int) -> None:
     for at in range(0, chunk.count * size, LANES):
         store(z, at, load(x, at) + load(y, at))
 
 
 @Kernel
-def round_to_grid(chunk: Chunk, rows: Longs, x: Floats, a: Floats, size: int, grid: Floats) -> None:
+def round_to_grid(chunk: Chunk, x: Floats, a: Floats, size: int, grid: Floats) -> None:
     """`grid` has the step, and the fewest and the most steps from zero."""
     step, low, high = grid[0], grid[1], grid[2]
     for at in range(0, chunk.count * size, LANES):
@@ -93,7 +94,6 @@ def _scramble(number: Any) -> Any:
 @Kernel
 def drop(
     chunk: Chunk,
-    rows: Longs,
     source: Floats,
     target: Floats,
     pixels: int,

@@ -5,20 +5,16 @@ never adds across lanes, a head can have any size, and tiles that lie in the fut
 """
 
 import math
-from typing import Annotated, Any
-
-import numpy as np
+from typing import Annotated, Any, NamedTuple
 
 from glassnet.kernels.ops.products import product
+from glassnet.kernels.runtime.arithmetic import exp, if_less, larger
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs
 from glassnet.kernels.runtime.pointers import offset
 from glassnet.kernels.runtime.vectors import (
     LANES,
-    exp,
     fitting_lanes,
-    if_less,
-    larger,
     load,
     store,
     transpose_tile,
@@ -27,13 +23,31 @@ from glassnet.kernels.runtime.vectors import (
 
 TileLanes = Annotated[int, lambda processor: fitting_lanes(processor, vectors=8)[:1]]
 
-# `tiles` are those of one text, `size` is a head's, and a pitch is the floats in one tile.
-SIZES = np.dtype([(name, np.int64) for name in ("tiles", "heads", "size", "pitch", "out_pitch")])
-Sizes = Annotated[Any, SIZES]
+
+class Sizes(NamedTuple):
+    tiles: int  # of one text
+    heads: int
+    size: int  # of a head
+    pitch: int  # the floats in one tile of x
+    out_pitch: int
+
+
+class Texts(NamedTuple):
+    x: Floats  # channel c of place p is at places[p] + channels[c]
+    places: Longs
+    channels: Longs
+    nothing: Floats  # a vector of zeros
+    weights: Floats  # a vector for each key of each tile of queries
+
+
+class Blame(NamedTuple):
+    delta: Floats
+    out_places: Longs
+    gradient: Floats
 
 
 @Kernel
-def rotate(chunk: Chunk, rows: Longs, n: Sizes, x: Floats, cos: Floats, sin: Floats) -> None:
+def rotate(chunk: Chunk, n: Sizes, x: Floats, cos: Floats, sin: Floats) -> None:
     """Turn the queries and keys in place. The tables are tiled too."""
     half = n.size // 2 * LANES
     for tile in range(chunk.count * n.tiles):
@@ -47,32 +61,17 @@ def rotate(chunk: Chunk, rows: Longs, n: Sizes, x: Floats, cos: Floats, sin: Flo
                 store(points, half + at, across * s + up * c)
 
 
-def _times(
-    zero: Any, a: Floats, a_rows: Longs, a_columns: Longs, b: Floats, c: Floats, shape: Any
-) -> None:
-    """c = a @ b, which are one vector wide. `shape` also has a vector of zeros to start from."""
-    height, depth, nothing = shape
-    product(zero, a, a_rows, a_columns, b, c, nothing, height, depth, LANES, False)
+def _times(zero: Any, sides: Any, height: int, depth: int) -> None:
+    """A product that is one vector wide."""
+    product(zero, sides, height, depth, LANES, False)
 
 
 @Kernel
 def attend(
-    chunk: Chunk,
-    rows: Longs,
-    lanes: TileLanes,
-    n: Sizes,
-    x: Floats,
-    places: Longs,
-    channels: Longs,
-    nothing: Floats,
-    weights: Floats,
-    z: Floats,
-    numbers: Floats,
+    chunk: Chunk, lanes: TileLanes, n: Sizes, texts: Texts, z: Floats, numbers: Floats
 ) -> None:
-    """Channel c of place p is at places[p] + channels[c]. `numbers` is 0, 1, 2 and so on.
-
-    `weights` gets a vector for each key of each tile of queries.
-    """
+    """`numbers` is 0, 1, 2 and so on."""
+    x, places, channels, nothing, weights = texts
     zero, head_size, row = zeros(lanes), n.size * LANES, n.tiles * LANES * LANES
     for i in range(chunk.count * n.heads):
         text, head = i // n.heads * n.tiles, i % n.heads * head_size
@@ -80,13 +79,11 @@ def attend(
         k, v = offset(q, n.heads * head_size), offset(q, 2 * n.heads * head_size)
         for tile in range(n.tiles):
             keys, scores = (tile + 1) * LANES, offset(weights, (i * n.tiles + tile) * row)
-            queries, output = (
-                offset(q, tile * n.pitch),
-                offset(z, (text + tile) * n.out_pitch + head),
-            )
-            _times(zero, k, places, channels, queries, scores, (keys, n.size, nothing))
+            queries = offset(q, tile * n.pitch)
+            _times(zero, (k, places, channels, queries, scores, nothing), keys, n.size)
             _softmax(scores, keys, load(numbers, 0) + tile * LANES)
-            _times(zero, v, channels, places, scores, output, (n.size, keys, nothing))
+            output = offset(z, (text + tile) * n.out_pitch + head)
+            _times(zero, (v, channels, places, scores, output, nothing), n.size, keys)
 
 
 def _softmax(scores: Floats, keys: int, asking: Any) -> None:
@@ -105,24 +102,13 @@ def _softmax(scores: Floats, keys: int, asking: Any) -> None:
 
 @Kernel
 def attend_back(
-    chunk: Chunk,
-    rows: Longs,
-    lanes: TileLanes,
-    n: Sizes,
-    x: Floats,
-    places: Longs,
-    channels: Longs,
-    nothing: Floats,
-    weights: Floats,
-    delta: Floats,
-    out_places: Longs,
-    gradient: Floats,
-    d_scores: Floats,
-    transposed: Floats,
+    chunk: Chunk, lanes: TileLanes, n: Sizes, texts: Texts, back: Blame, d_scores: Floats
 ) -> None:
-    """The last two are room for one head's weights."""
+    """`d_scores` is room for twice one head's weights."""
+    (x, places, channels, nothing, weights), (delta, out_places, gradient) = texts, back
     zero, head_size, row = zeros(lanes), n.size * LANES, n.tiles * LANES * LANES
     third, square = n.heads * head_size, n.tiles * row
+    transposed = offset(d_scores, square)
     for i in range(chunk.count * n.heads):
         text, head = i // n.heads * n.tiles, i % n.heads * head_size
         q, d_q = offset(x, text * n.pitch + head), offset(gradient, text * n.pitch + head)
@@ -131,27 +117,22 @@ def attend_back(
         for tile in range(n.tiles):
             keys, blame = (tile + 1) * LANES, offset(d_scores, tile * row)
             of_tile, wanted = offset(d_output, tile * n.out_pitch), offset(d_q, tile * n.pitch)
-            _times(zero, v, places, channels, of_tile, blame, (keys, n.size, nothing))
+            _times(zero, (v, places, channels, of_tile, blame, nothing), keys, n.size)
             _softmax_back(offset(own, tile * row), blame, keys)
-            _times(zero, k, channels, places, blame, wanted, (n.size, keys, nothing))
+            _times(zero, (k, channels, places, blame, wanted, nothing), n.size, keys)
         # A key's and a value's gradients are sums over the queries, from its own tile on.
+        for_keys, for_values = (d_scores, q, places), (own, d_output, out_places)
         for tile in range(n.tiles):
             later = n.tiles - tile
             for part in range(1, 3):
-                source, a, a_places = (
-                    (d_scores, q, places) if part == 1 else (own, d_output, out_places)
-                )
+                source, a, a_places = for_keys if part == 1 else for_values
                 for j in range(later):
                     block = offset(source, (tile + j) * row + tile * LANES * LANES)
                     target = offset(transposed, j * LANES * LANES)
                     transpose_tile(block, channels, target, LANES, LANES - 1)
-                wanted, asking = (
-                    offset(d_q, part * third + tile * n.pitch),
-                    offset(a_places, tile * LANES),
-                )
-                _times(
-                    zero, a, channels, asking, transposed, wanted, (n.size, later * LANES, nothing)
-                )
+                wanted = offset(d_q, part * third + tile * n.pitch)
+                sides = a, channels, offset(a_places, tile * LANES), transposed, wanted, nothing
+                _times(zero, sides, n.size, later * LANES)
 
 
 def _softmax_back(weights: Floats, blame: Floats, keys: int) -> None:

@@ -20,14 +20,10 @@ def warp(
         raise ValueError("Each picture needs a map, a bend and a stroke.")
     out[:] = pictures
     changes = (np.ascontiguousarray(array, np.float32) for array in (maps, bends, strokes))
-    down, across = (
-        blends(n, knots).astype(np.float32)
-        for n, knots in zip((height, width), bends.shape[2:], strict=True)
-    )
-    frames, places = (
-        np.zeros((2, height + 3, width + 3), _FLOAT),
-        np.empty((2, height, width), _FLOAT),
-    )
+    down = blends(height, bends.shape[2]).astype(_FLOAT)
+    across = blends(width, bends.shape[3]).astype(_FLOAT)
+    frames = np.zeros((2, height + 3, width + 3), _FLOAT)
+    places = np.empty((2, height, width), _FLOAT)
     _warp(out, *changes, repeat_edges, down, across, frames, places)
 
 
@@ -91,9 +87,8 @@ def _draw_lines(
 
 
 def _span(start: float, end: float, reach: float, length: int) -> range:
-    return range(
-        max(int(min(start, end) - reach), 0), min(int(max(start, end) + reach) + 1, length)
-    )
+    low, high = min(start, end) - reach, max(start, end) + reach
+    return range(max(int(low), 0), min(int(high) + 1, length))
 
 
 def _find_places(matrix: Array, bend: Array, down: Array, across: Array, places: Array) -> None:
@@ -132,10 +127,8 @@ def _repeat_edges(framed: Array) -> None:
     for row in range(height):
         framed[row, 0], framed[row, width - 2] = framed[row, 1], framed[row, width - 3]
     for column in range(width):
-        framed[0, column], framed[height - 2, column] = (
-            framed[1, column],
-            framed[height - 3, column],
-        )
+        framed[0, column] = framed[1, column]
+        framed[height - 2, column] = framed[height - 3, column]
 
 
 def _change_strokes(framed: Array, amount: np.float32, spare: Array) -> None:

@@ -1,10 +1,11 @@
 """A convolution that only runs forward, and does all of a layer's work in one pass over memory."""
 
 from glassnet.kernels.ops.products import ProductLanes
+from glassnet.kernels.runtime.arithmetic import larger
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs, Switch
 from glassnet.kernels.runtime.pointers import offset
-from glassnet.kernels.runtime.vectors import larger, load_like, store, zeros
+from glassnet.kernels.runtime.vectors import load_like, store, zeros
 
 BLOCK = 5  # places whose sums stay in registers. The last maps have 49, which six fit badly
 
@@ -12,7 +13,6 @@ BLOCK = 5  # places whose sums stay in registers. The last maps have 49, which s
 @Kernel
 def convolve(
     chunk: Chunk,
-    rows: Longs,
     lanes: ProductLanes,
     is_depthwise: Switch,
     x: Floats,

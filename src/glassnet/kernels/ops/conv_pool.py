@@ -5,7 +5,7 @@ kernels list the few deltas that count. Each goes with a patch of x, which they 
 that begin at `pieces`.
 """
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -25,29 +25,33 @@ def piece_lanes(processor: Processor) -> list[int]:
     return sorted({8, fitting_lanes(processor, vectors=8)[0]})
 
 
+class Pooled(NamedTuple):
+    x: Floats
+    places: Longs  # the `area` windows of each tile in turn
+    tiles: int
+    area: int
+    width: int
+    z: Floats  # or going back, delta
+    winners: Floats
+
+
 @Kernel
 def convolve(
     chunk: Chunk,
-    rows: Longs,
     lanes: ProductLanes,
-    x: Floats,
-    places: Longs,
-    tiles: int,
-    area: int,
+    pooled: Pooled,
     taps: Longs,
     depth: int,
     w: Floats,
     bias: Floats,
-    width: int,
-    z: Floats,
-    winners: Floats,
     sums: Floats,
     block: int,
 ) -> None:
-    """`places` has the `area` windows of each tile in turn. `sums` has room for `block` tiles."""
+    """`sums` has room for `block` tiles."""
+    x, places, tiles, area, width, z, winners = pooled
     for first in range(0, chunk.count * tiles, block):
         count, windows = min(block, chunk.count * tiles - first), offset(places, first * area)
-        product(zeros(lanes), x, windows, taps, w, sums, bias, count * area, depth, width, False)
+        product(zeros(lanes), (x, windows, taps, w, sums, bias), count * area, depth, width, False)
         for i in range(count):
             for at in range(0, width, LANES):
                 so_far = load(sums, i * area * width + at), zeros(LANES)
@@ -57,40 +61,14 @@ def convolve(
                 store(winners, (first + i) * width + at, so_far[1])
 
 
-def _list(
-    delta: Floats,
-    winners: Floats,
-    places: Longs,
-    count: int,
-    area: int,
-    width: int,
-    starts: Longs,
-    values: Floats,
-) -> int:
-    """One filter's deltas that are not zero, and where their patches start. Gives their number."""
-    found = 0
-    for tile in range(count):  # always writing is faster than a test that mispredicts
-        values[found] = value = delta[tile * width]
-        starts[found] = places[tile * area + np.int32(winners[tile * width])]
-        found += value != 0
-    return found
-
-
 @Kernel
 def backward(
     chunk: Chunk,
-    rows: Longs,
     lanes: Annotated[int, piece_lanes],
-    x: Floats,
-    places: Longs,
-    tiles: int,
-    area: int,
+    pooled: Pooled,
     pieces: Longs,
     piece_count: int,
     filters: int,
-    width: int,
-    delta: Floats,
-    winners: Floats,
     starts: Longs,
     values: Floats,
     transposed_gradient: Floats,
@@ -104,21 +82,19 @@ def backward(
 
     The transposed arrays have a row of `size` for each filter, which holds its pieces in order.
     """
-    zero = zeros(lanes)
+    (x, places, tiles, area, width, delta, winners), zero = pooled, zeros(lanes)
     zero_floats(gradient_x, chunk.count * x_size + x_extra)
     for first in range(0, chunk.count * tiles, LISTED_TILES):
-        count, windows = (
-            min(LISTED_TILES, chunk.count * tiles - first),
-            offset(places, first * area),
-        )
+        count = min(LISTED_TILES, chunk.count * tiles - first)
         for f in range(filters):
-            own = offset(delta, first * width + f), offset(winners, first * width + f)
-            found = _list(own[0], own[1], windows, count, area, width, starts, values)
+            found = 0
+            for tile in range(first, first + count):  # always writing beats a test that mispredicts
+                values[found] = value = delta[tile * width + f]
+                starts[found] = places[tile * area + np.int32(winners[tile * width + f])]
+                found += value != 0
             for piece in range(0, piece_count, PIECES_AT_ONCE):
-                at, sums = (
-                    offset(pieces, piece),
-                    offset(transposed_gradient, f * size + piece * lanes),
-                )
+                at = offset(pieces, piece)
+                sums = offset(transposed_gradient, f * size + piece * lanes)
                 x0, s0 = offset(x, at[0]), load_like(zero, sums, 0)
                 x1, s1 = offset(x, at[1]), load_like(zero, sums, lanes)
                 x2, s2 = offset(x, at[2]), load_like(zero, sums, 2 * lanes)
@@ -147,7 +123,6 @@ def backward(
 @Kernel
 def add_transposed(
     chunk: Chunk,
-    rows: Longs,
     transposed: Floats,
     size: int,
     columns: Longs,

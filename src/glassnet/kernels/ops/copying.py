@@ -57,7 +57,7 @@ def deliver(
 
 @Kernel
 def repack(
-    chunk: Chunk, rows: Longs, x: Floats, x_size: int, z: Floats, z_size: int, places: Longs, n: int
+    chunk: Chunk, x: Floats, x_size: int, z: Floats, z_size: int, places: Longs, n: int
 ) -> None:
     """Copy n numbers of each example into another layout. `places` has pairs: in x, and in z."""
     for i in range(chunk.count):
@@ -67,14 +67,7 @@ def repack(
 
 @Kernel
 def scatter(
-    chunk: Chunk,
-    rows: Longs,
-    source: Floats,
-    pixels: int,
-    pitch: int,
-    target: Floats,
-    places: Longs,
-    tail: int,
+    chunk: Chunk, source: Floats, pixels: int, pitch: int, target: Floats, places: Longs, tail: int
 ) -> None:
     """Copy pixel i to places[i], among zeros. A strip also needs `tail` fresh zeros after it."""
     count = chunk.count * pixels
@@ -90,10 +83,10 @@ def scatter(
 
 
 @Kernel
-def copy(chunk: Chunk, rows: Longs, source: Floats, target: Floats, size: int) -> None:
+def copy(chunk: Chunk, source: Floats, target: Floats, size: int) -> None:
     copy_floats(target, source, size)
 
 
 @Kernel
-def clear(chunk: Chunk, rows: Longs, values: Floats, size: int) -> None:
+def clear(chunk: Chunk, values: Floats, size: int) -> None:
     zero_floats(values, size)

@@ -4,20 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from glassnet.kernels.ops.losses import Answers, Importance, lower_peak_to_zero, weight_of
+from glassnet.kernels.runtime.arithmetic import exp, highest, larger, log, total
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs
 from glassnet.kernels.runtime.pointers import offset, zero_floats
-from glassnet.kernels.runtime.vectors import (
-    LANES,
-    exp,
-    highest,
-    larger,
-    load,
-    log,
-    store,
-    total,
-    zeros,
-)
+from glassnet.kernels.runtime.vectors import LANES, load, store, zeros
 
 _NEVER = -1e30  # the logarithm of 0, but safe to subtract from itself
 
@@ -27,16 +19,12 @@ def scratch_size(columns: Any, labels: Any) -> Any:
     return (columns + 5) * (2 * labels + 1 + 3 * LANES)
 
 
-def _log_softmax(z: Any, symbols: int, width: int) -> None:
-    for k in range(symbols, width):
-        z[k] = _NEVER
-    top, sums = load(z, 0), zeros(LANES)
-    for k in range(LANES, width, LANES):
-        top = larger(top, load(z, k))
-    peak = highest(top)
+def _log_softmax(z: Floats, width: int, real: Floats) -> None:
+    lower_peak_to_zero(z, width, real)
+    sums = zeros(LANES)
     for k in range(0, width, LANES):
-        sums += exp(load(z, k) - peak)
-    shift = peak + log(zeros(LANES) + total(sums))
+        sums += exp(load(z, k)) * load(real, k)
+    shift = log(zeros(LANES) + total(sums))
     for k in range(0, width, LANES):
         store(z, k, load(z, k) - shift)
 
@@ -54,9 +42,8 @@ def _advance(paths: Any, following: Any, jumps: Any, length: int, way: int) -> A
         stay, step = load(paths, s), load(paths, s - way)
         jump = load(paths, s - 2 * way) + load(jumps, s)
         best = larger(larger(stay, step), jump)
-        store(
-            following, s, best - peak + log(exp(stay - best) + exp(step - best) + exp(jump - best))
-        )
+        ways = exp(stay - best) + exp(step - best) + exp(jump - best)
+        store(following, s, best - peak + log(ways))
     return peak
 
 
@@ -68,17 +55,14 @@ def _symbol(labels: Any, state: int) -> Any:
 def ctc(
     chunk: Chunk,
     rows: Longs,
-    z: Floats,
-    delta: Floats,
-    width: int,
-    symbols: int,
+    answers: Answers,
+    importance: Importance,
     all_labels: Longs,
     starts: Longs,
     scratch: Floats,
-    weights: Floats,
-    weighted: int,
 ) -> None:
-    columns, weight = chunk.count, weights[rows[0] * weighted]
+    z, delta, width, _, real = answers
+    columns, weight = chunk.count, weight_of(importance, rows, 0, 1)
     labels = offset(all_labels, starts[rows[0]])
     states = 2 * (starts[rows[0] + 1] - starts[rows[0]]) + 1
     pitch = states + 3 * LANES  # each row of states has a margin of impossible ones on both sides
@@ -96,7 +80,7 @@ def ctc(
     log_total = 0.0
     for t in range(columns):
         log_a = offset(z, t * width)
-        _log_softmax(log_a, symbols, width)
+        _log_softmax(log_a, width, real)
         for s in range(states):
             paths[s] = arriving[t * pitch + s] + log_a[_symbol(labels, s)]
         log_total += _advance(paths, offset(arriving, (t + 1) * pitch), jumps, states, 1)
@@ -123,7 +107,6 @@ def ctc(
         for k in range(0, width, LANES):
             sums += load(y, k)
         for k in range(0, width, LANES):
-            error = exp(load(log_a, k)) - load(y, k) / total(sums)
+            error = exp(load(log_a, k)) * load(real, k) - load(y, k) / total(sums)
             store(y, k, error * (weight * chunk.scale))
-        zero_floats(offset(y, symbols), width - symbols)
         _advance(paths, leaving, offset(jumps, 2), states, -1)

@@ -1,10 +1,21 @@
 """Max and average pooling. Tile i has its pixels at corners[i] + taps[t]."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
+from glassnet.kernels.runtime.arithmetic import if_less, larger
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs, Switch
-from glassnet.kernels.runtime.vectors import LANES, if_less, larger, load, store
+from glassnet.kernels.runtime.vectors import LANES, load, store
+
+
+class Tiles(NamedTuple):
+    x: Floats
+    z: Floats
+    corners: Longs
+    tiles: int
+    taps: Longs
+    tap_count: int
+    pitch: int
 
 
 def running_max(so_far: Any, candidate: Any, number: int) -> Any:
@@ -14,18 +25,8 @@ def running_max(so_far: Any, candidate: Any, number: int) -> Any:
 
 
 @Kernel
-def pool(
-    chunk: Chunk,
-    rows: Longs,
-    is_average: Switch,
-    x: Floats,
-    z: Floats,
-    corners: Longs,
-    tiles: int,
-    taps: Longs,
-    tap_count: int,
-    pitch: int,
-) -> None:
+def pool(chunk: Chunk, is_average: Switch, of: Tiles) -> None:
+    x, z, corners, tiles, taps, tap_count, pitch = of
     for tile in range(chunk.count * tiles):
         for channel in range(0, pitch, LANES):
             corner = corners[tile] + channel
@@ -37,21 +38,9 @@ def pool(
 
 
 @Kernel
-def unpool(
-    chunk: Chunk,
-    rows: Longs,
-    is_average: Switch,
-    x: Floats,
-    z: Floats,
-    corners: Longs,
-    tiles: int,
-    taps: Longs,
-    tap_count: int,
-    pitch: int,
-    delta: Floats,
-    gradient_x: Floats,
-) -> None:
+def unpool(chunk: Chunk, is_average: Switch, of: Tiles, delta: Floats, gradient_x: Floats) -> None:
     """Hand each tile's delta to the first pixel that equals its maximum, or to all equally."""
+    x, z, corners, tiles, taps, tap_count, pitch = of
     for tile in range(chunk.count * tiles):
         for channel in range(0, pitch, LANES):
             pooled = load(z, tile * pitch + channel)

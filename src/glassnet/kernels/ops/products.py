@@ -1,6 +1,6 @@
 """Matrix products: nearly all of the arithmetic, for dense layers and convolutions alike."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs
@@ -17,54 +17,47 @@ from glassnet.kernels.runtime.vectors import (
 )
 
 ProductLanes = Annotated[int, lambda processor: fitting_lanes(processor, vectors=8)]
+BandLanes = Annotated[int, lambda processor: fitting_lanes(processor, vectors=2)]
 
 HEIGHT, DEPTH, NEITHER = range(3)
 _DEPTH_BLOCK = 256  # this much of b stays in the cache while all of a's rows pass over it
 
 
-@Kernel
-def multiply(
-    chunk: Chunk,
-    rows: Longs,
-    lanes: ProductLanes,
-    a: Floats,
-    a_rows: Longs,
-    a_columns: Longs,
-    b: Floats,
-    c: Floats,
-    bias: Floats,
-    height: int,
-    depth: int,
-    width: int,
-    repeated: int,
-    is_added: int,
-) -> None:
-    """`product`, where the `repeated` size is for each example."""
-    height *= chunk.count if repeated == HEIGHT else 1
-    depth *= chunk.count if repeated == DEPTH else 1
-    product(zeros(lanes), a, a_rows, a_columns, b, c, bias, height, depth, width, is_added != 0)
-
-
-def product(
-    zero: Any,
-    a: Floats,
-    a_rows: Longs,
-    a_columns: Longs,
-    b: Floats,
-    c: Floats,
-    bias: Floats,
-    height: int,
-    depth: int,
-    width: int,
-    is_added: bool,
-) -> None:
-    """c = a @ b + bias, or c += a @ b. Element (i, k) of `a` is at a_rows[i] + a_columns[k].
+class Sides(NamedTuple):
+    """Of c = a @ b + bias. Element (i, k) of `a` is at a_rows[i] + a_columns[k].
 
     Those two tables make one product enough. Swapping them transposes `a`, and a table of a
-    window's taps turns it into a convolution. It works in vectors as long as `zero`.
+    window's taps turns it into a convolution.
     """
-    lanes = lanes_of(zero)
-    first = 0
+
+    a: Floats
+    a_rows: Longs
+    a_columns: Longs
+    b: Floats
+    c: Floats
+    bias: Floats
+
+
+class Sizes(NamedTuple):
+    height: int
+    depth: int
+    width: int
+
+
+@Kernel
+def multiply(
+    chunk: Chunk, lanes: ProductLanes, sides: Sides, n: Sizes, repeated: int, is_added: int
+) -> None:
+    """`product`, where the `repeated` size is for each example."""
+    height = n.height * (chunk.count if repeated == HEIGHT else 1)
+    depth = n.depth * (chunk.count if repeated == DEPTH else 1)
+    product(zeros(lanes), sides, height, depth, n.width, is_added != 0)
+
+
+def product(zero: Any, sides: Any, height: int, depth: int, width: int, is_added: bool) -> None:
+    """c = a @ b + bias, or c += a @ b. It works in vectors as long as `zero`."""
+    a, a_rows, a_columns, b, c, bias = sides
+    lanes, first = lanes_of(zero), 0
     while first < depth:
         end = min(first + _DEPTH_BLOCK, depth)
         source, pitch = bias, 0
@@ -105,22 +98,10 @@ def product(
 
 
 @Kernel
-def multiply_few(
-    chunk: Chunk,
-    rows: Longs,
-    lanes: Annotated[int, lambda processor: fitting_lanes(processor, vectors=2)],
-    a: Floats,
-    a_rows: Longs,
-    a_columns: Longs,
-    b: Floats,
-    c: Floats,
-    bias: Floats,
-    height: int,
-    depth: int,
-    width: int,
-    found: Longs,
-) -> None:
+def multiply_few(chunk: Chunk, lanes: BandLanes, sides: Sides, n: Sizes, found: Longs) -> None:
     """The same for a few rows. Fetching b takes most of the time, so it skips zeros in `a`."""
+    a, a_rows, a_columns, b, c, bias = sides
+    height, depth, width = n
     for i in range(chunk.count * height):
         row, count = offset(a, a_rows[i]), 0
         for k in range(depth):
@@ -134,9 +115,7 @@ def multiply_few(
 
 
 @Kernel
-def add_rows(
-    chunk: Chunk, rows: Longs, delta: Floats, sums: Floats, height: int, width: int
-) -> None:
+def add_rows(chunk: Chunk, delta: Floats, sums: Floats, height: int, width: int) -> None:
     """sums += delta.sum(axis=0), which is the biases' gradient."""
     for column in range(0, width, LANES):
         running = zeros(LANES)
@@ -148,7 +127,6 @@ def add_rows(
 @Kernel
 def transpose(
     chunk: Chunk,
-    rows: Longs,
     w: Floats,
     sources: Longs,
     targets: Longs,

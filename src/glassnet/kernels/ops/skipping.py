@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from glassnet.kernels.ops.losses import Importance, weight_of
+from glassnet.kernels.runtime.arithmetic import highest, larger, magnitude
 from glassnet.kernels.runtime.driver import Call
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs
 from glassnet.kernels.runtime.pointers import copy_floats, offset, zero_floats
-from glassnet.kernels.runtime.vectors import LANES, highest, larger, load, magnitude, zeros
+from glassnet.kernels.runtime.vectors import LANES, load, zeros
 from glassnet.kernels.stages.memory import Buffer
 from glassnet.nn import Array
 
@@ -33,8 +35,7 @@ def _silence(
     delta: Floats,
     width: int,
     within: Floats,
-    weights: Floats,
-    weighted: int,
+    importance: Importance,
     is_kept: Longs,
 ) -> None:
     """`delta` is each output's error, times the example's weight and the chunk's scale."""
@@ -42,14 +43,14 @@ def _silence(
         errors = zeros(LANES)
         for at in range(i * width, (i + 1) * width, LANES):
             errors = larger(magnitude(load(delta, at)), errors)
-        bound = within[0] * abs(weights[rows[i] * weighted] * chunk.scale)
+        bound = within[0] * abs(weight_of(importance, rows, i, 1) * chunk.scale)
         is_kept[i] = not highest(errors) < bound
         if not is_kept[i]:
             zero_floats(offset(delta, i * width), width)
 
 
 @Kernel
-def _close_gaps(chunk: Chunk, rows: Longs, is_kept: Longs, values: Floats, size: int) -> None:
+def _close_gaps(chunk: Chunk, is_kept: Longs, values: Floats, size: int) -> None:
     """The last examples that are kept take the places of the first that are not."""
     gap, last = 0, chunk.count - 1
     while gap < last:
@@ -63,7 +64,7 @@ def _close_gaps(chunk: Chunk, rows: Longs, is_kept: Longs, values: Floats, size:
 
 
 @Kernel
-def _shorten(chunk: Chunk, rows: Longs, is_kept: Longs) -> None:
+def _shorten(chunk: Chunk, is_kept: Longs) -> None:
     """One example stays in any case, as no kernel expects an empty chunk."""
     kept = 0
     for i in range(chunk.count):

@@ -1,13 +1,14 @@
 """A first layer of strokes, as nn.strokes has it. Each lane of a vector is one neuron."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from glassnet.kernels.runtime.arithmetic import exp, if_less, larger, sqrt
 from glassnet.kernels.runtime.driver import Call
 from glassnet.kernels.runtime.kernel import Kernel
-from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs
-from glassnet.kernels.runtime.vectors import LANES, exp, if_less, larger, load, sqrt, store, zeros
+from glassnet.kernels.runtime.parameters import Chunk, Floats
+from glassnet.kernels.runtime.vectors import LANES, load, store, zeros
 from glassnet.kernels.stages.memory import matrix_of_zeros, padded
 from glassnet.nn import Array
 from glassnet.nn.strokes import COS, LENGTH, SIN, STRENGTH, STRIDE, WIDTH, Strokes, X, Y
@@ -37,6 +38,14 @@ class StrokeTable:
         return draw_strokes, self.numbers, self._pitch, *self._pixels, self._limits, weights
 
 
+class Drawing(NamedTuple):
+    numbers: Floats
+    pitch: int
+    xs: Floats
+    ys: Floats
+    pixels: int
+
+
 def _measures(numbers: Any, pitch: int, at: int, x: float, y: float) -> tuple[Any, Any, Any]:
     cos, sin = load(numbers, COS * pitch + at), load(numbers, SIN * pitch + at)
     right = x - STRIDE * load(numbers, X * pitch + at)
@@ -47,18 +56,9 @@ def _measures(numbers: Any, pitch: int, at: int, x: float, y: float) -> tuple[An
 
 
 @Kernel
-def draw_strokes(
-    chunk: Chunk,
-    rows: Longs,
-    numbers: Floats,
-    pitch: int,
-    xs: Floats,
-    ys: Floats,
-    pixels: int,
-    limits: Floats,
-    weights: Floats,
-) -> None:
+def draw_strokes(chunk: Chunk, drawing: Drawing, limits: Floats, weights: Floats) -> None:
     """Bring the numbers back within their limits, and then draw them."""
+    numbers, pitch, xs, ys, pixels = drawing
     for at in range(0, pitch, LANES):
         for row in range(_ROWS):
             number, high = larger(load(numbers, row * pitch + at), limits[2 * row]), 2 * row + 1
@@ -74,18 +74,9 @@ def draw_strokes(
 
 @Kernel
 def stroke_gradient(
-    chunk: Chunk,
-    rows: Longs,
-    numbers: Floats,
-    pitch: int,
-    xs: Floats,
-    ys: Floats,
-    pixels: int,
-    gradients: Floats,
-    copies: int,
-    spacing: int,
-    result: Floats,
+    chunk: Chunk, drawing: Drawing, gradients: Floats, copies: int, spacing: int, result: Floats
 ) -> None:
+    numbers, pitch, xs, ys, pixels = drawing
     for at in range(0, pitch, LANES):
         # Sums over the pixels. What is the same for every pixel is multiplied in afterwards.
         by_strength = by_along = by_across = by_length = by_width = zeros(LANES)

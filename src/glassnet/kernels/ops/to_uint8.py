@@ -7,11 +7,12 @@ from typing import Annotated, Any
 import numpy as np
 
 from glassnet.kernels.runtime import threads
+from glassnet.kernels.runtime.arithmetic import ROUNDER, total
 from glassnet.kernels.runtime.driver import AS_THEY_COME, Driver, Program
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Bytes, Chunk, Longs
 from glassnet.kernels.runtime.pointers import prefetch
-from glassnet.kernels.runtime.vectors import ROUNDER, load_as_floats, store_low_bytes, total, zeros
+from glassnet.kernels.runtime.vectors import load_as_floats, store_low_bytes, zeros
 from glassnet.nn import Array
 
 _WIDE_TYPES = (np.dtype(np.float32), np.dtype(np.float64), np.dtype(np.int64))

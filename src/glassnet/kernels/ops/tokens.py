@@ -1,21 +1,18 @@
-"""Embedding and normalisation, which work on one place at a time.
+"""Embedding and normalisation, which work on one place at a time."""
 
-A row has `pitch` numbers, and `real` is 1 for those that are not padding.
-"""
+from typing import Any, NamedTuple
 
-from typing import Any
-
+from glassnet.kernels.runtime.arithmetic import sqrt, total
 from glassnet.kernels.runtime.kernel import Kernel
-from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs, Switch
+from glassnet.kernels.runtime.parameters import Chunk, Floats, Switch
 from glassnet.kernels.runtime.pointers import copy_floats, offset
-from glassnet.kernels.runtime.vectors import LANES, load, sqrt, store, total, zeros
+from glassnet.kernels.runtime.vectors import LANES, load, store, zeros
 from glassnet.nn.layers.normalisation import EPSILON
 
 
 @Kernel
 def embed(
     chunk: Chunk,
-    rows: Longs,
     is_backward: Switch,
     x: Floats,
     places: int,
@@ -40,6 +37,16 @@ def embed(
                 store(target, at, load(target, at) + gain[0] * load(source, at))
 
 
+class Norm(NamedTuple):
+    x: Floats
+    places: int
+    pitch: int
+    channels: int
+    w: Floats
+    shrinks: Floats  # 1 over each place's root mean square, which going forward finds
+    real: Floats  # 1 for each number of a row that is not padding
+
+
 def _dot(x: Floats, y: Floats, w: Floats, pitch: int) -> Any:
     sums = zeros(LANES)
     for at in range(0, pitch, LANES):
@@ -48,20 +55,8 @@ def _dot(x: Floats, y: Floats, w: Floats, pitch: int) -> Any:
 
 
 @Kernel
-def normalise(
-    chunk: Chunk,
-    rows: Longs,
-    x: Floats,
-    places: int,
-    pitch: int,
-    channels: int,
-    w: Floats,
-    shrinks: Floats,
-    real: Floats,
-    b: Floats,
-    z: Floats,
-) -> None:
-    """`shrinks` is left with 1 over each place's root mean square."""
+def normalise(chunk: Chunk, norm: Norm, b: Floats, z: Floats) -> None:
+    x, places, pitch, channels, w, shrinks, real = norm
     count = chunk.count * places
     for i in range(count):
         shrinks[i] = _dot(offset(x, i * pitch), offset(x, i * pitch), real, pitch)
@@ -74,19 +69,8 @@ def normalise(
 
 
 @Kernel
-def normalise_back(
-    chunk: Chunk,
-    rows: Longs,
-    x: Floats,
-    places: int,
-    pitch: int,
-    channels: int,
-    w: Floats,
-    shrinks: Floats,
-    real: Floats,
-    delta: Floats,
-    gradient: Floats,
-) -> None:
+def normalise_back(chunk: Chunk, norm: Norm, delta: Floats, gradient: Floats) -> None:
+    x, places, pitch, channels, w, shrinks, real = norm
     for i in range(chunk.count * places):
         start, shrink = i * pitch, shrinks[i]
         along = _dot(offset(x, start), offset(delta, start), w, pitch) * shrink * shrink / channels
@@ -96,16 +80,8 @@ def normalise_back(
 
 
 @Kernel
-def add_gain_gradient(
-    chunk: Chunk,
-    rows: Longs,
-    x: Floats,
-    places: int,
-    pitch: int,
-    shrinks: Floats,
-    delta: Floats,
-    gradient: Floats,
-) -> None:
+def add_gain_gradient(chunk: Chunk, norm: Norm, delta: Floats, gradient: Floats) -> None:
+    x, places, pitch, _, _, shrinks, _ = norm
     for at in range(0, pitch, LANES):
         sums = zeros(LANES)
         for i in range(chunk.count * places):

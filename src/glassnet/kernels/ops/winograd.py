@@ -6,7 +6,7 @@ the outputs. See Lavin and Gray, "Fast Algorithms for Convolutional Neural Netwo
 F(2x2, 3x3) and F(4x4, 3x3).
 """
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Chunk, Floats, Longs
 from glassnet.kernels.runtime.pointers import offset
 from glassnet.kernels.runtime.primitive import Primitive, Writer
-from glassnet.kernels.runtime.vectors import LANES, load_like, store, zeros
+from glassnet.kernels.runtime.vectors import LANES, lanes_of, load_like, store, zeros
 from glassnet.nn import Array
 from glassnet.nn.arrays import aligned_zeros
 
@@ -66,7 +66,7 @@ def plane_size(pitch: int) -> int:
 
 
 def workspace(side: int, pitch: int, width: int) -> tuple[Array, ...]:
-    """The last arguments of both kernels: two tables, and planes for each side."""
+    """The end of a `Tiling`: two tables, and planes for each side."""
     starts, numbers = np.arange(BLOCK, dtype=np.int64) * pitch, np.arange(pitch, dtype=np.int64)
     planes = (aligned_zeros((side + 2) ** 2 * plane_size(n)) for n in (pitch, width))
     return starts, numbers, *planes
@@ -110,52 +110,58 @@ def _as_planes(side: int, planes: Floats, size: int) -> Any:
     return planes, (side + 2) * size, size
 
 
+class Tiling(NamedTuple):
+    x: Floats
+    corners: Longs  # tile t reads x from corners[t]
+    down: int
+    across: int
+    channels: int
+    pitch: int
+    width: int
+    tiles: int
+    z_places: Longs  # row t lists that tile's pixels in z
+    starts: Longs
+    numbers: Longs
+    x_planes: Floats
+    z_planes: Floats
+
+
+def _transform_patches(side: int, zero: Any, t: Tiling, first: int, count: int) -> None:
+    for i in range(count):
+        for at in range(0, t.channels, lanes_of(zero)):
+            planes = _as_planes(side, offset(t.x_planes, i * t.pitch + at), plane_size(t.pitch))
+            patch = offset(t.x, t.corners[first + i] + at), t.down, t.across
+            _transform_patch(side, zero, patch, planes)
+
+
 @Kernel
 def convolve(
     chunk: Chunk,
-    rows: Longs,
     side: _Side,
     lanes: ProductLanes,
     step: _OneRegister,
-    x: Floats,
-    corners: Longs,
-    down: int,
-    across: int,
-    channels: int,
-    pitch: int,
-    width: int,
-    tiles: int,
+    t: Tiling,
     z: Floats,
-    z_places: Longs,
     weight_planes: Floats,
     bias: Floats,
     winners: Floats,
     is_pooled: int,
-    starts: Longs,
-    numbers: Longs,
-    x_planes: Floats,
-    z_planes: Floats,
 ) -> None:
-    """Tile t reads x from corners[t]. Row t of `z_places` lists its pixels in z.
-
-    If it is pooled, each is the largest of 2x2 outputs, and `winners` says which that was.
-    """
-    zero, x_size, z_size = zeros(step), plane_size(pitch), plane_size(width)
-    for first in range(0, chunk.count * tiles, BLOCK):
-        count = min(BLOCK, chunk.count * tiles - first)
-        for i in range(count):
-            for at in range(0, channels, step):
-                planes = _as_planes(side, offset(x_planes, i * pitch + at), x_size)
-                patch = offset(x, corners[first + i] + at), down, across
-                _transform_patch(side, zero, patch, planes)
+    """If it is pooled, a pixel is the largest of 2x2 outputs, and `winners` says which that was."""
+    channels, width, x_planes, z_planes = t.channels, t.width, t.x_planes, t.z_planes
+    zero, x_size, z_size = zeros(step), plane_size(t.pitch), plane_size(width)
+    for first in range(0, chunk.count * t.tiles, BLOCK):
+        count = min(BLOCK, chunk.count * t.tiles - first)
+        _transform_patches(side, zero, t, first, count)
         for plane in range((side + 2) * (side + 2)):
             a, b = offset(x_planes, plane * x_size), offset(weight_planes, plane * channels * width)
             c = offset(z_planes, plane * z_size)
             # One plane counts once in each output, so it carries the bias. Zeros follow that.
             start = offset(bias, 0 if plane == side + 3 else width)
-            product(zeros(lanes), a, starts, numbers, b, c, start, count, channels, width, False)
+            sides = a, t.starts, t.numbers, b, c, start
+            product(zeros(lanes), sides, count, channels, width, False)
         for i in range(count):
-            places = offset(z_places, (first + i) * side * side // (4 if is_pooled else 1))
+            places = offset(t.z_places, (first + i) * side * side // (4 if is_pooled else 1))
             for at in range(0, width, step):
                 planes = _as_planes(side, offset(z_planes, i * width + at), z_size)
                 if is_pooled:  # x's planes are free by now
@@ -183,42 +189,20 @@ def _pool(
 
 @Kernel
 def add_gradient(
-    chunk: Chunk,
-    rows: Longs,
-    lanes: ProductLanes,
-    step: _OneRegister,
-    x: Floats,
-    corners: Longs,
-    down: int,
-    across: int,
-    channels: int,
-    pitch: int,
-    width: int,
-    tiles: int,
-    delta: Floats,
-    z_places: Longs,
-    gradient_planes: Floats,
-    starts: Longs,
-    numbers: Longs,
-    x_planes: Floats,
-    z_planes: Floats,
+    chunk: Chunk, lanes: ProductLanes, step: _OneRegister, t: Tiling, delta: Floats, sums: Floats
 ) -> None:
-    """Add to the gradient of the weights' planes, for tiles of 2x2."""
-    zero, x_size, z_size = zeros(step), plane_size(pitch), plane_size(width)
-    for first in range(0, chunk.count * tiles, BLOCK):
-        count = min(BLOCK, chunk.count * tiles - first)
+    """Add to `sums`, the gradient of the weights' planes, for tiles of 2x2."""
+    zero, x_size, z_size = zeros(step), plane_size(t.pitch), plane_size(t.width)
+    for first in range(0, chunk.count * t.tiles, BLOCK):
+        count = min(BLOCK, chunk.count * t.tiles - first)
+        _transform_patches(2, zero, t, first, count)
         for i in range(count):
-            for at in range(0, channels, step):
-                planes = _as_planes(2, offset(x_planes, i * pitch + at), x_size)
-                _transform_patch(
-                    2, zero, (offset(x, corners[first + i] + at), down, across), planes
-                )
-            for at in range(0, width, step):
-                tile = _as_tile(2, offset(delta, at), offset(z_places, 4 * (first + i)))
-                _transform_deltas(
-                    2, zero, tile, _as_planes(2, offset(z_planes, i * width + at), z_size)
-                )
+            for at in range(0, t.width, step):
+                tile = _as_tile(2, offset(delta, at), offset(t.z_places, 4 * (first + i)))
+                planes = _as_planes(2, offset(t.z_planes, i * t.width + at), z_size)
+                _transform_deltas(2, zero, tile, planes)
         for plane in range(16):
-            a, b = offset(x_planes, plane * x_size), offset(z_planes, plane * z_size)
-            c = offset(gradient_planes, plane * channels * width)
-            product(zeros(lanes), a, numbers, starts, b, c, c, channels, count, width, True)
+            a, b = offset(t.x_planes, plane * x_size), offset(t.z_planes, plane * z_size)
+            c = offset(sums, plane * t.channels * t.width)
+            sides = a, t.numbers, t.starts, b, c, c
+            product(zeros(lanes), sides, t.channels, count, t.width, True)

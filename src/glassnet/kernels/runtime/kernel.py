@@ -19,7 +19,7 @@ import numpy as np
 from glassnet.errors import UnsupportedError
 from glassnet.files import cached
 from glassnet.kernels.runtime import cache, loading, threads
-from glassnet.kernels.runtime.parameters import Choice, Parameter
+from glassnet.kernels.runtime.parameters import Choice, parameters_of
 from glassnet.kernels.runtime.processors import HOST, Processor
 
 Variant = tuple[Choice, ...]  # a choice for each parameter
@@ -48,9 +48,7 @@ class Kernel:
     """
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
-        hints = (hint for name, hint in function.__annotations__.items() if name != "return")
-        self.parameters = [Parameter.annotated(hint) for hint in hints]
+        self.function, self.parameters = function, parameters_of(function)
         self._choices = [
             (p, {choice: choice for choice in p.choices(HOST)}) for p in self.parameters
         ]
@@ -105,8 +103,8 @@ class Kernel:
 
     def code(self, variant: Variant, processor: Processor) -> bytes:
         """Its machine code, out of the cache if that has it."""
-        dimensions = [parameter.dimensions for parameter in self.parameters]
-        name, sources = self.name(variant), (self.function, variant, dimensions)
+        forms = [(parameter.name, parameter.dimensions) for parameter in self.parameters]
+        name, sources = self.name(variant), (self.function, variant, forms)
         return cached(
             f"kernels/{name}",
             lambda: cache.key_of(name, sources, processor),

@@ -4,6 +4,7 @@
     Annotated[int, choices]              a constant out of choices(processor). So can a function be
     Annotated[Any, dtype]                a bare pointer, or the first record if the dtype has fields
     Annotated[Array, dtype, dimensions]  an array that knows its shape
+    a NamedTuple of those                a *group* that kernels share. Callers pass its fields
 
 A tuple of dtypes allows any of them. Each choice of constants and dtypes is a *variant* of the
 kernel, with its own machine code.
@@ -23,8 +24,8 @@ Shorts = Annotated[Any, np.dtype(np.uint16)]
 Longs = Annotated[Any, np.dtype(np.int64)]
 Switch = Annotated[int, lambda processor: (0, 1)]
 
-# The examples that a thread is working on. Every kernel in a program gets this first, followed
-# by `rows`, their places in the dataset.
+# The examples that a thread is working on. Every kernel in a program gets this first. It may
+# go on to take `rows`, their places in the dataset.
 CHUNK = np.dtype(
     [
         ("count", np.int64),  # of examples; or of columns, as a chunk of strips is one strip
@@ -56,17 +57,18 @@ def address_of(array: Any) -> int:
 
 
 class Parameter(NamedTuple):
+    name: str  # or nothing, if the function leaves it out
     choices: Callable[[Processor], Sequence[Choice]]
     dimensions: int = 0
 
     @classmethod
-    def annotated(cls, hint: Any) -> "Parameter":
+    def annotated(cls, name: str, hint: Any) -> "Parameter":
         if hint is int:
-            return cls(lambda processor: [None])
+            return cls(name, lambda processor: [None])
         _, kind, *dimensions = get_args(hint)
         if callable(kind):
-            return cls(kind)
-        return cls(lambda processor: kind if isinstance(kind, tuple) else [kind], *dimensions)
+            return cls(name, kind)
+        return cls(name, lambda _: kind if isinstance(kind, tuple) else [kind], *dimensions)
 
     def words(self, value: Any) -> list[int]:
         """An argument as machine words. An array's are the fields that Numba gives it."""
@@ -77,3 +79,17 @@ class Parameter(NamedTuple):
         if not self.dimensions:
             return [address_of(value)]
         return [0, 0, value.size, value.itemsize, address_of(value), *value.shape, *value.strides]
+
+
+def hints_of(function: Any) -> dict[str, Any]:
+    return {name: hint for name, hint in function.__annotations__.items() if name != "return"}
+
+
+def parameters_of(function: Callable[..., Any]) -> list[Parameter]:
+    """One for each argument that a caller passes."""
+    hints: list[tuple[str, Any]] = []
+    for name, hint in hints_of(function).items():
+        hints += hints_of(hint).items() if hasattr(hint, "_fields") else [(name, hint)]
+    if hints[0][0] == "chunk" and hints[1][0] != "rows":
+        hints.insert(1, ("", Longs))
+    return [Parameter.annotated(*each) for each in hints]

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from glassnet.kernels.ops.conv_pool import Pooled
 from glassnet.kernels.ops.pooling import running_max
 from glassnet.kernels.ops.products import ProductLanes
 from glassnet.kernels.runtime.driver import Call
@@ -17,9 +18,8 @@ from glassnet.kernels.runtime.pointers import offset
 from glassnet.kernels.runtime.primitive import Writer, primitive
 from glassnet.kernels.runtime.vectors import load_like, lowest_bit, store, widest_lanes, zeros
 from glassnet.kernels.stages.compiled_layer import Weights, matmul
-from glassnet.kernels.stages.memory import Buffer
+from glassnet.kernels.stages.memory import matrix_of_zeros
 from glassnet.nn import Array
-from glassnet.nn.arrays import aligned_zeros
 
 PIECE, AT_ONCE = 8, 6  # a patch is covered by at most six pieces, of eight floats each
 
@@ -39,9 +39,7 @@ def suits(windows: Array) -> bool:
     return len(windows) == 4 and is_small and len(np.unique(windows)) <= windows.size / 2
 
 
-def calls(
-    x: Buffer, corners: Array, windows: Array, weights: Weights, z: Buffer, winners: Buffer
-) -> tuple[list[Call], list[Call]]:
+def calls(pooled: Pooled, windows: Array, weights: Weights) -> tuple[list[Call], list[Call]]:
     """Those that lay out the weights, and those that convolve."""
     starts = cover(windows, PIECE)
     pieces = np.pad(np.array(starts, np.int64), (0, AT_ONCE - len(starts)))
@@ -49,11 +47,9 @@ def calls(
     meets = pixels[:, None, None] == windows
     in_patch = sum(1 << bit for bit in np.flatnonzero(meets.any(axis=(1, 2))).tolist())
     choice = meets.reshape(4 * len(pixels), -1).astype(np.float32)
-    rows = aligned_zeros(len(choice) * z.pitch)
-    patches = (x.values, corners, z.pixels, pieces, in_patch, pixels, np.empty_like(corners))
-    results = (rows, weights.b, z.pitch, z.values, winners.values)
-    product = (convolve, widest_lanes(z.pitch, vectors=8), *patches, *results)
-    return [matmul(choice, weights.w, rows.reshape(-1, z.pitch))], [product]
+    rows, found = matrix_of_zeros(len(choice), pooled.width), np.empty_like(pooled.places[::4])
+    product = (*pooled, pieces, in_patch, pixels, found, rows, weights.b)
+    return [matmul(choice, weights.w, rows)], [(convolve, widest_lanes(pooled.width, 8), *product)]
 
 
 @primitive("int64")
@@ -71,29 +67,24 @@ def _nonzero_bits(code: Writer, patch: Any, offsets: Any) -> Any:
 @Kernel
 def convolve(
     chunk: Chunk,
-    rows: Longs,
     lanes: ProductLanes,
-    x: Floats,
-    corners: Longs,
-    tiles: int,
+    pooled: Pooled,
     pieces: Longs,
     in_patch: int,
     pixels: Longs,
     found: Longs,
     weights: Floats,
     bias: Floats,
-    width: int,
-    z: Floats,
-    winners: Floats,
 ) -> None:
     """Bit b of found[t] says that tile t is nonzero at pixels[b] from its corner."""
+    x, places, tiles, _, width, z, winners = pooled
     zero, offsets = zeros(lanes), (pieces[0], pieces[1], pieces[2], pieces[3], pieces[4], pieces[5])
     for tile in range(chunk.count * tiles):  # apart, so that no mispredicted loop waits for these
-        found[tile] = _nonzero_bits(offset(x, corners[tile]), offsets) & in_patch
+        found[tile] = _nonzero_bits(offset(x, places[4 * tile]), offsets) & in_patch
     for column in range(0, width, lanes):
         for tile in range(chunk.count * tiles):
             a = b = c = d = load_like(zero, bias, column)
-            patch, bits = offset(x, corners[tile]), found[tile]
+            patch, bits = offset(x, places[4 * tile]), found[tile]
             while bits:
                 bit, bits = lowest_bit(bits), bits & (bits - 1)
                 value, w = patch[pixels[bit]], offset(weights, 4 * bit * width + column)

@@ -4,35 +4,41 @@ A wide layer's weights are taken a *band* of columns at a time, so that they sta
 cache while a whole chunk passes over them.
 """
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
+import numpy as np
+
+from glassnet.kernels.ops.products import BandLanes
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Bytes, Chunk, Floats, Longs, Shorts, Switch
 from glassnet.kernels.runtime.pointers import offset, prefetch, prefetch_to_write
 from glassnet.kernels.runtime.processors import HOST
 from glassnet.kernels.runtime.vectors import (
     LANES,
-    fitting_lanes,
     lanes_of,
     load,
     load_like,
     lowest_bit,
+    nonzero_bits,
     register_lanes,
     store,
     zeros,
 )
-from glassnet.kernels.sparse.packing import (
-    FIRST_VALUE,
-    FLOATS,
-    GROUP,
-    SHORTS,
-    nonzero_runs,
-)
-
-BandLanes = Annotated[int, lambda processor: fitting_lanes(processor, vectors=2)]
+from glassnet.kernels.sparse.packing import FIRST_VALUE, FLOATS, GROUP, SHORTS
 
 BAND_FLOATS = 12_800 if HOST.register_lanes == 16 else 7_168  # for a first cache of 48 kB, or of 32
-_MOST_AWAITED = 512  # floats: about as many as a core can have on their way at once
+
+
+class Packed(NamedTuple):
+    """The fields of `SparseRows`, and the layer's padded width."""
+
+    starts: Longs
+    columns: Shorts
+    values: Floats
+    inputs: int
+    width: int
+    band: int
+    cursors: Longs  # the group that each example has come to
 
 
 @Kernel
@@ -41,23 +47,15 @@ def sparse_forward(
     rows: Longs,
     lanes: BandLanes,
     is_one_vector: Switch,
-    starts: Longs,
-    columns: Shorts,
-    values: Floats,
-    cursors: Longs,
-    band: int,
-    inputs: int,
-    width: int,
+    packed: Packed,
     ends: Longs,
     w: Floats,
     bias: Floats,
     z: Floats,
     odd_place: int,
 ) -> None:
-    """z = x @ w + bias. cursors[i] is the group that example i has come to.
-
-    In odd batches, z is `odd_place` further on.
-    """
+    """z = x @ w + bias. In odd batches, z is `odd_place` further on."""
+    starts, columns, values, inputs, width, band, cursors = packed
     z, zero = offset(z, odd_place * (chunk.step & 1)), zeros(lanes)
     width = lanes if is_one_vector else width  # a known width turns multiplications into shifts
     is_banded = width > LANES
@@ -95,15 +93,7 @@ def _add_group(sums: Any, at: Shorts, x: Floats, w: Floats, width: int) -> Any:
 
 @Kernel
 def add_parts(
-    chunk: Chunk,
-    rows: Longs,
-    sums: Floats,
-    parts: int,
-    own: int,
-    size: int,
-    bias: Floats,
-    width: int,
-    z: Floats,
+    chunk: Chunk, sums: Floats, parts: int, own: int, size: int, bias: Floats, width: int, z: Floats
 ) -> None:
     """z = bias + every part's sums, in the same order on each shard. See `layers.Share`."""
     present, coming = offset(sums, (chunk.step & 1) * size), (2 * own + 1 - (chunk.step & 1)) * size
@@ -114,14 +104,6 @@ def add_parts(
                 running += load(present, 2 * part * size + at)
             store(z, at, running)
             prefetch_to_write(sums, coming + at)  # the others still have copies of it
-
-
-@Kernel
-def await_parts(chunk: Chunk, rows: Longs, sums: Floats, parts: int, own: int, size: int) -> None:
-    """Start fetching the first of the sums that the other shards have made for the next batch."""
-    for part in range(parts):
-        for at in range(0, min(size, _MOST_AWAITED) if part != own else 0, LANES):
-            prefetch(sums, (2 * part + 1 - (chunk.step & 1)) * size + at)
 
 
 @Kernel
@@ -150,10 +132,12 @@ def unpacked_forward(
     zero, width = zeros(lanes), LANES if run > 1 else width
     start, pitch = bias, 0
     for first in range(0, inputs, 64 * run):  # a band of weights stays in the cache for all rows
+        inside = min(first, inputs - 64 * run)  # the last band would reach past the row
         for i in range(chunk.count):  # apart, so that no mispredicted loop waits for these
             for at in range(first, first + 64 * run, 64):
                 prefetch(x, rows[i + 8] * inputs + at)
-            found[i] = nonzero_runs(offset(x, rows[i] * inputs), first, inputs, run)
+            bits = nonzero_bits(x, rows[i] * inputs + inside, run)
+            found[i] = np.uint64(bits) >> np.uint64((first - inside) // run)
         for i in range(chunk.count):
             row = offset(x, rows[i] * inputs)
             for part in range(0, LANES if run > 1 else neurons, lanes):

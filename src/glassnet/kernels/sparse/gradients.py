@@ -2,25 +2,14 @@
 
 import numpy as np
 
+from glassnet.kernels.ops.products import BandLanes
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import LOOKAHEAD, Chunk, Floats, Longs, Shorts, Switch
 from glassnet.kernels.runtime.pointers import offset, prefetch
 from glassnet.kernels.runtime.processors import HOST
-from glassnet.kernels.runtime.vectors import (
-    LANES,
-    add_product,
-    load_like,
-    store,
-    zeros,
-)
-from glassnet.kernels.sparse.dense import BandLanes
-from glassnet.kernels.sparse.packing import (
-    FIRST_VALUE,
-    FLOATS,
-    GROUP,
-    SHORTS,
-    SparseRows,
-)
+from glassnet.kernels.runtime.vectors import LANES, add_product, load_like, store, zeros
+from glassnet.kernels.sparse.dense import Packed
+from glassnet.kernels.sparse.packing import FIRST_VALUE, FLOATS, GROUP, SHORTS, SparseRows
 from glassnet.nn import Array
 from glassnet.nn.arrays import aligned_zeros
 
@@ -42,17 +31,12 @@ def sparse_gradient(
     rows: Longs,
     lanes: BandLanes,
     is_one_vector: Switch,
-    starts: Longs,
-    columns: Shorts,
-    values: Floats,
-    cursors: Longs,
-    band: int,
-    inputs: int,
-    width: int,
+    packed: Packed,
     delta: Floats,
     gradient: Floats,
 ) -> None:
     """gradient += x.T @ delta. Meanwhile the next chunk's rows come in from slow memory."""
+    starts, columns, values, inputs, width, band, cursors = packed
     width = lanes if is_one_vector else width
     zero, coming, is_banded = zeros(lanes), offset(rows, chunk.ahead), width > LANES
     _look_up(starts, values, coming, chunk.count)
@@ -97,15 +81,11 @@ def sorted_gradient(
     chunk: Chunk,
     rows: Longs,
     lanes: BandLanes,
-    starts: Longs,
-    columns: Shorts,
-    values: Floats,
+    packed: Packed,
     ends: Longs,
     places: Shorts,
     xs: Floats,
     blames: Floats,
-    inputs: int,
-    width: int,
     delta: Floats,
     gradient: Floats,
 ) -> None:
@@ -113,6 +93,7 @@ def sorted_gradient(
 
     Column c's values are in xs, up to ends[c], and `places` says where each one's delta is.
     """
+    starts, columns, values, inputs, width, _, _ = packed
     zero, coming = zeros(lanes), offset(rows, chunk.ahead)
     _look_up(starts, values, coming, chunk.count)
     for first in range(0, chunk.count, _SORTED_ROWS):

@@ -35,6 +35,7 @@ class SparseDense(CompiledLayer):
         self.weights, pitch = weights, padded(neurons)
         self.output = Buffer.zeros(examples, (neurons,), pitch)
         self._lanes, z = widest_lanes(pitch, vectors=2), self.output.values
+        self._variant = self._lanes, int(self._lanes == pitch)
         if isinstance(x, Share):
             self._parts, (count, _, size) = x.parts, x.sums.shape
             self.forward = [(dense.add_parts, x.sums, count, x.first, size, weights.b, pitch, z)]
@@ -42,9 +43,9 @@ class SparseDense(CompiledLayer):
         else:
             self._parts, self.forward, sums = [x], [], [(weights.b, z, 0)]
         self.span = slice(self._parts[0].span.start * pitch, self._parts[-1].span.stop * pitch)
-        ends = np.zeros(examples, np.int64)
+        kernel, ends = (dense.sparse_forward, *self._variant), np.zeros(examples, np.int64)
         self.opening: list[Call] = [
-            (dense.sparse_forward, *self._in_bands(part), ends, self._of(part, weights.w), *own)
+            (*kernel, *self._packed(part), ends, self._of(part, weights.w), *own)
             for part, own in zip(self._parts, sums, strict=False)
         ]
 
@@ -60,17 +61,14 @@ class SparseDense(CompiledLayer):
         return w[x.span.start * self.output.pitch :]
 
     def _gradient_kernel(self, x: SparseRows) -> Call:
-        pitch = self.output.pitch
-        if not gradients.is_worth_sorting(x, self.output.examples, pitch):
-            return gradients.sparse_gradient, *self._in_bands(x)
+        if not gradients.is_worth_sorting(x, self.output.examples, self.output.pitch):
+            return gradients.sparse_gradient, *self._variant, *self._packed(x)
         room = gradients.sorting_room(x, self._lanes)
-        return gradients.sorted_gradient, self._lanes, *x[:3], *room, x.inputs, pitch
+        return gradients.sorted_gradient, self._lanes, *self._packed(x), *room
 
-    def _in_bands(self, x: SparseRows) -> Call:
-        lanes, pitch = self._lanes, self.output.pitch
+    def _packed(self, x: SparseRows) -> Call:
         cursors = np.zeros(self.output.examples + LANES, np.int64)
-        band = dense.BAND_FLOATS // lanes
-        return lanes, int(lanes == pitch), *x[:3], cursors, band, x.inputs, pitch
+        return *x[:3], x.inputs, self.output.pitch, dense.BAND_FLOATS // self._lanes, cursors
 
 
 class UnpackedDense(CompiledLayer):

@@ -4,7 +4,7 @@ A row is a list of *groups*, each of four columns and then their four values, in
 memory.
 """
 
-import itertools
+from itertools import pairwise
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -48,7 +48,7 @@ def sparse_rows(x: Array, nonzero: int, parts: int) -> list[SparseRows]:
     count, width = x.shape
     so_far = np.cumsum(np.count_nonzero(x[:: count // _SAMPLE + 1], axis=0))
     cuts = np.searchsorted(so_far, so_far[-1] * np.arange(1, parts) / parts).tolist()
-    spans = [slice(*ends) for ends in itertools.pairwise([0, *cuts, width])]
+    spans = [slice(*ends) for ends in pairwise([0, *cuts, width])]
     return each_at_once(lambda i: _packed_span(x, nonzero, spans[i]), parts)
 
 
@@ -98,23 +98,13 @@ def _pack(
 
 def _find_nonzero(row: Any, width: int, found: Longs) -> int:
     """List the columns that are not zero, and give their number."""
-    count = 0
-    for first in range(0, width, 64):
-        bits = nonzero_runs(row, first, width, 1) if width >= 64 else _few_nonzero_bits(row, width)
+    count, whole = 0, width - width % 64
+    for first in range(0, whole, 64):
+        bits = nonzero_bits(row, first, 1)
         while bits:
             found[count] = first + lowest_bit(bits)
             count, bits = count + 1, bits & (bits - 1)
+    for column in range(whole, width):
+        found[count] = column
+        count += row[column] != 0
     return count
-
-
-def nonzero_runs(row: Any, first: int, width: int, run: int) -> Any:
-    """`nonzero_bits` from `first` on, without reading past a row that has at least 64 runs."""
-    at = min(first, width - 64 * run)
-    return np.int64(np.uint64(nonzero_bits(row, at, run)) >> np.uint64((first - at) // run))
-
-
-def _few_nonzero_bits(row: Any, width: int) -> int:
-    bits = 0
-    for column in range(width):
-        bits |= int(row[column] != 0) << column
-    return bits

@@ -90,9 +90,7 @@ class TargetFeed:
         self._loss, self._smoothing, self._widths = loss, settings.label_smoothing, inputs.widths
         self._hints, self._settings = examples.hints, settings
         weights = np.ones(1) if examples.weights is None else examples.weights
-        places = (
-            1 if loss == "ctc" else math.prod(network.shapes[-1][:-1])
-        )  # the cost is their mean
+        places = 1 if loss == "ctc" else math.prod(network.shapes[-1][:-1])  # a cost is their mean
         self._weights = (np.array(weights / places, np.float32), examples.weights is not None)
 
         self._targets: Array | Ragged
@@ -105,22 +103,20 @@ class TargetFeed:
 
     def loss_calls(self, output: Buffer, delta: Buffer) -> list[Call]:
         """The calls that add up the chunk's cost, and fill `delta`."""
-        targets, buffers = self._targets, (output.values, delta.values, output.pitch)
+        targets, numbers = self._targets, np.arange(output.pitch, dtype=np.float32)
+        real = (numbers < output.channels).astype(np.float32)
+        answers = (output.values, delta.values, output.pitch, delta.pixels, real)
+        call: Call = (*LOSSES[self._loss], *answers, *self._weights)
         if isinstance(targets, Ragged):
-            labels = (output.channels, targets.values, targets.starts)
-            return [(ctc, *buffers, *labels, self._ctc_scratch(targets), *self._weights)]
-
-        numbers = np.arange(output.pitch, dtype=np.float32)
+            return [(*call, targets.values, targets.starts, self._ctc_scratch(targets))]
         wanted: Call
         if targets.ndim in (1, 3):
             low = self._smoothing / output.channels
             levels = np.array([low, low + 1 - self._smoothing], np.float32)
-            wanted = (losses.one_hot, targets, numbers, levels, *buffers[1:], delta.pixels)
+            wanted = (losses.one_hot, *answers, targets, numbers, levels)
         else:
             source = (targets, LANES, np.ones(1, np.float32))
             wanted = fetch, *source, delta.values, delta.size, np.zeros(0, np.int64), False
-        real = (numbers < output.channels).astype(np.float32)
-        call: Call = (*LOSSES[self._loss], *buffers, delta.pixels, real, *self._weights)
         if self._loss == "cross-entropy":
             call += (aligned_zeros(2 * (delta.examples * delta.pixels + LANES)),)
         return [wanted, call]
@@ -138,7 +134,8 @@ class TargetFeed:
             return []
         pulls = self._settings.weights_of_hints(self._hints.shape[1])
         hints, pulls = (_widened(each, delta.pitch) for each in (self._hints, pulls))
-        return [(losses.auxiliary_loss, a, delta.values, delta.pitch, hints, pulls, *self._weights)]
+        answers = (a, delta.values, delta.pitch, 1, pulls)
+        return [(losses.auxiliary_loss, *answers, *self._weights, hints)]
 
     def _ctc_scratch(self, labels: Ragged) -> Array:
         size = int(scratch_size(self._widths, labels.lengths).max(initial=0))

@@ -32,16 +32,15 @@ class CompiledRMSNorm(CompiledLayer):
     def __init__(self, layer: RMSNorm, place: Place) -> None:
         framing, x = in_whole_vectors(place.x)
         self.output, self.weights = x.zeros_like(), place.weights
-        self._shrinks = aligned_zeros(padded(x.values.size // x.pitch))
+        shrinks = aligned_zeros(padded(x.values.size // x.pitch))
         real = (np.arange(x.pitch) < x.channels).astype(np.float32)
-        self._rows = (x.values, x.pixels, x.pitch)
-        self._shared = (*self._rows, x.channels, self.weights.w, self._shrinks, real)
+        self._shared = (x.values, x.pixels, x.pitch, x.channels, self.weights.w, shrinks, real)
         scaling = (tokens.normalise, *self._shared, self.weights.b, self.output.values)
         self.forward = [*framing, scaling]
 
     def add_gradients(self, delta: Buffer) -> list[Call]:
-        sums = (self._shrinks, delta.values, self.weights.gradient_w)
-        return [(tokens.add_gain_gradient, *self._rows, *sums), self.weights.bias_gradient(delta)]
+        gains = (tokens.add_gain_gradient, *self._shared, delta.values, self.weights.gradient_w)
+        return [gains, self.weights.bias_gradient(delta)]
 
     def backward(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
         gradient = delta.zeros_like()
@@ -85,9 +84,7 @@ class CompiledAttention(CompiledLayer):
         self.x = x = place.x
         self.output = x.resized(1, x.width, x.channels // 3, padded(x.channels // 3))
         inputs, z, size = _Tiled(x), _Tiled(self.output), self.output.channels // layer.heads
-        self._sizes = np.array(
-            [(z.tiles, layer.heads, size, inputs.pitch, z.pitch)], attention.SIZES
-        )
+        self._sizes = (z.tiles, layer.heads, size, inputs.pitch, z.pitch)
         # Shrinking both queries and keys as they turn saves dividing the scores.
         self._cos, self._sin = (
             aligned_copy(table.reshape(z.tiles, LANES, -1).swapaxes(1, 2) / size**0.25)
@@ -97,21 +94,21 @@ class CompiledAttention(CompiledLayer):
         channels = np.arange(max(size, LANES), dtype=np.int64) * LANES
         weights = aligned_zeros(x.examples * layer.heads * self._square)
         tables = (inputs.values, inputs.places, channels, aligned_zeros(LANES), weights)
-        self._shared = (widest_lanes(LANES, vectors=8), self._sizes, *tables)
+        self._shared = (widest_lanes(LANES, vectors=8), *self._sizes, *tables)
         self.forward = [
             inputs.fill(),
-            (attention.rotate, self._sizes, inputs.values, self._cos, self._sin),
+            (attention.rotate, *self._sizes, inputs.values, self._cos, self._sin),
             (attention.attend, *self._shared, z.values, np.arange(LANES, dtype=np.float32)),
             *z.hand_back(),
         ]
 
     def backward(self, delta: Buffer, before: list[Call]) -> tuple[list[Call], Buffer]:
         gradient = self.x.zeros_like()
-        given, found, scratch = _Tiled(delta), _Tiled(gradient), aligned_zeros(self._square)
-        arrays = (given.values, given.places, found.values, scratch, aligned_zeros(self._square))
+        given, found, scratch = _Tiled(delta), _Tiled(gradient), aligned_zeros(2 * self._square)
+        arrays = (given.values, given.places, found.values, scratch)
         return [
             given.fill(),
             (attention.attend_back, *self._shared, *arrays),
-            (attention.rotate, self._sizes, found.values, self._cos, -self._sin),
+            (attention.rotate, *self._sizes, found.values, self._cos, -self._sin),
             *found.hand_back(),
         ], gradient

@@ -86,21 +86,20 @@ class CompiledConvPool(Neurons):
         places = (corners[:, None] + self.framed.taps(*moves, channels=1)).ravel()
         taps, area = self.framed.taps(*_tap_offsets(window)), tile[0] * tile[1]
         super().__init__(x, Matrix(self.framed.values, places, taps, 0), output, weights)
-        self.patches = (self.framed.values, places, output.pixels, area)
-        self.winners = output.zeros_like()
+        self.winners, width = output.zeros_like(), output.pitch
+        results = (width, output.values, self.winners.values)
+        self._pooled = conv_pool.Pooled(self.framed.values, places, output.pixels, area, *results)
         windows = places[:area, None] + taps
         if tile == (2, 2) and WinogradConv.suits(window, self.framed, output, is_pooled=True):
             winograd = WinogradConv(self.framed, (0, 0), output, place.is_learning, self.winners)
             self.before, products = winograd.times(weights.w, weights.b)
         elif sparse_convolution.suits(windows):
-            tables = (self.framed, corners, windows)
-            self.before, products = sparse_convolution.calls(*tables, weights, output, self.winners)
+            self.before, products = sparse_convolution.calls(self._pooled, windows, weights)
         else:
-            block, width = max(1, _POOLED_WINDOWS // area), output.pitch
-            patches = (widest_lanes(width, vectors=8), *self.patches, taps, len(taps))
-            sums = (*weights[:2], width, output.values, self.winners.values)
+            block = max(1, _POOLED_WINDOWS // area)
+            patches = (widest_lanes(width, vectors=8), *self._pooled, taps, len(taps))
             room = aligned_zeros(block * area * width)
-            products = [(conv_pool.convolve, *patches, *sums, room, block)]
+            products = [(conv_pool.convolve, *patches, *weights[:2], room, block)]
         self.forward = framing + products
         self._pieces, self.remembers = _Pieces(taps), [self.framed, self.winners]
         self._sums = aligned_zeros(layer.filters * self._pieces.size)  # the gradient, transposed
@@ -131,11 +130,10 @@ class CompiledConvPool(Neurons):
         return [*calls, unframing], gradient
 
     def _backward(self, delta: Buffer, *for_x: Array | int) -> Call:
-        pieces = self._pieces
-        patches = (pieces.lanes, *self.patches, pieces.starts, pieces.count)
-        deltas = (delta.channels, delta.pitch, delta.values, self.winners.values)
+        pieces, pooled = self._pieces, self._pooled._replace(z=delta.values)
+        patches = (pieces.lanes, *pooled, pieces.starts, pieces.count, delta.channels)
         lists = (np.zeros(conv_pool.LISTED_TILES, np.int64), aligned_zeros(conv_pool.LISTED_TILES))
-        return conv_pool.backward, *patches, *deltas, *lists, self._sums, pieces.size, *for_x
+        return conv_pool.backward, *patches, *lists, self._sums, pieces.size, *for_x
 
 
 class _Pieces:

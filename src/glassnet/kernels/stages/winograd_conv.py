@@ -42,12 +42,12 @@ class WinogradConv:
         _, across, down, _ = x.taps(pair, pair, channels=1).tolist()
         lanes = (widest_lanes(z.pitch, vectors=8), HOST.register_lanes)
         tiles = (x.channels, x.pitch, z.pitch, len(corners) // (z.steps or z.examples))
-        self._patches = (*lanes, x.values, corners, down, across, *tiles)
         firsts = z.places(rows // shrink, columns // shrink)
-        self._z_places = firsts[:, None] + z.taps(inside, inside, channels=1)
+        z_places = firsts[:, None] + z.taps(inside, inside, channels=1)
         self._z, self._winners, self._transform = z, winners, winograd.weight_transform(side)
         self._plane = x.channels * z.pitch
-        self._workspace = winograd.workspace(side, x.pitch, z.pitch)
+        room = winograd.workspace(side, x.pitch, z.pitch)
+        self._tiling = (*lanes, x.values, corners, down, across, *tiles, z_places, *room)
 
     @staticmethod
     def suits(window: Window, x: Buffer, z: Buffer, is_pooled: bool = False) -> bool:
@@ -66,15 +66,14 @@ class WinogradConv:
         matrix = self._transform[:, ::-1].copy() if is_reversed else self._transform
         planes, bias = matrix_of_zeros(len(matrix), self._plane), aligned_zeros(2 * len(b))
         z, winners = self._z, self._winners
-        results = (z.values, self._z_places, planes, bias, (winners or z).values, bool(winners))
-        product = (winograd.convolve, self._side, *self._patches, *results, *self._workspace)
+        results = (z.values, planes, bias, (winners or z).values, bool(winners))
+        product = (winograd.convolve, self._side, *self._tiling, *results)
         return [matmul(matrix, w, planes), (copy, b, bias, len(b))], [product]
 
     def add_gradient(self, delta: Buffer, gradient: Array) -> list[Call]:
         planes = matrix_of_zeros(len(self._transform), self._plane)
-        deltas = (delta.values, self._z_places, planes)
         return [
             (clear, planes, planes.size),
-            (winograd.add_gradient, *self._patches, *deltas, *self._workspace),
+            (winograd.add_gradient, *self._tiling, delta.values, planes),
             matmul(self._transform.T, planes, gradient.reshape(-1, self._plane), is_added=True),
         ]
