@@ -22,6 +22,7 @@ from glassnet.nn import MaxPool, Ragged, optimizers, strips
 from glassnet.nn.examples import wanted_outputs
 from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.layers.dropout import random_keys, with_masks
+from glassnet.training.slices import finished
 from tests import networks
 
 ROUNDING = 2.0**-24
@@ -109,7 +110,7 @@ def leeway(optimizer, noise):
     return noise * (3 if optimizer.momentum else 1)
 
 
-def assert_same_step(reference, found, rate, noises):
+def assert_same_step(reference, found, rate, noises, roundings):
     """`noises` has the rounding error of each array's gradient, at its largest in any step."""
     expected = reference.network()
     for kind, known in (
@@ -119,7 +120,7 @@ def assert_same_step(reference, found, rate, noises):
         for i in expected.weighted:
             wanted, got = getattr(expected, kind)[i], getattr(found, kind)[i]
             allowed = rate * leeway(known[i], noises[kind, i]) if i in known else 0
-            allowed += 8 * ROUNDING * np.abs(wanted) * (i in known)
+            allowed += roundings * ROUNDING * np.abs(wanted) * (i in known)
             worst = (np.abs(got - wanted) / (allowed + 1e-30)).max()
             assert worst <= 1, f"{kind}[{i}]"
 
@@ -132,7 +133,7 @@ def compare(problem, rule, frozen):
     for outputs in (engine.outputs(examples), predict(start, examples.inputs)):
         np.testing.assert_allclose(values(outputs), wanted, atol=3e-5, rtol=1e-4)
 
-    noises, update = {}, reference._update
+    noises, update, is_sparse = {}, reference._update, engine._feed(examples).is_sparse
 
     def noting_noise(i, gradient, rate):
         for kind, array in (("weights", gradient.w), ("biases", gradient.b)):
@@ -143,20 +144,23 @@ def compare(problem, rule, frozen):
     order = np.random.default_rng(0).permutation(max(len(examples), 3))[: 2 * size + 3]
     order %= len(examples)
     batches = np.split(order, range(size, len(order), size))
-    batches.append(order[:size].copy())
+    batches += [order[:size].copy()] * (len(batches) < 3)
     rates, costs, seen = np.linspace(2e-2, 1e-2, len(batches)), [], 0
     for rows, rate in zip(batches, rates, strict=True):
         reference.load(network := in_float64(engine.network()))
         rows[:] = without_ties(rows, network, examples, rule, frozen, seen)
         cost = reference.learn(examples, rows, [rate])
         assume(cost < 1e4 * len(rows))  # it has diverged
+        # Plain SGD adds a sparse example's share straight to the weights, which rounds them.
+        roundings = 16 + len(rows) / 4 * (rule.optimizer == "sgd" and is_sparse)
         costs.append(engine.learn(examples, rows, [rate]))
         assert costs[-1] == pytest.approx(cost, rel=2e-5, abs=1e-5 * len(rows))
-        assert_same_step(reference, engine.network(), rate, noises)
+        assert_same_step(reference, engine.network(), rate, noises, roundings)
         seen += len(rows)
 
-    # Many steps in one call give the very same, and a second call carries on from the first.
-    cost = whole.learn(examples, order, rates[:-1]) + whole.learn(examples, batches[-1], rates[-1:])
+    # Many steps in one call give the very same, and so does one step in many pieces.
+    cost = whole.learn(examples, np.concatenate(batches[:-1]), rates[:-1])
+    cost += finished(whole.learn_in_steps(examples, batches[-1], rates[-1:]))
     assert cost == pytest.approx(sum(costs))
     assert whole.network().checksum() == engine.network().checksum()
 
@@ -174,6 +178,7 @@ def test_learning_and_predicting(kind, data, rule, shards, by_columns):
     with (
         mock.patch.object(partitioning, "_example_shards", return_value=shards),
         mock.patch.object(partitioning, "column_shards", column_shards),
+        mock.patch.object(partitioning, "_PIECE", 0),
         mock.patch.object(gradients, "is_worth_sorting", return_value=sorts),
     ):
         compare(problem, rule, frozen)

@@ -1,6 +1,7 @@
 """The compiled engine. It checks all that it is given, because its kernels check nothing."""
 
 import threading
+from collections.abc import Generator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -9,8 +10,8 @@ import numpy as np
 from glassnet.errors import GlassnetError, entry_for
 from glassnet.kernels.prediction import Forward
 from glassnet.kernels.programs import Pass
-from glassnet.kernels.runtime.driver import DIRECT, EVENLY, Driver, Program
-from glassnet.kernels.runtime.threads import ThreadTuner
+from glassnet.kernels.runtime.driver import DIRECT, EVENLY, PIECE, Driver, Program
+from glassnet.kernels.runtime.threads import ThreadTuner, available
 from glassnet.kernels.runtime.vectors import LANES
 from glassnet.kernels.sparse.layers import Share
 from glassnet.kernels.stages import partitioning
@@ -40,9 +41,18 @@ class _Replica(NamedTuple):
             original[self.span] = own[self.span]
 
 
+class _Pieces(NamedTuple):
+    """A batch as several calls: one for each `size` examples, and then one for the update."""
+
+    summing: Driver
+    updating: Driver
+    size: int
+
+
 class _Runner(NamedTuple):
     driver: Driver
     replicas: list[_Replica]
+    pieces: _Pieces | None = None
 
     def learn(self, order: Array, rates: Array, steps_done: int, key: int, threads: int) -> float:
         for replica in self.replicas:
@@ -76,21 +86,38 @@ class CompiledLearner:
     def learn(self, examples: Examples, order: Array, rates: Array) -> float:
         order, rates = np.array(order), np.array(rates, np.float32)
         with self._lock:
-            count = self._feed(examples).count
-            is_list = order.ndim == 1 and order.dtype.kind in "iu"
-            if not is_list or (order.size and not 0 <= order.min() <= order.max() < count):
-                raise GlassnetError(f"The order must list rows from 0 to {count - 1}.")
-            if rates.shape != (-(-len(order) // self._settings.batch_size),):
-                raise GlassnetError("There must be one learning rate for each batch.")
-            if examples not in self._runners:
-                self._runners[examples] = self._new_runners(examples)
-            together, alone = self._runners[examples]
+            together, alone = self._checked_runners(examples, order, rates)
             with self._tuner.timed(together.driver.shards, len(order)) as threads:
                 runner = together if threads > 1 else alone
                 cost = runner.learn(order, rates, self._steps, self._next_key, threads)
             self._steps += len(rates)
             self._next_key += len(order)
             return cost
+
+    def learn_in_steps(
+        self, examples: Examples, order: Array, rates: Array
+    ) -> Generator[None, None, float]:
+        """The same, with pauses in what takes one thread long: packing, and a single large batch.
+
+        Nothing else may be learned until it has ended.
+        """
+        order, rates = np.array(order), np.array(rates, np.float32)
+        if available() == 1:
+            yield from self._feed(examples).pack_in_steps()
+        pieces = self._checked_runners(examples, order, rates)[0].pieces
+        if not pieces or len(rates) != 1:
+            return self.learn(examples, order, rates)
+        cost, share = 0.0, np.array([1 / len(order)])
+        for at in range(0, len(order), pieces.size):
+            if at:
+                yield
+            cost += pieces.summing.run(
+                order[at : at + pieces.size], share, 0, self._next_key + at, 1
+            )
+        with self._lock:
+            pieces.updating.run(order, rates, self._steps, 0, 1)
+        self._steps, self._next_key = self._steps + 1, self._next_key + len(order)
+        return cost
 
     def outputs(self, examples: Examples) -> Array | Ragged:
         with self._lock:
@@ -114,6 +141,17 @@ class CompiledLearner:
             self._feeds[examples] = InputFeed(self._network, examples.inputs)
         return self._feeds[examples]
 
+    def _checked_runners(self, examples: Examples, order: Array, rates: Array) -> _Runners:
+        count = self._feed(examples).count
+        is_list = order.ndim == 1 and order.dtype.kind in "iu"
+        if not is_list or (order.size and not 0 <= order.min() <= order.max() < count):
+            raise GlassnetError(f"The order must list rows from 0 to {count - 1}.")
+        if rates.shape != (-(-len(order) // self._settings.batch_size),):
+            raise GlassnetError("There must be one learning rate for each batch.")
+        if examples not in self._runners:
+            self._runners[examples] = self._new_runners(examples)
+        return self._runners[examples]
+
     def _new_runners(self, examples: Examples) -> _Runners:
         network, settings, inputs = self._network, self._settings, self._feed(examples)
         targets = TargetFeed(network, examples, self._loss, settings, inputs)
@@ -130,6 +168,7 @@ class CompiledLearner:
         usual_batch = min(batch_size, inputs.count)  # only an order that repeats rows exceeds it
         shards, chunk_size = partitioning.by_examples(self._network, inputs, usual_batch)
         direct = _is_plain(self._settings) and shards == 1 and batch_size <= chunk_size
+        direct &= not self._network.layers[0].takes_tokens  # each letter would round the weights
         gradients, programs = _gradients(self._parameters, shards, direct), []
         start = min(
             span.start for i, span in self._parameters.weight_spans.items() if i >= self._frozen
@@ -142,7 +181,13 @@ class CompiledLearner:
             update = [] if direct else self._optimizer.calls(gradients, span)
             programs.append(Program(update, before=before, chunk=[*way.opening, *deltas, *sums]))
         sizes = min(batch_size, 2**48), chunk_size
-        return _Runner(Driver(programs, *sizes, inputs.widths, DIRECT if direct else EVENLY), [])
+        driver = Driver(programs, *sizes, inputs.widths, DIRECT if direct else EVENLY)
+        size = partitioning.piece_size(self._network, inputs, chunk_size)
+        if direct or shards > 1 or size >= usual_batch:
+            return _Runner(driver, [])
+        summing = Driver([programs[0]._replace(closing=())], *sizes, inputs.widths, PIECE)
+        updating = Driver([Program(before=update)], *sizes, None)
+        return _Runner(driver, [], _Pieces(summing, updating, size))
 
     def _by_columns(
         self, inputs: InputFeed, targets: TargetFeed, parts: int, shards: int

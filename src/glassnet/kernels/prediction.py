@@ -99,7 +99,8 @@ class Predictor:
                 return forward.run()
             key = len(inputs).bit_length(), inputs.shape[1:], inputs.dtype
             kept = self._by_count.get(key)
-            if not kept or inputs.itemsize > 1:  # bytes of a shape seen before cannot be wrong
+            # Bytes of a shape seen before cannot be wrong, unless they are tokens.
+            if not kept or inputs.itemsize > 1 or network.layers[0].takes_tokens:
                 check_inputs(inputs, network)
                 kept = kept or self._by_count.setdefault(key, self._kept(inputs))
             if kept.seen != kept.watched:

@@ -59,10 +59,7 @@ def product(zero: Any, sides: Any, height: int, depth: int, width: int, is_added
     a, a_rows, a_columns, b, c, bias = sides
     lanes, first = lanes_of(zero), 0
     while first < depth:
-        end = min(first + _DEPTH_BLOCK, depth)
-        source, pitch = bias, 0
-        if is_added or first:
-            source, pitch = c, width
+        end, is_resumed = min(first + _DEPTH_BLOCK, depth), is_added or first > 0
         column = 0
         while column < width:
             # Six rows of c stay in registers. At the end the last row is repeated, harmlessly.
@@ -70,12 +67,10 @@ def product(zero: Any, sides: Any, height: int, depth: int, width: int, is_added
             while r0 < height:
                 r1, r2, r3 = min(r0 + 1, last), min(r0 + 2, last), min(r0 + 3, last)
                 r4, r5 = min(r0 + 4, last), min(r0 + 5, last)
-                a0, c0 = offset(a, a_rows[r0]), load_like(zero, source, r0 * pitch + column)
-                a1, c1 = offset(a, a_rows[r1]), load_like(zero, source, r1 * pitch + column)
-                a2, c2 = offset(a, a_rows[r2]), load_like(zero, source, r2 * pitch + column)
-                a3, c3 = offset(a, a_rows[r3]), load_like(zero, source, r3 * pitch + column)
-                a4, c4 = offset(a, a_rows[r4]), load_like(zero, source, r4 * pitch + column)
-                a5, c5 = offset(a, a_rows[r5]), load_like(zero, source, r5 * pitch + column)
+                a0, a1, a2 = offset(a, a_rows[r0]), offset(a, a_rows[r1]), offset(a, a_rows[r2])
+                a3, a4, a5 = offset(a, a_rows[r3]), offset(a, a_rows[r4]), offset(a, a_rows[r5])
+                # What c has comes last. It may be weights, beside which a small term would vanish.
+                c0 = c1 = c2 = c3 = c4 = c5 = zero if is_resumed else load_like(zero, bias, column)
                 k = first
                 while k < end:
                     at, row_of_b = a_columns[k], load_like(zero, b, k * width + column)
@@ -86,6 +81,13 @@ def product(zero: Any, sides: Any, height: int, depth: int, width: int, is_added
                     c4 += a4[at] * row_of_b
                     c5 += a5[at] * row_of_b
                     k += 1
+                if is_resumed:
+                    c0 += load_like(zero, c, r0 * width + column)
+                    c1 += load_like(zero, c, r1 * width + column)
+                    c2 += load_like(zero, c, r2 * width + column)
+                    c3 += load_like(zero, c, r3 * width + column)
+                    c4 += load_like(zero, c, r4 * width + column)
+                    c5 += load_like(zero, c, r5 * width + column)
                 store(c, r0 * width + column, c0)
                 store(c, r1 * width + column, c1)
                 store(c, r2 * width + column, c2)

@@ -46,7 +46,8 @@ _Plan = Annotated[Any, _PLAN]
 
 # How shards share a batch. DIRECT programs add to the weights, with no gradient in between.
 # IN_STEPS, each batch makes only the next of the calls in `before`, so the shards meet after each.
-EVENLY, DIRECT, AS_THEY_COME, IN_STEPS = range(4)
+# A PIECE of a batch is given 1 over the whole batch's size, as its rate.
+EVENLY, DIRECT, AS_THEY_COME, IN_STEPS, PIECE = range(5)
 
 
 class Program(NamedTuple):
@@ -235,7 +236,7 @@ def _work(phase: int, first: int, stop: int, shard: int, own: Any, job: Any) -> 
     if phase == plan.first_phase and first == 0:
         chunk.cost = 0
     for part in range(skipped + first, min(skipped + stop, _PARTS)):
-        batch = (phase >> 1) - (part in (_CLOSING, _LATE))
+        batch = (phase >> 1) - (part <= _LATE and part != _OPENING)
         at = batch * plan.batch_size
         size = min(plan.batch_size, count - at)
         if batch < 0 or size <= 0 or parts[part] == parts[part + 1]:
@@ -243,7 +244,8 @@ def _work(phase: int, first: int, stop: int, shard: int, own: Any, job: Any) -> 
         if part == _OPENING:  # by now the others have read the count that is to be raised next
             prefetch_to_write(counters, (2 * shard + 2) * _LINE)
         chunk.rate, chunk.step = rates[batch], steps_done + batch + 1
-        chunk.scale = (-chunk.rate if plan.mode == DIRECT else 1) / size
+        scale = (-chunk.rate if plan.mode == DIRECT else 1) / size
+        chunk.scale = chunk.rate if plan.mode == PIECE else scale
         end, stride = at + size, plan.chunk_size if part == _CHUNK else size
         is_taken = part == _CHUNK and plan.mode == AS_THEY_COME and plan.shards > 1
         if is_taken:

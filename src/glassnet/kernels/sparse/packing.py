@@ -4,6 +4,8 @@ A row is a list of *groups*, each of four columns and then their four values, in
 memory.
 """
 
+from collections import deque
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Annotated, Any, NamedTuple
 
@@ -49,22 +51,23 @@ def sparse_rows(x: Array, nonzero: int, parts: int) -> list[SparseRows]:
     so_far = np.cumsum(np.count_nonzero(x[:: count // _SAMPLE + 1], axis=0))
     cuts = np.searchsorted(so_far, so_far[-1] * np.arange(1, parts) / parts).tolist()
     spans = [slice(*ends) for ends in pairwise([0, *cuts, width])]
-    return each_at_once(lambda i: _packed_span(x, nonzero, spans[i]), parts)
+    return each_at_once(lambda i: deque(packing(x, nonzero, spans[i]), maxlen=1)[0], parts)
 
 
-def _packed_span(x: Array, nonzero: int, span: slice) -> SparseRows:
+def packing(x: Array, nonzero: int, span: slice) -> Iterator[SparseRows]:
+    """The rows are given after each block of them. Only the last time are all done."""
     (count, width), scale = x.shape, as_floats(np.ones(1, x.dtype))
     room, step = nonzero // GROUP + count, max(1, _PACKING_VALUES // width)
     values = np.empty((room + step * (width // GROUP + 1)) * FLOATS, np.float32)
     starts, columns = np.zeros(count + 1, np.int64), values.view(np.uint16)
     found = np.empty(width + GROUP, np.int64)
-    for first in range(0, count, step):
+    for first in range(0, max(count, 1), step):
         if starts[first] > room:
             raise GlassnetError("The examples have changed since they were first used.")
         block = x[first : first + step]
         rows = (block.ravel()[span.start :], len(block), width, span.stop - span.start)
         _pack(*rows, scale, found, starts[first:], columns, values)
-    return SparseRows(starts, columns, values, span)
+        yield SparseRows(starts, columns, values, span)
 
 
 @Kernel

@@ -1,6 +1,7 @@
 """Checked examples, in the forms that kernels read, and the calls that read them."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from glassnet.kernels.ops.ctc import ctc, scratch_size
 from glassnet.kernels.ops.skipping import skipping_calls
 from glassnet.kernels.runtime.driver import Call
 from glassnet.kernels.runtime.vectors import LANES
-from glassnet.kernels.sparse.packing import SparseRows, is_worth_packing, sparse_rows
+from glassnet.kernels.sparse.packing import SparseRows, is_worth_packing, packing, sparse_rows
 from glassnet.kernels.stages.layers import starts_dense
 from glassnet.kernels.stages.memory import Buffer, padded
 from glassnet.nn import Array, Examples, Network, Ragged
@@ -60,6 +61,13 @@ class InputFeed:
         if parts not in self._packed:
             self._packed[parts] = sparse_rows(self.values, self.nonzero, parts)
         return self._packed[parts]
+
+    def pack_in_steps(self) -> Iterator[None]:
+        """Prepare `packed(1)`, if the inputs are sparse."""
+        if self.is_sparse and 1 not in self._packed:
+            for rows in packing(self.values, self.nonzero, slice(0, self.values.shape[1])):  # noqa: B007
+                yield
+            self._packed[1] = [rows]
 
     def fetch(self, examples: int) -> tuple[Call, Buffer]:
         """A buffer for a chunk's inputs, and the call that fills it."""
