@@ -7,13 +7,16 @@ installation of glassnet. Each time is a median after one call to warm up, and t
 import argparse
 import base64
 import functools
+import itertools
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import warnings
+import zipfile
 from pathlib import Path
 from time import perf_counter, sleep
 
@@ -53,10 +56,10 @@ def run(program, words):
 
 
 def succeeds(call):
-    """An earlier glassnet may lack the command."""
+    """An earlier glassnet may lack the command, and a kind may lack an export."""
     try:
         call()
-    except subprocess.CalledProcessError:
+    except (subprocess.CalledProcessError, glassnet.GlassnetError):
         return False
     return True
 
@@ -170,16 +173,104 @@ def commands():
         "piet run {own}a.png",
         "piet translate {own}a.png",
     ]
-    for photo in ("numbers/sums_04.jpg", "pages/multi_2.jpg"):
-        if (source := SHARED / "handwriting" / photo).exists():
-            Path(source.name).write_bytes(source.read_bytes())
-            lines.append(f"read {source.name}")
     for line in lines:
         if not arguments.only or line.startswith(tuple(arguments.only)):
             ours = functools.partial(run, GLASSNET, line.format(own="new-"))
             theirs = functools.partial(run, [arguments.earlier], line.format(own="old-"))
             has_peer = arguments.earlier and succeeds(theirs)
             row(line.format(own=""), ours, "earlier", has_peer and theirs)
+
+
+def writing():
+    """Text, through Python, the command and the JavaScript export."""
+    model = glassnet.load("alice")
+    model.export("alice.mjs")
+    for count, length in ((1, 60), (1, 2_000), (50, 60)):
+        what, options = f"{count} x {length:,} letters", {"count": count, "length": length}
+        row(f"generate: {what}", functools.partial(model.generate, "The", **options))
+        words = f"generate alice --prompt The --count {count} --length {length}"
+        row(f"the command: {what}", functools.partial(run, GLASSNET, words))
+        script = f'import {{ generate }} from "./alice.mjs"; generate("The", {json.dumps(options)})'
+        Path("write.mjs").write_text(script, "utf-8")
+        row(f"JavaScript, in Node: {what}", functools.partial(run, ["node"], "write.mjs"))
+
+
+def first_of(source, count):
+    """A file with that many of a shared table's rows, or of each class in a shared zip."""
+    source = SHARED / source
+    part = Path(f"{count}-{source.name}")
+    if source.suffix == ".csv":
+        part.write_bytes(b"".join(source.read_bytes().splitlines(keepends=True)[: count + 1]))
+        return part
+    with zipfile.ZipFile(source) as whole, zipfile.ZipFile(part, "w") as some:
+        for _, names in itertools.groupby(sorted(whole.namelist()), os.path.dirname):
+            for name in itertools.islice(names, count):
+                some.writestr(name, whole.read(name))
+    return part
+
+
+def onnx_runner(path, count):
+    """With made-up examples, which take as long as real ones."""
+    import onnxruntime
+
+    session, feed = onnxruntime.InferenceSession(path), {}
+    for each in session.get_inputs():
+        shape = [
+            n if isinstance(n, int) else 16_000 if i else count for i, n in enumerate(each.shape)
+        ]
+        is_text = "string" in each.type
+        feed[each.name] = np.full(
+            shape, "it works well" if is_text else 0.5, "O" if is_text else "f4"
+        )
+    return functools.partial(session.run, None, feed)
+
+
+def learning_from(source, counts, target=None):
+    """One kind of file, small and large: learning it, answering it, and exporting the model."""
+    for count in counts:
+        path, option = first_of(source, count), f"--target {target}" if target else ""
+        read = functools.partial(glassnet.read_data, path, target=target)
+        row(f"read_data {path}", read)
+        data = read()
+        row(f"train on {path}", functools.partial(glassnet.train, data))
+        glassnet.train(data).save("own.safetensors")
+        for words in (
+            f"train {path} {option} -o new",
+            f"predict own.safetensors {path} -o new.csv",
+        ):
+            row(f"the command: {words.partition(' -')[0]}", functools.partial(run, GLASSNET, words))
+    model = glassnet.load("own.safetensors")
+    for name in ("own.onnx", "own.mjs"):
+        if succeeds(export := functools.partial(model.export, name)):
+            row(f"export {name}", export)
+    for count in (1, 100) if Path("own.onnx").exists() else ():
+        row(f"onnxruntime runs the export: {count}", onnx_runner("own.onnx", count))
+    Path("own.onnx").unlink(missing_ok=True)
+
+
+def sentences():
+    learning_from("text/phones.csv", (50, 1_000), "feeling")
+
+
+def photos():
+    learning_from("photos/flowers.zip", (3, 30))
+
+
+def sounds():
+    learning_from("sounds/spoken-digits.zip", (3, 30))
+
+
+def tables():
+    learning_from("tables/bike-hire.csv", (100, 10_000), "count")
+
+
+def reading():
+    from glassnet.handwriting import read_page
+
+    for photo in ("numbers/sums_04.jpg", "pages/multi_2.jpg"):
+        path = Path(shutil.copy(SHARED / "handwriting" / photo, "."))
+        row(f"read_page {path}", functools.partial(read_page, path))
+        row(f"the command: read {path}", functools.partial(run, GLASSNET, f"read {path}"))
 
 
 def busy():
@@ -228,7 +319,8 @@ def lab():
 
 
 if __name__ == "__main__":
-    every = (prediction, python, estimators, commands, busy, lab)
+    features = (writing, sentences, photos, sounds, tables, reading)
+    every = (prediction, python, estimators, commands, *features, busy, lab)
     groups = {group.__name__: group for group in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="*", default=[*groups], help=", ".join(groups))

@@ -3,7 +3,7 @@
 import functools
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from importlib.util import find_spec
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeVar
@@ -78,6 +78,15 @@ def new_learner(
     notes = (f"{reason} Training uses plain NumPy, which is slower.",) if reason else ()
     learner = (StripLearner if loss == "ctc" else ExtendedLearner)(network, loss, settings, frozen)
     return Choice(learner, "reference", notes)
+
+
+def learn_in_steps(
+    learner: AnyLearner, examples: Examples, order: Array, rates: Array, pauses: bool
+) -> Generator[None, None, float]:
+    """`learner.learn`, with `pauses` in long work if that learner can make them."""
+    if pauses and (steps := getattr(learner, "learn_in_steps", None)):
+        return (yield from steps(examples, order, rates))  # type: ignore[no-any-return]
+    return learner.learn(examples, order, rates)
 
 
 def predict(network: Network, inputs: Array | Ragged) -> Any:

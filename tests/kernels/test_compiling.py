@@ -12,9 +12,10 @@ import pytest
 from llvmlite import binding, ir
 
 from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
+from glassnet.kernels.compiler import assembling  # noqa: F401  (before Popen is mocked)
 from glassnet.kernels.compiler.writer import Writer
 from glassnet.kernels.learner import CompiledLearner
-from glassnet.kernels.runtime import cache, pointers, vectors
+from glassnet.kernels.runtime import cache, kernel, pointers, vectors
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Longs
 from glassnet.kernels.runtime.processors import HOST, WEBASSEMBLY
@@ -59,6 +60,15 @@ def test_a_second_process_compiles_what_training_will_need(cli, folder):
         learner.learn(examples, np.arange(0), np.ones(0)), learner.outputs(examples)
     used = {call.args[0] for call in link.call_args_list}
     assert len(ahead) > 5 and ahead <= {k.name(k.variants(HOST)[0]) for k in used}
+
+
+@pytest.mark.parametrize("cores", [1, 2])
+def test_compiling_starts_that_process_if_there_is_a_core_for_it(cores, monkeypatch):
+    monkeypatch.setenv("GLASSNET_THREADS", str(cores))
+    with mock.patch.object(subprocess, "Popen") as start:
+        kernel._compiler.__wrapped__()
+    modules = [call.args[0][-1] for call in start.call_args_list]
+    assert modules == ["glassnet.kernels.compiler.ahead"] * (cores - 1)
 
 
 def test_with_numba_switched_off_it_says_so_and_uses_numpy(cli, folder):

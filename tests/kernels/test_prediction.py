@@ -11,7 +11,7 @@ from glassnet.engine import new_learner, predict
 from glassnet.errors import GlassnetError
 from glassnet.kernels import matrices
 from glassnet.kinds.pictures.encoder import PixelsEncoder
-from glassnet.nn import Conv, Dense, Examples, Flatten, MaxPool, Network
+from glassnet.nn import Conv, Dense, Embedding, Examples, Flatten, MaxPool, Network
 from glassnet.nn.arrays import as_floats
 from glassnet.nn.hyperparameters import Hyperparameters
 
@@ -147,3 +147,10 @@ def test_a_sparse_layer_of_any_width_fills_all_its_neurons(width):
     network.biases[0][:] = np.linspace(-1, 1, width)
     x = (X.reshape(-1)[:4000].reshape(10, 400) > 0.9) * np.uint8(200)
     np.testing.assert_allclose(predict(network, x), network.predict(x), atol=1e-5)
+
+
+def test_a_token_that_the_network_lacks_is_refused_on_a_later_call_too():
+    network = Network.random((1, 2, 1), [Embedding(5, 4), Conv(5, 1, "softmax")])
+    predict(network, np.full((1, 1, 2, 1), 4, np.uint8))
+    with pytest.raises(GlassnetError, match="from 0 to 4"):
+        predict(network, np.full((1, 1, 2, 1), 5, np.uint8))

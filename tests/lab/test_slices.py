@@ -1,6 +1,7 @@
 """Long work goes in slices, so that a stroke never waits for all of it."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from glassnet.data.augmentation import Augmentation
 from glassnet.explain import answers, neurons
 from glassnet.explain.neurons import Neuron
 from glassnet.lab import logic
+from glassnet.lab.pages import digits as digits_page
 from glassnet.lab.views.pictures import signed_pictures
 from glassnet.model import shipped
 from glassnet.nn import Conv, MaxPool
@@ -94,3 +96,27 @@ def test_a_trainer_that_slices_everything_makes_the_same_model(digits, monkeypat
         e.validation_score for e in theirs.history
     ]
     assert ours.evaluation == theirs.evaluation
+
+
+def test_the_training_digits_are_unzipped_in_slices(lab, digits, monkeypatch):
+    monkeypatch.setattr(digits_page, "_all_digits", [])
+    reply, tickets = send(lab, "digits/unzip"), 0
+    while "ticket" in reply:
+        reply, tickets = send(lab, "digits/unzip", **reply), tickets + 1
+    (found,) = digits_page._all_digits
+    assert tickets == 60 and "ticket" not in send(lab, "digits/unzip")
+    assert np.array_equal(found.train.inputs, digits.train.inputs)
+    assert np.array_equal(found.train.targets, digits.train.targets)
+
+
+@pytest.mark.parametrize(("preset", "count"), [("cnn", 64), ("textbook", 6000)])
+def test_one_batch_and_the_packing_of_pixels_are_sliced_too(digits, preset, count, monkeypatch):
+    monkeypatch.setenv("GLASSNET_THREADS", "1")
+    data = replace(digits, train=digits.train.take(np.arange(count)), test=None)
+    recipe = replace(shipped(preset).recipe, epochs=1, batch_size=count, augmentation=None)
+    sliced, pauses = Trainer(data, recipe), 0
+    sliced.preparing_step = 1
+    for progress in sliced.learn(slice_seconds=0):
+        pauses += progress.is_preparing and not sliced.history
+    whole = Trainer(data, recipe).finish().network
+    assert pauses >= 3 and sliced.network().checksum() == whole.checksum()

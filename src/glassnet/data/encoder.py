@@ -158,6 +158,8 @@ StoredEncoder = Annotated[SerializeAsAny[Encoder], BeforeValidator(_of_its_kind)
 
 def unmasked(raw: object) -> object:
     """A masked array, or a list of them, with NaN or None where it is masked."""
+    if type(raw) is np.ndarray:  # at once, as a small network takes only microseconds
+        return raw
     first = raw[0] if isinstance(raw, list | tuple) and raw else raw
     if not (isinstance(first, np.ndarray) and hasattr(first, "mask")):
         return raw

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from glassnet.data.dataset import Dataset
-from glassnet.engine import Choice, new_learner, predict
+from glassnet.engine import Choice, learn_in_steps, new_learner, predict
 from glassnet.errors import DivergedError, GlassnetError
 from glassnet.model import Model
 from glassnet.model.familiar import familiar_in
@@ -70,7 +70,9 @@ class Trainer:
         self.solved = False  # whether the recipe's tolerance was met
         self.kept_epoch = 0  # the epoch that `model` gives: the last, or with patience the best
         self.next_stop = math.inf  # a caller sets this, in epochs, to make a slice end there
-        self.preparing_step = 0  # and this, in pixels, to slice augmentation and scoring too
+        self.preparing_step = (
+            0  # and this, in pixels, to slice the other long work too
+        )
 
         self._loss = recipe.loss_for(dataset.decoder)
         shape = dataset.encoder.shape
@@ -234,17 +236,17 @@ class Trainer:
         rates = recipe.learning_rate * rate_factors(recipe.schedule, progress)
         seconds, cost, done = perf_counter() - started, 0.0, 0
         if not self.history:  # compiling and loading the kernels is no part of an epoch's time
-            self._engine.learn(examples, order[:0], rates[:0])
+            yield from self._learn(examples, order[:0], rates[:0], slice_seconds)
             if self.preparing_step:
                 yield Progress(0, math.nan, is_preparing=True)
 
         while done < batches:
             stop = math.ceil(min(self.next_stop - len(self.history), 1) * batches)
-            started, end = perf_counter(), min(done + self._slice_batches, max(stop, done + 1))
-            cost += self._engine.learn(examples, order[done * size : end * size], rates[done:end])
-            elapsed = max(perf_counter() - started, 1e-6)  # a browser's clock is coarse
+            end = min(done + self._slice_batches, max(stop, done + 1))
+            rows = order[done * size : end * size]
+            part, elapsed = yield from self._learn(examples, rows, rates[done:end], slice_seconds)
             self._slice_batches = max(1, int((end - done) * min(slice_seconds / elapsed, 16)))
-            seconds, done = seconds + elapsed, end
+            cost, seconds, done = cost + part, seconds + elapsed, end
 
             loss = cost / min(done * size, len(order))
             if self._untrained_loss is None:
@@ -256,6 +258,22 @@ class Trainer:
             if done < batches:
                 yield Progress(len(self.history) + done / batches, loss)
         return loss, seconds
+
+    def _learn(
+        self, examples: Examples, rows: Array, rates: Array, slice_seconds: float
+    ) -> Generator[Progress, None, tuple[float, float]]:
+        """Returns their summed cost and the seconds spent. Even one batch may outlast a slice."""
+        steps = learn_in_steps(self._engine, examples, rows, rates, bool(self.preparing_step))
+        started, seconds = perf_counter(), 0.0
+        try:
+            while True:
+                next(steps)
+                if perf_counter() > started + slice_seconds / 2:
+                    seconds += perf_counter() - started
+                    yield Progress(len(self.history), math.nan, is_preparing=True)
+                    started = perf_counter()
+        except StopIteration as stop:  # a browser's clock is so coarse that no time may pass
+            return stop.value, max(seconds + perf_counter() - started, 1e-6)
 
     def _next_order(self) -> Array:
         return self._rng.permutation(self._rows)[: self.examples_per_epoch]

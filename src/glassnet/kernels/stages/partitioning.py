@@ -11,7 +11,7 @@ from glassnet.nn import Network
 
 _CHUNK_FLOATS = 100_000  # a chunk's activations should stay in a core's own cache
 _CHUNK_PLACES = 96
-_PIECE = 60_000_000  # multiplications
+_PIECE = 20_000_000  # multiplications
 _CHUNK_SIZES = range(12, 133, 6)  # products work on six rows at a time
 
 # In multiplications: what makes a thread worth its waiting.
@@ -41,7 +41,7 @@ def for_predicting(network: Network, inputs: InputFeed, count: int) -> Partition
 
 
 def piece_size(network: Network, inputs: InputFeed, chunk_size: int) -> int:
-    """The examples, in whole chunks, that a browser learns from in about 25 ms."""
+    """The examples, in whole chunks, that a browser learns from in about 15 ms."""
     return chunk_size * max(1, int(_PIECE // (chunk_size * sum(_work(network, inputs)) + 1)))
 
 

@@ -18,7 +18,7 @@ export function isSupported() {
 
 /**
  * @param {import("./bundles.js").Manifest} manifest
- * @returns {Promise<{python: any, newLab: () => any}>}
+ * @returns {Promise<{python: any, newLab: () => any, fetchAhead: (name: string) => Promise<void>}>}
  */
 export async function startPython({ bundles, model }) {
   const first = Object.keys(bundles).filter((name) => bundles[name].when === "start");
@@ -39,15 +39,29 @@ export async function startPython({ bundles, model }) {
   for (const name of first) delete fetched[name]; // or they would stay in the memory
   const host = python.pyimport("glassnet.lab.hosts.worker");
 
+  /** @type {Record<string, Promise<void>>} */
+  const asked = {};
+  const unpacked = new Set();
+  /** @param {string} name */
+  const meterOf = (name) =>
+    meter(
+      `Fetching ${name.includes("mnist") ? "the digits" : "this part of the lab"}`,
+      bundles[name],
+    );
+
+  /**
+   * @param {string} name
+   * @param {() => Uint8Array} archive
+   */
+  function unpack(name, archive) {
+    if (!unpacked.has(name)) python.unpackArchive(archive(), "zip", PACKAGES);
+    unpacked.add(name);
+  }
+
   /** @param {string} name */
   function fetchBundle(name) {
-    const label = name.includes("mnist") ? "Fetching the digits" : "Fetching this part of the lab";
     try {
-      python.unpackArchive(
-        downloadNow(bundles[name], meter(label, bundles[name])),
-        "zip",
-        PACKAGES,
-      );
+      unpack(name, () => downloadNow(bundles[name], meterOf(name)));
       return "";
     } catch (error) {
       return /** @type {Error} */ (error).message;
@@ -55,8 +69,21 @@ export async function startPython({ bundles, model }) {
       report("");
     }
   }
+
+  /**
+   * Without holding up Python. If it fails, Python tries for itself, and says what went wrong.
+   * @param {string} name
+   */
+  async function fetchAhead(name) {
+    if (unpacked.has(name)) return;
+    asked[name] ??= download(bundles[name], meterOf(name))
+      .then((archive) => unpack(name, () => archive))
+      .catch(() => {})
+      .finally(() => report(""));
+    await asked[name];
+  }
   const lazy = Object.keys(bundles).filter((name) => !first.includes(name));
-  return { python, newLab: () => host.start(lazy, fetchBundle, model, opened) };
+  return { python, newLab: () => host.start(lazy, fetchBundle, model, opened), fetchAhead };
 }
 
 async function loadRuntime() {

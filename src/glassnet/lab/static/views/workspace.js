@@ -99,7 +99,10 @@ export class Workspace {
    * @param {string} route which answers with the new state
    * @param {Message} [message]
    */
-  act(route, message) {
+  async act(route, message) {
+    // The training digits are large. They come outside the queue, so that the pen need not wait.
+    if (route === "training/train" && this.name.startsWith("digits/"))
+      await this.ask("digits/unzip");
     this.#actsUnderWay++;
     return this.#inTurn(async () => this.#take(await this.ask(route, message))).finally(
       () => this.#actsUnderWay--,
