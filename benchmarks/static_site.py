@@ -168,7 +168,7 @@ def strokes(playwright: Playwright, host: ThreadingHTTPServer) -> bool:
 
 
 def waits(playwright: Playwright, host: ThreadingHTTPServer) -> bool:
-    """The longest that a stroke waits, while the largest network has other work to do."""
+    """The longest that a stroke waits, while a network has other work to do."""
     with first_visit(playwright, f"{host.address}#digits") as page:
 
         def press(name: str) -> None:
@@ -182,7 +182,14 @@ def waits(playwright: Playwright, host: ThreadingHTTPServer) -> bool:
                 press("All on"),
                 page.get_by_label("Mistakes").check(),
             ),
-            "training": lambda: train(page, 1),
+            "the start of training": lambda: press("Train"),
+            "training": lambda: page.get_by_text("Training: epoch").wait_for(),
+            "the start of Dense's training": lambda: (
+                press("Pause"),
+                page.get_by_label("Dense", exact=True).check(),
+                page.get_by_text("Already trained").wait_for(),
+                press("Train"),
+            ),
         }
         worst = {}
         for name, begin in work.items():

@@ -1,6 +1,6 @@
 /** The page's end of a workspace: one network, its run, and the input being tried. */
 
-import { call, newestOnly, persistently } from "../shell/api.js";
+import { call, callAhead, newestOnly, persistently } from "../shell/api.js";
 
 /** @import { Message } from "../shell/api.js" */
 /** @import { Look, Neuron, State } from "./types.js" */
@@ -102,7 +102,7 @@ export class Workspace {
   async act(route, message) {
     // The training digits are large. They come outside the queue, so that the pen need not wait.
     if (route === "training/train" && this.name.startsWith("digits/"))
-      await this.ask("digits/unzip");
+      await callAhead("digits/unzip", {});
     this.#actsUnderWay++;
     return this.#inTurn(async () => this.#take(await this.ask(route, message))).finally(
       () => this.#actsUnderWay--,
