@@ -182,13 +182,13 @@ def waits(playwright: Playwright, host: ThreadingHTTPServer) -> bool:
                 press("All on"),
                 page.get_by_label("Mistakes").check(),
             ),
-            "the start of training": lambda: press("Train"),
+            "the start of training": lambda: press("Train again"),
             "training": lambda: page.get_by_text("Training: epoch").wait_for(),
             "the start of Dense's training": lambda: (
                 press("Pause"),
                 page.get_by_label("Dense", exact=True).check(),
                 page.get_by_text("Already trained").wait_for(),
-                press("Train"),
+                press("Train again"),
             ),
         }
         worst = {}
