@@ -81,6 +81,14 @@ def test_pixels_in_other_habits_get_the_right_answers(digits):
         assert (reader.predict(pixels) == y).mean() > 0.95
 
 
+def test_bytes_are_never_scaled_up(digits):
+    masks, encoder = (digits[0] > 127).astype(np.uint8), glassnet.load("digits").encoder
+    assert encoder.encode(np.stack([masks[0], digits[0][0]]))[0].max() == 1
+    for call in (encoder.encode, lambda x: glassnet.from_arrays(x, digits[1])):
+        with pytest.raises(GlassnetError, match="multiply them by 255"):
+            call(masks)
+
+
 def test_a_model_of_flat_rows_refuses_another_scale(digits):
     rows = digits[0].reshape(-1, 784)
     flat = glassnet.train(glassnet.from_arrays(rows, digits[1]), QUICK)

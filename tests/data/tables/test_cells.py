@@ -25,7 +25,9 @@ NAN = float("nan")
         (["12,34,567", "1,00,000"], [1234567, 100000]),
         (["1.5", "2,5", "3.25"], [1.5, 2.5, 3.25]),
         (["$1,200.50", "-$3", "$-4", "($5)", "6"], [1200.5, -3, -4, -5, 6]),
-        (["3,5 €", "4 €"], [3.5, 4]),
+        (["3,5 €", "4 €", "12,- €", "-   €"], [3.5, 4, 12, 0]),
+        (["Fr. 12.-", "Fr. 3.50"], [12, 3.5]),
+        ([" $ -   ", " $ 4.00 "], [0, 4]),
         (["\u22123", "4-", "(5)", "\uff16"], [-3, -4, -5, 6]),
         (["12%", "0.5 %"], [0.12, 0.005]),
         (["2:30", "0:45", "9:15 PM"], [2.5, 0.75, 21.25]),
@@ -41,7 +43,7 @@ NAN = float("nan")
         (["3m", "4", "20cm", "5m"], [3, 4, 0.2, 5]),
         (["48:24", "1:00:36", "21:00"], [48.4 / 60, 1.01, 0.35]),
         (["9:30", "10:15:00"], [9.5, 10.25]),
-        (["1", "NA", "n/a", "?", "-", "#DIV/0!", "None", "", "NaN"], [1] + [NAN] * 8),
+        (["1", "NA", "n/a", "?", "-", "#DIV/0!", "#NV", "None", "", "NaN"], [1] + [NAN] * 9),
     ],
 )
 def test_numbers_as_people_write_them(cells, values):
@@ -50,7 +52,7 @@ def test_numbers_as_people_write_them(cells, values):
     assert not len(column.strays)
 
 
-@pytest.mark.parametrize("stray", ["300 lb", "12 mW", "about 5", "1,2,3", "1-2"])
+@pytest.mark.parametrize("stray", ["300 lb", "12 mW", "about 5", "1,2,3", "1-2", "3-Feb"])
 def test_another_unit_or_a_word_is_never_read_as_the_number_in_it(stray):
     for usual in ("5 kg", "5", "1:02:06"):
         column = column_of([usual, usual, stray, usual])
@@ -100,6 +102,17 @@ def test_dates_as_people_write_them(form, time):
     numbers = column_of([moment.strftime(form + time) for moment in moments]).quantities()
     assert numbers.kind == "date"
     assert numbers.values.tolist() == [19724.75 if time else 19724, 10956]
+
+
+@pytest.mark.parametrize(
+    "cell", ["1970. 01. 02. 18:00", "2. 1. 1970 18.00.00", "1970年1月2日 6:00:00 p.\xa0m. GMT-5"]
+)
+def test_dates_as_forms_write_them_in_other_countries(cell):
+    assert column_of([cell]).quantities().values.tolist() == [1.75]
+
+
+def test_a_height_in_metres_among_bare_ones_is_not_in_millions():
+    assert np.isnan(column_of(["172", "165", "1.7m", "180"]).numbers().values[2])
 
 
 def test_a_month_is_its_first_day():

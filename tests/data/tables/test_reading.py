@@ -2,6 +2,7 @@ import csv
 import datetime
 import gzip
 import io
+import zipfile
 
 import openpyxl
 import pandas as pd
@@ -68,17 +69,21 @@ WITH_ROWS_TO_SKIP = {
 }
 
 
+def preview(table, count):
+    return [list(row) for row in zip(*next(table.runs()), strict=True)][:count]
+
+
 @pytest.mark.parametrize("form", SAME_TABLE)
 def test_every_way_to_save_a_table_gives_the_same_cells(form):
     table = table_of(SAME_TABLE[form])
-    assert (list(table.names), table.preview(99), table.notes) == (HEADER, ROWS, ())
+    assert (list(table.names), preview(table, 99), table.notes) == (HEADER, ROWS, ())
 
 
 @pytest.mark.parametrize("expected", [[], ["kind"]])
 @pytest.mark.parametrize("form", WITH_ROWS_TO_SKIP)
 def test_rows_around_the_data_are_skipped_with_a_note(form, expected):
     table = table_of(WITH_ROWS_TO_SKIP[form], expected=expected)
-    assert (list(table.names), table.preview(99)) == (HEADER, ROWS)
+    assert (list(table.names), preview(table, 99)) == (HEADER, ROWS)
     assert "Skipped" in table.notes[0]
 
 
@@ -118,19 +123,19 @@ def test_blank_and_repeated_names_become_distinct():
 
 def test_columns_lined_up_with_spaces():
     table = table_of("".join(f"  {i / 4:6.2f}  {i * 37:5} {i % 2}\n" for i in range(30)))
-    assert table.preview(2) == [["0.00", "0", "0"], ["0.25", "37", "1"]]
+    assert preview(table, 2) == [["0.00", "0", "0"], ["0.25", "37", "1"]]
 
 
 def test_a_tab_among_the_spaces_parts_columns_too():
     table = table_of("".join(f'{i / 4}   {i}  7\t"van no {i}"\n' for i in range(30)))
-    assert table.preview(1) == [["0.0", "0", "7", "van no 0"]]
+    assert preview(table, 1) == [["0.0", "0", "7", "van no 0"]]
 
 
 def test_a_stray_cell_in_a_sheets_far_corner_is_named():
     book = openpyxl.load_workbook(io.BytesIO(workbook_of({"data": [HEADER, *ROWS]})))
     book.active["XFD1048576"] = "oops"
     book.save(file := io.BytesIO())
-    with pytest.raises(GlassnetError, match="column XFD and row 1,048,576"):
+    with pytest.raises(GlassnetError, match="column 16,384 and row 1,048,576"):
         table_of(file.getvalue())
 
 
@@ -182,16 +187,48 @@ def test_what_is_no_table_is_refused(content, message):
 
 @pytest.mark.parametrize("text", ["\u22123", "№ ℃", "É", "½ ± ×"])  # noqa: RUF001
 def test_a_few_odd_characters_do_not_hide_utf_8(text):
-    assert table_of(f"a,b\n{text},1\n").preview(1) == [[text, "1"]]
+    assert preview(table_of(f"a,b\n{text},1\n"), 1) == [[text, "1"]]
 
 
 def test_another_encoding_can_be_named():
     content = text_of([["名前", "x"], ["東京", 1]]).encode("shift_jis")
-    assert table_of(content, encoding="shift_jis").preview(1) == [["東京", "1"]]
+    assert preview(table_of(content, encoding="shift_jis"), 1) == [["東京", "1"]]
     with pytest.raises(GlassnetError, match="no encoding 'klingon'"):
         table_of(content, encoding="klingon")
     with pytest.raises(GlassnetError, match="encoding"):
         table_of(content, encoding="utf-8")
+
+
+def ods_of(rows):
+    namespaces = " ".join(
+        f'xmlns:{each}="urn:oasis:names:tc:opendocument:xmlns:{each}:1.0"'
+        for each in ("office", "table")
+    )
+    sheet = f'<office:spreadsheet><table:table table:name="a">{rows}</table:table>'
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f"<a {namespaces}>{sheet}</office:spreadsheet></a>")
+    return file.getvalue()
+
+
+def test_an_ods_may_repeat_empty_cells_but_not_millions_of_filled_ones():
+    cell = '<table:table-cell table:number-columns-repeated="{}" {}/>'.format
+    row = '<table:table-row table:number-rows-repeated="{}">{}</table:table-row>'.format
+    seven = 'office:value-type="float" office:value="7"'
+    table = table_of(ods_of(row(3, cell(2, seven) + cell(16_382, "")) + row(10**6, cell(99, ""))))
+    assert preview(table, 9) == [["7", "7"]] * 3
+    with pytest.raises(GlassnetError, match="past the limit"):
+        table_of(ods_of(row(10**6, cell(90, seven))))
+    with pytest.raises(GlassnetError, match="unzips past the limit"):
+        table_of(ods_of(" " * 21_000_000))
+
+
+def test_a_workbooks_text_may_have_decimal_commas_and_its_numbers_never_do():
+    content = workbook_of({"data": [["a", "b"], ["1,5", 1.234], ["1,250", "2.500"]]})
+    for table in (table_of(content), table_of(content, decimal=",")):
+        values = [Cells(table, i).quantities().values.tolist() for i in (0, 1)]
+        assert values == [[1.5, 1.25], [1.234, 2500]]
 
 
 def test_the_sheet_with_the_data_is_chosen_and_named():
@@ -232,7 +269,7 @@ def test_whatever_the_csv_module_writes_comes_back(pairs, separator):
     rows = [*ROWS[:10], *(["1.5", a, "2.5", b] for a, b in pairs), *ROWS[10:]]
     file = io.StringIO()
     csv.writer(file, delimiter=separator).writerows([HEADER, *rows])
-    assert table_of(file.getvalue()).preview(99) == rows
+    assert preview(table_of(file.getvalue()), 99) == rows
 
 
 @settings(max_examples=150)
@@ -263,7 +300,7 @@ def test_row_names_without_a_heading_get_their_own_advice():
 def test_a_workbooks_dates_and_times_read_as_they_are_shown():
     rows = [[datetime.date(2024, 1, 17), datetime.time(14, 30), datetime.datetime(2024, 1, 17, 9)]]
     table = table_of(workbook_of({"Log": [["day", "time", "both"], *rows * 3]}))
-    assert table.preview(1) == [["2024-01-17", "14:30:00", "2024-01-17 09:00:00"]]
+    assert preview(table, 1) == [["2024-01-17", "14:30:00", "2024-01-17 09:00:00"]]
 
 
 @pytest.mark.parametrize("epoch", [CALENDAR_WINDOWS_1900, CALENDAR_MAC_1904])
@@ -278,7 +315,7 @@ def test_durations_merged_cells_and_new_errors_read_as_the_sheet_shows_them(epoc
     sheet["E4"].value, sheet["E4"].data_type = "#SPILL!", "e"
     book.save(file := io.BytesIO())
     table = table_of(file.getvalue())
-    assert table.preview(2)[1] == ["7b", "09:01:00", "25:00:01", ""]
+    assert preview(table, 2)[1] == ["7b", "09:01:00", "25:00:01", ""]
     assert table.column(0) == ["7b"] * 4 and table.lines.tolist() == [3, 4, 5, 6]
 
 

@@ -1,10 +1,22 @@
-"""Pixels from 0 to 1, which are told from those up to 255 in each picture by itself."""
+"""Bytes run from 0 to 255. Other pixels may run from 0 to 1, as each picture shows by itself."""
 
 import numpy as np
 
+from glassnet.errors import GlassnetError
 from glassnet.nn import Array
+from glassnet.nn.arrays import highest
 
 _DARKEST = 2  # nobody means a picture with no pixel as bright as this
+
+
+def checked_bytes(pictures: Array) -> Array:
+    """A mask that was stored as bytes would be read as all black."""
+    if pictures.size and highest(pictures[:1]) < _DARKEST and highest(pictures) == 1:
+        raise GlassnetError(
+            "These pixels are bytes, which run from 0 to 255, but none is over 1. If 1 is white,"
+            " multiply them by 255."
+        )
+    return pictures
 
 
 def to_255(pictures: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import PositiveInt
 
 from glassnet.data.encoder import Encoded, Encoder, check_within, finite_numbers
-from glassnet.data.pictures.scale import to_255
+from glassnet.data.pictures.scale import checked_bytes, to_255
 from glassnet.engine import to_uint8
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Shape
@@ -48,8 +48,8 @@ class PixelsEncoder(Encoder):
     def encode(self, raw: object) -> Array:
         """Takes a batch of pictures or a single one, each as a grid or as one flat row.
 
-        In one with no pixel of 2 or more, 1 is white. A batch of drawings of another size is
-        cut out and centred, as picture files are.
+        In one with no pixel of 2 or more, 1 is white, unless they are bytes. A batch of drawings of
+        another size is cut out and centred, as picture files are.
         """
         x = _as_bytes(raw)
         if x is None:
@@ -66,7 +66,7 @@ class PixelsEncoder(Encoder):
         x = x.reshape(-1, *shape)
         if x.dtype.char != "B":
             check_within(x, 255, "Pixels run from 0 to 255")
-        x = to_255(x)
+        x = checked_bytes(x) if getattr(raw, "dtype", None) == np.uint8 else to_255(x)
         x = _light_on_dark(x) if self.is_drawable else x
         return x if x.dtype.char == "B" else np.multiply(x, 1 / 255, dtype=np.float32)
 
@@ -168,7 +168,9 @@ def as_pictures(x: Array) -> Array:
         x = np.ascontiguousarray(x.transpose(0, 2, 3, 1))
     if x.ndim < 3:
         return x
-    return to_255(x) if x.dtype == np.uint8 else np.rint(to_255(x.astype("f4"))).astype(np.uint8)
+    if x.dtype == np.uint8:
+        return checked_bytes(x)
+    return np.rint(to_255(x.astype("f4"))).astype(np.uint8)
 
 
 def looks_like_mnist(images: Array) -> bool:

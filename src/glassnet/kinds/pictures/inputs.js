@@ -14,6 +14,9 @@ function inputsFrom(example) {
         " For another size, give the canvas itself, or { data, width, height } in RGBA.",
     );
   }
+  if (pixels.includes(1) && example.BYTES_PER_ELEMENT === 1 && pixels.every((pixel) => pixel < 2)) {
+    throw new Error("Bytes run from 0 to 255, but none is over 1. If 1 is white, multiply by 255.");
+  }
   if (pixels.every((pixel) => pixel <= 1)) pixels = pixels.map((pixel) => pixel * 255);
   return (encoder.style === "picture" ? pixels : lightOnDark(pixels)).map((pixel) => pixel / 255);
 }

@@ -1,12 +1,15 @@
 """A project's files: JSON for each part, and large values in files named by their content."""
 
 import hashlib
+import json
 import re
 import sys
 import zipfile
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
+from glassnet.data.folders import most_unzipped
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, write_whole, zipped
 
@@ -87,17 +90,24 @@ def to_archive(files: dict[str, bytes]) -> bytes:
 def from_archive(file: InMemoryFile) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(file.open("rb")) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_PROJECT_BYTES:
+            whole = sum(each.file_size for each in archive.infolist())
+            text = sum(each.file_size for each in archive.infolist() if ".json" in each.filename)
+            if whole > MAX_PROJECT_BYTES or text > most_unzipped(len(file.content)):
                 raise GlassnetError(f"{file} unzips past the limit for a project.")
             if archive.read("format") not in _FORMATS:
                 raise GlassnetError(f"{file} is from a newer glassnet. Upgrade it to open this.")
             files = {n: archive.read(n) for n in archive.namelist() if _FILE.fullmatch(n)}
         blobs = {_blob_name(content) for name, content in files.items() if name.endswith(".bin")}
         texts = [content.decode() for name, content in files.items() if name.endswith(".json")]
+        for each in texts:
+            with suppress(ValueError):  # one damaged part leaves the others of use
+                json.loads(each)
         if blobs_in(texts) <= blobs & files.keys():
             return files
     except GlassnetError:
         raise
+    except RecursionError:
+        raise GlassnetError(f"{file} is nested past the limit for a project.") from None
     except Exception:  # zipfile and its codecs have a dozen errors for a damaged file
         pass
     raise GlassnetError(f"{file} is not a project saved from the lab, or is damaged.")

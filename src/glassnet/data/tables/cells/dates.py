@@ -17,8 +17,8 @@ from glassnet.notes import Option
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
 _MILLISECONDS_A_DAY = 86_400_000
 _TIME = re.compile(
-    r"[T ,]{1,3}([01]?\d|2[0-4]):([0-5]\d)(?::((?:[0-5]\d|60)(?:\.\d+)?))?"
-    r" ?([AaPp][Mm])? ?(?:Z|[A-Z]{3,4})?(?:[-+]\d\d?(?::?\d\d)?)?$"
+    r"[T ,]{1,3}([01]?\d|2[0-4])[:.]([0-5]\d)(?:[:.]((?:[0-5]\d|60)(?:\.\d+)?))?"
+    r"\s?(?:([AaPp])\.?\s?[Mm]\.?)? ?(?:Z|[A-Z]{3,4})?(?:[-+]\d\d?(?::?\d\d)?)?$"
 )
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+")
 _MONTH_NAMES = "january february march april may june july august september october november"
@@ -27,7 +27,7 @@ _MONTHS = {
     for number, name in enumerate([*_MONTH_NAMES.split(), "december"], 1)
     for spelling in (name, name[:3], name[:4])
 }
-_DOTTED = re.compile(r"\d+\.\d+\.\d+")  # where dates are written so, the day comes first
+_DOTTED = re.compile(r"\d+\. ?\d+\. ?\d+")  # where dates are written so, the day comes first
 _LONGEST = 60
 _ORDERS = get_args(DateOrder)
 
@@ -97,7 +97,7 @@ def days_of(moments: Array) -> Array:
 def _readings(text: str) -> tuple[float, float, float, float]:
     """The date if its order is clear, or else with the day, the month and the year first."""
     text = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", _WEEKDAY.sub("", text.lower()))
-    parts, none = re.split(r"[-/., ]+", text), math.nan
+    parts, none = re.split(r"[-/., 年月]+", text.rstrip(". 日")), math.nan
     # A month stands for its first day.
     if re.fullmatch(r"[12]\d{3}[-/]\d\d", text):
         parts.append("1")
@@ -129,5 +129,5 @@ def _days(year: str, month: str, day: str) -> float:
 
 def _time_of_day(parts: tuple[str, ...]) -> float:
     hours, minutes, seconds, half = parts
-    hour = int(hours) % 12 + 12 * (half.lower() == "pm") if half else int(hours)
+    hour = int(hours) % 12 + 12 * (half in "Pp") if half else int(hours)
     return ((hour * 60 + int(minutes)) * 60 + float(seconds or 0)) * 1000 / _MILLISECONDS_A_DAY

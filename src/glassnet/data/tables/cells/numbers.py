@@ -24,13 +24,17 @@ _WITH_POINT = re.compile(
 )
 _WITH_COMMA = re.compile(rf"(?:\d*|[1-9]\d{{0,2}}(?:[. ']\d{{3}})+)(?:,\d+)?{_EXPONENT}")
 _PARTS = re.compile(
-    rf"(\()?([-+])? ?({CURRENCY})? ?([-(])?([.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?{_EXPONENT})(-)? ?"
+    rf"(\()?([-+])? ?({CURRENCY})? ?([-(])?([.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?{_EXPONENT})"
+    r"(-(?![^\W\d_]))? ?"  # 12- is negative, but 12-Feb is a day
     r"((?:[^\W\d_]|[$¢£¤¥₠-₿฿%°])(?:[^\W\d_]|[/.]){0,9}[23$£€]?)?\)?"
 )
 _CLOCK = re.compile(
     r"(-)?(\d{1,4}):([0-5]\d(?:\.\d+)?)(?::(\d\d(?:\.\d+)?))?"
     r" ?([AaPp][Mm])? ?(?:Z|[A-Z]{3,4})?(?:[-+]\d\d?(?::?\d\d)?)?"
 )
+_MONEY = re.compile(f"({CURRENCY})?")
+# Accountants write a dash for nothing, as in "$ -" and "12,- €".
+_DASH = re.compile(rf"({CURRENCY}) *-|- *({CURRENCY})|(.*\d)[.,]--?( ?\D*)")
 _PLAIN_SIGNS = str.maketrans("\u2212\u2013\u2019", "--'")
 _AS_POINT, _AS_COMMA = str.maketrans("", "", ", '"), str.maketrans(",", ".", ". '")
 _LONGEST = 400
@@ -48,6 +52,7 @@ class WrittenNumbers:
         parts = [*map(_parts, texts)]
         self.point, self.comma = np.array([p[:2] for p in parts], np.float64).reshape(-1, 2).T
         self.is_number = ~(np.isnan(self.point) & np.isnan(self.comma))
+        self._has_multiples = True  # unless `settle` finds that k and m are units here
         self.forms: dict[tuple[str, str], list[int]] = {}
         for i in np.flatnonzero(self.is_number).tolist():
             self.forms.setdefault(parts[i][2:], []).append(i)
@@ -69,7 +74,8 @@ class WrittenNumbers:
             _ask_for_mark((self.point < self.comma) | (self.point > self.comma))
         figures = np.abs(self.figures(mark))
         forms = {form: figures[members] for form, members in self.forms.items()}
-        multiples, units = MULTIPLES if are_multiples(forms) else {}, Counter[str]()
+        self._has_multiples = are_multiples(forms)
+        multiples, units = MULTIPLES if self._has_multiples else {}, Counter[str]()
         for (currency, suffix), members in self.forms.items():
             units[currency + suffix * (suffix not in multiples)] += int(counts[members].sum())
         caseless = Counter[str]()
@@ -113,7 +119,7 @@ class WrittenNumbers:
                 factor = _percent_factors(values, members, table, limits)
             elif unit == "%" and wanted in ("", "%"):
                 factor = np.array(0.01 if wanted or max(map(abs, limits)) <= 2 else 1)
-            elif suffix in MULTIPLES and re.fullmatch(f"({CURRENCY})?", wanted):
+            elif self._has_multiples and suffix in MULTIPLES and _MONEY.fullmatch(wanted):
                 factor = np.array(MULTIPLES[suffix] * conversion(currency, wanted))
                 if not currency and suffix in "mbB":  # which may be metres or bytes
                     factor = np.where(abs(values) * factor > 10 * abs(limits[1]), np.nan, factor)
@@ -175,6 +181,8 @@ def _parts(text: str) -> tuple[float, float, str, str]:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_PLAIN_SIGNS)
     text = text.strip()
+    if "-" in text and (match := _DASH.fullmatch(text)):
+        text = match.expand(r"\3\4" if match[3] else r"\1\g<2>0")
     if match := _PARTS.fullmatch(text):
         bracket, sign, currency, inner_sign, digits, last_sign, suffix = match.groups("")
         way = -1 if bracket or inner_sign or last_sign or sign == "-" else 1

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 _SPREADSHEET_ERRORS = (
     *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),
     *("#field!", "#blocked!", "#connect!", "#busy!", "#unknown!", "#error!", "#getting_data"),
+    *("#nv", "#n/d", "#n/b", "#wert!", "#valeur!", "#valor!", "#¡valor!", "#¡div/0!", "err:502"),
 )
 NO_LABEL = frozenset(("", "na", "n/a", "n.a", "<na>", "nan", "null", "?", *_SPREADSHEET_ERRORS))
 # "None" can be a kind of garage, but never an amount.

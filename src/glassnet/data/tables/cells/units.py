@@ -7,7 +7,7 @@ import numpy as np
 
 from glassnet.nn import Array
 
-CURRENCY = r"[A-Z]{0,3}[$¢£¤¥₠-₿฿]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|Rs\.?|kr\.?"
+CURRENCY = r"[A-Z]{0,3}[$¢£¤¥₠-₿฿]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|(?:Rs|kr|Fr)\.?"
 
 _PREFIXES = {"n": 1e-9, "μ": 1e-6, "u": 1e-6, "m": 1e-3, "c": 0.01, "k": 1e3, "M": 1e6, "G": 1e9}
 _PREFIXES_OF = {

@@ -14,7 +14,8 @@ _DETAIL_ROWS = 3  # lines such as "Exported,2024-01-17" can pass for data in a n
 _FIGURE = re.compile(r"[-+(\s]*(?:[a-z]{0,3}[$€£¥₹])?[-+\s]*[.,]?\d[^a-z]*(?:[et][-+]?\d.*)?")
 _TOTAL = re.compile(
     r"(grand |sub-?)?(total[se]?|sum|average|avg|mean|median|count|min(imum)?|max(imum)?"
-    r"|(std?|standard)\.? ?dev(iation)?|std|sd|summe|gesamt|totaal|somme|suma)\b"
+    r"|(std?|standard)\.? ?dev(iation)?|std|sd|summe|gesamt|totaal|somme|suma|soma|razem|toplam"
+    r"|mittelwert|durchschnitt|gemiddelde?|moyenne|promedio|итого|合計|合计|平均)\b"
 )
 _ASIDE = re.compile(r"\s*#\s*[^\s\d]")
 _LONGEST_PREAMBLE = 10  # rows of figures under a header of their own. More are data

@@ -35,6 +35,7 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CELLS_IN_A_RUN = 20_000  # few enough to stay in the processor's cache
 _FEWEST_ROWS_IN_A_RUN = 100
 _TAIL_ROWS = 20
+_MOST_ASIDES = 100_000
 
 
 def read_table(
@@ -57,11 +58,14 @@ def read_table(
             if sheet is not None and signature not in _WORKBOOKS:
                 raise GlassnetError(f"{name} is not a spreadsheet, so it has no sheets.")
             if signature == b"PAR1":
-                return replace(read_parquet(stream, name, MAX_CELLS), given_dates=dates)
+                table = read_parquet(stream, name, MAX_CELLS)
+                return replace(table, given_decimal=decimal, given_dates=dates)
             if signature in _WORKBOOKS:
                 from glassnet.data.tables.files.workbook import Workbook
 
-                reader: Workbook | Delimited = Workbook(stream.read(), name, sheet, expected)
+                book = Workbook(stream.read(), name, sheet, expected)
+                decimal = book.mark = decimal or book.mark
+                reader: Workbook | Delimited = book
             elif signature.startswith(b"\x1f\x8b"):
                 reader = Delimited(_unzipped(stream, name), name, encoding)
             else:
@@ -94,7 +98,7 @@ def read_table(
         header_is_guess=layout.is_guess,
         decimal=decimal_mark(row.cells for row in head[layout.start :]),
         separator=reader.separator,
-        given_decimal=decimal or (None if reader.separator else "."),
+        given_decimal=decimal,
         given_dates=dates,
         notes=(*reader.notes, *body.skipped(above, "above the data"), *body.notes),
     )
@@ -147,6 +151,10 @@ class _Body:
                     pending = []
             elif may_be_aside(row.cells) and is_aside(row, len(self.header)):
                 asides.append(row)
+                if len(asides) > _MOST_ASIDES:
+                    raise GlassnetError(
+                        f"{self._name} is past the limit of {_MOST_ASIDES:,} comments."
+                    )
             else:
                 pending.append(row)
                 if len(pending) == run:

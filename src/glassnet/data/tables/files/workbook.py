@@ -7,19 +7,25 @@ import re
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
+from functools import partial
 
 import python_calamine as calamine
 
+from glassnet.data.folders import most_unzipped
+from glassnet.data.notation import DecimalMark
+from glassnet.data.tables.cells.numbers import decimal_mark
 from glassnet.data.tables.cells.spelling import key, name_key
 from glassnet.data.tables.files.layout import HEAD_ROWS, Row
 from glassnet.errors import GlassnetError
 from glassnet.notes import Note, Option
 from glassnet.wording import listed, quoted
 
-MAX_UNZIPPED_BYTES = 2_000_000_000
-_ROOMY = 5_000_000  # cells. A sheet that spans more must have at least one in twenty filled
+_ROOMY = 5_000_000  # cells. Sheets that span more must have at least one in twenty filled
 _VISIBLE = calamine.SheetVisibleEnum.Visible
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,7})"[^>/]*>')
+_SHEETS = re.compile(r"xl/worksheets/[^/]+|content.xml")
+_XLSX_CELL = re.compile(rb' r="([A-Z]{1,3})([0-9]{1,10})"[^>/]*>')
+_ODS_TAG = re.compile(rb"<table:(?:covered-)?table( |-row\b|-cell)([^<>]*)")
+_REPEATS = re.compile(rb'repeated="([0-9]{1,18})')
 
 
 class Workbook:
@@ -57,10 +63,14 @@ class Workbook:
         )
         self.notes: tuple[str, ...] = (note,) if others else ()
         self._sheet = sheets[title]
+        # Numbers that were typed as text have the writer's own mark, which true ones then get too.
+        head = itertools.islice(sheets[title][0].iter_rows() if sheets[title][0].start else (), 999)
+        texts = ([cell for cell in row if isinstance(cell, str)] for row in head)
+        self.mark: DecimalMark = decimal_mark(texts) or "."
 
     def rows(self) -> Iterator[Row]:
         """Those that are not blank."""
-        return _rows(*self._sheet)
+        return _rows(*self._sheet, self.mark)
 
 
 Merges = list[tuple[tuple[int, int], tuple[int, int]]]
@@ -74,14 +84,14 @@ def _sheet(book: calamine.CalamineWorkbook, title: str) -> tuple[calamine.Calami
         return book.get_sheet_by_name(title, load_merged_cells=False), []
 
 
-def _rows(sheet: calamine.CalamineSheet, merges: Merges) -> Iterator[Row]:
+def _rows(sheet: calamine.CalamineSheet, merges: Merges, mark: str = ".") -> Iterator[Row]:
     """A cell that is merged down a column stands for each of its rows."""
     if sheet.start is None:
         return
     lasts = {first: last[0] for first, last in merges if last[0] > first[0]}
     carried: dict[int, tuple[int, str]] = {}  # by column: the last row, and the text
     for row, values in enumerate(sheet.iter_rows()):  # from row 0, but from the first used column
-        cells = [_as_shown(value) for value in values]
+        cells = [_as_shown(value, mark) for value in values]
         is_filled = bool("".join(cells).strip())
         for i, cell in enumerate(cells if lasts else ()):
             if (row, i + sheet.start[1]) in lasts:
@@ -92,9 +102,9 @@ def _rows(sheet: calamine.CalamineSheet, merges: Merges) -> Iterator[Row]:
             yield Row(row + 1, cells)
 
 
-def _as_shown(value: object) -> str:
+def _as_shown(value: object, mark: str) -> str:
     if isinstance(value, float):
-        return repr(value).removesuffix(".0")
+        return repr(value).removesuffix(".0").replace(".", mark)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, datetime.timedelta):
@@ -106,26 +116,50 @@ def _as_shown(value: object) -> str:
 
 
 def _check_size(content: bytes, name: str) -> None:
-    """Calamine makes room for a sheet's whole rectangle, and aborts the process if it cannot."""
+    """Calamine makes room for each sheet's whole rectangle, and aborts the process if it cannot."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
-            raise GlassnetError(
-                f"{name} unzips past the limit of {MAX_UNZIPPED_BYTES:,} bytes. Save it as CSV."
-            )
-        for path in filter(re.compile(r"xl/worksheets/[^/]+$").match, archive.namelist()):
-            letters, rows, filled = {b"A"}, 0, 0
-            with archive.open(path) as sheet:
-                while block := sheet.read(1 << 22):
-                    if cells := _FILLED_CELL.findall(block):
-                        letters.update(column for column, _ in cells)
-                        rows, filled = max(rows, int(cells[-1][1])), filled + len(cells)
-            last = max(letters, key=lambda column: (len(column), column))
-            columns = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(last)))
-            if rows * columns > max(_ROOMY, 20 * filled):
+        if sum(each.file_size for each in archive.infolist()) > (
+            most := most_unzipped(len(content))
+        ):
+            raise GlassnetError(f"{name} unzips past the limit of {most:,} bytes. Save it as CSV.")
+        area = filled = 0
+        for path in filter(_SHEETS.fullmatch, archive.namelist()):
+            with archive.open(path) as xml:
+                blocks = iter(partial(xml.read, 1 << 22), b"")
+                rows, columns, count = (_ods if path == "content.xml" else _xlsx)(blocks)
+            area, filled = area + rows * columns, filled + count
+            if area > max(_ROOMY, 20 * filled):
                 raise GlassnetError(
-                    f"{name} has a sheet that reaches column {last.decode()} and row {rows:,},"
-                    " but is nearly all empty. Clear the stray cells far from the table."
+                    f"{name} reaches column {columns:,} and row {rows:,}, past the limit for a"
+                    " sheet that is nearly all empty. Clear the stray cells far from the table."
                 )
+
+
+def _xlsx(blocks: Iterator[bytes]) -> tuple[int, int, int]:
+    """The last row and column that are filled, and how many cells are."""
+    letters, rows, filled = {b"A"}, 0, 0
+    for cells in filter(None, map(_XLSX_CELL.findall, blocks)):
+        columns, numbers = zip(*cells, strict=True)
+        letters.update(columns)
+        rows, filled = max(rows, *map(int, {*numbers})), filled + len(cells)
+    last = max(letters, key=lambda column: (len(column), column))
+    return rows, sum((letter - 64) * 26**i for i, letter in enumerate(reversed(last))), filled
+
+
+def _ods(blocks: Iterator[bytes]) -> tuple[int, int, int]:
+    """The same for all its sheets, one below another. One tag may repeat a row or a cell."""
+    rows = columns = filled = row = column = 0
+    for tag, attributes in itertools.chain.from_iterable(map(_ODS_TAG.findall, blocks)):
+        times = int(match[1]) if (match := _REPEATS.search(attributes)) else 1
+        if tag == b" ":
+            row = rows
+        elif tag == b"-row":
+            row, column = row + times, 0
+        else:
+            column += times
+            if b"value" in attributes:
+                rows, columns, filled = row, max(columns, column), filled + 1
+    return rows, columns, filled
 
 
 def _promise(
