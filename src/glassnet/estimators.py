@@ -1,7 +1,7 @@
 """glassnet's networks as scikit-learn estimators. scikit-learn checks; glassnet learns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Integral, Real
 from typing import Any, Literal, Self
 
@@ -33,29 +33,18 @@ except ImportError as error:
 _INPUT_RULES: dict[str, Any] = {"dtype": (np.float64, np.float32), "ensure_all_finite": "allow-nan"}
 
 
+@dataclass(eq=False, repr=False)
 class _GlassEstimator(BaseEstimator):  # type: ignore[misc]
-    def __init__(
-        self,
-        hidden_layer_sizes: int | Sequence[int] | None = None,
-        *,
-        activation: str | None = None,
-        optimizer: Optimizer | None = None,
-        learning_rate: float | None = None,
-        epochs: int | None = None,
-        batch_size: int | None = None,
-        dropout: float | None = None,
-        weight_decay: float | None = None,
-        random_state: int | np.random.RandomState | None = 0,
-    ) -> None:
-        self.hidden_layer_sizes = hidden_layer_sizes
-        self.activation = activation
-        self.optimizer = optimizer
-        self.learning_rate = learning_rate
-        self.epochs = epochs
-        self.batch_size = batch_size
-        self.dropout = dropout
-        self.weight_decay = weight_decay
-        self.random_state = random_state
+    hidden_layer_sizes: int | Sequence[int] | None = None
+    _: KW_ONLY
+    activation: str | None = None
+    optimizer: Optimizer | None = None
+    learning_rate: float | None = None
+    epochs: int | None = None
+    batch_size: int | None = None
+    dropout: float | None = None
+    weight_decay: float | None = None
+    random_state: int | np.random.RandomState | None = 0
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -67,25 +56,16 @@ class _GlassEstimator(BaseEstimator):  # type: ignore[misc]
             if not isinstance(value := getattr(self, name), Real | None):
                 raise GlassnetError(f"{name} must be a number or None, not {value!r}.")
         sizes, state = self.hidden_layer_sizes, self.random_state
+        if not isinstance(state, Integral):
+            state = check_random_state(state).randint(2**31 - 1)
         choices = Choices(
             layers=None if sizes is None else tuple(np.ravel(sizes).tolist()),
-            activation=self.activation,
-            optimizer=self.optimizer,
-            learning_rate=self.learning_rate,
-            epochs=self.epochs,
-            batch_size=self.batch_size,
-            dropout=self.dropout,
-            weight_decay=self.weight_decay,
             class_weights=class_weights,
-            seed=int(
-                state
-                if isinstance(state, Integral)
-                else check_random_state(state).randint(2**31 - 1)
-            ),
+            seed=int(state),
+            **{name: value for name, value in vars(self).items() if name in vars(Choices())},
         )
-        self.model_ = Trainer(
-            self._with_feature_names(dataset), recipe_for(dataset, choices)
-        ).finish()
+        recipe = recipe_for(dataset, choices)
+        self.model_ = Trainer(self._with_feature_names(dataset), recipe).finish()
         self.loss_curve_ = [epoch.loss for epoch in self.model_.history]
         return self
 
@@ -112,6 +92,7 @@ class _GlassEstimator(BaseEstimator):  # type: ignore[misc]
         return np.asarray(self.model_.outputs(inputs), np.float64)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class GlassClassifier(ClassifierMixin, _GlassEstimator):  # type: ignore[misc]
     """A dense network that sorts rows of numbers into classes.
 
@@ -138,32 +119,7 @@ class GlassClassifier(ClassifierMixin, _GlassEstimator):  # type: ignore[misc]
     classes_ : ndarray
     """
 
-    def __init__(
-        self,
-        hidden_layer_sizes: int | Sequence[int] | None = None,
-        *,
-        activation: str | None = None,
-        optimizer: Optimizer | None = None,
-        learning_rate: float | None = None,
-        epochs: int | None = None,
-        batch_size: int | None = None,
-        dropout: float | None = None,
-        weight_decay: float | None = None,
-        class_weight: Literal["balanced"] | Mapping[Any, float] | None = None,
-        random_state: int | np.random.RandomState | None = 0,
-    ) -> None:
-        super().__init__(
-            hidden_layer_sizes,
-            activation=activation,
-            optimizer=optimizer,
-            learning_rate=learning_rate,
-            epochs=epochs,
-            batch_size=batch_size,
-            dropout=dropout,
-            weight_decay=weight_decay,
-            random_state=random_state,
-        )
-        self.class_weight = class_weight
+    class_weight: Literal["balanced"] | Mapping[Any, float] | None = None
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = validate_data(self, unmasked(X), unmasked(y), **_INPUT_RULES)

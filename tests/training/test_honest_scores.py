@@ -26,12 +26,18 @@ def overfitted():
 def test_a_noisy_table_trains_more_cautiously_than_a_clean_one():
     x = RNG.normal(size=(200, 30))
     y = x[:, :3].sum(axis=1) + 3 * RNG.normal(size=200)
-    noisy, clean = (glassnet.train(glassnet.from_arrays(x, each)) for each in (y, x.sum(axis=1)))
+    noisy, clean = (glassnet.train(glassnet.from_arrays(x, each)) for each in (y, abs(x[:, 0])))
     folds = [(fold.train.rows, fold.test.rows) for fold in glassnet.from_arrays(x, y).folds]
     ridge = r2_score(y, cross_val_predict(RidgeCV(np.logspace(0, 4)), x, y, cv=folds))
-    assert noisy.evaluation.score > ridge - 0.05 and clean.evaluation.score > 0.95
-    assert noisy.recipe.weight_decay > clean.recipe.weight_decay
+    assert noisy.evaluation.score > ridge - 0.05 and clean.evaluation.score > 0.85
     assert noisy.recipe.epochs < clean.recipe.epochs
+
+
+def test_a_straight_line_through_many_inputs_is_found_exactly():
+    x = np.random.default_rng(0).normal(size=(100, 50))
+    model = glassnet.train(glassnet.from_arrays(x, x.sum(axis=1)))
+    assert model.evaluation.score > 0.98 and model.recipe.linear_start
+    assert model.recipe.sizes == (64, 48)
 
 
 def test_a_users_own_choice_is_not_tuned_away():

@@ -29,7 +29,7 @@ def run_and_score(trainer: Trainer) -> bool:
         chosen = trainer.recipe
         note(
             f"Held-out rows chose {chosen.epochs:,} epochs, weight decay {chosen.weight_decay:.2g}"
-            f" and L1 {chosen.l1:.2g}."
+            f" and L1 {chosen.l1:.2g}{', starting from a straight line' * chosen.linear_start}."
         )
     if run_with_progress(trainer):
         return True

@@ -44,6 +44,7 @@ class Recipe(Hyperparameters):
     validation: float = 0.0  # the fraction of the training examples to set aside
     patience: int | None = None  # stop after this many epochs with no better validation score
     tune: bool = False  # whether held-out examples choose fewer epochs, and other L1 and decay
+    linear_start: bool = False  # whether a few neurons start as a straight line through the data
     tolerance: float | None = None  # stop once every output is this close to its target
     restarts: int = 0  # the fresh starts allowed, if the epochs run out before that
     engine: Engine = "compiled"

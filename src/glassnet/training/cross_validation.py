@@ -14,31 +14,27 @@ from glassnet.nn import Array, Network
 from glassnet.nn.examples import wanted_outputs
 from glassnet.training.evaluation import evaluate_outputs
 
-# Multiples of a recipe's L1, weight decay and epochs: from data with no noise to data with no clue.
-_TRIALS = (
-    (0.1, 0.1, 1),
-    (2, 0.4, 1),
-    (1.5, 0.8, 0.35),
-    (8, 1, 0.25),  # a few inputs matter
-    (0, 4, 0.25),  # many matter a little
-    (2, 4, 0.25),
-    (20, 4, 0.15),
-)
+# Multiples of a recipe's L1, weight decay, epochs and rate: from data with no noise to little clue.
+_TRIALS = ((0.1, 0.1, 1, 1), (2, 0.4, 1, 1), (1, 0.5, 0.35, 1))
+_KEEP_THE_LINE = (0, 0, 0.1, 0.02)
+_WITH_NO_LINE = ((8, 1, 0.25, 1), (0, 4, 0.25, 1))  # a few inputs matter, or many matter a little
 _HOPELESS, _ENOUGH_TO_JUDGE = 1.3, 40  # times the best recipe's error, and held-out examples
 
 Fit = Callable[[Dataset, Recipe], Generator[float, None, Network]]  # yields the fraction done
 
 
-def trials_of(recipe: Recipe) -> list[Recipe]:
+def trials_of(recipe: Recipe, has_line: bool) -> list[Recipe]:
     return [
         replace(
             recipe,
             l1=recipe.l1 * l1,
             weight_decay=recipe.weight_decay * decay,
             epochs=max(round(recipe.epochs * length), 1),
+            learning_rate=recipe.learning_rate * rate,
+            linear_start=has_line,
             tune=False,
         )
-        for l1, decay, length in _TRIALS
+        for l1, decay, length, rate in _TRIALS + ((_KEEP_THE_LINE,) if has_line else _WITH_NO_LINE)
     ]
 
 
@@ -52,13 +48,14 @@ def cross_validate(
     for i, fold in enumerate(folds):
         assert fold.test is not None
         targets.append(_rescaled(fold.test.targets, fold, dataset, fold.decoder.decode_targets))
+        unscored = replace(fold, test=None)
         for j in np.flatnonzero(in_the_race).tolist():
-            run = fit(replace(fold, test=None), recipes[j])
+            run = fit(unscored, recipes[j])
             try:
                 while True:
                     yield (i * len(recipes) + j + next(run)) / errors.size
             except StopIteration as end:
-                found = predict(end.value, fold.test.inputs)
+                found = _answers(end.value, fold.test.inputs)
             yield (i * len(recipes) + j + 1) / errors.size
             outputs[i, j] = _rescaled(found, fold, dataset, fold.decoder.decode)
             if len(recipes) > 1:
@@ -73,6 +70,12 @@ def cross_validate(
     chosen = np.concatenate([outputs[i, int(j)] for i, j in enumerate((totals - errors).argmin(1))])
     result = evaluate_outputs(dataset.decoder, chosen, np.concatenate(targets))
     return recipes[int(totals.argmin())], result
+
+
+def _answers(network: Network, inputs: Any) -> Any:
+    """NumPy answers a few rows sooner than the compiled engine can get ready."""
+    is_small = len(network.input_shape) == 1 and len(inputs) * network.multiplications < 10**7
+    return network.predict(inputs) if is_small else predict(network, inputs)
 
 
 def _rescaled(values: Any, fold: Dataset, whole: Dataset, decode: Callable[[Any], Any]) -> Any:

@@ -25,6 +25,7 @@ from glassnet.training import advice
 from glassnet.training.cross_validation import cross_validate, trials_of
 from glassnet.training.evaluation import evaluate_outputs
 from glassnet.training.frozen import HeadLearner, base_length
+from glassnet.training.linear_start import has_room, with_linear_start
 from glassnet.training.preparation import (
     Ranges,
     activation_ranges,
@@ -70,9 +71,7 @@ class Trainer:
         self.solved = False  # whether the recipe's tolerance was met
         self.kept_epoch = 0  # the epoch that `model` gives: the last, or with patience the best
         self.next_stop = math.inf  # a caller sets this, in epochs, to make a slice end there
-        self.preparing_step = (
-            0  # and this, in pixels, to slice the other long work too
-        )
+        self.preparing_step = 0  # and this, in pixels, to slice the other long work too
 
         self._loss = recipe.loss_for(dataset.decoder)
         shape = dataset.encoder.shape
@@ -87,7 +86,7 @@ class Trainer:
         self._rng = np.random.default_rng([recipe.seed, 1])
         self._validation: Examples | None = None
         self._split()
-        self._chosen = self._new_engine(self._kept)
+        self._chosen = self._new_engine(self._start())
         self._engine = self._chosen.learner
         self._is_done = False
         self._cross_validated: Evaluation | None = None
@@ -95,6 +94,7 @@ class Trainer:
         self._answered: dict[Examples, Array] = {}  # in slices, since the last epoch
         self._ranges: Ranges = ()
         self._slice_batches = 1
+        self._passes = 1  # over the examples, in what counts as one epoch
         self._untrained_loss: float | None = None
 
     def _split(self) -> None:
@@ -153,9 +153,19 @@ class Trainer:
     def tune(self, slice_seconds: float = 0.05) -> Iterator[float]:
         """Let held-out examples choose the epochs and penalties. Yields the fraction done."""
         if self.recipe.tune:
-            trials = trials_of(self.recipe)
+            trials = trials_of(self.recipe, self._may_start_linear)
             self.recipe, self._tuned = yield from self._on_folds(trials, slice_seconds)
-            self._engine = self._new_engine(self._kept).learner
+            self._engine = self._new_engine(self._start()).learner
+
+    @property
+    def _may_start_linear(self) -> bool:
+        is_free = not (self.dataset.start or self.recipe.validation or self._frozen)
+        return is_free and has_room(self._kept, self.dataset.train)
+
+    def _start(self) -> Network:
+        if not (self.recipe.linear_start and self._may_start_linear):
+            return self._kept
+        return with_linear_start(self._kept, self.dataset.train)
 
     def cross_validate(self, slice_seconds: float = 0.05) -> Iterator[float]:
         """Test each of the dataset's folds by a model of the others. Yields the fraction done."""
@@ -175,7 +185,8 @@ class Trainer:
     def _on_folds(
         self, recipes: list[Recipe], slice_seconds: float
     ) -> Generator[float, None, tuple[Recipe, Evaluation]]:
-        dataset, fit = self.dataset, partial(_fit, slice_seconds=slice_seconds)
+        dataset = self.dataset
+        fit = partial(_fit, slice_seconds=slice_seconds, is_trial=len(recipes) > 1)
         folds = dataset.folds if len(dataset.folds) > 1 else inner_folds(dataset)
         return cross_validate(dataset, folds, recipes, fit)
 
@@ -276,7 +287,8 @@ class Trainer:
             return stop.value, max(seconds + perf_counter() - started, 1e-6)
 
     def _next_order(self) -> Array:
-        return self._rng.permutation(self._rows)[: self.examples_per_epoch]
+        passes = (self._rng.permutation(self._rows) for _ in range(self._passes))
+        return np.concatenate([rows[: self.examples_per_epoch] for rows in passes])
 
     def _finish_epoch(self, loss: float, seconds: float) -> Epoch:
         network = self._engine.network()
@@ -356,8 +368,14 @@ class Trainer:
         )
 
 
-def _fit(fold: Dataset, recipe: Recipe, slice_seconds: float) -> Generator[float, None, Network]:
+def _fit(
+    fold: Dataset, recipe: Recipe, slice_seconds: float, is_trial: bool = False
+) -> Generator[float, None, Network]:
+    """A small table's epochs take less time than what happens between them, so trials join them."""
+    passes = recipe.epochs if is_trial and not (recipe.augmentation or recipe.patience) else 1
+    recipe = replace(recipe, epochs=recipe.epochs // passes)
     trainer, due = Trainer(fold, recipe), 0.0
+    trainer._passes = passes
     for progress in trainer.learn(slice_seconds):
         if perf_counter() > due:
             yield progress.epochs_done / recipe.epochs

@@ -125,6 +125,8 @@ class Run:
         cost = recorded = 0.0  # the finished epochs' losses, and all losses up to the last snapshot
         for progress in _each_apart(trainer.learn(SLICE_SECONDS), apart):
             if progress.is_preparing:
+                if self.status == "pausing" and trainer.recipe.tune:  # there is nothing to record
+                    self.status = "paused"
                 yield
                 continue
             if trainer.restarts > attempt:

@@ -14,6 +14,7 @@ from glassnet.tasks.recipes.defaults import recipe_for
 MAX_LAYERS = 6
 MAX_NEURONS = 256
 MAX_EPOCHS = 5_000
+_TUNED = ("learning_rate", "epochs")
 
 
 class Settings(BaseModel):
@@ -39,6 +40,9 @@ class Settings(BaseModel):
         if not 1 <= self.epochs <= MAX_EPOCHS:
             raise GlassnetError(f"In the lab, a run has 1 to {MAX_EPOCHS:,} epochs.")
         choices = Choices(layers=self.sizes, seed=base.seed, **self.model_dump(exclude={"sizes"}))
+        if base.linear_start:  # tuning chose its rate and epochs, for just those layers
+            same = [name for name in _TUNED if getattr(self, name) == getattr(base, name)]
+            return recipe_for(dataset, replace(choices, **dict.fromkeys(same)))
         if base.strokes:
             return recipe_for(dataset, choices, base)
         if self.sizes != base.sizes:
