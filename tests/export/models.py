@@ -137,9 +137,9 @@ def hashed_case():
 
 
 def hashed_ratings_case():
-    column = hashed_column(texts=("AA", "AA-", "A.A"))
+    column = hashed_column(texts=("AA", "AA-", "A.A", "Hoa", "Hòa", "-"))
     model, raw = table_case((column,), [Dense(6), Dense(3, "softmax")], THREE_CLASSES)
-    raw["who"][-4:] = ["aa", "AA-", "AA\u2212", "A.A"]
+    raw["who"][-7:] = ["aa", "AA-", "AA\u2212", "A.A", "hoa", "HÒA", "-"]
     return model, raw
 
 

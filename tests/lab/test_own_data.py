@@ -45,6 +45,35 @@ def test_a_typed_row_gets_the_saved_models_answer(lab):
     assert "wide" in lab.refusal("looking/try_values", values=list(row.values()))
 
 
+def test_categories_have_their_names_on_the_screen_and_not_in_the_model(lab):
+    lab.bring("bikes.csv", BIKES.read_bytes())
+    lab.configure(epochs=1)
+    state = lab.trained()
+    assert "carbon" in state["form"][0]["categories"]
+    assert "frame = carbon" in state["diagram"]["columns"][0]["names"]
+    assert b"carbon" not in Path(state["details"]["saved"]).read_bytes()
+
+
+def test_pause_does_not_wait_for_tuning(lab):
+    lab.bring("bikes.csv", BIKES.read_bytes())
+    lab("training/train")
+    lab.work(slices=3)
+    lab("training/pause")
+    state = lab.work(slices=1)
+    assert (state["status"], state["epochs"]) == ("paused", 0)
+    assert lab.trained()["heldOut"]["score"] > 0.9
+
+
+@pytest.mark.parametrize(("piece", "count"), [(b"[", 200_000), (b"[],", 7_000_000)])
+def test_a_projects_json_is_limited_in_depth_and_size(lab, piece, count):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("format", "glassnet project 1")
+        archive.writestr("piet.json", piece * count)
+    assert "past the limit" in lab.refusal(
+        "project/open_file", file=("a.glassnet", file.getvalue())
+    )
+
+
 def test_a_note_on_a_typed_value_reaches_the_page(lab):
     lab.bring("bikes.csv", BIKES.read_bytes())
     values = lab("training/state")["look"]["values"]

@@ -348,7 +348,7 @@ def test_a_table_from_upload_to_download(visit, host, tmp_path):
 
     press(page, "Close")
     page.get_by_label("Choose a file").set_input_files(tmp_path / name)
-    page.get_by_role("combobox", name="frame").select_option("carbon")
+    page.get_by_role("textbox", name="frame").fill("carbon")  # the file has only its hash
     type_in(page, "tyre_mm", "24")
     type_in(page, "weight_kg", "7.5")
     expect(answer(page)).to_have_text(markup)

@@ -12,6 +12,7 @@ from glassnet.data.frozen import Frozen
 from glassnet.data.hashing import Hashing
 from glassnet.data.notation import Notation
 from glassnet.data.sentences import SentenceColumn
+from glassnet.data.tables.cells.spelling import differ_by_case
 from glassnet.nn import Array
 
 LARGEST = 1e30  # leaves a network room for its sums in float32
@@ -109,6 +110,10 @@ class CategoryColumn(Frozen):
     name: str
     categories: tuple[str, ...] = Field(min_length=1)
     hashing: Hashing | None = None
+
+    @property
+    def is_cased(self) -> bool:
+        return self.hashing.is_cased if self.hashing else differ_by_case(self.categories)
 
     @property
     def hashes(self) -> list[int]:

@@ -3,10 +3,11 @@
 It takes only a look-up, a product and a remainder, so that every export can compute it.
 """
 
+import itertools
 import random
 import string
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Self
 
@@ -18,8 +19,10 @@ BASE, PRIME = 36, 999_983
 LONGEST = 200
 _DASHES = "-\u2010\u2011\u2013\u2014\u2212"
 _UNCOUNTED = " .'\"\u2018\u2019\u201c\u201d" + _DASHES
+_MARKS = ((), (_DASHES,), (".", _DASHES))
 _MOST_HASHES = 200_000  # in the search for a salt that keeps all texts apart
 _PAST_LATIN = 0x300
+_ACCENTS = range(0x300, 0x370)
 _BLOCK = 16  # a letter of another script hides among this many of its neighbours
 
 
@@ -33,21 +36,16 @@ class Hashing(Frozen):
         """The same texts always get the same salt, so that a run can be repeated."""
         rng = random.Random("\n".join(texts))
         plain = [*rng.sample(string.digits + string.ascii_lowercase, BASE), "#"]
-        used = {ord(char) for text in texts for char in text}
-        blocks = {code - code % _BLOCK for code in used if code >= _PAST_LATIN}
-        others = {chr(code) for code in used} | {chr(b + i) for b in blocks for i in range(_BLOCK)}
-        forms: dict[str, set[str]] = {letter: set() for letter in plain}
-        for char in sorted(others.union(plain).difference(_UNCOUNTED)):
-            if char.isprintable() and (letter := _unaccented(char)):
-                cases = (char, char.lower(), char.upper())
-                forms.setdefault(letter, set()).update(c for c in cases if len(c) == 1)
-        letters = tuple("".join(sorted(chars)) for chars in forms.values())
         longest = min(max(map(len, texts), default=0) // 8 * 8 + 8, LONGEST)
-        hashing = cls(salt=rng.randrange(PRIME), letters=letters, longest=longest)
-        if len({*map(hashing._spelled, texts)}) < len(texts):
-            # Punctuation counts where it is all that parts two texts, as in AA and AA-.
-            hashing = cls(salt=hashing.salt, letters=(*letters, ".", _DASHES), longest=longest)
-        return hashing._without_collisions(texts, rng)
+        salt, most, apart = rng.randrange(PRIME), -1, {"", *texts}  # a dash is no empty cell
+        # Punctuation, accents and case count only where they part two texts, as in AA and AA-.
+        for fold, marks in itertools.product((_unaccented, str.lower, str), _MARKS):
+            other = cls(salt=salt, letters=(*_letters(plain, texts, fold), *marks), longest=longest)
+            if (count := len({*map(other._spelled, apart)})) > most:
+                best, most = other, count
+            if most == len(apart):
+                break
+        return best._without_collisions(texts, rng)
 
     def _without_collisions(self, texts: Sequence[str], rng: random.Random) -> Self:
         """Texts of one length collide under every salt, so the letters are shuffled too."""
@@ -69,8 +67,12 @@ class Hashing(Frozen):
     def numbers(self) -> dict[str, int]:
         return {char: number for number, forms in enumerate(self.letters, 1) for char in forms}
 
+    @property
+    def is_cased(self) -> bool:
+        return self.numbers["A"] != self.numbers["a"]
+
     def of(self, text: str) -> int:
-        """Letter case, accents, spaces and characters that are not in `letters` do not count."""
+        """Characters that are not in `letters`, such as spaces, do not count."""
         value = self.salt
         for number in self._spelled(text):
             value = (value * BASE + number) % PRIME
@@ -83,8 +85,23 @@ class Hashing(Frozen):
         return "#" + "".join(self.letters[place][0].lower() for place in places)
 
 
+def _letters(plain: list[str], texts: Sequence[str], fold: Callable[[str], str]) -> list[str]:
+    """The `plain` ones and then the others, each in all the forms that `fold` makes alike."""
+    used = {ord(char) for text in texts for char in text if char not in _UNCOUNTED}
+    apart = {ord(part) for code in used for part in unicodedata.normalize("NFD", chr(code))}
+    used |= apart.intersection(_ACCENTS)
+    blocks = {code - code % _BLOCK for code in used if code >= _PAST_LATIN}
+    chars = {*plain, *map(chr, used), *(chr(block + i) for block in blocks for i in range(_BLOCK))}
+    chars |= {case for char in chars for case in (char.lower(), char.upper()) if len(case) == 1}
+    forms = dict.fromkeys(plain, "")
+    for char in sorted(chars.difference(_UNCOUNTED)):
+        if char.isprintable() and (letter := fold(char)):
+            forms[letter] = forms.get(letter, "") + char
+    return [*forms.values()]
+
+
 def _unaccented(char: str) -> str:
     """In lower case. An accent alone, as macOS writes it after its letter, is nothing."""
     parts = unicodedata.normalize("NFD", char.lower())
-    bare = "".join(part for part in parts if not "\u0300" <= part <= "\u036f")
+    bare = "".join(part for part in parts if ord(part) not in _ACCENTS)
     return bare.casefold()[:1] if len(bare) < 2 else char

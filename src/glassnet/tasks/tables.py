@@ -10,7 +10,6 @@ from glassnet.data.npz import read_npz
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.files.frames import as_table
 from glassnet.data.tables.roles import pixels
-from glassnet.data.tables.roles.several_targets import read_known_targets
 from glassnet.data.tables.roles.target import read_known_target
 from glassnet.data.tables.table import Table
 from glassnet.data.targets.arrays import encode_answers
@@ -36,15 +35,14 @@ def read_examples(model: Model, source: DataSource) -> tuple[Examples, list[str]
     table = source.table
     answered = target_positions(table, target) if target else []
     inputs, notes = inputs_beside(table, answered, encoder)
-    if isinstance(decoder, NumbersDecoder):
-        positions = answered or [table.choose(name) for name in decoder.output_names()]
-        rows, targets, left_out = read_known_targets(table, positions, decoder)
-    elif (position := table.choose(target) if target else encoder.target_position(table)) is None:
-        raise GlassnetError(
-            f"{source} needs a column of right answers. Name it with ", Option("target"), "."
-        )
-    else:
-        rows, targets, left_out = read_known_target(Cells(table, position), decoder)
+    if not answered and isinstance(decoder, NumbersDecoder):
+        answered = table.choose_all(decoder.output_names())
+    elif not answered:
+        if (position := encoder.target_position(table)) is None:
+            said = f"{source} needs a column of right answers. Name it with "
+            raise GlassnetError(said, Option("target"), ".")
+        answered = [position]
+    rows, targets, left_out = read_known_target(table, answered, decoder)
     return Examples(inputs[rows], targets), [*table.notes, *notes, *left_out]
 
 
@@ -77,14 +75,9 @@ def inputs_beside(table: Table, others: Collection[int], encoder: Encoder) -> En
     return Encoded(encoder.encode(np.column_stack(columns)), (note,))
 
 
-def names_in(table: Table, text: str) -> list[str]:
-    """Commas part names, unless the whole text is one column's name."""
-    return [text] if table.find(text) is not None else text.split(",")
-
-
 def target_positions(table: Table, text: str | None) -> list[int]:
     if text is not None:
-        return [*dict.fromkeys(table.choose(name) for name in names_in(table, text))]
+        return table.choose_all(text) or [table.choose(text)]
     label = pixels.label_position(table, pixels.PIXELS)
     if label is not None:
         return [label]

@@ -86,6 +86,8 @@ def test_each_column_gets_a_role_and_a_reason(name, cells, role, detail):
         ("王伟", "李娜", "张敏"),
         ("ann@example.org", "bo@example.org"),
         ("3 Elm Road", "14 High St"),
+        ("okafor", "patel"),
+        ("Green", "Small", "Winter"),
     ],
 )
 def test_people_are_used_through_a_hash(heading, names):
@@ -103,13 +105,10 @@ def test_people_are_used_through_a_hash(heading, names):
 @pytest.mark.parametrize(
     ("heading", "cells"),
     [
-        ("Island", ("Biscoe", "Dream")),
-        ("a", ("red", "blue")),
         ("a", ("S", "C", "Q")),
         ("a", ("Never", "Sometimes", "Always")),
-        ("a", ("By bus", "On foot")),
+        ("a", ("18 to 24", "65+", "<=50K")),
         ("Pupil", ("Yes", "No")),
-        ("Transport", ("Bus", "Car", "Walk")),
         ("a", ("2020-2021", "2021-2022")),
     ],
 )
@@ -118,17 +117,26 @@ def test_what_is_plainly_no_person_stays_readable(heading, cells):
     assert set(column.categories) == set(cells)
 
 
-@pytest.mark.parametrize("cells", [("AA", "AA-", "BBB", "BBB-"), ("Golf 1.5", "Golf 15")])
-def test_a_hash_keeps_apart_what_differs_only_in_punctuation(cells):
+@pytest.mark.parametrize(
+    "cells",
+    [("AA", "AA-", "BBB-"), ("Golf 1.5", "Golf 15"), ("Hoa", "Hòa", "Hóa"), ("AaBb", "aabb")],
+)
+def test_a_hash_keeps_apart_what_differs_only_in_punctuation_accents_or_case(cells):
     dataset = dataset_of({"a": cycle(*cells), "y": Y})
     assert dataset.encoder.columns[0].hashing
     inputs = dataset.encoder.encode([{"a": cell.replace("-", "\u2212")} for cell in cells])
     assert len(np.unique(inputs, axis=0)) == len(cells)
 
 
-@pytest.mark.parametrize("heading", ["Surname", "Owner", "Class teacher"])
-def test_single_words_in_lower_case_are_people_where_the_heading_says_so(heading):
-    assert dataset_of({heading: cycle("okafor", "patel"), "y": Y}).encoder.columns[0].hashing
+def test_a_hash_knows_full_width_letters_and_takes_no_other_script_for_a_dash():
+    encoder = dataset_of({"a": cycle("oslo", "-"), "y": Y}).encoder
+    inputs = encoder.encode({"a": ["oslo", "\uff4f\uff53\uff4c\uff4f", "東京"]})
+    assert (inputs[0] == inputs[1]).all() and inputs.sum(axis=1).tolist() == [1, 1, 0]
+
+
+def test_a_frames_categories_can_be_kept_readable():
+    data = glassnet.from_arrays({"a": cycle("red", "blue"), "b": cycle("Ada", "Lin")}, Y, keep="a")
+    assert [column.hashing is None for column in data.encoder.columns] == [True, False]
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -259,7 +267,7 @@ def test_a_model_file_holds_no_private_cell():
     }
     recipe = glassnet.Recipe(epochs=1, engine="reference")
     content = glassnet.train(dataset_of(columns), recipe).to_bytes()
-    assert b"nurse" in content and b"secret" not in content
+    assert b"job" in content and b"nurse" not in content and b"secret" not in content
     assert b"77777.25" not in content  # the median, which is the first row's own pay
 
 

@@ -157,7 +157,7 @@ def test_a_column_is_not_reinterpreted_on_a_hunch(name, cells, detail):
 
 def test_a_target_is_scored_in_the_unit_that_it_was_learned_in():
     decoder = dataset_of({"x": range(N), "y": COLUMNS["mass"]}).decoder
-    _, targets, _ = read_known_target(column_of(["2500 g", "500 g"]), decoder)
+    _, targets, _ = read_known_target(column_of(["2500 g", "500 g"]).table, [0], decoder)
     assert decoder.decode_targets(targets) == pytest.approx([2.5, 0.5], abs=1e-4)
 
 

@@ -20,15 +20,21 @@ def ranks(values: Array) -> Array:
     return shares
 
 
+def neighbours(values: Array, are_classes: bool) -> tuple[Array, float]:
+    """How far each value is from the one before, and how far any two are on average."""
+    if are_classes:
+        return np.diff(values) != 0, 1 - float(np.square(np.bincount(values) / len(values)).sum())
+    return np.square(np.diff(values)), 2 * float(values.var())
+
+
 def persistence(answers: Targets, rows: Array) -> float:
     """In this order, 1 if each row has the answer of the one before, and 0 if it tells nothing."""
-    values = answers.first[rows]
-    if answers.classes:
-        by_chance = 1 - np.square(np.bincount(values) / len(values)).sum()
-        return float(1 - np.mean(values[1:] != values[:-1]) / by_chance) if by_chance else 0.0
-    shares = ranks(values)
-    spread = 2 * shares.var()
-    return float(1 - np.square(np.diff(shares)).mean() / spread) if spread else 0.0
+    return _likeness(answers.first[rows], bool(answers.classes), np.ones(len(rows) - 1, bool))
+
+
+def _likeness(values: Array, are_classes: bool, is_pair: Array) -> float:
+    steps, by_chance = neighbours(values if are_classes else ranks(values), are_classes)
+    return float(1 - steps[is_pair].mean() / by_chance) if by_chance and is_pair.any() else 0.0
 
 
 def has_trend(moments: Array, answers: Targets, rows: Array) -> bool:
@@ -46,14 +52,7 @@ def agreement(groups: Array, values: Array, are_classes: bool = False) -> float:
     """1 if the rows of each group have one value, and 0 if they are no more alike than any."""
     shuffled = np.random.default_rng(0).permutation(len(groups))
     order = shuffled[np.argsort(groups[shuffled], kind="stable")]
-    is_pair = np.diff(groups[order]) == 0
-    if are_classes:
-        differences = np.diff(values[order]) != 0
-        by_chance = 1 - np.square(np.bincount(values) / len(values)).sum()
-    else:
-        shares = ranks(values)
-        differences, by_chance = np.square(np.diff(shares[order])), 2 * shares.var()
-    return float(1 - differences[is_pair].mean() / by_chance) if by_chance and is_pair.any() else 0
+    return _likeness(values[order], are_classes, np.diff(groups[order]) == 0)
 
 
 def are_runs(numbers: list[Array], answers: Targets, rows: Array) -> bool:

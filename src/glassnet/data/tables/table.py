@@ -1,7 +1,7 @@
 """A table of cells, as they were written. Nothing here knows what they mean."""
 
 import difflib
-import re
+import itertools
 import tempfile
 import weakref
 from collections import Counter
@@ -108,10 +108,6 @@ class Table:
             return self.cells.runs(positions)
         return iter([[self.cells[i] for i in positions]])
 
-    def preview(self, count: int) -> list[list[str]]:
-        columns = (as_texts(cells[:count]) for cells in next(self.runs()))
-        return [list(row) for row in zip(*columns, strict=True)]
-
     def place(self, row: int, position: int) -> str:
         column = f"column {quoted(self.names[position]) if self.has_header else position + 1}"
         return f"{self.name}, {self.line_word} {self.lines[row]}, {column}"
@@ -125,7 +121,8 @@ class Table:
 
     def rivals(self, position: int) -> list[int]:
         """The later columns that the file gives the same name, and that hold other cells."""
-        namesakes = self._namesakes.get(self.names[position], [])
+        names = (f"{self.names[position]} ({number})" for number in itertools.count(2))
+        namesakes = [self._positions[n] for n in itertools.takewhile(self._positions.get, names)]
         cells = as_texts(self.column(position)) if namesakes else []
         return [i for i in namesakes if as_texts(self.column(i)) != cells]
 
@@ -175,14 +172,6 @@ class Table:
         for position, name in enumerate(self.names):
             alike.setdefault(name_key(name), []).append(position)
         return alike
-
-    @cached_property
-    def _namesakes(self) -> dict[str, list[int]]:
-        namesakes: dict[str, list[int]] = {}
-        for position, name in enumerate(self.names):
-            if match := re.fullmatch(r"(.*) \(\d\d?\)", name):
-                namesakes.setdefault(match[1], []).append(position)
-        return namesakes
 
 
 def as_texts(cells: Series) -> list[str]:

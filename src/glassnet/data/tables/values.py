@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
+from unicodedata import normalize
 
 import numpy as np
 
@@ -71,6 +72,8 @@ class Labels:
         key = hashing.of if hashing else key_among(texts)
         places = {key(text): place for place, text in enumerate(texts) if text}
         found = [places.get(key(name), EMPTY) for name in self.names]
+        for i in (i for i, place in enumerate(found) if hashing and place == EMPTY):
+            found[i] = places.get(key(normalize("NFKC", self.names[i])), EMPTY)  # as in full width
         positions: Array = np.array([*found, EMPTY], np.int32)[self.codes]
         return positions
 

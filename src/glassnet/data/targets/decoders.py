@@ -47,6 +47,9 @@ class _Decoder(Frozen):
         return ()
 
     def probabilities(self, outputs: Any) -> Any:
+        if self.quantities:
+            what = "a number" if len(self.quantities) == 1 else "numbers"
+            raise GlassnetError(f"This model predicts {what}, so it has no probabilities.")
         return outputs
 
     def output_scores(self, outputs: Any, targets: Any) -> dict[str, float]:
@@ -65,7 +68,9 @@ class _Decoder(Frozen):
         return self.show(target)
 
     def baseline(self, targets: Any) -> float:
-        """The score of always giving the commonest answer."""
+        """The score of always giving the commonest answer, or the mean amount."""
+        if self.quantities:
+            return 0.0
         return max(Counter(row.tobytes() for row in targets).values()) / len(targets)
 
     def as_classes(self, outputs: Any, targets: Any) -> tuple[list[str], Array, Array]:
@@ -193,9 +198,6 @@ class NumberDecoder(_Decoder, Notation):
     def show_target(self, target: Array) -> str:
         return _figure(self.decode_targets(target[None])[0])
 
-    def probabilities(self, outputs: Array) -> Array:
-        raise GlassnetError("This model predicts a number, so it has no probabilities.")
-
     def score(self, outputs: Array, targets: Array) -> float:
         """R²: 1 is perfect, and 0 is no better than always answering the mean."""
         wanted = self.decode_targets(targets)
@@ -207,9 +209,6 @@ class NumberDecoder(_Decoder, Notation):
 
     def show(self, outputs: Array) -> str:
         return _figure(self.decode(outputs[None])[0])
-
-    def baseline(self, targets: Array) -> float:
-        return 0.0  # of always answering the mean
 
 
 def _figure(amount: float) -> str:
@@ -242,9 +241,6 @@ class NumbersDecoder(_Decoder):
         parts = enumerate(self.parts)
         return np.column_stack([part.decode_targets(targets[:, [i]]) for i, part in parts])
 
-    def probabilities(self, outputs: Array) -> Array:
-        raise GlassnetError("This model predicts numbers, so it has no probabilities.")
-
     def score(self, outputs: Array, targets: Array) -> float:
         """The mean of each output's R², so that none counts more for having larger units."""
         return float(np.mean([*self.output_scores(outputs, targets).values()]))
@@ -262,9 +258,6 @@ class NumbersDecoder(_Decoder):
 
     def show(self, outputs: Array) -> str:
         return "; ".join(part.show(outputs[[i]]) for i, part in enumerate(self.parts))
-
-    def baseline(self, targets: Array) -> float:
-        return 0.0
 
 
 class SequenceDecoder(_Decoder):

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from glassnet.data.columns import PlainColumn
-from glassnet.data.tables.cells.spelling import differ_by_case
 from glassnet.errors import GlassnetError
 from glassnet.export.columns import inputs_of, is_too_fine_for_a_board, missing_code, number_columns
 from glassnet.kinds.tables.sentences import without_text
@@ -48,11 +47,12 @@ def build(model: Model, own_main: bytes | None) -> Kit:
 def _column_lines(column: PlainColumn) -> str:
     name = " ".join(column.name.split())
     if column.kind == "category" and column.hashing:
-        letters = re.sub("[A-Z]", "", " ".join(column.hashing.letters))  # a board lowers those
+        letters = " ".join(column.hashing.letters)
+        letters = letters if column.is_cased else re.sub("[A-Z]", "", letters)  # as a board does
         code = f"h{column.hashing.salt:06} {letters}"
         return f"{name}\t{column.width}\t{code}\n" + "".join(f"\t{h}\t\n" for h in column.hashes)
     if column.kind == "category":
-        is_cased = differ_by_case(column.categories)
+        is_cased = column.is_cased
         lines = [_spellings(" ".join(text.split()), is_cased) for text in column.categories]
         return "\n".join([f"{name}\t{len(lines)}\t{'A' if is_cased else 'a'}", *lines, ""])
     if is_too_fine_for_a_board(column):

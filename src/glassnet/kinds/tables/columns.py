@@ -33,7 +33,7 @@ def read_and_plan(
     rows, answers = target.rows, target.answers
     group = None if options.group is None else table.choose(options.group)
     unused = ignored | ({group} - kept if group is not None else set())
-    readings = read_inputs(table, rows, {target.position, *unused}, kept)
+    readings = read_inputs(table, rows, {*target.decisions, *unused}, kept)
     # A column that is left out still tells whose a row is, or when it was recorded.
     for position in unused:
         cells = Cells(table, position)
@@ -83,7 +83,7 @@ def _calmed(clock: Reading, target: Target, plan: Plan) -> Reading:
 
 def asked_group(table: Table, position: int, target: Target) -> Identifier:
     name, groups = table.names[position], groups_in(Cells(table, position), target.rows)
-    if position == target.position:
+    if position in target.decisions:
         raise GlassnetError(f"{quoted(name)} is the target, so it cannot also group the rows.")
     if groups.min() == groups.max():
         raise GlassnetError(f"The column {quoted(name)} has one value. Splitting by it takes two.")

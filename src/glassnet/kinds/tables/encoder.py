@@ -1,8 +1,8 @@
 """How a row of a table becomes the network's inputs. This is all that a model keeps of a table."""
 
 import csv
-import functools
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -13,7 +13,6 @@ from glassnet.data.tables.cells.spelling import name_key
 from glassnet.data.tables.values import Numbers, encode_columns, far_notes, number_columns
 from glassnet.errors import GlassnetError
 from glassnet.kinds.tables.matrices import Curves
-from glassnet.kinds.tables.scale import check_scale
 from glassnet.nn import Array, Shape
 from glassnet.notes import warn
 from glassnet.wording import listed, quoted
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
     from glassnet.data.tables.table import Table
 
 _MOST_NOTES = 5
+_FEWEST_PIXELS = 16
 
 
 class TableEncoder(Encoder):
@@ -42,7 +42,7 @@ class TableEncoder(Encoder):
         if self._takes_a_sentence and (isinstance(raw, str) or _are_texts(raw)):
             raw = {self.columns[0].name: raw}
         if isinstance(raw, np.ndarray | list | tuple):
-            check_scale(self.columns, raw)
+            _check_scale(self.columns, raw)
         is_plain = isinstance(raw, np.ndarray) and raw.dtype.kind in "biuf" and raw.ndim in (1, 2)
         if is_plain and self._curves.has_only_numbers:
             return self._from_matrix(np.atleast_2d(np.asarray(raw)))
@@ -61,17 +61,14 @@ class TableEncoder(Encoder):
 
     @property
     def _curves(self) -> Curves:
-        if self._kept_curves.columns is not self.columns:  # as after model_copy
-            vars(self)["_kept_curves"] = Curves(self.columns)
-        return self._kept_curves
+        kept: Curves | None = vars(self).get("_kept_curves")
+        if kept is None or kept.columns is not self.columns:  # as after model_copy
+            kept = vars(self)["_kept_curves"] = Curves(self.columns)
+        return kept
 
     @property
     def _takes_a_sentence(self) -> bool:
         return len(self.columns) == 1 and self.columns[0].kind == "text"
-
-    @functools.cached_property
-    def _kept_curves(self) -> Curves:
-        return Curves(self.columns)
 
     def from_text(self, text: str) -> Encoded:
         """Such as 3,red or size=3,colour=red, or a whole sentence if it takes just that."""
@@ -113,6 +110,19 @@ class TableEncoder(Encoder):
         pairs = zip(self.columns, positions, strict=True)
         inputs = encode_columns(self.columns, (read_column(c, table, i, notes) for c, i in pairs))
         return Encoded(inputs, tuple(notes))
+
+    def with_names(self, table: "Table") -> Self:
+        """To show beside the table that it learned: its pseudonyms are that table's cells again."""
+        from glassnet.data.tables.cells.parsing import Cells
+
+        columns = list(self.columns)
+        for i, column in enumerate(columns):
+            if column.kind == "category" and column.hashing:
+                cells = Cells(table, table.choose(column.name)).labels().names
+                names = {column.hashing.pseudonym(cell): cell for cell in cells}
+                shown = tuple(names.get(each, each) for each in column.categories)
+                columns[i] = column.model_copy(update={"categories": shown})
+        return self.model_copy(update={"columns": tuple(columns)})
 
     def target_position(self, table: "Table") -> int | None:
         if self._goes_by_order(table) and self.target in self.header:
@@ -159,6 +169,26 @@ def _are_texts(raw: Any) -> bool:
     """A list or a frame's column of them, which must not be taken for the cells of one row."""
     is_flat = isinstance(raw, list | tuple) or len(getattr(raw, "shape", ())) == 1
     return is_flat and any(isinstance(cell, str) for cell in raw)
+
+
+def _check_scale(columns: Sequence[Column], raw: object) -> None:
+    """Refuse pixels from 0 to 1, if the model learned them as flat rows from 0 to 255."""
+    if len(columns) < _FEWEST_PIXELS:
+        return
+    try:
+        x = np.asarray(raw)
+    except ValueError:  # rows of unequal length, which the encoder will name
+        return
+    if x.dtype.kind not in "biuf" or not x.size or not (0 < x.max() <= 1 and x.min() >= 0):
+        return
+    # Sparse counts are often all 0 or 1, so whole numbers need stronger evidence than fractions.
+    usual = 3 if (x != x.astype(bool)).any() else 20
+    centres = np.array([c.centre for c in columns if isinstance(c, NumberColumn)])
+    if (centres > usual).sum() >= _FEWEST_PIXELS:
+        raise GlassnetError(
+            "These numbers run from 0 to 1, but the model learned from larger ones, with averages"
+            f" up to {centres.max():.3g}. Give them as in training: pixels from 0 to 255, say."
+        )
 
 
 def _far(column: Column, numbers: Numbers) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 from glassnet.data.columns import CategoryColumn, NumberColumn, PlainColumn
 from glassnet.data.encoder import Encoder
 from glassnet.data.hashing import BASE, PRIME, Hashing
-from glassnet.data.tables.cells.spelling import cased_key, differ_by_case, key
+from glassnet.data.tables.cells.spelling import cased_key, key
 from glassnet.export.columns import inputs_of, missing_code, number_columns, precision
 from glassnet.export.onnx_graph import Graph
 from glassnet.kinds.tables.sentences import without_text
@@ -83,7 +83,9 @@ def _one_hot(graph: Graph, name: str, column: CategoryColumn, strings: bool) -> 
         hashes = np.array(column.hashes, np.float64)
         matched = graph.Equal(_hashed(graph, cells, column.hashing), hashes)
         return graph.cast(matched, np.float32)
-    matches = [graph.RegexFullMatch(cells, pattern=p) for p in _patterns(column.categories)]
+    is_cased = column.is_cased
+    patterns = (_pattern(text, is_cased) if text else _NOTHING for text in column.categories)
+    matches = [graph.RegexFullMatch(cells, pattern=pattern) for pattern in patterns]
     return graph.cast(graph.Concat(*matches, axis=1), np.float32)
 
 
@@ -105,12 +107,6 @@ def _hashed(graph: Graph, cells: str, hashing: Hashing) -> str:
     bits = graph.cast(graph.Concat(*tests, axis=1), np.float64)
     total = graph.MatMul(bits, np.array(weights, np.float64))
     return graph.Mod(graph.Add(total, np.float64(hashing.salt)), np.float64(PRIME), fmod=1)
-
-
-def _patterns(categories: Sequence[str]) -> list[str]:
-    """One for each of a column's categories. The empty category matches no cell."""
-    is_cased = differ_by_case(categories)
-    return [_pattern(category, is_cased) if category else _NOTHING for category in categories]
 
 
 def _pattern(category: str, is_cased: bool) -> str:

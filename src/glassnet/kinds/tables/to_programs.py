@@ -9,7 +9,7 @@ import numpy as np
 from glassnet.data.columns import LARGEST, CategoryColumn, PlainColumn
 from glassnet.data.encoder import Encoder
 from glassnet.data.hashing import BASE, PRIME
-from glassnet.data.tables.cells.spelling import cased_key, differ_by_case
+from glassnet.data.tables.cells.spelling import cased_key
 from glassnet.errors import GlassnetError
 from glassnet.export.columns import inputs_of, missing_code
 from glassnet.export.programs.assembly import Code, Input, portable, settings
@@ -31,7 +31,7 @@ def program_input(model: Model) -> Input:
         "READERS": [Code(f"read_{reader}") for reader in readers],
         "FIGURES": [np.array(_figures(column), float) for column in columns],
         "SPELLINGS: list[list[str]]": [[] if c.kind != "category" else _texts(c) for c in columns],
-        "CASE_COUNTS": [c.kind == "category" and differ_by_case(c.categories) for c in columns],
+        "CASE_COUNTS": [c.kind == "category" and c.is_cased for c in columns],
     }
     values |= {name.upper(): value for name, value in _constants(encoder).items()}
     own = [f"read_{reader}" for reader in sorted(set(readers) - {"number"})]
@@ -83,6 +83,11 @@ def _figures(column: PlainColumn) -> list[float]:
     return figures
 
 
+def spellings(column: CategoryColumn) -> list[list[str]]:
+    is_cased = column.is_cased
+    return [_spellings(category, is_cased) for category in column.categories]
+
+
 def _spellings(category: str, is_cased: bool) -> list[str]:
     """Boards put only A to Z in lower case, and know nothing of accents or curly apostrophes."""
     forms = [" ".join(category.split()).removesuffix("."), cased_key(category)]
@@ -96,25 +101,27 @@ def _spellings(category: str, is_cased: bool) -> list[str]:
 def _texts(column: CategoryColumn) -> list[str]:
     if column.hashing:
         return list(column.hashing.letters)
-    is_cased = differ_by_case(column.categories)
-    forms = (_spellings(category, is_cased) for category in column.categories)
-    return ["".join(f"\t{text}" for text in texts) + "\t" for texts in forms]
+    return ["".join(f"\t{text}" for text in texts) + "\t" for texts in spellings(column)]
 
 
 def _meanings(column: CategoryColumn) -> list[tuple[int, str]]:
     """What each text that Scratch looks up stands for."""
-    if column.hashing:
-        letters = [(n, f"letter {char}") for char, n in column.hashing.numbers.items()]
-        return [*letters, *enumerate(map(str, column.hashes), 1)]
-    if differ_by_case(column.categories):
+    if column.is_cased:
         raise GlassnetError(
             f"In the column {quoted(column.name)}, some categories differ only by letter case,"
             " which Scratch cannot see. Rename them and train again, or use ",
             Option("to", "js"),
             ".",
         )
-    forms = enumerate((_spellings(category, False) for category in column.categories), 1)
-    return [(n, text + stop) for n, texts in forms for text in texts for stop in ("", ".")]
+    if column.hashing:
+        letters = [(n, f"letter {char}") for char, n in column.hashing.numbers.items()]
+        return [*letters, *enumerate(map(str, column.hashes), 1)]
+    return [
+        (n, text + stop)
+        for n, texts in enumerate(spellings(column), 1)
+        for text in texts
+        for stop in ("", ".")
+    ]
 
 
 def _usual(encoder: Encoder, column: PlainColumn) -> str | float:

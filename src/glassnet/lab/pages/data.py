@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self, cast
 
 from glassnet.data.dataset import Dataset, Subset
+from glassnet.data.encoder import Encoder
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, suffix_of, unused_path
 from glassnet.lab.messages import Download, Json, for_page
@@ -24,6 +25,7 @@ from glassnet.model import Model
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Examples
 from glassnet.tasks.catalog import kind_of
+from glassnet.tasks.continuing import encoded_for
 from glassnet.tasks.options import DataOptions
 from glassnet.tasks.recipes.defaults import recipe_for, suited_to
 from glassnet.tasks.source import DataSource
@@ -40,6 +42,7 @@ class DataWorkspace(Workspace):
     def __post_init__(self) -> None:
         self._saved: dict[Run, Path] = {}
         self._encoded: Dataset | None = None
+        self._named: tuple[Encoder, Encoder] | None = None
         super().__post_init__()
         self.about = self.what_it_learned()
 
@@ -77,7 +80,20 @@ class DataWorkspace(Workspace):
             self._encoded = self.dataset_for(model.recipe)
             if agrees(model.encoder.model_dump(), self._encoded.encoder.model_dump()):
                 self._encoded = replace(self._encoded, encoder=model.encoder)
+            elif self.source.is_table:  # such as one from before categories were hashed
+                with suppress(GlassnetError):
+                    recoded = encoded_for(model, self._encoded)
+                    self._encoded = recoded if recoded.decoder == model.decoder else None
         return self._encoded if self._encoded and self._encoded.encoder == model.encoder else None
+
+    def model(self) -> Model:
+        """On the screen, hashed categories go by their names in the table. No download does."""
+        model = super().model()
+        if not (self.source.is_table and hasattr(model.encoder, "with_names")):
+            return model
+        if not self._named or self._named[0] is not model.encoder:
+            self._named = model.encoder, model.encoder.with_names(self.source.table)
+        return replace(model, encoder=self._named[1])
 
     def what_it_learned(self) -> str:
         model, source = self.run.model, self.source
@@ -93,7 +109,7 @@ class DataWorkspace(Workspace):
         return self.source.read()
 
     def describe(self, row: int) -> list[str]:
-        encoder, examples = self.run.model.encoder, cast(Subset, self.examples)
+        encoder, examples = self.model().encoder, cast(Subset, self.examples)
         if not encoder.has_text or examples.rows is None:
             return []
         table, shown = self.source.table, encoder.show(examples.inputs[row])

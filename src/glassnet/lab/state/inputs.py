@@ -63,7 +63,9 @@ def form(encoder: Encoder) -> list[Json]:
 
 
 def _needs_text(column: Column) -> bool:
-    """A browser's number field could not hold the sign of 12%, nor its date field an hour."""
+    """Nobody can pick a name by its hash. A number field holds no 12%, nor a date field an hour."""
+    if column.kind == "category" and column.hashing:
+        return all(category.startswith("#") for category in column.categories)
     return isinstance(column, NumberColumn) and (column.unit == "%" or column.tells_hour)
 
 

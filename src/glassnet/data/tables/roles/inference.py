@@ -12,7 +12,7 @@ from glassnet.data.hashing import Hashing
 from glassnet.data.tables.cells.gaps import missing_code, without
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.cells.spelling import words_of
-from glassnet.data.tables.roles.private import could_be_people, names_a_person, unnumbered
+from glassnet.data.tables.roles.private import could_be_a_name, names_a_person, unnumbered
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.values import Labels, Numbers, Values
 from glassnet.errors import GlassnetError
@@ -100,7 +100,7 @@ def read_column(cells: Cells, rows: Array, keep: bool, is_alone: bool = False) -
     if reason := _why_not_labels(cells, labels, rows, keep):
         return _set_aside(name, reason)
     common = [labels.names[code] for code in labels.common(rows)]
-    if not keep and could_be_people(name, common):
+    if not keep and any(map(could_be_a_name, common)):
         labels = replace(labels, hashing=Hashing.for_texts(common))
     return Reading(Decision(name, "category", _of_labels(labels, rows)), labels)
 
@@ -220,14 +220,17 @@ def _of_numbers(numbers: Numbers, rows: Array) -> str:
 
 def _of_labels(labels: Labels, rows: Array) -> str:
     common = labels.common(rows)
-    parts = [f"one input each for {listed([labels.names[code] for code in common], 5)}"]
-    if labels.hashing:
-        merged = len(common) - len({labels.hashing.of(labels.names[code]) for code in common})
-        parts.append("hashed" + f", with {merged:,} taken for another" * bool(merged))
+    names = [labels.names[code] for code in common]
+    parts = [f"one input each for {listed(names, 5)}"]
     if rare := int(np.count_nonzero(labels.counts(rows))) - len(common):
         parts.append(f"none for {counted(rare, 'rare value')}")
     if empty := int(labels.is_empty[rows].sum()):
         parts.append(f"none for {counted(empty, 'empty cell')}")
+    if labels.hashing:
+        pseudonyms = [*map(labels.hashing.pseudonym, names)]
+        merged = len(names) - len({*pseudonyms})
+        parts.append(f"stored as {listed(pseudonyms, 5)}, unless you keep it")
+        parts += [f"{merged:,} taken for another"] * bool(merged)
     return "; ".join(parts + respellings(labels))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from glassnet.data.splitting.autocorrelation import neighbours
 from glassnet.data.tables.values import Labels, Numbers, Values
 from glassnet.data.targets.answers import Targets
 from glassnet.nn import Array
@@ -23,14 +24,8 @@ def gives_away(column: Values, answers: Targets, rows: Array) -> bool:
     cells = column.codes[rows] if isinstance(column, Labels) else column.values[rows]
     cells = np.nan_to_num(cells, nan=np.inf)  # being empty can tell too
     order = np.argsort(cells, kind="stable")
-    cells, sorted_answers = cells[order], answers.values[rows][order]
-
-    if answers.classes:
-        differences = sorted_answers[1:] != sorted_answers[:-1]
-        by_chance = 1 - np.square(np.bincount(sorted_answers) / len(rows)).sum()
-    else:
-        differences = np.square(np.diff(sorted_answers))
-        by_chance = 2 * sorted_answers.var()
+    cells = cells[order]
+    differences, by_chance = neighbours(answers.values[rows][order], bool(answers.classes))
     is_tied = cells[1:] == cells[:-1]
     if np.count_nonzero(~is_tied) < min(_FEW_VALUES, len(rows) / 3):
         differences, unavoidable = differences[is_tied], 0  # the order of groups means nothing

@@ -1,7 +1,9 @@
-"""The column to predict: whether it holds classes or amounts, and which rows have an answer."""
+"""The columns to predict: whether they hold classes or amounts, and which rows have an answer."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -10,9 +12,10 @@ from glassnet.data.tables.cells.gaps import is_plainly_a_code, missing_code, wit
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.cells.spelling import words_of
 from glassnet.data.tables.roles.inference import conversions, describe_range, respellings
+from glassnet.data.tables.table import Table
 from glassnet.data.tables.values import Labels, Numbers, Values
-from glassnet.data.targets.answers import FEWEST, Targets, Task, looks_like_classes
-from glassnet.data.targets.decoders import ClassDecoder, ClassName, NumberDecoder
+from glassnet.data.targets.answers import FEWEST, Amounts, Targets, Task, looks_like_classes
+from glassnet.data.targets.decoders import ClassDecoder, ClassName, NumberDecoder, NumbersDecoder
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.notes import Option
@@ -26,15 +29,34 @@ _PLAIN_NUMBER = re.compile(r"-?(?!0[0-9])([0-9]{1,15}(\.[0-9]*)?|\.[0-9]+)([eE][
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    position: int
     answers: Targets
     rows: Array  # those that have an answer
-    decision: Decision
+    decisions: dict[int, Decision]  # by the position of each of its columns
     notes: list[str]
 
 
-def read_target(cells: Cells, task: Task | None) -> Target:
-    table, name = cells.table, cells.table.names[cells.position]
+def read_target(table: Table, positions: Sequence[int], task: Task | None) -> Target:
+    if len(positions) == 1:
+        return _read_column(Cells(table, positions[0]), task)
+    names, columns = (
+        listed([table.names[i] for i in positions]),
+        [Cells(table, i) for i in positions],
+    )
+    if task == "classification" or not all(cells.quantities() for cells in columns):
+        raise GlassnetError(
+            f"Several targets ({names}) must all be amounts. For classes, name one."
+        )
+    parts = [_read_column(cells, "regression") for cells in columns]
+    rows = reduce(np.intersect1d, [part.rows for part in parts])
+    if len(rows) < FEWEST:
+        raise GlassnetError(f"Only {len(rows)} rows have all of {names}. It takes {FEWEST}.")
+    decisions = {i: decision for part in parts for i, decision in part.decisions.items()}
+    notes = [note for part in parts for note in part.notes]
+    return Target(Amounts.of([part.answers for part in parts]), rows, decisions, notes)
+
+
+def _read_column(cells: Cells, task: Task | None) -> Target:
+    table, name = cells.table, cells.name
     where = f"The target column {quoted(name)} of {table.name}"
     values = _amounts(cells) if _holds_amounts(cells, task) else cells.labels()
     rows = np.flatnonzero(~values.is_empty)
@@ -57,31 +79,40 @@ def read_target(cells: Cells, task: Task | None) -> Target:
             raise GlassnetError(f"{where} is {low:g} in every row, so there is nothing to learn.")
         detail = f"regression: {describe_range(values, rows)}{conversions(cells, values)}"
     notes = _left_out(cells, values) + answers.notes_on_rare_classes(rows)
-    return Target(cells.position, answers, rows, Decision(name, "target", detail), notes)
+    return Target(answers, rows, {cells.position: Decision(name, "target", detail)}, notes)
 
 
 def read_known_target(
-    cells: Cells, decoder: ClassDecoder | NumberDecoder
+    table: Table, positions: Sequence[int], decoder: ClassDecoder | NumberDecoder | NumbersDecoder
 ) -> tuple[Array, Array, list[str]]:
-    """For scoring a model: the rows that have an answer, their targets, and notes."""
-    if isinstance(decoder, NumberDecoder):
-        amounts = _amounts(cells, decoder)
-        values: Values = amounts
-        targets = decoder.encode(amounts.values)
-    else:
-        labels, is_new = cells.labels_among(decoder.names)
-        targets = labels.positions_in(decoder.names)
-        values = Labels(targets, ())
+    """For scoring a model: the rows that have every answer, their targets, and notes."""
+    wanted = [part.name for part in decoder.quantities] or ["one class"]
+    if len(positions) != len(wanted):
+        raise GlassnetError(f"The model predicts {listed(wanted)}. Name a column for each.")
+    columns = [Cells(table, position) for position in positions]
+    if sorted(cells.name for cells in columns) == sorted(wanted):
+        columns.sort(key=lambda cells: wanted.index(cells.name))
+    if isinstance(decoder, ClassDecoder):
+        labels, is_new = columns[0].labels_among(decoder.names)
         if is_new.any():
             raise GlassnetError(
-                f"{cells.describe(int(is_new.argmax()))} is not one of the model's classes:"
+                f"{columns[0].describe(int(is_new.argmax()))} is not one of the model's classes:"
                 f" {listed(decoder.names)}."
             )
-    if values.is_empty.all():
-        name = quoted(cells.table.names[cells.position])
-        raise GlassnetError(f"The column {name} is empty, so there is nothing to score against.")
-    rows = np.flatnonzero(~values.is_empty)
-    return rows, targets[rows], _left_out(cells, values)
+        targets = labels.positions_in(decoder.names)
+        values: Sequence[Values] = [Labels(targets, ())]
+    else:
+        values = amounts = [*map(_amounts, columns, decoder.quantities)]
+        targets = decoder.encode(np.column_stack([each.values for each in amounts]))
+    rows = np.flatnonzero(~np.any([each.is_empty for each in values], axis=0))
+    if not rows.size:
+        names = listed([quoted(cells.name) for cells in columns])
+        raise GlassnetError(f"The column {names} is empty, so there is nothing to score against.")
+    return (
+        rows,
+        targets[rows],
+        [note for notes in map(_left_out, columns, values) for note in notes],
+    )
 
 
 def _holds_amounts(cells: Cells, task: Task | None) -> bool:

@@ -39,7 +39,7 @@ def encode(row):
             name, count, code = file.readline()[:-1].split("\t")
             cell = row[name if isinstance(row, dict) else i]
             cell = "" if cell is None else " ".join(str(cell).split())
-            cell = cell if code == "A" else cell.lower()
+            cell = cell if "A" in code else cell.lower()
             cell = hashing.hashed(cell, code) if code[0] == "h" else cell  # if hashing
             for _ in range(int(count)):
                 name = file.readline()
