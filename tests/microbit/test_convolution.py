@@ -89,7 +89,7 @@ def test_pooling_is_refused_on_a_board_for_each_neuron():
 
 
 def test_a_model_without_ranges_is_told_how_to_get_them():
-    with pytest.raises(GlassnetError, match="train --from"):
+    with pytest.raises(GlassnetError, match="Train it further"):
         build_kits(replace(family(4, Conv(2)), ranges=()), "single")
 
 

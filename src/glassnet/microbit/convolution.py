@@ -38,7 +38,7 @@ def network_files(model: Model) -> tuple[Files, list[Setting]]:
     if not model.ranges:
         raise GlassnetError(
             "A micro:bit runs convolutions in 8 bits, which needs the ranges that the model's"
-            " activations had in training. Train it on for an epoch, with `glassnet train --from`."
+            " activations had in training. Train it further, even for one epoch."
         )
     fused = fuse(quantise(model).operations)
     is_plain = all(map(_is_plain, fused))
