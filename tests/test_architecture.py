@@ -102,7 +102,7 @@ def test_only_its_own_folder_checks_for_a_kind_of_input():
     ],
 )
 def test_such_a_check_would_be_found(check):
-    assert [*checks_for_kinds("glassnet.training.trainer", ast.parse(f"if {check}: pass"))]
+    assert [*checks_for_kinds("glassnet.training.trainer", ast.parse(check))]
 
 
 def test_only_the_command_line_spells_a_flag():

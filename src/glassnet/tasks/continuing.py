@@ -173,14 +173,14 @@ def started_from(model: Model, dataset: Dataset, recipe: Recipe) -> Dataset:
     """An encoded dataset, with the weights that it and each of its folds start from."""
     tests = [part.test for part in dataset.folds or [dataset] if part.test]
     inputs = [test.inputs for test in tests if isinstance(test.inputs, np.ndarray)]
-    share, new = learned_among(model.sketches, np.concatenate(inputs)) if inputs else (0, [])
+    share, new = learned_among(model.sketches, np.concatenate(inputs or [np.zeros(0)]))
     is_same = model.learned is not None and model.learned == dataset.digest
     notes, must_retrace = dataset.notes, is_same or (share and len(new) < FEWEST * len(tests))
     if must_retrace and tests:
         notes += (_RETRACED if dataset.folds else _KNOWN_TEST,)
         dataset = replace(dataset, test=None)
     elif share:
-        dataset, notes = _tested_on(dataset, np.array(new)), (*notes, _ONLY_NEW)
+        dataset, notes = _tested_on(dataset, new), (*notes, _ONLY_NEW)
     elif not is_same and tests and not (model.built_in or dataset.built_in):
         notes += (_MAY_BE_KNOWN,)
     folds = []

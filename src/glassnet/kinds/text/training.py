@@ -93,4 +93,5 @@ def _shuffled_items(tokens: Array, rng: np.random.Generator) -> Array:
     ends = np.flatnonzero(tokens == LINE_END) + 1
     order = rng.permutation(len(ends))
     lengths = np.diff(ends, prepend=0)[order]
-    return tokens.take(np.arange(len(tokens)) + np.repeat(ends[order] - lengths.cumsum(), lengths))
+    shifts = np.repeat(ends[order] - lengths.cumsum(), lengths)
+    return np.asarray(tokens[np.arange(len(tokens)) + shifts])

@@ -13,6 +13,7 @@ When = Literal["start", "soon", "later", "on use"]
 
 _PIECE_BYTES = 2_500_000  # a blocked worker cannot see a download's progress, but can count pieces
 _LARGE_DATA, _LARGE_BUNDLE = 100_000, 800_000
+_SELDOM_NEEDED = ("chardet",)  # until a user brings a file
 _AT_START = "glassnet/data/mnist/t10k-"
 _ON_USE = ("glassnet/data/mnist/train-images", "glassnet/kinds/photos/mobilenet.bin")
 
@@ -42,7 +43,7 @@ def cut(name: str, archive: bytes, is_for_start: bool) -> tuple[Bundle, Files]:
     """The pieces are named by their content, and by a suffix that no host treats specially."""
     pieces = (archive[at : at + _PIECE_BYTES] for at in range(0, len(archive), _PIECE_BYTES))
     files = {f"bundles/{hashlib.sha256(piece).hexdigest()[:16]}.bin": piece for piece in pieces}
-    is_data = "/" in name
-    when: When = "later" if is_data or len(archive) >= _LARGE_BUNDLE else "soon"
+    is_large = "/" in name or len(archive) >= _LARGE_BUNDLE
+    when: When = "later" if is_large or name in _SELDOM_NEEDED else "soon"
     when = "start" if is_for_start else "on use" if name.startswith(_ON_USE) else when
     return Bundle(when=when, pieces={path: len(piece) for path, piece in files.items()}), files
