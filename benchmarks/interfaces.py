@@ -218,10 +218,8 @@ def onnx_runner(path, count):
         shape = [
             n if isinstance(n, int) else 16_000 if i else count for i, n in enumerate(each.shape)
         ]
-        is_text = "string" in each.type
-        feed[each.name] = np.full(
-            shape, "it works well" if is_text else 0.5, "O" if is_text else "f4"
-        )
+        dtype = {"tensor(string)": object, "tensor(double)": "f8"}.get(each.type, "f4")
+        feed[each.name] = np.full(shape, "2012-01-01 10:00" if dtype is object else 0.5, dtype)
     return functools.partial(session.run, None, feed)
 
 
