@@ -4,9 +4,10 @@ import numpy as np
 
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
-from glassnet.nn.arrays import highest
+from glassnet.nn.arrays import extremes, highest
 
 _DARKEST = 2  # nobody means a picture with no pixel as bright as this
+_FEW = 200_000  # pixels
 
 
 def checked_bytes(pictures: Array) -> Array:
@@ -24,8 +25,10 @@ def to_255(pictures: Array) -> Array:
     if not pictures.size:
         return pictures
     flat = pictures.reshape(len(pictures), -1)
-    if len(flat) == 1 and flat.max() >= _DARKEST:  # as below, in a fraction of the time
-        return pictures
+    if flat.size <= _FEW:  # as below, in a fraction of the time
+        dimmest = highest(flat) if len(flat) == 1 else extremes(flat.max(axis=1))[0]
+        if dimmest >= _DARKEST:
+            return pictures
     # A glance near the middle clears most pictures, and is far quicker than reading them whole.
     middle = flat.shape[1] // 2 + pictures.shape[min(pictures.ndim - 1, 2)] // 2
     rows = np.arange(len(flat))
