@@ -55,10 +55,10 @@ class SentencesWorkspace(ClassesWorkspace):
     noun = "sentences"
 
     def read_dataset(self) -> Dataset:
-        taught = self.taught
+        taught = [each for each in self.learned if each.examples]
         codes = np.repeat(np.arange(len(taught)), [len(each.examples) for each in taught])
-        if len(codes) < FEWEST:
-            raise GlassnetError(f"Learning needs {FEWEST} sentences.")
+        if len(taught) < 2 or len(codes) < FEWEST:
+            raise GlassnetError(f"Learning needs {FEWEST} sentences, in at least two classes.")
         columns = {_HEADER[0]: Cells(_table(taught), 0).sentences()}
         answers = Targets(codes, tuple(c.name for c in taught), _HEADER[1])
         rows = np.arange(len(codes))
