@@ -5,7 +5,7 @@ shortcut, applies its ReLU, and writes among the next layer's padding.
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -59,10 +59,11 @@ class Chains:
 
     def run(self, inputs: Array) -> Array:
         outputs = np.empty((len(inputs), *self._shape), np.float32)
-        waiting = iter(range(len(inputs)))
+        waiting, begun = iter(range(len(inputs))), dict[int, list[int]]()
 
         def work(shard: int) -> None:
-            for i in waiting:
+            for i in chain(begun.get(shard, []), waiting):  # a shard that fails is tried again
+                begun[shard] = [i]
                 outputs[i] = self._chains[shard].run(as_floats(inputs[i]))
 
         threads.each_at_once(work, len(self._chains))
