@@ -14,28 +14,31 @@ from glassnet.nn import Array, Network
 from glassnet.nn.examples import wanted_outputs
 from glassnet.training.evaluation import evaluate_outputs
 
-# Multiples of a recipe's L1, weight decay, epochs and rate: from data with no noise to little clue.
-_TRIALS = ((0.1, 0.1, 1, 1), (2, 0.4, 1, 1), (1, 0.5, 0.35, 1))
-_KEEP_THE_LINE = (0, 0, 0.1, 0.02)
-_WITH_NO_LINE = ((8, 1, 0.25, 1), (0, 4, 0.25, 1))  # a few inputs matter, or many matter a little
 _HOPELESS, _ENOUGH_TO_JUDGE = 1.3, 40  # times the best recipe's error, and held-out examples
 
 Fit = Callable[[Dataset, Recipe], Generator[float, None, Network]]  # yields the fraction done
 
 
 def trials_of(recipe: Recipe, has_line: bool) -> list[Recipe]:
-    return [
-        replace(
+    """From one for data with no noise to one for data with little clue."""
+
+    def times(
+        l1: float, decay: float, length: float, rate: float = 1, line: bool = False
+    ) -> Recipe:
+        return replace(
             recipe,
             l1=recipe.l1 * l1,
             weight_decay=recipe.weight_decay * decay,
             epochs=max(round(recipe.epochs * length), 1),
             learning_rate=recipe.learning_rate * rate,
-            linear_start=has_line,
+            linear_start=line and has_line,
             tune=False,
         )
-        for l1, decay, length, rate in _TRIALS + ((_KEEP_THE_LINE,) if has_line else _WITH_NO_LINE)
-    ]
+
+    usual = [times(0.1, 0.1, 1, line=True), times(2, 0.4, 1), times(1, 0.5, 0.35, line=True)]
+    if has_line:
+        return [*usual, times(0, 0, 0.1, rate=0.02, line=True)]  # which barely leaves it
+    return [*usual, times(8, 1, 0.25), times(0, 4, 0.25)]  # a few inputs matter, or many a little
 
 
 def cross_validate(

@@ -96,7 +96,7 @@ def test_people_are_used_through_a_hash(heading, names):
     described = hashed.encoder.model_dump_json().casefold()
     assert not any(name.casefold() in described for name in names)
     assert set(kept.encoder.columns[0].categories) == set(names)
-    assert sorted(hashed.train.inputs.T.tolist()) == sorted(kept.train.inputs.T.tolist())
+    assert (hashed.train.inputs == kept.train.inputs).all()
     inputs = hashed.train.inputs[0]
     assert (hashed.encoder.encode([f" {names[0].upper()}", X[0]]) == inputs).all()
     assert hashed.encoder.encode(hashed.encoder.show(inputs))[0, :-1].tolist() == [*inputs[:-1]]

@@ -60,7 +60,7 @@ def fit_columns(cells: Mapping[str, Values], answers: Targets, rows: Array) -> t
 def _category_column(name: str, labels: Labels, codes: Array) -> CategoryColumn:
     names = [labels.names[code] for code in codes]
     hashing = labels.hashing if names else None
-    names = sorted({*map(hashing.pseudonym, names)}) if hashing else names
+    names = [*dict.fromkeys(map(hashing.pseudonym, names))] if hashing else names
     # In a tiny fold nothing may recur. The empty category matches no cell.
     return CategoryColumn(name=name, categories=tuple(names) or ("",), hashing=hashing)
 
