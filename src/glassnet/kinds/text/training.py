@@ -34,7 +34,7 @@ class TextTrainer(Trainer):
         learned = np.concatenate([early, late])
         self.examples_per_epoch = recipe.epoch_size or len(corpus.train)
         count = min(recipe.epochs * self.examples_per_epoch, _MOST_CUT // context)
-        self._examples, self._rows = next_letters(self._passes(learned, count)), np.arange(count)
+        self._examples, self._rows = next_letters(self._windows(learned, count)), np.arange(count)
         is_real = rng.random(count) >= recipe.made_up
         inputs, targets = self._examples.inputs[:, 0, :, 0], self._examples.targets[:, 0]
         add_typos(inputs, np.where(is_real, recipe.typos, recipe.typos / 5), learned, rng)
@@ -45,7 +45,7 @@ class TextTrainer(Trainer):
         if spared.size:
             self._validation = scoring_windows(spared[:_MOST_VALIDATED], context)
 
-    def _passes(self, text: Array, count: int) -> Array:
+    def _windows(self, text: Array, count: int) -> Array:
         """Each pass cuts the text in new places, and so makes it harder to learn by heart."""
         encoder, rng, passes = self.dataset.encoder, self._rng, list[Array]()
         while count > 0:
