@@ -8,9 +8,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-import psutil
 from photo_base import as_onnx
 from playwright.sync_api import sync_playwright
+from static_site import tab_megabytes
 
 from glassnet.kinds.photos.mobilenet import pretrained
 
@@ -70,11 +70,8 @@ def measure(page, host, site):
         page.get_by_text("It named").wait_for()
         capture(page, 0, 1)
     fetched = sum((site / path).stat().st_size for path in {*host.asked} - before)
-    tabs = [
-        p for p in psutil.Process().children(True) if "--type=renderer" in " ".join(p.cmdline())
-    ]
-    memory = max(each.memory_info().rss - each.memory_info().shared for each in tabs)
-    print(f"Further download {fetched / 1e6:.1f} MB. The tab's own memory {memory / 1e6:.0f} MB.")
+    print(f"Further download {fetched / 1e6:.1f} MB.")
+    print("The tab's peak: {:.0f} MB, of which Chromium's code {:.0f}.".format(*tab_megabytes()))
     page.get_by_role("button", name="Stop").click()
     ours, theirs = page.evaluate(BASES)
     print(f"The base: {ours:.1f} ms, onnxruntime-web {theirs:.1f} ms: {theirs / ours:.2f}x")

@@ -55,10 +55,11 @@ def compare_speed():
     options.intra_op_num_threads = int(os.environ.get("GLASSNET_THREADS", 0))
     options.add_session_config_entry("session.force_spinning_stop", "1")  # it would take our cores
     session = onnxruntime.InferenceSession(as_onnx(base), options)
+    encoder = PhotoEncoder(base=base, centre=Tensor(np.zeros(base.size)))
     for count in (1, 100):
         pixels = np.random.default_rng(0).integers(0, 256, (count, 224, 224, 3), np.uint8)
         fed = {"pixels": pixels.astype(np.float32)}
-        runs = (lambda x=pixels: base.features(x), lambda x=fed: session.run(None, x))
+        runs = (lambda x=pixels: encoder.encode(x), lambda x=fed: session.run(None, x))
         times = [[timeit.timeit(run, number=1) for run in runs] for _ in range(5 + 200 // count)]
         ours, theirs = 1000 * np.min(times, axis=0) / count
         print(f"{count:3}: {ours:.2f} ms a picture, onnxruntime {theirs:.2f}: {theirs / ours:.2f}x")

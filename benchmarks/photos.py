@@ -19,11 +19,12 @@ from glassnet.kinds.pictures.gathering import gather
 from glassnet.tasks.recipes.defaults import recipe_for
 
 DRAWS = 20
+FRESH = 1  # raise it whenever something was chosen on these draws
 
 
 def trial(photos, others, each, seed):
     """The shares of its own other photos that are wrong and unfamiliar, and then of `others`."""
-    rng, labels = np.random.default_rng([seed, each]), photos.answers.values
+    rng, labels = np.random.default_rng([seed, each, FRESH]), photos.answers.values
     is_test = np.ones(len(labels), bool)
     for label in np.unique(labels):
         is_test[rng.permutation(np.flatnonzero(labels == label))[:each]] = False

@@ -1,13 +1,16 @@
 import io
 import shutil
+import threading
+import time
 import zipfile
+from contextlib import nullcontext
 from functools import partial
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from glassnet import read_data
+from glassnet import notes, read_data
 from glassnet.data import folders
 from glassnet.data.pictures.files import open_picture
 from glassnet.data.pictures.folders import Entry, PictureFolder, find_pictures
@@ -93,10 +96,10 @@ def test_strays_damage_and_empty_folders_are_named(tmp_path):
     for name in ("red/notes.txt", "red/broken.png", "red/.DS_Store", "red/Thumbs.db"):
         (tmp_path / name).write_bytes(b"hello")
     pictures = of_one_size(found := found_in(tmp_path), None, None)
-    notes = " ".join(found.notes)
+    said = " ".join(found.notes)
     assert len(pictures.answers.values) == 10 and pictures.answers.classes == ("blue", "red")
-    assert "red/notes.txt" in notes and "broken.png" in notes and "green" in notes
-    assert "DS_Store" not in notes and "Thumbs" not in notes
+    assert "red/notes.txt" in said and "broken.png" in said and "green" in said
+    assert "DS_Store" not in said and "Thumbs" not in said
 
 
 def test_train_and_test_folders_are_respected(tmp_path):
@@ -143,3 +146,21 @@ def test_a_zip_from_the_zip_command_keeps_its_accents():
     # That command writes UTF-8 without the flag that says so.
     content = file.getvalue().replace(b"XXpfel", "Äpfel".encode())
     assert found_in(InMemoryFile("fruit.zip", content)).entries[0].label == "Äpfel"
+
+
+def test_slow_pictures_keep_their_order_on_several_threads_and_show_progress(tmp_path, monkeypatch):
+    for tone in range(40):
+        (tmp_path / "ab"[tone % 2]).mkdir(exist_ok=True)
+        Image.new("L", (9, 9), tone).save(tmp_path / "ab"[tone % 2] / f"{tone:02}.png")
+    shown, threads = [], set()
+
+    def slowly(picture):
+        time.sleep(0.005)
+        threads.add(threading.get_ident())
+        return picture[0, 0]
+
+    monkeypatch.setenv("GLASSNET_THREADS", "3")
+    monkeypatch.setattr(notes, "progress_bar", lambda _: nullcontext(lambda *p: shown.append(p)))
+    tones = [tone for _, tone in found_in(tmp_path).opened(slowly)]
+    assert tones == [*range(0, 40, 2), *range(1, 40, 2)] and len(threads) > 1
+    assert shown[1] == (0.4, "16 of 40")

@@ -3,9 +3,10 @@
 import io
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -32,7 +33,7 @@ MAX_PIXELS = 150_000_000  # above a 108-megapixel phone, and A4 scanned at 1200 
 MAX_PAGES = 200
 # Pixels a side, down to which a JPEG may be reduced as it is decoded, which is much quicker.
 ENOUGH_TO_READ, ENOUGH_TO_RESIZE = 1_000, 336
-_AT_ONCE = 48  # files
+_AT_ONCE = 16  # pictures
 
 T = TypeVar("T")
 
@@ -77,12 +78,20 @@ def open_each(
         except GlassnetError as error:
             return name, type(error)(place, error.note)
 
-    with notes.progress_bar("Reading pictures") as show:
-        for at in range(0, len(files), _AT_ONCE):
-            with warnings.catch_warnings():  # which threads that decode would leave muddled
-                found = map_together(attempt, files[at : at + _AT_ONCE])
-            show((at + len(found)) / len(files), f"{at + len(found):,} of {len(files):,}")
-            yield from found
+    for found in in_batches(attempt, files):
+        yield from found
+
+
+def in_batches(work: Callable[[Any], T], pictures: Sequence[Any] | Array) -> Iterator[list[T]]:
+    """The results of work that decodes, a few at a time. Many pictures get a progress bar."""
+    count = len(pictures)
+    with notes.progress_bar("Reading pictures") if count > _AT_ONCE else nullcontext() as show:
+        for at in range(0, count, _AT_ONCE):
+            if show:
+                show(at / count, f"{at:,} of {count:,}")
+            with warnings.catch_warnings():  # whose filters the threads would leave muddled
+                found = map_together(work, [*pictures[at : at + _AT_ONCE]])
+            yield found
 
 
 def open_pages(source: str | PathLike[str] | bytes, name: str | None = None) -> Iterator[Array]:

@@ -1,11 +1,12 @@
 """A base: a network that has learned from a million photos, and describes any other by features."""
 
 import math
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
-from pydantic import Field, PositiveFloat, model_serializer, model_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, model_serializer, model_validator
 
 from glassnet import engine
 from glassnet.data.frozen import Frozen, Tensor
@@ -15,26 +16,30 @@ from glassnet.imaging.colours import coloured
 from glassnet.imaging.resizing import resize_quickly
 from glassnet.nn import Add, Array, AvgPool, Conv, Depthwise, Network, Shape
 from glassnet.nn.arrays import aligned_copy
-from glassnet.nn.layers.window import Window
 from glassnet.nn.limits import checked_shapes
 
 SHORTEST = 1e-6  # length, by which features are divided if theirs is less
 POWER = 0.7  # to which features are raised, so that a few strong ones do not drown the rest
-_AT_ONCE = 32  # pictures
 
 
 class Stage(Frozen):
-    """Some layers. A feature is the root mean square of one of their last maps, over one cell."""
+    """Some layers. A feature is the root mean square of one of their last maps, over one cell.
+
+    Or it is the root of a covariance: of one of the first `paired` maps with one of the others.
+    That says what comes together in one place, and takes no notice of an even background.
+    """
 
     layers: tuple[Annotated[Conv | Depthwise | AvgPool | Add, Field(discriminator="kind")], ...]
     cells: int = Field(default=1, ge=1, le=4)  # down and across
+    paired: NonNegativeInt = 0
     length: PositiveFloat  # that its features are scaled to, so that contrast matters less
 
-    def window(self, side: int) -> Window:
-        """Whose places are the cells. They overlap where they do not fit evenly."""
+    def pooling(self, side: int) -> Array:
+        """(cells, places): each place's share in each cell's mean. Cells overlap if they must."""
         size = -(-side // self.cells)
-        stride = max((side - size) // max(self.cells - 1, 1), 1)
-        return Window((size, size), (stride, stride))
+        places = np.arange(side) - np.linspace(0, side - size, self.cells).astype(int)[:, None]
+        shares = ((places >= 0) & (places < size)) / size
+        return np.kron(shares, shares).astype(np.float32)
 
 
 class Part(NamedTuple):
@@ -42,8 +47,15 @@ class Part(NamedTuple):
 
     stage: Stage
     network: Network
-    pooling: Array  # (cells, places): the share that each place has in each cell's mean
+    pooling: Array
     span: slice  # where its features are
+
+    def moments(self, maps: Array) -> Array:
+        """What its features come from, as a matrix for each picture."""
+        x, paired = maps.reshape(len(maps), -1, maps.shape[-1]), self.stage.paired
+        x = x - self.pooling[:1] @ x if paired else x
+        found: Array = x[..., :paired].mT @ x[..., paired:] if paired else self.pooling @ x**2
+        return found
 
 
 class Base(Frozen):
@@ -53,27 +65,20 @@ class Base(Frozen):
     stages: tuple[Stage, ...] = Field(min_length=1, max_length=8)
     values: Tensor  # each layer's weights and then its biases
 
-    @model_validator(mode="after")
-    def _check_layers(self) -> Self:
-        try:
-            _prepared(self)
-        except GlassnetError as error:
-            raise ValueError(str(error)) from error
-        return self
-
-    @model_validator(mode="before")
+    @model_validator(mode="wrap")
     @classmethod
-    def _check_whole(cls, described: Any) -> Any:
+    def _check(cls, described: Any, validate: Callable[[Any], Self]) -> Self:
         if isinstance(described, str):
             raise GlassnetError("It is an export of a model of photos. Use the model's own file.")
-        return described
+        _prepared(base := validate(described))
+        return base
 
     @model_serializer(mode="wrap")
     def _described(self, whole: Any, info: Any) -> Any:
         """An export has its layers in its own form, so only a model file needs them here."""
         return self.name if info.context is None else whole(self)
 
-    @property
+    @cached_property
     def parts(self) -> list[Part]:
         return _prepared(self)
 
@@ -87,10 +92,7 @@ class Base(Frozen):
         return coloured(resize_quickly(plain_picture(picture), (self.side, self.side)))
 
     def features(self, pixels: Array) -> Array:
-        features = np.empty((len(pixels), self.size), np.float32)
-        for at in range(0, len(pixels), _AT_ONCE):
-            features[at : at + _AT_ONCE] = self.pooled(self.maps(pixels[at : at + _AT_ONCE]))
-        return features
+        return self.pooled(self.maps(pixels))
 
     def maps(self, pixels: Array) -> list[Array]:
         """What each stage makes of pictures of bytes: (pictures, down, across, channels)."""
@@ -107,12 +109,10 @@ class Base(Frozen):
     def pooled(self, maps: list[Array]) -> Array:
         features = []
         for x, part in zip(maps, self.parts, strict=True):
-            squares = (part.pooling @ np.square(x).reshape(len(x), -1, x.shape[-1])).reshape(
-                len(x), -1
-            )
-            squares **= POWER
+            moments = part.moments(x).reshape(len(x), -1)
+            squares = abs(moments) ** POWER
             squares /= squares.sum(axis=1, keepdims=True).clip(SHORTEST**2)
-            features.append(np.sqrt(squares) * part.stage.length)
+            features.append(np.sign(moments) * np.sqrt(squares) * part.stage.length)
         return np.hstack(features)
 
 
@@ -136,10 +136,9 @@ def _prepared(base: Base) -> list[Part]:
         sizes = [layer.weight_shape(x) for layer, x in zip(stage.layers, inputs, strict=True)]
         weights, biases = zip(*[(take(size), take(size[-1:])) for size in sizes], strict=True)
         network = Network(inputs[0], stage.layers, [*weights], [*biases])
-        window, places = stage.window(shape[0]), np.arange(shape[0] * shape[1])
-        cells = window.patches(places.reshape(1, *shape[:2], 1)).reshape(-1, math.prod(window.size))
-        pooling = np.zeros((len(cells), places.size), np.float32)
-        np.put_along_axis(pooling, cells, 1 / cells.shape[1], axis=1)
         start = parts[-1].span.stop if parts else 0
-        parts.append(Part(stage, network, pooling, slice(start, start + len(cells) * shape[2])))
+        count = (stage.paired or stage.cells**2) * (shape[2] - stage.paired)
+        if count < 1 or shape[0] != shape[1]:
+            raise GlassnetError("a stage of the base has too few maps, or they are not square")
+        parts.append(Part(stage, network, stage.pooling(shape[0]), slice(start, start + count)))
     return parts

@@ -9,7 +9,7 @@ from pydantic import model_validator
 
 from glassnet.data.encoder import Encoded, Encoder, check_within, finite_numbers
 from glassnet.data.frozen import Tensor
-from glassnet.data.pictures.files import ENOUGH_TO_RESIZE, open_picture
+from glassnet.data.pictures.files import ENOUGH_TO_RESIZE, in_batches, open_picture
 from glassnet.errors import GlassnetError
 from glassnet.kinds.photos.base import Base
 from glassnet.kinds.pictures.encoder import as_pictures
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 _SMALLEST = 8  # pixels a side
 _WIDEST = 10  # times its height. A wider array is pictures that were flattened into rows
-_AT_ONCE = 32  # pictures
 
 
 class PhotoEncoder(Encoder):
@@ -45,12 +44,9 @@ class PhotoEncoder(Encoder):
 
     def encode(self, raw: Any) -> Array:
         """Takes a picture or several, of any sizes: each a path, a Pillow image or an array."""
-        pictures, base = _several(raw), self.base
-        features = np.empty((len(pictures), base.size), np.float32)
-        for at in range(0, len(pictures), _AT_ONCE):
-            pixels = [base.pixels(_opened(each)) for each in pictures[at : at + _AT_ONCE]]
-            features[at : at + _AT_ONCE] = base.features(np.stack(pixels))
-        return self.centred(features)
+        batches = in_batches(lambda each: self.base.pixels(_opened(each)), _several(raw))
+        features = [self.base.features(np.stack(pixels)) for pixels in batches]
+        return self.centred(np.vstack(features or [np.empty((0, *self.shape), np.float32)]))
 
     def centred(self, features: Array) -> Array:
         inputs: Array = features - self.centre.array

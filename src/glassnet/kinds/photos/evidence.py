@@ -1,15 +1,13 @@
 """Where in a photo an answer came from, and what the base's layers respond to."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from glassnet import engine
 from glassnet.kinds.photos.base import POWER, SHORTEST, Base
 from glassnet.kinds.photos.encoder import PhotoEncoder
 from glassnet.model import Model
-from glassnet.nn import Array, Network
+from glassnet.nn import Array
 
 _EARLY_FILTERS = [4, 15, 18, 6, 17, 9]  # lively ones, and unlike each other
 
@@ -29,38 +27,36 @@ def reasons(model: Model, pixels: Array) -> Reasons:
     features, weights = base.pooled(maps)[0], model.network.weights[-1]
     x = encoder.centred(features)
     lead = weights[:, model.outputs(x[None]).argmax()] - weights.mean(axis=1)
-    half = pixels[None, ::2, ::2] - np.array(base.mean, np.float32)
-    early = engine.predict(_first_layer(base), half)[0][..., _EARLY_FILTERS]
-    late = maps[-2][0][
-        ..., np.argsort(-(features * lead)[base.parts[-2].span])[: len(_EARLY_FILTERS)]
-    ]
+    first, half = base.parts[0].network, pixels[None, ::2, ::2] - np.array(base.mean, np.float32)
+    w, b = first.weights[0][..., _EARLY_FILTERS], first.biases[0][_EARLY_FILTERS]
+    early = first.layers[0].forward(half, w, b)[0].clip(0)
+    strongest = np.argsort(-(features * lead)[base.parts[-2].span])[: len(_EARLY_FILTERS)]
     heat = _heat(base, maps, POWER * features * lead)
     heat += x @ lead / heat.size  # what an average place gives, such as a background
-    return Reasons(x, heat, early.transpose(2, 0, 1), late.transpose(2, 0, 1))
+    return Reasons(x, heat, early.transpose(2, 0, 1), maps[-2][0].transpose(2, 0, 1)[strongest])
 
 
 def _heat(base: Base, maps: list[Array], credits: Array) -> Array:
     """How much the credits would fall, to a first approximation, if each place were average."""
-    heat = np.zeros(maps[0].shape[1] * maps[0].shape[2], np.float32)
-    for i, (x, part) in enumerate(zip(maps, base.parts, strict=True)):
-        if x.shape[1] > 1:
-            squares = np.square(x[0]).reshape(len(heat), -1)
-            means = (part.pooling @ squares).clip(SHORTEST)
-            own = credits[part.span].reshape(means.shape) / 2  # the slope of a square root
-            gains = (own / means) @ squares.T - own.sum(axis=1, keepdims=True)
-            heat += (part.pooling * gains).sum(axis=0)
-        else:  # an average of the maps before it, and then one layer of ReLUs
-            slopes = credits[part.span] / x.ravel().clip(SHORTEST)
-            places = maps[i - 1].reshape(len(heat), -1)
-            heat += (
-                (places - places.mean(axis=0))
-                @ (part.network.weights[-1][0, 0] @ slopes)
-                / len(heat)
+    heat, before = np.zeros(maps[0].shape[1] * maps[0].shape[2], np.float32), maps[0]
+    for each, part in zip(maps, base.parts, strict=True):
+        x, (moments,), paired = (
+            each.reshape(-1, each.shape[-1]),
+            part.moments(each),
+            part.stage.paired,
+        )
+        own = credits[part.span].reshape(moments.shape) / 2  # the slope of a square root
+        if len(x) == 1:  # an average of the maps before it, and then one layer of ReLUs
+            slopes = credits[part.span] / x[0].clip(SHORTEST)
+            gains = before @ (part.network.weights[-1][0, 0] @ slopes) / len(heat)
+        elif paired:  # a root is too steep to follow near zero, where many covariances are
+            x, slopes = (
+                x - x.mean(axis=0),
+                own * moments / (moments**2 + moments.var() / 10 + SHORTEST),
             )
+            gains = np.vecdot(x[:, :paired] @ slopes, x[:, paired:])
+        else:
+            shares = (own / moments.clip(SHORTEST)) @ (x**2).T - own.sum(axis=1, keepdims=True)
+            gains = (part.pooling * shares).sum(axis=0)
+        heat, before = heat + gains - gains.mean(), x
     return heat.reshape(maps[0].shape[1:3])
-
-
-@lru_cache(maxsize=1)
-def _first_layer(base: Base) -> Network:
-    first, side = base.parts[0].network.part(0, 1), (base.side + 1) // 2
-    return Network((side, side, 3), first.layers, first.weights, first.biases)

@@ -30,13 +30,22 @@ def onnx_input(encoder: PhotoEncoder, graph: "Graph", strings: bool) -> str:
     x = graph.apply("Transpose", x, perm=[0, 3, 1, 2])
     for stage, network, pooling, span in base.parts:
         x = activate(graph, last_sums(graph, x, lower(network)), network.layers[-1].activation)
-        maps = graph.reshape(graph.apply("Mul", x, x), network.shapes[-1][2], pooling.shape[1])
-        cells = graph.apply("Transpose", graph.apply("MatMul", maps, pooling.T), perm=[0, 2, 1])
-        squares = graph.reshape(cells, span.stop - span.start)
-        squares = graph.apply("Pow", squares, np.float32(POWER))
+        maps = graph.reshape(x, channels := network.shapes[-1][2], pooling.shape[1])
+        if stage.paired:
+            maps = graph.apply("Sub", maps, graph.apply("MatMul", maps, pooling[:1].T))
+            left, right = (
+                graph.apply("Gather", maps, some, axis=1)
+                for some in np.split(np.arange(channels), [stage.paired])
+            )
+        else:
+            left, right = pooling, graph.apply("Mul", maps, maps)
+        moments = graph.apply("MatMul", left, graph.apply("Transpose", right, perm=[0, 2, 1]))
+        moments = graph.reshape(moments, span.stop - span.start)
+        squares = graph.apply("Pow", graph.apply("Abs", moments), np.float32(POWER))
         total = graph.apply("ReduceSum", squares, np.array([1], np.int64))
         shares = graph.apply("Div", squares, graph.apply("Max", total, np.float32(SHORTEST**2)))
-        features.append(graph.apply("Mul", graph.apply("Sqrt", shares), np.float32(stage.length)))
+        signed = graph.apply("Mul", graph.apply("Sqrt", shares), graph.apply("Sign", moments))
+        features.append(graph.apply("Mul", signed, np.float32(stage.length)))
     return graph.apply("Sub", graph.apply("Concat", *features, axis=1), encoder.centre.array)
 
 
@@ -47,6 +56,7 @@ def javascript(model: Model) -> str:
         {
             "layers": [layer_settings(operation, "JavaScript") for operation in lower(network)],
             "cells": [np.flatnonzero(cell).tolist() for cell in pooling],
+            "paired": stage.paired,
             "length": stage.length,
         }
         for stage, network, pooling, _ in base.parts

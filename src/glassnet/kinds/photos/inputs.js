@@ -26,7 +26,7 @@ function inputsFrom(example) {
 function featuresOf(pixels) {
   const white = pixels.every((pixel) => pixel <= 1) && !(pixels.BYTES_PER_ELEMENT === 1) ? 255 : 1;
   let x = new Float32Array(pixels.length).map((_, i) => pixels[i] * white - BASE.mean[i % 3]);
-  return BASE.stages.flatMap(({ layers, cells, length }) => {
+  return BASE.stages.flatMap(({ layers, cells, paired, length }) => {
     const values = [x];
     for (const layer of layers) {
       x = BASE_LAYERS[layer.kind](layer, ...layer.inputs.map((n) => values[n]));
@@ -35,15 +35,27 @@ function featuresOf(pixels) {
       values.push(x);
     }
     const channels = layers.at(-1).output_shape[2];
-    const squares = cells.flatMap((places) =>
-      Array.from(
-        { length: channels },
-        (_, c) => places.reduce((sum, at) => sum + x[at * channels + c] ** 2, 0) ** BASE.power,
-      ),
-    );
+    const mapsIn = (places) =>
+      Array.from({ length: channels }, (_, c) => places.map((at) => x[at * channels + c]));
+    const moments = paired
+      ? covariances(mapsIn(cells[0]), paired)
+      : cells.flatMap(mapsIn).map((map) => sumOfProducts(map, map));
+    const squares = moments.map((moment) => Math.abs(moment) ** BASE.power);
     const total = squares.reduce((a, b) => a + b) || 1;
-    return squares.map((square) => length * Math.sqrt(square / total));
+    return squares.map((square, i) => length * Math.sign(moments[i]) * Math.sqrt(square / total));
   });
+}
+
+const sumOfProducts = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
+
+/** Of each of the first `paired` maps with each of the others. */
+function covariances(maps, paired) {
+  const centred = maps.map((map) => {
+    const mean = map.reduce((a, b) => a + b) / map.length;
+    return map.map((value) => value - mean);
+  });
+  const others = centred.slice(paired);
+  return centred.slice(0, paired).flatMap((a) => others.map((b) => sumOfProducts(a, b)));
 }
 
 /** For each place of the window, the values that it covers, in one row. */

@@ -1,8 +1,8 @@
 """From photos' features to a dataset with an honest split, and the recipe that learns it."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from glassnet.kinds.pictures.arrays import asked_plan
 from glassnet.kinds.pictures.gathering import Pictures
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Array, Examples
+from glassnet.nn.layers import convolution
 from glassnet.tasks.recipes.choices import Choices
 from glassnet.training.splits import Plan
 from glassnet.wording import listed
@@ -40,23 +41,29 @@ def photos_dataset(
     looks, answers = photos.values, photos.answers
     takes = np.array([burst or f"/{row}" for row, burst in enumerate(photos.bursts)])
 
-    def seen(rows: Array, view: int = 0) -> Array:
-        return np.array([looks[row][view] for row in rows], np.float32)
+    def seen(rows: Array, centre: Array, view: int = 0) -> Array:
+        features = np.array([looks[row][view] for row in rows], np.float32)
+        features -= centre
+        return features
 
     def build(train: Array, test: Array | None) -> Dataset:
-        encoder = PhotoEncoder(base=base, centre=Tensor(seen(train).mean(axis=0)))
-        found = answers.dataset(encoder, lambda rows: encoder.centred(seen(rows)), train, test)
+        centre = reduce(np.add, (looks[row][0] for row in train)) / len(train)
+        encoder = PhotoEncoder(base=base, centre=Tensor(centre))
+        found = answers.dataset(encoder, lambda rows: seen(rows, centre), train, test)
         return replace(found, copies=closer_looks if max(map(len, looks)) > 1 else None)
 
     def closer_looks(learned: Subset) -> Examples:
         assert isinstance(learned.encoder, PhotoEncoder) and learned.rows is not None
-        inputs = learned.encoder.centred(seen(learned.rows, -1))
+        inputs = seen(learned.rows, learned.encoder.centre.array, -1)
         return Examples(inputs, learned.targets, learned.weights)
 
     def plan(rows: Array) -> Plan | Split:
         return asked_plan(rows, split) or _plan(answers, rows, groups[rows])
 
-    groups = _bursts(seen, answers.values, takes)
+    groups = np.empty(len(looks), np.intp)
+    for label in np.unique(answers.values):
+        rows = np.flatnonzero(answers.values == label)
+        groups[rows] = rows[_bursts(seen(rows, looks[rows[0]][0]), takes[rows])]
     return photos.split(build, groups, plan, seed)
 
 
@@ -78,22 +85,17 @@ def _plan(answers: Targets, rows: Array, groups: Array) -> Plan | Split:
     return Plan(Split("group", reason), groups)
 
 
-def _bursts(seen: Callable[[Array], Array], labels: Array, takes: Array) -> Array:
-    """For each photo, the first of its burst: a take, or takes joined by near copies."""
-    groups = np.empty(len(labels), np.intp)
-    for label in np.unique(labels):
-        rows = np.flatnonzero(labels == label)
-        _, firsts, members = np.unique(takes[rows], return_index=True, return_inverse=True)
-        x = seen(rows) - seen(rows[:1])
-        squares, linked = np.vecdot(x, x), rows[firsts][members]
-        for start in range(0, len(x), _COMPARED_AT_ONCE):
-            block = slice(start, start + _COMPARED_AT_ONCE)
-            is_near = squares[block, None] + squares - 2 * x[block] @ x.T < _NEAR_COPY**2
-            for near in is_near[is_near.sum(axis=1) > 1]:
-                if np.ptp(joined := linked[near]):
-                    linked[np.isin(linked, joined)] = joined.min()
-        groups[rows] = linked
-    return groups
+def _bursts(x: Array, takes: Array) -> Array:
+    """For each photo of a class, the first of its burst: a take, or takes joined by near copies."""
+    _, firsts, members = np.unique(takes, return_index=True, return_inverse=True)
+    squares, linked = np.vecdot(x, x), firsts[members]
+    for end in range(_COMPARED_AT_ONCE, len(x) + _COMPARED_AT_ONCE, _COMPARED_AT_ONCE):
+        block = slice(end - _COMPARED_AT_ONCE, end)
+        products = convolution.matmul(x[:end], x[block].T).T  # a browser's own `@` is slow
+        for near in squares[block, None] + squares[:end] - 2 * products < _NEAR_COPY**2:
+            if np.ptp(joined := linked[:end][near]):
+                linked[np.isin(linked, joined)] = joined.min()
+    return linked
 
 
 def photo_recipe(dataset: Dataset, choices: Choices) -> Recipe:

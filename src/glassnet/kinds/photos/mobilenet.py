@@ -74,9 +74,10 @@ def with_values(values: Array) -> Base:
     names, layers = zip(*_LAYERS, strict=True)
     middle = names.index("blocks.3.0.pw_proj.conv")
     stages = (
-        Stage(layers=layers[:middle], cells=2, length=12),
-        Stage(layers=layers[middle:-2], length=2.2),
-        Stage(layers=layers[-2:], length=4),
+        Stage(layers=layers[:middle], cells=2, length=10),
+        Stage(layers=layers[middle:-3], paired=32, length=2.3),
+        Stage(layers=layers[-3:-2], length=2),
+        Stage(layers=layers[-2:], length=3.6),
     )
     return Base(name=NAME, side=224, mean=_MEAN.tolist(), stages=stages, values=Tensor(values))
 

@@ -25,11 +25,11 @@ from glassnet.kinds.pictures.arrays import pictures_builder
 from glassnet.kinds.pictures.encoder import PixelsEncoder
 from glassnet.kinds.pictures.gathering import Pictures
 from glassnet.lab.messages import Download, Json
+from glassnet.lab.pages import training
 from glassnet.lab.pages.classes import Name
 from glassnet.lab.state.classes import Class, Classes, ClassesWorkspace, Example
 from glassnet.lab.state.project import Project, new_id
 from glassnet.lab.state.run import Pace
-from glassnet.lab.views import reports
 from glassnet.lab.views.pictures import extremes, pictures, signed_pictures
 from glassnet.nn import Array
 from glassnet.training.slices import Steps
@@ -136,7 +136,9 @@ def rehearse() -> Steps[None]:
     while not look(workspace, frame):
         workspace.run.advance(workspace.pace, nullcontext)
         yield
-    reports.state(workspace)
+    training.state(workspace)
+    yield
+    project.save(at_once=True)
 
 
 def add(
