@@ -220,3 +220,7 @@ def test_a_class_of_short_bursts_is_never_all_in_one_test(base):  # noqa: F811
     takes = np.arange(6).repeat([9, 9, 9, 9, 3, 3])
     data = bursts_of(base, 10 * takes, takes // 2, takes)
     assert [len(np.unique(fold.train.targets)) for fold in data.folds] == [3] * 5
+
+
+def test_closer_looks_do_not_make_it_sure_of_everything(model, folder):
+    assert 0.85 < model.predict_proba([*folder.glob("ball/*")])[:, 0].max() < 0.96

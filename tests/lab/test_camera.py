@@ -265,3 +265,9 @@ def test_a_finger_captures_while_it_is_held_and_the_cameras_take_turns(phone, ad
     assert page.locator(".take").count() == 1 and page.locator(".example").count() < 100
     other.tap()
     expect(video).to_have_class("mirrored")
+
+    page.reload()  # Now they face no way, as a computer's do.
+    page.evaluate(f"() => {{ {WATCH_STREAMS} }}")
+    page.get_by_role("button", name="Start the camera").tap()
+    other.tap()
+    page.wait_for_function("() => tracks[1] && tracks[1].label !== tracks[0].label")

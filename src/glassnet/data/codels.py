@@ -15,7 +15,7 @@ from glassnet.files import File, replacing
 from glassnet.imaging import png
 from glassnet.imaging.colours import coloured, plain, without_alpha
 from glassnet.imaging.decoding import decode
-from glassnet.imaging.decoding.terms import DamagedError, TooLargeError, UnknownFormatError, Wanted
+from glassnet.imaging.decoding.terms import Wanted
 from glassnet.notes import Option, warn
 
 if TYPE_CHECKING:  # Pillow is imported on use, since a browser has none
@@ -121,18 +121,9 @@ def _painted(codels: Codels, codel_size: int) -> NDArray[np.uint8]:
 
 def _decode(file: File) -> tuple[NDArray[np.uint8], str]:
     """Red, green and blue of each pixel. Transparency is dropped, as npiet drops it."""
-    try:
-        with file.open("rb") as stream:
-            pixels, file_format, _ = decode(stream, Wanted(_FORMATS, MAX_PIXELS, upright=False))
-    except TooLargeError as error:
-        limit = f"the limit is {error.max_pixels:,} pixels"
-        raise GlassnetError(f"{file} is too large: {limit}.") from error
-    except UnknownFormatError as error:
-        raise GlassnetError(f"{file} is not a PNG, GIF, PPM or BMP picture.") from error
-    except DamagedError as error:
-        raise GlassnetError(f"{file} is a damaged picture: {error}.") from error
-    except OSError as error:
-        raise GlassnetError(f"Cannot read {file}: {error.strerror or error}.") from error
+    otherwise = "is not a PNG, GIF, PPM or BMP picture."
+    wanted = Wanted(str(file), _FORMATS, otherwise, MAX_PIXELS, upright=False)
+    pixels, file_format, _ = decode(file, wanted)
     return coloured(plain(without_alpha(pixels))), file_format
 
 

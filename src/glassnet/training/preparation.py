@@ -10,7 +10,6 @@ from glassnet.data.targets.decoders import ClassDecoder
 from glassnet.errors import GlassnetError
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Array, Examples, Network, Ragged
-from glassnet.nn.examples import wanted_outputs
 from glassnet.training.slices import NUMPY_FORWARD, Steps, finished, slice_rows
 
 Ranges = tuple[tuple[float, float], ...]
@@ -46,7 +45,7 @@ def with_copies(dataset: Dataset, examples: Examples, rows: Array) -> tuple[Exam
     both = (learned, dataset.copies(learned))
     joined = Examples(
         np.concatenate([part.inputs for part in both]),
-        np.concatenate([wanted_outputs(part.targets, dataset.decoder.size) for part in both]),
+        np.concatenate([part.targets for part in both]),
         None if learned.weights is None else np.r_[learned.weights, both[1].weights],
     )
     return joined, np.arange(len(joined))

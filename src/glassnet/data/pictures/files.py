@@ -1,9 +1,9 @@
 """The one way to open a user's picture: as upright, opaque bytes, in grey or in three colours."""
 
-import io
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -12,18 +12,11 @@ import numpy as np
 
 from glassnet import notes
 from glassnet.engine import map_together
-from glassnet.errors import GlassnetError, MissingExtraError
+from glassnet.errors import GlassnetError
 from glassnet.files import File, InMemoryFile
 from glassnet.imaging.colours import plain
 from glassnet.imaging.decoding import decode
-from glassnet.imaging.decoding.terms import (
-    DamagedError,
-    Decoded,
-    NoDecoderError,
-    TooLargeError,
-    UnknownFormatError,
-    Wanted,
-)
+from glassnet.imaging.decoding.terms import Decoded, Wanted
 from glassnet.nn import Array
 
 if TYPE_CHECKING:
@@ -36,6 +29,7 @@ ENOUGH_TO_READ, ENOUGH_TO_RESIZE = 1_000, 336
 _AT_ONCE = 16  # pictures
 
 T = TypeVar("T")
+Source = str | PathLike[str] | bytes | InMemoryFile
 
 # Pillow's name for each format that is read. Others, such as EPS, would run outside programs.
 _FORMATS = {
@@ -49,19 +43,16 @@ _FORMATS = {
     "AVIF": (".avif",),
     "HEIF": (".heic", ".heif"),
 }
+_OTHERWISE = (
+    "is not a picture, or its start is damaged."
+    " Use PNG, JPEG, HEIC, WebP, AVIF, GIF, BMP, TIFF or PNM."
+)
 PICTURE_SUFFIXES = frozenset(suffix for suffixes in _FORMATS.values() for suffix in suffixes)
 
 
-def open_picture(
-    source: str | PathLike[str] | bytes | InMemoryFile,
-    name: str | None = None,
-    *,
-    enough: int | None = None,
-) -> Array:
+def open_picture(source: Source, name: str | None = None, *, enough: int | None = None) -> Array:
     """Decode a file, or its bytes, into grey or coloured pixels. Errors call it `name`."""
-    if isinstance(source, InMemoryFile):
-        name, source = source.name, source.content
-    return plain(_decoded(source, name, Wanted((*_FORMATS,), MAX_PIXELS, enough=enough)).pixels)
+    return plain(_decoded(source, name, enough=enough).pixels)
 
 
 def open_each(
@@ -78,8 +69,7 @@ def open_each(
         except GlassnetError as error:
             return name, type(error)(place, error.note)
 
-    for found in in_batches(attempt, files):
-        yield from found
+    return chain.from_iterable(in_batches(attempt, files))
 
 
 def in_batches(work: Callable[[Any], T], pictures: Sequence[Any] | Array) -> Iterator[list[T]]:
@@ -94,11 +84,11 @@ def in_batches(work: Callable[[Any], T], pictures: Sequence[Any] | Array) -> Ite
             yield found
 
 
-def open_pages(source: str | PathLike[str] | bytes, name: str | None = None) -> Iterator[Array]:
+def open_pages(source: Source, name: str | None = None) -> Iterator[Array]:
     """Each page of a TIFF, or the one picture of any other file."""
     page, pages = 0, 1
     while page < pages:
-        pixels, _, pages = _decoded(source, name, Wanted((*_FORMATS,), MAX_PIXELS, page=page))
+        pixels, _, pages = _decoded(source, name, page=page)
         if pages > MAX_PAGES:
             raise GlassnetError(
                 f"{name or 'The file'} has {pages:,} pages, and the limit is {MAX_PAGES}. Split it."
@@ -107,33 +97,13 @@ def open_pages(source: str | PathLike[str] | bytes, name: str | None = None) -> 
         page += 1
 
 
-def _decoded(source: str | PathLike[str] | bytes, name: str | None, wanted: Wanted) -> Decoded:
-    file = source if isinstance(source, bytes) else Path(source)
-    name = name or (str(file) if isinstance(file, Path) else "The picture")
+def _decoded(source: Source, name: str | None, **wishes: Any) -> Decoded:
+    source = InMemoryFile("The picture", source) if isinstance(source, bytes) else source
+    file = source if isinstance(source, InMemoryFile) else Path(source)
     if isinstance(file, Path) and (file.is_dir() or not file.exists()):
         problem = "is a folder, not a picture" if file.is_dir() else "does not exist"
-        raise GlassnetError(f"{name} {problem}.")
-    try:
-        with io.BytesIO(file) if isinstance(file, bytes) else file.open("rb") as stream:
-            return decode(stream, wanted)
-    except TooLargeError as error:
-        raise GlassnetError(
-            f"{name} is past the limit of {error.max_pixels:,} pixels. Save a smaller copy."
-        ) from error
-    except UnknownFormatError as error:
-        raise GlassnetError(
-            f"{name} is not a picture, or its start is damaged."
-            " Use PNG, JPEG, HEIC, WebP, AVIF, GIF, BMP, TIFF or PNM."
-        ) from error
-    except NoDecoderError as error:
-        raise MissingExtraError(
-            f"{name} is a HEIC photo, which needs glassnet's extra heic. Add it with"
-            " `pip install pillow-heif`, or save the photo as a JPEG."
-        ) from error
-    except DamagedError as error:
-        raise GlassnetError(f"{name} is damaged or cut short ({error}). Copy it again.") from error
-    except OSError as error:
-        raise GlassnetError(f"{name} cannot be read: {error.strerror}.") from error
+        raise GlassnetError(f"{name or file} {problem}.")
+    return decode(file, Wanted(name or str(file), (*_FORMATS,), _OTHERWISE, MAX_PIXELS, **wishes))
 
 
 def plain_picture(picture: "Array | Image.Image") -> Array:

@@ -4,7 +4,7 @@ Each row of a picture is held as the bits of one integer, with column c in bit c
 moves the ink sideways, and all of MNIST takes under a second.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -34,14 +34,6 @@ _LOOP_AREA, _CURVE_AREA = 3, 8  # the fewest pixels of paper that it must enclos
 _LINE_LENGTH, _BAR_LENGTH = 15, 13
 
 
-class _Hollows(NamedTuple):
-    """The paper that has ink on three sides, by the side that is open."""
-
-    left: Array
-    right: Array
-    top: Array
-
-
 def find_parts(digits: Array) -> dict[str, Array]:
     """For each of PARTS, which of these (n, 28, 28) digits, from 0 to 255, have it."""
     bits = np.zeros((SIDE, len(digits), 32), bool)
@@ -49,7 +41,8 @@ def find_parts(digits: Array) -> dict[str, Array]:
     ink = np.packbits(bits, bitorder="little").view("<u4").reshape(SIDE, -1)
 
     holes = _enclosed(ink)
-    upper, lower, whole = (_hollows(ink[rows], holes[rows]) for rows in _CURVE_ROWS)
+    hollows = [_hollows(ink[rows], holes[rows]) for rows in _CURVE_ROWS]
+    open_left, open_right, open_top = zip(*hollows, strict=True)
     upright = _lines(ink, _LINE_LENGTH, np.linspace(-0.3, 0.6, 7))
     level = _lines(ink, _BAR_LENGTH, np.linspace(-0.1, 0.2, 4), is_level=True)
     found: tuple[Any, ...] = (
@@ -57,15 +50,13 @@ def find_parts(digits: Array) -> dict[str, Array]:
         _area(holes[_LOWER]) >= _LOOP_AREA,
         upright.any(axis=0),
         *(level[rows].any(axis=0) for rows in (_TOP, _MIDDLE, _BOTTOM)),
-        *(
-            _area(hollow) >= _CURVE_AREA
-            for hollow in (upper.left, lower.left, upper.right, lower.right, whole.top)
-        ),
+        *(_area(each) >= _CURVE_AREA for each in (*open_left[:2], *open_right[:2], open_top[2])),
     )
     return dict(zip(PARTS, found, strict=True))
 
 
-def _hollows(ink: Array, holes: Array) -> _Hollows:
+def _hollows(ink: Array, holes: Array) -> tuple[Array, Array, Array]:
+    """The paper that has ink on three sides: open to the left, to the right, and at the top."""
     paper = ~(ink | holes)
     # The places that have ink somewhere in each direction.
     above = np.bitwise_or.accumulate(ink)
@@ -75,9 +66,8 @@ def _hollows(ink: Array, holes: Array) -> _Hollows:
         left |= left << distance
         right |= right >> distance
     between = paper & above & below
-    return _Hollows(
-        between & right & ~left, between & left & ~right, paper & below & left & right & ~above
-    )
+    cups = paper & below & left & right & ~above
+    return between & right & ~left, between & left & ~right, cups
 
 
 def _enclosed(ink: Array) -> Array:

@@ -5,13 +5,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from glassnet.imaging.decoding.terms import (
-    DamagedError,
-    Decoded,
-    TooLargeError,
-    UnknownFormatError,
-    Wanted,
-)
+from glassnet.imaging.decoding.terms import Decoded, Wanted
 
 _TAB_PIXELS = 50_000_000  # a 48-megapixel photo takes half a gigabyte to decode
 
@@ -24,11 +18,11 @@ def decode(file: BinaryIO, wanted: Wanted) -> Decoded:
     decoder = import_module("picture_decoder")
     if not decoder.isLoaded():
         raise DecoderNeeded
-    max_pixels = min(wanted.max_pixels, _TAB_PIXELS)
+    wanted = wanted._replace(max_pixels=min(wanted.max_pixels, _TAB_PIXELS))
     found = decoder.decode(
         file.read(),
         " ".join(wanted.formats),
-        max_pixels,
+        wanted.max_pixels,
         wanted.upright,
         wanted.enough or 0,
         wanted.page,
@@ -41,7 +35,7 @@ def decode(file: BinaryIO, wanted: Wanted) -> Decoded:
                 pixels = pixels[..., 0] * np.uint16(255) if found.isDeep else pixels[..., 0]
             return Decoded(pixels, found.format, found.pages)
         case "format":
-            raise UnknownFormatError
+            raise wanted.unknown()
         case "size":
-            raise TooLargeError(max_pixels)
-    raise DamagedError(found.problem)
+            raise wanted.too_large()
+    raise wanted.damaged(found.problem)

@@ -6,15 +6,9 @@ from typing import BinaryIO
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
+from glassnet.errors import MissingExtraError
 from glassnet.imaging.colours import plain
-from glassnet.imaging.decoding.terms import (
-    DamagedError,
-    Decoded,
-    NoDecoderError,
-    TooLargeError,
-    UnknownFormatError,
-    Wanted,
-)
+from glassnet.imaging.decoding.terms import Decoded, Wanted
 from glassnet.nn import Array
 
 _PHOTOMETRIC = ExifTags.Base.PhotometricInterpretation
@@ -38,11 +32,11 @@ def decode(file: BinaryIO, wanted: Wanted) -> Decoded:
             kind = "JPEG" if picture.format == "MPO" else str(picture.format)
             return Decoded(pixels_of(picture, wanted.upright), kind, pages)
     except Image.DecompressionBombError as error:
-        raise TooLargeError(wanted.max_pixels) from error
+        raise wanted.too_large() from error
     except UnidentifiedImageError as error:
-        raise UnknownFormatError from error
+        raise wanted.unknown() from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError) as error:
-        raise DamagedError(" ".join(str(error).split())) from error
+        raise wanted.damaged(" ".join(str(error).split())) from error
 
 
 def _with_plugin(file: BinaryIO, wanted: Wanted) -> Wanted:
@@ -54,7 +48,10 @@ def _with_plugin(file: BinaryIO, wanted: Wanted) -> Wanted:
     try:
         from pillow_heif import register_heif_opener
     except ImportError:
-        raise NoDecoderError from None
+        raise MissingExtraError(
+            f"{wanted.name} is a HEIC photo, which needs glassnet's extra heic. Add it with"
+            " `pip install pillow-heif`, or save the photo as a JPEG."
+        ) from None
     register_heif_opener()
     return wanted
 

@@ -28,8 +28,8 @@ def reasons(model: Model, pixels: Array) -> Reasons:
     x = encoder.centred(features)
     lead = weights[:, model.outputs(x[None]).argmax()] - weights.mean(axis=1)
     first, half = base.parts[0].network, pixels[None, ::2, ::2] - np.array(base.mean, np.float32)
-    w, b = first.weights[0][..., _EARLY_FILTERS], first.biases[0][_EARLY_FILTERS]
-    early = first.layers[0].forward(half, w, b)[0].clip(0)
+    sums = first.layers[0].forward(half, first.weights[0], first.biases[0])
+    early = sums[0][..., _EARLY_FILTERS].clip(0)
     strongest = np.argsort(-(features * lead)[base.parts[-2].span])[: len(_EARLY_FILTERS)]
     heat = _heat(base, maps, POWER * features * lead)
     heat += x @ lead / heat.size  # what an average place gives, such as a background
@@ -40,21 +40,15 @@ def _heat(base: Base, maps: list[Array], credits: Array) -> Array:
     """How much the credits would fall, to a first approximation, if each place were average."""
     heat, before = np.zeros(maps[0].shape[1] * maps[0].shape[2], np.float32), maps[0]
     for each, part in zip(maps, base.parts, strict=True):
-        x, (moments,), paired = (
-            each.reshape(-1, each.shape[-1]),
-            part.moments(each),
-            part.stage.paired,
-        )
+        x, moments = each.reshape(-1, each.shape[-1]), part.moments(each)[0]
         own = credits[part.span].reshape(moments.shape) / 2  # the slope of a square root
         if len(x) == 1:  # an average of the maps before it, and then one layer of ReLUs
             slopes = credits[part.span] / x[0].clip(SHORTEST)
             gains = before @ (part.network.weights[-1][0, 0] @ slopes) / len(heat)
-        elif paired:  # a root is too steep to follow near zero, where many covariances are
-            x, slopes = (
-                x - x.mean(axis=0),
-                own * moments / (moments**2 + moments.var() / 10 + SHORTEST),
-            )
-            gains = np.vecdot(x[:, :paired] @ slopes, x[:, paired:])
+        elif part.stage.paired:  # a root is too steep to follow near zero, where many of these are
+            slopes = own * moments / (moments**2 + moments.var() / 10 + SHORTEST)
+            first, others = np.hsplit(x - x.mean(axis=0), [part.stage.paired])
+            gains = np.vecdot(first @ slopes, others)
         else:
             shares = (own / moments.clip(SHORTEST)) @ (x**2).T - own.sum(axis=1, keepdims=True)
             gains = (part.pooling * shares).sum(axis=0)

@@ -165,5 +165,4 @@ def sound_recipe(dataset: Dataset, choices: Choices) -> Recipe:
         batch_size=64,
         epochs=max(math.ceil(_FEWEST_UPDATES * 64 / examples), _FEWEST_EPOCHS),
         weight_decay=0.5,
-        label_smoothing=0.05,
     )

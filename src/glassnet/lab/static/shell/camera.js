@@ -5,9 +5,10 @@ import { h } from "./dom.js";
 
 /**
  * @typedef {"user" | "environment"} Facing the front camera, or the back one
+ * @typedef {{facing?: Facing, id?: string, width?: number}} Wishes met as well as the device can
  * @typedef {object} Camera
  * @property {HTMLVideoElement} video playing, with the class "mirrored" if it faces the user
- * @property {boolean} hasOthers whether the device has another camera
+ * @property {Wishes | false} other what asks for the next camera, if the device has another
  * @property {AbortSignal} ended aborts once it has stopped, for whatever reason
  * @property {() => void} stop
  */
@@ -28,12 +29,13 @@ const IN_USE = "The camera would not start. Close any other program that uses it
 
 /**
  * @param {AbortSignal} signal stops the camera, even if the user has not yet allowed it
- * @param {{facing?: Facing, width?: number}} wishes which the device meets as well as it can
+ * @param {Wishes} wishes
  * @returns {Promise<Camera>}
  */
-export async function openCamera(signal, { facing = "user", width = 640 } = {}) {
+export async function openCamera(signal, { facing = "user", id, width = 640 } = {}) {
   if (!navigator.mediaDevices?.getUserMedia) throw new Error(INSECURE);
-  const wanted = { video: { facingMode: facing, width: { ideal: width } } };
+  const which = id ? { deviceId: { exact: id } } : { facingMode: facing };
+  const wanted = { video: { ...which, width: { ideal: width } } };
   const stream = await navigator.mediaDevices.getUserMedia(wanted).catch(({ name }) => {
     const problem = PROBLEMS[name] ?? IN_USE;
     throw new Error(problem === REFUSED ? problem + refusedInFrame("camera") : problem);
@@ -55,7 +57,21 @@ export async function openCamera(signal, { facing = "user", width = 640 } = {}) 
       if (!signal.aborted) throw new Error(IN_USE);
     });
   }
+  return { video, other: await otherThan(track.getSettings()), ended: life.signal, stop };
+}
+
+/**
+ * A phone turns between its front and its back, which may have several lenses. A computer's
+ * cameras face no way, so they take turns.
+ * @param {MediaTrackSettings} settings
+ * @returns {Promise<Wishes | false>}
+ */
+async function otherThan({ facingMode, deviceId = "" }) {
   const devices = await navigator.mediaDevices.enumerateDevices();
-  const hasOthers = devices.filter(({ kind }) => kind === "videoinput").length > 1;
-  return { video, hasOthers, ended: life.signal, stop };
+  const ids = devices.filter(({ kind }) => kind === "videoinput").map((each) => each.deviceId);
+  if (ids.length < 2) return false;
+  if (facingMode && matchMedia("(pointer: coarse)").matches) {
+    return { facing: facingMode === "user" ? "environment" : "user" };
+  }
+  return { id: ids[(ids.indexOf(deviceId) + 1) % ids.length] };
 }

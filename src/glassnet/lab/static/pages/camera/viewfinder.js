@@ -10,7 +10,7 @@ import { newName } from "./files.js";
 import { frameFile, rehearse, squared } from "./frames.js";
 import { pretendCamera } from "./pretend.js";
 
-/** @import { Facing } from "../../shell/camera.js" */
+/** @import { Wishes } from "../../shell/camera.js" */
 /** @import { Classes } from "../../views/classes.js" */
 
 const FRAME_MS = 100;
@@ -71,15 +71,15 @@ export class Viewfinder {
     return this.#show(canvas, ...controls);
   };
 
-  /** @param {Facing} facing */
-  async #start(facing) {
+  /** @param {Wishes} wishes */
+  async #start(wishes) {
     this.#stop(); // a phone runs one camera at a time
     const signal = this.#nextSource();
-    const { video, hasOthers, ended } = await openCamera(signal, { facing });
+    const { video, other, ended } = await openCamera(signal, wishes);
     if (ended.aborted) return;
     ended.addEventListener("abort", () => signal.aborted || this.#stop());
-    const other = () => this.#start(facing === "user" ? "environment" : "user");
-    await this.#show(video, hasOthers && button("Other camera", other, { icon: "reset" }));
+    const next = other && button("Other camera", () => this.#start(other), { icon: "reset" });
+    await this.#show(video, next);
   }
 
   #stop() {
@@ -88,7 +88,7 @@ export class Viewfinder {
     fill(this.#view, icon("photo"));
     fill(
       this.#controls,
-      button("Start the camera", () => this.#start("user"), { primary: true }),
+      button("Start the camera", () => this.#start({}), { primary: true }),
       button("Pretend camera", this.pretend),
     );
   }
