@@ -1,7 +1,7 @@
 """What there is to learn, whatever files it came from."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -64,7 +64,7 @@ class Dataset(Displayable):
     train: Examples
     test: Examples | None = None  # scored, but never learned from or used to choose anything
     built_in: str | None = None  # such as "mnist", if glassnet can produce these examples again
-    folds: tuple["Dataset", ...] = ()  # to cross-validate on, where there is no test set
+    folds: Sequence["Dataset"] = ()  # to cross-validate on, where there is no test set
     name: str = "model"
     source: str | None = None  # the user's file or folder
     defaults: str | None = None  # which recipe suits it, if not the one for its encoder's kind
@@ -116,7 +116,22 @@ class Dataset(Displayable):
             for name, s in subsets.items()
             if isinstance(s, Subset)
         }
-        return replace(self, **kept, folds=tuple(fold.with_raw(raw) for fold in self.folds))
+        folds = Folds(lambda fold: fold.with_raw(raw), self.folds)
+        return replace(self, **kept, folds=folds if isinstance(self.folds, Folds) else (*folds,))
+
+
+@dataclass(frozen=True)
+class Folds(Sequence[Dataset]):
+    """Each is made anew whenever it is wanted, as five copies of large inputs would fill memory."""
+
+    make: Callable[[Any], Dataset]
+    sources: Sequence[Any]
+
+    def __len__(self) -> int:
+        return len(self.sources)
+
+    def __getitem__(self, i: Any) -> Any:
+        return self.make(self.sources[i])
 
 
 def digest_of(examples: Examples) -> str | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from glassnet.data.dataset import Builder, Dataset, Split
+from glassnet.data.dataset import Builder, Dataset, Folds, Split
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 
@@ -34,6 +34,7 @@ def hold_out(
     seed: int,
     plan: Plan | None = None,
     learns_all: bool = False,
+    keeps_folds: bool = True,
 ) -> Dataset:
     """A dataset with test rows or, if none can be spared or it `learns_all`, with folds."""
     answers = answers[rows] if answers.ndim == 1 else answers[rows].sum(axis=1)
@@ -61,7 +62,8 @@ def hold_out(
         tests = [hands == hand for hand in tested]
         if len(rows) > SMALL and not learns_all:
             return part(tests[0])
-    return replace(part(np.zeros(len(rows), bool)), folds=tuple(map(part, tests)))
+    folds = tuple(map(part, tests)) if keeps_folds else Folds(part, tests)
+    return replace(part(np.zeros(len(rows), bool)), folds=folds)
 
 
 def inner_folds(dataset: Dataset) -> list[Dataset]:

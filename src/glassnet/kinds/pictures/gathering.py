@@ -36,7 +36,7 @@ class Pictures(NamedTuple):
         if copies := int(self.is_test.sum()) - len(test):
             notes.append(f"Left out {counted(copies, 'test picture')} that training has a copy of.")
         if isinstance(how := GIVEN if test.size else plan(train), Plan):
-            dataset = hold_out(build, train, self.answers.values, seed, how)
+            dataset = hold_out(build, train, self.answers.values, seed, how, keeps_folds=False)
         else:
             dataset = build(train, test if test.size else None)
             dataset = replace(dataset, split=how, groups=groups[train])
