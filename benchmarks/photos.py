@@ -19,7 +19,7 @@ from glassnet.kinds.pictures.gathering import gather
 from glassnet.tasks.recipes.defaults import recipe_for
 
 DRAWS = 20
-FRESH = 1  # raise it whenever something was chosen on these draws
+FRESH = 1  # part of the seed. Raise it after choosing anything on these draws
 
 
 def trial(photos, others, each, seed):

@@ -13,6 +13,7 @@ from glassnet.kinds import pictures
 from glassnet.kinds.photos.base import POWER, SHORTEST
 from glassnet.kinds.photos.encoder import PhotoEncoder
 from glassnet.model import Model
+from glassnet.nn import Array
 
 if TYPE_CHECKING:
     from glassnet.export.onnx_graph import Graph
@@ -31,6 +32,7 @@ def onnx_input(encoder: PhotoEncoder, graph: "Graph", strings: bool) -> str:
     for stage, network, pooling, span in base.parts:
         x = activate(graph, last_sums(graph, x, lower(network)), network.layers[-1].activation)
         maps = graph.reshape(x, channels := network.shapes[-1][2], pooling.shape[1])
+        left: str | Array
         if stage.paired:
             maps = graph.apply("Sub", maps, graph.apply("MatMul", maps, pooling[:1].T))
             left, right = (
