@@ -105,9 +105,9 @@ def score_form(page, rows):
     written = [text for row in rows for text in row if text]
     read, right, unmarked = [_alike(cell.text) for cell in cells], 0, 0
     for kind, a, b, c, d in SequenceMatcher(None, written, read, autojunk=False).get_opcodes():
-        sure = sum(not cell.is_unsure for cell in cells[c:d])
+        unsure = sum(cell.is_unsure for cell in cells[c:d])
         right += (b - a) * (kind == "equal")
-        unmarked += (sure if c < d else b - a) * (kind != "equal")
+        unmarked += (max(b - a, d - c) - unsure) * (kind != "equal")
     is_whole = _trimmed(page.rows) == _trimmed(rows)
     return Entries(len(written), right, sum(c.is_unsure for c in cells), unmarked, is_whole)
 

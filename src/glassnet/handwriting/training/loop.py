@@ -20,7 +20,7 @@ from glassnet.model.history import Epoch
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Conv, Examples, MaxPool, Network, Ragged
 
-ROUNDS, LAYOUT_ROUNDS = 150, 40
+ROUNDS, LAYOUT_ROUNDS = 150, 80
 
 _LAYERS = (
     Conv(16, 5, stride=2, padding=2),

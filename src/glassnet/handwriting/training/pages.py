@@ -51,8 +51,9 @@ class _Scene:
         self.heights = np.zeros((SIDE, SIDE), np.float32)
         self.written: list[tuple[Array, Array]] = []
         self.printed: list[tuple[Array, Array]] = []
-        self.rings: list[Array] = []
+        self.rings: list[Array] = []  # and other strokes of the pen that say nothing
         self.baselines: Array | None = None
+        self.is_squared = False
 
     def placed(self, points: Array) -> Array:
         bent = points + self.shear * points.imag + 1j * self.curl * points.real**2
@@ -62,7 +63,7 @@ class _Scene:
     def rule_paper(self) -> None:
         """Plain, lined or squared. Squares are only a background."""
         luck, reach = self.luck, self.reach
-        kind = luck.choices(("plain", "lined", "squared"), (58, 22, 20))[0]
+        kind = luck.choices(("plain", "lined", "squared"), (54, 22, 24))[0]
         pitch = luck.uniform(1.15, 2.8) if kind == "lined" else luck.triangular(0.45, 1.7, 0.8)
         across, down = (np.arange(luck.uniform(0, pitch) - reach, reach, pitch) for _ in range(2))
         lines = [complex(0, y) + np.array([-reach, reach]) for y in down] * (kind != "plain")
@@ -70,7 +71,7 @@ class _Scene:
         if kind == "lined" and luck.random() < 0.25:  # a margin
             walls = [luck.uniform(-reach, reach) + 1j * np.array([-reach, reach])]
         self.rule(lines, walls, luck.uniform(0.28, 0.8) ** 2, is_marked=kind == "lined")
-        self.baselines = down if kind == "lined" else None
+        self.baselines, self.is_squared = down if kind == "lined" else None, kind == "squared"
 
     def rule(
         self,
@@ -79,12 +80,13 @@ class _Scene:
         strength: float,
         wobble: float = 0,
         is_marked: bool = True,
+        dotted: float = 0.06,
     ) -> None:
         """Each rule is its two ends. With a wobble, it is drawn with the writer's pen."""
         luck, pen = self.luck, self.paper.pen
         if not wobble:
             self.paper.pen = luck.choices((0.01, 0.025, 0.06), (5, 3, 1.5 * is_marked))[0]
-        dots = luck.uniform(0.2, 0.5) if not wobble and luck.random() < 0.06 else 0
+        dots = luck.uniform(0.2, 0.5) if not wobble and luck.random() < dotted else 0
         for rules, marked in ((lines, self.maps[1]), (walls, self.maps[2])):
             if not rules:
                 continue
@@ -112,7 +114,7 @@ class _Scene:
                 writing, width = self.text(text, is_print, 1)
                 corner = complex(left, row - luck.uniform(0.95, 1.3))
                 if luck.random() < 0.15:  # a slash or a bracket may be far taller than the digits
-                    tall = self.text(luck.choice("//()"), False, luck.uniform(1, 1.7))[0]
+                    tall = self.text(luck.choice("//()"), False, luck.uniform(1, 2.3))[0]
                     lift = 0.5j - 1j * tall.points.imag.mean()
                     self.put(tall, corner + width + 0.1 + lift, False)
                 self.put(writing, corner, is_print)
@@ -121,11 +123,15 @@ class _Scene:
                 if luck.random() < 0.06:  # under a column of a sum
                     ends = np.array([left - 0.5, left + width + 1]) + 1j * (row + 0.15)
                     self.rule([ends], [], 1, wobble=0.03)
+                if luck.random() < 0.06:  # the dots that a form leaves to be written on
+                    ends = left + np.array([luck.uniform(-3, width), width + 7]) + 1j * row
+                    self.rule([ends], [], luck.uniform(0.6, 1.3), dotted=1)
                 left += width + luck.triangular(0.5, 7, 0.5)
 
     def table(self) -> None:
         luck = self.luck
-        kind = luck.choices(("printed", "drawn", "boxes", "unruled"), (42, 25, 18, 15))[0]
+        odds = (5, 70, 5, 20) if self.is_squared else (45, 20, 20, 15)
+        kind = luck.choices(("printed", "drawn", "boxes", "unruled"), odds)[0]
         pitch = luck.uniform(1.15, 2.1) if kind == "boxes" else luck.triangular(1.15, 4.5, 1.4)
         breadth = pitch * luck.uniform(0.65, 1.1) if kind == "boxes" else luck.triangular(1.3, 7, 2)
         xs, ys = self.edges(breadth, kind != "boxes"), self.edges(pitch, kind == "drawn")
@@ -141,6 +147,13 @@ class _Scene:
                 if luck.random() < fullness:
                     box = (left, top, right, bottom)
                     self.fill(box, same, is_print, align, luck.random() < rings)
+                elif kind == "printed" and luck.random() < 0.08:
+                    self.picture(left, top, right, bottom)
+        if luck.random() < 0.1:  # empty cells are struck through
+            ends = self.rng.uniform(-3, 3, 2) @ [1, 1j] + np.array([-1, 1]) * cmath.rect(
+                luck.uniform(2.2, 5), luck.choice((-1, -1, 1)) * luck.uniform(0.25, 1.1)
+            )
+            self.rings.append(evenly(ends, _STEP))
         if kind == "unruled":
             return
         if kind != "drawn" and luck.random() < 0.25:
@@ -149,6 +162,17 @@ class _Scene:
                 box = (a, ys[0], b, ys[-1]) if is_striped else (xs[0], a, xs[-1], b)
                 self.paper.shade(self.placed(corners_of(*box)), light if i % 2 else 1)
         self.rule_cells(xs, ys, kind)
+
+    def picture(self, left: float, top: float, right: float, bottom: float) -> None:
+        """A score pad names its rows with coloured cells and small pictures."""
+        luck, middle = self.luck, complex(left + right, top + bottom) / 2
+        if luck.random() < 0.7:
+            self.paper.shade(self.placed(corners_of(left, top, right, bottom)), luck.random())
+        for _ in range(luck.randint(1, 3)):
+            corners, radius = luck.choice((3, 4, 5, 12, 12)), luck.uniform(0.2, 0.7)
+            turns = np.arange(corners) * 2 * np.pi / corners + luck.uniform(0, 7)
+            outline = middle + complex(*self.rng.normal(0, 0.15, 2)) + radius * np.exp(1j * turns)
+            self.paper.shade(self.placed(outline), luck.uniform(0.15, 1.1), luck.choice((0, 0.3)))
 
     def edges(self, pitch: float, is_uneven: bool) -> Array:
         """Of the columns or the rows. The table may begin or end within the picture."""
