@@ -273,8 +273,8 @@ def test_pages_that_were_once_misread(shared, name):
 def test_a_plain_mark_sheet_keeps_its_columns_and_marks_what_it_gets_wrong(shared):
     cells = read_page(shared.parent / "faults/pages/marks-plain.jpg").cells
     assert {len(row) for row in cells} == {4}
-    for cell, written in [(cells[11][1], "11"), (cells[13][3], "96")]:
-        assert cell.text == written or cell.is_unsure
+    # A stray stroke in Maya's 96 looks just like a comma.
+    assert cells[11][1].text == "11" and str(cells[13][3]) in ("96", "9,6?")
 
 
 @pytest.mark.parametrize("turn", [0, 90, 180, 270])
@@ -319,6 +319,51 @@ def test_a_turn_can_be_given():
 def test_an_entry_unlike_its_column_is_marked_and_not_changed(odd):
     page = read_page(typed(f"23\n57\n{odd}\n34\n72"))
     assert [str(cell) for [cell] in page.cells] == ["23", "57", f"{odd}?", "34", "72"]
+
+
+def test_two_odd_entries_do_not_hide_each_other():
+    marks = ["23", "57", "4/7", "34", "72", "25", "3/2", "44", "53", "27"] + ["35", "42"] * 5
+    cells = [cell for row in read_page(typed("\n".join(marks))).cells for cell in row]
+    assert [cell.text for cell in cells if cell.is_unsure] == ["4/7", "3/2"]
+
+
+def test_an_odd_sign_in_a_single_row_is_marked():
+    [row] = read_page(typed("23      57      4/7      34      72")).cells
+    assert list(map(str, row)) == ["23", "57", "4/7?", "34", "72"]
+
+
+def test_a_figure_far_smaller_than_the_rest_is_marked():
+    picture = typed("\n23\n57\n34\n72")
+    ImageDraw.Draw(picture).text((60, 50), "25", "black", font_size=24)
+    assert read_page(picture).marked_lines == ["2?5?", "23", "57", "34", "72"]
+
+
+@pytest.mark.parametrize("gap", [0, 1, 2, 4])
+def test_a_one_against_a_wall_is_read_or_marked(gap):
+    picture = Image.new("L", (460, 360), "white")
+    draw = ImageDraw.Draw(picture)
+    for x in (30, 230, 430):
+        draw.line((x, 30, x, 330), "black", 2)
+    for y in (30, 130, 230, 330):
+        draw.line((30, y, 430, y), "black", 2)
+    for (x, y), text in {(90, 55): "23", (290, 55): "57", (90, 155): "35", (246, 155): "4"}.items():
+        draw.text((x, y), text, "black", font_size=44)
+    draw.line((233 + gap, 166, 232 + gap, 198), "black", 4)
+    assert str(read_page(picture).cells[1][-1]) in ("14", "14?", "4?")
+
+
+def test_a_row_that_the_picture_cuts_through_gets_a_note():
+    whole = typed("2357\n4523\n7234")
+    page = read_page(whole.crop((0, 0, whole.width, 203)))
+    assert page.lines == ["2357", "4523"] and "edge of the picture" in page.notes[0]
+    assert not read_page(whole).notes
+
+
+@pytest.mark.parametrize("degrees", [-3, 3])
+def test_a_tilted_row_of_small_boxes_is_read(shared, degrees):
+    boxes = Image.open(shared.parent / "faults/pages/small-boxes.png").convert("RGB")
+    tilted = boxes.rotate(degrees, Image.BICUBIC, True, fillcolor=boxes.getpixel((0, 0)))
+    assert read_page(tilted).lines == ["32657185"]
 
 
 def test_an_entry_that_fills_two_columns_is_marked():

@@ -1,7 +1,7 @@
 """What was read on a page: its rows of cells, and the same as lines and as digits."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from glassnet.nn import Array
@@ -62,6 +62,7 @@ class Page:
     cells: list[list[Cell]]  # row by row, with the empty ones in their places
     strips: Sequence[Array] = ()  # what the network saw, each (columns, height)
     turns: Sequence[int] = (0,)  # how far each page was turned clockwise to be read, in degrees
+    is_cut_off: bool = False  # a line of writing, by the edge of the picture
 
     @classmethod
     def of(cls, pages: Sequence["Page"]) -> "Page":
@@ -69,9 +70,8 @@ class Page:
         rows = [row for page in pages for row in page.cells]
         width = max(map(len, rows), default=0)
         rows = [row + [Cell(page=row[0].page)] * (width - len(row)) for row in rows]
-        return cls(
-            pages[0].pixels, rows, pages[0].strips, [t for page in pages for t in page.turns]
-        )
+        turns = [turn for page in pages for turn in page.turns]
+        return cls(pages[0].pixels, rows, pages[0].strips, turns, any(p.is_cut_off for p in pages))
 
     @property
     def picture(self) -> "Image.Image":
@@ -105,6 +105,8 @@ class Page:
     def notes(self) -> tuple[str, ...]:
         which = "Page {} was turned {}." if self.turns[1:] else "The picture was turned {1}."
         notes = [which.format(i, _TURNS[turn]) for i, turn in enumerate(self.turns, 1) if turn]
+        if self.is_cut_off:
+            notes.append("The edge of the picture cuts through some writing, which is left out.")
         if words := self.names_of_cells(lambda cell: cell.is_word):
             notes.append(f"Words are left out, so these cells are empty: {listed(words)}.")
         return tuple(notes)
@@ -119,7 +121,7 @@ class Page:
 
     def without_pictures(self) -> "Page":
         """For keeping many."""
-        return Page(self.pixels[:1, :1].copy(), self.cells, turns=self.turns)
+        return replace(self, pixels=self.pixels[:1, :1].copy(), strips=())
 
     def as_json(self) -> dict[str, Any]:
         digits = [

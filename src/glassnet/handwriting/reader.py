@@ -84,7 +84,7 @@ def _read(pixels: Array, number: int, model: Model | None, turn: int | None) -> 
     readings = read_phrases(looks, layout.tone, network)
     characters = _characters(readings, None if model is line_reader else model)
     if not characters:
-        return Page(pixels, [], turns=[turn])
+        return Page(pixels, [], [], [turn], layout.is_cut_off)
     rows = find_rows(list(characters), layout.grid, layout.size)
     entries = [_entries(row, characters, layout) for row in rows]
     table = with_doubts(in_context(find_columns(entries, layout.grid, layout.size), layout), layout)
@@ -92,7 +92,8 @@ def _read(pixels: Array, number: int, model: Model | None, turn: int | None) -> 
         table = [[entry and entry.doubted() for entry in row] for row in table]
     cells = [[_cell(entry, writing, number) for entry in row] for row in table]
     strips = {look.phrase: look.strip for look in looks}
-    return Page(pixels, cells, [strips[phrase] for row in rows for phrase in row], [turn])
+    seen = [strips[phrase] for row in rows for phrase in row]
+    return Page(pixels, cells, seen, [turn], layout.is_cut_off)
 
 
 def _characters(readings: list[Reading], namer: Model | None) -> dict[Phrase, list[Character]]:

@@ -22,6 +22,12 @@ def closing(values: Array, window: Window) -> Array:
     return _running(np.minimum, _running(np.maximum, padded, window), window)
 
 
+def darkness(tone: Array, width: int) -> tuple[Array, Array]:
+    """The part of the paper's light that strokes up to that wide take away, and that paper."""
+    paper = closing(tone, (width, width))
+    return (paper - tone) / (paper + np.float32(16)), paper  # or noise in the dark would be ink
+
+
 def opening(values: Array, window: Window) -> Array:
     """Level whatever is bright and too narrow to hold the window."""
     return ~closing(~values, window)

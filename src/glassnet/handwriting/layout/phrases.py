@@ -42,6 +42,10 @@ class Phrase:
         return sum(mark.size < 0.65 * self.size for mark in self.marks)
 
     @cached_property
+    def pen(self) -> float:
+        return float(np.median([mark.pen_width for mark in self.marks] or [self.size]))
+
+    @cached_property
     def is_one_figure(self) -> bool:
         """Whether it is narrow enough for that."""
         return bool(self.marks) and (ink := Mark.of(self.marks)).width < 1.5 * ink.height

@@ -25,6 +25,7 @@ class Layout(NamedTuple):
     size: float  # the usual height of the writing
     tone: Array  # the page in grey, with the ink dark
     marks: Sequence[Mark] = ()  # all that may be writing
+    is_cut_off: bool = False  # some of it, by the picture's edge
 
 
 def find_layout(writing: Writing, pixels: Array) -> Layout:
@@ -39,16 +40,16 @@ def find_layout(writing: Writing, pixels: Array) -> Layout:
     size = writing_height(marks)
     grid = find_grid(maps, writing.sheet.texture, marks, size)
     phrases = find_phrases(marks, grid, size) if (marks := _cut_at_walls(marks, grid, size)) else []
-    phrases = [phrase for phrase in phrases if not _is_cut_off(phrase, size, len(tone))]
-    return Layout(phrases, grid, size, tone, marks)
+    whole = [phrase for phrase in phrases if not _is_cut_off(phrase, size, len(tone))]
+    return Layout(whole, grid, size, tone, marks, len(whole) < len(phrases))
 
 
 def _is_boxed(phrase: Phrase, tone: Array) -> bool:
     """Whether it is a row of cells, and not one."""
-    if phrase.ends[1] - phrase.ends[0] < 4 * phrase.size:
+    if phrase.ends[1] - phrase.ends[0] < 3 * phrase.size:
         return False
-    is_wall = (segment(tone, phrase.size).walls > LIKELY).mean(axis=0) > 0.4
-    return int(np.diff(is_wall).sum()) > 2 * _MOST_WALLS
+    edges = np.diff(segment(tone, 0.75 * phrase.size).walls > LIKELY).sum(axis=1)
+    return bool(np.quantile(edges, 0.6) > 2 * _MOST_WALLS)
 
 
 def _at_the_right_size(tone: Array, guess: float) -> Maps:

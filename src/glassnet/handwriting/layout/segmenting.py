@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet import engine
-from glassnet.imaging.morphology import closing
+from glassnet.imaging.morphology import darkness
 from glassnet.imaging.resizing import resize
 from glassnet.ink.marks import Mark, connected_marks
 from glassnet.model import SHIPPED_MODELS
@@ -16,7 +16,7 @@ from glassnet.nn import Add, Array, Conv, Network
 from glassnet.nn.arrays import aligned_copy
 
 HEIGHT = 16  # of the writing, in the pixels that the network sees
-LIKELY = 110  # a place in a map, of 255
+LIKELY, _POSSIBLE = 110, 45  # a place in a map, of 255
 LAYERS = (
     Conv(16, 6, stride=2, padding=2),
     Conv(48, 4, stride=2, padding=1),
@@ -69,30 +69,36 @@ def segment(tone: Array, size: float) -> Maps:
 
 def written_marks(tone: Array, maps: Maps) -> list[Mark]:
     """The picture's own strokes, in full detail, where the network sees writing."""
-    is_written = resize(maps.writing, tone.shape, "bilinear") > LIKELY
-    if not is_written.any():
+    # A stroke that is surely writing goes on wherever it may be, and is no rule.
+    is_ruled = (maps.writing < LIKELY) & (maps.writing < np.maximum(maps.lines, maps.walls))
+    chances = resize(maps.writing * ~is_ruled, tone.shape, "bilinear")
+    if chances.max() <= LIKELY:
         return []
-    paper = closing(tone, (max(round(0.6 * maps.size), 3),) * 2)
-    darkness = (paper - tone)[is_written] / (paper[is_written] + np.float32(16))
-    grain = np.median((paper - tone)[::7, ::7] / (paper[::7, ::7] + np.float32(16)))
-    pen = max(np.quantile(darkness, 0.9) - grain, _LEAST_CONTRAST)
+    dark, _ = darkness(tone, max(round(0.6 * maps.size), 3))
+    grain, is_possible = np.median(dark[::7, ::7]), chances > _POSSIBLE
+    pen = max(np.quantile(dark[chances > LIKELY], 0.9) - grain, _LEAST_CONTRAST)
     ink = np.zeros_like(tone)
-    ink[is_written] = ((darkness - grain) * (_PEN / pen)).clip(0, 255)
-    found = connected_marks(ink)
-    marks = [m for m in found if m.size > _SPECK * maps.size and found[m] > _SHOW_THROUGH]
+    ink[is_possible] = ((dark[is_possible] - grain) * (_PEN / pen)).clip(0, 255)
+    marks = [
+        mark
+        for mark, strength in connected_marks(ink).items()
+        if mark.size > _SPECK * maps.size and strength > _SHOW_THROUGH
+        if (chances[mark.rows, mark.columns] > LIKELY).mean() > 0.25
+    ]
     broadest = max(_BLOT * np.median([m.pen_width for m in marks] or [0]), maps.size / 4)
     return _mended([mark for mark in marks if mark.pen_width < broadest], maps.size)
 
 
 def _mended(marks: list[Mark], size: float) -> list[Mark]:
     """Where a faint stroke broke a figure into an upper and a lower half, they are one mark."""
-    halves = [mark for mark in marks if 0.25 * size < mark.height < 0.8 * size]
+    halves = [mark for mark in marks if 0.2 * size < mark.height < 0.9 * size]
     left, top, right, bottom = np.reshape([mark.box for mark in halves], (-1, 4)).T
     whole = dict.fromkeys(marks)
     for i, upper in enumerate(halves):
         overlap = np.minimum(right, right[i]) - np.maximum(left, left[i])
         is_below = (top - bottom[i] < 0.1 * size) & (bottom - top[i] < 1.35 * size)
-        for j in np.flatnonzero(is_below & (top > top[i]) & (2 * overlap > upper.width))[:1]:
+        is_in_line = 2 * overlap > np.minimum(right - left, upper.width)
+        for j in np.flatnonzero(is_below & is_in_line & (top > top[i]))[:1]:
             if upper in whole and halves[j] in whole:
                 del whole[upper], whole[halves[j]]
                 whole[Mark.of([upper, halves[j]])] = None
@@ -101,8 +107,7 @@ def _mended(marks: list[Mark], size: float) -> list[Mark]:
 
 def as_planes(tone: Array) -> Array:
     """How dark the strokes are beside the darkest, and how dark the paper under them is."""
-    paper = closing(tone, (_BROADEST_STROKE,) * 2)
-    ink = (paper - tone) / (paper + np.float32(16))
+    ink, paper = darkness(tone, _BROADEST_STROKE)
     grain = np.quantile(ink[::3, ::3], 1 / 3)
     strongest = np.partition(ink, -min(_CORE, ink.size), axis=None)[-min(_CORE, ink.size)]
     # The root keeps a pencil in sight beside print.

@@ -1,5 +1,6 @@
 """What the rest of a page says about each entry."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from glassnet.handwriting.layout.columns import Table
@@ -15,14 +16,18 @@ def in_context(table: Table, layout: Layout) -> Table:
     if not numbers:
         return []
     columns = [sum(bool(e and e.has_digits) for e in column) for column in zip(*table, strict=True)]
+    words = [sum(bool(e and not e.characters) for e in c) for c in zip(*table, strict=True)]
     word_width = sum(e.box[2] - e.box[0] for e in entries if not e.characters)
     is_prose = word_width > 2 * sum(e.box[2] - e.box[0] for e in entries if e.has_digits)
     is_walled = len(layout.grid.walls) >= 3
 
     def judged(entry: Entry | None, column: int) -> Entry | None:
         is_in_a_table = is_walled or columns[column] >= max(2, len(table) / 4)
-        if entry is None or not entry.characters:
-            return entry
+        if entry is None:
+            return None
+        if not entry.characters:  # in a column of names, a doubtful word is one more
+            is_a_name = words[column] > 3 * columns[column] + 2
+            return replace(entry, confidence=1) if is_a_name else entry
         if not entry.has_digits:  # a sign alone is a stray stroke, unless it stands for a mark
             return entry if is_in_a_table and entry.text in "-+x/=" else None
         # Among words, "is" and "lo" pass for 15 and 10.

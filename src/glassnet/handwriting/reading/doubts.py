@@ -11,43 +11,47 @@ from glassnet.handwriting.reading.entries import Entry
 from glassnet.nn import Array
 
 _FEWEST = 4  # numbers, for a column to show what is usual in it
-_RARE = 0.1  # of the table's numbers
+_RARE, _RARE_IN_A_COLUMN = 0.1, 0.2  # of the table's numbers, and of a column's
+_DWARF = 0.62  # of the usual height. What is lower may be a scrap, or a printed letter
 
 
 def with_doubts(table: Table, layout: Layout) -> Table:
     entries = [entry for row in table for entry in row if entry]
-    forms = Counter(form for entry in entries for form in _forms(entry))
-    numbers, strays = sum(entry.has_digits for entry in entries), _strays(entries, layout)
+    numbers = [entry for entry in entries if entry.has_digits]
     columns = [[e for e in column if e and e.has_digits] for column in zip(*table, strict=True)]
     spans = {entry: span_of(entry, layout.grid) for entry in entries}
     middles = [np.median([sum(spans[e]) / 2 for e in c]) for c in columns if len(c) >= _FEWEST]
-    walls = np.array([wall.place for wall in layout.grid.walls])
+    walls, strays = np.array([wall.place for wall in layout.grid.walls]), _strays(entries, layout)
+    common = _usual_forms(numbers, _RARE)
+    forms = [common | _usual_forms(column, _RARE_IN_A_COLUMN) for column in columns]
+    heights = [np.quantile([e.size for e in (c if c[2:] else numbers)], 0.7) for c in columns]
 
-    def is_doubtful(entry: Entry, column: list[Entry]) -> bool:
-        (left, right), size = spans[entry], entry.size
-        others = [other for other in column if other is not entry]
-        is_among_numbers = len(others) >= _FEWEST - 1
-        if not entry.characters:  # a lone letter below a number is a grade, or else a digit
-            return (
-                is_among_numbers and right - left < 1.5 * size and others[0].box[1] < entry.box[1]
-            )
-        usual = set().union(*map(_forms, others))
-        is_odd = any(forms[form] <= max(_RARE * numbers, 1) for form in _forms(entry) - usual)
+    def is_doubtful(entry: Entry, place: int) -> bool:
+        (left, right), size, column = spans[entry], entry.size, columns[place]
+        if not entry.characters:  # a short word below a number is a grade, or else a number
+            is_below = len(column) >= _FEWEST - 1 and column[0].box[1] < entry.box[1]
+            widest = max(size, *(np.ptp(spans[other]) for other in column), 0)
+            return bool(is_below and right - left < widest + size / 2)
         crossed = np.count_nonzero((left + size / 4 < walls) & (walls < right - size / 4))
+        odd = _forms(entry) - forms[place]
         return bool(
-            (is_odd and is_among_numbers)
+            (odd and len(column) >= _FEWEST)
+            or (odd & set(entry.text.replace(",", ".")) and len(numbers) >= _FEWEST)
+            or (entry.has_digits and size < _DWARF * heights[place])
             or (crossed and len(table) > 1)
             or sum(left < middle < right for middle in middles) > 1
             or _is_beside(strays, entry)
         )
 
     return [
-        [
-            entry.doubted() if entry and is_doubtful(entry, column) else entry
-            for entry, column in zip(row, columns, strict=True)
-        ]
+        [e.doubted() if e and is_doubtful(e, place) else e for place, e in enumerate(row)]
         for row in table
     ]
+
+
+def _usual_forms(entries: list[Entry], rare: float) -> set[str | int]:
+    counts = Counter(form for entry in entries for form in _forms(entry))
+    return {form for form, count in counts.items() if count > max(rare * len(entries), 1)}
 
 
 def _forms(entry: Entry) -> set[str | int]:

@@ -107,7 +107,8 @@ def _entry(group: list[Character], size: float) -> Entry:
     group = [character for character in group if character.text != " "]
     text, box = "".join(c.text for c in group), around(c.box for c in group)
     is_scrawl = len(group) > 5 and np.median([c.confidence for c in group]) < DOUBTFUL
-    if is_scrawl or re.fullmatch(rf"\D*{WORD}\d?\D*", text):
+    # A run of dashes is the dotted line of a form, with words on it.
+    if is_scrawl or re.fullmatch(rf"\D*{WORD}\d?\D*|.*[-.=]{{4}}.*", text):
         return Entry([], box, size, confidence)
 
     is_sum = re.search(r"[=()+x/]|\d-", text) or len(re.findall(f"[.,:{RAISED_DOT}]", text)) > 1

@@ -22,6 +22,7 @@ _SPACE = SYMBOLS.index(" ") + 1
 _LONE_LETTER = 0.05  # against a lone digit
 _UNREAD_FIGURE = 0.1  # the network may take a bare 1 for a wall
 _UNWRITTEN_POINT = 0.03  # or the tail of a 9 for a comma
+_ILLEGIBLE = -3  # or one scrawl would outweigh a page
 _BEAM = 16
 _NEGLIGIBLE = 1e-3
 
@@ -119,22 +120,15 @@ def _class_of(symbol: str) -> int:
 _MERGING = np.eye(len(_CLASSES), dtype=np.float32)[[0, *map(_class_of, SYMBOLS)]]
 
 
-def legibility(outputs: Array) -> float:
-    """The clear symbols that no turned figure resembles, less all the doubt along the strip."""
+def legibility(outputs: Array) -> tuple[float, int]:
+    """The clear symbols that no turned figure resembles, less all doubt, and the digits alone."""
     chances = outputs @ _MERGING
+    is_clear = (outputs.max(axis=1) > 0.95) & (np.diff(outputs.argmax(axis=1), prepend=0) != 0)
+    clear = [_CLASSES[i] for i in chances[is_clear].argmax(axis=1)]
+    digits = sum(map(clear.count, "23457"))
     chances[:, 0] += chances[:, _CLASSES.index(" ")]
     doubt = -np.log(chances[chances[:, -1] < 0.2].max(axis=1, initial=0)).sum()
-    return upright_digits(outputs) + _clear_symbols(outputs).count(WORD) / 2 - float(doubt)
-
-
-def upright_digits(outputs: Array) -> int:
-    """How many clear digits it has that no turned figure resembles."""
-    return sum(map(_clear_symbols(outputs).count, "23457"))
-
-
-def _clear_symbols(outputs: Array) -> list[str]:
-    is_clear = (outputs.max(axis=1) > 0.95) & (np.diff(outputs.argmax(axis=1), prepend=0) != 0)
-    return [_CLASSES[i] for i in (outputs[is_clear] @ _MERGING).argmax(axis=1)]
+    return max(digits + clear.count(WORD) / 2 - float(doubt), _ILLEGIBLE), digits
 
 
 def _beam_search(outputs: Array) -> list[tuple[str, float, tuple[int, ...]]]:

@@ -18,6 +18,8 @@ from glassnet.nn import Array, Network, Ragged
 class Zoom(NamedTuple):
     down: float  # the height of a digit in the strip, in pixels
     across: float  # and what it would be at the scale of the strip's width
+    shows_walls: bool = False  # a 1 that touches one may have been taken for a part of it
+    broadest: float = math.inf  # pen, in the strip's pixels
 
 
 class Reading(NamedTuple):
@@ -31,7 +33,13 @@ class Look(NamedTuple):
     view: View
 
 
-_ZOOMS = (Zoom(19, 21), Zoom(16, 17), Zoom(22, 26), Zoom(18, 25), Zoom(21, 19))
+_ZOOMS = (
+    Zoom(19, 21, shows_walls=True),
+    Zoom(16, 17, broadest=2),
+    Zoom(22, 26, broadest=2.4),
+    Zoom(18, 25, broadest=2),
+    Zoom(21, 19, shows_walls=True, broadest=2.4),
+)
 _CLEAR = 0.98  # with this confidence, one look is enough
 _BORDER = 1.1  # of paper on each side, in heights. A faint figure may have made no mark
 _THINNEST = 0.8  # pen, in the strip's pixels
@@ -40,12 +48,19 @@ _THINNEST = 0.8  # pen, in the strip's pixels
 def read_phrases(looks: Sequence[Look], tone: Array, network: Network) -> list[Reading]:
     """From a first look at each phrase, and more at the doubtful ones."""
     readings = [Reading(phrase, spell([view], phrase)) for phrase, _, view in looks]
-    doubtful = [i for i, reading in enumerate(readings) if reading.spelling.confidence < _CLEAR]
+    doubtful = [i for i, reading in enumerate(readings) if not _is_clear(reading)]
     more = iter(look_at([looks[i].phrase for i in doubtful], tone, network, _ZOOMS[1:]))
     for i in doubtful:
         views = [looks[i].view, *(next(more).view for _ in _ZOOMS[1:])]
         readings[i] = readings[i]._replace(spelling=spell(views, looks[i].phrase))
     return readings
+
+
+def _is_clear(reading: Reading) -> bool:
+    """In a cell, a digit too many may be a wall."""
+    phrase, spelling = reading
+    digits = sum(symbol.text.isdigit() for symbol in spelling.symbols)
+    return spelling.confidence >= _CLEAR and not (phrase.is_cell and digits > phrase.figures > 0)
 
 
 def look_at(
@@ -63,8 +78,9 @@ def look_at(
 def _cut(phrase: Phrase, zoom: Zoom, tone: Array) -> tuple[Array, Array]:
     """The phrase as a strip, and the x of each of the network's steps along that."""
     size, (left, right) = phrase.size, phrase.ends
-    start = max(left - _BORDER * size, min(phrase.view[0] + 0.12 * size, left))
-    end = min(right + _BORDER * size, max(phrase.view[1] - 0.12 * size, right))
+    insets = size * np.where(np.equal(phrase.view, phrase.room) & zoom.shows_walls, -0.2, 0.12)
+    start = max(left - _BORDER * size, min(phrase.view[0] + insets[0], left))
+    end = min(right + _BORDER * size, max(phrase.view[1] - insets[1], right))
     across, down = size / zoom.across, size / zoom.down  # a strip's pixel, in the page's
     width = max(round((end - start) / across), 4)
 
@@ -74,8 +90,8 @@ def _cut(phrase: Phrase, zoom: Zoom, tone: Array) -> tuple[Array, Array]:
     y = phrase.middle(x.clip(left, right)) + np.tan(turn) * (x - x.clip(left, right))
     depth = (np.arange(2 * HEIGHT)[:, None] + 0.5 - HEIGHT) * down / 2
     rows, columns = y + depth * np.cos(turn), x - depth * np.sin(turn)
-    pen = float(np.median([mark.pen_width for mark in phrase.marks] or [size]))
-    fine = _sampled(tone, rows, columns, down, round((_THINNEST * down - pen) / 2))
+    pen = np.clip(phrase.pen, _THINNEST * down, None if phrase.is_faint else zoom.broadest * down)
+    fine = _sampled(tone, rows, columns, down, round((pen - phrase.pen) / 2))
     strip = as_strip(shrink(fine, 2, 2))
     return strip, start + (np.arange(STRIDE / 2, len(strip), STRIDE) - MARGIN) * across
 
@@ -90,6 +106,8 @@ def _sampled(tone: Array, rows: Array, columns: Array, pixel: float, thickening:
     paper = np.quantile(patch[::3, ::3], 0.6)
     if thickening > 0:  # or a hairline would fade away as it shrinks
         patch = ~dilate(~patch, (2 * thickening + 1,) * 2)
+    if thickening < 0:  # or a broad 1 would pass for a blotted 8
+        patch = dilate(patch, (1 - 2 * thickening,) * 2)
     factor = max(1, round(pixel / 2))
     patch = np.pad(shrink(patch, factor, factor), 1, constant_values=paper).astype(np.float32)
     y = ((rows - top) / factor + 0.5).clip(0, len(patch) - 1.001)

@@ -7,7 +7,7 @@ import numpy as np
 from glassnet.data.encoder import Encoder, check_within, finite_numbers
 from glassnet.errors import GlassnetError
 from glassnet.imaging.colours import grey
-from glassnet.imaging.morphology import closing
+from glassnet.imaging.morphology import darkness
 from glassnet.imaging.resizing import resize
 from glassnet.nn import ANY_WIDTH, Array, Ragged, Shape
 
@@ -42,8 +42,7 @@ def _fitted(line: Array) -> Array:
 
 def as_strip(tone: Array) -> Array:
     """From (HEIGHT, width) bytes with dark ink to (columns, HEIGHT), with the strongest ink 255."""
-    paper = closing(tone, (_BROADEST_STROKE, _BROADEST_STROKE))
-    ink = (paper - tone) / (paper + np.float32(16))
+    ink, _ = darkness(tone, _BROADEST_STROKE)
     ranked = np.sort(ink, axis=None)
     grain, strongest = ranked[ranked.size // 3], ranked[-1 - ranked.size // 200]
     ink = (ink - grain) * (255 / max(strongest - grain, _LEAST_CONTRAST))
