@@ -244,7 +244,7 @@ def test_real_numbers_sums_and_tables(shared):
 
 
 def test_real_cells(shared):
-    scores = score_cells(shared / "handwriting/logbook-cells.zip", read_page, step=12)
+    scores = score_cells(shared / "handwriting/logbook-cells.zip", read_page, step=4)
     assert scores.right >= 0.8 * scores.count
 
 

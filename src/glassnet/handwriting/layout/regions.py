@@ -9,9 +9,10 @@ from glassnet.handwriting.layout.cutout import cut_out_phrase, is_cut_out
 from glassnet.handwriting.layout.grid import Grid, find_grid
 from glassnet.handwriting.layout.phrases import Phrase, find_phrases, whole_phrase, writing_height
 from glassnet.handwriting.layout.segmenting import LIKELY, Maps, segment, written_marks
+from glassnet.imaging.resizing import sample
 from glassnet.ink.marks import Mark
 from glassnet.ink.writing import Writing
-from glassnet.nn import Array
+from glassnet.nn import Array, Shape
 
 _SIZE_SLACK, _TRIES = 1.3, 5
 _MOST_WALLS = 3
@@ -33,7 +34,7 @@ def find_layout(writing: Writing, pixels: Array) -> Layout:
     if is_cut_out(pixels) and (phrase := cut_out_phrase(tone)) and not _is_boxed(phrase, tone):
         return Layout([phrase], no_grid, phrase.size, tone)
     maps = _at_the_right_size(tone, writing_height(marks) if marks else 0)
-    if marks and _is_one_figure(ink := Mark.of(marks), marks, maps):
+    if marks and _is_one_figure(ink := Mark.of(marks), marks, maps, tone.shape):
         return Layout([whole_phrase(marks)], no_grid, ink.height, tone)
     if not (maps.size and (marks := written_marks(tone, maps))):
         return Layout([], no_grid, len(tone) / 2, tone)
@@ -87,11 +88,18 @@ def _is_cut_off(phrase: Phrase, size: float, height: int) -> bool:
     return (top <= 1 or bottom >= height - 1) and bottom - top < 0.65 * size
 
 
-def _is_one_figure(ink: Mark, marks: list[Mark], maps: Maps) -> bool:
-    """Its pieces all but touch, where lines of writing would have room between them."""
-    if len(marks) > 12 or ink.width > 1.3 * ink.height or sum(m.is_winding for m in marks) > 2:
+def _is_one_figure(ink: Mark, marks: list[Mark], maps: Maps, page: Shape) -> bool:
+    if ink.width > 1.3 * ink.height:
         return False
-    if maps.votes > _MANY_VOTES and maps.size < ink.height / 2.5:  # it is a table's outline
+    if _is_near(ink.height, maps.size):  # however many pieces it is in
+        return True
+    if len(marks) > 12 or sum(mark.is_winding for mark in marks) > (
+        5 if maps.size < 4 * ink.pen_width else 2
+    ):
         return False
-    is_inked = np.bincount(ink.rows - ink.box[1]) > 0
-    return bool(is_inked.mean() > 0.88)
+    # The grain in a broad stroke passes for small writing, but never for a table's outline.
+    is_ruled = sample(np.maximum(maps.lines, maps.walls), page)[ink.rows, ink.columns] > LIKELY
+    if maps.votes > _MANY_VOTES and maps.size < ink.height / 2.5 and is_ruled.mean() > 0.2:
+        return False
+    # Its pieces all but touch, where lines of writing would have room between them.
+    return bool((np.bincount(ink.rows - ink.box[1]) > 0).mean() > 0.88)

@@ -38,6 +38,7 @@ def with_doubts(table: Table, layout: Layout) -> Table:
             (odd and len(column) >= _FEWEST)
             or (odd & set(entry.text.replace(",", ".")) and len(numbers) >= _FEWEST)
             or (entry.has_digits and size < _DWARF * heights[place])
+            or (entry.text == "1" and _is_among_long(entry, column))  # it may be any stroke
             or (crossed and len(table) > 1)
             or sum(left < middle < right for middle in middles) > 1
             or _is_beside(strays, entry)
@@ -47,6 +48,10 @@ def with_doubts(table: Table, layout: Layout) -> Table:
         [e.doubted() if e and is_doubtful(e, place) else e for place, e in enumerate(row)]
         for row in table
     ]
+
+
+def _is_among_long(entry: Entry, column: list[Entry]) -> bool:
+    return min((len(other.text) for other in column if other is not entry), default=0) > 3
 
 
 def _usual_forms(entries: list[Entry], rare: float) -> set[str | int]:

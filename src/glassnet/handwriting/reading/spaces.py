@@ -12,6 +12,7 @@ from glassnet.handwriting.reading.characters import DOUBTFUL, Character
 _NARROWEST = 0.4  # a 1 is given at least this much room
 _SPACE_IN_A_CELL = 1.3
 _SPACE_IN_A_SUM = 0.6  # more, beside a bracket
+_ROOM_FOR_A_POINT = 0.4  # which may be too faint to see
 _BLUR = 0.05  # each step of this length makes a space e times likelier
 
 
@@ -40,7 +41,8 @@ def with_spaces(characters: Sequence[Character], phrase: Phrase) -> list[Charact
                 confidence = DOUBTFUL if is_sum else max(chance, 1 - chance)
                 spaced.append(Character(" ", confidence, right.box, right.digits))
             else:
-                right = right.no_surer_than(1 - chance)
+                is_wide = right.space > 0.5 and _gap(left, right, phrase.size) > _ROOM_FOR_A_POINT
+                right = right.no_surer_than(DOUBTFUL if is_wide and phrase.is_cell else 1 - chance)
         spaced.append(right)
     return spaced
 
