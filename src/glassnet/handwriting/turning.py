@@ -70,5 +70,6 @@ def _is_upright(looks: list[Look], network: Network) -> bool:
 
 
 def _score(looks: list[Look]) -> _Score:
-    total, digits = sum((np.array(legibility(look.view.outputs)) for look in looks), np.zeros(2))
+    each = [legibility(look.view.outputs) for look in looks]
+    total, digits = sum(score for score, _ in each), sum(count for _, count in each)
     return _Score(total, digits, total > 1 + 0.06 * sum(look.phrase.figures for look in looks))
