@@ -73,6 +73,7 @@ def test_a_saved_project_keeps_a_model_of_drawings_but_no_drawing_that_was_remov
         lab.draw("cross", drawing_of([ONE[0], (step / 10, 0.85)]))
     lab("data/learn_drawings")
     weights, other = lab.trained()["diagram"], Asker()
+    everything = drawings("drawings/save_zip")
     for is_whole in (True, False):
         lab.restart()
         other("project/open_file", file=("a.glassnet", lab("project/save_file")))
@@ -81,6 +82,11 @@ def test_a_saved_project_keeps_a_model_of_drawings_but_no_drawing_that_was_remov
         assert (state["diagram"], state["examples"] > 0) == (weights, is_whole)
         drawings("classes/remove", ids=[lab.ids("data")["circle 1"]])
     assert lab("data/summary")["state"]["examples"]
+
+    other("classes/clear", classes="data")
+    other("data/bring", file=("drawings.zip", everything))
+    state = other("data/learn_drawings")["state"]
+    assert (state["diagram"], state["examples"]) == (weights, 10)
 
 
 def test_a_zip_with_no_pictures_is_not_taken_for_drawings(lab):

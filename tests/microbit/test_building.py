@@ -160,3 +160,14 @@ def test_shortcuts_and_several_amounts_are_answered_rightly(model, mode):
     with Room() as room:
         (report,) = run_trials(room, [kit], changes=3)
     assert [answer.verdict for answer in report.answers] == ["right"] * 4
+
+
+def test_a_name_is_never_taken_for_the_mark_of_an_optional_line():
+    names = ("a  # if hashing", "b\n  # if amounts")
+    encoder = models.table_model((2, 2), names=names).encoder
+    model = models.random_model(encoder, (3,), ClassDecoder(names=(f"{names[1]} 1", names[1])))
+    with Room() as room:
+        (report,) = run_trials(room, build_kits(model, "single"), changes=1)
+    assert [answer.verdict for answer in report.answers] == ["right"] * 2
+    (kit,) = build_kits(model, "single", own_main=(own := b"x = 1  # if hashing\n"))
+    assert kit.boards["board"]["main.py"] == own

@@ -1,4 +1,4 @@
-"""Traits played into a board's accelerometer, with a rest before and after each."""
+"""Movements played into a board's accelerometer, with a rest before and after each."""
 
 import numpy as np
 

@@ -103,4 +103,4 @@ def _agrees(model: Model, row: Row, said: str) -> bool:
     if decoder.quantities:
         gaps = np.abs(np.array(said.strip("[]").split(","), float) - wanted)
         return bool((gaps <= [0.001 * amount.scale for amount in decoder.quantities]).all())
-    return said == str(wanted)
+    return said == " ".join(str(wanted).splitlines())  # as in classes.txt

@@ -273,6 +273,8 @@ def _read(project: Project, action: str, source: Source, is_new: bool = False) -
         source = source.with_columns()
         project.undoable(action, f"data/{source.digest}")
         part = project.part(DataWorkspace, f"data/{source.digest}", source=source)
+        if source.labels and part.source.pixels is None:  # a project's file had left them out
+            project.add(part := replace(part, source=source))
     except GlassnetError as error:
         problem = for_page(error.note)
         is_mendable = not is_new or len(source.columns) > 1 or problem != str(error)
