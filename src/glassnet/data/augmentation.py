@@ -3,7 +3,7 @@
 import math
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -66,24 +66,28 @@ class Augmentation(Frozen):
         changed = np.empty_like(pictures)  # first, or smaller arrays split the room that it needs
         strength = (rng.random(len(pictures)) >= _UNCHANGED).astype(np.float32)
 
-        def draw(most: float, *shape: int) -> Array:
-            size = (*shape, len(pictures))
-            spread = rng.random(size, np.float32)
-            spread -= rng.random(size, np.float32)
-            spread *= most * strength
-            return np.ascontiguousarray(spread.T)
+        def draw(most: float, *shape: int) -> Generator[Examples, None, Array]:
+            spread = np.empty((*shape, len(pictures)), np.float32)
+            for part in np.atleast_2d(spread):
+                rng.random(dtype=np.float32, out=part)
+                yield examples
+            for part in np.atleast_2d(spread):
+                part -= rng.random(part.shape, np.float32)
+                part *= most * strength
+                yield examples
+            return spread.T
 
         is_mirrored = self.mirror & (rng.random(len(pictures)) < 0.5)
-        heights = 1 + draw(self.scale)
-        widths = heights * (1 + draw(self.stretch)) * np.where(is_mirrored, -1, 1)
-        linear = _undoing(heights, widths, np.radians(draw(self.rotation)), draw(self.shear))
+        heights = 1 + (yield from draw(self.scale))
+        widths = heights * (1 + (yield from draw(self.stretch))) * np.where(is_mirrored, -1, 1)
+        angles = np.radians((yield from draw(self.rotation)))
+        linear = _undoing(heights, widths, angles, (yield from draw(self.shear)))
         centre = (np.array(pictures.shape[1:3]) - 1) / 2
-        offsets = centre - linear @ centre + draw(self.shift, 2)
+        offsets = centre - linear @ centre + (yield from draw(self.shift, 2))
         maps = np.dstack([linear, offsets]).astype(np.float32)
+        bends = yield from draw(self.elastic, _KNOTS, _KNOTS, 2)
+        strokes = yield from draw(self.stroke)
 
-        yield examples
-        bends, strokes = draw(self.elastic, _KNOTS, _KNOTS, 2), draw(self.stroke)
-        yield examples
         count = max(step_values // math.prod(pictures.shape[1:]), 1)
         for start in range(0, max(len(pictures), 1), count):
             *given, done = (a[start:][:count] for a in (pictures, maps, bends, strokes, changed))

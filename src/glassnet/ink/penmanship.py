@@ -8,6 +8,7 @@ nothing that is not a digit. Points here are (row, column), and pictures are (n,
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from glassnet import engine
 from glassnet.errors import GlassnetError
@@ -17,6 +18,7 @@ from glassnet.nn.examples import wanted_outputs
 Rng = np.random.Generator
 
 _SIDE, _BOX, _CENTRE = 28, 20, 14
+_COPIED, _CENTRED = 5000, 500  # pictures in one step
 
 # A shape is strokes with | between. A stroke is a smooth curve through points on a 10 by 10 grid,
 # and a point is two figures: across, then down. So "00 90|90 39" is a 7.
@@ -124,42 +126,48 @@ def rewrite(
     """Write some of MNIST's digits in other styles, and replace some with what is no digit.
 
     The wanted answer to a non-digit is a tenth for each class, which teaches the network doubt.
-    The examples are given after each kind of change, and only the last time are all done.
+    The examples are given after each short step, and only the last time are all done.
     """
-    inputs, labels = np.array(examples.inputs), np.array(examples.targets)
+    inputs, labels = np.empty_like(examples.inputs, order="C"), np.array(examples.targets)
     is_labelled = labels.ndim == 1 and labels.max() <= 9
     if inputs.shape[1:] != (_SIDE, _SIDE, 1) or inputs.dtype != np.uint8 or not is_labelled:
         raise GlassnetError("World styles and non-digits are for MNIST's digits, as bytes.")
     pictures, luck = inputs[..., 0], rng.random(len(labels))
     so_far = Examples(inputs, labels, examples.weights)
+    for at in range(0, len(inputs), _COPIED):
+        inputs[at : at + _COPIED] = np.asarray(examples.inputs)[at : at + _COPIED]
+        yield so_far
 
-    def change(rows: Array, how: Callable[[Array, Rng], Array]) -> Examples:
-        if rows.any():
-            pictures[rows] = _centred(how(pictures[rows], rng))
-        return so_far
+    def change(is_chosen: Array, how: Callable[[Array, Rng], Array]) -> Iterator[Examples]:
+        if (rows := np.flatnonzero(is_chosen)).size:
+            changed = how(pictures[rows], rng)
+            for at in range(0, len(rows), _CENTRED):
+                yield so_far
+                pictures[rows[at : at + _CENTRED]] = _centred(changed[at : at + _CENTRED])
+        yield so_far
 
     is_penned = luck < world_styles / 2
     is_altered = ~is_penned & (luck < world_styles * 1.5)
-    yield change(is_altered & (labels == 1), hooked_ones)
-    yield change(is_altered & (labels == 7), crossed_sevens)
+    yield from change(is_altered & (labels == 1), hooked_ones)
+    yield from change(is_altered & (labels == 7), crossed_sevens)
     is_turned = is_altered & (labels == 6) & (luck < world_styles)
-    yield change(is_turned, lambda sixes, _: sixes[:, ::-1, ::-1])
+    yield from change(is_turned, lambda sixes, _: sixes[:, ::-1, ::-1])
     labels[is_turned] = 9  # a 6 upside down is a 9 with a curled tail
     for digit, shapes in enumerate(SHAPES):
         rows = is_penned & (labels == digit)
         pictures[rows] = penned(shapes, int(rows.sum()), rng)
         yield so_far
     wear = rng.random(len(labels)) / max(world_styles, 1e-9)
-    yield change(wear < 0.3, broken)
-    yield change((wear > 0.2) & (wear < 0.45), littered)
+    yield from change(wear < 0.3, broken)
+    yield from change((wear > 0.2) & (wear < 0.45), littered)
     if not non_digits:
         return
 
     kind = (1 - luck) / non_digits  # under 1 for the rows to replace
     is_replaced, is_doodle = kind < 1, kind < 0.2
-    yield change(~is_doodle & (kind < 0.25), blots)
-    yield change((kind >= 0.25) & (kind < 0.37), stacked_pairs)
-    yield change(is_replaced & (kind >= 0.37), touching_pairs)
+    yield from change(~is_doodle & (kind < 0.25), blots)
+    yield from change((kind >= 0.25) & (kind < 0.37), stacked_pairs)
+    yield from change(is_replaced & (kind >= 0.37), touching_pairs)
     pictures[is_doodle] = penned(_DOODLES, int(is_doodle.sum()), rng)
     targets = wanted_outputs(labels, len(SHAPES))
     targets[is_replaced] = 1 / len(SHAPES)
@@ -195,7 +203,9 @@ def broken(digits: Array, rng: Rng) -> Array:
     engine.painter().draw_lines(
         gaps, _dashes(len(digits), 5, 12, rng), rng.uniform(0.8, 2, len(digits))
     )
-    return (digits * (1 - gaps / np.float32(255))).astype(np.uint8)
+    pictures, is_gap = digits.copy(), gaps > 0
+    pictures[is_gap] = digits[is_gap] * (1 - gaps[is_gap] / np.float32(255))
+    return pictures
 
 
 def littered(digits: Array, rng: Rng) -> Array:
@@ -319,13 +329,11 @@ def _extent(lines: Array) -> tuple[Array, Array]:
 
 def _centred(pictures: Array) -> Array:
     """Moved by whole pixels until the centre of mass is where MNIST has it."""
-    places, mass = np.arange(_SIDE), np.maximum(pictures.sum(axis=(1, 2)), 1)
-    rows, columns = (
-        np.rint(pictures.sum(axis=axis) @ places / mass).astype(int)[:, None] + places
-        for axis in (2, 1)
+    inks = (pictures.sum(axis, np.uint16) for axis in (2, 1))
+    tops, lefts = (
+        np.rint(ink @ np.arange(_SIDE) / np.maximum(ink.sum(axis=1), 1)).astype(int) for ink in inks
     )
     padded = np.pad(pictures, [(0, 0), (_CENTRE, _CENTRE), (_CENTRE, _CENTRE)])
-    moved: Array = padded[
-        np.arange(len(pictures))[:, None, None], rows[..., None], columns[:, None]
-    ]
+    windows = sliding_window_view(padded, (_SIDE, _SIDE), axis=(1, 2))
+    moved: Array = windows[np.arange(len(pictures)), tops, lefts]
     return moved
