@@ -108,10 +108,10 @@ def predict(network: Network, inputs: Array | Ragged) -> Any:
 
 
 @functools.cache
-def to_uint8() -> Callable[[Array], Array | None]:
+def to_uint8() -> Callable[[Array, int], Array | None]:
     """A function that turns pixels into bytes, where it quickly finds that nothing is lost."""
     if not can_compile():
-        return lambda x: None
+        return lambda pictures, darkest: None
     from glassnet.kernels.ops.to_uint8 import as_bytes
 
     return as_bytes

@@ -85,6 +85,21 @@ def test_pixels_of_any_type_mean_the_same(dtype):
     assert encoder.encode(pixels / 2).max() == pytest.approx(pixels.max() / 510)
 
 
+def test_each_picture_shows_its_own_scale():
+    rng, encoder = np.random.default_rng(0), PixelsEncoder(height=11, width=13)
+    pixels = rng.integers(0, 256, (2000, 11, 13, 1), np.uint8)
+    pixels[::3], pixels[::7], pixels[::11] = (pixels[::3] > 99) * 255, 0, pixels[::11] % 3
+    wide = pixels / rng.choice([1, 255], (len(pixels), 1, 1, 1))
+    np.testing.assert_array_equal(encoder.encode(wide), pixels)
+    np.testing.assert_allclose(encoder.encode(wide.tolist()), as_floats(pixels), atol=1e-6)
+
+
+def test_a_drawing_of_another_size_may_be_floats_of_0_and_1():
+    encoder, drawing = PixelsEncoder(height=28, width=28, style="digit"), np.zeros((1, 40, 40))
+    drawing[0, 5:35, 18:22] = 1
+    np.testing.assert_array_equal(encoder.encode(drawing), encoder.encode(drawing * 255))
+
+
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 @pytest.mark.parametrize("count", [1, 3, 2000])
 def test_pixels_from_0_to_1_lose_nothing(dtype, count):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from glassnet.engine import to_uint8
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
 from glassnet.nn.arrays import extremes, highest
@@ -18,6 +19,12 @@ def checked_bytes(pictures: Array) -> Array:
             " multiply them by 255."
         )
     return pictures
+
+
+def as_bytes(pictures: Array) -> Array | None:
+    """As bytes from 0 to 255, if it is quickly found that this loses nothing."""
+    is_bytes = pictures.dtype.char == "B"
+    return checked_bytes(pictures) if is_bytes else to_uint8()(pictures, _DARKEST)
 
 
 def to_255(pictures: Array) -> Array:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from glassnet.kernels.runtime import threads
-from glassnet.kernels.runtime.arithmetic import ROUNDER, total
+from glassnet.kernels.runtime.arithmetic import ROUNDER, highest, larger, total
 from glassnet.kernels.runtime.driver import AS_THEY_COME, Driver, Program
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Bytes, Chunk, Longs
@@ -16,57 +16,61 @@ from glassnet.kernels.runtime.vectors import load_as_floats, store_low_bytes, ze
 from glassnet.nn import Array
 
 _WIDE_TYPES = (np.dtype(np.float32), np.dtype(np.float64), np.dtype(np.int64))
-_STEP, _BLOCK, _CHUNK_BLOCKS = 32, 4096, 8  # a block of values is the driver's example
-_SHARE = 16  # blocks that repay another thread
-_TOLERANCE = 1e-5  # for a chunk's squared errors. Dividing by 255 as a float32 leaves less
+_STEP, _CHUNK = 32, 32_768  # pixels
+_SHARE = 65_536  # pixels that repay another thread
+_TOLERANCE = 1e-5  # for a picture's squared errors. Dividing by 255 as a float32 leaves less
 
 
-def as_bytes(x: Array) -> Array | None:
-    """If all the pixels are whole numbers up to 255, or all are such numbers divided by 255."""
-    size = x.size
-    if x.dtype not in _WIDE_TYPES or size < _STEP or not x.flags.c_contiguous:
+def as_bytes(pictures: Array, darkest: int) -> Array | None:
+    """If each has whole numbers up to 255 and reaches `darkest`, or has them divided by 255."""
+    size = pictures.size // (len(pictures) or 1)
+    if pictures.dtype not in _WIDE_TYPES or size < _STEP or not pictures.flags.c_contiguous:
         return None
-    blocks = -(-size // _BLOCK)
-    shards = 1 if blocks < 2 * _SHARE else min(blocks // _SHARE, threads.available())
-    return _converter(x.dtype, shards).run(x, blocks)
+    shares = pictures.size // _SHARE
+    shards = 1 if shares < 2 else min(shares, len(pictures), threads.available())
+    return _converter(pictures.dtype, size, darkest, shards).run(pictures)
 
 
 class _Converter:
-    def __init__(self, dtype: np.dtype[Any], shards: int) -> None:
-        wide, narrow, settings = np.zeros(1, dtype), np.zeros(1, np.uint8), np.zeros(2, np.int64)
-        program = Program(chunk=[(_to_uint8, wide, narrow, settings)])
-        self._driver = Driver([program] * shards, 2**48, _CHUNK_BLOCKS, None, AS_THEY_COME)
+    def __init__(self, dtype: np.dtype[Any], size: int, darkest: int, shards: int) -> None:
+        wide, narrow = np.zeros(1, dtype), np.zeros(1, np.uint8)
+        program = Program(chunk=[(_to_uint8, wide, narrow, size, darkest)])
+        self._driver = Driver([program] * shards, 2**48, _CHUNK // size + 1, None, AS_THEY_COME)
         self._wide, self._narrow = map(self._driver.uses_of, (wide, narrow))
-        self._settings, self._lock = settings.data, threading.Lock()
+        self._lock = threading.Lock()
 
-    def run(self, x: Array, blocks: int) -> Array | None:
-        narrow, driver = np.empty(x.shape, np.uint8), self._driver
+    def run(self, pictures: Array) -> Array | None:
+        narrow, driver = np.empty(pictures.shape, np.uint8), self._driver
         with self._lock:
-            driver.redirect(self._wide, x)
+            driver.redirect(self._wide, pictures)
             driver.redirect(self._narrow, narrow)
-            for factor in (1, 255):
-                self._settings[0], self._settings[1] = x.size, factor
-                if not driver.run_in_order(blocks):
-                    return narrow
-        return None
+            return None if driver.run_in_order(len(pictures)) else narrow
 
 
 _converter = functools.cache(_Converter)
 threads.after_fork(_converter.cache_clear)
+_Wide = Annotated[Any, _WIDE_TYPES]
 
 
 @Kernel
 def _to_uint8(
-    chunk: Chunk, rows: Longs, wide: Annotated[Any, _WIDE_TYPES], narrow: Bytes, settings: Longs
+    chunk: Chunk, rows: Longs, wide: _Wide, narrow: Bytes, size: int, darkest: int
 ) -> None:
-    """The cost counts the chunks that do not fit. After one, the others are not worth reading."""
-    size, factor, first, squares = settings[0], settings[1], rows[0] * _BLOCK, zeros(_STEP)
-    end = first if chunk.cost else min(first + chunk.count * _BLOCK, size)
-    for start in range(first, end, _STEP):
-        at = min(start, size - _STEP)  # the last step overlaps the one before
-        prefetch(wide, at + 1024)
-        prefetch(wide, at + 1040)
-        values = load_as_floats(squares, wide, at) * factor
-        loss = values - store_low_bytes(narrow, at, values + ROUNDER)
-        squares += loss * loss
-    chunk.cost += not total(squares) < _TOLERANCE  # which NaN fails too
+    """A cost says that a picture does not fit. After one, the others are not worth reading."""
+    factor, first = 1, rows[0] * size
+    end, has_failed = first + chunk.count * size, False
+    while first < end and not chunk.cost:
+        squares = peaks = zeros(_STEP)
+        for start in range(first, first + size, _STEP):
+            at = min(start, first + size - _STEP)  # the last step overlaps the one before
+            prefetch(wide, at + 1024)
+            prefetch(wide, at + 1040)
+            values = load_as_floats(squares, wide, at) * factor
+            loss = values - store_low_bytes(narrow, at, values + ROUNDER)
+            squares, peaks = squares + loss * loss, larger(peaks, values)
+        # NaN fails this too.
+        if total(squares) < _TOLERANCE and (factor > 1 or highest(peaks) >= darkest):
+            first, has_failed = first + size, False
+        else:
+            chunk.cost += has_failed
+            factor, has_failed = 256 - factor, True

@@ -8,8 +8,7 @@ import numpy as np
 from pydantic import PositiveInt
 
 from glassnet.data.encoder import Encoded, Encoder, check_within, finite_numbers
-from glassnet.data.pictures.scale import checked_bytes, to_255
-from glassnet.engine import to_uint8
+from glassnet.data.pictures.scale import as_bytes, checked_bytes, to_255
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array, Shape
 from glassnet.nn.arrays import highest
@@ -51,10 +50,12 @@ class PixelsEncoder(Encoder):
         In one with no pixel of 2 or more, 1 is white, unless they are bytes. A batch of drawings of
         another size is cut out and centred, as picture files are.
         """
-        x = _as_bytes(raw)
-        if x is None:
-            x = finite_numbers(raw)
         grid, shape, row = forms = _forms(self.height, self.width, self.channels)
+        if type(raw) is np.ndarray and (raw.shape[1:] in forms or raw.shape in forms):
+            x = as_bytes(raw.reshape(-1, *shape))
+            if x is not None:
+                return _light_on_dark(x) if self.is_drawable else x
+        x = finite_numbers(raw)
         if x.shape[1:] not in forms and x.shape not in forms:
             if self.is_drawable and x.ndim == 3 and len(x) and min(x.shape[1:]) >= _SMALLEST_SIDE:
                 check_within(x, 255, "Pixels run from 0 to 255")
@@ -64,8 +65,7 @@ class PixelsEncoder(Encoder):
                 f" not an array of shape {x.shape}."
             )
         x = x.reshape(-1, *shape)
-        if x.dtype.char != "B":
-            check_within(x, 255, "Pixels run from 0 to 255")
+        check_within(x, 255, "Pixels run from 0 to 255")
         x = checked_bytes(x) if getattr(raw, "dtype", None) == np.uint8 else to_255(x)
         x = _light_on_dark(x) if self.is_drawable else x
         return x if x.dtype.char == "B" else np.multiply(x, 1 / 255, dtype=np.float32)
@@ -131,13 +131,6 @@ class PixelsEncoder(Encoder):
 def _forms(height: int, width: int, channels: int) -> tuple[Shape, Shape, Shape]:
     shape = (height, width, channels)
     return shape[:2] if channels == 1 else shape, shape, (math.prod(shape),)
-
-
-def _as_bytes(raw: object) -> Array | None:
-    """An array of pixels as bytes, if that loses nothing."""
-    if type(raw) is not np.ndarray:
-        return None
-    return raw if raw.dtype.char == "B" else to_uint8()(raw)
 
 
 def _light_on_dark(x: Array) -> Array:
