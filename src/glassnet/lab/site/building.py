@@ -59,6 +59,7 @@ def build_site(
     groups = bundles.grouped(trace.packages, trace.imported)
     # In a fixed order, so that visitors keep the bundles that a new site left alone.
     contents = {name: zipped(dict(sorted(group.items()))) for name, group in groups.items()}
+    contents |= {name: groups[name][name] for name in groups if name.endswith(".gz")}
     contents["runtime"] = gzip.compress(pyodide["pyodide.asm.wasm"], 6, mtime=0)
     contents["standard library"] = zipped(trace.standard_library)
     contents["picture decoder"] = gzip.compress(magick["dist/x86/magick.wasm"], 6, mtime=0)

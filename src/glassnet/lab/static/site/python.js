@@ -54,7 +54,11 @@ export async function startPython({ bundles, model }) {
    * @param {() => Uint8Array} archive
    */
   function unpack(name, archive) {
-    if (!unpacked.has(name)) python.unpackArchive(archive(), "zip", PACKAGES);
+    if (unpacked.has(name)) return;
+    // The digits come as they are. Unzipping them would hold up the pen, and make three copies.
+    const path = `${PACKAGES.extractDir}/${name}`;
+    if (name.endsWith(".gz")) python.FS.writeFile(path, archive(), { canOwn: true });
+    else python.unpackArchive(archive(), "zip", PACKAGES);
     unpacked.add(name);
   }
 

@@ -15,6 +15,9 @@ const PEN_REST_MS = 120;
 const POLL_REST = 3;
 const CLOSER_LOOK_REST = 12;
 
+// One at a time, or a second press of Train would keep a second copy of them.
+const unzipDigits = newestOnly(() => callAhead("digits/unzip", {}));
+
 export class Workspace {
   /** @type {Neuron} */
   selected;
@@ -101,8 +104,7 @@ export class Workspace {
    */
   async act(route, message) {
     // The training digits are large. They come outside the queue, so that the pen need not wait.
-    if (route === "training/train" && this.name.startsWith("digits/"))
-      await callAhead("digits/unzip", {});
+    if (route === "training/train" && this.name.startsWith("digits/")) await unzipDigits();
     this.#actsUnderWay++;
     return this.#inTurn(async () => this.#take(await this.ask(route, message))).finally(
       () => this.#actsUnderWay--,
