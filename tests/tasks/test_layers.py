@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import glassnet
 from glassnet.errors import GlassnetError
+from glassnet.kinds import KINDS
 from glassnet.nn import Add, AvgPool, Conv, Dense, Dropout, Embedding, MaxPool
 from glassnet.tasks.recipes.choices import Choices
 from glassnet.tasks.recipes.layers import read_layers
@@ -83,4 +84,4 @@ def test_weights_of_few_bits_are_learned_and_scored_as_they_are(engine):
 def test_an_option_never_replaces_ones_own_layers_for_a_text():
     recipe = glassnet.Recipe(layers=(Embedding(5, 8), Conv(16, 1)))
     with pytest.raises(GlassnetError, match="layers of your own"):
-        Choices(dropout=0.1).apply(recipe)
+        Choices(dropout=0.1).apply(recipe, KINDS["text"])

@@ -119,7 +119,7 @@ class Network:
     @property
     def weighted(self) -> list[int]:
         """The positions of the layers that have neurons."""
-        return [i for i, w in enumerate(self.weights) if w.size]
+        return [i for i, w in enumerate(self.weights) if np.size(w)]
 
     @property
     def shortcut_starts(self) -> set[int]:

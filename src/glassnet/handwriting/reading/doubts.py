@@ -22,6 +22,7 @@ def with_doubts(table: Table, layout: Layout) -> Table:
     spans = {entry: span_of(entry, layout.grid) for entry in entries}
     middles = [np.median([sum(spans[e]) / 2 for e in c]) for c in columns if len(c) >= _FEWEST]
     walls, strays = np.array([wall.place for wall in layout.grid.walls]), _strays(entries, layout)
+    with_signs = [entry for entry in numbers if not entry.text.isdigit()]
     common = _usual_forms(numbers, _RARE)
     forms = [common | _usual_forms(column, _RARE_IN_A_COLUMN) for column in columns]
     heights = [np.quantile([e.size for e in (c if c[2:] else numbers)], 0.7) for c in columns]
@@ -33,10 +34,9 @@ def with_doubts(table: Table, layout: Layout) -> Table:
             widest = max(size, *(np.ptp(spans[other]) for other in column), 0)
             return bool(is_below and right - left < widest + size / 2)
         crossed = np.count_nonzero((left + size / 4 < walls) & (walls < right - size / 4))
-        odd = _forms(entry) - forms[place]
         return bool(
-            (odd and len(column) >= _FEWEST)
-            or (odd & set(entry.text.replace(",", ".")) and len(numbers) >= _FEWEST)
+            (len(column) >= _FEWEST and _forms(entry) - forms[place])
+            or (len(numbers) >= _FEWEST and with_signs == [entry])
             or (entry.has_digits and size < _DWARF * heights[place])
             or (entry.text == "1" and _is_among_long(entry, column))  # it may be any stroke
             or (crossed and len(table) > 1)
