@@ -7,7 +7,7 @@ from sklearn.metrics import r2_score
 from sklearn.model_selection import cross_val_predict
 
 import glassnet
-from glassnet.model.sketch import learned_among, sketches_of
+from glassnet.model.sketch import _hashes, learned_among, sketches_of
 from glassnet.training import splits
 from glassnet.training.verdict import describe_result
 from tests.data.tables.samples import dataset_of
@@ -43,6 +43,8 @@ def test_a_straight_line_through_many_inputs_is_found_exactly():
 def test_a_users_own_choice_is_not_tuned_away():
     model = glassnet.train(glassnet.from_arrays(X, COINS), epochs=3, l1=0.01)
     assert (len(model.history), model.recipe.l1) == (3, 0.01)
+    idle = glassnet.train(glassnet.from_arrays(X[:100], X[:100, 0]), learning_rate=1e-9)
+    assert idle.recipe.learning_rate == 1e-9 and idle.evaluation.score < 0.5
 
 
 def test_advice_follows_from_what_was_measured(overfitted):
@@ -91,12 +93,22 @@ def test_a_sketch_never_calls_a_learned_example_new(count):
     assert not learned_among(sketches, x[count:]).share
 
 
-def test_trying_every_possible_row_does_not_give_the_learned_ones_back():
-    possible = np.indices((10, 10, 5), np.float32).reshape(3, -1).T
-    learned = np.random.default_rng(0).permutation(possible)[:25]
+def test_a_sketch_knows_a_class_survey_but_no_pupils_answer():
+    rng = np.random.default_rng(0)
+    heights = rng.normal(160, 9, 4_000).round()
+    rows = np.c_[rng.integers(0, 2, 4_000), rng.integers(0, 5, (4_000, 8)), heights]
+    learned, others = rows[:2_000], rows[2_000:]
     [sketch] = sketches_of(learned)
-    assert sketch.places <= 2 * len(learned)
-    assert not sketches_of(np.tile(possible[:10], (5, 1)))
+    assert learned_among([sketch], learned[:100]).share > 0.7
+    assert not learned_among([sketch], learned[:100]).new_rows.size
+    assert not learned_among([sketch], others).share
+    flipped = np.c_[1 - learned[:, 0], learned[:, 1:]]
+    right, wrong = (
+        np.isin(_hashes(each) % sketch.places, np.cumsum(sketch.gaps)).mean()
+        for each in (learned, flipped)
+    )
+    assert right < 3.2 * wrong and 1 - wrong < 2.2 * (1 - right)
+    assert not sketches_of(np.tile(rows[:10], (5, 1)))
 
 
 def test_many_arrays_are_scored_and_still_all_learned(monkeypatch):

@@ -1,8 +1,9 @@
 """How a model recognises examples that it learned, without keeping any.
 
 Each example's inputs are hashed to one of some places, and the model keeps the places that were
-hit. So an example at any other place is surely new. The easier examples are to guess, the fewer the
-places, so that trying out every possible example turns up far more wrong ones than true ones.
+hit. So an example at any other place is surely new. But a classmate could then try out a pupil's
+answers to a survey. So where examples can be guessed, the places are few, and a secret half of the
+examples are left out. Then only many examples together tell anything.
 """
 
 import math
@@ -11,12 +12,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from pydantic import NonNegativeInt, PositiveInt
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 
 from glassnet.nn import Array, Ragged
 
 _MOST_KEPT = 10_000  # of more examples, which are not learned by heart anyway, it keeps a sample
-_MOST_PLACES, _WRONG_GUESSES = 1_024, 10  # for each example that is kept
+_MANY_PLACES, _FEW_PLACES = 1_024, 2  # for each example
+_MOST_ANSWERS = 20  # an input with more values is a measurement, which others do not know exactly
+_TOO_MANY_GUESSES = 1e8
 _BEYOND_CHANCE = 5  # a log-likelihood ratio, which about 1 in 1,000 sets of new examples reach
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -26,6 +29,7 @@ class Sketch(NamedTuple):
     sampling: PositiveInt  # it knows one example in this many
     chance: float  # that a new example hits a kept place
     gaps: tuple[NonNegativeInt, ...]  # between the kept places, which are shorter to write
+    recall: PositiveFloat = 1  # the share of the examples that were not left out
 
 
 class Learned(NamedTuple):
@@ -40,27 +44,29 @@ def sketches_of(inputs: Array | Ragged) -> tuple[Sketch, ...]:
     hashes, counts = np.unique(_hashes(inputs), return_counts=True)
     sampling = math.ceil(len(hashes) / _MOST_KEPT)
     hashes = hashes[hashes % sampling == 0]
-    room = int(np.clip(_rarity(inputs) / _WRONG_GUESSES, 2, _MOST_PLACES))
-    kept = np.unique(hashes // sampling % (places := room * len(hashes)))
     # Where there are few possible examples, new ones repeat old ones as often as those do.
-    repeating = counts[counts > 1].sum() / len(inputs)
-    chance = 1 / room + min(float(repeating), 1 / room)
-    gaps = tuple(np.diff(kept, prepend=0).tolist())
-    return (Sketch(places, sampling, chance, gaps),) if chance < 1 else ()
+    repeating = float(counts[counts > 1].sum() / len(inputs))
+    room, recall = (_FEW_PLACES, 0.5) if _can_be_guessed(inputs) else (_MANY_PLACES, 1)
+    if room == _FEW_PLACES and repeating >= 0.5:
+        return ()
+    places, secret = room * len(hashes), np.random.default_rng(hashes.sum())
+    kept = np.unique(secret.permutation(hashes)[: int(recall * len(hashes))] // sampling % places)
+    chance = len(kept) / places + recall * min(repeating, 1 / room)
+    return (Sketch(places, sampling, chance, tuple(np.diff(kept, prepend=0).tolist()), recall),)
 
 
 def learned_among(sketches: Sequence[Sketch], inputs: Array | Ragged) -> Learned:
     """Among these encoded examples."""
     share, is_new = 0.0, np.ones(len(inputs), bool)
     hashes = _hashes(inputs) if sketches and isinstance(inputs, np.ndarray) else np.zeros(0, int)
-    for places, sampling, chance, gaps in sketches if hashes.size else ():
+    for places, sampling, chance, gaps, recall in sketches if hashes.size else ():
         is_sampled = hashes % sampling == 0
         is_hit = is_sampled & np.isin(hashes // sampling % places, np.cumsum(gaps))
         # Copies of an example hit or miss together, so they count once.
         hits, tries = (len(np.unique(hashes[rows])) for rows in (is_hit, is_sampled))
         if _surprise(hits, tries, chance) > _BEYOND_CHANCE:
-            share = max(share, (hits / tries - chance) / (1 - chance))
-            is_new &= is_sampled & ~is_hit
+            share = max(share, min((hits / tries - chance) / (1 - chance) / recall, 1))
+            is_new &= is_sampled & ~is_hit & (recall == 1)
     return Learned(share, np.flatnonzero(is_new))
 
 
@@ -72,15 +78,16 @@ def _surprise(hits: int, tries: int, chance: float) -> float:
     return sum(count * math.log(count / tries / usual) for count, usual in outcomes if count)
 
 
-def _rarity(inputs: Array) -> float:
-    """About how many likely examples there are for each of these, by their inputs' entropy."""
-    rarity = 1 / len(inputs)
+def _can_be_guessed(inputs: Array) -> bool:
+    """Whether their measurements leave few guesses, by the entropy of each."""
+    guesses = 1.0
     for column in inputs[:: len(inputs) // 1_000 + 1].T if inputs.ndim == 2 else ():
         shares = np.unique(column, return_counts=True)[1] / len(column)
-        rarity *= math.exp(-shares @ np.log(shares))
-        if rarity > _MOST_PLACES * _WRONG_GUESSES:
-            break
-    return rarity if inputs.ndim == 2 else math.inf
+        values = math.exp(-shares @ np.log(shares))
+        guesses *= values if values > min(_MOST_ANSWERS, 0.9 * len(column)) else 1
+        if guesses > _TOO_MANY_GUESSES:
+            return False
+    return inputs.ndim == 2
 
 
 def _hashes(inputs: Array) -> Array:

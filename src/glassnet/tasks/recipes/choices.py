@@ -20,7 +20,7 @@ _SGD_RATE = 0.05  # for unbounded activations, which blow up sooner
 _ADAM_RATE = 0.05  # only XOR has a recipe that does not use Adam already
 _EARLY_STOPPING_FRACTION = 0.1
 # To choose one of these is to take over from tuning.
-_TUNED = ("epochs", "l1", "weight_decay", "validation", "class_weights")
+_TUNED = ("epochs", "learning_rate", "l1", "weight_decay", "validation", "class_weights")
 
 
 @dataclass(frozen=True, kw_only=True)
