@@ -8,7 +8,7 @@ from glassnet.cli.console import note, progress_bar, show, show_json
 from glassnet.cli.options import JSON, MODEL, flag, option, output_option
 from glassnet.errors import GlassnetError
 from glassnet.files import check_writable, unused_path, write_whole
-from glassnet.wording import describe_score
+from glassnet.wording import describe_score, listed
 
 if TYPE_CHECKING:
     from glassnet.model import Model
@@ -60,6 +60,12 @@ def export(
     if model.encoder.entry.writing:
         note(
             "A model can repeat the text that it learned. Share it only where you would share that."
+        )
+    hashed = [c.name for c in model.encoder.fields if c.kind == "category" and c.hashing]
+    if hashed and (chosen == "json" or not strings):  # the others take the words themselves
+        note(
+            f"The file lists the categories of {listed(hashed)} as hashes, in the order of their"
+            " words. For the words themselves, train with `--keep COLUMN`."
         )
     if int8:
         facts |= _agreement(model, examples)

@@ -2,7 +2,9 @@
 
 import datetime
 import math
-from typing import Annotated, Literal, Self
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, PositiveFloat, model_validator
@@ -103,7 +105,8 @@ class CategoryColumn(Frozen):
     """One input for each category: 1 for the cell's own, and 0 for the others.
 
     Cells match by `spelling.key_among`, or by their hash, in which case the categories are
-    pseudonyms. An empty or unknown cell gives 0 for all.
+    pseudonyms. An empty or unknown cell gives 0 for all. The words that pseudonyms stand for are
+    remembered as they are met, to show on the screen, and are never saved.
     """
 
     kind: Literal["category"] = "category"
@@ -123,8 +126,29 @@ class CategoryColumn(Frozen):
     def width(self) -> int:
         return len(self.categories)
 
+    @cached_property
+    def _words(self) -> dict[str, str | None]:
+        return dict.fromkeys(self.categories if self.hashing else ())
+
+    def __getstate__(self) -> dict[Any, Any]:
+        return super().__getstate__() | {"__dict__": dict(self)}
+
+    @property
+    def lacks_words(self) -> bool:
+        return None in self._words.values()
+
+    def meet(self, cells: Iterable[str]) -> None:
+        for cell in cells:
+            pseudonym = self.hashing.pseudonym(cell) if self.hashing else cell
+            if cell != pseudonym and self._words.get(pseudonym, "") is None:
+                self._words[pseudonym] = cell
+
+    @property
+    def shown(self) -> list[str]:
+        return [self._words.get(category) or category for category in self.categories]
+
     def input_names(self) -> list[str]:
-        return [f"{self.name} = {category}" for category in self.categories]
+        return [f"{self.name} = {word}" for word in self.shown]
 
     def levels(self) -> list[tuple[float, float]]:
         return [(0.0, 1.0)] * self.width
@@ -133,7 +157,7 @@ class CategoryColumn(Frozen):
         return np.eye(self.width)[rng.integers(self.width, size=count)]
 
     def show(self, inputs: Array) -> str:
-        return self.categories[int(inputs.argmax())] if inputs.any() else ""
+        return self.shown[int(inputs.argmax())] if inputs.any() else ""
 
 
 PlainColumn = NumberColumn | CategoryColumn  # which every export and board can read

@@ -79,6 +79,7 @@ def shape_in_words(layers: list[DenseLayer]) -> str:
 
 def switches(model: Model) -> list[Switch]:
     pixels = [Switch(f"pixel {i}", 0.0, 1.0) for i in range(math.prod(model.encoder.shape))]
-    fields = without_text(model.encoder, "a micro:bit")
+    # A kit names hashed categories as a file does, without the words that have been met.
+    fields = [f.model_validate(dict(f)) for f in without_text(model.encoder, "a micro:bit")]
     named = (pair for f in fields for pair in zip(f.input_names(), f.levels(), strict=True))
     return [Switch(name, *levels) for name, levels in named] or pixels

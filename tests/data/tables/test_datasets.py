@@ -1,4 +1,6 @@
+import pickle
 import string
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from glassnet.data.curves import rounded
 from glassnet.data.hashing import Hashing
 from glassnet.errors import GlassnetError
 from glassnet.kinds.pictures.digits import mnist
+from glassnet.microbit.layers import switches
 from glassnet.training import splits
 from tests.data.tables.samples import dataset_of, dataset_of_table, table_of
 
@@ -88,6 +91,9 @@ def test_each_column_gets_a_role_and_a_reason(name, cells, role, detail):
         ("3 Elm Road", "14 High St"),
         ("okafor", "patel"),
         ("Green", "Small", "Winter"),
+        ("April", "Summer", "June"),
+        ("Brown", "Green", "North", "Sometimes"),
+        ("Blue", "Okafor"),
     ],
 )
 def test_people_are_used_through_a_hash(heading, names):
@@ -109,6 +115,12 @@ def test_people_are_used_through_a_hash(heading, names):
         ("a", ("Never", "Sometimes", "Always")),
         ("a", ("18 to 24", "65+", "<=50K")),
         ("Pupil", ("Yes", "No")),
+        ("a", ("Monday", "Friday", "Sunday")),
+        ("a", ("April", "May", "June", "July")),
+        ("a", ("By bus", "On foot", "car")),
+        ("a", ("blue", "brown", "green")),
+        ("a", ("North", "South-East", "West")),
+        ("a", ("boy", "girl")),
         ("a", ("2020-2021", "2021-2022")),
     ],
 )
@@ -134,8 +146,23 @@ def test_a_hash_knows_full_width_letters_and_takes_no_other_script_for_a_dash():
     assert (inputs[0] == inputs[1]).all() and inputs.sum(axis=1).tolist() == [1, 1, 0]
 
 
+def test_the_words_show_where_they_have_been_met_and_are_saved_nowhere(tmp_path):
+    table = {"who": cycle("Hartley", "Okafor"), "x": X}
+    model = glassnet.train(glassnet.from_arrays(table, Y), epochs=1)
+    assert model.encoder.input_names()[:2] == ["who = Hartley", "who = Okafor"]
+    for suffix in ("json", "js", "py", "h", "ts", "onnx"):
+        model.export(tmp_path / f"m.{suffix}")
+    model.save(tmp_path / "m")
+    written = [*map(Path.read_bytes, tmp_path.iterdir()), pickle.dumps(model.encoder)]
+    assert b"okafor" not in b"".join([*written, repr(switches(model)).encode()]).lower()
+    loaded = glassnet.load(tmp_path / "m")
+    assert loaded.encoder == model.encoder and "Okafor" not in str(loaded.encoder.input_names())
+    loaded.predict(table)
+    assert loaded.encoder.input_names() == model.encoder.input_names()
+
+
 def test_a_frames_categories_can_be_kept_readable():
-    data = glassnet.from_arrays({"a": cycle("red", "blue"), "b": cycle("Ada", "Lin")}, Y, keep="a")
+    data = glassnet.from_arrays({"a": cycle("oak", "elm"), "b": cycle("Ada", "Lin")}, Y, keep="a")
     assert [column.hashing is None for column in data.encoder.columns] == [True, False]
 
 

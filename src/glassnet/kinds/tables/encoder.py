@@ -112,17 +112,13 @@ class TableEncoder(Encoder):
         return Encoded(inputs, tuple(notes))
 
     def with_names(self, table: "Table") -> Self:
-        """To show beside the table that it learned: its pseudonyms are that table's cells again."""
+        """To show beside the table that it learned, whose cells give its pseudonyms' words."""
         from glassnet.data.tables.cells.parsing import Cells
 
-        columns = list(self.columns)
-        for i, column in enumerate(columns):
-            if column.kind == "category" and column.hashing:
-                cells = Cells(table, table.choose(column.name)).labels().names
-                names = {column.hashing.pseudonym(cell): cell for cell in cells}
-                shown = tuple(names.get(each, each) for each in column.categories)
-                columns[i] = column.model_copy(update={"categories": shown})
-        return self.model_copy(update={"columns": tuple(columns)})
+        for column in self.columns:
+            if column.kind == "category" and column.lacks_words:
+                column.meet(Cells(table, table.choose(column.name)).labels().names)
+        return self
 
     def target_position(self, table: "Table") -> int | None:
         if self._goes_by_order(table) and self.target in self.header:

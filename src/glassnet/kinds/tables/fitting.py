@@ -58,11 +58,13 @@ def fit_columns(cells: Mapping[str, Values], answers: Targets, rows: Array) -> t
 
 
 def _category_column(name: str, labels: Labels, codes: Array) -> CategoryColumn:
-    names = [labels.names[code] for code in codes]
-    hashing = labels.hashing if names else None
-    names = [*dict.fromkeys(map(hashing.pseudonym, names))] if hashing else names
+    words = [labels.names[code] for code in codes]
+    hashing = labels.hashing if words else None
+    names = [*dict.fromkeys(map(hashing.pseudonym, words))] if hashing else words
     # In a tiny fold nothing may recur. The empty category matches no cell.
-    return CategoryColumn(name=name, categories=tuple(names) or ("",), hashing=hashing)
+    column = CategoryColumn(name=name, categories=tuple(names) or ("",), hashing=hashing)
+    column.meet(words)
+    return column
 
 
 def room_for_categories(rows: int, columns: int) -> int:

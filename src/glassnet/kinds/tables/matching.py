@@ -63,6 +63,8 @@ def positions_by_name(names: Sequence[str], table: Table, header: Sequence[str])
 
 def _labels(column: CategoryColumn, cells: Cells, notes: list[str]) -> Labels:
     labels, is_new = cells.labels_among(column.categories, column.hashing)
+    if column.lacks_words:
+        column.meet(cells.labels().names)
     if is_new.any():
         new = [labels.names[code] for code in np.unique(labels.codes[is_new])]
         notes.append(

@@ -56,7 +56,7 @@ def form(encoder: Encoder) -> list[Json]:
         {
             "name": c.name,
             "kind": "sentence" if c.kind == "text" else "text" if _needs_text(c) else c.kind,
-            "categories": c.categories if c.kind == "category" else [],
+            "categories": c.shown if c.kind == "category" else [],
         }
         for c in encoder.fields
     ]
@@ -64,8 +64,8 @@ def form(encoder: Encoder) -> list[Json]:
 
 def _needs_text(column: Column) -> bool:
     """Nobody can pick a name by its hash. A number field holds no 12%, nor a date field an hour."""
-    if column.kind == "category" and column.hashing:
-        return all(category.startswith("#") for category in column.categories)
+    if column.kind == "category":
+        return column.lacks_words
     return isinstance(column, NumberColumn) and (column.unit == "%" or column.tells_hour)
 
 

@@ -12,7 +12,7 @@ from glassnet.data.hashing import Hashing
 from glassnet.data.tables.cells.gaps import missing_code, without
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.cells.spelling import words_of
-from glassnet.data.tables.roles.private import could_be_a_name, names_a_person, unnumbered
+from glassnet.data.tables.roles.private import could_be_names, names_a_person, unnumbered
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.values import Labels, Numbers, Values
 from glassnet.errors import GlassnetError
@@ -100,7 +100,7 @@ def read_column(cells: Cells, rows: Array, keep: bool, is_alone: bool = False) -
     if reason := _why_not_labels(cells, labels, rows, keep):
         return _set_aside(name, reason)
     common = [labels.names[code] for code in labels.common(rows)]
-    if not keep and any(map(could_be_a_name, common)):
+    if not keep and could_be_names(common):
         labels = replace(labels, hashing=Hashing.for_texts(common))
     return Reading(Decision(name, "category", _of_labels(labels, rows)), labels)
 
