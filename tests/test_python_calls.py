@@ -83,7 +83,11 @@ def test_pixels_in_other_habits_get_the_right_answers(digits):
 
 def test_bytes_are_never_scaled_up(digits):
     masks, encoder = (digits[0] > 127).astype(np.uint8), glassnet.load("digits").encoder
-    assert encoder.encode(np.stack([masks[0], digits[0][0]]))[0].max() == 1
+    assert not encoder.encode(0 * masks[0]).any()
+    assert not encoder.encode(np.stack([0 * masks[0], digits[0][0]]))[0].any()
+    for count in (1, 400):
+        with pytest.raises(GlassnetError, match=f"picture {count + 1} are bytes"):
+            encoder.encode(np.stack([digits[0][0]] * count + [masks[0]]))
     for call in (encoder.encode, lambda x: glassnet.from_arrays(x, digits[1])):
         with pytest.raises(GlassnetError, match="multiply them by 255"):
             call(masks)

@@ -12,12 +12,13 @@ _FEW = 200_000  # pixels
 
 
 def checked_bytes(pictures: Array) -> Array:
-    """A mask that was stored as bytes would be read as all black."""
-    if pictures.size and highest(pictures[:1]) < _DARKEST and highest(pictures) == 1:
-        raise GlassnetError(
-            "These pixels are bytes, which run from 0 to 255, but none is over 1. If 1 is white,"
-            " multiply them by 255."
-        )
+    """A mask that was stored as bytes would be read as all black. A blank picture is fine."""
+    for row in _dark_rows(pictures):
+        if pictures[row].any():
+            raise GlassnetError(
+                f"The pixels of picture {row + 1:,} are bytes, which run from 0 to 255, but none is"
+                " over 1. If 1 is white, multiply them by 255. If it is black, make them 0."
+            )
     return pictures
 
 
@@ -29,21 +30,25 @@ def as_bytes(pictures: Array) -> Array | None:
 
 def to_255(pictures: Array) -> Array:
     """Those that run from 0 to 1, or a little beyond as after resizing, are scaled up."""
-    if not pictures.size:
+    if not len(rows := _dark_rows(pictures)):
         return pictures
+    scaled = pictures.astype(np.result_type(pictures, np.uint8))
+    scaled[rows] = np.minimum(pictures[rows], 1) * 255
+    return scaled
+
+
+def _dark_rows(pictures: Array) -> Array | tuple[()]:
+    if not pictures.size:
+        return ()
     flat = pictures.reshape(len(pictures), -1)
     if flat.size <= _FEW:  # as below, in a fraction of the time
         dimmest = highest(flat) if len(flat) == 1 else extremes(flat.max(axis=1))[0]
         if dimmest >= _DARKEST:
-            return pictures
+            return ()
     # A glance near the middle clears most pictures, and is far quicker than reading them whole.
     middle = flat.shape[1] // 2 + pictures.shape[min(pictures.ndim - 1, 2)] // 2
     rows = np.arange(len(flat))
     for pixel in (middle, middle + 2, middle - 3):
         rows = rows[flat[rows, pixel % flat.shape[1]] < _DARKEST]
-    rows = rows[flat[rows].max(axis=1) < _DARKEST]
-    if not rows.size:
-        return pictures
-    scaled = pictures.astype(np.result_type(pictures, np.uint8))
-    scaled[rows] = np.minimum(pictures[rows], 1) * 255
-    return scaled
+    dark: Array = rows[flat[rows].max(axis=1) < _DARKEST]
+    return dark
