@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -110,15 +110,6 @@ class TableEncoder(Encoder):
         pairs = zip(self.columns, positions, strict=True)
         inputs = encode_columns(self.columns, (read_column(c, table, i, notes) for c, i in pairs))
         return Encoded(inputs, tuple(notes))
-
-    def with_names(self, table: "Table") -> Self:
-        """To show beside the table that it learned, whose cells give its pseudonyms' words."""
-        from glassnet.data.tables.cells.parsing import Cells
-
-        for column in self.columns:
-            if column.kind == "category" and column.lacks_words:
-                column.meet(Cells(table, table.choose(column.name)).labels().names)
-        return self
 
     def target_position(self, table: "Table") -> int | None:
         if self._goes_by_order(table) and self.target in self.header:

@@ -7,6 +7,7 @@ from typing import Self, cast
 
 from glassnet.data.dataset import Dataset, Subset
 from glassnet.data.encoder import Encoder
+from glassnet.data.tables.cells.parsing import Cells
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile, suffix_of, unused_path
 from glassnet.lab.messages import Download, Json, for_page
@@ -42,7 +43,7 @@ class DataWorkspace(Workspace):
     def __post_init__(self) -> None:
         self._saved: dict[Run, Path] = {}
         self._encoded: Dataset | None = None
-        self._named: tuple[Encoder, Encoder] | None = None
+        self._named: Encoder | None = None
         super().__post_init__()
         self.about = self.what_it_learned()
 
@@ -89,11 +90,12 @@ class DataWorkspace(Workspace):
     def model(self) -> Model:
         """On the screen, hashed categories go by their names in the table. No download does."""
         model = super().model()
-        if not (self.source.is_table and hasattr(model.encoder, "with_names")):
-            return model
-        if not self._named or self._named[0] is not model.encoder:
-            self._named = model.encoder, model.encoder.with_names(self.source.table)
-        return replace(model, encoder=self._named[1])
+        if self.source.is_table and self._named is not model.encoder:
+            self._named, table = model.encoder, self.source.table
+            for column in model.encoder.fields:
+                if column.kind == "category" and column.lacks_words:
+                    column.meet(Cells(table, table.choose(column.name)).labels().names)
+        return model
 
     def what_it_learned(self) -> str:
         model, source = self.run.model, self.source
