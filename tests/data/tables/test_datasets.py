@@ -161,6 +161,14 @@ def test_the_words_show_where_they_have_been_met_and_are_saved_nowhere(tmp_path)
     assert loaded.encoder.input_names() == model.encoder.input_names()
 
 
+@pytest.mark.parametrize("tells", [True, False])
+def test_a_small_table_marks_only_the_gaps_that_tell(tells):
+    x, y = np.arange(120.0), np.arange(120) % 3
+    x[slice(0, 60, 3) if tells else slice(21)] = np.nan
+    names = glassnet.from_arrays({"x": x}, y).encoder.input_names()
+    assert ("x is empty" in names) == tells
+
+
 def test_a_frames_categories_can_be_kept_readable():
     data = glassnet.from_arrays({"a": cycle("oak", "elm"), "b": cycle("Ada", "Lin")}, Y, keep="a")
     assert [column.hashing is None for column in data.encoder.columns] == [True, False]

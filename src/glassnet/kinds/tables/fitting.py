@@ -20,6 +20,7 @@ _MOST_BINS = 160
 _CELLS_FOR_BINS = 8_000_000
 _CELLS_FOR_CATEGORIES = 20_000_000
 _INPUTS_A_COLUMN = 10
+_BEYOND_CHANCE = 11  # as chi-squared, which 1 in 1,000 columns reach by chance
 _MOST_PIECES, _CELLS_FOR_PIECES = 12_000, 130_000_000
 
 
@@ -31,7 +32,7 @@ def fit_columns(cells: Mapping[str, Values], answers: Targets, rows: Array) -> t
     texts = sum(isinstance(values, Sentences) for values in cells.values()) or 1
     pieces = max(min(_MOST_PIECES, _CELLS_FOR_PIECES // len(rows)), _WIDEST) // texts + 1
     columns: list[Column] = [
-        fit_numbers(name, values, rows)
+        fit_numbers(name, values, rows, _tells(np.isnan(values.values[sample]), wanted))
         if isinstance(values, Numbers)
         else fit_sentences(name, values.pieces_in(sample), wanted, pieces)
         if isinstance(values, Sentences)
@@ -55,6 +56,15 @@ def fit_columns(cells: Mapping[str, Values], answers: Targets, rows: Array) -> t
         column = numbers[i][0]
         columns[i] = column.model_copy(update={"curves": (*column.curves, *bins)})
     return tuple(columns)
+
+
+def _tells(is_empty: Array, wanted: Array) -> bool:
+    """Whether the rows that leave a cell empty have other answers than the rest."""
+    if not is_empty.any():
+        return False
+    surplus = (is_empty - is_empty.mean()) @ wanted
+    by_chance = len(wanted) * is_empty.var() * wanted.var(axis=0)
+    return bool((surplus**2 > _BEYOND_CHANCE * by_chance + 1e-9).any())
 
 
 def _category_column(name: str, labels: Labels, codes: Array) -> CategoryColumn:

@@ -9,7 +9,7 @@ from glassnet.data.curves import Curve, limits, rounded
 from glassnet.data.tables.values import Numbers, centre_and_scale
 from glassnet.nn import Array
 
-FEWEST_FOR_DETAIL = 300  # rows. With fewer, each number stays one input
+FEWEST_FOR_DETAIL = 300  # rows. With fewer, most numbers stay one input
 _SAMPLE = 50_000
 _SKEWED = 8  # standard deviations from the mean to the furthest value
 _KNEE = 5  # typical distances from the median, beyond which a skewed column is squeezed
@@ -19,7 +19,7 @@ _WEEKDAYS = ("Thursday", "Friday", "Saturday", "Sunday", "Monday", "Tuesday", "W
 _EDGE = 1 / 64  # of a day. A weekday ends this long before midnight, in case of rounding
 
 
-def fit_numbers(name: str, numbers: Numbers, rows: Array) -> NumberColumn:
+def fit_numbers(name: str, numbers: Numbers, rows: Array, gaps_tell: bool) -> NumberColumn:
     values = numbers.values[rows].astype(np.float64, copy=False)
     known = values[~np.isnan(values)]
     centre, scale = centre_and_scale(known)
@@ -27,7 +27,8 @@ def fit_numbers(name: str, numbers: Numbers, rows: Array) -> NumberColumn:
     curves = [_main_curve(known if known.size else np.zeros(1), centre, scale, fill, numbers)]
     if numbers.kind == "date" and known.size:
         curves += _calendar(known)
-    if len(rows) >= FEWEST_FOR_DETAIL and min(len(known), len(rows) - len(known)) >= 5:
+    has_gaps = min(len(known), len(rows) - len(known)) >= 5
+    if has_gaps and (gaps_tell or len(rows) >= FEWEST_FOR_DETAIL):
         ends = curves[0].xs[0], curves[0].xs[-1]
         curves.append(Curve(name="is empty", xs=ends, ys=(0, 0), empty=1, is_detail=True))
     return NumberColumn(
