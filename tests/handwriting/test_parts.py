@@ -12,6 +12,8 @@ from numpy.polynomial import Polynomial
 from glassnet.handwriting.layout.phrases import Phrase
 from glassnet.handwriting.page import place_name
 from glassnet.handwriting.reading.alphabet import SYMBOLS
+from glassnet.handwriting.reading.characters import Character
+from glassnet.handwriting.reading.entries import entries_of
 from glassnet.handwriting.reading.spelling import _SHARPNESS, View, spell
 from glassnet.handwriting.spreadsheet import to_csv
 
@@ -55,3 +57,15 @@ def test_no_cell_is_a_formula(text):
 
 def test_cells_are_named_as_in_a_spreadsheet():
     assert [place_name(6, column) for column in (0, 25, 26, 702)] == ["A7", "Z7", "AA7", "AAA7"]
+
+
+def test_a_bracket_with_no_partner_is_in_doubt():
+    def confidence(text):
+        boxes = [(20 * i, 0, 20 * i + 15, 20) for i in range(len(text))]
+        characters = [
+            Character(c, 1, box, np.zeros(10)) for c, box in zip(text, boxes, strict=True)
+        ]
+        [entry] = entries_of(characters, 20)
+        return entry.confidence
+
+    assert confidence("(7") < 0.9 <= confidence("(7)")

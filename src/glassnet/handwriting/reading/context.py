@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from glassnet.handwriting.layout.columns import Table
 from glassnet.handwriting.layout.regions import Layout
+from glassnet.handwriting.page import SURE
 from glassnet.handwriting.reading.entries import Entry, joined
 
 _FEWEST_BOXES = 4
@@ -51,11 +52,15 @@ def _as_one_number(table: Table, layout: Layout) -> Table | None:
     lines, walls = layout.grid.lines, layout.grid.walls
     if len(table) > 1 or len(lines) < 2 or len(walls) <= _FEWEST_BOXES:
         return None
-    places = [i for i, entry in enumerate(table[0]) if entry and entry.characters]
-    digits = [entry for entry in table[0] if entry and entry.characters]
+    places = [i for i, entry in enumerate(table[0]) if entry and _may_be_digits(entry)]
+    digits = [entry for entry in table[0] if entry and _may_be_digits(entry)]
     breadth = (walls[-1].place - walls[0].place) / (len(walls) - 1)
     is_square = breadth < 1.3 * max(b.place - a.place for a, b in pairwise(lines))
     is_unbroken = places[-1] - places[0] == len(places) - 1 > 0
-    if is_square and is_unbroken and all(len(entry.text) == 1 for entry in digits):
+    if is_square and is_unbroken and all(len(e.text) == 1 for e in digits if e.confidence >= SURE):
         return [[joined(digits, "").doubted()]]
     return None
+
+
+def _may_be_digits(entry: Entry) -> bool:
+    return bool(entry.characters) or entry.confidence < SURE

@@ -60,9 +60,9 @@ def _usual_forms(entries: list[Entry], rare: float) -> set[str | int]:
 
 
 def _forms(entry: Entry) -> set[str | int]:
-    """Its signs, and each length that its whole part reaches."""
+    """Its signs, and each length that its whole part reaches, or 0 if it has none."""
     digits = len(re.split(r"[.,]", entry.text)[0])
-    return {*re.sub(r"\d", "", entry.text.replace(",", ".")), *range(1, digits + 1)}
+    return {*re.sub(r"\d", "", entry.text.replace(",", ".")), *range(min(digits, 1), digits + 1)}
 
 
 def _strays(entries: list[Entry], layout: Layout) -> Array:

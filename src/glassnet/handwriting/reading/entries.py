@@ -118,8 +118,9 @@ def _entry(group: list[Character], size: float) -> Entry:
         confidence = min(confidence, DOUBTFUL)  # such as A12, 1o2 and 12:30
     if any(c.text == WORD and c.box[2] - c.box[0] < 1.2 * size for c in group) and ":" not in text:
         confidence = min(confidence, DOUBTFUL)  # a single letter may well be a digit
-    if any(c.text == "/" and _is_like_a_one(c.box, size) for c in group):
-        confidence = min(confidence, DOUBTFUL)
+    is_unpaired = text.count("(") != text.count(")")
+    if is_unpaired or any(c.text == "/" and _is_like_a_one(c.box, size) for c in group):
+        confidence = min(confidence, DOUBTFUL)  # either may be a 1
     # A label goes with its sign, as in "total=", and a letter between digits keeps them apart.
     meanings = {":": "/", RAISED_DOT: "x" if is_sum else ".", WORD: " "}
     dropped = rf"^\D*{WORD}[:=.]?|{WORD}\D*$|(?<=\D){WORD}|{WORD}(?=\D)"
