@@ -8,10 +8,12 @@ import { leave, WINDOW } from "./windows.js";
 /** @typedef {Record<string, unknown> & {file?: File}} Message a route's arguments */
 
 const LONG_WAIT_MS = 700;
+const PEN_REST_MS = 120;
 const [MAX_UPLOAD_MB, MAX_PROJECT_MB] = [100, 500];
 
 const waitingLine = document.body.appendChild(h("div", { class: "waiting-line", hidden: true }));
 let overdue = 0;
+let drawnAt = Number.NEGATIVE_INFINITY;
 /** @type {Promise<unknown>} Messages go one at a time, so none overtakes another. */
 let turn = Promise.resolve();
 
@@ -31,6 +33,16 @@ export async function call(route, message = {}) {
  */
 export async function callAhead(route, message) {
   return (await exchange(route, message, true)).result;
+}
+
+export function notePen() {
+  drawnAt = performance.now();
+}
+
+/** While the pen moves, only the network and its answer follow it, so that they keep up. */
+export async function penRest() {
+  while (performance.now() < drawnAt + PEN_REST_MS)
+    await new Promise((wake) => setTimeout(wake, PEN_REST_MS / 2));
 }
 
 /**
@@ -140,6 +152,7 @@ async function sendUntilDone(route, message, overtakes, file) {
     const answer = JSON.parse(reply);
     if (!answer.ticket) return { ...answer, content };
     [message, file] = [answer, undefined];
+    if (!overtakes) await penRest();
   }
 }
 

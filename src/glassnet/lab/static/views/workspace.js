@@ -1,6 +1,6 @@
 /** The page's end of a workspace: one network, its run, and the input being tried. */
 
-import { call, callAhead, newestOnly, persistently } from "../shell/api.js";
+import { call, callAhead, newestOnly, notePen, penRest, persistently } from "../shell/api.js";
 
 /** @import { Message } from "../shell/api.js" */
 /** @import { Look, Neuron, State } from "./types.js" */
@@ -10,7 +10,6 @@ const POLL_MS = 80;
 const FULL_SPEED_POLL_MS = 500; // painting takes cores that the training could use
 const POLLS_PER_CLOSER_LOOK = 5;
 const CLOSER_LOOK_MS = 300; // the least rest between two
-const PEN_REST_MS = 120;
 // While a network trains, a view rests this many times as long as its question took.
 const POLL_REST = 3;
 const CLOSER_LOOK_REST = 12;
@@ -28,7 +27,6 @@ export class Workspace {
   #queue = Promise.resolve();
   #isPolling = false;
   #actsUnderWay = 0;
-  #drawnAt = Number.NEGATIVE_INFINITY;
 
   /**
    * @param {State} state
@@ -73,7 +71,7 @@ export class Workspace {
   follow(changes, signal, view) {
     let isStale = false;
     const refresh = newestOnly(async () => {
-      await this.#penRest();
+      await penRest();
       await this.#queue;
       if (signal.aborted) return;
       const started = performance.now();
@@ -114,10 +112,11 @@ export class Workspace {
   /** Try a "drawing", "values", an "example" or a "picture", or an input for a page's own route. */
   tryInput = newestOnly((/** @type {string} */ kind, /** @type {Message} */ input) =>
     this.#inTurn(async () => {
+      if (kind === "drawing") notePen();
       /** @type {Look} */
       const look = await this.ask(kind.includes("/") ? kind : `looking/try_${kind}`, input);
       [this.state.look, this.tried] = [look, kind];
-      if (kind === "drawing") this.#drawnAt = performance.now();
+      if (kind === "drawing") notePen();
       this.#announce("look");
     }),
   );
@@ -171,7 +170,7 @@ export class Workspace {
     let spent = 0;
     const look = async () => {
       await this.#whileTraining(Math.max(this.#pollMs - spent, POLL_REST * spent));
-      await this.#penRest();
+      await penRest();
       const started = performance.now();
       await this.#inTurn(async () => {
         const state = await this.ask("training/state");
@@ -192,11 +191,6 @@ export class Workspace {
     const end = performance.now() + ms;
     do await new Promise((wake) => setTimeout(wake, Math.min(end - performance.now(), POLL_MS)));
     while (performance.now() < end && (await this.ask("training/status")) === this.state.status);
-  }
-
-  /** While the pen moves, only the network and its answer follow it, so that they keep up. */
-  async #penRest() {
-    while (performance.now() < this.#drawnAt + PEN_REST_MS) await this.#rest(PEN_REST_MS / 2);
   }
 
   /**
