@@ -352,6 +352,25 @@ def test_a_one_against_a_wall_is_read_or_marked(gap):
     assert str(read_page(picture).cells[1][-1]) in ("14", "14?", "4?")
 
 
+@pytest.mark.parametrize("entry", ["9", "11"])
+def test_the_only_entry_of_a_table_keeps_its_row_and_column(entry):
+    picture = Image.new("L", (400, 400), "white")
+    draw = ImageDraw.Draw(picture)
+    for at in (50, 150, 250, 350):
+        draw.line((at, 50, at, 350), "black", 2)
+        draw.line((50, at, 350, at), "black", 2)
+    draw.text((275, 172), entry, "black", font_size=44)
+    assert read_page(picture).rows == [["", "", ""], ["", "", entry], ["", "", ""]]
+
+
+@pytest.mark.parametrize("digits", ["42", "58", "25"])
+def test_two_digits_close_above_each_other_are_two(digits):
+    picture = Image.new("L", (150, 200), "white")
+    for top, digit in zip((50, 86), digits, strict=True):
+        ImageDraw.Draw(picture).text((60, top), digit, "black", font_size=44)
+    assert read_page(picture).lines == list(digits)
+
+
 def test_a_row_that_the_picture_cuts_through_gets_a_note():
     whole = typed("2357\n4523\n7234")
     page = read_page(whole.crop((0, 0, whole.width, 203)))

@@ -34,7 +34,8 @@ def find_layout(writing: Writing, pixels: Array) -> Layout:
     if is_cut_out(pixels) and (phrase := cut_out_phrase(tone)) and not _is_boxed(phrase, tone):
         return Layout([phrase], no_grid, phrase.size, tone)
     maps = _at_the_right_size(tone, writing_height(marks) if marks else 0)
-    if marks and _is_one_figure(ink := Mark.of(marks), marks, maps, tone.shape):
+    is_lone = marks and _is_one_figure(ink := Mark.of(marks), marks, maps, tone.shape)
+    if is_lone and not _is_in_a_table(ink, maps, writing.sheet.texture):
         return Layout([whole_phrase(marks)], no_grid, ink.height, tone)
     if not (maps.size and (marks := written_marks(tone, maps))):
         return Layout([], no_grid, len(tone) / 2, tone)
@@ -88,11 +89,25 @@ def _is_cut_off(phrase: Phrase, size: float, height: int) -> bool:
     return (top <= 1 or bottom >= height - 1) and bottom - top < 0.65 * size
 
 
+def _is_in_a_table(ink: Mark, maps: Maps, texture: Array) -> bool:
+    """Whether there are several cells with room for it. Then its row and column matter."""
+    grid = find_grid(maps, texture, [ink], ink.height)
+    rows, columns = (
+        np.count_nonzero(np.diff([rule.place for rule in rules]) > ink.height)
+        for rules in (grid.lines, grid.walls)
+    )
+    return bool(rows * columns > 1)
+
+
 def _is_one_figure(ink: Mark, marks: list[Mark], maps: Maps, page: Shape) -> bool:
     if ink.width > 1.3 * ink.height:
         return False
     if _is_near(ink.height, maps.size):  # however many pieces it is in
         return True
+    figures = [mark.box for mark in marks if _is_near(mark.height, maps.size)]
+    is_stack = any(upper[3] <= lower[1] for upper in figures for lower in figures)
+    if is_stack and maps.size > 4 * ink.pen_width and any(mark.is_winding for mark in marks):
+        return False
     if len(marks) > 12 or sum(mark.is_winding for mark in marks) > (
         5 if maps.size < 4 * ink.pen_width else 2
     ):
