@@ -103,6 +103,14 @@ def test_four_turns_bring_every_page_back(lab, photo):
     assert (after["rows"][1][2]["text"], after["rows"][1][2]["page"]) == ("8", 1)
 
 
+def test_the_page_is_told_of_a_row_that_the_picture_cuts_through(lab, photo):
+    picture = Image.new("L", (200, 203), "white")
+    ImageDraw.Draw(picture).text((50, 40), "2357\n4523\n7234", "black", spacing=24, font_size=44)
+    reading = lab("photo/upload", file=("marks.png", saved(picture)))
+    assert len(reading["rows"]) == 2 and reading["isCutOff"]
+    assert not lab("photo/upload", file=("marks.tiff", photo))["isCutOff"]
+
+
 def test_a_bad_file_leaves_the_table_alone(lab, photo):
     before = lab("photo/upload", file=("marks.tiff", photo))
     assert "notes.txt is not a picture" in lab.refusal("photo/upload", file=("notes.txt", b"hello"))

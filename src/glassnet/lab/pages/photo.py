@@ -32,6 +32,7 @@ class Photo(Part):
     sizes: list[list[int]] = field(default_factory=list)  # their true widths and heights
     rows: list[list[Json]] = field(default_factory=list)
     is_turned: bool = False  # by the reader, unasked
+    is_cut_off: bool = False  # some writing, which the table lacks
 
 
 def upload(file: InMemoryFile, project: Project) -> Json | None:
@@ -42,6 +43,7 @@ def upload(file: InMemoryFile, project: Project) -> Json | None:
     project.undoable(f"read {file.name}", photo.name)
     photo.file_name, photo.pictures, photo.sizes = file.name, pictures, sizes
     photo.rows, photo.is_turned = _described(page.cells), any(page.turns)
+    photo.is_cut_off = page.is_cut_off
     return current(project)
 
 
@@ -52,7 +54,7 @@ def turn(project: Project) -> Json | None:
     pictures, sizes, page = _gathered(photo.file_name, pages)
     project.undoable("turn the picture", photo.name)
     photo.pictures, photo.sizes, photo.is_turned = pictures, sizes, False
-    photo.rows = _described(page.cells or [[Cell()]])
+    photo.rows, photo.is_cut_off = _described(page.cells or [[Cell()]]), page.is_cut_off
     return current(project)
 
 
@@ -71,6 +73,7 @@ def current(project: Project) -> Json | None:
         "columns": columns,
         "rows": photo.rows,
         "isTurned": photo.is_turned,
+        "isCutOff": photo.is_cut_off,
     }
 
 

@@ -10,11 +10,12 @@ import { takePicture } from "./photo/snapshot.js";
 /**
  * @typedef {{text: string, unsure: boolean, word: boolean, page: number, box: number[] | null}} Cell
  * @typedef {{address: string, size: number[]}} Sheet
- * @typedef {{name: string, pages: Sheet[], columns: string[], rows: Cell[][], isTurned: boolean}} Reading
+ * @typedef {{name: string, pages: Sheet[], columns: string[], rows: Cell[][], isTurned: boolean, isCutOff: boolean}} Reading
  * @typedef {{row: number, column: number}} Place
  * @typedef {(route: string, message?: Record<string, unknown>, place?: Place) => Promise<void>} Change
  */
 
+const CUT_OFF = "The edge of the picture cuts through some writing, which is left out.";
 const REARRANGEMENTS = [
   ["Insert a row above", "insert", "row"],
   ["Delete the row", "delete", "row"],
@@ -177,7 +178,7 @@ function checker(reading, chooser, change) {
   };
   count();
 
-  /** @param {string} title @param {HTMLElement} control @param {HTMLElement[]} parts */
+  /** @param {string} title @param {HTMLElement} control @param {(HTMLElement | false)[]} parts */
   const panel = (title, control, ...parts) => {
     const heading = h("div", { class: "row spread" }, h("h2", {}, title), control);
     return h("section", { class: "card" }, heading, ...parts);
@@ -201,6 +202,7 @@ function checker(reading, chooser, change) {
         button("Download CSV", save, { icon: "download", primary: true }),
       ),
       status,
+      reading.isCutOff && h("p", {}, CUT_OFF),
       pictures.closeUp,
       h("div", { class: "grid" }, h("table", {}, h("thead", {}, header), h("tbody", {}, ...rows))),
       notes,
