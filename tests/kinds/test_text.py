@@ -206,6 +206,12 @@ def test_a_text_as_windows_saves_it_in_each_country(tmp_path, encoding):
         ("cp932", ["東京", "大阪"]),
         ("cp1252", ["Tromsø", "Oslo"]),
         ("cp1252", ["£", "Kent"]),
+        ("cp1252", ["Nîmes", "Paris"]),
+        ("cp1252", ["Äpfel", "Straße", "Größe"]),
+        ("cp1252", ["Núñez", "Muñoz"]),
+        ("cp1252", ["Enséñame", "Séneca", "Filósofo", "cálculos"]),
+        ("cp1252", ["caffè", "latte"]),
+        ("cp1252", ["0°-9°", "10°-19°"]),
     ],
 )
 def test_a_table_is_decoded_in_the_same_way(tmp_path, encoding, towns):

@@ -17,8 +17,7 @@ from glassnet.wording import counted, listed
 # Unicode, and what Windows saves as "ANSI" in each country.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _ENCODINGS += [*(f"cp{n}" for n in (874, 932, 949, *range(1250, 1258))), "gb18030", "big5hkscs"]
-_OTHER_LATIN = ("cp1250", "cp1254", "cp1257")
-_CHANCE = 0.035  # up to this confidence, a lone £ or ø among numbers can pass for one of those
+_CHANCE = 0.05  # in confidence, the lead that a few Spanish words or a ° can give another code page
 _SEPARATORS = ("\t", ";", "|", ",")  # the least likely to be inside a cell first
 _SAMPLE_BYTES = 4_000_000
 _SAMPLE_LINES = 200
@@ -116,11 +115,29 @@ def encoding_of(stream: IO[bytes]) -> str:
     """Bytes that fit no encoding count as UTF-8, and so fail where they are read."""
     sample = stream.read(_SAMPLE_BYTES)
     stream.seek(0)
-    among = {"include_encodings": _ENCODINGS, "no_match_encoding": "utf-8", "compat_names": False}
-    found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, **among)  # type: ignore[arg-type]
-    if (guess := found["encoding"] or "ascii") == "ascii" or _is_damaged_utf_8(sample, guess):
+    found = _confidences(sample)
+    if (guess := next(iter(found))) == "ascii" or _is_damaged_utf_8(sample, guess):
         return "utf-8"
-    return "cp1252" if guess in _OTHER_LATIN and found["confidence"] < _CHANCE else guess
+    if guess.startswith("utf"):
+        return guess
+    # Numbers drown the few words that tell code pages apart, so those also have a say alone.
+    words = dict.fromkeys(word for word in re.split(rb"[\0-?]+", sample) if not word.isascii())
+    for name, confidence in [*_confidences(b" ".join(words)).items(), ("cp1252", _CHANCE)]:
+        found[name] = found.get(name, 0) + confidence * (not name.startswith("utf"))
+    return max(found, key=found.__getitem__)
+
+
+def _confidences(sample: bytes) -> dict[str, float]:
+    """The likeliest encoding comes first."""
+    found = chardet.detect_all(
+        sample,
+        ignore_threshold=True,
+        max_bytes=_SAMPLE_BYTES,
+        include_encodings=_ENCODINGS,
+        no_match_encoding="utf-8",
+        compat_names=False,
+    )
+    return {each["encoding"] or "utf-8": each["confidence"] for each in found}
 
 
 def _is_damaged_utf_8(sample: bytes, guess: str) -> bool:
