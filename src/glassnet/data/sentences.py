@@ -54,13 +54,14 @@ class SentenceColumn(Frozen):
         inputs = np.zeros((len(sentences), self.width), np.float32)
         weights = self._table.weights
         for row, known in zip(inputs, map(self.places, sentences), strict=True):
-            row[known] = weights[known] / np.linalg.norm(weights[known])
+            own = weights[known]
+            row[known] = own / np.sqrt(own @ own)
         return inputs
 
     def places(self, hashes: Array) -> Array:
         """The inputs of those that have one."""
-        found = np.searchsorted(self._table.hashes[:-1], hashes)
-        known: Array = found[self._table.hashes[found] == hashes]
+        found = self._table.places.take(hashes)
+        known: Array = found[found >= 0]
         return known
 
     def knows_a_word(self, hashes: Array) -> bool:
@@ -88,8 +89,10 @@ class SentenceColumn(Frozen):
 
     @cached_property
     def _table(self) -> SimpleNamespace:
-        hashes, weights = np.array(sorted(self.weights.items())).T.copy()
-        return SimpleNamespace(hashes=hashes, weights=weights.astype(np.float32))
+        hashes, places = sorted(self.weights), np.full(HASHES, -1, np.int32)
+        places[hashes] = np.arange(self.width)
+        weights = np.array([self.weights[each] for each in hashes], np.float32)
+        return SimpleNamespace(places=places, weights=weights)
 
 
 def pieces(text: str) -> Array:

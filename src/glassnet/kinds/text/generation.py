@@ -27,6 +27,7 @@ class Reader:
 
     def __init__(self, network: Network) -> None:
         self._network, self._context = network, network.input_shape[1]
+        self._functions = [layer.f.function for layer in network.layers]
         self._tokens: Array | None = None
         self._kept: dict[int, Array] = {}  # each attention layer's keys and values
         self.heads: dict[int, Heads] = {}  # and what it worked out last
@@ -45,14 +46,14 @@ class Reader:
             inputs.append(x)
             w, b = network.weights[i], network.biases[i]
             if type(layer) is Conv and x.shape[2] == 1:  # as `forward`, without its delay
-                z = (x.reshape(-1, x.shape[-1]) @ w[0, 0] + b).reshape(*x.shape[:-1], -1)
+                z = (x[:, 0, 0] @ w[0, 0] + b)[:, None, None]
             elif isinstance(layer, Attention):
                 z = self._attend(i, *layer.split(x, first), first)
             else:
                 z = layer.forward(x, w, b)
             if isinstance(layer, Add):
                 z = z + inputs[-1 - layer.back]
-            x = layer.f.function(z if i else z[:, :, earlier:])
+            x = self._functions[i](z if i else z[:, :, earlier:])
         return x[:, 0, -1]
 
     def _attend(self, i: int, queries: Array, keys: Array, values: Array, first: int) -> Array:

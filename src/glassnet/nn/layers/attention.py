@@ -61,9 +61,9 @@ class Attention(Layer):
     def split(self, x: Array, first: int = 0) -> tuple[Array, Array, Array]:
         """Each head's queries, keys and values, for the places from `first` on."""
         count, _, places, _ = x.shape
-        q, k, v = x.reshape(count, places, 3, self.heads, -1).transpose(2, 0, 3, 1, 4)
-        cos, sin = turns(first, places, q.shape[-1])
-        return _rotated(q, cos, sin), _rotated(k, cos, sin), v
+        thirds = x.reshape(count, places, 3, self.heads, -1).transpose(2, 0, 3, 1, 4)
+        turned = _rotated(thirds[:2], *turns(first, places, thirds.shape[-1]))
+        return turned[0], turned[1], thirds[2]
 
     def forward(self, x: Array, w: Array, b: Array) -> Array:
         return Heads.of(*self.split(x)).output
