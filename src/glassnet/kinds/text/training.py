@@ -77,7 +77,7 @@ class TextTrainer(Trainer):
     def _with_traces(self, model: Model) -> Model:
         encoder, share = self.dataset.encoder, self.recipe.made_up
         sketches = sketches_of(passages(encoder, encoder.text(self.dataset.learned)))
-        note = f"The text is short, so counting made up {share:.0%} of what it read."
+        note = f"The text is short, so counting invented {share:.0%} of what the network read."
         notes = model.notes + (note,) * bool(share)
         return replace(model, sketches=self.sketches + sketches, notes=notes)
 

@@ -197,7 +197,7 @@ function working({ letters, shares, working }, head) {
       vector(query, largest),
       " Every letter has a key. The better a key matches the query, the higher its score. For ",
       nameOf(letters[top]),
-      ", multiply them pair by pair: ",
+      `, multiply them pair by pair, add up, and divide by √${query.length}: `,
       h("b", {}, sum),
     ),
     table,

@@ -55,7 +55,7 @@ export function guessingCard(desk, hasChoice = true) {
     h(
       "div",
       { class: "pair guesses" },
-      chart(desk, "network", "The network", "works them out from its weights"),
+      chart(desk, "network", "The network", "works out chances from its weights"),
       hasText && chart(desk, "counting", "Counting", "looks up the last few letters in the text"),
     ),
     temperature(desk),
