@@ -146,3 +146,12 @@ def test_random_answers_score_as_chance_though_sentences_repeat(tmp_path):
     frame = reviews(300).assign(feeling=np.random.default_rng(1).choice(["a", "b"], 300))
     copies = frame[:100].assign(review=frame.review.str.upper() + " ")
     assert trained(tmp_path, pd.concat([frame, copies]))[0].evaluation.score < 0.6
+
+
+def test_a_few_sentences_do_not_make_it_far_surer_than_it_is_right(shared, tmp_path):
+    reviews = pd.read_csv(shared / "text" / "phones.csv").sample(frac=1, random_state=0)
+    reviews[:30].to_csv(path := tmp_path / "few.csv", index=False)
+    model = glassnet.train(glassnet.read_data(path, target="feeling"))
+    chances = model.predict_proba(reviews[30:])
+    is_right = model.predict(reviews[30:]) == reviews["feeling"][30:]
+    assert chances.max(axis=1).mean() < is_right.mean() + 0.2

@@ -12,6 +12,8 @@ from glassnet.nn import Dense
 from glassnet.notes import Option
 from glassnet.wording import quoted
 
+_FEWEST_FOR_SGD = 150  # rows
+
 
 def sentence_recipe(dataset: Dataset) -> Recipe:
     """Most pieces are rare, so L1 would wipe them out. Weight decay alone holds it back."""
@@ -27,6 +29,8 @@ def sentence_recipe(dataset: Dataset) -> Recipe:
     )
     if len(dataset.encoder.fields) > 1 or dataset.decoder.kind != "class":
         return recipe  # amounts, going in or coming out, could make such long steps diverge
+    if rows < _FEWEST_FOR_SGD:
+        return recipe  # on a few, such steps leave it less often right, and far too sure
     # Adam would move a rare piece's weights as far as a telling one's, whatever its input's size.
     return replace(recipe, optimizer="sgd", learning_rate=0.3, momentum=0.9, weight_decay=0)
 
