@@ -48,6 +48,8 @@ def inspect(
         files = write_report(findings, folder, Path(model_name).stem, lambda p: note(f"Drew {p}"))
         if examples is None and (model.encoder.takes_pixels or model.decoder.quantities):
             note("A model keeps no examples. Add `--data DATA` to see the hardest ones.")
+        if any(field.kind == "category" and field.lacks_words for field in model.encoder.fields):
+            note("Categories such as #k3f9 are hashes. `--data` with their table shows the words.")
     if as_json:
         show_json(_document(findings) | {"files": [str(file) for file in files]})
     elif files:
