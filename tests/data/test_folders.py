@@ -3,6 +3,7 @@ import shutil
 import threading
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import partial
 
@@ -15,7 +16,7 @@ from glassnet.data import folders
 from glassnet.data.pictures.files import open_picture
 from glassnet.data.pictures.folders import Entry, PictureFolder, find_pictures
 from glassnet.errors import GlassnetError
-from glassnet.files import InMemoryFile
+from glassnet.files import InMemoryFile, zipped
 from glassnet.kinds.pictures.reader import of_one_size, pictures_dataset
 
 FORMS = [
@@ -146,6 +147,22 @@ def test_a_zip_from_the_zip_command_keeps_its_accents():
     # That command writes UTF-8 without the flag that says so.
     content = file.getvalue().replace(b"XXpfel", "Äpfel".encode())
     assert found_in(InMemoryFile("fruit.zip", content)).entries[0].label == "Äpfel"
+
+
+def test_threads_take_turns_in_a_zip(monkeypatch):
+    events, read = [], zipfile.ZipExtFile.read
+
+    def slowly(file, size):
+        events.append("begun")
+        time.sleep(0.005)
+        events.append("ended")
+        return read(file, size)
+
+    listing = folders.list_files(InMemoryFile("a.zip", zipped(dict.fromkeys("abcd", b"1"))))
+    monkeypatch.setattr(zipfile.ZipExtFile, "read", slowly)
+    with ThreadPoolExecutor(4) as pool:
+        assert {file.content for file in pool.map(lambda give: give(), listing.values())} == {b"1"}
+    assert events == ["begun", "ended"] * 4
 
 
 def test_slow_pictures_keep_their_order_on_several_threads_and_show_progress(tmp_path, monkeypatch):

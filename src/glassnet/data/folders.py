@@ -1,6 +1,7 @@
 """The files in a folder or a zip, listed without opening them."""
 
 import itertools
+import threading
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -16,6 +17,7 @@ MAX_UNZIPPED_BYTES = 4_000_000_000
 MAX_ZIPPED_FILE_BYTES = 200_000_000
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
 _UTF8_NAME = 0x800  # a zip member's flag
+_unzipping = threading.Lock()  # Python 3.12's threads lose their places in a zip that they share
 
 Parts = tuple[str, ...]
 # By the parts of each path, in order: what gives that file, or None for a folder.
@@ -65,7 +67,7 @@ def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> InMemoryFile:
     if member.file_size > MAX_ZIPPED_FILE_BYTES:
         raise GlassnetError(f"{_name_of(member)} is over {MAX_ZIPPED_FILE_BYTES:,} bytes.")
     try:
-        with archive.open(member) as file:
+        with _unzipping, archive.open(member) as file:
             return InMemoryFile(_name_of(member), file.read(member.file_size))
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError) as error:
         raise GlassnetError(f"{_name_of(member)} is damaged or has a password.") from error
