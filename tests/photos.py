@@ -7,6 +7,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from glassnet.kinds.photos import mobilenet
+from glassnet.kinds.photos.base import Base
 from tests.conftest import _missing
 
 
@@ -16,6 +17,12 @@ def base():
         return mobilenet.pretrained()
     except mobilenet.NoBaseError:
         _missing("the pretrained base, from the Hugging Face hub")
+
+
+def shortened(base):
+    """Another base, with fewer features."""
+    stages = base.stages[0].model_copy(update={"cells": 1}), *base.stages[1:]
+    return Base(name="short", side=base.side, mean=base.mean, stages=stages, values=base.values)
 
 
 def photo(thing, seed, size=(160, 120), shift=0):

@@ -18,7 +18,7 @@ from glassnet.kinds.photos.reader import is_photo
 from glassnet.kinds.pictures.encoder import PixelsEncoder
 from glassnet.kinds.pictures.gathering import Pictures
 from glassnet.lab.site import building
-from tests.photos import base, jpeg, photo, write_photos  # noqa: F401
+from tests.photos import base, jpeg, photo, shortened, write_photos  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("base")
 
@@ -154,6 +154,16 @@ def test_going_on_to_other_classes(model, folder, tmp_path):
     later = glassnet.train(glassnet.read_data(tmp_path, base="none"), start=model)
     assert later.predict(NEW[:2]).tolist() == ["sphere", "box"]
     assert later.unfamiliar([NOISE])[0]
+
+
+def test_going_on_from_a_model_that_sees_otherwise(folder, base, monkeypatch):  # noqa: F811
+    starts = [glassnet.train(glassnet.read_data(folder, size=8), epochs=1)]
+    with monkeypatch.context() as patch:
+        patch.setattr(mobilenet, "pretrained", lambda: shortened(base))
+        starts.append(glassnet.train(glassnet.read_data(folder), epochs=1))
+    photos = glassnet.read_data(folder)
+    for start in starts:
+        assert glassnet.train(photos, start=start, epochs=1).encoder == start.encoder
 
 
 def test_the_evidence_lies_on_the_thing(model, base):  # noqa: F811

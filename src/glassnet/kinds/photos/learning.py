@@ -53,8 +53,10 @@ def photos_dataset(
         return replace(found, copies=closer_looks if max(map(len, looks)) > 1 else None)
 
     def closer_looks(learned: Subset) -> Examples:
-        assert isinstance(learned.encoder, PhotoEncoder) and learned.rows is not None
-        inputs = seen(learned.rows, learned.encoder.centre.array, -1)
+        encoder, rows = learned.encoder, learned.rows
+        if not isinstance(encoder, PhotoEncoder) or encoder.base != base or rows is None:
+            return learned.take(np.arange(0))  # a model that goes on may see photos otherwise
+        inputs = seen(rows, encoder.centre.array, -1)
         return Examples(inputs, learned.targets, learned.weights)
 
     def plan(rows: Array) -> Plan | Split:
