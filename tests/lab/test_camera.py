@@ -1,6 +1,8 @@
 """The Camera page. Its camera here is a file that Chromium plays."""
 
+import gc
 import io
+from collections import Counter
 
 import numpy as np
 import pillow_heif
@@ -9,14 +11,17 @@ from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 import glassnet
+from glassnet.data.dataset import Dataset
 from glassnet.data.folders import list_files
 from glassnet.data.pictures.files import open_picture
 from glassnet.files import InMemoryFile, zipped
+from glassnet.kernels.runtime.driver import Driver
 from glassnet.kinds.photos import mobilenet
 from glassnet.lab.pages import camera
+from glassnet.nn import Network
 from tests.lab.browsing import PATIENCE_MS, assert_accessible, download
 from tests.lab.filming import capture, write_film
-from tests.photos import base, jpeg, photo, write_photos  # noqa: F401
+from tests.photos import base, jpeg, photo, shortened, write_photos  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("base")
 
@@ -139,6 +144,39 @@ def test_without_the_base_it_says_so_and_learns_from_nothing(lab, monkeypatch, r
     lab.restart()
     assert "from nothing" in lab("camera/prepare")
     assert look(lab, "ball", 0)["shares"][0] > 0.5
+
+
+def test_photos_kept_by_another_base_are_looked_at_again(lab, base, monkeypatch, request):  # noqa: F811
+    request.addfinalizer(camera._base.cache_clear)
+    with monkeypatch.context() as patch:
+        patch.setattr(mobilenet, "pretrained", lambda: shortened(base))
+        lab("camera/prepare")
+        learn(lab, [0, 1])
+        before = look(lab, "box", 1)
+    lab.restart()
+    lab("camera/prepare")
+    assert lab("training/state")["status"] == "finished"
+    assert look(lab, "box", 1) == before | {"nearest": []}
+    assert learn(lab, [])["parameters"] == 2 * (base.size + 1)
+    assert look(lab, "box", 1)["nearest"][0][0] == "class 2"
+
+
+def test_learning_again_keeps_nothing_of_the_time_before(lab):
+    def alive():
+        kinds = camera.CameraWorkspace, Dataset, Network, Driver
+        return Counter(type(each) for each in gc.get_objects() if type(each) in kinds)
+
+    counts = []
+    gc.collect()
+    gc.disable()  # A browser seldom collects, so nothing large may wait for that.
+    try:
+        for seed in range(3):
+            learn(lab, [seed])
+            look(lab, "box", 0)
+            counts.append(alive())
+    finally:
+        gc.enable()
+    assert counts[2] == counts[1]
 
 
 @pytest.mark.both_hosts

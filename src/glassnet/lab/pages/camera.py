@@ -31,7 +31,7 @@ from glassnet.lab.state.classes import Class, Classes, ClassesWorkspace, Example
 from glassnet.lab.state.project import Project, new_id
 from glassnet.lab.state.run import Pace
 from glassnet.lab.views.pictures import extremes, pictures, signed_pictures
-from glassnet.nn import Array
+from glassnet.nn import Array, Examples
 from glassnet.training.slices import Steps
 from glassnet.wording import counted
 
@@ -84,9 +84,16 @@ class CameraWorkspace(ClassesWorkspace):
     def photos(self) -> list[Example]:
         return [example for each in self.learned for example in each.examples]
 
+    @property
+    def examples(self) -> Examples | None:
+        """None for its network if the base has come, gone or changed since it learned."""
+        is_alike = self.known_dataset.encoder.shape == self.run.model.encoder.shape
+        return super().examples if is_alike else None
+
     def train(self) -> None:
-        if self.run.model.encoder.takes_pixels != isinstance(_base(), str):
-            self.dataset = self.read_dataset()  # the base has come or gone since it learned
+        shape = _WITHOUT_BASE.shape if isinstance(base := _base(), str) else (base.size,)
+        if {self.run.model.encoder.shape, self.known_dataset.encoder.shape} != {shape}:
+            self.dataset = self.read_dataset()
             self.show(self.first_run())
             del self.runs[:-1]
         super().train()
@@ -104,7 +111,7 @@ class CameraWorkspace(ClassesWorkspace):
             return replace(dataset, name="camera", notes=(base,), split=split)
         looks = [
             seen.reshape(-1, base.size).astype(np.float32)
-            if seen.size
+            if seen.size in (base.size, 2 * base.size)
             else looks_at(base, open_picture(file), False)
             for file, seen in parts
         ]
@@ -206,26 +213,26 @@ def look(workspace: CameraWorkspace, file: InMemoryFile) -> Json | None:
     found = None if model.encoder.takes_pixels else reasons(model, pixels)
     x = found.inputs if found else model.encoder.from_picture(pixels)
     answer = {"shares": model.outputs(x[None])[0].tolist(), "names": model.decoder.output_names()}
-    if not found or workspace.known_dataset.encoder.takes_pixels:  # the base may have gone since
+    if not found:
         return answer
     heat, early, late = found.heat[None, ..., None], found.early[..., None], found.late[..., None]
-    learned = workspace.known_dataset.train
-    inputs = np.asarray(learned.inputs)
-    nearest = np.argsort(np.vecdot(inputs, inputs) - 2 * np.vecdot(inputs, x))[:_NEAREST]
-    thumbnail = CameraPhotos.of(workspace.project).thumbnail
     return answer | {
         "unfamiliar": bool(model.familiar and model.familiar.lacks(x[None])[0]),
         "heat": signed_pictures(heat, float(np.quantile(abs(heat), 0.93))),
         "early": pictures(early / extremes(early).clip(1e-6)),
         "late": pictures(late / extremes(late).clip(1e-6)),
-        "nearest": [
-            (
-                model.decoder.show_target(learned.targets[row]),
-                thumbnail(workspace.photos[row].value),
-            )
-            for row in nearest
-        ],
+        "nearest": _nearest(workspace, x),
     }
+
+
+def _nearest(workspace: CameraWorkspace, x: Array) -> list[tuple[str, str]]:
+    """Each one's class and picture."""
+    if not (learned := workspace.examples):
+        return []
+    inputs, thumbnail = np.asarray(learned.inputs), CameraPhotos.of(workspace.project).thumbnail
+    rows = np.argsort(np.vecdot(inputs, inputs) - 2 * np.vecdot(inputs, x))[:_NEAREST]
+    name = workspace.run.model.decoder.show_target
+    return [(name(learned.targets[row]), thumbnail(workspace.photos[row].value)) for row in rows]
 
 
 def save(classes: CameraPhotos) -> Download:
