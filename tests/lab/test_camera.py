@@ -2,6 +2,7 @@
 
 import gc
 import io
+import weakref
 from collections import Counter
 
 import numpy as np
@@ -17,6 +18,7 @@ from glassnet.data.pictures.files import open_picture
 from glassnet.files import InMemoryFile, zipped
 from glassnet.kernels.runtime.driver import Driver
 from glassnet.kinds.photos import mobilenet
+from glassnet.kinds.photos.learning import photos_dataset
 from glassnet.lab.pages import camera
 from glassnet.nn import Network
 from tests.lab.browsing import PATIENCE_MS, assert_accessible, download
@@ -161,12 +163,19 @@ def test_photos_kept_by_another_base_are_looked_at_again(lab, base, monkeypatch,
     assert look(lab, "box", 1)["nearest"][0][0] == "class 2"
 
 
-def test_learning_again_keeps_nothing_of_the_time_before(lab):
+def test_learning_again_keeps_nothing_of_the_time_before(lab, monkeypatch):
     def alive():
         kinds = camera.CameraWorkspace, Dataset, Network, Driver
         return Counter(type(each) for each in gc.get_objects() if type(each) in kinds)
 
-    counts = []
+    def read(*arguments):
+        assert all(features() is None for features in earlier)
+        dataset = photos_dataset(*arguments)
+        earlier.append(weakref.ref(dataset.train.inputs))
+        return dataset
+
+    counts, earlier = [], []
+    monkeypatch.setattr(camera, "photos_dataset", read)
     gc.collect()
     gc.disable()  # A browser seldom collects, so nothing large may wait for that.
     try:
@@ -176,7 +185,7 @@ def test_learning_again_keeps_nothing_of_the_time_before(lab):
             counts.append(alive())
     finally:
         gc.enable()
-    assert counts[2] == counts[1]
+    assert counts[2] == counts[1] and len(earlier) == 3
 
 
 @pytest.mark.both_hosts

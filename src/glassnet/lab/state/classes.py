@@ -181,6 +181,7 @@ class ClassesWorkspace(Workspace):
     def up_to_date(self) -> Workspace:
         if not self.is_stale:
             return self
+        vars(self).pop("dataset", None)  # A browser never gives back the memory that two took.
         new = type(self)(name=self.name, learned=self.kind.of(self.project).classes, pace=self.pace)
         new.carry_on_from(self)
         self.project.add(new)

@@ -211,7 +211,7 @@ class Workspace(Part):
     def try_example(self, row: int) -> None:
         if not self.examples or not 0 <= row < len(self.examples):
             raise GlassnetError(f"There is no example {row}.")
-        self.tried, self.row, self.input_notes = self.examples.inputs[row], row, ()
+        self.tried, self.row, self.input_notes = self.examples.inputs[row].copy(), row, ()
         # Free text cannot be had back from a network's inputs.
         self.typed = self.describe(row) if self.run.model.encoder.has_text else []
 

@@ -6,12 +6,14 @@ import { context2d, h } from "../../shell/dom.js";
 export const SIDE = 224;
 const FOR_THE_LAB = /\.(heic|heif|tiff?|p[bgpn]m|avif)$/i;
 
+export const newSquare = () => h("canvas", { width: SIDE, height: SIDE });
+
 /**
  * The whole of a picture, stretched to the square that the base takes.
  * @param {CanvasImageSource} source
+ * @param {HTMLCanvasElement} canvas Frames share one, since a browser is slow to free them.
  */
-export function squared(source) {
-  const canvas = h("canvas", { width: SIDE, height: SIDE });
+export function squared(source, canvas = newSquare()) {
   const context = /** @type {CanvasRenderingContext2D} */ (
     canvas.getContext("2d", { willReadFrequently: true })
   );

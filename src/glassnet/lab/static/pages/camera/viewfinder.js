@@ -7,7 +7,7 @@ import { fill, h, setText } from "../../shell/dom.js";
 import { icon } from "../../shell/icons.js";
 import { visits } from "../../shell/visits.js";
 import { newName } from "./files.js";
-import { frameFile, rehearse, squared } from "./frames.js";
+import { frameFile, newSquare, rehearse, squared } from "./frames.js";
 import { pretendCamera } from "./pretend.js";
 
 /** @import { Wishes } from "../../shell/camera.js" */
@@ -26,6 +26,7 @@ export class Viewfinder {
   #view = h("div", { class: "view" });
   #controls = h("div", { class: "row" });
   #trouble = h("p", { class: "notice", role: "status" });
+  #square = newSquare();
   #nextSource;
   element = h(
     "section",
@@ -42,13 +43,14 @@ export class Viewfinder {
     this.#stop();
   }
 
-  /** What it sees now, if it is on. */
+  /** What it sees now, if it is on. It lasts until the next. */
   picture() {
     const { source } = this;
     if (!source) return null;
     const isVideo = source instanceof HTMLVideoElement;
     const shape = isVideo ? source.videoWidth / source.videoHeight : source.width / source.height;
-    return { square: squared(source), shape, isMirrored: source.classList.contains("mirrored") };
+    const square = squared(source, this.#square);
+    return { square, shape, isMirrored: source.classList.contains("mirrored") };
   }
 
   /** The base is fetched only now that it is wanted. */
@@ -122,12 +124,12 @@ export class Viewfinder {
       if (!this.source) throw new Error("Start the camera first, or add photos from files.");
       isHeld = true;
       if (this.isCapturing) return;
-      const take = newName();
+      const [take, square] = [newName(), newSquare()];
       this.isCapturing = element.classList.toggle("capturing", true);
       try {
         for (let count = 0; count < LONGEST_BURST && this.source && !signal.aborted; count++) {
           const due = new Promise((wake) => setTimeout(wake, FRAME_MS));
-          const file = frameFile(squared(this.source), true);
+          const file = frameFile(squared(this.source, square), true);
           await classes.change("camera/add", { file, to, take });
           await due;
           if (!isHeld) break;
