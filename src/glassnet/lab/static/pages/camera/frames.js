@@ -30,7 +30,10 @@ export function squared(source, canvas = newSquare()) {
 export function frameFile(square, isKept = false) {
   const { data } = context2d(square).getImageData(0, 0, SIDE, SIDE);
   const jpeg = isKept ? atob(square.toDataURL("image/jpeg", 0.9).split(",")[1]) : "";
-  return new File([data, Uint8Array.from(jpeg, (letter) => letter.charCodeAt(0))], "frame");
+  const file = new File([data, Uint8Array.from(jpeg, (letter) => letter.charCodeAt(0))], "frame");
+  // Taken from their ImageData, the pixels are freed without waiting for a full collection.
+  structuredClone(data.buffer, { transfer: [data.buffer] });
+  return file;
 }
 
 /**
