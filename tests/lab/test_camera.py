@@ -288,8 +288,13 @@ def test_a_finger_captures_while_it_is_held_and_the_cameras_take_turns(phone, ad
     page.evaluate(f"() => {{ {WATCH_STREAMS} {TWO_FACINGS} }}")
     page.get_by_role("button", name="Start the camera").tap()
     video, other = page.locator("video"), page.get_by_role("button", name="Other camera")
+
+    def turn():
+        page.wait_for_timeout(600)  # or the lab would ignore it, as the rest of a double tap
+        other.tap()
+
     expect(video).to_have_class("mirrored")
-    other.tap()
+    turn()
     page.wait_for_function("() => tracks[1] && !document.querySelector('video.mirrored')")
     expect(other).to_be_visible()
     front, back = page.evaluate("tracks.map((track) => [track.label, track.readyState])")
@@ -310,11 +315,11 @@ def test_a_finger_captures_while_it_is_held_and_the_cameras_take_turns(phone, ad
     touch("touchEnd")
     expect(page.locator(".capturing")).to_have_count(0)
     assert page.locator(".take").count() == 1 and page.locator(".example").count() < 100
-    other.tap()
+    turn()
     expect(video).to_have_class("mirrored")
 
     page.reload()  # Now they face no way, as a computer's do.
     page.evaluate(f"() => {{ {WATCH_STREAMS} }}")
     page.get_by_role("button", name="Start the camera").tap()
-    other.tap()
+    turn()
     page.wait_for_function("() => tracks[1] && tracks[1].label !== tracks[0].label")
