@@ -15,6 +15,7 @@ from glassnet.nn import Array, Network, Ragged
 _SAMPLE = 30  # phrases, which are enough to tell
 _ENOUGH = 24  # pixels, for the height of the writing
 _CLEAR_LEAD = 1.2  # in legibility
+_TELLING = 3  # clear digits, which writing on its side does not yield
 
 
 class Attempt(NamedTuple):
@@ -63,7 +64,8 @@ def upright(pixels: Array, network: Network) -> Attempt:
 
 def _is_upright(looks: list[Look], network: Network) -> bool:
     """Whether it clearly is. This spares most pages three more searches for their writing."""
-    if not (score := _score(looks)).is_legible:
+    score = _score(looks)
+    if not (score.is_legible or (score.legibility > 0 and score.digits >= _TELLING)):
         return False
     flipped = Ragged.of(look.strip[::-1, ::-1] for look in looks)
     return score.legibility > sum(legibility(each)[0] for each in engine.predict(network, flipped))
