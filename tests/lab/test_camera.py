@@ -114,7 +114,7 @@ def test_refusals(lab):
 
 def test_a_rehearsal_leaves_nothing_behind(lab):
     before = lab("classes/report", classes="camera"), lab.reply["project"]
-    lab("camera/rehearse")
+    lab("camera/warm_up")
     assert (lab("classes/report", classes="camera"), lab.reply["project"]) == before
 
 

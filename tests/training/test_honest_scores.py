@@ -111,6 +111,16 @@ def test_a_sketch_knows_a_class_survey_but_no_pupils_answer():
     assert not sketches_of(np.tile(rows[:10], (5, 1)))
 
 
+def test_a_birthday_is_one_answer_to_guess_and_not_three(tmp_path):
+    rng = np.random.default_rng(0)
+    days = np.datetime64("2010-01-01") + rng.integers(1_461, size=400)
+    rows = zip(days, rng.integers(140, 185, 400), rng.choice(["yes", "no"], 400), strict=True)
+    lines = ["birthday,height,smokes", *(",".join(map(str, row)) for row in rows)]
+    (tmp_path / "survey.csv").write_text("\n".join(lines))
+    model = glassnet.train(glassnet.read_data(tmp_path / "survey.csv", target="smokes"), epochs=1)
+    assert model.encoder.fields[0].width > 1 and [s.recall for s in model.sketches] == [0.5]
+
+
 def test_many_arrays_are_scored_and_still_all_learned(monkeypatch):
     monkeypatch.setattr(splits, "SMALL", 100)
     dataset = glassnet.from_arrays(X, COINS)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 
+from glassnet.data.columns import Column
 from glassnet.nn import Array, Ragged
 
 _MOST_KEPT = 10_000  # of more examples, which are not learned by heart anyway, it keeps a sample
@@ -37,7 +38,7 @@ class Learned(NamedTuple):
     new_rows: Array  # those that surely were not, if there is a share
 
 
-def sketches_of(inputs: Array | Ragged) -> tuple[Sketch, ...]:
+def sketches_of(inputs: Array | Ragged, fields: Sequence[Column] = ()) -> tuple[Sketch, ...]:
     """One, or none if the examples repeat so often that new ones would be the same too."""
     if not isinstance(inputs, np.ndarray):
         return ()
@@ -46,7 +47,7 @@ def sketches_of(inputs: Array | Ragged) -> tuple[Sketch, ...]:
     hashes = hashes[hashes % sampling == 0]
     # Where there are few possible examples, new ones repeat old ones as often as those do.
     repeating = float(counts[counts > 1].sum() / len(inputs))
-    room, recall = (_FEW_PLACES, 0.5) if _can_be_guessed(inputs) else (_MANY_PLACES, 1)
+    room, recall = (_FEW_PLACES, 0.5) if _can_be_guessed(inputs, fields) else (_MANY_PLACES, 1)
     if room == _FEW_PLACES and repeating >= 0.5:
         return ()
     places, secret = room * len(hashes), np.random.default_rng(hashes.sum())
@@ -78,16 +79,20 @@ def _surprise(hits: int, tries: int, chance: float) -> float:
     return sum(count * math.log(count / tries / usual) for count, usual in outcomes if count)
 
 
-def _can_be_guessed(inputs: Array) -> bool:
+def _can_be_guessed(inputs: Array, fields: Sequence[Column]) -> bool:
     """Whether their measurements leave few guesses, by the entropy of each."""
-    guesses = 1.0
-    for column in inputs[:: len(inputs) // 1_000 + 1].T if inputs.ndim == 2 else ():
+    if inputs.ndim != 2:
+        return False
+    # A number's later inputs, such as a date's season, follow from its first.
+    is_derived = [i > 0 and field.kind != "text" for field in fields for i in range(field.width)]
+    guesses, sample = 1.0, inputs[:: len(inputs) // 1_000 + 1]
+    for column in np.delete(sample.T, np.flatnonzero(is_derived), axis=0):
         shares = np.unique(column, return_counts=True)[1] / len(column)
         values = math.exp(-shares @ np.log(shares))
         guesses *= values if values > min(_MOST_ANSWERS, 0.9 * len(column)) else 1
         if guesses > _TOO_MANY_GUESSES:
             return False
-    return inputs.ndim == 2
+    return True
 
 
 def _hashes(inputs: Array) -> Array:

@@ -221,7 +221,9 @@ class Trainer:
     def _with_traces(self, model: Model) -> Model:
         """With what it keeps of its examples, which is never the examples themselves."""
         dataset = self.dataset
-        sketches = () if dataset.built_in else sketches_of(dataset.train.inputs)
+        sketches = (
+            () if dataset.built_in else sketches_of(dataset.train.inputs, dataset.encoder.fields)
+        )
         return replace(
             model,
             ranges=self._ranges or activation_ranges(self._kept, self._examples.inputs),

@@ -92,6 +92,7 @@ def test_each_column_gets_a_role_and_a_reason(name, cells, role, detail):
         ("okafor", "patel"),
         ("Green", "Small", "Winter"),
         ("April", "Summer", "June"),
+        ("Dec May", "Jan", "June"),
         ("Brown", "Green", "North", "Sometimes"),
         ("Blue", "Okafor"),
     ],

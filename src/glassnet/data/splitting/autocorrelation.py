@@ -29,10 +29,10 @@ def neighbours(values: Array, are_classes: bool) -> tuple[Array, float]:
 
 def persistence(answers: Targets, rows: Array) -> float:
     """In this order, 1 if each row has the answer of the one before, and 0 if it tells nothing."""
-    return _likeness(answers.first[rows], bool(answers.classes), np.ones(len(rows) - 1, bool))
+    return _correlation(answers.first[rows], bool(answers.classes), np.ones(len(rows) - 1, bool))
 
 
-def _likeness(values: Array, are_classes: bool, is_pair: Array) -> float:
+def _correlation(values: Array, are_classes: bool, is_pair: Array) -> float:
     steps, by_chance = neighbours(values if are_classes else ranks(values), are_classes)
     return float(1 - steps[is_pair].mean() / by_chance) if by_chance and is_pair.any() else 0.0
 
@@ -52,7 +52,7 @@ def agreement(groups: Array, values: Array, are_classes: bool = False) -> float:
     """1 if the rows of each group have one value, and 0 if they are no more alike than any."""
     shuffled = np.random.default_rng(0).permutation(len(groups))
     order = shuffled[np.argsort(groups[shuffled], kind="stable")]
-    return _likeness(values[order], are_classes, np.diff(groups[order]) == 0)
+    return _correlation(values[order], are_classes, np.diff(groups[order]) == 0)
 
 
 def are_runs(numbers: list[Array], answers: Targets, rows: Array) -> bool:

@@ -131,7 +131,7 @@ def prepare() -> str:
     return ""
 
 
-def rehearse() -> Steps[None]:
+def warm_up() -> Steps[None]:
     """Learn made-up frames in a project of their own, which loads all that learning needs."""
     classes = CameraPhotos.of(project := Project(None, None, None))
     for tone, each in enumerate(classes.classes):

@@ -22,8 +22,8 @@ _EVERYDAY = (
     ("monday tuesday wednesday thursday friday saturday wed fri", "sunday mon tue thu sat sun"),
     ("morning afternoon evening night weekday weekend", "day noon"),
     (
-        "january february july september october november december feb apr sep oct nov dec",
-        "march april may june august jan mar jun jul aug",
+        "january february july september october november december feb apr sep oct nov",
+        "march april may june august jan mar jun jul aug dec",
     ),
     ("spring", "summer autumn fall winter"),
     ("east northeast northwest southeast southwest", "north south west"),

@@ -4,7 +4,7 @@ import { call, callForFile } from "../../shell/api.js";
 import { fileTypes, whileBusy } from "../../shell/controls.js";
 import { h, setText } from "../../shell/dom.js";
 import { icon } from "../../shell/icons.js";
-import { frameFile, opened, rehearse } from "./frames.js";
+import { frameFile, opened, warmUp } from "./frames.js";
 
 /** @import { Classes } from "../../views/classes.js" */
 /** @typedef {[path: string, file: File | (() => Promise<File>)]} Found */
@@ -42,7 +42,7 @@ export async function addFiles(classes, found, to = "") {
     }
   }
   if (notes.length) setText(classes.notes, notes.join(" "));
-  if (classes.report.classes.some(({ examples }) => examples.length)) await rehearse();
+  if (classes.report.classes.some(({ examples }) => examples.length)) await warmUp();
 }
 
 /**

@@ -54,8 +54,8 @@ export async function opened(file) {
 let isRehearsed = false;
 
 /** The first learning loads much, so the lab does that while the user is still collecting. */
-export async function rehearse() {
+export async function warmUp() {
   if (isRehearsed) return;
   isRehearsed = true;
-  await call("camera/rehearse");
+  await call("camera/warm_up");
 }

@@ -7,7 +7,7 @@ import { fill, h, setText } from "../../shell/dom.js";
 import { icon } from "../../shell/icons.js";
 import { visits } from "../../shell/visits.js";
 import { newName } from "./files.js";
-import { frameFile, newSquare, rehearse, squared } from "./frames.js";
+import { frameFile, newSquare, squared, warmUp } from "./frames.js";
 import { pretendCamera } from "./pretend.js";
 
 /** @import { Wishes } from "../../shell/camera.js" */
@@ -58,7 +58,7 @@ export class Viewfinder {
     this.#prepared ??= call("camera/prepare").then(
       (trouble) => {
         setText(this.#trouble, trouble);
-        rehearse();
+        warmUp();
       },
       (error) => {
         this.#prepared = null;
