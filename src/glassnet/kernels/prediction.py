@@ -132,9 +132,8 @@ class _Kept:
         )
         layers = {*self.forward.prepared_layers, *self.parameters.copied_layers}
         self.watched = [each[i].data for i in layers for each in (network.weights, network.biases)]
-        self.seen: list[Any] | None = (
-            None  # a bytearray compares itself with memory without copying that
-        )
+        # A bytearray compares itself with memory without copying that.
+        self.seen: list[Any] | None = None
 
 
 def _parts(network: Network) -> list[object]:

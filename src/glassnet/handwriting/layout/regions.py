@@ -112,9 +112,10 @@ def _is_one_figure(ink: Mark, marks: list[Mark], maps: Maps, page: Shape) -> boo
         5 if maps.size < 4 * ink.pen_width else 2
     ):
         return False
-    # The grain in a broad stroke passes for small writing, but never for a table's outline.
-    is_ruled = sample(np.maximum(maps.lines, maps.walls), page)[ink.rows, ink.columns] > LIKELY
-    if maps.votes > _MANY_VOTES and maps.size < ink.height / 2.5 and is_ruled.mean() > 0.2:
-        return False
+    if maps.votes > _MANY_VOTES and maps.size < ink.height / 2.5:
+        # The grain in a broad stroke passes for small writing, but never for a table's outline.
+        is_ruled = sample(np.maximum(maps.lines, maps.walls), page)[ink.rows, ink.columns] > LIKELY
+        if is_ruled.mean() > 0.2:
+            return False
     # Its pieces all but touch, where lines of writing would have room between them.
     return bool((np.bincount(ink.rows - ink.box[1]) > 0).mean() > 0.88)

@@ -52,8 +52,8 @@ def _as_one_number(table: Table, layout: Layout) -> Table | None:
     lines, walls = layout.grid.lines, layout.grid.walls
     if len(table) > 1 or len(lines) < 2 or len(walls) <= _FEWEST_BOXES:
         return None
-    places = [i for i, entry in enumerate(table[0]) if entry and _may_be_digits(entry)]
-    digits = [entry for entry in table[0] if entry and _may_be_digits(entry)]
+    filled = {i: entry for i, entry in enumerate(table[0]) if entry and _may_be_digits(entry)}
+    places, digits = list(filled), list(filled.values())
     breadth = (walls[-1].place - walls[0].place) / (len(walls) - 1)
     is_square = breadth < 1.3 * max(b.place - a.place for a, b in pairwise(lines))
     is_unbroken = places[-1] - places[0] == len(places) - 1 > 0
