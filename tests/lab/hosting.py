@@ -27,13 +27,17 @@ def built_once(folder):
 
 @contextmanager
 def plain_host(folder):
-    """It knows only the oldest file types. `asked` lists the paths, and `is_down` stops it."""
+    """It knows only the oldest file types. `asked` lists the paths, and `is_down` stops it.
+
+    A request waits while `is_open` is clear.
+    """
 
     class Handler(SimpleHTTPRequestHandler):
         def __init__(self, *arguments):
             super().__init__(*arguments, directory=folder)
 
         def do_GET(self):
+            server.is_open.wait()
             if server.is_down:
                 return
             if not self.path.startswith(SUB_PATH):
@@ -58,6 +62,8 @@ def plain_host(folder):
     with Server(("127.0.0.1", 0), Handler) as server:
         server.address = f"http://127.0.0.1:{server.server_port}{SUB_PATH}"
         server.asked, server.is_down = [], False
+        server.is_open = threading.Event()
+        server.is_open.set()
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         yield server
         server.shutdown()

@@ -258,14 +258,17 @@ def test_a_zip_as_phones_fill_it_comes_back_from_its_small_copies(visit, tmp_pat
     files = {f"all/ball/{name}": content for name, content in files.items()}
     files |= {f"all/box/burst 1/{n}.jpg": jpeg(photo("box", 0, shift=n)) for n in (1, 9)}
     files |= {"all/box/cut.jpg": b"cut short", "__MACOSX/all/box/._1.jpg": b"litter"}
+    broken = files["all/box/broken.jpg"] = jpeg(photo("box", 1))
+    whole = zipped(files, level=0).replace(broken, bytes(len(broken)))
     page = visit("camera")
 
     def give(name, content):
         file = {"name": name, "mimeType": "application/zip", "buffer": content}
         page.get_by_label("Files").first.set_input_files(file)
 
-    give("all.zip", zipped(files))
-    expect(page.get_by_text("Left out 1 file. cut.jpg is not a photo")).to_be_visible()
+    give("all.zip", whole)
+    said = "Left out 2 files. all/box/broken.jpg is damaged or has a password. cut.jpg is not a"
+    expect(page.get_by_text(said)).to_be_visible()
     expect(page.get_by_text("Keep your own files too")).to_be_visible()
     name, content = download(page, "Save small copies")
     copies = list_files(InMemoryFile(name, content))

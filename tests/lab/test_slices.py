@@ -8,6 +8,7 @@ import pytest
 
 import glassnet
 from glassnet.data.augmentation import Augmentation
+from glassnet.errors import GlassnetError
 from glassnet.explain import answers, neurons
 from glassnet.explain.neurons import Neuron
 from glassnet.lab import logic
@@ -98,15 +99,38 @@ def test_a_trainer_that_slices_everything_makes_the_same_model(digits, monkeypat
     assert ours.evaluation == theirs.evaluation
 
 
-def test_the_training_digits_are_unzipped_in_slices(lab, digits, monkeypatch):
+def test_a_run_reads_the_training_digits_in_slices_and_can_pause_there(lab, digits, monkeypatch):
     monkeypatch.setattr(digits_page, "_all_digits", [])
-    reply, tickets = send(lab, "digits/unzip"), 0
-    while "ticket" in reply:
-        reply, tickets = send(lab, "digits/unzip", **reply), tickets + 1
+    assert lab("training/train")["status"] == lab.work(slices=20)["status"] == "starting"
+    lab("training/pause")
+    assert lab.work()["status"] == "paused" and not digits_page._all_digits
+    lab("training/train")
+    lab.work(slices=80)
     (found,) = digits_page._all_digits
-    assert tickets == 60 and "ticket" not in send(lab, "digits/unzip")
     assert np.array_equal(found.train.inputs, digits.train.inputs)
     assert np.array_equal(found.train.targets, digits.train.targets)
+
+
+def test_a_paused_run_outlasts_a_failed_download(lab):
+    def offline(file, steps):
+        yield 0
+        raise GlassnetError("No connection.")
+
+    lab.configure(epochs=1)
+    lab("training/set_pace", pace="full")
+    lab("training/train")
+    while not lab.work(slices=1)["learned"]:
+        pass
+    lab("training/pause")
+    learned, project = lab.work()["learned"], lab.logic.project
+    project.unload(NAME)
+    online, project.borrowing = project.borrowing, offline
+    state = lab.trained()
+    assert (state["status"], state["problem"]) == ("paused", "No connection.")
+    assert state["learned"] == learned
+    project.borrowing = online
+    state = lab.trained()
+    assert (state["status"], state["problem"]) == ("finished", "")
 
 
 @pytest.mark.parametrize(("preset", "count"), [("cnn", 64), ("textbook", 6000)])

@@ -6,6 +6,8 @@ import re
 import struct
 import sys
 import zlib
+from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
 from io import BufferedIOBase
 from pathlib import Path
@@ -24,6 +26,7 @@ _NAME = re.compile(r"(images|labels)[-._]idx[13]([-._]ubyte)?(\.gz)?$", re.IGNOR
 _SPLITS = {"train": re.compile("train"), "test": re.compile("t10k|test")}
 _UNSIGNED_BYTES = b"\0\0\x08"
 _SEAL_BYTES = 24
+_STEP_BYTES = 2**19
 
 
 class Labelled(NamedTuple):
@@ -63,11 +66,16 @@ def read_split(folder: Path, split: str) -> Labelled | None:
 
 def read_idx(path: Path, dimensions: int) -> Array:
     """The array of bytes in one IDX file."""
+    return deque(read_idx_in_steps(path, dimensions), maxlen=1)[0]
+
+
+def read_idx_in_steps(path: Path, dimensions: int) -> Iterator[Array]:
+    """The same, given after each step. It is whole and checked only once they have ended."""
     with path.open("rb") as file:
         # Browsers unzip downloads and keep the name, so the content decides.
         is_zipped = file.peek(2)[:2] == b"\x1f\x8b"
         try:
-            return _parse(gzip.GzipFile(fileobj=file) if is_zipped else file, path, dimensions)
+            yield from _parse(gzip.GzipFile(fileobj=file) if is_zipped else file, path, dimensions)
         except EOFError as error:
             raise _bad_file(path, "is truncated: its compressed data stops early") from error
         except (gzip.BadGzipFile, zlib.error) as error:
@@ -94,18 +102,19 @@ def _read_cached(path: Path) -> Array:
     return images
 
 
-def _parse(stream: BufferedIOBase, path: Path, dimensions: int) -> Array:
+def _parse(stream: BufferedIOBase, path: Path, dimensions: int) -> Iterator[Array]:
     shape = _read_header(stream, path, dimensions)
     size = math.prod(shape)
     if not 0 < size <= MAX_IDX_BYTES:
         raise _bad_file(path, f"claims {size:,} values, and the limits are 1 and {MAX_IDX_BYTES:,}")
-    values = np.empty(size, np.uint8)
-    found = stream.readinto(values.data)
-    if found < size:
-        raise _bad_file(path, f"is truncated: it holds {found:,} of its {size:,} values")
+    values, found = np.empty(size, np.uint8), 0
+    while found < size:
+        if not (count := stream.readinto(values[found : found + _STEP_BYTES].data)):
+            raise _bad_file(path, f"is truncated: it holds {found:,} of its {size:,} values")
+        found += count
+        yield values.reshape(shape)
     if stream.read(1):
         raise _bad_file(path, f"holds more than the {size:,} values that its header promises")
-    return values.reshape(shape)
 
 
 def _read_header(stream: BufferedIOBase, path: Path, dimensions: int) -> list[int]:

@@ -3,9 +3,9 @@
 import gc
 import json
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
@@ -14,6 +14,7 @@ from glassnet.lab.logic import Lab
 from glassnet.lab.state.workspace import Workspace
 
 PACKAGES, STORE = Path("/packages"), Path("/store")
+_DOWNLOAD_REST = 0.05  # seconds between looks at whether it has arrived
 # These wait for the autosave.
 _FREQUENT = (
     "looking/",
@@ -30,12 +31,22 @@ class NotFetched(BaseException):
     """It passes the handlers that would take a failed download for a damaged file."""
 
 
+class Fetcher(Protocol):
+    """The site's downloads, in static/site/python.js."""
+
+    def now(self, name: str) -> str:
+        """It says what went wrong, if anything."""
+
+    def ahead(self, name: str) -> bool:
+        """In the background. It says whether that is still going on."""
+
+
 class LazyBundles:
     """Fetches a bundle when its module is first imported, or its data file first opened."""
 
-    def __init__(self, names: Iterable[str], fetch: Callable[[str], str]) -> None:
+    def __init__(self, names: Iterable[str], fetch: Fetcher) -> None:
         self.failure: type[BaseException] = GlassnetError
-        self._fetch = fetch  # which says what went wrong, if anything
+        self._fetch = fetch
         self._missing = {str(PACKAGES / name) if "/" in name else name: name for name in names}
         for path in filter(Path.is_absolute, map(Path, self._missing)):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -48,9 +59,16 @@ class LazyBundles:
         if event == "open":
             self._need(str(arguments[0]))
 
+    def borrowing(self, file: Path, steps: Iterator[Any]) -> Iterator[Any]:
+        """The file is fetched without holding up the lab, and leaves the memory once it is read."""
+        while (name := self._missing.get(str(file))) and self._fetch.ahead(name):
+            yield _DOWNLOAD_REST
+        yield from steps
+        file.unlink(missing_ok=True)
+
     def _need(self, key: str) -> None:
         if name := self._missing.pop(key, None):
-            if problem := self._fetch(name):
+            if problem := self._fetch.now(name):
                 self._missing[key] = name
                 raise self.failure(problem)
             sys.path_importer_cache.clear()
@@ -61,7 +79,7 @@ class WorkerLab:
 
     def __init__(self, lab: Lab, bundles: LazyBundles) -> None:
         self._lab, self._bundles = lab, bundles
-        self.close = lab.close
+        self.close, lab.project.borrowing = lab.close, bundles.borrowing
 
     @property
     def saves(self) -> int:
@@ -91,7 +109,7 @@ class WorkerLab:
         return answer
 
 
-def start(lazy: Iterable[str], fetch: Callable[[str], str], name: str, model: Any) -> WorkerLab:
+def start(lazy: Iterable[str], fetch: Fetcher, name: str, model: Any) -> WorkerLab:
     bundles = LazyBundles(lazy, fetch)
     sys.meta_path.insert(0, bundles)
     sys.addaudithook(bundles.audit)

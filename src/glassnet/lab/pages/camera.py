@@ -172,7 +172,10 @@ def open_zip(classes: CameraPhotos, file: InMemoryFile, batch: str) -> list[str]
 def unzip(classes: CameraPhotos, batch: str, path: str) -> Download:
     if not (give := classes.zips.get(batch, {}).get(tuple(path.split("/")))):
         raise GlassnetError("The rest of the zip was left out, as its photos were taken back.")
-    return Download(path, give().read_bytes())
+    try:
+        return Download(path, give().read_bytes())
+    except GlassnetError as error:  # the page leaves this one out, and goes on
+        return Download(path, b"", (error.note,))
 
 
 def close_zip(classes: CameraPhotos, batch: str) -> None:

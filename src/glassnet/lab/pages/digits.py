@@ -1,23 +1,19 @@
 """The Digits page has four networks. Each opens already trained."""
 
-import gzip
 from dataclasses import replace
 from functools import cache
 
-import numpy as np
-
 from glassnet.data.dataset import Dataset
-from glassnet.data.pictures.idx import MNIST_FOLDER, read_idx
+from glassnet.data.pictures.idx import MNIST_FOLDER, read_idx, read_idx_in_steps
 from glassnet.errors import check_choice
-from glassnet.lab.state.run import Run
+from glassnet.lab.state.run import Loading, Run
 from glassnet.lab.state.workspace import Workspace
 from glassnet.model import shipped
 from glassnet.nn import Examples
 from glassnet.tasks.catalog import examples_for
-from glassnet.training.slices import Steps, finished
 
 _KINDS = {"textbook": "Dense", "parts": "Parts", "cnn": "Conv", "digits": "Deep"}
-_HEADER_BYTES = 16
+_TRAINING_PICTURES = MNIST_FOLDER / "train-images-idx3-ubyte.gz"
 
 
 class DigitsWorkspace(Workspace):
@@ -32,28 +28,22 @@ class DigitsWorkspace(Workspace):
     def read_dataset(self) -> Dataset:
         return _test_digits()
 
-    def training_data(self) -> Dataset:
-        finished(unzip())
-        return _all_digits[0]
+    def training_data(self) -> Loading:
+        return self.project.borrowing(_TRAINING_PICTURES, _read_all_digits())
 
 
 WORKSPACE = DigitsWorkspace
 _all_digits: list[Dataset] = []  # once they are unzipped
 
 
-def unzip() -> Steps[None]:
-    """Read the training digits, a thousand at a time."""
-    if _all_digits:
-        return
-    labels, digits = read_idx(MNIST_FOLDER / "train-labels-idx1-ubyte.gz", 1), _test_digits()
-    pixels = np.empty((len(labels), *digits.encoder.shape), np.uint8)
-    with gzip.open(MNIST_FOLDER / "train-images-idx3-ubyte.gz") as file:
-        file.read(_HEADER_BYTES)
-        for part in np.array_split(pixels, len(labels) // 1000):
-            file.readinto(part.data)
-            yield
-        file.read()  # at its end, gzip checks that nothing was damaged
-    _all_digits.append(replace(digits, train=Examples(pixels, digits.decoder.encode(labels))))
+def _read_all_digits() -> Loading:
+    if not _all_digits:
+        for pixels in read_idx_in_steps(_TRAINING_PICTURES, 3):  # noqa: B007
+            yield 0
+        labels, digits = read_idx(MNIST_FOLDER / "train-labels-idx1-ubyte.gz", 1), _test_digits()
+        train = Examples(pixels[..., None], digits.decoder.encode(labels))
+        _all_digits[:] = _all_digits or [replace(digits, train=train)]  # another run may be ahead
+    yield _all_digits[0]
 
 
 @cache

@@ -4,7 +4,7 @@ import json
 import logging
 import re
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -75,6 +75,8 @@ class Project:
         self.model = model  # the one that the lab was started with
         self.folder = folder  # where models of the user's own data are saved
         self.saves = 0  # how often the store's folder has changed
+        # Wraps the steps that read one of glassnet's large files, which the site must first fetch.
+        self.borrowing: Callable[[Path, Iterator[Any]], Iterator[Any]] = lambda file, steps: steps
         self._store = Store(store)
         self.history = History(self._store)
         self._begun: Step | None = None  # in the message that is being answered

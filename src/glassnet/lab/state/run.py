@@ -14,6 +14,7 @@ import numpy as np
 from glassnet.data.dataset import Dataset
 from glassnet.engine import predict
 from glassnet.errors import GlassnetError
+from glassnet.lab.messages import for_page
 from glassnet.model import Model
 from glassnet.model.familiar import familiar_in
 from glassnet.model.recipe import Recipe
@@ -32,6 +33,7 @@ Status = Literal[
 # A small network learns too fast to watch, so the slower paces hold each snapshot for a moment.
 Pace = Literal["slow", "steady", "full"]
 Apart = Callable[[], AbstractContextManager[object]]
+Loading = Iterator[float | Dataset]  # after each slice the seconds to rest, and last the dataset
 
 _HOLD_SECONDS: dict[Pace, float] = {"slow": 0.4, "steady": 0.08, "full": 0}
 _SLICE_PIXELS = 400_000  # of augmentation: about a slice, in a browser
@@ -68,7 +70,7 @@ class Run:
             self.status = "paused" if self.epochs_done else "untrained"
         self.is_watched = True  # whether its page shows it learning, which takes snapshots
         self.due = 0.0  # the time of its next slice
-        self._dataset: Dataset | None = None
+        self._dataset: Dataset | Loading | None = None
         self._slices: Iterator[None] | None = None
         self._pace: Pace = "steady"
         self._score_after = 0.0
@@ -93,8 +95,9 @@ class Run:
     def has_learned(self) -> bool:
         return self.epochs_done > 0 or self.status == "finished"
 
-    def resume(self, dataset: Dataset) -> None:
+    def resume(self, dataset: Dataset | Loading) -> None:
         self._dataset, self.status = dataset, "running" if self._slices else "starting"
+        self.problem = ""
 
     def pause(self) -> None:
         """It ends its slice, and takes a snapshot there."""
@@ -110,8 +113,24 @@ class Run:
         """Train for one slice."""
         assert self._dataset
         self._pace, self.due = pace, monotonic()
-        self._slices = self._slices or self._train(self._dataset, apart)
+        self._slices = self._slices or self._load_and_train(self._dataset, apart)
         next(self._slices, None)
+
+    def _load_and_train(self, source: Dataset | Loading, apart: Apart) -> Iterator[None]:
+        try:
+            for step in () if isinstance(source, Dataset) else _each_apart(source, apart):
+                if isinstance(step, Dataset):
+                    source = step
+                else:
+                    self.due += step
+                self.status = "paused" if self.status in ("pausing", "paused") else "starting"
+                yield
+        except GlassnetError as error:  # such as a lost connection, so it can be tried again
+            self.status = "paused" if self.epochs_done else "untrained"
+            self.problem, self._slices = for_page(error.note), None
+            return
+        assert isinstance(source, Dataset)
+        yield from self._train(source, apart)
 
     def _train(self, dataset: Dataset, apart: Apart) -> Iterator[None]:
         """A restored run has no trainer. Training repeats exactly, so a new one catches up."""

@@ -14,7 +14,7 @@ from glassnet.errors import GlassnetError
 from glassnet.explain.neurons import Neuron, switched_off
 from glassnet.lab.messages import for_page
 from glassnet.lab.state.project import Part, Project
-from glassnet.lab.state.run import Pace, Run, Snapshot
+from glassnet.lab.state.run import Loading, Pace, Run, Snapshot
 from glassnet.lab.state.settings import Settings
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
@@ -56,7 +56,7 @@ class Workspace(Part):
     def first_run(self) -> Run:
         return Run.untrained(self.known_dataset)
 
-    def training_data(self) -> Dataset:
+    def training_data(self) -> Dataset | Loading:
         """A page whose `dataset` leaves out its training examples gives them here."""
         return self.known_dataset
 
@@ -218,7 +218,7 @@ class Workspace(Part):
     def train(self) -> None:
         """Start or resume. After a run has ended, start another from new random weights."""
         dataset = self.training_data()
-        if not dataset.train:
+        if isinstance(dataset, Dataset) and not dataset.train:
             raise GlassnetError(f"There are no {self.noun} to learn from yet.")
         if self.run.status in ("finished", "failed"):
             self.start_over()

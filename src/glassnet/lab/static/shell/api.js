@@ -66,13 +66,13 @@ export async function persistently(ask, signal) {
 }
 
 /**
- * The file that a route answers with.
+ * The file that a route answers with, which has any notes about it.
  * @param {string} route
  * @param {Message} message
  */
 export async function callForFile(route, message) {
   const { result, content } = await exchange(route, message);
-  return new File([content], result.name);
+  return Object.assign(new File([content], result.name), { notes: result.notes });
 }
 
 /**

@@ -18,7 +18,7 @@ export function isSupported() {
 
 /**
  * @param {import("./bundles.js").Manifest} manifest
- * @returns {Promise<{python: any, newLab: () => any, fetchAhead: (name: string) => Promise<void>}>}
+ * @returns {Promise<{python: any, newLab: () => any}>}
  */
 export async function startPython({ bundles, model }) {
   const first = Object.keys(bundles).filter((name) => bundles[name].when === "start");
@@ -39,8 +39,8 @@ export async function startPython({ bundles, model }) {
   for (const name of first) delete fetched[name]; // or they would stay in the memory
   const host = python.pyimport("glassnet.lab.hosts.worker");
 
-  /** @type {Record<string, Promise<void>>} */
-  const asked = {};
+  /** @type {Map<string, boolean>} whether each download in the background is still going on */
+  const asked = new Map();
   const unpacked = new Set();
   /** @param {string} name */
   const meterOf = (name) =>
@@ -63,7 +63,7 @@ export async function startPython({ bundles, model }) {
   }
 
   /** @param {string} name */
-  function fetchBundle(name) {
+  function now(name) {
     try {
       unpack(name, () => downloadNow(bundles[name], meterOf(name)));
       return "";
@@ -78,16 +78,23 @@ export async function startPython({ bundles, model }) {
    * Without holding up Python. If it fails, Python tries for itself, and says what went wrong.
    * @param {string} name
    */
-  async function fetchAhead(name) {
-    if (unpacked.has(name)) return;
-    asked[name] ??= download(bundles[name], meterOf(name))
-      .then((archive) => unpack(name, () => archive))
-      .catch(() => {})
-      .finally(() => report(""));
-    await asked[name];
+  function ahead(name) {
+    if (!asked.has(name) && !unpacked.has(name)) {
+      asked.set(name, true);
+      download(bundles[name], meterOf(name))
+        .then((archive) => unpack(name, () => archive))
+        .catch(() => {})
+        .finally(() => {
+          asked.set(name, false);
+          report("");
+        });
+    }
+    if (asked.get(name)) return true;
+    asked.delete(name); // so that it can be tried again
+    return false;
   }
   const lazy = Object.keys(bundles).filter((name) => !first.includes(name));
-  return { python, newLab: () => host.start(lazy, fetchBundle, model, opened), fetchAhead };
+  return { python, newLab: () => host.start(lazy, { now, ahead }, model, opened) };
 }
 
 async function loadRuntime() {

@@ -10,13 +10,11 @@ const TOO_OLD =
   " Chrome 112 or Firefox 121, or newer.";
 const NOT_KEPT =
   "This browser cannot keep your work, because it is full or private. Save the project as a file.";
-const TRAINING_DIGITS = "glassnet/data/mnist/train-images-idx3-ubyte.gz";
 
 /** @type {any} */
 let lab;
 /** @type {import("./bundles.js").Manifest} */
 let manifest;
-let fetchDigits = async () => {};
 let store = async () => true;
 let saves = 0;
 let saving = Promise.resolve();
@@ -35,7 +33,6 @@ soon.port1.onmessage = () => enqueue(work);
 
 self.onmessage = ({ data }) => {
   if (data.type === "open") onOpen();
-  else if (data.route === "digits/unzip") fetchDigits().then(() => enqueue(() => answer(data)));
   else if (data.type === "call") enqueue(() => answer(data));
   else if (lab) enqueue(close);
   else postMessage({ type: "closed" });
@@ -45,8 +42,7 @@ self.onmessage = ({ data }) => {
 async function start(opened) {
   if (!isSupported()) throw new Error(TOO_OLD);
   manifest = await readManifest();
-  const { python, newLab, fetchAhead } = await startPython(manifest);
-  fetchDigits = () => fetchAhead(TRAINING_DIGITS);
+  const { python, newLab } = await startPython(manifest);
   python.registerJsModule("picture_decoder", decoder);
   await opened;
   await openStore(`glassnet ${ROOT.pathname}`, python.FS).then((save) => (store = save), warn);

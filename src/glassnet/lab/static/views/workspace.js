@@ -1,6 +1,6 @@
 /** The page's end of a workspace: one network, its run, and the input being tried. */
 
-import { call, callAhead, newestOnly, notePen, penRest, persistently } from "../shell/api.js";
+import { call, newestOnly, notePen, penRest, persistently } from "../shell/api.js";
 
 /** @import { Message } from "../shell/api.js" */
 /** @import { Look, Neuron, State } from "./types.js" */
@@ -13,9 +13,6 @@ const CLOSER_LOOK_MS = 300; // the least rest between two
 // While a network trains, a view rests this many times as long as its question took.
 const POLL_REST = 3;
 const CLOSER_LOOK_REST = 12;
-
-// One at a time, or a second press of Train would keep a second copy of them.
-const unzipDigits = newestOnly(() => callAhead("digits/unzip", {}));
 
 export class Workspace {
   /** @type {Neuron} */
@@ -101,8 +98,6 @@ export class Workspace {
    * @param {Message} [message]
    */
   async act(route, message) {
-    // The training digits are large. They come outside the queue, so that the pen need not wait.
-    if (route === "training/train" && this.name.startsWith("digits/")) await unzipDigits();
     this.#actsUnderWay++;
     return this.#inTurn(async () => this.#take(await this.ask(route, message))).finally(
       () => this.#actsUnderWay--,

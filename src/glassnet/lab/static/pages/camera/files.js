@@ -65,8 +65,10 @@ async function addPhotos(classes, files, row, batch) {
     if (classes.signal.aborted) break;
     const [folders, place] = [path.split("/").slice(0, -1), places[path]];
     if (!to && folders.length && !place) continue; // the notes say why
-    const picture = await opened(file instanceof File ? file : await file()).catch((error) => {
-      problems.push(error.message);
+    /** @type {File & {notes?: string[]}} */
+    const given = file instanceof File ? file : await file();
+    const picture = await opened(given).catch((error) => {
+      problems.push(given.notes?.[0] ?? error.message);
     });
     if (!picture) continue;
     const name = place?.name.slice(0, 40);
