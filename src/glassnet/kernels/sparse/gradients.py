@@ -14,6 +14,7 @@ from glassnet.nn import Array
 from glassnet.nn.arrays import aligned_zeros
 
 _SORTED_ROWS = 128  # at a time, so that their deltas stay in the fastest cache
+_BUCKET = 2 * _SORTED_ROWS + LANES  # the odd line spreads the buckets over the cache
 _NARROWEST_SORTED = 16 * HOST.register_lanes
 _FEWEST_SORTED = 3  # values in the average column
 
@@ -70,10 +71,10 @@ def is_worth_sorting(x: SparseRows, examples: int, width: int) -> bool:
 
 
 def sorting_room(x: SparseRows, lanes: int) -> tuple[Array, ...]:
-    """The `ends`, `places`, `xs` and `blames` that `sorted_gradient` works in."""
-    most = _SORTED_ROWS * GROUP * int(np.diff(x.starts).max(initial=0))
-    ends, places = np.zeros(x.inputs + 1, np.int64), np.zeros(most, np.uint16)
-    return ends, places, aligned_zeros(most), aligned_zeros(_SORTED_ROWS * lanes)
+    """The `ends`, `xs`, `places` and `blames` that `sorted_gradient` works in."""
+    buckets = aligned_zeros((x.inputs + 1) * _BUCKET)
+    ends = np.arange(x.inputs + 1, dtype=np.int64) * _BUCKET
+    return ends, buckets, buckets.view(np.uint16), aligned_zeros(_SORTED_ROWS * lanes)
 
 
 @Kernel
@@ -83,50 +84,43 @@ def sorted_gradient(
     lanes: BandLanes,
     packed: Packed,
     ends: Longs,
-    places: Shorts,
     xs: Floats,
+    places: Shorts,
     blames: Floats,
     delta: Floats,
     gradient: Floats,
 ) -> None:
     """As `sparse_gradient`, but with the values sorted by column, so that sums stay in registers.
 
-    Column c's values are in xs, up to ends[c], and `places` says where each one's delta is.
+    Column c has a bucket in xs, which is filled up to ends[c]. After each value there, `places`
+    says where its delta is.
     """
     starts, columns, values, inputs, width, _, _ = packed
     zero, coming = zeros(lanes), offset(rows, chunk.ahead)
     _look_up(starts, values, coming, chunk.count)
     for first in range(0, chunk.count, _SORTED_ROWS):
         last = min(first + _SORTED_ROWS, chunk.count)
-        for column in range(inputs + 1):
-            ends[column] = 0
+        for column in range(inputs):
+            ends[column] = column * _BUCKET
         for i in range(first, last):
+            later = offset(values, (starts[coming[i]] - starts[rows[i]]) * FLOATS)
             for line in range(8):
                 prefetch(values, starts[rows[i + 2]] * FLOATS + line * LANES)
             for group in range(starts[rows[i]], starts[rows[i] + 1]):
-                for j in range(GROUP):
-                    ends[columns[group * SHORTS + j] + 1] += 1
-        for column in range(inputs):
-            ends[column + 1] += ends[column]
-        for i in range(first, last):
-            later = offset(values, (starts[coming[i]] - starts[rows[i]]) * FLOATS)
-            for group in range(starts[rows[i]], starts[rows[i] + 1]):
                 prefetch(later, group * FLOATS)
                 for j in range(GROUP):
-                    column = columns[group * SHORTS + j]
+                    column, x = columns[group * SHORTS + j], values[group * FLOATS + FIRST_VALUE + j]
                     at = ends[column]
-                    ends[column] = at + 1
-                    places[at] = (i - first) * lanes
-                    xs[at] = values[group * FLOATS + FIRST_VALUE + j]
+                    xs[at], places[2 * at + 2] = x, (i - first) * lanes
+                    ends[column] = at + 2 * (x != 0)  # a row's padding could overfill a bucket
         for part in range(0, width, lanes):
             for i in range(first, last):  # side by side, they spread over all of the cache
                 store(blames, (i - first) * lanes, load_like(zero, delta, i * width + part))
-            at = 0
             for column in range(inputs):
-                end = ends[column]
+                at, end = column * _BUCKET, ends[column]
                 if at < end:
                     sums = load_like(zero, gradient, column * width + part)
                     while at < end:
-                        sums += xs[at] * load_like(zero, blames, places[at])
-                        at += 1
+                        sums += xs[at] * load_like(zero, blames, places[2 * at + 2])
+                        at += 2
                     store(gradient, column * width + part, sums)
