@@ -18,7 +18,7 @@ from glassnet.engine import new_learner, predict
 from glassnet.kernels.learner import CompiledLearner
 from glassnet.kernels.sparse import gradients
 from glassnet.kernels.stages import partitioning
-from glassnet.nn import MaxPool, Ragged, optimizers, strips
+from glassnet.nn import Dense, Examples, MaxPool, Network, Ragged, optimizers, strips
 from glassnet.nn.examples import wanted_outputs
 from glassnet.nn.hyperparameters import Hyperparameters
 from glassnet.nn.layers.dropout import random_keys, with_masks
@@ -182,3 +182,22 @@ def test_learning_and_predicting(kind, data, rule, shards, by_columns):
         mock.patch.object(gradients, "is_worth_sorting", return_value=sorts),
     ):
         compare(problem, rule, frozen)
+
+
+def test_sorting_has_room_for_an_input_that_every_example_has():
+    """A row with one value is padded with the next three inputs, so those buckets get both."""
+    x, labels = np.zeros((300, 64), np.float32), np.arange(300) % 2
+    x[:, 1] = np.linspace(0.5, 1, 300)
+    x[::9, 2] = 1
+    network = Network.random((64,), [Dense(32, "tanh"), Dense(2, "softmax")])
+    rule, learned = Hyperparameters(optimizer="sgd", batch_size=300), []
+    for engine in ("compiled", "reference"):
+        learner = new_learner(network, "cross-entropy", rule, engine).learner
+        with (
+            mock.patch.object(gradients, "is_worth_sorting", return_value=True),
+            mock.patch.object(partitioning, "by_examples", return_value=(1, 300)),
+        ):
+            learner.learn(Examples(x, labels), np.arange(300), np.ones(1))
+        learned.append(learner.network().weights[0] - network.weights[0])
+    assert learned[1][1].all()
+    np.testing.assert_allclose(*learned, atol=1e-6)

@@ -72,8 +72,7 @@ def is_worth_sorting(x: SparseRows, examples: int, width: int) -> bool:
 
 def sorting_room(x: SparseRows, lanes: int) -> tuple[Array, ...]:
     """The `ends`, `xs`, `places` and `blames` that `sorted_gradient` works in."""
-    buckets = aligned_zeros((x.inputs + 1) * _BUCKET)
-    ends = np.arange(x.inputs + 1, dtype=np.int64) * _BUCKET
+    ends, buckets = np.zeros(x.inputs, np.int64), aligned_zeros(x.inputs * _BUCKET)
     return ends, buckets, buckets.view(np.uint16), aligned_zeros(_SORTED_ROWS * lanes)
 
 
@@ -109,8 +108,8 @@ def sorted_gradient(
             for group in range(starts[rows[i]], starts[rows[i] + 1]):
                 prefetch(later, group * FLOATS)
                 for j in range(GROUP):
-                    column, x = columns[group * SHORTS + j], values[group * FLOATS + FIRST_VALUE + j]
-                    at = ends[column]
+                    column = columns[group * SHORTS + j]
+                    at, x = ends[column], values[group * FLOATS + FIRST_VALUE + j]
                     xs[at], places[2 * at + 2] = x, (i - first) * lanes
                     ends[column] = at + 2 * (x != 0)  # a row's padding could overfill a bucket
         for part in range(0, width, lanes):
