@@ -5,10 +5,9 @@ import numpy as np
 from glassnet.engine import to_uint8
 from glassnet.errors import GlassnetError
 from glassnet.nn import Array
-from glassnet.nn.arrays import extremes, highest
+from glassnet.nn.arrays import highest
 
 _DARKEST = 2  # nobody means a picture with no pixel as bright as this
-_FEW = 200_000  # pixels
 
 
 def checked_bytes(pictures: Array) -> Array:
@@ -41,14 +40,11 @@ def _dark_rows(pictures: Array) -> Array | tuple[()]:
     if not pictures.size:
         return ()
     flat = pictures.reshape(len(pictures), -1)
-    if flat.size <= _FEW:  # as below, in a fraction of the time
-        dimmest = highest(flat) if len(flat) == 1 else extremes(flat.max(axis=1))[0]
-        if dimmest >= _DARKEST:
-            return ()
+    if len(flat) == 1:  # as below, in a fraction of the time
+        return () if highest(flat) >= _DARKEST else np.arange(1)
     # A glance near the middle clears most pictures, and is far quicker than reading them whole.
-    middle = flat.shape[1] // 2 + pictures.shape[min(pictures.ndim - 1, 2)] // 2
-    rows = np.arange(len(flat))
-    for pixel in (middle, middle + 2, middle - 3):
-        rows = rows[flat[rows, pixel % flat.shape[1]] < _DARKEST]
-    dark: Array = rows[flat[rows].max(axis=1) < _DARKEST]
-    return dark
+    size, side = flat.shape[1], pictures.shape[min(pictures.ndim - 1, 2)]
+    middle = (size // 2 + side // 2) % size
+    glance = flat[:, max(middle - 7, 0) : middle + 7 : 2].T.copy()  # NumPy is slow on short rows
+    (rows,) = (glance.max(axis=0) < _DARKEST).nonzero()
+    return rows[flat[rows].max(axis=1) < _DARKEST] if len(rows) else ()

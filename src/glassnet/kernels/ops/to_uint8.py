@@ -16,7 +16,7 @@ from glassnet.kernels.runtime.vectors import load_as_floats, store_low_bytes, ze
 from glassnet.nn import Array
 
 _WIDE_TYPES = (np.dtype(np.float32), np.dtype(np.float64), np.dtype(np.int64))
-_STEP, _CHUNK = 32, 32_768  # pixels
+_STEP, _CHUNK = 16, 32_768  # pixels
 _SHARE = 65_536  # pixels that repay another thread
 _TOLERANCE = 1e-5  # for a picture's squared errors. Dividing by 255 as a float32 leaves less
 
@@ -64,7 +64,6 @@ def _to_uint8(
         for start in range(first, first + size, _STEP):
             at = min(start, first + size - _STEP)  # the last step overlaps the one before
             prefetch(wide, at + 1024)
-            prefetch(wide, at + 1040)
             values = load_as_floats(squares, wide, at) * factor
             loss = values - store_low_bytes(narrow, at, values + ROUNDER)
             squares, peaks = squares + loss * loss, larger(peaks, values)

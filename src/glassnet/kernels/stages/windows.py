@@ -35,7 +35,7 @@ class CompiledConv(Neurons):
         matrix = Matrix(framed.values, *window_tables(framed, window, places), output.pixels)
         super().__init__(x, matrix, output, weights)
         self.winograd, self.remembers = None, [framed]
-        if WinogradConv.suits(window, framed, output):
+        if WinogradConv.suits(window, framed, output, place.is_learning, is_pooled=False):
             self.winograd = WinogradConv(framed, (0, 0), output, place.is_learning)
             self.before, self.forward = self.winograd.times(weights.w, weights.b)
         self.forward = framing + self.forward
@@ -62,7 +62,7 @@ class CompiledConv(Neurons):
         columns = (blocks[:, None] + np.arange(x.channels)).ravel()
         transposed = self._transposed(columns, x.pitch, len(taps) * x.pitch, before)
         bias = aligned_zeros(x.pitch)
-        if WinogradConv.suits(window, framed, gradient):
+        if WinogradConv.suits(window, framed, gradient, is_learning=True, is_pooled=False):
             winograd = WinogradConv(framed, window.before, gradient, is_learning=True)
             transforms, products = winograd.times(transposed, bias, is_reversed=True)
             before += transforms
@@ -90,7 +90,8 @@ class CompiledConvPool(Neurons):
         results = (width, output.values, self.winners.values)
         self._pooled = conv_pool.Pooled(self.framed.values, places, output.pixels, area, *results)
         windows = places[:area, None] + taps
-        if tile == (2, 2) and WinogradConv.suits(window, self.framed, output, is_pooled=True):
+        suits = WinogradConv.suits(window, self.framed, output, place.is_learning, is_pooled=True)
+        if suits and tile == (2, 2):
             winograd = WinogradConv(self.framed, (0, 0), output, place.is_learning, self.winners)
             self.before, products = winograd.times(weights.w, weights.b)
         elif sparse_convolution.suits(windows):

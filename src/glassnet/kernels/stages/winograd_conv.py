@@ -13,8 +13,8 @@ from glassnet.nn import Array
 from glassnet.nn.arrays import aligned_zeros
 from glassnet.nn.layers.window import Pair, Window
 
-# What repays Winograd's transforms: of the patches, and of the weights once a chunk.
-_FEWEST_CHANNELS, _FEWEST_TILES = 12, 16
+# What repays Winograd's transforms: of the patches, and in learning of the weights too.
+_FEWEST_CHANNELS, _FEWEST_TILES, _FEWEST_IN_LEARNING = 12, 12, 16
 _SHORTEST_ODD_SIDE = 5
 
 
@@ -50,7 +50,7 @@ class WinogradConv:
         self._tiling = (*lanes, x.values, corners, down, across, *tiles, z_places, *room)
 
     @staticmethod
-    def suits(window: Window, x: Buffer, z: Buffer, is_pooled: bool = False) -> bool:
+    def suits(window: Window, x: Buffer, z: Buffer, is_learning: bool, is_pooled: bool) -> bool:
         is_plain = (window.size, window.stride, window.dilation) == ((3, 3), (1, 1), (1, 1))
         # On an odd side the last two tiles overlap, but a strip can end at any step.
         across = z.width // max(z.steps, 1)
@@ -58,7 +58,8 @@ class WinogradConv:
         fits_across = across % 2 == 0 or (across >= _SHORTEST_ODD_SIDE and not z.is_strip)
         fits = is_pooled or (fits_down and fits_across)
         tiles = z.examples * z.height * z.width // (1 if is_pooled else 4)
-        is_worthwhile = x.channels >= _FEWEST_CHANNELS and tiles >= _FEWEST_TILES
+        fewest = _FEWEST_IN_LEARNING if is_learning else _FEWEST_TILES
+        is_worthwhile = x.channels >= _FEWEST_CHANNELS and tiles >= fewest
         return is_plain and fits and is_worthwhile and x.pitch % LANES == 0
 
     def times(self, w: Array, b: Array, is_reversed: bool = False) -> tuple[list[Call], list[Call]]:
