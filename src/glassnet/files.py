@@ -163,15 +163,24 @@ def cached(name: str, key: Callable[[], bytes], make: Callable[[], bytes]) -> by
     """
     if sys.platform == "emscripten":
         return make()
-    digest = hashlib.sha256(key()).digest()
-    name = f"{name}.{digest.hex()[:16]}"
+    if (content := from_cache(name, key)) is None:
+        content, (name, digest) = make(), _entry(name, key)
+        keep_in_cache(name, hashlib.sha256(digest + content).digest() + content)
+    return content
+
+
+def from_cache(name: str, key: Callable[[], bytes]) -> bytes | None:
+    name, digest = _entry(name, key)
     with suppress(OSError, RuntimeError):  # the latter if the user has no home
         kept = (cache_folder() / name).read_bytes()
         if kept[: len(digest)] == hashlib.sha256(digest + kept[len(digest) :]).digest():
             return kept[len(digest) :]
-    content = make()
-    keep_in_cache(name, hashlib.sha256(digest + content).digest() + content)
-    return content
+    return None
+
+
+def _entry(name: str, key: Callable[[], bytes]) -> tuple[str, bytes]:
+    digest = hashlib.sha256(key()).digest()
+    return f"{name}.{digest.hex()[:16]}", digest
 
 
 def keep_in_cache(name: str, content: bytes) -> None:

@@ -44,7 +44,7 @@ def fenced_copy(array, dtype=None):
     return copy
 
 
-def link(kernel, *arguments, original=kernel.Kernel.link):
+def bind(kernel, *arguments, original=kernel.Kernel.bind):
     """Tables of indexes are only read, so a fenced copy can stand in for each."""
     if kernel.function.__name__ == "_pack":
         return original(kernel, *arguments)
@@ -77,7 +77,7 @@ def run(problem, rule, shards, by_columns, sorts, data):
     ]
     patches += [
         mock.patch.object(np, "ascontiguousarray", fenced_copy),
-        mock.patch.object(kernel.Kernel, "link", link),
+        mock.patch.object(kernel.Kernel, "bind", bind),
         mock.patch.object(partitioning, "_example_shards", return_value=shards),
         mock.patch.object(gradients, "is_worth_sorting", return_value=sorts),
         mock.patch.object(

@@ -1,5 +1,6 @@
 """Compiling: announced, cached, and right for other processors."""
 
+import functools
 import json
 import platform
 import subprocess
@@ -12,19 +13,16 @@ import pytest
 from llvmlite import binding, ir
 
 from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
-from glassnet.kernels.compiler import assembling  # noqa: F401  (before Popen is mocked)
 from glassnet.kernels.compiler.writer import Writer
-from glassnet.kernels.learner import CompiledLearner
-from glassnet.kernels.runtime import cache, kernel, pointers, vectors
+from glassnet.kernels.ops import copying, products
+from glassnet.kernels.runtime import ahead, cache, pointers, vectors
+from glassnet.kernels.runtime.driver import Driver, Program
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Longs
 from glassnet.kernels.runtime.processors import HOST, WEBASSEMBLY
-from glassnet.nn import Dense, Examples, Network
-from glassnet.nn.hyperparameters import Hyperparameters
 
 TRAIN = ("train", "mnist", "--epochs", 1, "--json")
 FACTOR = 2
-NETWORK = Network.random((3,), [Dense(4, "relu"), Dense(2, "softmax")])
 
 
 def scaled(number):
@@ -51,24 +49,56 @@ def test_the_first_run_says_that_it_compiles_and_the_second_needs_no_numba(cli, 
     assert "llvmlite" in again and "numba" not in again and "Compiling" not in again
 
 
-def test_a_second_process_compiles_what_training_will_need(cli, folder):
-    subprocess.run([sys.executable, "-m", "glassnet.kernels.compiler.ahead"], check=True)
-    ahead = {file.name.rpartition(".")[0] for file in folder.iterdir()}
-    learner = CompiledLearner(NETWORK, "cross-entropy", Hyperparameters(optimizer="adam"))
-    examples = Examples(np.ones((8, 3), np.float32), np.arange(8) % 2)
-    with mock.patch.object(Kernel, "link", autospec=True, side_effect=Kernel.link) as link:
-        learner.learn(examples, np.arange(0), np.ones(0)), learner.outputs(examples)
-    used = {call.args[0] for call in link.call_args_list}
-    assert len(ahead) > 5 and ahead <= {k.name(k.variants(HOST)[0]) for k in used}
+@pytest.fixture
+def second_process(monkeypatch):
+    """Each test gets its own, and can wait for it to end."""
+    started, start = [], subprocess.Popen
+
+    def popen(*arguments, **options):
+        started.append(start(*arguments, **options))
+        return started[-1]
+
+    monkeypatch.setenv("GLASSNET_THREADS", "2")
+    monkeypatch.setattr(subprocess, "Popen", popen)
+    monkeypatch.setattr(ahead, "_pipe", functools.cache(ahead._pipe.__wrapped__))
+    return started
 
 
-@pytest.mark.parametrize("cores", [1, 2])
-def test_compiling_starts_that_process_if_there_is_a_core_for_it(cores, monkeypatch):
-    monkeypatch.setenv("GLASSNET_THREADS", str(cores))
-    with mock.patch.object(subprocess, "Popen") as start:
-        kernel._compiler.__wrapped__()
-    modules = [call.args[0][-1] for call in start.call_args_list]
-    assert modules == ["glassnet.kernels.compiler.ahead"] * (cores - 1)
+def jobs_of(*kernels):
+    """As in a new process, which has loaded none of them."""
+    return [(Kernel(each.function), each.variants(HOST)[0]) for each in kernels]
+
+
+@pytest.mark.parametrize("processor", [HOST, WEBASSEMBLY], ids=["here", "for a browser"])
+def test_a_second_process_compiles_all_but_the_first_kernel(folder, second_process, processor):
+    jobs = jobs_of(copying.deliver, copying.clear, copying.copy)
+    ahead.share(jobs, processor)
+    second_process[0].communicate()
+    assert [k.needs_compiling(variant, processor) for k, variant in jobs] == [True, False, False]
+
+
+def test_a_driver_hands_over_what_it_lacks_from_the_far_end(folder, monkeypatch):
+    (clear, _), (copy, _), (add_rows, _) = jobs_of(copying.clear, copying.copy, products.add_rows)
+    x = np.zeros(16, np.float32)
+    monkeypatch.setattr(ahead, "hand_over", hand_over := mock.Mock())
+    calls = [(clear, x, 16), (copy, x, x, 0), (add_rows, x, x, 0, 16), (copy, x, x, 0)]
+    Driver([Program(chunk=calls)], 1, 1, None)
+    assert [k for k, _ in hand_over.call_args.args[0]] == [add_rows, copy]
+
+
+def test_no_process_starts_with_one_core_or_one_kernel(folder, second_process, monkeypatch):
+    ahead.share(jobs_of(copying.clear))
+    monkeypatch.setenv("GLASSNET_THREADS", "1")
+    ahead.share(jobs_of(copying.clear, copying.copy))
+    assert not second_process
+
+
+def test_the_second_process_may_have_ended(folder, second_process):
+    ahead.share(jobs := jobs_of(copying.clear, copying.copy))
+    second_process[0].kill()
+    second_process[0].wait()
+    ahead.share(jobs)
+    assert all(kernel.address(variant) for kernel, variant in jobs)
 
 
 def test_with_numba_switched_off_it_says_so_and_uses_numpy(cli, folder):

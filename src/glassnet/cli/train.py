@@ -82,6 +82,11 @@ def train(
     given = locals() | reading
     check_writable(output or unused_path(Path("model.safetensors")), Path(data))
 
+    from glassnet.engine import can_compile
+
+    if engine == "compiled":
+        can_compile()  # so that, on a first run, a second process compiles while the data is read
+
     from glassnet.cli.training import run_and_score, save_and_report
     from glassnet.model import load
     from glassnet.tasks.catalog import read_data

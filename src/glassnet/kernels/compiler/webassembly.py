@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
+from glassnet.kernels.runtime import ahead
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.loading import WEBASSEMBLY_FOLDER
 from glassnet.kernels.runtime.processors import WEBASSEMBLY
@@ -26,6 +27,7 @@ def decorated_with(kind: type[T]) -> list[T]:
 def build(kernels: Iterable[Kernel], progress: Callable[[float], object]) -> dict[str, bytes]:
     folder = WEBASSEMBLY_FOLDER.relative_to(_PACKAGE.parent).as_posix()
     jobs = [(kernel, variant) for kernel in kernels for variant in kernel.variants(WEBASSEMBLY)]
+    ahead.share(jobs, WEBASSEMBLY)
     files = {}
     for kernel, variant in jobs:
         files[f"{folder}/{kernel.name(variant)}.wasm"] = kernel.code(variant, WEBASSEMBLY)

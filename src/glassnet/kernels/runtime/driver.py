@@ -11,8 +11,8 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from glassnet.kernels.runtime import threads
-from glassnet.kernels.runtime.kernel import Kernel, entry_at, packed
+from glassnet.kernels.runtime import ahead, threads
+from glassnet.kernels.runtime.kernel import Kernel, compiler, entry_at, packed
 from glassnet.kernels.runtime.parameters import CHUNK, LOOKAHEAD, Chunk, Floats, Longs, address_of
 from glassnet.kernels.runtime.pointers import (
     call_address,
@@ -69,8 +69,12 @@ _CLOSING, _OPENING, _LATE, _BEFORE, _CHUNK, _PARTS = range(6)
 
 
 def prepare() -> None:
-    """Load the one kernel that every network needs, or raise UnsupportedError."""
-    _drive.address(_drive.variants(HOST)[0])
+    """Raise UnsupportedError unless the one kernel that every network needs can be had."""
+    if _drive.needs_compiling(_ONLY_VARIANT, HOST):
+        ahead.hand_over([(_drive, _ONLY_VARIANT)])  # it takes the longest
+        compiler()
+    else:
+        _drive.address(_ONLY_VARIANT)
 
 
 class Driver:
@@ -87,7 +91,7 @@ class Driver:
         self._chunks = np.zeros(len(programs), CHUNK)
         parts = [part for program in programs for part in program]
         self._listed = [call for part in parts for call in part]  # which keeps their arrays alive
-        self._calls = np.array([*map(self._link, self._listed)], np.int64)
+        self._calls = _table_of(self._listed, self._chunks)
         self.shards = len(programs)
         yielder = threads.yield_address() if self.shards > 1 else 0
         has_odd = any(program.before or program.chunk for program in programs)
@@ -102,7 +106,7 @@ class Driver:
             np.zeros(1, np.int64) if widths is None else np.ascontiguousarray(widths, np.int64),
         )
         self._addresses = packed([*map(address_of, (*self._tables, threads.bell))])
-        self._entry = entry_at(_drive.address(_drive.variants(HOST)[0]))
+        self._entry = entry_at(_drive.address(_ONLY_VARIANT))
         self._words, self._costs = self._calls.ravel().data, self._chunks["cost"]
         self._in_order = np.zeros(0, np.int64)
         self._last_count, self._last_job = -1, b""
@@ -152,10 +156,15 @@ class Driver:
         cost: float = sum(self._costs.tolist()) if count else 0.0
         return cost
 
-    def _link(self, call: Call) -> list[int]:
-        kernel, *arguments = call
-        address, _, _, *words = kernel.link(self._chunks, np.zeros(0, np.int64), *arguments)
-        return [address, *words] + [0] * (_CALL_WORDS - 1 - len(words))
+
+def _table_of(calls: list[Call], chunks: Array) -> Array:
+    """A row for each call: its kernel's address, and its arguments after `chunk` and `rows`."""
+    table, rows = np.zeros((len(calls), _CALL_WORDS), np.int64), np.zeros(0, np.int64)
+    bound = [(kernel, *kernel.bind(chunks, rows, *arguments)) for kernel, *arguments in calls]
+    ahead.share((kernel, variant) for kernel, variant, _ in bound)
+    for row, (kernel, variant, words) in zip(table, bound, strict=True):
+        row[: len(words) - 1] = kernel.address(variant), *words[2:]
+    return table
 
 
 @Kernel
@@ -228,6 +237,9 @@ def _drive(
                 return
 
 
+_ONLY_VARIANT = _drive.variants(HOST)[0]
+
+
 def _work(phase: int, first: int, stop: int, shard: int, own: Any, job: Any) -> None:
     """Those of a phase's parts. An even phase has the first three, and an odd one the others."""
     plan, calls, parts, chunk = own
@@ -258,8 +270,8 @@ def _work(phase: int, first: int, stop: int, shard: int, own: Any, job: Any) -> 
         while at < end:
             examples = min(stride, end - at)
             chunk.count = widths[order[at]] if plan.is_strip else examples
-            chunk.key, ahead = key + at, stride if at + stride < end else next_share - at
-            chunk.ahead = min(max(ahead, _LEAST_AHEAD), count - at - examples)
+            chunk.key, gap = key + at, stride if at + stride < end else next_share - at
+            chunk.ahead = min(max(gap, _LEAST_AHEAD), count - at - examples)
             for call in range(first_call, stop_call):
                 call_kernel(offset(calls, call * _CALL_WORDS), chunk, offset(order, at))
             at = take(counters, stride) if is_taken else at + stride

@@ -1,24 +1,20 @@
 """A kernel: a Python function that becomes machine code, and is then called by its address."""
 
 import array
-import atexit
 import ctypes
 import functools
 import itertools
 import logging
 import os
-import sys
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from glassnet.errors import UnsupportedError
-from glassnet.files import cached
-from glassnet.kernels.runtime import cache, loading, threads
+from glassnet.files import cached, from_cache
+from glassnet.kernels.runtime import cache, loading
 from glassnet.kernels.runtime.parameters import Choice, parameters_of
 from glassnet.kernels.runtime.processors import HOST, Processor
 
@@ -53,17 +49,18 @@ class Kernel:
             (p, {choice: choice for choice in p.choices(HOST)}) for p in self.parameters
         ]
         self._addresses: dict[Variant, int] = {}
+        self._keys: dict[tuple[str, Processor], bytes] = {}
 
     def __call__(self, *arguments: Any) -> int:
         """Run it, without the GIL."""
-        words = self.link(*arguments)
-        result: int = entry_at(words[0])(words[1], words[2], packed(words[3:]))
+        variant, words = self.bind(*arguments)
+        result: int = entry_at(self.address(variant))(words[0], words[1], packed(words[2:]))
         return result
 
-    def link(self, *arguments: Any) -> list[int]:
-        """The kernel's address and its arguments as machine words. Keep the arrays alive."""
+    def bind(self, *arguments: Any) -> tuple[Variant, list[int]]:
+        """The variant that suits the arguments, and those as machine words. Keep arrays alive."""
         variant: list[Choice] = []
-        words = [0]
+        words: list[int] = []
         for (parameter, choices), value in zip(self._choices, arguments, strict=True):
             if None in choices:
                 variant.append(None)
@@ -74,18 +71,17 @@ class Kernel:
                 raise TypeError(f"{self.function.__name__} takes {[*choices]}, not {choice}.")
             variant.append(choices[choice])
             words += parameter.words(value)
-        key = tuple(variant)
-        words[0] = self._addresses.get(key) or self.address(key)
-        return words
+        return tuple(variant), words
 
     def address(self, variant: Variant) -> int:
-        if variant not in self._addresses:
-            with _loading:
-                name = self.name(variant)
-                if HOST.is_webassembly:
-                    self._addresses[variant] = loading.load_webassembly(name)
-                elif variant not in self._addresses:  # or another thread was quicker
-                    self._addresses[variant] = loading.load_native(self.code(variant, HOST), name)
+        if address := self._addresses.get(variant):
+            return address
+        with _loading:
+            name = self.name(variant)
+            if HOST.is_webassembly:
+                self._addresses[variant] = loading.load_webassembly(name)
+            elif variant not in self._addresses:  # or another thread was quicker
+                self._addresses[variant] = loading.load_native(self.code(variant, HOST), name)
         return self._addresses[variant]
 
     def variants(self, processor: Processor) -> list[Variant]:
@@ -101,39 +97,41 @@ class Kernel:
         module = self.function.__module__.removeprefix("glassnet.")
         return "-".join([f"{module}.{self.function.__name__}", *chosen])
 
+    def needs_compiling(self, variant: Variant, processor: Processor) -> bool:
+        is_at_hand = HOST.is_webassembly or (processor == HOST and variant in self._addresses)
+        return not is_at_hand and from_cache(*self._cache_entry(variant, processor)) is None
+
     def code(self, variant: Variant, processor: Processor) -> bytes:
         """Its machine code, out of the cache if that has it."""
-        forms = [(parameter.name, parameter.dimensions) for parameter in self.parameters]
-        name, sources = self.name(variant), (self.function, variant, forms)
-        return cached(
-            f"kernels/{name}",
-            lambda: cache.key_of(name, sources, processor),
-            lambda: _compiler()(self.function, self.parameters, variant, processor, name),
-        )
+
+        def make() -> bytes:
+            _announce()
+            name = self.name(variant)
+            return compiler()(self.function, self.parameters, variant, processor, name)
+
+        return cached(*self._cache_entry(variant, processor), make)
+
+    def _cache_entry(
+        self, variant: Variant, processor: Processor
+    ) -> tuple[str, Callable[[], bytes]]:
+        name = self.name(variant)
+        if (name, processor) not in self._keys:
+            forms = [(parameter.name, parameter.dimensions) for parameter in self.parameters]
+            sources = self.function, variant, forms
+            self._keys[name, processor] = cache.key_of(name, sources, processor)
+        return f"kernels/{name}", lambda: self._keys[name, processor]
 
 
-@functools.cache
-def _compiler() -> Callable[..., bytes]:
-    # A program that embeds Python gives itself as the executable.
-    if threads.available() > 1 and Path(sys.executable).name.startswith("python"):
-        _compile_ahead()
+def compiler() -> Callable[..., bytes]:
     try:
         from glassnet.kernels.compiler.assembling import compile_kernel
     except ImportError as error:
         raise UnsupportedError(f"Numba cannot be loaded: {error}.") from error
-    logging.getLogger("glassnet").info(
-        "Compiling for this computer. It takes a few seconds, and is cached for next time."
-    )
     return compile_kernel
 
 
-def _compile_ahead() -> None:
-    """Nothing waits for it, so if it fails the only loss is time."""
-    from subprocess import DEVNULL, Popen
-
-    command = [sys.executable, "-P", "-m", "glassnet.kernels.compiler.ahead"]
-    alone = os.environ | {"GLASSNET_THREADS": "1"}
-    with suppress(OSError):
-        process = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, env=alone)
-        atexit.register(process.wait)
-        atexit.register(process.kill)  # the last to be registered runs first
+@functools.cache
+def _announce() -> None:
+    logging.getLogger("glassnet").info(
+        "Compiling for this computer. It takes a few seconds, and is cached for next time."
+    )
