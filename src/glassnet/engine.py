@@ -89,6 +89,11 @@ def learn_in_steps(
     return learner.learn(examples, order, rates)
 
 
+def restart(learner: AnyLearner, network: Network, settings: Hyperparameters) -> bool:
+    """Whether it could begin again with other weights and penalties, sooner than a new one."""
+    return hasattr(learner, "restart") and bool(learner.restart(network, settings))
+
+
 def predict(network: Network, inputs: Array | Ragged) -> Any:
     """The last layer's activations. The compiled form lasts as long as the network."""
     try:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
+from dataclasses import replace
 from unittest import mock
 
 import numpy as np
@@ -14,7 +15,7 @@ import pytest
 from glassnet.errors import GlassnetError
 from glassnet.kernels.learner import CompiledLearner
 from glassnet.kernels.runtime import threads
-from glassnet.nn import Dense, Examples, Network
+from glassnet.nn import Dense, Dropout, Examples, Network
 from glassnet.nn.hyperparameters import Hyperparameters
 
 
@@ -54,6 +55,24 @@ def test_the_result_is_the_same_however_many_threads_work(density, optimizer, mo
     together = with_threads(2)
     np.testing.assert_array_equal(with_threads(1), together)
     np.testing.assert_array_equal(with_threads(1, 2), together)
+
+
+@pytest.mark.parametrize("optimizer", ["sgd", "adam", "muon"])
+@pytest.mark.parametrize("density", [0.2, 1], ids=["split by inputs", "split by examples"])
+def test_a_restarted_learner_learns_as_a_new_one(density, optimizer, monkeypatch):
+    monkeypatch.setenv("GLASSNET_THREADS", "2")
+    monkeypatch.setattr(threads.ThreadTuner, "timed", lambda *arguments: nullcontext(2))
+    rng = np.random.default_rng(0)
+    x = (rng.random((256, 300)) * (rng.random((256, 300)) < density)).astype(np.float32)
+    layers = [Dense(64, "relu"), Dropout(0.1), Dense(16, "relu"), Dense(3, "softmax")]
+    network, examples = Network.random((300,), layers), Examples(x, np.arange(256) % 3)
+    first = Hyperparameters(batch_size=64, optimizer=optimizer, l1=0.1)
+    second = replace(first, l1=0.001, weight_decay=2)
+    used, new = (CompiledLearner(network, "cross-entropy", each) for each in (first, second))
+    run = examples, np.arange(256), np.full(4, 0.01)
+    used.learn(*run)
+    assert used.restart(network, second) and used.learn(*run) == new.learn(*run)
+    np.testing.assert_array_equal(used.network().weights[0], new.network().weights[0])
 
 
 FORKING = """

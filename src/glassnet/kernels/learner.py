@@ -136,6 +136,17 @@ class CompiledLearner:
         with self._lock:
             self._parameters.load(network)
 
+    def restart(self, network: Network, settings: Hyperparameters) -> bool:
+        """Begin again with other weights, L1 and decay, if the same programs can do that."""
+        if settings.strokes or _is_plain(self._settings) or _is_plain(settings):
+            return False
+        with self._lock:
+            self._parameters.load(network)
+            self._optimizer.averages[:] = 0
+            self._optimizer.set_factors(settings, self._frozen)
+            self._settings, self._steps, self._next_key = settings, 0, first_key(settings.seed)
+        return True
+
     def _feed(self, examples: Examples) -> InputFeed:
         if examples not in self._feeds:
             self._feeds[examples] = InputFeed(self._network, examples.inputs)
@@ -204,7 +215,7 @@ class CompiledLearner:
         rest, programs, replicas = slice(first_layer.stop, self._parameters.values.size), [], []
         for first in range(0, parts, each):
             optimizer = Optimizer(network, settings, 0) if first else self._optimizer
-            parameters = optimizer.parameters
+            parameters, optimizer.factors = optimizer.parameters, self._optimizer.factors
             gradients = _gradients(parameters, 1, direct)
             share = Share(inputs.packed(parts)[first : first + each], first, sums)
             way = Pass(network, parameters, inputs, batch_size, gradients[0], share=share)

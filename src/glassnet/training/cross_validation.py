@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from glassnet.data.dataset import Dataset
-from glassnet.engine import predict
 from glassnet.model.history import Evaluation
 from glassnet.model.recipe import Recipe
-from glassnet.nn import Array, Network
+from glassnet.nn import Array
 from glassnet.nn.examples import wanted_outputs
 from glassnet.training.evaluation import evaluate_outputs
 
 _HOPELESS, _ENOUGH_TO_JUDGE = 1.3, 40  # times the best recipe's error, and held-out examples
 
-Fit = Callable[[Dataset, Recipe], Generator[float, None, Network]]  # yields the fraction done
+# Learns a fold by a recipe, yields the fraction done, and gives the outputs for that fold's test.
+Fit = Callable[[Recipe], Generator[float, None, Array]]
 
 
 def trials_of(recipe: Recipe, has_line: bool) -> list[Recipe]:
@@ -42,7 +42,10 @@ def trials_of(recipe: Recipe, has_line: bool) -> list[Recipe]:
 
 
 def cross_validate(
-    dataset: Dataset, folds: Sequence[Dataset], recipes: Sequence[Recipe], fit: Fit
+    dataset: Dataset,
+    folds: Sequence[Dataset],
+    recipes: Sequence[Recipe],
+    fit_for: Callable[[Dataset], Fit],
 ) -> Generator[float, None, tuple[Recipe, Evaluation]]:
     """The best recipe, and the score of choosing so. Yields the fraction done."""
     outputs: dict[tuple[int, int], Array] = {}
@@ -51,14 +54,14 @@ def cross_validate(
     for i, fold in enumerate(folds):
         assert fold.test is not None
         targets.append(_rescaled(fold.test.targets, fold, dataset, fold.decoder.decode_targets))
-        unscored = replace(fold, test=None)
+        fit = fit_for(fold)
         for j in np.flatnonzero(in_the_race).tolist():
-            run = fit(unscored, recipes[j])
+            run = fit(recipes[j])
             try:
                 while True:
                     yield (i * len(recipes) + j + next(run)) / errors.size
             except StopIteration as end:
-                found = _answers(end.value, fold.test.inputs)
+                found = end.value
             yield (i * len(recipes) + j + 1) / errors.size
             outputs[i, j] = _rescaled(found, fold, dataset, fold.decoder.decode)
             if len(recipes) > 1:
@@ -73,12 +76,6 @@ def cross_validate(
     chosen = np.concatenate([outputs[i, int(j)] for i, j in enumerate((totals - errors).argmin(1))])
     result = evaluate_outputs(dataset.decoder, chosen, np.concatenate(targets))
     return recipes[int(totals.argmin())], result
-
-
-def _answers(network: Network, inputs: Any) -> Any:
-    """NumPy answers a few rows sooner than the compiled engine can get ready."""
-    is_small = len(network.input_shape) == 1 and len(inputs) * network.multiplications < 10**7
-    return network.predict(inputs) if is_small else predict(network, inputs)
 
 
 def _rescaled(values: Any, fold: Dataset, whole: Dataset, decode: Callable[[Any], Any]) -> Any:

@@ -4,8 +4,6 @@ A network is slow to find a straight line through few rows and many inputs, whic
 gives at once. Started from that line, it has only the bends left to learn.
 """
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
 from glassnet.nn import Array, Dense, Dropout, Examples, Network
@@ -14,8 +12,6 @@ from glassnet.nn.examples import wanted_outputs
 _PENALTIES = np.logspace(-2, 4, 13)
 _SHARPNESSES = np.array([0, 1, 2, 3, 4, 6, 8, 12, 16, 24])
 _MOST_WORK = 150_000_000  # multiplications, as the lab cannot pause among them
-
-_lines: "WeakKeyDictionary[Examples, tuple[Array, Array]]" = WeakKeyDictionary()  # trials share one
 
 
 def has_room(network: Network, examples: Examples) -> bool:
@@ -34,13 +30,9 @@ def has_room(network: Network, examples: Examples) -> bool:
 
 def with_linear_start(network: Network, examples: Examples) -> Network:
     """The other neurons keep their random weights, and at first add nothing to the outputs."""
-    if not has_room(network, examples):
-        return network
     x, (*hidden, last) = np.asarray(examples.inputs), network.weighted
     pairs = len(network.biases[last])
-    if examples not in _lines:
-        _lines[examples] = _line(x.astype(np.float64), np.asarray(examples.targets), pairs)
-    weights, at_middle = _lines[examples]
+    weights, at_middle = _line(x.astype(np.float64), np.asarray(examples.targets), pairs)
     # relu(z) - relu(-z) is z. Each layer has the same gain, so that none has tiny weights.
     gain = max(float((x @ weights).std()), 1e-3) ** (1 / (len(hidden) + 1))
     w = weights / gain ** len(hidden)

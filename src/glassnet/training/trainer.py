@@ -2,16 +2,16 @@
 
 import math
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from glassnet.data.dataset import Dataset
-from glassnet.engine import Choice, learn_in_steps, new_learner, predict
+from glassnet.engine import Choice, learn_in_steps, new_learner, predict, restart
 from glassnet.errors import DivergedError, GlassnetError
 from glassnet.model import Model
 from glassnet.model.familiar import familiar_in
@@ -22,7 +22,7 @@ from glassnet.nn import Array, Examples, Network
 from glassnet.nn.checks import check_examples
 from glassnet.nn.examples import wanted_outputs
 from glassnet.training import advice
-from glassnet.training.cross_validation import cross_validate, trials_of
+from glassnet.training.cross_validation import Fit, cross_validate, trials_of
 from glassnet.training.evaluation import evaluate_outputs
 from glassnet.training.frozen import HeadLearner, base_length
 from glassnet.training.linear_start import has_room, with_linear_start
@@ -76,6 +76,7 @@ class Trainer:
         self._loss = recipe.loss_for(dataset.decoder)
         shape = dataset.encoder.shape
         self._kept = dataset.start or recipe.untrained(shape, dataset.decoder, recipe.seed)
+        self._untrained = self._kept
         self._frozen = len(recipe.frozen_layers(shape))
         self._examples = hinted(weighted_examples(dataset, recipe), recipe)
         check_examples(self._examples, self._kept, self._loss)
@@ -94,7 +95,6 @@ class Trainer:
         self._answered: dict[Examples, Array] = {}  # in slices, since the last epoch
         self._ranges: Ranges = ()
         self._slice_batches = 1
-        self._passes = 1  # over the examples, in what counts as one epoch
         self._untrained_loss: float | None = None
 
     def _split(self) -> None:
@@ -122,7 +122,7 @@ class Trainer:
             yield Progress(0, math.nan, is_preparing=True)
         while True:
             while len(self.history) < self.recipe.epochs and not self._should_stop():
-                loss, seconds = yield from self._learn_epoch(slice_seconds)
+                loss, seconds = yield from self._learn_epochs(slice_seconds)
                 yield from self._sliced(self._answer())
                 epoch = self._finish_epoch(loss, seconds)
                 yield Progress(len(self.history), loss, epoch)
@@ -154,18 +154,28 @@ class Trainer:
         """Let held-out examples choose the epochs and penalties. Yields the fraction done."""
         if self.recipe.tune:
             trials = trials_of(self.recipe, self._may_start_linear)
-            self.recipe, self._tuned = yield from self._on_folds(trials, slice_seconds)
+            chosen, self._tuned = yield from self._on_folds(trials, slice_seconds)
+            self._begin(chosen)
+
+    def _begin(self, recipe: Recipe) -> None:
+        """From the start, by a recipe that differs as tuning's trials do."""
+        self.recipe, self.history, self.kept_epoch, self.solved = recipe, [], 0, False
+        if not restart(self._engine, self._start(), recipe):
             self._engine = self._new_engine(self._start()).learner
 
     @property
     def _may_start_linear(self) -> bool:
         is_free = not (self.dataset.start or self.recipe.validation or self._frozen)
-        return is_free and has_room(self._kept, self.dataset.train)
+        return is_free and has_room(self._untrained, self.dataset.train)
+
+    @cached_property
+    def _linear_start(self) -> Network:
+        if not self._may_start_linear:
+            return self._untrained
+        return with_linear_start(self._untrained, self.dataset.train)
 
     def _start(self) -> Network:
-        if not (self.recipe.linear_start and self._may_start_linear):
-            return self._kept
-        return with_linear_start(self._kept, self.dataset.train)
+        return self._linear_start if self.recipe.linear_start else self._untrained
 
     def cross_validate(self, slice_seconds: float = 0.05) -> Iterator[float]:
         """Test each of the dataset's folds by a model of the others. Yields the fraction done."""
@@ -177,18 +187,36 @@ class Trainer:
             _, result = yield from self._on_folds([self.recipe], slice_seconds)
         if len(dataset.folds) == 1:
             between = result.score if result and is_series else None
-            fit = partial(_fit, slice_seconds=slice_seconds)
-            _, result = yield from cross_validate(dataset, dataset.folds, [self._untuned], fit)
+            _, result = yield from self._on_folds([self._untuned], slice_seconds, dataset.folds)
             result = result.model_copy(update={"between": between})
         self._cross_validated = result if dataset.folds else None
 
     def _on_folds(
-        self, recipes: list[Recipe], slice_seconds: float
+        self, recipes: list[Recipe], slice_seconds: float, folds: Sequence[Dataset] = ()
     ) -> Generator[float, None, tuple[Recipe, Evaluation]]:
+        def fit_for(fold: Dataset) -> Fit:
+            trainer = Trainer(replace(fold, test=None), recipes[0])
+            return partial(trainer._try, fold.test, len(recipes) > 1, slice_seconds)
+
         dataset = self.dataset
-        fit = partial(_fit, slice_seconds=slice_seconds, is_trial=len(recipes) > 1)
-        folds = dataset.folds if len(dataset.folds) > 1 else inner_folds(dataset)
-        return cross_validate(dataset, folds, recipes, fit)
+        folds = folds or (dataset.folds if len(dataset.folds) > 1 else inner_folds(dataset))
+        return cross_validate(dataset, folds, recipes, fit_for)
+
+    def _try(
+        self, test: Any, is_trial: bool, slice_seconds: float, recipe: Recipe
+    ) -> Generator[float, None, Any]:
+        """Learn afresh, and give the outputs for `test`. Yields the fraction done."""
+        if recipe is not self.recipe:
+            self._begin(recipe)
+        # A small table's epochs take less time than what happens between them, so trials join them.
+        is_joined = is_trial and not (recipe.augmentation or recipe.patience)
+        run = self._learn_epochs(slice_seconds, recipe.epochs) if is_joined else None
+        due = 0.0
+        for progress in run or self.learn(slice_seconds):
+            if perf_counter() > due:
+                yield progress.epochs_done / recipe.epochs
+                due = perf_counter() + slice_seconds
+        return self._outputs(test) if is_joined else self._kept_outputs(test)
 
     def network(self) -> Network:
         """A copy of the weights as they are right now, even in the middle of an epoch."""
@@ -232,8 +260,10 @@ class Trainer:
             familiar=familiar_in(dataset),
         )
 
-    def _learn_epoch(self, slice_seconds: float) -> Generator[Progress, None, tuple[float, float]]:
-        """One pass over the shuffled examples. Returns the mean loss and the seconds spent."""
+    def _learn_epochs(
+        self, slice_seconds: float, count: int = 1
+    ) -> Generator[Progress, None, tuple[float, float]]:
+        """Passes over the shuffled examples. Returns the mean loss and the seconds spent."""
         started = perf_counter()
         recipe, examples, size = self.recipe, self._examples, self.recipe.batch_size
         if recipe.augmentation is not None and self.preparing_step:
@@ -243,9 +273,9 @@ class Trainer:
                 started = perf_counter() - spent
         elif recipe.augmentation is not None:
             examples = recipe.augmentation.apply(examples, self._rng)
-        order = self._next_order()
+        order = np.concatenate([self._next_order() for _ in range(count)])
         batches = math.ceil(len(order) / size)
-        progress = (len(self.history) + np.arange(batches) / batches) / recipe.epochs
+        progress = (len(self.history) + count * np.arange(batches) / batches) / recipe.epochs
         rates = recipe.learning_rate * rate_factors(recipe.schedule, progress)
         seconds, cost, done = perf_counter() - started, 0.0, 0
         if not self.history:  # compiling and loading the kernels is no part of an epoch's time
@@ -269,7 +299,7 @@ class Trainer:
             ):
                 raise self._diverged(f"the loss reached {loss:.3g}")
             if done < batches:
-                yield Progress(len(self.history) + done / batches, loss)
+                yield Progress(len(self.history) + count * done / batches, loss)
         return loss, seconds
 
     def _learn(
@@ -289,8 +319,7 @@ class Trainer:
             return stop.value, max(seconds + perf_counter() - started, 1e-6)
 
     def _next_order(self) -> Array:
-        passes = (self._rng.permutation(self._rows) for _ in range(self._passes))
-        return np.concatenate([rows[: self.examples_per_epoch] for rows in passes])
+        return self._rng.permutation(self._rows)[: self.examples_per_epoch]
 
     def _finish_epoch(self, loss: float, seconds: float) -> Epoch:
         network = self._engine.network()
@@ -344,11 +373,14 @@ class Trainer:
         self.restarts += 1
 
     def _evaluate(self, examples: Examples) -> Evaluation:
-        answer = self._outputs  # whose engine has the examples ready
-        if not self._is_done or self.kept_epoch < len(self.history):
-            kept = new_learner(self._kept, self._loss, self.recipe, self.recipe.engine).learner
-            answer = kept.outputs
-        return evaluate_outputs(self.dataset.decoder, answer(examples), examples.targets)
+        outputs = self._kept_outputs(examples)
+        return evaluate_outputs(self.dataset.decoder, outputs, examples.targets)
+
+    def _kept_outputs(self, examples: Examples) -> Any:
+        if self._is_done and self.kept_epoch == len(self.history):
+            return self._outputs(examples)  # whose engine has the examples ready
+        kept = new_learner(self._kept, self._loss, self.recipe, self.recipe.engine).learner
+        return kept.outputs(examples)
 
     def _new_engine(self, network: Network) -> Choice:
         recipe, inputs, frozen = self.recipe, self._examples.inputs, self._frozen
@@ -368,18 +400,3 @@ class Trainer:
             f"Training diverged in epoch {len(self.history) + 1}: {symptom}. The steps are too"
             f" large. Try a lower learning rate than {rate:g}, such as {min(rate / 10, 0.01):g}."
         )
-
-
-def _fit(
-    fold: Dataset, recipe: Recipe, slice_seconds: float, is_trial: bool = False
-) -> Generator[float, None, Network]:
-    """A small table's epochs take less time than what happens between them, so trials join them."""
-    passes = recipe.epochs if is_trial and not (recipe.augmentation or recipe.patience) else 1
-    recipe = replace(recipe, epochs=recipe.epochs // passes)
-    trainer, due = Trainer(fold, recipe), 0.0
-    trainer._passes = passes
-    for progress in trainer.learn(slice_seconds):
-        if perf_counter() > due:
-            yield progress.epochs_done / recipe.epochs
-            due = perf_counter() + slice_seconds
-    return trainer._kept
