@@ -91,9 +91,11 @@ class Lab:
             return json.dumps({"error": _in_words(error), "project": self.project.report()}), b""
 
     def work(self) -> float | None:
-        """Train a little, and save. Gives the seconds until there is more to do, if there is."""
-        waits = [self._train(), self.project.save()]
-        return min((wait for wait in waits if wait is not None), default=None)
+        """Save, or train a little. Gives the seconds until there is more to do, if there is."""
+        saves, to_save = self.project.saves, self.project.save()
+        if self.project.saves > saves:
+            return 0
+        return min((wait for wait in (self._train(), to_save) if wait is not None), default=None)
 
     def close(self) -> None:
         self.project.close()

@@ -85,10 +85,7 @@ class Model(Displayable):
 
     def outputs(self, inputs: Array | Ragged) -> Any:
         """The last layer's activations for encoded inputs: an array, or Ragged for strips."""
-        outputs = engine.predict(self.network, inputs)
-        if not is_finite(outputs.values if isinstance(outputs, Ragged) else outputs):
-            raise GlassnetError("The input is so large that the network's sums overflow.")
-        return outputs
+        return finite_outputs(engine.predict(self.network, inputs))
 
     def neuron_names(self, layer: int) -> list[str]:
         """Of a layer's first neurons, where they have any: the answers, or the recipe's parts."""
@@ -126,6 +123,12 @@ class Model(Displayable):
         result = self.evaluation
         score = f", test {describe_score(result.metric, result.score)}" if result else ""
         return f"<Model: {self.encoder.kind} to {self.decoder.kind}, {self.network}{score}>"
+
+
+def finite_outputs(outputs: Array | Ragged) -> Any:
+    if not is_finite(outputs.values if isinstance(outputs, Ragged) else outputs):
+        raise GlassnetError("The input is so large that the network's sums overflow.")
+    return outputs
 
 
 def _evaluation(model: Model) -> Evaluation | None:

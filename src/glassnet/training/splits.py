@@ -119,8 +119,10 @@ def split_rows(
     held_out = max(1, round(count * fraction)) if fraction else 0
     if count - held_out < 1:
         raise GlassnetError(f"Of the {count:,} examples, none is left to learn from.")
-    rows = rng.permutation(count) if held_out else np.arange(count)
-    if held_out and groups is not None and len(groups) == count and np.ptp(groups):
+    if not held_out:
+        return np.arange(count), np.arange(0)
+    rows = rng.permutation(count)
+    if groups is not None and len(groups) == count and np.ptp(groups):
         places = rng.permutation(int(groups.max()) + 1)[groups]
         rows = np.argsort(places, kind="stable")
         ends = np.flatnonzero(np.diff(places[rows])) + 1

@@ -113,6 +113,9 @@ def start(lazy: Iterable[str], fetch: Fetcher, name: str, model: Any) -> WorkerL
     bundles = LazyBundles(lazy, fetch)
     sys.meta_path.insert(0, bundles)
     sys.addaudithook(bundles.audit)
+    for module in [*sys.modules.values()]:  # a browser's files take memory, and these are read
+        if (path := str(getattr(module, "__file__", ""))).startswith(str(PACKAGES)):
+            Path(path).unlink(missing_ok=True)
     gc.freeze()  # what the imports made lasts, so it need not be searched for garbage
     gc.enable()
     file = InMemoryFile(name, model.to_bytes()) if model else None

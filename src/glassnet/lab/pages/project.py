@@ -10,6 +10,7 @@ from glassnet.files import InMemoryFile
 from glassnet.lab.messages import Download, Json
 from glassnet.lab.pages import all_workspaces
 from glassnet.lab.state.project import Part, Project
+from glassnet.training.slices import Steps
 
 SUFFIX = ".glassnet"
 _LEFT_OUT = "A network that learned from removed examples was left out. It can learn again."
@@ -43,10 +44,10 @@ def flush(project: Project) -> None:
     project.save(at_once=True)
 
 
-def save_file(project: Project) -> Download:
+def save_file(project: Project) -> Steps[Download]:
     cut = [part for each in all_workspaces(project) if (part := each.to_share()) is not each]
     notes = {_WITHOUT_EXAMPLES if part else _LEFT_OUT for part in cut}
-    return Download(f"my-project{SUFFIX}", project.to_file(), tuple(sorted(notes)))
+    return Download(f"my-project{SUFFIX}", (yield from project.to_file()), tuple(sorted(notes)))
 
 
 def open_file(project: Project, file: InMemoryFile) -> None:

@@ -21,6 +21,7 @@ from glassnet.lab.state.history import FILE, History, Step
 from glassnet.lab.state.packing import Memo, pack, unpack
 from glassnet.lab.state.store import Store, blobs_in, from_archive, to_archive
 from glassnet.lab.state.upgrading import is_old, upgraded
+from glassnet.training.slices import Steps
 
 _MAX_NAME = 100
 
@@ -192,8 +193,8 @@ class Project:
             "problem": self._problem or self._loss,
         }
 
-    def to_file(self) -> bytes:
-        """Each part that is in memory says what goes into it."""
+    def to_file(self) -> Steps[bytes]:
+        """As it is now, whatever changes between the steps. Each loaded part says what goes in."""
         packed = {name: self._packed(name) for name in self.names()}
         for name, part in [*self._parts.items()]:
             if (shared := part.to_share()) is not part:

@@ -210,7 +210,8 @@ class Run:
         is_cheap = len(examples) * network.multiplications < _CHEAP_SCORE
         if snapshot.score is None and not is_slow and (is_cheap or started > self._score_after):
             inputs = np.asarray(examples.inputs)
-            outputs = yield from in_slices(partial(predict, network), network, inputs)
+            twin = network.part(0)  # a network's compiled form lasts as long as it does
+            outputs = yield from in_slices(partial(predict, twin), network, inputs)
             decoder: Any = self.model.decoder
             snapshot.score = decoder.score(outputs, examples.targets)
             rest = 30 if self._pace == "full" else 2  # in multiples of the time that it took

@@ -1,6 +1,7 @@
 """A project's files: JSON for each part, and large values in files named by their content."""
 
 import hashlib
+import io
 import json
 import re
 import sys
@@ -11,9 +12,11 @@ from pathlib import Path
 
 from glassnet.data.folders import most_unzipped
 from glassnet.errors import GlassnetError
-from glassnet.files import InMemoryFile, write_whole, zipped
+from glassnet.files import InMemoryFile, write_whole
+from glassnet.training.slices import Steps
 
 MAX_PROJECT_BYTES = 500_000_000
+_ZIPPED_STEP = 2**17  # bytes
 _FORMATS = (b"glassnet project 1", b"glassnet project 2")
 _BLOB = re.compile(r"[0-9a-f]{32}\.bin")
 _FILE = re.compile(rf"[\w%.~-]{{1,150}}\.json|{_BLOB.pattern}", re.ASCII)
@@ -78,13 +81,20 @@ def blobs_in(texts: Iterable[str]) -> set[str]:
     return {name for text in texts for name in re.findall(rf'"blob": "({_BLOB.pattern})"', text)}
 
 
-def to_archive(files: dict[str, bytes]) -> bytes:
+def to_archive(files: dict[str, bytes]) -> Steps[bytes]:
     if (size := sum(map(len, files.values()))) > MAX_PROJECT_BYTES:
         raise GlassnetError(
             f"The project holds {size / 1e6:,.0f} MB, and a project file up to"
             f" {MAX_PROJECT_BYTES / 1e6:,.0f} MB. Remove a large file from My data."
         )
-    return zipped({"format": _FORMATS[-1], **files}, level=1)
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, data in {"format": _FORMATS[-1], **files}.items():
+            with archive.open(name, "w") as file:
+                for at in range(0, len(data), _ZIPPED_STEP):
+                    file.write(data[at : at + _ZIPPED_STEP])
+                    yield
+    return content.getvalue()
 
 
 def from_archive(file: InMemoryFile) -> dict[str, bytes]:

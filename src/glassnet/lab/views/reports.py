@@ -13,6 +13,7 @@ from glassnet.lab.state.workspace import Workspace
 from glassnet.lab.views.diagram import activity, diagram
 from glassnet.lab.views.pictures import pictures
 from glassnet.model import Model
+from glassnet.model.model import finite_outputs
 from glassnet.nn import Array
 from glassnet.nn.activations import HIDDEN_ACTIVATIONS
 from glassnet.nn.arrays import as_floats
@@ -71,12 +72,14 @@ def state(workspace: Workspace) -> Json:
 def look(workspace: Workspace) -> Json:
     model = workspace.model()
     x, row, decoder = workspace.x, workspace.row, model.decoder
-    outputs = model.outputs(x[None])[0]
+    with np.errstate(over="ignore", invalid="ignore"):
+        steps = model.network.forward(x[None])
+    outputs = finite_outputs(steps[-1].a)[0]
     all_on = workspace.model_all_on().outputs(x[None])[0] if workspace.off else outputs
     examples: Any = workspace.examples
     [confidence] = decoder.details(outputs[None]).get("confidence", [None])
     return {
-        "activity": activity(model.network, model.network.forward(x[None])),
+        "activity": activity(model.network, steps),
         "answer": decoder.show(outputs),
         "answerAllOn": decoder.show(all_on),
         "confidence": confidence and float(np.nan_to_num(confidence)),

@@ -169,6 +169,8 @@ class Flatten(Layer):
 
 
 def _pair(name: str, value: int | Pair, least: int = 1) -> Pair:
+    if type(value) is int and least <= value <= MAX_WINDOW:  # each look at a shape comes here
+        return value, value
     is_pair = isinstance(value, tuple | list) and len(value) == 2
     pair: Any = value if is_pair else (value, value)
     down, across = pair

@@ -46,9 +46,9 @@ export async function download({ pieces }, count) {
   const fetched = Object.entries(pieces).map(async ([path, size]) => {
     for (let tries = 0; tries < TRIES; tries++) {
       const content = await fetch(new URL(path, ROOT), { cache: tries ? "reload" : "default" })
-        .then((response) => response.arrayBuffer())
+        .then((response) => response.blob())
         .catch(() => null);
-      if (content?.byteLength !== size) continue; // a school's sign-in page, perhaps
+      if (content?.size !== size) continue; // a school's sign-in page, perhaps
       count(size);
       return content;
     }
@@ -56,7 +56,7 @@ export async function download({ pieces }, count) {
   });
   const contents = await Promise.all(fetched);
   postMessage({ type: "fetched", pieces: Object.entries(pieces) });
-  return joined(contents);
+  return new Uint8Array(await new Blob(contents).arrayBuffer());
 }
 
 /**
