@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import glassnet
+from glassnet import engine
 from glassnet.data.augmentation import Augmentation
 from glassnet.errors import GlassnetError
 from glassnet.explain import answers, neurons
@@ -20,6 +21,7 @@ from glassnet.nn.arrays import as_floats
 from glassnet.training import slices
 from glassnet.training.trainer import Trainer
 from tests.lab.asking import Asker, pixels
+from tests.lab.browsing import client
 
 NAME = "digits/textbook"
 STROKE = {"side": 1, "ink": "/w=="}
@@ -144,3 +146,44 @@ def test_one_batch_and_the_packing_of_pixels_are_sliced_too(digits, preset, coun
         pauses += progress.is_preparing and not sliced.history
     whole = Trainer(data, recipe).finish().network
     assert pauses >= 3 and sliced.network().checksum() == whole.checksum()
+
+
+def test_a_project_is_zipped_in_slices_as_it_was_when_asked_for(lab):
+    lab.configure(epochs=7)
+    reply, tickets = send(lab, "project/save_file"), 0
+    lab.configure(epochs=8)
+    while "ticket" in reply:
+        text, content = lab.logic.handle("project/save_file", json.dumps(reply))
+        reply, tickets = json.loads(text), tickets + 1
+    lab("project/open_file", ("saved.glassnet", content))
+    assert tickets > 3 and lab("training/state")["run"]["settings"]["epochs"] == 7
+
+
+def test_watching_a_run_compiles_no_snapshot_for_good_and_searches_few_digits(lab):
+    lab("training/set_pace", pace="full")
+    lab("training/train")
+    while lab.work(slices=1)["frames"] < 6:
+        pass
+    snapshots = lab.logic.project.peek(NAME, "runs")[-1].snapshots
+    assert any(each.score for each in snapshots)
+    assert not any(each.network in engine._predictors for each in snapshots)
+    assert lab("looking/portrait", neuron=[1, 0])["searched"] == 1_000
+    lab("training/pause")
+    lab.work()
+    assert lab("looking/portrait", neuron=[1, 0])["searched"] == 10_000
+
+
+def test_the_server_tells_a_waiting_page_when_its_run_has_ended(address):
+    with client(address) as api:
+
+        def ask(route):
+            return api.post(route, json={"workspace": "counter/9"}).json()["result"]
+
+        api.post("training/set_pace", json={"workspace": "counter/9", "pace": "full"})
+        state, waits = ask("training/train"), 0
+        status = state["status"]
+        while status != "finished":
+            known = {"workspace": state["workspace"], "status": status, "seconds": 2}
+            assert api.post("wait", params=known).status_code == 200
+            status, waits = ask("training/status"), waits + 1
+        assert waits < 8

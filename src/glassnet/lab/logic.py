@@ -97,6 +97,11 @@ class Lab:
             return 0
         return min((wait for wait in (self._train(), to_save) if wait is not None), default=None)
 
+    def status_of(self, workspace: str) -> str | None:
+        """Of its run, if it is in memory."""
+        loaded = self.project.loaded(Workspace)
+        return next((each.run.status for each in loaded if each.name == workspace), None)
+
     def close(self) -> None:
         self.project.close()
 

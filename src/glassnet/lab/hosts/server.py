@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import FastAPI, Header, Request, Response
+from fastapi import FastAPI, Header, Query, Request, Response
 from fastapi.staticfiles import StaticFiles
 from filelock import BaseFileLock, FileLock, Timeout
 
@@ -25,6 +25,11 @@ from glassnet.lab.logic import Lab
 USUAL_PORT = 8642
 MAX_BROWSERS = 8  # whose projects stay in memory
 _LOOPBACK = "127.0.0.1"
+_LONGEST_WAIT = 2  # seconds, which is less than the server gives a request when it stops
+
+
+# Another site cannot send this header: a browser would first ask the lab's permission.
+Key = Annotated[str, Header(alias="X-Lab", pattern=r"^[a-z0-9-]{1,64}$")]
 
 
 class Labs:
@@ -59,21 +64,32 @@ class Labs:
                 if idle != self.own_key:
                     self._locks.pop(idle).release(force=True)
             reply, file = lab.handle(route, message.decode(errors="replace"), content)
-            self._turn.notify()
+            self._turn.notify_all()
         return b"\n".join([reply.encode(), file])
+
+    def wait(self, browser: str, workspace: str, status: str, seconds: float) -> None:
+        """Until the run's status changes. Asking again and again would slow the training."""
+
+        def has_changed() -> bool:
+            lab = self._labs.get(browser) if self._is_open else None
+            return not lab or lab.status_of(workspace) != status
+
+        with self._turn:
+            self._turn.wait_for(has_changed, seconds)
 
     def work(self) -> None:
         with self._turn:
             while self._is_open:
                 known = list(self._labs.values())
                 waits = [wait for lab in known if (wait := lab.work()) is not None]
+                self._turn.notify_all()
                 if self._is_open and 0 not in waits:
                     self._turn.wait(min(waits, default=None))
 
     def close(self) -> None:
         with self._turn:
             self._is_open = False
-            self._turn.notify()
+            self._turn.notify_all()
             for lab in self._labs.values():
                 lab.close()
             for lock in self._locks.values():
@@ -114,12 +130,13 @@ def create_app(labs: Labs, lessons: Path | None = None, pages: str | None = None
     app = FastAPI(openapi_url=None, lifespan=lifespan)
     app.add_middleware(Gate)
 
-    # Another site cannot send this header: a browser would first ask the lab's permission.
+    @app.post("/api/wait")
+    def wait(key: Key, workspace: str, status: str, seconds: Annotated[float, Query(ge=0)]) -> None:
+        labs.wait(key, workspace, status, min(seconds, _LONGEST_WAIT))
+
     @app.post("/api/{route:path}")
-    async def message(
-        route: str, request: Request, x_lab: Annotated[str, Header(pattern=r"^[a-z0-9-]{1,64}$")]
-    ) -> Response:
-        reply = answering.submit(labs.handle, x_lab, route, await request.body())
+    async def message(route: str, request: Request, key: Key) -> Response:
+        reply = answering.submit(labs.handle, key, route, await request.body())
         return Response(await asyncio.wrap_future(reply), media_type="application/octet-stream")
 
     @app.get("/")

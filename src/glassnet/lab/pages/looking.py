@@ -34,6 +34,7 @@ _DARK = 0.05
 _POINTS = 8  # on the way from a blank to the input, for the evidence
 # These bound the search for a neuron's favourite examples.
 _SEARCH_MULTIPLICATIONS = 150_000_000 if sys.platform == "emscripten" else 3_000_000_000
+_SEARCHED_WHILE_TRAINING = 1_000
 
 
 def try_drawing(workspace: Workspace, drawing: Drawing) -> Json:
@@ -95,6 +96,7 @@ def portrait(workspace: Workspace, neuron: Neuron) -> Steps[Json | None]:
     examples: Any = workspace.examples
     if examples:
         searched = examples.inputs[: max(_SEARCH_MULTIPLICATIONS // network.multiplications, 100)]
+        searched = searched[:_SEARCHED_WHILE_TRAINING] if workspace.run.is_busy else searched
         respond = partial(responses, network, neuron.layer)
         found = yield from in_slices(respond, network, searched, NUMPY_FORWARD)
         rows = np.argsort(-found[:, neuron.number], kind="stable")[: 12 if searched.ndim > 2 else 7]

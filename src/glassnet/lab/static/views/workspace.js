@@ -1,6 +1,7 @@
 /** The page's end of a workspace: one network, its run, and the input being tried. */
 
 import { call, newestOnly, notePen, penRest, persistently } from "../shell/api.js";
+import { IS_SITE, send } from "../shell/transport.js";
 
 /** @import { Message } from "../shell/api.js" */
 /** @import { Look, Neuron, State } from "./types.js" */
@@ -66,13 +67,15 @@ export class Workspace {
    * @param {() => Promise<unknown>} view
    */
   follow(changes, signal, view) {
-    let isStale = false;
+    let [isStale, wasTraining] = [false, this.isTraining];
     const refresh = newestOnly(async () => {
+      // A run begins with random weights, which are not worth a closer look.
+      if (this.isTraining && !wasTraining) await this.#rest(POLLS_PER_CLOSER_LOOK * this.#pollMs);
       await penRest();
       await this.#queue;
       if (signal.aborted) return;
       const started = performance.now();
-      isStale = false;
+      [isStale, wasTraining] = [false, this.isTraining];
       await view().catch(async (error) => {
         await this.#queue; // it may have asked about a network that was just replaced
         if (!isStale && !signal.aborted) throw error;
@@ -179,10 +182,15 @@ export class Workspace {
   }
 
   /**
-   * Wait that long, or until the run's status changes.
+   * Wait that long, or until the run's status changes. A server tells of that, and a worker is asked.
    * @param {number} ms
    */
   async #whileTraining(ms) {
+    if (!IS_SITE && ms > POLL_MS) {
+      const known = { workspace: this.name, status: this.state.status, seconds: `${ms / 1000}` };
+      await send(`wait?${new URLSearchParams(known)}`, "", null);
+      return;
+    }
     const end = performance.now() + ms;
     do await new Promise((wake) => setTimeout(wake, Math.min(end - performance.now(), POLL_MS)));
     while (performance.now() < end && (await this.ask("training/status")) === this.state.status);
