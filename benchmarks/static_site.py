@@ -174,6 +174,12 @@ def waits(playwright: Playwright, host: ThreadingHTTPServer) -> bool:
         def press(name: str) -> None:
             page.get_by_role("button", name=name, exact=True).click()
 
+        def train_instead(name: str) -> None:
+            press("Pause")
+            page.get_by_label(name, exact=True).check()
+            page.get_by_text("Already trained").wait_for()
+            press("Train again")
+
         page.get_by_label("Deep", exact=True).check()
         work = {
             "a neuron's portrait": lambda: press("Layer 6, neuron 1"),
@@ -184,12 +190,12 @@ def waits(playwright: Playwright, host: ThreadingHTTPServer) -> bool:
             ),
             "the start of training": lambda: press("Train again"),
             "training": lambda: page.get_by_text("Training: epoch").wait_for(),
-            "the start of Dense's training": lambda: (
-                press("Pause"),
-                page.get_by_label("Dense", exact=True).check(),
-                page.get_by_text("Already trained").wait_for(),
-                press("Train again"),
+            "saving the project": lambda: (
+                page.get_by_label("Project", exact=True).click(),
+                press("Save the project"),
             ),
+            "the start of Parts' training": lambda: train_instead("Parts"),
+            "the start of Dense's training": lambda: train_instead("Dense"),
         }
         worst = {}
         for name, begin in work.items():

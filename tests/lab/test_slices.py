@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from time import monotonic
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import pytest
 import glassnet
 from glassnet import engine
 from glassnet.data.augmentation import Augmentation
+from glassnet.data.pictures.parts import find_parts
 from glassnet.errors import GlassnetError
 from glassnet.explain import answers, neurons
 from glassnet.explain.neurons import Neuron
@@ -187,3 +189,31 @@ def test_the_server_tells_a_waiting_page_when_its_run_has_ended(address):
             assert api.post("wait", params=known).status_code == 200
             status, waits = ask("training/status"), waits + 1
         assert waits < 8
+
+
+def test_hints_are_found_in_slices(digits):
+    data = replace(digits, train=digits.train.take(np.arange(2_500)), test=None)
+    recipe = shipped("parts").recipe
+    trainer = Trainer(data, recipe)
+    trainer.preparing_step, steps = 1, trainer.learn()
+    assert next(steps).is_preparing and trainer._examples.hints is None
+    next(progress for progress in steps if not progress.is_preparing)
+    whole = find_parts(data.train.inputs[..., 0])
+    assert np.array_equal(trainer._examples.hints.T, [whole[part] for part in recipe.parts])
+
+
+def test_a_short_run_is_saved_once_it_has_ended(tmp_path, monkeypatch):
+    lab = Asker(store=tmp_path)
+    lab.enter("counter/9")
+    lab("project/flush")
+    project, now = lab.logic.project, [monotonic()]
+    monkeypatch.setattr("glassnet.lab.state.project.monotonic", lambda: now[0])
+    saves = project.saves
+    lab("training/set_pace", pace="full")
+    lab("training/train")
+    now[0] += 1
+    assert lab.work()["status"] == "finished" and project.saves == saves
+    now[0] += 0.5
+    lab.logic.work()
+    lab.reopen()
+    assert lab("training/state")["status"] == "finished"

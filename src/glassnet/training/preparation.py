@@ -14,6 +14,7 @@ from glassnet.training.slices import NUMPY_FORWARD, Steps, finished, slice_rows
 
 Ranges = tuple[tuple[float, float], ...]
 
+_HINTED = 1_200  # pictures in a slice
 _RANGE_EXAMPLES = 1024
 _RANGE_STRIPS = 16
 
@@ -51,15 +52,17 @@ def with_copies(dataset: Dataset, examples: Examples, rows: Array) -> tuple[Exam
     return joined, np.arange(len(joined))
 
 
-def hinted(examples: Examples, recipe: Recipe) -> Examples:
-    """The examples, each with a hint for each of the recipe's parts: whether it has that part."""
-    if not recipe.parts:
-        return examples
+def hinted(examples: Examples, parts: tuple[str, ...]) -> Steps[Examples]:
+    """The examples, each with a hint for each of the parts: whether it has that part."""
     pictures = examples.inputs
     if getattr(pictures, "shape", ())[1:] != (SIDE, SIDE, 1) or pictures.dtype != np.uint8:
         raise GlassnetError(f"Parts are found only in grey pictures of {SIDE} by {SIDE} pixels.")
-    found = find_parts(pictures[..., 0])
-    return replace(examples, hints=np.stack([found[part] for part in recipe.parts], 1, dtype="f4"))
+    hints = np.empty((len(pictures), len(parts)), np.float32)
+    for at in range(0, len(pictures), _HINTED):
+        found = find_parts(pictures[at : at + _HINTED, ..., 0])
+        hints[at : at + _HINTED] = np.stack([found[part] for part in parts], 1)
+        yield
+    return replace(examples, hints=hints)
 
 
 def activation_ranges(network: Network, inputs: Array | Ragged) -> Ranges:

@@ -36,7 +36,7 @@ from glassnet.training.preparation import (
 )
 from glassnet.training.rounding import RoundingLearner
 from glassnet.training.schedules import rate_factors
-from glassnet.training.slices import Steps, in_slices, slice_rows
+from glassnet.training.slices import Steps, finished, in_slices, slice_rows
 from glassnet.training.splits import SMALL, inner_folds, split_rows
 
 _DIVERGED = 100  # an epoch that costs this many times what an untrained network did has blown up
@@ -78,7 +78,7 @@ class Trainer:
         self._kept = dataset.start or recipe.untrained(shape, dataset.decoder, recipe.seed)
         self._untrained = self._kept
         self._frozen = len(recipe.frozen_layers(shape))
-        self._examples = hinted(weighted_examples(dataset, recipe), recipe)
+        self._examples = weighted_examples(dataset, recipe)
         check_examples(self._examples, self._kept, self._loss)
         if (recipe.tolerance is not None or recipe.skip_within) and self._loss == "ctc":
             what = "Skipping" if recipe.skip_within else "A tolerance"
@@ -118,6 +118,9 @@ class Trainer:
         return self.model()
 
     def learn(self, slice_seconds: float = 0.05) -> Iterator[Progress]:
+        hinting = self._hint()
+        yield from self._sliced(hinting)
+        finished(hinting)
         for _ in self.tune(slice_seconds):
             yield Progress(0, math.nan, is_preparing=True)
         while True:
@@ -134,6 +137,11 @@ class Trainer:
                 return
             self._restart()
 
+    def _hint(self) -> Steps[None]:
+        if self.recipe.parts and not self.history:
+            self._examples = yield from hinted(self._examples, self.recipe.parts)
+            check_examples(self._examples, self._kept, self._loss)
+
     def _sliced(self, steps: Steps[None]) -> Iterator[Progress]:
         """Work that would otherwise be done in one go, when its result is first needed."""
         if self.preparing_step and self._loss != "ctc":
@@ -141,9 +149,10 @@ class Trainer:
                 yield Progress(len(self.history), math.nan, is_preparing=True)
 
     def _answer(self) -> Steps[None]:
-        network, self._answered = self._engine.network(), {}
+        self._answered = {}
         for examples in filter(None, (self._validation, self.dataset.test)):
-            if len(examples) > slice_rows(network):
+            if len(examples) > slice_rows(self._kept):
+                network = self._engine.network()
                 work, inputs = partial(predict, network), np.asarray(examples.inputs)
                 self._answered[examples] = yield from in_slices(work, network, inputs)
 

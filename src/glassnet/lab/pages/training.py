@@ -23,6 +23,7 @@ def status(workspace: Workspace) -> str:
 def train(workspace: Workspace) -> Json:
     workspace = workspace.changing("train the network")
     workspace.train()
+    workspace.project.touch(workspace, anew=True)
     return reports.state(workspace)
 
 

@@ -131,10 +131,10 @@ class Project:
     def loaded(self, kind: type[P]) -> list[P]:
         return [part for part in self._parts.values() if isinstance(part, kind)]
 
-    def touch(self, part: Part) -> None:
-        """It may have changed, so save it soon."""
+    def touch(self, part: Part, anew: bool = False) -> None:
+        """It may have changed, so save it soon. Its delay may begin `anew`, if that has grown."""
         due = monotonic() + part.save_delay
-        self._due[part.name] = min(self._due.get(part.name, due), due)
+        self._due[part.name] = due if anew else min(self._due.get(part.name, due), due)
 
     def save(self, at_once: bool = False) -> float | None:
         """Save what is due. Gives the seconds until more is, or None if nothing waits."""
