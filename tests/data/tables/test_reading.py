@@ -190,6 +190,16 @@ def test_a_few_odd_characters_do_not_hide_utf_8(text):
     assert preview(table_of(f"a,b\n{text},1\n"), 1) == [[text, "1"]]
 
 
+def test_a_code_page_that_rests_on_few_words_is_never_assumed_in_silence():
+    content = text_of([["size", "kind"], [1, "rašymo"], [2, "tavă"]]).encode("cp1250")
+    (note,) = table_of(content).notes
+    assert "'tavã' could also be 'tavă'" in note and "encoding='cp1250'" in note
+    assert not table_of(content, encoding="cp1250").notes
+    assert not table_of(
+        text_of([["a", "b"], *([1, f"Tromsø {c}ø"] for c in "abcdefghijk")]).encode("cp1252")
+    ).notes
+
+
 def test_another_encoding_can_be_named():
     content = text_of([["名前", "x"], ["東京", 1]]).encode("shift_jis")
     assert preview(table_of(content, encoding="shift_jis"), 1) == [["東京", "1"]]

@@ -12,12 +12,15 @@ import chardet
 
 from glassnet.data.tables.files.layout import Row
 from glassnet.errors import GlassnetError
-from glassnet.wording import counted, listed
+from glassnet.notes import Note, Option
+from glassnet.wording import counted, listed, quoted
 
 # Unicode, and what Windows saves as "ANSI" in each country.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _ENCODINGS += [*(f"cp{n}" for n in (874, 932, 949, *range(1250, 1258))), "gb18030", "big5hkscs"]
 _CHANCE = 0.05  # in confidence, the lead that a few Spanish words or a ° can give another code page
+_LATIN = ("cp1252", "cp1250", "cp1254", "cp1257")
+_ENOUGH_WORDS = 10  # with accents, to tell those apart
 _SEPARATORS = ("\t", ";", "|", ",")  # the least likely to be inside a cell first
 _SAMPLE_BYTES = 4_000_000
 _SAMPLE_LINES = 200
@@ -39,6 +42,8 @@ class Delimited:
             text = io.TextIOWrapper(stream, encoding or encoding_of(stream), newline=None)
         except LookupError:
             raise GlassnetError(f"There is no encoding {encoding!r}. Try utf-8.") from None
+        self._guess = text.encoding if not encoding and text.encoding in _LATIN else ""
+        self._accented: dict[str, None] = {}  # the first few words that the guess rests on
         lines = self._whole_lines(text)
         ahead = [next(lines, "").removeprefix("\ufeff")]
         for line in itertools.islice(lines, _SAMPLE_LINES):
@@ -55,7 +60,19 @@ class Delimited:
         """A blank line is no row, but a line of separators alone may have been meant as one."""
         lines = self._empty_rows
         note = f"Skipped {counted(len(lines), 'row')} of empty cells: line {listed(lines, 5)}."
-        return (note,) if lines else ()
+        return (note,) * bool(lines) + self._doubt()
+
+    def _doubt(self) -> tuple[str, ...]:
+        """The same bytes are Tromsø in Norway and Tromsř in Czechia."""
+        words = self._accented if len(self._accented) < _ENOUGH_WORDS else ()
+        for rival, word in itertools.product(_LATIN, words):
+            if (other := word.encode(self._guess).decode(rival, "replace")) != word:
+                said = (
+                    f"{self.name} is not in UTF-8, so {quoted(word)} could also be {quoted(other)}."
+                )
+                cure = " If it is misspelt, save the file as UTF-8, or try "
+                return (Note(said, cure, Option("encoding", rival), "."),)
+        return ()
 
     def rows(self) -> Iterator[Row]:
         """Those that are not blank."""
@@ -108,11 +125,18 @@ class Delimited:
         while line := text.readline(_LONGEST_LINE):
             if len(line) == _LONGEST_LINE:
                 raise GlassnetError(f"{self.name} has a line of over {_LONGEST_LINE:,} characters.")
+            if self._guess and len(self._accented) < _ENOUGH_WORDS and not line.isascii():
+                words = re.split(r"[\0-?|]+", line)
+                self._accented |= dict.fromkeys(word for word in words if not word.isascii())
             yield line.replace("\x00", "")
 
 
 def encoding_of(stream: IO[bytes]) -> str:
-    """Bytes that fit no encoding count as UTF-8, and so fail where they are read."""
+    """Bytes that fit no encoding count as UTF-8, and so fail where they are read.
+
+    Given just the file, chardet misspells one Western table in twelve, and most long tables of
+    other countries, as it judges by the first 16 kB. None of its options mends that.
+    """
     sample = stream.read(_SAMPLE_BYTES)
     stream.seek(0)
     found = _confidences(sample)
