@@ -135,3 +135,12 @@ def test_a_series_is_scored_between_its_rows_too(rows, options):
     model = glassnet.train(dataset := dataset_of(columns), **options)
     assert model.evaluation.between > 0.9 > 0.5 > model.evaluation.score and not model.notes
     assert "Between them" in describe_result(model.evaluation, dataset)[1]
+
+
+def test_the_bins_of_an_inner_fold_know_nothing_of_its_test():
+    x = np.arange(200)
+    dataset = dataset_of({"time": x, "size": x * 37 % 200, "y": (x * 37 % 200 // 6 == 9) * 1})
+    folds = splits.inner_folds(dataset)
+    assert dataset.encoder.fields[1].width > 1
+    assert any(fold.encoder.fields[1].width == 1 for fold in folds)  # which has too few of the six
+    assert sorted(row for fold in folds for row in fold.test.rows) == [*x]

@@ -77,6 +77,8 @@ class Dataset(Displayable):
     start: Network | None = None  # weights to go on from
     # Makes up more examples from those that a run learns from, so that none crosses a split.
     copies: Callable[[Subset], Examples] | None = None
+    # Encodes some training examples afresh, and others as a test, if the answers shaped the inputs.
+    refit: "Builder | None" = None
     # The same examples without a pretrained base, for a user who brings layers of their own.
     from_nothing: Callable[[], "Dataset"] | None = None
 

@@ -126,6 +126,7 @@ def encoded_for(model: Model, dataset: Dataset) -> Dataset:
             train=train,
             test=data.test and recode(data.test),
             folds=tuple(map(recoded, data.folds)),
+            refit=None,
         )
 
     columns = tuple(_as_the_model_uses(column, encoder) for column in dataset.columns)

@@ -67,20 +67,19 @@ def hold_out(
 
 
 def inner_folds(dataset: Dataset) -> list[Dataset]:
-    """Of the training examples, as they are encoded. A series' folds are spread all through it."""
+    """Of the training examples. A series' folds are spread all through it."""
     examples, groups = dataset.train, dataset.groups
     groups = groups if groups is not None and np.ptp(groups) else None
     hands = _deal(np.reshape(examples.targets, (len(examples), -1))[:, 0], FOLDS, 0, groups)
-    return [
-        replace(
-            dataset,
-            train=examples.take(np.flatnonzero(hands != hand)),
-            test=examples.take(np.flatnonzero(hands == hand)),
-            groups=None if groups is None else groups[hands != hand],
-            folds=(),
-        )
-        for hand in np.unique(hands)
-    ]
+
+    def fold(train: Array, test: Array) -> Dataset:
+        if dataset.refit:
+            parted = dataset.refit(train, test)
+        else:
+            parted = replace(dataset, train=examples.take(train), test=examples.take(test))
+        return replace(parted, groups=None if groups is None else groups[train], folds=())
+
+    return [fold(np.flatnonzero(hands != i), np.flatnonzero(hands == i)) for i in np.unique(hands)]
 
 
 def latest_rows(moments: Array, parts: int) -> Array:

@@ -37,6 +37,26 @@ def test_a_step_gets_bins_unless_the_network_is_tiny():
     assert glassnet.train(dataset, layers=[8], epochs=1).encoder.shape == (2,)
 
 
+def test_a_small_table_gets_bins_for_an_answer_that_goes_up_and_down():
+    ages = np.repeat(np.arange(20, 44), 8)
+    model = glassnet.train(dataset_of({"age": ages, "y": ages // 2 % 2}, split="random"))
+    assert model.evaluation.score > 0.95
+
+
+def test_bins_part_small_values_in_a_column_that_has_huge_ones():
+    sizes = 10 ** np.random.default_rng(0).uniform(0, 12, 200)
+    dataset = dataset_of({"size": sizes, "y": ["small" if x < 100 else "big" for x in sizes]})
+    assert any(50 < curve.xs[0] < 200 for curve in dataset.encoder.columns[0].curves)
+
+
+def test_two_rows_are_enough_for_a_hash_but_not_for_a_word():
+    towns = ["Oslo"] * 20 + ["Bergen"] * 18 + ["Moss"] * 2
+    columns = {"town": towns, "x": X[:40], "y": X[40:80]}
+    assert dataset_of(columns, split="random").encoder.columns[0].width == 3
+    kept = dataset_of(columns, split="random", keep=["town"]).encoder.columns[0]
+    assert kept.categories == ("Bergen", "Oslo")
+
+
 def test_a_skewed_column_keeps_its_small_values_apart():
     pay = np.exp(3 * RNG.normal(size=N)).round(4)
     encoder = dataset_of({"pay": pay, "y": RNG.permutation(X)}).encoder

@@ -1,4 +1,4 @@
-"""Columns whose cells have been read: and encoding them."""
+"""Columns whose cells have been read, and how they become a network's inputs."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -58,10 +58,10 @@ class Labels:
     def counts(self, rows: Array) -> Array:
         return np.bincount(self.codes[rows] + 1, minlength=len(self.names) + 1)[1:]
 
-    def common(self, rows: Array) -> Array:
-        """The codes that recur enough to learn from. A rarer one could name a person."""
-        counts = self.counts(rows)
-        least = 2 if len(rows) < 30 else 3 if len(rows) < 1000 else 5
+    def common(self, rows: Array, as_hashes: bool = False) -> Array:
+        """The codes that recur enough to learn from. A rarer one could tell of one person."""
+        counts, is_hidden = self.counts(rows), as_hashes or self.hashing
+        least = 5 if len(rows) >= 1000 else 2 if is_hidden or len(rows) < 30 else 3
         most = np.clip(_CELLS_FOR_A_COLUMN // len(rows), *_MOST_CATEGORIES)
         commonest = np.argsort(-counts, kind="stable")[:most]
         return np.sort(commonest[counts[commonest] >= least])
@@ -81,7 +81,7 @@ class Labels:
 class Sentences(Labels):
     """Free text. Each different cell is one of the `names`, but none becomes a category."""
 
-    def common(self, rows: Array) -> Array:
+    def common(self, rows: Array, as_hashes: bool = False) -> Array:
         return np.zeros(0, int)
 
     def pieces_in(self, rows: Array | slice = slice(None)) -> list[Array]:

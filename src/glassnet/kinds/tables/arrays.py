@@ -1,11 +1,13 @@
 """Datasets from a matrix, a frame, or columns that have been read."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from glassnet.data.columns import NumberColumn
 from glassnet.data.dataset import Builder, Dataset
 from glassnet.data.tables.values import Values, encode_columns, number_columns
 from glassnet.data.targets.answers import Targets
@@ -18,6 +20,7 @@ from glassnet.kinds.tables.splitting import plan_for_rows
 from glassnet.nn import Array
 from glassnet.tasks.options import DataOptions
 from glassnet.tasks.splitting import Unsplit
+from glassnet.training.splits import SMALL
 from glassnet.wording import quoted
 
 
@@ -43,7 +46,15 @@ def table_builder(
         fitted = fit_columns(columns, answers, train)
         encoder = TableEncoder(columns=fitted, target=target, header=header)
         inputs = partial(encode_columns, fitted, columns.values())
-        return answers.dataset(encoder, inputs, train, test)
+        dataset = answers.dataset(encoder, inputs, train, test)
+        # Bins that were cut to suit all the answers would flatter a part of them.
+        curves = (curve for c in fitted if isinstance(c, NumberColumn) for curve in c.curves)
+        if len(train) > SMALL or not any(curve.is_detail for curve in curves):
+            return dataset
+        return replace(dataset, refit=partial(build_within, train))
+
+    def build_within(rows: Array, train: Array, test: Array | None) -> Dataset:
+        return build(rows[train], None if test is None else rows[test])
 
     return build
 

@@ -1,11 +1,11 @@
-"""Cutting a number's range into bins where the answer jumps or bends, as a tree would.
+"""Cutting a number's range into bins where the answer jumps or bends, as trees would.
 
 A network is slow to learn a sharp step in one input. With an input for each bin, a step is one
 weight.
 """
 
-import heapq
 import itertools
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -14,10 +14,12 @@ from glassnet.data.columns import NumberColumn
 from glassnet.data.curves import Curve, rounded
 from glassnet.nn import Array
 
+FEWEST_FOR_BINS = 50  # rows
 _MOST_CUTS = 32  # in one column
-_FEWEST_ROWS = 10  # in a bin
-_LEAST_GAIN = 10  # in variances. The best cut of pure noise gains about 6
-_SHARED = 5  # rows with one value, which is then nobody's own
+_MOST_PLACES = 200  # at which a cut is tried
+_FEWEST_ROWS = 5  # in a bin, or with one value, which is then nobody's own
+_LEAST_PRICE = 6  # of a cut, in variances
+_WORST_ERROR = 2.5  # so that an outlier or two do not earn a bin
 _HEIGHT = 2
 
 
@@ -26,11 +28,12 @@ def unexplained(inputs: Array, answers: Array) -> Array:
     x = np.c_[inputs, np.ones(len(inputs), np.float32)]
     gram = (x.T @ x).astype(np.float64) + 10 * np.eye(x.shape[1])
     weights = np.linalg.solve(gram, x.T @ answers.astype(np.float32))
-    errors: Array = answers - x @ weights.astype(np.float32)
+    errors = answers - x @ weights.astype(np.float32)
     # An answer that the line all but gives has no steps worth finding.
     spread = max(np.square(errors).sum(axis=1).mean(), answers.var(axis=0).sum() / 100)
-    errors /= np.sqrt(spread) or 1
-    return errors
+    errors = np.clip(errors / (np.sqrt(spread) or 1), -_WORST_ERROR, _WORST_ERROR)
+    centred: Array = errors - errors.mean(axis=0)
+    return centred
 
 
 def find_bins(
@@ -40,7 +43,7 @@ def find_bins(
     cuts = [
         (gain, key, points)
         for key, (column, values) in columns.items()
-        for gain, points in _cuts(np.nan_to_num(values, nan=column.fill), errors, column.scale)
+        for gain, points in _cuts(np.nan_to_num(values, nan=column.fill), errors)
     ]
     edges: dict[int, set[float]] = {}
     for _, key, points in sorted(cuts, reverse=True):
@@ -56,37 +59,50 @@ def find_bins(
     }
 
 
-def _cuts(values: Array, errors: Array, scale: float) -> list[tuple[float, tuple[float, ...]]]:
+def _cuts(values: Array, errors: Array) -> list[tuple[float, tuple[float, float]]]:
     """Each cut's gain, and the points between which it rises."""
     order = np.argsort(values, kind="stable")
     values, totals = values[order], np.cumsum(errors[order], axis=0, dtype=np.float64)
-    totals = np.vstack([np.zeros(errors.shape[1]), totals])
     places = np.flatnonzero(np.diff(values) > 0) + 1
     if len(places) < 2:
         return []
-    places = places[:: len(places) // 1024 + 1]
+    places = np.r_[places[:: len(places) // _MOST_PLACES + 1], len(values)]
+    totals, places = np.vstack([0 * totals[0], totals[places - 1]]), np.r_[0, places]
+    # What a bin from one place to another gains, by giving its rows their own mean.
+    squares, rows = np.square(totals).sum(axis=1), places - places[:, None]
+    gains = (squares + squares[:, None] - 2 * totals @ totals.T) / np.maximum(rows, 1)
+    gains[rows < _FEWEST_ROWS] = -math.inf
 
-    def best(start: int, end: int) -> tuple[float, int, int, int]:
-        inside = places[(places >= start + _FEWEST_ROWS) & (places <= end - _FEWEST_ROWS)]
-        if not inside.size:
-            return 0.0, start, start, end
-        gains = (
-            np.square(totals[inside] - totals[start]).sum(axis=1) / (inside - start)
-            + np.square(totals[end] - totals[inside]).sum(axis=1) / (end - inside)
-            - np.square(totals[end] - totals[start]).sum() / (end - start)
-        )
-        return -float(gains.max()), start, int(inside[gains.argmax()]), end
-
-    bins, cuts = [best(0, len(values))], list[tuple[float, tuple[float, ...]]]()
-    while len(cuts) < _MOST_CUTS and -bins[0][0] >= _LEAST_GAIN:
-        loss, start, cut, end = heapq.heappop(bins)
+    cuts, ends = [], _best_bins(gains)
+    for before, at, after in zip(ends, ends[1:], ends[2:], strict=False):
+        start, cut, end = places[[before, at, after]]
         below, above = float(values[cut - 1]), float(values[cut])
-        is_shared = values[cut - _SHARED] == below, values[cut + _SHARED - 1] == above
-        middle = rounded((below + above) / 2, scale)
-        cuts.append((-loss, (below if is_shared[0] else middle, above if is_shared[1] else middle)))
-        for part in (best(start, cut), best(cut, end)):
-            heapq.heappush(bins, part)
+        narrower = min(above - values[start], values[end - 1] - below)
+        middle = rounded((below + above) / 2, narrower)
+        low = below if values[cut - _FEWEST_ROWS] == below else middle
+        high = above if values[cut + _FEWEST_ROWS - 1] == above else middle
+        cuts.append((gains[before, at] + gains[at, after] - gains[before, after], (low, high)))
     return cuts
+
+
+def _best_bins(gains: Array) -> list[int]:
+    """The places, from the first to the last, whose bins gain most for their price.
+
+    Unlike a tree's greedy cuts, this also finds an answer that goes up and down by turns.
+    """
+    price = max(_LEAST_PRICE, 2 * math.log(len(gains)))  # among more places, noise gains more
+    best, starts = gains[0], []  # up to each place, with one more cut allowed in each round
+    for _ in range(_MOST_CUTS):
+        options = best[:, None] + gains - price
+        options[0] = gains[0]
+        if (options.max(axis=0) <= best).all():
+            break
+        best = options.max(axis=0)
+        starts.append(options.argmax(axis=0))
+    ends = [len(gains) - 1]
+    while ends[-1]:
+        ends.append(int(starts.pop()[ends[-1]]) if starts else 0)
+    return ends[::-1]
 
 
 def _ramp(column: NumberColumn, values: Array, start: float, end: float) -> Curve:

@@ -8,8 +8,8 @@ from glassnet.data.columns import CategoryColumn, Column, NumberColumn
 from glassnet.data.sentences import fit_sentences
 from glassnet.data.tables.values import Labels, Numbers, Sentences, Values, encode_columns
 from glassnet.data.targets.answers import Targets
-from glassnet.kinds.tables.binning import find_bins, unexplained
-from glassnet.kinds.tables.transforms import FEWEST_FOR_DETAIL, fit_numbers
+from glassnet.kinds.tables.binning import FEWEST_FOR_BINS, find_bins, unexplained
+from glassnet.kinds.tables.transforms import fit_numbers
 from glassnet.nn import Array
 
 _SAMPLE = 30_000
@@ -42,7 +42,7 @@ def fit_columns(cells: Mapping[str, Values], answers: Targets, rows: Array) -> t
     is_narrow = (
         len(cells) - len(labels) <= _MOST_NUMBERS and sum(c.width for c in columns) < _WIDEST
     )
-    if len(rows) < FEWEST_FOR_DETAIL or not is_narrow:
+    if len(rows) < FEWEST_FOR_BINS or not is_narrow:
         return tuple(columns)
     numbers = {
         i: (column, values.values[sample].astype(np.float64))

@@ -39,16 +39,19 @@ def table_recipe(dataset: Dataset, choices: Choices) -> Recipe:
         stops_early, epochs = False, min(epochs, max(5, 2_000 * batch_size // rows))
     # The smaller network is as good for these, and fits a board.
     is_small = rows < 3_000 or (dataset.decoder.kind == "class" and len(dataset.encoder.fields) < 5)
+    # Tuning trains about twenty times, so it takes fewer and longer steps, which are as good.
+    tune = 50 <= rows < 3_000
+    stride = min(2.5, 32 / batch_size) if tune and inputs > 2 else 1
     return Recipe(
         layers=tuple(Dense(size, "relu") for size in ((64, 48) if is_small else (128, 64))),
-        learning_rate=0.007 if rows < 1_000 else 0.005,
-        batch_size=batch_size,
+        learning_rate=round((0.007 if rows < 1_000 else 0.005) * math.sqrt(stride), 3),
+        batch_size=round(batch_size * stride),
         epochs=epochs,
         validation=0.1 if stops_early else 0.0,
         patience=10 if stops_early else None,
         l1=l1,
-        weight_decay=decay,
-        tune=50 <= rows < 3_000,
+        weight_decay=decay * math.sqrt(stride),
+        tune=tune,
     )
 
 
@@ -75,4 +78,4 @@ def _plain(dataset: Dataset) -> Dataset:
     assert train is not None
     encoder = dataset.encoder.model_copy(update={"columns": tuple(columns)})
     folds = tuple(map(_plain, dataset.folds))
-    return replace(dataset, encoder=encoder, train=train, test=test, folds=folds)
+    return replace(dataset, encoder=encoder, train=train, test=test, folds=folds, refit=None)

@@ -9,7 +9,7 @@ from glassnet.data.curves import Curve, limits, rounded
 from glassnet.data.tables.values import Numbers, centre_and_scale
 from glassnet.nn import Array
 
-FEWEST_FOR_DETAIL = 300  # rows. With fewer, most numbers stay one input
+FEWEST_FOR_DETAIL = 300  # rows, from which any gaps and each hour get an input
 _SAMPLE = 50_000
 _SKEWED = 8  # standard deviations from the mean to the furthest value
 _KNEE = 5  # typical distances from the median, beyond which a skewed column is squeezed

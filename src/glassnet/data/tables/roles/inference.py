@@ -99,9 +99,9 @@ def read_column(cells: Cells, rows: Array, keep: bool, is_alone: bool = False) -
     labels = cells.labels()
     if reason := _why_not_labels(cells, labels, rows, keep):
         return _set_aside(name, reason)
-    common = [labels.names[code] for code in labels.common(rows)]
-    if not keep and could_be_names(common):
-        labels = replace(labels, hashing=Hashing.for_texts(common))
+    if not keep and could_be_names([labels.names[code] for code in labels.common(rows)]):
+        texts = [labels.names[code] for code in labels.common(rows, as_hashes=True)]
+        labels = replace(labels, hashing=Hashing.for_texts(texts))
     return Reading(Decision(name, "category", _of_labels(labels, rows)), labels)
 
 
