@@ -5,6 +5,7 @@ import io
 import itertools
 import re
 import zipfile
+from dataclasses import replace
 
 import micropython_microbit_fs
 import pytest
@@ -24,6 +25,7 @@ from glassnet.microbit.simulator.player import run_trials
 from glassnet.microbit.simulator.room import Room
 from glassnet.microbit.sources import Setting, settings_file
 from glassnet.model import load
+from glassnet.model.sketch import Sketch
 from glassnet.nn import Add
 from tests.microbit import models
 
@@ -73,6 +75,13 @@ def test_a_rebuild_replaces_its_own_files_and_no_others(xor, tmp_path):
         write_kits(build_kits(xor, "single", learn=True), tmp_path)
     assert edited.read_text() == "print('mine')"
     assert (tmp_path / "board.hex").read_bytes() == before
+
+
+def test_a_kit_does_not_tell_whose_rows_were_learned(xor, tmp_path):
+    traced = replace(xor, learned="abc", sketches=(Sketch(8, 1, 0.5, (1, 2)),))
+    write_kits(build_kits(traced, "single"), tmp_path)
+    model = load(tmp_path / "model.safetensors")
+    assert not model.sketches and model.learned is None
 
 
 def test_a_downloaded_zip_is_a_build(xor, tmp_path):

@@ -144,3 +144,24 @@ def test_the_bins_of_an_inner_fold_know_nothing_of_its_test():
     assert dataset.encoder.fields[1].width > 1
     assert any(fold.encoder.fields[1].width == 1 for fold in folds)  # which has too few of the six
     assert sorted(row for fold in folds for row in fold.test.rows) == [*x]
+
+
+def survey(rng, count):
+    return np.c_[rng.integers(0, 5, (count, 7)), rng.normal(160, 9, count).round()]
+
+
+def test_a_survey_that_has_grown_at_one_end_is_mostly_noticed_and_a_new_one_is_not():
+    rng, found = np.random.default_rng(0), []
+    for _ in range(100):
+        sketches, new = sketches_of(old := survey(rng, 100)), survey(rng, 100)
+        files = np.r_[old[:30], new[:70]], np.r_[new[:70], old[:30]], new
+        found.append([learned_among(sketches, rows).share > 0 for rows in files])
+    first, last, neither = np.sum(found, axis=0)
+    assert min(first, last) > 70 and neither < 3
+
+
+def test_a_surveys_model_doubts_a_high_score_on_rows_that_it_cannot_place(caplog):
+    x = survey(np.random.default_rng(0), 100)
+    model = glassnet.train(glassnet.from_arrays(x, COINS[:100]), epochs=300, weight_decay=0, l1=0)
+    result = glassnet.evaluate(model, glassnet.from_arrays(x[:4], COINS[:4]))
+    assert result.score == 1 and "cannot tell if it learned" in caplog.text

@@ -3,7 +3,6 @@
 import hashlib
 import math
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from glassnet.errors import GlassnetError
@@ -49,9 +48,7 @@ def digest_of(file: InMemoryFile) -> str:
 def first_model(name: str, in_tab: bool = False) -> InMemoryFile:
     """The model that a lab or a site is to start with."""
     _check_shown(model := load(name), name, in_tab)
-    if in_tab:  # no visitor may check whose rows it learned
-        model = replace(model, sketches=(), learned=None)
-    return InMemoryFile(Path(name).name, model.to_bytes())
+    return InMemoryFile(Path(name).name, (model.without_traces() if in_tab else model).to_bytes())
 
 
 def _check_shown(model: Model, name: str, in_tab: bool) -> None:

@@ -135,7 +135,7 @@ def _contents(kits: list[Kit]) -> Iterator[tuple[str, bytes]]:
 def _kit_contents(kit: Kit) -> Iterator[tuple[str, bytes]]:
     if kit.model is not None:
         yield SHEET, sheet(kit, kit.model).encode()
-        yield MODEL, kit.model.to_bytes()
+        yield MODEL, kit.model.without_traces().to_bytes()  # a kit is handed out to a class
     for board, files in kit.boards.items():
         yield f"{board}.hex", universal_hex(files).encode()
         for name, content in files.items():

@@ -94,6 +94,10 @@ class Model(Displayable):
             return list(self.decoder.output_names())
         return list(self.recipe.parts) if [layer] == weighted[1:2] else []
 
+    def without_traces(self) -> "Model":
+        """Without the means to check whose rows it learned."""
+        return replace(self, sketches=(), learned=None)
+
     def save(self, path: str | PathLike[str]) -> None:
         write_whole(as_path(path), self.to_bytes())
 

@@ -22,6 +22,7 @@ _MANY_PLACES, _FEW_PLACES = 1_024, 2  # for each example
 _MOST_ANSWERS = 20  # an input with more values is a measurement, which others do not know exactly
 _TOO_MANY_GUESSES = 1e8
 _BEYOND_CHANCE = 5  # a log-likelihood ratio, which about 1 in 1,000 sets of new examples reach
+_FOR_SEARCHING = 1.5  # more, for a stretch that is the best of many
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -56,6 +57,11 @@ def sketches_of(inputs: Array | Ragged, fields: Sequence[Column] = ()) -> tuple[
     return (Sketch(places, sampling, chance, tuple(np.diff(kept, prepend=0).tolist()), recall),)
 
 
+def are_exact(sketches: Sequence[Sketch]) -> bool:
+    """Whether they would notice even a few learned examples."""
+    return bool(sketches) and all(sketch.recall == 1 for sketch in sketches)
+
+
 def learned_among(sketches: Sequence[Sketch], inputs: Array | Ragged) -> Learned:
     """Among these encoded examples."""
     share, is_new = 0.0, np.ones(len(inputs), bool)
@@ -64,11 +70,28 @@ def learned_among(sketches: Sequence[Sketch], inputs: Array | Ragged) -> Learned
         is_sampled = hashes % sampling == 0
         is_hit = is_sampled & np.isin(hashes // sampling % places, np.cumsum(gaps))
         # Copies of an example hit or miss together, so they count once.
-        hits, tries = (len(np.unique(hashes[rows])) for rows in (is_hit, is_sampled))
-        if _surprise(hits, tries, chance) > _BEYOND_CHANCE:
-            share = max(share, min((hits / tries - chance) / (1 - chance) / recall, 1))
+        firsts = np.sort(np.unique(hashes, return_index=True)[1])
+        hits = is_hit[firsts[is_sampled[firsts]]]
+        if excess := _excess(hits, chance, is_coarse=recall < 1):
+            share = max(share, min(excess / len(hits) / (1 - chance) / recall, 1))
             is_new &= is_sampled & ~is_hit & (recall == 1)
     return Learned(share, np.flatnonzero(is_new))
+
+
+def _excess(hits: Array, chance: float, is_coarse: bool) -> float:
+    """How many more hits there are than by chance, or 0 if luck could explain them.
+
+    A file mostly grows at one end, so a coarse sketch also looks at its first and its last rows.
+    """
+    if _surprise(int(hits.sum()), len(hits), chance) > _BEYOND_CHANCE:
+        return float(hits.sum() - chance * len(hits))
+    lengths = (
+        np.unique(np.geomspace(1, len(hits), 40, dtype=int)) if is_coarse and hits.size else ()
+    )
+    ends = [(int(end.sum()), len(end)) for n in lengths for end in (hits[:n], hits[-n:])]
+    count, tries = max(ends, key=lambda end: _surprise(end[0], end[1], chance), default=(0, 0))
+    is_clear = _surprise(count, tries, chance) > _BEYOND_CHANCE + _FOR_SEARCHING
+    return count - chance * tries if is_clear else 0.0
 
 
 def _surprise(hits: int, tries: int, chance: float) -> float:

@@ -21,7 +21,7 @@ from glassnet.errors import GlassnetError
 from glassnet.kinds import TABLE_SUFFIXES
 from glassnet.model import Model
 from glassnet.model.recipe import Recipe
-from glassnet.model.sketch import learned_among
+from glassnet.model.sketch import are_exact, learned_among
 from glassnet.nn import Array, Examples, Network
 from glassnet.nn.examples import wanted_outputs
 from glassnet.notes import Option
@@ -177,6 +177,8 @@ def started_from(model: Model, dataset: Dataset, recipe: Recipe) -> Dataset:
     tests = [part.test for part in dataset.folds or [dataset] if part.test]
     inputs = [test.inputs for test in tests if isinstance(test.inputs, np.ndarray)]
     share, new = learned_among(model.sketches, np.concatenate(inputs or [np.zeros(0)]))
+    if not share and dataset.folds and not are_exact(model.sketches):  # in the file's own order
+        share, new = learned_among(model.sketches, dataset.train.inputs).share, new[:0]
     is_same = model.learned is not None and model.learned == dataset.digest
     notes, must_retrace = dataset.notes, is_same or (share and len(new) < FEWEST * len(tests))
     if must_retrace and tests:

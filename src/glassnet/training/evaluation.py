@@ -11,12 +11,16 @@ from glassnet.data.targets.decoders import Decoder, NumberDecoder
 from glassnet.errors import GlassnetError
 from glassnet.model import Model
 from glassnet.model.history import Evaluation, TypicalError
-from glassnet.model.sketch import learned_among
+from glassnet.model.sketch import are_exact, learned_among
 from glassnet.nn import Array, Examples
 from glassnet.notes import warn
 from glassnet.wording import describe_score
 
 MAX_CONFUSION_CLASSES = 1_000
+_NOTABLE = 0.03  # a rise in the score
+_UNSURE = (
+    "The model cannot tell if it learned some of these examples. If so, this score is too high."
+)
 
 
 class ClassFigures(NamedTuple):
@@ -37,14 +41,19 @@ def evaluate(model: Model, examples: Examples | Dataset) -> Evaluation:
     share, new = learned_among(model.sketches, examples.inputs)
     if model.learned and model.learned == digest_of(examples):
         share, new = 1.0, new[:0]
+    honest = model.evaluation
     if not share:
+        is_unsure = model.learned and not are_exact(model.sketches)
+        if is_unsure and honest and result.score > honest.score + _NOTABLE:
+            score = describe_score(honest.metric, honest.score)
+            warn([f"{_UNSURE} On unseen ones it has {score}."])
         return result
     how_many = "these" if share > 0.99 else f"about {round(share * len(examples)):,} of these"
     said = f"The model learned {how_many} examples, so this score is too high for new ones."
     if len(new) >= FEWEST:
         score = describe_score(result.metric, decoder.score(outputs[new], targets[new]))
         said += f" On {len(new):,} of them that are surely new, it has {score}."
-    elif honest := model.evaluation:
+    elif honest:
         said += f" On unseen ones it has {describe_score(honest.metric, honest.score)}."
     warn([said])
     return result.model_copy(update={"learned": share})
