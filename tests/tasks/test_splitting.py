@@ -103,6 +103,8 @@ def test_a_series_is_scored_on_its_latest_rows_and_then_learns_them_too(clock, o
         {"sold": DAYS[MIXED], **noise()},
         {"shop_id": RNG.integers(1, 9, N), **noise()},
         {"a": RNG.choice([*"pqr"], N), "b": RNG.integers(0, 3, N), "y": RNG.choice([*"ab"], N)},
+        {"quiz": [f"{i % 20}/20" for i in MIXED], "day": MIXED % 7, "y": MIXED % 20 * 4.5},
+        {"level": [f"level {i % 12}" for i in MIXED], "y": MIXED % 12 * 4.5},
         {"a": np.arange(N) // 20, "b": np.arange(N) % 20, "y": np.arange(N) / 7, "c": MIXED % 2},
     ],
 )

@@ -14,6 +14,7 @@ class Notation(Frozen):
     unit: str = ""  # such as "$" or "kg". Clocks, which count in hours, have "h:m" or "h:m:s"
     decimal: DecimalMark | None = None
     minutes_first: bool | None = None  # whether 9:10 is minutes and seconds
+    day_start: int = 0  # a target's earlier hours are after midnight, so that 0:30 is 24.5
     day_first: bool | None = None  # whether 01/02/24 is in February
     year_first: bool = False
 

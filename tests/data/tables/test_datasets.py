@@ -313,6 +313,15 @@ def test_a_value_far_from_all_others_is_pointed_out():
     assert not dataset_of({"x": np.exp(2 * X), "y": Y}).notes
 
 
+def test_metres_among_centimetres_and_pounds_among_kilograms_are_pointed_out():
+    heights = [(140 + i % 50) / (1 if i % 4 != 1 else 100) for i in range(N)]
+    (note,) = dataset_of({"height": heights, "y": Y}).notes
+    assert "line 3, column 'height': '1.41' is very far" in note
+    weights = [f"{40 + i} {'kg' if i % 3 else 'lbs'}" for i in range(N)]
+    (note,) = dataset_of({"weight": weights, "x": X, "y": Y}).notes
+    assert "'40 lbs' cannot be read" in note
+
+
 def test_a_code_for_no_reading_counts_as_empty_here_and_in_new_rows():
     y = np.where(np.arange(N) % 9, (X + RNG.normal(size=N) + 9).round(2), -200)
     columns = {"x": np.where(np.arange(N) % 7, X, -200), "y": y}

@@ -10,8 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import glassnet
 from glassnet.data.tables.roles.target import read_known_target
 from glassnet.errors import GlassnetError
+from glassnet.files import InMemoryFile
 from glassnet.kinds.tables.encoder import TableEncoder
 from tests.data.tables.samples import (
     HEADER,
@@ -201,3 +203,21 @@ def test_with_no_stored_order_the_other_rows_do_not_settle_a_date(neighbour):
         encoder.encode({"a": [neighbour, "03/04/2024"]})
     assert (encoder.encode({"a": neighbour}) == encoder.encode({"a": "2024-04-25"})).all()
     assert (encoder.encode({"a": "03.04.2024"}) == encoder.encode({"a": "2024-04-03"})).all()
+
+
+def test_a_raised_digit_is_not_one_more_digit():
+    cells = column_of(["5", "6", "10³"])
+    assert cells.numbers().is_empty.tolist() == [False, False, True] and len(cells.strays) == 1
+
+
+def test_bedtimes_run_on_through_midnight_but_lengths_do_not():
+    minutes = [21 * 60 + 6 * i for i in range(45)]
+    rows = [["x", "y"], *([m, f"{m // 60 % 24}:{m % 60:02}"] for m in minutes)]
+    model = glassnet.train(dataset_of_table(table_of(rows), "y", split="random"))
+    assert model.predict({"x": [1_434, 1_446]}) == pytest.approx([23.9, 24.1], abs=0.1)
+    known = read_known_target(
+        table_of(rows), [1], glassnet.load(InMemoryFile("m", model.to_bytes())).decoder
+    )
+    assert model.decoder.decode_targets(known[1])[-1] == pytest.approx(25.4)
+    lengths = [["x", "y"], *([i, f"{i // 6}:{i % 6}0"] for i in range(30)), [99, "23:50"]]
+    assert dataset_of_table(table_of(lengths), "y").decoder.limits[0] == 0

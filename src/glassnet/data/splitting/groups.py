@@ -9,7 +9,7 @@ import numpy as np
 from glassnet.data.splitting.autocorrelation import agreement
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.cells.spelling import words_of
-from glassnet.data.tables.roles.inference import Reading
+from glassnet.data.tables.roles.inference import Reading, used_columns
 from glassnet.data.tables.roles.private import names_a_person
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.values import Labels, Numbers
@@ -40,8 +40,8 @@ def find_identifier(
     table: Table, readings: Mapping[int, Reading], answers: Targets, rows: Array
 ) -> Identifier | None:
     """Of those that recur, the one that tells most about the answer."""
-    found = []
-    numbers = [r.values.values for r in readings.values() if isinstance(r.values, Numbers)]
+    found, inputs = [], used_columns(readings.values())
+    numbers = [each.values for each in inputs.values() if isinstance(each, Numbers)]
     for position, reading in readings.items():
         name, labels = table.names[position], reading.values or reading.unused
         is_amount = isinstance(reading.values, Numbers)  # as under "child", for how many
@@ -50,6 +50,8 @@ def find_identifier(
         if not (reading.identifies or is_named or isinstance(labels, Labels)):
             continue
         if isinstance(labels, Labels) and len(labels.names) < _FEWEST_GROUPS:
+            continue
+        if [*inputs] == [name]:  # a new one could not be answered at all
             continue
         groups = groups_in(Cells(table, position), rows)
         sizes = np.bincount(groups)
@@ -81,8 +83,9 @@ def _numbers_blocks(values: Array) -> bool:
 
 
 def _are_codes(labels: Labels) -> bool:
-    """Such as P1, P2 and P3."""
-    return len({re.sub(r"\d+", "0", name) for name in labels.names}) == 1
+    """Such as P1, P2 and P3, but not amounts such as 18/20 or 10-19."""
+    form, *others = {re.sub(r"\d+", "0", name) for name in labels.names}
+    return not others and (form == "0" or not form.startswith("0"))
 
 
 def _are_alike(groups: Array, numbers: list[Array], rows: Array) -> bool:

@@ -36,6 +36,7 @@ _MONEY = re.compile(f"({CURRENCY})?")
 # Accountants write a dash for nothing, as in "$ -" and "12,- €".
 _DASH = re.compile(rf"({CURRENCY}) *-|- *({CURRENCY})|(.*\d)[.,]--?( ?\D*)")
 _PLAIN_SIGNS = str.maketrans("\u2212\u2013\u2019", "--'")
+_RAISED = re.compile(r"(?<=\d)[¹²³⁰-₉]")  # 10³ must not become 103
 _AS_POINT, _AS_COMMA = str.maketrans("", "", ", '"), str.maketrans(",", ".", ". '")
 _LONGEST = 400
 _NO_NUMBER = (math.nan, math.nan, "", "")
@@ -179,7 +180,7 @@ def _parts(text: str) -> tuple[float, float, str, str]:
     if len(text) > _LONGEST:
         return _NO_NUMBER
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).translate(_PLAIN_SIGNS)
+        text = unicodedata.normalize("NFKC", _RAISED.sub("^", text)).translate(_PLAIN_SIGNS)
     text = text.strip()
     if "-" in text and (match := _DASH.fullmatch(text)):
         text = match.expand(r"\3\4" if match[3] else r"\1\g<2>0")

@@ -32,7 +32,8 @@ _FEW = 20  # distinct values, up to which a column is plainly a set of categorie
 _MOST_STRAYS = 0.2
 _FEWEST_NUMBERS = 3  # a mean and a spread would tell exactly what two were
 _UNIT_HINTS = {"": "", "%": " (100% is 1)", "h:m": " (2:30 is 2.5)", "h:m:s": " (2:30:00 is 2.5)"}
-_LONE_GAP = 10  # times the span of all the other values
+_LONE_GAP = 10  # times the span of most of the values
+_OTHER_UNIT = 30  # times, as from the tallest pupil in metres to the shortest in centimetres
 
 
 class Reading(NamedTuple):
@@ -62,7 +63,9 @@ def read_inputs(
             detail = "its words and parts of words, of which the model keeps only hashes"
             readings[i] = Reading(Decision(cells.name, "text", detail), cells.sentences())
     if not used_columns(readings.values()):
-        reasons = [f"{quoted(r.decision.name)} ({r.decision.detail})" for r in readings.values()]
+        reasons = [
+            f"{quoted(r.decision.name)} ({r.note or r.decision.detail})" for r in readings.values()
+        ]
         why = f"These were set aside: {', '.join(reasons[:8])}." if reasons else "It has no other."
         raise GlassnetError(f"{table.name} has no column to learn the target from. {why}")
     return readings
@@ -98,7 +101,9 @@ def read_column(cells: Cells, rows: Array, keep: bool, is_alone: bool = False) -
         return _set_aside(name, _unrepeated(cells))
     labels = cells.labels()
     if reason := _why_not_labels(cells, labels, rows, keep):
-        return _set_aside(name, reason)
+        is_mixed = numbers is not None and numbers.notation.unit
+        note = f"{cells.describe_strays('number')}. Write them alike." if is_mixed else None
+        return _set_aside(name, reason)._replace(note=note)
     if not keep and could_be_names([labels.names[code] for code in labels.common(rows)]):
         texts = [labels.names[code] for code in labels.common(rows, as_hashes=True)]
         labels = replace(labels, hashing=Hashing.for_texts(texts))
@@ -111,19 +116,21 @@ def _set_aside(name: str, reason: str, values: Values | None = None) -> Reading:
 
 
 def _odd_cells(cells: Cells, numbers: Numbers) -> str | None:
-    """A note on cells that are no numbers, or on a value such as -999 that stands for none."""
+    """A note on cells that are no numbers, or that lie far from the others."""
     if len(cells.strays):
         return f"{cells.describe_strays(numbers.kind)}, and counts as empty."
-    values = numbers.values
-    for end in (np.nanmin(values), np.nanmax(values)):
-        others = values[(values != end) & ~numbers.is_empty]
-        span = np.ptp(others) if others.size > len(values) / 2 else 0
-        if span and np.abs(others - end).min() > _LONE_GAP * span:
-            return (
-                f"{cells.describe(int((values == end).argmax()))} is very far from the column's"
-                " other values. If it is a slip, or stands for a missing value, empty such cells."
-            )
-    return None
+    values = numbers.values[~numbers.is_empty]
+    distinct = np.unique(values)
+    low, high = np.split(distinct, [np.diff(distinct).argmax() + 1])
+    usual, odd = (low, high) if np.median(values) <= low[-1] else (high, low)
+    is_scaled = _OTHER_UNIT * low[-1] < high[0] and low[-1] < 10 * low[0]
+    is_lone = len(odd) <= 3 and high[0] - low[-1] > _LONE_GAP * np.ptp(usual)
+    if len(usual) == 1 or not (is_scaled or is_lone):
+        return None
+    return (
+        f"{cells.describe(int(np.isin(numbers.values, odd).argmax()))} is very far from most of the"
+        " column. If such cells are slips, in another unit or stand for no value, correct them."
+    )
 
 
 def _has_codes(name: str, cells: Cells) -> bool:

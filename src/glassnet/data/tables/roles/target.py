@@ -9,6 +9,7 @@ import numpy as np
 
 from glassnet.data.dataset import Decision
 from glassnet.data.tables.cells.gaps import is_plainly_a_code, missing_code, without
+from glassnet.data.tables.cells.numbers import LONG_CLOCK, SHORT_CLOCK
 from glassnet.data.tables.cells.parsing import Cells
 from glassnet.data.tables.cells.spelling import words_of
 from glassnet.data.tables.roles.inference import conversions, describe_range, respellings
@@ -170,7 +171,21 @@ def _amounts(cells: Cells, learned: NumberDecoder | None = None) -> Numbers:
             Option("task", "classification"),
             ".",
         )
+    if start := learned.day_start if learned else _day_start(numbers):
+        hours = numbers.values + 24 * (numbers.values < start)  # or 23:50 and 0:10 average to noon
+        return Numbers(hours, notation=numbers.notation.model_copy(update={"day_start": start}))
     return _without_code(cells, numbers)
+
+
+def _day_start(times: Numbers) -> int:
+    """The middle of the day's long pause, if the times run on through midnight as bedtimes do."""
+    hours = np.sort(times.values[~times.is_empty])
+    is_clock = times.notation.unit in (SHORT_CLOCK, LONG_CLOCK) and hours.size
+    if not (is_clock and hours[0] >= 0 and hours[0] + 23 <= hours[-1] < 24):
+        return 0
+    at = int(np.diff(hours).argmax())
+    is_night = hours[at + 1] - hours[at] > 8 and at < 0.8 * len(hours)
+    return round(hours[at : at + 2].mean()) if is_night else 0
 
 
 def _without_code(cells: Cells, amounts: Numbers) -> Numbers:
