@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Protocol
 
+import numpy.random  # noqa: F401  (it takes 0.1 s, which would otherwise hold up the first strokes)
+
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
 from glassnet.imaging.decoding.magick import DecoderNeeded
@@ -20,6 +22,7 @@ _FREQUENT = (
     "looking/",
     "camera/look",
     "training/stat",
+    "training/train",
     "words/state",
     "words/look",
     "words/sample",

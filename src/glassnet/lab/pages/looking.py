@@ -158,8 +158,8 @@ def evidence(workspace: Workspace, output: int | None = None) -> Steps[Json]:
     blank = as_floats(examples.inputs[:200]).mean(axis=0) if examples and x.ndim > 1 else 0 * x
     credits = np.zeros(x.shape)
     for start, end in pairwise(np.linspace(blank, as_floats(x), _POINTS + 1, dtype=np.float32)):
-        credits += answers.evidence(model.network, end, output, start, points=1)
         yield
+        credits += answers.evidence(model.network, end, output, start, points=1)
     if x.ndim > 1:
         return {"output": output, "picture": signed_pictures(credits[None]), "fields": []}
     by_field = np.array([part.sum() for part in model.encoder.by_field(credits)])

@@ -16,6 +16,8 @@ let overdue = 0;
 let drawnAt = Number.NEGATIVE_INFINITY;
 /** @type {Promise<unknown>} Messages go one at a time, so none overtakes another. */
 let turn = Promise.resolve();
+/** @type {Promise<unknown>} All long work shares one place among them. */
+let longWork = Promise.resolve();
 
 /**
  * @param {string} route a module of lab/pages/ and a function in it, such as "piet/run"
@@ -26,8 +28,8 @@ export async function call(route, message = {}) {
 }
 
 /**
- * For a question that changes nothing, and whose answer is awaited at every key. It may overtake
- * other messages, each of which could wait for a slice of training.
+ * For a question whose answer is awaited at every key or stroke. It may overtake other messages,
+ * each of which could wait for a slice of training.
  * @param {string} route
  * @param {Message} message
  */
@@ -143,17 +145,22 @@ async function exchange(route, { file, ...message }, overtakes = false) {
  */
 async function sendUntilDone(route, message, overtakes, file) {
   const limit = route === "project/open_file" ? MAX_PROJECT_MB : MAX_UPLOAD_MB;
-  for (;;) {
-    const text = JSON.stringify({ ...message, window: WINDOW, file: file?.name });
+  const ask = async (/** @type {Message} */ fields, /** @type {File | void} */ file) => {
+    const text = JSON.stringify({ ...fields, window: WINDOW, file: file?.name });
     const go = async () => send(route, text, file ? await read(file, limit) : null);
     const sent = overtakes ? go() : turn.then(go);
     if (!overtakes) turn = sent.catch(() => {});
     const { reply, content } = await sent;
-    const answer = JSON.parse(reply);
-    if (!answer.ticket) return { ...answer, content };
-    [message, file] = [answer, undefined];
-    if (!overtakes) await penRest();
+    return { ...JSON.parse(reply), content };
+  };
+  let answer = await ask(message, file);
+  while (answer.ticket) {
+    const { ticket } = answer;
+    const more = longWork.then(penRest).then(() => ask({ ticket }));
+    longWork = more.catch(() => {});
+    answer = await more;
   }
+  return answer;
 }
 
 /**

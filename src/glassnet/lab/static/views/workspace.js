@@ -1,6 +1,6 @@
 /** The page's end of a workspace: one network, its run, and the input being tried. */
 
-import { call, newestOnly, notePen, penRest, persistently } from "../shell/api.js";
+import { call, callAhead, newestOnly, notePen, penRest, persistently } from "../shell/api.js";
 import { IS_SITE, send } from "../shell/transport.js";
 
 /** @import { Message } from "../shell/api.js" */
@@ -108,16 +108,18 @@ export class Workspace {
   }
 
   /** Try a "drawing", "values", an "example" or a "picture", or an input for a page's own route. */
-  tryInput = newestOnly((/** @type {string} */ kind, /** @type {Message} */ input) =>
-    this.#inTurn(async () => {
-      if (kind === "drawing") notePen();
+  tryInput = newestOnly((/** @type {string} */ kind, /** @type {Message} */ input) => {
+    if (kind === "drawing") notePen();
+    return this.#inTurn(async () => {
+      const route = kind.includes("/") ? kind : `looking/try_${kind}`;
+      const ask = ["drawing", "values"].includes(kind) ? callAhead : call;
       /** @type {Look} */
-      const look = await this.ask(kind.includes("/") ? kind : `looking/try_${kind}`, input);
+      const look = await ask(route, { ...input, workspace: this.name });
       [this.state.look, this.tried] = [look, kind];
       if (kind === "drawing") notePen();
       this.#announce("look");
-    }),
-  );
+    });
+  });
 
   /**
    * @param {string} route
