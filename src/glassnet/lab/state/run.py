@@ -180,6 +180,7 @@ class Run:
             yield
         with apart():
             model = trainer.model()
+        yield
         if trainer.kept_epoch < self.epochs_done:  # early stopping went back to its best
             self.snapshots = [each for each in self.snapshots if each.epochs < trainer.kept_epoch]
             kept = model.history[trainer.kept_epoch - 1]
