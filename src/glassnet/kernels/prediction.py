@@ -18,6 +18,7 @@ from glassnet.nn import Array, Network, Ragged
 from glassnet.nn.checks import check_inputs
 
 _SAMPLE = 8  # examples, which show whether most inputs are zero
+_MANY = 64  # examples, which repay a padded copy of the weights
 
 
 class Forward:
@@ -71,7 +72,7 @@ class Forward:
 class Predictor:
     """Does what network.predict does, with the weights as they are at each call.
 
-    Most are read where they lie. Those that need padding or transforming are compared with a copy.
+    Most are read where they lie. Biases, and weights that are laid out, are compared with a copy.
     """
 
     def __init__(self, network: Network) -> None:
@@ -113,25 +114,30 @@ class Predictor:
         network = self._network
         feed = InputFeed(network, inputs[:_SAMPLE].copy(), is_sample=True)
         partition = partitioning.for_predicting(network, feed, 2 ** len(inputs).bit_length() - 1)
-        if (partition, inputs.dtype) not in self._by_partition:
-            self._by_partition[partition, inputs.dtype] = _Kept(network, feed, partition)
-        return self._by_partition[partition, inputs.dtype]
+        few = len(inputs) < _MANY
+        key = partition, inputs.dtype, few
+        if key not in self._by_partition:
+            self._by_partition[key] = _Kept(network, feed, partition, few)
+        return self._by_partition[key]
 
 
 class _Kept:
     """A forward pass, with its own copies of the weights that it cannot read where they lie."""
 
     def __init__(
-        self, network: Network, feed: InputFeed, partition: partitioning.Partition
+        self, network: Network, feed: InputFeed, partition: partitioning.Partition, few: bool
     ) -> None:
-        self.parameters = Parameters(network, borrows=True)
+        self.parameters = Parameters(network, borrows=True, few=few)
         self.forward = (
             Chains(network, self.parameters, partition.shards)
             if is_chain(network)
             else Forward(network, self.parameters, feed, partition)
         )
         layers = {*self.forward.prepared_layers, *self.parameters.copied_layers}
-        self.watched = [each[i].data for i in layers for each in (network.weights, network.biases)]
+        arrays = [network.weights[i] for i in layers] + [
+            network.biases[i] for i in network.weighted
+        ]
+        self.watched = [array.data for array in arrays]
         # A bytearray compares itself with memory without copying that.
         self.seen: list[Any] | None = None
 

@@ -20,8 +20,8 @@ def as_floats(x: Array) -> Array:
 
 
 def aligned_zeros(size: int, dtype: DTypeLike = np.float32) -> Array:
-    """They start on a cache line, so that none of the compiled engine's vectors straddles two."""
-    room = np.zeros(size + _LINE // np.dtype(dtype).itemsize, dtype)
+    """For the compiled engine's vectors: they start on a cache line, and a spare line follows."""
+    room = np.zeros(size + 2 * _LINE // np.dtype(dtype).itemsize, dtype)
     start = -room.ctypes.data % _LINE // room.itemsize
     return room[start : start + size]
 

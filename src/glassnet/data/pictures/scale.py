@@ -8,6 +8,7 @@ from glassnet.nn import Array
 from glassnet.nn.arrays import highest
 
 _DARKEST = 2  # nobody means a picture with no pixel as bright as this
+_FEW = 25_000  # pixels
 
 
 def checked_bytes(pictures: Array) -> Array:
@@ -40,8 +41,10 @@ def _dark_rows(pictures: Array) -> Array | tuple[()]:
     if not pictures.size:
         return ()
     flat = pictures.reshape(len(pictures), -1)
-    if len(flat) == 1:  # as below, in a fraction of the time
-        return () if highest(flat) >= _DARKEST else np.arange(1)
+    if flat.size <= _FEW:  # as below, in a fraction of the time
+        dimmest = highest(flat) if len(flat) == 1 else min(np.maximum.reduce(flat, 1).tolist())
+        if dimmest >= _DARKEST:
+            return ()
     # A glance near the middle clears most pictures, and is far quicker than reading them whole.
     size, side = flat.shape[1], pictures.shape[min(pictures.ndim - 1, 2)]
     middle = (size // 2 + side // 2) % size

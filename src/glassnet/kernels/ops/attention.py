@@ -63,7 +63,7 @@ def rotate(chunk: Chunk, n: Sizes, x: Floats, cos: Floats, sin: Floats) -> None:
 
 def _times(zero: Any, sides: Any, height: int, depth: int) -> None:
     """A product that is one vector wide."""
-    product(zero, sides, height, depth, LANES, False)
+    product(zero, sides, (height, depth, LANES, LANES), False)
 
 
 @Kernel

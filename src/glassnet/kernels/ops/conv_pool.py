@@ -51,7 +51,8 @@ def convolve(
     x, places, tiles, area, width, z, winners = pooled
     for first in range(0, chunk.count * tiles, block):
         count, windows = min(block, chunk.count * tiles - first), offset(places, first * area)
-        product(zeros(lanes), (x, windows, taps, w, sums, bias), count * area, depth, width, False)
+        sides, sizes = (x, windows, taps, w, sums, bias), (count * area, depth, width, width)
+        product(zeros(lanes), sides, sizes, False)
         for i in range(count):
             for at in range(0, width, LANES):
                 so_far = load(sums, i * area * width + at), zeros(LANES)

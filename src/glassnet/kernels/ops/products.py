@@ -42,6 +42,7 @@ class Sizes(NamedTuple):
     height: int
     depth: int
     width: int
+    pitch: int  # of b's rows
 
 
 @Kernel
@@ -51,13 +52,13 @@ def multiply(
     """`product`, where the `repeated` size is for each example."""
     height = n.height * (chunk.count if repeated == HEIGHT else 1)
     depth = n.depth * (chunk.count if repeated == DEPTH else 1)
-    product(zeros(lanes), sides, height, depth, n.width, is_added != 0)
+    product(zeros(lanes), sides, (height, depth, n.width, n.pitch), is_added != 0)
 
 
-def product(zero: Any, sides: Any, height: int, depth: int, width: int, is_added: bool) -> None:
+def product(zero: Any, sides: Any, sizes: Any, is_added: bool) -> None:
     """c = a @ b + bias, or c += a @ b. It works in vectors as long as `zero`."""
     a, a_rows, a_columns, b, c, bias = sides
-    lanes, first = lanes_of(zero), 0
+    (height, depth, width, pitch), lanes, first = sizes, lanes_of(zero), 0
     while first < depth:
         end, is_resumed = min(first + _DEPTH_BLOCK, depth), is_added or first > 0
         column = 0
@@ -73,7 +74,7 @@ def product(zero: Any, sides: Any, height: int, depth: int, width: int, is_added
                 c0 = c1 = c2 = c3 = c4 = c5 = zero if is_resumed else load_like(zero, bias, column)
                 k = first
                 while k < end:
-                    at, row_of_b = a_columns[k], load_like(zero, b, k * width + column)
+                    at, row_of_b = a_columns[k], load_like(zero, b, k * pitch + column)
                     c0 += a0[at] * row_of_b
                     c1 += a1[at] * row_of_b
                     c2 += a2[at] * row_of_b
@@ -103,7 +104,7 @@ def product(zero: Any, sides: Any, height: int, depth: int, width: int, is_added
 def multiply_few(chunk: Chunk, lanes: BandLanes, sides: Sides, n: Sizes, found: Longs) -> None:
     """The same for a few rows. Fetching b takes most of the time, so it skips zeros in `a`."""
     a, a_rows, a_columns, b, c, bias = sides
-    height, depth, width = n
+    height, depth, width, pitch = n
     for i in range(chunk.count * height):
         row, count = offset(a, a_rows[i]), 0
         for k in range(depth):
@@ -112,7 +113,7 @@ def multiply_few(chunk: Chunk, lanes: BandLanes, sides: Sides, n: Sizes, found: 
         for column in range(0, width, lanes):
             sums = load_like(zeros(lanes), bias, column)
             for j in range(count):
-                sums += row[a_columns[found[j]]] * load_like(sums, b, found[j] * width + column)
+                sums += row[a_columns[found[j]]] * load_like(sums, b, found[j] * pitch + column)
             store(c, i * width + column, sums)
 
 

@@ -159,7 +159,7 @@ def convolve(
             # One plane counts once in each output, so it carries the bias. Zeros follow that.
             start = offset(bias, 0 if plane == side + 3 else width)
             sides = a, t.starts, t.numbers, b, c, start
-            product(zeros(lanes), sides, count, channels, width, False)
+            product(zeros(lanes), sides, (count, channels, width, width), False)
         for i in range(count):
             places = offset(t.z_places, (first + i) * side * side // (4 if is_pooled else 1))
             for at in range(0, width, step):
@@ -205,4 +205,4 @@ def add_gradient(
             a, b = offset(t.x_planes, plane * x_size), offset(t.z_planes, plane * z_size)
             c = offset(sums, plane * t.channels * t.width)
             sides = a, t.numbers, t.starts, b, c, c
-            product(zeros(lanes), sides, t.channels, count, t.width, True)
+            product(zeros(lanes), sides, (t.channels, count, t.width, t.width), True)

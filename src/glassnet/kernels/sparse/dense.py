@@ -117,6 +117,7 @@ def unpacked_forward(
     levels: Floats,
     found: Longs,
     width: int,
+    w_pitch: int,
     w: Floats,
     bias: Floats,
     z: Floats,
@@ -144,10 +145,10 @@ def unpacked_forward(
                 sums, bits = load_like(zero, start, i * pitch + part), found[i]
                 while bits:
                     at = first + lowest_bit(bits) * run
-                    weights = offset(w, at * width + part)
+                    weights = offset(w, at * w_pitch + part)
                     terms = levels[row[at]] * load_like(zero, weights, 0)
                     for j in range(1, run):
-                        terms += levels[row[at + j]] * load_like(zero, weights, j * width)
+                        terms += levels[row[at + j]] * load_like(zero, weights, j * w_pitch)
                     sums, bits = sums + terms, bits & (bits - 1)
                 store(z, i * width + part, sums)
         start, pitch = z, width

@@ -1,6 +1,5 @@
 """The compiled layers that call the kernels in `dense` and `gradients`."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -79,10 +78,13 @@ class UnpackedDense(CompiledLayer):
         self.output, self.forward = Buffer.zeros(examples, (neurons,), pitch), []
         levels = as_floats(np.arange(256, dtype=np.uint8))
         rows = (dense.longest_run(inputs, pitch), x, inputs, levels, np.zeros(examples, np.int64))
-        # Each vector of neurons looks for the inputs anew, so all but the last few are long.
-        longest = max(lanes for lanes in fitting_lanes(HOST, vectors=2) if lanes <= pitch)
-        self.opening: list[Call] = []
-        for start, stop in pairwise(sorted({0, pitch - pitch % longest, pitch})):
-            lanes, arrays = widest_lanes(stop - start, 2), (*weights[:2], self.output.values)
-            columns = (pitch, *(each[start:] for each in arrays), stop - start)
-            self.opening.append((dense.unpacked_forward, lanes, *rows, *columns))
+        # Each vector of neurons looks for the inputs anew, so a long last one may overlap another.
+        fitting = [lanes for lanes in fitting_lanes(HOST, vectors=2) if lanes <= pitch]
+        whole, rest = pitch - pitch % fitting[-1], pitch % fitting[-1]
+        last = min(lanes for lanes in fitting if lanes >= rest)
+        spans = [(fitting[-1], 0, whole)] + [(last, pitch - last, last)] * (rest > 0)
+        pitches, arrays = (pitch, weights.w.size // inputs), (*weights[:2], self.output.values)
+        self.opening: list[Call] = [
+            (dense.unpacked_forward, lanes, *rows, *pitches, *(x[at:] for x in arrays), count)
+            for lanes, at, count in spans
+        ]

@@ -50,7 +50,7 @@ class Matrix(NamedTuple):
 
     def times(self, b: Array, bias: Array, c: Array) -> Call:
         sides = (self.values, self.places, self.taps, b, c, bias)
-        sizes = (self.height, len(self.taps), len(bias))
+        sizes = (self.height, len(self.taps), len(bias), b.size // len(self.taps))
         if len(self.places) <= _FEW_ROWS:
             lanes, found = widest_lanes(len(bias), vectors=2), np.empty_like(self.taps)
             return products.multiply_few, lanes, *sides, *sizes, found
@@ -58,7 +58,7 @@ class Matrix(NamedTuple):
 
     def add_gradient(self, delta: Array, width: int, c: Array) -> Call:
         sides = (self.values, self.taps, self.places, delta, c, c)
-        sizes = (len(self.taps), self.height, width)
+        sizes = (len(self.taps), self.height, width, width)
         return multiply, widest_lanes(width, vectors=8), *sides, *sizes, DEPTH, True
 
 
@@ -108,4 +108,5 @@ def matmul(a: Array, b: Array, c: Array, is_added: bool = False) -> Call:
     tables = (np.arange(a.shape[i], dtype=np.int64) * a.strides[i] // a.itemsize for i in (0, 1))
     width = c.shape[1]
     sides = (a.ravel("K"), *tables, b, c, aligned_zeros(width))
-    return multiply, widest_lanes(width, vectors=8), *sides, *a.shape, width, NEITHER, is_added
+    sizes = (*a.shape, width, width)
+    return multiply, widest_lanes(width, vectors=8), *sides, *sizes, NEITHER, is_added

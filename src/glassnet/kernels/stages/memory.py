@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.array_utils import byte_bounds
 
 from glassnet.kernels.runtime.vectors import LANES
-from glassnet.nn import Array, Network
+from glassnet.nn import Array, Dense, Network
 from glassnet.nn.arrays import aligned_zeros
 
 
@@ -82,10 +83,11 @@ class Buffer:
 class Parameters:
     """All of a network's parameters in one array: padded weight matrices, and then the biases.
 
-    If it `borrows`, a layer that needs no padding stays in the network's own arrays.
+    If it `borrows`, weights that need no padding stay in the network's own arrays. For a `few`
+    examples those of any dense layer do, as watching a copy would cost more than unaligned rows.
     """
 
-    def __init__(self, network: Network, borrows: bool = False) -> None:
+    def __init__(self, network: Network, borrows: bool = False, few: bool = False) -> None:
         self._template = network.part(0)  # which checks the shapes
         weights, biases = self._template.weights, self._template.biases
         self._shapes = {
@@ -100,24 +102,25 @@ class Parameters:
         self.bias_spans = dict(zip(self._shapes, spans[len(self._shapes) :], strict=True))
         self.values = aligned_zeros(ends[-1])
         self._borrowed = {
-            i: (weights[i].ravel(), biases[i])
+            i: weights[i].ravel()
             for i in self._shapes
-            if borrows and _is_ready(weights[i]) and _is_ready(biases[i])
+            if borrows and _is_readable(weights[i], few and type(network.layers[i]) is Dense)
         }
         self.copied_layers = [i for i in self._shapes if i not in self._borrowed]
         self.load(network)
 
     def of_layer(self, i: int, values: Array | None = None) -> tuple[Array, Array]:
         """Its weights and its biases, or their stretches of another array such as the gradient."""
-        if values is None and i in self._borrowed:
-            return self._borrowed[i]
         values = self.values if values is None else values
-        return values[self.weight_spans.get(i, slice(0))], values[self.bias_spans.get(i, slice(0))]
+        w, b = values[self.weight_spans.get(i, slice(0))], values[self.bias_spans.get(i, slice(0))]
+        return self._borrowed.get(i, w), b
 
     def load(self, network: Network) -> None:
-        for i in self.copied_layers:
+        for i in self._shapes:
             w, b = self._real_parts(i)
-            w[:], b[:] = network.weights[i].reshape(w.shape), network.biases[i]
+            b[:] = network.biases[i]
+            if i not in self._borrowed:
+                w[:] = network.weights[i].reshape(w.shape)
 
     def network(self) -> Network:
         network = self._template.copy()
@@ -133,9 +136,16 @@ class Parameters:
         return matrix[:, :neurons], self.values[self.bias_spans[i]][:neurons]
 
 
-def _is_ready(array: Array) -> bool:
-    is_plain = array.dtype == np.float32 and array.flags.c_contiguous and array.flags.aligned
-    return is_plain and array.shape[-1] % LANES == 0
+def _is_readable(w: Array, unpadded: bool) -> bool:
+    """An unpadded row's last vector reads on into the next row, for sums that nothing uses.
+
+    So the last row must have some spare memory after it.
+    """
+    owner, spare = w.base, 0
+    if unpadded and isinstance(owner, np.ndarray) and owner.flags.owndata:
+        spare = byte_bounds(owner)[1] - byte_bounds(w)[1]
+    is_plain = w.dtype == np.float32 and w.flags.c_contiguous and w.flags.aligned
+    return is_plain and spare >= -w.shape[-1] % LANES * w.itemsize
 
 
 def _sums(*axes: Array) -> Array:
