@@ -23,6 +23,7 @@ from glassnet.nn.arrays import as_floats
 GROUP = 4
 SHORTS, FLOATS, FIRST_VALUE = 12, 6, 2  # a group's size in each unit, and its values' place
 _DENSEST = 0.3  # above this, the plain product is faster
+_DENSEST_FORWARD, _MOST_NEURONS = 0.6, 208  # or above this, in only predicting with a modest layer
 _NARROWEST, _WIDEST = 64, 2**16
 _SAMPLE = 1000  # rows, to see where the values lie
 _PACKING_VALUES = 1_000_000  # between looks at whether there is room for more
@@ -41,8 +42,9 @@ class SparseRows(NamedTuple):
         return int(self.span.stop - self.span.start)
 
 
-def is_worth_packing(x: Array, nonzero: int) -> bool:
-    return _NARROWEST <= x.shape[1] <= _WIDEST and nonzero <= _DENSEST * x.size
+def is_sparse(x: Array, nonzero: int, neurons: int, only_predicts: bool) -> bool:
+    densest = _DENSEST_FORWARD if only_predicts and neurons <= _MOST_NEURONS else _DENSEST
+    return _NARROWEST <= x.shape[1] <= _WIDEST and nonzero <= densest * x.size
 
 
 def sparse_rows(x: Array, nonzero: int, parts: int) -> list[SparseRows]:

@@ -13,7 +13,7 @@ from glassnet.kernels.ops.ctc import ctc, scratch_size
 from glassnet.kernels.ops.skipping import skipping_calls
 from glassnet.kernels.runtime.driver import Call
 from glassnet.kernels.runtime.vectors import LANES
-from glassnet.kernels.sparse.packing import SparseRows, is_worth_packing, packing, sparse_rows
+from glassnet.kernels.sparse.packing import SparseRows, is_sparse, packing, sparse_rows
 from glassnet.kernels.stages.layers import starts_dense
 from glassnet.kernels.stages.memory import Buffer, padded
 from glassnet.nn import Array, Examples, Network, Ragged
@@ -55,7 +55,8 @@ class InputFeed:
         if starts_dense(network) and (not is_sample or inputs.dtype == np.uint8):
             self.values = self.values.reshape(self.count, math.prod(self.shape))
             self.nonzero = int(np.count_nonzero(self.values))
-            self.is_sparse = is_worth_packing(self.values, self.nonzero)
+            neurons = len(network.biases[network.weighted[0]])
+            self.is_sparse = is_sparse(self.values, self.nonzero, neurons, only_predicts=is_sample)
 
     def packed(self, parts: int) -> list[SparseRows]:
         if parts not in self._packed:

@@ -37,7 +37,10 @@ def for_predicting(network: Network, inputs: InputFeed, count: int) -> Partition
     shards = _example_shards(network, inputs, count, _SHARE_OF_PREDICTIONS)
     # With several chunks for each thread, one that starts late can leave some to the others.
     pieces = 1 if shards == 1 else 4 * shards
-    return Partition(shards, _partition(network, inputs, count, pieces).chunk_size)
+    size, rows = _partition(network, inputs, count, pieces).chunk_size, _CHUNK_SIZES.step
+    if network.is_dense and count > rows * shards > rows:  # an example is one row of a product
+        size += -size % rows
+    return Partition(shards, size)
 
 
 def piece_size(network: Network, inputs: InputFeed, chunk_size: int) -> int:
