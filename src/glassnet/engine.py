@@ -113,10 +113,10 @@ def predict(network: Network, inputs: Array | Ragged) -> Any:
 
 
 @functools.cache
-def to_uint8() -> Callable[[Array, int], Array | None]:
+def to_uint8() -> Callable[[Array, int, int], Array | None]:
     """A function that turns pixels into bytes, where it quickly finds that nothing is lost."""
     if not can_compile():
-        return lambda pictures, darkest: None
+        return lambda pictures, darkest, corner: None
     from glassnet.kernels.ops.to_uint8 import as_bytes
 
     return as_bytes

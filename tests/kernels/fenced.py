@@ -14,7 +14,7 @@ from glassnet.kernels.learner import CompiledLearner
 from glassnet.kernels.prediction import Predictor
 from glassnet.kernels.runtime import kernel
 from glassnet.kernels.sparse import gradients
-from glassnet.kernels.stages import partitioning
+from glassnet.kernels.stages import memory, partitioning
 from tests import networks
 from tests.kernels.test_equal_to_reference import frozen_layers, rules
 
@@ -56,6 +56,20 @@ def bind(kernel, *arguments, original=kernel.Kernel.bind):
 alive = []
 
 
+def with_least_spare_memory(network):
+    """Each layer's weights are followed by just what fills up a row's last vector."""
+    network = network.copy()
+    for i, w in enumerate(network.weights):
+        spare = np.zeros(-w.shape[-1] % 16, w.dtype)
+        network.weights[i] = fenced_copy(np.r_[w.ravel(), spare])[: w.size].reshape(w.shape)
+    return network
+
+
+def readable(w, unpadded):
+    """The real one cannot see how much memory a fenced array has."""
+    return unpadded or w.shape[-1] % 16 == 0
+
+
 @settings(max_examples=100, phases=[Phase.generate])
 @given(
     networks.problems
@@ -93,6 +107,8 @@ def run(problem, rule, shards, by_columns, sorts, data):
     learner.learn(problem.examples, order, np.full(-(-len(order) // rule.batch_size), 1e-4))
     learner.outputs(problem.examples)
     Predictor(problem.network)(problem.examples.inputs)
+    with mock.patch.object(memory, "_is_readable", readable):
+        Predictor(with_least_spare_memory(problem.network))(problem.examples.inputs)
     mock.patch.stopall()
     alive.clear()
 

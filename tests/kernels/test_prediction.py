@@ -10,8 +10,9 @@ import pytest
 from glassnet.engine import new_learner, predict
 from glassnet.errors import GlassnetError
 from glassnet.kernels import matrices
+from glassnet.kernels.stages.memory import Parameters
 from glassnet.kinds.pictures.encoder import PixelsEncoder
-from glassnet.nn import Conv, Dense, Embedding, Examples, Flatten, MaxPool, Network
+from glassnet.nn import Conv, Dense, Embedding, Examples, Flatten, MaxPool, Network, RMSNorm
 from glassnet.nn.arrays import as_floats
 from glassnet.nn.hyperparameters import Hyperparameters
 
@@ -42,6 +43,27 @@ def test_every_way_of_changing_a_weight_is_noticed(network, kind):
         assert_agrees(network)
         arrays[i] *= 0.5
     assert_agrees(network)
+
+
+@pytest.mark.parametrize("zeros", [0, 0.5, 0.9])
+@pytest.mark.parametrize("widths", [(10, 3), (70, 30, 10), (100, 17, 33)])
+def test_dense_layers_of_any_width_follow_their_weights_where_they_lie(widths, zeros):
+    hidden = [layer for n in widths[:-1] for layer in (Dense(n, "tanh"), RMSNorm())]
+    network = Network.random((288,), [*hidden, Dense(widths[-1], "softmax")]).copy()
+    x = np.resize(X, (70, 288))
+    x = (255 * x * (x > zeros)).astype(np.uint8)
+    for i in network.weighted:
+        for rows in (x[:1], x[:9], x, as_floats(x[:9])):
+            np.testing.assert_allclose(predict(network, rows), network.predict(rows), atol=1e-5)
+        network.weights[i].flat[-2:] += 0.5
+        network.biases[i][-1] -= 0.5
+
+
+def test_unpadded_weights_are_read_in_place_only_with_memory_to_spare():
+    network = Network.random((4,), [Dense(10, "softmax")])
+    for spare, copied in ((5, [0]), (6, [])):
+        network.weights[0] = np.ones(40 + spare, np.float32)[:40].reshape(4, 10)
+        assert Parameters(network, borrows=True, few=True).copied_layers == copied
 
 
 def test_another_activation_is_noticed(network):
@@ -92,6 +114,21 @@ def test_each_picture_shows_its_own_scale():
     wide = pixels / rng.choice([1, 255], (len(pixels), 1, 1, 1))
     np.testing.assert_array_equal(encoder.encode(wide), pixels)
     np.testing.assert_allclose(encoder.encode(wide.tolist()), as_floats(pixels), atol=1e-6)
+
+
+@pytest.mark.parametrize("count", [1, 3, 600])
+def test_few_pictures_and_many_are_checked_alike(count):
+    encoder = PixelsEncoder(height=12, width=12, style="drawing")
+    pixels = np.zeros((count, 12, 12, 1), np.uint8)
+    pixels[1:, 3:9, 5] = 200  # the first is blank
+    np.testing.assert_array_equal(encoder.encode(pixels), pixels)
+    pixels[0, 3:9, 5] = 255
+    on_paper = np.concatenate([255 - pixels[:1], pixels[1:]])
+    for raw in (on_paper, on_paper.astype(np.float32), on_paper / 255):
+        np.testing.assert_allclose(as_floats(encoder.encode(raw)), as_floats(pixels), atol=1e-6)
+    pixels[-1] = pixels[-1] > 0
+    with pytest.raises(GlassnetError, match=f"picture {count} are bytes"):
+        encoder.encode(pixels)
 
 
 def test_a_drawing_of_another_size_may_be_floats_of_0_and_1():

@@ -8,7 +8,7 @@ from glassnet.nn import Array
 from glassnet.nn.arrays import highest
 
 _DARKEST = 2  # nobody means a picture with no pixel as bright as this
-_FEW = 25_000  # pixels
+_MANY = 50_000  # bytes, at which NumPy's glance is quicker than a pass over them all
 
 
 def checked_bytes(pictures: Array) -> Array:
@@ -22,10 +22,15 @@ def checked_bytes(pictures: Array) -> Array:
     return pictures
 
 
-def as_bytes(pictures: Array) -> Array | None:
-    """As bytes from 0 to 255, if it is quickly found that this loses nothing."""
-    is_bytes = pictures.dtype.char == "B"
-    return checked_bytes(pictures) if is_bytes else to_uint8()(pictures, _DARKEST)
+def as_bytes(pictures: Array, corner: int) -> Array | None:
+    """As bytes, if it is quickly found that this loses nothing, and no corner is over `corner`."""
+    if pictures.dtype.char == "B":
+        if len(pictures) == 1:  # the commonest call, which a kernel would only delay
+            has_corners = max(pictures.item(0), pictures.item(-1)) > corner
+            return None if has_corners or highest(pictures) < _DARKEST else pictures
+        if pictures.size > _MANY:
+            return None
+    return to_uint8()(pictures, _DARKEST, corner)
 
 
 def to_255(pictures: Array) -> Array:
@@ -41,10 +46,6 @@ def _dark_rows(pictures: Array) -> Array | tuple[()]:
     if not pictures.size:
         return ()
     flat = pictures.reshape(len(pictures), -1)
-    if flat.size <= _FEW:  # as below, in a fraction of the time
-        dimmest = highest(flat) if len(flat) == 1 else min(np.maximum.reduce(flat, 1).tolist())
-        if dimmest >= _DARKEST:
-            return ()
     # A glance near the middle clears most pictures, and is far quicker than reading them whole.
     size, side = flat.shape[1], pictures.shape[min(pictures.ndim - 1, 2)]
     middle = (size // 2 + side // 2) % size

@@ -1,4 +1,4 @@
-"""Turns pixels of a wide type into bytes, in one pass that also stands for every check of them."""
+"""Turns pixels into bytes, in one pass that also stands for every check of them."""
 
 import functools
 import threading
@@ -15,26 +15,32 @@ from glassnet.kernels.runtime.pointers import prefetch
 from glassnet.kernels.runtime.vectors import load_as_floats, store_low_bytes, zeros
 from glassnet.nn import Array
 
-_WIDE_TYPES = (np.dtype(np.float32), np.dtype(np.float64), np.dtype(np.int64))
+_TYPES = tuple(map(np.dtype, (np.uint8, np.float32, np.float64, np.int64)))
 _STEP, _CHUNK = 16, 32_768  # pixels
 _SHARE = 65_536  # pixels that repay another thread
 _TOLERANCE = 1e-5  # for a picture's squared errors. Dividing by 255 as a float32 leaves less
 
 
-def as_bytes(pictures: Array, darkest: int) -> Array | None:
-    """If each has whole numbers up to 255 and reaches `darkest`, or has them divided by 255."""
+def as_bytes(pictures: Array, darkest: int, corner: int) -> Array | None:
+    """If each has whole numbers up to 255 and reaches `darkest`, or has them divided by 255.
+
+    Its first and last must also be at most `corner`. Bytes are never taken to be divided.
+    """
     size = pictures.size // (len(pictures) or 1)
-    if pictures.dtype not in _WIDE_TYPES or size < _STEP or not pictures.flags.c_contiguous:
+    if pictures.dtype not in _TYPES or size < _STEP or not pictures.flags.c_contiguous:
         return None
     shares = pictures.size // _SHARE
     shards = 1 if shares < 2 else min(shares, len(pictures), threads.available())
-    return _converter(pictures.dtype, size, darkest, shards).run(pictures)
+    return _converter(pictures.dtype, size, darkest, corner, shards).run(pictures)
 
 
 class _Converter:
-    def __init__(self, dtype: np.dtype[Any], size: int, darkest: int, shards: int) -> None:
+    def __init__(
+        self, dtype: np.dtype[Any], size: int, darkest: int, corner: int, shards: int
+    ) -> None:
         wide, narrow = np.zeros(1, dtype), np.zeros(1, np.uint8)
-        program = Program(chunk=[(_to_uint8, wide, narrow, size, darkest)])
+        white = 256 if dtype == np.uint8 else 255  # which only a blank picture survives
+        program = Program(chunk=[(_to_uint8, wide, narrow, size, darkest, corner, white)])
         self._driver = Driver([program] * shards, 2**48, _CHUNK // size + 1, None, AS_THEY_COME)
         self._wide, self._narrow = map(self._driver.uses_of, (wide, narrow))
         self._lock = threading.Lock()
@@ -49,12 +55,18 @@ class _Converter:
 
 _converter = functools.cache(_Converter)
 threads.after_fork(_converter.cache_clear)
-_Wide = Annotated[Any, _WIDE_TYPES]
 
 
 @Kernel
 def _to_uint8(
-    chunk: Chunk, rows: Longs, wide: _Wide, narrow: Bytes, size: int, darkest: int
+    chunk: Chunk,
+    rows: Longs,
+    wide: Annotated[Any, _TYPES],
+    narrow: Bytes,
+    size: int,
+    darkest: int,
+    corner: int,
+    white: int,
 ) -> None:
     """A cost says that a picture does not fit. After one, the others are not worth reading."""
     factor, first = 1, rows[0] * size
@@ -69,7 +81,8 @@ def _to_uint8(
             squares, peaks = squares + loss * loss, larger(peaks, values)
         # NaN fails this too.
         if total(squares) < _TOLERANCE and (factor > 1 or highest(peaks) >= darkest):
+            chunk.cost += narrow[first] > corner or narrow[first + size - 1] > corner
             first, has_failed = first + size, False
         else:
             chunk.cost += has_failed
-            factor, has_failed = 256 - factor, True
+            factor, has_failed = white + 1 - factor, True

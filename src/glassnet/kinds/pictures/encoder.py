@@ -52,9 +52,9 @@ class PixelsEncoder(Encoder):
         """
         grid, shape, row = forms = _forms(self.height, self.width, self.channels)
         if type(raw) is np.ndarray and (raw.shape[1:] in forms or raw.shape in forms):
-            x = as_bytes(raw.reshape(-1, *shape))
+            x = as_bytes(raw.reshape(-1, *shape), _DARKEST_PAPER if self.is_drawable else 255)
             if x is not None:
-                return _light_on_dark(x) if self.is_drawable else x
+                return x
         x = finite_numbers(raw)
         if x.shape[1:] not in forms and x.shape not in forms:
             if self.is_drawable and x.ndim == 3 and len(x) and min(x.shape[1:]) >= _SMALLEST_SIDE:
@@ -65,8 +65,11 @@ class PixelsEncoder(Encoder):
                 f" not an array of shape {x.shape}."
             )
         x = x.reshape(-1, *shape)
-        check_within(x, 255, "Pixels run from 0 to 255")
-        x = checked_bytes(x) if getattr(raw, "dtype", None) == np.uint8 else to_255(x)
+        if getattr(raw, "dtype", None) == np.uint8:
+            checked_bytes(x)
+        else:
+            check_within(x, 255, "Pixels run from 0 to 255")
+            x = to_255(x)
         x = _light_on_dark(x) if self.is_drawable else x
         return x if x.dtype.char == "B" else np.multiply(x, 1 / 255, dtype=np.float32)
 
@@ -135,9 +138,7 @@ def _forms(height: int, width: int, channels: int) -> tuple[Shape, Shape, Shape]
 
 def _light_on_dark(x: Array) -> Array:
     """Turn those pictures that are of dark ink on light paper."""
-    if len(x) == 1 and max(x.item(0), x.item(-x.shape[3])) <= _DARKEST_PAPER:
-        return x  # as below, but that takes longer than a small network does
-    corners = np.maximum(x[:, 0, 0, 0], x[:, -1, -1, 0])
+    corners = np.maximum(x[:, 0, 0, 0], x[:, -1, -1, -1])
     if not len(x) or highest(corners) <= _DARKEST_PAPER:
         return x
     rows = np.flatnonzero(corners > _DARKEST_PAPER)
