@@ -33,7 +33,7 @@ from glassnet.nn import Array
 from glassnet.wording import counted, quoted
 
 _SAMPLE = 300
-_DATE_NAME = re.compile(r"((?!to |since )\w+ )?(date|date ?time|datum|fecha)( (of|de) .*)?")
+_DATE_NAME = re.compile(r"day|((?!to |since )\w+ )?(date|date ?time|datum|fecha)( (of|de) .*)?")
 _NO_NUMBER = NO_NUMBER | {"\u2013", "\u2014"}
 
 
