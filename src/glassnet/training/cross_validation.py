@@ -35,7 +35,7 @@ def trials_of(recipe: Recipe, has_line: bool) -> list[Recipe]:
             tune=False,
         )
 
-    usual = [times(0.1, 0.1, 1, line=True), times(2, 0.4, 1), times(1, 0.5, 0.35, line=True)]
+    usual = [times(0.1, 0.1, 1, line=True), times(1, 1, 1), times(1, 0.5, 0.35, line=True)]
     if has_line:
         return [*usual, times(0, 0, 0.1, rate=0.02, line=True)]  # which barely leaves it
     return [*usual, times(8, 1, 0.25), times(0, 4, 0.25)]  # a few inputs matter, or many a little
