@@ -41,6 +41,8 @@ def test_a_small_table_gets_bins_for_an_answer_that_goes_up_and_down():
     ages = np.repeat(np.arange(20, 44), 8)
     model = glassnet.train(dataset_of({"age": ages, "y": ages // 2 % 2}, split="random"))
     assert model.evaluation.score > 0.95
+    own = glassnet.Recipe(layers=[glassnet.Dense(50)], epochs=1)
+    assert glassnet.train(glassnet.from_arrays(ages, ages // 2 % 2), own).encoder.shape == (1,)
 
 
 def test_bins_part_small_values_in_a_column_that_has_huge_ones():

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from glassnet.data.columns import NumberColumn
 from glassnet.data.dataset import Builder, Dataset
 from glassnet.data.tables.values import Values, encode_columns, number_columns
 from glassnet.data.targets.answers import Targets
@@ -17,6 +16,7 @@ from glassnet.files import File
 from glassnet.kinds.tables.encoder import TableEncoder
 from glassnet.kinds.tables.fitting import fit_columns
 from glassnet.kinds.tables.splitting import plan_for_rows
+from glassnet.kinds.tables.transforms import has_detail
 from glassnet.nn import Array
 from glassnet.tasks.options import DataOptions
 from glassnet.tasks.splitting import Unsplit
@@ -48,8 +48,7 @@ def table_builder(
         inputs = partial(encode_columns, fitted, columns.values())
         dataset = answers.dataset(encoder, inputs, train, test)
         # Bins that were cut to suit all the answers would flatter a part of them.
-        curves = (curve for c in fitted if isinstance(c, NumberColumn) for curve in c.curves)
-        if len(train) > SMALL or not any(curve.is_detail for curve in curves):
+        if len(train) > SMALL or not has_detail(fitted):
             return dataset
         return replace(dataset, refit=partial(build_within, train))
 

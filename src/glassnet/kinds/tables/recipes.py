@@ -8,6 +8,7 @@ import numpy as np
 from glassnet.data.columns import NumberColumn
 from glassnet.data.dataset import Dataset
 from glassnet.kinds.tables.sentences import sentence_recipe
+from glassnet.kinds.tables.transforms import FEWEST_FOR_DETAIL, has_detail
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Dense
 from glassnet.tasks.recipes.choices import Choices
@@ -55,11 +56,17 @@ def table_recipe(dataset: Dataset, choices: Choices) -> Recipe:
     )
 
 
-def without_detail(dataset: Dataset, recipe: Recipe) -> Dataset:
-    """A very small network gets no bins and no single hours, and so still fits a board."""
+def without_detail(dataset: Dataset, recipe: Recipe, by_sizes: bool) -> Dataset:
+    """A very small network gets no bins and no single hours, and so still fits a board.
+
+    Nor does a user's own network for a small table, whose inputs are then the ones they expect.
+    """
     neurons = recipe.sizes[0] if recipe.sizes else 0
     is_wide = dataset.encoder.shape[0] > _FEW_INPUTS
-    return _plain(dataset) if neurons <= (_SMALL if is_wide else _TINY) else dataset
+    is_tiny = by_sizes and neurons <= (_SMALL if is_wide else _TINY)
+    is_own = recipe.sizes != table_recipe(dataset, Choices()).sizes
+    is_unwanted = is_tiny or (is_own and len(dataset.train) < FEWEST_FOR_DETAIL)
+    return _plain(dataset) if is_unwanted and has_detail(dataset.encoder.fields) else dataset
 
 
 def _plain(dataset: Dataset) -> Dataset:

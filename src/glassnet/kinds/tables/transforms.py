@@ -1,10 +1,11 @@
 """The inputs that a number or a date becomes, chosen from the rows that are learned."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
-from glassnet.data.columns import NumberColumn
+from glassnet.data.columns import Column, NumberColumn
 from glassnet.data.curves import Curve, limits, rounded
 from glassnet.data.tables.values import Numbers, centre_and_scale
 from glassnet.nn import Array
@@ -40,6 +41,12 @@ def fit_numbers(name: str, numbers: Numbers, rows: Array, gaps_tell: bool) -> Nu
         missing=numbers.missing,
         curves=tuple(curves),
         **dict(numbers.notation),
+    )
+
+
+def has_detail(columns: Iterable[Column]) -> bool:
+    return any(
+        c.is_detail for each in columns if isinstance(each, NumberColumn) for c in each.curves
     )
 
 

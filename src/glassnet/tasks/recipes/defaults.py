@@ -50,10 +50,8 @@ def trainer_for(
             dataset = replace(dataset.from_nothing(), name=dataset.name, source=dataset.source)
         is_given = base is not None and choices == _NO_CHOICES
         recipe = base if base and is_given else recipe_for(dataset, choices, base)
-        return Trainer(
-            suited_to(recipe, dataset) if choices.layers is not None or choices.preset else dataset,
-            recipe,
-        )
+        by_sizes = choices.layers is not None or bool(choices.preset)
+        return Trainer(suited_to(recipe, dataset, by_sizes), recipe)
     from glassnet.tasks.continuing import continuing_trainer
 
     return continuing_trainer(start, dataset, choices, base)
@@ -72,6 +70,7 @@ def recipe_for(
     return choices.apply(base, kind)
 
 
-def suited_to(recipe: Recipe, dataset: Dataset) -> Dataset:
+def suited_to(recipe: Recipe, dataset: Dataset, by_sizes: bool = True) -> Dataset:
+    """`by_sizes` is whether the user named the layers' sizes, and not a whole recipe."""
     adapt = dataset.encoder.entry.part("adapt")
-    return adapt(dataset, recipe) if adapt else dataset
+    return adapt(dataset, recipe, by_sizes) if adapt else dataset
