@@ -98,7 +98,7 @@ def _read_cached(path: Path) -> Array:
         if content[:_SEAL_BYTES].tobytes() == seal(pixels := content[_SEAL_BYTES:]):
             return pixels.reshape(-1, 28, 28)
     images = read_idx(path, dimensions=3)
-    keep_in_cache(name, seal(images.ravel()) + images.tobytes())
+    keep_in_cache(name, seal(images.ravel()) + images.ravel().data)
     return images
 
 

@@ -57,6 +57,7 @@ def _pipe() -> IO[bytes] | None:
 
 def _serve() -> None:
     gc.set_threshold(100_000)  # Numba makes many lasting objects
+    sys.modules["scipy"] = None  # type: ignore[assignment]  # or Numba would load it, for nothing
     while line := _next_line():
         fields, names = json.loads(line)
         processor = Processor(*fields)
