@@ -41,6 +41,21 @@ class _Library(codegen.CodeLibrary):  # type: ignore[misc]
     get_asm_str = get_llvm_str
 
 
+class _Typing:
+    """Numba's rules of typing, with a memory: it would try every rule again for each `a + b`."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(cpu_target.typing_context, name)
+
+    def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        return _signature(function, *arguments, **dict(keywords))
+
+
+@functools.cache
+def _signature(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+    return cpu_target.typing_context.resolve_function_type(function, arguments, keywords)
+
+
 class _Compiler(compiler.CompilerBase):  # type: ignore[misc]
     """Half of Numba's passes serve closures, array expressions and the like, which kernels lack."""
 
@@ -71,7 +86,7 @@ def translate(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.forceinline = True
     flags.error_model = "numpy"  # dividing by zero gives infinity, with no test for it
-    contexts = cpu_target.typing_context, cpu_target.target_context
+    contexts = _Typing(), cpu_target.target_context
     library = _Library(function.__name__)
     return _Compiler(*contexts, library, arguments, None, flags, {}).compile_extra(function)
 
