@@ -65,7 +65,7 @@ def measure(page, host, site):
                 page.get_by_role("radio", name=name).check()
             capture(page, row, 25)
     waits = []
-    for _ in range(3):
+    for _ in range(6):
         waits.append(page.get_by_role("button", name="Learn from these").evaluate(LEARN))
         page.get_by_text("It named").wait_for()
         capture(page, 0, 1)

@@ -22,9 +22,9 @@ from glassnet.kinds.pictures.presets import dense_recipe
 from glassnet.tasks.recipes.defaults import train
 
 MOST_MS = 50
-MOST_SLOWING = 0.25
+MOST_SLOWING = 0.2
 MOVES = 180  # of the pen, at up to 60 a second
-ROUNDS = 3
+ROUNDS = 11
 
 # A move is answered when the page has taken in the reply to the first request sent after it.
 STOPWATCH = """

@@ -416,3 +416,14 @@ def test_long_names_stay_apart(visit):
     expect(page.locator(".credits [title]").filter(has_text="Tue")).to_be_visible()
     is_whole = "(all) => all.every((label) => label.scrollWidth <= label.clientWidth)"
     assert page.locator(".labels :is(.input, .output b)").evaluate_all(is_whole)
+
+
+@pytest.mark.installed_only
+def test_a_stroke_overtakes_a_closer_look_that_is_slow(visit):
+    page, held = visit("digits"), []
+    page.route("**/looking/mistakes", lambda route: held.append(route))
+    with page.expect_request("**/looking/mistakes"):
+        choose(page, "Mistakes")
+    drag(page, ".pad", RING)
+    expect(answer(page)).to_have_text("0")
+    held[0].continue_()
