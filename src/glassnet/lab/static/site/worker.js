@@ -29,7 +29,8 @@ let turn = start(new Promise((resolve) => (onOpen = () => resolve(null)))).catch
 
 // A timer of no length would wait 4 ms between slices of training.
 const soon = new MessageChannel();
-soon.port1.onmessage = () => enqueue(work);
+// It goes round twice, so that messages which came while others were answered go before the slice.
+soon.port1.onmessage = ({ data }) => (data ? enqueue(work) : soon.port2.postMessage(true));
 
 self.onmessage = ({ data }) => {
   if (data.type === "open") onOpen();
@@ -102,7 +103,7 @@ function rest(seconds) {
   if (seconds > 0) timer = setTimeout(rest, 1000 * seconds, 0);
   else {
     isWorkDue = true;
-    soon.port2.postMessage(null);
+    soon.port2.postMessage(false);
   }
 }
 

@@ -64,6 +64,8 @@ export class Desk {
   /** A lesson may keep the text as it is. */
   isFixed = false;
   #edits = 0;
+  #looksAsked = 0;
+  #lookShown = 0;
   #isPolling = false;
   #changes = new EventTarget();
   /** @type {Promise<unknown>} */
@@ -116,7 +118,7 @@ export class Desk {
       this.#announce("state");
       this.#poll();
       if (before === this.state.network) return;
-      await this.guess();
+      await this.#look(); // beside any key's guess, which must not wait for it
       this.#announce("network");
     });
     this.#queue = done.catch(() => {});
@@ -124,12 +126,16 @@ export class Desk {
   }
 
   /** Ask for the next letter's chances, and for a new draw. */
-  guess = newestOnly(async () => {
+  guess = newestOnly(() => this.#look());
+
+  async #look() {
     const { text, temperature, off, head } = this;
-    const { workspace } = this.state;
-    this.look = await callAhead("words/look", { workspace, text, temperature, off, head });
+    const [{ workspace }, number] = [this.state, ++this.#looksAsked];
+    const look = await callAhead("words/look", { workspace, text, temperature, off, head });
+    if (number < this.#lookShown) return;
+    [this.look, this.#lookShown] = [look, number];
     this.#announce("look");
-  });
+  }
 
   /** @param {string} text as the user has left it */
   type(text) {
