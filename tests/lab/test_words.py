@@ -199,3 +199,17 @@ def test_a_pasted_text_is_learned_and_then_written_a_letter_at_a_time(visit):
     assert download(page, "Model file")[0] == "My text.safetensors"
     page.reload()
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
+
+
+@pytest.mark.installed_only
+def test_a_key_does_not_wait_for_the_guess_of_new_weights(visit):
+    page, held = visit("words"), []
+    page.locator(".sample").get_by_text(" ").wait_for()
+    page.route("**/words/look", lambda route: held.append(route), times=1)
+    with page.expect_request("**/words/look"):
+        page.get_by_role("button", name="Use a ready-made one").click()
+    page.get_by_label("Your text").fill("said the Mock Turtle, with a deep sigh")
+    expect(page.locator(".editor mark")).to_be_visible()
+    with page.expect_request("**/words/letter_map"):  # which follows the late answer
+        held[0].continue_()
+    expect(page.locator(".editor mark")).to_be_visible()

@@ -1,7 +1,8 @@
 """The compiled engine. It checks all that it is given, because its kernels check nothing."""
 
 import threading
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from functools import cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -52,7 +53,7 @@ class _Pieces(NamedTuple):
 class _Runner(NamedTuple):
     driver: Driver
     replicas: list[_Replica]
-    pieces: _Pieces | None = None
+    pieces: Callable[[], _Pieces] | None = None  # made on first use, so in another slice
 
     def learn(self, order: Array, rates: Array, steps_done: int, key: int, threads: int) -> float:
         for replica in self.replicas:
@@ -104,10 +105,10 @@ class CompiledLearner:
         order, rates = np.array(order), np.array(rates, np.float32)
         if available() == 1:
             yield from self._feed(examples).pack_in_steps()
-        pieces = self._checked_runners(examples, order, rates)[0].pieces
-        if not pieces or len(rates) != 1:
+        runner = self._checked_runners(examples, order, rates)[0]
+        if not runner.pieces or len(rates) != 1:
             return self.learn(examples, order, rates)
-        cost, share = 0.0, np.array([1 / len(order)])
+        pieces, cost, share = runner.pieces(), 0.0, np.array([1 / len(order)])
         for at in range(0, len(order), pieces.size):
             if at:
                 yield
@@ -196,9 +197,12 @@ class CompiledLearner:
         size = partitioning.piece_size(self._network, inputs, chunk_size)
         if direct or shards > 1 or size >= usual_batch:
             return _Runner(driver, [])
-        summing = Driver([programs[0]._replace(closing=())], *sizes, inputs.widths, PIECE)
-        updating = Driver([Program(before=update)], *sizes, None)
-        return _Runner(driver, [], _Pieces(summing, updating, size))
+
+        def pieces() -> _Pieces:
+            summing = Driver([programs[0]._replace(closing=())], *sizes, inputs.widths, PIECE)
+            return _Pieces(summing, Driver([Program(before=update)], *sizes, None), size)
+
+        return _Runner(driver, [], cache(pieces))
 
     def _by_columns(
         self, inputs: InputFeed, targets: TargetFeed, parts: int, shards: int
