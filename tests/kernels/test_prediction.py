@@ -131,6 +131,16 @@ def test_few_pictures_and_many_are_checked_alike(count):
         encoder.encode(pixels)
 
 
+def test_floats_on_paper_are_turned_just_as_bytes_are():
+    encoder = PixelsEncoder(height=18, width=18, style="drawing")
+    pixels = np.empty((129, 18, 18, 1), np.uint8)
+    pixels[:] = np.arange(127, 256).reshape(-1, 1, 1, 1)  # the first is just too dark for paper
+    pixels[:, 1:-1, 1:-1] = np.arange(256).reshape(16, 16, 1)
+    wanted = as_floats(encoder.encode(pixels))
+    for raw in (pixels.astype(np.float32), as_floats(pixels), pixels / 255):
+        np.testing.assert_allclose(as_floats(encoder.encode(raw)), wanted, atol=1e-6)
+
+
 def test_a_drawing_of_another_size_may_be_floats_of_0_and_1():
     encoder, drawing = PixelsEncoder(height=28, width=28, style="digit"), np.zeros((1, 40, 40))
     drawing[0, 5:35, 18:22] = 1

@@ -138,18 +138,24 @@ def _forms(height: int, width: int, channels: int) -> tuple[Shape, Shape, Shape]
 
 def _light_on_dark(x: Array) -> Array:
     """Turn those pictures that are of dark ink on light paper."""
-    corners = np.maximum(x[:, 0, 0, 0], x[:, -1, -1, -1])
+    corners = _levels(np.maximum(x[:, 0, 0, 0], x[:, -1, -1, -1]))
     if not len(x) or highest(corners) <= _DARKEST_PAPER:
         return x
     rows = np.flatnonzero(corners > _DARKEST_PAPER)
-    edges = np.hstack([x[rows, 0], x[rows, -1], x[rows, :, 0], x[rows, :, -1]])[..., 0]
+    edges = np.hstack([x[rows, 0], x[rows, -1], x[rows, :, 0], x[rows, :, -1]])
+    edges = _levels(edges[..., 0])
     is_paper = (edges > _DARKEST_PAPER).mean(axis=1) > 0.85
     if not is_paper.any():
         return x
     paper = np.median(edges[is_paper], axis=1).reshape(-1, 1, 1, 1)
-    turned = x.copy()
-    turned[rows[is_paper]] = np.floor((paper - x[rows[is_paper]]).clip(0) * (255 / paper) + 0.5)
+    turned, ink = x.copy(), (paper - _levels(x[rows[is_paper]])).clip(0)
+    turned[rows[is_paper]] = np.floor(ink * (255 / paper) + 0.5)
     return turned
+
+
+def _levels(x: Array) -> Array:
+    """Without the error that dividing by 255 leaves, so that floats are turned as bytes are."""
+    return x.astype(np.float64).round(3) if x.dtype.kind == "f" else x
 
 
 def as_pictures(x: Array) -> Array:
