@@ -66,6 +66,14 @@ def test_unpadded_weights_are_read_in_place_only_with_memory_to_spare():
         assert Parameters(network, borrows=True, few=True).copied_layers == copied
 
 
+def test_the_memory_after_unpadded_weights_reaches_no_answer():
+    network = Network.random((288,), [Dense(10, "tanh"), RMSNorm(), Dense(3, "softmax")])
+    for i, w in enumerate(network.weights):
+        network.weights[i] = np.append(w, np.full(16, np.nan, w.dtype))[: w.size].reshape(w.shape)
+    x = np.resize(X, (5, 288))
+    np.testing.assert_allclose(predict(network, x), network.predict(x), atol=1e-5)
+
+
 def test_another_activation_is_noticed(network):
     assert_agrees(network)
     network.layers = (*LAYERS[:-1], Dense(5, "sigmoid"))

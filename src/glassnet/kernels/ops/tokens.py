@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from glassnet.kernels.runtime.arithmetic import sqrt, total
+from glassnet.kernels.runtime.arithmetic import if_less, sqrt, total
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Chunk, Floats, Switch
 from glassnet.kernels.runtime.pointers import copy_floats, offset
@@ -54,12 +54,20 @@ def _dot(x: Floats, y: Floats, w: Floats, pitch: int) -> Any:
     return total(sums)
 
 
+def _squares(x: Floats, real: Floats, pitch: int) -> Any:
+    """Padding may hold anything, even NaN, which multiplying by 0 would not remove."""
+    sums = zeros(LANES)
+    for at in range(0, pitch, LANES):
+        sums += if_less(0, load(real, at), load(x, at) * load(x, at), 0)
+    return total(sums)
+
+
 @Kernel
 def normalise(chunk: Chunk, norm: Norm, b: Floats, z: Floats) -> None:
     x, places, pitch, channels, w, shrinks, real = norm
     count = chunk.count * places
     for i in range(count):
-        shrinks[i] = _dot(offset(x, i * pitch), offset(x, i * pitch), real, pitch)
+        shrinks[i] = _squares(offset(x, i * pitch), real, pitch)
     for i in range(0, count, LANES):
         store(shrinks, i, 1 / sqrt(load(shrinks, i) / channels + EPSILON))
     for i in range(count):
