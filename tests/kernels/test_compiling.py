@@ -60,7 +60,7 @@ def second_process(monkeypatch):
 
     monkeypatch.setenv("GLASSNET_THREADS", "2")
     monkeypatch.setattr(subprocess, "Popen", popen)
-    monkeypatch.setattr(ahead, "_pipe", functools.cache(ahead._pipe.__wrapped__))
+    monkeypatch.setattr(ahead, "_process", functools.cache(ahead._process.__wrapped__))
     return started
 
 
@@ -97,7 +97,9 @@ def test_the_second_process_may_have_ended(folder, second_process):
     ahead.share(jobs := jobs_of(copying.clear, copying.copy))
     second_process[0].kill()
     second_process[0].wait()
-    ahead.share(jobs)
+    with mock.patch.object(second_process[0], "stdin") as pipe:
+        ahead.share(jobs)
+    pipe.write.assert_not_called()  # which raises SIGPIPE
     assert all(kernel.address(variant) for kernel, variant in jobs)
 
 

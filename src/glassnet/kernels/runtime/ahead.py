@@ -14,11 +14,14 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import IO
+from typing import TYPE_CHECKING
 
 from glassnet.kernels.runtime import threads
 from glassnet.kernels.runtime.kernel import Kernel, Variant
 from glassnet.kernels.runtime.processors import HOST, Processor
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 Job = tuple[Kernel, Variant]
 
@@ -37,12 +40,13 @@ def hand_over(jobs: Sequence[Job], processor: Processor = HOST) -> None:
         for kernel, v in jobs
     ]
     with suppress(OSError):
-        if names and (pipe := _pipe()):
-            pipe.write(json.dumps([processor, names]).encode() + b"\n")
+        # Writing to one that has ended would kill a program that does not ignore SIGPIPE.
+        if names and (process := _process()) and process.stdin and process.poll() is None:
+            process.stdin.write(json.dumps([processor, names]).encode() + b"\n")
 
 
 @functools.cache
-def _pipe() -> IO[bytes] | None:
+def _process() -> "Popen[bytes] | None":
     from subprocess import DEVNULL, PIPE, Popen
 
     # A program that embeds Python gives itself as the executable.
@@ -52,7 +56,7 @@ def _pipe() -> IO[bytes] | None:
     process = Popen(command, bufsize=0, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, env=alone)
     atexit.register(process.__exit__, None, None, None)  # which closes the pipe, and waits
     atexit.register(process.kill)  # the last to be registered runs first
-    return process.stdin
+    return process
 
 
 def _serve() -> None:
