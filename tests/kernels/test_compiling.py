@@ -15,7 +15,7 @@ from llvmlite import binding, ir
 from glassnet.data.pictures.idx import MNIST_FOLDER, read_split
 from glassnet.kernels.compiler.writer import Writer
 from glassnet.kernels.ops import copying, products
-from glassnet.kernels.runtime import ahead, cache, pointers, vectors
+from glassnet.kernels.runtime import ahead, cache, driver, pointers, vectors
 from glassnet.kernels.runtime.driver import Driver, Program
 from glassnet.kernels.runtime.kernel import Kernel
 from glassnet.kernels.runtime.parameters import Longs
@@ -107,6 +107,20 @@ def test_with_numba_switched_off_it_says_so_and_uses_numpy(cli, folder):
     result = cli("train", "xor", env={"NUMBA_DISABLE_JIT": "1"})
     assert "NUMBA_DISABLE_JIT is set. Training uses plain NumPy" in result.stderr
     assert not folder.exists()
+
+
+WITH_NUMBA_BROKEN = """
+import sys, numpy as np, glassnet
+sys.modules["numba.core"] = None
+model = glassnet.load("tiny")
+print([len(model.predict(np.full((3, 28, 28), 9, kind))) for kind in ("uint8", "float32")])
+"""
+
+
+def test_pictures_are_still_read_if_numba_breaks_after_a_first_run(folder, monkeypatch):
+    monkeypatch.setenv("GLASSNET_THREADS", "1")
+    Kernel(driver._drive.function).code(driver._ONLY_VARIANT, HOST)
+    assert subprocess.check_output([sys.executable, "-c", WITH_NUMBA_BROKEN]).strip() == b"[3, 3]"
 
 
 def test_primitives_never_ask_llvm_what_a_pointer_points_at():

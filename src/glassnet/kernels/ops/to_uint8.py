@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from glassnet.errors import UnsupportedError
 from glassnet.kernels.runtime import threads
 from glassnet.kernels.runtime.arithmetic import ROUNDER, highest, larger, total
 from glassnet.kernels.runtime.driver import AS_THEY_COME, Driver, Program
@@ -31,7 +32,10 @@ def as_bytes(pictures: Array, darkest: int, corner: int) -> Array | None:
         return None
     shares = pictures.size // _SHARE
     shards = 1 if shares < 2 else min(shares, len(pictures), threads.available())
-    return _converter(pictures.dtype, size, darkest, corner, shards).run(pictures)
+    try:
+        return _converter(pictures.dtype, size, darkest, corner, shards).run(pictures)
+    except UnsupportedError:  # the cache has the driver, but Numba has broken since
+        return None
 
 
 class _Converter:
@@ -39,7 +43,8 @@ class _Converter:
         self, dtype: np.dtype[Any], size: int, darkest: int, corner: int, shards: int
     ) -> None:
         wide, narrow = np.zeros(1, dtype), np.zeros(1, np.uint8)
-        white = 256 if dtype == np.uint8 else 255  # which only a blank picture survives
+        # A dark picture is tried again times this. Of bytes, only a blank one fits times 256.
+        white = 256 if dtype == np.uint8 else 255
         program = Program(chunk=[(_to_uint8, wide, narrow, size, darkest, corner, white)])
         self._driver = Driver([program] * shards, 2**48, _CHUNK // size + 1, None, AS_THEY_COME)
         self._wide, self._narrow = map(self._driver.uses_of, (wide, narrow))
