@@ -6,6 +6,7 @@ installation of glassnet. Each time is a median after one call to warm up, and t
 
 import argparse
 import base64
+import dataclasses
 import functools
 import itertools
 import json
@@ -25,6 +26,7 @@ import numpy as np
 import glassnet
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+FASHION = "/usr/share/datasets/fashion-mnist"  # where Debian puts it
 GLASSNET = (sys.executable, "-m", "glassnet")
 
 
@@ -76,21 +78,35 @@ def table(rows):
 
 
 def prediction():
-    import onnxruntime
-
-    digits, ratios = glassnet.mnist(), {"bytes": [], "floats": []}
+    digits = glassnet.mnist()
     models = {
         "train mnist": glassnet.train(digits, epochs=2),
         "cnn": glassnet.train(digits, preset="cnn", epochs=1),
         "digits": glassnet.load("digits"),
     }
+    beside_onnxruntime(models, digits, (1, 100, 1_000, 10_000))
+
+
+def other_predictions():
+    """Odd widths and small batches, on digits and on clothes, which have fewer blank pixels."""
+    for data in (glassnet.mnist(), glassnet.read_data(FASHION)):
+        few = dataclasses.replace(data, train=data.train.take(np.arange(4_000)))
+        shapes = ("16,16", "70,30", "100", "512,256", "conv24,conv40,pool,100")
+        models = {s: glassnet.train(few, layers=s, activation="relu", epochs=1) for s in shapes}
+        beside_onnxruntime(models, data, (1, 5, 37, 3_000))
+
+
+def beside_onnxruntime(models, data, counts):
+    import onnxruntime
+
+    ratios = {"bytes": [], "floats": []}
     for name, model in models.items():
         model.export("model.onnx")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = int(os.environ.get("GLASSNET_THREADS", 0))
         session = onnxruntime.InferenceSession("model.onnx", options)
-        for count in (1, 100, 1_000, 10_000):
-            pixels = digits.test.inputs[:count, ..., 0]
+        for count in counts:
+            pixels = data.test.inputs[:count, ..., 0]
             floats = pixels.astype(np.float32)
             theirs = functools.partial(session.run, ["probabilities"], {"pixels": floats})
             ours = [functools.partial(model.predict_proba, x) for x in (pixels, floats)]
@@ -318,7 +334,7 @@ def lab():
 
 if __name__ == "__main__":
     features = (writing, sentences, photos, sounds, tables, reading)
-    every = (prediction, python, estimators, commands, *features, busy, lab)
+    every = (prediction, other_predictions, python, estimators, commands, *features, busy, lab)
     groups = {group.__name__: group for group in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="*", default=[*groups], help=", ".join(groups))
