@@ -71,6 +71,7 @@ def test_a_restarted_learner_learns_as_a_new_one(density, optimizer, monkeypatch
     used, new = (CompiledLearner(network, "cross-entropy", each) for each in (first, second))
     run = examples, np.arange(256), np.full(4, 0.01)
     used.learn(*run)
+    assert not used.restart(network, replace(second, batch_size=128))
     assert used.restart(network, second) and used.learn(*run) == new.learn(*run)
     np.testing.assert_array_equal(used.network().weights[0], new.network().weights[0])
 

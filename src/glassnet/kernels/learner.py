@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Generator
+from dataclasses import fields
 from functools import cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -139,7 +140,8 @@ class CompiledLearner:
 
     def restart(self, network: Network, settings: Hyperparameters) -> bool:
         """Begin again with other weights, L1 and decay, if the same programs can do that."""
-        if settings.strokes or _is_plain(self._settings) or _is_plain(settings):
+        is_alike = _built_in(settings) == _built_in(self._settings)
+        if not is_alike or settings.strokes or _is_plain(self._settings) or _is_plain(settings):
             return False
         with self._lock:
             self._parameters.load(network)
@@ -240,6 +242,12 @@ class CompiledLearner:
 def _gradients(parameters: Parameters, copies: int, direct: bool) -> Array:
     values = parameters.values
     return (values if direct else aligned_zeros(copies * values.size)).reshape(copies, -1)
+
+
+def _built_in(settings: Hyperparameters) -> list[object]:
+    """Those that programs are built for."""
+    names = {field.name for field in fields(Hyperparameters)} - {"l1", "weight_decay", "seed"}
+    return [getattr(settings, name) for name in sorted(names)]
 
 
 def _is_plain(settings: Hyperparameters) -> bool:
