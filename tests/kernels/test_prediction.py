@@ -124,7 +124,7 @@ def test_each_picture_shows_its_own_scale():
     np.testing.assert_allclose(encoder.encode(wide.tolist()), as_floats(pixels), atol=1e-6)
 
 
-@pytest.mark.parametrize("count", [1, 3, 600])
+@pytest.mark.parametrize("count", [1, 3, 30_000])
 def test_few_pictures_and_many_are_checked_alike(count):
     encoder = PixelsEncoder(height=12, width=12, style="drawing")
     pixels = np.zeros((count, 12, 12, 1), np.uint8)
@@ -135,7 +135,7 @@ def test_few_pictures_and_many_are_checked_alike(count):
     for raw in (on_paper, on_paper.astype(np.float32), on_paper / 255):
         np.testing.assert_allclose(as_floats(encoder.encode(raw)), as_floats(pixels), atol=1e-6)
     pixels[-1] = pixels[-1] > 0
-    with pytest.raises(GlassnetError, match=f"picture {count} are bytes"):
+    with pytest.raises(GlassnetError, match=f"picture {count:,} are bytes"):
         encoder.encode(pixels)
 
 

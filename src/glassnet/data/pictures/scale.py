@@ -8,7 +8,7 @@ from glassnet.nn import Array
 from glassnet.nn.arrays import highest
 
 _DARKEST = 2  # nobody means a picture with no pixel as bright as this
-_MANY = 50_000  # bytes, at which NumPy's glance is quicker than a pass over them all
+_MANY = 4_000_000  # bytes, as in a dataset, for which NumPy is as quick and compiles nothing
 
 
 def checked_bytes(pictures: Array) -> Array:

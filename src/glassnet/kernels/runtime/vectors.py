@@ -71,11 +71,10 @@ def add_product(code: Writer, pointer: Any, index: Any, factor: Any, vector: Any
 
 @vector_primitive
 def load_as_floats(code: Writer, model: Any, pointer: Any, index: Any) -> Any:
-    """As `load_like`, from floats, signed integers or unsigned bytes."""
+    """As `load_like`, from floats or integers of any size."""
     values = code.load_vector(pointer, index, model.type.count)
-    if not isinstance(pointer.element, code.integer_type):
-        return code.fptrunc(values, model.type)
-    return (code.uitofp if pointer.element == code.BYTE else code.sitofp)(values, model.type)
+    convert = code.sitofp if isinstance(values.type.element, code.integer_type) else code.fptrunc
+    return convert(values, model.type)
 
 
 @vector_primitive

@@ -130,8 +130,8 @@ def unpacked_forward(
     """
     if run > 1 and lanes > LANES:  # never asked for
         return
-    zero, width = zeros(lanes), LANES if run > 1 else width
-    start, pitch = bias, 0
+    width, w_pitch = LANES if run > 1 else width, LANES if run > 1 else w_pitch
+    zero, start, pitch = zeros(lanes), bias, 0
     for first in range(0, inputs, 64 * run):  # a band of weights stays in the cache for all rows
         inside = min(first, inputs - 64 * run)  # the last band would reach past the row
         for i in range(chunk.count):  # apart, so that no mispredicted loop waits for these

@@ -76,15 +76,15 @@ class UnpackedDense(CompiledLayer):
     def __init__(self, neurons: int, x: Array, examples: int, weights: Weights) -> None:
         pitch, inputs = padded(neurons), x.shape[1]
         self.output, self.forward = Buffer.zeros(examples, (neurons,), pitch), []
-        levels = as_floats(np.arange(256, dtype=np.uint8))
-        rows = (dense.longest_run(inputs, pitch), x, inputs, levels, np.zeros(examples, np.int64))
+        levels, w_pitch = as_floats(np.arange(256, dtype=np.uint8)), weights.w.size // inputs
+        rows = (dense.longest_run(inputs, w_pitch), x, inputs, levels, np.zeros(examples, np.int64))
         # Each vector of neurons looks for the inputs anew, so a long last one may overlap another.
         fitting = [lanes for lanes in fitting_lanes(HOST, vectors=2) if lanes <= pitch]
         whole, rest = pitch - pitch % fitting[-1], pitch % fitting[-1]
         last = min(lanes for lanes in fitting if lanes >= rest)
         spans = [(fitting[-1], 0, whole)] + [(last, pitch - last, last)] * (rest > 0)
-        pitches, arrays = (pitch, weights.w.size // inputs), (*weights[:2], self.output.values)
+        arrays = (*weights[:2], self.output.values)
         self.opening: list[Call] = [
-            (dense.unpacked_forward, lanes, *rows, *pitches, *(x[at:] for x in arrays), count)
-            for lanes, at, count in spans
+            (dense.unpacked_forward, lanes, *rows, pitch, w_pitch, *(a[at:] for a in arrays), n)
+            for lanes, at, n in spans
         ]
