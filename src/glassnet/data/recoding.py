@@ -47,9 +47,19 @@ def targets_for(decoder: Decoder, subset: Subset) -> Array:
     if answers.ndim == 2 and sorted(names) == sorted(wanted):
         answers = answers[:, [names.index(name) for name in wanted]]
     try:
-        return decoder.encode(finite_numbers(answers))[codes]
+        return decoder.encode(finite_numbers(_on_its_clock(decoder, old, answers)))[codes]
     except GlassnetError:
         raise GlassnetError(_other_answers(decoder, old)) from None
+
+
+def _on_its_clock(decoder: Decoder, old: Decoder, answers: Array) -> Array:
+    """0:30 is 24.5 to a model of bedtimes, and 0.5 to another. `answers` are in its order."""
+    starts = {part.name: part.day_start for part in old.quantities}
+    columns = list(answers.reshape(len(answers), -1).T)
+    for i, (part, given) in enumerate(zip(decoder.quantities, old.quantities, strict=False)):
+        if (start := part.day_start) != starts.get(part.name, given.day_start):
+            columns[i] = (columns[i].round(4) - start) % 24 + start  # scaling blurs midnight
+    return np.column_stack(columns).reshape(answers.shape)
 
 
 def widened(decoder: Decoder, targets: Array) -> Decoder:

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import glassnet
+from glassnet.data.recoding import targets_for
 from glassnet.data.tables.roles.target import read_known_target
 from glassnet.errors import GlassnetError
 from glassnet.files import InMemoryFile
@@ -221,3 +222,22 @@ def test_bedtimes_run_on_through_midnight_but_lengths_do_not():
     assert model.decoder.decode_targets(known[1])[-1] == pytest.approx(25.4)
     lengths = [["x", "y"], *([i, f"{i // 6}:{i % 6}0"] for i in range(30)), [99, "23:50"]]
     assert dataset_of_table(table_of(lengths), "y").decoder.limits[0] == 0
+
+
+def bedtimes(half_hours):
+    rows = [[half, f"{half // 2 % 24}:{half % 2 * 3}0"] for half in half_hours] * 6
+    return dataset_of_table(table_of([["x", "y"], *rows]), "y", split="random", task="regression")
+
+
+def test_bedtimes_run_on_though_nobody_chose_midnight():
+    assert bedtimes([42, 44, 46, 50]).decoder.limits[0] > 20
+
+
+def test_a_model_is_scored_by_its_own_clock_whatever_the_new_rows_suggest():
+    night, early = bedtimes(range(42, 52)), bedtimes(range(48, 52))
+    assert night.decoder.day_start and not early.decoder.day_start
+    for model_data, new in (night, early), (early, night):
+        hours = model_data.decoder.decode_targets(targets_for(model_data.decoder, new.train))
+        start = model_data.decoder.day_start
+        assert start - 1e-3 < hours.min() and hours.max() < start + 23.9
+    assert glassnet.evaluate(glassnet.train(night), early).score > 0.9

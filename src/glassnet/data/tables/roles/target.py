@@ -181,7 +181,7 @@ def _day_start(times: Numbers) -> int:
     """The middle of the day's long pause, if the times run on through midnight as bedtimes do."""
     hours = np.sort(times.values[~times.is_empty])
     is_clock = times.notation.unit in (SHORT_CLOCK, LONG_CLOCK) and hours.size
-    if not (is_clock and hours[0] >= 0 and hours[0] + 23 <= hours[-1] < 24):
+    if not (is_clock and hours[0] >= 0 and hours[0] + 22 <= hours[-1] < 24):
         return 0
     at = int(np.diff(hours).argmax())
     is_night = hours[at + 1] - hours[at] > 8 and at < 0.8 * len(hours)
