@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import glassnet
+from glassnet.tasks.recipes.choices import Choices
+from glassnet.tasks.recipes.defaults import trainer_for
 from glassnet.training.verdict import describe_result
 from tests.data.tables.samples import dataset_of
 
@@ -43,6 +45,15 @@ def test_a_small_table_gets_bins_for_an_answer_that_goes_up_and_down():
     assert model.evaluation.score > 0.95
     own = glassnet.Recipe(layers=[glassnet.Dense(50)], epochs=1)
     assert glassnet.train(glassnet.from_arrays(ages, ages // 2 % 2), own).encoder.shape == (1,)
+
+
+def test_a_network_with_no_bins_is_scored_by_folds_with_none():
+    rng = np.random.default_rng(0)
+    tables = (glassnet.from_arrays(x, x[:, 0] % 0.01 > 0.005) for x in rng.random((100, 120, 9)))
+    data = next(t for t in tables if t.encoder.shape < max(f.encoder.shape for f in t.folds))
+    assert data.encoder.shape == (9,)
+    folds = trainer_for(data, Choices(layers=(4,))).dataset.folds
+    assert {fold.encoder.shape for fold in folds} == {(9,)}
 
 
 def test_bins_part_small_values_in_a_column_that_has_huge_ones():

@@ -8,7 +8,7 @@ import numpy as np
 from glassnet.data.columns import NumberColumn
 from glassnet.data.dataset import Dataset
 from glassnet.kinds.tables.sentences import sentence_recipe
-from glassnet.kinds.tables.transforms import FEWEST_FOR_DETAIL, has_detail
+from glassnet.kinds.tables.transforms import FEWEST_FOR_DETAIL
 from glassnet.model.recipe import Recipe
 from glassnet.nn import Dense
 from glassnet.tasks.recipes.choices import Choices
@@ -66,7 +66,7 @@ def without_detail(dataset: Dataset, recipe: Recipe, by_sizes: bool) -> Dataset:
     is_tiny = by_sizes and neurons <= (_SMALL if is_wide else _TINY)
     is_own = recipe.sizes != table_recipe(dataset, Choices()).sizes
     is_unwanted = is_tiny or (is_own and len(dataset.train) < FEWEST_FOR_DETAIL)
-    return _plain(dataset) if is_unwanted and has_detail(dataset.encoder.fields) else dataset
+    return _plain(dataset) if is_unwanted else dataset
 
 
 def _plain(dataset: Dataset) -> Dataset:
