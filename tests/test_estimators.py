@@ -27,6 +27,10 @@ def test_check_estimator_passes_with_the_defaults(estimator):
     assert sum(result["status"] == "passed" for result in results) > 40
 
 
+def test_layers_of_ones_own_get_the_inputs_that_train_gives_them():
+    assert GlassClassifier(hidden_layer_sizes=8, epochs=1).fit(*IRIS).model_.encoder.shape == (4,)
+
+
 def test_the_defaults_are_those_of_any_table():
     dataset = glassnet.from_arrays(*IRIS)
     model = glassnet.train(dataset)

@@ -16,8 +16,7 @@ from glassnet.nn.optimizers import Optimizer
 from glassnet.tasks.arrays import unsplit
 from glassnet.tasks.options import DataOptions
 from glassnet.tasks.recipes.choices import Choices
-from glassnet.tasks.recipes.defaults import recipe_for
-from glassnet.training.trainer import Trainer
+from glassnet.tasks.recipes.defaults import trainer_for
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
@@ -64,8 +63,7 @@ class _GlassEstimator(BaseEstimator):  # type: ignore[misc]
             seed=int(state),
             **{name: value for name, value in vars(self).items() if name in vars(Choices())},
         )
-        recipe = recipe_for(dataset, choices)
-        self.model_ = Trainer(self._with_feature_names(dataset), recipe).finish()
+        self.model_ = trainer_for(self._with_feature_names(dataset), choices).finish()
         self.loss_curve_ = [epoch.loss for epoch in self.model_.history]
         return self
 
