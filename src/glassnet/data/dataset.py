@@ -139,7 +139,7 @@ class Folds(Sequence[Dataset]):
 def digest_of(examples: Examples) -> str | None:
     if not isinstance(examples.inputs, np.ndarray):
         return None
-    return hashlib.sha256(examples.inputs.tobytes()).hexdigest()[:12]
+    return hashlib.sha256(np.ascontiguousarray(examples.inputs).data).hexdigest()[:12]
 
 
 # Makes a dataset from the rows to learn from and the rows to test on, if any.

@@ -109,10 +109,13 @@ def _can_be_guessed(inputs: Array, fields: Sequence[Column]) -> bool:
     # A number's later inputs, such as a date's season, follow from its first.
     is_derived = [i > 0 and field.kind != "text" for field in fields for i in range(field.width)]
     guesses, sample = 1.0, inputs[:: len(inputs) // 1_000 + 1]
-    for column in np.delete(sample.T, np.flatnonzero(is_derived), axis=0):
+    most = min(_MOST_ANSWERS, 0.9 * len(sample))
+    may_count = np.count_nonzero(sample, axis=0) + 1 > most  # which spares a text's rare words
+    may_count[np.flatnonzero(is_derived)] = False
+    for column in sample.T[may_count]:
         shares = np.unique(column, return_counts=True)[1] / len(column)
         values = math.exp(-shares @ np.log(shares))
-        guesses *= values if values > min(_MOST_ANSWERS, 0.9 * len(column)) else 1
+        guesses *= values if values > most else 1
         if guesses > _TOO_MANY_GUESSES:
             return False
     return True

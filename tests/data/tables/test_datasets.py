@@ -36,6 +36,7 @@ def decided(result):
         ("income", RNG.choice(90_000, N, replace=False), "number", "scaled"),
         ("a", cycle("2024-01-05", "2024-03-01"), "date", "2024-01-05 to 2024-03-01"),
         ("Order date", cycle(45296, 45352), "date", "2024-01-05 to 2024-03-01"),
+        ("Day", cycle(45296, 45352), "date", "2024-01-05 to 2024-03-01"),
         ("a", cycle("red", "Red ", "red", "blue"), "category", "'Red' is read as 'red'"),
         ("children", cycle(0, 1, 2, 0, 1, "3+"), "category", "0, 1, 2, 3+"),
         ("zip", cycle("01234", "90210"), "category", "01234, 90210"),
