@@ -202,6 +202,18 @@ def test_hints_are_found_in_slices(digits):
     assert np.array_equal(trainer._examples.hints.T, [whole[part] for part in recipe.parts])
 
 
+def test_tuning_tries_its_recipes_with_the_hints(digits, monkeypatch):
+    def noting(engine, examples, *rest):
+        has_hints.append(examples.hints is not None)
+        return learn_in_steps(engine, examples, *rest)
+
+    has_hints, learn_in_steps = [], engine.learn_in_steps
+    monkeypatch.setattr("glassnet.training.trainer.learn_in_steps", noting)
+    data = replace(digits, train=digits.train.take(np.arange(100)), test=None)
+    assert [*Trainer(data, replace(shipped("parts").recipe, tune=True, epochs=2)).tune()]
+    assert has_hints and all(has_hints)
+
+
 def test_a_short_run_is_saved_once_it_has_ended(tmp_path, monkeypatch):
     lab = Asker(store=tmp_path)
     lab.enter("counter/9")

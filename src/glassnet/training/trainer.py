@@ -79,6 +79,7 @@ class Trainer:
         self._untrained = self._kept
         self._frozen = len(recipe.frozen_layers(shape))
         self._examples = weighted_examples(dataset, recipe)
+        self._lacks_hints = bool(recipe.parts)
         check_examples(self._examples, self._kept, self._loss)
         if (recipe.tolerance is not None or recipe.skip_within) and self._loss == "ctc":
             what = "Skipping" if recipe.skip_within else "A tolerance"
@@ -118,9 +119,8 @@ class Trainer:
         return self.model()
 
     def learn(self, slice_seconds: float = 0.05) -> Iterator[Progress]:
-        hinting = self._hint()
-        yield from self._sliced(hinting)
-        finished(hinting)
+        yield from self._sliced(self._hint())
+        finished(self._hint())
         for _ in self.tune(slice_seconds):
             yield Progress(0, math.nan, is_preparing=True)
         while True:
@@ -138,9 +138,10 @@ class Trainer:
             self._restart()
 
     def _hint(self) -> Steps[None]:
-        if self.recipe.parts and not self.history:
+        if self._lacks_hints:
             self._examples = yield from hinted(self._examples, self.recipe.parts)
             check_examples(self._examples, self._kept, self._loss)
+            self._lacks_hints = False
 
     def _sliced(self, steps: Steps[None]) -> Iterator[Progress]:
         """Work that would otherwise be done in one go, when its result is first needed."""
@@ -217,6 +218,7 @@ class Trainer:
         """Learn afresh, and give the outputs for `test`. Yields the fraction done."""
         if recipe is not self.recipe:
             self._begin(recipe)
+        finished(self._hint())
         # A small table's epochs take less time than what happens between them, so trials join them.
         is_joined = is_trial and not (recipe.augmentation or recipe.patience)
         run = self._learn_epochs(slice_seconds, recipe.epochs) if is_joined else None
