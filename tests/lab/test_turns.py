@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.lab.test_pages import choose, press, see
+from tests.lab.samples import RING
+from tests.lab.test_pages import choose, drag, press, see
 
 pytestmark = pytest.mark.installed_only
 
@@ -41,6 +42,29 @@ export const isSupported = () => true;
 export const startPython = () => ({ python: { registerJsModule() {} }, newLab: () => lab });
 """
 
+# The rests after looks of a second each: as a run starts, while the pen moves, and in peace.
+SLOW_LOOKS = """async () => {
+  const { notePen } = await import("./shell/api.js");
+  const { Workspace } = await import("./views/workspace.js");
+  const look = { activity: { values: [[], []] } };
+  const state = { status: "finished", diagram: { columns: [{}, {}] }, look };
+  const [{ signal }, rests, timeout] = [new AbortController(), [], AbortSignal.timeout];
+  let now = 0;
+  performance.now = () => now;
+  AbortSignal.timeout = (ms) => (rests.push(ms), (now += ms), timeout.call(AbortSignal, 0));
+  const looks = [
+    () => ((now += 1000), (state.status = "running")),
+    () => Array.from({ length: 10 }, () => ((now += 100), notePen())),
+    () => (now += 1000),
+  ];
+  const refresh = new Workspace(state, signal).follow([], signal, async () => {
+    looks.shift()();
+    if (looks.length) refresh();
+  });
+  await refresh();
+  return rests;
+}"""
+
 
 def test_a_message_waits_for_one_slice_however_much_long_work_there_is(visit):
     assert visit("start").evaluate(THREE_AT_ONCE) == "a b c a short b c a b c"
@@ -72,7 +96,7 @@ def test_the_worker_answers_all_that_has_come_before_its_next_slice(visit):
     assert taken == ["train", "slice", "first", "second", "slice"]
 
 
-def test_a_closer_look_skips_the_start_of_a_run_and_catches_up_at_a_pause(visit):
+def test_closer_looks_skip_the_start_of_a_run_but_follow_a_drawing_and_a_pause(visit):
     page, asked = visit("digits"), []
     choose(page, "Mistakes")
     see(page, "The hardest test digits")
@@ -82,6 +106,13 @@ def test_a_closer_look_skips_the_start_of_a_run_and_catches_up_at_a_pause(visit)
     page.on("request", lambda request: asked.append(request.url.rpartition("/")[2]))
     press(page, "Train again")
     see(page, "Training: epoch")
-    assert "state" in asked and "mistakes" not in asked
+    assert "state" in asked and not {"mistakes", "evidence"} & {*asked}
+    with page.expect_request("**/looking/evidence"):
+        drag(page, ".pad", RING)
+    assert "mistakes" not in asked
     with page.expect_request("**/looking/mistakes"):
         press(page, "Pause")
+
+
+def test_neither_a_slow_look_at_the_run_before_nor_the_pen_earns_a_long_rest(visit):
+    assert visit("start").evaluate(SLOW_LOOKS) == [300, 400, 400, 12_000]

@@ -14,7 +14,8 @@ const [MAX_UPLOAD_MB, MAX_PROJECT_MB] = [100, 500];
 const waitingLine = document.body.appendChild(h("div", { class: "waiting-line", hidden: true }));
 let overdue = 0;
 let drawnAt = Number.NEGATIVE_INFINITY;
-/** @type {Promise<unknown>} Messages go one at a time, so none overtakes another. */
+let drawnMs = 0;
+/** @type {Promise<unknown>} Messages go one at a time, except those of `callAhead`. */
 let turn = Promise.resolve();
 /** @type {Promise<unknown>} All long work shares one place among them. */
 let longWork = Promise.resolve();
@@ -38,7 +39,13 @@ export async function callAhead(route, message) {
 }
 
 export function notePen() {
+  drawnMs += Math.min(performance.now() - drawnAt, PEN_REST_MS);
   drawnAt = performance.now();
+}
+
+/** In ms. Like long work, it stands still while the pen moves. */
+export function workClock() {
+  return performance.now() - drawnMs;
 }
 
 /** While the pen moves, only the network and its answer follow it, so that they keep up. */

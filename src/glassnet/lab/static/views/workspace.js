@@ -1,6 +1,14 @@
 /** The page's end of a workspace: one network, its run, and the input being tried. */
 
-import { call, callAhead, newestOnly, notePen, penRest, persistently } from "../shell/api.js";
+import {
+  call,
+  callAhead,
+  newestOnly,
+  notePen,
+  penRest,
+  persistently,
+  workClock,
+} from "../shell/api.js";
 import { IS_SITE, send } from "../shell/transport.js";
 
 /** @import { Message } from "../shell/api.js" */
@@ -25,6 +33,7 @@ export class Workspace {
   #queue = Promise.resolve();
   #isPolling = false;
   #actsUnderWay = 0;
+  #tries = 0;
 
   /**
    * @param {State} state
@@ -68,24 +77,28 @@ export class Workspace {
    */
   follow(changes, signal, view) {
     let [isStale, wasTraining] = [false, this.isTraining];
+    const showsInput = changes.includes("look");
+    const letItTrain = (spent = 0) =>
+      this.#rest(
+        Math.max(POLLS_PER_CLOSER_LOOK * this.#pollMs, CLOSER_LOOK_REST * spent),
+        showsInput,
+      );
     const refresh = newestOnly(async () => {
       // A run begins with random weights, which are not worth a closer look.
-      if (this.isTraining && !wasTraining) await this.#rest(POLLS_PER_CLOSER_LOOK * this.#pollMs);
+      if (this.isTraining && !wasTraining) await letItTrain();
       await penRest();
       await this.#queue;
       if (signal.aborted) return;
-      const started = performance.now();
+      const [started, tries] = [workClock(), this.#tries];
       [isStale, wasTraining] = [false, this.isTraining];
       await view().catch(async (error) => {
         await this.#queue; // it may have asked about a network that was just replaced
         if (!isStale && !signal.aborted) throw error;
       });
-      const spent = performance.now() - started;
-      await this.#rest(
-        this.isTraining
-          ? Math.max(POLLS_PER_CLOSER_LOOK * this.#pollMs, CLOSER_LOOK_REST * spent)
-          : CLOSER_LOOK_MS,
-      );
+      // What shows the run before, or the input before, must not stay for long.
+      const isOutdated = !wasTraining || (showsInput && tries !== this.#tries);
+      if (this.isTraining && !isOutdated) await letItTrain(workClock() - started);
+      else await this.#rest(CLOSER_LOOK_MS);
     });
     const ask = () => {
       isStale = true;
@@ -116,6 +129,7 @@ export class Workspace {
       /** @type {Look} */
       const look = await ask(route, { ...input, workspace: this.name });
       [this.state.look, this.tried] = [look, kind];
+      this.#tries++;
       if (kind === "drawing") notePen();
       this.#announce("look");
     });
@@ -201,12 +215,15 @@ export class Workspace {
   /**
    * Wait that long, or until training stops or the user picks a neuron.
    * @param {number} ms
+   * @param {boolean} untilInput whether trying an input ends it too
    */
-  #rest(ms) {
+  #rest(ms, untilInput = false) {
     return new Promise((resolve) => {
       const signal = AbortSignal.timeout(Math.ceil(ms));
       signal.addEventListener("abort", resolve);
       this.#changes.addEventListener("select", resolve, { signal });
+      if (untilInput)
+        this.#changes.addEventListener("look", () => this.tried && resolve(null), { signal });
       this.#changes.addEventListener("state", () => this.isTraining || resolve(null), { signal });
     });
   }
