@@ -54,6 +54,7 @@ def test_a_network_with_no_bins_is_scored_by_folds_with_none():
     assert data.encoder.shape == (9,)
     folds = trainer_for(data, Choices(layers=(4,))).dataset.folds
     assert {fold.encoder.shape for fold in folds} == {(9,)}
+    assert trainer_for(data, Choices(layers=(4,))).dataset.train.inputs is data.train.inputs
 
 
 def test_bins_part_small_values_in_a_column_that_has_huge_ones():

@@ -79,7 +79,9 @@ def _plain(dataset: Dataset) -> Dataset:
         else:
             is_kept += [True] * column.width
     train, test = (
-        part and replace(part, inputs=np.compress(is_kept, np.asarray(part.inputs), axis=1))
+        replace(part, inputs=np.compress(is_kept, np.asarray(part.inputs), axis=1))
+        if part and not all(is_kept)  # a copy of a text's inputs would be large
+        else part
         for part in (dataset.train, dataset.test)
     )
     assert train is not None
