@@ -88,6 +88,11 @@ class Dataset(Displayable):
             if (examples := getattr(self, name)) is not None:
                 object.__setattr__(self, name, Subset(**vars(examples) | codecs))
 
+    def without_base(self) -> "Dataset":
+        if not self.from_nothing:
+            return self
+        return replace(self.from_nothing(), name=self.name, source=self.source)
+
     def __repr__(self) -> str:
         tested = f"{len(self.test):,} to test on" if self.test else "no test set"
         tested = f"cross-validated in {len(self.folds)} folds" if self.folds else tested

@@ -104,8 +104,8 @@ def _few_pictures(dataset: Dataset, usual: Recipe) -> Recipe:
 
 def encoded_for(model: Model, dataset: Dataset) -> Dataset:
     """The dataset as the model's encoder sees it, with the model's decoder if that fits."""
-    if dataset.from_nothing and model.encoder.takes_pixels:
-        dataset = replace(dataset.from_nothing(), name=dataset.name, source=dataset.source)
+    if model.encoder.takes_pixels:
+        dataset = dataset.without_base()
     keeps_decoder, notes = _fits(model.decoder, dataset), list(dataset.notes)
     encoder = model.encoder if keeps_decoder else model.encoder.for_new_answers(dataset.encoder)
     once = cache(lambda raw: cache(raw))  # the folds share their raw examples

@@ -1,6 +1,6 @@
 """The recipe that suits a dataset. Python, the command line and the lab all ask here."""
 
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any
 
 from glassnet.data.dataset import Dataset
@@ -46,8 +46,8 @@ def trainer_for(
     if not isinstance(dataset, Dataset) or not isinstance(base, Recipe | None):
         return Trainer(dataset, base)  # which says what it takes
     if start is None:
-        if dataset.from_nothing and (choices.layers is not None or (base and base.layers)):
-            dataset = replace(dataset.from_nothing(), name=dataset.name, source=dataset.source)
+        if choices.layers is not None or (base and base.layers):
+            dataset = dataset.without_base()
         is_given = base is not None and choices == _NO_CHOICES
         recipe = base if base and is_given else recipe_for(dataset, choices, base)
         by_sizes = choices.layers is not None or bool(choices.preset)
