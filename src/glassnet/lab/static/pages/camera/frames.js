@@ -51,11 +51,11 @@ export async function opened(file) {
   return picture;
 }
 
-let isRehearsed = false;
+let isWarm = false;
 
 /** The first learning loads much, so the lab does that while the user is still collecting. */
 export async function warmUp() {
-  if (isRehearsed) return;
-  isRehearsed = true;
+  if (isWarm) return;
+  isWarm = true;
   await call("camera/warm_up");
 }
